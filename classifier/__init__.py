@@ -1,0 +1,1 @@
+"""Wenbai: text classification that shows its reasons."""
