@@ -1,0 +1,40 @@
+"""A file taken whole: one document, or one word list."""
+
+from classifier.errors import InputError, gettext_noop
+from classifier.limits import DEFAULT_LIMITS, Limits
+
+from .archives import Allowance, without_gzip
+from .problems import explaining_failures
+from .sources import Source
+from .text_file import TextFile
+
+
+def read_text(source: Source, *, encoding: str | None = None, limits: Limits = DEFAULT_LIMITS) -> str:
+    """The file's text with its line ends untouched, so that offsets into it hold for the file."""
+    with explaining_failures(source.name):
+        return _text_file(source, encoding, limits).whole()
+
+
+def read_words(source: Source, *, encoding: str | None = None, limits: Limits = DEFAULT_LIMITS) -> list[str]:
+    """One entry a line: trimmed, without blanks or repeats, in the file's order."""
+    words: dict[str, None] = {}
+    size = 0
+    with explaining_failures(source.name):
+        for line in _text_file(source, encoding, limits).lines():
+            word = line.lstrip("\ufeff").strip()  # joined lists keep each one's byte-order mark
+            if word and word not in words:
+                words[word] = None
+                size += len(word)
+            if size > limits.text_characters:
+                raise InputError(
+                    gettext_noop(
+                        "%(file)s is longer than the limit of %(limit)s characters for a word list."
+                    ),
+                    file=source.name,
+                    limit=f"{limits.text_characters:,}",
+                )
+    return list(words)
+
+
+def _text_file(source: Source, encoding: str | None, limits: Limits) -> TextFile:
+    return TextFile(without_gzip(source, Allowance(source.name, limits)), encoding, limits)

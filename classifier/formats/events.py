@@ -1,0 +1,54 @@
+"""What reading yields."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from classifier.errors import Message
+
+
+class Record(NamedTuple):
+    """One text. Label, title and source are "" when absent; `line` is where the text starts."""
+
+    text: str
+    label: str
+    title: str
+    source: str
+    file: str
+    line: int
+
+
+@dataclass(frozen=True)
+class Skipped:
+    """A row that gave no record, or a whole file when `line` is 0."""
+
+    file: str
+    line: int
+    reason: Message
+
+
+@dataclass(frozen=True)
+class Notice:
+    """A guess or an oddity that the user should check."""
+
+    file: str
+    message: Message
+
+
+@dataclass(frozen=True)
+class Layout:
+    """How a file is being read. Each `*_column` is one of `columns`, and valid in `ReadOptions`."""
+
+    file: str
+    format: str
+    encoding: str | None = None
+    header: bool = False
+    columns: tuple[str, ...] = ()
+    text_column: str | None = None
+    label_column: str | None = None
+    title_column: str | None = None
+    source_column: str | None = None
+    separator: str | None = None
+    label_from: str = "none"
+
+
+Event = Record | Skipped | Notice | Layout

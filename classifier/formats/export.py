@@ -1,0 +1,115 @@
+"""Corpora and results, written for spreadsheets and other programs."""
+
+import codecs
+import csv
+import json
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from io import StringIO
+from itertools import chain
+from tempfile import TemporaryDirectory
+from typing import BinaryIO
+
+from classifier.errors import InputError, Message, gettext_noop
+
+from .formulas import guard
+
+ExportRow = tuple[str, str, str, str]
+HEADER: ExportRow = ("label", "text", "title", "source")
+CHUNK_CHARACTERS = 2**16
+XLSX_ROWS = 1_048_576
+XLSX_CELL_CHARACTERS = 32_767
+
+
+@dataclass(frozen=True)
+class Export:
+    """`extension` has no dot. `caveat` says what the format cannot keep."""
+
+    extension: str
+    content_type: str
+    write: Callable[[Iterable[ExportRow], BinaryIO], None]
+    caveat: Message | None = None
+
+
+def csv_chunks(header: Sequence[object], rows: Iterable[Sequence[object]]) -> Iterator[bytes]:
+    """CSV that Excel opens as UTF-8, and in which no text is a formula."""
+    yield codecs.BOM_UTF8
+    buffer = StringIO()
+    writer = csv.writer(buffer)
+    for row in chain([header], rows):
+        writer.writerow([guard(cell) if isinstance(cell, str) else cell for cell in row])
+        if buffer.tell() >= CHUNK_CHARACTERS:
+            yield buffer.getvalue().encode()
+            buffer.seek(0)
+            buffer.truncate()
+    yield buffer.getvalue().encode()
+
+
+def _write_csv(rows: Iterable[ExportRow], out: BinaryIO) -> None:
+    for chunk in csv_chunks(HEADER, rows):
+        out.write(chunk)
+
+
+def _write_jsonl(rows: Iterable[ExportRow], out: BinaryIO) -> None:
+    encode = json.JSONEncoder(ensure_ascii=False).encode
+    for row in rows:
+        out.write(f"{encode(dict(zip(HEADER, row, strict=True)))}\n".encode())
+
+
+def _write_fasttext(rows: Iterable[ExportRow], out: BinaryIO) -> None:
+    for label, text, _, _ in rows:
+        prefix = f"__label__{'_'.join(label.split())} " if label else ""
+        # fastText takes any word that starts with __label__ for a label.
+        words = re.sub(r"(?<!\S)__label__", "_label_", " ".join(text.split()))
+        out.write(f"{prefix}{words}\n".encode())
+
+
+def _write_xlsx(rows: Iterable[ExportRow], out: BinaryIO) -> None:
+    from xlsxwriter import Workbook
+
+    with (
+        TemporaryDirectory() as scratch,
+        Workbook(out, {"constant_memory": True, "tmpdir": scratch, "use_zip64": True}) as book,
+    ):
+        sheet = book.add_worksheet()
+        sheet.set_column(1, 1, 80)
+        sheet.freeze_panes(1, 0)
+        for number, row in enumerate(chain([HEADER], rows)):
+            _check_fits_xlsx(number, row)
+            for column, cell in enumerate(row):
+                if cell.startswith("<r>") and cell.endswith("</r>"):  # write_string takes this for markup
+                    sheet.write_rich_string(number, column, cell[0], cell[1], cell[2:])
+                elif cell:
+                    sheet.write_string(number, column, cell)
+
+
+def _check_fits_xlsx(number: int, row: ExportRow) -> None:
+    if number >= XLSX_ROWS:
+        raise InputError(
+            gettext_noop("An xlsx sheet holds at most %(limit)s rows. Export as CSV or JSON Lines instead."),
+            limit=f"{XLSX_ROWS - 1:,}",
+        )
+    # Excel counts UTF-16 units, so a rare character such as 𠮷 takes two.
+    if any(len(cell.encode("utf-16-le")) > 2 * XLSX_CELL_CHARACTERS for cell in row):
+        raise InputError(
+            gettext_noop(
+                "Row %(row)s is longer than the %(limit)s characters that an xlsx cell holds. "
+                "Export as CSV or JSON Lines instead."
+            ),
+            row=number,
+            limit=f"{XLSX_CELL_CHARACTERS:,}",
+        )
+
+
+FASTTEXT_CAVEAT = Message(
+    gettext_noop(
+        "fastText lines keep no titles, sources or line breaks, and spaces in labels become underscores."
+    )
+)
+EXPORTS = {
+    "csv": Export("csv", "text/csv; charset=utf-8", _write_csv),
+    "xlsx": Export("xlsx", "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet", _write_xlsx),
+    "jsonl": Export("jsonl", "application/x-ndjson; charset=utf-8", _write_jsonl),
+    "fasttext": Export("txt", "text/plain; charset=utf-8", _write_fasttext, FASTTEXT_CAVEAT),
+}

@@ -1,0 +1,14 @@
+"""An apostrophe keeps a spreadsheet from running a CSV cell as a formula. Reading takes it off again."""
+
+import re
+
+# Apostrophes already there get one more, so that unguard can always undo guard. "-1" is only a number.
+NEEDS_GUARD = re.compile(r"(?![-+][0-9]+(\.[0-9]+)?\Z)'*(\s*[-=+@－＝＋＠]|[\t\r])")
+
+
+def guard(cell: str) -> str:
+    return "'" + cell if NEEDS_GUARD.match(cell) else cell
+
+
+def unguard(cell: str) -> str:
+    return cell[1:] if cell.startswith("'") and NEEDS_GUARD.match(cell[1:]) else cell

@@ -1,0 +1,69 @@
+"""Which row of a table, if any, names its columns."""
+
+from collections import Counter
+
+from .column_names import NUMBER, fold, is_short_phrase, role_of
+from .options import NO_COLUMN, ReadOptions
+
+SEARCHED_ROWS = 20
+
+
+def find_header(rows: list[list[str]], options: ReadOptions) -> int | None:
+    """The header's place in `rows`, which are trimmed and not empty."""
+    if options.header is False:
+        return None
+    if (named := find_named_header(rows, options)) is not None:
+        return named
+    # A title above the table fills one cell.
+    first = next((place for place, row in enumerate(rows[:SEARCHED_ROWS]) if _filled(row) > 1), 0)
+    return first if options.header or _stands_apart(rows[first], rows[first + 1 :]) else None
+
+
+def find_named_header(rows: list[list[str]], options: ReadOptions) -> int | None:
+    """The first row with the most names that are known, or that the user gave."""
+    given = {fold(name): role for role, name in options.columns.items() if not name.isdecimal()}
+    given.pop(NO_COLUMN, None)
+    scores = [_score(rows, place, given) for place in range(min(len(rows), SEARCHED_ROWS))]
+    return scores.index(max(scores)) if any(scores) else None
+
+
+def _score(rows: list[list[str]], place: int, given: dict[str, str]) -> int:
+    row = rows[place]
+    roles = {given[name] for cell in row if given and (name := fold(cell)) in given}
+    exact = {column: found[0] for column, cell in enumerate(row) if (found := role_of(cell))}
+    loose = {found[0] for cell in row if (found := role_of(cell, loosely=True))}
+    if roles or (len(loose) > 1 and loose & {"text", "label"}):
+        return 2 * len(roles) + len(loose)
+    # One known name may be data: a text that reads "内容", or a class called "review".
+    for column, role in exact.items():
+        if role in ("text", "label") and all(map(is_short_phrase, row)):
+            below = rows[place + 1 :]
+            recurs = any(other[column : column + 1] == [row[column]] and other != row for other in below)
+            tops_table = all(_filled(above) < _filled(row) for above in rows[:place])
+            is_title = _filled(row) == 1 and 2 * sum(_filled(other) > 1 for other in below) > len(below)
+            return int(tops_table and not recurs and not is_title)
+    return 0
+
+
+def _stands_apart(row: list[str], below: list[list[str]]) -> bool:
+    """Whether a row of unknown names, such as `v1,v2`, is unlike the rows below it."""
+    if len(below) < 2 or _filled(row) < 2 or not all(map(is_short_phrase, row)):
+        return False
+    if [cell for cell in row if cell] == [str(number) for number in range(_filled(row))]:
+        return True  # how pandas heads unnamed columns
+    has_odd_label = is_short = False
+    for column, name in enumerate(row):
+        values = Counter(other[column] for other in below if column < len(other) and other[column])
+        if not name or not values:
+            continue
+        if name in values:
+            return False
+        if all(map(NUMBER.fullmatch, values)):
+            return not NUMBER.fullmatch(name)
+        has_odd_label |= min(values.values()) > 1 or 10 * len(values) < values.total()
+        is_short |= 2 * len(name) < sum(map(len, values)) / len(values)
+    return has_odd_label and is_short
+
+
+def _filled(row: list[str]) -> int:
+    return len(row) - row.count("")

@@ -1,0 +1,33 @@
+"""What the user can say about files, where the automatic reading is wrong."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+NO_COLUMN = "-"
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    """None and "auto" mean automatic. A column is a header name, a number from 1, or NO_COLUMN."""
+
+    encoding: str | None = None
+    separator: str | None = None
+    header: bool | None = None
+    text_column: str | None = None
+    label_column: str | None = None
+    title_column: str | None = None
+    source_column: str | None = None
+    label_from: Literal["auto", "column", "folder", "file", "none"] = "auto"
+    label: str | None = None
+    plain: Literal["auto", "lines", "document"] = "auto"
+
+    @property
+    def columns(self) -> dict[str, str]:
+        """The columns that the user chose, by role."""
+        chosen = {
+            "text": self.text_column,
+            "label": self.label_column,
+            "title": self.title_column,
+            "source": self.source_column,
+        }
+        return {role: column for role, column in chosen.items() if column}

@@ -1,0 +1,74 @@
+"""From files of any format to records."""
+
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack
+
+from classifier.errors import InputError, Message, gettext_noop
+from classifier.limits import DEFAULT_LIMITS, Limits
+
+from . import archives, delimited, fasttext, json_rows, plain, problems, workbook
+from .events import Event, Skipped
+from .options import ReadOptions
+from .plan import Plan, Planner
+from .sources import Source, is_litter
+from .text_file import TextFile
+
+# Each has matches(file, plan) and read(file, plan). The first that matches reads the file.
+TEXT_FORMATS = (json_rows, fasttext, delimited)
+AUTOMATIC = ReadOptions()
+DESCRIPTION = re.compile(r"(?i)(.*/)?(readme|licen[cs]e|说明|說明)(\.\w+)?")
+WEB_PAGE = re.compile(r"(?i)\s*<(!doctype|html|table|meta|\?xml)")
+DESCRIBES_DATA = Message(gettext_noop("The file seems to describe the data. To read it, give it alone."))
+
+
+def read(
+    sources: Iterable[Source], options: ReadOptions = AUTOMATIC, limits: Limits = DEFAULT_LIMITS
+) -> Iterator[Event]:
+    """Each file's Layout, then its records, skipped rows and notices. Raises InputError."""
+    with ExitStack() as open_archives:
+        files = _unpack(list(sources), limits, open_archives)
+        descriptions = {file.name for file in files if len(files) > 1 and DESCRIPTION.fullmatch(file.name)}
+        planner = Planner([file for file in files if file.name not in descriptions], options)
+        unread = len(descriptions)
+        for file in files:
+            if file.name in descriptions:
+                yield Skipped(file.name, 0, DESCRIBES_DATA)
+                continue
+            try:
+                with problems.explaining_failures(file.name):
+                    yield from _events(file, planner.plan(file), limits)
+            except problems.NothingToReadError as error:
+                unread += 1
+                if unread == len(files):
+                    raise
+                yield Skipped(file.name, 0, error.message)
+
+
+def _unpack(sources: list[Source], limits: Limits, stack: ExitStack) -> list[Source]:
+    files = []
+    # A browser sends a folder's litter along with it.
+    for source in [source for source in sources if not is_litter(source.path.name)] or sources:
+        with problems.explaining_failures(source.name):
+            files += archives.unpack(source, limits, stack)
+    if not files:
+        raise InputError(gettext_noop("There is no file to read."))
+    return files
+
+
+def _events(source: Source, plan: Plan, limits: Limits) -> Iterator[Event]:
+    if workbook.matches(source):
+        return workbook.read(source, plan, limits)
+    file = TextFile(source, plan.options.encoding, limits)
+    if file.suffix in (".xls", ".xlsx", ".csv") and WEB_PAGE.match(file.head):
+        raise InputError(
+            gettext_noop(
+                "%(file)s is a web page, not a table. Open it in a spreadsheet and save it as xlsx."
+            ),
+            file=file.name,
+        )
+    if plan.options.plain == "auto":
+        for text_format in TEXT_FORMATS:
+            if text_format.matches(file, plan):
+                return text_format.read(file, plan)
+    return plain.read(file, plan)

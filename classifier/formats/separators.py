@@ -1,0 +1,99 @@
+"""Whether a text file is a table, and what separates its cells."""
+
+import csv
+import re
+from itertools import islice
+
+from classifier.errors import InputError, gettext_noop
+
+from .column_names import is_short_phrase, role_of
+from .header import find_named_header
+from .plan import Plan
+from .text_file import TextFile
+
+SEPARATORS = "\t,;|，"
+TABLE_SUFFIXES = {".csv": ",", ".tsv": "\t"}
+SPELLED_OUT = {"\\t": "\t", "tab": "\t", "space": " "}
+EXCEL_HINT = re.compile(r'(?i)"?sep=([^"\r\n])"?[\r\n]')
+SAMPLE_LINES = 200
+
+
+def find_separator(file: TextFile, plan: Plan) -> str | None:
+    """The separator, or None for plain text."""
+    if plan.options.separator:
+        return _given(plan.options.separator)
+    if hint := EXCEL_HINT.match(file.head):
+        return hint[1]
+    tables = {mark: _split(file, mark) for mark in SEPARATORS if mark in file.head}
+    for mark, rows in tables.items():
+        if _has_header(rows, plan, strictly=file.suffix not in TABLE_SUFFIXES and mark != "\t"):
+            return mark
+    tables.pop("，", None)  # without a header, this is just Chinese
+    for mark, rows in tables.items():
+        if _has_label_column(rows) and (mark == "\t" or not _is_prose(file, mark)):
+            return mark
+    if file.suffix in TABLE_SUFFIXES or set(plan.options.columns) & {"text", "label"}:
+        usual = TABLE_SUFFIXES.get(file.suffix, "\t")
+        marks = "\t" if file.suffix == ".tsv" else "\t,;"
+        shares = {mark: _share_split(tables[mark]) for mark in marks if mark in tables}
+        best = max(shares, key=shares.__getitem__, default=usual)
+        if shares.get(best, 0) > 0.5:
+            return best
+        return usual if file.suffix in TABLE_SUFFIXES else None
+    return "\t" if _share_split(tables.get("\t", [])) > 0.5 and not plan.is_document else None
+
+
+def _given(separator: str) -> str:
+    separator = SPELLED_OUT.get(separator.lower(), separator)
+    if len(separator) != 1 or separator in '"\r\n':
+        raise InputError(
+            gettext_noop("“%(separator)s” cannot separate columns. Give one character, or the word tab."),
+            separator=separator,
+        )
+    return separator
+
+
+def _split(file: TextFile, separator: str) -> list[list[str]]:
+    lines = list(islice(filter(str.strip, file.head_lines), SAMPLE_LINES))
+    try:
+        rows = list(csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=separator == "\t"))
+    except csv.Error:
+        rows = [line.split(separator) for line in lines]
+    return [[cell.strip() for cell in row] for row in rows if "".join(row).strip()]
+
+
+def _share_split(rows: list[list[str]]) -> float:
+    """The share of rows with two cells or more. A tab that indents a paragraph does not make two."""
+    return sum(len(row) - row.count("") > 1 for row in rows) / max(len(rows), 1)
+
+
+def _has_header(rows: list[list[str]], plan: Plan, strictly: bool) -> bool:
+    place = find_named_header(rows, plan.options)
+    if place is None or len(rows[place]) < 2:
+        return False
+    header, below = rows[place], rows[place + 1 :]
+    known = sum(role_of(cell, loosely=True) is not None for cell in header)
+    fitting = sum(len(row) >= len(header) for row in below)
+    if not strictly:
+        return known > 1 or 2 * fitting >= len(below)
+    # Prose may well begin "Review, then decide".
+    if known > 1:
+        return all(map(is_short_phrase, header)) and 2 * fitting >= len(below)
+    return len(below) > 2 and all(len(row) == len(header) for row in below)
+
+
+def _has_label_column(rows: list[list[str]]) -> bool:
+    """Whether nearly every row starts, or ends, with one of a few short values."""
+    split = [row for row in rows if len(row) > 1]
+    if len(split) < max(4, 0.9 * len(rows)):
+        return False
+    for edge in ([row[0] for row in split], [row[-1] for row in split]):
+        values = set(edge)
+        if all(edge) and 1 < len(values) <= len(edge) / 2 + 1 and all(map(is_short_phrase, values)):
+            return True
+    return False
+
+
+def _is_prose(file: TextFile, mark: str) -> bool:
+    """In prose a space follows every comma: "Yes, I do." and "No, I don't." are not rows."""
+    return file.suffix not in TABLE_SUFFIXES and file.head.count(mark) == file.head.count(mark + " ")

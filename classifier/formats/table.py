@@ -1,0 +1,116 @@
+"""Rows of cells into records, for every format that has columns."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import chain
+
+from classifier.errors import InputError, Message, gettext_noop
+from classifier.limits import Limits
+
+from . import problems
+from .columns import Columns
+from .events import Event, Layout, Notice, Skipped
+from .header import find_header
+from .options import NO_COLUMN
+from .plan import Plan, no_label_column
+from .rows import Row, RowReader
+
+SAMPLE_ROWS = 1_000
+SAMPLE_CHARACTERS = 2**20
+MARKDOWN_RULE = re.compile(r"(:?-{3,}:?)+")
+
+ABOVE_HEADER = Message(gettext_noop("The row is above the header."))
+GUESSED_LABEL = gettext_noop("The labels were taken from the column “%(column)s”.")
+NO_LABEL = gettext_noop("No column looks like labels, so only the column “%(column)s” was read.")
+
+
+def read(
+    rows: Iterator[Row], layout: Layout, plan: Plan, limits: Limits, header: list[str] | None = None
+) -> Iterator[Event]:
+    """Read a table. A format that names its own columns gives `header`; otherwise it is looked for."""
+    sample = take_sample(rows)
+    above: list[Row] = []
+    if header is None and sample and (place := find_header(trimmed(sample), plan.options)) is not None:
+        above, [header], sample = sample[:place], trimmed([sample[place]]), sample[place + 1 :]
+        if layout.separator == "|" and sample and MARKDOWN_RULE.fullmatch("".join(trimmed(sample[:1])[0])):
+            del sample[0]
+    if not sample:
+        raise problems.empty(layout.file)
+    header = header or []
+    cells = trimmed(sample)
+    columns = Columns(layout.file, header, cells, _width(header, cells, layout))
+    layout = replace(layout, header=bool(header), columns=columns.names)
+    try:
+        roles = columns.assign(plan.options)
+        notices = _settle_label(columns, roles, plan)
+    except InputError:
+        yield layout  # so that a preview can offer the columns
+        raise
+    names = {role: columns.names[column] for role, column in roles.items()}
+    yield replace(
+        layout,
+        text_column=names["text"],
+        label_column=names.get("label"),
+        title_column=names.get("title"),
+        source_column=names.get("source"),
+        label_from="column" if "label" in roles else plan.label_from.replace("auto", "none"),
+    )
+    yield from (Notice(layout.file, notice) for notice in notices)
+    yield from (Skipped(layout.file, line, ABOVE_HEADER) for line, _ in above)
+    yield from RowReader(layout, columns.header, roles, plan.label, limits).read(chain(sample, rows))
+
+
+def take_sample(rows: Iterator[Row]) -> list[Row]:
+    """The first rows that are not empty."""
+    sample, size = [], 0
+    for row in rows:
+        if content := "".join(row[1]).strip():
+            sample.append(row)
+            size += len(content) + len(row[1])
+            if len(sample) == SAMPLE_ROWS or (size > SAMPLE_CHARACTERS and len(sample) > 2):
+                break
+    return sample
+
+
+def trimmed(rows: list[Row]) -> list[list[str]]:
+    return [[cell.strip() for cell in cells] for _, cells in rows]
+
+
+def _width(header: list[str], rows: list[list[str]], layout: Layout) -> int:
+    if header:
+        return len(header)
+    widths = Counter(map(len, rows))
+    if not layout.separator:
+        return max(widths)
+    # Separators inside texts only add cells, so the narrowest common width is the table's.
+    split = {width: count for width, count in widths.items() if width > 1}
+    if 2 * sum(split.values()) < len(rows) + (layout.separator != "\t"):
+        return 1
+    return min(width for width, count in split.items() if 4 * count >= max(split.values()))
+
+
+def _settle_label(columns: Columns, roles: dict[str, int], plan: Plan) -> list[Message]:
+    """Put the label's column in `roles`, or take it out, and say what was guessed."""
+    if not plan.wants_label_column:
+        roles.pop("label", None)
+        return []
+    if "label" in roles or plan.options.label_column == NO_COLUMN:
+        return []
+    candidates = columns.label_candidates(roles)
+    if len(candidates) > 1:
+        raise InputError(
+            gettext_noop(
+                "Several columns of %(file)s could hold the labels: %(columns)s. "
+                "Name the label column, or say that there is none."
+            ),
+            file=columns.file,
+            columns=", ".join(columns.names[column] for column in candidates),
+        )
+    if candidates:
+        roles["label"] = candidates[0]
+        return [Message(GUESSED_LABEL, column=columns.names[candidates[0]])] if any(columns.header) else []
+    if plan.label_from == "column":
+        raise no_label_column(columns.file)
+    return [Message(NO_LABEL, column=columns.names[roles["text"]])] if columns.unused(roles) else []

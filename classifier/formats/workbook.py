@@ -1,0 +1,127 @@
+"""Excel and OpenDocument workbooks."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from io import BytesIO
+from itertools import islice
+from typing import TYPE_CHECKING
+from zipfile import ZipFile
+
+from classifier.errors import InputError, Message, gettext_noop
+from classifier.limits import Limits
+
+from . import problems, table
+from .archives import ZIP_SIGNATURES, Allowance, open_zip
+from .cells import cell_text
+from .events import Event, Layout, Notice
+from .header import SEARCHED_ROWS, find_named_header
+from .plan import Plan
+from .rows import Row
+from .sources import Source
+
+if TYPE_CHECKING:
+    from python_calamine import CalamineSheet
+
+OLD_OFFICE_SIGNATURE = b"\xd0\xcf\x11\xe0"
+OLD_SUFFIXES = {".xls", ".xlsx", ".et", ".csv", ""}
+WORKBOOK_PARTS = {"xl/workbook.xml": "xlsx", "xl/workbook.bin": "xlsb", "content.xml": "ods"}
+LAST_CELL = re.compile(rb'<dimension ref="[A-Z]+\d+:([A-Z]{1,3})(\d{1,9})"')
+BYTES_PER_CELL = 32
+
+SHEET_LEFT_OUT = gettext_noop("The sheet “%(sheet)s” was left out. To read it, save it as a file of its own.")
+
+
+def matches(source: Source) -> bool:
+    start = source.first_bytes(4)
+    return start in ZIP_SIGNATURES or (start == OLD_OFFICE_SIGNATURE and source.suffix in OLD_SUFFIXES)
+
+
+def read(source: Source, plan: Plan, limits: Limits) -> Iterator[Event]:
+    """Read every sheet with a known header, or else the longest one."""
+    kind, sheets = _open(source, limits)
+    if not sheets:
+        raise problems.empty(source.name)
+    chosen = [sheet for sheet in sheets if _has_header(sheet, plan)] or [max(sheets, key=lambda s: s.height)]
+    for sheet in sheets:
+        if sheet in chosen:
+            name = source.name if len(chosen) == 1 else f"{source.name} [{sheet.name}]"
+            yield from table.read(_rows(sheet), Layout(name, kind), plan, limits)
+        else:
+            yield Notice(source.name, Message(SHEET_LEFT_OUT, sheet=sheet.name))
+
+
+def _open(source: Source, limits: Limits) -> tuple[str, list["CalamineSheet"]]:
+    from python_calamine import CalamineError, CalamineWorkbook, PasswordError, SheetVisibleEnum
+
+    with source.open() as stream:
+        data = BytesIO(stream.read())  # calamine holds the whole file in any case
+    kind = "xls"
+    if data.read(4) in ZIP_SIGNATURES:
+        with open_zip(source.name, data, Allowance(source.name, limits)) as archive:
+            kind = _kind(source, archive)
+            _check_extent(source.name, archive, limits)
+    data.seek(0)
+    try:
+        with CalamineWorkbook.from_filelike(data) as book:
+            shown = [
+                sheet.name for sheet in book.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible
+            ]
+            return kind, [sheet for sheet in map(book.get_sheet_by_name, shown) if sheet.start]
+    except PasswordError as error:
+        raise InputError(
+            gettext_noop("%(file)s has a password. Save a copy without one."), file=source.name
+        ) from error
+    except CalamineError as error:
+        raise problems.damaged(source.name) from error
+
+
+def _kind(source: Source, archive: ZipFile) -> str:
+    for part, kind in WORKBOOK_PARTS.items():
+        if part in archive.namelist() and source.suffix not in (".odt", ".odp"):
+            return kind
+    if source.suffix == ".zip":
+        raise InputError(
+            gettext_noop("%(file)s is an archive inside an archive. Unpack the outer one first."),
+            file=source.name,
+        )
+    raise problems.unsupported(source.name)
+
+
+def _check_extent(name: str, archive: ZipFile, limits: Limits) -> None:
+    """calamine allocates a sheet's whole rectangle, so one stray cell far away could use all memory."""
+    cells = 0
+    for part in archive.namelist():
+        if part.startswith("xl/worksheets/") and part.endswith(".xml"):
+            with archive.open(part) as stream:
+                if last := LAST_CELL.search(stream.read(4096)):
+                    width = sum((letter - 64) * 26**place for place, letter in enumerate(reversed(last[1])))
+                    cells += width * int(last[2])
+    if cells * BYTES_PER_CELL > limits.unpacked_bytes:
+        raise InputError(
+            gettext_noop("%(file)s spans too many cells. Copy the table alone into a new workbook."),
+            file=name,
+        )
+
+
+def _has_header(sheet: "CalamineSheet", plan: Plan) -> bool:
+    rows = table.trimmed(table.take_sample(islice(_rows(sheet), 5 * SEARCHED_ROWS)))
+    return find_named_header(rows, plan.options) not in (None, len(rows) - 1)
+
+
+def _rows(sheet: "CalamineSheet") -> Iterator[Row]:
+    """Rows numbered as the spreadsheet shows them. A cell merged down a column counts in each of its rows."""
+    first_column = sheet.start[1] if sheet.start else 0
+    merges = defaultdict(list)
+    for (top, left), (bottom, _) in sheet.merged_cell_ranges or []:
+        merges[top].append((left, bottom))
+    carried: dict[int, tuple[int, str]] = {}  # column: (last row, value)
+    for index, values in enumerate(sheet.iter_rows()):
+        cells = [""] * first_column + [cell_text(value) for value in values]
+        for column, (bottom, value) in carried.items():
+            if index <= bottom and any(cells):
+                cells[column] = value
+        for column, bottom in merges.get(index, []):
+            if column < len(cells):
+                carried[column] = (bottom, cells[column])
+        yield index + 1, cells
