@@ -4,6 +4,7 @@ import zipfile
 from contextlib import ExitStack
 from functools import partial
 from gzip import GzipFile
+from io import SEEK_END
 from typing import BinaryIO, cast
 
 from classifier.errors import InputError, gettext_noop
@@ -15,6 +16,7 @@ from .sources import Source, is_litter
 
 ZIP_SIGNATURES = (b"PK\x03\x04", b"PK\x05\x06")
 GZIP_SIGNATURE = b"\x1f\x8b"
+BEST_DEFLATE_RATIO = 1032
 OFFICE_PARTS = {"[Content_Types].xml", "mimetype"}
 ENCRYPTED, UTF8_NAME = 0x1, 0x800
 COMPRESSIONS = {zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED, zipfile.ZIP_BZIP2, zipfile.ZIP_LZMA}
@@ -92,25 +94,43 @@ def _members(name: str, archive: zipfile.ZipFile) -> list[Source]:
                 ),
                 file=name,
             )
-        members.append(Source(f"{name}/{path}", partial(_open_member, archive, info)))
+        members.append(Source(f"{name}/{path}", partial(open_member, archive, info)))
     return members
 
 
-def _open_member(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> BinaryIO:
+def open_member(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> BinaryIO:
     try:
         return cast(BinaryIO, archive.open(info))
-    except (ValueError, NotImplementedError) as error:
+    except (ValueError, RuntimeError) as error:
         raise zipfile.BadZipFile from error
 
 
 def without_gzip(source: Source, allowance: Allowance) -> Source:
     if source.first_bytes(2) != GZIP_SIGNATURE:
         return source
+    if _stated_size(source) > allowance.limits.unpacked_bytes:
+        raise InputError(
+            gettext_noop(
+                "%(file)s is incomplete, or unpacks to more than the limit of %(limit)s MB. "
+                "Download it again, or split it into smaller files."
+            ),
+            file=source.name,
+            limit=f"{allowance.limits.unpacked_bytes / 2**20:,g}",
+        )
     return Source(source.name, lambda: cast(BinaryIO, _MeteredGzip(source, allowance)))
 
 
+def _stated_size(source: Source) -> int:
+    """The size in a gzip file's last four bytes, or 0 if a file so small cannot hold it."""
+    with source.open() as stream:
+        packed = stream.seek(0, SEEK_END)
+        stream.seek(max(0, packed - 4))
+        stated = int.from_bytes(stream.read(4), "little")
+    return stated if stated <= packed * BEST_DEFLATE_RATIO else 0
+
+
 class _MeteredGzip(GzipFile):
-    """A gzip file states no size that can be trusted, so its bytes are counted as they come."""
+    """The stated size wraps at 4 GB and covers only the last part, so bytes are counted as they come."""
 
     def __init__(self, source: Source, allowance: Allowance) -> None:
         self._record = partial(allowance.record, source)

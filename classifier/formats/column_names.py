@@ -1,4 +1,4 @@
-"""What people call their columns."""
+"""What people call their columns, and what a label or a text looks like."""
 
 import re
 import unicodedata
@@ -46,3 +46,10 @@ def role_of(cell: str, *, loosely: bool = False) -> tuple[str, int] | None:
 def is_short_phrase(cell: str) -> bool:
     """Whether a cell could be a label or a column's name, rather than a sentence."""
     return len(cell) <= (40 if cell.isascii() else 16) and not SENTENCE_MARK.search(cell)
+
+
+def text_weight(cell: str) -> int:
+    """How much a cell looks like running text. Numbers, codes and addresses do not."""
+    if NUMBER.fullmatch(cell):
+        return 0
+    return 1 if cell.isascii() and " " not in cell else 1 + len(cell)

@@ -2,7 +2,7 @@
 
 from classifier.errors import InputError, gettext_noop
 
-from .column_names import BOOKKEEPING, NUMBER, fold, is_short_phrase, role_of
+from .column_names import BOOKKEEPING, NUMBER, fold, is_short_phrase, role_of, text_weight
 from .options import NO_COLUMN, ReadOptions
 
 FEW_ROWS = 10
@@ -47,7 +47,9 @@ class Columns:
         unused = [n for n in self._guessable() if n not in roles.values()]
         short = [n for n in unused if _could_be_labels(self.values[n])]
         repeating = [n for n in short if len(set(self.values[n])) <= 0.8 * len(self.values[n])]
-        return repeating or (short if self.row_count <= FEW_ROWS or not any(self.header) else [])
+        # Remarks are filled in here and there, and labels nearly everywhere.
+        filled = [n for n in repeating if 2 * len(self.values[n]) > self.row_count]
+        return filled or repeating or (short if self.row_count <= FEW_ROWS or not any(self.header) else [])
 
     def unused(self, roles: dict[str, int]) -> list[int]:
         return [n for n in self._guessable() if n not in roles.values() and not _counts_rows(self.values[n])]
@@ -76,7 +78,7 @@ class Columns:
     def _guess_text(self, roles: dict[str, int], chosen: dict[str, str]) -> int:
         # A table of headlines has only a title.
         taken = {n for role, n in roles.items() if role != "title" or role in chosen}
-        weights = {n: sum(map(_weight, set(self.values[n]))) for n in self._guessable() if n not in taken}
+        weights = {n: sum(map(text_weight, set(self.values[n]))) for n in self._guessable() if n not in taken}
         if (not any(weights.values()) and len(self.header) > 1) or not weights or "text" in chosen:
             raise InputError(
                 gettext_noop("No column of %(file)s seems to hold texts. Name the text column: %(columns)s."),
@@ -84,13 +86,6 @@ class Columns:
                 columns=", ".join(self.names),
             )
         return max(weights, key=lambda n: (weights[n], n))
-
-
-def _weight(cell: str) -> int:
-    """How much a cell looks like running text. Numbers, codes and addresses do not."""
-    if NUMBER.fullmatch(cell):
-        return 0
-    return 1 if cell.isascii() and " " not in cell else 1 + len(cell)
 
 
 def _could_be_labels(values: list[str]) -> bool:

@@ -7,6 +7,7 @@ from classifier.errors import InputError, gettext_noop
 
 CANDIDATES = ["utf_8", "gb18030", "cp950", "utf_16", "utf_16_le", "cp1252"]
 SAMPLE_BYTES = 2**16
+EVERYDAY_GBK = re.compile(rb"(?:[\0-\x7f]|[\xa1-\xa3\xb0-\xf7][\xa1-\xfe])*+")
 # People name the standard; Windows writes its superset.
 SUPERSETS = {"gbk": "gb18030", "gb2312": "gb18030", "big5": "cp950", "utf-8-sig": "utf-8"}
 
@@ -37,10 +38,13 @@ def choose_encoding(sample: bytes, *, named: str | None, whole: bool) -> str | N
 
 def decode_names(names: list[bytes]) -> list[str]:
     """File names in one unstated encoding. One name is too short to tell it, so all are judged together."""
-    parts = {part for name in names for part in name.split(b"/") if not part.isascii()}
-    sample = b"\n".join(sorted(parts))
-    encoding = "utf-8" if _is_mostly_utf8(sample, True) or not parts else _detect([sample], CANDIDATES[1:3])
-    return [name.decode(encoding or "gb18030", "replace") for name in names]
+    sample = b"\n".join(sorted({part for name in names for part in name.split(b"/") if not part.isascii()}))
+    encoding = "gb18030"
+    if not sample or _is_mostly_utf8(sample, whole=True):
+        encoding = "utf-8"
+    elif not EVERYDAY_GBK.fullmatch(sample):  # detection takes 好评 and 差评 for Big5
+        encoding = _detect([sample], ["gb18030", "cp950"]) or encoding
+    return [name.decode(encoding, "replace") for name in names]
 
 
 def _detect(samples: list[bytes], candidates: list[str]) -> str | None:

@@ -4,8 +4,10 @@ import codecs
 import csv
 import json
 import re
+import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from html import escape
 from io import StringIO
 from itertools import chain
 from tempfile import TemporaryDirectory
@@ -20,6 +22,7 @@ HEADER: ExportRow = ("label", "text", "title", "source")
 CHUNK_CHARACTERS = 2**16
 XLSX_ROWS = 1_048_576
 XLSX_CELL_CHARACTERS = 32_767
+XLSX_MARKUP = re.compile(r"(?<=^<)(?=r>)|(?<=_)(?=x[0-9a-fA-F]{4})")
 
 
 @dataclass(frozen=True)
@@ -73,15 +76,22 @@ def _write_xlsx(rows: Iterable[ExportRow], out: BinaryIO) -> None:
         Workbook(out, {"constant_memory": True, "tmpdir": scratch, "use_zip64": True}) as book,
     ):
         sheet = book.add_worksheet()
+        sheet.xls_strmax = sys.maxsize  # it would cut cells short, counting their markup
         sheet.set_column(1, 1, 80)
         sheet.freeze_panes(1, 0)
         for number, row in enumerate(chain([HEADER], rows)):
             _check_fits_xlsx(number, row)
             for column, cell in enumerate(row):
-                if cell.startswith("<r>") and cell.endswith("</r>"):  # write_string takes this for markup
-                    sheet.write_rich_string(number, column, cell[0], cell[1], cell[2:])
-                elif cell:
-                    sheet.write_string(number, column, cell)
+                if cell:
+                    sheet.write_string(number, column, _as_literal(cell))
+
+
+def _as_literal(cell: str) -> str:
+    """XlsxWriter passes `<r>…</r>` on as markup, and misses some `_x000D_`. Runs keep both as text."""
+    runs = XLSX_MARKUP.split(cell)
+    if len(runs) == 1:
+        return cell
+    return "".join(f'<r><t xml:space="preserve">{escape(run, quote=False)}</t></r>' for run in runs)
 
 
 def _check_fits_xlsx(number: int, row: ExportRow) -> None:

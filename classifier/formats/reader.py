@@ -8,6 +8,7 @@ from classifier.errors import InputError, Message, gettext_noop
 from classifier.limits import DEFAULT_LIMITS, Limits
 
 from . import archives, delimited, fasttext, json_rows, plain, problems, workbook
+from .consistency import with_consistency_notices
 from .events import Event, Skipped
 from .options import ReadOptions
 from .plan import Plan, Planner
@@ -26,6 +27,10 @@ def read(
     sources: Iterable[Source], options: ReadOptions = AUTOMATIC, limits: Limits = DEFAULT_LIMITS
 ) -> Iterator[Event]:
     """Each file's Layout, then its records, skipped rows and notices. Raises InputError."""
+    return with_consistency_notices(_read_all(sources, options, limits), limits.classes)
+
+
+def _read_all(sources: Iterable[Source], options: ReadOptions, limits: Limits) -> Iterator[Event]:
     with ExitStack() as open_archives:
         files = _unpack(list(sources), limits, open_archives)
         descriptions = {file.name for file in files if len(files) > 1 and DESCRIPTION.fullmatch(file.name)}

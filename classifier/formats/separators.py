@@ -7,7 +7,7 @@ from itertools import islice
 from classifier.errors import InputError, gettext_noop
 
 from .column_names import is_short_phrase, role_of
-from .header import find_named_header
+from .header import count_title_rows, find_named_header
 from .plan import Plan
 from .text_file import TextFile
 
@@ -84,12 +84,14 @@ def _has_header(rows: list[list[str]], plan: Plan, strictly: bool) -> bool:
 
 def _has_label_column(rows: list[list[str]]) -> bool:
     """Whether nearly every row starts, or ends, with one of a few short values."""
+    rows = rows[count_title_rows(rows) :]
     split = [row for row in rows if len(row) > 1]
     if len(split) < max(4, 0.9 * len(rows)):
         return False
     for edge in ([row[0] for row in split], [row[-1] for row in split]):
         values = set(edge)
-        if all(edge) and 1 < len(values) <= len(edge) / 2 + 1 and all(map(is_short_phrase, values)):
+        are_few = 1 < len(values) <= len(edge) / 2 + 1 and all(map(is_short_phrase, values))
+        if all(edge) and (are_few or all(value.isdecimal() and len(value) < 3 for value in values)):
             return True
     return False
 

@@ -12,17 +12,17 @@ from classifier.limits import Limits
 from . import problems
 from .columns import Columns
 from .events import Event, Layout, Notice, Skipped
-from .header import find_header
-from .options import NO_COLUMN
+from .header import count_title_rows, find_header
+from .options import NO_COLUMN, ReadOptions
 from .plan import Plan, no_label_column
 from .rows import Row, RowReader
 
 SAMPLE_ROWS = 1_000
 SAMPLE_CHARACTERS = 2**20
-MARKDOWN_RULE = re.compile(r"(:?-{3,}:?)+")
+MARKDOWN_RULE = re.compile(r":?-{3}[-:]*")
 
-ABOVE_HEADER = Message(gettext_noop("The row is above the header."))
-GUESSED_LABEL = gettext_noop("The labels were taken from the column “%(column)s”.")
+ABOVE_TABLE = Message(gettext_noop("The row seems to be a title above the table."))
+GUESSED_LABEL = gettext_noop("The labels were taken from the column headed “%(column)s”.")
 NO_LABEL = gettext_noop("No column looks like labels, so only the column “%(column)s” was read.")
 
 
@@ -32,13 +32,10 @@ def read(
     """Read a table. A format that names its own columns gives `header`; otherwise it is looked for."""
     sample = take_sample(rows)
     above: list[Row] = []
-    if header is None and sample and (place := find_header(trimmed(sample), plan.options)) is not None:
-        above, [header], sample = sample[:place], trimmed([sample[place]]), sample[place + 1 :]
-        if layout.separator == "|" and sample and MARKDOWN_RULE.fullmatch("".join(trimmed(sample[:1])[0])):
-            del sample[0]
+    if header is None:
+        above, header, sample = _split_top(sample, plan.options)
     if not sample:
         raise problems.empty(layout.file)
-    header = header or []
     cells = trimmed(sample)
     columns = Columns(layout.file, header, cells, _width(header, cells, layout))
     layout = replace(layout, header=bool(header), columns=columns.names)
@@ -58,7 +55,7 @@ def read(
         label_from="column" if "label" in roles else plan.label_from.replace("auto", "none"),
     )
     yield from (Notice(layout.file, notice) for notice in notices)
-    yield from (Skipped(layout.file, line, ABOVE_HEADER) for line, _ in above)
+    yield from (Skipped(layout.file, line, ABOVE_TABLE) for line, _ in above)
     yield from RowReader(layout, columns.header, roles, plan.label, limits).read(chain(sample, rows))
 
 
@@ -76,6 +73,17 @@ def take_sample(rows: Iterator[Row]) -> list[Row]:
 
 def trimmed(rows: list[Row]) -> list[list[str]]:
     return [[cell.strip() for cell in cells] for _, cells in rows]
+
+
+def _split_top(sample: list[Row], options: ReadOptions) -> tuple[list[Row], list[str], list[Row]]:
+    """The rows above the table, its header (empty if it has none), and the rows of data."""
+    cells = trimmed(sample)
+    place = find_header(cells, options) if cells else None
+    if place is None:
+        titles = count_title_rows(cells) if options.header is None else 0
+        return sample[:titles], [], sample[titles:]
+    has_rule = any(len(row) > 1 and MARKDOWN_RULE.fullmatch("".join(row)) for row in cells[place + 1 :][:1])
+    return sample[:place], cells[place], sample[place + 1 + has_rule :]
 
 
 def _width(header: list[str], rows: list[list[str]], layout: Layout) -> int:

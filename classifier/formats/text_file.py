@@ -29,7 +29,7 @@ class TextFile:
         start, sample = self._samples(search=not encoding)
         if BINARY_SIGNATURE.match(start):
             raise problems.unsupported(self.name)
-        chosen = choose_encoding(sample, named=encoding, whole=len(sample) < SAMPLE_BYTES)
+        chosen = choose_encoding(sample, named=encoding, whole=len(sample) < 2 * SAMPLE_BYTES)
         self.encoding = chosen or "utf-8"
         head = decoder(self.encoding).decode(start).removeprefix("\ufeff")
         if self.suffix not in TEXT_SUFFIXES and len(CONTROL_CHARACTER.findall(head)) > 1 + len(head) / 50:
@@ -46,11 +46,9 @@ class TextFile:
             start = sample = stream.read(SAMPLE_BYTES)
             while search and is_plain_ascii(sample) and len(sample) == SAMPLE_BYTES:
                 sample = stream.read(SAMPLE_BYTES)
-            if len(sample) == SAMPLE_BYTES and stream.tell() > SAMPLE_BYTES:
-                sample += stream.read(SAMPLE_BYTES)  # its one telling byte may be its last
-            elif sample is not start and b"\0" in sample:
-                sample = sample.replace(b"\0", b"")
-        return start, sample
+            return start, sample + stream.read(
+                SAMPLE_BYTES
+            )  # the first telling byte may be the sample's last
 
     def blocks(self) -> Iterator[tuple[int, str]]:
         """Pieces of the text, each with the number of the line that it starts in."""

@@ -12,7 +12,7 @@ from classifier.errors import InputError, Message, gettext_noop
 from classifier.limits import Limits
 
 from . import problems, table
-from .archives import ZIP_SIGNATURES, Allowance, open_zip
+from .archives import ZIP_SIGNATURES, Allowance, open_member, open_zip
 from .cells import cell_text
 from .events import Event, Layout, Notice
 from .header import SEARCHED_ROWS, find_named_header
@@ -91,9 +91,9 @@ def _kind(source: Source, archive: ZipFile) -> str:
 def _check_extent(name: str, archive: ZipFile, limits: Limits) -> None:
     """calamine allocates a sheet's whole rectangle, so one stray cell far away could use all memory."""
     cells = 0
-    for part in archive.namelist():
-        if part.startswith("xl/worksheets/") and part.endswith(".xml"):
-            with archive.open(part) as stream:
+    for part in archive.infolist():
+        if part.filename.startswith("xl/worksheets/"):
+            with open_member(archive, part) as stream:
                 if last := LAST_CELL.search(stream.read(4096)):
                     width = sum((letter - 64) * 26**place for place, letter in enumerate(reversed(last[1])))
                     cells += width * int(last[2])
