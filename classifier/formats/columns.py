@@ -1,5 +1,7 @@
 """Which columns of a table hold the text, the label, the title and the source."""
 
+from collections import Counter
+
 from classifier.errors import InputError, gettext_noop
 
 from .column_names import BOOKKEEPING, NUMBER, fold, is_short_phrase, role_of, text_weight
@@ -16,12 +18,10 @@ class Columns:
         self.header = (header + [""] * width)[:width]
         self.values = [[row[n] for row in rows if n < len(row) and row[n]] for n in range(width)]
         self.row_count = len(rows)
-        folded = [fold(name) for name in self.header]
+        counts = Counter(map(fold, self.header))
         # A column goes by its name where that is enough to find it again, and else by its number.
         self.names = tuple(
-            name
-            if name.strip(NO_COLUMN) and not name.isdecimal() and folded.count(folded[n]) == 1
-            else str(n + 1)
+            name if name.strip(NO_COLUMN) and not name.isdecimal() and counts[fold(name)] == 1 else str(n + 1)
             for n, name in enumerate(self.header)
         )
 

@@ -4,10 +4,8 @@ import codecs
 import csv
 import json
 import re
-import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from html import escape
 from io import StringIO
 from itertools import chain
 from tempfile import TemporaryDirectory
@@ -22,7 +20,8 @@ HEADER: ExportRow = ("label", "text", "title", "source")
 CHUNK_CHARACTERS = 2**16
 XLSX_ROWS = 1_048_576
 XLSX_CELL_CHARACTERS = 32_767
-XLSX_MARKUP = re.compile(r"(?<=^<)(?=r>)|(?<=_)(?=x[0-9a-fA-F]{4})")
+# xlsx writes a control character as _x000D_. XlsxWriter garbles text that runs into such a code.
+XLSX_OVERLAP = re.compile(r"_x[0-9a-fA-F]{4}(_x[0-9a-fA-F]{4}_|[\0-\x08\x0b-\x1f\ufffe\uffff])")
 
 
 @dataclass(frozen=True)
@@ -76,22 +75,13 @@ def _write_xlsx(rows: Iterable[ExportRow], out: BinaryIO) -> None:
         Workbook(out, {"constant_memory": True, "tmpdir": scratch, "use_zip64": True}) as book,
     ):
         sheet = book.add_worksheet()
-        sheet.xls_strmax = sys.maxsize  # it would cut cells short, counting their markup
         sheet.set_column(1, 1, 80)
         sheet.freeze_panes(1, 0)
         for number, row in enumerate(chain([HEADER], rows)):
             _check_fits_xlsx(number, row)
             for column, cell in enumerate(row):
                 if cell:
-                    sheet.write_string(number, column, _as_literal(cell))
-
-
-def _as_literal(cell: str) -> str:
-    """XlsxWriter passes `<r>…</r>` on as markup, and misses some `_x000D_`. Runs keep both as text."""
-    runs = XLSX_MARKUP.split(cell)
-    if len(runs) == 1:
-        return cell
-    return "".join(f'<r><t xml:space="preserve">{escape(run, quote=False)}</t></r>' for run in runs)
+                    sheet.write_string(number, column, cell)
 
 
 def _check_fits_xlsx(number: int, row: ExportRow) -> None:
@@ -99,6 +89,13 @@ def _check_fits_xlsx(number: int, row: ExportRow) -> None:
         raise InputError(
             gettext_noop("An xlsx sheet holds at most %(limit)s rows. Export as CSV or JSON Lines instead."),
             limit=f"{XLSX_ROWS - 1:,}",
+        )
+    if any(map(XLSX_OVERLAP.search, row)):
+        raise InputError(
+            gettext_noop(
+                "Row %(row)s holds codes like _x000D_ that xlsx would alter. Export it as CSV instead."
+            ),
+            row=number,
         )
     # Excel counts UTF-16 units, so a rare character such as 𠮷 takes two.
     if any(len(cell.encode("utf-16-le")) > 2 * XLSX_CELL_CHARACTERS for cell in row):

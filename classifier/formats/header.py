@@ -79,7 +79,7 @@ def _stands_apart(row: list[str], below: list[list[str]]) -> bool:
             return False
         if all(map(NUMBER.fullmatch, values)):
             return not NUMBER.fullmatch(name)
-        has_odd_label |= 2 * len(values) <= values.total()
+        has_odd_label |= values.total() >= (2 * len(values) if len(values) > 1 else 10)
         is_short |= 2 * len(name) < sum(map(len, values)) / len(values)
     return has_odd_label and is_short
 

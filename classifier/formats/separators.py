@@ -16,6 +16,7 @@ TABLE_SUFFIXES = {".csv": ",", ".tsv": "\t"}
 SPELLED_OUT = {"\\t": "\t", "tab": "\t", "space": " "}
 EXCEL_HINT = re.compile(r'(?i)"?sep=([^"\r\n])"?[\r\n]')
 SAMPLE_LINES = 200
+SAMPLE_CELLS = 200
 
 
 def find_separator(file: TextFile, plan: Plan) -> str | None:
@@ -25,21 +26,22 @@ def find_separator(file: TextFile, plan: Plan) -> str | None:
     if hint := EXCEL_HINT.match(file.head):
         return hint[1]
     tables = {mark: _split(file, mark) for mark in SEPARATORS if mark in file.head}
-    for mark, rows in tables.items():
-        if _has_header(rows, plan, strictly=file.suffix not in TABLE_SUFFIXES and mark != "\t"):
-            return mark
+    is_table = file.suffix in TABLE_SUFFIXES
+    names = {mark: _header_names(rows, plan, is_table or mark == "\t") for mark, rows in tables.items()}
+    if any(names.values()):
+        return max(names, key=names.__getitem__)
     tables.pop("，", None)  # without a header, this is just Chinese
     for mark, rows in tables.items():
         if _has_label_column(rows) and (mark == "\t" or not _is_prose(file, mark)):
             return mark
-    if file.suffix in TABLE_SUFFIXES or set(plan.options.columns) & {"text", "label"}:
+    if is_table or set(plan.options.columns) & {"text", "label"}:
         usual = TABLE_SUFFIXES.get(file.suffix, "\t")
         marks = "\t" if file.suffix == ".tsv" else "\t,;"
         shares = {mark: _share_split(tables[mark]) for mark in marks if mark in tables}
         best = max(shares, key=shares.__getitem__, default=usual)
         if shares.get(best, 0) > 0.5:
             return best
-        return usual if file.suffix in TABLE_SUFFIXES else None
+        return usual if is_table else None
     return "\t" if _share_split(tables.get("\t", [])) > 0.5 and not plan.is_document else None
 
 
@@ -59,7 +61,7 @@ def _split(file: TextFile, separator: str) -> list[list[str]]:
         rows = list(csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=separator == "\t"))
     except csv.Error:
         rows = [line.split(separator) for line in lines]
-    return [[cell.strip() for cell in row] for row in rows if "".join(row).strip()]
+    return [[cell.strip() for cell in row[:SAMPLE_CELLS]] for row in rows if "".join(row).strip()]
 
 
 def _share_split(rows: list[list[str]]) -> float:
@@ -67,19 +69,21 @@ def _share_split(rows: list[list[str]]) -> float:
     return sum(len(row) - row.count("") > 1 for row in rows) / max(len(rows), 1)
 
 
-def _has_header(rows: list[list[str]], plan: Plan, strictly: bool) -> bool:
+def _header_names(rows: list[list[str]], plan: Plan, expect_table: bool) -> int:
+    """How many known names head these rows: 0 if they have no header."""
     place = find_named_header(rows, plan.options)
     if place is None or len(rows[place]) < 2:
-        return False
+        return 0
     header, below = rows[place], rows[place + 1 :]
     known = sum(role_of(cell, loosely=True) is not None for cell in header)
-    fitting = sum(len(row) >= len(header) for row in below)
-    if not strictly:
-        return known > 1 or 2 * fitting >= len(below)
-    # Prose may well begin "Review, then decide".
-    if known > 1:
-        return all(map(is_short_phrase, header)) and 2 * fitting >= len(below)
-    return len(below) > 2 and all(len(row) == len(header) for row in below)
+    most_fit = 2 * sum(len(row) >= len(header) for row in below) >= len(below)
+    if expect_table:
+        is_header = known > 1 or most_fit
+    elif known > 1:
+        is_header = most_fit and all(map(is_short_phrase, header))
+    else:  # prose may well begin "Review, then decide"
+        is_header = len(below) > 2 and all(len(row) == len(header) for row in below)
+    return max(known, 1) if is_header else 0
 
 
 def _has_label_column(rows: list[list[str]]) -> bool:

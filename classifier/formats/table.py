@@ -19,9 +19,13 @@ from .rows import Row, RowReader
 
 SAMPLE_ROWS = 1_000
 SAMPLE_CHARACTERS = 2**20
+MOST_COLUMNS = 16_384  # as in Excel
 MARKDOWN_RULE = re.compile(r":?-{3}[-:]*")
 
 ABOVE_TABLE = Message(gettext_noop("The row seems to be a title above the table."))
+TOO_WIDE = gettext_noop(
+    "%(file)s, line %(line)s: the row has more than %(limit)s cells. Read the file as plain text."
+)
 GUESSED_LABEL = gettext_noop("The labels were taken from the column headed “%(column)s”.")
 NO_LABEL = gettext_noop("No column looks like labels, so only the column “%(column)s” was read.")
 
@@ -31,6 +35,9 @@ def read(
 ) -> Iterator[Event]:
     """Read a table. A format that names its own columns gives `header`; otherwise it is looked for."""
     sample = take_sample(rows)
+    for line, row in sample:
+        if len(row) > MOST_COLUMNS:
+            raise InputError(TOO_WIDE, file=layout.file, line=line, limit=f"{MOST_COLUMNS:,}")
     above: list[Row] = []
     if header is None:
         above, header, sample = _split_top(sample, plan.options)

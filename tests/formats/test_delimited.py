@@ -70,6 +70,7 @@ def test_the_layout_says_what_was_assumed_in_words_that_options_accept():
         ("spam\tWin now\nham\tSee you", [("spam", "Win now"), ("ham", "See you")]),
         ("review\tA fine film\nreview\tToo long", [("review", "A fine film"), ("review", "Too long")]),
         ("review\tA fine film\nnews\tRain today", [("review", "A fine film"), ("news", "Rain today")]),
+        ("spam\tWin" + "\nham\tSee you tonight" * 3, [("spam", "Win")] + [("ham", "See you tonight")] * 3),
         ("甲\t天\n乙\t地\n丙\t人", [("甲", "天"), ("乙", "地"), ("丙", "人")]),
     ],
 )
@@ -149,6 +150,7 @@ def test_the_user_can_overrule_the_header_the_separator_and_the_label():
         (CLEAN, {"limits": Limits(text_characters=12)}, "line 3: the text is longer than the limit of 12"),
         ("text\n你好\n", {"label_from": "column"}, "has no label column"),
         ("label,text\n", {}, "holds no texts"),
+        pytest.param("a," * 20_000, {}, "more than 16,384 cells", id="too wide"),
         ("", {}, "holds no texts"),
         ("<html><table>", {}, "is a web page"),
     ],

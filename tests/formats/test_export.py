@@ -37,7 +37,8 @@ def written(kind, rows):
 @settings(derandomize=True, deadline=None, max_examples=60)
 @given(rows=st.lists(st.tuples(cells, cells.filter(bool), cells, cells), min_size=1, max_size=6))
 @example(rows=[("007", "=1+1", "", ""), ("", "'=a\r\nb", "'tis", "-1"), ("text", "<r>a&b</r>", "", "")])
-@example(rows=[("a", "__label__b c", "_x0041_x0042_", "_x005F_"), ("a", "<r>\r_x000D_</r>", "", "")])
+@example(rows=[("a", "__label__b c", "_x0041_", "_x005F_"), ("a", "<r>\r_x000D_</r>", "", "")])
+@example(rows=[("内容\t+", "x", "", "")])
 def test_an_export_imports_again_to_the_same_rows(kind, rows):
     records = read_file(f"a.{EXPORTS[kind].extension}", written(kind, rows)).records
     assert [(r.label, r.text, r.title, r.source) for r in records] == rows
@@ -69,6 +70,8 @@ def test_xlsx_refuses_what_it_cannot_hold(monkeypatch):
     assert read_file("a.xlsx", written("xlsx", [("a", "文" * 32_767, "", "")])).rows == [("a", "文" * 32_767)]
     with pytest.raises(InputError, match="Row 1 is longer than the 32,767 characters"):
         written("xlsx", [("a", "𠮷" * 16_384, "", "")])
+    with pytest.raises(InputError, match="Row 1 holds codes"):
+        written("xlsx", [("a", "_x0041_x0042_", "", "")])
     monkeypatch.setattr(export, "XLSX_ROWS", 3)
     with pytest.raises(InputError, match="at most 2 rows"):
         written("xlsx", [("a", "b", "", "")] * 3)
