@@ -1,12 +1,18 @@
 """Bytes into text."""
 
 import codecs
+import math
 import re
+from typing import BinaryIO
+
+from charset_normalizer import from_bytes
 
 from classifier.errors import InputError, gettext_noop
 
 CANDIDATES = ["utf_8", "gb18030", "cp950", "utf_16", "utf_16_le", "cp1252"]
 SAMPLE_BYTES = 2**16
+LONGEST_SAMPLE = 2**22
+MESSY = 0.2  # charset-normalizer's own threshold
 EVERYDAY_GBK = re.compile(rb"(?:[\0-\x7f]|[\xa1-\xa3\xb0-\xf7][\xa1-\xfe])*+")
 # People name the standard; Windows writes its superset.
 SUPERSETS = {"gbk": "gb18030", "gb2312": "gb18030", "big5": "cp950", "utf-8-sig": "utf-8"}
@@ -25,40 +31,31 @@ def is_plain_ascii(data: bytes) -> bool:
     return data.isascii() and b"\0" not in data
 
 
-def choose_encoding(sample: bytes, *, named: str | None, whole: bool) -> str | None:
-    """The encoding of a file, or None. Unless `whole`, the sample may end inside a character."""
-    if sample.startswith(codecs.BOM_UTF8):
-        return "utf-8"
-    if named:
+def finish_line(start: bytes, stream: BinaryIO) -> bytes:
+    """A sample that does not end inside a character, which would rule its encoding out."""
+    return start if start.endswith((b"\n", b"\r", b"\0")) else start + stream.readline(LONGEST_SAMPLE)
+
+
+def choose_encoding(sample: bytes, *, named: str | None = None, among: list[str] = CANDIDATES) -> str:
+    """Where nothing fits, UTF-8: reading then names the first line that is not."""
+    if named and not sample.startswith(codecs.BOM_UTF8):
         return _known_encoding(named, sample)
-    if is_plain_ascii(sample) or _is_mostly_utf8(sample, whole):
+    # In UTF-16 a line feed's first byte is half of a character.
+    sample = sample.removesuffix(b"\n") if len(sample) % 2 else sample
+    # With no threshold, valid UTF-8 is never thrown out for looking messy.
+    matches = from_bytes(sample, cp_isolation=among, threshold=math.inf)
+    best = matches.best()
+    if not best or best.chaos >= MESSY or any("utf_8" in match.could_be_from_charset for match in matches):
         return "utf-8"
-    return _detect([sample] if whole else [sample[: len(sample) - cut] for cut in range(4)], CANDIDATES)
+    return codecs.lookup(best.encoding).name
 
 
 def decode_names(names: list[bytes]) -> list[str]:
     """File names in one unstated encoding. One name is too short to tell it, so all are judged together."""
     sample = b"\n".join(sorted({part for name in names for part in name.split(b"/") if not part.isascii()}))
-    encoding = "gb18030"
-    if not sample or _is_mostly_utf8(sample, whole=True):
-        encoding = "utf-8"
-    elif not EVERYDAY_GBK.fullmatch(sample):  # detection takes 好评 and 差评 for Big5
-        encoding = _detect([sample], ["gb18030", "cp950"]) or encoding
+    # So few characters can pass for Big5, as 好评 and 差评 do.
+    encoding = choose_encoding(sample, among=CANDIDATES[: 2 if EVERYDAY_GBK.fullmatch(sample) else 3])
     return [name.decode(encoding, "replace") for name in names]
-
-
-def _detect(samples: list[bytes], candidates: list[str]) -> str | None:
-    from charset_normalizer import from_bytes
-
-    matches = [match for sample in samples if (match := from_bytes(sample, cp_isolation=candidates).best())]
-    return codecs.lookup(min(matches).encoding).name if matches else None
-
-
-def _is_mostly_utf8(sample: bytes, whole: bool) -> bool:
-    """Detection rules an encoding out on one bad byte, which would garble every good line."""
-    lines = [line for line in sample.splitlines(keepends=True) if not line.isascii()]
-    bad = sum(UNDECODABLE in codecs.utf_8_decode(line, "wenbai.mark", whole)[0] for line in lines)
-    return bool(lines) and 2 * bad <= len(lines)
 
 
 def _known_encoding(named: str, sample: bytes) -> str:

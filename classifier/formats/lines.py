@@ -8,7 +8,7 @@ from typing import BinaryIO
 from classifier.errors import Message, gettext_noop
 from classifier.limits import DEFAULT_LIMITS, Limits
 
-from .decoding import SAMPLE_BYTES, UNDECODABLE, choose_encoding, decoder, is_plain_ascii
+from .decoding import UNDECODABLE, choose_encoding, decoder, finish_line, is_plain_ascii
 
 BATCH_BYTES = 3 * 2**18  # 256k Chinese characters in UTF-8
 
@@ -57,17 +57,11 @@ def _with_line_feeds(texts: Iterator[str]) -> Iterator[str]:
 def _decoded(stream: BinaryIO, named: str | None) -> Iterator[str]:
     # read1 returns what is waiting, where read would wait for a full batch.
     chunks = iter(partial(getattr(stream, "read1", stream.read), BATCH_BYTES), b"")
-    sample, whole = b"", False
-    for chunk in chunks:
-        sample += chunk
-        if not named and is_plain_ascii(sample):
-            yield sample.decode()
-            sample = b""
-        elif b"\n" in sample or b"\r" in sample or len(sample) >= SAMPLE_BYTES:
-            break
-    else:
-        whole = True
-    whole = whole or (sample.endswith(b"\n") and b"\0" not in sample)
-    decode = decoder(choose_encoding(sample, named=named, whole=whole) or "utf-8").decode
+    sample = next(chunks, b"")
+    while sample and not named and is_plain_ascii(sample):
+        yield sample.decode()
+        sample = next(chunks, b"")
+    sample = sample and finish_line(sample, stream)
+    decode = decoder(choose_encoding(sample, named=named)).decode
     yield from chain([decode(sample).removeprefix("\ufeff")], map(decode, chunks))
     yield decode(b"", True)

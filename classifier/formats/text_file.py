@@ -9,7 +9,7 @@ from classifier.errors import InputError, gettext_noop
 from classifier.limits import Limits
 
 from . import problems
-from .decoding import SAMPLE_BYTES, UNDECODABLE, choose_encoding, decoder, is_plain_ascii
+from .decoding import SAMPLE_BYTES, UNDECODABLE, choose_encoding, decoder, finish_line, is_plain_ascii
 from .sources import Source
 
 BLOCK_BYTES = 2**18
@@ -29,8 +29,7 @@ class TextFile:
         start, sample = self._samples(search=not encoding)
         if BINARY_SIGNATURE.match(start):
             raise problems.unsupported(self.name)
-        chosen = choose_encoding(sample, named=encoding, whole=len(sample) < 2 * SAMPLE_BYTES)
-        self.encoding = chosen or "utf-8"
+        self.encoding = choose_encoding(sample, named=encoding)
         head = decoder(self.encoding).decode(start).removeprefix("\ufeff")
         if self.suffix not in TEXT_SUFFIXES and len(CONTROL_CHARACTER.findall(head)) > 1 + len(head) / 50:
             raise problems.unsupported(self.name)
@@ -46,9 +45,8 @@ class TextFile:
             start = sample = stream.read(SAMPLE_BYTES)
             while search and is_plain_ascii(sample) and len(sample) == SAMPLE_BYTES:
                 sample = stream.read(SAMPLE_BYTES)
-            return start, sample + stream.read(
-                SAMPLE_BYTES
-            )  # the first telling byte may be the sample's last
+            # The first telling byte may be the sample's last.
+            return start, finish_line(sample + stream.read(SAMPLE_BYTES), stream)
 
     def blocks(self) -> Iterator[tuple[int, str]]:
         """Pieces of the text, each with the number of the line that it starts in."""

@@ -23,6 +23,12 @@ class Pipe:
     def read(self, size):
         return next(self.chunks, b"")
 
+    def readline(self, size):
+        line = b""
+        while b"\n" not in line and (chunk := self.read(size)):
+            line += chunk
+        return line
+
 
 def all_lines(stream, **options):
     return [line for batch in read_lines(stream, **options) for line in batch]
