@@ -1,0 +1,1 @@
+"""The mathematics: text → normalise → features → class scores → calibration → decision rule."""

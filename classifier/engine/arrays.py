@@ -1,0 +1,35 @@
+"""Array types, and the few array operations that several modules share."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+Integers = NDArray[np.int64]
+Flags = NDArray[np.bool_]
+
+
+def run_starts(ordered: NDArray) -> Integers:
+    """Where each run of equal values begins."""
+    is_first = np.ones(len(ordered), bool)
+    np.not_equal(ordered[1:], ordered[:-1], out=is_first[1:])
+    return np.flatnonzero(is_first)
+
+
+def true_runs(flags: Flags) -> tuple[Integers, Integers]:
+    """The start and end of each run of True."""
+    changes = np.flatnonzero(np.diff(flags, prepend=False, append=False))
+    return changes[::2], changes[1::2]
+
+
+def log2_ratio(numerator: NDArray, denominator: NDArray | float) -> Floats:
+    """log₂ of a probability, where 0/0 is a probability of zero and never NaN."""
+    with np.errstate(divide="ignore"):
+        return np.log2(numerator / np.where(denominator, denominator, 1))
+
+
+def softmax2(bits: Floats) -> Floats:
+    """Rows of log₂ scores as distributions. A row that is impossible in every class is uniform."""
+    top = bits.max(axis=1, keepdims=True)
+    possible = np.isfinite(top)
+    odds = np.exp2(np.where(possible, bits - np.where(possible, top, 0), 0))
+    return odds / odds.sum(axis=1, keepdims=True)

@@ -1,0 +1,135 @@
+"""Counts features by class. Counts add up, so texts may arrive in any chunks and any order."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from scipy import sparse
+
+from classifier.engine.arrays import Integers, run_starts
+from classifier.engine.features import extract
+from classifier.engine.normalise import Batch, batches
+from classifier.engine.recipe import Features
+from classifier.engine.vocabulary import Vocabulary
+
+# Larger than a scoring batch: the more repeats one sort removes, the less is left to merge.
+_SORT_CHARACTERS = 1_000_000
+
+
+Example = tuple[str, str]  # label, text
+
+
+@dataclass(frozen=True)
+class Counts:
+    labels: tuple[str, ...]
+    documents: Integers  # (K,)
+    vocabulary: Vocabulary
+    table: sparse.csr_array  # (V, K)
+
+    @cached_property
+    def class_totals(self) -> Integers:
+        return self.table.sum(axis=0, dtype=np.int64)
+
+    @cached_property
+    def feature_totals(self) -> Integers:
+        return self.table @ np.ones(len(self.labels), self.table.dtype)
+
+    def at_least(self, minimum: int) -> "Counts":
+        keep = self.feature_totals >= minimum
+        if keep.all():
+            return self
+        return Counts(self.labels, self.documents, self.vocabulary.select(keep), self.table[keep])
+
+    def without(self, part: "Counts") -> "Counts":
+        """What is left when the texts counted in `part` are taken back."""
+        columns = np.array([self.labels.index(label) for label in part.labels], np.int32)
+        cells = part.table.tocoo()
+        places = self.vocabulary.ids_of(part.vocabulary).astype(np.int32)[cells.row], columns[cells.col]
+        documents = self.documents.copy()
+        documents[columns] -= part.documents
+        taken = sparse.csr_array((cells.data, places), shape=self.table.shape)
+        return Counts(self.labels, documents, self.vocabulary, self.table - taken)
+
+
+class Tally:
+    """Gathers examples into Counts. With `once`, a feature counts once in each text."""
+
+    def __init__(self, features: Features, *, once: bool) -> None:
+        self._features = features
+        self._once = once
+        self._classes: defaultdict[str, _ClassTally] = defaultdict(_ClassTally)
+
+    def add(self, examples: Iterable[Example]) -> "Tally":
+        texts = defaultdict(list)
+        for label, text in examples:
+            texts[label].append(text)
+        for label, its_texts in texts.items():
+            for batch in batches(its_texts, _SORT_CHARACTERS):
+                self._classes[label].add(batch, self._features, self._once)
+        return self
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        return tuple(sorted(self._classes))
+
+    def counts(self) -> Counts:
+        classes = [self._classes[label] for label in self.labels]
+        runs = [tally.merged() for tally in classes]
+        keys = np.concatenate([run.keys for run in runs])
+        keys.sort()
+        terms = sorted(set().union(*(tally.terms for tally in classes)))
+        vocabulary = Vocabulary(keys.take(run_starts(keys)), terms)
+        ids, values = [], []
+        for tally, run in zip(classes, runs, strict=True):
+            ids.append(vocabulary.ids_of(Vocabulary(run.keys, list(tally.terms))))
+            values += [run.counts, np.fromiter(tally.terms.values(), np.int64)]
+        pointers = np.cumsum([0, *map(len, ids)], dtype=np.int32)
+        columns = np.concatenate(values, dtype=np.int32), np.concatenate(ids, dtype=np.int32), pointers
+        table = sparse.csc_array(columns, shape=(len(vocabulary), len(classes))).tocsr()
+        return Counts(self.labels, np.array([tally.documents for tally in classes]), vocabulary, table)
+
+
+class _Run(NamedTuple):
+    keys: Integers  # sorted and distinct
+    counts: Integers
+
+
+class _ClassTally:
+    def __init__(self) -> None:
+        self.documents = 0
+        self.terms: Counter[str] = Counter()
+        self._runs = [_Run(np.empty(0, np.int64), np.empty(0, np.int64))]
+
+    def add(self, batch: Batch, features: Features, once: bool) -> None:
+        self.documents += batch.size
+        for keys, starts, _ in extract(batch, features):
+            if isinstance(keys, list):
+                self.terms.update(_terms_once(keys, batch.owners(starts)) if once else keys)
+            else:
+                counted = _grams_once(keys, batch.owners(starts)) if once else keys
+                self._runs.append(_Run(*np.unique(counted, return_counts=True)))
+        # Merging only when the new runs outweigh the merged one keeps the total work near linear.
+        if sum(len(run.keys) for run in self._runs[1:]) > len(self._runs[0].keys):
+            self.merged()
+
+    def merged(self) -> _Run:
+        keys, counts = (np.concatenate(column) for column in zip(*self._runs, strict=True))
+        self._runs.clear()
+        order = np.argsort(keys, kind="stable")  # The stable sort merges sorted runs without sorting them.
+        keys, counts = keys.take(order), counts.take(order)
+        starts = run_starts(keys)
+        self._runs.append(_Run(keys.take(starts), np.add.reduceat(counts, starts)))
+        return self._runs[0]
+
+
+def _terms_once(terms: Sequence[str], owners: Integers) -> Iterable[str]:
+    return (term for term, _ in set(zip(terms, owners.tolist(), strict=True)))
+
+
+def _grams_once(keys: Integers, owners: Integers) -> Integers:
+    order = np.argsort(keys, kind="stable")
+    keys, owners = keys.take(order), owners.take(order)
+    return keys[(np.diff(keys, prepend=-1) != 0) | (np.diff(owners, prepend=-1) != 0)]

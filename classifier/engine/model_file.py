@@ -1,0 +1,188 @@
+"""The model file: a zip of JSON and numpy arrays, sealed with a checksum. See docs/model-file.md."""
+
+import hashlib
+import io
+import zipfile
+import zlib
+from typing import Annotated
+
+import msgspec
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+from classifier.engine import grams
+from classifier.engine.calibration import Calibration
+from classifier.engine.counts import Counts
+from classifier.engine.event_models import EVENT_MODELS
+from classifier.engine.features import FeatureKind
+from classifier.engine.fluency import Fluency
+from classifier.engine.model import HeldOut, Model
+from classifier.engine.normalise import character_tables
+from classifier.engine.recipe import Frozen, Recipe
+from classifier.engine.vocabulary import Vocabulary
+from classifier.engine.weights import CountedWeights, LearnedWeights, Weights
+from classifier.errors import InputError, gettext_noop
+from classifier.limits import DEFAULT_LIMITS, Limits
+
+FORMAT_VERSION = 1
+_SEAL_LENGTH = 64
+_HEADER = "wenbai.json"
+_DAMAGE = (zipfile.BadZipFile, zlib.error, msgspec.MsgspecError, ValueError, KeyError, EOFError, RuntimeError)
+
+
+class _Version(msgspec.Struct):
+    format: int
+
+
+class _Header(Frozen, frozen=True):
+    format: int
+    recipe: Recipe
+    labels: Annotated[tuple[str, ...], msgspec.Meta(min_length=2)]
+    documents: list[Annotated[int, msgspec.Meta(ge=1, le=2**48)]]
+    baseline: list[float]
+    calibration: Calibration | None
+    held_out: HeldOut | None
+    scrambled_below: float | None
+
+
+def dumps(model: Model, *, compression_level: int = 1) -> bytes:
+    """The same model always gives the same bytes."""
+    header = _Header(
+        format=FORMAT_VERSION,
+        recipe=model.recipe,
+        labels=model.labels,
+        documents=model.counts.documents.tolist(),
+        baseline=model.weights.baseline.tolist(),
+        calibration=model.calibration,
+        held_out=model.held_out,
+        scrambled_below=model.fluency.threshold if model.fluency else None,
+    )
+    members = {
+        _HEADER: msgspec.json.encode(header),
+        "terms.json": msgspec.json.encode(model.counts.vocabulary.terms),
+        **{f"{name}.npy": _array_bytes(array) for name, array in _arrays(model).items()},
+    }
+    out = io.BytesIO()
+    with zipfile.ZipFile(out, "w") as archive:
+        archive.comment = bytes(_SEAL_LENGTH)
+        for name, content in members.items():
+            archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED, compression_level)
+    body = out.getvalue()[:-_SEAL_LENGTH]
+    return body + _seal(body)
+
+
+def loads(data: bytes, *, limits: Limits = DEFAULT_LIMITS) -> Model:
+    if not data.startswith(b"PK") or _HEADER.encode() not in data[:64]:
+        raise InputError(gettext_noop("This is not a Wenbai model file."))
+    try:
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            _require(sum(member.file_size for member in archive.infolist()) <= limits.unpacked_bytes)
+            version = msgspec.json.decode(archive.read(_HEADER), type=_Version).format
+            # The version comes first, because a later format may be sealed in another way.
+            if version <= FORMAT_VERSION:
+                _require(data[-_SEAL_LENGTH:] == _seal(data[:-_SEAL_LENGTH]))
+                return _read_model(archive, limits)
+    except _DAMAGE as error:
+        raise InputError(
+            gettext_noop("The model file is damaged: it was cut short or altered. Copy or train it again.")
+        ) from error
+    raise InputError(
+        gettext_noop(
+            "The model file has the newer format %(found)s, and this Wenbai reads up to format %(known)s. "
+            "Upgrade Wenbai."
+        ),
+        found=version,
+        known=FORMAT_VERSION,
+    )
+
+
+def _seal(body: bytes) -> bytes:
+    return hashlib.sha256(body).hexdigest().encode()
+
+
+def _require(condition: bool | np.bool_) -> None:
+    if not condition:
+        raise ValueError("inconsistent model file")
+
+
+def _arrays(model: Model) -> dict[str, NDArray]:
+    table = model.counts.table
+    arrays = {
+        "grams": grams.unpack(model.counts.vocabulary.gram_keys),
+        "count_sizes": np.diff(table.indptr),
+        "count_classes": table.indices,
+        "counts": table.data,
+    }
+    if model.fluency:
+        arrays |= {"pairs": grams.unpack(model.fluency.pair_keys), "pair_counts": model.fluency.pair_counts}
+    arrays = {name: array.astype(np.min_scalar_type(array.max(initial=0))) for name, array in arrays.items()}
+    if isinstance(model.weights, LearnedWeights):
+        arrays["weights"] = model.weights.stored
+    return arrays
+
+
+def _array_bytes(array: NDArray) -> bytes:
+    out = io.BytesIO()
+    np.save(out, array, allow_pickle=False)
+    return out.getvalue()
+
+
+def _read_array(archive: zipfile.ZipFile, name: str, kind: str, dimensions: int) -> NDArray:
+    """Sized by the bytes that are really there, whatever shape the array's header claims."""
+    with archive.open(f"{name}.npy") as member:
+        np.lib.format.read_magic(member)
+        shape, by_column, dtype = np.lib.format.read_array_header_1_0(member)
+        _require(dtype.kind == kind and len(shape) == dimensions and not by_column)
+        return np.frombuffer(member.read(), dtype).reshape(shape)
+
+
+def _read_integers(archive: zipfile.ZipFile, name: str) -> NDArray[np.int64]:
+    values = _read_array(archive, name, "u", 1)
+    _require(values.max(initial=0) <= np.uint64(2**40))
+    return values.astype(np.int64)
+
+
+def _read_keys(archive: zipfile.ZipFile, name: str) -> NDArray[np.int64]:
+    points = _read_array(archive, name, "u", 2)
+    _require(int(points.max(initial=0)) < len(character_tables()[0]) and points[0].all())
+    keys = grams.pack(points)
+    _require((keys[1:] > keys[:-1]).all())
+    return keys
+
+
+def _read_model(archive: zipfile.ZipFile, limits: Limits) -> Model:
+    header = msgspec.json.decode(archive.read(_HEADER), type=_Header)
+    _require(len(set(header.labels)) == len(header.labels) == len(header.documents) <= limits.classes)
+    counts = _read_counts(archive, header)
+    fluency = None
+    if header.scrambled_below is not None:
+        fluency = Fluency(
+            _read_keys(archive, "pairs"), _read_integers(archive, "pair_counts"), header.scrambled_below
+        )
+        _require(len(fluency.pair_keys) == len(fluency.pair_counts))
+    weights = _read_weights(archive, header, counts)
+    model = Model(header.recipe, counts, weights, header.calibration, fluency, header.held_out)
+    model.prior_bits()  # Raises if a typed prior does not fit the labels.
+    return model
+
+
+def _read_counts(archive: zipfile.ZipFile, header: _Header) -> Counts:
+    terms = msgspec.json.decode(archive.read("terms.json"), type=list[str])
+    _require({term[:1] for term in terms} <= set(FeatureKind))
+    vocabulary = Vocabulary(_read_keys(archive, "grams"), terms)
+    pointers = np.concatenate([[0], np.cumsum(_read_integers(archive, "count_sizes"))])
+    cells = _read_integers(archive, "counts"), _read_integers(archive, "count_classes"), pointers
+    table = sparse.csr_array(cells, shape=(len(vocabulary), len(header.labels)))
+    table.check_format(full_check=True)
+    return Counts(header.labels, np.array(header.documents), vocabulary, table)
+
+
+def _read_weights(archive: zipfile.ZipFile, header: _Header, counts: Counts) -> Weights:
+    if not EVENT_MODELS[header.recipe.event_model].learned:
+        return CountedWeights(counts, header.recipe)
+    stored = _read_array(archive, "weights", "f", 2)
+    features, classes = counts.table.shape
+    _require(stored.shape == (features, 1 if classes == 2 else classes) and len(header.baseline) == classes)
+    _require(np.isfinite(stored).all())
+    return LearnedWeights(stored, np.array(header.baseline))

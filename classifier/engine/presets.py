@@ -1,0 +1,26 @@
+"""Named recipes."""
+
+from classifier.engine.recipe import Features, Recipe, Rule
+
+FAST = Recipe()
+
+CLASSIC = Recipe(
+    features=Features(character_orders=(), jieba="full", alphabetic_words=False),
+    event_model="presence",
+    prior="uniform",
+    rule=Rule("ratio", ratio=10),
+    max_documents_per_class=100_000,
+    flag_scrambled=True,
+)
+
+# Chosen on books held out of the training set: see docs/model-card.md.
+WENYAN = Recipe(
+    features=Features(edges=True, alphabetic_words=False, min_count=3),
+    event_model="nb-logistic",
+    prior="uniform",
+    rule=Rule("confidence", confidence=0.9),
+    fragments=3,
+    flag_scrambled=True,
+)
+
+PRESETS = {"fast": FAST, "classic": CLASSIC, "wenyan": WENYAN}

@@ -1,0 +1,45 @@
+"""Decision rules: which class is favoured, and whether that is sure enough to say."""
+
+from enum import IntEnum
+from typing import NamedTuple
+
+import numpy as np
+
+from classifier.engine.arrays import Floats, Integers
+from classifier.engine.recipe import Rule
+
+# Sums taken in another order differ in their last digits, which must not tip a verdict.
+_ROUNDING = 1e-9
+
+
+class Outcome(IntEnum):
+    DECIDED = 0
+    NO_EVIDENCE = 1
+    SCRAMBLED = 2
+    IMPOSSIBLE = 3
+    TIE = 4
+    LOW_RATIO = 5
+    LOW_CONFIDENCE = 6
+
+
+class Decisions(NamedTuple):
+    favoured: Integers
+    outcomes: Integers
+
+
+def lead(scores: Floats) -> Floats:
+    """By how many bits the best class beats the next. Where no class is possible, none leads."""
+    second, best = np.partition(scores, -2, axis=1)[:, -2:].T
+    return np.subtract(best, second, out=np.zeros(len(scores)), where=np.isfinite(best))
+
+
+def decide(rule: Rule, scores: Floats, probabilities: Floats) -> Decisions:
+    ranked_by = probabilities if rule.name == "confidence" else scores
+    margin = lead(ranked_by)
+    outcomes = np.where(margin > _ROUNDING, Outcome.DECIDED, Outcome.TIE)
+    if rule.name == "ratio":
+        outcomes[margin < np.log2(rule.ratio) - _ROUNDING] = Outcome.LOW_RATIO
+    elif rule.name == "confidence":
+        outcomes[probabilities.max(axis=1) < rule.confidence - _ROUNDING] = Outcome.LOW_CONFIDENCE
+    outcomes[np.isneginf(scores.max(axis=1))] = Outcome.IMPOSSIBLE
+    return Decisions(ranked_by.argmax(axis=1), outcomes)

@@ -1,0 +1,80 @@
+"""Every method ends as baseline[class] + Σ value(feature) · weight[feature, class], in bits."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+from classifier.engine.arrays import Floats, Integers
+from classifier.engine.counts import Counts
+from classifier.engine.event_models import EVENT_MODELS
+from classifier.engine.recipe import Recipe
+
+# With many classes the whole table would be huge and mostly alike, so rows are made as texts need them.
+MAX_TABLE_CELLS = 2**23
+_PART_CELLS = 2**21
+
+
+class Weights(ABC):
+    shape: tuple[int, int]  # (V, K)
+    baseline: Floats  # (K,)
+
+    @abstractmethod
+    def rows(self, ids: Integers | slice) -> Floats:
+        """The weights of these features, shape (len(ids), K)."""
+
+    def in_parts(self, ids: Integers) -> Iterator[tuple[slice, Floats]]:
+        """`rows(ids)` a slice at a time, so that many classes never need much memory."""
+        step = max(_PART_CELLS // self.shape[1], 1)
+        for start in range(0, len(ids), step):
+            part = slice(start, start + step)
+            yield part, self.rows(ids[part])
+
+    @cached_property
+    def _table(self) -> Floats:
+        return np.ascontiguousarray(self.rows(slice(None)))
+
+    def sums(self, values: sparse.csr_array) -> Floats:
+        """Each text's summed feature scores, from its (texts, V) feature values."""
+        features, classes = self.shape
+        if features * classes <= MAX_TABLE_CELLS:
+            return values @ self._table
+        ids, columns = np.unique(values.indices, return_inverse=True)
+        used = sparse.csr_array((values.data, columns, values.indptr), shape=(values.shape[0], len(ids)))
+        sums = np.zeros((values.shape[0], classes))
+        for part, rows in self.in_parts(ids):
+            sums += used[:, part] @ rows
+        return sums
+
+
+class CountedWeights(Weights):
+    """Naive Bayes: log₂ P(feature | class)."""
+
+    def __init__(self, counts: Counts, recipe: Recipe) -> None:
+        self.shape = counts.table.shape
+        self.baseline = np.zeros(len(counts.labels))
+        self._counts = counts.table
+        self._denominator = EVENT_MODELS[recipe.event_model].denominator(counts)
+        self._smoothing = recipe.smoothing
+
+    def rows(self, ids: Integers | slice) -> Floats:
+        return self._denominator.bits(self._counts[ids].toarray(), self._smoothing)
+
+
+class LearnedWeights(Weights):
+    """NB-logistic. Two classes share one stored column: +w/2 for the first and −w/2 for the second."""
+
+    def __init__(self, stored: NDArray[np.float16], baseline: Floats) -> None:
+        self.shape = len(stored), len(baseline)
+        self.baseline = baseline
+        self.stored = stored
+
+    def rows(self, ids: Integers | slice) -> Floats:
+        return per_class(self.stored[ids].astype(np.float64))
+
+
+def per_class(columns: Floats) -> Floats:
+    return columns * np.array([0.5, -0.5]) if columns.shape[-1] == 1 else columns

@@ -1,0 +1,66 @@
+"""Cuts a batch into words, each with its span."""
+
+import warnings
+from collections.abc import Iterator
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from classifier.engine.arrays import Integers, true_runs
+from classifier.engine.normalise import Batch, Kind
+from classifier.engine.recipe import JiebaMode
+
+# jieba's time grows with the square of an unbroken run of unknown words.
+_LONGEST_RUN = 1_000
+
+
+def alphabetic_spans(batch: Batch) -> tuple[Integers, Integers]:
+    """Runs of letters and digits. An apostrophe between two letters stays in its word."""
+    is_letter = batch.kinds == Kind.LETTER
+    inside = is_letter | (batch.kinds == Kind.DIGIT)
+    gaps = np.flatnonzero(is_letter[:-2] & ~inside[1:-1] & is_letter[2:]) + 1
+    inside[gaps] = np.isin(batch.points.take(gaps), [ord(mark) for mark in "'’＇"])
+    return true_runs(inside)
+
+
+def jieba_spans(batch: Batch, mode: JiebaMode) -> tuple[Integers, Integers]:
+    """jieba's words in each run of Han characters, ordered by where they start."""
+    spans = []
+    run_starts, run_ends = true_runs(batch.kinds == Kind.HAN)
+    for run_start, run_end in zip(run_starts.tolist(), run_ends.tolist(), strict=True):
+        for offset in range(run_start, run_end, _LONGEST_RUN):
+            run = batch.folded[offset : min(offset + _LONGEST_RUN, run_end)]
+            spans += [(offset + start, offset + end) for start, end in _cut(run, mode)]
+    starts, ends = np.array(sorted(spans), np.int64).reshape(-1, 2).T
+    return starts, ends
+
+
+def _cut(run: str, mode: JiebaMode) -> Iterator[tuple[int, int]]:
+    if mode == "full":
+        return _every_word(run)
+    tokens = _tokenizer().tokenize(run, mode="search" if mode == "search" else "default")
+    return ((start, end) for _, start, end in tokens)
+
+
+def _every_word(run: str) -> Iterator[tuple[int, int]]:
+    """Full mode, read from jieba's word graph because jieba gives no positions in this mode."""
+    covered = -1
+    for start, lasts in _tokenizer().get_DAG(run).items():
+        stands_alone = len(lasts) == 1 and start > covered
+        for last in lasts:
+            if last > start or stands_alone:
+                yield start, last + 1
+                covered = last
+
+
+@cache
+def _tokenizer() -> Any:
+    with warnings.catch_warnings(action="ignore"):  # jieba imports the deprecated pkg_resources.
+        import jieba
+
+    # Reading the dictionary is about as quick as reading jieba's cache of it, and needs no writable folder.
+    tokenizer = jieba.Tokenizer()
+    tokenizer.FREQ, tokenizer.total = tokenizer.gen_pfdict(tokenizer.get_dict_file())
+    tokenizer.initialized = True
+    return tokenizer

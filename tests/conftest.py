@@ -1,0 +1,23 @@
+import dataclasses
+
+import pytest
+from django.core.cache import cache
+from hypothesis import settings as hypothesis_settings
+
+hypothesis_settings.register_profile("quick", derandomize=True, max_examples=60, deadline=None, database=None)
+hypothesis_settings.load_profile("quick")
+
+
+@pytest.fixture(autouse=True)
+def _forget_request_counts():
+    cache.clear()
+
+
+@pytest.fixture
+def limit(settings):
+    """Lowers some of the site's limits for one test."""
+
+    def lower(**limits):
+        settings.LIMITS = dataclasses.replace(settings.LIMITS, **limits)
+
+    return lower

@@ -1,0 +1,42 @@
+"""Small texts for tests. All are model-written but 桃花源记, which is in the public domain."""
+
+import random
+
+PEACH_BLOSSOM = (
+    "晋太元中，武陵人捕鱼为业。缘溪行，忘路之远近。忽逢桃花林，夹岸数百步，中无杂树，芳草鲜美，落英缤纷。"
+)
+CLASSICAL = "客自远方来，余设酒以待之，相与论古今，不觉夜之将半。"
+VERNACULAR = "我们约好了星期六早上在图书馆门口见面。"
+SCRAMBLED = "啊说从嗄有分或吧"
+
+REGISTERS = [
+    ("文言", CLASSICAL),
+    ("文言", "山中无历日，惟见草木荣枯，乃知岁之易也。"),
+    ("文言", "其人少孤贫，好读书，乡人皆称之。"),
+    ("白话", VERNACULAR),
+    ("白话", "这道菜看起来简单，做起来可一点儿也不容易。"),
+    ("白话", "他把钥匙忘在家里了，只好再跑一趟。"),
+]
+
+_TOPIC_CHARACTERS = {
+    "sea": "海浪船鱼盐潮",
+    "hill": "山石松云峰岭",
+    "town": "街楼车店桥灯",
+    "farm": "田麦牛井谷犁",
+}
+
+
+def topics(rows, *, classes=3, purity=0.45, seed=0):
+    """Texts that draw a share of their characters from their class's own, and the rest from all."""
+    chance = random.Random(seed)
+    everything = "".join(_TOPIC_CHARACTERS.values())
+    examples = []
+    for _ in range(rows):
+        label = chance.choice(list(_TOPIC_CHARACTERS)[:classes])
+        pools = (_TOPIC_CHARACTERS[label] if chance.random() < purity else everything for _ in range(99))
+        examples.append((label, "".join(chance.choice(next(pools)) for _ in range(chance.randint(4, 14)))))
+    return examples
+
+
+def as_tsv(examples):
+    return "".join(f"{label}\t{text}\n" for label, text in examples)
