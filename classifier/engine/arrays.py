@@ -21,6 +21,12 @@ def true_runs(flags: Flags) -> tuple[Integers, Integers]:
     return changes[::2], changes[1::2]
 
 
+def sums_between(values: NDArray, bounds: Integers, dtype: type) -> NDArray:
+    """The sum of each values[bounds[i] : bounds[i + 1]], which may be empty."""
+    sums = np.add.reduceat(np.append(values, values.dtype.type(0)), bounds, dtype=dtype)[:-1]
+    return sums * (bounds[1:] > bounds[:-1])
+
+
 def log2_ratio(numerator: NDArray, denominator: NDArray | float) -> Floats:
     """log₂ of a probability, where 0/0 is a probability of zero and never NaN."""
     with np.errstate(divide="ignore"):

@@ -1,7 +1,7 @@
 """Counts features by class. Counts add up, so texts may arrive in any chunks and any order."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -9,9 +9,10 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
+from classifier.engine import grams
 from classifier.engine.arrays import Integers, run_starts
-from classifier.engine.features import extract
-from classifier.engine.normalise import Batch, batches
+from classifier.engine.batch import Batch, batches
+from classifier.engine.features import Occurrences, extract_grams, extract_terms
 from classifier.engine.recipe import Features
 from classifier.engine.vocabulary import Vocabulary
 
@@ -58,9 +59,7 @@ class Tally:
     """Gathers examples into Counts. With `once`, a feature counts once in each text."""
 
     def __init__(self, features: Features, *, once: bool) -> None:
-        self._features = features
-        self._once = once
-        self._classes: defaultdict[str, _ClassTally] = defaultdict(_ClassTally)
+        self._classes: defaultdict[str, _ClassTally] = defaultdict(lambda: _ClassTally(features, once))
 
     def add(self, examples: Iterable[Example]) -> "Tally":
         texts = defaultdict(list)
@@ -68,7 +67,7 @@ class Tally:
             texts[label].append(text)
         for label, its_texts in texts.items():
             for batch in batches(its_texts, _SORT_CHARACTERS):
-                self._classes[label].add(batch, self._features, self._once)
+                self._classes[label].add(batch)
         return self
 
     @property
@@ -77,11 +76,12 @@ class Tally:
 
     def counts(self) -> Counts:
         classes = [self._classes[label] for label in self.labels]
-        runs = [tally.merged() for tally in classes]
+        runs = [tally.gram_counts() for tally in classes]
         keys = np.concatenate([run.keys for run in runs])
-        keys.sort()
+        keys.sort(kind="stable")
+        keys = keys.take(run_starts(keys))
         terms = sorted(set().union(*(tally.terms for tally in classes)))
-        vocabulary = Vocabulary(keys.take(run_starts(keys)), terms)
+        vocabulary = Vocabulary(keys, terms)
         ids, values = [], []
         for tally, run in zip(classes, runs, strict=True):
             ids.append(vocabulary.ids_of(Vocabulary(run.keys, list(tally.terms))))
@@ -98,38 +98,53 @@ class _Run(NamedTuple):
 
 
 class _ClassTally:
-    def __init__(self) -> None:
+    def __init__(self, features: Features, once: bool) -> None:
+        self._features, self._once = features, once
         self.documents = 0
         self.terms: Counter[str] = Counter()
         self._runs = [_Run(np.empty(0, np.int64), np.empty(0, np.int64))]
 
-    def add(self, batch: Batch, features: Features, once: bool) -> None:
+    def add(self, batch: Batch) -> None:
         self.documents += batch.size
-        for keys, starts, _ in extract(batch, features):
-            if isinstance(keys, list):
-                self.terms.update(_terms_once(keys, batch.owners(starts)) if once else keys)
-            else:
-                counted = _grams_once(keys, batch.owners(starts)) if once else keys
-                self._runs.append(_Run(*np.unique(counted, return_counts=True)))
+        for found in extract_terms(batch, self._features):
+            self.terms.update(_terms_once(found) if self._once else found.keys)
+        if self._once:
+            self._runs += map(_grams_once, extract_grams(batch, self._features))
+        elif self._features.character_orders:
+            # Only the longest n-grams are sorted and merged. The shorter ones are their prefixes.
+            keys = grams.prefixes(batch.windows, max(self._features.character_orders))
+            self._runs.append(_Run(*np.unique(keys, return_counts=True)))
         # Merging only when the new runs outweigh the merged one keeps the total work near linear.
         if sum(len(run.keys) for run in self._runs[1:]) > len(self._runs[0].keys):
-            self.merged()
+            self._runs = [_merge(self._runs)]
 
-    def merged(self) -> _Run:
-        keys, counts = (np.concatenate(column) for column in zip(*self._runs, strict=True))
-        self._runs.clear()
-        order = np.argsort(keys, kind="stable")  # The stable sort merges sorted runs without sorting them.
-        keys, counts = keys.take(order), counts.take(order)
-        starts = run_starts(keys)
-        self._runs.append(_Run(keys.take(starts), np.add.reduceat(counts, starts)))
-        return self._runs[0]
-
-
-def _terms_once(terms: Sequence[str], owners: Integers) -> Iterable[str]:
-    return (term for term, _ in set(zip(terms, owners.tolist(), strict=True)))
+    def gram_counts(self) -> _Run:
+        self._runs = [whole := _merge(self._runs)]
+        if not self._once and len(whole.keys):
+            orders = set(self._features.character_orders)
+            whole = _merge([_add_equal(grams.prefixes(whole.keys, order), whole.counts) for order in orders])
+        keep = grams.are_features(whole.keys, edges=self._features.edges)
+        return _Run(whole.keys[keep], whole.counts[keep].astype(np.int32))
 
 
-def _grams_once(keys: Integers, owners: Integers) -> Integers:
-    order = np.argsort(keys, kind="stable")
-    keys, owners = keys.take(order), owners.take(order)
-    return keys[(np.diff(keys, prepend=-1) != 0) | (np.diff(owners, prepend=-1) != 0)]
+def _merge(runs: list[_Run]) -> _Run:
+    keys, counts = (np.concatenate(column) for column in zip(*runs, strict=True))
+    order = np.argsort(keys, kind="stable")  # The stable sort merges sorted runs without sorting them.
+    keys, counts = keys.take(order), counts.take(order)
+    return _add_equal(keys, counts)
+
+
+def _add_equal(sorted_keys: Integers, counts: Integers) -> _Run:
+    starts = run_starts(sorted_keys)
+    return _Run(sorted_keys.take(starts), np.add.reduceat(counts, starts))
+
+
+def _terms_once(found: Occurrences) -> Iterable[str]:
+    return (term for term, _ in set(zip(found.keys, found.owners().tolist(), strict=True)))
+
+
+def _grams_once(found: Occurrences) -> _Run:
+    order = np.argsort(found.keys, kind="stable")
+    keys, owners = np.take(found.keys, order), found.owners().take(order)
+    is_first_in_text = (np.diff(keys, prepend=-1) != 0) | (np.diff(owners, prepend=-1) != 0)
+    return _add_equal(keys, is_first_in_text.astype(np.int64))

@@ -5,8 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from classifier.engine.arrays import Floats, Integers
+from classifier.engine.batch import Batch
+from classifier.engine.features import extract
 from classifier.engine.model import Judgement, Model, Verdict
-from classifier.engine.normalise import Batch, Kind
+from classifier.engine.normalise import Kind
 from classifier.engine.recipe import Prior, Rule
 
 # Stands in for the infinite pull of a zero probability wherever pulls are ranked or painted.
@@ -67,12 +69,14 @@ def explain(
 
 def _occurrences(model: Model, text: str) -> tuple[Integers, Integers, Integers]:
     batch = Batch([text])
-    matches = list(model.counts.vocabulary.match(batch, model.recipe.features))
-    starts = np.concatenate([found.starts for found in matches])
-    ends = np.concatenate([found.starts + found.lengths for found in matches])
-    ids = np.concatenate([found.ids for found in matches])
+    vocabulary = model.counts.vocabulary
+    columns = []
+    for found in extract(batch, model.recipe.features):
+        ids = vocabulary.find(found)
+        columns.append(np.stack([ids, found.starts, found.starts + found.lengths])[:, ids < len(vocabulary)])
+    ids, starts, ends = np.concatenate(columns, axis=1)
     # An n-gram's edge is no character of its own, so punctuation is never painted.
-    is_gram = ids < len(model.counts.vocabulary.gram_keys)
+    is_gram = ids < len(vocabulary.gram_keys)
     starts += is_gram & (batch.kinds[starts] != Kind.HAN)
     ends -= is_gram & (batch.kinds[ends - 1] != Kind.HAN)
     return ids, starts - 1, ends - 1  # The batch begins with a line break.

@@ -4,9 +4,11 @@ from collections.abc import Iterator
 from enum import StrEnum
 from typing import NamedTuple
 
+import numpy as np
+
+from classifier.engine import grams
 from classifier.engine.arrays import Integers
-from classifier.engine.grams import find_grams, symbols
-from classifier.engine.normalise import Batch, Kind
+from classifier.engine.batch import Batch
 from classifier.engine.recipe import Features
 from classifier.engine.words import alphabetic_spans, jieba_spans
 
@@ -22,18 +24,31 @@ class FeatureKind(StrEnum):
 
 
 class Occurrences(NamedTuple):
-    """Features of one kind, ordered by where they start in the batch."""
+    """Candidate features of one kind, ordered by where they start in the batch.
+
+    N-grams are given at every position, even across boundaries: a vocabulary just never holds those.
+    """
 
     keys: Integers | list[str]  # packed n-grams, or terms
     starts: Integers
     lengths: Integers | int
+    bounds: Integers  # text i has keys[bounds[i] : bounds[i + 1]]
+
+    def owners(self) -> Integers:
+        return np.repeat(np.arange(len(self.bounds) - 1), np.diff(self.bounds))
 
 
 def extract(batch: Batch, features: Features) -> Iterator[Occurrences]:
-    if features.character_orders:
-        sequence = symbols(batch, Kind.HAN)
-        for order, keys, starts in find_grams(sequence, features.character_orders, edges=features.edges):
-            yield Occurrences(keys, starts, order)
+    yield from extract_grams(batch, features)
+    yield from extract_terms(batch, features)
+
+
+def extract_grams(batch: Batch, features: Features) -> Iterator[Occurrences]:
+    for order in sorted(set(features.character_orders)):
+        yield Occurrences(grams.prefixes(batch.windows, order), batch.positions, order, batch.bounds)
+
+
+def extract_terms(batch: Batch, features: Features) -> Iterator[Occurrences]:
     if features.jieba:
         yield _terms(batch, FeatureKind.JIEBA_WORD, *jieba_spans(batch, features.jieba))
     if features.alphabetic_words:
@@ -43,4 +58,4 @@ def extract(batch: Batch, features: Features) -> Iterator[Occurrences]:
 def _terms(batch: Batch, kind: FeatureKind, starts: Integers, ends: Integers) -> Occurrences:
     prefix, text = kind.value, batch.folded
     terms = [prefix + text[start:end] for start, end in zip(starts.tolist(), ends.tolist(), strict=True)]
-    return Occurrences(terms, starts, ends - starts)
+    return Occurrences(terms, starts, ends - starts, np.searchsorted(starts, batch.bounds))

@@ -1,20 +1,17 @@
 """Tells real text from scrambled characters, by how well each character suits the next."""
 
-from collections.abc import Sequence
+import sys
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
 from classifier.engine import grams
-from classifier.engine.arrays import Flags, Floats, Integers
+from classifier.engine.arrays import Flags, Floats, sums_between
+from classifier.engine.batch import Batch
 from classifier.engine.counts import Counts
-from classifier.engine.key_index import KeyIndex
-from classifier.engine.normalise import Batch, Kind, batches, character_tables
-from classifier.engine.recipe import Features
 
-PAIRS = Features(character_orders=(2,), edges=True, alphabetic_words=False)
-FALSE_ALARMS = 0.0125
+FALSE_ALARMS = 0.015
 # Fewer pairs than this say too little: seven characters and their two edges.
 _MIN_PAIRS = 8
 _PSEUDOCOUNT = 0.5
@@ -22,46 +19,42 @@ _PSEUDOCOUNT = 0.5
 
 @dataclass(frozen=True)
 class Fluency:
-    pair_keys: Integers
-    pair_counts: Integers
+    counts: Counts  # with character bigrams and their edges
     threshold: float = 0.0
 
-    @classmethod
-    def from_counts(cls, pairs: Counts) -> "Fluency":
-        repeated = pairs.at_least(2)
-        return cls(repeated.vocabulary.gram_keys, repeated.feature_totals)
-
     @cached_property
-    def _index(self) -> KeyIndex:
-        return KeyIndex(self.pair_keys)
-
-    @cached_property
-    def _chance(self) -> tuple[np.ndarray, np.ndarray]:
-        """Two tables by code point, whose product is how often a pair would occur by chance."""
-        first, second, _ = grams.unpack(self.pair_keys)
-        size = len(character_tables()[0])
-        shares = self.pair_counts / max(self.pair_counts.sum(), 1)
-        return np.bincount(first, self.pair_counts, size), np.bincount(second, shares, size)
+    def _tables(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """By n-gram, how often its first pair occurred. By code point, two factors of how often by chance."""
+        vocabulary = self.counts.vocabulary
+        pairs = np.flatnonzero(vocabulary.tree.orders == 2)
+        counts = self.counts.feature_totals[pairs]
+        observed = np.zeros(len(vocabulary) + 1, np.float32)
+        observed[pairs] = counts
+        first, second, _ = grams.symbols(vocabulary.gram_keys[pairs])
+        as_first = np.bincount(first, counts, sys.maxunicode + 1)
+        as_second = np.bincount(second, counts / max(counts.sum(), 1), sys.maxunicode + 1)
+        return (
+            vocabulary.tree.with_prefixes(observed),
+            as_first.astype(np.float32),
+            as_second.astype(np.float32),
+        )
 
     def scores(self, batch: Batch) -> Floats:
         """Σ pointwise mutual information / √pairs. Infinite where a text is too short to judge."""
-        sequence = grams.symbols(batch, Kind.HAN)
-        ((_, keys, starts),) = grams.find_grams(sequence, (2,), edges=True)
-        present, ids = self._index.find(keys)
-        observed = np.full(len(keys), _PSEUDOCOUNT)
-        observed[present] = self.pair_counts.take(ids) + _PSEUDOCOUNT
-        as_first, as_second = self._chance
-        expected = as_first.take(sequence.take(starts)) * as_second.take(sequence.take(starts + 1))
-        information = np.zeros(len(sequence))
-        information[starts] = np.log2(observed / (expected + _PSEUDOCOUNT))
-        pairs = np.diff(np.searchsorted(starts, batch.bounds))
-        sums = np.add.reduceat(information, batch.bounds[:-1])
+        symbols = np.append(grams.first_symbols(batch.windows), grams.BOUNDARY)
+        by_gram, as_first, as_second = self._tables
+        observed = by_gram.take(self.counts.vocabulary.tree.longest(batch)) + _PSEUDOCOUNT
+        expected = as_first.take(symbols[:-1]) * as_second.take(symbols[1:]) + _PSEUDOCOUNT
+        is_text = symbols != grams.BOUNDARY
+        is_pair = is_text[:-1] | is_text[1:]
+        pairs = sums_between(is_pair, batch.bounds, np.int32)
+        sums = sums_between(np.log2(observed / expected) * is_pair, batch.bounds, np.float32)
         return np.where(pairs >= _MIN_PAIRS, sums / np.sqrt(np.maximum(pairs, 1)), np.inf)
 
     def scrambled(self, batch: Batch) -> Flags:
         return self.scores(batch) < self.threshold
 
-    def threshold_for(self, unseen_texts: Sequence[str]) -> float:
-        """The score that all but a few of these real texts reach. Better than chance is never scrambled."""
-        scores = np.concatenate([self.scores(batch) for batch in batches(unseen_texts)])
-        return min(float(np.quantile(scores, FALSE_ALARMS, method="lower")), 0.0)
+
+def threshold_for(real_scores: Floats) -> float:
+    """The score that all but a few real, unseen texts reach. Better than chance is never scrambled."""
+    return min(float(np.quantile(real_scores, FALSE_ALARMS, method="lower")), 0.0)

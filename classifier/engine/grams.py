@@ -1,13 +1,13 @@
 """Character n-grams as integers: up to three 21-bit code points, packed from the left."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
 
 from classifier.engine.arrays import Flags, Integers
-from classifier.engine.normalise import Batch, Kind, character_tables
+from classifier.engine.normalise import Kind, character_tables
 
 MAX_ORDER = 3
 BITS = 21
@@ -19,46 +19,53 @@ BOUNDARY_SIGN = "│"
 
 
 @cache
-def _symbol_table(lowest: Kind) -> NDArray[np.uint32]:
+def _symbol_table(lowest: Kind) -> Integers:
     folds, kinds = character_tables()
-    return np.where(kinds >= lowest, folds, BOUNDARY).astype(np.uint32)
+    return np.where(kinds >= lowest, folds, BOUNDARY).astype(np.int64)
 
 
-def symbols(batch: Batch, lowest: Kind) -> Integers:
-    """The batch's folded code points, with BOUNDARY for every character of a kind below `lowest`."""
-    return _symbol_table(lowest).take(batch.points).astype(np.int64)
+def windows(points: Integers) -> Integers:
+    """At each position but the last, the key of the three symbols that start there."""
+    line = np.append(_symbol_table(Kind.HAN).take(points), BOUNDARY)
+    return pack((line[:-2], line[1:-1], line[2:]))
 
 
-def find_grams(
-    sequence: Integers, orders: Sequence[int], *, edges: bool
-) -> Iterator[tuple[int, Integers, Integers]]:
-    """For each order: the order, its n-grams' keys, and their ascending positions.
-
-    No n-gram crosses a boundary. With `edges`, one may begin or end on it, as in 也│.
-    """
-    inside = sequence != BOUNDARY
-    keys = sequence << SHIFTS[0]
-    whole = inside
-    for order in range(1, max(orders, default=0) + 1):
-        if order > 1:
-            keys = keys[:-1] | (sequence[order - 1 :] << SHIFTS[order - 1])
-            if not edges:
-                whole = whole[:-1] & inside[order - 1 :]
-            else:
-                whole = inside[:-1] | inside[1:] if order == 2 else inside[1:-1]
-        if order in orders:
-            positions = np.flatnonzero(whole)
-            yield order, keys.take(positions), positions
+def prefixes(keys: Integers, order: int) -> Integers:
+    """Sorted keys stay sorted."""
+    return keys & (-1 << SHIFTS[order - 1])
 
 
-def unpack(keys: Integers) -> Integers:
+def first_symbols(keys: Integers) -> Integers:
+    return keys >> SHIFTS[0]
+
+
+def are_features(keys: Integers, *, edges: bool) -> Flags:
+    """No n-gram crosses a boundary. With `edges`, one may begin or end on it, as 也│ does."""
+    first, second, third = (symbol == BOUNDARY for symbol in symbols(keys))
+    if not edges:
+        return ~(first | second | third)
+    is_single = prefixes(keys, 1) == keys
+    is_triple = prefixes(keys, 2) != keys
+    return ~((first & (second | is_single)) | (second & is_triple))
+
+
+def symbols(keys: Integers) -> Iterator[Integers]:
+    return ((keys >> shift) & (2**BITS - 1) for shift in SHIFTS)
+
+
+def unpack(keys: Integers) -> NDArray[np.uint32]:
     """Code points, shape (3, n), with 0 after the end of a short n-gram."""
-    return np.stack([(keys >> shift) & (2**BITS - 1) for shift in SHIFTS])
+    return np.stack(list(symbols(keys)), dtype=np.uint32, casting="unsafe")
 
 
-def pack(points: NDArray) -> Integers:
-    first, second, third = points.astype(np.int64)
-    return first << SHIFTS[0] | second << SHIFTS[1] | third
+def pack(points: Iterable[NDArray]) -> Integers:
+    """The inverse of `unpack`."""
+    first, second, third = points
+    keys = first.astype(np.int64)
+    for following in (second, third):
+        keys <<= BITS
+        keys |= following
+    return keys
 
 
 def gram_text(key: int) -> str:

@@ -1,44 +1,68 @@
-"""Exact, vectorised look-up of 64-bit keys without the cache misses of binary search."""
+"""Exact, vectorised look-up of 64-bit keys, nearly always in one memory access."""
+
+from collections.abc import Callable
+from functools import partial
 
 import numpy as np
+from numpy.typing import NDArray
 
 from classifier.engine.arrays import Integers
 
 # Odd, so multiplying permutes the 64-bit integers: equal hashes mean equal keys.
-_SCRAMBLER = np.uint64(0x9E3779B97F4A7C15)
-_LINEAR_STEPS = 3
-
-
-def _scramble(keys: Integers) -> np.ndarray:
-    return keys.view(np.uint64) * _SCRAMBLER
+SCRAMBLERS = (0x9E3779B97F4A7C15, 0xD6E8FEB86659FD93)
+# Filling a step at a time keeps the working arrays small.
+_FILL_STEP = 2**16
 
 
 class KeyIndex:
-    """Keeps the hashes sorted, with a table from their top bits to the first hash that has them."""
+    """Finds the row of each key, or `absent`, which is past the last row.
 
-    def __init__(self, keys: Integers) -> None:
-        # The last hash is a sentinel that stops every walk. No n-gram's key hashes to it.
-        hashes = np.append(_scramble(keys), np.iinfo(np.uint64).max)
-        self._rows = np.argsort(hashes).astype(np.int32)
-        self._hashes = hashes = hashes[self._rows]
-        bits = len(keys).bit_length() + 1
-        self._shift = np.uint64(64 - bits)
-        self._first = np.zeros(2**bits + 1, np.int32)
-        np.add.at(self._first[1:], (hashes >> self._shift).view(np.int64), np.int32(1))
-        np.cumsum(self._first, out=self._first)
+    A hash's top bits choose its slot. The slot's 64 bits hold the rest of the hash, a flag that says whether
+    other keys wanted the slot too, and the row. Keys that lose their slot go to a smaller index, and at last
+    to binary search. So crowded keys cost time, but never a wrong answer.
+    """
 
-    def find(self, keys: Integers) -> tuple[Integers, Integers]:
-        """Which of `keys` are present, in ascending order, and the row that each was given at."""
-        hashes = _scramble(keys)
-        slots = self._first.take((hashes >> self._shift).view(np.int64)).astype(np.int64)
-        seen = self._hashes.take(slots)
-        behind = np.flatnonzero(seen < hashes)
-        for step in range(_LINEAR_STEPS + 1):
-            wanted = hashes.take(behind)
-            # Binary search ends the rare long walk, so crowded keys cannot make a look-up slow.
-            moved = slots.take(behind) + 1 if step < _LINEAR_STEPS else np.searchsorted(self._hashes, wanted)
-            slots[behind] = moved
-            seen[behind] = arrived = self._hashes.take(moved)
-            behind = behind[arrived < wanted]
-        present = np.flatnonzero(seen == hashes)
-        return present, self._rows.take(slots.take(present))
+    def __init__(self, keys: Integers, *, absent: int, level: int = 0) -> None:
+        """`keys` are sorted."""
+        self._scrambler, self._absent = np.uint64(SCRAMBLERS[level]), np.uint64(absent)
+        self._bits = absent.bit_length() + 1
+        self._contested = np.uint64(1 << (self._bits - 1))
+        self._slots = np.full(2**self._bits, absent, np.uint64)
+
+        lost = np.concatenate([self._fill(keys, start) for start in range(0, len(keys) + 1, _FILL_STEP)])
+        self._lost_rows = np.append(lost, absent)
+        self._find_lost: Callable[[Integers], Integers] = partial(_binary_search, keys[lost])
+        if level + 1 < len(SCRAMBLERS):
+            self._find_lost = KeyIndex(keys[lost], absent=len(lost), level=level + 1).find
+
+    def _fill(self, keys: Integers, start: int) -> Integers:
+        """Give free slots to the next few keys. Returns the rows of those that found none."""
+        slots, entries = self._split(keys[start : start + _FILL_STEP])
+        entries |= np.arange(start, start + len(slots), dtype=np.uint64)
+        held = self._slots.take(slots)
+        self._slots[slots] = np.where(held == self._absent, entries, held)
+        lost = np.flatnonzero(self._slots.take(slots) != entries)
+        self._slots[slots.take(lost)] |= self._contested
+        return lost + start
+
+    def _split(self, keys: Integers) -> tuple[Integers, NDArray[np.uint64]]:
+        hashes = keys.view(np.uint64) * self._scrambler
+        slots = (hashes >> (64 - self._bits)).view(np.int64)
+        hashes <<= self._bits
+        return slots, hashes
+
+    def find(self, keys: Integers) -> Integers:
+        slots, rests = self._split(keys)
+        entries = self._slots.take(slots)
+        entries ^= rests  # Another key's entry keeps high bits, and so exceeds `absent`.
+        rows = np.minimum(entries & ~self._contested, self._absent).view(np.int64)
+        unsure = np.flatnonzero((rows == int(self._absent)) & ((entries & self._contested) != 0))
+        rows[unsure] = self._lost_rows.take(self._find_lost(keys.take(unsure)))
+        return rows
+
+
+def _binary_search(sorted_keys: Integers, keys: Integers) -> Integers:
+    places = np.searchsorted(sorted_keys, keys)
+    if len(sorted_keys):
+        places[sorted_keys.take(places, mode="clip") != keys] = len(sorted_keys)
+    return places

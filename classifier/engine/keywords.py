@@ -6,9 +6,10 @@ from typing import Literal
 import numpy as np
 
 from classifier.engine.arrays import Floats, Integers
+from classifier.engine.batch import Batch
 from classifier.engine.features import FeatureKind
 from classifier.engine.model import Model
-from classifier.engine.normalise import Batch, normalise
+from classifier.engine.normalise import normalise
 
 Ranking = Literal["reliability", "weight"]
 

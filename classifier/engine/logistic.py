@@ -7,9 +7,9 @@ import numpy as np
 from scipy import sparse
 
 from classifier.engine.arrays import Flags, Floats
+from classifier.engine.batch import batches
 from classifier.engine.counts import Counts, Example
 from classifier.engine.event_models import EVENT_MODELS
-from classifier.engine.normalise import batches
 from classifier.engine.priors import prior_bits
 from classifier.engine.recipe import Recipe
 from classifier.engine.sampling import fragments
@@ -47,9 +47,9 @@ def _scaled_values(texts: Sequence[str], counts: Counts, recipe: Recipe) -> spar
     parts = []
     for batch in batches(texts):
         part = counts.vocabulary.matrix(batch, recipe.features, once=once)
-        sizes = np.diff(part.indptr)
-        part.data *= np.repeat(np.sqrt(_TYPICAL_FEATURES / np.maximum(sizes, 1)), sizes)
-        part.sum_duplicates()
+        part.data *= np.repeat(
+            np.sqrt(_TYPICAL_FEATURES / np.maximum(part.sum(axis=1), 1)), np.diff(part.indptr)
+        )
         parts.append(part)
     return sparse.vstack(parts, format="csr")
 

@@ -2,23 +2,26 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import repeat
 from typing import NamedTuple
 
 import numpy as np
 from msgspec import Struct
 
 from classifier.engine.arrays import Flags, Floats, Integers, softmax2
+from classifier.engine.batch import Batch, batches
 from classifier.engine.calibration import Calibration
 from classifier.engine.counts import Counts
 from classifier.engine.event_models import EVENT_MODELS, EventModel
 from classifier.engine.fluency import Fluency
-from classifier.engine.normalise import Batch, batches
 from classifier.engine.priors import prior_bits
 from classifier.engine.recipe import Frozen, Prior, Probability, Recipe, Rule
 from classifier.engine.rules import Outcome, decide
+from classifier.engine.scoring import Scorer
 from classifier.engine.weights import Weights
 
-_REASONS = [None if outcome is Outcome.DECIDED else outcome.name.lower() for outcome in Outcome]
+_REASONS = np.array([outcome.name.lower() if outcome else None for outcome in Outcome], object)
 
 
 class Verdict(Struct, omit_defaults=True, gc=False):
@@ -83,13 +86,19 @@ class Model:
         return Evidence(*map(np.concatenate, zip(*parts, strict=True)))
 
     def _batch_evidence(self, batch: Batch) -> Evidence:
-        values = self.counts.vocabulary.matrix(batch, self.recipe.features, once=self.event_model.scores_once)
         scrambled = self.fluency.scrambled(batch) if self.fluency else np.zeros(batch.size, bool)
-        return Evidence(self.weights.sums(values), np.diff(values.indptr), scrambled)
+        return Evidence(*self._scorer.score(batch), scrambled)
+
+    @cached_property
+    def _scorer(self) -> Scorer:
+        return Scorer(
+            self.counts.vocabulary, self.weights, self.recipe.features, once=self.event_model.scores_once
+        )
 
     def judge(self, evidence: Evidence, *, prior: Prior | None = None, rule: Rule | None = None) -> Judgement:
         trained_prior, chosen_prior = self.prior_bits(), self.prior_bits(prior)
-        likelihood = evidence.sums + self.weights.baseline
+        # Column order makes numpy's work across a few classes several times faster.
+        likelihood = np.add(evidence.sums, self.weights.baseline, order="F")
         tempered = likelihood + trained_prior
         if self.calibration:
             tempered = self.calibration.apply(tempered, evidence.known)
@@ -105,9 +114,11 @@ class Model:
         return Judgement(scores, probabilities, favoured, outcomes)
 
     def verdicts(self, judgement: Judgement) -> list[Verdict]:
-        labels, names, calibrated = self.labels, (*self.labels, None), self.calibration is not None
-        columns = judgement.favoured.tolist(), judgement.outcomes.tolist(), judgement.probabilities.tolist()
-        return [
-            Verdict(names[favoured], not outcome, dict(zip(labels, row)), _REASONS[outcome], calibrated)  # noqa: B905
-            for favoured, outcome, row in zip(*columns, strict=True)
-        ]
+        labels = np.array([*self.labels, None], object)[judgement.favoured].tolist()
+        decided = (judgement.outcomes == Outcome.DECIDED).tolist()
+        rows = zip(*judgement.probabilities.T.tolist(), strict=True)
+        probabilities = map(dict, map(zip, repeat(self.labels), rows))
+        reasons = _REASONS[judgement.outcomes].tolist()
+        return list(
+            map(Verdict, labels, decided, probabilities, reasons, repeat(self.calibration is not None))
+        )

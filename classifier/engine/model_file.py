@@ -2,6 +2,7 @@
 
 import hashlib
 import io
+import sys
 import zipfile
 import zlib
 from typing import Annotated
@@ -18,7 +19,6 @@ from classifier.engine.event_models import EVENT_MODELS
 from classifier.engine.features import FeatureKind
 from classifier.engine.fluency import Fluency
 from classifier.engine.model import HeldOut, Model
-from classifier.engine.normalise import character_tables
 from classifier.engine.recipe import Frozen, Recipe
 from classifier.engine.vocabulary import Vocabulary
 from classifier.engine.weights import CountedWeights, LearnedWeights, Weights
@@ -56,7 +56,7 @@ def dumps(model: Model, *, compression_level: int = 1) -> bytes:
         baseline=model.weights.baseline.tolist(),
         calibration=model.calibration,
         held_out=model.held_out,
-        scrambled_below=model.fluency.threshold if model.fluency else None,
+        scrambled_below=model.fluency.threshold if model.fluency and model.recipe.flag_scrambled else None,
     )
     members = {
         _HEADER: msgspec.json.encode(header),
@@ -114,8 +114,6 @@ def _arrays(model: Model) -> dict[str, NDArray]:
         "count_classes": table.indices,
         "counts": table.data,
     }
-    if model.fluency:
-        arrays |= {"pairs": grams.unpack(model.fluency.pair_keys), "pair_counts": model.fluency.pair_counts}
     arrays = {name: array.astype(np.min_scalar_type(array.max(initial=0))) for name, array in arrays.items()}
     if isinstance(model.weights, LearnedWeights):
         arrays["weights"] = model.weights.stored
@@ -143,9 +141,9 @@ def _read_integers(archive: zipfile.ZipFile, name: str) -> NDArray[np.int64]:
     return values.astype(np.int64)
 
 
-def _read_keys(archive: zipfile.ZipFile, name: str) -> NDArray[np.int64]:
-    points = _read_array(archive, name, "u", 2)
-    _require(int(points.max(initial=0)) < len(character_tables()[0]) and points[0].all())
+def _read_gram_keys(archive: zipfile.ZipFile) -> NDArray[np.int64]:
+    points = _read_array(archive, "grams", "u", 2)
+    _require(points.itemsize <= 4 and int(points.max(initial=0)) <= sys.maxunicode and points[0].all())
     keys = grams.pack(points)
     _require((keys[1:] > keys[:-1]).all())
     return keys
@@ -155,12 +153,7 @@ def _read_model(archive: zipfile.ZipFile, limits: Limits) -> Model:
     header = msgspec.json.decode(archive.read(_HEADER), type=_Header)
     _require(len(set(header.labels)) == len(header.labels) == len(header.documents) <= limits.classes)
     counts = _read_counts(archive, header)
-    fluency = None
-    if header.scrambled_below is not None:
-        fluency = Fluency(
-            _read_keys(archive, "pairs"), _read_integers(archive, "pair_counts"), header.scrambled_below
-        )
-        _require(len(fluency.pair_keys) == len(fluency.pair_counts))
+    fluency = None if header.scrambled_below is None else Fluency(counts, header.scrambled_below)
     weights = _read_weights(archive, header, counts)
     model = Model(header.recipe, counts, weights, header.calibration, fluency, header.held_out)
     model.prior_bits()  # Raises if a typed prior does not fit the labels.
@@ -170,7 +163,7 @@ def _read_model(archive: zipfile.ZipFile, limits: Limits) -> Model:
 def _read_counts(archive: zipfile.ZipFile, header: _Header) -> Counts:
     terms = msgspec.json.decode(archive.read("terms.json"), type=list[str])
     _require({term[:1] for term in terms} <= set(FeatureKind))
-    vocabulary = Vocabulary(_read_keys(archive, "grams"), terms)
+    vocabulary = Vocabulary(_read_gram_keys(archive), terms)
     pointers = np.concatenate([[0], np.cumsum(_read_integers(archive, "count_sizes"))])
     cells = _read_integers(archive, "counts"), _read_integers(archive, "count_classes"), pointers
     table = sparse.csr_array(cells, shape=(len(vocabulary), len(header.labels)))

@@ -1,19 +1,13 @@
 """Folds width, case and script by table. The length is kept, so spans point into the original."""
 
-from collections.abc import Iterator, Sequence
 from enum import IntEnum
-from functools import cache, cached_property
+from functools import cache
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
-from classifier.engine.arrays import Integers
-
 TABLE_PATH = Path(__file__).with_name("characters.npz")
-
-# Keeps a batch's working arrays inside the processor's cache.
-BATCH_CHARACTERS = 32_768
 
 
 class Kind(IntEnum):
@@ -44,37 +38,3 @@ def as_text(points: NDArray[np.uint32]) -> str:
 
 def normalise(text: str) -> str:
     return as_text(character_tables()[0].take(code_points(text)))
-
-
-class Batch:
-    """Texts laid end to end as code points, each after a line break, with one more at the end.
-
-    Text i owns positions bounds[i] to bounds[i + 1], its leading line break included.
-    """
-
-    def __init__(self, texts: Sequence[str]) -> None:
-        self.size = len(texts)
-        self.points = code_points("\n".join(["", *texts, ""])).astype(np.int64)
-        self.bounds = np.zeros(self.size + 1, np.int64)
-        np.cumsum(np.fromiter(map(len, texts), np.int64, self.size) + 1, out=self.bounds[1:])
-
-    @cached_property
-    def kinds(self) -> NDArray[np.uint8]:
-        return character_tables()[1].take(self.points)
-
-    @cached_property
-    def folded(self) -> str:
-        return as_text(character_tables()[0].take(self.points))
-
-    def owners(self, positions: Integers) -> Integers:
-        """The text that each position lies in."""
-        return np.repeat(np.arange(self.size), np.diff(self.bounds)).take(positions)
-
-
-def batches(texts: Sequence[str], characters: int = BATCH_CHARACTERS) -> Iterator[Batch]:
-    ends = np.cumsum(np.fromiter(map(len, texts), np.int64, len(texts)) + 1)
-    start = 0
-    while start < len(texts):
-        stop = int(np.searchsorted(ends, ends[start] + characters))
-        yield Batch(texts[start:stop])
-        start = stop

@@ -10,7 +10,6 @@ CLASSIC = Recipe(
     prior="uniform",
     rule=Rule("ratio", ratio=10),
     max_documents_per_class=100_000,
-    flag_scrambled=True,
 )
 
 # Chosen on books held out of the training set: see docs/model-card.md.

@@ -56,4 +56,5 @@ class Recipe(Frozen, frozen=True):
     max_documents_per_class: Annotated[int, Meta(ge=1)] | None = None
     # How many short unpunctuated pieces of each text to fit on too. With none, short input is judged badly.
     fragments: Annotated[int, Meta(ge=0, le=10)] = 0
+    # Works from the counts of character bigrams, so the features need those, with edges.
     flag_scrambled: bool = False

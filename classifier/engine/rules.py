@@ -29,7 +29,9 @@ class Decisions(NamedTuple):
 
 def lead(scores: Floats) -> Floats:
     """By how many bits the best class beats the next. Where no class is possible, none leads."""
-    second, best = np.partition(scores, -2, axis=1)[:, -2:].T
+    best = scores.max(axis=1)
+    is_best = scores == best[:, None]
+    second = np.where(is_best.sum(axis=1) > 1, best, np.where(is_best, -np.inf, scores).max(axis=1))
     return np.subtract(best, second, out=np.zeros(len(scores)), where=np.isfinite(best))
 
 

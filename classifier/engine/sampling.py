@@ -7,8 +7,9 @@ from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
+from classifier.engine.batch import batches
 from classifier.engine.counts import Example
-from classifier.engine.normalise import Kind, as_text, batches
+from classifier.engine.normalise import Kind, as_text
 
 HELD_OUT_ROWS = 20_000
 FOLDS = 5

@@ -11,10 +11,11 @@ from msgspec import structs
 
 from classifier.engine import sampling
 from classifier.engine.arrays import Flags, Floats, Integers
-from classifier.engine.calibration import MIN_ROWS, confidence_for, fit_calibration
+from classifier.engine.batch import batches
+from classifier.engine.calibration import confidence_for, fit_calibration
 from classifier.engine.counts import Counts, Example, Tally
 from classifier.engine.event_models import EVENT_MODELS
-from classifier.engine.fluency import PAIRS, Fluency
+from classifier.engine.fluency import Fluency, threshold_for
 from classifier.engine.logistic import fit_logistic
 from classifier.engine.model import Evidence, HeldOut, Model
 from classifier.engine.recipe import Recipe
@@ -52,8 +53,6 @@ def train(
         )
     if trials:
         model = _calibrated(model, trials)
-    if corpus.pairs and len(folds[0]) >= MIN_ROWS:
-        model = replace(model, fluency=_fit_fluency(corpus.pairs, folds[0]))
     return model
 
 
@@ -63,20 +62,17 @@ class _Corpus:
     def __init__(self, examples: Iterable[Example], recipe: Recipe, max_classes: int) -> None:
         if recipe.max_documents_per_class:
             examples = sampling.cap_per_class(examples, recipe.max_documents_per_class)
-        tally, pair_tally = _tally(recipe), Tally(PAIRS, once=False)
+        tally = _tally(recipe)
         sample = sampling.LowestHashes(sampling.HELD_OUT_ROWS)
         self.rows: list[Example] = []
         for chunk in chunked(examples, characters=_CHUNK_CHARACTERS):
             require_class_limit(len({*tally.labels, *(label for label, _ in chunk)}), max_classes)
             tally.add(chunk)
             sample.add(chunk)
-            if recipe.flag_scrambled:
-                pair_tally.add(chunk)
             if EVENT_MODELS[recipe.event_model].learned:
                 self.rows += chunk
         _require_two_classes(tally.labels)
         self.counts = tally.counts()
-        self.pairs = pair_tally.counts() if recipe.flag_scrambled else None
         self.sample = sample.rows()
 
 
@@ -127,6 +123,7 @@ class _Trial(NamedTuple):
     known: Integers
     truth: Integers
     whole: Flags  # False for fragments
+    fluency: Floats  # of the whole texts, as written and unpunctuated
 
 
 def _try_without(fold: list[Example], corpus: _Corpus, recipe: Recipe) -> _Trial | None:
@@ -142,13 +139,21 @@ def _try_without(fold: list[Example], corpus: _Corpus, recipe: Recipe) -> _Trial
     rows = fold + (sampling.fragments(fold, 1) if recipe.fragments else [])
     evidence = model.evidence([text for _, text in rows])
     truth = np.array([columns[label] for label, _ in rows])
-    return _Trial(
-        evidence.sums + model.weights.baseline, evidence.known, truth, np.arange(len(rows)) < len(fold)
+    whole = np.arange(len(rows)) < len(fold)
+    return _Trial(evidence.sums + model.weights.baseline, evidence.known, truth, whole, _fluency(model, fold))
+
+
+def _fluency(model: Model, rows: list[Example]) -> Floats:
+    if not model.recipe.flag_scrambled:
+        return np.empty(0)
+    texts, fluency = [text for _, text in rows], Fluency(model.counts)
+    return np.concatenate(
+        [fluency.scores(batch) for batch in batches([*texts, *sampling.unpunctuated(texts)])]
     )
 
 
 def _calibrated(model: Model, trials: Sequence[_Trial]) -> Model:
-    likelihood, known, truth, whole = map(np.concatenate, zip(*trials, strict=True))
+    likelihood, known, truth, whole, fluency = map(np.concatenate, zip(*trials, strict=True))
     model = replace(model, calibration=fit_calibration(likelihood + model.prior_bits(), known, truth))
     judgement = model.judge(Evidence(likelihood - model.weights.baseline, known, np.zeros(len(known), bool)))
     right = (judgement.favoured == truth)[whole]
@@ -156,11 +161,6 @@ def _calibrated(model: Model, trials: Sequence[_Trial]) -> Model:
     if recipe.target_accuracy is not None and model.calibration:
         confidence = confidence_for(recipe.target_accuracy, judgement.probabilities[whole].max(axis=1), right)
         recipe = structs.replace(recipe, rule=structs.replace(recipe.rule, confidence=confidence))
+    if len(fluency) and model.calibration:
+        model = replace(model, fluency=Fluency(model.counts, threshold_for(fluency)))
     return replace(model, recipe=recipe, held_out=HeldOut(len(right), float(right.mean())))
-
-
-def _fit_fluency(pairs: Counts, fold: list[Example]) -> Fluency:
-    unseen = Fluency.from_counts(pairs.without(Tally(PAIRS, once=False).add(fold).counts()))
-    texts = [text for _, text in fold]
-    threshold = unseen.threshold_for([*texts, *sampling.unpunctuated(texts)])
-    return replace(Fluency.from_counts(pairs), threshold=threshold)

@@ -1,9 +1,8 @@
 """Numbers the features that a model knows, and finds them in texts."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 from itertools import compress, repeat
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,18 +10,11 @@ from scipy import sparse
 
 from classifier.engine import grams
 from classifier.engine.arrays import Flags, Integers
-from classifier.engine.features import FeatureKind, extract
-from classifier.engine.key_index import KeyIndex
-from classifier.engine.normalise import Batch, code_points
+from classifier.engine.batch import Batch
+from classifier.engine.features import FeatureKind, Occurrences, extract
+from classifier.engine.gram_tree import GramTree
+from classifier.engine.normalise import code_points
 from classifier.engine.recipe import Features
-
-
-class Matches(NamedTuple):
-    """Occurrences of known features, ordered by where they start in the batch."""
-
-    ids: Integers
-    starts: Integers
-    lengths: Integers | int
 
 
 class Vocabulary:
@@ -36,47 +28,43 @@ class Vocabulary:
         return len(self.gram_keys) + len(self.terms)
 
     @cached_property
-    def _gram_index(self) -> KeyIndex:
-        return KeyIndex(self.gram_keys)
+    def tree(self) -> GramTree:
+        return GramTree(self.gram_keys, absent=len(self))
 
     @cached_property
     def _term_ids(self) -> dict[str, int]:
         return {term: feature for feature, term in enumerate(self.terms, len(self.gram_keys))}
 
-    def _find_terms(self, terms: Sequence[str]) -> tuple[Integers, Integers]:
-        ids = np.fromiter(map(self._term_ids.get, terms, repeat(-1)), np.int64, len(terms))
-        present = np.flatnonzero(ids >= 0)
-        return present, ids.take(present)
+    def _find_terms(self, terms: Sequence[str]) -> Integers:
+        return np.fromiter(map(self._term_ids.get, terms, repeat(len(self))), np.int64, len(terms))
 
-    def match(self, batch: Batch, features: Features) -> Iterator[Matches]:
-        for keys, starts, lengths in extract(batch, features):
-            present, ids = self._find_terms(keys) if isinstance(keys, list) else self._gram_index.find(keys)
-            yield Matches(
-                ids, starts.take(present), lengths if isinstance(lengths, int) else lengths[present]
-            )
+    def find(self, found: Occurrences) -> Integers:
+        """Each occurrence's id. An unknown feature gets len(self)."""
+        if isinstance(found.keys, list):
+            return self._find_terms(found.keys)
+        return self.tree.find(found.keys, int(found.lengths))
 
-    def matrix(self, batch: Batch, features: Features, *, once: bool) -> sparse.csr_array:
-        """Texts by features. A repeated feature is a repeated entry, unless it counts only `once`."""
-        found = list(self.match(batch, features))
-        row_starts = [np.searchsorted(matches.starts, batch.bounds) for matches in found]
-        pointers = np.sum(row_starts, axis=0)
-        ids = np.empty(pointers[-1], np.int64)
-        free = pointers[:-1].copy()
-        for matches, starts in zip(found, row_starts, strict=True):
-            sizes = np.diff(starts)
-            ids[np.repeat(free - starts[:-1], sizes) + np.arange(len(matches.ids))] = matches.ids
-            free += sizes
-        matrix = sparse.csr_array((np.ones(len(ids)), ids, pointers), shape=(batch.size, len(self)))
+    def values(self, ids: Integers, bounds: Integers, *, once: bool) -> sparse.csr_array:
+        """Texts by features, with a last column for unknown ones. Text i has ids[bounds[i] : bounds[i + 1]].
+
+        A repeated feature is a repeated entry, unless it counts only `once`.
+        """
+        matrix = sparse.csr_array(
+            (np.ones(len(ids)), ids, bounds), (len(bounds) - 1, len(self) + 1), copy=once
+        )
         if once:
             matrix.sum_duplicates()
             matrix.data[:] = 1
         return matrix
 
+    def matrix(self, batch: Batch, features: Features, *, once: bool) -> sparse.csr_array:
+        """Texts by known features."""
+        kinds = (self.values(self.find(found), found.bounds, once=once) for found in extract(batch, features))
+        return sum(kinds, sparse.csr_array((batch.size, len(self) + 1)))[:, :-1]
+
     def ids_of(self, part: "Vocabulary") -> Integers:
         """This vocabulary's id for each feature of `part`, all of which it must hold."""
-        return np.concatenate(
-            [np.searchsorted(self.gram_keys, part.gram_keys), self._find_terms(part.terms)[1]]
-        )
+        return np.concatenate([np.searchsorted(self.gram_keys, part.gram_keys), self._find_terms(part.terms)])
 
     def select(self, keep: Flags) -> "Vocabulary":
         keep_grams, keep_terms = np.split(keep, [len(self.gram_keys)])
@@ -99,7 +87,7 @@ class Vocabulary:
 
     @cached_property
     def _kind_codes(self) -> NDArray[np.uint8]:
-        orders = ord("0") + np.count_nonzero(grams.unpack(self.gram_keys), axis=0)
+        orders = ord("0") + self.tree.orders
         prefixes = code_points("".join(term[0] for term in self.terms))
         return np.concatenate([orders, prefixes]).astype(np.uint8)
 

@@ -2,19 +2,15 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
-from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import sparse
 
 from classifier.engine.arrays import Floats, Integers
 from classifier.engine.counts import Counts
 from classifier.engine.event_models import EVENT_MODELS
 from classifier.engine.recipe import Recipe
 
-# With many classes the whole table would be huge and mostly alike, so rows are made as texts need them.
-MAX_TABLE_CELLS = 2**23
 _PART_CELLS = 2**21
 
 
@@ -30,24 +26,12 @@ class Weights(ABC):
         """`rows(ids)` a slice at a time, so that many classes never need much memory."""
         step = max(_PART_CELLS // self.shape[1], 1)
         for start in range(0, len(ids), step):
-            part = slice(start, start + step)
+            part = slice(start, min(start + step, len(ids)))
             yield part, self.rows(ids[part])
 
-    @cached_property
-    def _table(self) -> Floats:
-        return np.ascontiguousarray(self.rows(slice(None)))
-
-    def sums(self, values: sparse.csr_array) -> Floats:
-        """Each text's summed feature scores, from its (texts, V) feature values."""
-        features, classes = self.shape
-        if features * classes <= MAX_TABLE_CELLS:
-            return values @ self._table
-        ids, columns = np.unique(values.indices, return_inverse=True)
-        used = sparse.csr_array((values.data, columns, values.indptr), shape=(values.shape[0], len(ids)))
-        sums = np.zeros((values.shape[0], classes))
-        for part, rows in self.in_parts(ids):
-            sums += used[:, part] @ rows
-        return sums
+    def compact_rows(self) -> NDArray:
+        """Every feature's weights, in as few columns as `per_class` needs."""
+        return self.rows(slice(None))
 
 
 class CountedWeights(Weights):
@@ -74,6 +58,9 @@ class LearnedWeights(Weights):
 
     def rows(self, ids: Integers | slice) -> Floats:
         return per_class(self.stored[ids].astype(np.float64))
+
+    def compact_rows(self) -> NDArray:
+        return self.stored
 
 
 def per_class(columns: Floats) -> Floats:

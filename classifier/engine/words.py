@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 
 from classifier.engine.arrays import Integers, true_runs
-from classifier.engine.normalise import Batch, Kind
+from classifier.engine.batch import Batch
+from classifier.engine.normalise import Kind
 from classifier.engine.recipe import JiebaMode
 
 # jieba's time grows with the square of an unbroken run of unknown words.

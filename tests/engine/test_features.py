@@ -5,10 +5,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from opencc import OpenCC
 
-from classifier.engine import grams
+from classifier.engine.batch import Batch, batches
+from classifier.engine.counts import Tally
 from classifier.engine.features import extract
-from classifier.engine.key_index import KeyIndex
-from classifier.engine.normalise import Batch, batches, normalise
+from classifier.engine.key_index import SCRAMBLERS, KeyIndex
+from classifier.engine.normalise import normalise
 from classifier.engine.recipe import Features
 
 any_text = st.text(st.characters(exclude_categories=()))
@@ -16,14 +17,16 @@ any_text = st.text(st.characters(exclude_categories=()))
 
 def found(text, **features):
     """(feature, the characters under its span) pairs."""
-    pairs = []
-    for keys, starts, lengths in extract(Batch([text]), Features(**features)):
-        names = [key[1:] if isinstance(key, str) else grams.gram_text(int(key)) for key in keys]
-        pairs += [
-            (name, f"\n{text}\n"[start:end])
-            for name, start, end in zip(names, starts, starts + lengths, strict=True)
-        ]
-    return pairs
+    recipe = Features(**features)
+    vocabulary = Tally(recipe, once=False).add([("any", text)]).counts().vocabulary
+    return [
+        (vocabulary.text(feature), f"\n{text}\n"[start:end])
+        for each in extract(Batch([text]), recipe)
+        for feature, start, end in zip(
+            vocabulary.find(each), each.starts, each.starts + each.lengths, strict=True
+        )
+        if feature < len(vocabulary)
+    ]
 
 
 def test_width_case_and_script_are_folded():
@@ -78,15 +81,22 @@ def test_batches_hold_every_text_once(texts, size):
 def test_the_key_index_agrees_with_a_dictionary(keys, strangers):
     rows = {key: row for row, key in enumerate(sorted(keys))}
     asked = [*strangers, *keys]
-    present, ids = KeyIndex(np.array(list(rows), np.int64)).find(np.array(asked, np.int64))
-    assert dict(zip(present, ids, strict=True)) == {
-        place: rows[key] for place, key in enumerate(asked) if key in rows
-    }
+    found_rows = KeyIndex(np.array(list(rows), np.int64), absent=len(rows)).find(np.array(asked, np.int64))
+    assert found_rows.tolist() == [rows.get(key, len(rows)) for key in asked]
 
 
-def test_keys_that_share_one_bucket_are_still_told_apart():
-    inverse = pow(0x9E3779B97F4A7C15, -1, 2**64)
-    crowded = np.array([hashed * inverse % 2**64 for hashed in range(200)], np.uint64).view(np.int64)
-    present, ids = KeyIndex(crowded[::2].copy()).find(crowded)
-    assert present.tolist() == list(range(0, 200, 2))
-    assert ids.tolist() == list(range(100))
+def test_a_large_key_index_finds_every_key_and_no_other():
+    keys = np.unique(np.random.default_rng(0).integers(0, 2**63 - 1, 400_000))
+    rows = KeyIndex(keys[::2].copy(), absent=200_000).find(keys)
+    assert (rows[::2] == np.arange(200_000)).all()
+    assert (rows[1::2] == 200_000).all()
+
+
+def test_keys_that_share_one_slot_are_still_told_apart():
+    inverse = pow(SCRAMBLERS[0], -1, 2**64)
+    crowded = np.sort(
+        np.array([hashed * inverse % 2**64 for hashed in range(2_000)], np.uint64).view(np.int64)
+    )
+    rows = KeyIndex(crowded[::2].copy(), absent=1_000).find(crowded)
+    assert rows[::2].tolist() == list(range(1_000))
+    assert set(rows[1::2]) == {1_000}

@@ -19,7 +19,7 @@ ROWS = [*topics(400), ("sea", "ship ahoy")]
 
 @pytest.fixture(scope="module")
 def saved():
-    return model_file.dumps(train(ROWS, Recipe(event_model="nb-logistic", flag_scrambled=True)))
+    return model_file.dumps(train(ROWS, Recipe(event_model="nb-logistic")))
 
 
 def resealed(data, name, change):
@@ -87,7 +87,6 @@ def test_resealing_alone_does_no_harm(saved):
         ("counts.npy", array(lambda counts: counts.astype(object))),
         ("grams.npy", array(lambda points: points[:, ::-1])),
         ("weights.npy", array(lambda weights: weights * np.nan)),
-        ("pair_counts.npy", array(lambda counts: counts[:-1])),
     ],
 )
 def test_parts_that_do_not_fit_together_are_refused(saved, name, change):

@@ -1,9 +1,14 @@
+from itertools import cycle
+
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.naive_bayes import MultinomialNB
 
-from classifier.engine import weights
+from classifier.engine import scoring
+from classifier.engine.batch import Batch
 from classifier.engine.recipe import Features, Recipe, Rule
 from classifier.engine.training import train
 from classifier.errors import InputError
@@ -42,9 +47,9 @@ def test_a_text_that_is_impossible_in_every_class_is_undecided():
 
 
 @pytest.mark.parametrize("smoothing", [0.01, 1, 3])
-@pytest.mark.parametrize("table_cells", [weights.MAX_TABLE_CELLS, 1], ids=["whole table", "rows on demand"])
+@pytest.mark.parametrize("table_cells", [scoring.MAX_TABLE_CELLS, 1], ids=["whole table", "rows on demand"])
 def test_multinomial_agrees_with_scikit_learn(smoothing, table_cells, monkeypatch):
-    monkeypatch.setattr(weights, "MAX_TABLE_CELLS", table_cells)
+    monkeypatch.setattr(scoring, "MAX_TABLE_CELLS", table_cells)
     labels, texts = zip(*topics(120, classes=4), strict=True)
     unseen = [text for _, text in topics(30, seed=1)]
     vectorizer = CountVectorizer(analyzer="char", ngram_range=(1, 3))
@@ -107,3 +112,18 @@ def test_a_verdict_does_not_depend_on_its_neighbours():
         model.classify([texts[p]])[0] for p in (0, 1, 2, 3, -1)
     ]
     assert model.classify([]) == []
+
+
+@given(
+    orders=st.sets(st.integers(1, 3), min_size=1),
+    edges=st.booleans(),
+    rows=st.lists(st.text("之乎者也，", max_size=12), min_size=2, max_size=6),
+    text=st.text("之乎者也矣，a", max_size=20),
+)
+def test_scoring_by_the_longest_n_gram_equals_scoring_every_n_gram(orders, edges, rows, text):
+    features = Features(tuple(orders), edges, min_count=2)
+    model = train([("x", "a a"), *zip(cycle("xy"), rows)], Recipe(features))
+    values = model.counts.vocabulary.matrix(Batch([text]), features, once=False)
+    sums, known, _ = model.evidence([text])
+    assert sums == pytest.approx(values @ model.weights.rows(slice(None)))
+    assert known == values.sum()

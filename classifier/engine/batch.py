@@ -1,0 +1,52 @@
+"""Many texts as one array, so that nothing loops over characters in Python."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from classifier.engine import grams
+from classifier.engine.arrays import Integers
+from classifier.engine.normalise import as_text, character_tables, code_points
+
+# Keeps a batch's working arrays inside the processor's cache.
+BATCH_CHARACTERS = 131_072
+
+
+class Batch:
+    """Texts laid end to end as code points, each after a line break, with one more at the end.
+
+    Text i owns positions bounds[i] to bounds[i + 1], its leading line break included.
+    """
+
+    def __init__(self, texts: Sequence[str]) -> None:
+        self.size = len(texts)
+        self.points = code_points("\n".join(["", *texts, ""])).astype(np.int64)
+        self.bounds = np.zeros(self.size + 1, np.int64)
+        np.cumsum(np.fromiter(map(len, texts), np.int64, self.size) + 1, out=self.bounds[1:])
+
+    @cached_property
+    def kinds(self) -> NDArray[np.uint8]:
+        return character_tables()[1].take(self.points)
+
+    @cached_property
+    def folded(self) -> str:
+        return as_text(character_tables()[0].take(self.points))
+
+    @cached_property
+    def windows(self) -> Integers:
+        return grams.windows(self.points)
+
+    @cached_property
+    def positions(self) -> Integers:
+        return np.arange(self.bounds[-1])
+
+
+def batches(texts: Sequence[str], characters: int = BATCH_CHARACTERS) -> Iterator[Batch]:
+    ends = np.cumsum(np.fromiter(map(len, texts), np.int64, len(texts)) + 1)
+    start = 0
+    while start < len(texts):
+        stop = int(np.searchsorted(ends, ends[start] + characters))
+        yield Batch(texts[start:stop])
+        start = stop
