@@ -1,0 +1,88 @@
+"""What Wenbai's commands share: clean errors, and their arguments for models and files."""
+
+import os
+import sys
+from argparse import ArgumentParser, BooleanOptionalAction
+from collections.abc import Iterator
+from dataclasses import fields
+from pathlib import Path
+from typing import Any
+
+from django.conf import settings
+from django.core.management.base import BaseCommand, CommandError
+
+from classifier.engine import model_file
+from classifier.engine.model import Model
+from classifier.errors import InputError
+from classifier.formats import ReadOptions, Record, path_sources
+from classifier.services import built_in
+from classifier.services.reading import Reading
+
+
+class WenbaiCommand(BaseCommand):
+    # The checks would import every page, which slows a command that needs none.
+    requires_system_checks: list[str] = []
+    suppressed_base_arguments = {"--version", "--verbosity", "--settings", "--pythonpath", "--traceback"}
+    suppressed_base_arguments |= {"--no-color", "--force-color"}
+
+    def execute(self, *args: Any, **options: Any) -> None:
+        self.stderr.style_func = None
+        try:
+            super().execute(*args, **options)
+            sys.stdout.flush()
+        except InputError as error:
+            raise CommandError(error) from error
+        except BrokenPipeError:
+            # The reader has gone, as `head` does. Python would complain when it next flushed.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            sys.exit(1)
+        except OSError as error:
+            raise CommandError(f"{error.filename}: {error.strerror}" if error.filename else error) from error
+        except KeyboardInterrupt:
+            sys.exit(130)
+
+    def labelled_records(self, options: dict[str, Any]) -> Iterator[Record]:
+        reading = Reading()
+        yield from reading.labelled(path_sources(options["files"]), read_options(options), settings.LIMITS)
+        self.report(reading)
+
+    def report(self, reading: Reading) -> None:
+        for remark in reading.remarks:
+            self.stderr.write(str(remark))
+        if reading.skipped:
+            self.stderr.write(f"Rows skipped: {reading.skipped}")
+
+
+def add_model_argument(parser: ArgumentParser) -> None:
+    parser.add_argument("--model", default=built_in.DEFAULT, metavar="M", help="a model file, or 'classic'")
+
+
+def load_model(name: str) -> Model:
+    if name in built_in.PATHS:
+        return built_in.load(name)
+    try:
+        return model_file.loads(Path(name).read_bytes(), limits=settings.LIMITS)
+    except InputError as error:
+        raise CommandError(f"{name}: {error}") from error
+
+
+def add_file_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("files", nargs="+", type=Path, metavar="FILE", help="a file, folder or zip")
+    group = parser.add_argument_group("reading", "Each is worked out from the file unless given.")
+    group.add_argument("--encoding", help="such as utf-8, gb18030 or big5")
+    group.add_argument("--separator", help="the character between columns")
+    group.add_argument(
+        "--header", action=BooleanOptionalAction, help="whether the first row names the columns"
+    )
+    for role in ("text", "label", "title", "source"):
+        group.add_argument(f"--{role}-column", metavar="COLUMN", help="a name, or a number from 1")
+    group.add_argument("--label-from", choices=["column", "folder", "file", "none"])
+    group.add_argument("--label", help="one label for every row")
+    group.add_argument(
+        "--plain", choices=["lines", "document"], help="a text file is a text a line, or one text"
+    )
+
+
+def read_options(options: dict[str, Any]) -> ReadOptions:
+    given = {field.name: options.get(field.name) for field in fields(ReadOptions)}
+    return ReadOptions(**{name: value for name, value in given.items() if value is not None})

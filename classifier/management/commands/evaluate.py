@@ -1,0 +1,80 @@
+import json
+from argparse import ArgumentParser
+from dataclasses import asdict
+from typing import Any
+
+from django.conf import settings
+from django.core.management.base import CommandError
+
+from classifier.engine.model import Model
+from classifier.management.base import WenbaiCommand, add_file_arguments, add_model_argument, load_model
+from classifier.services.evaluating import LEAVE_OUT, Findings, evaluate
+
+_SHARES = {
+    "accuracy": "Accuracy on all rows",
+    "coverage": "Share decided",
+    "accuracy_decided": "Accuracy on decided rows",
+    "macro_f1": "Macro-F1",
+}
+
+
+class Command(WenbaiCommand):
+    help = "Test a model on labelled files."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        add_file_arguments(parser)
+        add_model_argument(parser)
+        parser.add_argument("--json", action="store_true")
+        parser.add_argument(
+            "--map",
+            action="append",
+            default=[],
+            metavar="LABEL=CLASS",
+            help="count a label as one of the model's classes; LABEL= leaves its rows out",
+        )
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        model = load_model(options["model"])
+        mapping = dict(_pair(text, model) for text in options["map"])
+        findings = evaluate(model, self.labelled_records(options), mapping=mapping, limits=settings.LIMITS)
+        if findings.unmapped:
+            raise CommandError(
+                f"The model does not know these labels: {', '.join(findings.unmapped[:20])}. "
+                f"Its classes are {', '.join(model.labels)}. "
+                f"Map each label, as in --map {findings.unmapped[0]}={model.labels[0]}"
+            )
+        figures = _figures(findings)
+        self.stdout.write(json.dumps(figures, ensure_ascii=False) if options["json"] else _as_text(figures))
+
+
+def _pair(text: str, model: Model) -> tuple[str, str]:
+    label, equals, target = text.rpartition("=")
+    if not equals or target not in (*model.labels, LEAVE_OUT):
+        raise CommandError(
+            f"--map {text}: write LABEL=CLASS, where CLASS is one of {', '.join(model.labels)}."
+        )
+    return label, target
+
+
+def _figures(findings: Findings) -> dict[str, Any]:
+    evaluation = findings.evaluation
+    return {
+        "rows": evaluation.rows,
+        **{name: getattr(evaluation, name) for name in _SHARES},
+        "left_out": findings.left_out,
+        "classes": [asdict(result) for result in evaluation.classes],
+    }
+
+
+def _as_text(figures: dict[str, Any]) -> str:
+    lines = [f"{'Rows':26}{figures['rows']}"]
+    if figures["left_out"]:
+        lines.append(f"{'Rows left out':26}{figures['left_out']}")
+    lines += [
+        f"{title:26}{figures[name]:.2%}" for name, title in _SHARES.items() if figures[name] is not None
+    ]
+    lines += ["", "    total    right    wrong undecided  class"]
+    lines += [
+        "{total:9}{right:9}{wrong:9}{undecided:10}  {label}".format(**row) for row in figures["classes"]
+    ]
+    return "\n".join(lines)

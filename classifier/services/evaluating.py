@@ -1,0 +1,91 @@
+"""Runs a model over labelled rows."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from classifier.engine.evaluation import Evaluation
+from classifier.engine.model import Model, Verdict
+from classifier.engine.normalise import normalise
+from classifier.engine.training import chunked, require_class_limit
+from classifier.errors import InputError, gettext_noop
+from classifier.formats import Record
+from classifier.limits import Limits
+
+# As the target of a label: its rows are not tested.
+LEAVE_OUT = ""
+LISTED_ROWS = 1_000
+_LISTED_CHARACTERS = 1_000_000
+
+
+class Case(NamedTuple):
+    label: str
+    text: str
+    verdict: Verdict
+
+
+@dataclass
+class Listing:
+    """The first cases of one kind, as many as a page can hold."""
+
+    cases: list[Case] = field(default_factory=list)
+    total: int = 0
+    _characters: int = 0
+
+    def add(self, case: Case) -> None:
+        self.total += 1
+        if len(self.cases) < LISTED_ROWS and self._characters < _LISTED_CHARACTERS:
+            self.cases.append(case)
+            self._characters += len(case.text)
+
+
+@dataclass
+class Findings:
+    evaluation: Evaluation = field(default_factory=Evaluation)
+    wrong: Listing = field(default_factory=Listing)
+    undecided: Listing = field(default_factory=Listing)
+    # Rows under each label that is not the model's.
+    foreign_labels: Counter[str] = field(default_factory=Counter)
+    # Foreign labels that the user has yet to map. While there are any, the figures are incomplete.
+    unmapped: list[str] = field(default_factory=list)
+    left_out: int = 0
+
+
+def evaluate(
+    model: Model, records: Iterable[Record], *, mapping: Mapping[str, str], limits: Limits
+) -> Findings:
+    """`mapping` takes a label in the rows to one of the model's, or to LEAVE_OUT."""
+    findings = Findings()
+    for chunk in chunked(_mapped(model, records, mapping, findings, limits), characters=250_000):
+        verdicts = model.classify([text for _, text in chunk])
+        findings.evaluation.add((label for label, _ in chunk), verdicts)
+        for (label, text), verdict in zip(chunk, verdicts, strict=True):
+            if not verdict.decided:
+                findings.undecided.add(Case(label, text, verdict))
+            elif verdict.label != label:
+                findings.wrong.add(Case(label, text, verdict))
+    if not findings.evaluation.rows and not findings.unmapped:
+        raise InputError(gettext_noop("There are no labelled rows to test."))
+    return findings
+
+
+def _mapped(
+    model: Model, records: Iterable[Record], mapping: Mapping[str, str], findings: Findings, limits: Limits
+) -> Iterator[tuple[str, str]]:
+    # 白話 is 白话, and Spam is spam.
+    spellings = {normalise(label): label for label in model.labels}
+    targets: dict[str, str | None] = {**{label: label for label in model.labels}, **mapping}
+    for record in records:
+        if record.label not in targets:
+            targets[record.label] = spellings.get(normalise(record.label))
+            if targets[record.label] is None:
+                findings.unmapped.append(record.label)
+                require_class_limit(len(findings.unmapped), limits.classes)
+        target = targets[record.label]
+        if target is None or record.label in mapping:
+            findings.foreign_labels[record.label] += 1
+        if target == LEAVE_OUT:
+            findings.left_out += 1
+        elif target and not findings.unmapped:
+            yield target, record.text

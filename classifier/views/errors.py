@@ -1,0 +1,51 @@
+"""Refusals, as a page or as the API's JSON."""
+
+from django.conf import settings
+from django.core.exceptions import DisallowedHost, RequestDataTooBig, TooManyFilesSent
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import render
+from django.utils.translation import gettext as _
+
+
+def is_api(request: HttpRequest) -> bool:
+    return request.path.startswith("/api/")
+
+
+def refusal(request: HttpRequest, status: int, message: str) -> HttpResponse:
+    if is_api(request):
+        return JsonResponse({"error": message}, status=status, json_dumps_params={"ensure_ascii": False})
+    if "HX-Request" in request.headers:
+        # Shown above the page, so that what the user typed stays where it is.
+        response = render(request, "shared/refusal.html", {"message": message}, status=status)
+        response["HX-Retarget"], response["HX-Reswap"] = "#alerts", "innerHTML show:top"
+        return response
+    return render(request, "error.html", {"message": message, "status": status}, status=status)
+
+
+def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
+    if isinstance(exception, RequestDataTooBig):
+        message = _(
+            "That is too much text. A text has at most %(limit)s characters; upload larger sets as files."
+        )
+        return refusal(request, 413, message % {"limit": f"{settings.LIMITS.text_characters:,}"})
+    if isinstance(exception, TooManyFilesSent):
+        return refusal(request, 413, _("That is too many files at once. Put them in a zip and upload that."))
+    if isinstance(exception, DisallowedHost):
+        return refusal(
+            request, 400, _("This site does not answer to that name. Add it to NBSITE_ALLOWED_HOSTS.")
+        )
+    return refusal(request, 400, _("The request could not be read."))
+
+
+def stale_form(request: HttpRequest, reason: str = "") -> HttpResponse:
+    return refusal(
+        request, 403, _("The form has expired, or cookies are blocked. Reload the page and try again.")
+    )
+
+
+def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
+    return refusal(request, 404, _("There is nothing at this address."))
+
+
+def server_error(request: HttpRequest) -> HttpResponse:
+    return refusal(request, 500, _("Something went wrong on the server. Its log has the details."))

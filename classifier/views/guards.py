@@ -1,0 +1,46 @@
+"""Refuses requests that are too many or too large, before their bodies are parsed."""
+
+from collections.abc import Callable
+
+from django.conf import settings
+from django.core.cache import cache
+from django.http import HttpRequest, HttpResponse
+from django.template.defaultfilters import filesizeformat
+from django.utils.translation import gettext as _
+
+from classifier.views.errors import is_api, refusal
+
+Handler = Callable[[HttpRequest], HttpResponse]
+
+
+def limit_requests(get_response: Handler) -> Handler:
+    def middleware(request: HttpRequest) -> HttpResponse:
+        return _too_many(request) or _too_large(request) or get_response(request)
+
+    return middleware
+
+
+def _too_many(request: HttpRequest) -> HttpResponse | None:
+    if request.path == "/healthz":
+        return None
+    # The minute runs from the address's first request, and the count expires with it.
+    key = f"requests:{request.META.get('REMOTE_ADDR')}"
+    try:
+        count = cache.incr(key)
+    except ValueError:
+        cache.set(key, count := 1, timeout=60)
+    if count <= settings.LIMITS.visitor_requests_per_minute:
+        return None
+    response = refusal(request, 429, _("Too many requests from this address. Try again in a minute."))
+    response["Retry-After"] = "60"
+    return response
+
+
+def _too_large(request: HttpRequest) -> HttpResponse | None:
+    limit = settings.LIMITS.api_bytes if is_api(request) else settings.LIMITS.upload_bytes
+    length = str(request.META.get("CONTENT_LENGTH", ""))
+    if not length.isdecimal() or int(length) <= limit:
+        return None
+    return refusal(
+        request, 413, _("The request is larger than %(limit)s.") % {"limit": filesizeformat(limit)}
+    )

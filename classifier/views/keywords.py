@@ -1,0 +1,84 @@
+import math
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
+from django.http.response import HttpResponseBase
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_safe
+
+from classifier.engine.keywords import Keyword, describe, search_features, top_keywords
+from classifier.engine.model import Model
+from classifier.formats.export import csv_chunks
+from classifier.forms.keywords import KIND_NAMES, KeywordsForm
+from classifier.views.errors import refusal
+from classifier.views.evidence import tone
+from classifier.views.model_choice import chosen_model, render_with_model
+
+_CLASSES_A_PAGE = 12
+_CHARTED = 20
+
+
+@dataclass(frozen=True)
+class ClassKeywords:
+    label: str
+    tone: int
+    keywords: list[Keyword]
+
+    @property
+    def charted(self) -> list[Keyword]:
+        return [keyword for keyword in self.keywords if keyword.weight > 0][:_CHARTED]
+
+
+@require_safe
+def page(request: HttpRequest) -> HttpResponse:
+    chosen = chosen_model(request)
+    form = KeywordsForm(request.GET, model=chosen.model)
+    columns = Paginator(range(len(chosen.model.labels)), _CLASSES_A_PAGE).get_page(request.GET.get("page"))
+    classes = list(_keywords(chosen.model, form, columns)) if form.is_valid() else []
+    # One scale for every chart, so that bars can be compared across classes.
+    weights = (keyword.weight for each in classes for keyword in each.charted)
+    longest = max(filter(math.isfinite, weights), default=1)
+    context = {"form": form, "classes": classes, "longest": longest, "page": columns}
+    return render_with_model(request, "keywords", chosen, context)
+
+
+@require_safe
+def download(request: HttpRequest) -> HttpResponseBase:
+    chosen = chosen_model(request)
+    form = KeywordsForm(request.GET, model=chosen.model)
+    if not form.is_valid():
+        return refusal(request, 400, form.errors.as_text())
+    header = [_("Class"), _("Feature"), _("Kind of feature"), _("Weight"), _("Reliability")]
+    header += [_("Count"), _("In other classes")]
+    kinds = {kind: str(name) for kind, name in KIND_NAMES.items()}
+    rows = (
+        (
+            each.label,
+            k.text,
+            kinds[k.kind],
+            round(k.weight, 4),
+            round(k.reliability, 4),
+            k.count,
+            k.count_elsewhere,
+        )
+        for each in _keywords(chosen.model, form, range(len(chosen.model.labels)))
+        for k in each.keywords
+    )
+    return StreamingHttpResponse(
+        csv_chunks(header, rows),
+        content_type="text/csv; charset=utf-8",
+        headers={"Content-Disposition": f'attachment; filename="keywords-{chosen.key}.csv"'},
+    )
+
+
+def _keywords(model: Model, form: KeywordsForm, columns: Iterable[int]) -> Iterator[ClassKeywords]:
+    query, k, kind, ranking = (form.cleaned_data[name] for name in ("q", "k", "kind", "ranking"))
+    found = search_features(model, query, k, kind=kind) if query else None
+    for column in columns:
+        if found is None:
+            keywords = top_keywords(model, column, k, kind=kind, ranking=ranking)
+        else:
+            keywords = describe(model, column, found)
+        yield ClassKeywords(model.labels[column], tone(column), keywords)

@@ -1,0 +1,101 @@
+"""Settings come from the environment: see docs/settings.md."""
+
+import os
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import dj_database_url
+from django.utils.functional import lazy
+from platformdirs import user_data_dir
+
+from classifier.limits import DEFAULT_LIMITS, Limits
+from nbsite.secret import secret_key
+
+_PACKAGE = Path(__file__).resolve().parent
+# A wheel carries templates/ and static/ inside this package; a checkout has them beside it.
+_ASSETS = _PACKAGE if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent
+
+DATA_DIR = Path(os.environ.get("NBSITE_DATA_DIR") or user_data_dir("wenbai", appauthor=False)).resolve()
+
+# Lazy, so that commands on files never need a data folder.
+SECRET_KEY = os.environ.get("NBSITE_SECRET_KEY") or lazy(secret_key, str)(DATA_DIR)
+DEBUG = os.environ.get("NBSITE_DEBUG") == "1"
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
+ALLOWED_HOSTS += os.environ.get("NBSITE_ALLOWED_HOSTS", "").replace(",", " ").split()
+
+LIMITS = Limits(
+    **{
+        name: int(os.environ.get(f"NBSITE_MAX_{name.upper()}", default))
+        for name, default in asdict(DEFAULT_LIMITS).items()
+    }
+)
+# A form sends a character as up to twelve bytes.
+DATA_UPLOAD_MAX_MEMORY_SIZE = max(LIMITS.api_bytes, 12 * LIMITS.text_characters) + 2**20
+DATA_UPLOAD_MAX_NUMBER_FIELDS = LIMITS.classes + 1000
+DATA_UPLOAD_MAX_NUMBER_FILES = LIMITS.classes
+
+INSTALLED_APPS = ["classifier", "django.contrib.staticfiles", "django_htmx"]
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "django.middleware.locale.LocaleMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "classifier.views.guards.limit_requests",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+]
+ROOT_URLCONF = "nbsite.urls"
+CSRF_FAILURE_VIEW = "classifier.views.errors.stale_form"
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [_ASSETS / "templates"],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.template.context_processors.i18n",
+            ],
+            "builtins": ["django.templatetags.i18n", "classifier.templatetags.figures"],
+        },
+    }
+]
+
+DATABASES: dict[str, Any] = {
+    "default": dj_database_url.parse(os.environ["DATABASE_URL"])
+    if os.environ.get("DATABASE_URL")
+    else {"ENGINE": "django.db.backends.sqlite3", "NAME": DATA_DIR / "wenbai.sqlite3"}
+}
+if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
+    # Together these make a writer wait its turn instead of failing on a lock.
+    DATABASES["default"]["OPTIONS"] = {
+        "init_command": "PRAGMA journal_mode=WAL",
+        "transaction_mode": "IMMEDIATE",
+        "timeout": 30,
+    }
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+CACHES = {
+    "default": {
+        "BACKEND": "django.core.cache.backends.locmem.LocMemCache",
+        "OPTIONS": {"MAX_ENTRIES": 20_000},
+    }
+}
+
+LANGUAGE_CODE = "en"
+LANGUAGES = [("zh-hans", "中文"), ("en", "English")]
+LOCALE_PATHS = [_PACKAGE.parent / "classifier" / "locale"]
+LANGUAGE_COOKIE_AGE = 365 * 24 * 3600
+TIME_ZONE = "UTC"
+
+STATIC_URL = "/static/"
+STATICFILES_DIRS = [_ASSETS / "static"]
+WHITENOISE_USE_FINDERS = True
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "handlers": {"stderr": {"class": "logging.StreamHandler"}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    "loggers": {"django": {"handlers": [], "level": "ERROR"}, "waitress.queue": {"level": "ERROR"}},
+}

@@ -1,0 +1,51 @@
+// Conveniences only: every form also works without them.
+document.documentElement.classList.add("scripted");
+
+const alerts = document.getElementById("alerts");
+let reveal = null;
+
+document.addEventListener("click", (event) => {
+  const example = event.target.closest("[data-example]");
+  if (!example) return;
+  event.preventDefault();
+  const form = example.closest("form");
+  form.querySelector("textarea").value = example.dataset.example;
+  form.requestSubmit(form.querySelector(".primary"));
+});
+
+// A changed setting takes effect at once, as long as there is a result to change.
+document.addEventListener("change", ({ target }) => {
+  const result = document.getElementById("result");
+  if (target.closest("[data-resubmit]") && (!result || result.childElementCount)) target.form.requestSubmit();
+});
+
+document.addEventListener("keydown", (event) => {
+  if (event.key === "Enter" && (event.ctrlKey || event.metaKey) && event.target.matches("textarea")) {
+    event.target.form.requestSubmit(event.target.form.querySelector(".primary"));
+  }
+});
+
+document.addEventListener("submit", (event) => { reveal = event.submitter?.dataset.reveal; }, true);
+
+document.addEventListener("htmx:beforeRequest", () => alerts.replaceChildren());
+
+document.addEventListener("htmx:afterSettle", ({ target }) => {
+  if (reveal && target.matches(reveal) && target.getBoundingClientRect().top > innerHeight * 0.6) {
+    target.scrollIntoView();
+  }
+});
+
+document.addEventListener("htmx:sendError", () => {
+  alerts.replaceChildren(document.getElementById("offline").content.cloneNode(true));
+  alerts.scrollIntoView();
+});
+
+// A listed text loads its evidence when it is first opened. `toggle` does not bubble, so it is captured.
+document.addEventListener("toggle", ({ target }) => {
+  const place = target.dataset?.evidence && target.querySelector(".case-evidence:empty");
+  if (!place || !target.open) return;
+  const button = target.querySelector("button");
+  const values = Object.fromEntries(new FormData(button.form, button));
+  // Sent from the button's own form, so that the page's uploads do not travel with it.
+  htmx.ajax("POST", target.dataset.evidence, { source: button.form, target: place, values });
+}, true);

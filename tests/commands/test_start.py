@@ -1,0 +1,27 @@
+import json
+import signal
+from urllib.parse import urlsplit
+from urllib.request import urlopen
+
+import pytest
+
+from tests.processes import manage, running_site
+
+
+@pytest.mark.parametrize("stop", [signal.SIGTERM, signal.SIGINT])
+def test_start_serves_from_an_empty_folder_and_stops_when_asked(tmp_path, stop):
+    with running_site(tmp_path / "new" / "data") as site:
+        assert urlsplit(site.url).hostname == "127.0.0.1"
+        assert json.load(urlopen(f"{site.url}healthz"))["status"] == "ok"
+        assert b"--vermilion" in urlopen(f"{site.url}static/css/tokens.css").read()
+        site.process.send_signal(stop)
+        assert site.process.wait(15) == 0
+    assert (tmp_path / "new" / "data" / "secret-key").stat().st_mode & 0o077 == 0
+
+
+def test_a_port_that_is_taken_is_named(tmp_path):
+    with running_site(tmp_path / "first") as site:
+        port = urlsplit(site.url).port
+        done = manage("start", "--port", port, NBSITE_DATA_DIR=str(tmp_path / "second"))
+    assert done.returncode == 1
+    assert f"port {port}" in done.stderr
