@@ -1,0 +1,29 @@
+"""The public corpora, from the folder that WENBAI_DATA names."""
+
+import os
+import random
+from functools import cache
+from pathlib import Path
+
+from classifier.engine.counts import Example
+from classifier.formats import Record, path_sources, read
+
+ROOT = Path(__file__).resolve().parent.parent
+DATA = Path(os.environ.get("WENBAI_DATA", ROOT.parent / "shared" / "data"))
+WENYAN_TRAIN = DATA / "wenyan" / "train"
+
+
+def examples(path: Path) -> list[Example]:
+    return [(row.label, row.text) for row in read(path_sources([path])) if isinstance(row, Record)]
+
+
+@cache
+def wenyan_train() -> list[Example]:
+    """Shuffled, because fastText learns in the order of its file."""
+    rows = examples(WENYAN_TRAIN)
+    random.Random(0).shuffle(rows)
+    return rows
+
+
+def wenyan_dev(name: str) -> list[Example]:
+    return examples(DATA / "wenyan" / "dev" / f"{name}.tsv")

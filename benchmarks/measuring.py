@@ -1,0 +1,65 @@
+"""Timing, and the table of targets that each benchmark prints."""
+
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from typing import NamedTuple
+
+import psutil
+
+from benchmarks.data import ROOT
+
+
+def seconds(work: Callable[[], object], *, repeats: int = 1) -> float:
+    """The best of several runs."""
+    times = []
+    for _ in range(repeats):
+        start = time.perf_counter()
+        work()
+        times.append(time.perf_counter() - start)
+    return min(times)
+
+
+class Process(NamedTuple):
+    seconds: float
+    megabytes: float
+
+
+def run_python(arguments: Sequence[object]) -> Process:
+    """A whole process's time and peak resident memory."""
+    start, peak = time.perf_counter(), 0
+    command = [sys.executable, *map(str, arguments)]
+    process = psutil.Popen(command, cwd=ROOT, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    while process.poll() is None:
+        with suppress(psutil.Error):
+            peak = max(peak, process.memory_info().rss)
+        time.sleep(0.005)
+    if process.returncode:
+        raise subprocess.CalledProcessError(process.returncode, command)
+    return Process(time.perf_counter() - start, peak / 1e6)
+
+
+class Targets:
+    """Prints a Markdown table, and exits non-zero if any target is missed."""
+
+    def __init__(self) -> None:
+        self._missed = False
+        print("| Measure | Result | Target | Met | Detail |\n| --- | --- | --- | --- | --- |")
+
+    def at_least(self, name: str, value: float, target: float, detail: str = "") -> None:
+        self._row(name, value, f"≥ {target:.4g}", value >= target, detail)
+
+    def at_most(self, name: str, value: float, target: float, detail: str = "") -> None:
+        self._row(name, value, f"≤ {target:.4g}", value <= target, detail)
+
+    def note(self, name: str, value: float, detail: str = "") -> None:
+        print(f"| {name} | {value:.2f} | | | {detail} |", flush=True)
+
+    def _row(self, name: str, value: float, target: str, met: bool, detail: str) -> None:
+        self._missed |= not met
+        print(f"| {name} | {value:.2f} | {target} | {'yes' if met else 'NO'} | {detail} |", flush=True)
+
+    def exit(self) -> None:
+        sys.exit(int(self._missed))

@@ -1,0 +1,71 @@
+"""fastText and scikit-learn, set up for 文言/白话. Run as a program, this is fastText's `classify`."""
+
+import json
+import sys
+import tempfile
+from collections.abc import Sequence
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from classifier.engine.normalise import normalise
+
+_PREFIX = "__label__"
+
+
+def _spaced(texts: Sequence[str]) -> list[str]:
+    """Characters as words. Scripts are folded by Wenbai's own table, which is far quicker than OpenCC."""
+    return [" ".join(line) for line in normalise("\n".join(texts)).split("\n")]
+
+
+def train_fasttext(examples: Sequence[tuple[str, str]]) -> Any:
+    import fasttext
+
+    lines = _spaced([text for _, text in examples])
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "train.txt")
+        with path.open("w", encoding="utf-8") as file:
+            file.writelines(
+                f"{_PREFIX}{label} {line}\n" for (label, _), line in zip(examples, lines, strict=True)
+            )
+        return fasttext.train_supervised(str(path), wordNgrams=3, dim=16, epoch=5, thread=1, verbose=0)
+
+
+def fasttext_probabilities(model: Any, texts: Sequence[str]) -> tuple[list[list[str]], list[Any]]:
+    return model.predict(_spaced(texts), k=-1)
+
+
+def fasttext_labels(model: Any, texts: Sequence[str]) -> list[str]:
+    return [labels[0].removeprefix(_PREFIX) for labels in fasttext_probabilities(model, texts)[0]]
+
+
+def train_scikit_learn(examples: Sequence[tuple[str, str]]) -> Any:
+    from sklearn.feature_extraction.text import CountVectorizer
+    from sklearn.naive_bayes import MultinomialNB
+    from sklearn.pipeline import make_pipeline
+
+    labels, texts = zip(*examples, strict=True)
+    return make_pipeline(CountVectorizer(analyzer="char", ngram_range=(1, 3)), MultinomialNB()).fit(
+        texts, labels
+    )
+
+
+def _classify_file(model_path: str, path: str) -> None:
+    import fasttext
+
+    model = fasttext.load_model(model_path)
+    with Path(path).open(encoding="utf-8") as file:
+        while texts := [line.rstrip("\n") for line in islice(file, 10_000)]:
+            for names, chances in zip(*fasttext_probabilities(model, texts), strict=True):
+                labels = [name.removeprefix(_PREFIX) for name in names]
+                probabilities = dict(zip(labels, chances.tolist(), strict=True))
+                verdict = {
+                    "label": labels[0],
+                    "decided": bool(chances[0] >= 0.9),
+                    "probabilities": probabilities,
+                }
+                sys.stdout.write(json.dumps(verdict, ensure_ascii=False) + "\n")
+
+
+if __name__ == "__main__":
+    _classify_file(*sys.argv[1:])
