@@ -1,6 +1,7 @@
 """Messages for users, raised where Django is out of reach and translated where they are shown."""
 
 from collections.abc import Callable
+from typing import Any
 
 
 def gettext_noop(template: str) -> str:
@@ -21,6 +22,22 @@ class Message:
             for name, value in self.values.items()
         }
         return translate(self.template) % values
+
+    def to_json(self) -> dict[str, Any]:
+        """For storing untranslated, so that each reader later gets their own language."""
+        values = {
+            name: value.to_json() if isinstance(value, Message) else str(value)
+            for name, value in self.values.items()
+        }
+        return {"template": self.template, "values": values}
+
+    @classmethod
+    def from_json(cls, stored: dict[str, Any]) -> "Message":
+        values = {
+            name: cls.from_json(value) if isinstance(value, dict) else value
+            for name, value in stored["values"].items()
+        }
+        return cls(stored["template"], **values)
 
     def __str__(self) -> str:
         return self.render(str)

@@ -21,6 +21,17 @@ def true_runs(flags: Flags) -> tuple[Integers, Integers]:
     return changes[::2], changes[1::2]
 
 
+def as_spans(pairs: list[tuple[int, int]]) -> tuple[Integers, Integers]:
+    starts, ends = np.array(pairs, np.int64).reshape(-1, 2).T
+    return starts, ends
+
+
+def covered(starts: Integers, ends: Integers, length: int) -> Flags:
+    """Which positions lie in any of the spans."""
+    depth = np.bincount(starts, minlength=length + 1) - np.bincount(ends, minlength=length + 1)
+    return np.cumsum(depth[:length]) > 0
+
+
 def sums_between(values: NDArray, bounds: Integers, dtype: type) -> NDArray:
     """The sum of each values[bounds[i] : bounds[i + 1]], which may be empty."""
     sums = np.add.reduceat(np.append(values, values.dtype.type(0)), bounds, dtype=dtype)[:-1]

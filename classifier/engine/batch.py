@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from classifier.engine import grams
-from classifier.engine.arrays import Integers
+from classifier.engine.arrays import Flags, Integers
 from classifier.engine.normalise import as_text, character_tables, code_points
 
 # Keeps a batch's working arrays inside the processor's cache.
@@ -25,6 +25,12 @@ class Batch:
         self.points = code_points("\n".join(["", *texts, ""])).astype(np.int64)
         self.bounds = np.zeros(self.size + 1, np.int64)
         np.cumsum(np.fromiter(map(len, texts), np.int64, self.size) + 1, out=self.bounds[1:])
+
+    def blanked(self, gaps: Flags) -> "Batch":
+        """The same texts with spaces at these positions."""
+        other = Batch([])
+        other.size, other.bounds, other.points = self.size, self.bounds, np.where(gaps, ord(" "), self.points)
+        return other
 
     @cached_property
     def kinds(self) -> NDArray[np.uint8]:

@@ -11,8 +11,8 @@ from scipy import sparse
 
 from classifier.engine import grams
 from classifier.engine.arrays import Integers, run_starts
-from classifier.engine.batch import Batch, batches
-from classifier.engine.features import Occurrences, extract_grams, extract_terms
+from classifier.engine.batch import Batch
+from classifier.engine.features import FeatureKind, Occurrences, extract_grams, extract_terms, prepared
 from classifier.engine.recipe import Features
 from classifier.engine.vocabulary import Vocabulary
 
@@ -39,7 +39,10 @@ class Counts:
         return self.table @ np.ones(len(self.labels), self.table.dtype)
 
     def at_least(self, minimum: int) -> "Counts":
+        """The features seen this often. A listed keyword needs only to have been seen."""
         keep = self.feature_totals >= minimum
+        if minimum > 1:
+            keep |= self.vocabulary.of_kind(FeatureKind.KEYWORD) & (self.feature_totals > 0)
         if keep.all():
             return self
         return Counts(self.labels, self.documents, self.vocabulary.select(keep), self.table[keep])
@@ -59,6 +62,7 @@ class Tally:
     """Gathers examples into Counts. With `once`, a feature counts once in each text."""
 
     def __init__(self, features: Features, *, once: bool) -> None:
+        self._features = features
         self._classes: defaultdict[str, _ClassTally] = defaultdict(lambda: _ClassTally(features, once))
 
     def add(self, examples: Iterable[Example]) -> "Tally":
@@ -66,7 +70,7 @@ class Tally:
         for label, text in examples:
             texts[label].append(text)
         for label, its_texts in texts.items():
-            for batch in batches(its_texts, _SORT_CHARACTERS):
+            for batch in prepared(its_texts, self._features, _SORT_CHARACTERS):
                 self._classes[label].add(batch)
         return self
 

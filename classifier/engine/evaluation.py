@@ -19,8 +19,12 @@ class ClassResult:
 class Evaluation:
     """Gathers (true label, verdict) pairs in constant memory."""
 
-    def __init__(self) -> None:
-        self._cells: Counter[tuple[str, str | None, bool]] = Counter()
+    def __init__(self, cells: Iterable[tuple[str, str | None, bool, int]] = ()) -> None:
+        self._cells = Counter({(truth, label, decided): rows for truth, label, decided, rows in cells})
+
+    def cells(self) -> list[tuple[str, str | None, bool, int]]:
+        """The true label, the favoured one, whether it was decided, and how many rows were so."""
+        return [(*cell, rows) for cell, rows in self._cells.items()]
 
     def add(self, labels: Iterable[str], verdicts: Iterable[Verdict]) -> None:
         self._cells.update(

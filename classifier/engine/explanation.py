@@ -5,8 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from classifier.engine.arrays import Floats, Integers
-from classifier.engine.batch import Batch
-from classifier.engine.features import extract
+from classifier.engine.features import extract, prepared
 from classifier.engine.model import Judgement, Model, Verdict
 from classifier.engine.normalise import Kind
 from classifier.engine.recipe import Prior, Rule
@@ -68,7 +67,7 @@ def explain(
 
 
 def _occurrences(model: Model, text: str) -> tuple[Integers, Integers, Integers]:
-    batch = Batch([text])
+    (batch,) = prepared([text], model.recipe.features)
     vocabulary = model.counts.vocabulary
     columns = []
     for found in extract(batch, model.recipe.features):

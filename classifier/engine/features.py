@@ -1,15 +1,16 @@
 """Finds a recipe's features in a batch of texts."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from enum import StrEnum
 from typing import NamedTuple
 
 import numpy as np
 
 from classifier.engine import grams
-from classifier.engine.arrays import Integers
-from classifier.engine.batch import Batch
+from classifier.engine.arrays import Integers, covered
+from classifier.engine.batch import BATCH_CHARACTERS, Batch, batches
 from classifier.engine.recipe import Features
+from classifier.engine.word_lists import keyword_spans, without_stopwords
 from classifier.engine.words import alphabetic_spans, jieba_spans
 
 
@@ -21,6 +22,7 @@ class FeatureKind(StrEnum):
     TRIGRAM = "3"
     JIEBA_WORD = "j"
     ALPHABETIC_WORD = "a"
+    KEYWORD = "k"
 
 
 class Occurrences(NamedTuple):
@@ -38,6 +40,12 @@ class Occurrences(NamedTuple):
         return np.repeat(np.arange(len(self.bounds) - 1), np.diff(self.bounds))
 
 
+def prepared(texts: Sequence[str], features: Features, characters: int = BATCH_CHARACTERS) -> Iterator[Batch]:
+    """Batches to extract from. A stopword has become a gap, and so a boundary for every kind of feature."""
+    for batch in batches(texts, characters):
+        yield without_stopwords(batch, features.stopwords, features.keywords) if features.stopwords else batch
+
+
 def extract(batch: Batch, features: Features) -> Iterator[Occurrences]:
     yield from extract_grams(batch, features)
     yield from extract_terms(batch, features)
@@ -49,6 +57,11 @@ def extract_grams(batch: Batch, features: Features) -> Iterator[Occurrences]:
 
 
 def extract_terms(batch: Batch, features: Features) -> Iterator[Occurrences]:
+    if features.keywords:
+        spans = keyword_spans(batch, features.keywords)
+        yield _terms(batch, FeatureKind.KEYWORD, *spans)
+        # Each keyword stays one token, so only the text around them is cut into words.
+        batch = batch.blanked(covered(*spans, len(batch.points)))
     if features.jieba:
         yield _terms(batch, FeatureKind.JIEBA_WORD, *jieba_spans(batch, features.jieba))
     if features.alphabetic_words:

@@ -8,6 +8,7 @@ import numpy as np
 from classifier.engine.arrays import Floats, Integers
 from classifier.engine.batch import Batch
 from classifier.engine.features import FeatureKind
+from classifier.engine.grams import BOUNDARY_SIGN
 from classifier.engine.model import Model
 from classifier.engine.normalise import normalise
 
@@ -25,6 +26,10 @@ class Keyword:
     count_elsewhere: int
     weight: float
     reliability: float  # the weight over its standard error
+
+    @property
+    def word(self) -> str:
+        return self.text.strip(BOUNDARY_SIGN)
 
 
 def top_keywords(

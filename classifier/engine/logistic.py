@@ -7,9 +7,9 @@ import numpy as np
 from scipy import sparse
 
 from classifier.engine.arrays import Flags, Floats
-from classifier.engine.batch import batches
 from classifier.engine.counts import Counts, Example
 from classifier.engine.event_models import EVENT_MODELS
+from classifier.engine.features import prepared
 from classifier.engine.priors import prior_bits
 from classifier.engine.recipe import Recipe
 from classifier.engine.sampling import fragments
@@ -45,7 +45,7 @@ def fit_logistic(examples: Sequence[Example], counts: Counts, recipe: Recipe) ->
 def _scaled_values(texts: Sequence[str], counts: Counts, recipe: Recipe) -> sparse.csr_array:
     once = EVENT_MODELS[recipe.event_model].scores_once
     parts = []
-    for batch in batches(texts):
+    for batch in prepared(texts, recipe.features):
         part = counts.vocabulary.matrix(batch, recipe.features, once=once)
         part.data *= np.repeat(
             np.sqrt(_TYPICAL_FEATURES / np.maximum(part.sum(axis=1), 1)), np.diff(part.indptr)

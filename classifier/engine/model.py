@@ -10,10 +10,11 @@ import numpy as np
 from msgspec import Struct
 
 from classifier.engine.arrays import Flags, Floats, Integers, softmax2
-from classifier.engine.batch import Batch, batches
+from classifier.engine.batch import Batch
 from classifier.engine.calibration import Calibration
 from classifier.engine.counts import Counts
 from classifier.engine.event_models import EVENT_MODELS, EventModel
+from classifier.engine.features import prepared
 from classifier.engine.fluency import Fluency
 from classifier.engine.priors import prior_bits
 from classifier.engine.recipe import Frozen, Prior, Probability, Recipe, Rule
@@ -80,7 +81,7 @@ class Model:
         return self.verdicts(self.judge(self.evidence(texts), prior=prior, rule=rule))
 
     def evidence(self, texts: Sequence[str]) -> Evidence:
-        parts = [self._batch_evidence(batch) for batch in batches(texts)]
+        parts = [self._batch_evidence(batch) for batch in prepared(texts, self.recipe.features)]
         if not parts:
             return Evidence(np.empty((0, len(self.labels))), np.empty(0, np.int64), np.empty(0, bool))
         return Evidence(*map(np.concatenate, zip(*parts, strict=True)))

@@ -1,5 +1,9 @@
 """Named recipes."""
 
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
 from classifier.engine.recipe import Features, Recipe, Rule
 
 FAST = Recipe()
@@ -23,3 +27,13 @@ WENYAN = Recipe(
 )
 
 PRESETS = {"fast": FAST, "classic": CLASSIC, "wenyan": WENYAN}
+
+
+def with_lists(
+    recipe: Recipe, *, stopwords: Sequence[str], keywords: Sequence[str], keywords_only: bool
+) -> Recipe:
+    features = replace(recipe.features, stopwords=tuple(stopwords), keywords=tuple(keywords))
+    if keywords_only:
+        features = replace(features, character_orders=(), jieba=None, alphabetic_words=False)
+        recipe = replace(recipe, flag_scrambled=False)
+    return replace(recipe, features=features)

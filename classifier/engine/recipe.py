@@ -25,9 +25,12 @@ class Features(Frozen, frozen=True):
     jieba: JiebaMode | None = None
     alphabetic_words: bool = True
     min_count: Annotated[int, Meta(ge=1)] = 1
+    # Copies, so that editing a list never changes a model.
+    stopwords: tuple[str, ...] = ()
+    keywords: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
-        if not (self.character_orders or self.jieba or self.alphabetic_words):
+        if not (self.character_orders or self.jieba or self.alphabetic_words or self.keywords):
             raise InputError(gettext_noop("A recipe needs at least one kind of feature."))
 
 

@@ -11,14 +11,14 @@ from msgspec import structs
 
 from classifier.engine import sampling
 from classifier.engine.arrays import Flags, Floats, Integers
-from classifier.engine.batch import batches
 from classifier.engine.calibration import confidence_for, fit_calibration
 from classifier.engine.counts import Counts, Example, Tally
 from classifier.engine.event_models import EVENT_MODELS
+from classifier.engine.features import prepared
 from classifier.engine.fluency import Fluency, threshold_for
 from classifier.engine.logistic import fit_logistic
 from classifier.engine.model import Evidence, HeldOut, Model
-from classifier.engine.recipe import Recipe
+from classifier.engine.recipe import Features, Recipe
 from classifier.engine.weights import CountedWeights
 from classifier.errors import InputError, gettext_noop
 from classifier.limits import DEFAULT_LIMITS
@@ -42,15 +42,12 @@ def train(
     """Reads the examples once. Only NB-logistic keeps them all in memory."""
     on_stage(Stage.COUNTING)
     corpus = _Corpus(examples, recipe, max_classes)
+    _require_features(corpus.counts, recipe.features)
     on_stage(Stage.CALIBRATING)
     folds = sampling.held_out_folds(corpus.sample, int(corpus.counts.documents.sum()))
     trials = [trial for fold in folds if (trial := _try_without(fold, corpus, recipe))]
     on_stage(Stage.FITTING)
     model = _fit(corpus.counts, corpus.rows, recipe)
-    if not len(model.counts.vocabulary):
-        raise InputError(
-            gettext_noop("The texts hold no words or characters that this recipe can learn from.")
-        )
     if trials:
         model = _calibrated(model, trials)
     return model
@@ -109,6 +106,18 @@ def _require_two_classes(labels: Sequence[str]) -> None:
         )
 
 
+def _require_features(counts: Counts, features: Features) -> None:
+    if len(counts.at_least(features.min_count).vocabulary):
+        return
+    if features.stopwords:
+        raise InputError(
+            gettext_noop("Nothing is left of the texts after the stopwords. Use a shorter list, or none.")
+        )
+    if features.keywords:
+        raise InputError(gettext_noop("None of the keywords occurs in the texts. Use another list, or none."))
+    raise InputError(gettext_noop("The texts hold no words or characters that this recipe can learn from."))
+
+
 def _fit(counts: Counts, rows: Sequence[Example], recipe: Recipe) -> Model:
     counts = counts.at_least(recipe.features.min_count)
     if EVENT_MODELS[recipe.event_model].learned and len(counts.vocabulary):
@@ -147,9 +156,8 @@ def _fluency(model: Model, rows: list[Example]) -> Floats:
     if not model.recipe.flag_scrambled:
         return np.empty(0)
     texts, fluency = [text for _, text in rows], Fluency(model.counts)
-    return np.concatenate(
-        [fluency.scores(batch) for batch in batches([*texts, *sampling.unpunctuated(texts)])]
-    )
+    both_ways = prepared([*texts, *sampling.unpunctuated(texts)], model.recipe.features)
+    return np.concatenate([fluency.scores(batch) for batch in both_ways])
 
 
 def _calibrated(model: Model, trials: Sequence[_Trial]) -> Model:

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from classifier.engine.arrays import Integers, true_runs
+from classifier.engine.arrays import Integers, as_spans, true_runs
 from classifier.engine.batch import Batch
 from classifier.engine.normalise import Kind
 from classifier.engine.recipe import JiebaMode
@@ -33,8 +33,7 @@ def jieba_spans(batch: Batch, mode: JiebaMode) -> tuple[Integers, Integers]:
         for offset in range(run_start, run_end, _LONGEST_RUN):
             run = batch.folded[offset : min(offset + _LONGEST_RUN, run_end)]
             spans += [(offset + start, offset + end) for start, end in _cut(run, mode)]
-    starts, ends = np.array(sorted(spans), np.int64).reshape(-1, 2).T
-    return starts, ends
+    return as_spans(sorted(spans))
 
 
 def _cut(run: str, mode: JiebaMode) -> Iterator[tuple[int, int]]:
