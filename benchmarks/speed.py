@@ -1,6 +1,7 @@
 """Scoring, the `classify` command and counting, as ratios to the peers."""
 
 import tempfile
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -33,7 +34,8 @@ def _counting(targets: Targets, folder: Path) -> Any:
 
 
 def _scoring(targets: Targets, fasttext: Any, texts: list[str]) -> None:
-    model = built_in.load(built_in.DEFAULT)
+    whole = built_in.load(built_in.DEFAULT)
+    model = replace(whole, fluency=None)  # Probabilities only, which is all that fastText gives.
 
     def score(texts: list[str]) -> float:
         return seconds(lambda: model.judge(model.evidence(texts)).probabilities, repeats=3)
@@ -41,8 +43,10 @@ def _scoring(targets: Targets, fasttext: Any, texts: list[str]) -> None:
     ours, theirs = score(texts), seconds(lambda: peers.fasttext_probabilities(fasttext, texts), repeats=3)
     detail = f"{len(texts) / ours:,.0f} and {len(texts) / theirs:,.0f} sentences/s"
     targets.at_least("Batch scoring: times fastText's speed", theirs / ours, 5, detail)
-    verdicts = seconds(lambda: model.classify(texts), repeats=3)
-    targets.note("The same with a `Verdict` object for each text", theirs / verdicts)
+    verdicts = seconds(lambda: whole.classify(texts), repeats=3)
+    targets.note(
+        "The same with the check for scrambled text and a verdict object for each", theirs / verdicts
+    )
     targets.at_most(
         "Scoring ten times the texts: times the time", ours / score(texts[: len(texts) // 10]), 12
     )

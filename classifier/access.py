@@ -1,12 +1,96 @@
-"""The one place that loads an object for a request. What a user may not see does not exist: 404."""
+"""The one place that loads an object for a request.
+
+What a user may not see does not exist: 404. A member whose role is too low gets 403.
+"""
 
 from dataclasses import dataclass
+from typing import TypeVar
 
+from django.contrib.auth.models import User
+from django.core.exceptions import PermissionDenied
+from django.db.models import F, QuerySet
 from django.http import Http404, HttpRequest
+from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 
 from classifier.engine.model import Model
-from classifier.services import built_in
+from classifier.models import (
+    Corpus,
+    Import,
+    Invitation,
+    Job,
+    Membership,
+    Project,
+    Report,
+    Role,
+    Row,
+    TrainedModel,
+    WordList,
+)
+from classifier.services import built_in, trained_models
+
+InProject = TypeVar("InProject", Corpus, Import, Job, Membership, Report, TrainedModel, WordList)
+
+
+class SignedInRequest(HttpRequest):
+    """The type of a request that has passed `login_required`."""
+
+    user: User
+
+
+def projects(request: HttpRequest, role: Role = Role.VIEWER) -> QuerySet[Project]:
+    """The user's projects, each with the user's `role` in it. Being the administrator opens none."""
+    if not request.user.is_authenticated:
+        return Project.objects.none()
+    mine = Project.objects.filter(memberships__user=request.user, memberships__role__gte=role)
+    return mine.annotate(role=F("memberships__role"))  # type: ignore[no-redef]
+
+
+def project(request: HttpRequest, pk: int, role: Role = Role.VIEWER) -> Project:
+    found = get_object_or_404(projects(request), pk=pk)
+    if found.role < role:
+        raise PermissionDenied
+    return found
+
+
+def load(request: HttpRequest, kind: type[InProject], pk: int, role: Role = Role.VIEWER) -> InProject:
+    """Anything that belongs to a project."""
+    found = get_object_or_404(kind, pk=pk)
+    found.project = project(request, found.project_id, role)
+    return found
+
+
+def every(request: HttpRequest, kind: type[InProject], role: Role = Role.VIEWER) -> QuerySet[InProject]:
+    if not request.user.is_authenticated:
+        return kind.objects.none()
+    mine = {"project__memberships__user": request.user, "project__memberships__role__gte": role}
+    return kind.objects.filter(**mine).select_related("project")
+
+
+def row(corpus: Corpus, pk: int) -> Row:
+    found = get_object_or_404(corpus.rows, pk=pk)
+    found.corpus = corpus
+    return found
+
+
+def require_administrator(request: HttpRequest) -> None:
+    if not request.user.is_superuser:
+        raise Http404
+
+
+def account(request: HttpRequest, pk: int) -> User:
+    require_administrator(request)
+    return get_object_or_404(User, pk=pk)
+
+
+def invitation(request: HttpRequest, pk: int) -> Invitation:
+    """One to revoke: a project's for its owners, and the site's for the administrator."""
+    found = get_object_or_404(Invitation, pk=pk)
+    if found.project_id:
+        project(request, found.project_id, Role.OWNER)
+    else:
+        require_administrator(request)
+    return found
 
 
 @dataclass(frozen=True)
@@ -14,18 +98,23 @@ class ChosenModel:
     key: str
     name: str
     model: Model
+    project: Project | None = None
+
+
+def built_in_names() -> dict[str, str]:
+    return {built_in.DEFAULT: _("Default (most accurate)"), built_in.CLASSIC: _("Classic (check by hand)")}
 
 
 def model_choices(request: HttpRequest) -> dict[str, str]:
     """The key and name of every model that this user may use."""
-    return {
-        built_in.DEFAULT: _("Default (most accurate)"),
-        built_in.CLASSIC: _("Classic (check by hand)"),
-    }
+    stored = every(request, TrainedModel).order_by("project__name", "-pk")
+    return built_in_names() | {str(each.pk): f"{each} · {each.project}" for each in stored}
 
 
 def usable_model(request: HttpRequest, key: str) -> ChosenModel:
-    choices = model_choices(request)
-    if key not in choices:
+    if key in built_in.PATHS:
+        return ChosenModel(key, built_in_names()[key], built_in.load(key))
+    if not (request.user.is_authenticated and key.isascii() and key.isdecimal() and len(key) < 19):
         raise Http404
-    return ChosenModel(key, choices[key], built_in.load(key))
+    stored = load(request, TrainedModel, int(key))
+    return ChosenModel(str(stored.pk), str(stored), trained_models.load(stored), stored.project)

@@ -1,7 +1,24 @@
+from django.contrib.auth.views import LogoutView
 from django.urls import path
 
 from classifier.api.routes import api
-from classifier.views import classify, health, keywords, quick_report
+from classifier.views import (
+    accounts,
+    classify,
+    corpora,
+    health,
+    imports,
+    jobs,
+    keywords,
+    members,
+    people,
+    projects,
+    quick_report,
+    reports,
+    rows,
+    trained_models,
+    word_lists,
+)
 
 urlpatterns = [
     path("", classify.page, name="classify"),
@@ -11,4 +28,58 @@ urlpatterns = [
     path("report/", quick_report.page, name="quick_report"),
     path("healthz", health.healthz, name="healthz"),
     path("api/v1/", api.urls),
+    # People
+    path("login/", accounts.Login.as_view(), name="login"),
+    path("logout/", LogoutView.as_view(), name="logout"),
+    path("sign-up/", accounts.sign_up, name="sign_up"),
+    path("set-up/<token>/", accounts.join, name="set_up"),
+    path("join/<token>/", accounts.join, name="join"),
+    path("password/", accounts.ChangePassword.as_view(), name="change_password"),
+    path("reset/<uidb64>/<token>/", accounts.ResetPassword.as_view(), name="reset_password"),
+    path("people/", people.page, name="people"),
+    path("people/<int:pk>/reset-link/", people.reset_link, name="reset_link"),
+    path("invitations/<int:pk>/revoke/", people.revoke_invitation, name="revoke_invitation"),
+    # Projects
+    path("projects/", projects.index, name="projects"),
+    path("projects/<int:pk>/", projects.page, name="project"),
+    path("projects/<int:pk>/sample/", projects.load_sample, name="load_sample"),
+    path("projects/<int:pk>/activity/", projects.activity, name="activity"),
+    path("projects/<int:pk>/settings/", projects.settings, name="project_settings"),
+    path("projects/<int:pk>/delete/", projects.delete, name="delete_project"),
+    path("projects/<int:pk>/members/", members.page, name="members"),
+    path("members/<int:pk>/role/", members.change_role, name="change_role"),
+    path("members/<int:pk>/remove/", members.remove, name="remove_member"),
+    # Corpora
+    path("projects/<int:pk>/corpora/new/", corpora.create, name="new_corpus"),
+    path("corpora/<int:pk>/", corpora.page, name="corpus"),
+    path("corpora/<int:pk>/settings/", corpora.settings, name="corpus_settings"),
+    path("corpora/<int:pk>/labels/", corpora.rename_label, name="rename_label"),
+    path("corpora/<int:pk>/delete/", corpora.delete, name="delete_corpus"),
+    path("corpora/<int:pk>/export/<format_name>/", corpora.export, name="export_corpus"),
+    path("corpora/<int:pk>/rows/", rows.bulk, name="bulk"),
+    path("corpora/<int:pk>/rows/new/", rows.page, name="new_row"),
+    path("corpora/<int:pk>/rows/<int:row_pk>/", rows.page, name="row"),
+    path("projects/<int:pk>/import/", imports.upload, name="upload"),
+    path("imports/<int:pk>/", imports.page, name="import"),
+    path("imports/<int:pk>/read/", imports.read_again, name="read_again"),
+    path("imports/<int:pk>/undo/", imports.undo, name="undo_import"),
+    # Word lists
+    path("projects/<int:pk>/lists/", word_lists.index, name="word_lists"),
+    path("projects/<int:pk>/lists/new/", word_lists.create, name="new_word_list"),
+    path("lists/<int:pk>/", word_lists.page, name="word_list"),
+    path("lists/<int:pk>/copy/", word_lists.copy, name="copy_word_list"),
+    path("lists/<int:pk>/export/", word_lists.export, name="export_word_list"),
+    path("lists/<int:pk>/delete/", word_lists.delete, name="delete_word_list"),
+    path("lists/add-word/", word_lists.add_word, name="add_word"),
+    # Models, reports and jobs
+    path("projects/<int:pk>/models/", trained_models.index, name="models"),
+    path("projects/<int:pk>/models/new/", trained_models.train, name="train"),
+    path("models/<int:pk>/", trained_models.page, name="model"),
+    path("models/<int:pk>/delete/", trained_models.delete, name="delete_model"),
+    path("projects/<int:pk>/reports/", reports.index, name="reports"),
+    path("reports/<int:pk>/", reports.page, name="report"),
+    path("jobs/<int:pk>/", jobs.page, name="job"),
+    path("jobs/<int:pk>/status/", jobs.status, name="job_status"),
+    path("jobs/<int:pk>/cancel/", jobs.cancel, name="cancel_job"),
+    path("jobs/<int:pk>/retry/", jobs.retry, name="retry_job"),
 ]

@@ -14,3 +14,7 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     execute_from_command_line()
+
+
+if __name__ == "__main__":
+    main()

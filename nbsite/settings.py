@@ -33,14 +33,26 @@ LIMITS = Limits(
 # A form sends a character as up to twelve bytes.
 DATA_UPLOAD_MAX_MEMORY_SIZE = max(LIMITS.api_bytes, 12 * LIMITS.text_characters) + 2**20
 DATA_UPLOAD_MAX_NUMBER_FIELDS = LIMITS.classes + 1000
-DATA_UPLOAD_MAX_NUMBER_FILES = LIMITS.classes
+# Each file of a large upload is held open, and most systems allow a process 1,024.
+DATA_UPLOAD_MAX_NUMBER_FILES = 900
 
-INSTALLED_APPS = ["classifier", "django.contrib.staticfiles", "django_htmx"]
+INSTALLED_APPS = [
+    "classifier",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.messages",
+    "django.contrib.sessions",
+    "django.contrib.staticfiles",
+    "django_htmx",
+]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",
     "django.middleware.common.CommonMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
     "classifier.views.guards.limit_requests",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
@@ -56,6 +68,8 @@ TEMPLATES = [
             "context_processors": [
                 "django.template.context_processors.request",
                 "django.template.context_processors.i18n",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
             ],
             "builtins": ["django.templatetags.i18n", "classifier.templatetags.figures"],
         },
@@ -81,6 +95,22 @@ CACHES = {
         "OPTIONS": {"MAX_ENTRIES": 20_000},
     }
 }
+
+STORAGES = {
+    "default": {"BACKEND": "classifier.storage.DatabaseStorage"},
+    "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
+}
+
+OPEN_SIGN_UP = os.environ.get("NBSITE_OPEN_SIGN_UP") == "1"
+LOGIN_URL = "login"
+LOGIN_REDIRECT_URL = "projects"
+LOGOUT_REDIRECT_URL = "classify"
+SESSION_COOKIE_NAME = "wenbai_session"  # Other sites on localhost share its cookies.
+PASSWORD_RESET_TIMEOUT = 24 * 3600
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
+    for name in ("MinimumLength", "CommonPassword", "NumericPassword")
+]
 
 LANGUAGE_CODE = "en"
 LANGUAGES = [("zh-hans", "中文"), ("en", "English")]

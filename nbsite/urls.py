@@ -7,5 +7,6 @@ urlpatterns = [
 ]
 
 handler400 = "classifier.views.errors.bad_request"
+handler403 = "classifier.views.errors.forbidden"
 handler404 = "classifier.views.errors.not_found"
 handler500 = "classifier.views.errors.server_error"

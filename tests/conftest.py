@@ -4,6 +4,9 @@ import pytest
 from django.core.cache import cache
 from hypothesis import settings as hypothesis_settings
 
+from tests.teams import Team
+from tests.workers import running_worker
+
 hypothesis_settings.register_profile("quick", derandomize=True, max_examples=60, deadline=None, database=None)
 hypothesis_settings.load_profile("quick")
 
@@ -21,3 +24,15 @@ def limit(settings):
         settings.LIMITS = dataclasses.replace(settings.LIMITS, **limits)
 
     return lower
+
+
+@pytest.fixture
+def team(db):
+    return Team()
+
+
+@pytest.fixture
+def worker(transactional_db):
+    """A real Celery worker on the embedded broker, sharing the tests' database."""
+    with running_worker() as process:
+        yield process

@@ -4,8 +4,11 @@ import os
 import re
 import subprocess
 import sys
+import time
 from contextlib import contextmanager
 from dataclasses import dataclass
+
+import psutil
 
 from tests.needs import ROOT
 
@@ -25,10 +28,25 @@ def manage(*arguments, stdin=b"", **environment):
     return done
 
 
+def eventually(condition, seconds=30):
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "waited in vain"
+        time.sleep(0.05)
+    return result
+
+
 @dataclass
 class Site:
     url: str
     process: subprocess.Popen
+
+    def set_up_link(self):
+        return next(line.strip() for line in self.process.stdout if "/set-up/" in line)
+
+    def worker(self):
+        (worker,) = psutil.Process(self.process.pid).children()
+        return worker
 
 
 @contextmanager

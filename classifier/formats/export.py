@@ -28,6 +28,7 @@ XLSX_OVERLAP = re.compile(r"_x[0-9a-fA-F]{4}(_x[0-9a-fA-F]{4}_|[\0-\x08\x0b-\x1f
 class Export:
     """`extension` has no dot. `caveat` says what the format cannot keep."""
 
+    title: str
     extension: str
     content_type: str
     write: Callable[[Iterable[ExportRow], BinaryIO], None]
@@ -115,8 +116,13 @@ FASTTEXT_CAVEAT = Message(
     )
 )
 EXPORTS = {
-    "csv": Export("csv", "text/csv; charset=utf-8", _write_csv),
-    "xlsx": Export("xlsx", "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet", _write_xlsx),
-    "jsonl": Export("jsonl", "application/x-ndjson; charset=utf-8", _write_jsonl),
-    "fasttext": Export("txt", "text/plain; charset=utf-8", _write_fasttext, FASTTEXT_CAVEAT),
+    "csv": Export("CSV", "csv", "text/csv; charset=utf-8", _write_csv),
+    "xlsx": Export(
+        "Excel (xlsx)",
+        "xlsx",
+        "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+        _write_xlsx,
+    ),
+    "jsonl": Export("JSON Lines", "jsonl", "application/x-ndjson; charset=utf-8", _write_jsonl),
+    "fasttext": Export("fastText", "txt", "text/plain; charset=utf-8", _write_fasttext, FASTTEXT_CAVEAT),
 }

@@ -1,13 +1,12 @@
 from typing import Any
 
 from django import forms
-from django.conf import settings
 from django.utils.translation import gettext_lazy as _
 from msgspec import structs
 
 from classifier.engine.model import Model
 from classifier.engine.recipe import Prior, Rule
-from classifier.forms.fields import TextField
+from classifier.forms.fields import LimitedTextField
 
 # A prior typed class by class stops being usable beyond this.
 _MOST_PRIOR_FIELDS = 12
@@ -16,7 +15,7 @@ _MOST_PRIOR_FIELDS = 12
 class ClassifyForm(forms.Form):
     """A blank setting means the model's own, which shows as its placeholder."""
 
-    text = TextField(label=_("Text"), required=False)
+    text = LimitedTextField(label=_("Text"), required=False)
     rule = forms.ChoiceField(
         label=_("Decision rule"),
         required=False,
@@ -63,15 +62,6 @@ class ClassifyForm(forms.Form):
 
     def prior_fields(self) -> list[forms.BoundField]:
         return [self[f"prior-{label}"] for label in self._prior_labels]
-
-    def clean_text(self) -> str:
-        text, limit = self.cleaned_data["text"], settings.LIMITS.text_characters
-        if len(text) > limit:
-            raise forms.ValidationError(
-                _("The text has %(length)s characters, and the limit is %(limit)s."),
-                params={"length": f"{len(text):,}", "limit": f"{limit:,}"},
-            )
-        return text
 
     def clean(self) -> None:
         typed = self._typed_prior()

@@ -2,10 +2,12 @@ from io import BytesIO
 from typing import Any, BinaryIO
 
 from django import forms
+from django.conf import settings
 from django.core.files.uploadedfile import UploadedFile
 from django.utils.translation import gettext_lazy as _
 
 from classifier.formats import Source
+from classifier.models.projects import NAME_LENGTH
 
 
 class TextField(forms.CharField):
@@ -17,6 +19,16 @@ class TextField(forms.CharField):
 
     def to_python(self, value: Any) -> str:
         return (super().to_python(value) or "").replace("\r\n", "\n")
+
+
+class LimitedTextField(TextField):
+    def validate(self, value: str) -> None:
+        super().validate(value)
+        if len(value) > settings.LIMITS.text_characters:
+            raise forms.ValidationError(
+                _("The text has %(length)s characters, and the limit is %(limit)s."),
+                params={"length": f"{len(value):,}", "limit": f"{settings.LIMITS.text_characters:,}"},
+            )
 
 
 class EncodingField(forms.TypedChoiceField):
@@ -40,13 +52,18 @@ class FilesField(forms.Field):
     widget = _ManyFilesInput
 
 
-def upload_source(upload: UploadedFile) -> Source:
+class NameForm(forms.Form):
+    name = forms.CharField(label=_("Name"), max_length=NAME_LENGTH)
+
+
+def upload_source(upload: UploadedFile, name: str = "") -> Source:
+    name = name or str(upload.name)
     if hasattr(upload, "temporary_file_path"):
         # Windows lets nobody else open a temporary file, so its own descriptor is shared.
         def reopen() -> BinaryIO:
             upload.seek(0)
             return open(upload.fileno(), "rb", closefd=False)
 
-        return Source(str(upload.name), reopen)
+        return Source(name, reopen)
     content = upload.read()
-    return Source(str(upload.name), lambda: BytesIO(content))
+    return Source(name, lambda: BytesIO(content))

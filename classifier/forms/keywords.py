@@ -12,6 +12,7 @@ KIND_NAMES = {
     FeatureKind.TRIGRAM: _("Three characters"),
     FeatureKind.JIEBA_WORD: _("Chinese word"),
     FeatureKind.ALPHABETIC_WORD: _("Alphabetic word"),
+    FeatureKind.KEYWORD: _("Listed keyword"),
 }
 DEFAULT_K = 20
 

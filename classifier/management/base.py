@@ -10,11 +10,14 @@ from typing import Any
 
 from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError
+from django.db import DatabaseError
 
 from classifier.engine import model_file
+from classifier.engine.counts import Example
 from classifier.engine.model import Model
 from classifier.errors import InputError
-from classifier.formats import ReadOptions, Record, path_sources
+from classifier.formats import ReadOptions, path_sources
+from classifier.models import TrainedModel
 from classifier.services import built_in
 from classifier.services.reading import Reading
 
@@ -32,6 +35,10 @@ class WenbaiCommand(BaseCommand):
             sys.stdout.flush()
         except InputError as error:
             raise CommandError(error) from error
+        except DatabaseError as error:
+            raise CommandError(
+                f"The database cannot be used: {error}. `start` prepares a new one."
+            ) from error
         except BrokenPipeError:
             # The reader has gone, as `head` does. Python would complain when it next flushed.
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
@@ -41,7 +48,7 @@ class WenbaiCommand(BaseCommand):
         except KeyboardInterrupt:
             sys.exit(130)
 
-    def labelled_records(self, options: dict[str, Any]) -> Iterator[Record]:
+    def examples(self, options: dict[str, Any]) -> Iterator[Example]:
         reading = Reading()
         yield from reading.labelled(path_sources(options["files"]), read_options(options), settings.LIMITS)
         self.report(reading)
@@ -54,12 +61,26 @@ class WenbaiCommand(BaseCommand):
 
 
 def add_model_argument(parser: ArgumentParser) -> None:
-    parser.add_argument("--model", default=built_in.DEFAULT, metavar="M", help="a model file, or 'classic'")
+    parser.add_argument(
+        "--model",
+        default=built_in.DEFAULT,
+        metavar="M",
+        help="a model file, a stored model's id, or 'classic'",
+    )
 
 
 def load_model(name: str) -> Model:
     if name in built_in.PATHS:
         return built_in.load(name)
+    if name.isdecimal() and not Path(name).exists():
+        from classifier.services import (
+            trained_models,  # Only a stored model is worth the time that this takes.
+        )
+
+        stored = TrainedModel.objects.filter(pk=name).first()
+        if not stored:
+            raise CommandError(f"There is no stored model {name}, and no file of that name.")
+        return trained_models.load(stored)
     try:
         return model_file.loads(Path(name).read_bytes(), limits=settings.LIMITS)
     except InputError as error:

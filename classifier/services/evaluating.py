@@ -1,16 +1,16 @@
 """Runs a model over labelled rows."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from classifier.engine.counts import Example
 from classifier.engine.evaluation import Evaluation
 from classifier.engine.model import Model, Verdict
 from classifier.engine.normalise import normalise
 from classifier.engine.training import chunked, require_class_limit
 from classifier.errors import InputError, gettext_noop
-from classifier.formats import Record
 from classifier.limits import Limits
 
 # As the target of a label: its rows are not tested.
@@ -31,13 +31,13 @@ class Listing:
 
     cases: list[Case] = field(default_factory=list)
     total: int = 0
-    _characters: int = 0
+    characters: int = 0
 
     def add(self, case: Case) -> None:
         self.total += 1
-        if len(self.cases) < LISTED_ROWS and self._characters < _LISTED_CHARACTERS:
+        if len(self.cases) < LISTED_ROWS and self.characters < _LISTED_CHARACTERS:
             self.cases.append(case)
-            self._characters += len(case.text)
+            self.characters += len(case.text)
 
 
 @dataclass
@@ -53,11 +53,11 @@ class Findings:
 
 
 def evaluate(
-    model: Model, records: Iterable[Record], *, mapping: Mapping[str, str], limits: Limits
+    model: Model, examples: Iterable[Example], *, mapping: Mapping[str, str], limits: Limits
 ) -> Findings:
     """`mapping` takes a label in the rows to one of the model's, or to LEAVE_OUT."""
     findings = Findings()
-    for chunk in chunked(_mapped(model, records, mapping, findings, limits), characters=250_000):
+    for chunk in chunked(_mapped(model, examples, mapping, findings, limits), characters=250_000):
         verdicts = model.classify([text for _, text in chunk])
         findings.evaluation.add((label for label, _ in chunk), verdicts)
         for (label, text), verdict in zip(chunk, verdicts, strict=True):
@@ -70,22 +70,25 @@ def evaluate(
     return findings
 
 
+def class_named(label: str, classes: Sequence[str]) -> str | None:
+    """The class with this name, in any script or case: 白話 is 白话, and Spam is spam."""
+    return label if label in classes else next((c for c in classes if normalise(c) == normalise(label)), None)
+
+
 def _mapped(
-    model: Model, records: Iterable[Record], mapping: Mapping[str, str], findings: Findings, limits: Limits
+    model: Model, examples: Iterable[Example], mapping: Mapping[str, str], findings: Findings, limits: Limits
 ) -> Iterator[tuple[str, str]]:
-    # 白話 is 白话, and Spam is spam.
-    spellings = {normalise(label): label for label in model.labels}
     targets: dict[str, str | None] = {**{label: label for label in model.labels}, **mapping}
-    for record in records:
-        if record.label not in targets:
-            targets[record.label] = spellings.get(normalise(record.label))
-            if targets[record.label] is None:
-                findings.unmapped.append(record.label)
+    for label, text in examples:
+        if label not in targets:
+            targets[label] = class_named(label, model.labels)
+            if targets[label] is None:
+                findings.unmapped.append(label)
                 require_class_limit(len(findings.unmapped), limits.classes)
-        target = targets[record.label]
-        if target is None or record.label in mapping:
-            findings.foreign_labels[record.label] += 1
+        target = targets[label]
+        if target is None or label in mapping:
+            findings.foreign_labels[label] += 1
         if target == LEAVE_OUT:
             findings.left_out += 1
         elif target and not findings.unmapped:
-            yield target, record.text
+            yield target, text

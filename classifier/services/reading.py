@@ -3,17 +3,21 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
+from classifier.engine.counts import Example
 from classifier.errors import InputError, Message, gettext_noop
-from classifier.formats import Notice, ReadOptions, Record, Skipped, Source, read
+from classifier.formats import Layout, Notice, ReadOptions, Record, Skipped, Source, read
 from classifier.limits import Limits
 
-_KEPT_REMARKS = 200
+_KEPT_REMARKS = 2_000
+_KEPT_LAYOUTS = 10
 
 
 @dataclass
 class Reading:
     remarks: list[Message] = field(default_factory=list)  # the first few, each with its file and line
     skipped: int = 0
+    layouts: list[Layout] = field(default_factory=list)  # how the first few files were read
+    files: int = 0
 
     def records(self, sources: Iterable[Source], options: ReadOptions, limits: Limits) -> Iterator[Record]:
         for item in read(sources, options, limits):
@@ -21,17 +25,20 @@ class Reading:
                 yield item
             elif isinstance(item, Skipped):
                 self._skip(item.file, item.line, item.reason)
+            elif isinstance(item, Layout):
+                self.files += 1
+                self.layouts = [*self.layouts, item][:_KEPT_LAYOUTS]
             elif isinstance(item, Notice):
                 self._remark(
                     Message(gettext_noop("%(file)s: %(notice)s"), file=item.file, notice=item.message)
                 )
 
-    def labelled(self, sources: Iterable[Source], options: ReadOptions, limits: Limits) -> Iterator[Record]:
+    def labelled(self, sources: Iterable[Source], options: ReadOptions, limits: Limits) -> Iterator[Example]:
         labelled = unlabelled = 0
         for record in self.records(sources, options, limits):
             if record.label:
                 labelled += 1
-                yield record
+                yield record.label, record.text
             else:
                 unlabelled += 1
                 self._skip(record.file, record.line, Message(gettext_noop("The row has no label.")))

@@ -1,14 +1,19 @@
-"""Numbers and messages as the pages show them. Every template has these filters."""
+"""Numbers, times and messages as the pages show them. Every template has these filters."""
 
 import math
+from datetime import datetime, timedelta
 from decimal import Decimal
+from typing import Any
 
 from django import template
+from django.utils import timezone
 from django.utils.html import format_html
+from django.utils.timesince import timesince
 from django.utils.translation import gettext
 
 from classifier.engine.model import Model, Verdict
 from classifier.errors import Message
+from classifier.services import jobs
 from classifier.views import evidence
 
 register = template.Library()
@@ -71,5 +76,18 @@ def favoured_probability(verdict: Verdict) -> float:
 
 
 @register.filter
-def translated(message: Message) -> str:
-    return message.render(gettext)
+def translated(message: Message | dict[str, Any]) -> str:
+    return (message if isinstance(message, Message) else Message.from_json(message)).render(gettext)
+
+
+@register.simple_tag
+def worker_is_alive() -> bool:
+    return jobs.worker_is_alive()
+
+
+@register.filter
+def ago(moment: datetime) -> str:
+    """Relative, so that it is right in every reader's time zone."""
+    if timezone.now() - moment < timedelta(minutes=1):
+        return gettext("just now")
+    return gettext("%(time)s ago") % {"time": timesince(moment, depth=1)}

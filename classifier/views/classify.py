@@ -1,8 +1,11 @@
+from typing import Any
+
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_http_methods, require_POST
 
+from classifier import access
 from classifier.access import ChosenModel
 from classifier.forms.classify import ClassifyForm
 from classifier.views.evidence import Evidence
@@ -30,7 +33,15 @@ def page(request: HttpRequest) -> HttpResponse:
     chosen = chosen_model(request)
     data = request.POST if request.method == "POST" else request.GET
     form = ClassifyForm(data if "text" in data else None, model=chosen.model)
-    context = {"form": form, "evidence": _evidence(form, chosen), "examples": EXAMPLES}
+    context: dict[str, Any] = {"form": form, "examples": EXAMPLES, "compare": data.get("compare")}
+    if context["compare"] and form.is_valid():
+        # Each model with its own prior and rule, because the two may not even share their classes.
+        pair, text = (chosen, access.usable_model(request, context["compare"])), form.cleaned_data["text"]
+        context["pair"] = [
+            (each.name, Evidence(each.model, text, prior=None, rule=each.model.recipe.rule)) for each in pair
+        ]
+    else:
+        context["evidence"] = _evidence(form, chosen)
     return render_with_model(request, "classify", chosen, context)
 
 

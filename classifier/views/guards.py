@@ -21,7 +21,7 @@ def limit_requests(get_response: Handler) -> Handler:
 
 
 def _too_many(request: HttpRequest) -> HttpResponse | None:
-    if request.path == "/healthz":
+    if request.path == "/healthz" or request.user.is_authenticated:
         return None
     # The minute runs from the address's first request, and the count expires with it.
     key = f"requests:{request.META.get('REMOTE_ADDR')}"

@@ -1,12 +1,14 @@
-from django.db import DatabaseError, connection
+from django.db import DatabaseError
 from django.http import HttpRequest, JsonResponse
 from django.views.decorators.cache import never_cache
+
+from classifier.services import jobs
 
 
 @never_cache
 def healthz(request: HttpRequest) -> JsonResponse:
     try:
-        connection.ensure_connection()
+        worker = jobs.worker_is_alive()
     except DatabaseError:
         return JsonResponse({"status": "the database cannot be reached", "worker": False}, status=503)
-    return JsonResponse({"status": "ok", "worker": False})
+    return JsonResponse({"status": "ok", "worker": worker})

@@ -8,10 +8,13 @@ from django.http.response import HttpResponseBase
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
+from classifier import access
+from classifier.access import ChosenModel
 from classifier.engine.keywords import Keyword, describe, search_features, top_keywords
 from classifier.engine.model import Model
 from classifier.formats.export import csv_chunks
 from classifier.forms.keywords import KIND_NAMES, KeywordsForm
+from classifier.models import Role, WordList
 from classifier.views.errors import refusal
 from classifier.views.evidence import tone
 from classifier.views.model_choice import chosen_model, render_with_model
@@ -40,7 +43,13 @@ def page(request: HttpRequest) -> HttpResponse:
     # One scale for every chart, so that bars can be compared across classes.
     weights = (keyword.weight for each in classes for keyword in each.charted)
     longest = max(filter(math.isfinite, weights), default=1)
-    context = {"form": form, "classes": classes, "longest": longest, "page": columns}
+    context = {
+        "form": form,
+        "classes": classes,
+        "longest": longest,
+        "page": columns,
+        "targets": _targets(request, chosen),
+    }
     return render_with_model(request, "keywords", chosen, context)
 
 
@@ -71,6 +80,18 @@ def download(request: HttpRequest) -> HttpResponseBase:
         content_type="text/csv; charset=utf-8",
         headers={"Content-Disposition": f'attachment; filename="keywords-{chosen.key}.csv"'},
     )
+
+
+def _targets(request: HttpRequest, chosen: ChosenModel) -> dict[str, str]:
+    """The lists that a word can be added to, the model's own project first, with any that it still lacks."""
+    lists = access.every(request, WordList, Role.EDITOR).defer("words")
+    project = chosen.project
+    targets: dict[str, str] = {}
+    if project and project.can_edit:
+        for kind, name in WordList.Kind.choices:
+            own = {str(each.pk): each.name for each in lists if each.project == project and each.kind == kind}
+            targets |= own or {f"{kind}:{project.pk}": str(name)}
+    return targets | {str(each.pk): f"{each} · {each.project}" for each in lists if each.project != project}
 
 
 def _keywords(model: Model, form: KeywordsForm, columns: Iterable[int]) -> Iterator[ClassKeywords]:

@@ -4,15 +4,15 @@ from typing import Any
 
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
-from django.utils.translation import gettext
 from django.views.decorators.http import require_http_methods
 
 from classifier.engine.model import Model
-from classifier.errors import InputError
 from classifier.formats import ReadOptions
+from classifier.forms.mapping import chosen_mapping, mapping_fields
 from classifier.forms.quick_report import QuickReportForm
 from classifier.services.evaluating import evaluate
 from classifier.services.reading import Reading
+from classifier.views.feedback import errors_in
 from classifier.views.model_choice import chosen_model, render_with_model
 
 # Model-written, with one row on which the registers hardly differ.
@@ -29,14 +29,12 @@ EXAMPLE = """\
 @require_http_methods(["GET", "HEAD", "POST"])
 def page(request: HttpRequest) -> HttpResponse:
     chosen = chosen_model(request)
-    form = QuickReportForm(request.POST or None, request.FILES or None, model=chosen.model)
+    form = QuickReportForm(request.POST or None, request.FILES or None)
     context: dict[str, Any] = {"form": form, "example": EXAMPLE}
     if form.is_valid():
-        try:
+        with errors_in(form):
             context |= _report(form, chosen.model)
-        except InputError as error:
-            form.add_error(None, error.message.render(gettext))
-    return render_with_model(request, "report", chosen, context)
+    return render_with_model(request, "quick_report", chosen, context)
 
 
 def _report(form: QuickReportForm, model: Model) -> dict[str, Any]:
@@ -44,9 +42,9 @@ def _report(form: QuickReportForm, model: Model) -> dict[str, Any]:
     records = reading.labelled(
         form.sources(), ReadOptions(encoding=form.cleaned_data["encoding"]), settings.LIMITS
     )
-    findings = evaluate(model, records, mapping=form.mapping(), limits=settings.LIMITS)
+    findings = evaluate(model, records, mapping=chosen_mapping(form, model.labels), limits=settings.LIMITS)
     return {
         "findings": findings,
         "reading": reading,
-        "mapping_fields": form.mapping_fields(findings.foreign_labels),
+        "mapping_fields": mapping_fields(form, model.labels, findings.foreign_labels),
     }

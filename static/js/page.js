@@ -27,7 +27,7 @@ document.addEventListener("keydown", (event) => {
 
 document.addEventListener("submit", (event) => { reveal = event.submitter?.dataset.reveal; }, true);
 
-document.addEventListener("htmx:beforeRequest", () => alerts.replaceChildren());
+document.addEventListener("htmx:beforeRequest", () => alerts.querySelector("[role=alert]")?.remove());
 
 document.addEventListener("htmx:afterSettle", ({ target }) => {
   if (reveal && target.matches(reveal) && target.getBoundingClientRect().top > innerHeight * 0.6) {

@@ -3,19 +3,22 @@ import signal
 from urllib.parse import urlsplit
 from urllib.request import urlopen
 
+import psutil
 import pytest
 
-from tests.processes import manage, running_site
+from tests.processes import eventually, manage, running_site
 
 
 @pytest.mark.parametrize("stop", [signal.SIGTERM, signal.SIGINT])
 def test_start_serves_from_an_empty_folder_and_stops_when_asked(tmp_path, stop):
     with running_site(tmp_path / "new" / "data") as site:
         assert urlsplit(site.url).hostname == "127.0.0.1"
-        assert json.load(urlopen(f"{site.url}healthz"))["status"] == "ok"
+        eventually(lambda: json.load(urlopen(f"{site.url}healthz")) == {"status": "ok", "worker": True})
+        worker = site.worker()
         assert b"--vermilion" in urlopen(f"{site.url}static/css/tokens.css").read()
         site.process.send_signal(stop)
         assert site.process.wait(15) == 0
+        assert not worker.is_running()
     assert (tmp_path / "new" / "data" / "secret-key").stat().st_mode & 0o077 == 0
 
 
@@ -25,3 +28,17 @@ def test_a_port_that_is_taken_is_named(tmp_path):
         done = manage("start", "--port", port, NBSITE_DATA_DIR=str(tmp_path / "second"))
     assert done.returncode == 1
     assert f"port {port}" in done.stderr
+
+
+def test_the_worker_does_not_outlive_a_start_that_was_killed(tmp_path):
+    with running_site(tmp_path) as site:
+        worker = site.worker()
+        site.process.kill()
+
+        def has_ended():
+            try:
+                return worker.status() == psutil.STATUS_ZOMBIE
+            except psutil.NoSuchProcess:
+                return True
+
+        assert eventually(has_ended)

@@ -23,7 +23,7 @@ def assert_columns_add_up(page):
     rows = [[number(cell) for cell in texts(row, ".score")] for row in page.select("#ledger tbody tr")]
     totals = [number(cell) for cell in texts(page, "#ledger tfoot .score")]
     assert [sum(column) for column in zip(*rows, strict=True)] == totals
-    *parts, shown = ([number(cell) for cell in row[1:]] for row in table_rows(page, "#scores")[:4])
+    *parts, shown = ([number(cell) for cell in row[1:]] for row in table_rows(page, ".scores")[:4])
     assert [sum(column) for column in zip(*parts, strict=True)] == shown == totals
 
 

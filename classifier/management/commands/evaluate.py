@@ -36,7 +36,7 @@ class Command(WenbaiCommand):
     def handle(self, *args: Any, **options: Any) -> None:
         model = load_model(options["model"])
         mapping = dict(_pair(text, model) for text in options["map"])
-        findings = evaluate(model, self.labelled_records(options), mapping=mapping, limits=settings.LIMITS)
+        findings = evaluate(model, self.examples(options), mapping=mapping, limits=settings.LIMITS)
         if findings.unmapped:
             raise CommandError(
                 f"The model does not know these labels: {', '.join(findings.unmapped[:20])}. "

@@ -1,19 +1,28 @@
+import os
 import signal
-import tempfile
+import subprocess
+import sys
 from argparse import ArgumentParser
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 
 from django.conf import settings
 from django.core.management import call_command
 from django.core.management.base import CommandError
 from django.core.wsgi import get_wsgi_application
-from django.db import DatabaseError
+from django.urls import reverse
 from waitress import create_server
 
+import nbsite
 from classifier.management.base import WenbaiCommand
-from classifier.services import built_in
+from classifier.management.data_folder import open_data_folder
+from classifier.services import built_in, invitations
+from nbsite.celery import prepare_embedded_broker
 
 _EVERY_ADDRESS = ("0.0.0.0", "::", "*")
+_SECONDS_TO_STOP = 6
 
 
 class Command(WenbaiCommand):
@@ -27,27 +36,48 @@ class Command(WenbaiCommand):
         signal.signal(signal.SIGTERM, signal.default_int_handler)
         _prepare_data_folder()
         server = _listen(host, port)
-        built_in.load(built_in.DEFAULT).classify(["预热"])  # The first visitor does not wait for the tables.
         shown = "127.0.0.1" if host in _EVERY_ADDRESS else _in_url(host)
-        self.stdout.write(
-            f"文白 Wenbai is running at http://{shown}:{getattr(server, 'effective_port', port)}/"
-        )
-        self.stdout.flush()
-        self.stderr.write(f"Data folder: {settings.DATA_DIR}\nPress Ctrl-C to stop.")
-        server.run()
+        address = f"http://{shown}:{getattr(server, 'effective_port', port)}"
+        with _worker():
+            built_in.load(built_in.DEFAULT).classify(
+                ["预热"]
+            )  # The first visitor does not wait for the tables.
+            self.stdout.write(f"文白 Wenbai is running at {address}/")
+            if token := invitations.set_up_token():
+                link = address + reverse("set_up", args=[token])
+                self.stdout.write(
+                    f"To work with projects, create the administrator with this one-time link:\n{link}"
+                )
+            self.stdout.flush()
+            self.stderr.write(f"Data folder: {settings.DATA_DIR}\nPress Ctrl-C to stop.")
+            server.run()
 
 
 def _prepare_data_folder() -> None:
-    # Large uploads wait here, because the system's temporary folder may be small or read-only.
-    scratch = settings.DATA_DIR / "tmp"
-    settings.DATA_DIR.mkdir(mode=0o700, parents=True, exist_ok=True)
-    scratch.mkdir(exist_ok=True)
-    tempfile.tempdir = str(scratch)
+    open_data_folder()
     str(settings.SECRET_KEY)  # Made now, so that no two threads each make their own.
+    call_command("migrate", verbosity=0, interactive=False)
+    call_command("clearsessions")
+    prepare_embedded_broker()
+
+
+@contextmanager
+def _worker() -> Iterator[None]:
+    # In a session of its own, so that Ctrl-C reaches only this process, which then stops it in good order.
+    command = [sys.executable, "-m", "nbsite.cli", "worker", "--attached"]
+    home = Path(nbsite.__file__).parent.parent
+    environment = os.environ | {"NBSITE_DATA_DIR": str(settings.DATA_DIR), "C_FORCE_ROOT": "1"}
+    worker = subprocess.Popen(
+        command, stdin=subprocess.PIPE, cwd=home, env=environment, start_new_session=True
+    )
     try:
-        call_command("migrate", verbosity=0, interactive=False)
-    except DatabaseError as error:
-        raise CommandError(f"The database cannot be used: {error}") from error
+        yield
+    finally:
+        try:
+            worker.communicate(timeout=_SECONDS_TO_STOP)
+        except subprocess.TimeoutExpired:
+            worker.kill()
+            worker.wait()
 
 
 def _in_url(host: str) -> str:

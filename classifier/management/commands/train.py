@@ -24,7 +24,7 @@ class Command(WenbaiCommand):
     def handle(self, *args: Any, out: Path, preset: str, compact: bool, **options: Any) -> None:
         _check_destination(out, options["files"])
         model = train(
-            ((record.label, record.text) for record in self.labelled_records(options)),
+            self.examples(options),
             PRESETS[preset],
             max_classes=settings.LIMITS.classes,
             on_stage=lambda stage: self.stderr.write(f"{stage.capitalize()}…"),

@@ -1,0 +1,117 @@
+"""Importing the whole 文言/白话 training set through the site, while another user edits."""
+
+import csv
+import gzip
+import sqlite3
+import tempfile
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from itertools import count
+from pathlib import Path
+from statistics import median
+from threading import Event
+
+import psutil
+
+from benchmarks import data
+from benchmarks.measuring import Targets, seconds
+from benchmarks.site import User, running_site
+
+FILES = sorted(data.WENYAN_TRAIN.glob("*.tsv.gz"))
+CHOICES = {"split": "train", "duplicates": "skip", "conflicts": "keep"}
+
+
+def _bare_import(path: Path) -> None:
+    path.unlink(missing_ok=True)
+    with closing(sqlite3.connect(path)) as database, database:
+        database.execute("CREATE TABLE rows (id INTEGER PRIMARY KEY, label TEXT, text TEXT, source TEXT)")
+        for file in FILES:
+            with gzip.open(file, "rt", encoding="utf-8", newline="") as lines:
+                rows = csv.reader(lines, delimiter="\t", quoting=csv.QUOTE_NONE)
+                next(rows)
+                database.executemany("INSERT INTO rows (label, text, source) VALUES (?, ?, ?)", rows)
+
+
+def _import(user: User, project: str, files: dict[str, bytes]) -> tuple[str, float, float]:
+    """The new corpus's address, the seconds to the preview, and the seconds from confirming to landing."""
+    start = time.perf_counter()
+    address = user.post(f"{project}import/", files=[("uploads", file) for file in files.items()]).headers[
+        "Location"
+    ]
+    user.wait_for_job(address)
+    previewed = time.perf_counter()
+    user.post(address, name="Corpus", **CHOICES)
+    user.wait_for_job(address)
+    return user.http.get(address).headers["Location"], previewed - start, time.perf_counter() - previewed
+
+
+def _keep_editing(user: User, corpus: str, stop: Event) -> list[tuple[bool, float]]:
+    edits = []
+    for version in count(1):
+        if stop.wait(0.1):
+            break
+        start = time.perf_counter()
+        response = user.post(
+            f"{corpus}rows/1/", text=f"第{version}稿", label="白话", split="train", version=version
+        )
+        edits.append((response.is_redirect, time.perf_counter() - start))
+    return edits
+
+
+def _peak_megabytes(process: psutil.Process, stop: Event) -> float:
+    peak = 0
+    while not stop.wait(0.02):
+        peak = max(peak, process.memory_info().rss)
+    return peak / 1e6
+
+
+def _page_seconds(user: User, address: str) -> float:
+    return median(seconds(lambda: user.http.get(address).raise_for_status()) for _ in range(15))
+
+
+def main() -> None:
+    targets = Targets()
+    with tempfile.TemporaryDirectory() as folder, running_site(Path(folder, "site")) as (user, worker):
+        bare = seconds(lambda: _bare_import(Path(folder, "bare.sqlite3")), repeats=2)
+        project = user.post("/projects/", name="Benchmark").headers["Location"]
+        thousand = "".join(f"{label}\t{text}\n" for label, text in data.wenyan_train()[:1_000])
+        small, _, _ = _import(user, project, {"small.tsv": thousand.encode()})
+        small_page, editor, stop = _page_seconds(user, small), user.invite(project, "second"), Event()
+        with ThreadPoolExecutor() as pool:
+            edits, peak = (
+                pool.submit(_keep_editing, editor, small, stop),
+                pool.submit(_peak_megabytes, worker, stop),
+            )
+            try:
+                large, preview, landing = _import(
+                    user, project, {file.name: file.read_bytes() for file in FILES}
+                )
+            finally:
+                stop.set()
+        assert f"{len(data.wenyan_train()):,}" in user.http.get(large).text
+        targets.at_most(
+            "Import: times a bare script's time", landing / bare, 5, f"{landing:.1f} s, {bare:.1f} s"
+        )
+        targets.note("The same with the upload and the preview", (preview + landing) / bare)
+        targets.at_most("Worker's peak MB", peak.result(), 500)
+        saved, waits = zip(*edits.result(), strict=True)
+        targets.at_most(
+            "Edits that failed meanwhile",
+            saved.count(False),
+            0,
+            f"of {len(saved)}; the slowest {max(waits):.2f} s",
+        )
+        for name, query in (
+            ("first page", ""),
+            ("last page", "?last=1"),
+            ("page of one label", "?label==文言"),
+        ):
+            cost = _page_seconds(user, large + query) / small_page
+            targets.at_most(f"Corpus, {name}: times the cost with 1,000 rows", cost, 3)
+        targets.note("A search that reads every row, in seconds", _page_seconds(user, f"{large}?q=桃花源"))
+    targets.exit()
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,60 @@
+"""A real site to measure, and a user of it over HTTP."""
+
+import os
+import re
+import subprocess
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import httpx
+import psutil
+
+from benchmarks.data import ROOT
+
+_PASSWORD = "only for this benchmark"
+
+
+class User:
+    def __init__(self, link: str, name: str) -> None:
+        """Signs up through a set-up or invitation link."""
+        self.http = httpx.Client(base_url=httpx.URL(link).copy_with(path="/"), timeout=120, trust_env=False)
+        self.http.get(link)
+        self.post(link, username=name, password1=_PASSWORD, password2=_PASSWORD)
+
+    def post(self, address: str, files: Any = None, **fields: object) -> httpx.Response:
+        headers = {"X-CSRFToken": self.http.cookies["csrftoken"]}
+        return self.http.post(address, data=fields, files=files, headers=headers)
+
+    def wait_for_job(self, address: str) -> None:
+        while 'id="progress"' in self.http.get(address).text:
+            time.sleep(0.2)
+
+    def invite(self, project: str, name: str) -> "User":
+        page = self.post(f"{project}members/", role=2, places=1).text
+        return User(re.findall(r'id="link" value="([^"]+)"', page)[0], name)
+
+
+@contextmanager
+def running_site(folder: Path) -> Iterator[tuple[User, psutil.Process]]:
+    """The administrator of a new site, and the site's worker."""
+    command = [sys.executable, "manage.py", "start", "--port", "0"]
+    environment = os.environ | {"NBSITE_DATA_DIR": str(folder), "DATABASE_URL": "", "CELERY_BROKER_URL": ""}
+    with subprocess.Popen(
+        command,
+        cwd=ROOT,
+        env=environment,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.DEVNULL,
+        encoding="utf-8",
+    ) as site:
+        try:
+            user = User(next(line.strip() for line in site.stdout or () if "/set-up/" in line), "first")
+            while not user.http.get("/healthz").json()["worker"]:
+                time.sleep(0.2)
+            yield user, psutil.Process(site.pid).children()[0]
+        finally:
+            site.terminate()

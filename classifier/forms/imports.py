@@ -1,0 +1,138 @@
+from typing import Any
+
+import msgspec
+from django import forms
+from django.utils.translation import gettext_lazy as _
+
+from classifier.formats import NO_COLUMN, ReadOptions, Source, pasted_source
+from classifier.forms.fields import EncodingField, FilesField, TextField, upload_source
+from classifier.models import Corpus, Import, Project
+from classifier.models.corpora import LABEL_LENGTH
+from classifier.models.projects import NAME_LENGTH
+from classifier.services.import_rows import Choices
+
+_AUTOMATIC = ("", _("Automatic"))
+
+
+class UploadForm(forms.Form):
+    uploads = FilesField(
+        label=_("Files"),
+        required=False,
+        help_text=_("Spreadsheets, CSV, JSON, fastText, plain text, or a zip. Folder names can be labels."),
+    )
+    folder = FilesField(label=_("Or a whole folder"), required=False)
+    # Django drops the folders from an uploaded file's name, so a script sends them beside the files.
+    folder_paths = forms.CharField(required=False, widget=forms.HiddenInput)
+    pasted = TextField(
+        label=_("Or paste rows"),
+        required=False,
+        help_text=_("One text on each line, with a label and a tab before it if it has one."),
+    )
+    corpus = forms.ModelChoiceField(
+        Corpus.objects.none(), label=_("Import into"), required=False, empty_label=_("A new corpus")
+    )
+
+    def __init__(self, data: Any, files: Any, *, project: Project, **options: Any) -> None:
+        super().__init__(data, files, **options)
+        self.fields["corpus"].queryset = project.corpora.all()
+        self.fields["folder"].widget.attrs["webkitdirectory"] = True
+
+    def clean(self) -> None:
+        if self.errors:
+            return
+        folder, paths = self.cleaned_data["folder"], self.cleaned_data["folder_paths"].splitlines()
+        if len(paths) != len(folder):
+            raise forms.ValidationError(
+                _("The folder's names did not arrive. Zip the folder and upload that.")
+            )
+        self.sources: list[Source] = [
+            *map(upload_source, self.cleaned_data["uploads"]),
+            *map(upload_source, folder, paths),
+        ]
+        if self.cleaned_data["pasted"].strip():
+            self.sources.append(pasted_source(self.cleaned_data["pasted"], str(_("Pasted text"))))
+        if not self.sources:
+            raise forms.ValidationError(_("Paste some rows or choose a file first."))
+
+
+def _choice(label: Any, *choices: tuple[str, Any]) -> forms.TypedChoiceField:
+    return forms.TypedChoiceField(
+        label=label, required=False, choices=[_AUTOMATIC, *choices], empty_value=None
+    )
+
+
+class ReadOptionsForm(forms.Form):
+    encoding = EncodingField()
+    separator = _choice(
+        _("Separator"), ("tab", _("Tab")), *((mark, mark) for mark in ",;|，："), ("space", _("Space"))
+    )
+    header = forms.NullBooleanField(
+        label=_("First row"),
+        widget=forms.Select(
+            choices=[_AUTOMATIC, ("True", _("Names the columns")), ("False", _("Is a row like the rest"))]
+        ),
+    )
+    text_column = _choice(_("Text column"))
+    label_column = _choice(_("Label column"))
+    title_column = _choice(_("Title column"))
+    source_column = _choice(_("Source column"))
+    plain = _choice(_("A text file is"), ("lines", _("One text a line")), ("document", _("One document")))
+    label_from = _choice(
+        _("Take labels from"),
+        ("column", _("A column")),
+        ("folder", _("The folder's name")),
+        ("file", _("The file's name")),
+        ("none", _("Nowhere: leave unlabelled")),
+    )
+    label = forms.CharField(label=_("Or one label for every row"), required=False, max_length=LABEL_LENGTH)
+
+    def __init__(self, data: Any, *, batch: Import) -> None:
+        super().__init__(data, initial=batch.options)
+        layouts = (batch.preview or {}).get("layouts", [])
+        for role in ("text", "label", "title", "source"):
+            names = [name for layout in layouts for name in layout["columns"]]
+            names += filter(None, [batch.options.get(f"{role}_column")])
+            choices = [_AUTOMATIC, *((name, name) for name in dict.fromkeys(names) if name != NO_COLUMN)]
+            self.fields[f"{role}_column"].choices = choices + (
+                [] if role == "text" else [(NO_COLUMN, _("None"))]
+            )
+
+    def options(self) -> ReadOptions:
+        return ReadOptions(
+            **{name: value for name, value in self.cleaned_data.items() if value not in (None, "")}
+        )
+
+
+class ConfirmImportForm(forms.Form):
+    name = forms.CharField(label=_("Name of the new corpus"), max_length=NAME_LENGTH)
+    split = forms.ChoiceField(
+        label=_("Use the rows for"),
+        choices=[
+            ("train", _("Training")),
+            ("test", _("Test")),
+            ("mixed", _("Both: one in five for the test")),
+        ],
+        help_text=_("A model never learns from test rows."),
+    )
+    duplicates = forms.ChoiceField(
+        label=_("Duplicates"),
+        choices=[("skip", _("Leave them out")), ("keep", _("Import them"))],
+        help_text=_("The same text and label as a row in the files or the corpus."),
+    )
+    conflicts = forms.ChoiceField(
+        label=_("Conflicting labels"),
+        choices=[
+            ("keep", _("Import them")),
+            ("first", _("Keep only the first label")),
+            ("skip", _("Leave them out")),
+        ],
+        help_text=_("The same text under different labels."),
+    )
+
+    def __init__(self, data: Any, *, batch: Import) -> None:
+        super().__init__(data, initial={"name": batch.title.split(".")[0]})
+        if batch.corpus:
+            del self.fields["name"]
+
+    def choices(self) -> Choices:
+        return msgspec.convert(self.cleaned_data, Choices)

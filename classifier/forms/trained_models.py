@@ -1,0 +1,78 @@
+from typing import Any
+
+from django import forms
+from django.utils.translation import gettext_lazy as _
+
+from classifier.forms.fields import NameForm
+from classifier.models import Corpus, Project, Split, WordList
+from classifier.services.trained_models import Order
+
+PRESET_NAMES = {
+    "fast": _("Fast: plain counting, for any text"),
+    "classic": _("Classic: Chinese words, easy to check by hand"),
+    "wenyan": _("文言/白话: the default model's recipe, for large Chinese corpora"),
+}
+
+
+class _ListsField(forms.ModelMultipleChoiceField):
+    def label_from_instance(self, word_list: Any) -> str:
+        return f"{word_list} ({word_list.get_kind_display()})"
+
+
+class TrainForm(NameForm):
+    corpora = forms.ModelMultipleChoiceField(
+        Corpus.objects.none(),
+        label=_("Corpora"),
+        widget=forms.CheckboxSelectMultiple,
+        help_text=_("The model learns from their labelled training rows."),
+    )
+    preset = forms.ChoiceField(
+        label=_("Preset"), choices=PRESET_NAMES, initial="fast", widget=forms.RadioSelect
+    )
+    lists = _ListsField(
+        WordList.objects.none(), label=_("Word lists"), required=False, widget=forms.CheckboxSelectMultiple
+    )
+    keywords_only = forms.BooleanField(
+        label=_("Use the listed keywords and no other features"), required=False
+    )
+
+    def __init__(self, data: Any, *, project: Project, **options: Any) -> None:
+        super().__init__(data, **options)
+        self.fields["name"].help_text = _("A name that is already in use gets the next version.")
+        self.fields["corpora"].queryset = project.corpora.all()
+        self.fields["lists"].queryset = project.word_lists.defer("words")
+        if not project.word_lists.exists():
+            del self.fields["lists"]
+        if not project.word_lists.filter(kind=WordList.Kind.KEYWORDS).exists():
+            del self.fields["keywords_only"]
+
+    def clean(self) -> None:
+        kinds = {word_list.kind for word_list in self.cleaned_data.get("lists", ())}
+        if self.cleaned_data.get("keywords_only") and WordList.Kind.KEYWORDS not in kinds:
+            self.add_error("keywords_only", _("Tick a keyword list to use this."))
+
+    def order(self) -> Order:
+        chosen = self.cleaned_data
+        corpus_ids, list_ids = ([each.pk for each in chosen.get(name, ())] for name in ("corpora", "lists"))
+        return Order(
+            chosen["name"], chosen["preset"], corpus_ids, list_ids, chosen.get("keywords_only", False)
+        )
+
+
+class ReportForm(forms.Form):
+    model = forms.ChoiceField(label=_("Model"))
+    corpus = forms.ModelChoiceField(Corpus.objects.none(), label=_("Corpus"), empty_label=None)
+    split = forms.ChoiceField(
+        label=_("Which rows"),
+        required=False,
+        initial=Split.TEST,
+        choices=[(Split.TEST, _("Test rows")), ("", _("All rows"))],
+        help_text=_("Rows that the model learned from make it look better than it is."),
+    )
+
+    def __init__(self, data: Any, *, project: Project, built_in: dict[str, str], **options: Any) -> None:
+        super().__init__(data, **options)
+        self.fields["model"].choices = {
+            str(each.pk): str(each) for each in project.trained_models.all()
+        } | built_in
+        self.fields["corpus"].queryset = project.corpora.all()

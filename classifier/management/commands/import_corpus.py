@@ -1,0 +1,65 @@
+import sys
+from argparse import ArgumentParser
+from typing import Any
+
+import msgspec
+from django.conf import settings
+from django.core.management.base import CommandError
+
+from classifier.formats import path_sources
+from classifier.management.base import WenbaiCommand, add_file_arguments, read_options
+from classifier.models import Project
+from classifier.models.projects import NAME_LENGTH
+from classifier.services import imports
+from classifier.services.import_rows import Choices
+from classifier.services.reading import Reading
+
+
+class Command(WenbaiCommand):
+    help = "Import files, folders or zips into a project's corpus."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        add_file_arguments(parser)
+        parser.add_argument(
+            "--dry-run", action="store_true", help="store nothing, and print each row as JSON"
+        )
+        parser.add_argument("--project", type=int, metavar="ID", help="the number in the project's address")
+        parser.add_argument(
+            "--corpus", metavar="NAME", help="made if it is new; named after the first file by default"
+        )
+        parser.add_argument(
+            "--split", choices=["train", "test", "mixed"], default="train", help="mixed tests one in five"
+        )
+        parser.add_argument("--duplicates", choices=["skip", "keep"], default="skip")
+        parser.add_argument("--conflicts", choices=["keep", "first", "skip"], default="keep")
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        self.report(self._print_rows(options) if options["dry_run"] else self._import(options))
+
+    def _print_rows(self, options: dict[str, Any]) -> Reading:
+        reading = Reading()
+        for record in reading.records(path_sources(options["files"]), read_options(options), settings.LIMITS):
+            row = {"label": record.label or None, "text": record.text}
+            row |= {name: value for name in ("title", "source") if (value := getattr(record, name))}
+            sys.stdout.buffer.write(msgspec.json.encode(row) + b"\n")
+        return reading
+
+    def _import(self, options: dict[str, Any]) -> Reading:
+        if options["project"] is None:
+            raise CommandError("Name the project with --project ID, or use --dry-run.")
+        project = Project.objects.filter(pk=options["project"]).first()
+        if not project:
+            raise CommandError(f"There is no project {options['project']}.")
+        sources = list(path_sources(options["files"]))
+        name = (options["corpus"] or options["files"][0].resolve().name)[:NAME_LENGTH]
+        choices = Choices(options["split"], options["duplicates"], options["conflicts"])
+        batch, reading = imports.import_now(
+            project,
+            user=None,
+            corpus_name=name,
+            sources=sources,
+            options=read_options(options),
+            choices=choices,
+        )
+        self.stdout.write(f"Imported {batch.rows_added:,} rows into “{name}”.")
+        return reading

@@ -1,0 +1,29 @@
+from classifier.models.accounts import FailedLogin, Invitation
+from classifier.models.corpora import Corpus, Import, Row, RowCount, Split, Upload
+from classifier.models.files import FileChunk, StoredFile
+from classifier.models.jobs import Job, Worker
+from classifier.models.projects import Activity, Membership, Project, Role
+from classifier.models.trained import Report, TrainedModel
+from classifier.models.word_lists import WordList
+
+__all__ = [
+    "Activity",
+    "Corpus",
+    "FailedLogin",
+    "FileChunk",
+    "Import",
+    "Invitation",
+    "Job",
+    "Membership",
+    "Project",
+    "Report",
+    "Role",
+    "Row",
+    "RowCount",
+    "Split",
+    "StoredFile",
+    "TrainedModel",
+    "Upload",
+    "WordList",
+    "Worker",
+]

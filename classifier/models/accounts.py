@@ -1,0 +1,31 @@
+from django.conf import settings
+from django.db import models
+
+from classifier.models.projects import Project, Role
+
+
+class Invitation(models.Model):
+    """A link that lets people sign up, and join its project if it has one. Only the token's hash is kept."""
+
+    token_hash = models.CharField(max_length=64, unique=True)
+    project = models.ForeignKey(Project, models.CASCADE, null=True, related_name="invitations")
+    role = models.PositiveSmallIntegerField(choices=Role, default=Role.VIEWER)
+    makes_administrator = models.BooleanField(default=False)
+    places_left = models.PositiveIntegerField(default=1)
+    expires = models.DateTimeField()
+    author = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, null=True, related_name="+")
+
+    class Meta:
+        ordering = ["-pk"]
+
+    def __str__(self) -> str:
+        return f"Invitation {self.pk}"
+
+
+class FailedLogin(models.Model):
+    username = models.CharField(max_length=150)
+    address = models.CharField(max_length=64)
+    at = models.DateTimeField(auto_now_add=True, db_index=True)
+
+    def __str__(self) -> str:
+        return f"{self.username} from {self.address}"

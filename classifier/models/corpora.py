@@ -1,0 +1,112 @@
+from django.db import models
+from django.db.models.signals import post_delete
+from django.urls import reverse
+from django.utils.translation import gettext_lazy as _
+
+from classifier.models.projects import NAME_LENGTH, Authored, Project
+from classifier.models.stored_files import delete_file, random_name
+
+LABEL_LENGTH = 100
+
+
+class Split(models.TextChoices):
+    TRAIN = "train", _("Training")
+    TEST = "test", _("Test")
+
+
+class Corpus(models.Model):
+    project = models.ForeignKey(Project, models.CASCADE, related_name="corpora")
+    name = models.CharField(_("Name"), max_length=NAME_LENGTH)
+    revision = models.PositiveIntegerField(default=0)  # goes up whenever its rows change
+
+    class Meta:
+        ordering = ["name", "pk"]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("corpus", args=[self.pk])
+
+    @property
+    def rows(self) -> "models.QuerySet[Row]":
+        """The rows that users see: an import's are hidden until all of them are in."""
+        return Row.objects.filter(corpus=self).exclude(batch__in=self.imports.filter(landed=False))
+
+
+class Import(Authored):
+    """Files on their way into a corpus, and afterwards the means to undo that."""
+
+    # Empty until the import is confirmed, if it is to make a new corpus.
+    corpus = models.ForeignKey(Corpus, models.CASCADE, null=True)
+    title = models.CharField(max_length=NAME_LENGTH)
+    options = models.JSONField(default=dict)
+    preview = models.JSONField(null=True)
+    landed = models.BooleanField(default=False)
+    rows_added = models.PositiveIntegerField(default=0)
+
+    class Meta(Authored.Meta):
+        default_related_name = "imports"
+
+    def __str__(self) -> str:
+        return self.title
+
+    def get_absolute_url(self) -> str:
+        return reverse("import", args=[self.pk])
+
+
+class Upload(models.Model):
+    batch = models.ForeignKey(Import, models.CASCADE, related_name="uploads")
+    name = models.TextField()  # with the folders that it came in
+    file = models.FileField(upload_to=random_name)
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+post_delete.connect(delete_file, Upload)
+
+
+class Row(models.Model):
+    corpus = models.ForeignKey(Corpus, models.CASCADE, related_name="+")
+    batch = models.ForeignKey(Import, models.CASCADE, null=True, related_name="rows")
+    label = models.CharField(_("Label"), max_length=LABEL_LENGTH, blank=True)
+    split = models.CharField(_("Used for"), max_length=5, choices=Split, default=Split.TRAIN)
+    # Goes up with every change, so that an edit made from an older version can be caught.
+    version = models.PositiveIntegerField(default=1)
+    length_band = models.PositiveSmallIntegerField()
+    title = models.TextField(_("Title"), blank=True)
+    source = models.TextField(_("Source"), blank=True)
+    text = models.TextField(_("Text"))
+
+    class Meta:
+        indexes = [models.Index(fields=["corpus", "label"])]
+
+    def __str__(self) -> str:
+        return self.text[:50]
+
+
+def length_band(text: str) -> int:
+    """Band b holds lengths from 2^(b−1) to 2^b − 1."""
+    return len(text).bit_length()
+
+
+class RowCount(models.Model):
+    """How many rows a corpus has of one kind, so that no page has to count them."""
+
+    corpus = models.ForeignKey(Corpus, models.CASCADE, related_name="row_counts", db_index=False)
+    label = models.CharField(max_length=LABEL_LENGTH)
+    split = models.CharField(max_length=5)
+    length_band = models.PositiveSmallIntegerField()
+    rows = models.IntegerField()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["corpus", "label", "split", "length_band"], name="one_count")
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.label}: {self.rows}"

@@ -1,0 +1,76 @@
+from django.db import models
+from django.urls import reverse
+from django.utils.translation import gettext_lazy as _
+
+from classifier.models.corpora import Import
+from classifier.models.projects import Authored
+from classifier.models.trained import Report, TrainedModel
+
+
+class Job(Authored):
+    """Work for a worker. Brokers lose and repeat messages, so this row is the truth about it."""
+
+    class Kind(models.TextChoices):
+        PREVIEW = "preview", _("Reading files")
+        IMPORT = "import", _("Importing")
+        TRAIN = "train", _("Training a model")
+        REPORT = "report", _("Testing a model")
+
+    class Status(models.TextChoices):
+        QUEUED = "queued", _("Waiting for a worker")
+        RUNNING = "running", _("Running")
+        DONE = "done", _("Done")
+        FAILED = "failed", _("Failed")
+        CANCELLED = "cancelled", _("Cancelled")
+
+    class Stage(models.TextChoices):
+        READING = "reading", _("Reading the rows")
+        STORING = "storing", _("Storing the rows")
+        COUNTING = "counting", _("Counting features")
+        CALIBRATING = "calibrating", _("Checking on held-out rows")
+        FITTING = "fitting", _("Learning from all the rows")
+        SCORING = "scoring", _("Classifying the rows")
+
+    ACTIVE = (Status.QUEUED, Status.RUNNING)
+
+    kind = models.CharField(max_length=20, choices=Kind)
+    title = models.CharField(max_length=300)
+    arguments = models.JSONField(default=dict)
+    status = models.CharField(max_length=20, choices=Status, default=Status.QUEUED, db_index=True)
+    stage = models.CharField(max_length=20, choices=Stage, blank=True)
+    progress = models.FloatField(default=0)
+    error = models.JSONField(null=True)
+    # Each claim takes the next number. A worker with an older one may no longer write.
+    attempt = models.PositiveIntegerField(default=0)
+    interruptions = models.PositiveIntegerField(default=0)
+    # When it was last sent, or its worker last showed life.
+    touched = models.DateTimeField()
+
+    batch = models.ForeignKey(Import, models.CASCADE, null=True)
+    model = models.ForeignKey(TrainedModel, models.SET_NULL, null=True)
+    report = models.ForeignKey(Report, models.SET_NULL, null=True)
+
+    class Meta(Authored.Meta):
+        default_related_name = "jobs"
+
+    def __str__(self) -> str:
+        return self.title
+
+    def get_absolute_url(self) -> str:
+        return reverse("job", args=[self.pk])
+
+    @property
+    def is_active(self) -> bool:
+        return self.status in self.ACTIVE
+
+    @property
+    def has_stopped_short(self) -> bool:
+        return self.status in (self.Status.FAILED, self.Status.CANCELLED)
+
+
+class Worker(models.Model):
+    name = models.CharField(max_length=100, unique=True)
+    seen = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return self.name

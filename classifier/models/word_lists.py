@@ -1,0 +1,26 @@
+from django.db import models
+from django.urls import reverse
+from django.utils.translation import gettext_lazy as _
+
+from classifier.models.projects import NAME_LENGTH, Project
+
+
+class WordList(models.Model):
+    class Kind(models.TextChoices):
+        STOPWORDS = "stopwords", _("Stopword list")
+        KEYWORDS = "keywords", _("Keyword list")
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="word_lists")
+    name = models.CharField(_("Name"), max_length=NAME_LENGTH)
+    kind = models.CharField(_("Kind"), max_length=10, choices=Kind, default=Kind.STOPWORDS)
+    words = models.JSONField(default=list)
+    version = models.PositiveIntegerField(default=1)
+
+    class Meta:
+        ordering = ["name", "pk"]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("word_list", args=[self.pk])

@@ -1,0 +1,115 @@
+"""Writes an import's rows. They stay hidden until `land` shows them all at once."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, compress
+from typing import Literal
+
+from django.conf import settings
+from django.db import connection, transaction
+from django.db.models import Exists
+from msgspec import Struct
+
+from classifier.engine.sampling import text_hash
+from classifier.errors import gettext_noop
+from classifier.formats import ReadOptions, Record, Source
+from classifier.models import Import, Job, Row, Split
+from classifier.models.corpora import length_band
+from classifier.services import activity, projects, row_counts
+from classifier.services.reading import Reading
+from classifier.services.repeats import ConflictPolicy, DuplicatePolicy, Repeats
+from classifier.services.row_counts import Cell
+from classifier.services.running import Progress
+
+# A transaction this size holds SQLite's write lock for a fraction of a second.
+_CHUNK_ROWS = 20_000
+_CHUNK_CHARACTERS = 4_000_000
+
+_ROWS_A_STATEMENT = 100
+_COLUMNS = "label, split, length_band, corpus_id, batch_id, title, source, text, version"
+
+
+class Choices(Struct, frozen=True):
+    split: Literal["train", "test", "mixed"] = "train"
+    duplicates: DuplicatePolicy = "skip"
+    conflicts: ConflictPolicy = "keep"
+
+
+def store_hidden(
+    batch: Import, sources: Sequence[Source], repeats: Repeats, choices: Choices, progress: Progress
+) -> Counter[Cell]:
+    options = ReadOptions(**batch.options)
+    kept = repeats.kept(choices.duplicates, choices.conflicts)
+    total, cells = int(kept.sum()), Counter[Cell]()
+    for chunk in _chunks(compress(Reading().records(sources, options, settings.LIMITS), kept)):
+        values = [
+            (
+                r.label,
+                _split(r, choices),
+                length_band(r.text),
+                batch.corpus_id,
+                batch.pk,
+                r.title,
+                r.source,
+                r.text,
+            )
+            for r in chunk
+        ]
+        cells.update({Cell(*cell): rows for cell, rows in Counter(row[:3] for row in values).items()})
+        with transaction.atomic():
+            progress.report(Job.Stage.STORING, cells.total() / total)
+            _insert(values)
+    return cells
+
+
+def _insert(rows: list[tuple]) -> None:
+    """Plain SQL, because bulk_create takes several times as long."""
+    with connection.cursor() as cursor:
+        for start in range(0, len(rows), _ROWS_A_STATEMENT):
+            group = rows[start : start + _ROWS_A_STATEMENT]
+            places = ", ".join(["(%s, %s, %s, %s, %s, %s, %s, %s, 1)"] * len(group))
+            cursor.execute(
+                f"INSERT INTO {Row._meta.db_table} ({_COLUMNS}) VALUES {places}",
+                list(chain.from_iterable(group)),
+            )
+
+
+@transaction.atomic
+def land(batch: Import, cells: Counter[Cell]) -> None:
+    assert batch.corpus
+    projects.lock(batch.project)
+    row_counts.adjust(batch.corpus, added=cells)
+    batch.landed, batch.rows_added, batch.preview = True, cells.total(), None
+    batch.save(update_fields=["landed", "rows_added", "preview"])
+    batch.uploads.all().delete()
+    what = gettext_noop("imported “%(title)s” into “%(corpus)s” (%(count)s)")
+    activity.record(
+        batch.project, batch.author, what, title=batch, corpus=batch.corpus, count=batch.rows_added
+    )
+
+
+def remove_hidden(batch: Import, job: Job) -> None:
+    """A piece at a time, so that other users' edits need not wait. Stops if a later run has taken over."""
+    later_runs = batch.jobs.filter(status=Job.Status.RUNNING).exclude(pk=job.pk, attempt=job.attempt)
+    hidden = Row.objects.filter(~Exists(later_runs), batch=batch, batch__landed=False)
+    while Row.objects.filter(pk__in=hidden.values("pk")[:_CHUNK_ROWS]).delete()[0]:
+        pass
+
+
+def _split(record: Record, choices: Choices) -> str:
+    if choices.split != "mixed":
+        return choices.split
+    # By the text, so that equal texts never fall on both sides.
+    return Split.TEST.value if (text_hash(record.text) >> 16) % 5 == 0 else Split.TRAIN.value
+
+
+def _chunks(records: Iterable[Record]) -> Iterator[list[Record]]:
+    chunk, characters = [], 0
+    for record in records:
+        chunk.append(record)
+        characters += len(record.text)
+        if len(chunk) >= _CHUNK_ROWS or characters >= _CHUNK_CHARACTERS:
+            yield chunk
+            chunk, characters = [], 0
+    if chunk:
+        yield chunk

@@ -1,0 +1,139 @@
+"""An import's life: upload, preview, confirm, land and undo."""
+
+from collections.abc import Sequence
+from dataclasses import asdict
+from functools import partial
+from typing import Any
+
+import msgspec
+from django.contrib.auth.models import User
+from django.core.files import File
+from django.db import transaction
+
+from classifier.errors import InputError, gettext_noop
+from classifier.formats import ReadOptions, Source
+from classifier.models import Corpus, Import, Job, Project, Upload
+from classifier.models.projects import NAME_LENGTH
+from classifier.services import activity, corpora, import_preview, import_rows, jobs, projects, row_counts
+from classifier.services.import_preview import Survey
+from classifier.services.import_rows import Choices
+from classifier.services.reading import Reading
+from classifier.services.repeats import Repeats
+from classifier.services.running import Progress, Run
+
+
+def _create(project: Project, user: User | None, sources: Sequence[Source], **fields: Any) -> Import:
+    title = ", ".join(dict.fromkeys(source.name.split("/")[0] for source in sources))
+    return project.imports.create(author=user, title=title[:NAME_LENGTH], **fields)
+
+
+def begin(project: Project, *, user: User, sources: Sequence[Source], corpus: Corpus | None) -> Import:
+    batch = _create(project, user, sources, corpus=corpus)
+    try:
+        for source in sources:
+            with source.open() as stream:
+                Upload(batch=batch, name=source.name).file.save("upload", File(stream))
+        jobs.submit(project, user=user, kind=Job.Kind.PREVIEW, title=batch.title, batch=batch)
+    except BaseException:
+        batch.delete()
+        raise
+    return batch
+
+
+@transaction.atomic
+def read_again(batch: Import, *, user: User, options: ReadOptions) -> None:
+    _require_idle(batch)
+    batch.options, batch.preview = asdict(options), None
+    batch.save(update_fields=["options", "preview"])
+    jobs.submit(batch.project, user=user, kind=Job.Kind.PREVIEW, title=batch.title, batch=batch)
+
+
+@transaction.atomic
+def confirm(batch: Import, *, user: User, choices: Choices, corpus_name: str) -> None:
+    _require_idle(batch)
+    if not batch.preview or "error" in batch.preview:
+        raise InputError(gettext_noop("The files must be read without error before they can be imported."))
+    batch.corpus = batch.corpus or corpora.create_corpus(batch.project, user=user, name=corpus_name)
+    batch.author = user
+    batch.save(update_fields=["corpus", "author"])
+    jobs.submit(
+        batch.project, user=user, kind=Job.Kind.IMPORT, title=batch.title, batch=batch, arguments=choices
+    )
+
+
+def _require_idle(batch: Import) -> None:
+    projects.lock(batch.project)
+    batch.refresh_from_db(fields=["landed", "preview", "corpus"])
+    if batch.landed or batch.jobs.filter(status__in=Job.ACTIVE).exists():
+        raise InputError(gettext_noop("This import is already under way or finished."))
+
+
+@transaction.atomic
+def undo(batch: Import, *, user: User) -> None:
+    """Removes the rows that it added. One that has not landed is just thrown away."""
+    projects.lock(batch.project)
+    if batch.corpus and Import.objects.filter(pk=batch.pk, landed=True).exists():
+        removed = row_counts.count(batch.rows.all())
+        row_counts.adjust(batch.corpus, removed=removed)
+        what = gettext_noop("undid the import of “%(title)s” into “%(corpus)s” (%(count)s)")
+        activity.record(batch.project, user, what, title=batch, corpus=batch.corpus, count=removed.total())
+    batch.delete()
+
+
+def _sources(batch: Import) -> list[Source]:
+    def open_upload(upload: Upload) -> Any:
+        return upload.file.storage.open(upload.file.name).file
+
+    return [Source(upload.name, partial(open_upload, upload)) for upload in batch.uploads.all()]
+
+
+def run_preview(run: Run) -> None:
+    batch = run.job.batch
+    assert batch
+    on_row = run.counter(Job.Stage.READING, 0)
+    preview = import_preview.preview(_sources(batch), ReadOptions(**batch.options), batch.corpus, on_row)
+    with run.finishing():
+        Import.objects.filter(pk=batch.pk).update(preview=preview)
+
+
+def run_import(run: Run) -> None:
+    batch = run.job.batch
+    assert batch
+    assert batch.corpus
+    assert batch.preview
+    import_rows.remove_hidden(batch, run.job)  # An earlier attempt may have been killed.
+    try:
+        sources, choices = _sources(batch), msgspec.convert(run.job.arguments, Choices)
+        repeats = Repeats.from_text(batch.preview["repeats"])
+        if batch.corpus.revision != batch.preview["revision"]:
+            on_row = run.counter(Job.Stage.READING, batch.preview["rows"])
+            repeats = Survey(sources, ReadOptions(**batch.options)).compare_with(batch.corpus, on_row)
+        cells = import_rows.store_hidden(batch, sources, repeats, choices, run)
+        with run.finishing():
+            import_rows.land(batch, cells)
+    except Exception:
+        import_rows.remove_hidden(batch, run.job)
+        raise
+
+
+def import_now(
+    project: Project,
+    *,
+    user: User | None,
+    corpus_name: str,
+    sources: Sequence[Source],
+    options: ReadOptions,
+    choices: Choices,
+) -> tuple[Import, Reading]:
+    """For callers that wait anyway: a command, or a sample of a few rows. The corpus is made if it is new."""
+    corpus = project.corpora.filter(name=corpus_name).first()
+    survey = Survey(sources, options)
+    repeats = survey.compare_with(corpus, on_row=lambda: None)
+    corpus = corpus or corpora.create_corpus(project, user=user, name=corpus_name)
+    batch = _create(project, user, sources, corpus=corpus, options=asdict(options))
+    try:
+        import_rows.land(batch, import_rows.store_hidden(batch, sources, repeats, choices, Progress()))
+    except BaseException:
+        batch.delete()
+        raise
+    return batch, survey.reading

@@ -1,0 +1,68 @@
+"""Submitting, cancelling and retrying jobs, and knowing whether anyone is there to run them."""
+
+import logging
+from datetime import timedelta
+from functools import partial
+
+import msgspec
+from django.contrib.auth.models import User
+from django.db import transaction
+from django.utils import timezone
+
+from classifier.errors import InputError, gettext_noop
+from classifier.models import Import, Job, Project, Worker
+
+TASK_NAME = "wenbai.run_job"
+# Workers show life every three seconds, and pages ask every second: a dead worker is reported within 15.
+WORKER_SILENCE = timedelta(seconds=12)
+
+logger = logging.getLogger(__name__)
+
+
+def submit(
+    project: Project,
+    *,
+    user: User,
+    kind: Job.Kind,
+    title: str,
+    arguments: msgspec.Struct | None = None,
+    batch: Import | None = None,
+) -> Job:
+    stored = msgspec.to_builtins(arguments or {})
+    job = project.jobs.create(
+        author=user, kind=kind, title=title, arguments=stored, batch=batch, touched=timezone.now()
+    )
+    transaction.on_commit(partial(send, job.pk))
+    return job
+
+
+def send(job_id: int) -> None:
+    # Celery is slow to import, and most commands never need it.
+    from nbsite.celery import app
+
+    try:
+        app.send_task(TASK_NAME, args=[job_id], retry=False)
+    except Exception:
+        logger.exception("Job %s could not be sent. A worker will find it and send it again.", job_id)
+
+
+def cancel(job: Job) -> None:
+    """A running job stops when it next reports its progress, and nothing that it did is kept."""
+    Job.objects.filter(pk=job.pk, status__in=Job.ACTIVE).update(status=Job.Status.CANCELLED)
+
+
+@transaction.atomic
+def retry(job: Job) -> None:
+    if job.batch and job.batch.jobs.filter(pk__gt=job.pk).exists():
+        raise InputError(
+            gettext_noop("This import has moved on since that job, so the job cannot be run again.")
+        )
+    stopped = Job.objects.filter(pk=job.pk, status__in=[Job.Status.FAILED, Job.Status.CANCELLED])
+    if stopped.update(
+        status=Job.Status.QUEUED, error=None, interruptions=0, stage="", progress=0, touched=timezone.now()
+    ):
+        transaction.on_commit(partial(send, job.pk))
+
+
+def worker_is_alive() -> bool:
+    return Worker.objects.filter(seen__gt=timezone.now() - WORKER_SILENCE).exists()

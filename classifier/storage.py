@@ -1,0 +1,71 @@
+"""Keeps files in the database, in chunks, so that web servers and workers need share no disk."""
+
+import io
+from typing import Any
+
+from django.core.files import File
+from django.core.files.storage import Storage
+
+from classifier.models import FileChunk, StoredFile
+
+CHUNK_BYTES = 2**20
+
+
+class DatabaseStorage(Storage):
+    def _save(self, name: str, content: File) -> str:
+        """Each chunk is its own write, so a large file never holds the database's lock for long."""
+        stored = StoredFile.objects.create(name=name, size=content.size)
+        try:
+            content.seek(0)
+            for number, data in enumerate(iter(lambda: content.read(CHUNK_BYTES), b"")):
+                FileChunk.objects.create(file=stored, number=number, data=data)
+        except BaseException:
+            stored.delete()
+            raise
+        return name
+
+    def _open(self, name: str, mode: str = "rb") -> File:
+        stored = StoredFile.objects.filter(name=name).first()
+        if not stored:
+            raise FileNotFoundError(name)
+        return File(io.BufferedReader(_ChunkReader(stored)), name)
+
+    def exists(self, name: str) -> bool:
+        return StoredFile.objects.filter(name=name).exists()
+
+    def size(self, name: str) -> int:
+        return StoredFile.objects.get(name=name).size
+
+    def delete(self, name: str) -> None:
+        StoredFile.objects.filter(name=name).delete()
+
+
+class _ChunkReader(io.RawIOBase):
+    def __init__(self, stored: StoredFile) -> None:
+        self._stored = stored
+        self._position = 0
+        self._number, self._chunk = -1, memoryview(b"")
+
+    def readable(self) -> bool:
+        return True
+
+    def seekable(self) -> bool:
+        return True
+
+    def seek(self, offset: int, whence: int = io.SEEK_SET) -> int:
+        position = offset + (0, self._position, self._stored.size)[whence]
+        if position < 0:
+            raise OSError("cannot seek before the start")
+        self._position = position
+        return position
+
+    def readinto(self, buffer: Any) -> int:
+        if self._position >= self._stored.size:
+            return 0
+        number, start = divmod(self._position, CHUNK_BYTES)
+        if number != self._number:
+            self._number, self._chunk = number, memoryview(self._stored.chunks.get(number=number).data)
+        piece = self._chunk[start : start + len(buffer)]
+        buffer[: len(piece)] = piece
+        self._position += len(piece)
+        return len(piece)

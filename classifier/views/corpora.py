@@ -1,0 +1,119 @@
+import tempfile
+from contextlib import ExitStack
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import FileResponse, Http404, HttpResponse
+from django.http.response import HttpResponseBase
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.utils.translation import gettext as _
+
+from classifier import access
+from classifier.access import SignedInRequest
+from classifier.formats.export import EXPORTS, HEADER
+from classifier.forms.corpora import BulkForm, RenameLabelForm, RowFilterForm
+from classifier.forms.fields import NameForm
+from classifier.models import Corpus, Role
+from classifier.services import corpora, rows
+from classifier.services.row_counts import Summary
+from classifier.views.feedback import ask, errors_in, errors_on_next_page, form_page, is_confirmed, posted
+from classifier.views.row_pages import row_page
+
+_CHARTED_LABELS = 30
+
+
+@login_required
+def page(request: SignedInRequest, pk: int) -> HttpResponse:
+    corpus = access.load(request, Corpus, pk)
+    form = RowFilterForm(request.GET, corpus=corpus)
+    labels, lengths, matching = form.summary.labels, form.summary.lengths, form.count()
+    context = {
+        "project": corpus.project,
+        "corpus": corpus,
+        "form": form,
+        "size": form.summary.rows,
+        "matching": matching,
+        "page": row_page(form.rows() if matching else form.rows().none(), request.GET),
+        "bulk_form": BulkForm(),
+        "labels": labels,
+        "charted_labels": sorted(labels, key=lambda each: -each.rows)[:_CHARTED_LABELS],
+        "lengths": lengths,
+        "commonest_length": max((rows for _, _, rows in lengths), default=0),
+        "imports": corpus.imports.filter(landed=True).select_related("author"),
+        "exports": EXPORTS,
+    }
+    return render(request, "corpora/page.html", context)
+
+
+@login_required
+def create(request: SignedInRequest, pk: int) -> HttpResponse:
+    project = access.project(request, pk, Role.EDITOR)
+    form = NameForm(posted(request))
+    if form.is_valid():
+        return redirect(corpora.create_corpus(project, user=request.user, **form.cleaned_data))
+    return form_page(
+        request, project, form, title=_("Empty corpus"), button=_("Create"), back=project.get_absolute_url()
+    )
+
+
+@login_required
+def settings(request: SignedInRequest, pk: int) -> HttpResponse:
+    corpus = access.load(request, Corpus, pk, Role.EDITOR)
+    form = NameForm(posted(request), initial={"name": corpus.name})
+    if form.is_valid():
+        corpora.rename_corpus(corpus, user=request.user, **form.cleaned_data)
+        return redirect(corpus)
+    back, delete_url = corpus.get_absolute_url(), reverse("delete_corpus", args=[pk])
+    return form_page(
+        request, corpus.project, form, title=corpus.name, button=_("Save"), back=back, delete_url=delete_url
+    )
+
+
+@login_required
+def rename_label(request: SignedInRequest, pk: int) -> HttpResponse:
+    corpus = access.load(request, Corpus, pk, Role.EDITOR)
+    summary = Summary(corpus)
+    form = RenameLabelForm(posted(request), summary=summary)
+    if form.is_valid():
+        with errors_in(form):
+            count = rows.rename_label(corpus, user=request.user, **form.cleaned_data)
+            messages.success(request, _("Rows changed: %(count)s.") % {"count": f"{count:,}"})
+            return redirect(corpus)
+    title, back = _("Rename or merge labels"), corpus.get_absolute_url()
+    return form_page(
+        request, corpus.project, form, title=title, button=_("Save"), back=back, labels=summary.labels
+    )
+
+
+@login_required
+def delete(request: SignedInRequest, pk: int) -> HttpResponse:
+    corpus = access.load(request, Corpus, pk, Role.EDITOR)
+    if is_confirmed(request):
+        corpora.delete_corpus(corpus, user=request.user)
+        return redirect(corpus.project)
+    return ask(
+        request,
+        corpus.project,
+        question=_("Delete the corpus “%(name)s”?") % {"name": corpus},
+        lost=[(_("Rows"), Summary(corpus).rows), (_("Imports"), corpus.imports.count())],
+        note=_("Models and reports that were made from it stay."),
+        button=_("Delete"),
+        back=corpus.get_absolute_url(),
+    )
+
+
+@login_required
+def export(request: SignedInRequest, pk: int, format_name: str) -> HttpResponseBase:
+    """The rows that match the page's filter."""
+    corpus = access.load(request, Corpus, pk)
+    if not (kind := EXPORTS.get(format_name)):
+        raise Http404
+    with ExitStack() as unless_sent, errors_on_next_page(request):
+        file = unless_sent.enter_context(tempfile.TemporaryFile())
+        kind.write(corpora.stream(corpus, RowFilterForm(request.GET, corpus=corpus).rows(), *HEADER), file)
+        file.seek(0)
+        unless_sent.pop_all()
+        name = f"{corpus.name}.{kind.extension}"
+        return FileResponse(file, as_attachment=True, filename=name, content_type=kind.content_type)
+    return redirect(corpus)

@@ -1,0 +1,80 @@
+"""The pieces that most project pages are made of: a form, a question, and a service's refusal."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+from django.contrib import messages
+from django.forms import BaseForm
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils.translation import gettext
+
+from classifier.errors import InputError
+from classifier.models import Project
+
+
+def posted(request: HttpRequest) -> Any:
+    """A form's data. Unlike `request.POST or None`, an empty POST still counts as sent."""
+    return request.POST if request.method == "POST" else None
+
+
+@contextmanager
+def errors_in(form: BaseForm) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        form.add_error(None, error.message.render(gettext))
+
+
+@contextmanager
+def errors_on_next_page(request: HttpRequest) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        messages.error(request, error.message.render(gettext))
+
+
+def show_newer_version(form: BaseForm, version: int) -> None:
+    """After an edit conflict. With both versions on the page, saving again is a choice."""
+    form.data = {**dict(form.data.items()), "version": version}
+
+
+def form_page(
+    request: HttpRequest,
+    project: Project,
+    form: BaseForm,
+    *,
+    title: str,
+    button: str,
+    back: str,
+    **context: Any,
+) -> HttpResponse:
+    context |= {"project": project, "form": form, "title": title, "button": button, "back": back}
+    return render(request, "projects/form.html", context)
+
+
+def ask(
+    request: HttpRequest,
+    project: Project,
+    *,
+    question: str,
+    lost: Sequence[tuple[str, int]],
+    note: str = "",
+    button: str,
+    back: str,
+) -> HttpResponse:
+    """Before something that cannot be taken back. `lost` names what goes, and how many of each."""
+    context = {
+        "project": project,
+        "title": question,
+        "lost": lost,
+        "note": note,
+        "button": button,
+        "back": back,
+    }
+    return render(request, "projects/confirm.html", context)
+
+
+def is_confirmed(request: HttpRequest) -> bool:
+    return "confirmed" in request.POST

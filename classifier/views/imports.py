@@ -1,0 +1,87 @@
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from classifier import access
+from classifier.access import SignedInRequest
+from classifier.forms.imports import ConfirmImportForm, ReadOptionsForm, UploadForm
+from classifier.models import Import, Role
+from classifier.services import imports
+from classifier.views.feedback import ask, errors_in, errors_on_next_page, is_confirmed, posted
+
+
+@login_required
+def upload(request: SignedInRequest, pk: int) -> HttpResponse:
+    project = access.project(request, pk, Role.EDITOR)
+    form = UploadForm(posted(request), request.FILES or None, project=project, initial=request.GET.dict())
+    if form.is_valid():
+        return redirect(
+            imports.begin(
+                project, user=request.user, sources=form.sources, corpus=form.cleaned_data["corpus"]
+            )
+        )
+    return render(request, "imports/upload.html", {"project": project, "form": form})
+
+
+@login_required
+def page(request: SignedInRequest, pk: int) -> HttpResponse:
+    """The preview, which a POST confirms."""
+    batch = access.load(request, Import, pk, Role.EDITOR if request.method == "POST" else Role.VIEWER)
+    if batch.landed:
+        messages.success(request, _("Rows imported: %(count)s.") % {"count": f"{batch.rows_added:,}"})
+        return redirect("corpus", batch.corpus_id)
+    form = ConfirmImportForm(posted(request), batch=batch)
+    if form.is_valid():
+        with errors_in(form):
+            imports.confirm(
+                batch,
+                user=request.user,
+                choices=form.choices(),
+                corpus_name=form.cleaned_data.get("name", ""),
+            )
+            return redirect(batch)
+    context = {
+        "project": batch.project,
+        "batch": batch,
+        "preview": batch.preview,
+        "largest": max((rows for _label, rows in (batch.preview or {}).get("labels", ())), default=0),
+        "job": batch.jobs.first(),
+        "form": form,
+        "options_form": ReadOptionsForm(None, batch=batch),
+    }
+    return render(request, "imports/page.html", context)
+
+
+@login_required
+@require_POST
+def read_again(request: SignedInRequest, pk: int) -> HttpResponse:
+    batch = access.load(request, Import, pk, Role.EDITOR)
+    form = ReadOptionsForm(request.POST, batch=batch)
+    if form.is_valid():
+        with errors_on_next_page(request):
+            imports.read_again(batch, user=request.user, options=form.options())
+    else:
+        messages.error(request, _("Someone else has changed how these files are read. Look again."))
+    return redirect(batch)
+
+
+@login_required
+def undo(request: SignedInRequest, pk: int) -> HttpResponse:
+    batch = access.load(request, Import, pk, Role.EDITOR)
+    if is_confirmed(request) or (request.method == "POST" and not batch.landed):
+        imports.undo(batch, user=request.user)
+        return redirect(batch.corpus or batch.project)
+    return ask(
+        request,
+        batch.project,
+        question=_("Undo the import of “%(title)s”?") % {"title": batch},
+        lost=[
+            (_("Rows"), batch.rows.count()),
+            (_("Of those, edited since"), batch.rows.filter(version__gt=1).count()),
+        ],
+        button=_("Undo the import"),
+        back=(batch.corpus or batch.project).get_absolute_url(),
+    )

@@ -1,0 +1,46 @@
+from django.contrib.auth.decorators import login_required
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST
+from django_htmx.http import HttpResponseClientRefresh
+
+from classifier import access
+from classifier.access import SignedInRequest
+from classifier.models import Job, Role
+from classifier.services import jobs
+from classifier.views.feedback import errors_on_next_page
+
+
+@login_required
+def page(request: SignedInRequest, pk: int) -> HttpResponse:
+    job = access.load(request, Job, pk)
+    if result := job.batch or job.model or job.report:
+        return redirect(result)
+    return render(request, "jobs/page.html", {"project": job.project, "job": job})
+
+
+@login_required
+@never_cache
+def status(request: SignedInRequest, pk: int) -> HttpResponse:
+    job = access.load(request, Job, pk)
+    if not job.is_active and "HX-Request" in request.headers:
+        return HttpResponseClientRefresh()
+    return render(request, "jobs/progress.html", {"job": job})
+
+
+@login_required
+@require_POST
+def cancel(request: SignedInRequest, pk: int) -> HttpResponse:
+    job = access.load(request, Job, pk, Role.EDITOR)
+    jobs.cancel(job)
+    return redirect(job)
+
+
+@login_required
+@require_POST
+def retry(request: SignedInRequest, pk: int) -> HttpResponse:
+    job = access.load(request, Job, pk, Role.EDITOR)
+    with errors_on_next_page(request):
+        jobs.retry(job)
+    return redirect(job)

@@ -1,0 +1,33 @@
+"""Pages of rows by id, which cost the same however deep they lie."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from django.db.models import QuerySet
+from django.db.models.functions import Left
+from django.http import QueryDict
+
+from classifier.models import Row
+
+ROWS_A_PAGE = 50
+_SHOWN_CHARACTERS = 200
+
+
+@dataclass(frozen=True)
+class RowPage:
+    rows: Sequence[Row]
+    has_earlier: bool
+    has_later: bool
+
+
+def row_page(rows: QuerySet[Row], query: QueryDict) -> RowPage:
+    rows = rows.defer("text").annotate(opening=Left("text", _SHOWN_CHARACTERS + 1))
+    after, before = (
+        int(value) if value.isdecimal() else 0
+        for value in (query.get(name, "")[:18] for name in ("after", "before"))
+    )
+    if before or "last" in query:
+        found = list((rows.filter(pk__lt=before) if before else rows).order_by("-pk")[: ROWS_A_PAGE + 1])
+        return RowPage(found[:ROWS_A_PAGE][::-1], len(found) > ROWS_A_PAGE, bool(before))
+    found = list(rows.filter(pk__gt=after).order_by("pk")[: ROWS_A_PAGE + 1])
+    return RowPage(found[:ROWS_A_PAGE], bool(after), len(found) > ROWS_A_PAGE)

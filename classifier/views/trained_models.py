@@ -1,0 +1,75 @@
+from django.contrib.auth.decorators import login_required
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.utils.translation import gettext as _
+
+from classifier import access
+from classifier.access import SignedInRequest
+from classifier.forms.trained_models import PRESET_NAMES, TrainForm
+from classifier.models import Job, Role, TrainedModel
+from classifier.services import trained_models
+from classifier.views.feedback import ask, form_page, is_confirmed, posted
+
+
+@login_required
+def index(request: SignedInRequest, pk: int) -> HttpResponse:
+    project = access.project(request, pk)
+    context = {
+        "project": project,
+        "models": project.trained_models.select_related("author"),
+        "jobs": project.jobs.filter(kind=Job.Kind.TRAIN, status__in=Job.ACTIVE),
+    }
+    return render(request, "models/index.html", context)
+
+
+@login_required
+def train(request: SignedInRequest, pk: int) -> HttpResponse:
+    project = access.project(request, pk, Role.EDITOR)
+    corpora = list(project.corpora.all())
+    suggested = [
+        corpus for corpus in corpora if len(corpora) == 1 or str(corpus.pk) == request.GET.get("corpus")
+    ]
+    initial = {"name": suggested[0].name if suggested else "", "corpora": suggested}
+    form = TrainForm(posted(request), project=project, initial=initial)
+    if form.is_valid():
+        return redirect(trained_models.start_training(project, user=request.user, order=form.order()))
+    return form_page(
+        request, project, form, title=_("Train a model"), button=_("Train"), back=reverse("models", args=[pk])
+    )
+
+
+@login_required
+def page(request: SignedInRequest, pk: int) -> HttpResponse:
+    stored = access.load(request, TrainedModel, pk)
+    model = trained_models.load(stored)
+    context = {
+        "project": stored.project,
+        "stored": stored,
+        "model": model,
+        "preset": PRESET_NAMES.get(stored.preset, stored.preset),
+        "features": len(model.counts.vocabulary),
+        "classes": list(zip(model.labels, model.counts.documents.tolist(), strict=True)),
+        "largest": model.counts.documents.max(),
+    }
+    return render(request, "models/page.html", context)
+
+
+@login_required
+def delete(request: SignedInRequest, pk: int) -> HttpResponse:
+    stored = access.load(request, TrainedModel, pk, Role.EDITOR)
+    if is_confirmed(request):
+        trained_models.delete_model(stored, user=request.user)
+        return redirect("models", stored.project_id)
+    question, lost = (
+        _("Delete the model “%(name)s”?") % {"name": stored},
+        [(_("Reports"), stored.reports.count())],
+    )
+    return ask(
+        request,
+        stored.project,
+        question=question,
+        lost=lost,
+        button=_("Delete"),
+        back=stored.get_absolute_url(),
+    )

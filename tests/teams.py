@@ -1,0 +1,44 @@
+"""A project with a member in each role, and ways to act as them."""
+
+from django.contrib.auth.models import User
+from django.test import Client
+
+from classifier.formats import ReadOptions, pasted_source
+from classifier.models import Role
+from classifier.services import imports, projects
+from classifier.services.import_rows import Choices
+from tests.samples import REGISTERS, as_tsv
+
+PASSWORD = "a long test phrase"
+
+
+class Team:
+    def __init__(self):
+        names = ("owner", "editor", "viewer", "stranger")
+        self.users = {name: User.objects.create_user(name, password=PASSWORD) for name in names}
+        self.users["administrator"] = User.objects.create_superuser("administrator", password=PASSWORD)
+        self.owner = self.users["owner"]
+        self.project = projects.create_project(user=self.owner, name="Class 3")
+        self.project.memberships.create(user=self.users["editor"], role=Role.EDITOR)
+        self.project.memberships.create(user=self.users["viewer"], role=Role.VIEWER)
+
+    def client(self, name="editor"):
+        client = Client()
+        if name != "visitor":
+            client.force_login(self.users[name])
+        return client
+
+    def corpus(self, examples=REGISTERS, name="Texts", **choices):
+        batch, _ = imports.import_now(
+            self.project,
+            user=self.owner,
+            corpus_name=name,
+            sources=[pasted_source(as_tsv([("label", "text"), *examples]), "rows.tsv")],
+            options=ReadOptions(),
+            choices=Choices(**choices),
+        )
+        return batch.corpus
+
+
+def rows_of(corpus):
+    return list(corpus.rows.order_by("pk").values_list("label", "text"))

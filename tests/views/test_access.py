@@ -1,0 +1,205 @@
+"""Every route, as each kind of user."""
+
+import pytest
+from django.core.files.base import ContentFile
+from django.db import transaction
+from django.urls import URLResolver, get_resolver, reverse
+
+from classifier.engine import model_file
+from classifier.engine.presets import FAST
+from classifier.engine.training import train
+from classifier.formats import pasted_source
+from classifier.models import Invitation, TrainedModel
+from classifier.services import imports, invitations
+from tests.samples import REGISTERS
+
+ANYONE, SIGNED_IN, ADMINISTRATOR = "anyone", "signed in", "administrator"
+VIEWER, EDITOR, OWNER = ROLES = "viewer", "editor", "owner"
+NOT_ALLOWED = None
+
+# Route: the objects in its address, who may GET it, and who may POST to it.
+ROUTES = {
+    "set_language": ([], ANYONE, ANYONE),
+    "classify": ([], ANYONE, ANYONE),
+    "evidence": ([], NOT_ALLOWED, ANYONE),
+    "keywords": ([], ANYONE, NOT_ALLOWED),
+    "keywords_csv": ([], ANYONE, NOT_ALLOWED),
+    "quick_report": ([], ANYONE, ANYONE),
+    "healthz": ([], ANYONE, ANYONE),
+    "api-1:classify": ([], NOT_ALLOWED, ANYONE),
+    "login": ([], ANYONE, ANYONE),
+    "logout": ([], NOT_ALLOWED, ANYONE),
+    "sign_up": ([], ANYONE, ANYONE),
+    "set_up": (["token"], ANYONE, ANYONE),
+    "join": (["token"], ANYONE, ANYONE),
+    "reset_password": (["token", "token"], ANYONE, ANYONE),
+    "change_password": ([], SIGNED_IN, SIGNED_IN),
+    "people": ([], ADMINISTRATOR, ADMINISTRATOR),
+    "reset_link": (["user"], NOT_ALLOWED, ADMINISTRATOR),
+    "revoke_invitation": (["invitation"], NOT_ALLOWED, OWNER),
+    "projects": ([], SIGNED_IN, SIGNED_IN),
+    "project": (["project"], VIEWER, VIEWER),
+    "load_sample": (["project"], NOT_ALLOWED, EDITOR),
+    "activity": (["project"], VIEWER, VIEWER),
+    "project_settings": (["project"], OWNER, OWNER),
+    "delete_project": (["project"], OWNER, OWNER),
+    "members": (["project"], VIEWER, OWNER),
+    "change_role": (["membership"], NOT_ALLOWED, OWNER),
+    "remove_member": (["membership"], NOT_ALLOWED, OWNER),
+    "new_corpus": (["project"], EDITOR, EDITOR),
+    "corpus": (["corpus"], VIEWER, VIEWER),
+    "corpus_settings": (["corpus"], EDITOR, EDITOR),
+    "rename_label": (["corpus"], EDITOR, EDITOR),
+    "delete_corpus": (["corpus"], EDITOR, EDITOR),
+    "export_corpus": (["corpus", "format"], VIEWER, VIEWER),
+    "bulk": (["corpus"], NOT_ALLOWED, EDITOR),
+    "new_row": (["corpus"], EDITOR, EDITOR),
+    "row": (["corpus", "row"], VIEWER, EDITOR),
+    "upload": (["project"], EDITOR, EDITOR),
+    "import": (["import"], VIEWER, EDITOR),
+    "read_again": (["import"], NOT_ALLOWED, EDITOR),
+    "undo_import": (["import"], EDITOR, EDITOR),
+    "word_lists": (["project"], VIEWER, VIEWER),
+    "new_word_list": (["project"], EDITOR, EDITOR),
+    "word_list": (["list"], VIEWER, EDITOR),
+    "copy_word_list": (["list"], VIEWER, VIEWER),
+    "export_word_list": (["list"], VIEWER, VIEWER),
+    "delete_word_list": (["list"], EDITOR, EDITOR),
+    "add_word": ([], NOT_ALLOWED, EDITOR),
+    "models": (["project"], VIEWER, VIEWER),
+    "train": (["project"], EDITOR, EDITOR),
+    "model": (["model"], VIEWER, VIEWER),
+    "delete_model": (["model"], EDITOR, EDITOR),
+    "reports": (["project"], VIEWER, EDITOR),
+    "report": (["report"], VIEWER, VIEWER),
+    "job": (["job"], VIEWER, VIEWER),
+    "job_status": (["job"], VIEWER, VIEWER),
+    "cancel_job": (["job"], NOT_ALLOWED, EDITOR),
+    "retry_job": (["job"], NOT_ALLOWED, EDITOR),
+}
+# django-ninja's root, which is 404 for everyone.
+UNUSED = {"api-1:api-root"}
+
+
+@pytest.fixture
+def things(team):
+    project, owner, corpus = team.project, team.owner, team.corpus()
+    model = TrainedModel(project=project, name="Secret", version=1, corpus_names=[], list_names=[], rows=6)
+    model.file.save("model", ContentFile(model_file.dumps(train(REGISTERS, FAST))))
+    batch = imports.begin(project, user=owner, sources=[pasted_source("a\tb", "rows")], corpus=None)
+    empty = {"cases": []}
+    findings = {"cells": [["文言", "文言", True, 1]], "wrong": empty, "undecided": empty, "left_out": 0}
+    objects = {
+        "project": project,
+        "user": owner,
+        "membership": project.memberships.get(user=owner),
+        "corpus": corpus,
+        "row": corpus.rows.first(),
+        "import": batch,
+        "job": batch.jobs.get(),
+        "list": project.word_lists.create(name="List"),
+        "model": model,
+        "report": project.reports.create(model=model, accuracy=1, findings=findings),
+    }
+    token = invitations.invite(user=owner, project=project, places=1)
+    objects["invitation"] = Invitation.objects.get()
+    return {name: each.pk for name, each in objects.items()} | {"token": token, "format": "csv"}
+
+
+def route_names(patterns, prefix=""):
+    for pattern in patterns:
+        if isinstance(pattern, URLResolver):
+            yield from route_names(
+                pattern.url_patterns, f"{pattern.namespace}:" if pattern.namespace else prefix
+            )
+        else:
+            yield f"{prefix}{pattern.name}"
+
+
+def expected(who, needed):
+    if needed == ANYONE:
+        return "allowed"
+    if who == "visitor":
+        return "asked to sign in"
+    if needed in (SIGNED_IN, who):
+        return "allowed"
+    if needed == ADMINISTRATOR or who not in ROLES:
+        return 404
+    return "allowed" if ROLES.index(who) > ROLES.index(needed) else 403
+
+
+def outcome(response):
+    if response.get("Location", "").startswith(f"{reverse('login')}?next="):
+        return "asked to sign in"
+    return "allowed" if response.status_code in (200, 302) else response.status_code
+
+
+def test_no_route_is_left_out():
+    assert set(route_names(get_resolver().url_patterns)) == ROUTES.keys() | UNUSED
+
+
+@pytest.mark.parametrize("who", [*ROLES, "stranger", "administrator", "visitor"])
+def test_every_route_gives_each_user_what_their_role_allows(team, things, who, settings):
+    settings.OPEN_SIGN_UP = True
+    body = {"sample": "spam", "word": "之", "target": things["list"], "confirmed": ""}
+    for name, (arguments, *needs) in ROUTES.items():
+        address = reverse(name, args=[things[argument] for argument in arguments])
+        for method, needed in zip(("get", "post"), needs, strict=True):
+            with transaction.atomic():
+                client = team.client(who)
+                if name.startswith("api") and method == "post":
+                    response = client.post(address, {"texts": []}, content_type="application/json")
+                else:
+                    response = getattr(client, method)(address, body if method == "post" else None)
+                if needed is NOT_ALLOWED:
+                    assert outcome(response) in (405, "asked to sign in"), (name, method)
+                else:
+                    assert outcome(response) == expected(who, needed), (name, method)
+                transaction.set_rollback(True)
+
+
+@pytest.mark.parametrize(
+    ("who", "status"), [("viewer", 200), ("stranger", 404), ("administrator", 404), ("visitor", 404)]
+)
+def test_the_public_pages_use_a_stored_model_only_for_its_members(team, things, who, status):
+    client, model = team.client(who), things["model"]
+    responses = [
+        client.get(address, {"model": model}) for address in ("/", "/keywords/", "/keywords.csv", "/report/")
+    ]
+    responses += [
+        client.post("/evidence/", {"model": model, "text": "之"}),
+        client.post("/", {"model": "default", "compare": model, "text": "之"}),
+        client.post("/api/v1/classify", {"model": model, "texts": ["之"]}, content_type="application/json"),
+    ]
+    assert {response.status_code for response in responses} == {status}
+    assert ("Secret" in client.get("/").text) == (status == 200)
+
+
+def test_a_form_cannot_name_another_projects_things(team, things):
+    client = team.client("stranger")
+    own = client.post("/projects/", {"name": "Mine"})["Location"]
+    corpus = client.post(f"{own}corpora/new/", {"name": "Mine"})["Location"]
+    own_corpus = corpus.split("/")[2]
+    word_list = client.post(f"{own}lists/new/", {"name": "Mine", "kind": "keywords", "version": 1})[
+        "Location"
+    ]
+    training = {"name": "x", "preset": "fast"}
+    for address, body in [
+        (f"{own}import/", {"pasted": "a\tb", "corpus": things["corpus"]}),
+        (f"{own}models/new/", {**training, "corpora": things["corpus"]}),
+        (f"{own}models/new/", {**training, "corpora": own_corpus, "lists": things["list"]}),
+        (f"{own}reports/", {"model": things["model"], "corpus": own_corpus}),
+        (f"{own}reports/", {"model": "default", "corpus": things["corpus"]}),
+        (f"{word_list}copy/", {"name": "x", "project": things["project"]}),
+    ]:
+        assert "Select a valid choice" in client.post(address, body).text
+    assert client.get(f"{corpus}rows/{things['row']}/").status_code == 404
+    assert (
+        client.post("/lists/add-word/", {"word": "x", "target": f"keywords:{things['project']}"}).status_code
+        == 404
+    )
+    client.post(
+        f"{corpus}rows/",
+        {"ticked": f"{things['row']}:1", "scope": "ticked", "action": "delete", "confirmed": ""},
+    )
+    assert team.project.corpora.get().rows.count() == len(REGISTERS)

@@ -1,0 +1,57 @@
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+
+from tests.needs import shared_data
+from tests.pages import soup
+
+
+def create(team, **fields):
+    fields = {"name": "List", "kind": "stopwords", "version": 1, **fields}
+    response = team.client().post(f"/projects/{team.project.pk}/lists/new/", fields)
+    return team.project.word_lists.first() or response
+
+
+def test_pasted_and_uploaded_words_make_one_list_without_repeats(team):
+    upload = SimpleUploadedFile("words.txt", "我们\r\n因为\r\n所以\r\n但是\r\n".encode("gbk"))
+    assert create(team, words=" 的 \r\n\r\n我们\r\n的", uploads=upload).words == [
+        "的",
+        "我们",
+        "因为",
+        "所以",
+        "但是",
+    ]
+
+
+@pytest.mark.parametrize("name", ["baidu", "cn", "hit", "scu"])
+def test_the_usual_stopword_lists_upload_whole(team, name):
+    path = shared_data(f"stopwords/{name}_stopwords.txt")
+    with path.open("rb") as file:
+        words = create(team, uploads=file).words
+    assert set(words) == {line.strip() for line in path.read_text(encoding="utf-8-sig").splitlines()} - {""}
+
+
+def test_a_paragraph_is_not_taken_for_a_word(team):
+    assert "one word on each line" in create(team, words="很长" * 60).text
+
+
+def test_a_list_is_copied_and_exported(team):
+    word_list = create(team, words="的\n了")
+    team.client().post(f"/lists/{word_list.pk}/copy/", {"name": "Second", "project": team.project.pk})
+    assert team.project.word_lists.get(name="Second").words == ["的", "了"]
+    assert (
+        team.client("viewer").get(f"/lists/{word_list.pk}/export/").getvalue().decode("utf-8-sig")
+        == "的\n了\n"
+    )
+
+
+def test_an_edit_does_not_silently_drop_a_word_that_someone_added_meanwhile(team):
+    word_list = create(team, words="的")
+    team.client("owner").post("/lists/add-word/", {"word": "了", "target": word_list.pk})
+    edit = {"name": "List", "kind": "stopwords", "words": "的\n吗", "version": 1}
+    page = soup(team.client().post(word_list.get_absolute_url(), edit))
+    assert "Only in their version: 了" in page.get_text()
+    assert team.project.word_lists.get().words == ["的", "了"]
+    team.client().post(
+        word_list.get_absolute_url(), edit | {"version": page.select_one("[name=version]")["value"]}
+    )
+    assert team.project.word_lists.get().words == ["的", "吗"]
