@@ -17,7 +17,7 @@ def database_environment():
 def running_worker():
     prepare_embedded_broker()
     app.control.purge()
-    environment = os.environ | database_environment() | {"C_FORCE_ROOT": "1"}
+    environment = os.environ | database_environment()
     with subprocess.Popen(
         [*MANAGE, "worker", "--attached"], stdin=subprocess.PIPE, env=environment
     ) as process:

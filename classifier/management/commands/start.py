@@ -66,7 +66,7 @@ def _worker() -> Iterator[None]:
     # In a session of its own, so that Ctrl-C reaches only this process, which then stops it in good order.
     command = [sys.executable, "-m", "nbsite.cli", "worker", "--attached"]
     home = Path(nbsite.__file__).parent.parent
-    environment = os.environ | {"NBSITE_DATA_DIR": str(settings.DATA_DIR), "C_FORCE_ROOT": "1"}
+    environment = os.environ | {"NBSITE_DATA_DIR": str(settings.DATA_DIR)}
     worker = subprocess.Popen(
         command, stdin=subprocess.PIPE, cwd=home, env=environment, start_new_session=True
     )
