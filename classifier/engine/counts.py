@@ -10,7 +10,7 @@ import numpy as np
 from scipy import sparse
 
 from classifier.engine import grams
-from classifier.engine.arrays import Integers, run_starts
+from classifier.engine.arrays import Flags, Integers, run_starts
 from classifier.engine.batch import Batch
 from classifier.engine.features import FeatureKind, Occurrences, extract_grams, extract_terms, prepared
 from classifier.engine.recipe import Features
@@ -43,6 +43,20 @@ class Counts:
         keep = self.feature_totals >= minimum
         if minimum > 1:
             keep |= self.vocabulary.of_kind(FeatureKind.KEYWORD) & (self.feature_totals > 0)
+        return self.select(keep)
+
+    def strongest(self, number: int) -> "Counts":
+        """The features whose spread over the classes is least like chance, by χ², and listed keywords."""
+        shares = self.class_totals / max(self.class_totals.sum(), 1)
+        squares = self.table.astype(float).power(2) @ np.divide(
+            1, shares, out=np.zeros_like(shares), where=shares > 0
+        )
+        chi_squared = squares / np.maximum(self.feature_totals, 1) - self.feature_totals
+        keep = self.vocabulary.of_kind(FeatureKind.KEYWORD)
+        keep[np.argsort(-chi_squared, kind="stable")[:number]] = True
+        return self.select(keep)
+
+    def select(self, keep: Flags) -> "Counts":
         if keep.all():
             return self
         return Counts(self.labels, self.documents, self.vocabulary.select(keep), self.table[keep])

@@ -1,7 +1,8 @@
-"""How counts become P(feature | class). Each event model supplies only its counting and its smoothing."""
+"""How counts become a feature's score. Each event model supplies only its counting and its smoothing."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Literal
 
 from numpy.typing import NDArray
 
@@ -19,10 +20,12 @@ class Denominator:
     def bits(self, counts: NDArray, smoothing: float) -> Floats:
         return log2_ratio(counts + smoothing, self.trials + smoothing * self.outcomes)
 
-    def class_and_rest(self, column: int) -> tuple["Denominator", "Denominator"]:
-        """One class, and all the others taken as one."""
-        trials = self.trials[column]
-        return Denominator(trials, self.outcomes), Denominator(self.trials.sum() - trials, self.outcomes)
+    def of(self, column: int) -> "Denominator":
+        return Denominator(self.trials[column], self.outcomes)
+
+    def of_the_rest(self) -> "Denominator":
+        """For each class, all the others taken as one."""
+        return Denominator(self.trials.sum() - self.trials, self.outcomes)
 
 
 def _occurrences(counts: Counts) -> Denominator:
@@ -38,12 +41,22 @@ class EventModel:
     denominator: Callable[[Counts], Denominator]
     counts_once: bool = False
     scores_once: bool = False
-    # The weights come from logistic regression, not straight from the counts.
-    learned: bool = False
+    # log P; log P/(1 − P), with every 1 − P in the baseline; −log P in the other classes; or not a formula.
+    score: Literal["probability", "odds", "complement", "learned", "language"] = "probability"
+
+    @property
+    def learned(self) -> bool:
+        return self.score == "learned"
 
 
 EVENT_MODELS = {
     "multinomial": EventModel(_occurrences),
+    "binary": EventModel(_occurrences, counts_once=True, scores_once=True),
+    "mixed": EventModel(_occurrences, scores_once=True),
+    "bernoulli": EventModel(_documents, counts_once=True, scores_once=True, score="odds"),
     "presence": EventModel(_documents, counts_once=True, scores_once=True),
-    "nb-logistic": EventModel(_occurrences, learned=True),
+    "complement": EventModel(_occurrences, score="complement"),
+    "nb-logistic": EventModel(_occurrences, score="learned"),
+    "nb-logistic-binary": EventModel(_occurrences, counts_once=True, scores_once=True, score="learned"),
+    "language-model": EventModel(_occurrences, score="language"),
 }

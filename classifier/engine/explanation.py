@@ -5,9 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from classifier.engine.arrays import Floats, Integers
-from classifier.engine.features import extract, prepared
+from classifier.engine.features import prepared
 from classifier.engine.model import Judgement, Model, Verdict
-from classifier.engine.normalise import Kind
 from classifier.engine.recipe import Prior, Rule
 
 # Stands in for the infinite pull of a zero probability wherever pulls are ranked or painted.
@@ -31,7 +30,7 @@ class Explanation:
     favoured: int
     rival: int
     ids: Integers  # the known features, strongest pull first
-    times: Integers  # how often each was scored
+    times: Floats  # how often each was scored, times its position weights
     pulls: Floats
     paint: Floats  # for each character, its share of the pulls
     phrases: list[Phrase]  # the strongest features that do not overlap
@@ -40,16 +39,19 @@ class Explanation:
 def explain(
     model: Model, text: str, *, prior: Prior | None = None, rule: Rule | None = None, phrases: int = 8
 ) -> Explanation:
-    judgement = model.judge(model.evidence([text]), prior=prior, rule=rule)
+    judgement = model.assess([text], prior=prior, rule=rule)
     ranking = np.argsort(-judgement.scores[0], kind="stable").tolist()
     favoured = int(judgement.favoured[0]) if judgement.favoured[0] >= 0 else ranking[0]
     rival = next(column for column in ranking if column != favoured)
 
-    found, starts, ends = _occurrences(model, text)
-    ids, first, places, occurrences = np.unique(
-        found, return_index=True, return_inverse=True, return_counts=True
-    )
-    times = np.ones_like(occurrences) if model.event_model.scores_once else occurrences
+    (batch,) = prepared([text], model.recipe.features)
+    found, starts, ends, values = model.scorer.items(batch)
+    starts, ends = starts - 1, ends - 1  # The batch begins with a line break.
+    ids, first, places = np.unique(found, return_index=True, return_inverse=True)
+    times = everywhere = np.bincount(places, values).astype(float)
+    if model.event_model.scores_once:
+        times = np.zeros(len(ids))
+        np.maximum.at(times, places, values)
     pulls = _pulls(model, ids, favoured, rival) * times
     order = np.argsort(-np.abs(pulls), kind="stable")
     return Explanation(
@@ -61,24 +63,9 @@ def explain(
         ids=ids[order],
         times=times[order],
         pulls=pulls[order],
-        paint=_paint(len(text), starts, ends, (pulls / occurrences)[places]),
+        paint=_paint(len(text), starts, ends, (pulls / everywhere)[places] * values),
         phrases=_phrases(starts[first[order]], ends[first[order]], pulls[order], phrases),
     )
-
-
-def _occurrences(model: Model, text: str) -> tuple[Integers, Integers, Integers]:
-    (batch,) = prepared([text], model.recipe.features)
-    vocabulary = model.counts.vocabulary
-    columns = []
-    for found in extract(batch, model.recipe.features):
-        ids = vocabulary.find(found)
-        columns.append(np.stack([ids, found.starts, found.starts + found.lengths])[:, ids < len(vocabulary)])
-    ids, starts, ends = np.concatenate(columns, axis=1)
-    # An n-gram's edge is no character of its own, so punctuation is never painted.
-    is_gram = ids < len(vocabulary.gram_keys)
-    starts += is_gram & (batch.kinds[starts] != Kind.HAN)
-    ends -= is_gram & (batch.kinds[ends - 1] != Kind.HAN)
-    return ids, starts - 1, ends - 1  # The batch begins with a line break.
 
 
 def _pulls(model: Model, ids: Integers, favoured: int, rival: int) -> Floats:

@@ -26,11 +26,7 @@ class GramTree:
 
     @cached_property
     def orders(self) -> NDArray[np.int8]:
-        return (
-            np.int8(1)
-            + (grams.prefixes(self._keys, 1) != self._keys)
-            + (grams.prefixes(self._keys, 2) != self._keys)
-        )
+        return grams.orders(self._keys)
 
     @cached_property
     def _index(self) -> KeyIndex:

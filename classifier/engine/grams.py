@@ -19,20 +19,26 @@ BOUNDARY_SIGN = "│"
 
 
 @cache
-def _symbol_table(lowest: Kind) -> Integers:
+def _symbol_table(kept: frozenset[Kind]) -> Integers:
     folds, kinds = character_tables()
-    return np.where(kinds >= lowest, folds, BOUNDARY).astype(np.int64)
+    is_kept = np.isin(np.arange(len(Kind)), list(kept)).take(kinds)
+    is_kept[ord(BOUNDARY_SIGN)] = False
+    return np.where(is_kept, folds, BOUNDARY).astype(np.int64)
 
 
-def windows(points: Integers) -> Integers:
+def windows(points: Integers, kept: frozenset[Kind]) -> Integers:
     """At each position but the last, the key of the three symbols that start there."""
-    line = np.append(_symbol_table(Kind.HAN).take(points), BOUNDARY)
+    line = np.append(_symbol_table(kept).take(points), BOUNDARY)
     return pack((line[:-2], line[1:-1], line[2:]))
 
 
 def prefixes(keys: Integers, order: int) -> Integers:
     """Sorted keys stay sorted."""
     return keys & (-1 << SHIFTS[order - 1])
+
+
+def orders(keys: Integers) -> NDArray[np.int8]:
+    return np.int8(1) + (prefixes(keys, 1) != keys) + (prefixes(keys, 2) != keys)
 
 
 def first_symbols(keys: Integers) -> Integers:

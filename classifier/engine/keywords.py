@@ -1,16 +1,17 @@
 """What speaks for a class. A weight is log₂ of a feature's probability there over that in the rest."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 
 from classifier.engine.arrays import Floats, Integers
-from classifier.engine.batch import Batch
-from classifier.engine.features import FeatureKind
+from classifier.engine.features import FeatureKind, prepared
 from classifier.engine.grams import BOUNDARY_SIGN
-from classifier.engine.model import Model
 from classifier.engine.normalise import normalise
+
+if TYPE_CHECKING:
+    from classifier.engine.model import Model
 
 Ranking = Literal["reliability", "weight"]
 
@@ -29,11 +30,11 @@ class Keyword:
 
     @property
     def word(self) -> str:
-        return self.text.strip(BOUNDARY_SIGN)
+        return self.text.strip(f"{BOUNDARY_SIGN} ")
 
 
 def top_keywords(
-    model: Model, column: int, k: int, *, kind: FeatureKind | None = None, ranking: Ranking = "reliability"
+    model: "Model", column: int, k: int, *, kind: FeatureKind | None = None, ranking: Ranking = "reliability"
 ) -> list[Keyword]:
     ids = model.counts.table[:, [column]].nonzero()[0]
     if kind:
@@ -47,18 +48,19 @@ def top_keywords(
     return describe(model, column, ids[favours[np.lexsort(keys)[:k]]])
 
 
-def search_features(model: Model, query: str, k: int, *, kind: FeatureKind | None = None) -> Integers:
+def search_features(model: "Model", query: str, k: int, *, kind: FeatureKind | None = None) -> Integers:
     """The features that hold the query, commonest first. Failing any, the features that it is made of."""
     vocabulary = model.counts.vocabulary
     ids = vocabulary.containing(normalise(query))
     if not len(ids):
-        ids = np.unique(vocabulary.matrix(Batch([query]), model.recipe.features, once=True).indices)
+        (batch,) = prepared([query], model.recipe.features)
+        ids = np.unique(vocabulary.matrix(batch, model.recipe.features, once=True).indices)
     if kind:
         ids = ids[vocabulary.of_kind(kind)[ids]]
     return ids[np.argsort(-model.counts.feature_totals[ids], kind="stable")[:k]]
 
 
-def describe(model: Model, column: int, ids: Integers) -> list[Keyword]:
+def describe(model: "Model", column: int, ids: Integers) -> list[Keyword]:
     vocabulary = model.counts.vocabulary
     measures = (measure.tolist() for measure in _measure(model, column, ids))
     return [
@@ -67,11 +69,16 @@ def describe(model: Model, column: int, ids: Integers) -> list[Keyword]:
     ]
 
 
-def _measure(model: Model, column: int, ids: Integers) -> tuple[Integers, Integers, Floats, Floats]:
+def class_weights(model: "Model", column: int, ids: Integers) -> Floats:
+    return _measure(model, column, ids)[2]
+
+
+def _measure(model: "Model", column: int, ids: Integers) -> tuple[Integers, Integers, Floats, Floats]:
     counts = model.counts
     here = counts.table[ids][:, [column]].toarray().ravel()
     elsewhere = counts.feature_totals[ids] - here
-    inside, outside = model.event_model.denominator(counts).class_and_rest(column)
+    denominator = model.event_model.denominator(counts)
+    inside, outside = denominator.of(column), denominator.of_the_rest().of(column)
 
     def weights(smoothing: float) -> Floats:
         return inside.bits(here, smoothing) - outside.bits(elsewhere, smoothing)

@@ -35,7 +35,7 @@ def ledger(model: Model, explanation: Explanation, columns: list[int], *, listed
     parts = np.vstack(
         [
             explanation.prior[columns],
-            model.weights.baseline[columns],
+            _baseline(model, ids)[columns],
             scores[:listed],
             scores[listed:].sum(axis=0),
         ]
@@ -44,6 +44,14 @@ def ledger(model: Model, explanation: Explanation, columns: list[int], *, listed
     evidence = [sum(column, Decimal(0)) for column in zip(*features, others, strict=True)]
     total = [sum(column, Decimal(0)) for column in zip(prior, baseline, evidence, strict=True)]
     return Ledger(columns, prior, baseline, features, others, evidence, total)
+
+
+def _baseline(model: Model, ids: Integers) -> Floats:
+    """Without smoothing, Bernoulli rules a class out when a feature that it always has is absent."""
+    required = model.weights.required
+    if required is None:
+        return model.weights.baseline
+    return np.where(required[ids].sum(axis=0) < required.sum(axis=0), -np.inf, model.weights.baseline)
 
 
 def _round_keeping_sum(values: Floats) -> Scores:

@@ -6,10 +6,11 @@ from collections.abc import Sequence
 import numpy as np
 from scipy import sparse
 
-from classifier.engine.arrays import Flags, Floats
+from classifier.engine.arrays import Flags, Floats, Integers
 from classifier.engine.counts import Counts, Example
 from classifier.engine.event_models import EVENT_MODELS
 from classifier.engine.features import prepared
+from classifier.engine.held_out import truth_of
 from classifier.engine.priors import prior_bits
 from classifier.engine.recipe import Recipe
 from classifier.engine.sampling import fragments
@@ -23,35 +24,33 @@ _HALF_SHARE_COUNT = 100
 
 
 def fit_logistic(examples: Sequence[Example], counts: Counts, recipe: Recipe) -> LearnedWeights:
-    """Each class against the rest. Two classes need one fit."""
     rows = sorted(examples)
     if recipe.fragments:
         rows += fragments(rows, recipe.fragments)
-    values = _scaled_values([text for _, text in rows], counts, recipe)
-    labels = np.array([label for label, _ in rows], object)
+    once = EVENT_MODELS[recipe.event_model].scores_once
+    batches = prepared([text for _, text in rows], recipe.features)
+    values = sparse.vstack(
+        [counts.vocabulary.matrix(batch, recipe.features, once=once) for batch in batches], "csr"
+    )
+    return fit_values(values, truth_of(rows, counts.labels), counts, recipe)
+
+
+def fit_values(values: sparse.csr_array, truth: Integers, counts: Counts, recipe: Recipe) -> LearnedWeights:
+    """Each class against the rest; two need one fit. `values`, texts by features, is scaled in place."""
+    values.data *= np.repeat(
+        np.sqrt(_TYPICAL_FEATURES / np.maximum(values.sum(axis=1), 1)), np.diff(values.indptr)
+    )
     columns = range(1 if len(counts.labels) == 2 else len(counts.labels))
     weights = np.empty((len(counts.vocabulary), len(columns)), np.float16)
     intercepts = np.empty(len(columns))
     bayes_shares = recipe.logistic.bayes_share / (1 + counts.feature_totals / _HALF_SHARE_COUNT)
     for column in columns:
         ratio = _log_ratio(counts, column, recipe)
-        learned, intercepts[column] = _fit_one(values, ratio, labels == counts.labels[column], recipe)
+        learned, intercepts[column] = _fit_one(values, ratio, truth == column, recipe)
         weights[:, column] = (learned + bayes_shares * ratio) / np.log(2)
     # The intercept has absorbed the classes' shares. Taking them out lets any prior be put in their place.
     shares = prior_bits("empirical", counts, 0)
     return LearnedWeights(weights, per_class(intercepts / np.log(2)) - (shares - shares.mean()))
-
-
-def _scaled_values(texts: Sequence[str], counts: Counts, recipe: Recipe) -> sparse.csr_array:
-    once = EVENT_MODELS[recipe.event_model].scores_once
-    parts = []
-    for batch in prepared(texts, recipe.features):
-        part = counts.vocabulary.matrix(batch, recipe.features, once=once)
-        part.data *= np.repeat(
-            np.sqrt(_TYPICAL_FEATURES / np.maximum(part.sum(axis=1), 1)), np.diff(part.indptr)
-        )
-        parts.append(part)
-    return sparse.vstack(parts, format="csr")
 
 
 def _log_ratio(counts: Counts, column: int, recipe: Recipe) -> Floats:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from msgspec import Struct
 
+from classifier.engine import text_rules
 from classifier.engine.arrays import Flags, Floats, Integers, softmax2
 from classifier.engine.batch import Batch
 from classifier.engine.calibration import Calibration
@@ -16,11 +17,13 @@ from classifier.engine.counts import Counts
 from classifier.engine.event_models import EVENT_MODELS, EventModel
 from classifier.engine.features import prepared
 from classifier.engine.fluency import Fluency
+from classifier.engine.language_model import LanguageWeights
+from classifier.engine.language_scoring import LanguageScorer
 from classifier.engine.priors import prior_bits
 from classifier.engine.recipe import Frozen, Prior, Probability, Recipe, Rule
-from classifier.engine.rules import Outcome, decide
+from classifier.engine.rules import TEXT_RULES, Outcome, decide
 from classifier.engine.scoring import Scorer
-from classifier.engine.weights import Weights
+from classifier.engine.weights import BernoulliWeights, ComplementWeights, CountedWeights, Weights
 
 _REASONS = np.array([outcome.name.lower() if outcome else None for outcome in Outcome], object)
 
@@ -41,6 +44,14 @@ class HeldOut(Frozen, frozen=True):
     accuracy: Probability
 
 
+class Standing(Frozen, frozen=True):
+    """How one of the recipes that `auto` tried did on held-out rows."""
+
+    name: str
+    accuracy: Probability
+    log_loss: float
+
+
 class Evidence(NamedTuple):
     sums: Floats  # (texts, K): the features' scores, added up
     known: Integers  # how many features were scored
@@ -54,6 +65,12 @@ class Judgement(NamedTuple):
     outcomes: Integers
 
 
+def counted_weights(counts: Counts, recipe: Recipe) -> Weights:
+    """For every method whose weights follow from the counts."""
+    kinds = {"odds": BernoulliWeights, "complement": ComplementWeights, "language": LanguageWeights}
+    return kinds.get(EVENT_MODELS[recipe.event_model].score, CountedWeights)(counts, recipe)
+
+
 @dataclass(frozen=True)
 class Model:
     recipe: Recipe
@@ -62,6 +79,9 @@ class Model:
     calibration: Calibration | None = None
     fluency: Fluency | None = field(default=None, repr=False)
     held_out: HeldOut | None = None
+    # The top-k rule's fitted threshold for each target class, divided by k.
+    bits_a_word: dict[str, float] = field(default_factory=dict)
+    leaderboard: tuple[Standing, ...] = ()
 
     @property
     def labels(self) -> tuple[str, ...]:
@@ -74,11 +94,29 @@ class Model:
     def prior_bits(self, prior: Prior | None = None) -> Floats:
         return prior_bits(self.recipe.prior if prior is None else prior, self.counts, self.recipe.smoothing)
 
+    def check_labels(self) -> None:
+        """Raises if the recipe's typed prior or target class does not fit the classes."""
+        self.prior_bits()
+        text_rules.target_of(self, self.recipe.rule)
+
     def classify(
         self, texts: Sequence[str], *, prior: Prior | None = None, rule: Rule | None = None
     ) -> list[Verdict]:
         """One verdict a text. The prior and the rule default to the recipe's."""
-        return self.verdicts(self.judge(self.evidence(texts), prior=prior, rule=rule))
+        return self.verdicts(self.assess(texts, prior=prior, rule=rule))
+
+    def assess(
+        self, texts: Sequence[str], *, prior: Prior | None = None, rule: Rule | None = None
+    ) -> Judgement:
+        rule = rule or self.recipe.rule
+        judgement = self.judge(self.evidence(texts), prior=prior, rule=rule)
+        if rule.name in TEXT_RULES:
+            target = text_rules.target_of(self, rule)
+            others = np.delete(np.arange(len(self.labels)), target)
+            best_other = others[judgement.scores[:, others].argmax(axis=1)]
+            ruled = np.where(text_rules.is_in_target(self, texts, rule, prior), target, best_other)
+            np.copyto(judgement.favoured, ruled, where=judgement.favoured >= 0)
+        return judgement
 
     def evidence(self, texts: Sequence[str]) -> Evidence:
         parts = [self._batch_evidence(batch) for batch in prepared(texts, self.recipe.features)]
@@ -88,13 +126,13 @@ class Model:
 
     def _batch_evidence(self, batch: Batch) -> Evidence:
         scrambled = self.fluency.scrambled(batch) if self.fluency else np.zeros(batch.size, bool)
-        return Evidence(*self._scorer.score(batch), scrambled)
+        return Evidence(*self.scorer.score(batch), scrambled)
 
     @cached_property
-    def _scorer(self) -> Scorer:
-        return Scorer(
-            self.counts.vocabulary, self.weights, self.recipe.features, once=self.event_model.scores_once
-        )
+    def scorer(self) -> Scorer | LanguageScorer:
+        if isinstance(self.weights, LanguageWeights):
+            return LanguageScorer(self.weights, self.recipe.features)
+        return Scorer(self.counts, self.weights, self.recipe.features, once=self.event_model.scores_once)
 
     def judge(self, evidence: Evidence, *, prior: Prior | None = None, rule: Rule | None = None) -> Judgement:
         trained_prior, chosen_prior = self.prior_bits(), self.prior_bits(prior)

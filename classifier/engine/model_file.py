@@ -18,10 +18,10 @@ from classifier.engine.counts import Counts
 from classifier.engine.event_models import EVENT_MODELS
 from classifier.engine.features import FeatureKind
 from classifier.engine.fluency import Fluency
-from classifier.engine.model import HeldOut, Model
+from classifier.engine.model import HeldOut, Model, Standing, counted_weights
 from classifier.engine.recipe import Frozen, Recipe
 from classifier.engine.vocabulary import Vocabulary
-from classifier.engine.weights import CountedWeights, LearnedWeights, Weights
+from classifier.engine.weights import LearnedWeights, Weights
 from classifier.errors import InputError, gettext_noop
 from classifier.limits import DEFAULT_LIMITS, Limits
 
@@ -44,6 +44,8 @@ class _Header(Frozen, frozen=True):
     calibration: Calibration | None
     held_out: HeldOut | None
     scrambled_below: float | None
+    bits_a_word: dict[str, float] = {}
+    leaderboard: tuple[Standing, ...] = ()
 
 
 def dumps(model: Model, *, compression_level: int = 1) -> bytes:
@@ -56,6 +58,8 @@ def dumps(model: Model, *, compression_level: int = 1) -> bytes:
         baseline=model.weights.baseline.tolist(),
         calibration=model.calibration,
         held_out=model.held_out,
+        bits_a_word=model.bits_a_word,
+        leaderboard=model.leaderboard,
         scrambled_below=model.fluency.threshold if model.fluency and model.recipe.flag_scrambled else None,
     )
     members = {
@@ -155,8 +159,17 @@ def _read_model(archive: zipfile.ZipFile, limits: Limits) -> Model:
     counts = _read_counts(archive, header)
     fluency = None if header.scrambled_below is None else Fluency(counts, header.scrambled_below)
     weights = _read_weights(archive, header, counts)
-    model = Model(header.recipe, counts, weights, header.calibration, fluency, header.held_out)
-    model.prior_bits()  # Raises if a typed prior does not fit the labels.
+    model = Model(
+        header.recipe,
+        counts,
+        weights,
+        header.calibration,
+        fluency,
+        header.held_out,
+        header.bits_a_word,
+        header.leaderboard,
+    )
+    model.check_labels()
     return model
 
 
@@ -173,7 +186,7 @@ def _read_counts(archive: zipfile.ZipFile, header: _Header) -> Counts:
 
 def _read_weights(archive: zipfile.ZipFile, header: _Header, counts: Counts) -> Weights:
     if not EVENT_MODELS[header.recipe.event_model].learned:
-        return CountedWeights(counts, header.recipe)
+        return counted_weights(counts, header.recipe)
     stored = _read_array(archive, "weights", "f", 2)
     features, classes = counts.table.shape
     _require(stored.shape == (features, 1 if classes == 2 else classes) and len(header.baseline) == classes)

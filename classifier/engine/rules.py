@@ -12,6 +12,10 @@ from classifier.engine.recipe import Rule
 _ROUNDING = 1e-9
 
 
+# These read the text itself, and always decide. See text_rules.py.
+TEXT_RULES = ("top-k", "vote")
+
+
 class Outcome(IntEnum):
     DECIDED = 0
     NO_EVIDENCE = 1
@@ -36,6 +40,8 @@ def lead(scores: Floats) -> Floats:
 
 
 def decide(rule: Rule, scores: Floats, probabilities: Floats) -> Decisions:
+    if rule.name in TEXT_RULES:
+        return Decisions(scores.argmax(axis=1), np.full(len(scores), Outcome.DECIDED))
     ranked_by = probabilities if rule.name == "confidence" else scores
     margin = lead(ranked_by)
     outcomes = np.where(margin > _ROUNDING, Outcome.DECIDED, Outcome.TIE)

@@ -5,8 +5,6 @@ import zlib
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
-import numpy as np
-
 from classifier.engine.batch import batches
 from classifier.engine.counts import Example
 from classifier.engine.normalise import Kind, as_text
@@ -65,7 +63,7 @@ def unpunctuated(texts: Sequence[str]) -> Iterator[str]:
     for batch in batches(texts):
         kept = batch.kinds == Kind.HAN
         kept[batch.bounds] = True
-        yield from as_text(batch.points[kept].astype(np.uint32)).split("\n")[1:-1]
+        yield from as_text(batch.points[kept]).split("\n")[1:-1]
 
 
 def fragments(examples: Sequence[Example], each: int) -> list[Example]:

@@ -1,14 +1,20 @@
 """Adds up the weights of a batch's features: the one scorer for every bag-of-features method."""
 
+from collections.abc import Iterator
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
+from classifier.engine import grams
 from classifier.engine.arrays import Floats, Integers, sums_between
 from classifier.engine.batch import Batch
+from classifier.engine.counts import Counts
 from classifier.engine.features import extract, extract_terms
+from classifier.engine.grams import BOUNDARY
+from classifier.engine.positions import position_weights
 from classifier.engine.recipe import Features
 from classifier.engine.vocabulary import Vocabulary
 from classifier.engine.weights import Weights, per_class
@@ -17,25 +23,82 @@ from classifier.engine.weights import Weights, per_class
 MAX_TABLE_CELLS = 2**23
 
 
+class Items(NamedTuple):
+    """Every occurrence of a known feature, with its span in the batch and its position weight."""
+
+    ids: Integers
+    starts: Integers
+    ends: Integers
+    values: Floats
+
+
+def occurrences(vocabulary: Vocabulary, batch: Batch, features: Features) -> Items:
+    weights = position_weights(batch, features)
+    columns = []
+    for found in extract(batch, features):
+        ids, starts, ends = vocabulary.find(found), found.starts, found.starts + found.lengths
+        if not isinstance(found.keys, list):
+            # An n-gram's edge is no character of its own.
+            symbols = list(grams.symbols(found.keys))
+            starts, ends = starts + (symbols[0] == BOUNDARY), ends - (symbols[found.lengths - 1] == BOUNDARY)
+        values = found.weights(weights)
+        assert values is not None
+        columns.append([column[ids < len(vocabulary)] for column in (ids, starts, ends, values)])
+    return Items(*map(np.concatenate, zip(*columns, strict=True)))
+
+
+def sums_in_parts(weights: Weights, ids: Integers, values: Floats, bounds: Integers) -> Floats:
+    """Text i has ids[bounds[i] : bounds[i + 1]]. Only the rows of weights that these need are made."""
+    distinct, columns = np.unique(ids, return_inverse=True)
+    used = sparse.csr_array((values, columns, bounds), shape=(len(bounds) - 1, len(distinct)))
+    sums = np.zeros((len(bounds) - 1, weights.shape[1]))
+    for part, rows in weights.in_parts(distinct):
+        sums += used[:, part] @ rows
+    return sums
+
+
 class Scorer:
-    def __init__(self, vocabulary: Vocabulary, weights: Weights, features: Features, *, once: bool) -> None:
-        self._vocabulary, self._weights, self._features, self._once = vocabulary, weights, features, once
+    def __init__(self, counts: Counts, weights: Weights, features: Features, *, once: bool) -> None:
+        self._counts, self._vocabulary = counts, counts.vocabulary
+        self._weights, self._features, self._once = weights, features, once
         self._has_table = np.prod(weights.shape) <= MAX_TABLE_CELLS
-        self._by_longest = self._has_table and not once and len(vocabulary.gram_keys) > 0
+        is_plain = not once and not features.has_position_weights
+        self._by_longest = self._has_table and is_plain and len(self._vocabulary.gram_keys) > 0
 
     def score(self, batch: Batch) -> tuple[Floats, Integers]:
         """For each text: its features' summed weights, shape (texts, K), and how many were known."""
-        vocabulary = self._vocabulary
-        kinds = (extract_terms if self._by_longest else extract)(batch, self._features)
-        runs = [(vocabulary.find(found), found.bounds) for found in kinds]
-        if self._by_longest:
-            runs.append((vocabulary.tree.longest(batch), batch.bounds))
         sums, known = np.zeros((batch.size, self._weights.shape[1])), np.zeros(batch.size, np.int64)
-        for ids, bounds in runs:
-            values = vocabulary.values(ids, bounds, once=self._once)
-            sums += per_class(values @ self._table) if self._has_table else self._sums_in_parts(values)
+        required = self._weights.required
+        lacking = 0 if required is None else required.sum(axis=0)
+        for values in self._values(batch):
+            sums += per_class(values @ self._table) if self._has_table else self._sums_without_table(values)
             known += sums_between(self._features_per_id.take(values.indices), values.indptr, np.int32)
-        return sums, known
+            if required is not None:
+                lacking = lacking - (values.sign() @ required).toarray()
+        return np.where(lacking > 0, -np.inf, sums), known
+
+    def items(self, batch: Batch) -> Items:
+        return occurrences(self._vocabulary, batch, self._features)
+
+    def names(self, ids: Integers) -> list[str]:
+        return [self._vocabulary.text(feature) for feature in ids.tolist()]
+
+    def counts(self, ids: Integers) -> sparse.csr_array:
+        return self._counts.table[ids]
+
+    def _values(self, batch: Batch) -> Iterator[sparse.csr_array]:
+        vocabulary, features = self._vocabulary, self._features
+        weights = position_weights(batch, features) if features.has_position_weights else None
+        for found in (extract_terms if self._by_longest else extract)(batch, features):
+            yield vocabulary.values(
+                vocabulary.find(found), found.bounds, found.weights(weights), once=self._once
+            )
+        if self._by_longest:
+            yield vocabulary.values(vocabulary.tree.longest(batch), batch.bounds, None, once=False)
+
+    def _sums_without_table(self, values: sparse.csr_array) -> Floats:
+        known = values[:, :-1]
+        return sums_in_parts(self._weights, known.indices, known.data, known.indptr)
 
     @cached_property
     def _table(self) -> Floats:
@@ -51,11 +114,3 @@ class Scorer:
         )  # The last row is for unknown features.
         table[:-1] = rows
         return self._vocabulary.tree.with_prefixes(table) if self._by_longest else table
-
-    def _sums_in_parts(self, values: sparse.csr_array) -> Floats:
-        ids, columns = np.unique(values.indices, return_inverse=True)
-        used = sparse.csr_array((values.data, columns, values.indptr), shape=(values.shape[0], len(ids)))
-        sums = np.zeros((values.shape[0], self._weights.shape[1]))
-        for part, rows in self._weights.in_parts(ids[ids < len(self._vocabulary)]):
-            sums += used[:, part] @ rows
-        return sums

@@ -2,24 +2,15 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import replace
 from enum import StrEnum
-from typing import NamedTuple
-
-import numpy as np
-from msgspec import structs
 
 from classifier.engine import sampling
-from classifier.engine.arrays import Flags, Floats, Integers
-from classifier.engine.calibration import confidence_for, fit_calibration
 from classifier.engine.counts import Counts, Example, Tally
 from classifier.engine.event_models import EVENT_MODELS
-from classifier.engine.features import prepared
-from classifier.engine.fluency import Fluency, threshold_for
+from classifier.engine.held_out import Trial, testable, truth_of, with_findings
 from classifier.engine.logistic import fit_logistic
-from classifier.engine.model import Evidence, HeldOut, Model
+from classifier.engine.model import Model, counted_weights
 from classifier.engine.recipe import Features, Recipe
-from classifier.engine.weights import CountedWeights
 from classifier.errors import InputError, gettext_noop
 from classifier.limits import DEFAULT_LIMITS
 
@@ -42,15 +33,12 @@ def train(
     """Reads the examples once. Only NB-logistic keeps them all in memory."""
     on_stage(Stage.COUNTING)
     corpus = _Corpus(examples, recipe, max_classes)
-    _require_features(corpus.counts, recipe.features)
+    require_features(corpus.counts, recipe.features)
     on_stage(Stage.CALIBRATING)
     folds = sampling.held_out_folds(corpus.sample, int(corpus.counts.documents.sum()))
-    trials = [trial for fold in folds if (trial := _try_without(fold, corpus, recipe))]
+    trials = [_try_without(rows, corpus, recipe) for fold in folds if (rows := testable(fold, corpus.counts))]
     on_stage(Stage.FITTING)
-    model = _fit(corpus.counts, corpus.rows, recipe)
-    if trials:
-        model = _calibrated(model, trials)
-    return model
+    return with_findings(_fit(corpus.counts, corpus.rows, recipe), trials)
 
 
 class _Corpus:
@@ -68,7 +56,7 @@ class _Corpus:
             sample.add(chunk)
             if EVENT_MODELS[recipe.event_model].learned:
                 self.rows += chunk
-        _require_two_classes(tally.labels)
+        require_two_classes(tally.labels)
         self.counts = tally.counts()
         self.sample = sample.rows()
 
@@ -96,7 +84,7 @@ def require_class_limit(classes: int, limit: int) -> None:
         )
 
 
-def _require_two_classes(labels: Sequence[str]) -> None:
+def require_two_classes(labels: Sequence[str]) -> None:
     if not labels:
         raise InputError(gettext_noop("There are no labelled rows to train on."))
     if len(labels) == 1:
@@ -106,7 +94,7 @@ def _require_two_classes(labels: Sequence[str]) -> None:
         )
 
 
-def _require_features(counts: Counts, features: Features) -> None:
+def require_features(counts: Counts, features: Features) -> None:
     if len(counts.at_least(features.min_count).vocabulary):
         return
     if features.stopwords:
@@ -120,55 +108,17 @@ def _require_features(counts: Counts, features: Features) -> None:
 
 def _fit(counts: Counts, rows: Sequence[Example], recipe: Recipe) -> Model:
     counts = counts.at_least(recipe.features.min_count)
+    if recipe.features.strongest:
+        counts = counts.strongest(recipe.features.strongest)
     if EVENT_MODELS[recipe.event_model].learned and len(counts.vocabulary):
         return Model(recipe, counts, fit_logistic(rows, counts, recipe))
-    return Model(recipe, counts, CountedWeights(counts, recipe))
+    return Model(recipe, counts, counted_weights(counts, recipe))
 
 
-class _Trial(NamedTuple):
-    """Held-out texts as a model that never saw them scored them."""
-
-    likelihood: Floats  # (texts, K): baseline + features
-    known: Integers
-    truth: Integers
-    whole: Flags  # False for fragments
-    fluency: Floats  # of the whole texts, as written and unpunctuated
-
-
-def _try_without(fold: list[Example], corpus: _Corpus, recipe: Recipe) -> _Trial | None:
-    # A class that lies wholly inside the fold has nothing to be judged by, so it stays in training.
-    sizes = Counter(label for label, _ in fold)
-    columns = {label: column for column, label in enumerate(corpus.counts.labels)}
-    fold = [row for row in fold if sizes[row[0]] < corpus.counts.documents[columns[row[0]]]]
-    if not fold:
-        return None
+def _try_without(fold: list[Example], corpus: _Corpus, recipe: Recipe) -> Trial:
     counts = corpus.counts.without(_tally(recipe).add(fold).counts())
     model = _fit(counts, list((Counter(corpus.rows) - Counter(fold)).elements()), recipe)
     # A recipe that expects short input is calibrated on short input too.
     rows = fold + (sampling.fragments(fold, 1) if recipe.fragments else [])
-    evidence = model.evidence([text for _, text in rows])
-    truth = np.array([columns[label] for label, _ in rows])
-    whole = np.arange(len(rows)) < len(fold)
-    return _Trial(evidence.sums + model.weights.baseline, evidence.known, truth, whole, _fluency(model, fold))
-
-
-def _fluency(model: Model, rows: list[Example]) -> Floats:
-    if not model.recipe.flag_scrambled:
-        return np.empty(0)
-    texts, fluency = [text for _, text in rows], Fluency(model.counts)
-    both_ways = prepared([*texts, *sampling.unpunctuated(texts)], model.recipe.features)
-    return np.concatenate([fluency.scores(batch) for batch in both_ways])
-
-
-def _calibrated(model: Model, trials: Sequence[_Trial]) -> Model:
-    likelihood, known, truth, whole, fluency = map(np.concatenate, zip(*trials, strict=True))
-    model = replace(model, calibration=fit_calibration(likelihood + model.prior_bits(), known, truth))
-    judgement = model.judge(Evidence(likelihood - model.weights.baseline, known, np.zeros(len(known), bool)))
-    right = (judgement.favoured == truth)[whole]
-    recipe = model.recipe
-    if recipe.target_accuracy is not None and model.calibration:
-        confidence = confidence_for(recipe.target_accuracy, judgement.probabilities[whole].max(axis=1), right)
-        recipe = structs.replace(recipe, rule=structs.replace(recipe.rule, confidence=confidence))
-    if len(fluency) and model.calibration:
-        model = replace(model, fluency=Fluency(model.counts, threshold_for(fluency)))
-    return replace(model, recipe=recipe, held_out=HeldOut(len(right), float(right.mean())))
+    sums, known, _ = model.evidence([text for _, text in rows])
+    return Trial(model, fold, sums + model.weights.baseline, known, truth_of(rows, model.labels))

@@ -1,19 +1,21 @@
 """Numbers the features that a model knows, and finds them in texts."""
 
-from collections.abc import Sequence
-from functools import cached_property
+from collections.abc import Iterable, Sequence
+from functools import cached_property, reduce
 from itertools import compress, repeat
+from operator import add
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
 from classifier.engine import grams
-from classifier.engine.arrays import Flags, Integers
+from classifier.engine.arrays import Flags, Floats, Integers, run_starts
 from classifier.engine.batch import Batch
 from classifier.engine.features import FeatureKind, Occurrences, extract
 from classifier.engine.gram_tree import GramTree
 from classifier.engine.normalise import code_points
+from classifier.engine.positions import position_weights
 from classifier.engine.recipe import Features
 
 
@@ -44,13 +46,21 @@ class Vocabulary:
             return self._find_terms(found.keys)
         return self.tree.find(found.keys, int(found.lengths))
 
-    def values(self, ids: Integers, bounds: Integers, *, once: bool) -> sparse.csr_array:
+    def values(
+        self, ids: Integers, bounds: Integers, weights: Floats | None, *, once: bool
+    ) -> sparse.csr_array:
         """Texts by features, with a last column for unknown ones. Text i has ids[bounds[i] : bounds[i + 1]].
 
-        A repeated feature is a repeated entry, unless it counts only `once`.
+        A repeated feature is a repeated entry, unless it counts only `once`, where it weighs most.
         """
+        shape = len(bounds) - 1, len(self) + 1
+        if once and weights is not None:
+            cells = np.repeat(np.arange(shape[0]), np.diff(bounds)) * shape[1] + ids
+            order = np.lexsort((-weights, cells))
+            best = order[run_starts(cells[order])]
+            return sparse.csr_array((weights[best], np.divmod(cells[best], shape[1])), shape)
         matrix = sparse.csr_array(
-            (np.ones(len(ids)), ids, bounds), (len(bounds) - 1, len(self) + 1), copy=once
+            (np.ones(len(ids)) if weights is None else weights, ids, bounds), shape, copy=once
         )
         if once:
             matrix.sum_duplicates()
@@ -59,8 +69,18 @@ class Vocabulary:
 
     def matrix(self, batch: Batch, features: Features, *, once: bool) -> sparse.csr_array:
         """Texts by known features."""
-        kinds = (self.values(self.find(found), found.bounds, once=once) for found in extract(batch, features))
-        return sum(kinds, sparse.csr_array((batch.size, len(self) + 1)))[:, :-1]
+        weights = position_weights(batch, features) if features.has_position_weights else None
+        return self.matrix_of(extract(batch, features), weights, once=once)
+
+    def matrix_of(
+        self, kinds: Iterable[Occurrences], weights: Floats | None, *, once: bool
+    ) -> sparse.csr_array:
+        parts = (
+            self.values(self.find(found), found.bounds, found.weights(weights), once=once) for found in kinds
+        )
+        matrix = reduce(add, parts)[:, :-1]
+        matrix.sum_duplicates()
+        return matrix
 
     def ids_of(self, part: "Vocabulary") -> Integers:
         """This vocabulary's id for each feature of `part`, all of which it must hold."""

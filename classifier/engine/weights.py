@@ -5,10 +5,11 @@ from collections.abc import Iterator
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy import sparse
 
 from classifier.engine.arrays import Floats, Integers
 from classifier.engine.counts import Counts
-from classifier.engine.event_models import EVENT_MODELS
+from classifier.engine.event_models import EVENT_MODELS, Denominator
 from classifier.engine.recipe import Recipe
 
 _PART_CELLS = 2**21
@@ -17,6 +18,8 @@ _PART_CELLS = 2**21
 class Weights(ABC):
     shape: tuple[int, int]  # (V, K)
     baseline: Floats  # (K,)
+    # (V + 1, K): features without which a class has probability zero.
+    required: sparse.csr_array | None = None
 
     @abstractmethod
     def rows(self, ids: Integers | slice) -> Floats:
@@ -46,6 +49,39 @@ class CountedWeights(Weights):
 
     def rows(self, ids: Integers | slice) -> Floats:
         return self._denominator.bits(self._counts[ids].toarray(), self._smoothing)
+
+
+class ComplementWeights(CountedWeights):
+    """−log₂ P(feature | all the other classes)."""
+
+    def rows(self, ids: Integers | slice) -> Floats:
+        counts = self._counts[ids].toarray()
+        return -self._denominator.of_the_rest().bits(
+            counts.sum(axis=1, keepdims=True) - counts, self._smoothing
+        )
+
+
+class BernoulliWeights(CountedWeights):
+    """The baseline takes every feature as absent, and a present one's weight trades that for log₂ P."""
+
+    def __init__(self, counts: Counts, recipe: Recipe) -> None:
+        super().__init__(counts, recipe)
+        cells, classes = counts.table.tocoo(), len(counts.labels)
+        seen = self._absent(cells.data, counts.documents[cells.col])
+        unseen = self.shape[0] - np.bincount(cells.col, minlength=classes)
+        self.baseline = np.bincount(cells.col, seen, classes) + unseen * self._absent(0, counts.documents)
+        if self._smoothing == 0:
+            always = cells.data == counts.documents[cells.col]
+            places = cells.row[always], cells.col[always]
+            self.required = sparse.csr_array((np.ones(always.sum()), places), (self.shape[0] + 1, classes))
+
+    def _absent(self, counts: NDArray | int, documents: NDArray) -> Floats:
+        """log₂ (1 − P). Where that is −∞ the feature is `required`, and stays out of the sums."""
+        bits = Denominator(documents, 2).bits(documents - counts, self._smoothing)
+        return np.where(np.isfinite(bits), bits, 0)
+
+    def rows(self, ids: Integers | slice) -> Floats:
+        return super().rows(ids) - self._absent(self._counts[ids].toarray(), self._denominator.trials)
 
 
 class LearnedWeights(Weights):

@@ -9,7 +9,7 @@ import numpy as np
 
 from classifier.engine.arrays import Integers, as_spans, true_runs
 from classifier.engine.batch import Batch
-from classifier.engine.normalise import Kind
+from classifier.engine.normalise import Kind, as_text, code_points
 from classifier.engine.recipe import JiebaMode
 
 # jieba's time grows with the square of an unbroken run of unknown words.
@@ -27,6 +27,8 @@ def alphabetic_spans(batch: Batch) -> tuple[Integers, Integers]:
 
 def jieba_spans(batch: Batch, mode: JiebaMode) -> tuple[Integers, Integers]:
     """jieba's words in each run of Han characters, ordered by where they start."""
+    if mode == "precise":
+        return _precise_spans(batch)
     spans = []
     run_starts, run_ends = true_runs(batch.kinds == Kind.HAN)
     for run_start, run_end in zip(run_starts.tolist(), run_ends.tolist(), strict=True):
@@ -36,11 +38,22 @@ def jieba_spans(batch: Batch, mode: JiebaMode) -> tuple[Integers, Integers]:
     return as_spans(sorted(spans))
 
 
+def _precise_spans(batch: Batch) -> tuple[Integers, Integers]:
+    """rjieba is jieba in Rust. In this mode it gives the same words many times faster."""
+    import rjieba
+
+    is_han = batch.kinds == Kind.HAN
+    tokens = rjieba.cut(as_text(np.where(is_han, code_points(batch.folded), ord(" "))))
+    lengths = np.fromiter(map(len, tokens), np.int64, len(tokens))
+    ends = np.cumsum(lengths)
+    is_word = is_han[ends - 1]
+    return (ends - lengths)[is_word], ends[is_word]
+
+
 def _cut(run: str, mode: JiebaMode) -> Iterator[tuple[int, int]]:
     if mode == "full":
         return _every_word(run)
-    tokens = _tokenizer().tokenize(run, mode="search" if mode == "search" else "default")
-    return ((start, end) for _, start, end in tokens)
+    return ((start, end) for _, start, end in _tokenizer().tokenize(run, mode="search"))
 
 
 def _every_word(run: str) -> Iterator[tuple[int, int]]:

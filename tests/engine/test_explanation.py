@@ -10,6 +10,7 @@ from classifier.engine.explanation import explain
 from classifier.engine.features import FeatureKind
 from classifier.engine.keywords import describe, search_features, top_keywords
 from classifier.engine.ledger import ledger
+from classifier.engine.presets import PRESETS, adjusted
 from classifier.engine.recipe import Features, Recipe
 from classifier.engine.training import train
 from classifier.services import built_in
@@ -19,6 +20,11 @@ RECIPES = {
     "multinomial": Recipe(),
     "presence": Recipe(Features(edges=True, jieba="search"), "presence"),
     "logistic": Recipe(event_model="nb-logistic"),
+    "bernoulli": Recipe(Features(word_order=3, edges=True, jieba="precise"), "bernoulli"),
+    "complement": Recipe(Features(edges=True, any_script=True, first_sentence_weight=3), "complement"),
+    "spam": PRESETS["spam"],
+    "language": PRESETS["language"],
+    "word language": adjusted(PRESETS["language"], {"by_word": True}),
     "unsmoothed": Recipe(smoothing=0),
 }
 texts = st.text("海浪山石街楼之乎者也我们的了學，。 ab\n", max_size=60)
@@ -41,7 +47,7 @@ def test_the_printed_parts_add_up_exactly_to_the_printed_total_and_that_is_the_s
         assert float(total) == pytest.approx(explanation.judgement.scores[0, column], abs=0.00051)
 
 
-@pytest.mark.parametrize("name", ["multinomial", "presence", "logistic", *built_in.PATHS])
+@pytest.mark.parametrize("name", [*list(RECIPES)[:-1], *built_in.PATHS])
 @given(text=texts)
 def test_the_paint_is_the_whole_difference_that_the_features_make(name, text):
     model = model_named(name)
@@ -51,7 +57,7 @@ def test_the_paint_is_the_whole_difference_that_the_features_make(name, text):
         sums[explanation.favoured] - sums[explanation.rival], abs=1e-6
     )
     assert all(
-        abs(pull) < 1e-9 for pull, mark in zip(explanation.paint, text, strict=True) if mark in "，。 \n"
+        abs(pull) < 1e-9 for pull, mark in zip(explanation.paint, text, strict=True) if mark in "，。\n"
     )
     covered = [place for phrase in explanation.phrases for place in range(phrase.start, phrase.end)]
     assert len(covered) == len(set(covered))

@@ -5,9 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from opencc import OpenCC
 
-from classifier.engine.batch import Batch, batches
+from classifier.engine.batch import batches
 from classifier.engine.counts import Tally
-from classifier.engine.features import extract
+from classifier.engine.features import extract, prepared
 from classifier.engine.key_index import SCRAMBLERS, KeyIndex
 from classifier.engine.normalise import normalise
 from classifier.engine.recipe import Features
@@ -21,7 +21,7 @@ def found(text, **features):
     vocabulary = Tally(recipe, once=False).add([("any", text)]).counts().vocabulary
     return [
         (vocabulary.text(feature), f"\n{text}\n"[start:end])
-        for each in extract(Batch([text]), recipe)
+        for each in extract(next(prepared([text], recipe)), recipe)
         for feature, start, end in zip(
             vocabulary.find(each), each.starts, each.starts + each.lengths, strict=True
         )

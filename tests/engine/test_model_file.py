@@ -9,7 +9,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from classifier.engine import model_file
-from classifier.engine.recipe import Features, Recipe
+from classifier.engine.event_models import EVENT_MODELS
+from classifier.engine.presets import FAST, adjusted
+from classifier.engine.recipe import Recipe
 from classifier.engine.training import train
 from classifier.errors import InputError
 from tests.samples import topics
@@ -46,9 +48,9 @@ def array(change):
     return rewrite
 
 
-@pytest.mark.parametrize("event_model", ["multinomial", "presence", "nb-logistic"])
+@pytest.mark.parametrize("event_model", EVENT_MODELS)
 def test_a_loaded_model_gives_the_same_verdicts_and_the_same_file(event_model):
-    model = train(ROWS, Recipe(Features(edges=True), event_model, flag_scrambled=True))
+    model = train(ROWS, adjusted(FAST, {"event_model": event_model, "edges": True, "flag_scrambled": True}))
     loaded = model_file.loads(model_file.dumps(model))
     texts = ["ship", *(text for _, text in topics(50, seed=4))]
     assert loaded.classify(texts) == model.classify(texts)

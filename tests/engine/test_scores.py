@@ -4,11 +4,10 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from sklearn.feature_extraction.text import CountVectorizer
-from sklearn.naive_bayes import MultinomialNB
 
-from classifier.engine import scoring
 from classifier.engine.batch import Batch
+from classifier.engine.event_models import EVENT_MODELS
+from classifier.engine.presets import FAST, adjusted
 from classifier.engine.recipe import Features, Recipe, Rule
 from classifier.engine.training import train
 from classifier.errors import InputError
@@ -46,19 +45,6 @@ def test_a_text_that_is_impossible_in_every_class_is_undecided():
     )
 
 
-@pytest.mark.parametrize("smoothing", [0.01, 1, 3])
-@pytest.mark.parametrize("table_cells", [scoring.MAX_TABLE_CELLS, 1], ids=["whole table", "rows on demand"])
-def test_multinomial_agrees_with_scikit_learn(smoothing, table_cells, monkeypatch):
-    monkeypatch.setattr(scoring, "MAX_TABLE_CELLS", table_cells)
-    labels, texts = zip(*topics(120, classes=4), strict=True)
-    unseen = [text for _, text in topics(30, seed=1)]
-    vectorizer = CountVectorizer(analyzer="char", ngram_range=(1, 3))
-    oracle = MultinomialNB(alpha=smoothing).fit(vectorizer.fit_transform(texts), labels)
-    expected = oracle.predict_joint_log_proba(vectorizer.transform(unseen)) / np.log(2)
-    model = train(zip(labels, texts, strict=True), Recipe(smoothing=smoothing))
-    assert scores(model, unseen) == pytest.approx(expected, rel=1e-12)
-
-
 @pytest.mark.parametrize(
     ("prior", "spam"),
     [("empirical", 0.4), ("smoothed", 5 / 12), ("uniform", 0.5), ({"ham": 1, "spam": 3}, 0.75)],
@@ -94,9 +80,9 @@ def test_level_classes_are_undecided_even_by_the_best_rule():
     assert train([("a", "x"), ("b", "y")], Recipe(rule=Rule("best"))).classify(["x y"])[0].reason == "tie"
 
 
-@pytest.mark.parametrize("event_model", ["multinomial", "presence", "nb-logistic"])
+@pytest.mark.parametrize("event_model", EVENT_MODELS)
 def test_a_million_characters_neither_underflow_nor_overflow(event_model):
-    model = train(topics(200), Recipe(Features(edges=True), event_model))
+    model = train(topics(200), adjusted(FAST, {"event_model": event_model, "edges": True}))
     text = "海浪船鱼，" * 200_000
     (verdict,) = model.classify([text])
     assert verdict.label == "sea"

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from classifier.engine import model_file
 from classifier.engine.calibration import confidence_for
 from classifier.engine.counts import Tally
+from classifier.engine.presets import PRESETS
 from classifier.engine.recipe import Features, Recipe, Rule
 from classifier.engine.sampling import held_out_folds
 from classifier.engine.training import train
@@ -54,8 +55,14 @@ def test_counts_add_up_and_can_be_taken_back(first, second, once):
 
 @pytest.mark.parametrize(
     "recipe",
-    [Recipe(), Recipe(event_model="nb-logistic", fragments=1), Recipe(max_documents_per_class=30)],
-    ids=["counted", "logistic", "capped"],
+    [
+        Recipe(),
+        Recipe(event_model="nb-logistic", fragments=1),
+        Recipe(max_documents_per_class=30),
+        PRESETS["spam"],
+        PRESETS["language"],
+    ],
+    ids=["counted", "logistic", "capped", "spam", "language"],
 )
 def test_row_order_changes_nothing(recipe):
     rows = topics(200)

@@ -2,7 +2,7 @@ import pytest
 
 from classifier.engine import model_file
 from classifier.engine.explanation import explain
-from classifier.engine.presets import CLASSIC, FAST, WENYAN, with_lists
+from classifier.engine.presets import CLASSIC, FAST, WENYAN, adjusted
 from classifier.engine.recipe import Features, Recipe
 from classifier.engine.training import train
 from classifier.errors import InputError
@@ -11,7 +11,7 @@ WORDS = Recipe(Features(character_orders=(), jieba="precise"))
 
 
 def trained(text, recipe=FAST, stopwords=(), keywords=(), keywords_only=False):
-    recipe = with_lists(recipe, stopwords=stopwords, keywords=keywords, keywords_only=keywords_only)
+    recipe = adjusted(recipe, {"stopwords": stopwords, "keywords": keywords, "keywords_only": keywords_only})
     return train([("a", text), ("b", "")], recipe)
 
 
