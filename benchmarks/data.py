@@ -6,6 +6,7 @@ from functools import cache
 from pathlib import Path
 
 from classifier.engine.counts import Example
+from classifier.engine.positions import titled
 from classifier.formats import Record, path_sources, read
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -14,7 +15,11 @@ WENYAN_TRAIN = DATA / "wenyan" / "train"
 
 
 def examples(path: Path) -> list[Example]:
-    return [(row.label, row.text) for row in read(path_sources([path])) if isinstance(row, Record)]
+    return [
+        (row.label, titled(row.title, row.text))
+        for row in read(path_sources([path]))
+        if isinstance(row, Record)
+    ]
 
 
 @cache
@@ -27,3 +32,9 @@ def wenyan_train() -> list[Example]:
 
 def wenyan_dev(name: str) -> list[Example]:
     return examples(DATA / "wenyan" / "dev" / f"{name}.tsv")
+
+
+def task(name: str, part: str) -> list[Example]:
+    rows = examples(next((DATA / "tasks" / name).glob(f"{part}.*")))
+    random.Random(0).shuffle(rows)
+    return rows

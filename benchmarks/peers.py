@@ -18,17 +18,23 @@ def _spaced(texts: Sequence[str]) -> list[str]:
     return [" ".join(line) for line in normalise("\n".join(texts)).split("\n")]
 
 
-def train_fasttext(examples: Sequence[tuple[str, str]]) -> Any:
+def fit_fasttext(labels: Sequence[str], lines: Sequence[str], **options: float) -> Any:
     import fasttext
 
-    lines = _spaced([text for _, text in examples])
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "train.txt")
         with path.open("w", encoding="utf-8") as file:
-            file.writelines(
-                f"{_PREFIX}{label} {line}\n" for (label, _), line in zip(examples, lines, strict=True)
-            )
-        return fasttext.train_supervised(str(path), wordNgrams=3, dim=16, epoch=5, thread=1, verbose=0)
+            file.writelines(f"{_PREFIX}{label} {line}\n" for label, line in zip(labels, lines, strict=True))
+        return fasttext.train_supervised(str(path), thread=1, verbose=0, **options)
+
+
+def best_labels(model: Any, lines: list[str]) -> list[str]:
+    return [labels[0].removeprefix(_PREFIX) for labels in model.predict(lines)[0]]
+
+
+def train_fasttext(examples: Sequence[tuple[str, str]]) -> Any:
+    labels, texts = zip(*examples, strict=True)
+    return fit_fasttext(labels, _spaced(texts), wordNgrams=3, dim=16, epoch=5)
 
 
 def fasttext_probabilities(model: Any, texts: Sequence[str]) -> tuple[list[list[str]], list[Any]]:
@@ -36,7 +42,7 @@ def fasttext_probabilities(model: Any, texts: Sequence[str]) -> tuple[list[list[
 
 
 def fasttext_labels(model: Any, texts: Sequence[str]) -> list[str]:
-    return [labels[0].removeprefix(_PREFIX) for labels in fasttext_probabilities(model, texts)[0]]
+    return best_labels(model, _spaced(texts))
 
 
 def train_scikit_learn(examples: Sequence[tuple[str, str]]) -> Any:

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks import data, peers
-from benchmarks.measuring import Targets, run_python, seconds
+from benchmarks.measuring import Targets, run_python, seconds, timed
 from classifier.engine.presets import FAST
 from classifier.engine.training import train
 from classifier.services import built_in
@@ -16,9 +16,8 @@ LINES = 300_000
 
 def _counting(targets: Targets, folder: Path) -> Any:
     rows = data.wenyan_train()
-    trained = []
     ours = seconds(lambda: train(rows, FAST), repeats=2)
-    fasttext = seconds(lambda: trained.append(peers.train_fasttext(rows)))
+    trained, fasttext = timed(lambda: peers.train_fasttext(rows))
     scikit = seconds(lambda: peers.train_scikit_learn(rows))
     targets.at_least(
         "Training `fast`: times fastText's speed", fasttext / ours, 3, f"{ours:.1f} s, {fasttext:.1f} s"
@@ -30,7 +29,7 @@ def _counting(targets: Targets, folder: Path) -> Any:
     )
     tenth = seconds(lambda: train(rows[: len(rows) // 10], FAST), repeats=2)
     targets.at_most("Training on ten times the rows: times the time", ours / tenth, 12)
-    return trained[0]
+    return trained
 
 
 def _scoring(targets: Targets, fasttext: Any, texts: list[str]) -> None:

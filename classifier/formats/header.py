@@ -58,7 +58,9 @@ def _heads_column(rows: list[list[str]], place: int, column: int, role: str) -> 
         weights = [sum(map(text_weight, set(cells))) for cells in zip_longest(row, *below, fillvalue="0")]
         if 2 * weights[column] < max(weights):
             return False
-    is_title = _filled(row) == 1 and 2 * sum(_filled(other) > 1 for other in below) > len(below)
+    is_title = (
+        role != "text" and _filled(row) == 1 and 2 * sum(_filled(other) > 1 for other in below) > len(below)
+    )
     return not is_title and all(_filled(other) < _filled(row) for other in above)
 
 

@@ -22,7 +22,7 @@ def read(file: TextFile, plan: Plan) -> Iterator[Event]:
     kind = "document" if plan.is_document else "lines"
     yield Layout(file.name, kind, file.encoding, label_from=label_from)
     if plan.options.plain == "auto" and not label and (mark := _mark_after_labels(file)):
-        yield Notice(file.name, Message(MAYBE_LABELLED, separator=mark))
+        yield Notice(file.name, Message(MAYBE_LABELLED, separator="space" if mark == " " else mark))
     texts = [file.whole().replace("\r\n", "\n").replace("\r", "\n")] if plan.is_document else file.lines()
     found = False
     for line, text in enumerate(map(str.strip, texts), 1):

@@ -27,6 +27,10 @@ TOO_WIDE = gettext_noop(
     "%(file)s, line %(line)s: the row has more than %(limit)s cells. Read the file as plain text."
 )
 GUESSED_LABEL = gettext_noop("The labels were taken from the column headed “%(column)s”.")
+ALL_DIFFERENT = gettext_noop(
+    "Every row of %(file)s differs in the column “%(column)s”, so it may not hold labels. "
+    "Name the label column, or read the file as one text a line."
+)
 NO_LABEL = gettext_noop("No column looks like labels, so only the column “%(column)s” was read.")
 
 
@@ -48,7 +52,7 @@ def read(
     layout = replace(layout, header=bool(header), columns=columns.names)
     try:
         roles = columns.assign(plan.options)
-        notices = _settle_label(columns, roles, plan)
+        notices = _settle_label(columns, roles, plan, layout.separator)
     except InputError:
         yield layout  # so that a preview can offer the columns
         raise
@@ -106,7 +110,9 @@ def _width(header: list[str], rows: list[list[str]], layout: Layout) -> int:
     return min(width for width, count in split.items() if 4 * count >= max(split.values()))
 
 
-def _settle_label(columns: Columns, roles: dict[str, int], plan: Plan) -> list[Message]:
+def _settle_label(
+    columns: Columns, roles: dict[str, int], plan: Plan, separator: str | None
+) -> list[Message]:
     """Put the label's column in `roles`, or take it out, and say what was guessed."""
     if not plan.wants_label_column:
         roles.pop("label", None)
@@ -124,6 +130,10 @@ def _settle_label(columns: Columns, roles: dict[str, int], plan: Plan) -> list[M
             columns=", ".join(columns.names[column] for column in candidates),
         )
     if candidates:
+        labels = columns.values[candidates[0]]
+        # Commas also part clauses, and two columns may be an original and its translation.
+        if separator == "," and len(set(labels)) == len(labels) > 2 and max(map(len, labels)) > 3:
+            raise InputError(ALL_DIFFERENT, file=columns.file, column=columns.names[candidates[0]])
         roles["label"] = candidates[0]
         return [Message(GUESSED_LABEL, column=columns.names[candidates[0]])] if any(columns.header) else []
     if plan.label_from == "column":

@@ -4,49 +4,36 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 from msgspec import structs
 
+from classifier.engine import text_rules
 from classifier.engine.model import Model
+from classifier.engine.positions import TITLE_END, titled
 from classifier.engine.recipe import Prior, Rule
 from classifier.forms.fields import LimitedTextField
+from classifier.forms.rules import RuleForm
 
 # A prior typed class by class stops being usable beyond this.
 _MOST_PRIOR_FIELDS = 12
 
 
-class ClassifyForm(forms.Form):
+class ClassifyForm(RuleForm):
     """A blank setting means the model's own, which shows as its placeholder."""
 
     text = LimitedTextField(label=_("Text"), required=False)
-    rule = forms.ChoiceField(
-        label=_("Decision rule"),
-        required=False,
-        choices=[
-            ("", _("Automatic")),
-            ("confidence", _("By probability")),
-            ("ratio", _("By ratio")),
-            ("best", _("Always the higher score")),
-        ],
-        help_text=_("Automatic follows the threshold that you type, or else the model's own rule."),
-    )
-    ratio = forms.FloatField(
-        label=_("Ratio needed"),
-        required=False,
-        min_value=1,
-        help_text=_("How many times as likely the winner must be, by the raw scores."),
-    )
-    confidence = forms.FloatField(
-        label=_("Probability needed (%)"),
-        required=False,
-        min_value=0,
-        max_value=100,
-        help_text=_("Below this, the verdict is undecided."),
-    )
+    title = forms.CharField(label=_("Title (optional)"), required=False, max_length=1_000)
 
     def __init__(self, data: Any, *, model: Model) -> None:
+        if data and TITLE_END in data.get("text", ""):  # A report sends a row's title and text as one.
+            title, _end, text = data["text"].partition(TITLE_END)
+            data = {**data.dict(), "title": title[:1_000], "text": text}
         super().__init__(data)
         self._model = model
         rule = model.recipe.rule
-        self.fields["ratio"].widget.attrs["placeholder"] = f"{rule.ratio:g}"
-        self.fields["confidence"].widget.attrs["placeholder"] = f"{100 * rule.confidence:.4g}"
+        threshold = text_rules.threshold_of(model, rule)
+        own = {"ratio": rule.ratio, "confidence": 100 * rule.confidence, "k": rule.k, "threshold": threshold}
+        for name, value in (own | {"votes": rule.votes}).items():
+            self.fields[name].widget.attrs["placeholder"] = f"{value:.4g}"
+        targets = [("", _("Automatic")), *((label, label) for label in model.labels)]
+        self.fields["target"].widget = forms.Select(choices=targets)
         self._own_prior = dict(zip(model.labels, 100 * 2 ** model.prior_bits(), strict=True))
         # The last class takes whatever share the others leave.
         self._prior_labels = model.labels[:-1] if len(model.labels) <= _MOST_PRIOR_FIELDS else ()
@@ -84,10 +71,11 @@ class ClassifyForm(forms.Form):
         return typed | {label: share * scale for label, share in rest.items()}
 
     def decision_rule(self) -> Rule:
-        rule = self._model.recipe.rule
-        name, ratio, confidence = (self.cleaned_data[field] for field in ("rule", "ratio", "confidence"))
-        if confidence is not None:
-            rule = structs.replace(rule, name="confidence", confidence=confidence / 100)
-        if ratio is not None:
-            rule = structs.replace(rule, name="ratio", ratio=ratio)
-        return structs.replace(rule, name=name or rule.name)
+        return structs.replace(self._model.recipe.rule, **self.rule_changes())
+
+    def clean_target(self) -> str:
+        """A class chosen under another model is forgotten."""
+        return self.cleaned_data["target"] if self.cleaned_data["target"] in self._model.labels else ""
+
+    def whole_text(self) -> str:
+        return titled(self.cleaned_data["title"], self.cleaned_data["text"])

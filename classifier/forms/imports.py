@@ -68,6 +68,7 @@ class ReadOptionsForm(forms.Form):
     )
     header = forms.NullBooleanField(
         label=_("First row"),
+        required=False,
         widget=forms.Select(
             choices=[_AUTOMATIC, ("True", _("Names the columns")), ("False", _("Is a row like the rest"))]
         ),
@@ -129,8 +130,11 @@ class ConfirmImportForm(forms.Form):
         help_text=_("The same text under different labels."),
     )
 
+    # How the files had been read when the user saw them.
+    shown = forms.JSONField(required=False, widget=forms.HiddenInput)
+
     def __init__(self, data: Any, *, batch: Import) -> None:
-        super().__init__(data, initial={"name": batch.title.split(".")[0]})
+        super().__init__(data, initial={"name": batch.title.split(".")[0], "shown": batch.options})
         if batch.corpus:
             del self.fields["name"]
 

@@ -13,6 +13,9 @@ KIND_NAMES = {
     FeatureKind.JIEBA_WORD: _("Chinese word"),
     FeatureKind.ALPHABETIC_WORD: _("Alphabetic word"),
     FeatureKind.KEYWORD: _("Listed keyword"),
+    FeatureKind.WORD_RUN: _("Runs of words"),
+    FeatureKind.MARK: _("Punctuation mark"),
+    FeatureKind.PATTERN: _("Patterns"),
 }
 DEFAULT_K = 20
 

@@ -4,13 +4,25 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from classifier.forms.fields import NameForm
+from classifier.forms.recipes import RecipeForm
 from classifier.models import Corpus, Project, Split, WordList
 from classifier.services.trained_models import Order
 
 PRESET_NAMES = {
-    "fast": _("Fast: plain counting, for any text"),
-    "classic": _("Classic: Chinese words, easy to check by hand"),
-    "wenyan": _("文言/白话: the default model's recipe, for large Chinese corpora"),
+    "fast": _("Fast: plain counting, for a first try on any text."),
+    "auto": _("Automatic: tries several recipes and keeps the best. Take it when accuracy matters most."),
+    "classic": _("Classic: Chinese words, for checking a verdict by hand."),
+    "spam": _("Spam: for messages, where titles, links, phone numbers and money are telling."),
+    "sentiment": _("Sentiment: for reviews, where a phrase such as 不好 matters more than its words."),
+    "news": _("News topics: for headlines and articles in many classes."),
+    "language": _("Language: tells languages apart by the order of their letters."),
+    "wenyan": _("文言/白话: the default model's recipe, for registers in large Chinese corpora."),
+}
+AUTO_NAMES = {
+    "characters and words": _("Naive Bayes on characters and words"),
+    "words": _("Naive Bayes on words"),
+    "regression with naive Bayes": _("Regression blended with naive Bayes"),
+    "regression alone": _("Regression alone"),
 }
 
 
@@ -19,7 +31,7 @@ class _ListsField(forms.ModelMultipleChoiceField):
         return f"{word_list} ({word_list.get_kind_display()})"
 
 
-class TrainForm(NameForm):
+class TrainForm(NameForm, RecipeForm):
     corpora = forms.ModelMultipleChoiceField(
         Corpus.objects.none(),
         label=_("Corpora"),
@@ -46,17 +58,22 @@ class TrainForm(NameForm):
         if not project.word_lists.filter(kind=WordList.Kind.KEYWORDS).exists():
             del self.fields["keywords_only"]
 
+    def main_fields(self) -> list[forms.BoundField]:
+        return [field for field in self if field.name not in RecipeForm.declared_fields]
+
+    def has_advanced_settings(self) -> bool:
+        return any(self.data.get(name) for name in RecipeForm.declared_fields)
+
     def clean(self) -> None:
         kinds = {word_list.kind for word_list in self.cleaned_data.get("lists", ())}
         if self.cleaned_data.get("keywords_only") and WordList.Kind.KEYWORDS not in kinds:
             self.add_error("keywords_only", _("Tick a keyword list to use this."))
 
-    def order(self) -> Order:
+    def training_order(self) -> Order:
         chosen = self.cleaned_data
         corpus_ids, list_ids = ([each.pk for each in chosen.get(name, ())] for name in ("corpora", "lists"))
-        return Order(
-            chosen["name"], chosen["preset"], corpus_ids, list_ids, chosen.get("keywords_only", False)
-        )
+        changes = self.changes() | ({"keywords_only": True} if chosen.get("keywords_only") else {})
+        return Order(chosen["name"], chosen["preset"], corpus_ids, list_ids, changes)
 
 
 class ReportForm(forms.Form):

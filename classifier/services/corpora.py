@@ -6,6 +6,7 @@ from django.db import transaction
 from django.db.models import Q, QuerySet
 
 from classifier.engine.counts import Example
+from classifier.engine.positions import titled
 from classifier.errors import gettext_noop
 from classifier.models import Corpus, Project, Row, RowCount
 from classifier.services import activity
@@ -51,6 +52,6 @@ def labelled_examples(
     wanted = ~Q(label="") & (Q(split=split) if split else Q())
     count = counter(sum(RowCount.objects.filter(wanted, corpus__in=sources).values_list("rows", flat=True)))
     for corpus in sources:
-        for label, text in stream(corpus, corpus.rows.filter(wanted), "label", "text"):
+        for label, title, text in stream(corpus, corpus.rows.filter(wanted), "label", "title", "text"):
             count()
-            yield label, text
+            yield label, titled(title, text)

@@ -49,13 +49,17 @@ def read_again(batch: Import, *, user: User, options: ReadOptions) -> None:
 
 
 @transaction.atomic
-def confirm(batch: Import, *, user: User, choices: Choices, corpus_name: str) -> None:
+def confirm(batch: Import, *, user: User, choices: Choices, corpus_name: str, shown: dict[str, Any]) -> None:
     _require_idle(batch)
+    if shown != batch.options:
+        raise InputError(gettext_noop("Someone else has changed how these files are read. Look again."))
     if not batch.preview or "error" in batch.preview:
         raise InputError(gettext_noop("The files must be read without error before they can be imported."))
-    batch.corpus = batch.corpus or corpora.create_corpus(batch.project, user=user, name=corpus_name)
+    if not batch.corpus:
+        batch.corpus = corpora.create_corpus(batch.project, user=user, name=corpus_name)
+        batch.made_corpus = True
     batch.author = user
-    batch.save(update_fields=["corpus", "author"])
+    batch.save(update_fields=["corpus", "made_corpus", "author"])
     jobs.submit(
         batch.project, user=user, kind=Job.Kind.IMPORT, title=batch.title, batch=batch, arguments=choices
     )
@@ -63,7 +67,7 @@ def confirm(batch: Import, *, user: User, choices: Choices, corpus_name: str) ->
 
 def _require_idle(batch: Import) -> None:
     projects.lock(batch.project)
-    batch.refresh_from_db(fields=["landed", "preview", "corpus"])
+    batch.refresh_from_db(fields=["landed", "preview", "corpus", "options"])
     if batch.landed or batch.jobs.filter(status__in=Job.ACTIVE).exists():
         raise InputError(gettext_noop("This import is already under way or finished."))
 
@@ -78,6 +82,8 @@ def undo(batch: Import, *, user: User) -> None:
         what = gettext_noop("undid the import of “%(title)s” into “%(corpus)s” (%(count)s)")
         activity.record(batch.project, user, what, title=batch, corpus=batch.corpus, count=removed.total())
     batch.delete()
+    if batch.made_corpus:  # It goes too, if it never had a row and nothing else is on its way in.
+        Corpus.objects.filter(pk=batch.corpus_id or 0, revision=0, imports=None).delete()
 
 
 def _sources(batch: Import) -> list[Source]:

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from classifier.engine.counts import Example
+from classifier.engine.positions import titled
 from classifier.errors import InputError, Message, gettext_noop
 from classifier.formats import Layout, Notice, ReadOptions, Record, Skipped, Source, read
 from classifier.limits import Limits
@@ -22,7 +23,8 @@ class Reading:
     def records(self, sources: Iterable[Source], options: ReadOptions, limits: Limits) -> Iterator[Record]:
         for item in read(sources, options, limits):
             if isinstance(item, Record):
-                yield item
+                # A line break, as Alt+Enter puts in a cell, cannot come back from a form unchanged.
+                yield item if item.label.isprintable() else item._replace(label=" ".join(item.label.split()))
             elif isinstance(item, Skipped):
                 self._skip(item.file, item.line, item.reason)
             elif isinstance(item, Layout):
@@ -38,7 +40,7 @@ class Reading:
         for record in self.records(sources, options, limits):
             if record.label:
                 labelled += 1
-                yield record.label, record.text
+                yield record.label, titled(record.title, record.text)
             else:
                 unlabelled += 1
                 self._skip(record.file, record.line, Message(gettext_noop("The row has no label.")))

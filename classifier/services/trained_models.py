@@ -1,7 +1,8 @@
 """Training a project's models, and loading them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from functools import lru_cache, partial
+from typing import Any
 
 import msgspec
 from django.conf import settings
@@ -9,12 +10,11 @@ from django.contrib.auth.models import User
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 from django.db import transaction
-from django.db.models import Max
 
-from classifier.engine import model_file
+from classifier.engine import model_file, presets
 from classifier.engine.model import Model
-from classifier.engine.presets import PRESETS, with_lists
-from classifier.engine.training import Stage, train
+from classifier.engine.recipe import Recipe
+from classifier.engine.training import Stage
 from classifier.errors import InputError, gettext_noop
 from classifier.models import Job, Project, Split, TrainedModel, WordList
 from classifier.services import activity, corpora, jobs, projects
@@ -30,10 +30,13 @@ class Order(msgspec.Struct, frozen=True):
     preset: str
     corpus_ids: list[int]
     list_ids: list[int]
-    keywords_only: bool = False
+    changes: dict[str, Any] = {}  # to the preset
 
 
 def start_training(project: Project, *, user: User, order: Order) -> Job:
+    _recipes(
+        order, project.word_lists.filter(pk__in=order.list_ids)
+    )  # Refuses an impossible combination now.
     return jobs.submit(project, user=user, kind=Job.Kind.TRAIN, title=order.name, arguments=order)
 
 
@@ -41,14 +44,10 @@ def run_training(run: Run) -> None:
     project, order = run.job.project, msgspec.convert(run.job.arguments, Order)
     sources = list(project.corpora.filter(pk__in=order.corpus_ids))
     lists = list(project.word_lists.filter(pk__in=order.list_ids))
-    stopwords, keywords = (_words(lists, kind) for kind in (WordList.Kind.STOPWORDS, WordList.Kind.KEYWORDS))
-    recipe = with_lists(
-        PRESETS[order.preset], stopwords=stopwords, keywords=keywords, keywords_only=order.keywords_only
-    )
     _require_all(project, order)
-    model = train(
+    model = presets.train_best(
         corpora.labelled_examples(sources, Split.TRAIN, partial(run.counter, Job.Stage.COUNTING, end=0.6)),
-        recipe,
+        _recipes(order, lists),
         max_classes=settings.LIMITS.classes,
         on_stage=lambda stage: run.report(Job.Stage(stage), _STAGE_STARTS[stage]),
     )
@@ -74,11 +73,17 @@ def run_training(run: Run) -> None:
 
 
 def _next_version(project: Project, name: str) -> int:
-    return (project.trained_models.filter(name=name).aggregate(last=Max("version"))["last"] or 0) + 1
+    """Finished jobs are counted, this one too, so a deleted version's number is never used again."""
+    return project.jobs.filter(kind=Job.Kind.TRAIN, status=Job.Status.DONE, title=name).count()
 
 
-def _words(lists: Sequence[WordList], kind: str) -> list[str]:
-    return sorted({word for word_list in lists if word_list.kind == kind for word in word_list.words})
+def _recipes(order: Order, lists: Iterable[WordList]) -> dict[str, Recipe]:
+    # A list's kind is also the name of its field in a recipe.
+    words = {
+        kind: sorted({w for each in lists if each.kind == kind for w in each.words})
+        for kind in WordList.Kind.values
+    }
+    return presets.recipes(order.preset, order.changes | words)
 
 
 def _require_all(project: Project, order: Order) -> None:

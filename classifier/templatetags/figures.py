@@ -12,6 +12,7 @@ from django.utils.timesince import timesince
 from django.utils.translation import gettext
 
 from classifier.engine.model import Model, Verdict
+from classifier.engine.positions import TITLE_END
 from classifier.errors import Message
 from classifier.services import jobs
 from classifier.views import evidence
@@ -73,6 +74,11 @@ def tone_in(label: str, model: Model) -> int:
 @register.filter
 def favoured_probability(verdict: Verdict) -> float:
     return verdict.probabilities[verdict.label or ""]
+
+
+@register.filter
+def with_title(text: str) -> str:
+    return text.replace(TITLE_END, " — ")
 
 
 @register.filter

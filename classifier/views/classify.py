@@ -36,7 +36,7 @@ def page(request: HttpRequest) -> HttpResponse:
     context: dict[str, Any] = {"form": form, "examples": EXAMPLES, "compare": data.get("compare")}
     if context["compare"] and form.is_valid():
         # Each model with its own prior and rule, because the two may not even share their classes.
-        pair, text = (chosen, access.usable_model(request, context["compare"])), form.cleaned_data["text"]
+        pair, text = (chosen, access.usable_model(request, context["compare"])), form.whole_text()
         context["pair"] = [
             (each.name, Evidence(each.model, text, prior=None, rule=each.model.recipe.rule)) for each in pair
         ]
@@ -56,4 +56,4 @@ def evidence(request: HttpRequest) -> HttpResponse:
 def _evidence(form: ClassifyForm, chosen: ChosenModel) -> Evidence | None:
     if not form.is_valid():
         return None
-    return Evidence(chosen.model, form.cleaned_data["text"], prior=form.prior(), rule=form.decision_rule())
+    return Evidence(chosen.model, form.whole_text(), prior=form.prior(), rule=form.decision_rule())

@@ -17,7 +17,15 @@ from classifier.forms.fields import NameForm
 from classifier.models import Corpus, Role
 from classifier.services import corpora, rows
 from classifier.services.row_counts import Summary
-from classifier.views.feedback import ask, errors_in, errors_on_next_page, form_page, is_confirmed, posted
+from classifier.views.feedback import (
+    ask,
+    errors_in,
+    errors_on_next_page,
+    file_name,
+    form_page,
+    is_confirmed,
+    posted,
+)
 from classifier.views.row_pages import row_page
 
 _CHARTED_LABELS = 30
@@ -114,6 +122,6 @@ def export(request: SignedInRequest, pk: int, format_name: str) -> HttpResponseB
         kind.write(corpora.stream(corpus, RowFilterForm(request.GET, corpus=corpus).rows(), *HEADER), file)
         file.seek(0)
         unless_sent.pop_all()
-        name = f"{corpus.name}.{kind.extension}"
+        name = file_name(corpus.name, kind.extension)
         return FileResponse(file, as_attachment=True, filename=name, content_type=kind.content_type)
     return redirect(corpus)

@@ -10,7 +10,9 @@ from classifier.engine.arrays import run_starts
 from classifier.engine.explanation import explain
 from classifier.engine.ledger import ledger
 from classifier.engine.model import Model
+from classifier.engine.positions import TITLE_END
 from classifier.engine.recipe import Prior, Rule
+from classifier.views.rule_working import TopKWorking, VoteWorking
 
 PAINTED_CHARACTERS = 20_000
 LISTED_FEATURES = 500
@@ -39,7 +41,7 @@ class Side:
     label: str
     tone: int
     probability: float
-    documents: int
+    perplexity: float | None
     trials: int
     prior: Decimal
     baseline: Decimal
@@ -51,14 +53,15 @@ class Side:
 @dataclass(frozen=True)
 class FeatureRow:
     mark: Mark
-    times: int
+    times: float
     counts: list[int]
     scores: list[Decimal]
 
 
 class Evidence:
     def __init__(self, model: Model, text: str, *, prior: Prior | None, rule: Rule) -> None:
-        self.model, self.text, self.rule = model, text, rule
+        self.model, self.text, self.rule = model, text.replace(TITLE_END, "\n"), rule
+        self._whole_text, self._prior = text, prior
         self._explanation = explanation = explain(model, text, prior=prior, rule=rule)
         self.verdict = explanation.verdict
         leaders = [explanation.favoured, explanation.rival]
@@ -66,9 +69,11 @@ class Evidence:
         columns = sorted(list(dict.fromkeys(leaders + ranking))[:_SHOWN_CLASSES])
         self._ledger = ledger(model, explanation, columns, listed=LISTED_FEATURES)
         self.denominator = model.event_model.denominator(model.counts)
+        is_complement = model.event_model.score == "complement"
+        self._trials = (self.denominator.of_the_rest() if is_complement else self.denominator).trials
         self.sides = [self._side(place, column) for place, column in enumerate(columns)]
         self.favoured, self.rival = (self.sides[columns.index(column)] for column in leaders)
-        self.feature_count = len(explanation.ids)
+        self.feature_count = len(explanation.ids) if self.verdict.label is not None else 0
         self.unlisted_features = max(self.feature_count - LISTED_FEATURES, 0)
         self.unpainted_characters = max(len(text) - PAINTED_CHARACTERS, 0)
 
@@ -92,12 +97,26 @@ class Evidence:
             label,
             tone(column),
             self.verdict.probabilities[label],
-            int(self.model.counts.documents[column]),
-            int(self.denominator.trials[column]),
+            self._perplexity(lines.evidence[place]),
+            int(self._trials[column]),
             *(
                 line[place]
                 for line in (lines.prior, lines.baseline, lines.evidence, lines.others, lines.total)
             ),
+        )
+
+    def _perplexity(self, bits: Decimal) -> float | None:
+        tokens = self._explanation.times.sum()
+        return 2 ** (-float(bits) / tokens) if self.model.event_model.score == "language" and tokens else None
+
+    @cached_property
+    def working(self) -> TopKWorking | VoteWorking | None:
+        if self.rule.name == "top-k":
+            return TopKWorking(self.model, self._whole_text, self.rule)
+        return (
+            VoteWorking(self.model, self._whole_text, self.rule, self._prior)
+            if self.rule.name == "vote"
+            else None
         )
 
     def _mark(self, text: str, pull: float, depth: int = 2) -> Mark:
@@ -121,11 +140,17 @@ class Evidence:
 
     @cached_property
     def rows(self) -> list[FeatureRow]:
-        explanation, counts = self._explanation, self.model.counts
+        explanation, scorer = self._explanation, self.model.scorer
         ids = explanation.ids[:LISTED_FEATURES]
-        table = counts.table[ids][:, self._ledger.columns].toarray().tolist()
-        columns = ids, explanation.pulls, explanation.times.tolist(), table, self._ledger.features
+        table = scorer.counts(ids)[:, self._ledger.columns].toarray().tolist()
+        columns = (
+            scorer.names(ids),
+            explanation.pulls,
+            explanation.times.tolist(),
+            table,
+            self._ledger.features,
+        )
         return [
-            FeatureRow(self._mark(counts.vocabulary.text(feature), pull), times, seen, scores)
-            for feature, pull, times, seen, scores in zip(*columns, strict=False)
+            FeatureRow(self._mark(name, pull), times, seen, scores)
+            for name, pull, times, seen, scores in zip(*columns, strict=False)
         ]

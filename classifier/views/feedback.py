@@ -40,6 +40,10 @@ def show_newer_version(form: BaseForm, version: int) -> None:
     form.data = {**dict(form.data.items()), "version": version}
 
 
+def file_name(name: str, extension: str) -> str:
+    return f"{name.replace('/', '-')}.{extension}"
+
+
 def form_page(
     request: HttpRequest,
     project: Project,
@@ -63,6 +67,7 @@ def ask(
     note: str = "",
     button: str,
     back: str,
+    state: object = "",
 ) -> HttpResponse:
     """Before something that cannot be taken back. `lost` names what goes, and how many of each."""
     context = {
@@ -73,8 +78,9 @@ def ask(
         "button": button,
         "back": back,
     }
-    return render(request, "projects/confirm.html", context)
+    return render(request, "projects/confirm.html", context | {"state": state})
 
 
-def is_confirmed(request: HttpRequest) -> bool:
-    return "confirmed" in request.POST
+def is_confirmed(request: HttpRequest, state: object = "") -> bool:
+    """An answer holds only for the `state` in which the question was asked."""
+    return request.POST.get("confirmed") == str(state)

@@ -1,4 +1,4 @@
-"""Refuses requests that are too many or too large, before their bodies are parsed."""
+"""Refuses requests that are too many, too large or of the wrong method, in words."""
 
 from collections.abc import Callable
 
@@ -15,7 +15,14 @@ Handler = Callable[[HttpRequest], HttpResponse]
 
 def limit_requests(get_response: Handler) -> Handler:
     def middleware(request: HttpRequest) -> HttpResponse:
-        return _too_many(request) or _too_large(request) or get_response(request)
+        response = _too_many(request) or _too_large(request) or get_response(request)
+        if response.status_code == 405:  # Django's own answer is a blank page.
+            allowed = response["Allow"]
+            response = refusal(
+                request, 405, _("This address cannot be opened this way. Go back and try again.")
+            )
+            response["Allow"] = allowed
+        return response
 
     return middleware
 

@@ -10,7 +10,7 @@ from classifier.access import SignedInRequest
 from classifier.forms.imports import ConfirmImportForm, ReadOptionsForm, UploadForm
 from classifier.models import Import, Role
 from classifier.services import imports
-from classifier.views.feedback import ask, errors_in, errors_on_next_page, is_confirmed, posted
+from classifier.views.feedback import ask, errors_on_next_page, is_confirmed, posted
 
 
 @login_required
@@ -35,14 +35,10 @@ def page(request: SignedInRequest, pk: int) -> HttpResponse:
         return redirect("corpus", batch.corpus_id)
     form = ConfirmImportForm(posted(request), batch=batch)
     if form.is_valid():
-        with errors_in(form):
-            imports.confirm(
-                batch,
-                user=request.user,
-                choices=form.choices(),
-                corpus_name=form.cleaned_data.get("name", ""),
-            )
-            return redirect(batch)
+        name, shown = form.cleaned_data.get("name", ""), form.cleaned_data["shown"] or {}
+        with errors_on_next_page(request):
+            imports.confirm(batch, user=request.user, choices=form.choices(), corpus_name=name, shown=shown)
+        return redirect(batch)
     context = {
         "project": batch.project,
         "batch": batch,
@@ -73,7 +69,7 @@ def undo(request: SignedInRequest, pk: int) -> HttpResponse:
     batch = access.load(request, Import, pk, Role.EDITOR)
     if is_confirmed(request) or (request.method == "POST" and not batch.landed):
         imports.undo(batch, user=request.user)
-        return redirect(batch.corpus or batch.project)
+        return redirect(batch.corpus if batch.corpus and batch.landed else batch.project)
     return ask(
         request,
         batch.project,

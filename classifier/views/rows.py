@@ -32,9 +32,15 @@ def _same_view(request: SignedInRequest, corpus: Corpus) -> str:
 def page(request: SignedInRequest, pk: int, row_pk: int | None = None) -> HttpResponse:
     is_change = request.method == "POST" or row_pk is None
     corpus = access.load(request, Corpus, pk, Role.EDITOR if is_change else Role.VIEWER)
+    was_deleted = (
+        row_pk is not None and request.method == "POST" and not corpus.rows.filter(pk=row_pk).exists()
+    )
+    row_pk = None if was_deleted else row_pk
     form = RowForm(
         posted(request), instance=Row(corpus=corpus) if row_pk is None else access.row(corpus, row_pk)
     )
+    if was_deleted:
+        form.add_error(None, _("Someone else has deleted this row. Save again to add it as a new one."))
     if form.is_valid():
         with errors_in(form):
             rows.save_row(form.instance, user=request.user)
@@ -70,11 +76,14 @@ def bulk(request: SignedInRequest, pk: int) -> HttpResponse:
         return redirect(back)
     ticked = form.cleaned_data["ticked"] if form.cleaned_data["scope"] == "ticked" else None
     action = form.cleaned_data["action"]
-    if (action == "delete" or not ticked) and not is_confirmed(request):
+    state = "" if ticked else corpus.revision  # Ticked rows carry their own versions.
+    if (action == "delete" or not ticked) and not is_confirmed(request, state):
         name = str(ACTIONS[action])
         question = f"{name}: {form.cleaned_data['new_label']}" if action == "relabel" else name
         lost = [(_("Rows"), len(ticked) if ticked else row_filter.count())]
-        return ask(request, corpus.project, question=question, lost=lost, button=_("Confirm"), back=back)
+        return ask(
+            request, corpus.project, question=question, lost=lost, button=_("Confirm"), back=back, state=state
+        )
     with errors_on_next_page(request), transaction.atomic():
         count = _apply(request, corpus, rows.unchanged(corpus, ticked) if ticked else row_filter.rows(), form)
         messages.success(request, _("Rows changed: %(count)s.") % {"count": f"{count:,}"})

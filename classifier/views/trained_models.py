@@ -1,15 +1,15 @@
 from django.contrib.auth.decorators import login_required
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
-from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from classifier import access
 from classifier.access import SignedInRequest
-from classifier.forms.trained_models import PRESET_NAMES, TrainForm
+from classifier.forms.recipes import described
+from classifier.forms.trained_models import AUTO_NAMES, PRESET_NAMES, TrainForm
 from classifier.models import Job, Role, TrainedModel
 from classifier.services import trained_models
-from classifier.views.feedback import ask, form_page, is_confirmed, posted
+from classifier.views.feedback import ask, errors_in, is_confirmed, posted
 
 
 @login_required
@@ -33,10 +33,11 @@ def train(request: SignedInRequest, pk: int) -> HttpResponse:
     initial = {"name": suggested[0].name if suggested else "", "corpora": suggested}
     form = TrainForm(posted(request), project=project, initial=initial)
     if form.is_valid():
-        return redirect(trained_models.start_training(project, user=request.user, order=form.order()))
-    return form_page(
-        request, project, form, title=_("Train a model"), button=_("Train"), back=reverse("models", args=[pk])
-    )
+        with errors_in(form):
+            return redirect(
+                trained_models.start_training(project, user=request.user, order=form.training_order())
+            )
+    return render(request, "models/train.html", {"project": project, "form": form})
 
 
 @login_required
@@ -48,6 +49,8 @@ def page(request: SignedInRequest, pk: int) -> HttpResponse:
         "stored": stored,
         "model": model,
         "preset": PRESET_NAMES.get(stored.preset, stored.preset),
+        "recipe": described(model.recipe),
+        "leaderboard": [(AUTO_NAMES.get(each.name, each.name), each) for each in model.leaderboard],
         "features": len(model.counts.vocabulary),
         "classes": list(zip(model.labels, model.counts.documents.tolist(), strict=True)),
         "largest": model.counts.documents.max(),

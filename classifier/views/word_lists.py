@@ -15,7 +15,15 @@ from classifier.forms.word_lists import AddWordForm, CopyListForm, WordListForm
 from classifier.models import Role, WordList
 from classifier.services import word_lists
 from classifier.views.errors import refusal
-from classifier.views.feedback import ask, errors_in, form_page, is_confirmed, posted, show_newer_version
+from classifier.views.feedback import (
+    ask,
+    errors_in,
+    file_name,
+    form_page,
+    is_confirmed,
+    posted,
+    show_newer_version,
+)
 
 
 @login_required
@@ -84,7 +92,7 @@ def copy(request: SignedInRequest, pk: int) -> HttpResponse:
 def export(request: SignedInRequest, pk: int) -> FileResponse:
     word_list = access.load(request, WordList, pk)
     content = "".join(f"{word}\n" for word in word_list.words).encode("utf-8-sig")
-    name = f"{word_list.name}.txt"
+    name = file_name(word_list.name, "txt")
     return FileResponse(
         BytesIO(content), as_attachment=True, filename=name, content_type="text/plain; charset=utf-8"
     )

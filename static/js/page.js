@@ -49,3 +49,16 @@ document.addEventListener("toggle", ({ target }) => {
   // Sent from the button's own form, so that the page's uploads do not travel with it.
   htmx.ajax("POST", target.dataset.evidence, { source: button.form, target: place, values });
 }, true);
+
+// Switching the language loads the page again, so the text goes along.
+const textBox = document.querySelector("form[hx-post] textarea");
+document.getElementById("language").addEventListener("submit", () => {
+  if (textBox?.value) sessionStorage.setItem("text", textBox.value);
+});
+addEventListener("load", () => {
+  const text = sessionStorage.getItem("text");
+  sessionStorage.removeItem("text");
+  if (!text || !textBox) return;
+  textBox.value = text;
+  textBox.form.requestSubmit();
+});

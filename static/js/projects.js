@@ -8,8 +8,20 @@ document.addEventListener("change", ({ target }) => {
   }
 });
 
-document.addEventListener("submit", ({ submitter }) => {
+// A double click sends a form once. htmx looks after its own forms, and a new tab leaves this page in use.
+const sent = new Set();
+addEventListener("pageshow", () => sent.clear());
+document.addEventListener("submit", (event) => {
+  const { target: form, submitter } = event;
+  if (event.defaultPrevented || form.method !== "post" || form.getAttribute("target")) return;
+  if (sent.has(form)) event.preventDefault();
+  sent.add(form);
   if (submitter?.dataset.busy) submitter.textContent = submitter.dataset.busy;
+});
+
+// Corrections count only once the files have been read again.
+document.getElementById("corrections")?.addEventListener("input", () => {
+  document.getElementById("confirm-import")?.setAttribute("disabled", "");
 });
 
 document.addEventListener("click", ({ target }) => {

@@ -49,3 +49,8 @@ def test_an_address_that_asks_too_often_waits_while_others_do_not(limit):
     assert [post({"texts": []}).status_code for _ in range(3)] == [200, 200, 429]
     assert post({"texts": []})["Retry-After"] == "60"
     assert post({"texts": []}, REMOTE_ADDR="127.0.0.2").status_code == 200
+
+
+def test_the_wrong_method_gets_the_same_kind_of_error(client):
+    response = client.get("/api/v1/classify")
+    assert (response.status_code, response["Allow"], list(response.json())) == (405, "POST", ["error"])

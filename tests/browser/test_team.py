@@ -30,6 +30,10 @@ def test_from_the_set_up_link_through_invitation_upload_and_training_to_a_verdic
     student.get_by_label("Or a whole folder").set_input_files(tmp_path / "texts")
     student.get_by_role("button", name="Preview").click()
     expect(student.locator("#preview .bar-name")).to_have_text(["hill", "sea", "town"])
+    student.get_by_text("Correct how the files are read").click()
+    student.get_by_label("Encoding").select_option("utf_8")
+    expect(student.get_by_role("button", name="Import", exact=True)).to_be_disabled()
+    student.get_by_role("button", name="Read again").click()
     student.get_by_role("button", name="Import", exact=True).click()
     expect(student.get_by_text("Rows imported: 80")).to_be_visible()
     assert student.evaluate("document.documentElement.scrollWidth") <= 360

@@ -30,7 +30,7 @@ def test_an_example_is_one_click(visit, scripts):
 def test_choosing_the_classic_model_shows_its_working_at_once(visit):
     page = visit(f"?text={quote(VERNACULAR)}")
     page.get_by_label("Model", exact=True).select_option("classic")
-    expect(page.locator(".formula").first).to_contain_text("100,000")
+    expect(page.locator(".formula").last).to_contain_text("100,000")
 
 
 def test_the_language_switch_keeps_the_page(visit):
@@ -62,3 +62,10 @@ def test_an_upload_is_mapped_and_a_wrong_row_opens_its_evidence(visit):
 def test_no_page_scrolls_sideways_on_a_phone(visit, path, locale):
     page = visit(path, viewport={"width": 360, "height": 740}, locale=locale)
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
+
+
+def test_the_language_switch_keeps_the_text(visit):
+    page = visit()
+    page.get_by_label("Text", exact=True).fill(PEACH_BLOSSOM)
+    page.get_by_role("button", name="中文").click()
+    expect(page.locator(".verdict")).to_contain_text("文言的概率")

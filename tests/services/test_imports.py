@@ -78,9 +78,23 @@ def test_an_ambiguous_table_is_corrected_in_the_preview(worker, team):
     team.client().post(address, CHOICES)
     assert not Corpus.objects.exists()
     team.client().post(f"{address}read/", {"label_column": "乙"})
-    assert texts(after_job(team, address), ".bar-name") == ["x", "y"]
-    confirm(team, address)
+    page = after_job(team, address)
+    assert texts(page, ".bar-name") == ["x", "y"]
+    assert (
+        "Look again" in team.client().post(address, CHOICES, follow=True).text
+    )  # from a page that is out of date
+    confirm(team, address, shown=page.select_one("[name=shown]")["value"])
     assert rows_of(Corpus.objects.get(name="New"))[-1] == ("y", "这是第11句话。")
+
+
+def test_discarding_a_cancelled_import_leaves_no_empty_corpus(worker, team):
+    address, _ = upload(team, pasted=as_tsv(REGISTERS))
+    worker.kill()
+    team.client().post(address, CHOICES)
+    team.client().post(f"/jobs/{Job.objects.first().pk}/cancel/")
+    assert Corpus.objects.count() == 1
+    team.client().post(f"{address}undo/")
+    assert not Corpus.objects.exists()
 
 
 def test_a_folders_names_become_labels(worker, team):

@@ -59,6 +59,8 @@ def test_a_failure_says_what_to_do_and_a_retry_sees_the_correction(worker, team)
     team.corpus(REGISTERS[3:])
     team.client().post(f"/jobs/{job.pk}/retry/")
     assert finished(job).model.rows == 6
+    job.model.delete()
+    assert finished(start_training(team, corpus)).model.version == 2
 
     everything = team.project.word_lists.create(name="All", words=["x", "y"])
     job = finished(

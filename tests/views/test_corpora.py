@@ -107,14 +107,33 @@ def test_a_change_to_every_matching_row_asks_first_and_keeps_to_the_filter(team,
     client = team.client()
     assert texts(soup(bulk(client, corpus, "label==白话", action="delete")), ".figures dd") == ["3"]
     assert rows_of(corpus) == REGISTERS
-    bulk(client, corpus, "split=nonsense", action="delete", confirmed="")
-    bulk(client, corpus, "label==白话", action="delete", confirmed="")
-    bulk(client, corpus, "q=山中", action="test", confirmed="")
+    bulk(client, corpus, "split=nonsense", action="delete", confirmed=1)
+    bulk(client, corpus, "label==白话", action="delete", confirmed=2)
+    bulk(client, corpus, "q=山中", action="test", confirmed=3)
     assert list(corpus.rows.values_list("label", "split").order_by("pk")) == [
         ("文言", "train"),
         ("文言", "test"),
         ("文言", "train"),
     ]
+
+
+def test_a_confirmation_does_not_reach_rows_that_arrived_after_the_question(team, corpus):
+    answer = soup(bulk(team.client(), corpus, action="delete")).select_one("[name=confirmed]")["value"]
+    team.corpus([("文言", "后来者")])
+    assert texts(soup(bulk(team.client(), corpus, action="delete", confirmed=answer)), ".figures dd") == ["7"]
+    assert corpus.rows.count() == 7
+
+
+def test_an_edit_of_a_deleted_row_keeps_what_was_typed(team, corpus):
+    row = corpus.rows.first()
+    bulk(team.client("owner"), corpus, ticked=[row], action="delete", confirmed="")
+    page = soup(edit(team.client(), row, text="白写了"))
+    assert texts(page, "textarea") == ["白写了"]
+    assert page.select_one("form.form")["action"].startswith(f"/corpora/{corpus.pk}/rows/new/")
+
+
+def test_a_line_break_in_a_label_becomes_a_space(team):
+    assert rows_of(team.corpus([('"文\n言"', CLASSICAL)])) == [("文 言", CLASSICAL)]
 
 
 def test_giving_a_label_anothers_name_merges_them(team, corpus):

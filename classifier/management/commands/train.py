@@ -6,9 +6,9 @@ from typing import Any
 from django.conf import settings
 from django.core.management.base import CommandError
 
-from classifier.engine import model_file
-from classifier.engine.presets import PRESETS
-from classifier.engine.training import train
+from classifier.engine import model_file, presets
+from classifier.formats import path_sources, read_words
+from classifier.forms.recipes import GROUPS, RecipeForm
 from classifier.management.base import WenbaiCommand, add_file_arguments
 
 
@@ -18,26 +18,63 @@ class Command(WenbaiCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         add_file_arguments(parser)
         parser.add_argument("--out", required=True, type=Path, metavar="PATH", help="the model file to write")
-        parser.add_argument("--preset", default="fast", choices=PRESETS)
+        parser.add_argument("--preset", default="fast", choices=presets.PRESET_NAMES)
         parser.add_argument("--compact", action="store_true", help="take longer to write a smaller file")
+        group = parser.add_argument_group("recipe", "Each changes the preset. See docs/methods.md.")
+        for kind in ("stopwords", "keywords"):
+            group.add_argument(
+                f"--{kind}", action="append", default=[], type=Path, metavar="FILE", help="one a line"
+            )
+        group.add_argument("--keywords-only", action="store_true", help="use no other features")
+        for name in (name for names in GROUPS.values() for name in names):
+            field = RecipeForm.declared_fields[name]
+            choices = [value for value, _ in getattr(field, "choices", ()) if value] or None
+            described = f"{field.label}. {field.help_text}".replace("%", "%%")
+            # Given more than once, a pattern is added and any other setting replaced.
+            action = "append" if name == "patterns" else "store"
+            group.add_argument(
+                _flag(name), action=action, choices=choices, metavar=None if choices else "X", help=described
+            )
 
     def handle(self, *args: Any, out: Path, preset: str, compact: bool, **options: Any) -> None:
         _check_destination(out, options["files"])
-        model = train(
+        model = presets.train_best(
             self.examples(options),
-            PRESETS[preset],
+            presets.recipes(preset, _changes(options)),
             max_classes=settings.LIMITS.classes,
             on_stage=lambda stage: self.stderr.write(f"{stage.capitalize()}…"),
         )
         _write_whole(out, model_file.dumps(model, compression_level=9 if compact else 1))
         rows, features = model.counts.documents.sum(), len(model.counts.vocabulary)
         self.stderr.write(f"Wrote {out}: {rows:,} rows, {len(model.labels)} classes, {features:,} features.")
+        for standing in model.leaderboard:
+            self.stderr.write(
+                f"{standing.accuracy:8.2%} right, {standing.log_loss:.3f} bits lost: {standing.name}"
+            )
         if model.held_out:
             self.stderr.write(
                 f"Accuracy on {model.held_out.rows:,} held-out rows: {model.held_out.accuracy:.2%}"
             )
         if not model.calibration:
             self.stderr.write("There were too few rows to calibrate, so probabilities are raw and too sure.")
+
+
+def _flag(name: str) -> str:
+    return f"--{name.replace('_', '-')}"
+
+
+def _changes(options: dict[str, Any]) -> dict[str, Any]:
+    form = RecipeForm(options | {"patterns": "\n".join(options["patterns"] or ())})
+    if not form.is_valid():
+        raise CommandError(" ".join(f"{_flag(name)}: {errors[0]}" for name, errors in form.errors.items()))
+    changes = form.changes() | {"keywords_only": options["keywords_only"]}
+    for kind in ("stopwords", "keywords"):
+        lists = (
+            read_words(source, encoding=None, limits=settings.LIMITS)
+            for source in path_sources(options[kind])
+        )
+        changes[kind] = sorted(set().union(*lists))
+    return changes
 
 
 def _check_destination(out: Path, inputs: list[Path]) -> None:
