@@ -4,7 +4,6 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 from msgspec import structs
 
-from classifier.engine import text_rules
 from classifier.engine.model import Model
 from classifier.engine.positions import TITLE_END, titled
 from classifier.engine.recipe import Prior, Rule
@@ -28,9 +27,8 @@ class ClassifyForm(RuleForm):
         super().__init__(data)
         self._model = model
         rule = model.recipe.rule
-        threshold = text_rules.threshold_of(model, rule)
-        own = {"ratio": rule.ratio, "confidence": 100 * rule.confidence, "k": rule.k, "threshold": threshold}
-        for name, value in (own | {"votes": rule.votes}).items():
+        own = {"ratio": rule.ratio, "confidence": 100 * rule.confidence, "k": rule.k, "votes": rule.votes}
+        for name, value in own.items():
             self.fields[name].widget.attrs["placeholder"] = f"{value:.4g}"
         targets = [("", _("Automatic")), *((label, label) for label in model.labels)]
         self.fields["target"].widget = forms.Select(choices=targets)
