@@ -10,7 +10,7 @@ from classifier.engine.model import Judgement, Model, Verdict
 from classifier.engine.recipe import Prior, Rule
 
 # Stands in for the infinite pull of a zero probability wherever pulls are ranked or painted.
-_STRONGEST_PULL = 1e3
+STRONGEST_PULL = 1e3
 
 
 @dataclass(frozen=True)
@@ -73,7 +73,7 @@ def _pulls(model: Model, ids: Integers, favoured: int, rival: int) -> Floats:
     for part, rows in model.weights.in_parts(ids):
         ahead, behind = rows[:, favoured], rows[:, rival]
         np.subtract(ahead, behind, out=pulls[part], where=ahead != behind)  # Two zero probabilities tie.
-    return np.clip(pulls, -_STRONGEST_PULL, _STRONGEST_PULL)
+    return np.clip(pulls, -STRONGEST_PULL, STRONGEST_PULL)
 
 
 def _paint(length: int, starts: Integers, ends: Integers, pulls: Floats) -> Floats:

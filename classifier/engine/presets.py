@@ -11,6 +11,7 @@ from classifier.engine.model import Model
 from classifier.engine.recipe import Features, Language, Logistic, Recipe, Rule
 from classifier.engine.training import Stage, train
 from classifier.errors import InputError, gettext_noop
+from classifier.limits import DEFAULT_LIMITS
 
 FAST = Recipe()
 
@@ -135,8 +136,8 @@ def train_best(
     examples: Iterable[Example],
     choices: Mapping[str, Recipe],
     *,
-    max_classes: int,
-    on_stage: Callable[[Stage], None],
+    max_classes: int = DEFAULT_LIMITS.classes,
+    on_stage: Callable[[Stage], None] = lambda stage: None,
 ) -> Model:
     if len(choices) > 1:
         return train_auto(examples, choices, max_classes=max_classes, on_stage=on_stage)

@@ -14,7 +14,7 @@ from classifier.engine.recipe import Features, Recipe
 from classifier.errors import InputError, gettext_noop
 from classifier.limits import DEFAULT_LIMITS
 
-_CHUNK_CHARACTERS = 2_000_000
+CHUNK_CHARACTERS = 2_000_000
 
 
 class Stage(StrEnum):
@@ -38,7 +38,7 @@ def train(
     folds = sampling.held_out_folds(corpus.sample, int(corpus.counts.documents.sum()))
     trials = [_try_without(rows, corpus, recipe) for fold in folds if (rows := testable(fold, corpus.counts))]
     on_stage(Stage.FITTING)
-    return with_findings(_fit(corpus.counts, corpus.rows, recipe), trials)
+    return with_findings(fit(corpus.counts, corpus.rows, recipe), trials)
 
 
 class _Corpus:
@@ -47,10 +47,10 @@ class _Corpus:
     def __init__(self, examples: Iterable[Example], recipe: Recipe, max_classes: int) -> None:
         if recipe.max_documents_per_class:
             examples = sampling.cap_per_class(examples, recipe.max_documents_per_class)
-        tally = _tally(recipe)
+        tally = tally_for(recipe)
         sample = sampling.LowestHashes(sampling.HELD_OUT_ROWS)
         self.rows: list[Example] = []
-        for chunk in chunked(examples, characters=_CHUNK_CHARACTERS):
+        for chunk in chunked(examples, characters=CHUNK_CHARACTERS):
             require_class_limit(len({*tally.labels, *(label for label, _ in chunk)}), max_classes)
             tally.add(chunk)
             sample.add(chunk)
@@ -61,7 +61,7 @@ class _Corpus:
         self.sample = sample.rows()
 
 
-def _tally(recipe: Recipe) -> Tally:
+def tally_for(recipe: Recipe) -> Tally:
     return Tally(recipe.features, once=EVENT_MODELS[recipe.event_model].counts_once)
 
 
@@ -106,7 +106,7 @@ def require_features(counts: Counts, features: Features) -> None:
     raise InputError(gettext_noop("The texts hold no words or characters that this recipe can learn from."))
 
 
-def _fit(counts: Counts, rows: Sequence[Example], recipe: Recipe) -> Model:
+def fit(counts: Counts, rows: Sequence[Example], recipe: Recipe) -> Model:
     counts = counts.at_least(recipe.features.min_count)
     if recipe.features.strongest:
         counts = counts.strongest(recipe.features.strongest)
@@ -116,9 +116,12 @@ def _fit(counts: Counts, rows: Sequence[Example], recipe: Recipe) -> Model:
 
 
 def _try_without(fold: list[Example], corpus: _Corpus, recipe: Recipe) -> Trial:
-    counts = corpus.counts.without(_tally(recipe).add(fold).counts())
-    model = _fit(counts, list((Counter(corpus.rows) - Counter(fold)).elements()), recipe)
+    counts = corpus.counts.without(tally_for(recipe).add(fold).counts())
+    return trial_of(fit(counts, list((Counter(corpus.rows) - Counter(fold)).elements()), recipe), fold)
+
+
+def trial_of(model: Model, fold: list[Example]) -> Trial:
     # A recipe that expects short input is calibrated on short input too.
-    rows = fold + (sampling.fragments(fold, 1) if recipe.fragments else [])
+    rows = fold + (sampling.fragments(fold, 1) if model.recipe.fragments else [])
     sums, known, _ = model.evidence([text for _, text in rows])
     return Trial(model, fold, sums + model.weights.baseline, known, truth_of(rows, model.labels))

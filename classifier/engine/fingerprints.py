@@ -1,0 +1,28 @@
+"""Recognises the same text again, whatever its script, case, width, punctuation, spacing or title."""
+
+from collections.abc import Iterator, Sequence
+from hashlib import blake2b
+
+import numpy as np
+
+from classifier.engine.arrays import Integers
+from classifier.engine.batch import batches
+from classifier.engine.normalise import Kind, as_text, character_tables
+from classifier.engine.positions import TITLE_END
+
+
+def fingerprints(texts: Sequence[str]) -> Integers:
+    """Stored with each trained model, so the way that they are made must never change."""
+    bodies = [text.rpartition(TITLE_END)[2] for text in texts]
+    digests = (
+        blake2b((bare or body).encode("utf-8", "surrogatepass"), digest_size=8).digest()
+        for body, bare in zip(bodies, _bare(bodies), strict=True)
+    )
+    return np.frombuffer(b"".join(digests), "<i8")
+
+
+def _bare(texts: Sequence[str]) -> Iterator[str]:
+    for batch in batches(texts):
+        kept = batch.kinds >= Kind.DIGIT
+        kept[batch.bounds] = True
+        yield from as_text(character_tables()[0].take(batch.points[kept])).split("\n")[1:-1]
