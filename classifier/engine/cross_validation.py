@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import compress
 
 import numpy as np
+from msgspec import structs
 from scipy import sparse
 
 from classifier.engine.arrays import Flags, Integers
@@ -15,6 +16,7 @@ from classifier.engine.model import Model
 from classifier.engine.predictions import Predictions
 from classifier.engine.presets import train_best
 from classifier.engine.recipe import Recipe
+from classifier.engine.rules import TEXT_RULES
 from classifier.engine.sampling import text_hash
 from classifier.engine.training import (
     CHUNK_CHARACTERS,
@@ -49,23 +51,44 @@ def cross_validate(
     return predictions
 
 
-def _fold_models(
-    examples: Sequence[Example], folds: Integers, choices: Mapping[str, Recipe], predictions: Predictions
-) -> Iterator[tuple[int, Model]]:
-    numbers = np.unique(folds).tolist()
-    if any(len(np.unique(predictions.truth[folds != fold])) < 2 for fold in numbers):
+def require_classes_outside(folds: Integers, truth: Integers) -> None:
+    if any(np.count_nonzero(np.bincount(truth[folds != fold])) < 2 for fold in np.unique(folds)):
         raise InputError(
             gettext_noop(
                 "Holding out one fold leaves a single class to learn from. "
                 "Each class needs rows from several sources, or several different texts."
             )
         )
-    recipe = next(iter(choices.values()))
+
+
+def train_on_part(part: Sequence[Example], choices: Mapping[str, Recipe], labels: Sequence[str]) -> Model:
+    """`labels` are the classes of the whole, and the part may lack some."""
+    absent = set(labels) - {label for label, _ in part}
+    return train_best(part, {name: _without(absent, recipe) for name, recipe in choices.items()})
+
+
+def _without(absent: set[str], recipe: Recipe) -> Recipe:
+    """A typed prior or a target may name classes that have all their rows in the fold that is held out."""
+    prior, rule = recipe.prior, recipe.rule
+    if isinstance(prior, dict):
+        prior = {label: share for label, share in prior.items() if label not in absent}
+    if rule.target in absent:
+        rule = structs.replace(rule, target=None, name="best" if rule.name in TEXT_RULES else rule.name)
+    return structs.replace(recipe, prior=prior, rule=rule)
+
+
+def _fold_models(
+    examples: Sequence[Example], folds: Integers, choices: Mapping[str, Recipe], predictions: Predictions
+) -> Iterator[tuple[int, Model]]:
+    require_classes_outside(folds, predictions.truth)
+    recipe, labels, counted = next(iter(choices.values())), predictions.labels, None
     if len(choices) == 1 and _only_counts(recipe, examples) and len(examples) >= _SHARED_FROM_ROWS:
         counted = _CountedOnce(examples, folds, predictions, recipe)
-        yield from ((fold, counted.model_without(fold)) for fold in numbers)
-    else:
-        yield from ((fold, train_best(compress(examples, folds != fold), choices)) for fold in numbers)
+    for fold in np.unique(folds).tolist():
+        if counted:
+            yield fold, counted.model_without(fold)
+        else:
+            yield fold, train_on_part(list(compress(examples, folds != fold)), choices, labels)
 
 
 def _only_counts(recipe: Recipe, examples: Sequence[Example]) -> bool:

@@ -27,11 +27,11 @@ def assign_folds(
     labels: Sequence[str], prints: Integers, sources: Sequence[str], folding: Folding
 ) -> Integers:
     """Each row's fold, whatever the order of the rows. `prints` are the texts' fingerprints."""
-    classes = _numbered(labels)
+    classes = numbered(labels)
     groups = np.unique(prints, return_inverse=True)[1]
     if folding.by_source:
         # A text that occurs in several sources goes with the first of them by name.
-        groups = np.unique(_least(_numbered(sources), groups)[groups], return_inverse=True)[1]
+        groups = np.unique(_least(numbered(sources), groups)[groups], return_inverse=True)[1]
     count = int(groups.max(initial=-1)) + 1
     if count < folding.folds:
         few_sources, few_texts = (
@@ -46,7 +46,7 @@ def assign_folds(
     return (np.argsort(order) % folding.folds)[groups]
 
 
-def _numbered(names: Sequence[str]) -> Integers:
+def numbered(names: Sequence[str]) -> Integers:
     numbers = {name: number for number, name in enumerate(sorted(set(names)))}
     return np.fromiter(map(numbers.__getitem__, names), np.int64, len(names))
 
