@@ -1,0 +1,69 @@
+"""SVG elements. Their attributes give the look on white paper, and charts.css overrides them on a page."""
+
+import re
+from unicodedata import east_asian_width
+from xml.etree.ElementTree import Element, SubElement
+
+# A unit is about a pixel on a phone.
+WIDTH = 360
+FONT_SIZE = 12
+# The light scheme of tokens.css.
+COLOURS = {
+    "card": "#ffffff",
+    "ink": "#231f1a",
+    "faint": "#655d52",
+    "rule": "#e2dacb",
+    "edge": "#8e8576",
+    "tone-0": "#b5341c",
+    "tone-1": "#2c4a96",
+    "tone-2": "#1f6b4d",
+    "tone-3": "#86590a",
+    "tone-4": "#7e3585",
+    "tone-5": "#116578",
+}
+_NOT_XML = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+
+
+def add(
+    parent: Element, tag: str, text: str = "", *, fill: str = "", stroke: str = "", **attributes: str | float
+) -> Element:
+    """`fill` and `stroke` name one of COLOURS. An underscore in an attribute's name is a hyphen."""
+    element = SubElement(parent, tag)
+    element.text = _NOT_XML.sub(" ", text)
+    for name, value in attributes.items():
+        element.set(name.replace("_", "-"), value if isinstance(value, str) else f"{round(value, 2):g}")
+    paints = {name: colour for name, colour in (("fill", fill), ("stroke", stroke)) if colour}
+    if paints:
+        element.attrib |= {"fill": "none"} | {name: COLOURS[colour] for name, colour in paints.items()}
+        # tone-2 becomes "stroke-tone tone-2", which is how every page sets a class's colour.
+        classes = (f"{name}-{colour.replace('tone', 'tone tone')}" for name, colour in paints.items())
+        element.set("class", " ".join(classes))
+    return element
+
+
+def write(
+    parent: Element, text: str, x: float, y: float, anchor: str = "start", fill: str = "ink"
+) -> Element:
+    """Centred on y by hand, because Word ignores `dominant-baseline`."""
+    return add(parent, "text", text, x=x, y=y + 0.35 * FONT_SIZE, text_anchor=anchor, fill=fill)
+
+
+def width_of(text: str) -> float:
+    """A generous estimate, since the font is the reader's."""
+    return FONT_SIZE * sum(map(_ems, text))
+
+
+def fitted(text: str, room: float) -> str:
+    """Cut in the middle, because names that begin alike often differ at the end."""
+    if width_of(text) <= room + 0.01:
+        return text
+    for kept in range(min(len(text), int(room)), 2, -1):
+        if width_of(short := f"{text[: kept - kept // 3]}…{text[-(kept // 3) :]}") <= room:
+            return short
+    return "…"
+
+
+def _ems(character: str) -> float:
+    if east_asian_width(character) in "WF" or character in "%@MWmw…—":
+        return 1
+    return 0.34 if character in " .,:;ijlft()" else 0.74 if character.isupper() else 0.62
