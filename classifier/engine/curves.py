@@ -21,7 +21,7 @@ THRESHOLDS = tuple(
         *range(9990, 10_000),
     )
 )
-CURVE_POINTS = 80
+CURVE_POINTS = 120
 NAMED_SOURCES = 20
 _BINS = 10
 _DECIMALS = 6
@@ -34,7 +34,7 @@ class AtThreshold(Frozen, frozen=True):
 
 
 class CalibrationBin(Frozen, frozen=True):
-    """Rows whose favoured class has a probability from `lowest` up to `highest`. Only 1 is included."""
+    """Rows whose favoured class has a probability from `lowest` to just below `highest`, or to 1."""
 
     lowest: float
     highest: float

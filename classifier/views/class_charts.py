@@ -11,7 +11,8 @@ from classifier.views.chart_lines import Lines, Point, Series
 from classifier.views.charts import Chart
 from classifier.views.evidence import tone
 
-_ZOOMS = (0.01, 0.02, 0.05, 0.1, 0.2, 0.5)
+_ZOOMS = (0.01, 0.05, 0.1, 0.2, 0.5)
+_FEWEST_ROWS_TO_ZOOM = 100
 
 
 def precision_recall_chart(classes: Sequence[ClassCurves], labels: Sequence[str]) -> Chart:
@@ -21,7 +22,7 @@ def precision_recall_chart(classes: Sequence[ClassCurves], labels: Sequence[str]
         )
         for each in classes
     ]
-    span = _zoom(series, (1, 1))
+    span = _zoom(classes, series, (1, 1))
     return Chart(
         "precision-recall",
         _("Precision and recall"),
@@ -43,7 +44,7 @@ def roc_chart(classes: Sequence[ClassCurves], labels: Sequence[str]) -> Chart:
         )
         for each in classes
     ]
-    span = _zoom(series, (0, 1))
+    span = _zoom(classes, series, (0, 1))
     x, y = share_axis(_("False positive rate"), (0, span)), share_axis(_("True positive rate"), (1 - span, 1))
     area = _("AUC is the area under the whole line: 1 is perfect, and 0.5 is guessing.")
     return Chart(
@@ -73,8 +74,10 @@ def _steps(curves: ClassCurves) -> list[Point]:
     return drawn
 
 
-def _zoom(series: Sequence[Series], corner: Point) -> float:
+def _zoom(classes: Sequence[ClassCurves], series: Sequence[Series], corner: Point) -> float:
     """The side of a square at the ideal corner that shows every line's bend, with room around it."""
+    if sum(each.rows for each in classes) < _FEWEST_ROWS_TO_ZOOM:
+        return 1
     bends = (min(max(abs(x - corner[0]), abs(y - corner[1])) for x, y in each.points) for each in series)
     farthest = max(bends)
     return next((span for span in _ZOOMS if 0 < 2 * farthest <= span), 1)

@@ -28,7 +28,7 @@ def report_charts(
         charts += [precision_recall_chart(classes, labels), roc_chart(classes, labels)]
     if len(curves.by_length) > 1:
         bands = [(_band(each.shortest, each.longest), each) for each in curves.by_length]
-        charts.append(_group_chart("length", _("Accuracy by length"), _("Characters"), bands))
+        charts.append(_group_chart("length", _("Accuracy by length in characters"), _("Length"), bands))
     if len(curves.by_source) > 1:
         sources: list[tuple[str, Group]] = [
             (each.source or _("No source"), each) for each in curves.by_source

@@ -44,7 +44,7 @@ class Choice:
 
 
 def threshold_choices(curves: Curves, *, coverage: float = 1, confidence: float = 0.9) -> list[Choice]:
-    """None if no threshold decides a row. The one most like the model's own rule is selected."""
+    """Empty if no threshold decides a row. The one most like the model's own rule is selected."""
     if not curves.thresholds[0].decided_rows:
         return []
     nearest = min(
