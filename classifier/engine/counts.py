@@ -1,7 +1,7 @@
 """Counts features by class. Counts add up, so texts may arrive in any chunks and any order."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -38,12 +38,13 @@ class Counts:
     def feature_totals(self) -> Integers:
         return self.table @ np.ones(len(self.labels), self.table.dtype)
 
+    @property
+    def size(self) -> int:
+        """The number of features, for smoothing."""
+        return len(self.vocabulary)
+
     def at_least(self, minimum: int) -> "Counts":
-        """The features seen this often. A listed keyword needs only to have been seen."""
-        keep = self.feature_totals >= minimum
-        if minimum > 1:
-            keep |= self.vocabulary.of_kind(FeatureKind.KEYWORD) & (self.feature_totals > 0)
-        return self.select(keep)
+        return self.select(frequent(self.vocabulary, self.feature_totals, minimum))
 
     def strongest(self, number: int) -> "Counts":
         """The features whose spread over the classes is least like chance, by χ², and listed keywords."""
@@ -72,6 +73,30 @@ class Counts:
         return Counts(self.labels, documents, self.vocabulary, self.table - taken)
 
 
+@dataclass(frozen=True)
+class Excerpt(Counts):
+    """Some features of a larger table, with the sums that give them the weights that they have there."""
+
+    whole_size: int
+    whole_totals: Integers
+
+    @property
+    def size(self) -> int:
+        return self.whole_size
+
+    @cached_property
+    def class_totals(self) -> Integers:
+        return self.whole_totals
+
+
+def frequent(vocabulary: Vocabulary, totals: Integers, minimum: int) -> Flags:
+    """The features seen this often. A listed keyword needs only to have been seen."""
+    keep = totals >= minimum
+    if minimum > 1:
+        keep |= vocabulary.of_kind(FeatureKind.KEYWORD) & (totals > 0)
+    return keep
+
+
 class Tally:
     """Gathers examples into Counts. With `once`, a feature counts once in each text."""
 
@@ -84,9 +109,12 @@ class Tally:
         for label, text in examples:
             texts[label].append(text)
         for label, its_texts in texts.items():
-            for batch in prepared(its_texts, self._features, _SORT_CHARACTERS):
-                self._classes[label].add(batch)
+            self.add_texts(label, its_texts)
         return self
+
+    def add_texts(self, label: str, texts: Sequence[str]) -> None:
+        for batch in prepared(texts, self._features, _SORT_CHARACTERS):
+            self._classes[label].add(batch)
 
     @property
     def labels(self) -> tuple[str, ...]:

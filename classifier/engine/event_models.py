@@ -29,7 +29,7 @@ class Denominator:
 
 
 def _occurrences(counts: Counts) -> Denominator:
-    return Denominator(counts.class_totals, len(counts.vocabulary))
+    return Denominator(counts.class_totals, counts.size)
 
 
 def _documents(counts: Counts) -> Denominator:

@@ -60,12 +60,13 @@ def judged(model: Model, trials: Sequence[Trial]) -> tuple[Model, Floats, Intege
     return model, judgement.probabilities[whole], judgement.favoured[whole]
 
 
-def with_findings(model: Model, trials: Sequence[Trial]) -> Model:
+def with_findings(model: Model, trials: Sequence[Trial], *, spare_thresholds: bool = True) -> Model:
     model.check_labels()
     if not trials:
         return model
     model, probabilities, favoured = judged(model, trials)
-    model = replace(model, bits_a_word=_top_k_thresholds(model, trials))
+    if spare_thresholds or model.recipe.rule.name == "top-k":
+        model = replace(model, bits_a_word=_top_k_thresholds(model, trials))
     recipe = model.recipe
     if recipe.rule.name in TEXT_RULES:
         favoured = np.concatenate([_by_text_rule(model, trial) for trial in trials])
