@@ -19,7 +19,6 @@ from benchmarks.measuring import Targets, seconds
 from benchmarks.site import User, running_site
 
 FILES = sorted(data.WENYAN_TRAIN.glob("*.tsv.gz"))
-CHOICES = {"split": "train", "duplicates": "skip", "conflicts": "keep"}
 
 
 def _bare_import(path: Path) -> None:
@@ -31,19 +30,6 @@ def _bare_import(path: Path) -> None:
                 rows = csv.reader(lines, delimiter="\t", quoting=csv.QUOTE_NONE)
                 next(rows)
                 database.executemany("INSERT INTO rows (label, text, source) VALUES (?, ?, ?)", rows)
-
-
-def _import(user: User, project: str, files: dict[str, bytes]) -> tuple[str, float, float]:
-    """The new corpus's address, the seconds to the preview, and the seconds from confirming to landing."""
-    start = time.perf_counter()
-    address = user.post(f"{project}import/", files=[("uploads", file) for file in files.items()]).headers[
-        "Location"
-    ]
-    user.wait_for_job(address)
-    previewed = time.perf_counter()
-    user.post(address, name="Corpus", **CHOICES)
-    user.wait_for_job(address)
-    return user.http.get(address).headers["Location"], previewed - start, time.perf_counter() - previewed
 
 
 def _keep_editing(user: User, corpus: str, stop: Event) -> list[tuple[bool, float]]:
@@ -67,7 +53,7 @@ def _peak_megabytes(process: psutil.Process, stop: Event) -> float:
 
 
 def _page_seconds(user: User, address: str) -> float:
-    return median(seconds(lambda: user.http.get(address).raise_for_status()) for _ in range(15))
+    return median(seconds(lambda: user.open(address)) for _ in range(15))
 
 
 def main() -> None:
@@ -76,7 +62,7 @@ def main() -> None:
         bare = seconds(lambda: _bare_import(Path(folder, "bare.sqlite3")), repeats=2)
         project = user.post("/projects/", name="Benchmark").headers["Location"]
         thousand = "".join(f"{label}\t{text}\n" for label, text in data.wenyan_train()[:1_000])
-        small, _, _ = _import(user, project, {"small.tsv": thousand.encode()})
+        small, _, _ = user.import_files(project, {"small.tsv": thousand.encode()})
         small_page, editor, stop = _page_seconds(user, small), user.invite(project, "second"), Event()
         with ThreadPoolExecutor() as pool:
             edits, peak = (
@@ -84,8 +70,8 @@ def main() -> None:
                 pool.submit(_peak_megabytes, worker, stop),
             )
             try:
-                large, preview, landing = _import(
-                    user, project, {file.name: file.read_bytes() for file in FILES}
+                large, preview, landing = user.import_files(
+                    project, {file.name: file.read_bytes() for file in FILES}
                 )
             finally:
                 stop.set()

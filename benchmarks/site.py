@@ -16,6 +16,7 @@ import psutil
 from benchmarks.data import ROOT
 
 _PASSWORD = "only for this benchmark"
+_CHOICES = {"split": "train", "duplicates": "skip", "conflicts": "keep"}
 
 
 class User:
@@ -32,6 +33,20 @@ class User:
     def wait_for_job(self, address: str) -> None:
         while 'id="progress"' in self.http.get(address).text:
             time.sleep(0.2)
+
+    def open(self, address: str) -> httpx.Response:
+        return self.http.get(address).raise_for_status()
+
+    def import_files(self, project: str, files: dict[str, bytes]) -> tuple[str, float, float]:
+        """The new corpus's address, and the seconds until the preview and from there to the landing."""
+        start = time.perf_counter()
+        uploads = [("uploads", file) for file in files.items()]
+        address = self.post(f"{project}import/", files=uploads).headers["Location"]
+        self.wait_for_job(address)
+        previewed = time.perf_counter()
+        self.post(address, name="Corpus", **_CHOICES)
+        self.wait_for_job(address)
+        return self.http.get(address).headers["Location"], previewed - start, time.perf_counter() - previewed
 
     def invite(self, project: str, name: str) -> "User":
         page = self.post(f"{project}members/", role=2, places=1).text

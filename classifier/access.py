@@ -22,6 +22,8 @@ from classifier.models import (
     Membership,
     Project,
     Report,
+    ReportRow,
+    Review,
     Role,
     Row,
     TrainedModel,
@@ -29,7 +31,7 @@ from classifier.models import (
 )
 from classifier.services import built_in, trained_models
 
-InProject = TypeVar("InProject", Corpus, Import, Job, Membership, Report, TrainedModel, WordList)
+InProject = TypeVar("InProject", Corpus, Import, Job, Membership, Report, Review, TrainedModel, WordList)
 
 
 class SignedInRequest(HttpRequest):
@@ -73,6 +75,10 @@ def row(corpus: Corpus, pk: int) -> Row:
     return found
 
 
+def report_row(report: Report, pk: int) -> ReportRow:
+    return get_object_or_404(report.rows, pk=pk)
+
+
 def require_administrator(request: HttpRequest) -> None:
     if not request.user.is_superuser:
         raise Http404
@@ -102,7 +108,7 @@ class ChosenModel:
 
 
 def built_in_names() -> dict[str, str]:
-    return {built_in.DEFAULT: _("Default (most accurate)"), built_in.CLASSIC: _("Classic (check by hand)")}
+    return {key: _(title) for key, title in built_in.TITLES.items()}
 
 
 def model_choices(request: HttpRequest) -> dict[str, str]:

@@ -1,12 +1,14 @@
 from classifier.models import Job
-from classifier.services import imports, jobs, reports, running, trained_models
+from classifier.services import imports, jobs, learning_curves, reports, reviews, running, training
 from nbsite.celery import app
 
 HANDLERS = {
     Job.Kind.PREVIEW.value: imports.run_preview,
     Job.Kind.IMPORT.value: imports.run_import,
-    Job.Kind.TRAIN.value: trained_models.run_training,
+    Job.Kind.TRAIN.value: training.run_training,
     Job.Kind.REPORT.value: reports.run_report,
+    Job.Kind.LEARNING_CURVE.value: learning_curves.run_learning_curve,
+    Job.Kind.REVIEW.value: reviews.run_review,
 }
 
 

@@ -4,7 +4,8 @@ from contextlib import contextmanager
 
 from django.db import connection
 
-from classifier.services import jobs
+from classifier.services import jobs, running
+from classifier.tasks import HANDLERS
 from nbsite.celery import app, prepare_embedded_broker
 from tests.processes import MANAGE, eventually
 
@@ -23,6 +24,13 @@ def running_worker():
     ) as process:
         eventually(jobs.worker_is_alive)
         yield process
+
+
+def ran(job):
+    """Runs it in this process, for tests that are not about the worker."""
+    running.run_job(job.pk, HANDLERS)
+    job.refresh_from_db()
+    return job
 
 
 def finished(job):

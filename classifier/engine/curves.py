@@ -8,7 +8,8 @@ import numpy as np
 from classifier.engine.arrays import Flags, Floats
 from classifier.engine.predictions import Predictions
 from classifier.engine.recipe import Frozen
-from classifier.engine.rules import _ROUNDING
+from classifier.engine.rules import ROUNDING
+from classifier.engine.uncertainty import interval
 
 # Finer near 1, where a good model has most of its rows.
 THRESHOLDS = tuple(
@@ -108,7 +109,7 @@ def _thresholds(predictions: Predictions) -> tuple[AtThreshold, ...]:
     decidable = predictions.highest[predictions.likeliest >= 0]
     right = predictions.highest[predictions.likeliest == predictions.truth]
     return tuple(
-        AtThreshold(threshold, *(int((each >= threshold - _ROUNDING).sum()) for each in (decidable, right)))
+        AtThreshold(threshold, *(int((each >= threshold - ROUNDING).sum()) for each in (decidable, right)))
         for threshold in THRESHOLDS
     )
 
@@ -149,11 +150,8 @@ def _thinned(xs: Floats, ys: Floats) -> tuple[tuple[float, ...], tuple[float, ..
 
 
 def _group(right: Flags) -> tuple[int, int, tuple[float, float]]:
-    from scipy.stats import binomtest
-
     rows, hits = len(right), int(right.sum())
-    low, high = binomtest(hits, rows).proportion_ci(method="wilson")
-    return rows, hits, (float(low), float(high))
+    return rows, hits, interval(hits, rows) or (0, 1)
 
 
 def _by_length(lengths: Sequence[int], right: Flags) -> tuple[LengthBand, ...]:

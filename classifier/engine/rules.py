@@ -9,7 +9,7 @@ from classifier.engine.arrays import Floats, Integers
 from classifier.engine.recipe import Rule
 
 # Sums taken in another order differ in their last digits, which must not tip a verdict.
-_ROUNDING = 1e-9
+ROUNDING = 1e-9
 
 
 # These read the text itself, and always decide. See text_rules.py.
@@ -44,10 +44,10 @@ def decide(rule: Rule, scores: Floats, probabilities: Floats) -> Decisions:
         return Decisions(scores.argmax(axis=1), np.full(len(scores), Outcome.DECIDED))
     ranked_by = probabilities if rule.name == "confidence" else scores
     margin = lead(ranked_by)
-    outcomes = np.where(margin > _ROUNDING, Outcome.DECIDED, Outcome.TIE)
+    outcomes = np.where(margin > ROUNDING, Outcome.DECIDED, Outcome.TIE)
     if rule.name == "ratio":
-        outcomes[margin < np.log2(rule.ratio) - _ROUNDING] = Outcome.LOW_RATIO
+        outcomes[margin < np.log2(rule.ratio) - ROUNDING] = Outcome.LOW_RATIO
     elif rule.name == "confidence":
-        outcomes[probabilities.max(axis=1) < rule.confidence - _ROUNDING] = Outcome.LOW_CONFIDENCE
+        outcomes[probabilities.max(axis=1) < rule.confidence - ROUNDING] = Outcome.LOW_CONFIDENCE
     outcomes[np.isneginf(scores.max(axis=1))] = Outcome.IMPOSSIBLE
     return Decisions(ranked_by.argmax(axis=1), outcomes)

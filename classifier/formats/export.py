@@ -4,7 +4,7 @@ import codecs
 import csv
 import json
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from io import StringIO
 from itertools import chain
@@ -69,23 +69,39 @@ def _write_fasttext(rows: Iterable[ExportRow], out: BinaryIO) -> None:
 
 
 def _write_xlsx(rows: Iterable[ExportRow], out: BinaryIO) -> None:
+    write_workbook({"Sheet1": chain([HEADER], rows)}, out, widths=(12, 80))
+
+
+def write_workbook(
+    sheets: Mapping[str, Iterable[Sequence[object]]], out: BinaryIO, widths: Sequence[int] = (24, *[14] * 10)
+) -> None:
+    """Text stays text, however much it looks like a formula, a link or a number."""
     from xlsxwriter import Workbook
 
-    with (
-        TemporaryDirectory() as scratch,
-        Workbook(out, {"constant_memory": True, "tmpdir": scratch, "use_zip64": True}) as book,
-    ):
-        sheet = book.add_worksheet()
-        sheet.set_column(1, 1, 80)
-        sheet.freeze_panes(1, 0)
-        for number, row in enumerate(chain([HEADER], rows)):
-            _check_fits_xlsx(number, row)
-            for column, cell in enumerate(row):
-                if cell:
-                    sheet.write_string(number, column, cell)
+    options = {"constant_memory": True, "use_zip64": True, "default_date_format": "yyyy-mm-dd hh:mm:ss"}
+    with TemporaryDirectory() as scratch, Workbook(out, options | {"tmpdir": scratch}) as book:
+        for name, rows in sheets.items():
+            sheet = book.add_worksheet(name)
+            sheet.freeze_panes(1, 0)
+            for column, width in enumerate(widths):
+                sheet.set_column(column, column, width)
+            for number, row in enumerate(rows):
+                _check_fits_xlsx(number, [cell for cell in row if isinstance(cell, str)])
+                for column, cell in enumerate(row):
+                    if cell not in ("", None):
+                        (sheet.write_string if isinstance(cell, str) else sheet.write)(number, column, cell)
 
 
-def _check_fits_xlsx(number: int, row: ExportRow) -> None:
+def fitted_cell(cell: object) -> object:
+    """For a sheet that is read rather than imported: a text that xlsx cannot hold is cut short."""
+    if not isinstance(cell, str):
+        return cell
+    overlap = XLSX_OVERLAP.search(cell)
+    end = min(overlap.start() if overlap else len(cell), XLSX_CELL_CHARACTERS // 2)
+    return cell if end == len(cell) else f"{cell[:end]}…"
+
+
+def _check_fits_xlsx(number: int, row: Sequence[str]) -> None:
     if number >= XLSX_ROWS:
         raise InputError(
             gettext_noop("An xlsx sheet holds at most %(limit)s rows. Export as CSV or JSON Lines instead."),

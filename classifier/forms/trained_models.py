@@ -5,8 +5,8 @@ from django.utils.translation import gettext_lazy as _
 
 from classifier.forms.fields import NameForm
 from classifier.forms.recipes import RecipeForm
-from classifier.models import Corpus, Project, Split, WordList
-from classifier.services.trained_models import Order
+from classifier.models import Corpus, Project, WordList
+from classifier.services.training import Order
 
 PRESET_NAMES = {
     "fast": _("Fast: plain counting, for a first try on any text."),
@@ -74,22 +74,3 @@ class TrainForm(NameForm, RecipeForm):
         corpus_ids, list_ids = ([each.pk for each in chosen.get(name, ())] for name in ("corpora", "lists"))
         changes = self.changes() | ({"keywords_only": True} if chosen.get("keywords_only") else {})
         return Order(chosen["name"], chosen["preset"], corpus_ids, list_ids, changes)
-
-
-class ReportForm(forms.Form):
-    model = forms.ChoiceField(label=_("Model"))
-    corpus = forms.ModelChoiceField(Corpus.objects.none(), label=_("Corpus"), empty_label=None)
-    split = forms.ChoiceField(
-        label=_("Which rows"),
-        required=False,
-        initial=Split.TEST,
-        choices=[(Split.TEST, _("Test rows")), ("", _("All rows"))],
-        help_text=_("Rows that the model learned from make it look better than it is."),
-    )
-
-    def __init__(self, data: Any, *, project: Project, built_in: dict[str, str], **options: Any) -> None:
-        super().__init__(data, **options)
-        self.fields["model"].choices = {
-            str(each.pk): str(each) for each in project.trained_models.all()
-        } | built_in
-        self.fields["corpus"].queryset = project.corpora.all()

@@ -3,12 +3,16 @@ from classifier.models.corpora import Corpus, Import, Row, RowCount, Split, Uplo
 from classifier.models.files import FileChunk, StoredFile
 from classifier.models.jobs import Job, Worker
 from classifier.models.projects import Activity, Membership, Project, Role
-from classifier.models.trained import Report, TrainedModel
+from classifier.models.reports import Report, ReportRow
+from classifier.models.reviews import ConfirmedRow, Decision, Review, ReviewItem
+from classifier.models.trained import TrainedModel
 from classifier.models.word_lists import WordList
 
 __all__ = [
     "Activity",
+    "ConfirmedRow",
     "Corpus",
+    "Decision",
     "FailedLogin",
     "FileChunk",
     "Import",
@@ -17,6 +21,9 @@ __all__ = [
     "Membership",
     "Project",
     "Report",
+    "ReportRow",
+    "Review",
+    "ReviewItem",
     "Role",
     "Row",
     "RowCount",

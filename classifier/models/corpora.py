@@ -4,7 +4,7 @@ from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 from classifier.models.projects import NAME_LENGTH, Authored, Project
-from classifier.models.stored_files import delete_file, random_name
+from classifier.models.stored_files import delete_files, random_name
 
 LABEL_LENGTH = 100
 
@@ -68,7 +68,7 @@ class Upload(models.Model):
         return self.name
 
 
-post_delete.connect(delete_file, Upload)
+post_delete.connect(delete_files, Upload)
 
 
 class Row(models.Model):

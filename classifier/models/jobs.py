@@ -1,10 +1,16 @@
+from typing import Any
+
 from django.db import models
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 from classifier.models.corpora import Import
 from classifier.models.projects import Authored
-from classifier.models.trained import Report, TrainedModel
+from classifier.models.reports import Report
+from classifier.models.reviews import Review
+from classifier.models.trained import TrainedModel
+
+TITLE_LENGTH = 300
 
 
 class Job(Authored):
@@ -15,6 +21,8 @@ class Job(Authored):
         IMPORT = "import", _("Importing")
         TRAIN = "train", _("Training a model")
         REPORT = "report", _("Testing a model")
+        LEARNING_CURVE = "learning-curve", _("Drawing a learning curve")
+        REVIEW = "review", _("Finding rows to review")
 
     class Status(models.TextChoices):
         QUEUED = "queued", _("Waiting for a worker")
@@ -30,11 +38,12 @@ class Job(Authored):
         CALIBRATING = "calibrating", _("Checking on held-out rows")
         FITTING = "fitting", _("Learning from all the rows")
         SCORING = "scoring", _("Classifying the rows")
+        MEASURING = "measuring", _("Working out the figures")
 
     ACTIVE = (Status.QUEUED, Status.RUNNING)
 
     kind = models.CharField(max_length=20, choices=Kind)
-    title = models.CharField(max_length=300)
+    title = models.CharField(max_length=TITLE_LENGTH)
     arguments = models.JSONField(default=dict)
     status = models.CharField(max_length=20, choices=Status, default=Status.QUEUED, db_index=True)
     stage = models.CharField(max_length=20, choices=Stage, blank=True)
@@ -49,6 +58,8 @@ class Job(Authored):
     batch = models.ForeignKey(Import, models.CASCADE, null=True)
     model = models.ForeignKey(TrainedModel, models.SET_NULL, null=True)
     report = models.ForeignKey(Report, models.SET_NULL, null=True)
+    review = models.ForeignKey(Review, models.SET_NULL, null=True)
+    successor = models.ForeignKey("self", models.SET_NULL, null=True, related_name="+")  # started by this one
 
     class Meta(Authored.Meta):
         default_related_name = "jobs"
@@ -58,6 +69,12 @@ class Job(Authored):
 
     def get_absolute_url(self) -> str:
         return reverse("job", args=[self.pk])
+
+    @property
+    def result(self) -> Any:
+        """Where someone who follows the job goes on to. An import's page shows its own jobs."""
+        made = self.successor or self.model or self.report or self.review
+        return self.batch or (made if self.status == self.Status.DONE else None)
 
     @property
     def is_active(self) -> bool:

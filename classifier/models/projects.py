@@ -17,6 +17,8 @@ class Role(models.IntegerChoices):
 class Project(models.Model):
     name = models.CharField(_("Name"), max_length=NAME_LENGTH)
     created = models.DateTimeField(auto_now_add=True)
+    # Each model name's last version, so that a deleted version's number is never used again.
+    model_versions = models.JSONField(default=dict)
 
     # The role of the user that access.py loaded it for.
     role: int = 0

@@ -11,5 +11,7 @@ def random_name(instance: models.Model, filename: str) -> str:
     return f"{instance._meta.model_name}/{uuid4().hex}"
 
 
-def delete_file(instance: Any, **signal: Any) -> None:
-    transaction.on_commit(partial(instance.file.delete, save=False))
+def delete_files(instance: models.Model, **signal: Any) -> None:
+    for field in instance._meta.fields:
+        if isinstance(field, models.FileField):
+            transaction.on_commit(partial(getattr(instance, field.name).delete, save=False))

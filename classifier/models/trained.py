@@ -3,7 +3,7 @@ from django.db.models.signals import post_delete
 from django.urls import reverse
 
 from classifier.models.projects import NAME_LENGTH, Authored
-from classifier.models.stored_files import delete_file, random_name
+from classifier.models.stored_files import delete_files, random_name
 
 
 class TrainedModel(Authored):
@@ -12,7 +12,10 @@ class TrainedModel(Authored):
     name = models.CharField(max_length=NAME_LENGTH)
     version = models.PositiveIntegerField()
     file = models.FileField(upload_to=random_name)
+    # Of its training texts, to find them again among test rows.
+    fingerprints = models.FileField(upload_to=random_name, blank=True)
     preset = models.CharField(max_length=20)
+    order = models.JSONField(null=True)  # how to train it again
     corpus_names = models.JSONField()
     list_names = models.JSONField()
     rows = models.PositiveIntegerField()
@@ -29,28 +32,4 @@ class TrainedModel(Authored):
         return reverse("model", args=[self.pk])
 
 
-post_delete.connect(delete_file, TrainedModel)
-
-
-class Report(Authored):
-    """What a model scored on a corpus. It stays as it is when the corpus changes."""
-
-    model = models.ForeignKey(TrainedModel, models.CASCADE, null=True)
-    built_in = models.CharField(max_length=20, blank=True)  # where `model` is empty
-    corpus_name = models.CharField(max_length=NAME_LENGTH)
-    split = models.CharField(max_length=5, blank=True)
-    accuracy = models.FloatField()
-    findings = models.JSONField()
-
-    class Meta(Authored.Meta):
-        default_related_name = "reports"
-
-    def __str__(self) -> str:
-        return self.corpus_name
-
-    def get_absolute_url(self) -> str:
-        return reverse("report", args=[self.pk])
-
-    @property
-    def model_key(self) -> str:
-        return self.built_in or str(self.model_id)
+post_delete.connect(delete_files, TrainedModel)

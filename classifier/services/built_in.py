@@ -6,9 +6,11 @@ from pathlib import Path
 
 from classifier.engine import model_file
 from classifier.engine.model import Model
+from classifier.errors import gettext_noop
 
 DEFAULT = "default"
 CLASSIC = "classic"
+TITLES = {DEFAULT: gettext_noop("Default (most accurate)"), CLASSIC: gettext_noop("Classic (check by hand)")}
 PATHS = {name: Path(__file__).parent.parent / "data" / f"{name}.wenbai" for name in (DEFAULT, CLASSIC)}
 
 

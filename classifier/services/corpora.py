@@ -1,9 +1,10 @@
-from collections.abc import Callable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
 from django.contrib.auth.models import User
 from django.db import transaction
-from django.db.models import Q, QuerySet
+from django.db.models import Q, QuerySet, Sum
 
 from classifier.engine.counts import Example
 from classifier.engine.positions import titled
@@ -45,13 +46,29 @@ def stream(corpus: Corpus, rows: QuerySet[Row], *fields: str) -> Iterator[tuple[
             yield row[1:]
 
 
+def labelled_sizes(sources: Iterable[Corpus], split: str) -> Counter[str]:
+    """How many rows each label has in one split, or in both if it is empty."""
+    counts = RowCount.objects.filter(_labelled(split), corpus__in=sources)
+    return Counter(dict(counts.values_list("label").annotate(Sum("rows")).order_by("label")))
+
+
+def labelled_rows(
+    sources: Sequence[Corpus], split: str, counter: Callable[[int], Callable[[], None]], *fields: str
+) -> Iterator[tuple[Any, ...]]:
+    """`counter` gets their number, and gives what to call for each."""
+    count = counter(labelled_sizes(sources, split).total())
+    for corpus in sources:
+        for row in stream(corpus, corpus.rows.filter(_labelled(split)), *fields):
+            count()
+            yield row
+
+
 def labelled_examples(
     sources: Sequence[Corpus], split: str, counter: Callable[[int], Callable[[], None]]
 ) -> Iterator[Example]:
-    """The labelled rows of one split, or of both if it is empty. `counter` gets their number."""
-    wanted = ~Q(label="") & (Q(split=split) if split else Q())
-    count = counter(sum(RowCount.objects.filter(wanted, corpus__in=sources).values_list("rows", flat=True)))
-    for corpus in sources:
-        for label, title, text in stream(corpus, corpus.rows.filter(wanted), "label", "title", "text"):
-            count()
-            yield label, titled(title, text)
+    for label, title, text in labelled_rows(sources, split, counter, "label", "title", "text"):
+        yield label, titled(title, text)
+
+
+def _labelled(split: str) -> Q:
+    return ~Q(label="") & (Q(split=split) if split else Q())

@@ -2,8 +2,8 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import NamedTuple
+from dataclasses import asdict, dataclass, field
+from typing import Any, NamedTuple
 
 from classifier.engine.counts import Example
 from classifier.engine.evaluation import Evaluation
@@ -68,6 +68,16 @@ def evaluate(
     if not findings.evaluation.rows and not findings.unmapped:
         raise InputError(gettext_noop("There are no labelled rows to test."))
     return findings
+
+
+def scores(evaluation: Evaluation) -> dict[str, Any]:
+    names = (
+        *("rows", "right", "wrong", "undecided", "accuracy", "accuracy_interval", "coverage"),
+        *("accuracy_decided", "accuracy_decided_interval", "macro_f1", "baseline"),
+    )
+    return {name: getattr(evaluation, name) for name in names} | {
+        "classes": [asdict(each) for each in evaluation.classes]
+    }
 
 
 def class_named(label: str, classes: Sequence[str]) -> str | None:

@@ -1,12 +1,12 @@
 """Writes an import's rows. They stay hidden until `land` shows them all at once."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, compress
+from collections.abc import Sequence
+from itertools import compress
 from typing import Literal
 
 from django.conf import settings
-from django.db import connection, transaction
+from django.db import transaction
 from django.db.models import Exists
 from msgspec import Struct
 
@@ -15,18 +15,13 @@ from classifier.errors import gettext_noop
 from classifier.formats import ReadOptions, Record, Source
 from classifier.models import Import, Job, Row, Split
 from classifier.models.corpora import length_band
-from classifier.services import activity, projects, row_counts
+from classifier.services import activity, bulk, projects, row_counts
 from classifier.services.reading import Reading
 from classifier.services.repeats import ConflictPolicy, DuplicatePolicy, Repeats
 from classifier.services.row_counts import Cell
 from classifier.services.running import Progress
 
-# A transaction this size holds SQLite's write lock for a fraction of a second.
-_CHUNK_ROWS = 20_000
-_CHUNK_CHARACTERS = 4_000_000
-
-_ROWS_A_STATEMENT = 100
-_COLUMNS = "label, split, length_band, corpus_id, batch_id, title, source, text, version"
+_COLUMNS = "label", "split", "length_band", "corpus_id", "batch_id", "title", "source", "text", "version"
 
 
 class Choices(Struct, frozen=True):
@@ -41,7 +36,8 @@ def store_hidden(
     options = ReadOptions(**batch.options)
     kept = repeats.kept(choices.duplicates, choices.conflicts)
     total, cells = int(kept.sum()), Counter[Cell]()
-    for chunk in _chunks(compress(Reading().records(sources, options, settings.LIMITS), kept)):
+    records = compress(Reading().records(sources, options, settings.LIMITS), kept)
+    for chunk in bulk.chunks(records, lambda record: len(record.text)):
         values = [
             (
                 r.label,
@@ -52,26 +48,15 @@ def store_hidden(
                 r.title,
                 r.source,
                 r.text,
+                1,
             )
             for r in chunk
         ]
         cells.update({Cell(*cell): rows for cell, rows in Counter(row[:3] for row in values).items()})
         with transaction.atomic():
             progress.report(Job.Stage.STORING, cells.total() / total)
-            _insert(values)
+            bulk.insert(Row, _COLUMNS, values)
     return cells
-
-
-def _insert(rows: list[tuple]) -> None:
-    """Plain SQL, because bulk_create takes several times as long."""
-    with connection.cursor() as cursor:
-        for start in range(0, len(rows), _ROWS_A_STATEMENT):
-            group = rows[start : start + _ROWS_A_STATEMENT]
-            places = ", ".join(["(%s, %s, %s, %s, %s, %s, %s, %s, 1)"] * len(group))
-            cursor.execute(
-                f"INSERT INTO {Row._meta.db_table} ({_COLUMNS}) VALUES {places}",
-                list(chain.from_iterable(group)),
-            )
 
 
 @transaction.atomic
@@ -92,7 +77,7 @@ def remove_hidden(batch: Import, job: Job) -> None:
     """A piece at a time, so that other users' edits need not wait. Stops if a later run has taken over."""
     later_runs = batch.jobs.filter(status=Job.Status.RUNNING).exclude(pk=job.pk, attempt=job.attempt)
     hidden = Row.objects.filter(~Exists(later_runs), batch=batch, batch__landed=False)
-    while Row.objects.filter(pk__in=hidden.values("pk")[:_CHUNK_ROWS]).delete()[0]:
+    while Row.objects.filter(pk__in=hidden.values("pk")[: bulk.CHUNK_ROWS]).delete()[0]:
         pass
 
 
@@ -101,15 +86,3 @@ def _split(record: Record, choices: Choices) -> str:
         return choices.split
     # By the text, so that equal texts never fall on both sides.
     return Split.TEST.value if (text_hash(record.text) >> 16) % 5 == 0 else Split.TRAIN.value
-
-
-def _chunks(records: Iterable[Record]) -> Iterator[list[Record]]:
-    chunk, characters = [], 0
-    for record in records:
-        chunk.append(record)
-        characters += len(record.text)
-        if len(chunk) >= _CHUNK_ROWS or characters >= _CHUNK_CHARACTERS:
-            yield chunk
-            chunk, characters = [], 0
-    if chunk:
-        yield chunk

@@ -7,10 +7,13 @@ from functools import partial
 import msgspec
 from django.contrib.auth.models import User
 from django.db import transaction
+from django.db.models import Model
 from django.utils import timezone
+from django.utils.text import Truncator
 
 from classifier.errors import InputError, gettext_noop
-from classifier.models import Import, Job, Project, Worker
+from classifier.models import Job, Project, Worker
+from classifier.models.jobs import TITLE_LENGTH
 
 TASK_NAME = "wenbai.run_job"
 # Workers show life every three seconds, and pages ask every second: a dead worker is reported within 15.
@@ -22,15 +25,20 @@ logger = logging.getLogger(__name__)
 def submit(
     project: Project,
     *,
-    user: User,
+    user: User | None,
     kind: Job.Kind,
     title: str,
     arguments: msgspec.Struct | None = None,
-    batch: Import | None = None,
+    **about: Model,
 ) -> Job:
     stored = msgspec.to_builtins(arguments or {})
     job = project.jobs.create(
-        author=user, kind=kind, title=title, arguments=stored, batch=batch, touched=timezone.now()
+        author=user,
+        kind=kind,
+        title=Truncator(title).chars(TITLE_LENGTH),
+        arguments=stored,
+        touched=timezone.now(),
+        **about,
     )
     transaction.on_commit(partial(send, job.pk))
     return job

@@ -1,7 +1,7 @@
 """Changes to a corpus's rows, singly and in bulk."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from django.contrib.auth.models import User
 from django.db import transaction
@@ -14,6 +14,7 @@ from classifier.models.corpora import length_band
 from classifier.services import activity, projects, row_counts
 from classifier.services.row_counts import Cell
 
+_IDS_A_QUERY = 10_000
 _MOVES = {
     Split.TRAIN: gettext_noop("moved rows of “%(corpus)s” to training (%(count)s)"),
     Split.TEST: gettext_noop("moved rows of “%(corpus)s” to test (%(count)s)"),
@@ -83,13 +84,39 @@ def move(corpus: Corpus, rows: QuerySet[Row], *, user: User, split: Split) -> in
 
 
 @transaction.atomic
+def move_ids(corpus: Corpus, ids: Sequence[int], *, user: User, split: Split) -> int:
+    """For more rows than one query can name."""
+    pieces = (ids[start : start + _IDS_A_QUERY] for start in range(0, len(ids), _IDS_A_QUERY))
+    count = sum(_update(corpus, corpus.rows.filter(pk__in=piece), split=split.value) for piece in pieces)
+    activity.record(corpus.project, user, _MOVES[split], corpus=corpus, count=count)
+    return count
+
+
+@transaction.atomic
 def delete(corpus: Corpus, rows: QuerySet[Row], *, user: User) -> int:
-    projects.lock(corpus.project)
-    row_counts.adjust(corpus, removed=row_counts.count(rows))
-    count, _ = rows.delete()
+    count = remove(corpus, rows)
     what = gettext_noop("deleted rows from “%(corpus)s” (%(count)s)")
     activity.record(corpus.project, user, what, corpus=corpus, count=count)
     return count
+
+
+# The next three leave the transaction and the activity list to their caller.
+def set_label(corpus: Corpus, rows: QuerySet[Row], label: str) -> int:
+    return _update(corpus, rows, label=label)
+
+
+def remove(corpus: Corpus, rows: QuerySet[Row]) -> int:
+    projects.lock(corpus.project)
+    row_counts.adjust(corpus, removed=row_counts.count(rows))
+    return rows.delete()[0]
+
+
+def restore(corpus: Corpus, row: Row) -> None:
+    """Puts a removed row back in its place, and in its import unless that has been undone."""
+    projects.lock(corpus.project)
+    row.batch = corpus.imports.filter(pk=row.batch_id or 0).first()
+    row.save(force_insert=True)
+    row_counts.adjust(corpus, added=_cell(row))
 
 
 def _update(corpus: Corpus, rows: QuerySet[Row], **change: str) -> int:

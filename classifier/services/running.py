@@ -61,6 +61,13 @@ class Run(Progress):
         self._update(stage=stage, progress=share)
 
     @contextmanager
+    def writing(self) -> Iterator[None]:
+        """What is stored inside this is stored only while the job is still this attempt's."""
+        with transaction.atomic():
+            self._update()
+            yield
+
+    @contextmanager
     def finishing(self) -> Iterator[None]:
         """What is stored inside this lands together with the job's end, or not at all."""
         with transaction.atomic():

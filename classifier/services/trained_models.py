@@ -1,97 +1,48 @@
-"""Training a project's models, and loading them."""
+"""A project's stored models: adding versions, loading them and deleting them."""
 
-from collections.abc import Iterable
-from functools import lru_cache, partial
-from typing import Any
+from dataclasses import replace
+from functools import lru_cache
 
-import msgspec
+import numpy as np
 from django.conf import settings
 from django.contrib.auth.models import User
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 from django.db import transaction
+from msgspec import structs
 
-from classifier.engine import model_file, presets
+from classifier.engine import model_file
+from classifier.engine.arrays import Integers
 from classifier.engine.model import Model
-from classifier.engine.recipe import Recipe
-from classifier.engine.training import Stage
-from classifier.errors import InputError, gettext_noop
-from classifier.models import Job, Project, Split, TrainedModel, WordList
-from classifier.services import activity, corpora, jobs, projects
-from classifier.services.running import Run
+from classifier.engine.rules import TEXT_RULES
+from classifier.errors import gettext_noop
+from classifier.models import Project, TrainedModel
+from classifier.services import activity, projects
 
-_STAGE_STARTS = {Stage.COUNTING: 0, Stage.CALIBRATING: 0.6, Stage.FITTING: 0.8}
+_FINGERPRINT = np.dtype("<i8")
 
 
-class Order(msgspec.Struct, frozen=True):
-    """What to train. Rows and lists are read when the job runs, so a retry sees any corrections."""
+class Version:
+    """A model that is ready to be stored. The slow part is done here, outside any transaction."""
 
-    name: str
-    preset: str
-    corpus_ids: list[int]
-    list_ids: list[int]
-    changes: dict[str, Any] = {}  # to the preset
+    def __init__(self, stored: TrainedModel, model: Model, fingerprints: Integers | None = None) -> None:
+        stored.rows = int(model.counts.documents.sum())
+        stored.held_out_accuracy = model.held_out.accuracy if model.held_out else None
+        stored.file = ContentFile(model_file.dumps(model), "model")
+        if fingerprints is not None:
+            stored.fingerprints = ContentFile(np.unique(fingerprints).astype(_FINGERPRINT).tobytes(), "seen")
+        self._stored = stored
 
-
-def start_training(project: Project, *, user: User, order: Order) -> Job:
-    _recipes(
-        order, project.word_lists.filter(pk__in=order.list_ids)
-    )  # Refuses an impossible combination now.
-    return jobs.submit(project, user=user, kind=Job.Kind.TRAIN, title=order.name, arguments=order)
-
-
-def run_training(run: Run) -> None:
-    project, order = run.job.project, msgspec.convert(run.job.arguments, Order)
-    sources = list(project.corpora.filter(pk__in=order.corpus_ids))
-    lists = list(project.word_lists.filter(pk__in=order.list_ids))
-    _require_all(project, order)
-    model = presets.train_best(
-        corpora.labelled_examples(sources, Split.TRAIN, partial(run.counter, Job.Stage.COUNTING, end=0.6)),
-        _recipes(order, lists),
-        max_classes=settings.LIMITS.classes,
-        on_stage=lambda stage: run.report(Job.Stage(stage), _STAGE_STARTS[stage]),
-    )
-    # A corpus that was deleted meanwhile has been read only in part.
-    _require_all(project, order)
-    stored = TrainedModel(
-        project=project,
-        author=run.job.author,
-        name=order.name,
-        preset=order.preset,
-        corpus_names=[corpus.name for corpus in sources],
-        list_names=[word_list.name for word_list in lists],
-        rows=int(model.counts.documents.sum()),
-        held_out_accuracy=model.held_out.accuracy if model.held_out else None,
-    )
-    content = ContentFile(model_file.dumps(model))
-    with run.finishing():
-        projects.lock(project)
-        stored.version = _next_version(project, order.name)
-        stored.file.save("model", content)
-        Job.objects.filter(pk=run.job.pk).update(model=stored)
-        activity.record(project, stored.author, gettext_noop("trained the model “%(name)s”"), name=stored)
-
-
-def _next_version(project: Project, name: str) -> int:
-    """Finished jobs are counted, this one too, so a deleted version's number is never used again."""
-    return project.jobs.filter(kind=Job.Kind.TRAIN, status=Job.Status.DONE, title=name).count()
-
-
-def _recipes(order: Order, lists: Iterable[WordList]) -> dict[str, Recipe]:
-    # A list's kind is also the name of its field in a recipe.
-    words = {
-        kind: sorted({w for each in lists if each.kind == kind for w in each.words})
-        for kind in WordList.Kind.values
-    }
-    return presets.recipes(order.preset, order.changes | words)
-
-
-def _require_all(project: Project, order: Order) -> None:
-    for objects, ids in ((project.corpora, order.corpus_ids), (project.word_lists, order.list_ids)):
-        if objects.filter(pk__in=ids).count() < len(ids):
-            raise InputError(
-                gettext_noop("A corpus or word list that this job needs has been deleted. Start a new one.")
-            )
+    @transaction.atomic
+    def save(self) -> TrainedModel:
+        stored = self._stored
+        projects.lock(stored.project)
+        project = Project.objects.filter(pk=stored.project_id)
+        versions = project.get().model_versions
+        stored.version = versions[stored.name] = versions.get(stored.name, 0) + 1
+        project.update(model_versions=versions)
+        stored.save()
+        return stored
 
 
 def load(stored: TrainedModel) -> Model:
@@ -102,6 +53,42 @@ def load(stored: TrainedModel) -> Model:
 def _load(file_name: str) -> Model:
     with default_storage.open(file_name) as file:
         return model_file.loads(file.read(), limits=settings.LIMITS)
+
+
+def seen_texts(stored: TrainedModel) -> Integers | None:
+    """The fingerprints of its training texts, if it was trained here."""
+    if not stored.fingerprints:
+        return None
+    with stored.fingerprints.open() as file:
+        return np.frombuffer(file.read(), _FINGERPRINT)
+
+
+def previous_version(stored: TrainedModel) -> TrainedModel | None:
+    return stored.project.trained_models.filter(name=stored.name, version__lt=stored.version).first()
+
+
+def with_threshold(stored: TrainedModel, *, user: User, confidence: float) -> TrainedModel:
+    """The next version: the same weights, deciding only from this probability up."""
+    model, changes = load(stored), {"name": "confidence", "confidence": confidence, "target_accuracy": None}
+    # A text rule's accuracy says nothing about the probabilities' verdicts.
+    held_out = None if model.recipe.rule.name in TEXT_RULES else model.held_out
+    rule = structs.replace(model.recipe.rule, name="confidence", confidence=confidence)
+    recipe = structs.replace(model.recipe, rule=rule, target_accuracy=None)
+    copy = TrainedModel(
+        project=stored.project,
+        author=user,
+        name=stored.name,
+        preset=stored.preset,
+        order=stored.order and stored.order | {"changes": stored.order["changes"] | changes},
+        corpus_names=stored.corpus_names,
+        list_names=stored.list_names,
+    )
+    version = Version(copy, replace(model, recipe=recipe, held_out=held_out), seen_texts(stored))
+    with transaction.atomic():
+        version.save()
+        what = gettext_noop("made “%(name)s” by changing the threshold of “%(old)s”")
+        activity.record(stored.project, user, what, name=copy, old=stored)
+    return copy
 
 
 @transaction.atomic

@@ -1,6 +1,7 @@
 """Numbers, times and messages as the pages show them. Every template has these filters."""
 
 import math
+from collections.abc import Sequence
 from datetime import datetime, timedelta
 from decimal import Decimal
 from typing import Any
@@ -11,7 +12,7 @@ from django.utils.html import format_html
 from django.utils.timesince import timesince
 from django.utils.translation import gettext
 
-from classifier.engine.model import Model, Verdict
+from classifier.engine.model import Verdict
 from classifier.engine.positions import TITLE_END
 from classifier.errors import Message
 from classifier.services import jobs
@@ -42,6 +43,21 @@ def percent(share: float | None, decimals: int = 2) -> str:
 
 
 @register.filter
+def between(interval: tuple[float, float] | None) -> str:
+    return f"{100 * interval[0]:.2f}–{interval[1]:.2%}" if interval else "–"
+
+
+@register.filter
+def points(difference: float) -> str:
+    return f"{100 * difference:+z.2f}".replace("-", "−")
+
+
+@register.filter
+def p_value(value: float) -> str:
+    return "p\u00a0<\u00a00.001" if value < 0.001 else f"p\u00a0=\u00a0{value:.3f}"
+
+
+@register.filter
 def chance(probability: float) -> str:
     """A model is never certain, so rounding never makes it look so."""
     if probability > 0.999:
@@ -67,8 +83,8 @@ def width(value: float, longest: float = 1) -> str:
 
 
 @register.filter
-def tone_in(label: str, model: Model) -> int:
-    return evidence.tone(model.labels.index(label))
+def tone_in(label: str, labels: Sequence[str]) -> int:
+    return evidence.tone(labels.index(label))
 
 
 @register.filter

@@ -1,9 +1,9 @@
-import tempfile
-from contextlib import ExitStack
+from functools import partial
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
-from django.http import FileResponse, Http404, HttpResponse
+from django.db.models.functions import Left
+from django.http import Http404, HttpResponse
 from django.http.response import HttpResponseBase
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -14,11 +14,13 @@ from classifier.access import SignedInRequest
 from classifier.formats.export import EXPORTS, HEADER
 from classifier.forms.corpora import BulkForm, RenameLabelForm, RowFilterForm
 from classifier.forms.fields import NameForm
+from classifier.forms.reports import SetAsideForm
 from classifier.models import Corpus, Role
-from classifier.services import corpora, rows
+from classifier.services import corpora, rows, setting_aside
 from classifier.services.row_counts import Summary
 from classifier.views.feedback import (
     ask,
+    attachment,
     errors_in,
     errors_on_next_page,
     file_name,
@@ -29,6 +31,7 @@ from classifier.views.feedback import (
 from classifier.views.row_pages import row_page
 
 _CHARTED_LABELS = 30
+_SHOWN_CHARACTERS = 200
 
 
 @login_required
@@ -36,13 +39,14 @@ def page(request: SignedInRequest, pk: int) -> HttpResponse:
     corpus = access.load(request, Corpus, pk)
     form = RowFilterForm(request.GET, corpus=corpus)
     labels, lengths, matching = form.summary.labels, form.summary.lengths, form.count()
+    listed = form.rows().defer("text").annotate(opening=Left("text", _SHOWN_CHARACTERS + 1))
     context = {
         "project": corpus.project,
         "corpus": corpus,
         "form": form,
         "size": form.summary.rows,
         "matching": matching,
-        "page": row_page(form.rows() if matching else form.rows().none(), request.GET),
+        "page": row_page(listed if matching else listed.none(), request.GET),
         "bulk_form": BulkForm(),
         "labels": labels,
         "charted_labels": sorted(labels, key=lambda each: -each.rows)[:_CHARTED_LABELS],
@@ -95,6 +99,19 @@ def rename_label(request: SignedInRequest, pk: int) -> HttpResponse:
 
 
 @login_required
+def set_aside(request: SignedInRequest, pk: int) -> HttpResponse:
+    corpus = access.load(request, Corpus, pk, Role.EDITOR)
+    form = SetAsideForm(posted(request))
+    if form.is_valid():
+        with errors_in(form):
+            count = setting_aside.set_aside(corpus, user=request.user, folding=form.folding())
+            messages.success(request, _("Rows changed: %(count)s.") % {"count": f"{count:,}"})
+            return redirect(corpus)
+    title, back = _("Set rows aside for the test"), corpus.get_absolute_url()
+    return form_page(request, corpus.project, form, title=title, button=_("Apply"), back=back)
+
+
+@login_required
 def delete(request: SignedInRequest, pk: int) -> HttpResponse:
     corpus = access.load(request, Corpus, pk, Role.EDITOR)
     if is_confirmed(request):
@@ -117,11 +134,9 @@ def export(request: SignedInRequest, pk: int, format_name: str) -> HttpResponseB
     corpus = access.load(request, Corpus, pk)
     if not (kind := EXPORTS.get(format_name)):
         raise Http404
-    with ExitStack() as unless_sent, errors_on_next_page(request):
-        file = unless_sent.enter_context(tempfile.TemporaryFile())
-        kind.write(corpora.stream(corpus, RowFilterForm(request.GET, corpus=corpus).rows(), *HEADER), file)
-        file.seek(0)
-        unless_sent.pop_all()
-        name = file_name(corpus.name, kind.extension)
-        return FileResponse(file, as_attachment=True, filename=name, content_type=kind.content_type)
+    with errors_on_next_page(request):
+        found = corpora.stream(corpus, RowFilterForm(request.GET, corpus=corpus).rows(), *HEADER)
+        return attachment(
+            file_name(corpus.name, kind.extension), partial(kind.write, found), kind.content_type
+        )
     return redirect(corpus)

@@ -1,12 +1,13 @@
 """The pieces that most project pages are made of: a form, a question, and a service's refusal."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from typing import Any
+import tempfile
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from typing import Any, BinaryIO
 
 from django.contrib import messages
 from django.forms import BaseForm
-from django.http import HttpRequest, HttpResponse
+from django.http import FileResponse, HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.translation import gettext
 
@@ -42,6 +43,18 @@ def show_newer_version(form: BaseForm, version: int) -> None:
 
 def file_name(name: str, extension: str) -> str:
     return f"{name.replace('/', '-')}.{extension}"
+
+
+def attachment(
+    name: str, write: Callable[[BinaryIO], object], content_type: str | None = None
+) -> FileResponse:
+    """Written whole before it is sent, so that a refusal never leaves the user with half a file."""
+    with ExitStack() as unless_sent:
+        file = unless_sent.enter_context(tempfile.TemporaryFile())
+        write(file)
+        file.seek(0)
+        unless_sent.pop_all()
+    return FileResponse(file, as_attachment=True, filename=name, content_type=content_type)
 
 
 def form_page(

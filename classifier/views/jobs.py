@@ -15,8 +15,8 @@ from classifier.views.feedback import errors_on_next_page
 @login_required
 def page(request: SignedInRequest, pk: int) -> HttpResponse:
     job = access.load(request, Job, pk)
-    if result := job.batch or job.model or job.report:
-        return redirect(result)
+    if job.result:
+        return redirect(job.result)
     return render(request, "jobs/page.html", {"project": job.project, "job": job})
 
 

@@ -45,6 +45,8 @@ def _report(form: QuickReportForm, model: Model) -> dict[str, Any]:
     findings = evaluate(model, records, mapping=chosen_mapping(form, model.labels), limits=settings.LIMITS)
     return {
         "findings": findings,
+        "evaluation": findings.evaluation,
+        "labels": model.labels,
         "reading": reading,
         "mapping_fields": mapping_fields(form, model.labels, findings.foreign_labels),
     }

@@ -1,62 +1,126 @@
+"""Starting, listing, showing and deleting reports."""
+
 from typing import Any
 
+from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+from msgspec import structs
 
 from classifier import access
 from classifier.access import SignedInRequest
 from classifier.forms.mapping import chosen_mapping, mapping_fields
-from classifier.forms.trained_models import ReportForm
-from classifier.models import Job, Report, Role
-from classifier.services import reports
-from classifier.services.evaluating import class_named
-from classifier.services.row_counts import Summary
-from classifier.views.feedback import posted
+from classifier.forms.reports import CrossValidationForm, ListPreviewForm, ModelTestForm, ThresholdForm
+from classifier.models import Job, Project, Report, Role, WordList
+from classifier.services import learning_curves, reports, trained_models
+from classifier.views.errors import refusal
+from classifier.views.feedback import ask, errors_in, errors_on_next_page, form_page, is_confirmed, posted
+from classifier.views.report_page import ReportPage
 
 
 @login_required
 def index(request: SignedInRequest, pk: int) -> HttpResponse:
     project = access.project(request, pk, Role.EDITOR if request.method == "POST" else Role.VIEWER)
-    built_in = access.built_in_names()
-    form = ReportForm(posted(request), project=project, built_in=built_in, initial=request.GET.dict())
-    stored = project.reports.select_related("author", "model").defer("findings")
+    form = ModelTestForm(posted(request), project=project, initial=request.GET.dict())
     context: dict[str, Any] = {
         "project": project,
         "form": form,
-        "reports": [(report, report.model or built_in[report.built_in]) for report in stored],
+        "reports": project.reports.select_related("author").defer("findings", "recipes"),
         "jobs": project.jobs.filter(kind=Job.Kind.REPORT, status__in=Job.ACTIVE),
     }
     if form.is_valid():
-        key, corpus, split = (form.cleaned_data[name] for name in ("model", "corpus", "split"))
-        classes = access.usable_model(request, key).model.labels
-        sizes = {
-            each.label: each.test if split else each.rows for each in Summary(corpus).labels if each.label
-        }
-        foreign = {label: rows for label, rows in sizes.items() if rows and not class_named(label, classes)}
-        mapping = {
-            label: target for label, target in chosen_mapping(form, classes).items() if label in foreign
-        }
-        if not any(sizes.values()):
-            form.add_error(
-                None, _("The corpus has no such labelled rows. Move some to the test, or choose all rows.")
-            )
-        elif mapping.keys() == foreign.keys():
-            order = reports.Order(key, corpus.pk, split, mapping)
-            return redirect(reports.start_report(corpus, user=request.user, order=order))
-        context["mapping_fields"] = mapping_fields(form, classes, foreign)
+        with errors_in(form):
+            order = form.report_order()
+            classes, foreign = reports.foreign_labels(project, order)
+            mapping = {label: to for label, to in chosen_mapping(form, classes).items() if label in foreign}
+            context["mapping_fields"] = mapping_fields(form, classes, foreign)
+            if mapping.keys() == foreign.keys():
+                return _start(request, project, structs.replace(order, mapping=mapping))
     return render(request, "reports/index.html", context)
+
+
+@login_required
+def cross_validate(request: SignedInRequest, pk: int) -> HttpResponse:
+    project = access.project(request, pk, Role.EDITOR)
+    form = CrossValidationForm(posted(request), project=project, initial=request.GET.dict())
+    if form.is_valid():
+        with errors_in(form):
+            return _start(request, project, form.report_order())
+    return render(request, "reports/cross_validate.html", {"project": project, "form": form})
+
+
+@login_required
+def preview_list(request: SignedInRequest, pk: int) -> HttpResponse:
+    word_list = access.load(request, WordList, pk, Role.EDITOR)
+    form = ListPreviewForm(posted(request), project=word_list.project)
+    if form.is_valid():
+        with errors_in(form):
+            return _start(request, word_list.project, form.report_order(word_list.pk))
+    return form_page(
+        request,
+        word_list.project,
+        form,
+        title=_("What would “%(name)s” do to accuracy?") % {"name": word_list},
+        hint=_(
+            "The recipe is cross-validated on the training rows, with the list and without. No model changes."
+        ),
+        button=_("Find out"),
+        back=word_list.get_absolute_url(),
+    )
+
+
+def _start(request: SignedInRequest, project: Project, order: reports.Order) -> HttpResponse:
+    return redirect(reports.start_report(project, user=request.user, order=order))
 
 
 @login_required
 def page(request: SignedInRequest, pk: int) -> HttpResponse:
     report = access.load(request, Report, pk)
-    chosen = access.usable_model(request, report.model_key)
-    context = {
-        "project": report.project,
-        "report": report,
-        "chosen": chosen,
-        "findings": reports.findings_of(report),
-    }
+    curve_jobs = report.jobs.filter(kind=Job.Kind.LEARNING_CURVE, status__in=Job.ACTIVE)
+    context = ReportPage(report).context() | {"curve_job": curve_jobs.first()}
     return render(request, "reports/page.html", context)
+
+
+@login_required
+@require_POST
+def learning_curve(request: SignedInRequest, pk: int) -> HttpResponse:
+    report = access.load(request, Report, pk, Role.EDITOR)
+    with errors_on_next_page(request):
+        return redirect(learning_curves.start_learning_curve(report, user=request.user))
+    return redirect(report)
+
+
+@login_required
+@require_POST
+def set_threshold(request: SignedInRequest, pk: int) -> HttpResponse:
+    report, form = access.load(request, Report, pk, Role.EDITOR), ThresholdForm(request.POST)
+    if not report.model:
+        messages.error(request, _("This report has no model of the project's to change."))
+        return redirect(report)
+    if not form.is_valid():
+        return refusal(request, 400, _("The request could not be read."))
+    made = trained_models.with_threshold(report.model, user=request.user, **form.cleaned_data)
+    messages.success(
+        request, _("“%(name)s” has the new threshold. Earlier versions keep theirs.") % {"name": made}
+    )
+    return redirect(made)
+
+
+@login_required
+def delete(request: SignedInRequest, pk: int) -> HttpResponse:
+    report = access.load(request, Report, pk, Role.EDITOR)
+    if is_confirmed(request):
+        reports.delete_report(report, user=request.user)
+        return redirect("reports", report.project_id)
+    return ask(
+        request,
+        report.project,
+        question=_("Delete this report on “%(name)s”?") % {"name": report},
+        lost=[],
+        note=_("The corpus and the model stay."),
+        button=_("Delete"),
+        back=report.get_absolute_url(),
+    )

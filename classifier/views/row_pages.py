@@ -2,26 +2,22 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from django.db.models import QuerySet
-from django.db.models.functions import Left
 from django.http import QueryDict
 
-from classifier.models import Row
-
 ROWS_A_PAGE = 50
-_SHOWN_CHARACTERS = 200
 
 
 @dataclass(frozen=True)
 class RowPage:
-    rows: Sequence[Row]
+    rows: Sequence[Any]
     has_earlier: bool
     has_later: bool
 
 
-def row_page(rows: QuerySet[Row], query: QueryDict) -> RowPage:
-    rows = rows.defer("text").annotate(opening=Left("text", _SHOWN_CHARACTERS + 1))
+def row_page(rows: QuerySet[Any], query: QueryDict) -> RowPage:
     after, before = (
         int(value) if value.isdecimal() else 0
         for value in (query.get(name, "")[:18] for name in ("after", "before"))

@@ -2,14 +2,15 @@ from django.contrib.auth.decorators import login_required
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
 
 from classifier import access
 from classifier.access import SignedInRequest
 from classifier.forms.recipes import described
 from classifier.forms.trained_models import AUTO_NAMES, PRESET_NAMES, TrainForm
 from classifier.models import Job, Role, TrainedModel
-from classifier.services import trained_models
-from classifier.views.feedback import ask, errors_in, is_confirmed, posted
+from classifier.services import trained_models, training
+from classifier.views.feedback import ask, errors_in, errors_on_next_page, is_confirmed, posted
 
 
 @login_required
@@ -34,9 +35,7 @@ def train(request: SignedInRequest, pk: int) -> HttpResponse:
     form = TrainForm(posted(request), project=project, initial=initial)
     if form.is_valid():
         with errors_in(form):
-            return redirect(
-                trained_models.start_training(project, user=request.user, order=form.training_order())
-            )
+            return redirect(training.start_training(project, user=request.user, order=form.training_order()))
     return render(request, "models/train.html", {"project": project, "form": form})
 
 
@@ -54,8 +53,19 @@ def page(request: SignedInRequest, pk: int) -> HttpResponse:
         "features": len(model.counts.vocabulary),
         "classes": list(zip(model.labels, model.counts.documents.tolist(), strict=True)),
         "largest": model.counts.documents.max(),
+        "previous": trained_models.previous_version(stored),
+        "reports": stored.reports.select_related("author").defer("findings", "recipes"),
     }
     return render(request, "models/page.html", context)
+
+
+@login_required
+@require_POST
+def retrain(request: SignedInRequest, pk: int) -> HttpResponse:
+    stored = access.load(request, TrainedModel, pk, Role.EDITOR)
+    with errors_on_next_page(request):
+        return redirect(training.retrain(stored, user=request.user))
+    return redirect(stored)
 
 
 @login_required
@@ -64,15 +74,12 @@ def delete(request: SignedInRequest, pk: int) -> HttpResponse:
     if is_confirmed(request):
         trained_models.delete_model(stored, user=request.user)
         return redirect("models", stored.project_id)
-    question, lost = (
-        _("Delete the model “%(name)s”?") % {"name": stored},
-        [(_("Reports"), stored.reports.count())],
-    )
     return ask(
         request,
         stored.project,
-        question=question,
-        lost=lost,
+        question=_("Delete the model “%(name)s”?") % {"name": stored},
+        lost=[],
+        note=_("Its reports stay."),
         button=_("Delete"),
         back=stored.get_absolute_url(),
     )

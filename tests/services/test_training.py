@@ -1,13 +1,13 @@
-"""Training and reports through the pages and a real worker."""
+"""Training through the pages and a real worker."""
 
 import json
 from datetime import timedelta
 
 from django.utils import timezone
 
-from classifier.models import Job, Report, TrainedModel, Worker
+from classifier.models import Job, TrainedModel, Worker
 from classifier.services import heartbeat, jobs, trained_models
-from tests.pages import soup, table_rows, texts
+from tests.pages import soup, texts
 from tests.processes import manage
 from tests.samples import REGISTERS, topics
 from tests.workers import database_environment, finished, running_worker
@@ -104,23 +104,3 @@ def test_the_page_says_when_no_worker_is_alive(team):
         )
         assert ("No worker is running" in team.client().get(f"/jobs/{job.pk}/status/").text) != is_alive
         assert team.client().get("/healthz").json()["worker"] == is_alive
-
-
-def test_a_report_maps_labels_tests_only_test_rows_and_outlives_its_corpus(worker, team):
-    team.corpus(topics(10))
-    rows = [("古" if label == "文言" else "白話", text) for label, text in REGISTERS] + [
-        ("古", "我们今天去吃饭吧。")
-    ]
-    corpus = team.corpus(rows, split="test")
-    address, fields = (
-        f"/projects/{team.project.pk}/reports/",
-        {"model": "default", "corpus": corpus.pk, "split": "test"},
-    )
-    assert texts(soup(team.client().post(address, fields)), "[for^=id_map]") == ["“古” (rows: 4)"]
-    team.client().post(address, fields | {"map-古": "class-文言"})
-    job = finished(Job.objects.get())
-    corpus.delete()
-    page = job_page(team, job)
-    assert table_rows(page, "#classes") == [["文言", "4", "3", "1", "0"], ["白话", "3", "3", "0", "0"]]
-    assert texts(page, "#wrong summary .reading") == ["我们今天去吃饭吧。"]
-    assert Report.objects.get().accuracy == 6 / 7

@@ -1,16 +1,13 @@
 """Every route, as each kind of user."""
 
 import pytest
-from django.core.files.base import ContentFile
 from django.db import transaction
 from django.urls import URLResolver, get_resolver, reverse
 
-from classifier.engine import model_file
-from classifier.engine.presets import FAST
-from classifier.engine.training import train
 from classifier.formats import pasted_source
-from classifier.models import Invitation, TrainedModel
+from classifier.models import Invitation
 from classifier.services import imports, invitations
+from tests.reports import model_of, report_on
 from tests.samples import REGISTERS
 
 ANYONE, SIGNED_IN, ADMINISTRATOR = "anyone", "signed in", "administrator"
@@ -50,6 +47,7 @@ ROUTES = {
     "corpus": (["corpus"], VIEWER, VIEWER),
     "corpus_settings": (["corpus"], EDITOR, EDITOR),
     "rename_label": (["corpus"], EDITOR, EDITOR),
+    "set_aside": (["corpus"], EDITOR, EDITOR),
     "delete_corpus": (["corpus"], EDITOR, EDITOR),
     "export_corpus": (["corpus", "format"], VIEWER, VIEWER),
     "bulk": (["corpus"], NOT_ALLOWED, EDITOR),
@@ -59,19 +57,36 @@ ROUTES = {
     "import": (["import"], VIEWER, EDITOR),
     "read_again": (["import"], NOT_ALLOWED, EDITOR),
     "undo_import": (["import"], EDITOR, EDITOR),
+    "new_review": (["corpus"], EDITOR, EDITOR),
+    "review": (["review"], VIEWER, VIEWER),
+    "decide_review": (["review"], NOT_ALLOWED, EDITOR),
+    "undo_review": (["review"], NOT_ALLOWED, EDITOR),
+    "reopen_review": (["review"], NOT_ALLOWED, EDITOR),
+    "review_rows": (["review"], VIEWER, VIEWER),
+    "delete_review": (["review"], EDITOR, EDITOR),
     "word_lists": (["project"], VIEWER, VIEWER),
     "new_word_list": (["project"], EDITOR, EDITOR),
     "word_list": (["list"], VIEWER, EDITOR),
     "copy_word_list": (["list"], VIEWER, VIEWER),
     "export_word_list": (["list"], VIEWER, VIEWER),
+    "preview_word_list": (["list"], EDITOR, EDITOR),
     "delete_word_list": (["list"], EDITOR, EDITOR),
     "add_word": ([], NOT_ALLOWED, EDITOR),
     "models": (["project"], VIEWER, VIEWER),
     "train": (["project"], EDITOR, EDITOR),
     "model": (["model"], VIEWER, VIEWER),
+    "retrain": (["model"], NOT_ALLOWED, EDITOR),
     "delete_model": (["model"], EDITOR, EDITOR),
     "reports": (["project"], VIEWER, EDITOR),
     "report": (["report"], VIEWER, VIEWER),
+    "cross_validate": (["project"], EDITOR, EDITOR),
+    "report_rows": (["report"], VIEWER, VIEWER),
+    "report_row": (["report", "report row"], VIEWER, VIEWER),
+    "download_report": (["report", "report format"], VIEWER, VIEWER),
+    "report_chart": (["report", "chart"], VIEWER, VIEWER),
+    "learning_curve": (["report"], NOT_ALLOWED, EDITOR),
+    "set_threshold": (["report"], NOT_ALLOWED, EDITOR),
+    "delete_report": (["report"], EDITOR, EDITOR),
     "job": (["job"], VIEWER, VIEWER),
     "job_status": (["job"], VIEWER, VIEWER),
     "cancel_job": (["job"], NOT_ALLOWED, EDITOR),
@@ -84,11 +99,9 @@ UNUSED = {"api-1:api-root"}
 @pytest.fixture
 def things(team):
     project, owner, corpus = team.project, team.owner, team.corpus()
-    model = TrainedModel(project=project, name="Secret", version=1, corpus_names=[], list_names=[], rows=6)
-    model.file.save("model", ContentFile(model_file.dumps(train(REGISTERS, FAST))))
+    model = model_of(team, corpus, "Secret")
     batch = imports.begin(project, user=owner, sources=[pasted_source("a\tb", "rows")], corpus=None)
-    empty = {"cases": []}
-    findings = {"cells": [["文言", "文言", True, 1]], "wrong": empty, "undecided": empty, "left_out": 0}
+    report = report_on(team, corpus, model.pk)
     objects = {
         "project": project,
         "user": owner,
@@ -99,11 +112,18 @@ def things(team):
         "job": batch.jobs.get(),
         "list": project.word_lists.create(name="List"),
         "model": model,
-        "report": project.reports.create(model=model, accuracy=1, findings=findings),
+        "review": project.reviews.create(corpus=corpus, rows_read=0, rows_found=0, keyed_labels=[]),
+        "report": report,
+        "report row": report.rows.first(),
     }
     token = invitations.invite(user=owner, project=project, places=1)
     objects["invitation"] = Invitation.objects.get()
-    return {name: each.pk for name, each in objects.items()} | {"token": token, "format": "csv"}
+    return {name: each.pk for name, each in objects.items()} | {
+        "token": token,
+        "format": "csv",
+        "report format": "json",
+        "chart": "coverage",
+    }
 
 
 def route_names(patterns, prefix=""):
@@ -141,7 +161,7 @@ def test_no_route_is_left_out():
 @pytest.mark.parametrize("who", [*ROLES, "stranger", "administrator", "visitor"])
 def test_every_route_gives_each_user_what_their_role_allows(team, things, who, settings):
     settings.OPEN_SIGN_UP = True
-    body = {"sample": "spam", "word": "之", "target": things["list"], "confirmed": ""}
+    body = {"sample": "spam", "word": "之", "target": things["list"], "confirmed": "", "confidence": 0.5}
     for name, (arguments, *needs) in ROUTES.items():
         address = reverse(name, args=[things[argument] for argument in arguments])
         for method, needed in zip(("get", "post"), needs, strict=True):
@@ -190,6 +210,9 @@ def test_a_form_cannot_name_another_projects_things(team, things):
         (f"{own}models/new/", {**training, "corpora": own_corpus, "lists": things["list"]}),
         (f"{own}reports/", {"model": things["model"], "corpus": own_corpus}),
         (f"{own}reports/", {"model": "default", "corpus": things["corpus"]}),
+        (f"{own}reports/", {"model": "default", "rival": things["model"], "corpus": own_corpus}),
+        (f"{own}reports/cross-validate/", {"model": things["model"], "corpus": own_corpus}),
+        (f"{word_list}preview/", {"model": "fast", "corpus": things["corpus"]}),
         (f"{word_list}copy/", {"name": "x", "project": things["project"]}),
     ]:
         assert "Select a valid choice" in client.post(address, body).text

@@ -4,7 +4,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from tests.pages import soup, table_rows, texts
 from tests.samples import CLASSICAL, REGISTERS, VERNACULAR, as_tsv
 
-ALL_RIGHT = [["文言", "3", "3", "0", "0"], ["白话", "3", "3", "0", "0"]]
+ALL_RIGHT = [[label, "3", "3", "0", "0", *["100.00%"] * 3] for label in ("文言", "白话")]
 
 
 def report(client, **fields):
@@ -14,8 +14,11 @@ def report(client, **fields):
 
 def test_pasted_rows_give_counts_accuracies_and_the_rows_to_look_at(client):
     page = report(client, rows=as_tsv([*REGISTERS, ("文言", VERNACULAR), ("白话", "<i>OK</i>")]))
-    assert table_rows(page, "#classes") == [["文言", "4", "3", "1", "0"], ["白话", "4", "3", "0", "1"]]
-    assert texts(page, ".figures dd") == ["75.00%", "85.71%", "87.50%", "8"]
+    assert [row[:5] for row in table_rows(page, "#classes")] == [
+        ["文言", "4", "3", "1", "0"],
+        ["白话", "4", "3", "0", "1"],
+    ]
+    assert texts(page, ".figures dd") == ["75.00%", "85.71%", "87.50%", "80.36%"]
     assert texts(page, "#wrong summary .reading") == [VERNACULAR]
     assert texts(page, "#undecided summary .reading") == ["<i>OK</i>"]
 

@@ -1,6 +1,5 @@
 import json
 from argparse import ArgumentParser
-from dataclasses import asdict
 from typing import Any
 
 from django.conf import settings
@@ -8,7 +7,7 @@ from django.core.management.base import CommandError
 
 from classifier.engine.model import Model
 from classifier.management.base import WenbaiCommand, add_file_arguments, add_model_argument, load_model
-from classifier.services.evaluating import LEAVE_OUT, Findings, evaluate
+from classifier.services.evaluating import LEAVE_OUT, Findings, evaluate, scores
 
 _SHARES = {
     "accuracy": "Accuracy on all rows",
@@ -57,13 +56,7 @@ def _pair(text: str, model: Model) -> tuple[str, str]:
 
 
 def _figures(findings: Findings) -> dict[str, Any]:
-    evaluation = findings.evaluation
-    return {
-        "rows": evaluation.rows,
-        **{name: getattr(evaluation, name) for name in _SHARES},
-        "left_out": findings.left_out,
-        "classes": [asdict(result) for result in evaluation.classes],
-    }
+    return scores(findings.evaluation) | {"left_out": findings.left_out}
 
 
 def _as_text(figures: dict[str, Any]) -> str:

@@ -1,0 +1,82 @@
+from django.db import models
+from django.urls import reverse
+
+from classifier.models.projects import Authored
+from classifier.models.trained import TrainedModel
+
+
+class _Landed(models.Manager["Report"]):
+    def get_queryset(self) -> "models.QuerySet[Report]":
+        return super().get_queryset().filter(accuracy__isnull=False)
+
+
+class Report(Authored):
+    """What a model or a recipe scored. Names and rows are copied in, so it outlives what it measured."""
+
+    model = models.ForeignKey(TrainedModel, models.SET_NULL, null=True)
+    # What was tested, and what it was compared with, as messages that each reader gets in their language.
+    subject = models.JSONField()
+    rival = models.JSONField(null=True)
+    corpus_names = models.JSONField()
+    order = models.JSONField()
+    recipes = models.JSONField()
+    accuracy = models.FloatField(null=True)  # Empty, and the report hidden, until all its rows are in.
+    findings = models.JSONField()
+    learning_curve = models.JSONField(null=True)
+
+    objects = _Landed()
+    with_hidden = models.Manager["Report"]()
+
+    class Meta(Authored.Meta):
+        default_related_name = "reports"
+
+    def __str__(self) -> str:
+        return ", ".join(self.corpus_names)
+
+    def get_absolute_url(self) -> str:
+        return reverse("report", args=[self.pk])
+
+
+class ReportRow(models.Model):
+    """Stored surest first, so that their ids give the lists' order.
+
+    Classes are places in the report's labels, and −1 is none.
+    """
+
+    class Result(models.TextChoices):
+        RIGHT = "right"
+        WRONG = "wrong"
+        UNDECIDED = "undecided"
+
+    report = models.ForeignKey(Report, models.CASCADE, related_name="rows")
+    # Where the row came from. Not foreign keys: it may since have been changed or deleted.
+    corpus_id = models.BigIntegerField()
+    row_id = models.BigIntegerField()
+    result = models.CharField(max_length=9, choices=Result)
+    truth = models.SmallIntegerField()
+    favoured = models.SmallIntegerField()
+    reason = models.CharField(max_length=20, blank=True)  # why it is undecided
+    probability = models.FloatField()
+    leaked = models.BooleanField()
+    fold = models.SmallIntegerField(null=True)
+    rival_favoured = models.SmallIntegerField(null=True)  # only where the two disagree
+    # For rows that are not right: the class that the favoured one was set against, and the phrases why.
+    behind = models.SmallIntegerField(null=True)
+    clues = models.JSONField(null=True)
+    source = models.TextField(blank=True)
+    text = models.TextField()
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["report", "result", "id"], name="report_rows_by_result"),
+            models.Index(fields=["report", "result", "truth", "favoured", "id"], name="report_rows_by_cell"),
+            models.Index(fields=["report", "id"], condition=models.Q(leaked=True), name="report_rows_leaked"),
+            models.Index(
+                fields=["report", "id"],
+                condition=models.Q(rival_favoured__isnull=False),
+                name="report_rows_disputed",
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return self.text[:50]

@@ -1,0 +1,38 @@
+"""Writes many rows quickly, in pieces that never hold the database's lock for long."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain
+from typing import TypeVar
+
+from django.db import connection, models
+
+Item = TypeVar("Item")
+
+# A transaction this size holds SQLite's write lock for a fraction of a second.
+CHUNK_ROWS = 20_000
+_CHUNK_CHARACTERS = 4_000_000
+_ROWS_A_STATEMENT = 100
+
+
+def chunks(items: Iterable[Item], length_of: Callable[[Item], int]) -> Iterator[list[Item]]:
+    chunk, characters = [], 0
+    for item in items:
+        chunk.append(item)
+        characters += length_of(item)
+        if len(chunk) >= CHUNK_ROWS or characters >= _CHUNK_CHARACTERS:
+            yield chunk
+            chunk, characters = [], 0
+    if chunk:
+        yield chunk
+
+
+def insert(kind: type[models.Model], columns: Sequence[str], rows: Sequence[tuple]) -> None:
+    """Plain SQL, because bulk_create takes several times as long."""
+    start = (
+        f"INSERT INTO {kind._meta.db_table} ({', '.join(map(connection.ops.quote_name, columns))}) VALUES "
+    )
+    places = f"({', '.join(['%s'] * len(columns))})"
+    with connection.cursor() as cursor:
+        for first in range(0, len(rows), _ROWS_A_STATEMENT):
+            group = rows[first : first + _ROWS_A_STATEMENT]
+            cursor.execute(start + ", ".join([places] * len(group)), list(chain.from_iterable(group)))

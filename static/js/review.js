@@ -1,0 +1,35 @@
+// Each key presses the control that names it in aria-keyshortcuts.
+function keyName({ key, code }) {
+  if (/^[a-z\d]$/i.test(key)) return key.toUpperCase();
+  // An input method reports "Process" or a full-width letter, but still says which key it was.
+  return /^(?:Key|Digit)(\w)$/.exec(code)?.[1] ?? (key === "Process" && /^Numpad(\d)$/.exec(code)?.[1]);
+}
+
+const queue = () => document.getElementById("queue");
+
+document.addEventListener("keydown", (event) => {
+  if (event.target.matches("input, textarea, select")) {
+    if (event.key === "Escape" && !event.isComposing) queue().focus({ preventScroll: true });
+    return;
+  }
+  // A key that is held down decides one row, not twenty.
+  if (event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
+  const control = queue().querySelector(`[aria-keyshortcuts="${keyName(event)}"]`);
+  if (!control) return;
+  event.preventDefault();
+  if (control.matches("button")) control.click();
+  else control.focus();
+});
+
+// The answer may be the sign-in page or a refusal. Loading the page again shows it whole.
+document.addEventListener("htmx:beforeSwap", ({ detail }) => {
+  if (detail.xhr.responseText.includes('id="queue"')) return;
+  detail.shouldSwap = false;
+  location.reload();
+});
+
+document.addEventListener("htmx:afterSwap", () => {
+  queue().focus({ preventScroll: true }); // Out of the label box, so that keys are commands again.
+  const news = document.querySelector("#alerts > *") ?? queue();
+  if (news.getBoundingClientRect().top < 0) news.scrollIntoView();
+});

@@ -1,0 +1,14 @@
+"""Models and reports, made by running their jobs in this process."""
+
+from classifier.services import reports, training
+from tests.workers import ran
+
+
+def model_of(team, corpus, name="Topics", **order):
+    order = training.Order(name, **{"preset": "fast", "corpus_ids": [corpus.pk], "list_ids": []} | order)
+    return ran(training.start_training(team.project, user=team.owner, order=order)).model
+
+
+def report_on(team, corpus, subject, split="", **order):
+    order = reports.Order(str(subject), [corpus.pk], split, **order)
+    return ran(reports.start_report(team.project, user=team.owner, order=order)).report

@@ -1,0 +1,22 @@
+"""A corpus with three wrong labels, and reviews of it."""
+
+from classifier.models import Review
+from classifier.services import reviews
+from tests.samples import topics
+from tests.workers import ran
+
+# In the order of the queue: a longer text is more evidence.
+WRONG = [("hill", "海浪船鱼盐潮海浪船鱼盐潮"), ("sea", "街楼车店桥灯"), ("town", "山石")]
+NOISY = WRONG + topics(90, purity=1)
+
+
+def review_job(team, corpus, kind=Review.Kind.WRONG, **choices):
+    return reviews.start_review(corpus, user=team.owner, order=reviews.Order(corpus.pk, kind, **choices))
+
+
+def review_of(team, corpus, kind=Review.Kind.WRONG, **choices):
+    return ran(review_job(team, corpus, kind, **choices)).review
+
+
+def queued_texts(review):
+    return [review.corpus.rows.get(pk=item.row_id).text for item in review.items.all()]
