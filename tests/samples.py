@@ -1,6 +1,8 @@
 """Small texts for tests. All are model-written but 桃花源记, which is in the public domain."""
 
+import io
 import random
+import zipfile
 
 PEACH_BLOSSOM = (
     "晋太元中，武陵人捕鱼为业。缘溪行，忘路之远近。忽逢桃花林，夹岸数百步，中无杂树，芳草鲜美，落英缤纷。"
@@ -40,3 +42,17 @@ def topics(rows, *, classes=3, purity=0.45, seed=0):
 
 def as_tsv(examples):
     return "".join(f"{label}\t{text}\n" for label, text in examples)
+
+
+def zipped(files):
+    out = io.BytesIO()
+    with zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return out.getvalue()
+
+
+def docx(body):
+    namespace = "http://schemas.openxmlformats.org/wordprocessingml/2006/main"
+    document = f'<w:document xmlns:w="{namespace}"><w:body>{body}</w:body></w:document>'
+    return zipped({"[Content_Types].xml": "<Types/>", "word/document.xml": document})

@@ -9,7 +9,8 @@ from classifier.engine.arrays import Floats, Integers, run_starts
 from classifier.engine.batch import Batch
 from classifier.engine.explanation import STRONGEST_PULL
 from classifier.engine.features import prepared
-from classifier.engine.model import Model
+from classifier.engine.model import Judgement, Model
+from classifier.engine.normalise import as_text
 
 
 class Clue(NamedTuple):
@@ -31,30 +32,71 @@ def clues(
     found: list[list[Clue]] = [[] for _ in texts]
     first = 0
     for batch in prepared(texts, model.recipe.features):
-        for owner, *clue in _strongest(model, batch, ahead[first:], behind[first:], limit):
-            found[first + owner].append(Clue(*clue))
+        for owners, starts, ends, pulls in _rounds(model, batch, ahead[first:], behind[first:], limit):
+            offsets = batch.bounds[owners] + 1
+            columns = first + owners, starts - offsets, ends - offsets, pulls.round(2)
+            for owner, *clue in zip(*(column.tolist() for column in columns), strict=True):
+                found[owner].append(Clue(*clue))
         first += batch.size
     return found
 
 
-def _strongest(model: Model, batch: Batch, ahead: Integers, behind: Integers, limit: int) -> Iterator[tuple]:
+def supporting_phrases(model: Model, texts: Sequence[str], judgement: Judgement) -> list[str]:
+    """The strongest phrase for each text's verdict, and up to two more that are at least half as strong."""
+    found: list[str] = []
+    ahead = np.maximum(judgement.favoured, 0)
+    behind = runners_up(judgement.scores, ahead)
+    for batch in prepared(texts, model.recipe.features):
+        rounds = _rounds(model, batch, ahead[len(found) :], behind[len(found) :], 3, supporting=True)
+        owners, starts, ends, _ = map(np.concatenate, zip(*rounds, strict=True))
+        order = np.argsort(owners, kind="stable")
+        found += _joined(batch, owners[order], starts[order], ends[order])
+    return found
+
+
+def _joined(batch: Batch, owners: Integers, starts: Integers, ends: Integers) -> list[str]:
+    """Each text's phrases as one string. They are copied out all at once, since a file has millions."""
+    sizes = ends - starts + 1  # with a mark after each
+    stops = np.cumsum(sizes)
+    points = batch.points.take(np.repeat(ends + 1 - stops, sizes) + np.arange(sizes.sum()))
+    points[points < ord(" ")] = ord(" ")
+    is_last = np.diff(owners, append=-1) != 0
+    points[stops - 1] = np.where(is_last, ord("\n"), ord("\t"))
+    joined = np.full(batch.size, "", object)
+    joined[owners[is_last]] = as_text(points).replace("\t", " / ").split("\n")[:-1]
+    return joined.tolist()
+
+
+def _rounds(
+    model: Model, batch: Batch, ahead: Integers, behind: Integers, limit: int, *, supporting: bool = False
+) -> Iterator[tuple[Integers, Integers, Integers, Floats]]:
+    """Each round gives every text's strongest feature that is left: the text, the span and the pull."""
     ids, starts, ends, values = model.scorer.items(batch)
-    owners = np.searchsorted(batch.bounds, starts, "right") - 1
-    pulls = _pulls(model, ids, ahead[owners], behind[owners]) * values
-    left = np.lexsort((-np.abs(pulls), owners))
-    left = left[pulls[left] != 0]
+    owners = np.repeat(np.arange(batch.size), np.diff(batch.bounds)).take(starts)
+    pulls = _pulls(model, ids, owners, ahead, behind)
+    pulls *= values
+    if supporting:
+        strongest = np.full(batch.size, np.finfo(float).tiny)
+        np.maximum.at(strongest, owners, pulls)
+    left = np.flatnonzero(pulls >= (strongest / 2).take(owners) if supporting else pulls)
+    left = left[np.lexsort((-np.abs(pulls[left]), owners[left]))]
     for _ in range(limit):
         heads = run_starts(owners[left])
         best = left[heads]
-        offsets = batch.bounds[owners[best]] + 1
-        columns = owners[best], starts[best] - offsets, ends[best] - offsets, pulls[best].round(2)
-        yield from zip(*(column.tolist() for column in columns), strict=True)
+        yield owners[best], starts[best], ends[best], pulls[best]
         taken = np.repeat(best, np.diff(heads, append=len(left)))
         is_apart = (ends[left] <= starts[taken]) | (starts[left] >= ends[taken])
         left = left[is_apart & (ids[left] != ids[taken])]
 
 
-def _pulls(model: Model, ids: Integers, ahead: Integers, behind: Integers) -> Floats:
+def _pulls(model: Model, ids: Integers, owners: Integers, ahead: Integers, behind: Integers) -> Floats:
+    table = model.scorer.plain_table
+    if table is not None and table.shape[1] == 1:  # two classes, as +w/2 and −w/2
+        return table.ravel().take(ids) * (behind - ahead).astype(float).take(owners)
+    ahead, behind = ahead.take(owners), behind.take(owners)
+    if table is not None:
+        places = ids * table.shape[1]
+        return table.ravel().take(places + ahead) - table.ravel().take(places + behind)
     distinct, places = np.unique(ids, return_inverse=True)
     pulls = np.zeros(len(ids))
     for part, rows in model.weights.in_parts(distinct):

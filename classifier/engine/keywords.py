@@ -1,5 +1,6 @@
 """What speaks for a class. A weight is log₂ of a feature's probability there over that in the rest."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
@@ -31,6 +32,22 @@ class Keyword:
     @property
     def word(self) -> str:
         return self.text.strip(f"{BOUNDARY_SIGN} ")
+
+
+def keywords_of(
+    model: "Model",
+    columns: Iterable[int],
+    k: int,
+    *,
+    query: str = "",
+    kind: FeatureKind | None = None,
+    ranking: Ranking = "reliability",
+) -> Iterator[list[Keyword]]:
+    """For each class, its strongest features, or how it weighs those that hold the query."""
+    if not query:
+        return (top_keywords(model, column, k, kind=kind, ranking=ranking) for column in columns)
+    found = search_features(model, query, k, kind=kind)
+    return (describe(model, column, found) for column in columns)
 
 
 def top_keywords(

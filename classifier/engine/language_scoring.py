@@ -14,6 +14,8 @@ from classifier.engine.scoring import Items, sums_in_parts
 
 
 class LanguageScorer:
+    plain_table = None
+
     def __init__(self, weights: LanguageWeights, features: Features) -> None:
         self._weights, self._features = weights, features
 

@@ -1,4 +1,4 @@
-"""Titles and sentences: where in a text a feature stands, and how much that multiplies its evidence."""
+"""Titles and first sentences: where in a text a feature stands, and how much that multiplies its evidence."""
 
 import re
 
@@ -14,16 +14,11 @@ TITLE_END = "\x1e"
 
 # Up to a line's end, or a stop with its closing marks. A full stop inside 3.5 or a.com ends nothing.
 _SENTENCE = rf"(?:[^\n\r{TITLE_END}。！？!?.]|\.(?![\s”’\"')]|$))+[。！？!?.]*[”’」』）\"')]*"
-_SENTENCES = re.compile(rf"(?=\S){_SENTENCE}")
 _FIRST_SENTENCES = re.compile(rf"(?<=[\n\r{TITLE_END}]){_SENTENCE}")
 
 
 def titled(title: str, text: str) -> str:
     return f"{title}{TITLE_END}{text}" if title else text
-
-
-def sentences(text: str) -> list[tuple[int, int]]:
-    return [match.span() for match in _SENTENCES.finditer(text)]
 
 
 def position_weights(batch: Batch, features: Features) -> Floats:

@@ -33,17 +33,21 @@ class Items(NamedTuple):
 
 
 def occurrences(vocabulary: Vocabulary, batch: Batch, features: Features) -> Items:
-    weights = position_weights(batch, features)
+    weights = position_weights(batch, features) if features.has_position_weights else None
     columns = []
     for found in extract(batch, features):
-        ids, starts, ends = vocabulary.find(found), found.starts, found.starts + found.lengths
-        if not isinstance(found.keys, list):
+        ids = vocabulary.find(found)
+        known = np.flatnonzero(ids < len(vocabulary))
+        starts = found.starts.take(known)
+        ends = starts + (found.lengths if isinstance(found.lengths, int) else found.lengths.take(known))
+        if features.edges and not isinstance(found.keys, list):
             # An n-gram's edge is no character of its own.
-            symbols = list(grams.symbols(found.keys))
-            starts, ends = starts + (symbols[0] == BOUNDARY), ends - (symbols[found.lengths - 1] == BOUNDARY)
+            is_edge = np.append(grams.first_symbols(batch.windows) == BOUNDARY, True)
+            starts, ends = starts + is_edge.take(starts), ends - is_edge.take(ends - 1, mode="clip")
         values = found.weights(weights)
-        assert values is not None
-        columns.append([column[ids < len(vocabulary)] for column in (ids, starts, ends, values)])
+        columns.append(
+            (ids.take(known), starts, ends, np.ones(len(known)) if values is None else values[known])
+        )
     return Items(*map(np.concatenate, zip(*columns, strict=True)))
 
 
@@ -99,6 +103,14 @@ class Scorer:
     def _sums_without_table(self, values: sparse.csr_array) -> Floats:
         known = values[:, :-1]
         return sums_in_parts(self._weights, known.indices, known.data, known.indptr)
+
+    @cached_property
+    def plain_table(self) -> Floats | None:
+        """Each feature's own weights, as `per_class` takes them, if they are few enough and all finite."""
+        if not self._has_table:
+            return None
+        table = np.ascontiguousarray(self._weights.compact_rows(), np.float64)
+        return table if np.isfinite(table).all() else None
 
     @cached_property
     def _table(self) -> Floats:

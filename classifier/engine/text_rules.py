@@ -8,9 +8,9 @@ import numpy as np
 from classifier.engine.arrays import Flags, Floats, Integers, run_starts
 from classifier.engine.features import prepared
 from classifier.engine.keywords import class_weights
-from classifier.engine.positions import sentences
 from classifier.engine.recipe import Prior, Rule
 from classifier.engine.scoring import occurrences
+from classifier.engine.splitting import sentences
 from classifier.errors import InputError, gettext_noop
 
 if TYPE_CHECKING:

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from classifier.engine import text_rules
-from classifier.engine.positions import sentences
 from classifier.engine.recipe import Recipe, Rule
+from classifier.engine.splitting import sentences
 from classifier.engine.training import train
 from classifier.errors import InputError
 from tests.samples import topics

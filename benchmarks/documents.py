@@ -1,0 +1,78 @@
+"""The share of characters that get the right class in documents that mix the registers."""
+
+import random
+from collections.abc import Callable, Iterator, Sequence
+from itertools import cycle, islice
+
+import numpy as np
+
+from benchmarks import data
+from benchmarks.measuring import Targets, seconds
+from classifier.engine.counts import Example
+from classifier.engine.document import judge_document
+from classifier.engine.model import Model
+from classifier.engine.normalise import Kind, character_tables, code_points
+from classifier.services import built_in
+
+RUNS_A_DOCUMENT = 20
+
+
+def mixed(rows: Sequence[Example], longest_run: int) -> Iterator[list[Example]]:
+    """Each row once at most, in runs of one register."""
+    chance = random.Random(0)
+    shuffled = chance.sample(rows, len(rows))
+    pools = [iter([row for row in shuffled if row[0] == label]) for label in ("文言", "白话")]
+    while True:
+        runs = [
+            list(islice(pool, chance.randint(1, longest_run)))
+            for pool in islice(cycle(pools), RUNS_A_DOCUMENT)
+        ]
+        if not all(runs):
+            return
+        yield [row for run in runs for row in run]
+
+
+def without_punctuation(text: str) -> str:
+    kinds = character_tables()[1].take(code_points(text))
+    return "".join(character for character, kind in zip(text, kinds, strict=True) if kind > Kind.PUNCTUATION)
+
+
+def accuracy(
+    model: Model, documents: Sequence[list[Example]], written: Callable[[str], str], *, neighbours: bool
+) -> float:
+    """Undecided pieces count by the class that they lean to, and white space does not count."""
+    right = total = 0
+    for rows in documents:
+        texts = [written(text) for _, text in rows]
+        truth = np.repeat([model.labels.index(label) for label, _ in rows], list(map(len, texts)))
+        found = judge_document(model, "".join(texts), neighbours=neighbours)
+        for start, end, column in zip(found.starts, found.ends, found.judgement.favoured, strict=True):
+            right, total = right + (truth[start:end] == column).sum(), total + end - start
+    return 100 * right / total
+
+
+def main() -> None:
+    targets, model = Targets(), built_in.load(built_in.DEFAULT)
+    for name in ("unseen-books", "independent"):
+        rows = data.wenyan_dev(name)
+        cases: list[tuple[str, int, Callable[[str], str], float]] = [
+            ("runs of 1 to 10", 10, str, 99.3),
+            ("the same without punctuation", 10, without_punctuation, 97),
+            ("strictly alternating", 1, str, 0),
+            ("strictly alternating lines", 1, "{}\n".format, 0),
+        ]
+        for case, longest_run, written, target in cases:
+            documents = list(mixed(rows, longest_run))
+            alone, informed = (accuracy(model, documents, written, neighbours=n) for n in (False, True))
+            targets.at_least(f"{name}, {case}, %", informed, max(target, alone), f"alone: {alone:.2f}")
+    book = "".join(text for _, text in data.wenyan_train()[:50_000])[:1_000_000]
+    for name, text in (
+        ("A book of 1,000,000 characters, s", book),
+        ("Without punctuation, s", without_punctuation(book)),
+    ):
+        targets.note(name, seconds(lambda text=text: judge_document(model, text)))  # type: ignore[misc]
+    targets.exit()
+
+
+if __name__ == "__main__":
+    main()
