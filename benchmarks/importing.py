@@ -12,10 +12,8 @@ from pathlib import Path
 from statistics import median
 from threading import Event
 
-import psutil
-
 from benchmarks import data
-from benchmarks.measuring import Targets, seconds
+from benchmarks.measuring import Targets, peak_memory, seconds
 from benchmarks.site import User, running_site
 
 FILES = sorted(data.WENYAN_TRAIN.glob("*.tsv.gz"))
@@ -45,13 +43,6 @@ def _keep_editing(user: User, corpus: str, stop: Event) -> list[tuple[bool, floa
     return edits
 
 
-def _peak_megabytes(process: psutil.Process, stop: Event) -> float:
-    peak = 0
-    while not stop.wait(0.02):
-        peak = max(peak, process.memory_info().rss)
-    return peak / 1e6
-
-
 def _page_seconds(user: User, address: str) -> float:
     return median(seconds(lambda: user.open(address)) for _ in range(15))
 
@@ -64,11 +55,8 @@ def main() -> None:
         thousand = "".join(f"{label}\t{text}\n" for label, text in data.wenyan_train()[:1_000])
         small, _, _ = user.import_files(project, {"small.tsv": thousand.encode()})
         small_page, editor, stop = _page_seconds(user, small), user.invite(project, "second"), Event()
-        with ThreadPoolExecutor() as pool:
-            edits, peak = (
-                pool.submit(_keep_editing, editor, small, stop),
-                pool.submit(_peak_megabytes, worker, stop),
-            )
+        with ThreadPoolExecutor() as pool, peak_memory([worker]) as peak:
+            edits = pool.submit(_keep_editing, editor, small, stop)
             try:
                 large, preview, landing = user.import_files(
                     project, {file.name: file.read_bytes() for file in FILES}
@@ -80,7 +68,7 @@ def main() -> None:
             "Import: times a bare script's time", landing / bare, 5, f"{landing:.1f} s, {bare:.1f} s"
         )
         targets.note("The same with the upload and the preview", (preview + landing) / bare)
-        targets.at_most("Worker's peak MB", peak.result(), 500)
+        targets.at_most("Worker's peak MB", max(peak), 500)
         saved, waits = zip(*edits.result(), strict=True)
         targets.at_most(
             "Edits that failed meanwhile",

@@ -3,8 +3,9 @@
 import subprocess
 import sys
 import time
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from threading import Event, Thread
 from typing import NamedTuple, TypeVar
 
 import psutil
@@ -41,6 +42,24 @@ def run_python(arguments: Sequence[object]) -> Process:
     if process.returncode:
         raise subprocess.CalledProcessError(process.returncode, command)
     return Process(time.perf_counter() - start, peak / 1e6)
+
+
+@contextmanager
+def peak_memory(processes: Sequence[psutil.Process]) -> Iterator[list[float]]:
+    """Each one's highest resident memory meanwhile, in MB."""
+    peaks, stop = [0.0] * len(processes), Event()
+
+    def watch() -> None:
+        while not stop.wait(0.02):
+            peaks[:] = (
+                max(peak, each.memory_info().rss / 1e6) for peak, each in zip(peaks, processes, strict=True)
+            )
+
+    Thread(target=watch, daemon=True).start()
+    try:
+        yield peaks
+    finally:
+        stop.set()
 
 
 class Targets:

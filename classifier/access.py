@@ -15,6 +15,8 @@ from django.utils.translation import gettext as _
 
 from classifier.engine.model import Model
 from classifier.models import (
+    ApiToken,
+    BatchFile,
     Corpus,
     Import,
     Invitation,
@@ -31,7 +33,9 @@ from classifier.models import (
 )
 from classifier.services import built_in, trained_models
 
-InProject = TypeVar("InProject", Corpus, Import, Job, Membership, Report, Review, TrainedModel, WordList)
+InProject = TypeVar(
+    "InProject", BatchFile, Corpus, Import, Job, Membership, Report, Review, TrainedModel, WordList
+)
 
 
 class SignedInRequest(HttpRequest):
@@ -89,6 +93,10 @@ def account(request: HttpRequest, pk: int) -> User:
     return get_object_or_404(User, pk=pk)
 
 
+def api_token(request: SignedInRequest, pk: int) -> ApiToken:
+    return get_object_or_404(request.user.api_tokens, pk=pk)
+
+
 def invitation(request: HttpRequest, pk: int) -> Invitation:
     """One to revoke: a project's for its owners, and the site's for the administrator."""
     found = get_object_or_404(Invitation, pk=pk)
@@ -104,23 +112,34 @@ class ChosenModel:
     key: str
     name: str
     model: Model
-    project: Project | None = None
+    project: Project | None = None  # if the user belongs to it
+
+    @property
+    def is_built_in(self) -> bool:
+        return self.key in built_in.PATHS
 
 
 def built_in_names() -> dict[str, str]:
     return {key: _(title) for key, title in built_in.TITLES.items()}
 
 
-def model_choices(request: HttpRequest) -> dict[str, str]:
-    """The key and name of every model that this user may use."""
-    stored = every(request, TrainedModel).order_by("project__name", "-pk")
-    return built_in_names() | {str(each.pk): f"{each} · {each.project}" for each in stored}
+def model_choices(request: HttpRequest, *, whole: bool = False) -> dict[str, str]:
+    """The key and name of every model that this user may classify with, or with `whole`, look into."""
+    own = every(request, TrainedModel).order_by("project__name", "-pk")
+    choices = built_in_names() | {str(each.pk): f"{each} · {each.project}" for each in own}
+    for each in () if whole else TrainedModel.objects.filter(published=True):
+        choices.setdefault(str(each.pk), _("%(name)s (published)") % {"name": each})
+    return choices
 
 
-def usable_model(request: HttpRequest, key: str) -> ChosenModel:
+def usable_model(request: HttpRequest, key: str, *, whole: bool = False) -> ChosenModel:
+    """A model's keywords are pieces of its corpus, so only members have the `whole` of a published one."""
     if key in built_in.PATHS:
         return ChosenModel(key, built_in_names()[key], built_in.load(key))
-    if not (request.user.is_authenticated and key.isascii() and key.isdecimal() and len(key) < 19):
+    if not (key.isascii() and key.isdecimal() and len(key) < 19):
         raise Http404
-    stored = load(request, TrainedModel, int(key))
-    return ChosenModel(str(stored.pk), str(stored), trained_models.load(stored), stored.project)
+    stored = get_object_or_404(TrainedModel, pk=key)
+    own = projects(request).filter(pk=stored.project_id).first()
+    if not own and (whole or not stored.published):
+        raise Http404
+    return ChosenModel(str(stored.pk), str(stored), trained_models.load(stored), own)

@@ -49,3 +49,7 @@ class InputError(ValueError):
     def __init__(self, template: str, /, **values: object) -> None:
         self.message = Message(template, **values)
         super().__init__(str(self.message))
+
+
+class ConflictError(InputError):
+    """Someone else changed the thing after the user had read it."""

@@ -1,11 +1,15 @@
 """Keeps files in the database, in chunks, so that web servers and workers need share no disk."""
 
 import io
-from typing import Any
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any, BinaryIO, cast
 
 from django.core.files import File
 from django.core.files.storage import Storage
+from django.db.models.fields.files import FieldFile
 
+from classifier.formats import Source
 from classifier.models import FileChunk, StoredFile
 
 CHUNK_BYTES = 2**20
@@ -14,11 +18,13 @@ CHUNK_BYTES = 2**20
 class DatabaseStorage(Storage):
     def _save(self, name: str, content: File) -> str:
         """Each chunk is its own write, so a large file never holds the database's lock for long."""
-        stored = StoredFile.objects.create(name=name, size=content.size)
+        stored = StoredFile.objects.create(name=name)
         try:
             content.seek(0)
             for number, data in enumerate(iter(lambda: content.read(CHUNK_BYTES), b"")):
                 FileChunk.objects.create(file=stored, number=number, data=data)
+                stored.size += len(data)
+            stored.save(update_fields=["size"])
         except BaseException:
             stored.delete()
             raise
@@ -69,3 +75,18 @@ class _ChunkReader(io.RawIOBase):
         buffer[: len(piece)] = piece
         self._position += len(piece)
         return len(piece)
+
+
+def stored_source(name: str, file: FieldFile) -> Source:
+    return Source(name, lambda: cast(BinaryIO, file.storage.open(str(file.name)).file))
+
+
+@contextmanager
+def kept_if_done(field: FieldFile, content: File) -> Iterator[None]:
+    """Stores a file before the transaction that saves its owner, so that the transaction stays short."""
+    field.save("file", content, save=False)
+    try:
+        yield
+    except BaseException:
+        field.delete(save=False)
+        raise

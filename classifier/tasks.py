@@ -1,5 +1,14 @@
 from classifier.models import Job
-from classifier.services import imports, jobs, learning_curves, reports, reviews, running, training
+from classifier.services import (
+    batch_files,
+    imports,
+    jobs,
+    learning_curves,
+    reports,
+    reviews,
+    running,
+    training,
+)
 from nbsite.celery import app
 
 HANDLERS = {
@@ -9,6 +18,8 @@ HANDLERS = {
     Job.Kind.REPORT.value: reports.run_report,
     Job.Kind.LEARNING_CURVE.value: learning_curves.run_learning_curve,
     Job.Kind.REVIEW.value: reviews.run_review,
+    Job.Kind.PREVIEW_FILE.value: batch_files.run_preview,
+    Job.Kind.CLASSIFY_FILE.value: batch_files.run_classification,
 }
 
 

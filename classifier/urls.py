@@ -4,8 +4,10 @@ from django.urls import path
 from classifier.api.routes import api
 from classifier.views import (
     accounts,
+    batch_files,
     classify,
     corpora,
+    documents,
     health,
     imports,
     jobs,
@@ -20,6 +22,7 @@ from classifier.views import (
     review_queue,
     reviews,
     rows,
+    tokens,
     trained_models,
     word_lists,
 )
@@ -27,6 +30,9 @@ from classifier.views import (
 urlpatterns = [
     path("", classify.page, name="classify"),
     path("evidence/", classify.evidence, name="evidence"),
+    path("document/", documents.page, name="document"),
+    path("document/evidence/", documents.evidence, name="document_evidence"),
+    path("document/download/", documents.download, name="download_document"),
     path("keywords/", keywords.page, name="keywords"),
     path("keywords.csv", keywords.download, name="keywords_csv"),
     path("report/", quick_report.page, name="quick_report"),
@@ -40,6 +46,8 @@ urlpatterns = [
     path("join/<token>/", accounts.join, name="join"),
     path("password/", accounts.ChangePassword.as_view(), name="change_password"),
     path("reset/<uidb64>/<token>/", accounts.ResetPassword.as_view(), name="reset_password"),
+    path("tokens/", tokens.page, name="tokens"),
+    path("tokens/<int:pk>/revoke/", tokens.revoke, name="revoke_token"),
     path("people/", people.page, name="people"),
     path("people/<int:pk>/reset-link/", people.reset_link, name="reset_link"),
     path("invitations/<int:pk>/revoke/", people.revoke_invitation, name="revoke_invitation"),
@@ -85,10 +93,19 @@ urlpatterns = [
     path("lists/<int:pk>/preview/", reports.preview_list, name="preview_word_list"),
     path("lists/<int:pk>/delete/", word_lists.delete, name="delete_word_list"),
     path("lists/add-word/", word_lists.add_word, name="add_word"),
+    # Files to classify
+    path("projects/<int:pk>/files/", batch_files.index, name="batch_files"),
+    path("files/<int:pk>/", batch_files.page, name="batch_file"),
+    path("files/<int:pk>/read/", batch_files.read_again, name="read_batch_file"),
+    path("files/<int:pk>/download/", batch_files.download, name="download_batch_file"),
+    path("files/<int:pk>/delete/", batch_files.delete, name="delete_batch_file"),
     # Models, reports and jobs
     path("projects/<int:pk>/models/", trained_models.index, name="models"),
     path("projects/<int:pk>/models/new/", trained_models.train, name="train"),
     path("models/<int:pk>/", trained_models.page, name="model"),
+    path("projects/<int:pk>/models/upload/", trained_models.upload, name="upload_model"),
+    path("models/<int:pk>/download/", trained_models.download, name="download_model"),
+    path("models/<int:pk>/publish/", trained_models.publish, name="publish_model"),
     path("models/<int:pk>/retrain/", trained_models.retrain, name="retrain"),
     path("models/<int:pk>/delete/", trained_models.delete, name="delete_model"),
     path("projects/<int:pk>/reports/", reports.index, name="reports"),

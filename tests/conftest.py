@@ -4,6 +4,7 @@ import pytest
 from django.core.cache import cache
 from hypothesis import settings as hypothesis_settings
 
+from tests.everything import one_of_everything
 from tests.teams import Team
 from tests.workers import running_worker
 
@@ -29,6 +30,11 @@ def limit(settings):
 @pytest.fixture
 def team(db):
     return Team()
+
+
+@pytest.fixture
+def things(team):
+    return one_of_everything(team)
 
 
 @pytest.fixture

@@ -1,15 +1,28 @@
 """A project with a member in each role, and ways to act as them."""
 
+import json
+
 from django.contrib.auth.models import User
 from django.test import Client
 
 from classifier.formats import ReadOptions, pasted_source
 from classifier.models import Role
-from classifier.services import imports, projects
+from classifier.services import imports, projects, tokens
 from classifier.services.import_rows import Choices
 from tests.samples import REGISTERS, as_tsv
 
 PASSWORD = "a long test phrase"
+
+
+class ApiClient(Client):
+    def generic(self, method, path, *arguments, **options):
+        return super().generic(method, f"/api/v1/{path}", *arguments, **options)
+
+    def post(self, path, data=None, content_type="application/json", **options):
+        return super().post(path, data, content_type, **options)
+
+    def send(self, method, path, data=None):
+        return self.generic(method.upper(), path, json.dumps(data) if data else "", "application/json")
 
 
 class Team:
@@ -27,6 +40,12 @@ class Team:
         if name != "visitor":
             client.force_login(self.users[name])
         return client
+
+    def api(self, name="editor"):
+        token = name != "visitor" and tokens.issue(self.users[name], name="Test")
+        return ApiClient(
+            enforce_csrf_checks=True, headers={"Authorization": f"Bearer {token}"} if token else {}
+        )
 
     def corpus(self, examples=REGISTERS, name="Texts", **choices):
         batch, _ = imports.import_now(

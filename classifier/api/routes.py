@@ -1,52 +1,73 @@
 """The JSON API. Every error is {"error": "what went wrong"}."""
 
+from typing import Any
+
 import msgspec
-from django.conf import settings
+from django.core.exceptions import PermissionDenied, RequestDataTooBig
 from django.http import Http404, HttpRequest, HttpResponse
-from ninja import Field, NinjaAPI, Schema
-from ninja.errors import HttpError, ValidationError
-from pydantic import StrictInt, StrictStr
+from ninja import NinjaAPI
+from ninja.errors import AuthenticationError, HttpError, ValidationError
+from ninja.renderers import BaseRenderer
 
-from classifier import access
-from classifier.services import built_in
-
-api = NinjaAPI(title="Wenbai", version="1", docs_url=None, openapi_url=None)
-
-
-class ClassifyRequest(Schema):
-    texts: list[StrictStr] = Field(fail_fast=True)
-    model: StrictStr | StrictInt | None = None
+from classifier.api import classify, corpora, jobs, models, projects, reports, word_lists
+from classifier.api.common import Error, Token
+from classifier.errors import ConflictError, InputError
 
 
-@api.post("classify")
-def classify(request: HttpRequest, body: ClassifyRequest) -> HttpResponse:
-    limits = settings.LIMITS
-    if len(body.texts) > limits.api_texts:
-        raise HttpError(413, f"One call takes at most {limits.api_texts:,} texts.")
-    for place, text in enumerate(body.texts):
-        if len(text) > limits.text_characters:
-            raise HttpError(413, f"texts.{place}: a text has at most {limits.text_characters:,} characters.")
-    chosen = access.usable_model(request, built_in.DEFAULT if body.model is None else str(body.model))
-    results = {"results": chosen.model.classify(body.texts)}
-    return HttpResponse(msgspec.json.encode(results), content_type="application/json")
+class _Renderer(BaseRenderer):
+    media_type = "application/json"
+
+    def render(self, request: HttpRequest, data: Any, *, response_status: int) -> bytes:
+        return msgspec.json.encode(data, enc_hook=str)
 
 
-def _error(request: HttpRequest, status: int, message: str) -> HttpResponse:
-    return api.create_response(request, {"error": message}, status=status)
+class _Api(NinjaAPI):
+    def get_openapi_schema(self, **options: Any) -> Any:
+        """Any operation may be refused, and always in the same form."""
+        schema = super().get_openapi_schema(**options)
+        schema["components"]["schemas"]["Error"] = Error.model_json_schema()
+        content = {"application/json": {"schema": {"$ref": "#/components/schemas/Error"}}}
+        for operation in (operation for path in schema["paths"].values() for operation in path.values()):
+            operation["responses"]["4XX"] = {"description": "Refused", "content": content}
+        schema["paths"]["/api/v1/classify"]["post"]["security"].append({})  # Its token is optional.
+        return schema
 
 
-@api.exception_handler(HttpError)
-def _refused(request: HttpRequest, error: HttpError) -> HttpResponse:
-    return _error(request, error.status_code, str(error))
+api = _Api(
+    title="Wenbai",
+    version="1",
+    description="Make a token under **API tokens** in the user menu. Classifying with a built-in or "
+    "published model needs none.",
+    auth=Token(),
+    renderer=_Renderer(),
+)
+for part in (classify, projects, corpora, word_lists, models, jobs, reports):
+    api.add_router("", part.router, tags=[part.__name__.rpartition(".")[2].replace("_", " ")])
+
+_REFUSALS: dict[type[Exception], tuple[int, str]] = {
+    InputError: (400, ""),
+    AuthenticationError: (401, "This needs a valid token, sent as: Authorization: Bearer TOKEN"),
+    PermissionDenied: (403, "Your role in this project does not allow that."),
+    Http404: (404, "There is no such object, or it is in a project that you do not belong to."),
+    ConflictError: (409, ""),
+    RequestDataTooBig: (413, "The request is too large."),
+}
 
 
-@api.exception_handler(Http404)
-def _not_found(request: HttpRequest, error: Http404) -> HttpResponse:
-    return _error(request, 404, "There is no such model.")
+def _refuse(request: HttpRequest, error: Any) -> HttpResponse:
+    if isinstance(error, ValidationError):
+        first = error.errors[0]
+        place = first["loc"][2:] if first["loc"][0] == "body" else first["loc"][1:]
+        status, message = 400, f"{'.'.join(map(str, place)) or 'body'}: {first['msg']}"
+    else:
+        known = next((_REFUSALS[kind] for kind in type(error).__mro__ if kind in _REFUSALS), None)
+        status, message = known or (error.status_code, "")
+    text = (message or str(error)).encode(errors="replace").decode()
+    response = api.create_response(request, {"error": text}, status=status)
+    if status == 401:
+        response["WWW-Authenticate"] = "Bearer"
+    return response
 
 
-@api.exception_handler(ValidationError)
-def _invalid(request: HttpRequest, error: ValidationError) -> HttpResponse:
-    first = error.errors[0]
-    place = ".".join(map(str, first["loc"][2:])) or "body"
-    return _error(request, 400, f"{place}: {first['msg']}")
+for kind in (*_REFUSALS, HttpError, ValidationError):
+    api.add_exception_handler(kind, _refuse)

@@ -1,5 +1,6 @@
 """Zip and gzip files, unpacked as they are read and never onto the disk."""
 
+import re
 import zipfile
 from contextlib import ExitStack
 from functools import partial
@@ -18,6 +19,7 @@ ZIP_SIGNATURES = (b"PK\x03\x04", b"PK\x05\x06")
 GZIP_SIGNATURE = b"\x1f\x8b"
 BEST_DEFLATE_RATIO = 1032
 OFFICE_PARTS = {"[Content_Types].xml", "mimetype"}
+OUTSIDE = re.compile(r"^/.|^[A-Za-z]:/|(^|/)\.\.(/|$)")
 ENCRYPTED, UTF8_NAME = 0x1, 0x800
 COMPRESSIONS = {zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED, zipfile.ZIP_BZIP2, zipfile.ZIP_LZMA}
 
@@ -84,7 +86,15 @@ def _members(name: str, archive: zipfile.ZipFile) -> list[Source]:
     names = dict(zip(legacy, decode_names([i.orig_filename.encode("cp437") for i in legacy]), strict=True))
     members = []
     for info in archive.infolist():
-        path = names.get(info, info.filename).replace("\\", "/").lstrip("/")
+        path = names.get(info, info.filename).replace("\\", "/")
+        if OUTSIDE.search(path):
+            raise InputError(
+                gettext_noop(
+                    "%(file)s names a path outside itself: %(path)s. Unpack it and zip the folder again."
+                ),
+                file=name,
+                path=path[:200],
+            )
         if not path or path.endswith("/") or is_litter(path):
             continue
         if info.flag_bits & ENCRYPTED or info.compress_type not in COMPRESSIONS:

@@ -2,7 +2,7 @@
 
 import csv
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import chain
 
 from classifier.errors import InputError, gettext_noop
@@ -24,14 +24,25 @@ def matches(file: TextFile, plan: Plan) -> bool:
 
 
 def read(file: TextFile, plan: Plan) -> Iterator[Event]:
+    layout, rows = layout_and_rows(file, plan)
+    return table.read(rows(), layout, plan, file.limits)
+
+
+def layout_and_rows(file: TextFile, plan: Plan) -> tuple[Layout, Callable[[], Iterator[Row]]]:
     separator = find_separator(file, plan) or ","
-    lines, first = file.lines(), 1
-    if EXCEL_HINT.match(file.head):
-        next(lines)
-        first = 2
-    rows = _tab_rows(file, lines, first) if separator == "\t" else _quoted_rows(file, lines, first, separator)
-    layout = Layout(file.name, "tsv" if separator == "\t" else "csv", file.encoding, separator=separator)
-    return table.read(rows, layout, plan, file.limits)
+
+    def rows() -> Iterator[Row]:
+        lines, first = file.lines(), 1
+        if EXCEL_HINT.match(file.head):
+            next(lines)
+            first = 2
+        return (
+            _tab_rows(file, lines, first)
+            if separator == "\t"
+            else _quoted_rows(file, lines, first, separator)
+        )
+
+    return Layout(file.name, "tsv" if separator == "\t" else "csv", file.encoding, separator=separator), rows
 
 
 def _quoted_rows(file: TextFile, lines: Iterator[str], first: int, separator: str) -> Iterator[Row]:
@@ -65,9 +76,14 @@ def _tab_rows(file: TextFile, lines: Iterator[str], first: int) -> Iterator[Row]
             if _quotes_cells(file):
                 yield from _quoted_rows(file, rest, number, "\t")
             else:
-                yield from enumerate((line.split("\t") for line in rest), number)
+                yield from enumerate(map(_tab_cells, rest), number)
             return
-        yield number, line.split("\t")
+        yield number, _tab_cells(line)
+
+
+def _tab_cells(line: str) -> list[str]:
+    cells = line.rstrip("\r\n").split("\t")
+    return list(map(unguard, cells)) if "'" in line else cells
 
 
 def _quotes_cells(file: TextFile) -> bool:

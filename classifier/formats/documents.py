@@ -3,6 +3,7 @@
 from classifier.errors import InputError, gettext_noop
 from classifier.limits import DEFAULT_LIMITS, Limits
 
+from . import docx
 from .archives import Allowance, without_gzip
 from .problems import explaining_failures
 from .sources import Source
@@ -12,6 +13,8 @@ from .text_file import TextFile
 def read_text(source: Source, *, encoding: str | None = None, limits: Limits = DEFAULT_LIMITS) -> str:
     """The file's text with its line ends untouched, so that offsets into it hold for the file."""
     with explaining_failures(source.name):
+        if docx.matches(source):
+            return docx.read(source, limits)
         return _text_file(source, encoding, limits).whole()
 
 

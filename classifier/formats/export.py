@@ -6,6 +6,7 @@ import json
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from datetime import date, datetime, time, timedelta
 from io import StringIO
 from itertools import chain
 from tempfile import TemporaryDirectory
@@ -13,13 +14,14 @@ from typing import BinaryIO
 
 from classifier.errors import InputError, Message, gettext_noop
 
-from .formulas import guard
+from .formulas import RISKY_OPENINGS, guard
 
 ExportRow = tuple[str, str, str, str]
 HEADER: ExportRow = ("label", "text", "title", "source")
 CHUNK_CHARACTERS = 2**16
 XLSX_ROWS = 1_048_576
 XLSX_CELL_CHARACTERS = 32_767
+_XLSX_TIMES = {date: "yyyy-mm-dd", datetime: "yyyy-mm-dd hh:mm:ss", time: "hh:mm:ss", timedelta: "[h]:mm:ss"}
 # xlsx writes a control character as _x000D_. XlsxWriter garbles text that runs into such a code.
 XLSX_OVERLAP = re.compile(r"_x[0-9a-fA-F]{4}(_x[0-9a-fA-F]{4}_|[\0-\x08\x0b-\x1f\ufffe\uffff])")
 
@@ -35,23 +37,29 @@ class Export:
     caveat: Message | None = None
 
 
-def csv_chunks(header: Sequence[object], rows: Iterable[Sequence[object]]) -> Iterator[bytes]:
-    """CSV that Excel opens as UTF-8, and in which no text is a formula."""
-    yield codecs.BOM_UTF8
+def csv_chunks(
+    rows: Iterable[Sequence[object]], separator: str = ",", *, for_excel: bool = True
+) -> Iterator[bytes]:
+    """CSV in which no text is a formula. Excel needs to be told that it is UTF-8."""
+    yield codecs.BOM_UTF8 * for_excel
     buffer = StringIO()
-    writer = csv.writer(buffer)
-    for row in chain([header], rows):
-        writer.writerow([guard(cell) if isinstance(cell, str) else cell for cell in row])
+    write = csv.writer(buffer, delimiter=separator).writerow
+    for row in rows:
+        for cell in row:
+            # Chinese text lies between the risky openings, and comparing is quicker than slicing.
+            if isinstance(cell, str) and not "、" <= cell < "＋" and cell[:1] in RISKY_OPENINGS:
+                row = [guard(each) if isinstance(each, str) else each for each in row]
+                break
+        write(row)
         if buffer.tell() >= CHUNK_CHARACTERS:
-            yield buffer.getvalue().encode()
+            yield buffer.getvalue().encode(errors="replace")
             buffer.seek(0)
             buffer.truncate()
-    yield buffer.getvalue().encode()
+    yield buffer.getvalue().encode(errors="replace")
 
 
 def _write_csv(rows: Iterable[ExportRow], out: BinaryIO) -> None:
-    for chunk in csv_chunks(HEADER, rows):
-        out.write(chunk)
+    out.writelines(csv_chunks(chain([HEADER], rows)))
 
 
 def _write_jsonl(rows: Iterable[ExportRow], out: BinaryIO) -> None:
@@ -78,8 +86,9 @@ def write_workbook(
     """Text stays text, however much it looks like a formula, a link or a number."""
     from xlsxwriter import Workbook
 
-    options = {"constant_memory": True, "use_zip64": True, "default_date_format": "yyyy-mm-dd hh:mm:ss"}
+    options = {"constant_memory": True, "use_zip64": True, "nan_inf_to_errors": True}
     with TemporaryDirectory() as scratch, Workbook(out, options | {"tmpdir": scratch}) as book:
+        styles = {kind: book.add_format({"num_format": shown}) for kind, shown in _XLSX_TIMES.items()}
         for name, rows in sheets.items():
             sheet = book.add_worksheet(name)
             sheet.freeze_panes(1, 0)
@@ -89,7 +98,9 @@ def write_workbook(
                 _check_fits_xlsx(number, [cell for cell in row if isinstance(cell, str)])
                 for column, cell in enumerate(row):
                     if cell not in ("", None):
-                        (sheet.write_string if isinstance(cell, str) else sheet.write)(number, column, cell)
+                        (sheet.write_string if isinstance(cell, str) else sheet.write)(
+                            number, column, cell, styles.get(type(cell))
+                        )
 
 
 def fitted_cell(cell: object) -> object:

@@ -1,14 +1,14 @@
 """JSON and JSON Lines."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import chain, islice
 from typing import Any
 
 from classifier.errors import InputError, Message, gettext_noop
 
 from . import table
-from .cells import cell_text
+from .cells import ABSENT, cell_text
 from .column_names import fold, role_of
 from .events import Event, Layout, Record, Skipped
 from .json_values import json_values
@@ -42,6 +42,26 @@ def read(file: TextFile, plan: Plan) -> Iterator[Event]:
     layout = Layout(file.name, "json", file.encoding)
     for event in table.read(rows, layout, plan, file.limits, header or None):
         yield _storable(event) if isinstance(event, Record) else event
+
+
+def whole_rows(file: TextFile, plan: Plan) -> tuple[list[str], Callable[[], Iterator[tuple[int, list[Any]]]]]:
+    """The fields, and a way to go through the rows with their values as they are."""
+    fields = _fields(file, plan)
+
+    def rows() -> Iterator[tuple[int, list[Any]]]:
+        for number, (line, item) in enumerate(_items(file, plan), 1):
+            if isinstance(item, dict):
+                yield line, [item.get(field, ABSENT) for field in fields]
+            elif fields:
+                raise InputError(
+                    gettext_noop("%(file)s, line %(line)s: this row is not an object like the others."),
+                    file=file.name,
+                    line=line,
+                )
+            else:  # A whole array may stand on one line, which would not tell its header from its rows.
+                yield number, item if isinstance(item, list) else [item]
+
+    return fields, rows
 
 
 def _fields(file: TextFile, plan: Plan) -> list[str]:

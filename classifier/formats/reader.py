@@ -32,7 +32,7 @@ def read(
 
 def _read_all(sources: Iterable[Source], options: ReadOptions, limits: Limits) -> Iterator[Event]:
     with ExitStack() as open_archives:
-        files = _unpack(list(sources), limits, open_archives)
+        files = unpack(list(sources), limits, open_archives)
         descriptions = {file.name for file in files if len(files) > 1 and DESCRIPTION.fullmatch(file.name)}
         planner = Planner([file for file in files if file.name not in descriptions], options)
         unread = len(descriptions)
@@ -50,7 +50,7 @@ def _read_all(sources: Iterable[Source], options: ReadOptions, limits: Limits) -
                 yield Skipped(file.name, 0, error.message)
 
 
-def _unpack(sources: list[Source], limits: Limits, stack: ExitStack) -> list[Source]:
+def unpack(sources: list[Source], limits: Limits, stack: ExitStack) -> list[Source]:
     files = []
     # A browser sends a folder's litter along with it.
     for source in [source for source in sources if not is_litter(source.path.name)] or sources:
@@ -64,6 +64,15 @@ def _unpack(sources: list[Source], limits: Limits, stack: ExitStack) -> list[Sou
 def _events(source: Source, plan: Plan, limits: Limits) -> Iterator[Event]:
     if workbook.matches(source):
         return workbook.read(source, plan, limits)
+    file = text_file(source, plan, limits)
+    if plan.options.plain == "auto":
+        for text_format in TEXT_FORMATS:
+            if text_format.matches(file, plan):
+                return text_format.read(file, plan)
+    return plain.read(file, plan)
+
+
+def text_file(source: Source, plan: Plan, limits: Limits) -> TextFile:
     file = TextFile(source, plan.options.encoding, limits)
     if file.suffix in (".xls", ".xlsx", ".csv") and WEB_PAGE.match(file.head):
         raise InputError(
@@ -72,8 +81,4 @@ def _events(source: Source, plan: Plan, limits: Limits) -> Iterator[Event]:
             ),
             file=file.name,
         )
-    if plan.options.plain == "auto":
-        for text_format in TEXT_FORMATS:
-            if text_format.matches(file, plan):
-                return text_format.read(file, plan)
-    return plain.read(file, plan)
+    return file

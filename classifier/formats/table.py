@@ -34,22 +34,35 @@ ALL_DIFFERENT = gettext_noop(
 NO_LABEL = gettext_noop("No column looks like labels, so only the column “%(column)s” was read.")
 
 
+class Top:
+    """What a table's first rows show. A format that names its own columns gives `header`."""
+
+    def __init__(
+        self, rows: Iterator[Row], layout: Layout, options: ReadOptions, header: list[str] | None = None
+    ) -> None:
+        sample = take_sample(rows)
+        for line, row in sample:
+            if len(row) > MOST_COLUMNS:
+                raise InputError(TOO_WIDE, file=layout.file, line=line, limit=f"{MOST_COLUMNS:,}")
+        self.above: list[Row] = []
+        self.sample, self.header_line = sample, 0
+        if header is None:
+            self.above, header, self.sample = _split_top(sample, options)
+            self.header_line = sample[len(self.above)][0] if header else 0
+        if not self.sample:
+            raise problems.empty(layout.file)
+        # Empty rows between the top and the first row of data belong to the data.
+        self.first_line = max((line for line, _ in sample if line < self.sample[0][0]), default=0) + 1
+        cells = trimmed(self.sample)
+        self.columns = Columns(layout.file, header, cells, _width(header, cells, layout))
+        self.layout = replace(layout, header=bool(header), columns=self.columns.names)
+
+
 def read(
     rows: Iterator[Row], layout: Layout, plan: Plan, limits: Limits, header: list[str] | None = None
 ) -> Iterator[Event]:
-    """Read a table. A format that names its own columns gives `header`; otherwise it is looked for."""
-    sample = take_sample(rows)
-    for line, row in sample:
-        if len(row) > MOST_COLUMNS:
-            raise InputError(TOO_WIDE, file=layout.file, line=line, limit=f"{MOST_COLUMNS:,}")
-    above: list[Row] = []
-    if header is None:
-        above, header, sample = _split_top(sample, plan.options)
-    if not sample:
-        raise problems.empty(layout.file)
-    cells = trimmed(sample)
-    columns = Columns(layout.file, header, cells, _width(header, cells, layout))
-    layout = replace(layout, header=bool(header), columns=columns.names)
+    top = Top(rows, layout, plan.options, header)
+    columns, layout = top.columns, top.layout
     try:
         roles = columns.assign(plan.options)
         notices = _settle_label(columns, roles, plan, layout.separator)
@@ -66,8 +79,8 @@ def read(
         label_from="column" if "label" in roles else plan.label_from.replace("auto", "none"),
     )
     yield from (Notice(layout.file, notice) for notice in notices)
-    yield from (Skipped(layout.file, line, ABOVE_TABLE) for line, _ in above)
-    yield from RowReader(layout, columns.header, roles, plan.label, limits).read(chain(sample, rows))
+    yield from (Skipped(layout.file, line, ABOVE_TABLE) for line, _ in top.above)
+    yield from RowReader(layout, columns.header, roles, plan.label, limits).read(chain(top.sample, rows))
 
 
 def take_sample(rows: Iterator[Row]) -> list[Row]:

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from io import BytesIO
 from itertools import islice
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 from zipfile import ZipFile
 
 from classifier.errors import InputError, Message, gettext_noop
@@ -38,11 +38,8 @@ def matches(source: Source) -> bool:
 
 
 def read(source: Source, plan: Plan, limits: Limits) -> Iterator[Event]:
-    """Read every sheet with a known header, or else the longest one."""
-    kind, sheets = _open(source, limits)
-    if not sheets:
-        raise problems.empty(source.name)
-    chosen = [sheet for sheet in sheets if _has_header(sheet, plan)] or [max(sheets, key=lambda s: s.height)]
+    kind, sheets = open_sheets(source, limits)
+    chosen = with_tables(sheets, plan)
     for sheet in sheets:
         if sheet in chosen:
             name = source.name if len(chosen) == 1 else f"{source.name} [{sheet.name}]"
@@ -51,7 +48,12 @@ def read(source: Source, plan: Plan, limits: Limits) -> Iterator[Event]:
             yield Notice(source.name, Message(SHEET_LEFT_OUT, sheet=sheet.name))
 
 
-def _open(source: Source, limits: Limits) -> tuple[str, list["CalamineSheet"]]:
+def with_tables(sheets: list["CalamineSheet"], plan: Plan) -> list["CalamineSheet"]:
+    """Every sheet with a known header, or else the longest one."""
+    return [sheet for sheet in sheets if _has_header(sheet, plan)] or [max(sheets, key=lambda s: s.height)]
+
+
+def open_sheets(source: Source, limits: Limits) -> tuple[str, list["CalamineSheet"]]:
     from python_calamine import CalamineError, CalamineWorkbook, PasswordError, SheetVisibleEnum
 
     with source.open() as stream:
@@ -67,13 +69,16 @@ def _open(source: Source, limits: Limits) -> tuple[str, list["CalamineSheet"]]:
             shown = [
                 sheet.name for sheet in book.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible
             ]
-            return kind, [sheet for sheet in map(book.get_sheet_by_name, shown) if sheet.start]
+            sheets = [sheet for sheet in map(book.get_sheet_by_name, shown) if sheet.start]
     except PasswordError as error:
         raise InputError(
             gettext_noop("%(file)s has a password. Save a copy without one."), file=source.name
         ) from error
     except CalamineError as error:
         raise problems.damaged(source.name) from error
+    if not sheets:
+        raise problems.empty(source.name)
+    return kind, sheets
 
 
 def _kind(source: Source, archive: ZipFile) -> str:
@@ -110,16 +115,20 @@ def _has_header(sheet: "CalamineSheet", plan: Plan) -> bool:
 
 
 def _rows(sheet: "CalamineSheet") -> Iterator[Row]:
+    return ((line, list(map(cell_text, cells))) for line, cells in typed_rows(sheet))
+
+
+def typed_rows(sheet: "CalamineSheet") -> Iterator[tuple[int, list[Any]]]:
     """Rows numbered as the spreadsheet shows them. A cell merged down a column counts in each of its rows."""
     first_column = sheet.start[1] if sheet.start else 0
     merges = defaultdict(list)
     for (top, left), (bottom, _) in sheet.merged_cell_ranges or []:
         merges[top].append((left, bottom))
-    carried: dict[int, tuple[int, str]] = {}  # column: (last row, value)
+    carried: dict[int, tuple[int, Any]] = {}  # column: (last row, value)
     for index, values in enumerate(sheet.iter_rows()):
-        cells = [""] * first_column + [cell_text(value) for value in values]
+        cells: list[Any] = [""] * first_column + values
         for column, (bottom, value) in carried.items():
-            if index <= bottom and any(cells):
+            if index <= bottom and any(cell != "" for cell in cells):
                 cells[column] = value
         for column, bottom in merges.get(index, []):
             if column < len(cells):

@@ -1,13 +1,14 @@
 from typing import Any
 
 from django import forms
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 from django.utils.translation import gettext_lazy as _
 
 from classifier.forms.fields import LimitedTextField
 from classifier.models import Corpus, Row, Split
 from classifier.models.corpora import LABEL_LENGTH
 from classifier.services.row_counts import Summary
+from classifier.services.rows import matching
 
 # Before a label in the filter, so that "unlabelled" is not the same value as "any".
 LABEL_PREFIX = "="
@@ -44,16 +45,8 @@ class RowFilterForm(forms.Form):
         """A filter that makes no sense matches nothing, so a bulk change cannot reach too far."""
         if not self.is_valid():
             return Row.objects.none()
-        rows, query, split = self._corpus.rows, self.cleaned_data["q"], self.cleaned_data["split"]
-        if self._label is not None:
-            rows = rows.filter(label=self._label)
-        if split:
-            rows = rows.filter(split=split)
-        if query:
-            rows = rows.filter(
-                Q(text__icontains=query) | Q(title__icontains=query) | Q(source__icontains=query)
-            )
-        return rows
+        chosen = self.cleaned_data
+        return matching(self._corpus, label=self._label, split=chosen["split"], query=chosen["q"])
 
     def count(self) -> int:
         if self.is_valid() and not self.cleaned_data["q"]:

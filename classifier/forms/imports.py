@@ -6,7 +6,7 @@ from django.utils.translation import gettext_lazy as _
 
 from classifier.formats import NO_COLUMN, ReadOptions, Source, pasted_source
 from classifier.forms.fields import EncodingField, FilesField, TextField, upload_source
-from classifier.models import Corpus, Import, Project
+from classifier.models import BatchFile, Corpus, Import, Project
 from classifier.models.corpora import LABEL_LENGTH
 from classifier.models.projects import NAME_LENGTH
 from classifier.services.import_rows import Choices
@@ -61,7 +61,7 @@ def _choice(label: Any, *choices: tuple[str, Any]) -> forms.TypedChoiceField:
     )
 
 
-class ReadOptionsForm(forms.Form):
+class TextOptionsForm(forms.Form):
     encoding = EncodingField()
     separator = _choice(
         _("Separator"), ("tab", _("Tab")), *((mark, mark) for mark in ",;|，："), ("space", _("Space"))
@@ -74,23 +74,13 @@ class ReadOptionsForm(forms.Form):
         ),
     )
     text_column = _choice(_("Text column"))
-    label_column = _choice(_("Label column"))
     title_column = _choice(_("Title column"))
-    source_column = _choice(_("Source column"))
     plain = _choice(_("A text file is"), ("lines", _("One text a line")), ("document", _("One document")))
-    label_from = _choice(
-        _("Take labels from"),
-        ("column", _("A column")),
-        ("folder", _("The folder's name")),
-        ("file", _("The file's name")),
-        ("none", _("Nowhere: leave unlabelled")),
-    )
-    label = forms.CharField(label=_("Or one label for every row"), required=False, max_length=LABEL_LENGTH)
 
-    def __init__(self, data: Any, *, batch: Import) -> None:
+    def __init__(self, data: Any, *, batch: Import | BatchFile) -> None:
         super().__init__(data, initial=batch.options)
         layouts = (batch.preview or {}).get("layouts", [])
-        for role in ("text", "label", "title", "source"):
+        for role in [name.removesuffix("_column") for name in self.fields if name.endswith("_column")]:
             names = [name for layout in layouts for name in layout["columns"]]
             names += filter(None, [batch.options.get(f"{role}_column")])
             choices = [_AUTOMATIC, *((name, name) for name in dict.fromkeys(names) if name != NO_COLUMN)]
@@ -102,6 +92,29 @@ class ReadOptionsForm(forms.Form):
         return ReadOptions(
             **{name: value for name, value in self.cleaned_data.items() if value not in (None, "")}
         )
+
+
+class ReadOptionsForm(TextOptionsForm):
+    field_order = [
+        "encoding",
+        "separator",
+        "header",
+        "text_column",
+        "label_column",
+        "title_column",
+        "source_column",
+    ]
+
+    label_column = _choice(_("Label column"))
+    source_column = _choice(_("Source column"))
+    label_from = _choice(
+        _("Take labels from"),
+        ("column", _("A column")),
+        ("folder", _("The folder's name")),
+        ("file", _("The file's name")),
+        ("none", _("Nowhere: leave unlabelled")),
+    )
+    label = forms.CharField(label=_("Or one label for every row"), required=False, max_length=LABEL_LENGTH)
 
 
 class ConfirmImportForm(forms.Form):

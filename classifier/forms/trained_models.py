@@ -1,3 +1,4 @@
+import re
 from typing import Any
 
 from django import forms
@@ -6,6 +7,7 @@ from django.utils.translation import gettext_lazy as _
 from classifier.forms.fields import NameForm
 from classifier.forms.recipes import RecipeForm
 from classifier.models import Corpus, Project, WordList
+from classifier.models.projects import NAME_LENGTH
 from classifier.services.training import Order
 
 PRESET_NAMES = {
@@ -74,3 +76,17 @@ class TrainForm(NameForm, RecipeForm):
         corpus_ids, list_ids = ([each.pk for each in chosen.get(name, ())] for name in ("corpora", "lists"))
         changes = self.changes() | ({"keywords_only": True} if chosen.get("keywords_only") else {})
         return Order(chosen["name"], chosen["preset"], corpus_ids, list_ids, changes)
+
+
+class UploadModelForm(forms.Form):
+    file = forms.FileField(
+        label=_("Model file"), help_text=_("Downloaded from a model's page, or written by the train command.")
+    )
+    name = forms.CharField(
+        label=_("Name"), required=False, max_length=NAME_LENGTH, help_text=_("By default, the file's.")
+    )
+
+    def contents(self) -> dict[str, Any]:
+        file = self.cleaned_data["file"]
+        own = re.sub(r"( v\d+)?\.wenbai$", "", file.name)[:NAME_LENGTH] or "model"
+        return {"name": self.cleaned_data["name"] or own, "data": file.read()}

@@ -89,19 +89,24 @@ def load_model(name: str) -> Model:
 
 def add_file_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("files", nargs="+", type=Path, metavar="FILE", help="a file, folder or zip")
+    group = add_reading_arguments(parser, "text", "label", "title", "source")
+    group.add_argument("--label-from", choices=["column", "folder", "file", "none"])
+    group.add_argument("--label", help="one label for every row")
+
+
+def add_reading_arguments(parser: ArgumentParser, *roles: str) -> Any:
     group = parser.add_argument_group("reading", "Each is worked out from the file unless given.")
     group.add_argument("--encoding", help="such as utf-8, gb18030 or big5")
     group.add_argument("--separator", help="the character between columns")
     group.add_argument(
         "--header", action=BooleanOptionalAction, help="whether the first row names the columns"
     )
-    for role in ("text", "label", "title", "source"):
+    for role in roles:
         group.add_argument(f"--{role}-column", metavar="COLUMN", help="a name, or a number from 1")
-    group.add_argument("--label-from", choices=["column", "folder", "file", "none"])
-    group.add_argument("--label", help="one label for every row")
     group.add_argument(
         "--plain", choices=["lines", "document"], help="a text file is a text a line, or one text"
     )
+    return group
 
 
 def read_options(options: dict[str, Any]) -> ReadOptions:

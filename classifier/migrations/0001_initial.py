@@ -87,6 +87,72 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="ApiToken",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("name", models.CharField(max_length=100)),
+                ("token_hash", models.CharField(max_length=64, unique=True)),
+                ("created", models.DateTimeField(auto_now_add=True)),
+                ("used", models.DateTimeField(null=True)),
+                (
+                    "user",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="api_tokens",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["-pk"],
+            },
+        ),
+        migrations.CreateModel(
+            name="BatchFile",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("created", models.DateTimeField(auto_now_add=True)),
+                ("name", models.TextField()),
+                ("upload", models.FileField(upload_to=classifier.models.stored_files.random_name)),
+                ("model_key", models.CharField(max_length=20)),
+                ("options", models.JSONField(default=dict)),
+                ("preview", models.JSONField(null=True)),
+                (
+                    "result",
+                    models.FileField(blank=True, upload_to=classifier.models.stored_files.random_name),
+                ),
+                ("outcome", models.JSONField(null=True)),
+                (
+                    "author",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "project",
+                    models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, to="classifier.project"),
+                ),
+            ],
+            options={
+                "ordering": ["-pk"],
+                "abstract": False,
+                "default_related_name": "batch_files",
+            },
+        ),
+        migrations.CreateModel(
             name="Import",
             fields=[
                 (
@@ -276,6 +342,7 @@ class Migration(migrations.Migration):
                 ("list_names", models.JSONField()),
                 ("rows", models.PositiveIntegerField()),
                 ("held_out_accuracy", models.FloatField(null=True)),
+                ("published", models.BooleanField(default=False)),
                 (
                     "author",
                     models.ForeignKey(
@@ -360,6 +427,8 @@ class Migration(migrations.Migration):
                             ("report", "Testing a model"),
                             ("learning-curve", "Drawing a learning curve"),
                             ("review", "Finding rows to review"),
+                            ("preview-file", "Reading files"),
+                            ("classify-file", "Classifying a file"),
                         ],
                         max_length=20,
                     ),
@@ -415,6 +484,12 @@ class Migration(migrations.Migration):
                     "batch",
                     models.ForeignKey(
                         null=True, on_delete=django.db.models.deletion.CASCADE, to="classifier.import"
+                    ),
+                ),
+                (
+                    "file",
+                    models.ForeignKey(
+                        null=True, on_delete=django.db.models.deletion.CASCADE, to="classifier.batchfile"
                     ),
                 ),
                 (

@@ -1,4 +1,5 @@
-from classifier.models.accounts import FailedLogin, Invitation
+from classifier.models.accounts import ApiToken, FailedLogin, Invitation
+from classifier.models.batch_files import BatchFile
 from classifier.models.corpora import Corpus, Import, Row, RowCount, Split, Upload
 from classifier.models.files import FileChunk, StoredFile
 from classifier.models.jobs import Job, Worker
@@ -10,6 +11,8 @@ from classifier.models.word_lists import WordList
 
 __all__ = [
     "Activity",
+    "ApiToken",
+    "BatchFile",
     "ConfirmedRow",
     "Corpus",
     "Decision",

@@ -1,7 +1,7 @@
 from django.conf import settings
 from django.db import models
 
-from classifier.models.projects import Project, Role
+from classifier.models.projects import NAME_LENGTH, Project, Role
 
 
 class Invitation(models.Model):
@@ -20,6 +20,22 @@ class Invitation(models.Model):
 
     def __str__(self) -> str:
         return f"Invitation {self.pk}"
+
+
+class ApiToken(models.Model):
+    """Lets a program act as its user. Only the token's hash is kept."""
+
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="api_tokens")
+    name = models.CharField(max_length=NAME_LENGTH)
+    token_hash = models.CharField(max_length=64, unique=True)
+    created = models.DateTimeField(auto_now_add=True)
+    used = models.DateTimeField(null=True)
+
+    class Meta:
+        ordering = ["-pk"]
+
+    def __str__(self) -> str:
+        return self.name
 
 
 class FailedLogin(models.Model):

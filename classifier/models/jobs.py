@@ -4,6 +4,7 @@ from django.db import models
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
+from classifier.models.batch_files import BatchFile
 from classifier.models.corpora import Import
 from classifier.models.projects import Authored
 from classifier.models.reports import Report
@@ -23,6 +24,8 @@ class Job(Authored):
         REPORT = "report", _("Testing a model")
         LEARNING_CURVE = "learning-curve", _("Drawing a learning curve")
         REVIEW = "review", _("Finding rows to review")
+        PREVIEW_FILE = "preview-file", _("Reading files")
+        CLASSIFY_FILE = "classify-file", _("Classifying a file")
 
     class Status(models.TextChoices):
         QUEUED = "queued", _("Waiting for a worker")
@@ -56,6 +59,7 @@ class Job(Authored):
     touched = models.DateTimeField()
 
     batch = models.ForeignKey(Import, models.CASCADE, null=True)
+    file = models.ForeignKey(BatchFile, models.CASCADE, null=True)
     model = models.ForeignKey(TrainedModel, models.SET_NULL, null=True)
     report = models.ForeignKey(Report, models.SET_NULL, null=True)
     review = models.ForeignKey(Review, models.SET_NULL, null=True)
@@ -72,9 +76,9 @@ class Job(Authored):
 
     @property
     def result(self) -> Any:
-        """Where someone who follows the job goes on to. An import's page shows its own jobs."""
+        """Where someone who follows the job goes on to. An import or a file shows its own jobs."""
         made = self.successor or self.model or self.report or self.review
-        return self.batch or (made if self.status == self.Status.DONE else None)
+        return self.batch or self.file or (made if self.status == self.Status.DONE else None)
 
     @property
     def is_active(self) -> bool:

@@ -20,6 +20,7 @@ class TrainedModel(Authored):
     list_names = models.JSONField()
     rows = models.PositiveIntegerField()
     held_out_accuracy = models.FloatField(null=True)
+    published = models.BooleanField(default=False)  # Anyone may classify with it.
 
     class Meta(Authored.Meta):
         default_related_name = "trained_models"

@@ -12,7 +12,9 @@ from classifier.errors import InputError, Message, gettext_noop
 from classifier.models import Project, TrainedModel, WordList
 from classifier.services import built_in, trained_models
 
-GONE = gettext_noop("A corpus, model or word list that this job needs has been deleted. Start a new one.")
+GONE = gettext_noop(
+    "A corpus, model or word list that this job needs is not in the project, or has been deleted."
+)
 PRESET_TITLES = {
     "fast": gettext_noop("Fast preset"),
     "auto": gettext_noop("Automatic preset"),
@@ -38,7 +40,11 @@ def trained(project: Project, key: str) -> Contender:
     if key in built_in.PATHS:
         model = built_in.load(key)
         return Contender(Message(built_in.TITLES[key]), {key: model.recipe}, model)
-    stored = project.trained_models.filter(pk=key).first() if key.isdecimal() and len(key) < 19 else None
+    stored = (
+        project.trained_models.filter(pk=key).first()
+        if key.isascii() and key.isdecimal() and len(key) < 19
+        else None
+    )
     if not stored:
         raise InputError(GONE)
     model = trained_models.load(stored)

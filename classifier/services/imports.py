@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict
-from functools import partial
 from typing import Any
 
 import msgspec
@@ -20,6 +19,7 @@ from classifier.services.import_rows import Choices
 from classifier.services.reading import Reading
 from classifier.services.repeats import Repeats
 from classifier.services.running import Progress, Run
+from classifier.storage import stored_source
 
 
 def _create(project: Project, user: User | None, sources: Sequence[Source], **fields: Any) -> Import:
@@ -87,10 +87,7 @@ def undo(batch: Import, *, user: User) -> None:
 
 
 def _sources(batch: Import) -> list[Source]:
-    def open_upload(upload: Upload) -> Any:
-        return upload.file.storage.open(upload.file.name).file
-
-    return [Source(upload.name, partial(open_upload, upload)) for upload in batch.uploads.all()]
+    return [stored_source(upload.name, upload.file) for upload in batch.uploads.all()]
 
 
 def run_preview(run: Run) -> None:

@@ -1,6 +1,5 @@
 """Links that create the administrator, or let people sign up and join a project."""
 
-import hashlib
 import secrets
 from datetime import timedelta
 
@@ -12,17 +11,14 @@ from django.utils import timezone
 from classifier.errors import InputError, gettext_noop
 from classifier.models import Invitation, Project, Role
 from classifier.services import activity
+from classifier.services.tokens import hashed
 
 LIFETIME = timedelta(days=7)
 
 
-def _hash(token: str) -> str:
-    return hashlib.sha256(token.encode()).hexdigest()
-
-
 def _issue(**fields: object) -> str:
     token = secrets.token_urlsafe(24)
-    Invitation.objects.create(token_hash=_hash(token), expires=timezone.now() + LIFETIME, **fields)
+    Invitation.objects.create(token_hash=hashed(token), expires=timezone.now() + LIFETIME, **fields)
     return token
 
 
@@ -31,7 +27,7 @@ def usable() -> QuerySet[Invitation]:
 
 
 def find(token: str) -> Invitation | None:
-    return usable().filter(token_hash=_hash(token)).select_related("project").first()
+    return usable().filter(token_hash=hashed(token)).select_related("project").first()
 
 
 def has_administrator() -> bool:

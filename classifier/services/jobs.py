@@ -61,10 +61,9 @@ def cancel(job: Job) -> None:
 
 @transaction.atomic
 def retry(job: Job) -> None:
-    if job.batch and job.batch.jobs.filter(pk__gt=job.pk).exists():
-        raise InputError(
-            gettext_noop("This import has moved on since that job, so the job cannot be run again.")
-        )
+    about = job.batch or job.file
+    if about and about.jobs.filter(pk__gt=job.pk).exists():
+        raise InputError(gettext_noop("A later job has taken this one's place, so it cannot be run again."))
     stopped = Job.objects.filter(pk=job.pk, status__in=[Job.Status.FAILED, Job.Status.CANCELLED])
     if stopped.update(
         status=Job.Status.QUEUED, error=None, interruptions=0, stage="", progress=0, touched=timezone.now()

@@ -5,10 +5,10 @@ from collections.abc import Mapping, Sequence
 
 from django.contrib.auth.models import User
 from django.db import transaction
-from django.db.models import F, QuerySet
+from django.db.models import F, Q, QuerySet
 from django.utils.text import Truncator
 
-from classifier.errors import InputError, gettext_noop
+from classifier.errors import ConflictError, gettext_noop
 from classifier.models import Corpus, Row, Split
 from classifier.models.corpora import length_band
 from classifier.services import activity, projects, row_counts
@@ -46,12 +46,30 @@ def save_row(row: Row, *, user: User) -> None:
     )
 
 
+@transaction.atomic
+def add_rows(corpus: Corpus, rows: Sequence[Row], *, user: User) -> list[Row]:
+    projects.lock(corpus.project)
+    for row in rows:
+        row.corpus, row.length_band = corpus, length_band(row.text)
+    row_counts.adjust(corpus, added=Counter(cell for row in rows for cell in _cell(row)))
+    what = gettext_noop("added rows to “%(corpus)s” (%(count)s)")
+    activity.record(corpus.project, user, what, corpus=corpus, count=len(rows))
+    return Row.objects.bulk_create(rows, batch_size=500)
+
+
+def matching(corpus: Corpus, *, label: str | None = None, split: str = "", query: str = "") -> QuerySet[Row]:
+    rows = corpus.rows if label is None else corpus.rows.filter(label=label)
+    rows = rows.filter(split=split) if split else rows
+    found = Q(text__icontains=query) | Q(title__icontains=query) | Q(source__icontains=query)
+    return rows.filter(found) if query else rows
+
+
 def unchanged(corpus: Corpus, versions: Mapping[int, int]) -> QuerySet[Row]:
     """These rows, if each still has the version that the user saw. Call it in the change's transaction."""
     projects.lock(corpus.project)
     rows = corpus.rows.filter(pk__in=versions)
     if dict(rows.values_list("pk", "version")) != versions:
-        raise InputError(
+        raise ConflictError(
             gettext_noop(
                 "Someone else changed or deleted one of these rows just now. Nothing was changed: look again."
             )

@@ -31,13 +31,13 @@ class Progress:
     def report(self, stage: Job.Stage, share: float) -> None:
         pass
 
-    def counter(self, stage: Job.Stage, total: int, start: float = 0, end: float = 1) -> Callable[[], None]:
+    def counter(self, stage: Job.Stage, total: int, start: float = 0, end: float = 1) -> Callable[..., None]:
         """To be called for each of `total` items (0 if unknown), which fill the bar from start to end."""
         done, due = 0, 0.0
 
-        def count() -> None:
+        def count(items: int = 1) -> None:
             nonlocal done, due
-            done += 1
+            done += items
             if time.monotonic() >= due:
                 self.report(stage, start + (end - start) * (min(done / total, 1) if total else 0))
                 due = time.monotonic() + _SECONDS_BETWEEN_REPORTS

@@ -15,8 +15,9 @@ from classifier.engine import model_file
 from classifier.engine.arrays import Integers
 from classifier.engine.model import Model
 from classifier.engine.rules import TEXT_RULES
-from classifier.errors import gettext_noop
+from classifier.errors import InputError, gettext_noop
 from classifier.models import Project, TrainedModel
+from classifier.models.corpora import LABEL_LENGTH
 from classifier.services import activity, projects
 
 _FINGERPRINT = np.dtype("<i8")
@@ -89,6 +90,32 @@ def with_threshold(stored: TrainedModel, *, user: User, confidence: float) -> Tr
         what = gettext_noop("made “%(name)s” by changing the threshold of “%(old)s”")
         activity.record(stored.project, user, what, name=copy, old=stored)
     return copy
+
+
+def upload_model(project: Project, *, user: User, name: str, data: bytes) -> TrainedModel:
+    model = model_file.loads(data, limits=settings.LIMITS)
+    if not all(0 < len(label) <= LABEL_LENGTH and label.isprintable() for label in model.labels):
+        raise InputError(
+            gettext_noop("A class's name must be one line of at most %(limit)s characters."),
+            limit=LABEL_LENGTH,
+        )
+    stored = TrainedModel(project=project, author=user, name=name, corpus_names=[], list_names=[])
+    version = Version(stored, model)
+    with transaction.atomic():
+        version.save()
+        activity.record(project, user, gettext_noop("uploaded the model “%(name)s”"), name=stored)
+    return stored
+
+
+@transaction.atomic
+def publish(stored: TrainedModel, *, user: User, published: bool) -> None:
+    stored.published = published
+    stored.save(update_fields=["published"])
+    shown, withdrawn = (
+        gettext_noop("published the model “%(name)s”"),
+        gettext_noop("withdrew the model “%(name)s”"),
+    )
+    activity.record(stored.project, user, shown if published else withdrawn, name=stored)
 
 
 @transaction.atomic

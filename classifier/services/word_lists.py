@@ -4,7 +4,7 @@ from django.conf import settings
 from django.contrib.auth.models import User
 from django.db import transaction
 
-from classifier.errors import InputError, gettext_noop
+from classifier.errors import ConflictError, InputError, gettext_noop
 from classifier.models import Project, WordList
 from classifier.services import activity, projects
 
@@ -47,7 +47,7 @@ def update_list(
 ) -> None:
     seen = WordList.objects.filter(pk=word_list.pk, version=version)
     if not seen.update(name=name, kind=kind, words=_cleaned(words), version=version + 1):
-        raise InputError(
+        raise ConflictError(
             gettext_noop("Someone else changed this list meanwhile. Save again to replace their version.")
         )
     activity.record(word_list.project, user, gettext_noop("edited the word list “%(name)s”"), name=name)

@@ -16,9 +16,10 @@ from classifier.engine.model import Verdict
 from classifier.engine.positions import TITLE_END
 from classifier.errors import Message
 from classifier.services import jobs
-from classifier.views import evidence
+from classifier.views import evidence, numbers
 
 register = template.Library()
+register.filter(numbers.chance)
 
 
 @register.filter
@@ -55,14 +56,6 @@ def points(difference: float) -> str:
 @register.filter
 def p_value(value: float) -> str:
     return "p\u00a0<\u00a00.001" if value < 0.001 else f"p\u00a0=\u00a0{value:.3f}"
-
-
-@register.filter
-def chance(probability: float) -> str:
-    """A model is never certain, so rounding never makes it look so."""
-    if probability > 0.999:
-        return ">\u00a099.9%"
-    return "<\u00a00.1%" if probability < 0.001 else f"{probability:.1%}"
 
 
 @register.filter

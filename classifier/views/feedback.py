@@ -1,5 +1,6 @@
 """The pieces that most project pages are made of: a form, a question, and a service's refusal."""
 
+import re
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
@@ -42,7 +43,7 @@ def show_newer_version(form: BaseForm, version: int) -> None:
 
 
 def file_name(name: str, extension: str) -> str:
-    return f"{name.replace('/', '-')}.{extension}"
+    return re.sub(r"[/\\\0-\x1f]", "-", f"{name}.{extension}")
 
 
 def attachment(

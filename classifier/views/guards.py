@@ -3,11 +3,13 @@
 from collections.abc import Callable
 
 from django.conf import settings
+from django.contrib.auth.models import AnonymousUser
 from django.core.cache import cache
 from django.http import HttpRequest, HttpResponse
 from django.template.defaultfilters import filesizeformat
 from django.utils.translation import gettext as _
 
+from classifier.services import tokens
 from classifier.views.errors import is_api, refusal
 
 Handler = Callable[[HttpRequest], HttpResponse]
@@ -23,6 +25,18 @@ def limit_requests(get_response: Handler) -> Handler:
             )
             response["Allow"] = allowed
         return response
+
+    return middleware
+
+
+def by_api_token(get_response: Handler) -> Handler:
+    """The API knows its user only by a token. With cookies ignored, no other site can call it as them."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        if is_api(request):
+            scheme, _space, token = request.headers.get("Authorization", "").partition(" ")
+            request.user = (scheme.lower() == "bearer" and tokens.user_of(token.strip())) or AnonymousUser()
+        return get_response(request)
 
     return middleware
 
@@ -44,7 +58,8 @@ def _too_many(request: HttpRequest) -> HttpResponse | None:
 
 
 def _too_large(request: HttpRequest) -> HttpResponse | None:
-    limit = settings.LIMITS.api_bytes if is_api(request) else settings.LIMITS.upload_bytes
+    is_call = is_api(request) and request.content_type != "multipart/form-data"
+    limit = settings.LIMITS.api_bytes if is_call else settings.LIMITS.upload_bytes
     length = str(request.META.get("CONTENT_LENGTH", ""))
     if not length.isdecimal() or int(length) <= limit:
         return None

@@ -1,6 +1,7 @@
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
@@ -10,7 +11,7 @@ from django.views.decorators.http import require_safe
 
 from classifier import access
 from classifier.access import ChosenModel
-from classifier.engine.keywords import Keyword, describe, search_features, top_keywords
+from classifier.engine.keywords import Keyword, keywords_of
 from classifier.engine.model import Model
 from classifier.formats.export import csv_chunks
 from classifier.forms.keywords import KIND_NAMES, KeywordsForm
@@ -36,7 +37,7 @@ class ClassKeywords:
 
 @require_safe
 def page(request: HttpRequest) -> HttpResponse:
-    chosen = chosen_model(request)
+    chosen = chosen_model(request, whole=True)
     form = KeywordsForm(request.GET, model=chosen.model)
     columns = Paginator(range(len(chosen.model.labels)), _CLASSES_A_PAGE).get_page(request.GET.get("page"))
     classes = list(_keywords(chosen.model, form, columns)) if form.is_valid() else []
@@ -50,12 +51,12 @@ def page(request: HttpRequest) -> HttpResponse:
         "page": columns,
         "targets": _targets(request, chosen),
     }
-    return render_with_model(request, "keywords", chosen, context)
+    return render_with_model(request, "keywords", chosen, context, whole=True)
 
 
 @require_safe
 def download(request: HttpRequest) -> HttpResponseBase:
-    chosen = chosen_model(request)
+    chosen = chosen_model(request, whole=True)
     form = KeywordsForm(request.GET, model=chosen.model)
     if not form.is_valid():
         return refusal(request, 400, form.errors.as_text())
@@ -76,7 +77,7 @@ def download(request: HttpRequest) -> HttpResponseBase:
         for k in each.keywords
     )
     return StreamingHttpResponse(
-        csv_chunks(header, rows),
+        csv_chunks(chain([header], rows)),
         content_type="text/csv; charset=utf-8",
         headers={"Content-Disposition": f'attachment; filename="keywords-{chosen.key}.csv"'},
     )
@@ -94,12 +95,8 @@ def _targets(request: HttpRequest, chosen: ChosenModel) -> dict[str, str]:
     return targets | {str(each.pk): f"{each} · {each.project}" for each in lists if each.project != project}
 
 
-def _keywords(model: Model, form: KeywordsForm, columns: Iterable[int]) -> Iterator[ClassKeywords]:
+def _keywords(model: Model, form: KeywordsForm, columns: Sequence[int]) -> Iterator[ClassKeywords]:
     query, k, kind, ranking = (form.cleaned_data[name] for name in ("q", "k", "kind", "ranking"))
-    found = search_features(model, query, k, kind=kind) if query else None
-    for column in columns:
-        if found is None:
-            keywords = top_keywords(model, column, k, kind=kind, ranking=ranking)
-        else:
-            keywords = describe(model, column, found)
+    lists = keywords_of(model, columns, k, query=query, kind=kind, ranking=ranking)
+    for column, keywords in zip(columns, lists, strict=True):
         yield ClassKeywords(model.labels[column], tone(column), keywords)

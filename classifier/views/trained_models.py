@@ -1,16 +1,25 @@
 from django.contrib.auth.decorators import login_required
-from django.http import HttpResponse
+from django.http import FileResponse, HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from classifier import access
 from classifier.access import SignedInRequest
 from classifier.forms.recipes import described
-from classifier.forms.trained_models import AUTO_NAMES, PRESET_NAMES, TrainForm
+from classifier.forms.trained_models import AUTO_NAMES, PRESET_NAMES, TrainForm, UploadModelForm
 from classifier.models import Job, Role, TrainedModel
 from classifier.services import trained_models, training
-from classifier.views.feedback import ask, errors_in, errors_on_next_page, is_confirmed, posted
+from classifier.views.feedback import (
+    ask,
+    errors_in,
+    errors_on_next_page,
+    file_name,
+    form_page,
+    is_confirmed,
+    posted,
+)
 
 
 @login_required
@@ -57,6 +66,31 @@ def page(request: SignedInRequest, pk: int) -> HttpResponse:
         "reports": stored.reports.select_related("author").defer("findings", "recipes"),
     }
     return render(request, "models/page.html", context)
+
+
+@login_required
+def upload(request: SignedInRequest, pk: int) -> HttpResponse:
+    project = access.project(request, pk, Role.EDITOR)
+    form = UploadModelForm(posted(request), request.FILES or None)
+    if form.is_valid():
+        with errors_in(form):
+            return redirect(trained_models.upload_model(project, user=request.user, **form.contents()))
+    title, back = _("Upload a model"), reverse("models", args=[project.pk])
+    return form_page(request, project, form, title=title, button=_("Upload"), back=back)
+
+
+@login_required
+def download(request: SignedInRequest, pk: int) -> FileResponse:
+    stored = access.load(request, TrainedModel, pk)
+    return FileResponse(stored.file.open(), as_attachment=True, filename=file_name(str(stored), "wenbai"))
+
+
+@login_required
+@require_POST
+def publish(request: SignedInRequest, pk: int) -> HttpResponse:
+    stored = access.load(request, TrainedModel, pk, Role.OWNER)
+    trained_models.publish(stored, user=request.user, published=request.POST.get("published") == "yes")
+    return redirect(stored)
 
 
 @login_required

@@ -10,6 +10,8 @@ document.addEventListener("click", (event) => {
   event.preventDefault();
   const form = example.closest("form");
   form.querySelector("textarea").value = example.dataset.example;
+  if (example.dataset.unit) form.elements.unit.value = example.dataset.unit;
+  form.querySelector("textarea").dispatchEvent(new Event("input", { bubbles: true }));
   form.requestSubmit(form.querySelector(".primary"));
 });
 

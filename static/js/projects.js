@@ -8,12 +8,12 @@ document.addEventListener("change", ({ target }) => {
   }
 });
 
-// A double click sends a form once. htmx looks after its own forms, and a new tab leaves this page in use.
+// A double click sends a form once. htmx looks after its own forms, and a new tab or a download leaves this page in use.
 const sent = new Set();
 addEventListener("pageshow", () => sent.clear());
 document.addEventListener("submit", (event) => {
   const { target: form, submitter } = event;
-  if (event.defaultPrevented || form.method !== "post" || form.getAttribute("target")) return;
+  if (event.defaultPrevented || form.method !== "post" || form.matches("[target], [data-downloads]")) return;
   if (sent.has(form)) event.preventDefault();
   sent.add(form);
   if (submitter?.dataset.busy) submitter.textContent = submitter.dataset.busy;

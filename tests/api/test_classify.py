@@ -26,11 +26,11 @@ def test_a_visitor_gets_one_verdict_a_text(model):
     [
         ("{", 400, "parse"),
         ({}, 400, "texts"),
-        ([], 400, "texts"),
+        ([], 400, "body"),
         ({"texts": "one"}, 400, "list"),
         ({"texts": ["", 7]}, 400, "texts.1"),
-        ({"texts": [], "model": 12}, 404, "no such model"),
-        ({"texts": [], "model": "classifier/data/classic.wenbai"}, 404, "no such model"),
+        ({"texts": [], "model": 12}, 404, "no such object"),
+        ({"texts": [], "model": "classifier/data/classic.wenbai"}, 404, "no such object"),
         ({"texts": [""] * 10_001}, 413, "10,000 texts"),
         ({"texts": ["a" * 1_000_001]}, 413, "1,000,000 characters"),
         ({"texts": ["a" * 1_000_000] * 11}, 413, "10.0"),
@@ -54,3 +54,16 @@ def test_an_address_that_asks_too_often_waits_while_others_do_not(limit):
 def test_the_wrong_method_gets_the_same_kind_of_error(client):
     response = client.get("/api/v1/classify")
     assert (response.status_code, response["Allow"], list(response.json())) == (405, "POST", ["error"])
+
+
+def test_evidence_and_spans_point_into_the_text():
+    text = f"𠮷{CLASSICAL}{VERNACULAR}"
+    (result,) = post({"texts": [text], "evidence": True, "spans": "sentence"}).json()["results"]
+    assert [(span["label"], span["end"]) for span in result["spans"]] == [
+        ("文言", len(CLASSICAL) + 1),
+        ("白话", len(text)),
+    ]
+    assert {phrase["label"] for phrase in result["evidence"]} == {"文言", "白话"}
+    assert all(
+        text[each["start"] : each["end"]] == each["text"] for each in result["evidence"] + result["spans"]
+    )

@@ -36,7 +36,7 @@ def test_a_failed_training_leaves_the_earlier_file_alone(table, tmp_path):
 
 def test_training_does_not_overwrite_its_own_input(table):
     rows = table(REGISTERS)
-    assert "one of the training files" in manage("train", rows, "--out", rows).stderr
+    assert "one of the files to read" in manage("train", rows, "--out", rows).stderr
     assert rows.read_text(encoding="utf-8") == as_tsv(REGISTERS)
 
 

@@ -45,13 +45,13 @@ def test_an_export_imports_again_to_the_same_rows(kind, rows):
 
 
 def test_csv_opens_in_excel_with_no_formulas_and_with_numbers_as_numbers():
-    content = b"".join(csv_chunks(["词", "=分"], [["=1+1", -0.5], ["@x", 3], ["-1", None], ["\t=a", "'tis"]]))
+    content = b"".join(csv_chunks([["词", "=分"], ["=1+1", -0.5], ["@x", 3], ["-1", None], ["\t=a", "'tis"]]))
     assert content.decode() == "\ufeff词,'=分\r\n'=1+1,-0.5\r\n'@x,3\r\n-1,\r\n'\t=a,'tis\r\n"
 
 
 def test_csv_is_written_before_all_its_rows_are_read():
     rows = iter([["x" * 1000]] * 1000)
-    chunks = csv_chunks(["text"], rows)
+    chunks = csv_chunks(rows)
     next(chunks), next(chunks)
     assert len(list(rows)) > 900
 

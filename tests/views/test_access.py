@@ -4,10 +4,6 @@ import pytest
 from django.db import transaction
 from django.urls import URLResolver, get_resolver, reverse
 
-from classifier.formats import pasted_source
-from classifier.models import Invitation
-from classifier.services import imports, invitations
-from tests.reports import model_of, report_on
 from tests.samples import REGISTERS
 
 ANYONE, SIGNED_IN, ADMINISTRATOR = "anyone", "signed in", "administrator"
@@ -23,7 +19,11 @@ ROUTES = {
     "keywords_csv": ([], ANYONE, NOT_ALLOWED),
     "quick_report": ([], ANYONE, ANYONE),
     "healthz": ([], ANYONE, ANYONE),
-    "api-1:classify": ([], NOT_ALLOWED, ANYONE),
+    "document": ([], ANYONE, ANYONE),
+    "document_evidence": ([], NOT_ALLOWED, ANYONE),
+    "download_document": ([], NOT_ALLOWED, ANYONE),
+    "api-1:openapi-json": ([], ANYONE, ANYONE),
+    "api-1:openapi-view": ([], ANYONE, ANYONE),
     "login": ([], ANYONE, ANYONE),
     "logout": ([], NOT_ALLOWED, ANYONE),
     "sign_up": ([], ANYONE, ANYONE),
@@ -31,6 +31,8 @@ ROUTES = {
     "join": (["token"], ANYONE, ANYONE),
     "reset_password": (["token", "token"], ANYONE, ANYONE),
     "change_password": ([], SIGNED_IN, SIGNED_IN),
+    "tokens": ([], SIGNED_IN, SIGNED_IN),
+    "revoke_token": (["api token"], NOT_ALLOWED, ADMINISTRATOR),  # whose token it is
     "people": ([], ADMINISTRATOR, ADMINISTRATOR),
     "reset_link": (["user"], NOT_ALLOWED, ADMINISTRATOR),
     "revoke_invitation": (["invitation"], NOT_ALLOWED, OWNER),
@@ -72,6 +74,14 @@ ROUTES = {
     "preview_word_list": (["list"], EDITOR, EDITOR),
     "delete_word_list": (["list"], EDITOR, EDITOR),
     "add_word": ([], NOT_ALLOWED, EDITOR),
+    "batch_files": (["project"], VIEWER, EDITOR),
+    "batch_file": (["file"], VIEWER, EDITOR),
+    "read_batch_file": (["file"], NOT_ALLOWED, EDITOR),
+    "download_batch_file": (["file"], VIEWER, VIEWER),
+    "delete_batch_file": (["file"], EDITOR, EDITOR),
+    "upload_model": (["project"], EDITOR, EDITOR),
+    "download_model": (["model"], VIEWER, VIEWER),
+    "publish_model": (["model"], NOT_ALLOWED, OWNER),
     "models": (["project"], VIEWER, VIEWER),
     "train": (["project"], EDITOR, EDITOR),
     "model": (["model"], VIEWER, VIEWER),
@@ -92,38 +102,6 @@ ROUTES = {
     "cancel_job": (["job"], NOT_ALLOWED, EDITOR),
     "retry_job": (["job"], NOT_ALLOWED, EDITOR),
 }
-# django-ninja's root, which is 404 for everyone.
-UNUSED = {"api-1:api-root"}
-
-
-@pytest.fixture
-def things(team):
-    project, owner, corpus = team.project, team.owner, team.corpus()
-    model = model_of(team, corpus, "Secret")
-    batch = imports.begin(project, user=owner, sources=[pasted_source("a\tb", "rows")], corpus=None)
-    report = report_on(team, corpus, model.pk)
-    objects = {
-        "project": project,
-        "user": owner,
-        "membership": project.memberships.get(user=owner),
-        "corpus": corpus,
-        "row": corpus.rows.first(),
-        "import": batch,
-        "job": batch.jobs.get(),
-        "list": project.word_lists.create(name="List"),
-        "model": model,
-        "review": project.reviews.create(corpus=corpus, rows_read=0, rows_found=0, keyed_labels=[]),
-        "report": report,
-        "report row": report.rows.first(),
-    }
-    token = invitations.invite(user=owner, project=project, places=1)
-    objects["invitation"] = Invitation.objects.get()
-    return {name: each.pk for name, each in objects.items()} | {
-        "token": token,
-        "format": "csv",
-        "report format": "json",
-        "chart": "coverage",
-    }
 
 
 def route_names(patterns, prefix=""):
@@ -155,22 +133,29 @@ def outcome(response):
 
 
 def test_no_route_is_left_out():
-    assert set(route_names(get_resolver().url_patterns)) == ROUTES.keys() | UNUSED
+    """tests/api/test_access.py covers the API's operations."""
+    names = route_names(get_resolver().url_patterns)
+    assert {name for name in names if "api-1:" not in name or "openapi" in name} == ROUTES.keys()
 
 
 @pytest.mark.parametrize("who", [*ROLES, "stranger", "administrator", "visitor"])
 def test_every_route_gives_each_user_what_their_role_allows(team, things, who, settings):
     settings.OPEN_SIGN_UP = True
     body = {"sample": "spam", "word": "之", "target": things["list"], "confirmed": "", "confidence": 0.5}
+    body |= {"text": '"之"', "unit": "sentence"}
     for name, (arguments, *needs) in ROUTES.items():
         address = reverse(name, args=[things[argument] for argument in arguments])
         for method, needed in zip(("get", "post"), needs, strict=True):
             with transaction.atomic():
                 client = team.client(who)
-                if name.startswith("api") and method == "post":
-                    response = client.post(address, {"texts": []}, content_type="application/json")
-                else:
-                    response = getattr(client, method)(address, body if method == "post" else None)
+                response = getattr(client, method)(
+                    address,
+                    body | {"name": "x"}
+                    if name == "download_document"
+                    else body
+                    if method == "post"
+                    else None,
+                )
                 if needed is NOT_ALLOWED:
                     assert outcome(response) in (405, "asked to sign in"), (name, method)
                 else:
@@ -189,7 +174,10 @@ def test_the_public_pages_use_a_stored_model_only_for_its_members(team, things, 
     responses += [
         client.post("/evidence/", {"model": model, "text": "之"}),
         client.post("/", {"model": "default", "compare": model, "text": "之"}),
-        client.post("/api/v1/classify", {"model": model, "texts": ["之"]}, content_type="application/json"),
+        client.post("/document/", {"model": model, "text": "之"}),
+        client.post("/document/evidence/", {"model": model, "text": "之"}),
+        client.post("/document/download/", {"model": model, "text": '"之"', "unit": "clause", "name": "x"}),
+        team.api(who).post("classify", {"model": model, "texts": ["之"]}),
     ]
     assert {response.status_code for response in responses} == {status}
     assert ("Secret" in client.get("/").text) == (status == 200)

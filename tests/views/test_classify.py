@@ -10,6 +10,8 @@ from classifier.views import evidence
 from tests.pages import soup, table_rows, texts
 from tests.samples import CLASSICAL, PEACH_BLOSSOM, SCRAMBLED, VERNACULAR
 
+pytestmark = pytest.mark.django_db
+
 
 def classify(text, **fields):
     return soup(Client().post("/", {"text": text, **fields}))

@@ -1,7 +1,11 @@
 import csv
 import io
 
+import pytest
+
 from tests.pages import soup, table_rows, texts
+
+pytestmark = pytest.mark.django_db
 
 
 def keywords(client, **query):

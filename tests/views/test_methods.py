@@ -60,14 +60,14 @@ def test_an_impossible_combination_is_explained_in_the_form(team, settings, caus
     assert not Job.objects.exists()
 
 
-def test_the_page_shows_each_pieces_words_against_its_threshold():
+def test_the_page_shows_each_pieces_words_against_its_threshold(db):
     page = classify((VERNACULAR * 30)[:500] + CLASSICAL * 2, k=15, threshold=30, target="文言")
     assert texts(page, ".stamp") == ["文言"]
     assert [len(piece.select("li")) for piece in page.select("#rule .case")] == [15, 2]
     assert [line.split()[1:3] for line in texts(page, "#rule strong")] == [["≤", "30.00"], [">", "4.00"]]
 
 
-def test_the_page_shows_each_sentences_vote():
+def test_the_page_shows_each_sentences_vote(db):
     page = classify(CLASSICAL * 5 + VERNACULAR * 2, rule="vote", votes=1, target="白话")
     assert texts(page, ".stamp") == ["白话"]
     assert texts(page, "#rule .class-name") == ["文言"] * 5 + ["白话"] * 2

@@ -4,11 +4,12 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from tests.pages import soup, table_rows, texts
 from tests.samples import CLASSICAL, REGISTERS, VERNACULAR, as_tsv
 
+pytestmark = pytest.mark.django_db
+
 ALL_RIGHT = [[label, "3", "3", "0", "0", *["100.00%"] * 3] for label in ("文言", "白话")]
 
 
 def report(client, **fields):
-    """No test here has a database, which proves that nothing is stored in one."""
     return soup(client.post("/report/", fields))
 
 

@@ -1,6 +1,7 @@
 import sys
-from argparse import ArgumentParser
+from argparse import ArgumentParser, BooleanOptionalAction
 from contextlib import nullcontext
+from io import BytesIO
 from pathlib import Path
 from typing import Any
 
@@ -8,22 +9,97 @@ import msgspec
 from django.conf import settings
 from django.core.management.base import CommandError
 
+from classifier.engine.document import Unit, judge_document
 from classifier.engine.model import Model, Verdict
 from classifier.errors import Message
-from classifier.formats import read_lines
-from classifier.management.base import WenbaiCommand, add_model_argument, load_model
+from classifier.formats import Source, path_sources, read_lines, read_text
+from classifier.formats.plan import DATA_SUFFIXES
+from classifier.management.base import (
+    WenbaiCommand,
+    add_model_argument,
+    add_reading_arguments,
+    load_model,
+    read_options,
+)
+
+_TABLE_OPTIONS = (
+    "out",
+    "keep",
+    "min_probability",
+    "bare",
+    "text_column",
+    "title_column",
+    "separator",
+    "header",
+    "plain",
+)
+_NEVER_LINES = {".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", ".zip", ".docx", ".gz"}
 
 
 class Command(WenbaiCommand):
-    help = "Read one text a line, and write one JSON verdict a line."
+    help = "Write a JSON verdict for each line or sentence of a file, or add verdicts to a table."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("file", nargs="?", default="-", metavar="FILE", help="standard input if left out")
         add_model_argument(parser)
-        parser.add_argument("--encoding", help="such as gb18030; worked out from the input unless given")
+        group = parser.add_argument_group("one long text")
+        group.add_argument("--document", action="store_true", help="split it, and judge each sentence")
+        group.add_argument("--clauses", action="store_true", default=None, help="judge each clause instead")
+        group.add_argument(
+            "--neighbours", action=BooleanOptionalAction, help="let them inform each piece (the default)"
+        )
+        group = parser.add_argument_group(
+            "a table or a folder",
+            "Any of these, or of the reading options but --encoding, writes the file back.",
+        )
+        group.add_argument("--out", type=Path, metavar="PATH", help="a file, or a folder for a folder or zip")
+        group.add_argument("--keep", metavar="LABEL", help="write only this class's rows")
+        group.add_argument("--min-probability", type=float, metavar="P", help="for --keep, from 0 to 1")
+        group.add_argument("--bare", action="store_true", default=None, help="for --keep: add no columns")
+        add_reading_arguments(parser, "text", "title")
 
-    def handle(self, *args: Any, file: str, encoding: str | None, **options: Any) -> None:
+    def handle(self, *args: Any, file: str, document: bool, **options: Any) -> None:
+        as_table = any(options[name] is not None for name in _TABLE_OPTIONS)
+        if document and as_table:
+            raise CommandError("--document writes JSON lines to standard output, and takes no table options.")
+        if not document and (options["clauses"] or options["neighbours"] is not None):
+            raise CommandError("--clauses and --neighbours go with --document.")
         model = load_model(options["model"])
+        if document:
+            _document(model, file, options)
+        elif as_table or Path(file).is_dir():
+            self._tables(model, file, options)
+        else:
+            self._lines(model, file, options["encoding"])
+
+    def _tables(self, model: Model, file: str, options: dict[str, Any]) -> None:
+        # Lines are the common case, and should not wait for these.
+        from classifier.management.tables import classify_tables
+        from classifier.services.annotating import Choices
+
+        if not 0 <= (options["min_probability"] or 0) <= 1:
+            raise CommandError("--min-probability must be between 0 and 1.")
+        choices = Choices(options["keep"], options["min_probability"], not options["bare"]).checked(model)
+        classify_tables(
+            model,
+            Path(file),
+            _sources(file),
+            options["out"],
+            read_options(options),
+            choices,
+            self.stderr.write,
+        )
+
+    def _lines(self, model: Model, file: str, encoding: str | None) -> None:
+        suffix = Path(file).suffix.lower()
+        if suffix in _NEVER_LINES:
+            raise CommandError(
+                f"{file} is not a file of lines. Add --out PATH for a table, or --document for one text."
+            )
+        if suffix in DATA_SUFFIXES:
+            self.stderr.write(
+                "Each whole line is taken as a text. To classify one column of a table, add --out PATH."
+            )
         encoder = msgspec.json.Encoder()
         refused = 0
         with nullcontext(sys.stdin.buffer) if file == "-" else Path(file).open("rb") as stream:
@@ -36,6 +112,24 @@ class Command(WenbaiCommand):
             raise CommandError(
                 f'Lines that could not be classified: {refused}. Their verdicts have an "error".'
             )
+
+
+def _sources(file: str) -> list[Source]:
+    if file != "-":
+        return list(path_sources([Path(file)]))
+    content = sys.stdin.buffer.read(settings.LIMITS.upload_bytes + 1)
+    if len(content) > settings.LIMITS.upload_bytes:
+        raise CommandError("Standard input is too large to hold. Name the file instead.")
+    return [Source("standard input", lambda: BytesIO(content))]
+
+
+def _document(model: Model, file: str, options: dict[str, Any]) -> None:
+    if Path(file).is_dir():
+        raise CommandError(f"--document takes one file, and {file} is a folder.")
+    text = read_text(_sources(file)[0], encoding=options["encoding"], limits=settings.LIMITS)
+    unit: Unit = "clause" if options["clauses"] else "sentence"
+    found = judge_document(model, text, unit=unit, neighbours=options["neighbours"] is not False)
+    sys.stdout.buffer.write(msgspec.json.Encoder().encode_lines(found.verdicts()))
 
 
 def _classify(model: Model, lines: list[str | Message]) -> tuple[list[Verdict], int]:

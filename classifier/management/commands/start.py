@@ -33,7 +33,8 @@ class Command(WenbaiCommand):
         parser.add_argument("--port", default=8000, type=int)
 
     def handle(self, *args: Any, host: str, port: int, **options: Any) -> None:
-        signal.signal(signal.SIGTERM, signal.default_int_handler)
+        for stop in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(stop, signal.default_int_handler)
         _prepare_data_folder()
         server = _listen(host, port)
         shown = "127.0.0.1" if host in _EVERY_ADDRESS else _in_url(host)

@@ -1,4 +1,3 @@
-import os
 from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
@@ -10,6 +9,7 @@ from classifier.engine import model_file, presets
 from classifier.formats import path_sources, read_words
 from classifier.forms.recipes import GROUPS, RecipeForm
 from classifier.management.base import WenbaiCommand, add_file_arguments
+from classifier.management.writing import check_destination, whole_file
 
 
 class Command(WenbaiCommand):
@@ -37,14 +37,15 @@ class Command(WenbaiCommand):
             )
 
     def handle(self, *args: Any, out: Path, preset: str, compact: bool, **options: Any) -> None:
-        _check_destination(out, options["files"])
+        check_destination(out, options["files"])
         model = presets.train_best(
             self.examples(options),
             presets.recipes(preset, _changes(options)),
             max_classes=settings.LIMITS.classes,
             on_stage=lambda stage: self.stderr.write(f"{stage.capitalize()}…"),
         )
-        _write_whole(out, model_file.dumps(model, compression_level=9 if compact else 1))
+        with whole_file(out) as file:
+            file.write(model_file.dumps(model, compression_level=9 if compact else 1))
         rows, features = model.counts.documents.sum(), len(model.counts.vocabulary)
         self.stderr.write(f"Wrote {out}: {rows:,} rows, {len(model.labels)} classes, {features:,} features.")
         for standing in model.leaderboard:
@@ -75,21 +76,3 @@ def _changes(options: dict[str, Any]) -> dict[str, Any]:
         )
         changes[kind] = sorted(set().union(*lists))
     return changes
-
-
-def _check_destination(out: Path, inputs: list[Path]) -> None:
-    """Before training, which may take minutes."""
-    if out.is_dir() or not os.access(out.parent, os.W_OK):
-        raise CommandError(f"{out} cannot be written. Name a file in a folder that exists and is writable.")
-    if out.resolve() in {path.resolve() for path in inputs}:
-        raise CommandError(f"{out} is one of the training files. Choose another name for the model.")
-
-
-def _write_whole(out: Path, data: bytes) -> None:
-    """A failed write leaves any earlier model as it was."""
-    draft = out.with_name(f"{out.name}.{os.getpid()}.part")
-    try:
-        draft.write_bytes(data)
-        draft.replace(out)
-    finally:
-        draft.unlink(missing_ok=True)

@@ -1,0 +1,36 @@
+"""A 1,000,000-row table through the site, against the `classify` command on its texts alone."""
+
+import tempfile
+from itertools import cycle, islice
+from pathlib import Path
+
+from benchmarks import data
+from benchmarks.measuring import Targets, peak_memory, run_python, timed
+from benchmarks.site import running_site
+from classifier.formats.export import csv_chunks
+
+ROWS = 1_000_000
+
+
+def main() -> None:
+    targets, rows = Targets(), list(islice(cycle(data.wenyan_train()), ROWS))
+    table = b"".join(csv_chunks([("id", "label", "text"), *((n, *row) for n, row in enumerate(rows))]))
+    with tempfile.TemporaryDirectory() as folder, running_site(Path(folder, "site")) as (user, worker):
+        lines = Path(folder, "texts.txt")
+        lines.write_text("".join(f"{text}\n" for _, text in rows), "utf-8")
+        command = run_python(["manage.py", "classify", lines]).seconds
+        project = user.post("/projects/", name="Benchmark").headers["Location"]
+        page = user.post(f"{project}files/", files={"file": ("rows.csv", table)}, model="default").headers[
+            "Location"
+        ]
+        user.wait_for_job(page)
+        with peak_memory([worker]) as peak:
+            _, spent = timed(lambda: user.wait_for_job(user.post(page).headers["Location"]))
+        assert user.open(f"{page}download/").content.count(b"\r\n") == ROWS + 1
+        targets.at_most("Times the command's time", spent / command, 3, f"{spent:.1f} s, {command:.1f} s")
+        targets.at_most("Worker's peak MB", max(peak), 500)
+    targets.exit()
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,143 @@
+from typing import Annotated, Literal
+
+from django.db.models import QuerySet
+from ninja import Field, Router, Schema, Status
+from ninja.pagination import paginate
+
+from classifier import access
+from classifier.access import SignedInRequest
+from classifier.api.classify import check_limits
+from classifier.api.common import Body, ById, Id, Label, Named, Search, Text
+from classifier.models import Corpus, Role, Row
+from classifier.services import corpora, rows
+from classifier.services.row_counts import LabelCount, Summary
+
+router = Router()
+SplitName = Literal["train", "test"]
+SomeText = Annotated[Text, Field(min_length=1)]
+
+
+class LabelOut(Schema):
+    label: str = Field(description="Empty for the unlabelled rows.")
+    train: int
+    test: int
+
+
+class CorpusOut(Schema):
+    id: int
+    project_id: int
+    name: str
+    labels: list[LabelOut]
+
+    @staticmethod
+    def resolve_labels(corpus: Corpus) -> list[LabelCount]:
+        return Summary(corpus).labels
+
+
+class RowIn(Body):
+    text: SomeText
+    label: Label = ""
+    split: SplitName = "train"
+    title: Text = ""
+    source: Text = ""
+
+
+class RowsIn(Body):
+    rows: list[RowIn] = Field(min_length=1, fail_fast=True)
+
+
+class RowChange(Body):
+    version: Id = Field(
+        description="The version that you read. If the row has changed since, the answer is 409."
+    )
+    text: SomeText | None = None
+    label: Label | None = None
+    split: SplitName | None = None
+    title: Text | None = None
+    source: Text | None = None
+
+
+class RowOut(Schema):
+    id: int
+    version: int
+    text: str
+    label: str
+    split: SplitName
+    title: str
+    source: str
+
+
+class AddedRows(Schema):
+    ids: list[int]
+
+
+@router.get("projects/{project_id}/corpora", response=list[CorpusOut])
+@paginate(ById)
+def list_corpora(request: SignedInRequest, project_id: Id) -> QuerySet[Corpus]:
+    return access.project(request, project_id).corpora.all()
+
+
+@router.post("projects/{project_id}/corpora", response={201: CorpusOut})
+def create_corpus(request: SignedInRequest, project_id: Id, body: Named) -> Status:
+    project = access.project(request, project_id, Role.EDITOR)
+    return Status(201, corpora.create_corpus(project, user=request.user, name=body.name))
+
+
+@router.get("corpora/{corpus_id}", response=CorpusOut)
+def get_corpus(request: SignedInRequest, corpus_id: Id) -> Corpus:
+    return access.load(request, Corpus, corpus_id)
+
+
+@router.patch("corpora/{corpus_id}", response=CorpusOut)
+def rename_corpus(request: SignedInRequest, corpus_id: Id, body: Named) -> Corpus:
+    corpora.rename_corpus(
+        access.load(request, Corpus, corpus_id, Role.EDITOR), user=request.user, name=body.name
+    )
+    return access.load(request, Corpus, corpus_id)
+
+
+@router.delete("corpora/{corpus_id}", response={204: None})
+def delete_corpus(request: SignedInRequest, corpus_id: Id) -> None:
+    corpora.delete_corpus(access.load(request, Corpus, corpus_id, Role.EDITOR), user=request.user)
+
+
+@router.get("corpora/{corpus_id}/rows", response=list[RowOut])
+@paginate(ById)
+def list_rows(
+    request: SignedInRequest,
+    corpus_id: Id,
+    label: Label | None = None,
+    split: SplitName | None = None,
+    q: Search = "",
+) -> QuerySet[Row]:
+    return rows.matching(access.load(request, Corpus, corpus_id), label=label, split=split or "", query=q)
+
+
+@router.post("corpora/{corpus_id}/rows", response={201: AddedRows})
+def add_rows(request: SignedInRequest, corpus_id: Id, body: RowsIn) -> Status:
+    """All are added, duplicates too, or none is."""
+    corpus = access.load(request, Corpus, corpus_id, Role.EDITOR)
+    check_limits([row.text for row in body.rows])
+    added = rows.add_rows(corpus, [Row(**row.model_dump()) for row in body.rows], user=request.user)
+    return Status(201, {"ids": [row.pk for row in added]})
+
+
+@router.get("corpora/{corpus_id}/rows/{row_id}", response=RowOut)
+def get_row(request: SignedInRequest, corpus_id: Id, row_id: Id) -> Row:
+    return access.row(access.load(request, Corpus, corpus_id), row_id)
+
+
+@router.patch("corpora/{corpus_id}/rows/{row_id}", response=RowOut)
+def change_row(request: SignedInRequest, corpus_id: Id, row_id: Id, body: RowChange) -> Row:
+    row = access.row(access.load(request, Corpus, corpus_id, Role.EDITOR), row_id)
+    for name, value in body.model_dump(exclude_none=True).items():
+        setattr(row, name, value)
+    check_limits([row.text])
+    rows.save_row(row, user=request.user)
+    return row
+
+
+@router.delete("corpora/{corpus_id}/rows/{row_id}", response={204: None})
+def delete_row(request: SignedInRequest, corpus_id: Id, row_id: Id) -> None:
+    corpus = access.load(request, Corpus, corpus_id, Role.EDITOR)
+    rows.delete(corpus, corpus.rows.filter(pk=access.row(corpus, row_id).pk), user=request.user)

@@ -1,0 +1,55 @@
+from datetime import datetime
+
+from django.db.models import QuerySet
+from ninja import Field, Router, Schema
+from ninja.pagination import paginate
+
+from classifier import access
+from classifier.access import SignedInRequest
+from classifier.api.common import ById, Id
+from classifier.errors import Message
+from classifier.models import Job, Role
+from classifier.services import jobs
+
+router = Router()
+
+
+class JobOut(Schema):
+    id: int
+    project_id: int
+    kind: str
+    title: str
+    status: Job.Status
+    progress: float
+    error: str | None
+    created: datetime
+    model_id: int | None = Field(description="What a training made.")
+    report_id: int | None
+    successor_id: int | None = Field(description="The job that this one started.")
+
+    @staticmethod
+    def resolve_error(job: Job) -> str | None:
+        return str(Message.from_json(job.error)) if job.error else None
+
+
+@router.get("projects/{project_id}/jobs", response=list[JobOut])
+@paginate(ById)
+def list_jobs(request: SignedInRequest, project_id: Id) -> QuerySet[Job]:
+    return access.project(request, project_id).jobs.all()
+
+
+@router.get("jobs/{job_id}", response=JobOut)
+def get_job(request: SignedInRequest, job_id: Id) -> Job:
+    return access.load(request, Job, job_id)
+
+
+@router.post("jobs/{job_id}/cancel", response=JobOut)
+def cancel_job(request: SignedInRequest, job_id: Id) -> Job:
+    jobs.cancel(access.load(request, Job, job_id, Role.EDITOR))
+    return access.load(request, Job, job_id)
+
+
+@router.post("jobs/{job_id}/retry", response=JobOut)
+def retry_job(request: SignedInRequest, job_id: Id) -> Job:
+    jobs.retry(access.load(request, Job, job_id, Role.EDITOR))
+    return access.load(request, Job, job_id)

@@ -1,0 +1,174 @@
+from datetime import datetime
+from typing import Annotated, Any
+
+import msgspec
+from django.db.models import QuerySet
+from django.http import FileResponse
+from ninja import Field, File, Form, Router, Schema, Status, UploadedFile
+from ninja.errors import HttpError
+from ninja.pagination import paginate
+from pydantic import StrictBool
+
+from classifier import access
+from classifier.access import SignedInRequest
+from classifier.api.common import Body, ById, Id, Name, Named, Search, Text
+from classifier.api.jobs import JobOut
+from classifier.engine.features import FeatureKind
+from classifier.engine.keywords import Ranking, keywords_of
+from classifier.engine.presets import PRESET_NAMES
+from classifier.forms.recipes import RecipeForm
+from classifier.forms.trained_models import TrainForm
+from classifier.models import Role, TrainedModel
+from classifier.services import trained_models, training
+
+router = Router()
+_MOST_KEYWORDS = 50_000
+
+
+class TrainingIn(Named):
+    corpora: list[Id] = Field(min_length=1, max_length=1000)
+    lists: list[Id] = Field([], max_length=1000)
+    preset: str = Field("fast", json_schema_extra={"enum": list(PRESET_NAMES)})
+    keywords_only: StrictBool = False
+    settings: dict[str, StrictBool | int | float | Text] = Field(
+        {}, description="As the train command's flags, with _ for -.", examples=[{"event_model": "mixed"}]
+    )
+
+
+class ModelChange(Body):
+    published: StrictBool
+
+
+class ModelEntry(Schema):
+    id: int
+    project_id: int
+    name: str
+    version: int
+    preset: str
+    rows: int
+    held_out_accuracy: float | None
+    published: bool
+    created: datetime
+
+
+class ModelOut(ModelEntry):
+    labels: list[str]
+    recipe: dict[str, Any]
+
+    @staticmethod
+    def resolve_labels(stored: TrainedModel) -> list[str]:
+        return list(trained_models.load(stored).labels)
+
+    @staticmethod
+    def resolve_recipe(stored: TrainedModel) -> dict[str, Any]:
+        return msgspec.to_builtins(trained_models.load(stored).recipe)
+
+
+class KeywordOut(Schema):
+    text: str
+    count: int
+    count_elsewhere: int
+    weight: float | None = Field(description="In bits. Null where it is infinite.")
+    reliability: float | None
+
+
+class ClassKeywords(Schema):
+    label: str
+    keywords: list[KeywordOut]
+
+
+class Keywords(Schema):
+    classes: list[ClassKeywords]
+
+
+@router.post("projects/{project_id}/trainings", response={202: JobOut})
+def train(request: SignedInRequest, project_id: Id, body: TrainingIn) -> Status:
+    project = access.project(request, project_id, Role.EDITOR)
+    if unknown := body.settings.keys() - RecipeForm.declared_fields.keys():
+        raise HttpError(400, f"settings.{min(unknown)}: not one of {', '.join(RecipeForm.declared_fields)}")
+    typed = {
+        name: ("no", "yes")[value] if isinstance(value, bool) else str(value)
+        for name, value in body.settings.items()
+    }
+    form = TrainForm(body.model_dump() | typed, project=project)
+    # A project with no list has no field for them, which would let an unknown id pass.
+    for name in {"lists", "keywords_only"} - form.fields.keys():
+        if getattr(body, name):
+            raise HttpError(400, f"{name}: the project has no such word list.")
+    if not form.is_valid():
+        raise HttpError(400, " ".join(f"{name}: {errors[0]}" for name, errors in form.errors.items()))
+    return Status(202, training.start_training(project, user=request.user, order=form.training_order()))
+
+
+@router.get("projects/{project_id}/models", response=list[ModelEntry])
+@paginate(ById)
+def list_models(request: SignedInRequest, project_id: Id) -> QuerySet[TrainedModel]:
+    return access.project(request, project_id).trained_models.all()
+
+
+@router.post("projects/{project_id}/models", response={201: ModelOut})
+def upload_model(
+    request: SignedInRequest, project_id: Id, name: Form[Name], file: File[UploadedFile]
+) -> Status:
+    project = access.project(request, project_id, Role.EDITOR)
+    return Status(201, trained_models.upload_model(project, user=request.user, name=name, data=file.read()))
+
+
+@router.get("models/{model_id}", response=ModelOut)
+def get_model(request: SignedInRequest, model_id: Id) -> TrainedModel:
+    return access.load(request, TrainedModel, model_id)
+
+
+@router.patch("models/{model_id}", response=ModelOut)
+def publish_model(request: SignedInRequest, model_id: Id, body: ModelChange) -> TrainedModel:
+    stored = access.load(request, TrainedModel, model_id, Role.OWNER)
+    trained_models.publish(stored, user=request.user, published=body.published)
+    return stored
+
+
+@router.delete("models/{model_id}", response={204: None})
+def delete_model(request: SignedInRequest, model_id: Id) -> None:
+    trained_models.delete_model(access.load(request, TrainedModel, model_id, Role.EDITOR), user=request.user)
+
+
+@router.get(
+    "models/{model_id}/file",
+    openapi_extra={
+        "responses": {200: {"description": "The model file", "content": {"application/octet-stream": {}}}}
+    },
+)
+def download_model(request: SignedInRequest, model_id: Id) -> FileResponse:
+    stored = access.load(request, TrainedModel, model_id)
+    return FileResponse(stored.file.open(), as_attachment=True, filename=f"{stored.pk}.wenbai")
+
+
+@router.post("models/{model_id}/retrain", response={202: JobOut})
+def retrain(request: SignedInRequest, model_id: Id) -> Status:
+    return Status(
+        202, training.retrain(access.load(request, TrainedModel, model_id, Role.EDITOR), user=request.user)
+    )
+
+
+@router.get("models/{model}/keywords", response=Keywords)
+def keywords(
+    request: SignedInRequest,
+    model: str,
+    k: Annotated[int, Field(ge=1, le=1000)] = 20,
+    label: str | None = None,
+    q: Search = "",
+    kind: FeatureKind | None = None,
+    ranking: Ranking = "reliability",
+) -> dict[str, Any]:
+    """`model` is an id, "default" or "classic"."""
+    found = access.usable_model(request, model, whole=True).model
+    columns = [column for column, own in enumerate(found.labels) if label in (None, own)]
+    if not columns:
+        raise HttpError(400, f"label: not one of {', '.join(found.labels)}")
+    if k * len(columns) > _MOST_KEYWORDS:
+        raise HttpError(413, f"One call gives at most {_MOST_KEYWORDS:,} keywords. Name a label, or lower k.")
+    lists = keywords_of(found, columns, k, query=q, kind=kind, ranking=ranking)
+    return {
+        "classes": [
+            {"label": found.labels[c], "keywords": each} for c, each in zip(columns, lists, strict=True)
+        ]
+    }

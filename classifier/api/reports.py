@@ -1,0 +1,119 @@
+from datetime import datetime
+from typing import Any, Literal
+
+from django.db.models import QuerySet
+from ninja import Field, Router, Schema, Status
+from ninja.errors import HttpError
+from ninja.pagination import paginate
+
+from classifier import access
+from classifier.access import SignedInRequest
+from classifier.api.common import Body, ById, Id, Label
+from classifier.api.jobs import JobOut
+from classifier.engine.splits import LARGEST_SEED, MOST_FOLDS, Folding
+from classifier.errors import Message
+from classifier.models import Report, ReportRow, Role
+from classifier.services import report_figures, reports
+from classifier.services.evaluating import LEAVE_OUT
+
+router = Router()
+
+
+class FoldingIn(Body):
+    folds: int = Field(5, ge=2, le=MOST_FOLDS)
+    seed: int = Field(0, ge=0, le=LARGEST_SEED)
+    by_source: bool = False
+
+
+class ReportIn(Body):
+    model: Id | Label = Field(description="An id or a built-in model; to cross-validate, a preset too.")
+    corpus: Id
+    split: Literal["train", "test", "all"] | None = Field(
+        None, description="By default test, or train to cross-validate."
+    )
+    rival: Id | Label | None = Field(None, description="Another model to compare with.")
+    mapping: dict[Label, Label | None] = Field(
+        {}, description="A label's class, or null to leave its rows out."
+    )
+    cross_validation: FoldingIn | None = None
+
+    def order(self) -> reports.Order:
+        split = self.split or ("train" if self.cross_validation else "test")
+        return reports.Order(
+            str(self.model),
+            [self.corpus],
+            "" if split == "all" else split,
+            "" if self.rival is None else str(self.rival),
+            {label: target or LEAVE_OUT for label, target in self.mapping.items()},
+            Folding(**self.cross_validation.model_dump()) if self.cross_validation else None,
+        )
+
+
+class ReportEntry(Schema):
+    id: int
+    project_id: int
+    model_id: int | None
+    subject: str
+    corpus_names: list[str]
+    accuracy: float
+    created: datetime
+
+    @staticmethod
+    def resolve_subject(report: Report) -> str:
+        return str(Message.from_json(report.subject))
+
+
+class ReportOut(ReportEntry):
+    figures: dict[str, Any] = Field(description="As in the report's JSON download.")
+
+    @staticmethod
+    def resolve_figures(report: Report) -> dict[str, Any]:
+        return report_figures.figures(report)
+
+
+class ReportRowOut(Schema):
+    id: int
+    row: dict[str, Any] = Field(description="As in the report's JSON download.")
+
+    @staticmethod
+    def resolve_row(row: ReportRow) -> dict[str, Any]:
+        return report_figures.row_values(row, row.report.findings["labels"])
+
+
+@router.get("projects/{project_id}/reports", response=list[ReportEntry])
+@paginate(ById)
+def list_reports(request: SignedInRequest, project_id: Id) -> QuerySet[Report]:
+    return access.project(request, project_id).reports.defer("findings", "recipes")
+
+
+@router.post("projects/{project_id}/reports", response={202: JobOut})
+def create_report(request: SignedInRequest, project_id: Id, body: ReportIn) -> Status:
+    project, order = access.project(request, project_id, Role.EDITOR), body.order()
+    if not order.folding:
+        classes, foreign = reports.foreign_labels(project, order)
+        unmapped = foreign.keys() - order.mapping.keys()
+        if odd := unmapped or set(order.mapping.values()) - {*classes, LEAVE_OUT}:
+            raise HttpError(
+                400, f"mapping: “{min(odd)}” is not one of {', '.join(classes)}. Map it to one, or to null."
+            )
+    return Status(202, reports.start_report(project, user=request.user, order=order))
+
+
+@router.get("reports/{report_id}", response=ReportOut)
+def get_report(request: SignedInRequest, report_id: Id) -> Report:
+    return access.load(request, Report, report_id)
+
+
+@router.get("reports/{report_id}/rows", response=list[ReportRowOut])
+@paginate(ById)
+def list_report_rows(
+    request: SignedInRequest, report_id: Id, result: ReportRow.Result | None = None
+) -> QuerySet[ReportRow]:
+    """The model's surest first."""
+    rows = access.load(request, Report, report_id).rows
+    return rows.filter(result=result) if result else rows.all()
+
+
+@router.delete("reports/{report_id}", response={204: None})
+def delete_report(request: SignedInRequest, report_id: Id) -> None:
+    reports.delete_report(access.load(request, Report, report_id, Role.EDITOR), user=request.user)

@@ -1,0 +1,42 @@
+from collections.abc import Sequence
+from typing import Any
+
+from django import forms
+from django.utils.translation import gettext_lazy as _
+
+from classifier.forms.rules import PercentField
+from classifier.models import Project
+from classifier.services.annotating import Choices
+
+
+class BatchUploadForm(forms.Form):
+    file = forms.FileField(
+        label=_("File"), help_text=_("A spreadsheet, CSV, TSV, JSON, a text on each line, or a zip of these.")
+    )
+    model = forms.ChoiceField(label=_("Model"))
+
+    def __init__(self, data: Any, files: Any, *, project: Project, built_in: dict[str, str]) -> None:
+        super().__init__(data, files)
+        self.fields["model"].choices = {
+            str(each.pk): str(each) for each in project.trained_models.all()
+        } | built_in
+
+
+class BatchChoicesForm(forms.Form):
+    keep = forms.TypedChoiceField(label=_("Rows to keep"), required=False, empty_value=None)
+    min_probability = PercentField(
+        label=_("Probability needed (%)"), help_text=_("If empty, the rows that the model decides.")
+    )
+    bare = forms.BooleanField(label=_("Only filter: add no columns"), required=False)
+
+    def __init__(self, data: Any, *, labels: Sequence[str]) -> None:
+        super().__init__(data)
+        only = _("Only %(label)s")
+        self.fields["keep"].choices = [
+            ("", _("All rows")),
+            *((each, only % {"label": each}) for each in labels),
+        ]
+
+    def choices(self) -> Choices:
+        chosen = self.cleaned_data
+        return Choices(chosen["keep"], chosen["min_probability"], add_columns=not chosen["bare"])

@@ -1,0 +1,54 @@
+from typing import Any
+
+from django import forms
+from django.conf import settings
+from django.utils.translation import gettext_lazy as _
+
+from classifier.formats import read_text
+from classifier.forms.fields import EncodingField, LimitedTextField, upload_source
+
+
+class SplittingForm(forms.Form):
+    unit = forms.ChoiceField(
+        label=_("Judge each"),
+        initial="sentence",
+        choices=[("sentence", _("Sentence")), ("clause", _("Clause"))],
+    )
+    neighbours = forms.BooleanField(
+        label=_("Let neighbours inform a short, unsure sentence"), initial=True, required=False
+    )
+
+    def splitting(self) -> dict[str, Any]:
+        return {name: self.cleaned_data[name] for name in SplittingForm.declared_fields}
+
+
+class DocumentForm(SplittingForm):
+    text = LimitedTextField(label=_("Text"), required=False, rows=7)
+    file = forms.FileField(
+        label=_("Or a file: txt, Markdown or docx"),
+        required=False,
+        widget=forms.FileInput({"accept": ".txt,.md,.markdown,.docx,text/*"}),
+    )
+    encoding = EncodingField()
+
+    def clean(self) -> None:
+        if not (self.errors or self.cleaned_data["file"] or self.cleaned_data["text"].strip()):
+            raise forms.ValidationError(_("Paste a text or choose a file first."))
+
+    def whole_text(self) -> str:
+        if not (file := self.cleaned_data["file"]):
+            return self.cleaned_data["text"]
+        return read_text(upload_source(file), encoding=self.cleaned_data["encoding"], limits=settings.LIMITS)
+
+
+class DownloadForm(SplittingForm):
+    # As JSON, because a form would rewrite the line ends, and so move the offsets.
+    text = forms.JSONField()
+    name = forms.CharField(max_length=300)
+    column = forms.IntegerField(required=False, min_value=0)  # a class, or else the table of spans
+
+    def clean_text(self) -> str:
+        text = self.cleaned_data["text"]
+        if not isinstance(text, str) or len(text) > settings.LIMITS.text_characters:
+            raise forms.ValidationError(_("The request could not be read."))
+        return text

@@ -1,0 +1,93 @@
+"""What `classifier.load` gives. Its methods and their results are public; the engine is not."""
+
+from collections.abc import Iterable
+from os import PathLike
+from pathlib import Path
+from typing import get_args
+
+from msgspec import Struct
+
+from classifier.engine import model_file
+from classifier.engine.clues import clues, runners_up
+from classifier.engine.document import SpanVerdict, Unit, judge_document
+from classifier.engine.keywords import Keyword, top_keywords
+from classifier.engine.model import Model, Verdict
+from classifier.errors import InputError, gettext_noop
+from classifier.services import built_in
+
+_PHRASES = 8
+
+
+class Phrase(Struct, frozen=True):
+    """One occurrence of `text` puts the class `label` this many bits ahead of the other."""
+
+    text: str
+    start: int
+    end: int
+    label: str
+    bits: float
+
+
+class Classifier:
+    def __init__(self, model: Model) -> None:
+        self._model = model
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        return self._model.labels
+
+    def classify(self, text: str) -> Verdict:
+        return self.classify_many([text])[0]
+
+    def classify_many(self, texts: Iterable[str]) -> list[Verdict]:
+        """Far quicker than one at a time."""
+        return self._model.classify(_as_list(texts))
+
+    def evidence(self, text: str) -> list[Phrase]:
+        """The phrases that most separate the favoured class from the next, strongest first."""
+        return strongest_phrases(self._model, _as_list([text]))[0]
+
+    def split(self, text: str, *, unit: Unit = "sentence", neighbours: bool = True) -> list[SpanVerdict]:
+        """A verdict for each sentence or clause of a long text."""
+        if unit not in get_args(Unit):
+            raise ValueError('unit must be "sentence" or "clause"')
+        return judge_document(self._model, *_as_list([text]), unit=unit, neighbours=neighbours).verdicts()
+
+    def keywords(self, label: str, k: int = 20) -> list[Keyword]:
+        if label not in self.labels or k < 1:
+            raise ValueError(f"label must be one of {self.labels}, and k at least 1")
+        return top_keywords(self._model, self.labels.index(label), k)
+
+
+def open_model(name: str | PathLike[str]) -> Classifier:
+    if isinstance(name, str) and name in built_in.PATHS:
+        return Classifier(built_in.load(name))
+    try:
+        return Classifier(model_file.loads(Path(name).read_bytes()))
+    except InputError as error:
+        raise InputError(gettext_noop("%(file)s: %(notice)s"), file=name, notice=error.message) from error
+
+
+def strongest_phrases(model: Model, texts: list[str]) -> list[list[Phrase]]:
+    judgement = model.assess(texts)
+    ahead = judgement.favoured.clip(0)
+    behind = runners_up(judgement.scores, ahead)
+    return [
+        [
+            Phrase(text[start:end], start, end, model.labels[first if bits >= 0 else second], abs(bits))
+            for start, end, bits in found
+        ]
+        for text, first, second, found in zip(
+            texts, ahead, behind, clues(model, texts, ahead, behind, _PHRASES), strict=True
+        )
+    ]
+
+
+def _as_list(texts: Iterable[str]) -> list[str]:
+    if isinstance(texts, str):
+        raise TypeError("classify_many takes several texts. Give one text to classify.")
+    listed = list(texts)
+    for kind in set(map(type, listed)):
+        if not issubclass(kind, str):
+            raise TypeError(f"A text must be a str, not {kind.__name__}.")
+    return listed

@@ -1,0 +1,29 @@
+"""Files that commands write: whole, or not at all."""
+
+import os
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO
+
+from django.core.management.base import CommandError
+
+
+def check_destination(out: Path, inputs: Iterable[Path] = ()) -> None:
+    """Before the work, which may take minutes."""
+    if out.is_dir() or not os.access(out.parent, os.W_OK):
+        raise CommandError(f"{out} cannot be written. Name a file in a folder that exists and is writable.")
+    if out.resolve() in {path.resolve() for path in inputs}:
+        raise CommandError(f"{out} is one of the files to read. Choose another name for the result.")
+
+
+@contextmanager
+def whole_file(out: Path) -> Iterator[BinaryIO]:
+    """A failure leaves any earlier file as it was."""
+    draft = out.with_name(f"{out.name}.{os.getpid()}.part")
+    try:
+        with draft.open("wb") as file:
+            yield file
+        draft.replace(out)
+    finally:
+        draft.unlink(missing_ok=True)

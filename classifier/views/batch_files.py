@@ -1,0 +1,86 @@
+from pathlib import PurePosixPath
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import FileResponse, Http404, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from classifier import access
+from classifier.access import SignedInRequest
+from classifier.forms.batch_files import BatchChoicesForm, BatchUploadForm
+from classifier.forms.fields import upload_source
+from classifier.forms.imports import TextOptionsForm
+from classifier.models import BatchFile, Role
+from classifier.services import batch_files
+from classifier.views.feedback import ask, errors_in, errors_on_next_page, file_name, is_confirmed, posted
+
+
+@login_required
+def index(request: SignedInRequest, pk: int) -> HttpResponse:
+    project = access.project(request, pk, Role.EDITOR if request.method == "POST" else Role.VIEWER)
+    form = BatchUploadForm(
+        posted(request), request.FILES or None, project=project, built_in=access.built_in_names()
+    )
+    if form.is_valid():
+        source, key = upload_source(form.cleaned_data["file"]), form.cleaned_data["model"]
+        return redirect(batch_files.begin(project, user=request.user, source=source, model_key=key))
+    files = project.batch_files.select_related("author").defer("preview")
+    return render(request, "files/index.html", {"project": project, "form": form, "files": files})
+
+
+@login_required
+def page(request: SignedInRequest, pk: int) -> HttpResponse:
+    file = access.load(request, BatchFile, pk, Role.EDITOR if request.method == "POST" else Role.VIEWER)
+    has_model = file.model_key in access.model_choices(request)
+    chosen = access.usable_model(request, file.model_key) if has_model else None
+    form = BatchChoicesForm(posted(request), labels=chosen.model.labels if chosen else ())
+    if form.is_valid():
+        with errors_in(form):
+            batch_files.start(file, user=request.user, choices=form.choices())
+            return redirect(file)
+    context = {
+        "project": file.project,
+        "file": file,
+        "chosen": chosen,
+        "job": file.jobs.first(),
+        "form": form,
+        "options_form": TextOptionsForm(None, batch=file),
+    }
+    return render(request, "files/page.html", context)
+
+
+@login_required
+@require_POST
+def read_again(request: SignedInRequest, pk: int) -> HttpResponse:
+    file = access.load(request, BatchFile, pk, Role.EDITOR)
+    form = TextOptionsForm(request.POST, batch=file)
+    if form.is_valid():
+        with errors_on_next_page(request):
+            batch_files.read_again(file, user=request.user, options=form.options())
+    else:
+        messages.error(request, _("Someone else has changed how these files are read. Look again."))
+    return redirect(file)
+
+
+@login_required
+def download(request: SignedInRequest, pk: int) -> FileResponse:
+    file = access.load(request, BatchFile, pk)
+    if not file.outcome:
+        raise Http404
+    path = PurePosixPath(file.outcome["name"])
+    name = file_name(f"{path.stem} {file.outcome['keep'] or 'wenbai'}", path.suffix[1:])
+    return FileResponse(file.result.open(), as_attachment=True, filename=name)
+
+
+@login_required
+def delete(request: SignedInRequest, pk: int) -> HttpResponse:
+    file = access.load(request, BatchFile, pk, Role.EDITOR)
+    if is_confirmed(request):
+        batch_files.delete_file(file, user=request.user)
+        return redirect("batch_files", file.project_id)
+    question = _("Delete “%(name)s” and its result?") % {"name": file}
+    return ask(
+        request, file.project, question=question, lost=[], button=_("Delete"), back=file.get_absolute_url()
+    )

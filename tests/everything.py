@@ -1,0 +1,41 @@
+from classifier.formats import pasted_source
+from classifier.models import Invitation
+from classifier.services import batch_files, imports, invitations
+from classifier.services.annotating import Choices
+from tests.reports import model_of, report_on
+from tests.workers import ran
+
+
+def one_of_everything(team):
+    """Their ids, by kind."""
+    project, owner, corpus = team.project, team.owner, team.corpus()
+    model = model_of(team, corpus, "Secret")
+    batch = imports.begin(project, user=owner, sources=[pasted_source("a\tb", "rows")], corpus=None)
+    report = report_on(team, corpus, model.pk)
+    file = batch_files.begin(project, user=owner, source=pasted_source("之", "a.txt"), model_key="default")
+    ran(file.jobs.get())
+    ran(batch_files.start(file, user=owner, choices=Choices()))
+    objects = {
+        "file": file,
+        "api token": team.users["administrator"].api_tokens.create(name="Mine", token_hash="0"),
+        "project": project,
+        "user": owner,
+        "membership": project.memberships.get(user=owner),
+        "corpus": corpus,
+        "row": corpus.rows.first(),
+        "import": batch,
+        "job": batch.jobs.get(),
+        "list": project.word_lists.create(name="List"),
+        "model": model,
+        "review": project.reviews.create(corpus=corpus, rows_read=0, rows_found=0, keyed_labels=[]),
+        "report": report,
+        "report row": report.rows.first(),
+    }
+    token = invitations.invite(user=owner, project=project, places=1)
+    objects["invitation"] = Invitation.objects.get()
+    return {name: each.pk for name, each in objects.items()} | {
+        "token": token,
+        "format": "csv",
+        "report format": "json",
+        "chart": "coverage",
+    }

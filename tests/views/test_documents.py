@@ -1,0 +1,60 @@
+import csv
+import io
+
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+
+from tests.pages import soup, texts
+from tests.samples import CLASSICAL, VERNACULAR, docx
+
+pytestmark = pytest.mark.django_db
+BOOK = f"# <b>题</b>\r\n\r\n{CLASSICAL}\r\n={VERNACULAR}{CLASSICAL}"
+SETTINGS = {"unit": "sentence", "neighbours": "on"}
+
+
+def test_each_sentence_has_its_colour_and_each_paragraph_its_shares(client):
+    page = soup(client.post("/document/", SETTINGS | {"text": f"{CLASSICAL}\n{VERNACULAR}{CLASSICAL}<i>"}))
+    assert texts(page, "#pieces .tone-0:is(mark)") == [CLASSICAL] * 2
+    assert texts(page, "#pieces .blank") == ["<i>"]
+    assert texts(page, "#pieces small") == ["文言 100%", "文言 58% 白话 42%"]
+    assert texts(page, "#shares dd") == ["73.2%", "26.8%"]
+    assert all(page.select(link["href"]) for link in page.select(".document-map a"))
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "gbk", "utf-16"])
+def test_downloads_part_the_classes_and_point_into_the_original(client, encoding):
+    page = soup(
+        client.post("/document/", SETTINGS | {"file": SimpleUploadedFile("书.md", BOOK.encode(encoding))})
+    )
+    fields = {each["name"]: each["value"] for each in page.select("[data-downloads] input")}
+
+    def download(**more):
+        return client.post("/document/download/", fields | more).getvalue().decode("utf-8-sig")
+
+    rows = list(csv.DictReader(io.StringIO(download())))
+    assert [BOOK[int(row["start"]) : int(row["end"])] for row in rows[1:]] == [
+        CLASSICAL,
+        f"={VERNACULAR}",
+        CLASSICAL,
+    ]
+    assert (rows[2]["text"], rows[2]["paragraph"]) == (f"'={VERNACULAR}", "3")
+    assert VERNACULAR in download(column=1)
+    assert download(column=0).endswith(f"{CLASSICAL}\n{CLASSICAL}\n")
+
+
+def test_a_word_file_is_read(client):
+    file = SimpleUploadedFile("a.docx", docx(f"<w:p><w:r><w:t>{CLASSICAL}</w:t></w:r></w:p>"))
+    assert texts(soup(client.post("/document/", SETTINGS | {"file": file})), "#pieces mark") == [CLASSICAL]
+
+
+@pytest.mark.parametrize(
+    ("fields", "cause"),
+    [
+        ({"text": " "}, "Paste a text"),
+        ({"text": "OK"}, "no evidence"),
+        ({"file": SimpleUploadedFile("a.txt", b" ")}, "no evidence"),
+        ({"file": SimpleUploadedFile("a.pdf", b"%PDF-1.7")}, "not a kind of file"),
+    ],
+)
+def test_what_cannot_be_judged_is_explained(client, fields, cause):
+    assert cause in texts(soup(client.post("/document/", SETTINGS | fields)), "#result .notice")[0]
