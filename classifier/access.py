@@ -21,6 +21,7 @@ from classifier.models import (
     Import,
     Invitation,
     Job,
+    LabModel,
     Membership,
     Project,
     Report,
@@ -34,7 +35,7 @@ from classifier.models import (
 from classifier.services import built_in, trained_models
 
 InProject = TypeVar(
-    "InProject", BatchFile, Corpus, Import, Job, Membership, Report, Review, TrainedModel, WordList
+    "InProject", BatchFile, Corpus, Import, Job, LabModel, Membership, Report, Review, TrainedModel, WordList
 )
 
 

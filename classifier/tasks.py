@@ -3,6 +3,7 @@ from classifier.services import (
     batch_files,
     imports,
     jobs,
+    lab_models,
     learning_curves,
     reports,
     reviews,
@@ -20,6 +21,8 @@ HANDLERS = {
     Job.Kind.REVIEW.value: reviews.run_review,
     Job.Kind.PREVIEW_FILE.value: batch_files.run_preview,
     Job.Kind.CLASSIFY_FILE.value: batch_files.run_classification,
+    Job.Kind.TAGGER.value: lab_models.run_tagger,
+    Job.Kind.WORD_COUNTS.value: lab_models.run_word_counts,
 }
 
 

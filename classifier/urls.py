@@ -26,6 +26,7 @@ from classifier.views import (
     trained_models,
     word_lists,
 )
+from classifier.views.lab import counts, own_models, spelling, tables, tagging
 
 urlpatterns = [
     path("", classify.page, name="classify"),
@@ -38,6 +39,15 @@ urlpatterns = [
     path("report/", quick_report.page, name="quick_report"),
     path("healthz", health.healthz, name="healthz"),
     path("api/v1/", api.urls),
+    # The lab
+    path("lab/", tables.page, name="lab"),
+    path("lab/counts/", counts.page, name="lab_counts"),
+    path("lab/spelling/", spelling.page, name="lab_spelling"),
+    path("lab/spelling/new/", own_models.count_words, name="new_word_counts"),
+    path("lab/tagging/", tagging.page, name="lab_tagging"),
+    path("lab/tagging/new/", own_models.train_tagger, name="new_tagger"),
+    path("lab/models/<int:pk>/", own_models.page, name="lab_model"),
+    path("lab/models/<int:pk>/delete/", own_models.delete, name="delete_lab_model"),
     # People
     path("login/", accounts.Login.as_view(), name="login"),
     path("logout/", LogoutView.as_view(), name="logout"),

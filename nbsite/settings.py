@@ -30,6 +30,7 @@ LIMITS = Limits(
         for name, default in asdict(DEFAULT_LIMITS).items()
     }
 )
+MODEL_CACHE_BYTES = int(os.environ.get("NBSITE_MODEL_CACHE_MB", 600)) * 2**20
 # A form sends a character as up to twelve bytes.
 DATA_UPLOAD_MAX_MEMORY_SIZE = max(LIMITS.api_bytes, 12 * LIMITS.text_characters) + 2**20
 DATA_UPLOAD_MAX_NUMBER_FIELDS = LIMITS.classes + 1000

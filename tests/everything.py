@@ -1,6 +1,6 @@
 from classifier.formats import pasted_source
 from classifier.models import Invitation
-from classifier.services import batch_files, imports, invitations
+from classifier.services import batch_files, imports, invitations, lab_models
 from classifier.services.annotating import Choices
 from tests.reports import model_of, report_on
 from tests.workers import ran
@@ -15,7 +15,13 @@ def one_of_everything(team):
     file = batch_files.begin(project, user=owner, source=pasted_source("之", "a.txt"), model_key="default")
     ran(file.jobs.get())
     ran(batch_files.start(file, user=owner, choices=Choices()))
+    tagged = pasted_source("我/PRON 来/VERB", "tagged.txt")
+    tagger = lab_models.begin_tagger(
+        project, user=owner, name="Secret", train=tagged, test=None, encoding=None
+    )
+    ran(tagger.jobs.get())
     objects = {
+        "lab model": tagger,
         "file": file,
         "api token": team.users["administrator"].api_tokens.create(name="Mine", token_hash="0"),
         "project": project,

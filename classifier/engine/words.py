@@ -1,8 +1,11 @@
 """Cuts a batch into words, each with its span."""
 
+import sys
 import warnings
 from collections.abc import Iterator
 from functools import cache
+from importlib.util import find_spec
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -77,3 +80,16 @@ def _tokenizer() -> Any:
     tokenizer.FREQ, tokenizer.total = tokenizer.gen_pfdict(tokenizer.get_dict_file())
     tokenizer.initialized = True
     return tokenizer
+
+
+@cache
+def dictionary_tags() -> dict[str, str]:
+    """The part of speech that jieba's dictionary gives each of its words."""
+    entries = _dictionary().read_text("utf-8").split()
+    return dict(zip(entries[::3], map(sys.intern, entries[2::3]), strict=True))
+
+
+def _dictionary() -> Path:
+    spec = find_spec("jieba")  # Importing it takes longer than reading the file.
+    assert spec
+    return Path(str(spec.origin)).with_name("dict.txt")

@@ -15,7 +15,7 @@ def read_text(source: Source, *, encoding: str | None = None, limits: Limits = D
     with explaining_failures(source.name):
         if docx.matches(source):
             return docx.read(source, limits)
-        return _text_file(source, encoding, limits).whole()
+        return open_text(source, encoding, limits).whole()
 
 
 def read_words(source: Source, *, encoding: str | None = None, limits: Limits = DEFAULT_LIMITS) -> list[str]:
@@ -23,7 +23,7 @@ def read_words(source: Source, *, encoding: str | None = None, limits: Limits = 
     words: dict[str, None] = {}
     size = 0
     with explaining_failures(source.name):
-        for line in _text_file(source, encoding, limits).lines():
+        for line in open_text(source, encoding, limits).lines():
             word = line.lstrip("\ufeff").strip()  # joined lists keep each one's byte-order mark
             if word and word not in words:
                 words[word] = None
@@ -39,5 +39,5 @@ def read_words(source: Source, *, encoding: str | None = None, limits: Limits = 
     return list(words)
 
 
-def _text_file(source: Source, encoding: str | None, limits: Limits) -> TextFile:
+def open_text(source: Source, encoding: str | None, limits: Limits) -> TextFile:
     return TextFile(without_gzip(source, Allowance(source.name, limits)), encoding, limits)

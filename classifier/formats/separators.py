@@ -2,6 +2,7 @@
 
 import csv
 import re
+from collections import Counter
 from itertools import islice
 
 from classifier.errors import InputError, gettext_noop
@@ -43,6 +44,19 @@ def find_separator(file: TextFile, plan: Plan) -> str | None:
             return best
         return usual if is_table else None
     return "\t" if _share_split(tables.get("\t", [])) > 0.5 and not plan.is_document else None
+
+
+def steadiest_separator(file: TextFile) -> str:
+    """For a file that must be a table: the mark that gives most lines the same number of cells."""
+    if hint := EXCEL_HINT.match(file.head):
+        return hint[1]
+
+    def steadiness(mark: str) -> int:
+        widths = Counter(len(row) for row in _split(file, mark) if len(row) > 1)
+        return max(widths.values(), default=0)
+
+    best = max("\t;|,，", key=steadiness)
+    return best if steadiness(best) else " "
 
 
 def _given(separator: str) -> str:

@@ -195,6 +195,53 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="LabModel",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("created", models.DateTimeField(auto_now_add=True)),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[("tagger", "Tagger"), ("word-counts", "Word Counts")], max_length=20
+                    ),
+                ),
+                ("name", models.CharField(max_length=100)),
+                (
+                    "train_upload",
+                    models.FileField(blank=True, upload_to=classifier.models.stored_files.random_name),
+                ),
+                (
+                    "test_upload",
+                    models.FileField(blank=True, upload_to=classifier.models.stored_files.random_name),
+                ),
+                ("file", models.FileField(blank=True, upload_to=classifier.models.stored_files.random_name)),
+                ("figures", models.JSONField(null=True)),
+                (
+                    "author",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "project",
+                    models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, to="classifier.project"),
+                ),
+            ],
+            options={
+                "ordering": ["-pk"],
+                "abstract": False,
+                "default_related_name": "lab_models",
+            },
+        ),
+        migrations.CreateModel(
             name="Invitation",
             fields=[
                 (
@@ -429,6 +476,8 @@ class Migration(migrations.Migration):
                             ("review", "Finding rows to review"),
                             ("preview-file", "Reading files"),
                             ("classify-file", "Classifying a file"),
+                            ("tagger", "Training a tagger"),
+                            ("word-counts", "Counting words"),
                         ],
                         max_length=20,
                     ),
@@ -499,6 +548,12 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.SET_NULL,
                         related_name="+",
                         to="classifier.job",
+                    ),
+                ),
+                (
+                    "lab_model",
+                    models.ForeignKey(
+                        null=True, on_delete=django.db.models.deletion.CASCADE, to="classifier.labmodel"
                     ),
                 ),
                 (

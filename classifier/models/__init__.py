@@ -3,6 +3,7 @@ from classifier.models.batch_files import BatchFile
 from classifier.models.corpora import Corpus, Import, Row, RowCount, Split, Upload
 from classifier.models.files import FileChunk, StoredFile
 from classifier.models.jobs import Job, Worker
+from classifier.models.lab import LabModel
 from classifier.models.projects import Activity, Membership, Project, Role
 from classifier.models.reports import Report, ReportRow
 from classifier.models.reviews import ConfirmedRow, Decision, Review, ReviewItem
@@ -21,6 +22,7 @@ __all__ = [
     "Import",
     "Invitation",
     "Job",
+    "LabModel",
     "Membership",
     "Project",
     "Report",

@@ -6,6 +6,7 @@ from django.utils.translation import gettext_lazy as _
 
 from classifier.models.batch_files import BatchFile
 from classifier.models.corpora import Import
+from classifier.models.lab import LabModel
 from classifier.models.projects import Authored
 from classifier.models.reports import Report
 from classifier.models.reviews import Review
@@ -26,6 +27,8 @@ class Job(Authored):
         REVIEW = "review", _("Finding rows to review")
         PREVIEW_FILE = "preview-file", _("Reading files")
         CLASSIFY_FILE = "classify-file", _("Classifying a file")
+        TAGGER = "tagger", _("Training a tagger")
+        WORD_COUNTS = "word-counts", _("Counting words")
 
     class Status(models.TextChoices):
         QUEUED = "queued", _("Waiting for a worker")
@@ -60,6 +63,7 @@ class Job(Authored):
 
     batch = models.ForeignKey(Import, models.CASCADE, null=True)
     file = models.ForeignKey(BatchFile, models.CASCADE, null=True)
+    lab_model = models.ForeignKey(LabModel, models.CASCADE, null=True)
     model = models.ForeignKey(TrainedModel, models.SET_NULL, null=True)
     report = models.ForeignKey(Report, models.SET_NULL, null=True)
     review = models.ForeignKey(Review, models.SET_NULL, null=True)
@@ -76,9 +80,11 @@ class Job(Authored):
 
     @property
     def result(self) -> Any:
-        """Where someone who follows the job goes on to. An import or a file shows its own jobs."""
+        """Where someone who follows the job goes on to. Imports, files and lab models show their jobs."""
         made = self.successor or self.model or self.report or self.review
-        return self.batch or self.file or (made if self.status == self.Status.DONE else None)
+        return (
+            self.batch or self.file or self.lab_model or (made if self.status == self.Status.DONE else None)
+        )
 
     @property
     def is_active(self) -> bool:

@@ -1,13 +1,12 @@
 """A project's stored models: adding versions, loading them and deleting them."""
 
 from dataclasses import replace
-from functools import lru_cache
+from functools import partial
 
 import numpy as np
 from django.conf import settings
 from django.contrib.auth.models import User
 from django.core.files.base import ContentFile
-from django.core.files.storage import default_storage
 from django.db import transaction
 from msgspec import structs
 
@@ -18,7 +17,7 @@ from classifier.engine.rules import TEXT_RULES
 from classifier.errors import InputError, gettext_noop
 from classifier.models import Project, TrainedModel
 from classifier.models.corpora import LABEL_LENGTH
-from classifier.services import activity, projects
+from classifier.services import activity, model_cache, projects
 
 _FINGERPRINT = np.dtype("<i8")
 
@@ -47,13 +46,7 @@ class Version:
 
 
 def load(stored: TrainedModel) -> Model:
-    return _load(stored.file.name)
-
-
-@lru_cache(maxsize=4)
-def _load(file_name: str) -> Model:
-    with default_storage.open(file_name) as file:
-        return model_file.loads(file.read(), limits=settings.LIMITS)
+    return model_cache.cached(stored.file, partial(model_file.loads, limits=settings.LIMITS))
 
 
 def seen_texts(stored: TrainedModel) -> Integers | None:

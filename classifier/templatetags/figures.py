@@ -71,6 +71,24 @@ def as_ratio(lead: float) -> str:
 
 
 @register.filter
+def from_bits(bits: float) -> str:
+    """A probability or a density to six figures, however small."""
+    power = bits * math.log10(2)
+    if power < -1e9:
+        return "0" if math.isinf(power) else "≈\u00a00"
+    if -4 <= power < 6:
+        return f"{2**bits:.6g}"
+    digits, carry = f"{10 ** (power % 1):.5e}".split("e")
+    exponent = str(math.floor(power) + int(carry)).replace("-", "−")
+    return format_html("{}\u00a0×\u00a010<sup>{}</sup>", f"{float(digits):g}", exponent)
+
+
+@register.filter
+def figure(value: float) -> str:
+    return from_bits(math.log2(value)) if value else "0"
+
+
+@register.filter
 def width(value: float, longest: float = 1) -> str:
     return f"{100 * min(max(value / (longest or 1), 0), 1):.1f}%"
 

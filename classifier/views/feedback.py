@@ -10,6 +10,7 @@ from django.contrib import messages
 from django.forms import BaseForm
 from django.http import FileResponse, HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.utils.cache import patch_vary_headers
 from django.utils.translation import gettext
 
 from classifier.errors import InputError
@@ -56,6 +57,14 @@ def attachment(
         file.seek(0)
         unless_sent.pop_all()
     return FileResponse(file, as_attachment=True, filename=name, content_type=content_type)
+
+
+def page_or_result(request: HttpRequest, folder: str, context: dict[str, Any]) -> HttpResponse:
+    """The folder's whole page, or for htmx only its result."""
+    is_fragment = "HX-Request" in request.headers and "HX-History-Restore-Request" not in request.headers
+    response = render(request, f"{folder}/{'result' if is_fragment else 'page'}.html", context)
+    patch_vary_headers(response, ["HX-Request"])
+    return response
 
 
 def form_page(

@@ -1,0 +1,48 @@
+"""The speller against symspellpy, and the taggers on the two treebanks."""
+
+from symspellpy import SymSpell, Verbosity
+
+from benchmarks.data import DATA
+from benchmarks.measuring import Targets
+from classifier.engine.lab.tag_counts import Sentence, count_tags
+from classifier.engine.lab.tagging import Tagger, score_taggers
+from classifier.formats import path_sources
+from classifier.formats.tagged import read_tagged
+from classifier.limits import DEFAULT_LIMITS
+from classifier.services import lab_files
+
+
+def spelling(targets: Targets) -> None:
+    pairs = [line.split("\t") for line in (DATA / "spelling" / "english-dev.tsv").read_text().splitlines()]
+    speller, peer = lab_files.built_in_speller(), SymSpell()
+    for word, count in speller.counts.items():
+        peer.create_dictionary_entry(word, count)
+    ours = sum("".join(piece.corrected for piece in speller.correct(typed)) == word for word, typed in pairs)
+    theirs = sum(
+        peer.lookup(typed, Verbosity.TOP, include_unknown=True)[0].term == word for word, typed in pairs
+    )
+    targets.at_least("Spelling", 100 * ours / len(pairs), 80, f"symspellpy {100 * theirs / len(pairs):.1f}")
+
+
+def treebank(name: str) -> list[Sentence]:
+    (source,) = path_sources([DATA / "pos" / f"{name}.conllu.gz"])
+    return list(read_tagged(source, encoding=None, limits=DEFAULT_LIMITS))
+
+
+def main() -> None:
+    targets = Targets()
+    spelling(targets)
+    for name, target in ((lab_files.MODERN, 83), (lab_files.CLASSICAL, 84)):
+        test = treebank(f"{name}-test")
+        scores = score_taggers(Tagger(count_tags(treebank(f"{name}-train"))), test)
+        word, bigram, hmm = scores.taggers.values()
+        detail = f"known {hmm.known:.2%}, unknown {hmm.unknown:.2%}; others {word.all:.2%}, {bigram.all:.2%}"
+        targets.at_least(f"Tagging, {name}", 100 * hmm.all, target, detail)
+        targets.note(
+            "With the shipped counts", 100 * score_taggers(lab_files.built_in_tagger(name), test).accuracy
+        )
+    targets.exit()
+
+
+if __name__ == "__main__":
+    main()

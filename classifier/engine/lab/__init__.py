@@ -1,0 +1,1 @@
+"""The lab: tables, spelling and tagging, on the engine's counting and smoothing. See docs/lab.md."""

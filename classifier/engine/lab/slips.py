@@ -1,0 +1,131 @@
+"""P(typed | word): the likeliest edits that turn a word into what was typed."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import pairwise, permutations
+from math import inf, log2
+from typing import NamedTuple
+
+from classifier.errors import gettext_noop
+
+
+class Slip(NamedTuple):
+    """A kind of edit, and its probability wherever a word allows it."""
+
+    name: str
+    probability: float
+
+
+class Edit(NamedTuple):
+    meant: str
+    typed: str
+    slip: Slip
+
+
+UNDOUBLED = Slip(gettext_noop("double letter written once"), 1.5e-2)
+DOUBLED = Slip(gettext_noop("letter doubled"), 2e-3)
+BY_SOUND = Slip(gettext_noop("spelt by sound"), 1e-3)
+WEAK_VOWEL = Slip(gettext_noop("one vowel for another"), 6e-4)
+OTHER_VOWEL = Slip(WEAK_VOWEL.name, 2e-4)
+LIKE_CONSONANT = Slip(gettext_noop("a similar consonant"), 3e-5)
+NEXT_KEY = Slip(gettext_noop("the next key"), 3e-6)
+OTHER_LETTER = Slip(gettext_noop("another letter"), 1e-7)
+SWAPPED = Slip(gettext_noop("two letters swapped"), 4e-4)
+SILENT_DROPPED = Slip(gettext_noop("a quiet letter left out"), 1e-3)
+DROPPED = Slip(gettext_noop("a letter left out"), 2e-4)
+SILENT_ADDED = Slip(gettext_noop("a quiet letter added"), 2e-4)
+VOWEL_ADDED = Slip(gettext_noop("a letter added"), 2e-5)
+ADDED = Slip(VOWEL_ADDED.name, 3e-6)
+# People nearly always know how a word begins, unless its sound misleads them.
+_AT_THE_START = 0.05
+_UNREACHED = -inf, ()
+HOPELESS_BITS = -55
+
+_VOWELS = frozenset("aeiouy")
+_ONE_SOUND = (
+    "c k ck q cc qu|c ch|k ch|c que|k que|s c ss sc ce se|s z ss|f ph gh ff|j g dg ge dge|ch tch|tu ch chu|"
+    "sh ti ci si ssi ch sci|x ks cs cks cc xc xs|w wh|r wr rh|n kn gn|m mb mn|le el al il ol|"
+    "er or ar ur ir re our ure|ee ea ie ei e|y ey ie ee|ai ay a ei eigh|oa ow o oe ough|oo u ew ue ou ui|"
+    "igh i y|ight ite|au aw or augh ough|ou ow|oi oy"
+)
+_ALIKE = "m n|b p|d t|t ed|f v th|b d|g k c|s t c|v w"
+_KEYBOARD = "qwertyuiop", "asdfghjkl", "zxcvbnm", "qaz", "wsx", "edc", "rfv", "tgb", "yhn", "ujm", "ik", "ol"
+
+
+def _replacements() -> dict[str, dict[str, Slip]]:
+    """By what was meant, then by what was typed. A later, likelier reason replaces an earlier one."""
+    groups = [(pair, NEXT_KEY) for line in _KEYBOARD for pair in pairwise(line)]
+    found: defaultdict[str, dict[str, Slip]] = defaultdict(dict)
+    for group, slip in [
+        *groups,
+        *((each.split(), LIKE_CONSONANT) for each in _ALIKE.split("|")),
+        *((each.split(), BY_SOUND) for each in _ONE_SOUND.split("|")),
+        ("aeiou", OTHER_VOWEL),
+        ("ey", OTHER_VOWEL),
+        ("aei", WEAK_VOWEL),
+    ]:
+        for meant, typed in permutations(group, 2):
+            found[meant][typed] = slip
+    return dict(found)
+
+
+_REPLACEMENTS = _replacements()
+_LONGEST_SPELLING = max(map(len, _REPLACEMENTS))
+
+
+def likeliest_edits(word: str, typed: str) -> tuple[float, list[Edit]]:
+    """log₂ P(typed | word), and the edits whose probabilities multiply to it."""
+    best: dict[tuple[int, int], tuple[float, tuple[Edit, ...]]] = {(0, 0): (0, ())}
+    for i in range(len(word) + 1):
+        for j in range(len(typed) + 1):
+            bits, edits = best[i, j]
+            if word[i : i + 1] == typed[j : j + 1] and bits > best.get((i + 1, j + 1), _UNREACHED)[0]:
+                best[i + 1, j + 1] = bits, edits
+            if bits < HOPELESS_BITS:
+                best.setdefault((i, j + 1), _UNREACHED)
+                best.setdefault((i + 1, j), _UNREACHED)
+                continue
+            for meant, written, slip in _edits_at(word, i, typed, j):
+                if not (i and j) and slip is not BY_SOUND:
+                    slip = Slip(slip.name, slip.probability * _AT_THE_START)
+                total, end = bits + log2(slip.probability), (i + len(meant), j + len(written))
+                if total > best.get(end, _UNREACHED)[0]:
+                    best[end] = total, (*edits, Edit(meant, written, slip))
+    bits, edits = best[len(word), len(typed)]
+    return bits, list(edits)
+
+
+def _edits_at(word: str, i: int, typed: str, j: int) -> Iterator[tuple[str, str, Slip]]:
+    meant, written = word[i : i + 1], typed[j : j + 1]
+    if meant:
+        yield (
+            meant,
+            "",
+            UNDOUBLED if word[i - 1 : i] == meant else SILENT_DROPPED if _is_quiet(word, i) else DROPPED,
+        )
+    if written:
+        yield "", written, _addition(typed, j)
+    if not (meant and written):
+        return
+    if meant != written:
+        yield meant, written, OTHER_LETTER
+        if word[i + 1 : i + 2] == written and typed[j + 1 : j + 2] == meant:
+            yield meant + written, written + meant, SWAPPED
+    for end in range(i + 1, min(i + _LONGEST_SPELLING, len(word)) + 1):
+        for spelling, slip in _REPLACEMENTS.get(word[i:end], {}).items():
+            if typed.startswith(spelling, j):
+                yield word[i:end], spelling, slip
+
+
+def _addition(typed: str, j: int) -> Slip:
+    if typed[j - 1 : j] == typed[j] and j:
+        return SILENT_ADDED if typed[j] in _VOWELS else DOUBLED
+    if typed[j] in "e'":
+        return SILENT_ADDED
+    return VOWEL_ADDED if typed[j] in _VOWELS else ADDED
+
+
+def _is_quiet(word: str, i: int) -> bool:
+    """An e, an h, an apostrophe, or a vowel beside another."""
+    neighbours = word[i - 1 : i] + word[i + 1 : i + 2]
+    return word[i] in "eh'" or (word[i] in _VOWELS and not _VOWELS.isdisjoint(neighbours))

@@ -1,0 +1,141 @@
+"""The correction that maximises P(word) · P(typed | word)."""
+
+import re
+from collections.abc import Iterable, Mapping
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+from rapidfuzz.distance import OSA
+from rapidfuzz.process import cdist
+
+from classifier.engine.arrays import softmax2
+from classifier.engine.counts import Tally
+from classifier.engine.event_models import Denominator
+from classifier.engine.lab.near_words import DeletionIndex, sounds
+from classifier.engine.lab.slips import HOPELESS_BITS, Edit, likeliest_edits
+from classifier.engine.normalise import normalise
+from classifier.engine.recipe import Features
+from classifier.engine.training import CHUNK_CHARACTERS, chunked
+from classifier.errors import InputError, gettext_noop
+
+LONGEST_WORD = 50
+MOST_WORDS = 300_000
+SMOOTHING = 1
+# A rough score picks the few words that are worth the full error model.
+_SHORTLIST, _BITS_A_LETTER, _BITS_A_SOUND = 40, 5, 8
+
+_LETTER = r"[^\W\d_\u2e80-\ua4cf\uf900-\ufaff\U00020000-\U0003ffff]"
+# An address, or anything with a digit, is matched first so that it is passed over whole.
+_TOKEN = re.compile(
+    rf"(?:https?://|www\.|@)[!-~]+|(?<![!-~])[!-~]+@[!-~]+|[0-9_][a-zA-Z0-9_]*"
+    rf"|(?P<word>{_LETTER}++(?:['’]{_LETTER}++)*+)(?P<digits>[0-9_][a-zA-Z0-9_]*)?"
+)
+
+
+class Candidate(NamedTuple):
+    word: str
+    count: int  # type: ignore[assignment]
+    word_bits: float  # log₂ P(word)
+    typing_bits: float  # log₂ P(typed | word)
+    edits: list[Edit]
+    share: float  # of all the candidates' products
+
+
+class Piece(NamedTuple):
+    """A part of a text. Only an unknown word has `candidates`, and it may have none."""
+
+    typed: str
+    corrected: str
+    candidates: list[Candidate] | None = None
+
+
+def count_words(texts: Iterable[str]) -> dict[str, int]:
+    tally = Tally(Features(character_orders=(), alphabetic_words=True), once=False)
+    for chunk in chunked((("", text.replace("’", "'")) for text in texts), characters=CHUNK_CHARACTERS):
+        tally.add(chunk)
+    words = {}
+    if tally.labels:
+        counts = tally.counts()
+        ranked = np.argsort(-counts.feature_totals, kind="stable")[:MOST_WORDS].tolist()
+        found = ((counts.vocabulary.text(n), int(counts.feature_totals[n])) for n in ranked)
+        words = {w: count for w, count in found if len(w) <= LONGEST_WORD and w.replace("'", "").isalpha()}
+    if not words:
+        raise InputError(gettext_noop("The texts hold no words of an alphabetic script to count."))
+    return words
+
+
+class Speller:
+    def __init__(self, counts: Mapping[str, int]) -> None:
+        self.counts, self.total = counts, sum(counts.values())
+        words = list(counts)
+        self._words, self._sounds = np.array(words, object), np.array(sounds(words), object)
+        denominator = Denominator(np.array(self.total), len(words))
+        self._bits = denominator.bits(np.array([counts[word] for word in words]), SMOOTHING)
+        self._by_letters, self._by_sound = DeletionIndex(words, 2), DeletionIndex(self._sounds.tolist(), 1)
+        self._letters = frozenset("".join(words))
+        self.candidates = lru_cache(4096)(self._candidates)
+
+    def correct(self, text: str) -> list[Piece]:
+        """The pieces join up to the whole text."""
+        pieces, done = [], 0
+        for start, end in self.unknown_words(text):
+            typed = text[start:end]
+            found = self.candidates(_folded(typed))
+            corrected = _written_like(typed, found[0].word) if found else typed
+            pieces += [Piece(text[done:start], text[done:start]), Piece(typed, corrected, found)]
+            done = end
+        return [*pieces, Piece(text[done:], text[done:])]
+
+    def unknown_words(self, text: str) -> list[tuple[int, int]]:
+        spans = []
+        for match in _TOKEN.finditer(text):
+            if not match["word"] or match["digits"]:
+                continue
+            word = _folded(match["word"])
+            if len(word) > LONGEST_WORD:
+                raise InputError(
+                    gettext_noop(
+                        "The word that begins “%(start)s” at character %(place)s has %(length)s letters, "
+                        "and the limit is %(limit)s."
+                    ),
+                    start=match["word"][:12],
+                    place=f"{match.start() + 1:,}",
+                    length=f"{len(word):,}",
+                    limit=LONGEST_WORD,
+                )
+            stem = word.removesuffix("'s")
+            is_known = word in self.counts or stem in self.counts
+            # A word in another script is no misspelling.
+            if not is_known and not self._letters.isdisjoint(stem):
+                spans.append((match.start(), match.start() + len(stem)))
+        return spans
+
+    def _candidates(self, typed: str) -> list[Candidate]:
+        (sound,) = sounds([typed])
+        near = np.union1d(self._by_letters.near(typed), self._by_sound.near(sound))
+        rough = self._bits[near].copy()
+        rough -= _BITS_A_LETTER * cdist([typed], self._words[near], scorer=OSA.distance)[0]
+        rough -= _BITS_A_SOUND * cdist([sound], self._sounds[near], scorer=OSA.distance)[0]
+        found = []
+        for place in near[np.argsort(-rough, kind="stable")[:_SHORTLIST]]:
+            word = self._words[place]
+            bits, edits = likeliest_edits(word, typed)
+            if bits >= HOPELESS_BITS:
+                found.append(Candidate(word, self.counts[word], float(self._bits[place]), bits, edits, 0))
+        if not found:
+            return []
+        shares = softmax2(np.array([[each.word_bits + each.typing_bits for each in found]]))[0].tolist()
+        found = [each._replace(share=share) for each, share in zip(found, shares, strict=True)]
+        return sorted(found, key=lambda each: -(each.word_bits + each.typing_bits))
+
+
+def _folded(word: str) -> str:
+    return normalise(word).replace("’", "'")
+
+
+def _written_like(typed: str, word: str) -> str:
+    word = word.replace("'", "’") if "’" in typed else word
+    if typed.isupper() and len(typed) > 1:
+        return word.upper()
+    return word[0].upper() + word[1:] if typed[0].isupper() else word

@@ -1,0 +1,117 @@
+"""Naive Bayes on a table of categorical and numeric columns."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from classifier.engine.arrays import Flags, Floats, Integers, log2_ratio, softmax2
+from classifier.engine.event_models import Denominator
+
+FOLDS = 10
+# A class whose numbers are all alike would have an endless density, so it gets this share of all spread.
+_LEAST_SPREAD = 0.01
+
+
+@dataclass(frozen=True)
+class Column:
+    """`cells` are numbers, or places in `values`. NaN is an empty cell, or a value that the table lacks."""
+
+    name: str
+    cells: Floats
+    values: Sequence[str] | None = None  # None for a numeric column
+
+    def of(self, rows: Flags) -> "Column":
+        return replace(self, cells=self.cells[rows])
+
+
+class Categorical:
+    def __init__(self, column: Column, truth: Integers, classes: int, smoothing: float) -> None:
+        filled = ~np.isnan(column.cells)
+        self.counts = np.zeros((len(column.values or ()), classes), np.int64)  # (values, K)
+        np.add.at(self.counts, (column.cells[filled].astype(int), truth[filled]), 1)
+        self.denominator = Denominator(self.counts.sum(axis=0), int(self.counts.any(axis=1).sum()))
+        self._smoothing = smoothing
+
+    def uses(self, cells: Floats) -> Flags:
+        return np.isin(cells, np.flatnonzero(self.counts.any(axis=1)))
+
+    def bits(self, cells: Floats) -> Floats:
+        return self.denominator.bits(self.counts[cells.astype(int)], self._smoothing)
+
+
+class Gaussian:
+    """A class with no number here takes the whole column's mean, and with fewer than two, its deviation."""
+
+    def __init__(self, column: Column, truth: Integers, classes: int) -> None:
+        filled = ~np.isnan(column.cells)
+        numbers, truth = column.cells[filled], truth[filled]
+        self._is_empty = not len(numbers)
+        sizes = np.bincount(truth, minlength=classes)
+        mean = numbers.mean() if len(numbers) else 0
+        spread = numbers.std(ddof=1) if len(numbers) and np.ptp(numbers) else abs(mean) or 1
+        offsets = np.bincount(truth, numbers - mean, classes) / np.maximum(sizes, 1)
+        self.means = mean + offsets
+        squares = np.bincount(truth, (numbers - self.means[truth]) ** 2, classes)
+        deviations = np.sqrt(squares / np.maximum(sizes - 1, 1))
+        # The floor is only for a class without a spread of its own, so every other density is the textbook's.
+        floored = np.where(deviations > 1e-9 * spread, deviations, _LEAST_SPREAD * spread)
+        self.deviations = np.where(sizes > 1, floored, spread)
+
+    def uses(self, cells: Floats) -> Flags:
+        return ~np.isnan(cells) & (not self._is_empty)
+
+    def bits(self, cells: Floats) -> Floats:
+        distances = (cells[:, None] - self.means) / self.deviations
+        return -(distances**2 / 2 + np.log(self.deviations * np.sqrt(2 * np.pi))) / np.log(2)
+
+
+class Posterior(NamedTuple):
+    probabilities: Floats  # (rows, K)
+    favoured: Integers  # −1 where every class is impossible
+
+
+class TableModel:
+    def __init__(
+        self, target: Column, columns: Sequence[Column], smoothing: float, *, smooth_prior: bool = False
+    ) -> None:
+        self.target, self.columns = target, columns
+        self.labels = list(target.values or ())
+        self.smoothing, self.smooth_prior = smoothing, smooth_prior
+        truth, classes = target.cells.astype(np.int64), len(self.labels)
+        self.documents = np.bincount(truth, minlength=classes)
+        shares = self.documents + (smoothing if smooth_prior else 0)
+        self.prior_bits = log2_ratio(shares, shares.sum())
+        self.features = [
+            Gaussian(column, truth, classes)
+            if column.values is None
+            else Categorical(column, truth, classes, smoothing)
+            for column in columns
+        ]
+
+    def classify(self, columns: Sequence[Column]) -> Posterior:
+        """`columns` stand as the model's do."""
+        scores = np.tile(self.prior_bits, (len(columns[0].cells), 1))
+        for feature, column in zip(self.features, columns, strict=True):
+            used = feature.uses(column.cells)
+            bits = feature.bits(column.cells[used])
+            # Only differences matter, and a number far from every class must not drown the other columns.
+            top = bits.max(axis=1, keepdims=True)
+            scores[used] += bits - np.where(np.isfinite(top), top, 0)
+        return Posterior(
+            softmax2(scores), np.where(np.isfinite(scores).any(axis=1), scores.argmax(axis=1), -1)
+        )
+
+    def cross_validated(self) -> Flags:
+        """Whether each row is classified rightly by a model of the other folds, which are stratified."""
+        truth = self.target.cells
+        folds, right = np.empty(len(truth), int), np.empty(len(truth), bool)
+        folds[np.lexsort((np.random.default_rng(0).random(len(truth)), truth))] = (
+            np.arange(len(truth)) % FOLDS
+        )
+        for held in (folds == fold for fold in np.unique(folds)):
+            rest = [column.of(~held) for column in self.columns]
+            model = TableModel(self.target.of(~held), rest, self.smoothing, smooth_prior=self.smooth_prior)
+            right[held] = model.classify([column.of(held) for column in self.columns]).favoured == truth[held]
+        return right

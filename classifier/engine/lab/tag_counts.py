@@ -1,0 +1,51 @@
+"""All that the taggers learn from: each word's tags, by the tag before it and by the tag after it."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+
+import msgspec
+
+from classifier.engine.normalise import normalise
+from classifier.errors import InputError, gettext_noop
+
+Sentence = Sequence[tuple[str, str]]  # words with their tags
+Cells = list[tuple[int, int, int]]  # an earlier tag, the tag after it, and how often
+
+MOST_TAGS = 200
+EDGE_WORD = ""  # stands before a sentence
+
+
+class TagCounts(msgspec.Struct, frozen=True):
+    """A tag is its place in `tags`. One more, len(tags), stands before and after a sentence."""
+
+    tags: list[str]
+    entering: dict[str, Cells]  # by word: the tag before it, and its own
+    leaving: dict[str, Cells]  # by word: its own tag, and the next
+
+
+def count_tags(sentences: Iterable[Sentence]) -> TagCounts:
+    entering, leaving = Counter[tuple[str, str, str]](), Counter[tuple[str, str, str]]()
+    known: set[str] = set()
+    for sentence in sentences:
+        words, tags = folded([word for word, _ in sentence]), [tag for _, tag in sentence]
+        entering.update(zip(words, ["", *tags], tags, strict=False))
+        leaving.update(zip([EDGE_WORD, *words], ["", *tags], [*tags, ""], strict=True))
+        known.update(tags)
+        if len(known) > MOST_TAGS:
+            raise InputError(
+                gettext_noop("There are more than %(limit)s different tags. Does each tag follow its word?"),
+                limit=MOST_TAGS,
+            )
+    places = {tag: place for place, tag in enumerate([*sorted(known), ""])}
+
+    def by_word(counts: Counter[tuple[str, str, str]]) -> dict[str, Cells]:
+        cells = defaultdict(list)
+        for (word, earlier, later), count in sorted(counts.items()):
+            cells[word].append((places[earlier], places[later], count))
+        return dict(cells)
+
+    return TagCounts(sorted(known), by_word(entering), by_word(leaving))
+
+
+def folded(words: Sequence[str]) -> list[str]:
+    return normalise("\n".join(words)).split("\n") if words else []

@@ -1,0 +1,40 @@
+"""Keeps the stored models that were used last, so that each is not unpacked for every request."""
+
+from collections.abc import Callable
+from threading import Lock
+from typing import Any, TypeVar
+
+from cachetools import LRUCache
+from django.conf import settings
+from django.db.models.fields.files import FieldFile
+
+Loaded = TypeVar("Loaded")
+
+# A model in use, with its look-up tables, is about this many times as large as its file.
+_GROWTH, _LEAST_BYTES = 30, 2**24
+
+_models: LRUCache[str, tuple[Any, int]] = LRUCache(
+    settings.MODEL_CACHE_BYTES, getsizeof=lambda entry: entry[1]
+)
+_lock, _loading = Lock(), Lock()
+
+
+def cached(file: FieldFile, load: Callable[[bytes], Loaded]) -> Loaded:
+    """A stored file never changes, so its name is the key."""
+    if entry := _find(file):
+        return entry[0]
+    with _loading:  # Or a burst of requests would each unpack a copy.
+        if entry := _find(file):
+            return entry[0]
+        with file.storage.open(str(file.name)) as stream:
+            data = stream.read()
+        model = load(data)
+        with _lock:
+            # One that is too large takes the whole cache.
+            _models[str(file.name)] = model, min(_LEAST_BYTES + _GROWTH * len(data), int(_models.maxsize))
+        return model
+
+
+def _find(file: FieldFile) -> tuple[Any, int] | None:
+    with _lock:
+        return _models.get(str(file.name))

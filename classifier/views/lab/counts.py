@@ -1,0 +1,32 @@
+"""Bernoulli naive Bayes on a table of counts that the user edits."""
+
+import numpy as np
+from django.http import HttpRequest, HttpResponse
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_http_methods
+
+from classifier.engine.arrays import softmax2
+from classifier.engine.event_models import Denominator
+from classifier.forms.lab_counts import CLASSES, CountsForm
+from classifier.views.feedback import page_or_result, posted
+from classifier.views.lab.working import Working, counted
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+def page(request: HttpRequest) -> HttpResponse:
+    form = CountsForm(posted(request))
+    return page_or_result(
+        request, "lab/counts", {"form": form, "working": form.is_valid() and _working(form)}
+    )
+
+
+def _working(form: CountsForm) -> Working:
+    given = form.cleaned_data
+    sizes = np.array([given[f"size{column}"] for column in CLASSES])
+    factors = [counted(_("Prior"), sizes, Denominator(sizes.sum(), len(sizes)), 0)]
+    for word, is_present, counts in form.words():
+        name = (_("has “%(word)s”") if is_present else _("lacks “%(word)s”")) % {"word": word}
+        seen = np.array(counts) if is_present else sizes - counts
+        factors.append(counted(name, seen, Denominator(sizes, 2), given["smoothing"]))
+    posterior = softmax2(np.sum([factor.bits for factor in factors], axis=0)[None])[0]
+    return Working([given[f"class{column}"] for column in CLASSES], factors, posterior)

@@ -1,0 +1,76 @@
+"""A team's own taggers and word counts."""
+
+from typing import Any
+
+from django.contrib.auth.decorators import login_required
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
+
+from classifier import access
+from classifier.access import SignedInRequest
+from classifier.engine.evaluation import Evaluation
+from classifier.forms.fields import upload_source
+from classifier.forms.lab_texts import TaggerForm, WordCountsForm
+from classifier.models import Corpus, LabModel, Role
+from classifier.services import lab_models
+from classifier.views.confusion import Confusion
+from classifier.views.feedback import ask, is_confirmed, posted
+
+_PAGES = {LabModel.Kind.TAGGER.value: "lab_tagging", LabModel.Kind.WORD_COUNTS.value: "lab_spelling"}
+
+
+@login_required
+def train_tagger(request: SignedInRequest) -> HttpResponse:
+    projects = access.projects(request, Role.EDITOR)
+    form = TaggerForm(posted(request), request.FILES or None, projects=projects)
+    if form.is_valid():
+        given = form.cleaned_data
+        made = lab_models.begin_tagger(
+            given["project"],
+            user=request.user,
+            name=given["name"],
+            train=upload_source(given["train"]),
+            test=given["test"] and upload_source(given["test"]),
+            encoding=given["encoding"],
+        )
+        return redirect(made)
+    return render(request, "lab/new.html", {"form": projects and form, "title": _("Train your own tagger")})
+
+
+@login_required
+def count_words(request: SignedInRequest) -> HttpResponse:
+    corpora = access.every(request, Corpus, Role.EDITOR)
+    form = WordCountsForm(posted(request), corpora=corpora)
+    if form.is_valid():
+        return redirect(lab_models.begin_word_counts(form.cleaned_data["corpus"], user=request.user))
+    return render(request, "lab/new.html", {"form": corpora and form, "title": _("Count a corpus's words")})
+
+
+@login_required
+def page(request: SignedInRequest, pk: int) -> HttpResponse:
+    made = access.load(request, LabModel, pk)
+    context: dict[str, Any] = {
+        "made": made,
+        "project": made.project,
+        "job": made.jobs.first(),
+        "tool": _PAGES[made.kind],
+    }
+    scores = (made.figures or {}).get("scores")
+    if scores and scores["words"]:
+        evaluation = Evaluation((truth, given, True, words) for truth, given, words in scores["confusion"])
+        labels = [each.label for each in evaluation.classes]
+        context |= {"scores": scores, "confusion": Confusion(evaluation, labels), "labels": labels}
+    return render(request, "lab/model.html", context)
+
+
+@login_required
+def delete(request: SignedInRequest, pk: int) -> HttpResponse:
+    made = access.load(request, LabModel, pk, Role.EDITOR)
+    if is_confirmed(request):
+        lab_models.delete(made, user=request.user)
+        return redirect(_PAGES[made.kind])
+    question = _("Delete “%(name)s” from the lab?") % {"name": made}
+    return ask(
+        request, made.project, question=question, lost=[], button=_("Delete"), back=made.get_absolute_url()
+    )

@@ -1,0 +1,51 @@
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_http_methods
+
+from classifier import access
+from classifier.engine.lab.spelling import SMOOTHING, Speller
+from classifier.errors import InputError, gettext_noop
+from classifier.forms.lab_texts import LabTextForm
+from classifier.models import LabModel
+from classifier.services import lab_files, lab_models
+from classifier.views.feedback import errors_in, page_or_result, posted
+
+# Model-written.
+EXAMPLES = "thr", "Tomorow we will definately vissit thr libary, becuase my freind has a fotograf of it."
+_LONGEST_TEXT, _MOST_UNKNOWN = 20_000, 300
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+def page(request: HttpRequest) -> HttpResponse:
+    own = access.every(request, LabModel).filter(kind=LabModel.Kind.WORD_COUNTS)
+    form = LabTextForm(
+        posted(request),
+        built_in={"": _("English books")},
+        own=own,
+        longest=_LONGEST_TEXT,
+        initial=request.GET.dict(),
+    )
+    form.fields["text"].widget.attrs["lang"] = "en"
+    context: dict[str, Any] = {"form": form, "examples": EXAMPLES, "own": own}
+    if form.is_valid():
+        with errors_in(form):
+            made = form.own_model()
+            speller = lab_models.speller_of(made) if made else lab_files.built_in_speller()
+            context |= _corrections(speller, form.cleaned_data["text"])
+    return page_or_result(request, "lab/spelling", context)
+
+
+def _corrections(speller: Speller, text: str) -> dict[str, Any]:
+    if len({text[start:end] for start, end in speller.unknown_words(text)}) > _MOST_UNKNOWN:
+        raise InputError(
+            gettext_noop("More than %(limit)s words are unknown. Is the text in the language of the counts?"),
+            limit=_MOST_UNKNOWN,
+        )
+    pieces = speller.correct(text)
+    return {
+        "pieces": pieces,
+        "unknown": {piece.typed: piece for piece in pieces if piece.candidates is not None}.values(),
+        "denominator": speller.total + SMOOTHING * len(speller.counts),
+    }

@@ -1,0 +1,76 @@
+"""Naive Bayes on a user's table."""
+
+from pathlib import PurePosixPath
+from typing import Any
+
+from django.conf import settings
+from django.http import HttpRequest
+from django.http.response import HttpResponseBase
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_http_methods
+
+from classifier.engine.lab.tables import FOLDS, TableModel
+from classifier.errors import InputError, gettext_noop
+from classifier.formats import path_sources
+from classifier.formats.data_table import DataTable, read_data_table
+from classifier.formats.export import csv_chunks
+from classifier.forms.fields import upload_source
+from classifier.forms.lab_tables import ColumnsForm, RowForm, TableSourceForm, carried_table
+from classifier.services import lab_files, table_lab
+from classifier.views.errors import refusal
+from classifier.views.feedback import attachment, errors_in, file_name, page_or_result, posted
+from classifier.views.lab.table_figures import density_charts, working_of
+
+_SHOWN_ROWS = 5
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+def page(request: HttpRequest) -> HttpResponseBase:
+    is_carried, table = "table" in request.POST, None
+    source = TableSourceForm(
+        None if is_carried else posted(request), None if is_carried else request.FILES or None
+    )
+    if is_carried:
+        if not (table := carried_table(request.POST["table"])):
+            return refusal(request, 400, _("The request could not be read."))
+    elif source.is_valid():
+        with errors_in(source):
+            table = source.table()
+    elif "example" in request.GET and not source.is_bound:
+        (example,) = path_sources([lab_files.FOLDER / "picnic.csv"])
+        table = read_data_table(example, encoding=None, limits=settings.LIMITS)
+    context: dict[str, Any] = {"source": source}
+    if table:
+        form = ColumnsForm(request.POST if is_carried else None, table)
+        context |= {"table": table, "first_rows": table.rows[:_SHOWN_ROWS], "form": form}
+        if form.is_valid():
+            with errors_in(form):
+                model = form.fitted()
+                context |= _findings(request, table, model)
+                if "classify_table" in request.POST:
+                    return _classified(request, model)
+    return page_or_result(request, "lab/tables", context)
+
+
+def _findings(request: HttpRequest, table: DataTable, model: TableModel) -> dict[str, Any]:
+    row_form, right = RowForm(request.POST, table, model.columns), model.cross_validated()
+    row = row_form.row() if row_form.is_valid() else None
+    return {
+        "row_form": row_form,
+        "working": row and working_of(model, row),
+        "charts": row and density_charts(model, row),
+        "accuracy": right.mean(),
+        "right": right.sum(),
+        "rows": len(right),
+        "unlabelled": len(table.rows) - len(right),
+        "folds": min(FOLDS, len(right)),
+        "baseline": model.documents.max() / len(right),
+    }
+
+
+def _classified(request: HttpRequest, model: TableModel) -> HttpResponseBase:
+    if not (uploads := request.FILES.getlist("second")):
+        raise InputError(gettext_noop("Choose the table to classify first."))
+    second = read_data_table(upload_source(uploads[0]), encoding=None, limits=settings.LIMITS)
+    name = file_name(f"{PurePosixPath(second.file).stem} wenbai", "csv")
+    return attachment(name, lambda out: out.writelines(csv_chunks(table_lab.classified(model, second))))

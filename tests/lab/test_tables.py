@@ -1,0 +1,152 @@
+import csv
+import io
+
+import numpy as np
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+from sklearn.naive_bayes import CategoricalNB
+
+from classifier.engine.lab.tables import Column, TableModel
+from classifier.errors import InputError
+from classifier.formats import pasted_source
+from classifier.formats.data_table import read_data_table
+from classifier.limits import DEFAULT_LIMITS
+from tests.needs import shared_data
+from tests.pages import soup, table_rows, texts
+
+FRUIT = "id,colour,weight,kind\n"
+FRUIT += "1,red,1.5,apple\n2,Red,2.5,apple\n3,green,,apple\n4,green,7.5,melon\n5,,8.5,melon\n"
+
+
+def read(text):
+    return read_data_table(pasted_source(text, "fruit.csv"), encoding=None, limits=DEFAULT_LIMITS)
+
+
+def sent_again(client, page, **changes):
+    """The table's form, as a browser would send it."""
+    form = page.select_one("#table")
+    fields = {
+        each["name"]: each.get("value", "") for each in form.select("input:not([type=checkbox], [type=file])")
+    }
+    fields |= {each["name"]: each.select_one("[selected]")["value"] for each in form.select("select")}
+    return client.post("/lab/", fields | changes)
+
+
+def working(response):
+    return {row[0]: row[1:] for row in table_rows(soup(response), "#working")}
+
+
+@pytest.mark.parametrize("file", ["watermelon/watermelon_3.0.csv", "user-files/watermelon-gbk.csv"])
+def test_the_watermelon_files_give_the_worked_numbers(client, file):
+    page = soup(
+        client.post("/lab/", {"file": SimpleUploadedFile("melons.csv", shared_data(file).read_bytes())})
+    )
+    lines = working(sent_again(client, page, smoothing=0))
+    assert lines["Product"] == ["0.0523787", "6.85842 × 10−5"]
+    assert [cell.split()[0] for cell in lines["密度 = 0.697"]] == ["1.95901", "1.2033"]
+    assert [cell.split()[0] for cell in lines["含糖率 = 0.46"]] == ["0.788052", "0.0662212"]
+    assert len(lines) == 1 + 8 + 2  # so 编号 is no feature
+    assert len(page.select(".chart svg")) == 2
+
+
+def test_the_spam_example_gives_the_worked_numbers_and_can_be_edited(client):
+    lines = working(client.get("/lab/counts/"))
+    assert (lines["Product"], lines["Posterior"][0]) == (["0.177778", "0.01875"], "0.904594")
+    fields = {
+        each["name"]: each.get("value", "on")
+        for each in soup(client.get("/lab/counts/")).select("input[value], input[checked]")
+    }
+    assert working(client.post("/lab/counts/", fields | {"smoothing": 0}))["Product"] == ["0.225", "0"]
+    assert (
+        working(client.post("/lab/counts/", fields | {"present1": ""}))["lacks “中奖”"][0]
+        == "0.333333 (1 + 1) / (4 + 2×1)"
+    )
+    assert "cannot be in 9 messages" in client.post("/lab/counts/", fields | {"count0_0": 9}).text
+
+
+def test_categorical_columns_give_scikit_learns_probabilities():
+    cells = np.random.default_rng(0).integers(3, size=(4, 90)).astype(float)
+    target, *columns = (Column(str(n), column, "abc") for n, column in enumerate(cells))
+    expected = CategoricalNB(alpha=0.5).fit(cells[1:].T, cells[0]).predict_proba(cells[1:].T)
+    assert TableModel(target, columns, 0.5).classify(columns).probabilities == pytest.approx(expected)
+
+
+def test_cross_validation_never_sees_the_row_that_it_judges():
+    rows = np.arange(40.0)
+    model = TableModel(Column("class", rows % 2, "ab"), [Column("name", rows, list(map(str, rows)))], 0.01)
+    assert (model.classify(model.columns).favoured == rows % 2).all()
+    assert model.cross_validated().mean() == 0.5
+
+
+def test_a_constant_column_changes_nothing_however_far_the_number_is():
+    target, telling = Column("class", np.array([0.0, 0, 1, 1]), "ab"), Column("x", np.array([1.0, 2, 2, 3]))
+    alone = TableModel(target, [telling], 1).classify([telling]).probabilities
+    model = TableModel(target, [telling, Column("same", np.full(4, 0.1))], 1)
+    assert model.classify([telling, Column("same", np.full(4, 1e20))]).probabilities == pytest.approx(alone)
+
+
+def test_empty_cells_and_unseen_values_are_left_out(client):
+    page = soup(client.post("/lab/", {"pasted": FRUIT}))
+    assert working(sent_again(client, page))["colour = red"] == [
+        "0.6 (2 + 1) / (3 + 2×1)",
+        "0.333333 (0 + 1) / (1 + 2×1)",
+    ]
+    lines = working(sent_again(client, page, cell1="blue", cell2=""))
+    assert lines["Product"] == ["0.6", "0.4"]
+    assert "never has this value" in lines["colour = blue"][0]
+
+
+def test_a_second_table_comes_back_with_its_verdicts(client):
+    page = soup(client.post("/lab/", {"pasted": FRUIT}))
+
+    def classified(text):
+        return sent_again(client, page, classify_table="", second=SimpleUploadedFile("b.csv", text.encode()))
+
+    content = b"".join(classified("Weight;note;Colour\n8,2;=1+1;green\n1,9;;blue\n").streaming_content)
+    rows = list(csv.reader(io.StringIO(content.decode("utf-8-sig"))))
+    assert [row[1:4] for row in rows[1:]] == [["'=1+1", "green", "melon"], ["", "blue", "apple"]]
+    assert "lacks these columns of the first table: colour" in classified("weight,b\n1,x\n").text
+
+
+def test_a_cell_that_is_no_number_is_named_with_its_line(client):
+    page = soup(client.post("/lab/", {"pasted": "Fruit\n\n" + FRUIT.replace("7.5", "heavy")}))
+    assert "line 7: “heavy” in the column “weight” is not a number" in texts(page, "[role=alert]")[0]
+    assert "weight = 1.5" in working(sent_again(client, page, kind2="categorical"))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        FRUIT.replace(",", ";").replace(".", ","),
+        FRUIT.replace(",", "\t"),
+        "A title\n" + FRUIT.replace("\n", "\r\n,,,\r\n"),
+    ],
+)
+def test_a_table_reads_the_same_however_it_was_saved(text):
+    table = read(text)
+    assert table.names == ["id", "colour", "weight", "kind"]
+    assert table.numbers(2) == pytest.approx([1.5, 2.5, np.nan, 7.5, 8.5], nan_ok=True)
+
+
+def test_a_table_with_no_header_keeps_its_first_row():
+    assert len(read(FRUIT.split("\n", 1)[1]).rows) == 5
+
+
+def test_a_comma_is_read_only_where_its_meaning_is_clear():
+    assert read("a;b\n1,234;x\n2,000.5;y\n45%;z").numbers(0) == [1234, 2000.5, 0.45]
+    with pytest.raises(InputError, match=r"line 2: “1,234”.*could be two numbers"):
+        read("a;b\n1,234;x\n2;y").numbers(0)
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("a\nb\n", "not a table"),
+        ("a,b\n" + "1,x\n" * 30_000, "too large"),
+        ("a,b\n1,x\n2,y\n3,4,z", "line 4"),
+    ],
+    ids=["one column", "long", "ragged"],
+)
+def test_what_is_no_usable_table_is_refused(text, cause):
+    with pytest.raises(InputError, match=cause):
+        read(text)
