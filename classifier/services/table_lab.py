@@ -45,7 +45,11 @@ def _are_consecutive(cells: list[str]) -> bool:
 def guess_target(table: DataTable) -> int:
     """A column that is named like a class, or else the last categorical one."""
     columns = range(len(table.names))
-    categorical = [column for column in columns if guess_kind(table, column) == Kind.CATEGORICAL]
+    categorical = [
+        column
+        for column in columns
+        if guess_kind(table, column) == Kind.CATEGORICAL and len({*table.cells(column)} - {""}) > 1
+    ]
     named = [
         (found[1], column)
         for column in columns
