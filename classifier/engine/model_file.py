@@ -5,6 +5,7 @@ import io
 import sys
 import zipfile
 import zlib
+from tokenize import TokenError
 from typing import Annotated
 
 import msgspec
@@ -27,8 +28,10 @@ from classifier.limits import DEFAULT_LIMITS, Limits
 
 FORMAT_VERSION = 1
 _SEAL_LENGTH = 64
+_ANY_SIZE, _MOST_GROWTH = 2**26, 100  # Real models unpack to a few times their size.
 _HEADER = "wenbai.json"
 _DAMAGE = (zipfile.BadZipFile, zlib.error, msgspec.MsgspecError, ValueError, KeyError, EOFError, RuntimeError)
+_DAMAGE_IN_ARRAY_HEADER = (SyntaxError, TokenError, TypeError)  # numpy reads it as Python
 
 
 class _Version(msgspec.Struct):
@@ -81,13 +84,14 @@ def loads(data: bytes, *, limits: Limits = DEFAULT_LIMITS) -> Model:
         raise InputError(gettext_noop("This is not a Wenbai model file."))
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            _require(sum(member.file_size for member in archive.infolist()) <= limits.unpacked_bytes)
-            version = msgspec.json.decode(archive.read(_HEADER), type=_Version).format
+            most = min(limits.unpacked_bytes, _ANY_SIZE + _MOST_GROWTH * len(data))
+            _require(sum(member.file_size for member in archive.infolist()) <= most)
+            version = msgspec.json.decode(_member(archive, _HEADER), type=_Version).format
             # The version comes first, because a later format may be sealed in another way.
             if version <= FORMAT_VERSION:
                 _require(data[-_SEAL_LENGTH:] == _seal(data[:-_SEAL_LENGTH]))
                 return _read_model(archive, limits)
-    except _DAMAGE as error:
+    except (*_DAMAGE, *_DAMAGE_IN_ARRAY_HEADER) as error:
         raise InputError(
             gettext_noop("The model file is damaged: it was cut short or altered. Copy or train it again.")
         ) from error
@@ -130,9 +134,16 @@ def _array_bytes(array: NDArray) -> bytes:
     return out.getvalue()
 
 
+def _member(archive: zipfile.ZipFile, name: str) -> bytes:
+    """Unpacks no more than its stated size, which `ZipFile.read` would only check afterwards."""
+    _require(archive.getinfo(name).compress_type in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED))
+    with archive.open(name) as member:
+        return member.read(archive.getinfo(name).file_size)
+
+
 def _read_array(archive: zipfile.ZipFile, name: str, kind: str, dimensions: int) -> NDArray:
     """Sized by the bytes that are really there, whatever shape the array's header claims."""
-    with archive.open(f"{name}.npy") as member:
+    with io.BytesIO(_member(archive, f"{name}.npy")) as member:
         np.lib.format.read_magic(member)
         shape, by_column, dtype = np.lib.format.read_array_header_1_0(member)
         _require(dtype.kind == kind and len(shape) == dimensions and not by_column)
@@ -154,7 +165,7 @@ def _read_gram_keys(archive: zipfile.ZipFile) -> NDArray[np.int64]:
 
 
 def _read_model(archive: zipfile.ZipFile, limits: Limits) -> Model:
-    header = msgspec.json.decode(archive.read(_HEADER), type=_Header)
+    header = msgspec.json.decode(_member(archive, _HEADER), type=_Header)
     _require(len(set(header.labels)) == len(header.labels) == len(header.documents) <= limits.classes)
     counts = _read_counts(archive, header)
     fluency = None if header.scrambled_below is None else Fluency(counts, header.scrambled_below)
@@ -174,7 +185,7 @@ def _read_model(archive: zipfile.ZipFile, limits: Limits) -> Model:
 
 
 def _read_counts(archive: zipfile.ZipFile, header: _Header) -> Counts:
-    terms = msgspec.json.decode(archive.read("terms.json"), type=list[str])
+    terms = msgspec.json.decode(_member(archive, "terms.json"), type=list[str])
     _require({term[:1] for term in terms} <= set(FeatureKind))
     vocabulary = Vocabulary(_read_gram_keys(archive), terms)
     pointers = np.concatenate([[0], np.cumsum(_read_integers(archive, "count_sizes"))])

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from io import BytesIO
 from itertools import islice
 from typing import TYPE_CHECKING, Any
-from zipfile import ZipFile
+from zipfile import ZipFile, ZipInfo
 
 from classifier.errors import InputError, Message, gettext_noop
 from classifier.limits import Limits
@@ -26,7 +26,9 @@ if TYPE_CHECKING:
 OLD_OFFICE_SIGNATURE = b"\xd0\xcf\x11\xe0"
 OLD_SUFFIXES = {".xls", ".xlsx", ".et", ".csv", ""}
 WORKBOOK_PARTS = {"xl/workbook.xml": "xlsx", "xl/workbook.bin": "xlsb", "content.xml": "ods"}
-LAST_CELL = re.compile(rb'<dimension ref="[A-Z]+\d+:([A-Z]{1,3})(\d{1,9})"')
+CELL = re.compile(rb"""r=["']([A-Za-z]{1,9})(\d{1,12})""")
+# Past column Z, or past any row that Excel has.
+FAR_CELL = re.compile(rb"""r=["'](?:[A-Za-z]{2,9}\d|[A-Za-z](?:[2-9]\d{6}|\d{8}))""")
 BYTES_PER_CELL = 32
 
 SHEET_LEFT_OUT = gettext_noop("The sheet “%(sheet)s” was left out. To read it, save it as a file of its own.")
@@ -95,18 +97,37 @@ def _kind(source: Source, archive: ZipFile) -> str:
 
 def _check_extent(name: str, archive: ZipFile, limits: Limits) -> None:
     """calamine allocates a sheet's whole rectangle, so one stray cell far away could use all memory."""
-    cells = 0
-    for part in archive.infolist():
-        if part.filename.startswith("xl/worksheets/"):
-            with open_member(archive, part) as stream:
-                if last := LAST_CELL.search(stream.read(4096)):
-                    width = sum((letter - 64) * 26**place for place, letter in enumerate(reversed(last[1])))
-                    cells += width * int(last[2])
+    parts = (part for part in archive.infolist() if "sheet" in part.filename.lower())
+    cells = sum(_extent(archive, part) for part in parts)
     if cells * BYTES_PER_CELL > limits.unpacked_bytes:
         raise InputError(
             gettext_noop("%(file)s spans too many cells. Copy the table alone into a new workbook."),
             file=name,
         )
+
+
+def _extent(archive: ZipFile, part: ZipInfo) -> int:
+    """Goes by the cells themselves, since a sheet's stated dimension may be missing or wrong."""
+    if not any(map(FAR_CELL.search, _blocks(archive, part))):
+        return 0
+    width = height = 0
+    for block in _blocks(archive, part):
+        if places := CELL.findall(block):
+            columns, rows = map(set, zip(*places, strict=True))
+            width, height = max(width, *map(_column_number, columns)), max(height, *map(int, rows))
+    return width * height
+
+
+def _blocks(archive: ZipFile, part: ZipInfo) -> Iterator[bytes]:
+    with open_member(archive, part) as stream:
+        overlap = b""
+        while block := stream.read(2**20):
+            yield overlap + block
+            overlap = block[-40:]
+
+
+def _column_number(letters: bytes) -> int:
+    return sum((letter - 64) * 26**place for place, letter in enumerate(reversed(letters.upper())))
 
 
 def _has_header(sheet: "CalamineSheet", plan: Plan) -> bool:

@@ -94,3 +94,9 @@ def test_resealing_alone_does_no_harm(saved):
 def test_parts_that_do_not_fit_together_are_refused(saved, name, change):
     with pytest.raises(InputError, match="damaged"):
         model_file.loads(resealed(saved, name, change))
+
+
+@pytest.mark.parametrize("garbled", [b"{'descr' ", b"('descr':", b"{[]:0,'':"])
+def test_a_resealed_file_with_a_garbled_array_header_is_refused(saved, garbled):
+    with pytest.raises(InputError, match="damaged"):
+        model_file.loads(resealed(saved, "grams.npy", lambda content: content.replace(b"{'descr':", garbled)))

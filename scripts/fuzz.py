@@ -1,0 +1,141 @@
+"""Fuzzes the model loader or the readers: python -m scripts.fuzz models|readers [libFuzzer options]
+
+It needs `pip install atheris`. Anything but an InputError is a finding.
+"""
+
+import io
+import json
+import re
+import sys
+import warnings
+import zipfile
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from functools import cache
+from typing import Any
+
+import atheris
+
+with atheris.instrument_imports(include=["classifier"]):
+    from classifier import formats
+    from classifier.engine import model_file, presets
+    from classifier.engine.document import judge_document
+    from classifier.engine.training import train
+    from classifier.errors import InputError
+    from classifier.formats.data_table import read_data_table
+    from classifier.formats.grids import open_grids
+    from classifier.formats.tagged import read_tagged
+    from classifier.library import Classifier
+    from classifier.limits import DEFAULT_LIMITS as LIMITS
+    from classifier.services import table_lab
+    from classifier.services.annotated_files import FileToAnnotate
+    from classifier.services.annotating import Choices, Tally
+
+_ROWS = [("文言", f"学而时习之 word{n}，不亦说乎") for n in range(30)] + [
+    ("白话", f"我们{n}今天去了公园 go") for n in range(30)
+]
+_ODD_VALUES: list[Any] = json.loads(
+    """[null, true, 0, -1, 1, 3, 9223372036854775808, 1e308, -1e308, 1e-320, "", "(", [], [1], [""], {},
+    [1e308, -1e308], {"文言": 1e308}, "top-k", "vote", "full", "language-model", "bernoulli", "complement"]"""
+)
+_WORDS = re.split(
+    "~",
+    "label~text~标签~,~;~|~\t~\n~\r~\"~'~文言~白话~之乎者也。~0~1.5~1,234~²~__label__~sep=~/n ~#~ ~_~---~"
+    '{~}~[~]~:~"text":~"label":~null~NaN~1e999~"\\ud800"~\0~\ufeff~1\t我\t_\tn\t_\t_\t_\t_\t_\t_',
+)
+_SUFFIXES = ".csv", ".tsv", ".txt", ".json", ".jsonl", ".conllu", ".docx", ".zip"
+_WORD_XML = '<document xmlns="http://schemas.openxmlformats.org/wordprocessingml/2006/main"><p><r><t>'
+
+
+def _zipped(members: dict[str, bytes], comment: bytes = b"") -> bytes:
+    with zipfile.ZipFile(out := io.BytesIO(), "w") as archive:
+        archive.comment = comment
+        for name, content in members.items():
+            archive.writestr(name, content)
+    return out.getvalue()
+
+
+@cache
+def _members(preset: str) -> dict[str, bytes]:
+    with zipfile.ZipFile(io.BytesIO(model_file.dumps(train(_ROWS, presets.PRESETS[preset])))) as archive:
+        return {name: archive.read(name) for name in archive.namelist()}
+
+
+def _altered(name: str, content: bytes, choose: Any) -> bytes:
+    if name.endswith(".json"):
+        whole = node = json.loads(content)
+        while node:
+            key = choose.PickValueInList(list(node) if isinstance(node, dict) else list(range(len(node))))
+            if not isinstance(node[key], dict | list) or not choose.ConsumeIntInRange(0, 5):
+                node[key] = choose.PickValueInList(_ODD_VALUES)
+                break
+            node = node[key]
+        return json.dumps(whole).encode()
+    place, patch = (
+        choose.ConsumeIntInRange(0, len(content)),
+        choose.ConsumeBytes(choose.ConsumeIntInRange(1, 4)),
+    )
+    return content[:place] + patch + content[place + len(patch) :]
+
+
+def fuzz_models(data: bytes) -> None:
+    """Alters a real model and seals it again, as someone who forges one would."""
+    choose = atheris.FuzzedDataProvider(data)
+    members = dict(_members(choose.PickValueInList(["fast", "spam", "language", "wenyan"])))
+    for name in {choose.PickValueInList([*members, *["wenbai.json"] * 5]) for _ in range(2)}:
+        members[name] = _altered(name, members[name], choose)
+    body = _zipped(members, bytes(64))[:-64]
+    try:
+        model = model_file.loads(body + model_file._seal(body))
+    except InputError:
+        return
+    text = "学而时习之。我们今天去了公园 go word1"
+    with suppress(InputError):
+        json.dumps(model.classify([text, ""])[0].probabilities, allow_nan=False)
+        judge_document(model, text, unit="clause", neighbours=True).verdicts()
+        Classifier(model).evidence(text)
+        Classifier(model).keywords(model.labels[0])
+
+
+def fuzz_readers(data: bytes) -> None:
+    """Most bytes stand for a word of some format, so that few inputs are refused at the first step."""
+    suffix = _SUFFIXES[sum(data[:1]) % len(_SUFFIXES)]
+    content = b"".join(
+        _WORDS[byte % len(_WORDS)].encode() if byte < 240 else bytes([byte]) for byte in data[1:]
+    )
+    if suffix == ".docx":
+        content = _zipped({"word/document.xml": _WORD_XML.encode() + data[1:]})
+    elif suffix == ".zip":
+        whole = _zipped({"a/b.csv": content})
+        content = _altered("", whole, atheris.FuzzedDataProvider(data))
+    source = formats.Source(f"a{suffix}", lambda: io.BytesIO(content))
+    readers: Iterable[Callable[[], object]] = (
+        lambda: list(formats.read([source], formats.ReadOptions())),
+        lambda: formats.read_text(source),
+        lambda: list(formats.read_lines(source.open())),
+        lambda: list(read_tagged(source, encoding=None, limits=LIMITS)),
+        lambda: _as_data_table(source),
+        lambda: _written_back(source),
+    )
+    for read in readers:
+        with suppress(InputError):
+            read()
+
+
+def _as_data_table(source: formats.Source) -> None:
+    table = read_data_table(source, encoding=None, limits=LIMITS)
+    kinds = [table_lab.guess_kind(table, column) for column in range(len(table.names))]
+    table_lab.fit(table, table_lab.guess_target(table), kinds, 0, smooth_prior=False).cross_validated()
+
+
+def _written_back(source: formats.Source) -> None:
+    with open_grids([source], formats.ReadOptions(), LIMITS, lambda message: None) as files:
+        for file in files:
+            each = FileToAnnotate(file, formats.ReadOptions(), Choices(), LIMITS)
+            each.write(lambda texts: (("a", 1.0, True, "") for _ in texts), io.BytesIO(), Tally())
+
+
+if __name__ == "__main__":
+    warnings.simplefilter("ignore")
+    atheris.Setup([sys.argv[0], *sys.argv[2:]], {"models": fuzz_models, "readers": fuzz_readers}[sys.argv[1]])
+    atheris.Fuzz()
