@@ -20,9 +20,12 @@ _CHOICES = {"split": "train", "duplicates": "skip", "conflicts": "keep"}
 
 
 class User:
-    def __init__(self, link: str, name: str) -> None:
+    def __init__(self, link: str, name: str, **options: Any) -> None:
         """Signs up through a set-up or invitation link."""
-        self.http = httpx.Client(base_url=httpx.URL(link).copy_with(path="/"), timeout=120, trust_env=False)
+        origin = str(httpx.URL(link).copy_with(path="/")).rstrip("/")
+        self.http = httpx.Client(
+            base_url=origin, headers={"Origin": origin}, timeout=120, trust_env=False, **options
+        )
         self.http.get(link)
         self.post(link, username=name, password1=_PASSWORD, password2=_PASSWORD)
 
@@ -48,28 +51,40 @@ class User:
         self.wait_for_job(address)
         return self.http.get(address).headers["Location"], previewed - start, time.perf_counter() - previewed
 
+    def train(self, project: str, corpora: list[str], preset: str = "fast") -> str:
+        """Starts the job, and gives its address."""
+        ids = [corpus.split("/")[2] for corpus in corpora]
+        return self.post(f"{project}models/new/", name="Model", preset=preset, corpora=ids).headers[
+            "Location"
+        ]
+
     def invite(self, project: str, name: str) -> "User":
         page = self.post(f"{project}members/", role=2, places=1).text
         return User(re.findall(r'id="link" value="([^"]+)"', page)[0], name)
 
 
 @contextmanager
-def running_site(folder: Path) -> Iterator[tuple[User, psutil.Process]]:
-    """The administrator of a new site, and the site's worker."""
-    command = [sys.executable, "manage.py", "start", "--port", "0"]
-    environment = os.environ | {"NBSITE_DATA_DIR": str(folder), "DATABASE_URL": "", "CELERY_BROKER_URL": ""}
+def running(*arguments: str, **environment: str) -> Iterator[subprocess.Popen]:
+    """One of Wenbai's commands, on the embedded set-up unless the variables say otherwise."""
     with subprocess.Popen(
-        command,
+        [sys.executable, "manage.py", *arguments],
         cwd=ROOT,
-        env=environment,
+        env=os.environ | {"DATABASE_URL": "", "CELERY_BROKER_URL": ""} | environment,
         stdout=subprocess.PIPE,
         stderr=subprocess.DEVNULL,
         encoding="utf-8",
-    ) as site:
+    ) as process:
         try:
-            user = User(next(line.strip() for line in site.stdout or () if "/set-up/" in line), "first")
-            while not user.http.get("/healthz").json()["worker"]:
-                time.sleep(0.2)
-            yield user, psutil.Process(site.pid).children()[0]
+            yield process
         finally:
-            site.terminate()
+            process.terminate()
+
+
+@contextmanager
+def running_site(folder: Path, **environment: str) -> Iterator[tuple[User, psutil.Process]]:
+    """The administrator of a new site, and the site's worker."""
+    with running("start", "--port", "0", NBSITE_DATA_DIR=str(folder), **environment) as site:
+        user = User(next(line.strip() for line in site.stdout or () if "/set-up/" in line), "first")
+        while not user.http.get("/healthz").json()["worker"]:
+            time.sleep(0.2)
+        yield user, psutil.Process(site.pid).children()[0]

@@ -3,10 +3,13 @@
 import io
 from collections.abc import Iterator
 from contextlib import contextmanager
+from datetime import datetime
 from typing import Any, BinaryIO, cast
 
+from django.apps import apps
 from django.core.files import File
 from django.core.files.storage import Storage
+from django.db.models import FileField
 from django.db.models.fields.files import FieldFile
 
 from classifier.formats import Source
@@ -79,6 +82,22 @@ class _ChunkReader(io.RawIOBase):
 
 def stored_source(name: str, file: FieldFile) -> Source:
     return Source(name, lambda: cast(BinaryIO, file.storage.open(str(file.name)).file))
+
+
+def read_whole(file: FieldFile) -> bytes:
+    with file.storage.open(str(file.name)) as stream:
+        return stream.read()
+
+
+def delete_orphans(before: datetime) -> None:
+    """A process that is killed between storing a file and saving its owner leaves the file behind."""
+    orphans = StoredFile.objects.filter(created__lt=before)
+    for model in apps.get_app_config("classifier").get_models():
+        for field in model._meta.fields:
+            if isinstance(field, FileField):
+                orphans = orphans.exclude(name__in=model._base_manager.values(field.name))
+    for orphan in list(orphans):
+        orphan.delete()
 
 
 @contextmanager

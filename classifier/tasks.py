@@ -8,6 +8,9 @@ from classifier.services import (
     reports,
     reviews,
     running,
+    shards,
+    shared_counting,
+    shared_judging,
     training,
 )
 from nbsite.celery import app
@@ -26,6 +29,17 @@ HANDLERS = {
 }
 
 
-@app.task(name=jobs.TASK_NAME)
+HELPERS = {
+    Job.Kind.TRAIN.value: shared_counting.help_count,
+    Job.Kind.CLASSIFY_FILE.value: shared_judging.help_judge,
+}
+
+
+@app.task(name=jobs.RUN_TASK)
 def run_job(job_id: int) -> None:
     running.run_job(job_id, HANDLERS)
+
+
+@app.task(name=jobs.HELP_TASK)
+def help_with_job(job_id: int) -> None:
+    shards.help_with(job_id, HELPERS)

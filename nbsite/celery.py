@@ -11,28 +11,38 @@ from kombu.transport.sqlalchemy import Transport
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "nbsite.settings")
 
 _EMBEDDED_BROKER = settings.DATA_DIR / "broker.sqlite3"
-_EXTERNAL_URL = os.environ.get("CELERY_BROKER_URL")
+# A page must not hang on a broker that is away: the job is stored, and is sent later.
+_IMPATIENT = {"max_retries": 0, "socket_connect_timeout": 2, "socket_timeout": 10}
 
 # This transport takes its polling interval from the class, and not from its options.
 Transport.polling_interval = 0.2
 
 app = Celery("wenbai", include=["classifier.tasks"])
 app.conf.update(
-    broker_url=_EXTERNAL_URL or f"sqla+sqlite:///{_EMBEDDED_BROKER}",
+    broker_url=settings.BROKER_URL or f"sqla+sqlite:///{_EMBEDDED_BROKER}",
+    broker_transport_options=_IMPATIENT if settings.BROKER_URL else {},
     broker_connection_retry_on_startup=True,
+    broker_connection_max_retries=None,
+    task_default_queue="wenbai",
     task_ignore_result=True,
-    worker_enable_remote_control=False,
+    # Together these keep a busy worker from holding a message that an idle one could take.
+    task_acks_late=True,
     worker_prefetch_multiplier=1,
+    worker_cancel_long_running_tasks_on_connection_loss=False,
+    worker_enable_remote_control=False,
     worker_hijack_root_logger=False,
 )
 
 
 def prepare_embedded_broker() -> None:
     """Before any worker starts, because two processes that both create the queue collide."""
-    if _EXTERNAL_URL:
-        return
-    with app.connection_for_write() as broker:
-        app.amqp.queues[app.conf.task_default_queue](broker.default_channel).declare()
-    # The transport only hides the messages that it has delivered.
-    with closing(sqlite3.connect(_EMBEDDED_BROKER)) as database, database:
-        database.execute("DELETE FROM kombu_message WHERE NOT visible")
+    if not settings.BROKER_URL:
+        with app.connection_for_write() as broker:
+            app.amqp.queues[app.conf.task_default_queue](broker.default_channel).declare()
+
+
+def prune_embedded_broker() -> None:
+    """The transport only hides the messages that it has delivered."""
+    if not settings.BROKER_URL:
+        with closing(sqlite3.connect(_EMBEDDED_BROKER)) as database, database:
+            database.execute("DELETE FROM kombu_message WHERE NOT visible")

@@ -5,6 +5,24 @@ import os
 import sys
 
 from django.core.management import execute_from_command_line
+from django.db import Error
+
+import classifier
+
+_OVERVIEW = """\
+文白 Wenbai. Add --help to a command for its options.
+
+  start           run the site and a worker
+  classify        judge lines, a document, or a table's rows
+  train           write a model file
+  evaluate        test a model
+  import_corpus   read files into a project
+  spell, tag      the lab's speller and taggers
+  backup, restore the whole installation
+  serve, worker   the web server alone, and a worker alone
+  migrate         prepare or upgrade the database
+
+`help` also lists Django's own commands, such as changepassword and check."""
 
 
 def main() -> None:
@@ -13,7 +31,19 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
-    execute_from_command_line()
+    if sys.argv[1:] in ([], ["--help"], ["-h"]):
+        print(_OVERVIEW)
+    elif sys.argv[1:] in (["--version"], ["version"]):
+        print(classifier.__version__)
+    else:
+        try:
+            execute_from_command_line()
+        except classifier.InputError as error:
+            sys.exit(str(error))
+        except Error as error:
+            sys.exit(
+                f"The database cannot be used: {error}\nIs it running, writable, and prepared by `migrate`?"
+            )
 
 
 if __name__ == "__main__":

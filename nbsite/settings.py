@@ -1,9 +1,12 @@
 """Settings come from the environment: see docs/settings.md."""
 
 import os
+import re
+import sys
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlsplit
 
 import dj_database_url
 from django.utils.functional import lazy
@@ -24,13 +27,37 @@ DEBUG = os.environ.get("NBSITE_DEBUG") == "1"
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
 ALLOWED_HOSTS += os.environ.get("NBSITE_ALLOWED_HOSTS", "").replace(",", " ").split()
 
+# Behind a reverse proxy: see docs/deployment.md.
+PUBLIC_URL = os.environ.get("NBSITE_URL", "").rstrip("/")
+TRUSTED_PROXY = os.environ.get("NBSITE_TRUSTED_PROXY")
+if PUBLIC_URL:
+    if not re.fullmatch(r"https?://[^/\s]+", PUBLIC_URL):
+        sys.exit("NBSITE_URL must be an address with no path, such as https://wenbai.example.edu")
+    ALLOWED_HOSTS.append(re.sub(r":\d+$", "", urlsplit(PUBLIC_URL).netloc))
+    CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
+if PUBLIC_URL.startswith("https:"):
+    SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = LANGUAGE_COOKIE_SECURE = True
+    SECURE_SSL_HOST = urlsplit(PUBLIC_URL).netloc
+    SECURE_REDIRECT_EXEMPT = ["^healthz$"]
+    SECURE_HSTS_SECONDS = 365 * 24 * 3600
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
+
+
+def _whole_number(variable: str, default: int) -> int:
+    given = os.environ.get(variable) or str(default)
+    if not given.isdecimal() or not int(given):
+        sys.exit(f"{variable} must be a whole number above zero, and is “{given}”.")
+    return int(given)
+
+
 LIMITS = Limits(
     **{
-        name: int(os.environ.get(f"NBSITE_MAX_{name.upper()}", default))
+        name: _whole_number(f"NBSITE_MAX_{name.upper()}", default)
         for name, default in asdict(DEFAULT_LIMITS).items()
     }
 )
-MODEL_CACHE_BYTES = int(os.environ.get("NBSITE_MODEL_CACHE_MB", 600)) * 2**20
+MODEL_CACHE_BYTES = _whole_number("NBSITE_MODEL_CACHE_MB", 600) * 2**20
+SHARD_CHARACTERS = _whole_number("NBSITE_SHARD_CHARACTERS", 2_000_000)
 # A form sends a character as up to twelve bytes.
 DATA_UPLOAD_MAX_MEMORY_SIZE = max(LIMITS.api_bytes, 12 * LIMITS.text_characters) + 2**20
 DATA_UPLOAD_MAX_NUMBER_FIELDS = LIMITS.classes + 1000
@@ -49,6 +76,7 @@ INSTALLED_APPS = [
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
+    "classifier.views.guards.content_security_policy",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",
@@ -84,20 +112,19 @@ DATABASES: dict[str, Any] = {
     if os.environ.get("DATABASE_URL")
     else {"ENGINE": "django.db.backends.sqlite3", "NAME": DATA_DIR / "wenbai.sqlite3"}
 }
+# A kept connection is tried before each request, so a database that restarts is found again.
+DATABASES["default"] |= {"CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}
 if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
     # Together these make a writer wait its turn instead of failing on a lock.
     DATABASES["default"]["OPTIONS"] = {
-        "init_command": "PRAGMA journal_mode=WAL",
+        "init_command": "PRAGMA journal_mode=WAL; PRAGMA journal_size_limit=67108864",
         "transaction_mode": "IMMEDIATE",
         "timeout": 30,
     }
+else:
+    DATABASES["default"].setdefault("OPTIONS", {}).setdefault("connect_timeout", 5)
+BROKER_URL = os.environ.get("CELERY_BROKER_URL", "")
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
-CACHES = {
-    "default": {
-        "BACKEND": "django.core.cache.backends.locmem.LocMemCache",
-        "OPTIONS": {"MAX_ENTRIES": 20_000},
-    }
-}
 
 STORAGES = {
     "default": {"BACKEND": "classifier.storage.DatabaseStorage"},

@@ -1,7 +1,6 @@
 import dataclasses
 
 import pytest
-from django.core.cache import cache
 from hypothesis import settings as hypothesis_settings
 
 from tests.everything import one_of_everything
@@ -10,11 +9,6 @@ from tests.workers import running_worker
 
 hypothesis_settings.register_profile("quick", derandomize=True, max_examples=60, deadline=None, database=None)
 hypothesis_settings.load_profile("quick")
-
-
-@pytest.fixture(autouse=True)
-def _forget_request_counts():
-    cache.clear()
 
 
 @pytest.fixture

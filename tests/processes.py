@@ -10,6 +10,7 @@ from dataclasses import dataclass
 
 import psutil
 
+from benchmarks.site import User
 from tests.needs import ROOT
 
 MANAGE = [sys.executable, str(ROOT / "manage.py")]
@@ -32,7 +33,7 @@ def eventually(condition, seconds=30):
     deadline = time.monotonic() + seconds
     while not (result := condition()):
         assert time.monotonic() < deadline, "waited in vain"
-        time.sleep(0.05)
+        time.sleep(0.02)
     return result
 
 
@@ -45,14 +46,16 @@ class Site:
         return next(line.strip() for line in self.process.stdout if "/set-up/" in line)
 
     def worker(self):
-        (worker,) = psutil.Process(self.process.pid).children()
-        return worker
+        return eventually(psutil.Process(self.process.pid).children)[0]
+
+    def administrator(self):
+        return User(self.set_up_link(), "first")
 
 
 @contextmanager
-def running_site(data_dir, **environment):
+def running_site(data_dir, command="start", **environment):
     environment = os.environ | {"NBSITE_DATA_DIR": str(data_dir)} | environment
-    command = [*MANAGE, "start", "--port", "0"]
+    command = [*MANAGE, command, "--port", "0"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, env=environment, encoding="utf-8") as process:
         try:
             yield Site(re.search(r"http://\S+", process.stdout.readline())[0], process)

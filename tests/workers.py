@@ -2,27 +2,36 @@ import os
 import subprocess
 from contextlib import contextmanager
 
+from django.conf import settings
 from django.db import connection
+from django.utils import timezone
 
-from classifier.services import jobs, running
+from classifier.models import Worker
+from classifier.services import running
 from classifier.tasks import HANDLERS
 from nbsite.celery import app, prepare_embedded_broker
 from tests.processes import MANAGE, eventually
 
 
 def database_environment():
-    return {"DATABASE_URL": f"sqlite:///{connection.settings_dict['NAME']}"}
+    """For a process that is to share the tests' database and broker."""
+    name = connection.settings_dict["NAME"]
+    if connection.vendor == "sqlite":
+        return {"DATABASE_URL": f"sqlite:///{name}"}
+    return {"DATABASE_URL": settings.POSTGRES.url_of(name), "CELERY_BROKER_URL": settings.BROKER_URL}
 
 
 @contextmanager
-def running_worker():
+def running_worker(*arguments, **environment):
     prepare_embedded_broker()
     app.control.purge()
-    environment = os.environ | database_environment()
+    command = [*MANAGE, "worker", "--attached", *arguments]
+    began = timezone.now()
+    others = [name for name in Worker.objects.values_list("name", flat=True) if name not in arguments]
     with subprocess.Popen(
-        [*MANAGE, "worker", "--attached"], stdin=subprocess.PIPE, env=environment
+        command, stdin=subprocess.PIPE, env=os.environ | database_environment() | environment
     ) as process:
-        eventually(jobs.worker_is_alive)
+        eventually(Worker.objects.filter(seen__gt=began).exclude(name__in=others).exists)
         yield process
 
 

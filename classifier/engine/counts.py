@@ -116,6 +116,14 @@ class Tally:
         for batch in prepared(texts, self._features, _SORT_CHARACTERS):
             self._classes[label].add(batch)
 
+    def packed(self) -> dict[str, "PackedClass"]:
+        """For another process to `absorb`."""
+        return {label: tally.packed() for label, tally in self._classes.items()}
+
+    def absorb(self, packed: dict[str, "PackedClass"]) -> None:
+        for label, part in packed.items():
+            self._classes[label].absorb(part)
+
     @property
     def labels(self) -> tuple[str, ...]:
         return tuple(sorted(self._classes))
@@ -136,6 +144,13 @@ class Tally:
         columns = np.concatenate(values, dtype=np.int32), np.concatenate(ids, dtype=np.int32), pointers
         table = sparse.csc_array(columns, shape=(len(vocabulary), len(classes))).tocsr()
         return Counts(self.labels, np.array([tally.documents for tally in classes]), vocabulary, table)
+
+
+class PackedClass(NamedTuple):
+    documents: int
+    terms: dict[str, int]
+    keys: bytes
+    counts: bytes
 
 
 class _Run(NamedTuple):
@@ -163,6 +178,16 @@ class _ClassTally:
         # Merging only when the new runs outweigh the merged one keeps the total work near linear.
         if sum(len(run.keys) for run in self._runs[1:]) > len(self._runs[0].keys):
             self._runs = [_merge(self._runs)]
+
+    def packed(self) -> PackedClass:
+        whole = _merge(self._runs)
+        arrays = whole.keys.astype("<i8").tobytes(), whole.counts.astype("<u4").tobytes()
+        return PackedClass(self.documents, dict(self.terms), *arrays)
+
+    def absorb(self, part: PackedClass) -> None:
+        self.documents += part.documents
+        self.terms.update(part.terms)
+        self._runs.append(_Run(np.frombuffer(part.keys, "<i8"), np.frombuffer(part.counts, "<u4")))
 
     def gram_counts(self) -> _Run:
         self._runs = [whole := _merge(self._runs)]

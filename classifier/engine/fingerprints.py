@@ -1,14 +1,16 @@
 """Recognises the same text again, whatever its script, case, width, punctuation, spacing or title."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from hashlib import blake2b
 
 import numpy as np
 
-from classifier.engine.arrays import Integers
+from classifier.engine.arrays import Integers, run_starts
 from classifier.engine.batch import batches
+from classifier.engine.counts import Example
 from classifier.engine.normalise import Kind, as_text, character_tables
 from classifier.engine.positions import TITLE_END
+from classifier.engine.training import chunked
 
 
 def fingerprints(texts: Sequence[str]) -> Integers:
@@ -19,6 +21,18 @@ def fingerprints(texts: Sequence[str]) -> Integers:
         for body, bare in zip(bodies, _bare(bodies), strict=True)
     )
     return np.frombuffer(b"".join(digests), "<i8")
+
+
+def noting(examples: Iterable[Example], seen: list[Integers]) -> Iterator[Example]:
+    """Passes the examples on, and adds their fingerprints to `seen`."""
+    for chunk in chunked(examples, characters=250_000):
+        seen.append(fingerprints([text for _, text in chunk]))
+        yield from chunk
+
+
+def distinct(parts: Sequence[Integers]) -> Integers:
+    ordered = np.sort(np.concatenate([np.empty(0, np.int64), *parts]))
+    return ordered[run_starts(ordered)].astype("<i8")
 
 
 def _bare(texts: Sequence[str]) -> Iterator[str]:

@@ -3,9 +3,10 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from enum import StrEnum
+from typing import NamedTuple
 
 from classifier.engine import sampling
-from classifier.engine.counts import Counts, Example, Tally
+from classifier.engine.counts import Counts, Example, PackedClass, Tally
 from classifier.engine.event_models import EVENT_MODELS
 from classifier.engine.held_out import Trial, testable, truth_of, with_findings
 from classifier.engine.logistic import fit_logistic
@@ -32,33 +33,66 @@ def train(
 ) -> Model:
     """Reads the examples once. Only NB-logistic keeps them all in memory."""
     on_stage(Stage.COUNTING)
-    corpus = _Corpus(examples, recipe, max_classes)
-    require_features(corpus.counts, recipe.features)
+    if recipe.max_documents_per_class:
+        examples = sampling.cap_per_class(examples, recipe.max_documents_per_class)
+    gathering = Gathering(recipe, max_classes)
+    gathering.add(examples)
+    return train_gathered(gathering, on_stage)
+
+
+def train_gathered(gathering: "Gathering", on_stage: Callable[[Stage], None]) -> Model:
+    recipe, (counts, sample) = gathering.recipe, gathering.close()
+    require_features(counts, recipe.features)
     on_stage(Stage.CALIBRATING)
-    folds = sampling.held_out_folds(corpus.sample, int(corpus.counts.documents.sum()))
-    trials = [_try_without(rows, corpus, recipe) for fold in folds if (rows := testable(fold, corpus.counts))]
+    folds = sampling.held_out_folds(sample, int(counts.documents.sum()))
+    trials = [
+        _try_without(rows, counts, gathering.rows, recipe)
+        for fold in folds
+        if (rows := testable(fold, counts))
+    ]
     on_stage(Stage.FITTING)
-    return with_findings(fit(corpus.counts, corpus.rows, recipe), trials)
+    return with_findings(fit(counts, gathering.rows, recipe), trials)
 
 
-class _Corpus:
+def is_divisible(recipe: Recipe) -> bool:
+    """Whether its examples may be gathered in parts, by several processes."""
+    return not (EVENT_MODELS[recipe.event_model].learned or recipe.max_documents_per_class)
+
+
+class Gathered(NamedTuple):
+    classes: dict[str, PackedClass]
+    sample: list[Example]
+
+
+class Gathering:
     """What one pass over the examples leaves behind."""
 
-    def __init__(self, examples: Iterable[Example], recipe: Recipe, max_classes: int) -> None:
-        if recipe.max_documents_per_class:
-            examples = sampling.cap_per_class(examples, recipe.max_documents_per_class)
-        tally = tally_for(recipe)
-        sample = sampling.LowestHashes(sampling.HELD_OUT_ROWS)
+    def __init__(self, recipe: Recipe, max_classes: int) -> None:
+        self.recipe, self._max_classes = recipe, max_classes
+        self._tally, self._sample = tally_for(recipe), sampling.LowestHashes(sampling.HELD_OUT_ROWS)
         self.rows: list[Example] = []
+
+    def add(self, examples: Iterable[Example]) -> None:
         for chunk in chunked(examples, characters=CHUNK_CHARACTERS):
-            require_class_limit(len({*tally.labels, *(label for label, _ in chunk)}), max_classes)
-            tally.add(chunk)
-            sample.add(chunk)
-            if EVENT_MODELS[recipe.event_model].learned:
+            require_class_limit(len({*self._tally.labels, *(label for label, _ in chunk)}), self._max_classes)
+            self._tally.add(chunk)
+            self._sample.add(chunk)
+            if EVENT_MODELS[self.recipe.event_model].learned:
                 self.rows += chunk
+
+    def packed(self) -> Gathered:
+        return Gathered(self._tally.packed(), self._sample.rows())
+
+    def absorb(self, other: Gathered) -> None:
+        require_class_limit(len({*self._tally.labels, *other.classes}), self._max_classes)
+        self._tally.absorb(other.classes)
+        self._sample.add(other.sample)
+
+    def close(self) -> tuple[Counts, list[Example]]:
+        """The counts and the rows to hold out. The tally is let go, since it is as large as the counts."""
+        tally, self._tally = self._tally, tally_for(self.recipe)
         require_two_classes(tally.labels)
-        self.counts = tally.counts()
-        self.sample = sample.rows()
+        return tally.counts(), self._sample.rows()
 
 
 def tally_for(recipe: Recipe) -> Tally:
@@ -115,9 +149,9 @@ def fit(counts: Counts, rows: Sequence[Example], recipe: Recipe) -> Model:
     return Model(recipe, counts, counted_weights(counts, recipe))
 
 
-def _try_without(fold: list[Example], corpus: _Corpus, recipe: Recipe) -> Trial:
-    counts = corpus.counts.without(tally_for(recipe).add(fold).counts())
-    return trial_of(fit(counts, list((Counter(corpus.rows) - Counter(fold)).elements()), recipe), fold)
+def _try_without(fold: list[Example], counts: Counts, rows: list[Example], recipe: Recipe) -> Trial:
+    counts = counts.without(tally_for(recipe).add(fold).counts())
+    return trial_of(fit(counts, list((Counter(rows) - Counter(fold)).elements()), recipe), fold)
 
 
 def trial_of(model: Model, fold: list[Example]) -> Trial:

@@ -10,7 +10,6 @@ from typing import Any
 
 from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError
-from django.db import DatabaseError
 
 from classifier.engine import model_file
 from classifier.engine.counts import Example
@@ -35,10 +34,6 @@ class WenbaiCommand(BaseCommand):
             sys.stdout.flush()
         except InputError as error:
             raise CommandError(error) from error
-        except DatabaseError as error:
-            raise CommandError(
-                f"The database cannot be used: {error}. `start` prepares a new one."
-            ) from error
         except BrokenPipeError:
             # The reader has gone, as `head` does. Python would complain when it next flushed.
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -1,11 +1,31 @@
 import tempfile
 
 from django.conf import settings
+from django.core.management.base import CommandError
+
+from classifier.services import schema
 
 
 def open_data_folder() -> None:
-    settings.DATA_DIR.mkdir(mode=0o700, parents=True, exist_ok=True)
-    # Large uploads and exports wait here, because the system's temporary folder may be small or read-only.
-    scratch = settings.DATA_DIR / "tmp"
-    scratch.mkdir(exist_ok=True)
-    tempfile.tempdir = str(scratch)
+    try:
+        settings.DATA_DIR.mkdir(mode=0o700, parents=True, exist_ok=True)
+        (settings.DATA_DIR / "tmp").mkdir(exist_ok=True)
+        tempfile.TemporaryFile(dir=settings.DATA_DIR / "tmp").close()
+    except OSError as error:
+        raise CommandError(
+            f"The data folder {settings.DATA_DIR} cannot be written: {error.strerror}. "
+            "Make it writable, or name another in NBSITE_DATA_DIR."
+        ) from error
+
+
+def keep_scratch_in_data_folder() -> None:
+    """For large uploads and exports, because the system's temporary folder may be small or read-only."""
+    open_data_folder()
+    tempfile.tempdir = str(settings.DATA_DIR / "tmp")
+
+
+def require_current_database() -> None:
+    if schema.is_behind():
+        raise CommandError(
+            "The database is empty, or from an earlier Wenbai. Run the `migrate` command first."
+        )

@@ -18,12 +18,15 @@ def check_destination(out: Path, inputs: Iterable[Path] = ()) -> None:
 
 
 @contextmanager
-def whole_file(out: Path) -> Iterator[BinaryIO]:
+def whole_file(out: Path, *, private: bool = False) -> Iterator[BinaryIO]:
     """A failure leaves any earlier file as it was."""
     draft = out.with_name(f"{out.name}.{os.getpid()}.part")
     try:
+        draft.touch(0o600 if private else 0o666)
         with draft.open("wb") as file:
             yield file
+            file.flush()
+            os.fsync(file.fileno())
         draft.replace(out)
     finally:
         draft.unlink(missing_ok=True)

@@ -71,6 +71,7 @@ class Migration(migrations.Migration):
                 ),
                 ("name", models.CharField(max_length=255, unique=True)),
                 ("size", models.BigIntegerField(default=0)),
+                ("created", models.DateTimeField(auto_now_add=True)),
             ],
         ),
         migrations.CreateModel(
@@ -322,6 +323,44 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="Report",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("created", models.DateTimeField(auto_now_add=True)),
+                ("subject", models.JSONField()),
+                ("rival", models.JSONField(null=True)),
+                ("corpus_names", models.JSONField()),
+                ("order", models.JSONField()),
+                ("recipes", models.JSONField()),
+                ("accuracy", models.FloatField(null=True)),
+                ("findings", models.JSONField()),
+                ("learning_curve", models.JSONField(null=True)),
+                (
+                    "author",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "project",
+                    models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, to="classifier.project"),
+                ),
+            ],
+            options={
+                "ordering": ["-pk"],
+                "abstract": False,
+                "default_related_name": "reports",
+            },
+        ),
+        migrations.CreateModel(
             name="Review",
             fields=[
                 (
@@ -364,94 +403,6 @@ class Migration(migrations.Migration):
                 "ordering": ["-pk"],
                 "abstract": False,
                 "default_related_name": "reviews",
-            },
-        ),
-        migrations.CreateModel(
-            name="TrainedModel",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("created", models.DateTimeField(auto_now_add=True)),
-                ("name", models.CharField(max_length=100)),
-                ("version", models.PositiveIntegerField()),
-                ("file", models.FileField(upload_to=classifier.models.stored_files.random_name)),
-                (
-                    "fingerprints",
-                    models.FileField(blank=True, upload_to=classifier.models.stored_files.random_name),
-                ),
-                ("preset", models.CharField(max_length=20)),
-                ("order", models.JSONField(null=True)),
-                ("corpus_names", models.JSONField()),
-                ("list_names", models.JSONField()),
-                ("rows", models.PositiveIntegerField()),
-                ("held_out_accuracy", models.FloatField(null=True)),
-                ("published", models.BooleanField(default=False)),
-                (
-                    "author",
-                    models.ForeignKey(
-                        null=True,
-                        on_delete=django.db.models.deletion.SET_NULL,
-                        related_name="+",
-                        to=settings.AUTH_USER_MODEL,
-                    ),
-                ),
-                (
-                    "project",
-                    models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, to="classifier.project"),
-                ),
-            ],
-            options={
-                "ordering": ["-pk"],
-                "abstract": False,
-                "default_related_name": "trained_models",
-            },
-        ),
-        migrations.CreateModel(
-            name="Report",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("created", models.DateTimeField(auto_now_add=True)),
-                ("subject", models.JSONField()),
-                ("rival", models.JSONField(null=True)),
-                ("corpus_names", models.JSONField()),
-                ("order", models.JSONField()),
-                ("recipes", models.JSONField()),
-                ("accuracy", models.FloatField(null=True)),
-                ("findings", models.JSONField()),
-                ("learning_curve", models.JSONField(null=True)),
-                (
-                    "author",
-                    models.ForeignKey(
-                        null=True,
-                        on_delete=django.db.models.deletion.SET_NULL,
-                        related_name="+",
-                        to=settings.AUTH_USER_MODEL,
-                    ),
-                ),
-                (
-                    "project",
-                    models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, to="classifier.project"),
-                ),
-                (
-                    "model",
-                    models.ForeignKey(
-                        null=True, on_delete=django.db.models.deletion.SET_NULL, to="classifier.trainedmodel"
-                    ),
-                ),
-            ],
-            options={
-                "ordering": ["-pk"],
-                "abstract": False,
-                "default_related_name": "reports",
             },
         ),
         migrations.CreateModel(
@@ -520,6 +471,8 @@ class Migration(migrations.Migration):
                 ("attempt", models.PositiveIntegerField(default=0)),
                 ("interruptions", models.PositiveIntegerField(default=0)),
                 ("touched", models.DateTimeField()),
+                ("worker", models.CharField(blank=True, max_length=100)),
+                ("is_small", models.BooleanField(default=False)),
                 (
                     "author",
                     models.ForeignKey(
@@ -572,18 +525,99 @@ class Migration(migrations.Migration):
                         null=True, on_delete=django.db.models.deletion.SET_NULL, to="classifier.review"
                     ),
                 ),
-                (
-                    "model",
-                    models.ForeignKey(
-                        null=True, on_delete=django.db.models.deletion.SET_NULL, to="classifier.trainedmodel"
-                    ),
-                ),
             ],
             options={
                 "ordering": ["-pk"],
                 "abstract": False,
                 "default_related_name": "jobs",
             },
+        ),
+        migrations.CreateModel(
+            name="Shard",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("attempt", models.PositiveIntegerField()),
+                ("part", models.JSONField(null=True)),
+                ("given", models.FileField(blank=True, upload_to=classifier.models.stored_files.random_name)),
+                ("holder", models.CharField(blank=True, max_length=32)),
+                ("touched", models.DateTimeField(null=True)),
+                ("done", models.BooleanField(default=False)),
+                (
+                    "result",
+                    models.FileField(blank=True, upload_to=classifier.models.stored_files.random_name),
+                ),
+                (
+                    "job",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="shards",
+                        to="classifier.job",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="TrainedModel",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("created", models.DateTimeField(auto_now_add=True)),
+                ("name", models.CharField(max_length=100)),
+                ("version", models.PositiveIntegerField()),
+                ("file", models.FileField(upload_to=classifier.models.stored_files.random_name)),
+                (
+                    "fingerprints",
+                    models.FileField(blank=True, upload_to=classifier.models.stored_files.random_name),
+                ),
+                ("preset", models.CharField(max_length=20)),
+                ("order", models.JSONField(null=True)),
+                ("corpus_names", models.JSONField()),
+                ("list_names", models.JSONField()),
+                ("rows", models.PositiveIntegerField()),
+                ("held_out_accuracy", models.FloatField(null=True)),
+                ("published", models.BooleanField(default=False)),
+                (
+                    "author",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "project",
+                    models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, to="classifier.project"),
+                ),
+            ],
+            options={
+                "ordering": ["-pk"],
+                "abstract": False,
+                "default_related_name": "trained_models",
+            },
+        ),
+        migrations.AddField(
+            model_name="report",
+            name="model",
+            field=models.ForeignKey(
+                null=True, on_delete=django.db.models.deletion.SET_NULL, to="classifier.trainedmodel"
+            ),
+        ),
+        migrations.AddField(
+            model_name="job",
+            name="model",
+            field=models.ForeignKey(
+                null=True, on_delete=django.db.models.deletion.SET_NULL, to="classifier.trainedmodel"
+            ),
         ),
         migrations.CreateModel(
             name="Upload",

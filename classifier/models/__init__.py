@@ -2,7 +2,7 @@ from classifier.models.accounts import ApiToken, FailedLogin, Invitation
 from classifier.models.batch_files import BatchFile
 from classifier.models.corpora import Corpus, Import, Row, RowCount, Split, Upload
 from classifier.models.files import FileChunk, StoredFile
-from classifier.models.jobs import Job, Worker
+from classifier.models.jobs import Job, Shard, Worker
 from classifier.models.lab import LabModel
 from classifier.models.projects import Activity, Membership, Project, Role
 from classifier.models.reports import Report, ReportRow
@@ -32,6 +32,7 @@ __all__ = [
     "Role",
     "Row",
     "RowCount",
+    "Shard",
     "Split",
     "StoredFile",
     "TrainedModel",

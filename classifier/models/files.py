@@ -6,6 +6,7 @@ from django.db import models
 class StoredFile(models.Model):
     name = models.CharField(max_length=255, unique=True)
     size = models.BigIntegerField(default=0)
+    created = models.DateTimeField(auto_now_add=True)
 
     def __str__(self) -> str:
         return self.name

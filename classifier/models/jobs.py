@@ -1,6 +1,7 @@
 from typing import Any
 
 from django.db import models
+from django.db.models.signals import post_delete
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
@@ -10,6 +11,7 @@ from classifier.models.lab import LabModel
 from classifier.models.projects import Authored
 from classifier.models.reports import Report
 from classifier.models.reviews import Review
+from classifier.models.stored_files import delete_files, random_name
 from classifier.models.trained import TrainedModel
 
 TITLE_LENGTH = 300
@@ -60,6 +62,8 @@ class Job(Authored):
     interruptions = models.PositiveIntegerField(default=0)
     # When it was last sent, or its worker last showed life.
     touched = models.DateTimeField()
+    worker = models.CharField(max_length=100, blank=True)  # the name of the last one to claim it
+    is_small = models.BooleanField(default=False)  # A busy worker runs it on the side.
 
     batch = models.ForeignKey(Import, models.CASCADE, null=True)
     file = models.ForeignKey(BatchFile, models.CASCADE, null=True)
@@ -93,6 +97,26 @@ class Job(Authored):
     @property
     def has_stopped_short(self) -> bool:
         return self.status in (self.Status.FAILED, self.Status.CANCELLED)
+
+
+class Shard(models.Model):
+    """A part of one attempt at a large job, which any worker may take."""
+
+    job = models.ForeignKey(Job, models.CASCADE, related_name="shards")
+    attempt = models.PositiveIntegerField()
+    part = models.JSONField(null=True)
+    given = models.FileField(upload_to=random_name, blank=True)
+    holder = models.CharField(max_length=32, blank=True)
+    touched = models.DateTimeField(null=True)
+    # One result may stand for several shards, and is then kept with the first of them.
+    done = models.BooleanField(default=False)
+    result = models.FileField(upload_to=random_name, blank=True)
+
+    def __str__(self) -> str:
+        return f"Shard {self.pk} of job {self.job_id}"
+
+
+post_delete.connect(delete_files, Shard)
 
 
 class Worker(models.Model):

@@ -66,7 +66,9 @@ def judge(
         on_rows(len(chunk))
         return _judged(model, chunk, explained)
 
-    return chain.from_iterable(map(judged, _chunks(texts, _CHUNK_CELLS // len(model.labels))))
+    return chain.from_iterable(
+        map(judged, text_chunks(texts, _CHUNK_CHARACTERS, _CHUNK_CELLS // len(model.labels)))
+    )
 
 
 def _judged(model: Model, texts: list[str], explained: bool) -> Iterator[Added]:
@@ -83,12 +85,12 @@ def _judged(model: Model, texts: list[str], explained: bool) -> Iterator[Added]:
     )
 
 
-def _chunks(texts: Iterable[str], most: int) -> Iterator[list[str]]:
+def text_chunks(texts: Iterable[str], characters: int, most: int) -> Iterator[list[str]]:
     chunk, size = [], 0
     for text in texts:
         chunk.append(text)
         size += len(text) + 1
-        if size >= _CHUNK_CHARACTERS or len(chunk) >= most:
+        if size >= characters or len(chunk) >= most:
             yield chunk
             chunk, size = [], 0
     yield chunk

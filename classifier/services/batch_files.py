@@ -23,8 +23,9 @@ from classifier.formats.grids import Grid, GridFile, open_grids
 from classifier.models import BatchFile, Job, Project
 from classifier.services import activity, contenders, jobs, projects
 from classifier.services.annotated_files import FileToAnnotate
-from classifier.services.annotating import Choices, Tally, TextColumn, judge
+from classifier.services.annotating import Choices, Tally, TextColumn
 from classifier.services.running import Run
+from classifier.services.shared_judging import judged_together
 from classifier.storage import kept_if_done, stored_source
 
 _SHOWN_ROWS, _SHOWN_COLUMNS, _SHOWN_CHARACTERS = 5, 30, 80
@@ -36,7 +37,7 @@ def begin(project: Project, *, user: User, source: Source, model_key: str) -> Ba
     with source.open() as stream, kept_if_done(file.upload, File(stream)), transaction.atomic():
         file.save()
         activity.record(project, user, gettext_noop("uploaded “%(name)s” to classify"), name=file)
-        jobs.submit(project, user=user, kind=Job.Kind.PREVIEW_FILE, title=file.name, file=file)
+        jobs.submit(project, user=user, kind=Job.Kind.PREVIEW_FILE, title=file.name, size=0, file=file)
     return file
 
 
@@ -44,7 +45,7 @@ def begin(project: Project, *, user: User, source: Source, model_key: str) -> Ba
 def read_again(file: BatchFile, *, user: User, options: ReadOptions) -> None:
     _require_idle(file)
     BatchFile.objects.filter(pk=file.pk).update(options=asdict(options), preview=None)
-    jobs.submit(file.project, user=user, kind=Job.Kind.PREVIEW_FILE, title=file.name, file=file)
+    jobs.submit(file.project, user=user, kind=Job.Kind.PREVIEW_FILE, title=file.name, size=0, file=file)
 
 
 @transaction.atomic
@@ -52,7 +53,15 @@ def start(file: BatchFile, *, user: User, choices: Choices) -> Job:
     _require_idle(file)
     choices = choices.checked(contenders.model_of(file.project, file.model_key))
     kind = Job.Kind.CLASSIFY_FILE
-    return jobs.submit(file.project, user=user, kind=kind, title=file.name, file=file, arguments=choices)
+    return jobs.submit(
+        file.project,
+        user=user,
+        kind=kind,
+        title=file.name,
+        size=file.upload.size,
+        file=file,
+        arguments=choices,
+    )
 
 
 def _require_idle(file: BatchFile) -> None:
@@ -107,7 +116,9 @@ def run_classification(run: Run) -> None:
             for found in files:
                 each = FileToAnnotate(found, options, choices, settings.LIMITS)
                 count = run.counter(Job.Stage.SCORING, each.rows)
-                verdicts = partial(judge, contender.model, explained=choices.add_columns, on_rows=count)
+                verdicts = partial(
+                    judged_together, run, contender.model, explained=choices.add_columns, on_rows=count
+                )
                 with output.member(each.name) as member:
                     each.write(verdicts, member, tally)
         file.outcome = {

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from django.db import connection, models
 
@@ -26,7 +26,7 @@ def chunks(items: Iterable[Item], length_of: Callable[[Item], int]) -> Iterator[
         yield chunk
 
 
-def insert(kind: type[models.Model], columns: Sequence[str], rows: Sequence[tuple]) -> None:
+def insert(kind: type[models.Model], columns: Sequence[str], rows: Sequence[Sequence[Any]]) -> None:
     """Plain SQL, because bulk_create takes several times as long."""
     start = (
         f"INSERT INTO {kind._meta.db_table} ({', '.join(map(connection.ops.quote_name, columns))}) VALUES "

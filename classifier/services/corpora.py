@@ -35,11 +35,11 @@ def delete_corpus(corpus: Corpus, *, user: User) -> None:
     corpus.delete()
 
 
-def stream(corpus: Corpus, rows: QuerySet[Row], *fields: str) -> Iterator[tuple[Any, ...]]:
+def stream(corpus: Corpus, rows: QuerySet[Row], *fields: str, first: int = 0) -> Iterator[tuple[Any, ...]]:
     """Rows in order, a page at a time. A cursor left open would stop SQLite from writing a job's progress."""
     longest = 2 ** max(corpus.row_counts.values_list("length_band", flat=True), default=0)
     size = min(max(_PAGE_CHARACTERS // longest, 1), _PAGE_ROWS)
-    last = 0
+    last = first - 1
     while page := list(rows.filter(pk__gt=last).order_by("pk").values_list("pk", *fields)[:size]):
         last = page[-1][0]
         for row in page:
@@ -48,8 +48,14 @@ def stream(corpus: Corpus, rows: QuerySet[Row], *fields: str) -> Iterator[tuple[
 
 def labelled_sizes(sources: Iterable[Corpus], split: str) -> Counter[str]:
     """How many rows each label has in one split, or in both if it is empty."""
-    counts = RowCount.objects.filter(_labelled(split), corpus__in=sources)
+    counts = RowCount.objects.filter(labelled(split), corpus__in=sources)
     return Counter(dict(counts.values_list("label").annotate(Sum("rows")).order_by("label")))
+
+
+def size_of(corpus_ids: Iterable[int]) -> int:
+    """Their characters, to within a factor of about 1.5."""
+    bands = RowCount.objects.filter(corpus__in=corpus_ids).values_list("length_band").annotate(Sum("rows"))
+    return sum(rows * 2**band * 3 // 4 for band, rows in bands)
 
 
 def labelled_rows(
@@ -58,7 +64,7 @@ def labelled_rows(
     """`counter` gets their number, and gives what to call for each."""
     count = counter(labelled_sizes(sources, split).total())
     for corpus in sources:
-        for row in stream(corpus, corpus.rows.filter(_labelled(split)), *fields):
+        for row in stream(corpus, corpus.rows.filter(labelled(split)), *fields):
             count()
             yield row
 
@@ -70,5 +76,5 @@ def labelled_examples(
         yield label, titled(title, text)
 
 
-def _labelled(split: str) -> Q:
+def labelled(split: str) -> Q:
     return ~Q(label="") & (Q(split=split) if split else Q())

@@ -2,22 +2,23 @@
 
 import logging
 import threading
+import time
+from collections.abc import Callable
 from datetime import timedelta
-from uuid import uuid4
 
-from django.db import DatabaseError, connection
-from django.db.models import F
+from django.contrib.sessions.backends.db import SessionStore
+from django.db import Error, connection
+from django.db.models import F, QuerySet
 from django.utils import timezone
 
 from classifier.errors import Message, gettext_noop
-from classifier.models import Job, Worker
+from classifier.models import Job, Shard, Worker
 from classifier.services import jobs
-from classifier.services.running import Run
+from classifier.services.running import UNDELIVERED_AFTER, ThisWorker
+from classifier.storage import delete_orphans
 
-_SECONDS_BETWEEN_BEATS = 3
 # Longer than the database's own wait for a lock, so that a busy database is not taken for a dead worker.
 ABANDONED_AFTER = timedelta(seconds=40)
-UNDELIVERED_AFTER = timedelta(seconds=10)
 MOST_INTERRUPTIONS = 3
 _KEEPS_DYING = Message(
     gettext_noop("The worker stopped each time that it ran this job. It may need more memory.")
@@ -26,44 +27,83 @@ _KEEPS_DYING = Message(
 logger = logging.getLogger(__name__)
 
 
-class Heartbeat(threading.Thread):
-    def __init__(self) -> None:
-        super().__init__(name=uuid4().hex, daemon=True)
-        self._stopping = threading.Event()
+class Chore(threading.Thread):
+    """Does something again and again, and outlives a database that is away."""
+
+    def __init__(self, work: Callable[[], None], *, seconds: float) -> None:
+        super().__init__(daemon=True)
+        self._work, self._seconds = work, seconds
+        self.stopping = threading.Event()
 
     def run(self) -> None:
-        while not self._stopping.is_set():
+        while not self.stopping.is_set():
             try:
-                self._beat()
-            except DatabaseError as error:
-                logger.warning("The worker could not reach the database: %s", error)
+                self._work()
+            except Exception as error:
+                logger.warning("The worker will try again: %s", error, exc_info=not isinstance(error, Error))
                 connection.close()
-            self._stopping.wait(_SECONDS_BETWEEN_BEATS)
+                time.sleep(3)
+            self.stopping.wait(self._seconds)
 
-    def _beat(self) -> None:
-        Worker.objects.update_or_create(name=self.name, defaults={"seen": timezone.now()})
-        if run := Run.current:
-            run.mine.update(touched=timezone.now())
-        else:
-            recover_jobs()
 
-    def sign_off(self) -> None:
-        """On an orderly stop: pages learn of it at once, and the job waits for the next worker."""
-        self._stopping.set()
-        Worker.objects.filter(name=self.name).delete()
-        if run := Run.current:
-            run.mine.update(status=Job.Status.QUEUED, stage="", progress=0)
+def beat() -> None:
+    Worker.objects.update_or_create(name=ThisWorker.name, defaults={"seen": timezone.now()})
+    for work in list(ThisWorker.held):
+        work.touch()
+    if not ThisWorker.held:
+        recover_jobs()
+
+
+def sign_off() -> None:
+    """On an orderly stop: pages learn of it at once, and the work waits for the next worker."""
+    Worker.objects.filter(name=ThisWorker.name).delete()
+    for work in list(ThisWorker.held):
+        work.hand_back()
+
+
+def succeed_namesake() -> None:
+    """A worker that has the name of a dead one need not wait to learn that its jobs were dropped."""
+    _requeue(Job.objects.filter(status=Job.Status.RUNNING, worker=ThisWorker.name))
 
 
 def recover_jobs() -> None:
     """Sending a job twice does no harm, because only one worker can claim it."""
     now = timezone.now()
     Worker.objects.filter(seen__lt=now - ABANDONED_AFTER).delete()
-    abandoned = Job.objects.filter(status=Job.Status.RUNNING, touched__lt=now - ABANDONED_AFTER)
-    hopeless = abandoned.filter(interruptions__gte=MOST_INTERRUPTIONS - 1)
-    hopeless.update(status=Job.Status.FAILED, error=_KEEPS_DYING.to_json())
-    abandoned.update(status=Job.Status.QUEUED, interruptions=F("interruptions") + 1, stage="", progress=0)
+    _requeue(Job.objects.filter(status=Job.Status.RUNNING, touched__lt=now - ABANDONED_AFTER))
+    # This worker is idle, so it dropped any that it still holds, as when it lost the database.
+    _requeue(
+        Job.objects.filter(
+            status=Job.Status.RUNNING, worker=ThisWorker.name, touched__lt=now - UNDELIVERED_AFTER
+        )
+    )
     undelivered = Job.objects.filter(status=Job.Status.QUEUED, touched__lt=now - UNDELIVERED_AFTER)
     for job_id in list(undelivered.order_by("pk").values_list("pk", flat=True)):
         if undelivered.filter(pk=job_id).update(touched=now):
             jobs.send(job_id)
+
+
+def _requeue(dropped: QuerySet[Job]) -> None:
+    hopeless = dropped.filter(interruptions__gte=MOST_INTERRUPTIONS - 1)
+    hopeless.update(status=Job.Status.FAILED, error=_KEEPS_DYING.to_json())
+    dropped.update(
+        status=Job.Status.QUEUED,
+        interruptions=F("interruptions") + 1,
+        stage="",
+        progress=0,
+        touched=timezone.now() - UNDELIVERED_AFTER,
+    )
+
+
+def small_job_kept_waiting() -> int | None:
+    """Only while this worker is busy, and no other has taken the job at once."""
+    if not ThisWorker.held:
+        return None
+    waiting = Job.objects.filter(status=Job.Status.QUEUED, touched__lt=timezone.now() - timedelta(seconds=1))
+    return waiting.filter(is_small=True).order_by("pk").values_list("pk", flat=True).first()
+
+
+def tidy() -> None:
+    Shard.objects.exclude(job__status=Job.Status.RUNNING).delete()
+    delete_orphans(before=timezone.now() - timedelta(days=1))
+    SessionStore.clear_expired()

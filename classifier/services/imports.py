@@ -33,7 +33,7 @@ def begin(project: Project, *, user: User, sources: Sequence[Source], corpus: Co
         for source in sources:
             with source.open() as stream:
                 Upload(batch=batch, name=source.name).file.save("upload", File(stream))
-        jobs.submit(project, user=user, kind=Job.Kind.PREVIEW, title=batch.title, batch=batch)
+        _submit(batch, user, Job.Kind.PREVIEW)
     except BaseException:
         batch.delete()
         raise
@@ -45,7 +45,7 @@ def read_again(batch: Import, *, user: User, options: ReadOptions) -> None:
     _require_idle(batch)
     batch.options, batch.preview = asdict(options), None
     batch.save(update_fields=["options", "preview"])
-    jobs.submit(batch.project, user=user, kind=Job.Kind.PREVIEW, title=batch.title, batch=batch)
+    _submit(batch, user, Job.Kind.PREVIEW)
 
 
 @transaction.atomic
@@ -60,8 +60,13 @@ def confirm(batch: Import, *, user: User, choices: Choices, corpus_name: str, sh
         batch.made_corpus = True
     batch.author = user
     batch.save(update_fields=["corpus", "made_corpus", "author"])
+    _submit(batch, user, Job.Kind.IMPORT, choices)
+
+
+def _submit(batch: Import, user: User, kind: Job.Kind, choices: Choices | None = None) -> None:
+    size = sum(upload.file.size for upload in batch.uploads.all())
     jobs.submit(
-        batch.project, user=user, kind=Job.Kind.IMPORT, title=batch.title, batch=batch, arguments=choices
+        batch.project, user=user, kind=kind, title=batch.title, size=size, arguments=choices, batch=batch
     )
 
 

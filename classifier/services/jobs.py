@@ -15,7 +15,8 @@ from classifier.errors import InputError, gettext_noop
 from classifier.models import Job, Project, Worker
 from classifier.models.jobs import TITLE_LENGTH
 
-TASK_NAME = "wenbai.run_job"
+RUN_TASK, HELP_TASK = "wenbai.run_job", "wenbai.help_with_job"
+_SMALL = 3_000_000
 # Workers show life every three seconds, and pages ask every second: a dead worker is reported within 15.
 WORKER_SILENCE = timedelta(seconds=12)
 
@@ -28,9 +29,11 @@ def submit(
     user: User | None,
     kind: Job.Kind,
     title: str,
+    size: int,
     arguments: msgspec.Struct | None = None,
     **about: Model,
 ) -> Job:
+    """`size` is roughly how many bytes or characters it has to read."""
     stored = msgspec.to_builtins(arguments or {})
     job = project.jobs.create(
         author=user,
@@ -38,20 +41,23 @@ def submit(
         title=Truncator(title).chars(TITLE_LENGTH),
         arguments=stored,
         touched=timezone.now(),
+        is_small=size <= _SMALL,
         **about,
     )
     transaction.on_commit(partial(send, job.pk))
     return job
 
 
-def send(job_id: int) -> None:
+def send(job_id: int, task: str = RUN_TASK) -> None:
     # Celery is slow to import, and most commands never need it.
     from nbsite.celery import app
 
     try:
-        app.send_task(TASK_NAME, args=[job_id], retry=False)
-    except Exception:
-        logger.exception("Job %s could not be sent. A worker will find it and send it again.", job_id)
+        app.send_task(task, args=[job_id], retry=False)
+    except Exception as error:
+        logger.warning(
+            "Job %s could not be sent (%s). A worker will find it and send it again.", job_id, error
+        )
 
 
 def cancel(job: Job) -> None:
@@ -71,5 +77,9 @@ def retry(job: Job) -> None:
         transaction.on_commit(partial(send, job.pk))
 
 
+def workers_alive() -> int:
+    return Worker.objects.filter(seen__gt=timezone.now() - WORKER_SILENCE).count()
+
+
 def worker_is_alive() -> bool:
-    return Worker.objects.filter(seen__gt=timezone.now() - WORKER_SILENCE).exists()
+    return workers_alive() > 0

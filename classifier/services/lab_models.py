@@ -45,21 +45,29 @@ def begin_tagger(
         for field, source in ((made.train_upload, train), (made.test_upload, test)):
             if source:
                 stack.enter_context(kept_if_done(field, File(stack.enter_context(source.open()))))
-        return _submit(made, _Files(train.name, test.name if test else None, encoding))
+        return _submit(
+            made, _Files(train.name, test.name if test else None, encoding), made.train_upload.size
+        )
 
 
 def begin_word_counts(corpus: Corpus, *, user: User) -> LabModel:
     made = LabModel(project=corpus.project, author=user, kind=LabModel.Kind.WORD_COUNTS, name=corpus.name)
-    return _submit(made, _Words(corpus.pk))
+    return _submit(made, _Words(corpus.pk), corpora.size_of([corpus.pk]))
 
 
 @transaction.atomic
-def _submit(made: LabModel, arguments: msgspec.Struct) -> LabModel:
+def _submit(made: LabModel, arguments: msgspec.Struct, size: int) -> LabModel:
     made.save()
     activity.record(made.project, made.author, gettext_noop("added “%(name)s” to the lab"), name=made)
     kind = Job.Kind(made.kind)
     jobs.submit(
-        made.project, user=made.author, kind=kind, title=made.name, arguments=arguments, lab_model=made
+        made.project,
+        user=made.author,
+        kind=kind,
+        title=made.name,
+        size=size,
+        arguments=arguments,
+        lab_model=made,
     )
     return made
 

@@ -27,7 +27,10 @@ def start_learning_curve(report: Report, *, user: User) -> Job:
         raise InputError(gettext_noop("This model was not trained here, so it cannot be trained again."))
     kind = Job.Kind.LEARNING_CURVE
     under_way = report.jobs.filter(kind=kind, status__in=Job.ACTIVE).first()
-    return under_way or jobs.submit(report.project, user=user, kind=kind, title=str(report), report=report)
+    size = corpora.size_of(report.project.corpora.values_list("pk", flat=True))
+    return under_way or jobs.submit(
+        report.project, user=user, kind=kind, title=str(report), size=size, report=report
+    )
 
 
 def run_learning_curve(run: Run) -> None:

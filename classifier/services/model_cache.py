@@ -8,6 +8,8 @@ from cachetools import LRUCache
 from django.conf import settings
 from django.db.models.fields.files import FieldFile
 
+from classifier.storage import read_whole
+
 Loaded = TypeVar("Loaded")
 
 # A model in use, with its look-up tables, is about this many times as large as its file.
@@ -26,8 +28,7 @@ def cached(file: FieldFile, load: Callable[[bytes], Loaded]) -> Loaded:
     with _loading:  # Or a burst of requests would each unpack a copy.
         if entry := _find(file):
             return entry[0]
-        with file.storage.open(str(file.name)) as stream:
-            data = stream.read()
+        data = read_whole(file)
         model = load(data)
         with _lock:
             # One that is too large takes the whole cache.

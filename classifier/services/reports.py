@@ -49,7 +49,14 @@ def _share_a_class(first: Contender, second: Contender) -> bool:
 
 def submit(project: Project, *, user: User | None, order: Order) -> Job:
     title = ", ".join(corpus.name for corpus in _corpora(project, order))
-    return jobs.submit(project, user=user, kind=Job.Kind.REPORT, title=title, arguments=order)
+    return jobs.submit(
+        project,
+        user=user,
+        kind=Job.Kind.REPORT,
+        title=title,
+        size=corpora.size_of(order.corpus_ids),
+        arguments=order,
+    )
 
 
 def foreign_labels(project: Project, order: Order) -> tuple[tuple[str, ...], dict[str, int]]:

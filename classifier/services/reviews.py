@@ -45,7 +45,14 @@ class _Ranking(NamedTuple):
 
 
 def start_review(corpus: Corpus, *, user: User, order: Order) -> Job:
-    return jobs.submit(corpus.project, user=user, kind=Job.Kind.REVIEW, title=corpus.name, arguments=order)
+    return jobs.submit(
+        corpus.project,
+        user=user,
+        kind=Job.Kind.REVIEW,
+        title=corpus.name,
+        size=corpora.size_of([corpus.pk]),
+        arguments=order,
+    )
 
 
 def run_review(run: Run) -> None:

@@ -4,14 +4,19 @@ import logging
 import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from datetime import timedelta
+from typing import Protocol
+from uuid import uuid4
 
-from django.db import transaction
+from django.db import Error, connection, transaction
 from django.db.models import F, QuerySet
 from django.utils import timezone
 
 from classifier.errors import InputError, Message, gettext_noop
 from classifier.models import Job
+from classifier.services import outages
 
+UNDELIVERED_AFTER = timedelta(seconds=10)
 _SECONDS_BETWEEN_REPORTS = 0.5
 _UNEXPECTED = Message(
     gettext_noop("Something unexpected went wrong. Try again; the server's log has the details.")
@@ -23,6 +28,28 @@ logger = logging.getLogger(__name__)
 
 class StoppedError(Exception):
     """The job was cancelled, deleted or given to another worker."""
+
+
+class Held(Protocol):
+    def touch(self) -> None: ...
+
+    def hand_back(self) -> None: ...
+
+
+class ThisWorker:
+    """What this process is doing, for its heartbeat to keep alive."""
+
+    name = uuid4().hex
+    held: list[Held] = []
+
+    @classmethod
+    @contextmanager
+    def holding(cls, work: Held) -> Iterator[None]:
+        cls.held.append(work)
+        try:
+            yield
+        finally:
+            cls.held.remove(work)
 
 
 class Progress:
@@ -48,14 +75,20 @@ class Progress:
 class Run(Progress):
     """One attempt at a job. Every write checks that the job is still this attempt's."""
 
-    current: "Run | None" = None
-
     def __init__(self, job: Job) -> None:
         self.job = job
 
     @property
     def mine(self) -> QuerySet[Job]:
         return Job.objects.filter(pk=self.job.pk, status=Job.Status.RUNNING, attempt=self.job.attempt)
+
+    def touch(self) -> None:
+        self.mine.update(touched=timezone.now())
+
+    def hand_back(self) -> None:
+        self.mine.update(
+            status=Job.Status.QUEUED, stage="", progress=0, touched=timezone.now() - UNDELIVERED_AFTER
+        )
 
     def report(self, stage: Job.Stage, share: float) -> None:
         self._update(stage=stage, progress=share)
@@ -83,7 +116,9 @@ class Run(Progress):
 def _claim(job_id: int) -> Job | None:
     # A message may arrive twice, or at two workers. Only one UPDATE finds the job still queued.
     queued = Job.objects.filter(pk=job_id, status=Job.Status.QUEUED)
-    if queued.update(status=Job.Status.RUNNING, attempt=F("attempt") + 1, touched=timezone.now()):
+    if queued.update(
+        status=Job.Status.RUNNING, attempt=F("attempt") + 1, worker=ThisWorker.name, touched=timezone.now()
+    ):
         return Job.objects.get(pk=job_id)
     return None
 
@@ -92,19 +127,28 @@ def run_job(job_id: int, handlers: Mapping[str, Callable[[Run], None]]) -> None:
     job = _claim(job_id)
     if not job:
         return
-    run = Run.current = Run(job)
+    run = Run(job)
     try:
-        handlers[job.kind](run)
+        with ThisWorker.holding(run):
+            handlers[job.kind](run)
     except StoppedError:
         pass
     except InputError as error:
         _fail(run, error.message)
     except Exception as error:
-        if _fail(run, _NO_MEMORY if isinstance(error, MemoryError) else _UNEXPECTED):
+        if outages.is_storage_fault(error):
+            _fail(run, outages.NO_ROOM)
+        elif outages.is_outage(error):
+            # The heartbeat queues the job again once the database is back.
+            logger.warning("Job %s lost the database: %s", job_id, error)
+            connection.close()
+        elif _fail(run, _NO_MEMORY if isinstance(error, MemoryError) else _UNEXPECTED):
             logger.exception("Job %s failed.", job_id)
-    finally:
-        Run.current = None
 
 
 def _fail(run: Run, message: Message) -> int:
-    return run.mine.update(status=Job.Status.FAILED, error=message.to_json())
+    try:
+        return run.mine.update(status=Job.Status.FAILED, error=message.to_json())
+    except Error as error:
+        logger.warning("Job %s failed (%s), and that could not be stored: %s", run.job.pk, message, error)
+        return 0

@@ -2,9 +2,11 @@
 
 import hashlib
 import secrets
+from contextlib import suppress
 from datetime import timedelta
 
 from django.contrib.auth.models import User
+from django.db import DatabaseError
 from django.utils import timezone
 
 from classifier.models import ApiToken
@@ -29,5 +31,6 @@ def user_of(token: str) -> User | None:
     if not (found := matching.select_related("user").first()):
         return None
     if not found.used or timezone.now() - found.used > _NOTED_EVERY:
-        matching.update(used=timezone.now())
+        with suppress(DatabaseError):  # A full disk should not stop a call that only reads.
+            matching.update(used=timezone.now())
     return found.user

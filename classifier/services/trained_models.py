@@ -12,12 +12,14 @@ from msgspec import structs
 
 from classifier.engine import model_file
 from classifier.engine.arrays import Integers
+from classifier.engine.fingerprints import distinct
 from classifier.engine.model import Model
 from classifier.engine.rules import TEXT_RULES
 from classifier.errors import InputError, gettext_noop
 from classifier.models import Project, TrainedModel
 from classifier.models.corpora import LABEL_LENGTH
 from classifier.services import activity, model_cache, projects
+from classifier.storage import read_whole
 
 _FINGERPRINT = np.dtype("<i8")
 
@@ -30,7 +32,7 @@ class Version:
         stored.held_out_accuracy = model.held_out.accuracy if model.held_out else None
         stored.file = ContentFile(model_file.dumps(model), "model")
         if fingerprints is not None:
-            stored.fingerprints = ContentFile(np.unique(fingerprints).astype(_FINGERPRINT).tobytes(), "seen")
+            stored.fingerprints = ContentFile(distinct([fingerprints]).tobytes(), "seen")
         self._stored = stored
 
     @transaction.atomic
@@ -53,8 +55,7 @@ def seen_texts(stored: TrainedModel) -> Integers | None:
     """The fingerprints of its training texts, if it was trained here."""
     if not stored.fingerprints:
         return None
-    with stored.fingerprints.open() as file:
-        return np.frombuffer(file.read(), _FINGERPRINT)
+    return np.frombuffer(read_whole(stored.fingerprints), _FINGERPRINT)
 
 
 def previous_version(stored: TrainedModel) -> TrainedModel | None:

@@ -1,6 +1,6 @@
 """Trains a project's models, as jobs."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from functools import partial
 from typing import Any
 
@@ -11,13 +11,12 @@ from django.contrib.auth.models import User
 
 from classifier.engine import presets
 from classifier.engine.arrays import Integers
-from classifier.engine.counts import Example
-from classifier.engine.fingerprints import fingerprints
+from classifier.engine.fingerprints import noting
 from classifier.engine.recipe import Recipe
-from classifier.engine.training import Stage, chunked
+from classifier.engine.training import Stage, train_gathered
 from classifier.errors import InputError, gettext_noop
 from classifier.models import Job, Project, Split, TrainedModel, WordList
-from classifier.services import activity, corpora, jobs, reports, trained_models
+from classifier.services import activity, corpora, jobs, reports, shared_counting, trained_models
 from classifier.services.contenders import GONE
 from classifier.services.running import Run
 
@@ -38,7 +37,14 @@ class Order(msgspec.Struct, frozen=True):
 def start_training(project: Project, *, user: User, order: Order) -> Job:
     _require_all(project, order)
     _recipes(order, project.word_lists.filter(pk__in=order.list_ids))  # Refuses an impossible one now.
-    return jobs.submit(project, user=user, kind=Job.Kind.TRAIN, title=order.name, arguments=order)
+    return jobs.submit(
+        project,
+        user=user,
+        kind=Job.Kind.TRAIN,
+        title=order.name,
+        size=corpora.size_of(order.corpus_ids),
+        arguments=order,
+    )
 
 
 def retrain(stored: TrainedModel, *, user: User) -> Job:
@@ -55,15 +61,19 @@ def run_training(run: Run) -> None:
     lists = list(project.word_lists.filter(pk__in=order.list_ids))
     _require_all(project, order)
     seen: list[Integers] = []
-    examples = corpora.labelled_examples(
-        sources, Split.TRAIN, partial(run.counter, Job.Stage.COUNTING, end=0.6)
-    )
-    model = presets.train_best(
-        _noting(examples, seen),
-        _recipes(order, lists),
-        max_classes=settings.LIMITS.classes,
-        on_stage=lambda stage: run.report(Job.Stage(stage), _STAGE_STARTS[stage]),
-    )
+    recipes = _recipes(order, lists)
+
+    def on_stage(stage: Stage) -> None:
+        run.report(Job.Stage(stage), _STAGE_STARTS[stage])
+
+    if shared_counting.is_worth_it(recipes, sources):
+        model = train_gathered(
+            shared_counting.gathered_together(run, sources, recipes[order.preset], seen), on_stage
+        )
+    else:
+        counter = partial(run.counter, Job.Stage.COUNTING, end=_STAGE_STARTS[Stage.CALIBRATING])
+        examples = noting(corpora.labelled_examples(sources, Split.TRAIN, counter), seen)
+        model = presets.train_best(examples, recipes, max_classes=settings.LIMITS.classes, on_stage=on_stage)
     # A corpus that was deleted meanwhile has been read only in part.
     _require_all(project, order)
     stored = TrainedModel(
@@ -80,12 +90,6 @@ def run_training(run: Run) -> None:
         version.save()
         activity.record(project, stored.author, gettext_noop("trained the model “%(name)s”"), name=stored)
         Job.objects.filter(pk=run.job.pk).update(model=stored, successor=_comparison(stored, order))
-
-
-def _noting(examples: Iterable[Example], seen: list[Integers]) -> Iterator[Example]:
-    for chunk in chunked(examples, characters=250_000):
-        seen.append(fingerprints([text for _, text in chunk]))
-        yield from chunk
 
 
 def _comparison(stored: TrainedModel, order: Order) -> Job | None:

@@ -7,6 +7,7 @@ from decimal import Decimal
 from typing import Any
 
 from django import template
+from django.conf import settings
 from django.utils import timezone
 from django.utils.html import format_html
 from django.utils.timesince import timesince
@@ -111,6 +112,11 @@ def with_title(text: str) -> str:
 @register.filter
 def translated(message: Message | dict[str, Any]) -> str:
     return (message if isinstance(message, Message) else Message.from_json(message)).render(gettext)
+
+
+@register.simple_tag
+def upload_limit() -> str:
+    return str(settings.LIMITS.upload_bytes)
 
 
 @register.simple_tag

@@ -1,10 +1,15 @@
 """Refusals, as a page or as the API's JSON."""
 
+import sys
+
 from django.conf import settings
+from django.contrib.auth.models import AnonymousUser
 from django.core.exceptions import DisallowedHost, RequestDataTooBig, TooManyFilesSent
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.utils.translation import gettext as _
+
+from classifier.services import outages
 
 
 def is_api(request: HttpRequest) -> bool:
@@ -19,10 +24,14 @@ def refusal(request: HttpRequest, status: int, message: str) -> HttpResponse:
         response = render(request, "shared/refusal.html", {"message": message}, status=status)
         response["HX-Retarget"], response["HX-Reswap"] = "#alerts", "innerHTML show:top"
         return response
-    return render(request, "error.html", {"message": message, "status": status}, status=status)
+    # The user and their messages are in the database, which may be what failed.
+    nobody = {"user": AnonymousUser(), "messages": ()} if status >= 500 else {}
+    return render(request, "error.html", {"message": message, "status": status, **nobody}, status=status)
 
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
+    if outages.is_storage_fault(exception):  # Django blames the request for a session that it cannot save.
+        return refusal(request, 507, outages.NO_ROOM.render(_))
     if isinstance(exception, RequestDataTooBig):
         message = _(
             "That is too much text. A text has at most %(limit)s characters; upload larger sets as files."
@@ -52,4 +61,11 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
+    error = sys.exception()
+    if outages.is_storage_fault(error):
+        return refusal(request, 507, outages.NO_ROOM.render(_))
+    if outages.is_outage(error):
+        response = refusal(request, 503, _("The database cannot be reached just now. Try again in a moment."))
+        response["Retry-After"] = "5"
+        return response
     return refusal(request, 500, _("Something went wrong on the server. Its log has the details."))

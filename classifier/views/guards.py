@@ -4,20 +4,35 @@ from collections.abc import Callable
 
 from django.conf import settings
 from django.contrib.auth.models import AnonymousUser
-from django.core.cache import cache
 from django.http import HttpRequest, HttpResponse
 from django.template.defaultfilters import filesizeformat
 from django.utils.translation import gettext as _
 
-from classifier.services import tokens
+from classifier.services import request_counts, tokens
 from classifier.views.errors import is_api, refusal
 
 Handler = Callable[[HttpRequest], HttpResponse]
 
+_POLICY = (
+    "default-src 'self'; img-src 'self' data:; object-src 'none'; base-uri 'none'; form-action 'self'; "
+    "frame-ancestors 'none'"
+)
+
+
+def content_security_policy(get_response: Handler) -> Handler:
+    """No inline script or style, and nothing from another site."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        response = get_response(request)
+        response["Content-Security-Policy"] = _POLICY
+        return response
+
+    return middleware
+
 
 def limit_requests(get_response: Handler) -> Handler:
     def middleware(request: HttpRequest) -> HttpResponse:
-        response = _too_many(request) or _too_large(request) or get_response(request)
+        response = _too_many(request) or _too_large(request) or _has_nul(request) or get_response(request)
         if response.status_code == 405:  # Django's own answer is a blank page.
             allowed = response["Allow"]
             response = refusal(
@@ -44,17 +59,19 @@ def by_api_token(get_response: Handler) -> Handler:
 def _too_many(request: HttpRequest) -> HttpResponse | None:
     if request.path == "/healthz" or request.user.is_authenticated:
         return None
-    # The minute runs from the address's first request, and the count expires with it.
-    key = f"requests:{request.META.get('REMOTE_ADDR')}"
-    try:
-        count = cache.incr(key)
-    except ValueError:
-        cache.set(key, count := 1, timeout=60)
+    count = request_counts.add(request.META.get("REMOTE_ADDR", ""))
     if count <= settings.LIMITS.visitor_requests_per_minute:
         return None
     response = refusal(request, 429, _("Too many requests from this address. Try again in a minute."))
     response["Retry-After"] = "60"
     return response
+
+
+def _has_nul(request: HttpRequest) -> HttpResponse | None:
+    """PostgreSQL cannot even search for one."""
+    if "\0" in request.path or "%00" in request.META.get("QUERY_STRING", ""):
+        return refusal(request, 400, _("The request could not be read."))
+    return None
 
 
 def _too_large(request: HttpRequest) -> HttpResponse | None:

@@ -1,4 +1,4 @@
-from django.db import DatabaseError
+from django.db import Error
 from django.http import HttpRequest, JsonResponse
 from django.views.decorators.cache import never_cache
 
@@ -9,6 +9,6 @@ from classifier.services import jobs
 def healthz(request: HttpRequest) -> JsonResponse:
     try:
         worker = jobs.worker_is_alive()
-    except DatabaseError:
+    except Error:
         return JsonResponse({"status": "the database cannot be reached", "worker": False}, status=503)
     return JsonResponse({"status": "ok", "worker": worker})

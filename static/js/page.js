@@ -37,9 +37,19 @@ document.addEventListener("htmx:afterSettle", ({ target }) => {
   }
 });
 
-document.addEventListener("htmx:sendError", () => {
-  alerts.replaceChildren(document.getElementById("offline").content.cloneNode(true));
+function warn(template) {
+  alerts.replaceChildren(template.content.cloneNode(true));
   alerts.scrollIntoView();
+}
+
+document.addEventListener("htmx:sendError", () => warn(document.getElementById("offline")));
+
+// The server hangs up on an upload that is far too large, and a browser cannot show why.
+document.addEventListener("input", ({ target }) => {
+  const limit = document.getElementById("too-large");
+  if ([...(target.files ?? [])].reduce((bytes, file) => bytes + file.size, 0) <= limit.dataset.bytes) return;
+  target.value = "";
+  warn(limit);
 });
 
 // A listed text loads its evidence when it is first opened. `toggle` does not bubble, so it is captured.

@@ -46,9 +46,10 @@ def test_a_bad_call_gets_a_status_and_the_cause(body, status, cause):
 
 def test_an_address_that_asks_too_often_waits_while_others_do_not(limit):
     limit(visitor_requests_per_minute=2)
-    assert [post({"texts": []}).status_code for _ in range(3)] == [200, 200, 429]
-    assert post({"texts": []})["Retry-After"] == "60"
-    assert post({"texts": []}, REMOTE_ADDR="127.0.0.2").status_code == 200
+    answers = [post({"texts": []}, REMOTE_ADDR="127.0.0.2") for _ in range(3)]
+    assert [answer.status_code for answer in answers] == [200, 200, 429]
+    assert answers[-1]["Retry-After"] == "60"
+    assert post({"texts": []}, REMOTE_ADDR="127.0.0.3").status_code == 200
 
 
 def test_the_wrong_method_gets_the_same_kind_of_error(client):

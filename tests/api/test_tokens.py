@@ -24,7 +24,7 @@ def test_a_session_does_not_open_the_api_and_a_token_does_not_open_the_pages(tea
 
 def test_a_wrong_token_is_refused_even_where_none_is_needed_and_counts_as_a_visitor(team, limit):
     limit(visitor_requests_per_minute=1)
-    wrong = Client(headers={"Authorization": "Bearer wb_guess"})
+    wrong = Client(REMOTE_ADDR="127.0.0.4", headers={"Authorization": "Bearer wb_guess"})
     statuses = [
         wrong.post("/api/v1/classify", {"texts": []}, "application/json").status_code for _ in range(2)
     ]

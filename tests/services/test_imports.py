@@ -6,13 +6,12 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 
 from classifier.models import Corpus, Import, Job, Row, StoredFile
 from classifier.services import row_counts
-from classifier.services.heartbeat import ABANDONED_AFTER
 from tests.needs import shared_data
 from tests.pages import soup, table_rows, texts
 from tests.processes import eventually
 from tests.samples import CLASSICAL, REGISTERS, as_tsv
 from tests.teams import rows_of
-from tests.workers import finished, running_worker
+from tests.workers import finished
 
 CHOICES = {"name": "New", "split": "train", "duplicates": "skip", "conflicts": "keep"}
 MANY = 150_000
@@ -128,18 +127,6 @@ def test_rows_stay_hidden_until_all_are_in_and_a_cancelled_import_leaves_none(wo
         == row_counts.stored(corpus).total()
         == MANY + len(REGISTERS)
     )
-
-
-def test_an_import_whose_worker_is_killed_lands_exactly_once_under_the_next(worker, team):
-    corpus = team.corpus()
-    job = begin_long_import(team, corpus)
-    worker.kill()
-    worker.wait()
-    assert rows_of(corpus) == REGISTERS
-    Job.objects.update(touched=job.touched - 2 * ABANDONED_AFTER)
-    with running_worker():
-        assert (finished(job).status, job.attempt) == ("done", 2)
-    assert Row.objects.count() == corpus.rows.count() == MANY + len(REGISTERS)
 
 
 def test_an_import_that_fails_at_its_very_end_lands_nothing(worker, team):

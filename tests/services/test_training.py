@@ -6,7 +6,7 @@ from datetime import timedelta
 from django.utils import timezone
 
 from classifier.models import Job, TrainedModel, Worker
-from classifier.services import heartbeat, jobs, trained_models
+from classifier.services import jobs, trained_models
 from tests.pages import soup, texts
 from tests.processes import manage
 from tests.samples import REGISTERS, topics
@@ -84,16 +84,6 @@ def test_a_message_that_is_lost_repeated_or_cancelled_gives_each_model_once(tran
         finished(start_training(team, corpus, name="Last"))
     assert sorted(TrainedModel.objects.values_list("name", flat=True)) == ["Last", "Lost"]
     assert not jobs.worker_is_alive()
-
-
-def test_a_job_that_keeps_killing_its_worker_ends_as_failed(team):
-    job = start_training(team, team.corpus())
-    statuses = []
-    for _ in range(heartbeat.MOST_INTERRUPTIONS):
-        Job.objects.update(status="running", touched=timezone.now() - 2 * heartbeat.ABANDONED_AFTER)
-        heartbeat.recover_jobs()
-        statuses.append(Job.objects.get(pk=job.pk).status)
-    assert statuses == ["queued", "queued", "failed"]
 
 
 def test_the_page_says_when_no_worker_is_alive(team):

@@ -1,52 +1,82 @@
 import gc
 import os
+import signal
 import sys
 import threading
+import warnings
 from argparse import ArgumentParser
 from typing import Any
 
+from celery.exceptions import SecurityWarning
 from celery.signals import worker_ready
 
+from classifier import tasks
 from classifier.management.base import WenbaiCommand
-from classifier.management.data_folder import open_data_folder
-from classifier.services.heartbeat import Heartbeat
-from nbsite.celery import app
+from classifier.management.data_folder import keep_scratch_in_data_folder, require_current_database
+from classifier.services import heartbeat
+from classifier.services.heartbeat import Chore
+from classifier.services.running import ThisWorker
+from nbsite.celery import app, prune_embedded_broker
 
 
 class Command(WenbaiCommand):
     help = "Run a Celery worker for imports, training and reports. `start` runs one for you."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument(
+            "--name", help="of this worker alone; after a crash, the next of that name resumes at once"
+        )
         parser.add_argument("--attached", action="store_true", help="stop when standard input is closed")
 
-    def handle(self, *args: Any, attached: bool, **options: Any) -> None:
-        open_data_folder()
+    def handle(self, *args: Any, name: str | None, attached: bool, **options: Any) -> None:
+        keep_scratch_in_data_folder()
+        require_current_database()
         # Jobs make millions of short-lived tuples, which the usual threshold would scan again and again.
         gc.set_threshold(100_000)
-        heartbeat = Heartbeat()
+        if name:
+            ThisWorker.name = name[:100]
+            heartbeat.succeed_namesake()
+        chores = (
+            Chore(heartbeat.beat, seconds=3),
+            Chore(_run_small_job, seconds=0.5),
+            Chore(_tidy, seconds=3600),
+        )
 
-        def stop_when_detached() -> None:
-            # The pipe closes however the parent ends, on every system. A job in the middle of a long
-            # computation cannot be interrupted, so the process just leaves: its transactions roll back.
-            os.read(sys.stdin.fileno(), 1)
+        def leave(*, when_detached: bool = False) -> None:
+            if when_detached:  # The pipe closes however the parent ends, on every system.
+                os.read(sys.stdin.fileno(), 1)
+            # A long computation cannot be interrupted, so the process just leaves. Its writes roll back.
             try:
+                for chore in chores:
+                    chore.stopping.set()
                 heartbeat.sign_off()
             finally:
                 os._exit(0)
 
+        def on_ready(**details: Any) -> None:
+            for stop in (signal.SIGINT, signal.SIGTERM):
+                signal.signal(stop, lambda *_: threading.Thread(target=leave).start())
+            for chore in chores:
+                chore.start()
+
         if attached:
-            threading.Thread(target=stop_when_detached, daemon=True).start()
-        worker_ready.connect(lambda **signal: heartbeat.start(), weak=False)
+            threading.Thread(target=leave, kwargs={"when_detached": True}, daemon=True).start()
+        worker_ready.connect(on_ready, weak=False)
+        # Celery warns about running as root because of pickled messages, and these are JSON.
+        warnings.filterwarnings("ignore", category=SecurityWarning)
         # The solo pool is the one that works on Windows too.
-        worker = app.Worker(
-            pool="solo",
-            quiet=True,
-            without_gossip=True,
-            without_mingle=True,
-            without_heartbeat=True,
-            loglevel="WARNING",
-        )
-        try:
-            worker.start()
-        finally:
-            heartbeat.sign_off()
+        quiet = {"quiet": True, "without_gossip": True, "without_mingle": True, "without_heartbeat": True}
+        worker = app.Worker(pool="solo", concurrency=1, loglevel="WARNING", **quiet)
+        worker.start()
+        sys.exit(worker.exitcode)
+
+
+def _run_small_job() -> None:
+    """On the side, so that a long job keeps no small one waiting."""
+    while job_id := heartbeat.small_job_kept_waiting():
+        tasks.run_job(job_id)
+
+
+def _tidy() -> None:
+    heartbeat.tidy()
+    prune_embedded_broker()

@@ -1,0 +1,36 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from django.conf import settings
+from django.core.management import call_command
+from django.core.management.commands import migrate
+from django.db import connection
+from django.utils import timezone
+
+from classifier.management.data_folder import open_data_folder
+from classifier.services import backups, schema
+from nbsite.celery import prepare_embedded_broker
+
+
+class Command(migrate.Command):
+    help = "Prepare the data folder, and bring the database up to date. SQLite is backed up first."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        super().add_arguments(parser)  # type: ignore[arg-type]
+        parser.add_argument("--no-backup", dest="backup", action="store_false")
+
+    def execute(self, *args: Any, backup: bool, **options: Any) -> None:
+        open_data_folder()
+        only_looks = options["plan"] or options["check_unapplied"]
+        if (
+            schema.is_behind()
+            and backup
+            and not only_looks
+            and connection.vendor == "sqlite"
+            and backups.has_data()
+        ):
+            folder = settings.DATA_DIR / "backups"
+            folder.mkdir(exist_ok=True)
+            call_command("backup", folder / f"before-upgrade-{timezone.now():%Y%m%d-%H%M%S}.zip")
+        super().execute(*args, **options)
+        prepare_embedded_broker()

@@ -1,0 +1,23 @@
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from django.core.management.base import CommandError
+
+from classifier.management.base import WenbaiCommand
+from classifier.management.data_folder import open_data_folder
+from classifier.services import backups
+
+
+class Command(WenbaiCommand):
+    help = "Fill the database from a backup. Stop the site first."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("path", type=Path, metavar="PATH")
+        parser.add_argument("--overwrite", action="store_true", help="replace all that the database holds")
+
+    def handle(self, *args: Any, path: Path, overwrite: bool, **options: Any) -> None:
+        open_data_folder()
+        if backups.has_data() and not overwrite:
+            raise CommandError("This installation already holds data. To replace all of it, add --overwrite.")
+        self.stderr.write(f"Restored {backups.restore_backup(path):,} records from {path}.")

@@ -1,0 +1,82 @@
+"""The site on waitress, for `serve` and `start`."""
+
+import signal
+from argparse import ArgumentParser
+from typing import Any
+
+from django.conf import settings
+from django.core.management.base import BaseCommand, CommandError
+from django.core.wsgi import get_wsgi_application
+from django.urls import reverse
+from waitress import create_server
+from waitress.channel import HTTPChannel
+from waitress.parser import HTTPRequestParser
+from waitress.utilities import Error
+
+from classifier.services import built_in, invitations, outages
+
+_EVERY_ADDRESS = ("0.0.0.0", "::", "*")
+
+
+class _NoRoom(Error):
+    code, reason = 507, "Insufficient Storage"
+
+
+class _Parser(HTTPRequestParser):
+    def received(self, data: bytes) -> int:
+        """waitress keeps an upload on disk before Django sees it, and would just hang up if that failed."""
+        try:
+            return super().received(data)
+        except OSError:
+            self.error, self.completed = _NoRoom(str(outages.NO_ROOM)), True
+            return len(data)
+
+
+def add_address_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("--host", default="127.0.0.1", help="0.0.0.0 opens the site to your network")
+    parser.add_argument("--port", default=8000, type=int)
+
+
+class WebServer:
+    def __init__(self, host: str, port: int) -> None:
+        for stop in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(stop, signal.default_int_handler)
+        if not 0 <= port <= 65535:
+            raise CommandError("The port must be between 0 and 65535.")
+        if settings.PUBLIC_URL.startswith("https:") and not settings.TRUSTED_PROXY:
+            raise CommandError("An https NBSITE_URL needs NBSITE_TRUSTED_PROXY: the reverse proxy's address.")
+        name = "127.0.0.1" if host in _EVERY_ADDRESS else f"[{host}]" if ":" in host else host
+        settings.ALLOWED_HOSTS.append("*" if host in _EVERY_ADDRESS and not settings.PUBLIC_URL else name)
+        HTTPChannel.parser_class = _Parser
+        try:
+            self._server = create_server(get_wsgi_application(), host=host, port=port, **_options())
+        except (OSError, ValueError) as error:
+            raise CommandError(
+                f"Cannot listen on {host}, port {port}: {error}. Try another --port."
+            ) from error
+        self.address = f"http://{name}:{getattr(self._server, 'effective_port', port)}"
+
+    def run(self, command: BaseCommand) -> None:
+        built_in.load(built_in.DEFAULT).classify(["预热"])  # The first visitor does not wait for the tables.
+        command.stdout.write(f"文白 Wenbai is running at {self.address}/")
+        if token := invitations.set_up_token():
+            link = (settings.PUBLIC_URL or self.address) + reverse("set_up", args=[token])
+            command.stdout.write(
+                f"To work with projects, create the administrator with this one-time link:\n{link}"
+            )
+        command.stdout.flush()
+        command.stderr.write(f"Data folder: {settings.DATA_DIR}\nPress Ctrl-C to stop.")
+        self._server.run()
+
+
+def _options() -> dict[str, Any]:
+    options: dict[str, Any] = {
+        "threads": 8,
+        "connection_limit": 400,
+        # A little room above the limit lets the site explain a refusal in its own words.
+        "max_request_body_size": settings.LIMITS.upload_bytes + settings.DATA_UPLOAD_MAX_MEMORY_SIZE,
+    }
+    if settings.TRUSTED_PROXY:
+        options["trusted_proxy"] = settings.TRUSTED_PROXY
+        options["trusted_proxy_headers"] = {"x-forwarded-for", "x-forwarded-proto"}
+    return options

@@ -1,0 +1,183 @@
+"""Jobs under real workers that die, double up or lose their rows."""
+
+import signal
+from datetime import timedelta
+
+import pytest
+from django.utils import timezone
+
+from classifier.formats import pasted_source
+from classifier.models import Job, Report, ReportRow, Row, Shard, TrainedModel
+from classifier.services import (
+    batch_files,
+    corpora,
+    heartbeat,
+    imports,
+    jobs,
+    reports,
+    trained_models,
+    training,
+)
+from classifier.services.annotating import Choices as FileChoices
+from classifier.services.import_rows import Choices
+from classifier.storage import read_whole
+from tests.processes import eventually
+from tests.reports import model_of
+from tests.samples import as_tsv, topics
+from tests.workers import finished, ran, running_worker
+
+pytestmark = pytest.mark.django_db(transaction=True)
+ROWS = 100_000
+SMALL_SHARDS = {"NBSITE_SHARD_CHARACTERS": "40000"}
+
+
+@pytest.fixture(scope="module")
+def many():
+    return [(label, f"{text} n{n % 5000}") for n, (label, text) in enumerate(topics(ROWS))]
+
+
+@pytest.fixture
+def corpus(team, many):
+    return team.corpus(many, duplicates="keep")
+
+
+def train(team, corpus, name="Model", preset="fast"):
+    order = training.Order(name, preset, [corpus.pk], [])
+    return training.start_training(team.project, user=team.owner, order=order)
+
+
+def kill_during(job, has_begun):
+    with running_worker("--name", "doomed") as worker:
+        Job.objects.filter(pk=job.pk).update(touched=timezone.now())
+        jobs.send(job.pk)
+        eventually(has_begun, 60)
+        worker.kill()
+    job.refresh_from_db()
+    assert job.status == "running"
+
+
+def finish_after_a_restart(job):
+    with running_worker("--name", "doomed"):
+        assert (finished(job).status, job.attempt) == ("done", 2)
+
+
+def test_an_import_whose_worker_is_killed_lands_whole_and_once(team, many):
+    source = pasted_source(as_tsv([("label", "text"), *many]), "rows.tsv")
+    batch = imports.begin(team.project, user=team.owner, sources=[source], corpus=None)
+    ran(batch.jobs.get())
+    imports.confirm(batch, user=team.owner, choices=Choices(duplicates="keep"), corpus_name="C", shown={})
+    job = batch.jobs.first()
+    kill_during(job, Row.objects.exists)
+    assert not batch.corpus.rows.exists()
+    finish_after_a_restart(job)
+    assert list(Row.objects.order_by("pk").values_list("label", "text")) == many
+
+
+def test_a_training_whose_worker_is_killed_is_found_by_any_other_worker(team, corpus):
+    job = train(team, corpus)
+    kill_during(job, Job.objects.filter(stage="counting").exists)
+    Job.objects.update(touched=timezone.now() - heartbeat.ABANDONED_AFTER)  # instead of waiting that long
+    with running_worker():
+        assert finished(job).attempt == 2
+    assert TrainedModel.objects.get().rows == ROWS
+
+
+def test_a_report_whose_worker_is_killed_has_each_row_once(team, corpus):
+    model = model_of(team, team.corpus(topics(60), name="Few"), "Model")
+    job = reports.submit(
+        team.project, user=team.owner, order=reports.Order(str(model.pk), [corpus.pk], "train")
+    )
+    kill_during(job, ReportRow.objects.exists)
+    assert not Report.objects.exists()
+    finish_after_a_restart(job)
+    assert ReportRow.objects.count() == Report.objects.get().rows.values("row_id").distinct().count() == ROWS
+
+
+def test_a_job_that_always_kills_its_worker_ends_as_failed(team, corpus):
+    job = train(team, corpus)
+    for attempt in range(1, heartbeat.MOST_INTERRUPTIONS + 1):
+        kill_during(job, Job.objects.filter(attempt=attempt).exists)
+    with running_worker("--name", "doomed"):
+        assert "stopped each time" in finished(job).error["template"]
+
+
+def test_a_task_that_reaches_two_workers_runs_once(team):
+    corpus = team.corpus(topics(3000))
+    with running_worker(), running_worker():
+        job = train(team, corpus)
+        for _ in range(3):
+            jobs.send(job.pk)
+        assert finished(job).attempt == 1
+        finished(train(team, corpus, "After the repeats"))
+    assert TrainedModel.objects.filter(name="Model").count() == 1
+
+
+def test_a_corpus_that_is_deleted_during_its_training_gives_no_model(team, corpus):
+    with running_worker():
+        job = train(team, corpus, preset="news")
+        eventually(Job.objects.filter(stage="counting").exists)
+        corpora.delete_corpus(corpus, user=team.owner)
+        assert "has been deleted" in finished(job).error["template"]
+    assert not TrainedModel.objects.exists()
+
+
+def test_a_worker_that_is_told_to_stop_hands_its_job_back_at_once(team, corpus):
+    with running_worker() as worker:
+        job = train(team, corpus, preset="auto")
+        eventually(Job.objects.filter(status="running").exists)
+        worker.terminate()
+        assert worker.wait(10) == 0
+    job.refresh_from_db()
+    assert (job.status, job.interruptions) == ("queued", 0)
+
+
+def test_a_long_training_keeps_no_small_job_waiting(team, corpus):
+    few = team.corpus(name="Few")
+    with running_worker():
+        long = train(team, corpus, preset="auto")
+        eventually(Job.objects.filter(status="running").exists)
+        assert finished(train(team, few, "Small")).status == "done"
+        long.refresh_from_db()
+        assert long.status == "running"
+
+
+def helper_of(workers):
+    return workers[Job.objects.filter(status="running").get().worker == "0"]
+
+
+def holders():
+    return Shard.objects.exclude(holder="").values("holder").distinct().count()
+
+
+@pytest.mark.parametrize("helper_dies", [False, True])
+def test_two_workers_make_the_very_model_that_one_makes(team, corpus, helper_dies):
+    alone = ran(train(team, corpus)).model
+    with (
+        running_worker("--name", "0", **SMALL_SHARDS) as one,
+        running_worker("--name", "1", **SMALL_SHARDS) as two,
+    ):
+        job = train(team, corpus)
+        eventually(lambda: holders() == 2)
+        if helper_dies:
+            helper_of([one, two]).send_signal(signal.SIGKILL)
+            helper_of([one, two]).wait()
+            Shard.objects.update(touched=timezone.now() - timedelta(minutes=1))
+        together = finished(job).model
+    assert read_whole(together.file) == read_whole(alone.file)
+    assert (trained_models.seen_texts(together) == trained_models.seen_texts(alone)).all()
+    assert not Shard.objects.exists()
+
+
+def test_two_workers_give_the_very_file_that_one_gives(team, many):
+    source = pasted_source(as_tsv([("label", "text"), *many]), "rows.tsv")
+    file = batch_files.begin(team.project, user=team.owner, source=source, model_key="default")
+    ran(file.jobs.get())
+    ran(batch_files.start(file, user=team.owner, choices=FileChoices()))
+    file.refresh_from_db()
+    alone = read_whole(file.result)
+    with running_worker(**SMALL_SHARDS), running_worker(**SMALL_SHARDS):
+        job = batch_files.start(file, user=team.owner, choices=FileChoices())
+        eventually(Shard.objects.filter(done=True).exists)
+        finished(job)
+    file.refresh_from_db()
+    assert (job.status, read_whole(file.result)) == ("done", alone)
