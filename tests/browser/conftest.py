@@ -26,13 +26,14 @@ def site(tmp_path_factory):
 
 @pytest.fixture
 def visit(browser, site):
-    """Opens a page as a new visitor. A script error or a request to another site fails the test."""
+    """Opens a page as a new visitor. A script error, a broken policy or an outside request fails."""
     contexts, faults = [], []
 
     def open_page(path="", **options):
         contexts.append(browser.new_context(base_url=site.url, **options))
         page = contexts[-1].new_page()
         page.on("pageerror", faults.append)
+        page.on("console", lambda said: "Content Security Policy" in said.text and faults.append(said.text))
         page.on("request", lambda request: request.url.startswith(site.url) or faults.append(request.url))
         page.goto(path)
         return page

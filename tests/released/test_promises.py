@@ -1,0 +1,52 @@
+"""What each release offered and stored still works. Never change a release's folder."""
+
+import httpx
+import pytest
+
+import classifier
+from tests.needs import ROOT
+from tests.processes import manage, running_site
+from tests.released.surface import PAGES, TEXTS, commands, facts_of, releases, surface
+
+each_release = pytest.mark.parametrize("release", releases(), ids=lambda folder: folder.name)
+
+
+def test_this_release_has_its_fixtures():
+    assert classifier.__version__ in [folder.name for folder in releases()]
+
+
+@each_release
+def test_no_public_name_has_gone(release):
+    assert set(facts_of(release)["surface"]) - set(surface()) == set()
+
+
+def test_the_docs_list_every_command_page_and_setting():
+    docs = "".join(page.read_text("utf-8") for page in (ROOT / "docs").glob("*.md"))
+    settings = [line.split()[1] for line in surface() if line.startswith("setting")]
+    assert [name for name in [*commands(), *settings] if f"`{name}" not in docs] == []
+    assert [page for page in PAGES if f"{page}`" not in docs] == []
+
+
+@each_release
+def test_its_model_files_give_the_same_probabilities(release):
+    for name, expected in facts_of(release)["verdicts"].items():
+        verdicts = classifier.load(release / f"{name}.wenbai").classify_many(TEXTS)
+        assert [verdict.probabilities for verdict in verdicts] == list(map(pytest.approx, expected))
+
+
+@each_release
+def test_its_backup_restores_to_a_working_site(release, tmp_path):
+    facts = facts_of(release)
+    ids, headers = facts["ids"], {"Authorization": f"Bearer {facts['token']}"}
+    assert manage("restore", release / "backup.zip", NBSITE_DATA_DIR=str(tmp_path)).returncode == 0
+    with (
+        running_site(tmp_path, "serve") as site,
+        httpx.Client(base_url=f"{site.url}api/v1/", headers=headers, trust_env=False) as api,
+    ):
+        rows = api.get(f"corpora/{ids['corpus']}/rows?limit=3").json()["items"]
+        assert [[row["label"], row["text"]] for row in rows] == facts["rows"]
+        assert api.get(f"lists/{ids['list']}").json()["words"] == ["的", "ship"]
+        assert api.get(f"reports/{ids['report']}/rows").json()["items"]
+        verdicts = api.post("classify", json={"texts": TEXTS, "model": ids["model"]}).json()["results"]
+        for verdict, expected in zip(verdicts, facts["stored verdicts"], strict=True):
+            assert verdict["probabilities"] == pytest.approx(expected["probabilities"])
