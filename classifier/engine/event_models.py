@@ -2,12 +2,15 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from numpy.typing import NDArray
 
 from classifier.engine.arrays import Floats, log2_ratio
-from classifier.engine.counts import Counts
+from classifier.errors import gettext_noop
+
+if TYPE_CHECKING:
+    from classifier.engine.counts import Counts
 
 
 @dataclass(frozen=True)
@@ -28,17 +31,18 @@ class Denominator:
         return Denominator(self.trials.sum() - self.trials, self.outcomes)
 
 
-def _occurrences(counts: Counts) -> Denominator:
+def _occurrences(counts: "Counts") -> Denominator:
     return Denominator(counts.class_totals, counts.size)
 
 
-def _documents(counts: Counts) -> Denominator:
+def _documents(counts: "Counts") -> Denominator:
     return Denominator(counts.documents, 2)
 
 
 @dataclass(frozen=True)
 class EventModel:
-    denominator: Callable[[Counts], Denominator]
+    title: str
+    denominator: Callable[["Counts"], Denominator]
     counts_once: bool = False
     scores_once: bool = False
     # log P; log P/(1 − P), with every 1 − P in the baseline; −log P in the other classes; or not a formula.
@@ -50,13 +54,43 @@ class EventModel:
 
 
 EVENT_MODELS = {
-    "multinomial": EventModel(_occurrences),
-    "binary": EventModel(_occurrences, counts_once=True, scores_once=True),
-    "mixed": EventModel(_occurrences, scores_once=True),
-    "bernoulli": EventModel(_documents, counts_once=True, scores_once=True, score="odds"),
-    "presence": EventModel(_documents, counts_once=True, scores_once=True),
-    "complement": EventModel(_occurrences, score="complement"),
-    "nb-logistic": EventModel(_occurrences, score="learned"),
-    "nb-logistic-binary": EventModel(_occurrences, counts_once=True, scores_once=True, score="learned"),
-    "language-model": EventModel(_occurrences, score="language"),
+    "multinomial": EventModel(gettext_noop("Multinomial: every occurrence counts"), _occurrences),
+    "binary": EventModel(
+        gettext_noop("Binary: once a text (伯努利模型 in many Chinese tutorials)"),
+        _occurrences,
+        counts_once=True,
+        scores_once=True,
+    ),
+    "mixed": EventModel(
+        gettext_noop("Mixed: learns from every occurrence, scores once"), _occurrences, scores_once=True
+    ),
+    "bernoulli": EventModel(
+        gettext_noop("Bernoulli: absent features count too"),
+        _documents,
+        counts_once=True,
+        scores_once=True,
+        score="odds",
+    ),
+    "presence": EventModel(
+        gettext_noop("Presence: Bernoulli without the absent features"),
+        _documents,
+        counts_once=True,
+        scores_once=True,
+    ),
+    "complement": EventModel(
+        gettext_noop("Complement: learns from the other classes"), _occurrences, score="complement"
+    ),
+    "nb-logistic": EventModel(
+        gettext_noop("NB-logistic: regression on every occurrence"), _occurrences, score="learned"
+    ),
+    "nb-logistic-binary": EventModel(
+        gettext_noop("NB-logistic: regression, once a text"),
+        _occurrences,
+        counts_once=True,
+        scores_once=True,
+        score="learned",
+    ),
+    "language-model": EventModel(
+        gettext_noop("Language model: the order of tokens counts"), _occurrences, score="language"
+    ),
 }

@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
+from classifier.engine.event_models import EVENT_MODELS
 from classifier.engine.patterns import MOST_PATTERNS, compiled
 from classifier.errors import InputError, gettext_noop
 
@@ -15,17 +16,6 @@ RuleName = Literal["best", "ratio", "confidence", "top-k", "vote"]
 PriorName = Literal["empirical", "smoothed", "uniform"]
 # A named prior, or each label's share.
 Prior = PriorName | dict[str, Annotated[float, Meta(ge=0, le=1e12)]]
-EventModelName = Literal[
-    "multinomial",
-    "binary",
-    "mixed",
-    "bernoulli",
-    "presence",
-    "complement",
-    "nb-logistic",
-    "nb-logistic-binary",
-    "language-model",
-]
 
 
 class Frozen(Struct, frozen=True, forbid_unknown_fields=True):
@@ -100,7 +90,7 @@ class Rule(Frozen, frozen=True):
 
 class Recipe(Frozen, frozen=True):
     features: Features = Features()
-    event_model: EventModelName = "multinomial"
+    event_model: str = "multinomial"
     smoothing: Annotated[float, Meta(ge=0, le=1e6)] = 1.0
     logistic: Logistic = Logistic()
     language: Language = Language()
@@ -115,6 +105,8 @@ class Recipe(Frozen, frozen=True):
     flag_scrambled: bool = False
 
     def __post_init__(self) -> None:
+        if self.event_model not in EVENT_MODELS:
+            raise ValueError(f"unknown event model: {self.event_model}")
         if self.event_model == "complement" and self.smoothing == 0:
             raise InputError(
                 gettext_noop(

@@ -1,7 +1,6 @@
 """A small table of values, in which no column need be a text."""
 
 import re
-import unicodedata
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import chain
@@ -14,7 +13,7 @@ from classifier.limits import Limits
 from . import delimited, json_rows, problems, workbook
 from .archives import Allowance, without_gzip
 from .cells import cell_text
-from .column_names import fold
+from .column_names import fold, role_of
 from .grids import Line
 from .header import count_title_rows
 from .options import ReadOptions
@@ -27,6 +26,8 @@ from .text_file import TextFile
 MOST_ROWS, MOST_COLUMNS, MOST_CHARACTERS = 20_000, 100, 2_000_000
 _NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?", re.IGNORECASE)
 _GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d+)?%?")
+_GROUPING_SPACE = re.compile(r"(?<=\d)\s(?=\d{3}(?!\d))|\s(?=%)")
+_PLAIN_FORMS = str.maketrans("−－＋．，％", "--+.,%")  # Python reads full-width digits itself.
 _LARGEST, _SMALLEST = 1e30, 1e-30
 
 
@@ -39,7 +40,8 @@ class DataTable(msgspec.Struct, frozen=True):
     def __post_init__(self) -> None:
         if not self.rows or len(self.lines) != len(self.rows) or {*map(len, self.rows)} != {len(self.names)}:
             raise ValueError("not a table")
-        if len(self.rows) > MOST_ROWS or len(self.names) > MOST_COLUMNS:
+        size = sum(len("".join(row)) + 3 * len(row) for row in self.rows)
+        if len(self.rows) > MOST_ROWS or len(self.names) > MOST_COLUMNS or size > 2 * MOST_CHARACTERS:
             raise _too_large(self.file)
 
     def cells(self, column: int) -> list[str]:
@@ -89,10 +91,12 @@ def looks_numeric(cell: str) -> bool:
 
 
 def _plain(cell: str) -> str:
-    return "".join(unicodedata.normalize("NFKC", cell).replace("−", "-").split()).lstrip("$¥€£")
+    return _GROUPING_SPACE.sub("", cell.translate(_PLAIN_FORMS)).lstrip("$¥￥€£").strip()
 
 
-def read_data_table(source: Source, *, encoding: str | None, limits: Limits) -> DataTable:
+def read_data_table(
+    source: Source, *, encoding: str | None, limits: Limits, header: bool | None = None
+) -> DataTable:
     with problems.explaining_failures(source.name):
         source = without_gzip(source, Allowance(source.name, limits))
         numbered = list(_filled_rows(source.name, _lines(source, ReadOptions(encoding=encoding), limits)))
@@ -101,7 +105,7 @@ def read_data_table(source: Source, *, encoding: str | None, limits: Limits) -> 
     del numbered[: count_title_rows([cells for _, cells in numbered[:1000]])]
     first = numbered[0][1]
     body = [(line, cells) for line, cells in numbered[1:] if cells != first]
-    has_header = _names_columns(first, [cells for _, cells in body[:1000]])
+    has_header = _names_columns(first, [cells for _, cells in body[:1000]]) if header is None else header
     body = body if has_header else numbered
     width = max(len(cells) for _, cells in numbered)
     if has_header and (ragged := [line for line, cells in body if any(cells[len(first) :])]):
@@ -139,7 +143,7 @@ def _filled_rows(file: str, lines: Iterable[Line]) -> Iterator[tuple[int, list[s
         cells = [cell_text(value).encode(errors="replace").decode().strip() for value in values]
         while cells and not cells[-1] and len(cells) > width:
             cells.pop()
-        if not any(cells) or MARKDOWN_RULE.fullmatch("".join(cells)):
+        if not any(cells) or (rows < 3 and all(map(MARKDOWN_RULE.fullmatch, filter(None, cells)))):
             continue
         width = max(width, len(cells))
         rows, characters = rows + 1, characters + sum(map(len, cells)) + 3 * len(cells)
@@ -151,6 +155,10 @@ def _filled_rows(file: str, lines: Iterable[Line]) -> Iterator[tuple[int, list[s
 def _names_columns(first: list[str], rest: list[list[str]]) -> bool:
     """A header's cells are unlike those under them: no value again, and no number."""
     alike = 0
+    if len(rest) > 3 and any(
+        role_of(name) and [name] not in (row[n : n + 1] for row in rest) for n, name in enumerate(first)
+    ):
+        return True
     for place, name in enumerate(first):
         below = {fold(row[place]) for row in rest if place < len(row)} - {""}
         if below and all(map(looks_numeric, below)) and name and not looks_numeric(name):

@@ -17,7 +17,7 @@ LONGEST_WORD, LONGEST_TAG, LONGEST_SENTENCE = 200, 30, 10_000
 _CONLLU_LINE = re.compile(r"\s*[\d-]+\s+(?![^\s/]+/\S)\S+\s+\S+\s")
 _CONLLU_ID = re.compile(r"\d+(?P<not_a_word>[-.]\d+)?")
 # The People's Daily corpus brackets a compound, as in [中央/n 电台/n]nt.
-_WORD_AND_TAG = re.compile(r"(?:\[(?!/))?(.+?)/([^/\]]+)(?:\]/?\w*)?")
+_WORD_AND_TAG = re.compile(r"(?:\[(?![^/]*\]|/))?(.+?)/([^/\]]+)(?:\]/?\w*)?")
 
 
 def read_tagged(source: Source, *, encoding: str | None, limits: Limits) -> Iterator[Tagged]:

@@ -28,7 +28,7 @@ _MOST_SUGGESTIONS = 50
 class SmoothingField(forms.FloatField):
     def __init__(self) -> None:
         super().__init__(
-            label=_("Smoothing λ"),
+            label=_("Smoothing (λ)"),
             initial=1,
             min_value=0,
             max_value=1e6,
@@ -39,6 +39,16 @@ class SmoothingField(forms.FloatField):
 class TableSourceForm(forms.Form):
     file = forms.FileField(label=_("A spreadsheet or CSV file"), required=False)
     pasted = LimitedTextField(label=_("Or paste cells from Excel, with their header"), required=False, rows=3)
+    header = forms.NullBooleanField(
+        label=_("First row"),
+        widget=forms.Select(
+            choices=[
+                ("", _("Automatic")),
+                ("true", _("Names the columns")),
+                ("false", _("Is a row like the rest")),
+            ]
+        ),
+    )
     encoding = EncodingField()
 
     def clean(self) -> None:
@@ -48,7 +58,12 @@ class TableSourceForm(forms.Form):
     def table(self) -> DataTable:
         file, pasted = self.cleaned_data["file"], self.cleaned_data["pasted"]
         source = upload_source(file) if file else pasted_source(pasted, str(_("Pasted text")))
-        return read_data_table(source, encoding=self.cleaned_data["encoding"], limits=settings.LIMITS)
+        return read_data_table(
+            source,
+            encoding=self.cleaned_data["encoding"],
+            limits=settings.LIMITS,
+            header=self.cleaned_data["header"],
+        )
 
 
 def carried_table(text: str) -> DataTable | None:

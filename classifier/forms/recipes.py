@@ -6,22 +6,13 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
+from classifier.engine.event_models import EVENT_MODELS
 from classifier.engine.patterns import MOST_PATTERNS
 from classifier.engine.presets import settings_of
 from classifier.engine.recipe import Recipe
 from classifier.forms.rules import RULE_NAMES, PercentField, RuleForm
 
-EVENT_MODEL_NAMES = {
-    "multinomial": _("Multinomial: every occurrence counts"),
-    "binary": _("Binary: once a text (伯努利模型 in many Chinese tutorials)"),
-    "mixed": _("Mixed: learns from every occurrence, scores once"),
-    "bernoulli": _("Bernoulli: absent features count too"),
-    "presence": _("Presence: Bernoulli without the absent features"),
-    "complement": _("Complement: learns from the other classes"),
-    "nb-logistic": _("NB-logistic: regression on every occurrence"),
-    "nb-logistic-binary": _("NB-logistic: regression, once a text"),
-    "language-model": _("Language model: the order of tokens counts"),
-}
+EVENT_MODEL_NAMES = {name: _(kind.title) for name, kind in EVENT_MODELS.items()}
 GROUPS = {
     _("Method"): ["event_model", "smoothing", "flexibility", "bayes_share", "prior", "prior_shares"],
     _("Language model"): ["by_word", "order", "kneser_ney"],
@@ -111,7 +102,7 @@ class RecipeForm(RuleForm):
     )
     by_word = OptionField(_("Tokens"), ("no", False, _("Characters")), ("yes", True, _("Words")))
     order = OptionField(_("Order"), *((str(order), order, str(order)) for order in (1, 2, 3)))
-    kneser_ney = OptionField(_("Smoothing"), ("yes", True, "Kneser-Ney"), ("no", False, _("Add λ")))
+    kneser_ney = OptionField(_("Smoothing method"), ("yes", True, "Kneser-Ney"), ("no", False, _("Add λ")))
     character_orders = OptionField(
         _("Runs of characters"),
         ("none", (), _("None")),

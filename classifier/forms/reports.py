@@ -111,9 +111,7 @@ class ReportRowsForm(forms.Form):
     q = forms.CharField(label=_("Search"), required=False, max_length=200, widget=forms.SearchInput)
     show = forms.ChoiceField(label=_("Which rows"), required=False)
     truth = forms.TypedChoiceField(label=_("Label"), required=False, coerce=int, empty_value=None)
-    favoured = forms.TypedChoiceField(
-        label=_("The model's answer"), required=False, coerce=int, empty_value=None
-    )
+    favoured = forms.TypedChoiceField(label=_("Verdict"), required=False, coerce=int, empty_value=None)
 
     def __init__(self, data: Any, *, report: Report, findings: Findings) -> None:
         super().__init__(data)

@@ -22,6 +22,8 @@ class PercentField(forms.FloatField):
 
     def clean(self, value: Any) -> float | None:
         percent = super().clean(value)
+        if percent and percent < 1:  # 0.9 is far likelier to mean 90% than 0.9%.
+            raise forms.ValidationError(_("This is a percentage. Write 90 for 0.9."))
         return None if percent is None else percent / 100
 
 
@@ -48,7 +50,7 @@ class RuleForm(forms.Form):
         max_length=100,
         help_text=_("The class that the strongest words or the vote look for. By default, the rarest."),
     )
-    k = forms.IntegerField(label=_("Words in each piece (k)"), required=False, min_value=1, max_value=500)
+    k = forms.IntegerField(label=_("Words in each block (k)"), required=False, min_value=1, max_value=500)
     threshold = forms.FloatField(
         label=_("Threshold for their sum"),
         required=False,

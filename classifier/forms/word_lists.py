@@ -15,7 +15,8 @@ class WordListForm(NameForm):
         label=_("Kind"),
         choices=WordList.Kind,
         help_text=_(
-            "A model ignores stopwords. It keeps each keyword whole, and always counts it as a feature."
+            "A model ignores stopwords. It keeps each listed keyword whole, "
+            "and always counts it as a feature."
         ),
     )
     words = LimitedTextField(label=_("Words"), rows=12, required=False, help_text=_("One on each line."))

@@ -1,9 +1,11 @@
 import tempfile
 
 from django.conf import settings
+from django.core.management import call_command
 from django.core.management.base import CommandError
+from django.utils import timezone
 
-from classifier.services import schema
+from classifier.services import backups, schema
 
 
 def open_data_folder() -> None:
@@ -22,6 +24,12 @@ def keep_scratch_in_data_folder() -> None:
     """For large uploads and exports, because the system's temporary folder may be small or read-only."""
     open_data_folder()
     tempfile.tempdir = str(settings.DATA_DIR / "tmp")
+
+
+def back_up_before(step: str) -> None:
+    if backups.has_data():
+        (folder := settings.DATA_DIR / "backups").mkdir(exist_ok=True)
+        call_command("backup", folder / f"before-{step}-{timezone.now():%Y%m%d-%H%M%S}.zip")
 
 
 def require_current_database() -> None:

@@ -1,6 +1,7 @@
 """The site on waitress, for `serve` and `start`."""
 
 import signal
+import socket
 from argparse import ArgumentParser
 from typing import Any
 
@@ -49,12 +50,15 @@ class WebServer:
         settings.ALLOWED_HOSTS.append("*" if host in _EVERY_ADDRESS and not settings.PUBLIC_URL else name)
         HTTPChannel.parser_class = _Parser
         try:
-            self._server = create_server(get_wsgi_application(), host=host, port=port, **_options())
+            # waitress's own socket would let a second site take the same port on Windows.
+            family = socket.AF_INET6 if ":" in host else socket.AF_INET
+            listener = socket.create_server((host.strip("*"), port), family=family)
         except (OSError, ValueError) as error:
             raise CommandError(
                 f"Cannot listen on {host}, port {port}: {error}. Try another --port."
             ) from error
-        self.address = f"http://{name}:{getattr(self._server, 'effective_port', port)}"
+        self._server = create_server(get_wsgi_application(), sockets=[listener], **_options())
+        self.address = f"http://{name}:{listener.getsockname()[1]}"
 
     def run(self, command: BaseCommand) -> None:
         built_in.load(built_in.DEFAULT).classify(["预热"])  # The first visitor does not wait for the tables.
@@ -72,6 +76,7 @@ class WebServer:
 def _options() -> dict[str, Any]:
     options: dict[str, Any] = {
         "threads": 8,
+        "asyncore_use_poll": True,  # select fails past 1,024 open files, which uploads can reach.
         "connection_limit": 400,
         # A little room above the limit lets the site explain a refusal in its own words.
         "max_request_body_size": settings.LIMITS.upload_bytes + settings.DATA_UPLOAD_MAX_MEMORY_SIZE,

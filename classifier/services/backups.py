@@ -89,10 +89,11 @@ def _write_pages(table: Table, write: Callable[[bytes], int]) -> Iterator[int]:
     rows = table._base_manager.order_by("pk").values_list(
         "pk", *(field.attname for field in table._meta.fields)
     )
+    most = 16 if any(isinstance(field, models.BinaryField) for field in table._meta.fields) else _PAGE_ROWS
     last, size, encoder = 0, 8, msgspec.json.Encoder()
     while page := list(rows.filter(pk__gt=last)[:size]):
         written = write(encoder.encode_lines([row[1:] for row in page]))
-        last, size = page[-1][0], min(2 * size, _PAGE_ROWS, size * _PAGE_BYTES // written + 1)
+        last, size = page[-1][0], min(2 * size, most, size * _PAGE_BYTES // written + 1)
         yield len(page)
 
 
@@ -116,12 +117,13 @@ def _set_last_id(table: str, last: int) -> None:
             )
 
 
-def restore_backup(path: Path) -> int:
+def restore_backup(path: Path, *, keep_a_copy: Callable[[], None]) -> int:
     """Replaces everything. The tables go back to the backup's release, are filled, and are migrated again."""
     try:
         with zipfile.ZipFile(path) as archive:
             manifest = _checked_manifest(archive)
             if set(schema.applied()) - set(manifest.migrations):
+                keep_a_copy()  # This step cannot be rolled back.
                 _empty_tables()
             schema.migrate_to(manifest.migrations)
             with transaction.atomic():

@@ -9,8 +9,8 @@ from django.db.models import Q, QuerySet, Sum
 from classifier.engine.counts import Example
 from classifier.engine.positions import titled
 from classifier.errors import gettext_noop
-from classifier.models import Corpus, Project, Row, RowCount
-from classifier.services import activity
+from classifier.models import Corpus, Job, Project, Row, RowCount
+from classifier.services import activity, jobs
 
 _PAGE_ROWS = 5_000
 _PAGE_CHARACTERS = 2**25
@@ -31,6 +31,7 @@ def rename_corpus(corpus: Corpus, *, user: User, name: str) -> None:
 
 @transaction.atomic
 def delete_corpus(corpus: Corpus, *, user: User) -> None:
+    jobs.stop_before_deleting(Job.objects.filter(batch__in=corpus.imports.all()))
     activity.record(corpus.project, user, gettext_noop("deleted the corpus “%(name)s”"), name=corpus.name)
     corpus.delete()
 

@@ -12,8 +12,8 @@ from django.db.models import F, QuerySet
 from django.utils import timezone
 
 from classifier.errors import Message, gettext_noop
-from classifier.models import Job, Shard, Worker
-from classifier.services import jobs
+from classifier.models import Job, Report, Shard, Worker
+from classifier.services import jobs, report_rows
 from classifier.services.running import UNDELIVERED_AFTER, ThisWorker
 from classifier.storage import delete_orphans
 
@@ -105,5 +105,7 @@ def small_job_kept_waiting() -> int | None:
 
 def tidy() -> None:
     Shard.objects.exclude(job__status=Job.Status.RUNNING).delete()
+    for report in Report.with_hidden.filter(accuracy=None).exclude(jobs__status__in=Job.ACTIVE):
+        report_rows.remove(report)
     delete_orphans(before=timezone.now() - timedelta(days=1))
     SessionStore.clear_expired()

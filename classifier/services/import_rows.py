@@ -1,7 +1,8 @@
-"""Writes an import's rows. They stay hidden until `land` shows them all at once."""
+"""Writes an import's rows. They stay hidden until they land, all at once."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from itertools import compress
 from typing import Literal
 
@@ -13,7 +14,7 @@ from msgspec import Struct
 from classifier.engine.sampling import text_hash
 from classifier.errors import gettext_noop
 from classifier.formats import ReadOptions, Record, Source
-from classifier.models import Import, Job, Row, Split
+from classifier.models import Corpus, Import, Job, Row, Split
 from classifier.models.corpora import length_band
 from classifier.services import activity, bulk, projects, row_counts
 from classifier.services.reading import Reading
@@ -30,7 +31,30 @@ class Choices(Struct, frozen=True):
     conflicts: ConflictPolicy = "keep"
 
 
-def store_hidden(
+class _OvertakenError(Exception):
+    pass
+
+
+def try_to_land(
+    batch: Import,
+    sources: Sequence[Source],
+    repeats_in: Callable[[Corpus], Repeats],
+    choices: Choices,
+    progress: Progress,
+) -> None:
+    """Lands nothing if another import landed meanwhile, since that may have brought the same rows."""
+    others = Import.objects.filter(corpus=batch.corpus_id, landed=True).values_list("pk", flat=True)
+    known = set(others.all())
+    repeats = repeats_in(Corpus.objects.get(pk=batch.corpus_id or 0))
+    cells = _store_hidden(batch, sources, repeats, choices, progress)
+    with suppress(_OvertakenError), progress.finishing():
+        projects.lock(batch.project)
+        if set(others.all()) - known and (choices.duplicates, choices.conflicts) != ("keep", "keep"):
+            raise _OvertakenError
+        _land(batch, cells)
+
+
+def _store_hidden(
     batch: Import, sources: Sequence[Source], repeats: Repeats, choices: Choices, progress: Progress
 ) -> Counter[Cell]:
     options = ReadOptions(**batch.options)
@@ -59,10 +83,8 @@ def store_hidden(
     return cells
 
 
-@transaction.atomic
-def land(batch: Import, cells: Counter[Cell]) -> None:
+def _land(batch: Import, cells: Counter[Cell]) -> None:
     assert batch.corpus
-    projects.lock(batch.project)
     row_counts.adjust(batch.corpus, added=cells)
     batch.landed, batch.rows_added, batch.preview = True, cells.total(), None
     batch.save(update_fields=["landed", "rows_added", "preview"])
@@ -77,8 +99,8 @@ def remove_hidden(batch: Import, job: Job) -> None:
     """A piece at a time, so that other users' edits need not wait. Stops if a later run has taken over."""
     later_runs = batch.jobs.filter(status=Job.Status.RUNNING).exclude(pk=job.pk, attempt=job.attempt)
     hidden = Row.objects.filter(~Exists(later_runs), batch=batch, batch__landed=False)
-    while Row.objects.filter(pk__in=hidden.values("pk")[: bulk.CHUNK_ROWS]).delete()[0]:
-        pass
+    while hidden.exists():  # Deleting none proves nothing: a cancelled run may have deleted the same piece.
+        Row.objects.filter(pk__in=hidden.values("pk")[: bulk.CHUNK_ROWS]).delete()
 
 
 def _split(record: Record, choices: Choices) -> str:

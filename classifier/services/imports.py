@@ -80,6 +80,7 @@ def _require_idle(batch: Import) -> None:
 @transaction.atomic
 def undo(batch: Import, *, user: User) -> None:
     """Removes the rows that it added. One that has not landed is just thrown away."""
+    jobs.stop_before_deleting(batch.jobs.all())
     projects.lock(batch.project)
     if batch.corpus and Import.objects.filter(pk=batch.pk, landed=True).exists():
         removed = row_counts.count(batch.rows.all())
@@ -107,18 +108,19 @@ def run_preview(run: Run) -> None:
 def run_import(run: Run) -> None:
     batch = run.job.batch
     assert batch
-    assert batch.corpus
-    assert batch.preview
-    import_rows.remove_hidden(batch, run.job)  # An earlier attempt may have been killed.
+    sources, choices, preview = _sources(batch), msgspec.convert(run.job.arguments, Choices), batch.preview
+    assert preview
+
+    def repeats_in(corpus: Corpus) -> Repeats:
+        if corpus.revision == preview["revision"]:
+            return Repeats.from_text(preview["repeats"])
+        on_row = run.counter(Job.Stage.READING, preview["rows"])
+        return Survey(sources, ReadOptions(**batch.options)).compare_with(corpus, on_row)
+
     try:
-        sources, choices = _sources(batch), msgspec.convert(run.job.arguments, Choices)
-        repeats = Repeats.from_text(batch.preview["repeats"])
-        if batch.corpus.revision != batch.preview["revision"]:
-            on_row = run.counter(Job.Stage.READING, batch.preview["rows"])
-            repeats = Survey(sources, ReadOptions(**batch.options)).compare_with(batch.corpus, on_row)
-        cells = import_rows.store_hidden(batch, sources, repeats, choices, run)
-        with run.finishing():
-            import_rows.land(batch, cells)
+        while not batch.landed:
+            import_rows.remove_hidden(batch, run.job)  # An earlier attempt may have been killed or overtaken.
+            import_rows.try_to_land(batch, sources, repeats_in, choices, run)
     except Exception:
         import_rows.remove_hidden(batch, run.job)
         raise
@@ -138,9 +140,17 @@ def import_now(
     survey = Survey(sources, options)
     repeats = survey.compare_with(corpus, on_row=lambda: None)
     corpus = corpus or corpora.create_corpus(project, user=user, name=corpus_name)
-    batch = _create(project, user, sources, corpus=corpus, options=asdict(options))
+    batch, compared = _create(project, user, sources, corpus=corpus, options=asdict(options)), corpus.revision
+
+    def repeats_in(now: Corpus) -> Repeats:
+        return (
+            repeats if now.revision == compared else Survey(sources, options).compare_with(now, lambda: None)
+        )
+
     try:
-        import_rows.land(batch, import_rows.store_hidden(batch, sources, repeats, choices, Progress()))
+        while not batch.landed:
+            batch.rows.all().delete()
+            import_rows.try_to_land(batch, sources, repeats_in, choices, Progress())
     except BaseException:
         batch.delete()
         raise

@@ -7,7 +7,7 @@ from functools import partial
 import msgspec
 from django.contrib.auth.models import User
 from django.db import transaction
-from django.db.models import Model
+from django.db.models import Model, QuerySet
 from django.utils import timezone
 from django.utils.text import Truncator
 
@@ -63,6 +63,11 @@ def send(job_id: int, task: str = RUN_TASK) -> None:
 def cancel(job: Job) -> None:
     """A running job stops when it next reports its progress, and nothing that it did is kept."""
     Job.objects.filter(pk=job.pk, status__in=Job.ACTIVE).update(status=Job.Status.CANCELLED)
+
+
+def stop_before_deleting(affected: QuerySet[Job]) -> None:
+    """First in the transaction. A worker locks its job before its rows, so the other order would deadlock."""
+    affected.filter(status__in=Job.ACTIVE).update(status=Job.Status.CANCELLED)
 
 
 @transaction.atomic

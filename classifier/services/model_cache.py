@@ -21,7 +21,9 @@ _models: LRUCache[str, tuple[Any, int]] = LRUCache(
 _lock, _loading = Lock(), Lock()
 
 
-def cached(file: FieldFile, load: Callable[[bytes], Loaded]) -> Loaded:
+def cached(
+    file: FieldFile, load: Callable[[bytes], Loaded], size_of: Callable[[Loaded], int] = lambda model: 0
+) -> Loaded:
     """A stored file never changes, so its name is the key."""
     if entry := _find(file):
         return entry[0]
@@ -32,7 +34,10 @@ def cached(file: FieldFile, load: Callable[[bytes], Loaded]) -> Loaded:
         model = load(data)
         with _lock:
             # One that is too large takes the whole cache.
-            _models[str(file.name)] = model, min(_LEAST_BYTES + _GROWTH * len(data), int(_models.maxsize))
+            _models[str(file.name)] = (
+                model,
+                min(_LEAST_BYTES + _GROWTH * len(data) + size_of(model), int(_models.maxsize)),
+            )
         return model
 
 

@@ -3,7 +3,7 @@ from django.db import transaction
 
 from classifier.errors import InputError, gettext_noop
 from classifier.models import Membership, Project, Role
-from classifier.services import activity
+from classifier.services import activity, jobs
 
 _ROLE_CHANGES = {
     Role.VIEWER: gettext_noop("made %(name)s a viewer"),
@@ -24,6 +24,12 @@ def create_project(*, user: User, name: str) -> Project:
 def rename_project(project: Project, *, user: User, name: str) -> None:
     Project.objects.filter(pk=project.pk).update(name=name)
     activity.record(project, user, gettext_noop("renamed the project to “%(name)s”"), name=name)
+
+
+@transaction.atomic
+def delete_project(project: Project) -> None:
+    jobs.stop_before_deleting(project.jobs.all())
+    project.delete()
 
 
 def lock(project: Project) -> None:

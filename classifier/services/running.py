@@ -3,7 +3,7 @@
 import logging
 import time
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from datetime import timedelta
 from typing import Protocol
 from uuid import uuid4
@@ -57,6 +57,9 @@ class Progress:
 
     def report(self, stage: Job.Stage, share: float) -> None:
         pass
+
+    def finishing(self) -> AbstractContextManager[None]:
+        return transaction.atomic()
 
     def counter(self, stage: Job.Stage, total: int, start: float = 0, end: float = 1) -> Callable[..., None]:
         """To be called for each of `total` items (0 if unknown), which fill the bar from start to end."""

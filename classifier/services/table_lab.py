@@ -12,6 +12,7 @@ from classifier.formats.column_names import BOOKKEEPING, fold, role_of
 from classifier.formats.data_table import DataTable, looks_numeric
 
 MOST_CLASSES = 50
+_MOST_COUNTS = 2_000_000
 _FEW_CODES = 3
 
 
@@ -73,6 +74,10 @@ def fit(
     ]
     if not columns:
         raise InputError(gettext_noop("Every other column is ignored. Make one categorical or numeric."))
+    if sum(len(column.values or ()) for column in columns) * len(classes.values or ()) > _MOST_COUNTS:
+        raise InputError(
+            gettext_noop("There are too many different values. Ignore the columns that seldom repeat.")
+        )
     return TableModel(
         classes.of(labelled),
         [column.of(labelled) for column in columns],

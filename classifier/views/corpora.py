@@ -107,7 +107,7 @@ def set_aside(request: SignedInRequest, pk: int) -> HttpResponse:
             count = setting_aside.set_aside(corpus, user=request.user, folding=form.folding())
             messages.success(request, _("Rows changed: %(count)s.") % {"count": f"{count:,}"})
             return redirect(corpus)
-    title, back = _("Set rows aside for the test"), corpus.get_absolute_url()
+    title, back = _("Set test rows aside"), corpus.get_absolute_url()
     return form_page(request, corpus.project, form, title=title, button=_("Apply"), back=back)
 
 

@@ -79,7 +79,7 @@ def settings(request: SignedInRequest, pk: int) -> HttpResponse:
 def delete(request: SignedInRequest, pk: int) -> HttpResponse:
     project = access.project(request, pk, Role.OWNER)
     if is_confirmed(request):
-        project.delete()
+        projects.delete_project(project)
         return redirect("projects")
     lost = [
         (_("Corpora"), project.corpora.count()),

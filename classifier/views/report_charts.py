@@ -64,11 +64,11 @@ def _coverage_chart(curves: Curves, coverage: float, accuracy: float | None) -> 
     )
     marker = None if accuracy is None else Marker(_("The model's own rule"), (coverage, accuracy))
     coverages, accuracies = zip(*points, *([marker.point] if marker else []), strict=True)
-    x, y = _("Share of rows decided"), _("Accuracy on decided rows")
+    x, y = _("Share decided"), _("Accuracy on decided rows")
     dots = [2.5] * len(points) if len(points) < 10 else []
     return Chart(
         "coverage",
-        _("Accuracy against coverage"),
+        _("Accuracy against share decided"),
         _("Further left the threshold is higher: fewer rows are decided, usually with fewer errors."),
         Lines(
             share_axis(x, (*coverages, 1)),

@@ -82,9 +82,9 @@ def _write_xlsx(report: Report, out: BinaryIO) -> None:
     )
     sheets = {
         _("Result"): _summary_lines(figures, ReportPage(report).which_rows),
-        _("Classes"): [columns, *(list(each.values()) for each in figures["classes"])],
+        _("Each class"): [columns, *(list(each.values()) for each in figures["classes"])],
         _("Confusion matrix"): _matrix_lines(figures),
-        _("Rows"): _row_lines(report),
+        _("All rows"): _row_lines(report),
     }
     write_workbook(
         {name: (list(map(fitted_cell, line)) for line in lines) for name, lines in sheets.items()}, out
@@ -128,7 +128,7 @@ def _row_lines(report: Report) -> Iterator[Line]:
         *(
             _("Result"),
             _("Label"),
-            _("The model's answer"),
+            _("Verdict"),
             _("Probability"),
             _("Text"),
             _("Title"),
@@ -138,7 +138,7 @@ def _row_lines(report: Report) -> Iterator[Line]:
             _("Strongest phrases"),
             _("Also in the training rows"),
             _("Fold"),
-            _("The other's answer, if different"),
+            _("The other's verdict, if different"),
         ),
     )
     results = {"right": _("Right"), "wrong": _("Wrong"), "undecided": _("Undecided")}

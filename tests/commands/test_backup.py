@@ -106,6 +106,7 @@ def test_sqlite_is_backed_up_before_a_migration_and_that_older_backup_restores(t
     (older,) = (tmp_path / "backups").iterdir()
     succeeds("restore", older, "--overwrite", **there)
     assert contents(**there) == expected
+    assert len(list((tmp_path / "backups").glob("before-restore-*"))) == 1
     succeeds("migrate", "--check", **there)
 
 

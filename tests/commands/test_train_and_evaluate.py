@@ -52,3 +52,8 @@ def test_labels_that_are_not_the_models_must_be_mapped(table):
         == 1
     )
     assert "Rows left out             3" in manage("evaluate", rows, "--map", "1=文言", "--map", "0=").stdout
+
+
+def test_a_probability_typed_as_a_fraction_is_not_taken_for_a_percentage(tmp_path):
+    done = manage("train", tmp_path, "--out", tmp_path / "model", "--confidence", "0.9")
+    assert (done.returncode, "Write 90 for 0.9" in done.stderr) == (1, True)

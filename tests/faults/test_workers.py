@@ -4,10 +4,12 @@ import signal
 from datetime import timedelta
 
 import pytest
+from django.core.files.base import ContentFile
+from django.core.files.storage import default_storage
 from django.utils import timezone
 
 from classifier.formats import pasted_source
-from classifier.models import Job, Report, ReportRow, Row, Shard, TrainedModel
+from classifier.models import Job, Report, ReportRow, Row, Shard, StoredFile, TrainedModel
 from classifier.services import (
     batch_files,
     corpora,
@@ -181,3 +183,39 @@ def test_two_workers_give_the_very_file_that_one_gives(team, many):
         finished(job)
     file.refresh_from_db()
     assert (job.status, read_whole(file.result)) == ("done", alone)
+
+
+def confirmed_import(team, corpus, rows):
+    source = pasted_source(as_tsv([("label", "text"), *rows]), "rows.tsv")
+    batch = imports.begin(team.project, user=team.owner, sources=[source], corpus=corpus)
+    ran(batch.jobs.get())
+    imports.confirm(batch, user=team.owner, choices=Choices(), corpus_name="", shown={})
+    return batch.jobs.first()
+
+
+def test_imports_that_overlap_still_leave_each_others_rows_out(team, many):
+    corpus = team.corpus(many[:1])
+    with running_worker():
+        job = confirmed_import(team, corpus, many)
+        eventually(Job.objects.filter(stage="storing").exists)
+        team.corpus(many[:10])
+        assert finished(job).status == "done"
+    assert Row.objects.count() == len(set(many))
+
+
+def test_a_corpus_can_be_deleted_while_rows_are_on_their_way_in(team, many):
+    corpus = team.corpus()
+    with running_worker():
+        confirmed_import(team, corpus, many)
+        eventually(Job.objects.filter(stage="storing").exists)
+        corpora.delete_corpus(corpus, user=team.owner)
+    assert not Row.objects.exists()
+
+
+def test_what_a_stopped_job_left_behind_is_tidied_away(team, things):
+    kept = set(StoredFile.objects.values_list("name", flat=True))
+    default_storage.save("orphan", ContentFile(b"a"))
+    StoredFile.objects.update(created=timezone.now() - timedelta(days=2))
+    Report.objects.update(accuracy=None)
+    heartbeat.tidy()
+    assert (set(StoredFile.objects.values_list("name", flat=True)), ReportRow.objects.count()) == (kept, 0)

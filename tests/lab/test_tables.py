@@ -9,7 +9,7 @@ from sklearn.naive_bayes import CategoricalNB
 from classifier.engine.lab.tables import Column, TableModel
 from classifier.errors import InputError
 from classifier.formats import pasted_source
-from classifier.formats.data_table import read_data_table
+from classifier.formats.data_table import as_number, read_data_table
 from classifier.limits import DEFAULT_LIMITS
 from tests.needs import shared_data
 from tests.pages import soup, table_rows, texts
@@ -150,3 +150,20 @@ def test_a_comma_is_read_only_where_its_meaning_is_clear():
 def test_what_is_no_usable_table_is_refused(text, cause):
     with pytest.raises(InputError, match=cause):
         read(text)
+
+
+def test_rows_of_minus_signs_are_rows():
+    assert len(read("a,b,ill\n-,-,-\n+,+,+\n-,-,-\n+,-,+").rows) == 4
+
+
+def test_only_a_plain_number_is_a_number():
+    cells = "１２．５", "1 234", "−3", "45 %", "10²", "1 2", "1e999"
+    assert list(map(as_number, cells)) == [12.5, 1234, -3, 0.45, None, None, None]
+
+
+def test_the_user_can_say_whether_the_first_row_is_data(client):
+    rows = "sunny,hot,no\nrain,mild,yes\nrain,cool,yes\ncloud,cool,maybe\n"
+    assert (
+        len(table_rows(soup(client.post("/lab/", {"pasted": rows, "header": "false"})), ".first-rows")) == 4
+    )
+    assert read("2021,2022,class\n1,2,a\n3,4,b\n5,6,a\n7,8,b").names == ["2021", "2022", "class"]

@@ -65,7 +65,7 @@ def test_each_way_of_writing_tags_reads_the_same(text):
 
 
 def test_a_word_may_hold_a_slash_or_a_bracket():
-    assert read("1/2/m //w [/w") == [[("1/2", "m"), ("/", "w"), ("[", "w")]]
+    assert read("1/2/m //w [/w [笑]/e") == [[("1/2", "m"), ("/", "w"), ("[", "w"), ("[笑]", "e")]]
 
 
 @pytest.mark.parametrize(

@@ -12,6 +12,7 @@ Sentence = Sequence[tuple[str, str]]  # words with their tags
 Cells = list[tuple[int, int, int]]  # an earlier tag, the tag after it, and how often
 
 MOST_TAGS = 200
+_MOST_CELLS = 20_000_000
 EDGE_WORD = ""  # stands before a sentence
 
 
@@ -36,6 +37,10 @@ def count_tags(sentences: Iterable[Sentence]) -> TagCounts:
                 gettext_noop("There are more than %(limit)s different tags. Does each tag follow its word?"),
                 limit=MOST_TAGS,
             )
+    if len({word for word, _, _ in entering}) * len(known) > _MOST_CELLS:
+        raise InputError(
+            gettext_noop("There are too many different words and tags. Learn from a smaller file.")
+        )
     places = {tag: place for place, tag in enumerate([*sorted(known), ""])}
 
     def by_word(counts: Counter[tuple[str, str, str]]) -> dict[str, Cells]:

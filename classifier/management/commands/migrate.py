@@ -1,14 +1,11 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from django.conf import settings
-from django.core.management import call_command
 from django.core.management.commands import migrate
 from django.db import connection
-from django.utils import timezone
 
-from classifier.management.data_folder import open_data_folder
-from classifier.services import backups, schema
+from classifier.management.data_folder import back_up_before, open_data_folder
+from classifier.services import schema
 from nbsite.celery import prepare_embedded_broker
 
 
@@ -22,15 +19,7 @@ class Command(migrate.Command):
     def execute(self, *args: Any, backup: bool, **options: Any) -> None:
         open_data_folder()
         only_looks = options["plan"] or options["check_unapplied"]
-        if (
-            schema.is_behind()
-            and backup
-            and not only_looks
-            and connection.vendor == "sqlite"
-            and backups.has_data()
-        ):
-            folder = settings.DATA_DIR / "backups"
-            folder.mkdir(exist_ok=True)
-            call_command("backup", folder / f"before-upgrade-{timezone.now():%Y%m%d-%H%M%S}.zip")
+        if schema.is_behind() and backup and not only_looks and connection.vendor == "sqlite":
+            back_up_before("upgrade")
         super().execute(*args, **options)
         prepare_embedded_broker()

@@ -5,7 +5,7 @@ from typing import Any
 from django.core.management.base import CommandError
 
 from classifier.management.base import WenbaiCommand
-from classifier.management.data_folder import open_data_folder
+from classifier.management.data_folder import back_up_before, open_data_folder
 from classifier.services import backups
 
 
@@ -20,4 +20,5 @@ class Command(WenbaiCommand):
         open_data_folder()
         if backups.has_data() and not overwrite:
             raise CommandError("This installation already holds data. To replace all of it, add --overwrite.")
-        self.stderr.write(f"Restored {backups.restore_backup(path):,} records from {path}.")
+        records = backups.restore_backup(path, keep_a_copy=lambda: back_up_before("restore"))
+        self.stderr.write(f"Restored {records:,} records from {path}.")

@@ -50,7 +50,7 @@ class Command(WenbaiCommand):
         self.stderr.write(f"Wrote {out}: {rows:,} rows, {len(model.labels)} classes, {features:,} features.")
         for standing in model.leaderboard:
             self.stderr.write(
-                f"{standing.accuracy:8.2%} right, {standing.log_loss:.3f} bits lost: {standing.name}"
+                f"{standing.accuracy:8.2%} right, surprise {standing.log_loss:.3f}: {standing.name}"
             )
         if model.held_out:
             self.stderr.write(

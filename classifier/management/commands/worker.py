@@ -42,9 +42,9 @@ class Command(WenbaiCommand):
             Chore(_tidy, seconds=3600),
         )
 
-        def leave(*, when_detached: bool = False) -> None:
-            if when_detached:  # The pipe closes however the parent ends, on every system.
-                os.read(sys.stdin.fileno(), 1)
+        def leave(pipe: int | None = None) -> None:
+            if pipe is not None:  # It closes however the parent ends, on every system.
+                os.read(pipe, 1)
             # A long computation cannot be interrupted, so the process just leaves. Its writes roll back.
             try:
                 for chore in chores:
@@ -60,7 +60,10 @@ class Command(WenbaiCommand):
                 chore.start()
 
         if attached:
-            threading.Thread(target=leave, kwargs={"when_detached": True}, daemon=True).start()
+            # On Windows, loading SciPy looks at standard input, and would wait behind a read of it.
+            pipe = os.dup(0)
+            os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+            threading.Thread(target=leave, args=[pipe], daemon=True).start()
         worker_ready.connect(on_ready, weak=False)
         # Celery warns about running as root because of pickled messages, and these are JSON.
         warnings.filterwarnings("ignore", category=SecurityWarning)
