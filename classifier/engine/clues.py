@@ -11,6 +11,7 @@ from classifier.engine.explanation import STRONGEST_PULL
 from classifier.engine.features import prepared
 from classifier.engine.model import Judgement, Model
 from classifier.engine.normalise import as_text
+from classifier.engine.scoring import Scorer
 
 
 class Clue(NamedTuple):
@@ -71,7 +72,11 @@ def _rounds(
     model: Model, batch: Batch, ahead: Integers, behind: Integers, limit: int, *, supporting: bool = False
 ) -> Iterator[tuple[Integers, Integers, Integers, Floats]]:
     """Each round gives every text's strongest feature that is left: the text, the span and the pull."""
-    ids, starts, ends, values = model.scorer.items(batch)
+    scorer = model.scorer
+    if supporting and isinstance(scorer, Scorer):
+        ids, starts, ends, values = scorer.supporting_items(batch, ahead)
+    else:
+        ids, starts, ends, values = scorer.items(batch)
     owners = np.repeat(np.arange(batch.size), np.diff(batch.bounds)).take(starts)
     pulls = _pulls(model, ids, owners, ahead, behind)
     pulls *= values

@@ -62,6 +62,15 @@ class GramTree:
             totals[: len(inherited)] += inherited
         return totals
 
+    def best_prefixes(self, values: NDArray) -> NDArray[np.int32]:
+        """For each id, the one with the highest value among itself and its prefixes."""
+        values = np.append(values, -np.inf)
+        best = np.arange(len(values), dtype=np.int32)
+        for heads, sizes in self._branches:
+            prefixes, own = np.repeat(heads, sizes), best[: sizes.sum()]
+            np.copyto(own, prefixes, casting="unsafe", where=values.take(prefixes) > values.take(own))
+        return best
+
     @cached_property
     def _branches(self) -> list[tuple[Integers, Integers]]:
         """For each shorter order, runs of n-grams that extend one prefix: its id, and their number."""

@@ -1,6 +1,6 @@
 """Adds up the weights of a batch's features: the one scorer for every bag-of-features method."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
@@ -12,7 +12,7 @@ from classifier.engine import grams
 from classifier.engine.arrays import Floats, Integers, sums_between
 from classifier.engine.batch import Batch
 from classifier.engine.counts import Counts
-from classifier.engine.features import extract, extract_terms
+from classifier.engine.features import Occurrences, extract, extract_terms
 from classifier.engine.grams import BOUNDARY
 from classifier.engine.positions import position_weights
 from classifier.engine.recipe import Features
@@ -33,11 +33,17 @@ class Items(NamedTuple):
 
 
 def occurrences(vocabulary: Vocabulary, batch: Batch, features: Features) -> Items:
+    kinds = ((found, vocabulary.find(found)) for found in extract(batch, features))
+    return _known_items(kinds, len(vocabulary), batch, features)
+
+
+def _known_items(
+    kinds: Iterable[tuple[Occurrences, Integers]], unknown: int, batch: Batch, features: Features
+) -> Items:
     weights = position_weights(batch, features) if features.has_position_weights else None
     columns = []
-    for found in extract(batch, features):
-        ids = vocabulary.find(found)
-        known = np.flatnonzero(ids < len(vocabulary))
+    for found, ids in kinds:
+        known = np.flatnonzero(ids < unknown)
         starts = found.starts.take(known)
         ends = starts + (found.lengths if isinstance(found.lengths, int) else found.lengths.take(known))
         if features.edges and not isinstance(found.keys, list):
@@ -83,6 +89,25 @@ class Scorer:
 
     def items(self, batch: Batch) -> Items:
         return occurrences(self._vocabulary, batch, self._features)
+
+    def supporting_items(self, batch: Batch, favoured: Integers) -> Items:
+        """With two classes, each position gives only its best n-gram for the favoured one."""
+        if self._best_prefixes is None:
+            return self.items(batch)
+        vocabulary, tree = self._vocabulary, self._vocabulary.tree
+        sides = np.repeat(favoured[: batch.size] * (len(vocabulary) + 1), np.diff(batch.bounds))
+        ids = self._best_prefixes.take(sides + tree.longest(batch)).astype(np.int64)
+        lengths = tree.orders.take(ids, mode="clip").astype(np.int64)
+        grams_found = Occurrences(batch.windows, batch.positions, lengths, batch.bounds)
+        terms = ((found, vocabulary.find(found)) for found in extract_terms(batch, self._features))
+        return _known_items([(grams_found, ids), *terms], len(vocabulary), batch, self._features)
+
+    @cached_property
+    def _best_prefixes(self) -> NDArray | None:
+        table = self.plain_table
+        if not self._by_longest or table is None or table.shape[1] > 1:
+            return None
+        return np.concatenate([self._vocabulary.tree.best_prefixes(sign * table[:, 0]) for sign in (1, -1)])
 
     def names(self, ids: Integers) -> list[str]:
         return [self._vocabulary.text(feature) for feature in ids.tolist()]
