@@ -149,7 +149,7 @@ def test_no_route_is_left_out():
 @pytest.mark.parametrize("who", [*ROLES, "stranger", "administrator", "visitor"])
 def test_every_route_gives_each_user_what_their_role_allows(team, things, who, settings):
     settings.OPEN_SIGN_UP = True
-    body = {"sample": "spam", "word": "之", "target": things["list"], "confirmed": "", "confidence": 0.5}
+    body = {"sample": "spam", "word": "之", "target": things["list"], "confirmed": "", "confidence": 1}
     body |= {"text": '"之"', "unit": "sentence"}
     for name, (arguments, *needs) in ROUTES.items():
         address = reverse(name, args=[things[argument] for argument in arguments])
