@@ -188,7 +188,7 @@ def test_two_workers_give_the_very_file_that_one_gives(team, many):
 def confirmed_import(team, corpus, rows):
     source = pasted_source(as_tsv([("label", "text"), *rows]), "rows.tsv")
     batch = imports.begin(team.project, user=team.owner, sources=[source], corpus=corpus)
-    ran(batch.jobs.get())
+    finished(batch.jobs.get())
     imports.confirm(batch, user=team.owner, choices=Choices(), corpus_name="", shown={})
     return batch.jobs.first()
 
