@@ -44,6 +44,16 @@ class EncodingField(forms.TypedChoiceField):
         super().__init__(label=_("Encoding"), required=False, choices=choices, empty_value=None)
 
 
+class HeaderField(forms.NullBooleanField):
+    def __init__(self) -> None:
+        choices = [
+            ("", _("Automatic")),
+            ("True", _("Names the columns")),
+            ("False", _("Is a row like the rest")),
+        ]
+        super().__init__(label=_("First row"), required=False, widget=forms.Select(choices=choices))
+
+
 class _ManyFilesInput(forms.FileInput):
     allow_multiple_selected = True
 

@@ -5,7 +5,7 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from classifier.formats import NO_COLUMN, ReadOptions, Source, pasted_source
-from classifier.forms.fields import EncodingField, FilesField, TextField, upload_source
+from classifier.forms.fields import EncodingField, FilesField, HeaderField, TextField, upload_source
 from classifier.models import BatchFile, Corpus, Import, Project
 from classifier.models.corpora import LABEL_LENGTH
 from classifier.models.projects import NAME_LENGTH
@@ -66,13 +66,7 @@ class TextOptionsForm(forms.Form):
     separator = _choice(
         _("Separator"), ("tab", _("Tab")), *((mark, mark) for mark in ",;|，："), ("space", _("Space"))
     )
-    header = forms.NullBooleanField(
-        label=_("First row"),
-        required=False,
-        widget=forms.Select(
-            choices=[_AUTOMATIC, ("True", _("Names the columns")), ("False", _("Is a row like the rest"))]
-        ),
-    )
+    header = HeaderField()
     text_column = _choice(_("Text column"))
     title_column = _choice(_("Title column"))
     plain = _choice(_("A text file is"), ("lines", _("One text a line")), ("document", _("One document")))

@@ -13,7 +13,7 @@ from classifier.engine.lab.tables import Column, TableModel
 from classifier.errors import InputError
 from classifier.formats import pasted_source
 from classifier.formats.data_table import DataTable, as_number, read_data_table
-from classifier.forms.fields import EncodingField, LimitedTextField, upload_source
+from classifier.forms.fields import EncodingField, HeaderField, LimitedTextField, upload_source
 from classifier.services import table_lab
 from classifier.services.table_lab import Kind
 
@@ -39,16 +39,7 @@ class SmoothingField(forms.FloatField):
 class TableSourceForm(forms.Form):
     file = forms.FileField(label=_("A spreadsheet or CSV file"), required=False)
     pasted = LimitedTextField(label=_("Or paste cells from Excel, with their header"), required=False, rows=3)
-    header = forms.NullBooleanField(
-        label=_("First row"),
-        widget=forms.Select(
-            choices=[
-                ("", _("Automatic")),
-                ("true", _("Names the columns")),
-                ("false", _("Is a row like the rest")),
-            ]
-        ),
-    )
+    header = HeaderField()
     encoding = EncodingField()
 
     def clean(self) -> None:
