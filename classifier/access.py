@@ -137,7 +137,7 @@ def usable_model(request: HttpRequest, key: str, *, whole: bool = False) -> Chos
     """A model's keywords are pieces of its corpus, so only members have the `whole` of a published one."""
     if key in built_in.PATHS:
         return ChosenModel(key, built_in_names()[key], built_in.load(key))
-    if not (key.isascii() and key.isdecimal() and len(key) < 19):
+    if not trained_models.is_id(key):
         raise Http404
     stored = get_object_or_404(TrainedModel, pk=key)
     own = projects(request).filter(pk=stored.project_id).first()

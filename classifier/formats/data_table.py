@@ -50,12 +50,12 @@ class DataTable(msgspec.Struct, frozen=True):
     def numbers(self, column: int) -> list[float]:
         """NaN for an empty cell. What a comma means is settled for the whole column."""
         cells = self.cells(column)
-        commas = [_plain(cell) for cell in cells if "," in _plain(cell)]
-        is_decimal = any(not _GROUPED.fullmatch(cell) for cell in commas) and "." not in "".join(cells)
-        is_grouping = "." in "".join(cells) or any(cell.count(",") > 1 for cell in commas)
+        texts, has_points = list(map(_plain, cells)), "." in "".join(cells)
+        commas = [text for text in texts if "," in text]
+        is_decimal = any(not _GROUPED.fullmatch(cell) for cell in commas) and not has_points
+        is_grouping = has_points or any(cell.count(",") > 1 for cell in commas)
         found = []
-        for line, cell in zip(self.lines, cells, strict=True):
-            text = _plain(cell)
+        for line, cell, text in zip(self.lines, cells, texts, strict=True):
             if is_decimal or (is_grouping and _GROUPED.fullmatch(text)):
                 text = text.replace(",", "." if is_decimal else "")
             if (number := as_number(text)) is None:

@@ -22,12 +22,15 @@ class TextField(forms.CharField):
 
 
 class LimitedTextField(TextField):
+    longest: int | None = None  # or else the site's limit
+
     def validate(self, value: str) -> None:
         super().validate(value)
-        if len(value) > settings.LIMITS.text_characters:
+        longest = self.longest or settings.LIMITS.text_characters
+        if len(value) > longest:
             raise forms.ValidationError(
                 _("The text has %(length)s characters, and the limit is %(limit)s."),
-                params={"length": f"{len(value):,}", "limit": f"{settings.LIMITS.text_characters:,}"},
+                params={"length": f"{len(value):,}", "limit": f"{longest:,}"},
             )
 
 

@@ -6,31 +6,23 @@ from django import forms
 from django.db.models import QuerySet
 from django.utils.translation import gettext_lazy as _
 
-from classifier.forms.fields import EncodingField, NameForm, TextField
+from classifier.forms.fields import EncodingField, LimitedTextField, NameForm
 from classifier.models import Corpus, LabModel, Project
 
 
 class LabTextForm(forms.Form):
-    text = TextField(label=_("Text"))
+    text = LimitedTextField(label=_("Text"))
     counts = forms.ChoiceField(label=_("Counts from"), required=False)
 
     def __init__(
         self, data: Any, *, built_in: dict[str, Any], own: QuerySet[LabModel], longest: int, **options: Any
     ) -> None:
         super().__init__(data, **options)
-        self._longest, self._own = longest, {str(each.pk): each for each in own.exclude(file="")}
+        self.fields["text"].longest = longest
+        self._own = {str(each.pk): each for each in own.exclude(file="")}
         self.fields["counts"].choices = built_in | {
             key: f"{each} · {each.project}" for key, each in self._own.items()
         }
-
-    def clean_text(self) -> str:
-        text = self.cleaned_data["text"]
-        if len(text) > self._longest:
-            raise forms.ValidationError(
-                _("The text has %(length)s characters, and the limit is %(limit)s."),
-                params={"length": f"{len(text):,}", "limit": f"{self._longest:,}"},
-            )
-        return text
 
     def own_model(self) -> LabModel | None:
         return self._own.get(self.cleaned_data["counts"])

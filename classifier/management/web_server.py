@@ -61,6 +61,7 @@ class WebServer:
         self.address = f"http://{name}:{listener.getsockname()[1]}"
 
     def run(self, command: BaseCommand) -> None:
+        str(settings.SECRET_KEY)  # Made now, so that no two threads each make their own.
         built_in.load(built_in.DEFAULT).classify(["预热"])  # The first visitor does not wait for the tables.
         command.stdout.write(f"文白 Wenbai is running at {self.address}/")
         if token := invitations.set_up_token():

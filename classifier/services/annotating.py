@@ -19,6 +19,7 @@ from classifier.formats.grid_files import Sheet
 from classifier.formats.grids import Cells, Grid, Line
 from classifier.formats.rows import EXTRA_CELLS
 from classifier.limits import Limits
+from classifier.services import bulk
 from classifier.services.evaluating import class_named
 
 ADDED_COLUMNS = "label", "probability", "decided", "evidence"
@@ -86,14 +87,7 @@ def _judged(model: Model, texts: list[str], explained: bool) -> Iterator[Added]:
 
 
 def text_chunks(texts: Iterable[str], characters: int, most: int) -> Iterator[list[str]]:
-    chunk, size = [], 0
-    for text in texts:
-        chunk.append(text)
-        size += len(text) + 1
-        if size >= characters or len(chunk) >= most:
-            yield chunk
-            chunk, size = [], 0
-    yield chunk
+    return bulk.chunks(texts, lambda text: len(text) + 1, most_rows=most, most_characters=characters)
 
 
 class TextColumn:

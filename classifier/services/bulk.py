@@ -14,12 +14,18 @@ _CHUNK_CHARACTERS = 4_000_000
 _ROWS_A_STATEMENT = 100
 
 
-def chunks(items: Iterable[Item], length_of: Callable[[Item], int]) -> Iterator[list[Item]]:
+def chunks(
+    items: Iterable[Item],
+    length_of: Callable[[Item], int],
+    *,
+    most_rows: int = CHUNK_ROWS,
+    most_characters: int = _CHUNK_CHARACTERS,
+) -> Iterator[list[Item]]:
     chunk, characters = [], 0
     for item in items:
         chunk.append(item)
         characters += length_of(item)
-        if len(chunk) >= CHUNK_ROWS or characters >= _CHUNK_CHARACTERS:
+        if len(chunk) >= most_rows or characters >= most_characters:
             yield chunk
             chunk, characters = [], 0
     if chunk:

@@ -40,11 +40,7 @@ def trained(project: Project, key: str) -> Contender:
     if key in built_in.PATHS:
         model = built_in.load(key)
         return Contender(Message(built_in.TITLES[key]), {key: model.recipe}, model)
-    stored = (
-        project.trained_models.filter(pk=key).first()
-        if key.isascii() and key.isdecimal() and len(key) < 19
-        else None
-    )
+    stored = project.trained_models.filter(pk=key).first() if trained_models.is_id(key) else None
     if not stored:
         raise InputError(GONE)
     model = trained_models.load(stored)

@@ -31,7 +31,7 @@ def rename_corpus(corpus: Corpus, *, user: User, name: str) -> None:
 
 @transaction.atomic
 def delete_corpus(corpus: Corpus, *, user: User) -> None:
-    jobs.stop_before_deleting(Job.objects.filter(batch__in=corpus.imports.all()))
+    jobs.cancel_all(Job.objects.filter(batch__in=corpus.imports.all()))
     activity.record(corpus.project, user, gettext_noop("deleted the corpus “%(name)s”"), name=corpus.name)
     corpus.delete()
 

@@ -80,7 +80,7 @@ def _require_idle(batch: Import) -> None:
 @transaction.atomic
 def undo(batch: Import, *, user: User) -> None:
     """Removes the rows that it added. One that has not landed is just thrown away."""
-    jobs.stop_before_deleting(batch.jobs.all())
+    jobs.cancel_all(batch.jobs.all())
     projects.lock(batch.project)
     if batch.corpus and Import.objects.filter(pk=batch.pk, landed=True).exists():
         removed = row_counts.count(batch.rows.all())

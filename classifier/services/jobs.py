@@ -62,11 +62,11 @@ def send(job_id: int, task: str = RUN_TASK) -> None:
 
 def cancel(job: Job) -> None:
     """A running job stops when it next reports its progress, and nothing that it did is kept."""
-    Job.objects.filter(pk=job.pk, status__in=Job.ACTIVE).update(status=Job.Status.CANCELLED)
+    cancel_all(Job.objects.filter(pk=job.pk))
 
 
-def stop_before_deleting(affected: QuerySet[Job]) -> None:
-    """First in the transaction. A worker locks its job before its rows, so the other order would deadlock."""
+def cancel_all(affected: QuerySet[Job]) -> None:
+    """Call it before deleting their rows: a worker locks its job first, so the other order deadlocks."""
     affected.filter(status__in=Job.ACTIVE).update(status=Job.Status.CANCELLED)
 
 

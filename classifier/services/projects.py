@@ -28,7 +28,7 @@ def rename_project(project: Project, *, user: User, name: str) -> None:
 
 @transaction.atomic
 def delete_project(project: Project) -> None:
-    jobs.stop_before_deleting(project.jobs.all())
+    jobs.cancel_all(project.jobs.all())
     project.delete()
 
 

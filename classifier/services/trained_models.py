@@ -47,6 +47,10 @@ class Version:
         return stored
 
 
+def is_id(key: str) -> bool:
+    return key.isascii() and key.isdecimal() and len(key) < 19
+
+
 def load(stored: TrainedModel) -> Model:
     return model_cache.cached(stored.file, partial(model_file.loads, limits=settings.LIMITS))
 

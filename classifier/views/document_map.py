@@ -52,7 +52,7 @@ class DocumentMap:
         self._document, self._labels = document, document.model.labels
         self._favoured, self._lengths = document.judgement.favoured, document.ends - document.starts
         self._offsets = np.cumsum(self._lengths) - self._lengths
-        self.pieces, self.characters = len(self._lengths), len(document.text)
+        self.pieces = len(self._lengths)
         self.undecided = int((document.judgement.outcomes != Outcome.DECIDED).sum())
         self.tipped = int((self._favoured != document.alone.favoured).sum())
         self.shares = self._shares(0, self.pieces)

@@ -114,7 +114,7 @@ class Speller:
     def _candidates(self, typed: str) -> list[Candidate]:
         (sound,) = sounds([typed])
         near = np.union1d(self._by_letters.near(typed), self._by_sound.near(sound))
-        rough = self._bits[near].copy()
+        rough = self._bits[near]
         rough -= _BITS_A_LETTER * cdist([typed], self._words[near], scorer=OSA.distance)[0]
         rough -= _BITS_A_SOUND * cdist([sound], self._sounds[near], scorer=OSA.distance)[0]
         found = []

@@ -2,8 +2,6 @@ import os
 from argparse import ArgumentParser
 from typing import Any
 
-from django.conf import settings
-
 from classifier.management.base import WenbaiCommand
 from classifier.management.data_folder import keep_scratch_in_data_folder, require_current_database
 from classifier.management.web_server import WebServer, add_address_arguments
@@ -18,7 +16,6 @@ class Command(WenbaiCommand):
     def handle(self, *args: Any, host: str, port: int, **options: Any) -> None:
         keep_scratch_in_data_folder()
         require_current_database()
-        str(settings.SECRET_KEY)  # Made now, so that no two threads each make their own.
         if os.environ.get("DATABASE_URL") and not os.environ.get("NBSITE_SECRET_KEY"):
             self.stderr.write(
                 "Set NBSITE_SECRET_KEY, or a sign-in holds only on servers with this data folder."

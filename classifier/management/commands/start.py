@@ -31,7 +31,6 @@ class Command(WenbaiCommand):
         server = WebServer(host, port)  # First, so that a second start never migrates a running site.
         keep_scratch_in_data_folder()
         call_command("migrate", verbosity=0)
-        str(settings.SECRET_KEY)  # Made now, so that no two threads each make their own.
         # Only one process can hold this port, so only one worker has this name.
         name = sha256(f"{gethostname()} {settings.DATA_DIR} {server.address}".encode()).hexdigest()
         keeper = _WorkerKeeper(name, self.stderr.write)

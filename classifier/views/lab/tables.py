@@ -46,9 +46,10 @@ def page(request: HttpRequest) -> HttpResponseBase:
         if form.is_valid():
             with errors_in(form):
                 model = form.fitted()
-                context |= _findings(request, table, model)
                 if "classify_table" in request.POST:
-                    return _classified(request, model)
+                    with errors_in(form):  # A refusal is shown beside the findings.
+                        return _classified(request, model)
+                context |= _findings(request, table, model)
     return page_or_result(request, "lab/tables", context)
 
 
