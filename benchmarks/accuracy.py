@@ -8,9 +8,9 @@ from opencc import OpenCC
 
 from benchmarks import data, peers
 from benchmarks.measuring import Targets
-from classifier.engine.model import Model
-from classifier.engine.sampling import unpunctuated
-from classifier.services import built_in
+from classifier.engine.scoring.model import Model
+from classifier.engine.training.sampling import unpunctuated
+from classifier.services.trained_models import built_in
 
 
 def _percent(flags: Sequence[bool] | np.ndarray) -> float:

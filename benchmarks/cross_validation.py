@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 from benchmarks import data
 from benchmarks.measuring import Targets, seconds
-from classifier.engine.counts import Example
-from classifier.engine.cross_validation import cross_validate
-from classifier.engine.fingerprints import fingerprints
-from classifier.engine.presets import FAST
-from classifier.engine.splits import Folding, assign_folds
-from classifier.engine.training import train
+from classifier.engine.evaluation.cross_validation import cross_validate
+from classifier.engine.evaluation.folds import Folding, assign_folds
+from classifier.engine.examples import Example
+from classifier.engine.text.fingerprints import fingerprints
+from classifier.engine.training.fitting import train
+from classifier.engine.training.presets import FAST
 
 SIZES = (5_000, 50_000, 300_000)
 TRAININGS = 3

@@ -5,8 +5,8 @@ import random
 from functools import cache
 from pathlib import Path
 
-from classifier.engine.counts import Example
-from classifier.engine.positions import titled
+from classifier.engine.examples import Example
+from classifier.engine.text.positions import titled
 from classifier.formats import Record, path_sources, read
 
 ROOT = Path(__file__).resolve().parent.parent

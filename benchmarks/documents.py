@@ -8,11 +8,11 @@ import numpy as np
 
 from benchmarks import data
 from benchmarks.measuring import Targets, seconds
-from classifier.engine.counts import Example
-from classifier.engine.document import judge_document
-from classifier.engine.model import Model
-from classifier.engine.normalise import Kind, character_tables, code_points
-from classifier.services import built_in
+from classifier.engine.documents.pieces import judge_document
+from classifier.engine.examples import Example
+from classifier.engine.scoring.model import Model
+from classifier.engine.text.normalise import Kind, character_tables, code_points
+from classifier.services.trained_models import built_in
 
 RUNS_A_DOCUMENT = 20
 

@@ -9,7 +9,7 @@ from classifier.engine.lab.tagging import Tagger, score_taggers
 from classifier.formats import path_sources
 from classifier.formats.tagged import read_tagged
 from classifier.limits import DEFAULT_LIMITS
-from classifier.services import lab_files
+from classifier.services.lab import lab_files
 
 
 def spelling(targets: Targets) -> None:

@@ -5,11 +5,11 @@ from typing import Any
 
 from benchmarks import data
 from benchmarks.tasks import TARGETS
-from classifier.engine import presets
-from classifier.engine.counts import Example
-from classifier.engine.event_models import EVENT_MODELS
-from classifier.engine.model import Model
-from classifier.engine.training import train
+from classifier.engine.examples import Example
+from classifier.engine.scoring.event_models import EVENT_MODELS
+from classifier.engine.scoring.model import Model
+from classifier.engine.training import presets
+from classifier.engine.training.fitting import train
 
 WENYAN_ROWS = 100_000
 _LANGUAGE: dict[str, Any] = {"event_model": "language-model"}

@@ -8,7 +8,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from classifier.engine.normalise import normalise
+from classifier.engine.text.normalise import normalise
 
 _PREFIX = "__label__"
 

@@ -7,9 +7,9 @@ from typing import Any
 
 from benchmarks import data, peers
 from benchmarks.measuring import Targets, run_python, seconds, timed
-from classifier.engine.presets import FAST
-from classifier.engine.training import train
-from classifier.services import built_in
+from classifier.engine.training.fitting import train
+from classifier.engine.training.presets import FAST
+from classifier.services.trained_models import built_in
 
 LINES = 300_000
 

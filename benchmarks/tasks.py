@@ -16,9 +16,9 @@ from sklearn.svm import LinearSVC
 
 from benchmarks import data, peers
 from benchmarks.measuring import Targets, run_python, seconds, timed
-from classifier.engine import presets
-from classifier.engine.auto import train_auto
-from classifier.engine.training import train
+from classifier.engine.training import presets
+from classifier.engine.training.auto import train_auto
+from classifier.engine.training.fitting import train
 
 TARGETS = {"sms": 99.5, "email-zh": 98.0, "waimai": 90.0, "thucnews": 90.3, "langid": 99.5}
 _TOKEN = re.compile(r"[\u3400-\u9fff]|[^\W\u3400-\u9fff]+|[^\w\s]")

@@ -5,7 +5,7 @@ from itertools import islice
 
 from benchmarks import data
 from benchmarks.measuring import Targets, timed
-from classifier.engine.doubts import wrong_labels
+from classifier.engine.evaluation.label_issues import wrong_labels
 
 ROWS = 50_000
 FLIPPED = 0.05

@@ -13,7 +13,7 @@ from django.http import Http404, HttpRequest
 from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 
-from classifier.engine.model import Model
+from classifier.engine.scoring.model import Model
 from classifier.models import (
     ApiToken,
     BatchFile,
@@ -32,7 +32,7 @@ from classifier.models import (
     TrainedModel,
     WordList,
 )
-from classifier.services import built_in, trained_models
+from classifier.services.trained_models import built_in, trained_models
 
 InProject = TypeVar(
     "InProject", BatchFile, Corpus, Import, Job, LabModel, Membership, Report, Review, TrainedModel, WordList

@@ -7,13 +7,13 @@ from typing import get_args
 
 from msgspec import Struct
 
-from classifier.engine import model_file
-from classifier.engine.clues import clues, runners_up
-from classifier.engine.document import SpanVerdict, Unit, judge_document
-from classifier.engine.keywords import Keyword, top_keywords
-from classifier.engine.model import Model, Verdict
+from classifier.engine.documents.pieces import SpanVerdict, Unit, judge_document
+from classifier.engine.explanation.keywords import Keyword, top_keywords
+from classifier.engine.explanation.phrases import clues, runners_up
+from classifier.engine.scoring import model_file
+from classifier.engine.scoring.model import Model, Verdict
 from classifier.errors import InputError, gettext_noop
-from classifier.services import built_in
+from classifier.services.trained_models import built_in
 
 _PHRASES = 8
 

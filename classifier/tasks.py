@@ -1,18 +1,11 @@
 from classifier.models import Job
-from classifier.services import (
-    batch_files,
-    imports,
-    jobs,
-    lab_models,
-    learning_curves,
-    reports,
-    reviews,
-    running,
-    shards,
-    shared_counting,
-    shared_judging,
-    training,
-)
+from classifier.services.batch import batch_files, shared_judging
+from classifier.services.imports import imports
+from classifier.services.jobs import jobs, runner, shards
+from classifier.services.lab import lab_models
+from classifier.services.reports import learning_curves, reports
+from classifier.services.reviews import reviews
+from classifier.services.training import sharded_counting, training
 from nbsite.celery import app
 
 HANDLERS = {
@@ -30,14 +23,14 @@ HANDLERS = {
 
 
 HELPERS = {
-    Job.Kind.TRAIN.value: shared_counting.help_count,
+    Job.Kind.TRAIN.value: sharded_counting.help_count,
     Job.Kind.CLASSIFY_FILE.value: shared_judging.help_judge,
 }
 
 
 @app.task(name=jobs.RUN_TASK)
 def run_job(job_id: int) -> None:
-    running.run_job(job_id, HANDLERS)
+    runner.run_job(job_id, HANDLERS)
 
 
 @app.task(name=jobs.HELP_TASK)

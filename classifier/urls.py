@@ -2,31 +2,14 @@ from django.contrib.auth.views import LogoutView
 from django.urls import path
 
 from classifier.api.routes import api
-from classifier.views import (
-    accounts,
-    batch_files,
-    classify,
-    corpora,
-    documents,
-    health,
-    imports,
-    jobs,
-    keywords,
-    members,
-    people,
-    projects,
-    quick_report,
-    report_files,
-    report_rows,
-    reports,
-    review_queue,
-    reviews,
-    rows,
-    tokens,
-    trained_models,
-    word_lists,
-)
+from classifier.views import batch_files, health, imports, jobs, trained_models
+from classifier.views.accounts import accounts, people, tokens
+from classifier.views.classify import classify, documents, keywords
+from classifier.views.corpora import corpora, rows, word_lists
 from classifier.views.lab import counts, own_models, spelling, tables, tagging
+from classifier.views.projects import members, projects
+from classifier.views.reports import quick_report, report_files, report_rows, reports
+from classifier.views.reviews import review_queue, reviews
 
 urlpatterns = [
     path("", classify.page, name="classify"),

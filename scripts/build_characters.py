@@ -1,4 +1,4 @@
-"""Rebuild classifier/engine/characters.npz from OpenCC and Python's Unicode database.
+"""Rebuild classifier/engine/text/characters.npz from OpenCC and Python's Unicode database.
 
 The table is frozen in the package so that a model gives the same verdicts under every
 version of either. Changing it changes what every stored model means.
@@ -10,7 +10,7 @@ import unicodedata
 import numpy as np
 from opencc import OpenCC
 
-from classifier.engine.normalise import TABLE_PATH, Kind
+from classifier.engine.text.normalise import TABLE_PATH, Kind
 
 # Scripts written without spaces are read as Han is: through their characters.
 UNSPACED = ("CJK UNIFIED", "CJK COMPATIBILITY IDEOGRAPH", "HIRAGANA", "KATAKANA", "THAI")

@@ -10,7 +10,7 @@ from classifier.formats import path_sources
 from classifier.formats.documents import open_text
 from classifier.formats.tagged import read_tagged
 from classifier.limits import DEFAULT_LIMITS
-from classifier.services import lab_files
+from classifier.services.lab import lab_files
 
 _TREEBANKS = {lab_files.MODERN: ("modern", "spoken"), lab_files.CLASSICAL: ("classical",)}
 

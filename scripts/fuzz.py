@@ -18,18 +18,19 @@ import atheris
 
 with atheris.instrument_imports(include=["classifier"]):
     from classifier import formats
-    from classifier.engine import model_file, presets
-    from classifier.engine.document import judge_document
-    from classifier.engine.training import train
+    from classifier.engine.documents.pieces import judge_document
+    from classifier.engine.scoring import model_file
+    from classifier.engine.training import presets
+    from classifier.engine.training.fitting import train
     from classifier.errors import InputError
     from classifier.formats.data_table import read_data_table
     from classifier.formats.grids import open_grids
     from classifier.formats.tagged import read_tagged
     from classifier.library import Classifier
     from classifier.limits import DEFAULT_LIMITS as LIMITS
-    from classifier.services import table_lab
-    from classifier.services.annotated_files import FileToAnnotate
-    from classifier.services.annotating import Choices, Tally
+    from classifier.services.batch.annotated_files import FileToAnnotate
+    from classifier.services.batch.annotating import Choices, Tally
+    from classifier.services.lab import table_lab
 
 _ROWS = [("文言", f"学而时习之 word{n}，不亦说乎") for n in range(30)] + [
     ("白话", f"我们{n}今天去了公园 go") for n in range(30)

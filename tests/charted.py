@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from classifier.engine import presets
-from classifier.engine.curves import curves_of
-from classifier.engine.predictions import Predictions
-from classifier.engine.training import train
-from classifier.views.report_charts import report_charts
+from classifier.engine.evaluation.curves import curves_of
+from classifier.engine.evaluation.predictions import Predictions
+from classifier.engine.training import presets
+from classifier.engine.training.fitting import train
+from classifier.presenters.reports.report_charts import report_charts
 from tests.samples import topics
 
 MODEL = train(topics(300, classes=4), presets.FAST)

@@ -1,7 +1,10 @@
 from classifier.formats import pasted_source
 from classifier.models import Invitation
-from classifier.services import batch_files, imports, invitations, lab_models
-from classifier.services.annotating import Choices
+from classifier.services.accounts import invitations
+from classifier.services.batch import batch_files
+from classifier.services.batch.annotating import Choices
+from classifier.services.imports import imports
+from classifier.services.lab import lab_models
 from tests.reports import model_of, report_on
 from tests.workers import ran
 

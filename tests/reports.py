@@ -1,6 +1,7 @@
 """Models and reports, made by running their jobs in this process."""
 
-from classifier.services import reports, training
+from classifier.services.reports import reports
+from classifier.services.training import training
 from tests.workers import ran
 
 

@@ -1,7 +1,7 @@
 """A corpus with three wrong labels, and reviews of it."""
 
 from classifier.models import Review
-from classifier.services import reviews
+from classifier.services.reviews import reviews
 from tests.samples import topics
 from tests.workers import ran
 

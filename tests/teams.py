@@ -7,8 +7,10 @@ from django.test import Client
 
 from classifier.formats import ReadOptions, pasted_source
 from classifier.models import Role
-from classifier.services import imports, projects, tokens
-from classifier.services.import_rows import Choices
+from classifier.services.accounts import tokens
+from classifier.services.imports import imports
+from classifier.services.imports.storing import Choices
+from classifier.services.projects import projects
 from tests.samples import REGISTERS, as_tsv
 
 PASSWORD = "a long test phrase"

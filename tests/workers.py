@@ -7,7 +7,7 @@ from django.db import connection
 from django.utils import timezone
 
 from classifier.models import Worker
-from classifier.services import running
+from classifier.services.jobs import runner
 from classifier.tasks import HANDLERS
 from nbsite.celery import app, prepare_embedded_broker
 from tests.processes import MANAGE, eventually
@@ -37,7 +37,7 @@ def running_worker(*arguments, **environment):
 
 def ran(job):
     """Runs it in this process, for tests that are not about the worker."""
-    running.run_job(job.pk, HANDLERS)
+    runner.run_job(job.pk, HANDLERS)
     job.refresh_from_db()
     return job
 

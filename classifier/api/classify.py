@@ -9,9 +9,9 @@ from pydantic import StrictBool, StrictInt, StrictStr
 
 from classifier import access
 from classifier.api.common import Body, Token, no_token
-from classifier.engine.document import MOST_CELLS, Unit, judge_document
+from classifier.engine.documents.pieces import MOST_CELLS, Unit, judge_document
 from classifier.library import strongest_phrases
-from classifier.services import built_in
+from classifier.services.trained_models import built_in
 
 router = Router()
 

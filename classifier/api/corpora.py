@@ -9,8 +9,8 @@ from classifier.access import SignedInRequest
 from classifier.api.classify import check_limits
 from classifier.api.common import Body, ById, Id, Label, Named, Search, Text
 from classifier.models import Corpus, Role, Row
-from classifier.services import corpora, rows
-from classifier.services.row_counts import LabelCount, Summary
+from classifier.services.corpora import corpora, rows
+from classifier.services.corpora.row_counts import LabelCount, Summary
 
 router = Router()
 SplitName = Literal["train", "test"]

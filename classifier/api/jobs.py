@@ -9,7 +9,7 @@ from classifier.access import SignedInRequest
 from classifier.api.common import ById, Id
 from classifier.errors import Message
 from classifier.models import Job, Role
-from classifier.services import jobs
+from classifier.services.jobs import jobs
 
 router = Router()
 

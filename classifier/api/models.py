@@ -13,13 +13,14 @@ from classifier import access
 from classifier.access import SignedInRequest
 from classifier.api.common import Body, ById, Id, Name, Named, Search, Text
 from classifier.api.jobs import JobOut
-from classifier.engine.features import FeatureKind
-from classifier.engine.keywords import Ranking, keywords_of
-from classifier.engine.presets import PRESET_NAMES
-from classifier.forms.recipes import RecipeForm
-from classifier.forms.trained_models import TrainForm
+from classifier.engine.explanation.keywords import Ranking, keywords_of
+from classifier.engine.text.features import FeatureKind
+from classifier.engine.training.presets import PRESET_NAMES
+from classifier.forms.training.recipes import RecipeForm
+from classifier.forms.training.trained_models import TrainForm
 from classifier.models import Role, TrainedModel
-from classifier.services import trained_models, training
+from classifier.services.trained_models import trained_models
+from classifier.services.training import training
 
 router = Router()
 _MOST_KEYWORDS = 50_000

@@ -8,7 +8,7 @@ from classifier import access
 from classifier.access import SignedInRequest
 from classifier.api.common import ById, Id, Named
 from classifier.models import Project, Role
-from classifier.services import projects
+from classifier.services.projects import projects
 
 router = Router()
 

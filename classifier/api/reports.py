@@ -10,11 +10,11 @@ from classifier import access
 from classifier.access import SignedInRequest
 from classifier.api.common import Body, ById, Id, Label
 from classifier.api.jobs import JobOut
-from classifier.engine.splits import LARGEST_SEED, MOST_FOLDS, Folding
+from classifier.engine.evaluation.folds import LARGEST_SEED, MOST_FOLDS, Folding
 from classifier.errors import Message
 from classifier.models import Report, ReportRow, Role
-from classifier.services import report_figures, reports
-from classifier.services.evaluating import LEAVE_OUT
+from classifier.services.reports import report_figures, reports
+from classifier.services.reports.evaluating import LEAVE_OUT
 
 router = Router()
 

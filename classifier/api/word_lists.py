@@ -8,7 +8,7 @@ from classifier import access
 from classifier.access import SignedInRequest
 from classifier.api.common import ById, Id, Named, Text
 from classifier.models import Role, WordList
-from classifier.services import word_lists
+from classifier.services.corpora import word_lists
 
 router = Router()
 Kind = Literal["stopwords", "keywords"]

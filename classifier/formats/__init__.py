@@ -1,11 +1,11 @@
 """Users' files in and out. See docs/file-formats.md."""
 
-from .documents import read_text, read_words
-from .events import Event, Layout, Notice, Record, Skipped
-from .lines import read_lines
-from .options import NO_COLUMN, ReadOptions
-from .reader import read
-from .sources import Source, pasted_source, path_sources
+from classifier.formats.documents import read_text, read_words
+from classifier.formats.events import Event, Layout, Notice, Record, Skipped
+from classifier.formats.files.lines import read_lines
+from classifier.formats.files.sources import Source, pasted_source, path_sources
+from classifier.formats.options import NO_COLUMN, ReadOptions
+from classifier.formats.reader import read
 
 __all__ = [
     "NO_COLUMN",

@@ -4,9 +4,8 @@ import re
 from collections.abc import Iterator
 
 from classifier.errors import Message, gettext_noop
-
-from .column_names import fold
-from .events import Event, Layout, Notice, Record
+from classifier.formats.events import Event, Layout, Notice, Record
+from classifier.formats.tables.column_names import fold
 
 ALIKE_LABELS = gettext_noop(
     "The labels “%(first)s” and “%(second)s” (line %(line)s) look alike, and were read as different labels."

@@ -8,20 +8,20 @@ from itertools import chain
 import msgspec
 
 from classifier.errors import InputError, gettext_noop
+from classifier.formats import problems
+from classifier.formats.files.archives import Allowance, without_gzip
+from classifier.formats.files.sources import Source
+from classifier.formats.files.text_file import TextFile
+from classifier.formats.grids import Line
+from classifier.formats.options import ReadOptions
+from classifier.formats.plan import Planner
+from classifier.formats.tables.cells import cell_text
+from classifier.formats.tables.column_names import fold, role_of
+from classifier.formats.tables.header import count_title_rows
+from classifier.formats.tables.separators import steadiest_separator
+from classifier.formats.tables.table import MARKDOWN_RULE
+from classifier.formats.types import delimited, json_rows, workbook
 from classifier.limits import Limits
-
-from . import delimited, json_rows, problems, workbook
-from .archives import Allowance, without_gzip
-from .cells import cell_text
-from .column_names import fold, role_of
-from .grids import Line
-from .header import count_title_rows
-from .options import ReadOptions
-from .plan import Planner
-from .separators import steadiest_separator
-from .sources import Source
-from .table import MARKDOWN_RULE
-from .text_file import TextFile
 
 MOST_ROWS, MOST_COLUMNS, MOST_CHARACTERS = 20_000, 100, 2_000_000
 _NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?", re.IGNORECASE)

@@ -1,13 +1,12 @@
 """A file taken whole: one document, or one word list."""
 
 from classifier.errors import InputError, gettext_noop
+from classifier.formats.files.archives import Allowance, without_gzip
+from classifier.formats.files.sources import Source
+from classifier.formats.files.text_file import TextFile
+from classifier.formats.problems import explaining_failures
+from classifier.formats.types import docx
 from classifier.limits import DEFAULT_LIMITS, Limits
-
-from . import docx
-from .archives import Allowance, without_gzip
-from .problems import explaining_failures
-from .sources import Source
-from .text_file import TextFile
 
 
 def read_text(source: Source, *, encoding: str | None = None, limits: Limits = DEFAULT_LIMITS) -> str:

@@ -13,8 +13,7 @@ from tempfile import TemporaryDirectory
 from typing import BinaryIO
 
 from classifier.errors import InputError, Message, gettext_noop
-
-from .formulas import RISKY_OPENINGS, guard
+from classifier.formats.tables.formulas import RISKY_OPENINGS, guard
 
 ExportRow = tuple[str, str, str, str]
 HEADER: ExportRow = ("label", "text", "title", "source")

@@ -7,11 +7,10 @@ from pathlib import PurePosixPath
 from typing import Any, BinaryIO, NamedTuple
 
 from classifier.errors import InputError, gettext_noop
-
-from .cells import ABSENT, cell_text
-from .events import Layout
-from .export import csv_chunks, write_workbook
-from .grids import Cells
+from classifier.formats.events import Layout
+from classifier.formats.export import csv_chunks, write_workbook
+from classifier.formats.grids import Cells
+from classifier.formats.tables.cells import ABSENT, cell_text
 
 _JSON = (".json", ".jsonl", ".ndjson")
 SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", *_JSON)

@@ -8,17 +8,18 @@ from itertools import dropwhile
 from typing import Any
 
 from classifier.errors import Message
+from classifier.formats import problems
+from classifier.formats.events import Layout
+from classifier.formats.files.sources import Source
+from classifier.formats.files.text_file import TextFile
+from classifier.formats.options import ReadOptions
+from classifier.formats.plan import Plan, Planner
+from classifier.formats.reader import text_file, unpack
+from classifier.formats.tables import table
+from classifier.formats.tables.cells import cell_text
+from classifier.formats.tables.columns import Columns
+from classifier.formats.types import delimited, json_rows, workbook
 from classifier.limits import Limits
-
-from . import delimited, json_rows, problems, table, workbook
-from .cells import cell_text
-from .columns import Columns
-from .events import Layout
-from .options import ReadOptions
-from .plan import Plan, Planner
-from .reader import text_file, unpack
-from .sources import Source
-from .text_file import TextFile
 
 Cells = list[Any]
 Line = tuple[int, Cells]  # a row, with its line number

@@ -6,9 +6,8 @@ from collections import Counter
 from dataclasses import dataclass
 
 from classifier.errors import InputError, gettext_noop
-
-from .options import NO_COLUMN, ReadOptions
-from .sources import Source
+from classifier.formats.files.sources import Source
+from classifier.formats.options import NO_COLUMN, ReadOptions
 
 DATA_SUFFIXES = {".csv", ".tsv", ".json", ".jsonl", ".ndjson", ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"}
 SPLIT_NAMES = {

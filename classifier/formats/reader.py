@@ -5,15 +5,16 @@ from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
 
 from classifier.errors import InputError, Message, gettext_noop
+from classifier.formats import problems
+from classifier.formats.consistency import with_consistency_notices
+from classifier.formats.events import Event, Skipped
+from classifier.formats.files import archives
+from classifier.formats.files.sources import Source, is_litter
+from classifier.formats.files.text_file import TextFile
+from classifier.formats.options import ReadOptions
+from classifier.formats.plan import Plan, Planner
+from classifier.formats.types import delimited, fasttext, json_rows, plain, workbook
 from classifier.limits import DEFAULT_LIMITS, Limits
-
-from . import archives, delimited, fasttext, json_rows, plain, problems, workbook
-from .consistency import with_consistency_notices
-from .events import Event, Skipped
-from .options import ReadOptions
-from .plan import Plan, Planner
-from .sources import Source, is_litter
-from .text_file import TextFile
 
 # Each has matches(file, plan) and read(file, plan). The first that matches reads the file.
 TEXT_FORMATS = (json_rows, fasttext, delimited)

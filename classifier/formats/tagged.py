@@ -4,11 +4,10 @@ import re
 from collections.abc import Iterable, Iterator
 
 from classifier.errors import InputError, gettext_noop
+from classifier.formats import problems
+from classifier.formats.documents import open_text
+from classifier.formats.files.sources import Source
 from classifier.limits import Limits
-
-from . import problems
-from .documents import open_text
-from .sources import Source
 
 Tagged = list[tuple[str, str]]
 Lines = Iterable[tuple[int, str]]

@@ -5,7 +5,7 @@ from django.contrib.auth.forms import AuthenticationForm
 from django.utils.translation import gettext_lazy as _
 
 from classifier.models import Role
-from classifier.services import logins
+from classifier.services.accounts import logins
 
 
 class ThrottledLoginForm(AuthenticationForm):

@@ -4,9 +4,9 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from classifier.forms.rules import PercentField
+from classifier.forms.training.rules import PercentField
 from classifier.models import Project
-from classifier.services.annotating import Choices
+from classifier.services.batch.annotating import Choices
 
 
 class BatchUploadForm(forms.Form):

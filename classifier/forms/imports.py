@@ -9,7 +9,7 @@ from classifier.forms.fields import EncodingField, FilesField, HeaderField, Text
 from classifier.models import BatchFile, Corpus, Import, Project
 from classifier.models.corpora import LABEL_LENGTH
 from classifier.models.projects import NAME_LENGTH
-from classifier.services.import_rows import Choices
+from classifier.services.imports.storing import Choices
 
 _AUTOMATIC = ("", _("Automatic"))
 

@@ -3,11 +3,11 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from classifier.engine.doubts import DEFAULT_PRESET
-from classifier.forms.trained_models import PRESET_NAMES
+from classifier.engine.evaluation.label_issues import DEFAULT_PRESET
+from classifier.forms.training.trained_models import PRESET_NAMES
 from classifier.models import Corpus, Decision, Review
 from classifier.models.corpora import LABEL_LENGTH
-from classifier.services.reviews import MOST_ITEMS, Order
+from classifier.services.reviews.reviews import MOST_ITEMS, Order
 
 
 class WrongLabelsForm(forms.Form):

@@ -11,14 +11,14 @@ from typing import Any
 from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError
 
-from classifier.engine import model_file
-from classifier.engine.counts import Example
-from classifier.engine.model import Model
+from classifier.engine.examples import Example
+from classifier.engine.scoring import model_file
+from classifier.engine.scoring.model import Model
 from classifier.errors import InputError
 from classifier.formats import ReadOptions, path_sources
 from classifier.models import TrainedModel
-from classifier.services import built_in
-from classifier.services.reading import Reading
+from classifier.services.imports.reading import Reading
+from classifier.services.trained_models import built_in
 
 
 class WenbaiCommand(BaseCommand):
@@ -68,9 +68,7 @@ def load_model(name: str) -> Model:
     if name in built_in.PATHS:
         return built_in.load(name)
     if name.isdecimal() and not Path(name).exists():
-        from classifier.services import (
-            trained_models,  # Only a stored model is worth the time that this takes.
-        )
+        from classifier.services.trained_models import trained_models
 
         stored = TrainedModel.objects.filter(pk=name).first()
         if not stored:

@@ -5,7 +5,7 @@ from django.core.management import call_command
 from django.core.management.base import CommandError
 from django.utils import timezone
 
-from classifier.services import backups, schema
+from classifier.services.db import backups, schema
 
 
 def open_data_folder() -> None:

@@ -10,13 +10,13 @@ from typing import BinaryIO
 from django.conf import settings
 from django.core.management.base import CommandError
 
-from classifier.engine.model import Model
+from classifier.engine.scoring.model import Model
 from classifier.formats import ReadOptions, Source
 from classifier.formats.grid_files import SUFFIXES
 from classifier.formats.grids import open_grids
 from classifier.management.writing import check_destination, whole_file
-from classifier.services.annotated_files import FileToAnnotate
-from classifier.services.annotating import Choices, Tally, judge
+from classifier.services.batch.annotated_files import FileToAnnotate
+from classifier.services.batch.annotating import Choices, Tally, judge
 
 # From a result's own name to where it goes, and any suffix that asks for another format.
 Destination = Callable[[str], tuple[AbstractContextManager[BinaryIO], str]]

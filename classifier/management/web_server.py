@@ -14,7 +14,9 @@ from waitress.channel import HTTPChannel
 from waitress.parser import HTTPRequestParser
 from waitress.utilities import Error
 
-from classifier.services import built_in, invitations, outages
+from classifier.services.accounts import invitations
+from classifier.services.db import outages
+from classifier.services.trained_models import built_in
 
 _EVERY_ADDRESS = ("0.0.0.0", "::", "*")
 

@@ -13,11 +13,12 @@ from django.utils.html import format_html
 from django.utils.timesince import timesince
 from django.utils.translation import gettext
 
-from classifier.engine.model import Verdict
-from classifier.engine.positions import TITLE_END
+from classifier.engine.scoring.model import Verdict
+from classifier.engine.text.positions import TITLE_END
 from classifier.errors import Message
-from classifier.services import jobs
-from classifier.views import evidence, numbers
+from classifier.presenters import numbers
+from classifier.presenters.tones import tone
+from classifier.services.jobs import jobs
 
 register = template.Library()
 register.filter(numbers.chance)
@@ -96,7 +97,7 @@ def width(value: float, longest: float = 1) -> str:
 
 @register.filter
 def tone_in(label: str, labels: Sequence[str]) -> int:
-    return evidence.tone(labels.index(label))
+    return tone(labels.index(label))
 
 
 @register.filter

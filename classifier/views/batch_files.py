@@ -13,8 +13,10 @@ from classifier.forms.batch_files import BatchChoicesForm, BatchUploadForm
 from classifier.forms.fields import upload_source
 from classifier.forms.imports import TextOptionsForm
 from classifier.models import BatchFile, Role
-from classifier.services import batch_files
-from classifier.views.feedback import ask, errors_in, errors_on_next_page, file_name, is_confirmed, posted
+from classifier.responses.confirmations import ask, is_confirmed
+from classifier.responses.downloads import file_name
+from classifier.responses.forms import errors_in, errors_on_next_page, posted
+from classifier.services.batch import batch_files
 
 
 @login_required

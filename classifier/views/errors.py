@@ -1,32 +1,14 @@
-"""Refusals, as a page or as the API's JSON."""
+"""Django's error handlers."""
 
 import sys
 
 from django.conf import settings
-from django.contrib.auth.models import AnonymousUser
 from django.core.exceptions import DisallowedHost, RequestDataTooBig, TooManyFilesSent
-from django.http import HttpRequest, HttpResponse, JsonResponse
-from django.shortcuts import render
+from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext as _
 
-from classifier.services import outages
-
-
-def is_api(request: HttpRequest) -> bool:
-    return request.path.startswith("/api/")
-
-
-def refusal(request: HttpRequest, status: int, message: str) -> HttpResponse:
-    if is_api(request):
-        return JsonResponse({"error": message}, status=status, json_dumps_params={"ensure_ascii": False})
-    if "HX-Request" in request.headers:
-        # Shown above the page, so that what the user typed stays where it is.
-        response = render(request, "shared/refusal.html", {"message": message}, status=status)
-        response["HX-Retarget"], response["HX-Reswap"] = "#alerts", "innerHTML show:top"
-        return response
-    # The user and their messages are in the database, which may be what failed.
-    nobody = {"user": AnonymousUser(), "messages": ()} if status >= 500 else {}
-    return render(request, "error.html", {"message": message, "status": status, **nobody}, status=status)
+from classifier.responses.refusals import refusal
+from classifier.services.db import outages
 
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:

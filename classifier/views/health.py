@@ -2,7 +2,7 @@ from django.db import Error
 from django.http import HttpRequest, JsonResponse
 from django.views.decorators.cache import never_cache
 
-from classifier.services import jobs
+from classifier.services.jobs import jobs
 
 
 @never_cache

@@ -9,8 +9,9 @@ from classifier import access
 from classifier.access import SignedInRequest
 from classifier.forms.imports import ConfirmImportForm, ReadOptionsForm, UploadForm
 from classifier.models import Import, Role
-from classifier.services import imports
-from classifier.views.feedback import ask, errors_on_next_page, is_confirmed, posted
+from classifier.responses.confirmations import ask, is_confirmed
+from classifier.responses.forms import errors_on_next_page, posted
+from classifier.services.imports import imports
 
 
 @login_required

@@ -8,8 +8,8 @@ from django_htmx.http import HttpResponseClientRefresh
 from classifier import access
 from classifier.access import SignedInRequest
 from classifier.models import Job, Role
-from classifier.services import jobs
-from classifier.views.feedback import errors_on_next_page
+from classifier.responses.forms import errors_on_next_page
+from classifier.services.jobs import jobs
 
 
 @login_required

@@ -7,19 +7,14 @@ from django.views.decorators.http import require_POST
 
 from classifier import access
 from classifier.access import SignedInRequest
-from classifier.forms.recipes import described
-from classifier.forms.trained_models import AUTO_NAMES, PRESET_NAMES, TrainForm, UploadModelForm
+from classifier.forms.training.recipes import described
+from classifier.forms.training.trained_models import AUTO_NAMES, PRESET_NAMES, TrainForm, UploadModelForm
 from classifier.models import Job, Role, TrainedModel
-from classifier.services import trained_models, training
-from classifier.views.feedback import (
-    ask,
-    errors_in,
-    errors_on_next_page,
-    file_name,
-    form_page,
-    is_confirmed,
-    posted,
-)
+from classifier.responses.confirmations import ask, is_confirmed
+from classifier.responses.downloads import file_name
+from classifier.responses.forms import errors_in, errors_on_next_page, form_page, posted
+from classifier.services.trained_models import trained_models
+from classifier.services.training import training
 
 
 @login_required

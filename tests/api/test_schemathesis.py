@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from schemathesis.checks import not_a_server_error
 from schemathesis.specs.openapi.checks import response_schema_conformance, status_code_conformance
 
-from classifier.services import tokens
+from classifier.services.accounts import tokens
 
 
 @pytest.fixture

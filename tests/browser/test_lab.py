@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from tests.lab.test_tables import FRUIT
+from tests.engine.lab.test_tables import FRUIT
 
 
 def test_a_table_is_uploaded_with_every_choice_left_automatic_and_follows_the_smoothing(visit):

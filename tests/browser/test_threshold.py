@@ -1,7 +1,7 @@
 import pytest
 from django.template.loader import render_to_string
 
-from classifier.views.thresholds import threshold_choices
+from classifier.presenters.reports.thresholds import threshold_choices
 from tests.charted import charts_of, four_rows
 
 HEAD = """<!doctype html><meta charset="utf-8">

@@ -10,18 +10,15 @@ from django.utils import timezone
 
 from classifier.formats import pasted_source
 from classifier.models import Job, Report, ReportRow, Row, Shard, StoredFile, TrainedModel
-from classifier.services import (
-    batch_files,
-    corpora,
-    heartbeat,
-    imports,
-    jobs,
-    reports,
-    trained_models,
-    training,
-)
-from classifier.services.annotating import Choices as FileChoices
-from classifier.services.import_rows import Choices
+from classifier.services.batch import batch_files
+from classifier.services.batch.annotating import Choices as FileChoices
+from classifier.services.corpora import corpora
+from classifier.services.imports import imports
+from classifier.services.imports.storing import Choices
+from classifier.services.jobs import heartbeat, jobs
+from classifier.services.reports import reports
+from classifier.services.trained_models import trained_models
+from classifier.services.training import training
 from classifier.storage import read_whole
 from tests.processes import eventually
 from tests.reports import model_of

@@ -6,11 +6,13 @@ import pytest
 from django.contrib.auth.hashers import PBKDF2PasswordHasher
 
 import classifier
-from classifier.engine import model_file
-from classifier.engine.presets import PRESETS
-from classifier.engine.training import train
+from classifier.engine.scoring import model_file
+from classifier.engine.training.fitting import train
+from classifier.engine.training.presets import PRESETS
 from classifier.models import Job, Membership, Role, WordList
-from classifier.services import backups, lab_models, tokens
+from classifier.services.accounts import tokens
+from classifier.services.db import backups
+from classifier.services.lab import lab_models
 from tests.released.surface import FOLDER, TEXTS, surface
 from tests.reports import model_of, report_on
 from tests.reviews import NOISY, review_of

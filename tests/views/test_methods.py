@@ -2,14 +2,14 @@ import json
 
 import pytest
 
-from classifier.engine.presets import PRESET_NAMES
-from classifier.forms import trained_models
+from classifier.engine.training.presets import PRESET_NAMES
+from classifier.forms.training import trained_models
 from classifier.models import Job
 from tests.pages import soup, table_rows, texts
 from tests.processes import manage
 from tests.samples import CLASSICAL, VERNACULAR, as_tsv, topics
-from tests.services.test_training import job_page, start_training
-from tests.views.test_classify import assert_columns_add_up, classify
+from tests.services.training.test_training import job_page, start_training
+from tests.views.classify.test_classify import assert_columns_add_up, classify
 from tests.workers import finished
 
 

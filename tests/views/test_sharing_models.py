@@ -1,7 +1,7 @@
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from classifier.models import TrainedModel
-from classifier.services import trained_models
+from classifier.services.trained_models import trained_models
 from tests.pages import soup, texts
 from tests.reports import model_of
 from tests.samples import topics

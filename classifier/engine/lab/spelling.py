@@ -10,13 +10,14 @@ from rapidfuzz.distance import OSA
 from rapidfuzz.process import cdist
 
 from classifier.engine.arrays import softmax2
-from classifier.engine.counts import Tally
-from classifier.engine.event_models import Denominator
+from classifier.engine.examples import chunked
+from classifier.engine.lab.error_model import HOPELESS_BITS, Edit, likeliest_edits
 from classifier.engine.lab.near_words import DeletionIndex, sounds
-from classifier.engine.lab.slips import HOPELESS_BITS, Edit, likeliest_edits
-from classifier.engine.normalise import normalise
-from classifier.engine.recipe import Features
-from classifier.engine.training import CHUNK_CHARACTERS, chunked
+from classifier.engine.scoring.counts import Tally
+from classifier.engine.scoring.event_models import Denominator
+from classifier.engine.text.feature_config import Features
+from classifier.engine.text.normalise import normalise
+from classifier.engine.training.fitting import CHUNK_CHARACTERS
 from classifier.errors import InputError, gettext_noop
 
 LONGEST_WORD = 50

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 import msgspec
 
-from classifier.engine.normalise import normalise
+from classifier.engine.text.normalise import normalise
 from classifier.errors import InputError, gettext_noop
 
 Sentence = Sequence[tuple[str, str]]  # words with their tags

@@ -9,9 +9,9 @@ import msgspec
 import numpy as np
 
 from classifier.engine.arrays import Floats
-from classifier.engine.event_models import Denominator
 from classifier.engine.lab.tag_counts import EDGE_WORD, Cells, Sentence, TagCounts, folded
-from classifier.engine.lab.tag_guesses import Guesser, smoothed
+from classifier.engine.lab.unknown_words import Guesser, smoothed
+from classifier.engine.scoring.event_models import Denominator
 
 TAGGERS = "word", "bigram", "hmm"
 _SMOOTHING = 0.1

@@ -7,7 +7,7 @@ from django.core.management.base import CommandError
 
 from classifier.management.base import WenbaiCommand
 from classifier.management.writing import check_destination, whole_file
-from classifier.services import backups, schema
+from classifier.services.db import backups, schema
 
 
 class Command(WenbaiCommand):

@@ -9,8 +9,8 @@ import msgspec
 from django.conf import settings
 from django.core.management.base import CommandError
 
-from classifier.engine.document import Unit, judge_document
-from classifier.engine.model import Model, Verdict
+from classifier.engine.documents.pieces import Unit, judge_document
+from classifier.engine.scoring.model import Model, Verdict
 from classifier.errors import Message
 from classifier.formats import Source, path_sources, read_lines, read_text
 from classifier.formats.plan import DATA_SUFFIXES
@@ -75,7 +75,7 @@ class Command(WenbaiCommand):
     def _tables(self, model: Model, file: str, options: dict[str, Any]) -> None:
         # Lines are the common case, and should not wait for these.
         from classifier.management.tables import classify_tables
-        from classifier.services.annotating import Choices
+        from classifier.services.batch.annotating import Choices
 
         if not 0 <= (options["min_probability"] or 0) <= 1:
             raise CommandError("--min-probability must be between 0 and 1.")

@@ -5,9 +5,9 @@ from typing import Any
 from django.conf import settings
 from django.core.management.base import CommandError
 
-from classifier.engine.model import Model
+from classifier.engine.scoring.model import Model
 from classifier.management.base import WenbaiCommand, add_file_arguments, add_model_argument, load_model
-from classifier.services.evaluating import LEAVE_OUT, Findings, evaluate, scores
+from classifier.services.reports.evaluating import LEAVE_OUT, Findings, evaluate, scores
 
 _SHARES = {
     "accuracy": "Accuracy on all rows",

@@ -10,9 +10,9 @@ from classifier.formats import path_sources
 from classifier.management.base import WenbaiCommand, add_file_arguments, read_options
 from classifier.models import Project
 from classifier.models.projects import NAME_LENGTH
-from classifier.services import imports
-from classifier.services.import_rows import Choices
-from classifier.services.reading import Reading
+from classifier.services.imports import imports
+from classifier.services.imports.reading import Reading
+from classifier.services.imports.storing import Choices
 
 
 class Command(WenbaiCommand):

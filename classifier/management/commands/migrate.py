@@ -5,7 +5,7 @@ from django.core.management.commands import migrate
 from django.db import connection
 
 from classifier.management.data_folder import back_up_before, open_data_folder
-from classifier.services import schema
+from classifier.services.db import schema
 from nbsite.celery import prepare_embedded_broker
 
 

@@ -6,7 +6,7 @@ from django.core.management.base import CommandError
 
 from classifier.management.base import WenbaiCommand
 from classifier.management.data_folder import back_up_before, open_data_folder
-from classifier.services import backups
+from classifier.services.db import backups
 
 
 class Command(WenbaiCommand):

@@ -14,7 +14,7 @@ from classifier.errors import InputError, Message
 from classifier.formats import ReadOptions, Record, path_sources, read, read_lines
 from classifier.formats.plan import DATA_SUFFIXES
 from classifier.management.base import WenbaiCommand
-from classifier.services import lab_files
+from classifier.services.lab import lab_files
 
 
 class Command(WenbaiCommand):

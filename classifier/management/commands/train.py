@@ -5,9 +5,10 @@ from typing import Any
 from django.conf import settings
 from django.core.management.base import CommandError
 
-from classifier.engine import model_file, presets
+from classifier.engine.scoring import model_file
+from classifier.engine.training import presets
 from classifier.formats import path_sources, read_words
-from classifier.forms.recipes import GROUPS, RecipeForm
+from classifier.forms.training.recipes import GROUPS, RecipeForm
 from classifier.management.base import WenbaiCommand, add_file_arguments
 from classifier.management.writing import check_destination, whole_file
 

@@ -13,9 +13,9 @@ from celery.signals import worker_ready
 from classifier import tasks
 from classifier.management.base import WenbaiCommand
 from classifier.management.data_folder import keep_scratch_in_data_folder, require_current_database
-from classifier.services import heartbeat
-from classifier.services.heartbeat import Chore
-from classifier.services.running import ThisWorker
+from classifier.services.jobs import heartbeat
+from classifier.services.jobs.heartbeat import Chore
+from classifier.services.jobs.runner import ThisWorker
 from nbsite.celery import app, prune_embedded_broker
 
 

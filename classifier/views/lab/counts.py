@@ -6,10 +6,10 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods
 
 from classifier.engine.arrays import softmax2
-from classifier.engine.event_models import Denominator
-from classifier.forms.lab_counts import CLASSES, CountsForm
-from classifier.views.feedback import page_or_result, posted
-from classifier.views.lab.working import Working, counted
+from classifier.engine.scoring.event_models import Denominator
+from classifier.forms.lab.counts import CLASSES, CountsForm
+from classifier.presenters.lab.calculation import Working, counted
+from classifier.responses.forms import page_or_result, posted
 
 
 @require_http_methods(["GET", "HEAD", "POST"])

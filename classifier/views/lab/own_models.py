@@ -9,13 +9,14 @@ from django.utils.translation import gettext as _
 
 from classifier import access
 from classifier.access import SignedInRequest
-from classifier.engine.evaluation import Evaluation
+from classifier.engine.evaluation.metrics import Evaluation
 from classifier.forms.fields import upload_source
-from classifier.forms.lab_texts import TaggerForm, WordCountsForm
+from classifier.forms.lab.texts import TaggerForm, WordCountsForm
 from classifier.models import Corpus, LabModel, Role
-from classifier.services import lab_models
-from classifier.views.confusion import Confusion
-from classifier.views.feedback import ask, is_confirmed, posted
+from classifier.presenters.reports.confusion import Confusion
+from classifier.responses.confirmations import ask, is_confirmed
+from classifier.responses.forms import posted
+from classifier.services.lab import lab_models
 
 _PAGES = {LabModel.Kind.TAGGER.value: "lab_tagging", LabModel.Kind.WORD_COUNTS.value: "lab_spelling"}
 

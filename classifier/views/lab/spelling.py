@@ -7,10 +7,10 @@ from django.views.decorators.http import require_http_methods
 from classifier import access
 from classifier.engine.lab.spelling import SMOOTHING, Speller
 from classifier.errors import InputError, gettext_noop
-from classifier.forms.lab_texts import LabTextForm
+from classifier.forms.lab.texts import LabTextForm
 from classifier.models import LabModel
-from classifier.services import lab_files, lab_models
-from classifier.views.feedback import errors_in, page_or_result, posted
+from classifier.responses.forms import errors_in, page_or_result, posted
+from classifier.services.lab import lab_files, lab_models
 
 # Model-written.
 EXAMPLES = "thr", "Tomorow we will definately vissit thr libary, becuase my freind has a fotograf of it."

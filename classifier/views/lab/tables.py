@@ -15,11 +15,12 @@ from classifier.formats import path_sources
 from classifier.formats.data_table import DataTable, read_data_table
 from classifier.formats.export import csv_chunks
 from classifier.forms.fields import upload_source
-from classifier.forms.lab_tables import ColumnsForm, RowForm, TableSourceForm, carried_table
-from classifier.services import lab_files, table_lab
-from classifier.views.errors import refusal
-from classifier.views.feedback import attachment, errors_in, file_name, page_or_result, posted
-from classifier.views.lab.table_figures import density_charts, working_of
+from classifier.forms.lab.tables import ColumnsForm, RowForm, TableSourceForm, carried_table
+from classifier.presenters.lab.table_figures import density_charts, working_of
+from classifier.responses.downloads import attachment, file_name
+from classifier.responses.forms import errors_in, page_or_result, posted
+from classifier.responses.refusals import refusal
+from classifier.services.lab import lab_files, table_lab
 
 _SHOWN_ROWS = 5
 

@@ -1,0 +1,92 @@
+"""Judges each row by a model that never saw it, with vocabulary and calibration from the other folds."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from itertools import compress
+
+import numpy as np
+from msgspec import structs
+
+from classifier.engine.arrays import Integers
+from classifier.engine.evaluation.fold_counts import FoldCounts
+from classifier.engine.evaluation.predictions import Predictions
+from classifier.engine.examples import Example, require_two_classes, truth_of
+from classifier.engine.scoring.event_models import EVENT_MODELS
+from classifier.engine.scoring.model import Model
+from classifier.engine.scoring.recipe import Recipe
+from classifier.engine.scoring.rules import TEXT_RULES
+from classifier.engine.training.presets import train_best
+from classifier.errors import InputError, gettext_noop
+
+# With fewer rows, each fold is trained in full: it is quick, and calibration needs every row.
+_SHARED_FROM_ROWS = 1_000
+
+
+def cross_validate(
+    examples: Sequence[Example],
+    folds: Integers,
+    choices: Mapping[str, Recipe],
+    *,
+    explained: bool = True,
+    on_progress: Callable[[float], None] = lambda share: None,
+) -> Predictions:
+    labels = sorted({label for label, _ in examples})
+    require_two_classes(labels)
+    predictions, texts = Predictions(labels, truth_of(examples, labels)), [text for _, text in examples]
+    for fold, model in _fold_models(examples, texts, folds, choices, predictions):
+        on_progress((fold + 1) / (int(folds.max()) + 2))
+        predictions.fill(model, texts, np.flatnonzero(folds == fold), explained=explained)
+    return predictions
+
+
+def require_classes_outside(folds: Integers, truth: Integers) -> None:
+    if any(np.count_nonzero(np.bincount(truth[folds != fold])) < 2 for fold in np.unique(folds)):
+        raise InputError(
+            gettext_noop(
+                "Holding out one fold leaves a single class to learn from. "
+                "Each class needs rows from several sources, or several different texts."
+            )
+        )
+
+
+def train_on_part(part: Sequence[Example], choices: Mapping[str, Recipe], labels: Sequence[str]) -> Model:
+    """`labels` are the classes of the whole, and the part may lack some."""
+    absent = set(labels) - {label for label, _ in part}
+    return train_best(part, {name: _without(absent, recipe) for name, recipe in choices.items()})
+
+
+def _without(absent: set[str], recipe: Recipe) -> Recipe:
+    """A typed prior or a target may name classes that have all their rows in the fold that is held out."""
+    prior, rule = recipe.prior, recipe.rule
+    if isinstance(prior, dict):
+        prior = {label: share for label, share in prior.items() if label not in absent}
+    if rule.target in absent:
+        rule = structs.replace(rule, target=None, name="best" if rule.name in TEXT_RULES else rule.name)
+    return structs.replace(recipe, prior=prior, rule=rule)
+
+
+def _fold_models(
+    examples: Sequence[Example],
+    texts: Sequence[str],
+    folds: Integers,
+    choices: Mapping[str, Recipe],
+    predictions: Predictions,
+) -> Iterator[tuple[int, Model]]:
+    recipe, labels, truth = next(iter(choices.values())), predictions.labels, predictions.truth
+    require_classes_outside(folds, truth)
+    numbers = np.unique(folds).tolist()
+    if len(choices) == 1 and _only_counts(recipe, truth) and len(examples) >= _SHARED_FROM_ROWS:
+        counts = FoldCounts(texts, truth, labels, folds, recipe)
+        for fold in numbers:
+            yield (
+                fold,
+                counts.model_without(fold, _without(set(labels) - counts.labels_without(fold), recipe)),
+            )
+    else:
+        for fold in numbers:
+            yield fold, train_on_part(list(compress(examples, folds != fold)), choices, labels)
+
+
+def _only_counts(recipe: Recipe, truth: Integers) -> bool:
+    cap = recipe.max_documents_per_class
+    is_capped = cap is not None and np.bincount(truth).max() > cap
+    return not (EVENT_MODELS[recipe.event_model].learned or is_capped)

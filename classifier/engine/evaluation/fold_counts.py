@@ -1,0 +1,99 @@
+"""Counts add up. So each part of a corpus is counted once, and a fold's model is the sum of the other parts.
+
+A part is one class's rows in one fold, either inside or outside the sample that calibrates.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+from scipy import sparse
+
+from classifier.engine.arrays import Flags, Integers, run_starts
+from classifier.engine.scoring.counts import Counts, Excerpt, frequent
+from classifier.engine.scoring.event_models import EVENT_MODELS
+from classifier.engine.scoring.model import Model, counted_weights
+from classifier.engine.scoring.recipe import Recipe
+from classifier.engine.training.fitting import fit, require_features, tally_for, trial_of
+from classifier.engine.training.held_out import with_findings
+from classifier.engine.training.sampling import FOLDS, text_hash
+
+_CALIBRATION_ROWS = 5_000
+
+
+class FoldCounts:
+    def __init__(
+        self, texts: Sequence[str], truth: Integers, labels: Sequence[str], folds: Integers, recipe: Recipe
+    ) -> None:
+        self._texts, self._labels = texts, labels
+        hashes = np.fromiter(map(text_hash, texts), np.int64, len(texts))
+        in_sample = hashes < 2**32 * min(1 / FOLDS, _CALIBRATION_ROWS / len(texts))
+        shape = int(folds.max()) + 1, 2, len(labels)
+        parts = np.ravel_multi_index((folds, in_sample, truth), shape)
+        tally, order = tally_for(recipe), np.argsort(parts, kind="stable")
+        for rows in np.split(order, run_starts(parts[order])[1:]):
+            # Padded, so that the table's columns are in the order of the numbers.
+            tally.add_texts(f"{parts[rows[0]]:012}", [texts[row] for row in rows.tolist()])
+        self._parts = tally.counts()
+        self._by_part = self._parts.table.tocsc()
+        numbers, self._part_of_row = np.unique(parts, return_inverse=True)
+        self._fold_of, self._is_sample, self._class_of = np.unravel_index(numbers, shape)
+
+    def labels_without(self, fold: int) -> set[str]:
+        return {self._labels[column] for column in self._class_of[self._fold_of != fold]}
+
+    def model_without(self, fold: int, recipe: Recipe) -> Model:
+        """Good only for judging this fold's rows. The recipe must count as the first one did."""
+        others = self._fold_of != fold
+        model = self._fit(others, ~others, recipe)
+        if not model.counts.size:
+            require_features(model.counts, recipe.features)
+        # A class that lies wholly inside the sample has nothing to be judged by, so it stays in training.
+        taught = np.isin(self._class_of, self._class_of[others & (self._is_sample == 0)])
+        held = others & (self._is_sample == 1) & taught
+        rows = [
+            (self._labels[self._class_of[self._part_of_row[row]]], self._texts[row])
+            for row in np.flatnonzero(held[self._part_of_row]).tolist()
+        ]
+        trials = [trial_of(self._fit(others & ~held, held, recipe), rows)] if rows else []
+        return with_findings(model, trials, spare_thresholds=False)
+
+    def _fit(self, taught: Flags, judged: Flags, recipe: Recipe) -> Model:
+        """A model of the `taught` parts. Where it can, it leaves out the features that the `judged` lack."""
+        parts = self._parts
+        present, columns = np.unique(self._class_of[taught], return_inverse=True)
+        ones = np.ones(len(columns), np.int32)
+        adding = sparse.csr_array(
+            (ones, (np.flatnonzero(taught).astype(np.int32), columns.astype(np.int32))),
+            (len(taught), len(present)),
+        )
+        labels, documents = tuple(self._labels[column] for column in present), parts.documents @ adding
+        if _needs_every_feature(recipe):
+            return fit(Counts(labels, documents, parts.vocabulary, parts.table @ adding), [], recipe)
+        kept = frequent(
+            parts.vocabulary, parts.feature_totals - self._totals(~taught), recipe.features.min_count
+        )
+        needed = kept & (self._totals(judged) > 0)
+        counts = Excerpt(
+            labels,
+            documents,
+            parts.vocabulary.select(needed),
+            parts.table[needed] @ adding,
+            whole_size=int(np.count_nonzero(kept)),
+            whole_totals=(kept @ self._by_part).astype(np.int64) @ adding,
+        )
+        return Model(recipe, counts, counted_weights(counts, recipe))
+
+    def _totals(self, chosen: Flags) -> Integers:
+        """By feature."""
+        return self._by_part[:, chosen] @ np.ones(np.count_nonzero(chosen), np.int32)
+
+
+def _needs_every_feature(recipe: Recipe) -> bool:
+    """To weigh the absent ones, to rank them all, or to judge pieces of rows, which have their own."""
+    return bool(
+        EVENT_MODELS[recipe.event_model].score in ("odds", "language")
+        or recipe.features.strongest
+        or recipe.flag_scrambled
+        or recipe.fragments
+        or recipe.rule.name == "vote"
+    )

@@ -1,0 +1,67 @@
+"""Divides labelled rows into folds: seeded, stratified, and with equal texts together."""
+
+import warnings
+from collections.abc import Sequence
+from typing import Annotated
+
+import numpy as np
+from msgspec import Meta
+
+from classifier.engine.arrays import Integers
+from classifier.engine.frozen import Frozen
+from classifier.errors import InputError, gettext_noop
+
+MOST_FOLDS = 20
+LARGEST_SEED = 2**32 - 1
+# scikit-learn balances groups one by one. More than this are small enough to be dealt like cards.
+_BALANCED_GROUPS = 2_000
+
+
+class Folding(Frozen, frozen=True):
+    folds: Annotated[int, Meta(ge=2, le=MOST_FOLDS)] = 5
+    seed: Annotated[int, Meta(ge=0, le=LARGEST_SEED)] = 0
+    by_source: bool = False
+
+
+def assign_folds(
+    labels: Sequence[str], prints: Integers, sources: Sequence[str], folding: Folding
+) -> Integers:
+    """Each row's fold, whatever the order of the rows. `prints` are the texts' fingerprints."""
+    classes = numbered(labels)
+    groups = np.unique(prints, return_inverse=True)[1]
+    if folding.by_source:
+        # A text that occurs in several sources goes with the first of them by name.
+        groups = np.unique(_least(numbered(sources), groups)[groups], return_inverse=True)[1]
+    count = int(groups.max(initial=-1)) + 1
+    if count < folding.folds:
+        few_sources, few_texts = (
+            gettext_noop("The rows need at least %(folds)s different sources for this, and have %(count)s."),
+            gettext_noop("The rows need at least %(folds)s different texts for this, and have %(count)s."),
+        )
+        raise InputError(few_sources if folding.by_source else few_texts, folds=folding.folds, count=count)
+    shuffled = np.random.default_rng(folding.seed).permutation(count)
+    if folding.by_source and count <= _BALANCED_GROUPS and np.bincount(classes).max() >= folding.folds:
+        return _balanced(classes, shuffled[groups], folding.folds)
+    order = np.lexsort((shuffled, -np.bincount(groups), _least(classes, groups)))
+    return (np.argsort(order) % folding.folds)[groups]
+
+
+def numbered(names: Sequence[str]) -> Integers:
+    numbers = {name: number for number, name in enumerate(sorted(set(names)))}
+    return np.fromiter(map(numbers.__getitem__, names), np.int64, len(names))
+
+
+def _least(values: Integers, groups: Integers) -> Integers:
+    least = np.full(groups.max(initial=-1) + 1, np.iinfo(np.int64).max)
+    np.minimum.at(least, groups, values)
+    return least
+
+
+def _balanced(classes: Integers, groups: Integers, count: int) -> Integers:
+    from sklearn.model_selection import StratifiedGroupKFold
+
+    folds = np.empty(len(groups), np.int64)
+    with warnings.catch_warnings(action="ignore", category=UserWarning):  # about classes with few rows
+        for fold, (_, rows) in enumerate(StratifiedGroupKFold(count).split(classes, classes, groups)):
+            folds[rows] = fold
+    return folds

@@ -1,0 +1,76 @@
+"""Ranks the rows that most need a person's eye: likely wrong labels, and texts that a model is unsure of."""
+
+import heapq
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from classifier.engine.evaluation.cross_validation import cross_validate
+from classifier.engine.evaluation.folds import Folding, assign_folds
+from classifier.engine.evaluation.predictions import Predictions
+from classifier.engine.examples import Example, chunked, require_two_classes
+from classifier.engine.explanation.phrases import Clue
+from classifier.engine.scoring.model import Model
+from classifier.engine.text.fingerprints import fingerprints
+from classifier.engine.training import presets
+
+DEFAULT_PRESET = "fast"
+# How a clause opens and closes is cheap to count, and brings 94% of flipped labels to the top, not 91%.
+_CHANGES = {"fast": {"edges": True}}
+_CHUNK_CHARACTERS = 250_000
+
+
+class Doubt(NamedTuple):
+    place: int  # among the rows that were given
+    suggestion: str  # empty where the model knows nothing in the text
+    confidence: float  # the suggestion's probability
+    given: float  # that of the row's own label
+    rival: str  # the class that the clues set the suggestion against
+    clues: list[Clue]
+
+
+def wrong_labels(
+    examples: Sequence[Example],
+    preset: str = DEFAULT_PRESET,
+    on_progress: Callable[[float], None] = lambda share: None,
+) -> Iterator[Doubt]:
+    """The rows that a model trained without them puts in another class, the least likely label first."""
+    labels = [label for label, _ in examples]
+    require_two_classes(sorted(set(labels)))
+    folds = assign_folds(labels, fingerprints([text for _, text in examples]), (), Folding())
+    recipes = presets.recipes(preset, _CHANGES.get(preset, {}))
+    found = cross_validate(examples, folds, recipes, on_progress=on_progress)
+    # Labels that no other fold has all get probability 0, so the model's sureness breaks ties.
+    order = np.lexsort((-found.confidence, found.given))
+    disputed = order[(~found.right & (found.favoured >= 0))[order]]
+    return (_doubt(found, row, row) for row in disputed.tolist())
+
+
+def least_sure(model: Model, texts: Iterable[str], limit: int) -> list[Doubt]:
+    """Reads the texts once, and holds only the `limit` least sure of them."""
+    chosen = heapq.nsmallest(limit, _with_confidence(model, texts))
+    found = _predict(model, [text for _, _, text in chosen], explained=True)
+    return [_doubt(found, row, place) for row, (_, place, _) in enumerate(chosen)]
+
+
+def _with_confidence(model: Model, texts: Iterable[str]) -> Iterator[tuple[float, int, str]]:
+    first = 0
+    for chunk in chunked((("", text) for text in texts), characters=_CHUNK_CHARACTERS):
+        part = [text for _, text in chunk]
+        confidence = _predict(model, part, explained=False).confidence.tolist()
+        yield from zip(confidence, range(first, first + len(part)), part, strict=True)
+        first += len(part)
+
+
+def _predict(model: Model, texts: Sequence[str], *, explained: bool) -> Predictions:
+    unlabelled = Predictions(model.labels, np.full(len(texts), -1))
+    return unlabelled.fill(model, texts, np.arange(len(texts)), explained=explained)
+
+
+def _doubt(found: Predictions, row: int, place: int) -> Doubt:
+    if found.favoured[row] < 0:
+        return Doubt(place, "", 0, 0, "", [])
+    rival, clues = found.clues[row]
+    suggestion, confidence = found.labels[found.favoured[row]], float(found.confidence[row])
+    return Doubt(place, suggestion, confidence, float(found.given[row]), found.labels[rival], clues)

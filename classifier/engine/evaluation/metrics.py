@@ -1,0 +1,135 @@
+"""Scores verdicts against known labels."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+from statistics import fmean
+
+from classifier.engine.evaluation.significance import interval
+from classifier.engine.scoring.model import Verdict
+
+# The true label, the favoured one, whether it was decided, and how many rows were so.
+Cell = tuple[str, str | None, bool, int]
+
+
+@dataclass(frozen=True)
+class ClassResult:
+    """Precision is None if the class was never given, and recall if it has no rows."""
+
+    label: str
+    total: int
+    right: int
+    wrong: int
+    undecided: int
+    precision: float | None
+    recall: float | None
+    f1: float
+
+
+class Evaluation:
+    """Gathers (true label, verdict) pairs in constant memory.
+
+    Accuracy, precision, recall and F1 go by the favoured label on every row, decided or not.
+    A row with no evidence favours none, so it is a miss.
+    """
+
+    def __init__(self, cells: Iterable[Cell] = ()) -> None:
+        self._cells = Counter({(truth, label, decided): rows for truth, label, decided, rows in cells})
+
+    def cells(self) -> list[Cell]:
+        return [(*cell, rows) for cell, rows in self._cells.items()]
+
+    def add(self, labels: Iterable[str], verdicts: Iterable[Verdict]) -> None:
+        self._cells.update(
+            (label, verdict.label, verdict.decided) for label, verdict in zip(labels, verdicts, strict=True)
+        )
+
+    def strict(self) -> "Evaluation":
+        """The same rows, with every undecided one as a miss."""
+        return Evaluation((*cell, cell[1] is not None, rows) for cell, rows in self.confusion.items())
+
+    @property
+    def confusion(self) -> Counter[tuple[str, str | None]]:
+        """Rows by true label and verdict, where None is undecided."""
+        confusion: Counter[tuple[str, str | None]] = Counter()
+        for (truth, label, decided), rows in self._cells.items():
+            confusion[truth, label if decided else None] += rows
+        return confusion
+
+    @property
+    def rows(self) -> int:
+        return self._cells.total()
+
+    @property
+    def classes(self) -> list[ClassResult]:
+        """Those that are true or favoured somewhere."""
+        totals, given, hits = Counter[str](), Counter[str](), Counter[str]()
+        for (truth, label, _), rows in self._cells.items():
+            totals[truth] += rows
+            hits[truth] += rows * (label == truth)
+            if label is not None:
+                given[label] += rows
+        confusion, results = self.confusion, []
+        for name in sorted(totals | given):
+            total, right, undecided = totals[name], confusion[name, name], confusion[name, None]
+            precision, recall = (hits[name] / rows if rows else None for rows in (given[name], total))
+            f1 = 2 * hits[name] / (given[name] + total)
+            results.append(
+                ClassResult(name, total, right, total - right - undecided, undecided, precision, recall, f1)
+            )
+        return results
+
+    @property
+    def largest_class(self) -> ClassResult:
+        return max(self.classes, key=lambda result: result.total)
+
+    @property
+    def baseline(self) -> float:
+        """What always guessing the largest class would score."""
+        return self.largest_class.total / self.rows
+
+    @property
+    def hits(self) -> int:
+        return sum(rows for (truth, label, _), rows in self._cells.items() if truth == label)
+
+    @property
+    def decided(self) -> int:
+        return sum(rows for (_, _, decided), rows in self._cells.items() if decided)
+
+    @property
+    def undecided(self) -> int:
+        return self.rows - self.decided
+
+    @property
+    def right(self) -> int:
+        return sum(
+            rows for (truth, label, decided), rows in self._cells.items() if decided and truth == label
+        )
+
+    @property
+    def wrong(self) -> int:
+        return self.decided - self.right
+
+    @property
+    def accuracy(self) -> float:
+        return self.hits / self.rows
+
+    @property
+    def accuracy_interval(self) -> tuple[float, float] | None:
+        return interval(self.hits, self.rows)
+
+    @property
+    def coverage(self) -> float:
+        return self.decided / self.rows
+
+    @property
+    def accuracy_decided(self) -> float | None:
+        return self.right / self.decided if self.decided else None
+
+    @property
+    def accuracy_decided_interval(self) -> tuple[float, float] | None:
+        return interval(self.right, self.decided)
+
+    @property
+    def macro_f1(self) -> float:
+        return fmean(result.f1 for result in self.classes)

@@ -1,0 +1,144 @@
+"""How well the label can be told without reading: by punctuation, spacing, script or length alone.
+
+Each signal is counted in a few tables and given to naive Bayes, which compares shares and not totals. So a
+longer text gives it more evidence, but being long is no evidence.
+"""
+
+from collections.abc import Sequence
+from typing import Literal
+
+import numpy as np
+from scipy import sparse
+
+from classifier.engine.arrays import Flags, Floats, Integers
+from classifier.engine.evaluation.folds import Folding, assign_folds, numbered
+from classifier.engine.examples import Example
+from classifier.engine.frozen import Frozen
+from classifier.engine.text.normalise import Kind, character_tables, code_points
+from classifier.engine.text.positions import TITLE_END
+from classifier.engine.training.sampling import text_hash
+
+Signal = Literal["punctuation", "spacing", "script", "length"]
+
+SAMPLE_ROWS = 20_000
+FEWEST_ROWS = 20
+_GAP_CLOSED = 0.25
+_BY_CHANCE = 0.01 / 4  # for each of the four signals
+_READ_AT_EACH_END = 100
+_COMMONEST_MARKS = 40
+_MOST_BINS = 64
+# Two guards against chance differences in a share, which long texts would magnify: a table holds at most
+# this many characters' worth of one text, and the largest class is the answer unless another leads it by
+# this many nats.
+_MOST_EVIDENCE = 40
+_LEAD = 0.25
+_FIRST_IDEOGRAPH = 0x3400
+
+
+class Shortcut(Frozen, frozen=True):
+    kind: Signal
+    accuracy: float
+    baseline: float  # the largest class's share
+    rows: int = SAMPLE_ROWS  # how many different texts it was measured on
+
+    @property
+    def is_warning(self) -> bool:
+        from scipy.special import bdtrc
+
+        if self.accuracy - self.baseline < _GAP_CLOSED * (1 - self.baseline):
+            return False
+        return bool(bdtrc(round(self.accuracy * self.rows) - 1, self.rows, self.baseline) < _BY_CHANCE)
+
+
+def find_shortcuts(examples: Sequence[Example]) -> list[Shortcut]:
+    """One for each signal, or none where there is one class or too few different texts."""
+    sample = _sample(examples)
+    labels, texts = [label for label, _ in sample], [text for _, text in sample]
+    hashes = np.fromiter(map(text_hash, texts), np.int64, len(texts))
+    distinct = len(np.unique(hashes))
+    if distinct < FEWEST_ROWS or len(set(labels)) < 2:
+        return []
+    truth, folds = numbered(labels), assign_folds(labels, hashes, [], Folding())
+    baseline = float(np.bincount(truth).max() / len(truth))
+    return [
+        Shortcut(kind, float(np.mean(_guesses(tables, truth, folds) == truth)), baseline, distinct)
+        for kind, tables in _signals(texts).items()
+    ]
+
+
+def _sample(examples: Sequence[Example]) -> Sequence[Example]:
+    """Each class keeps its share."""
+    if len(examples) <= SAMPLE_ROWS:
+        return examples
+    shuffled = np.random.default_rng(0).permutation(len(examples))
+    by_class = shuffled[np.argsort(numbered([label for label, _ in examples])[shuffled], kind="stable")]
+    return [examples[row] for row in by_class[np.arange(SAMPLE_ROWS) * len(examples) // SAMPLE_ROWS]]
+
+
+def _signals(texts: Sequence[str]) -> dict[Signal, list[Floats]]:
+    size, end = len(texts), _READ_AT_EACH_END
+    read = [(text[:end] + text[end:][-end:]).replace(TITLE_END, "") for text in texts]
+    points, owners = code_points("".join(read)), np.repeat(np.arange(size), [len(text) for text in read])
+    kinds = character_tables()[1].take(points)
+    visible = kinds != Kind.SPACE
+    return {
+        "punctuation": _marks(points[visible], owners[visible], kinds[visible] == Kind.PUNCTUATION, size),
+        "spacing": _marks(points, owners, ~visible, size),
+        "script": [_scripts(points, owners, size)],
+        "length": [_lengths(np.array([len(text) - (TITLE_END in text) for text in texts]))],
+    }
+
+
+def _table(owners: Integers, columns: Integers, size: int) -> Floats:
+    """Texts by symbols."""
+    width = columns.max(initial=0) + 1
+    counts = np.bincount(owners * width + columns, minlength=size * width).reshape(size, width)
+    return counts / np.maximum(counts.sum(axis=1, keepdims=True) / _MOST_EVIDENCE, 1)
+
+
+def _marks(points: np.ndarray, owners: Integers, is_mark: Flags, size: int) -> list[Floats]:
+    """The first character, the last two and the rest, apart: a final stop's share would give the length."""
+    _, marks, counts = np.unique(points[is_mark], return_inverse=True, return_counts=True)
+    columns = np.zeros(len(points), np.int64)  # Column 0 is for every other character.
+    columns[is_mark] = 1 + np.minimum(np.argsort(np.argsort(-counts, kind="stable")), _COMMONEST_MARKS)[marks]
+    bounds, places = np.searchsorted(owners, np.arange(size + 1)), np.arange(len(points))
+    from_end = bounds[owners + 1] - places
+    parts = np.where(from_end <= 2, from_end, np.where(places == bounds[owners], 0, 3))
+    return [_table(owners[parts == part], columns[parts == part], size) for part in range(4)]
+
+
+def _scripts(points: np.ndarray, owners: Integers, size: int) -> Floats:
+    """Only characters that have two forms count. The share of the others would give the vocabulary."""
+    folds, kinds = character_tables()
+    is_traditional = (folds != np.arange(len(folds))) & (kinds == Kind.HAN) & (folds >= _FIRST_IDEOGRAPH)
+    has_two_forms = is_traditional.copy()
+    has_two_forms[folds[is_traditional]] = True
+    telling = has_two_forms.take(points)
+    return _table(owners[telling], is_traditional.take(points[telling]).astype(np.int64), size)
+
+
+def _lengths(lengths: Integers) -> Floats:
+    bins = min(int(len(lengths) ** 0.5), _MOST_BINS)
+    edges = np.unique(np.quantile(lengths, np.arange(1, bins) / bins, method="lower"))
+    return _table(np.arange(len(lengths)), np.searchsorted(edges, lengths), len(lengths))
+
+
+def _guesses(tables: list[Floats], truth: Integers, folds: Integers) -> Integers:
+    guesses, values = np.empty_like(truth), np.hstack(tables)
+    for fold in np.unique(folds):
+        taught = np.flatnonzero(folds != fold)
+        classes, members, sizes = np.unique(truth[taught], return_inverse=True, return_counts=True)
+        adding = sparse.csr_array((np.ones(len(taught)), (members, taught)), (len(classes), len(truth)))
+        scores = values[folds == fold] @ np.hstack([_log_shares(adding @ table) for table in tables]).T
+        scores += np.log(sizes) + _LEAD * (np.arange(len(sizes)) == sizes.argmax())
+        guesses[folds == fold] = classes[scores.argmax(axis=1)]
+    return guesses
+
+
+def _log_shares(counts: Floats) -> Floats:
+    """From classes by symbols. Smoothing leans to all classes' shares, so having less text is no evidence."""
+    from sklearn.naive_bayes import MultinomialNB
+
+    pooled = counts.sum(axis=0) + 1
+    bayes = MultinomialNB(alpha=len(pooled) * pooled / pooled.sum())
+    return bayes.fit(counts, np.arange(len(counts))).feature_log_prob_

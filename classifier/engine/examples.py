@@ -1,0 +1,44 @@
+"""Labelled texts."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+import numpy as np
+
+from classifier.engine.arrays import Integers
+from classifier.errors import InputError, gettext_noop
+
+Example = tuple[str, str]  # label, text
+
+
+def truth_of(rows: Sequence[Example], labels: Sequence[str]) -> Integers:
+    columns = {label: column for column, label in enumerate(labels)}
+    return np.array([columns[label] for label, _ in rows], np.int64)
+
+
+def chunked(examples: Iterable[Example], *, characters: int) -> Iterator[list[Example]]:
+    chunk, size = [], 0
+    for example in examples:
+        chunk.append(example)
+        size += len(example[1]) + 1
+        if size >= characters:
+            yield chunk
+            chunk, size = [], 0
+    yield chunk
+
+
+def require_class_limit(classes: int, limit: int) -> None:
+    if classes > limit:
+        raise InputError(
+            gettext_noop("There are more than %(limit)s different labels. Is the right column the label?"),
+            limit=limit,
+        )
+
+
+def require_two_classes(labels: Sequence[str]) -> None:
+    if not labels:
+        raise InputError(gettext_noop("There are no labelled rows to train on."))
+    if len(labels) == 1:
+        raise InputError(
+            gettext_noop("Every row has the label “%(label)s”. Training needs at least two classes."),
+            label=labels[0],
+        )

@@ -1,0 +1,67 @@
+"""An explanation as a table whose printed numbers add up to its printed totals, digit for digit."""
+
+from dataclasses import dataclass
+from decimal import Decimal
+
+import numpy as np
+
+from classifier.engine.arrays import Floats, Integers
+from classifier.engine.explanation.contributions import Explanation
+from classifier.engine.scoring.model import Model
+
+DECIMALS = 3
+
+Scores = list[Decimal]
+
+
+@dataclass(frozen=True)
+class Ledger:
+    """prior + baseline + Σ features + others = total, for each class in `columns`."""
+
+    columns: list[int]
+    prior: Scores
+    baseline: Scores
+    features: list[Scores]  # for the explanation's first features
+    others: Scores  # the features that are not listed, together
+    evidence: Scores  # Σ features + others
+    total: Scores
+
+
+def ledger(model: Model, explanation: Explanation, columns: list[int], *, listed: int) -> Ledger:
+    ids, times = explanation.ids, explanation.times
+    scores = np.empty((len(ids), len(columns)))
+    for part, rows in model.weights.in_parts(ids):
+        scores[part] = rows[:, columns] * times[part, None]
+    parts = np.vstack(
+        [
+            explanation.prior[columns],
+            _baseline(model, ids)[columns],
+            scores[:listed],
+            scores[listed:].sum(axis=0),
+        ]
+    )
+    prior, baseline, *features, others = map(list, zip(*map(_round_keeping_sum, parts.T), strict=True))
+    evidence = [sum(column, Decimal(0)) for column in zip(*features, others, strict=True)]
+    total = [sum(column, Decimal(0)) for column in zip(prior, baseline, evidence, strict=True)]
+    return Ledger(columns, prior, baseline, features, others, evidence, total)
+
+
+def _baseline(model: Model, ids: Integers) -> Floats:
+    """Without smoothing, Bernoulli rules a class out when a feature that it always has is absent."""
+    required = model.weights.required
+    if required is None:
+        return model.weights.baseline
+    return np.where(required[ids].sum(axis=0) < required.sum(axis=0), -np.inf, model.weights.baseline)
+
+
+def _round_keeping_sum(values: Floats) -> Scores:
+    """Largest-remainder rounding: the sum is the rounded true sum, and no part is a whole last digit off."""
+    finite = np.isfinite(values)
+    scaled = np.where(finite, values, 0) * 10**DECIMALS
+    units: Integers = np.floor(scaled).astype(np.int64)
+    remainders = scaled - units
+    units[np.argsort(-remainders, kind="stable")[: round(remainders.sum())]] += 1
+    return [
+        Decimal(unit).scaleb(-DECIMALS) if is_finite else Decimal("-Infinity")
+        for unit, is_finite in zip(units.tolist(), finite, strict=True)
+    ]

@@ -1,0 +1,59 @@
+"""Guesses a word's tag from its form, by naive Bayes over the words that were seen."""
+
+import unicodedata
+from collections import defaultdict
+from collections.abc import ItemsView, Mapping
+from itertools import groupby
+
+import numpy as np
+
+from classifier.engine.arrays import Floats, softmax2
+from classifier.engine.text.words import dictionary_tags
+
+# The clues overlap, so each counts for less than its whole.
+_WEIGHTS = {"dictionary": 0.7, "kinds": 0.7, "length": 0.35, "first": 0.45, "last": 0.45, "ending": 0.3}
+_PSEUDO_WORDS = 2
+
+
+def _clues(word: str) -> ItemsView[str, str]:
+    tags = dictionary_tags()
+    kinds = "".join(kind for kind, _ in groupby(map(_kind, word)))
+    return {
+        "dictionary": tags.get(word, ""),
+        "kinds": kinds,
+        "length": str(min(len(word), 4)),
+        "first": word[0],
+        "last": word[-1],
+        "ending": word[-3:] if kinds == "L" else tags.get(word[-1], ""),
+    }.items()
+
+
+def _kind(character: str) -> str:
+    category = unicodedata.category(character)
+    return "H" if category == "Lo" else category[0]
+
+
+class Guesser:
+    def __init__(self, tag_counts: Mapping[str, Floats], tags: int) -> None:
+        """Each different word counts once, because unknown words are like rare ones."""
+        clue_counts: defaultdict[tuple[str, str], Floats] = defaultdict(lambda: np.zeros(tags))
+        self._prior = np.full(tags, 0.1)
+        for word, counts in tag_counts.items():
+            shares = counts / counts.sum()
+            self._prior += shares
+            for clue in _clues(word):
+                clue_counts[clue] += shares
+        self._prior /= self._prior.sum()
+        self._bits = {
+            clue: _WEIGHTS[clue[0]] * np.log2(smoothed(counts, self._prior, _PSEUDO_WORDS) / self._prior)
+            for clue, counts in clue_counts.items()
+        }
+
+    def probabilities(self, word: str) -> Floats:
+        bits = np.log2(self._prior) + sum(self._bits.get(clue, 0) for clue in _clues(word))
+        return softmax2(bits[None])[0]
+
+
+def smoothed(counts: Floats, fallback: Floats, weight: float) -> Floats:
+    """Add-λ smoothing along the last axis, in which `weight` extra counts are shared as `fallback` is."""
+    return (counts + weight * fallback) / (counts.sum(axis=-1, keepdims=True) + weight)

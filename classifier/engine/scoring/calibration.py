@@ -1,0 +1,55 @@
+"""Turns raw scores, which are far too sure, into probabilities that can be believed."""
+
+from typing import Annotated
+
+import numpy as np
+from msgspec import Meta
+
+from classifier.engine.arrays import Flags, Floats, Integers
+from classifier.engine.frozen import Frozen, Probability
+
+MIN_ROWS = 50
+
+
+class Calibration(Frozen, frozen=True):
+    """Divides every class's score by temperature · n^growth, for a text with n known features.
+
+    One divisor keeps the order of the classes. It grows because overlapping features repeat each other.
+    """
+
+    temperature: Annotated[float, Meta(ge=1e-3, le=1e6)]
+    growth: Probability
+
+    def apply(self, scores: Floats, known: Integers) -> Floats:
+        return scores / (self.temperature * np.maximum(known, 1) ** self.growth)[:, None]
+
+
+def fit_calibration(scores: Floats, known: Integers, truth: Integers) -> Calibration | None:
+    """The calibration with the least log loss on held-out rows, or None where they are too few."""
+    from scipy.optimize import minimize
+    from scipy.special import logsumexp
+
+    usable = np.isfinite(scores).all(axis=1) & (known > 0)
+    if usable.sum() < MIN_ROWS:
+        return None
+    scores, log_known, truth = scores[usable], np.log(known[usable]), truth[usable]
+    nats = (scores - scores.max(axis=1, keepdims=True)) * np.log(2)
+    # Platt's soft targets: rows that are all right still do not prove certainty.
+    doubt = 1 / (len(truth) + 2)
+    target = (1 - doubt) * nats[np.arange(len(truth)), truth] + doubt * nats.mean(axis=1)
+
+    def loss(parameters: Floats) -> float:
+        divisor = np.exp(parameters[0] + parameters[1] * log_known)
+        return float(np.mean(logsumexp(nats / divisor[:, None], axis=1) - target / divisor))
+
+    log_temperature, growth = minimize(loss, [0.0, 0.4], bounds=[(-5, 10), (0, 0.8)]).x
+    return Calibration(float(np.exp(log_temperature)), float(growth))
+
+
+def confidence_for(target_accuracy: float, confidence: Floats, right: Flags) -> float:
+    """The lowest confidence at which the rows decided reach the target; 1 where none does."""
+    order = np.argsort(-confidence)
+    confidence = confidence[order]
+    accuracy = np.cumsum(right[order]) / np.arange(1, len(order) + 1)
+    ends_a_tie = np.diff(confidence, append=-1) != 0
+    return float(confidence[ends_a_tie & (accuracy >= target_accuracy)].min(initial=1))

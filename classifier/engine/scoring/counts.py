@@ -1,0 +1,219 @@
+"""Counts features by class. Counts add up, so texts may arrive in any chunks and any order."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from scipy import sparse
+
+from classifier.engine.arrays import Flags, Integers, run_starts
+from classifier.engine.examples import Example
+from classifier.engine.scoring.vocabulary import Vocabulary
+from classifier.engine.text import ngrams
+from classifier.engine.text.batch import Batch
+from classifier.engine.text.feature_config import Features
+from classifier.engine.text.features import FeatureKind, Occurrences, extract_grams, extract_terms, prepared
+
+# Larger than a scoring batch: the more repeats one sort removes, the less is left to merge.
+_SORT_CHARACTERS = 1_000_000
+
+
+@dataclass(frozen=True)
+class Counts:
+    labels: tuple[str, ...]
+    documents: Integers  # (K,)
+    vocabulary: Vocabulary
+    table: sparse.csr_array  # (V, K)
+
+    @cached_property
+    def class_totals(self) -> Integers:
+        return self.table.sum(axis=0, dtype=np.int64)
+
+    @cached_property
+    def feature_totals(self) -> Integers:
+        return self.table @ np.ones(len(self.labels), self.table.dtype)
+
+    @property
+    def size(self) -> int:
+        """The number of features, for smoothing."""
+        return len(self.vocabulary)
+
+    def at_least(self, minimum: int) -> "Counts":
+        return self.select(frequent(self.vocabulary, self.feature_totals, minimum))
+
+    def strongest(self, number: int) -> "Counts":
+        """The features whose spread over the classes is least like chance, by χ², and listed keywords."""
+        shares = self.class_totals / max(self.class_totals.sum(), 1)
+        squares = self.table.astype(float).power(2) @ np.divide(
+            1, shares, out=np.zeros_like(shares), where=shares > 0
+        )
+        chi_squared = squares / np.maximum(self.feature_totals, 1) - self.feature_totals
+        keep = self.vocabulary.of_kind(FeatureKind.KEYWORD)
+        keep[np.argsort(-chi_squared, kind="stable")[:number]] = True
+        return self.select(keep)
+
+    def select(self, keep: Flags) -> "Counts":
+        if keep.all():
+            return self
+        return Counts(self.labels, self.documents, self.vocabulary.select(keep), self.table[keep])
+
+    def without(self, part: "Counts") -> "Counts":
+        """What is left when the texts counted in `part` are taken back."""
+        columns = np.array([self.labels.index(label) for label in part.labels], np.int32)
+        cells = part.table.tocoo()
+        places = self.vocabulary.ids_of(part.vocabulary).astype(np.int32)[cells.row], columns[cells.col]
+        documents = self.documents.copy()
+        documents[columns] -= part.documents
+        taken = sparse.csr_array((cells.data, places), shape=self.table.shape)
+        return Counts(self.labels, documents, self.vocabulary, self.table - taken)
+
+
+@dataclass(frozen=True)
+class Excerpt(Counts):
+    """Some features of a larger table, with the sums that give them the weights that they have there."""
+
+    whole_size: int
+    whole_totals: Integers
+
+    @property
+    def size(self) -> int:
+        return self.whole_size
+
+    @cached_property
+    def class_totals(self) -> Integers:
+        return self.whole_totals
+
+
+def frequent(vocabulary: Vocabulary, totals: Integers, minimum: int) -> Flags:
+    """The features seen this often. A listed keyword needs only to have been seen."""
+    keep = totals >= minimum
+    if minimum > 1:
+        keep |= vocabulary.of_kind(FeatureKind.KEYWORD) & (totals > 0)
+    return keep
+
+
+class Tally:
+    """Gathers examples into Counts. With `once`, a feature counts once in each text."""
+
+    def __init__(self, features: Features, *, once: bool) -> None:
+        self._features = features
+        self._classes: defaultdict[str, _ClassTally] = defaultdict(lambda: _ClassTally(features, once))
+
+    def add(self, examples: Iterable[Example]) -> "Tally":
+        texts = defaultdict(list)
+        for label, text in examples:
+            texts[label].append(text)
+        for label, its_texts in texts.items():
+            self.add_texts(label, its_texts)
+        return self
+
+    def add_texts(self, label: str, texts: Sequence[str]) -> None:
+        for batch in prepared(texts, self._features, _SORT_CHARACTERS):
+            self._classes[label].add(batch)
+
+    def packed(self) -> dict[str, "PackedClass"]:
+        """For another process to `absorb`."""
+        return {label: tally.packed() for label, tally in self._classes.items()}
+
+    def absorb(self, packed: dict[str, "PackedClass"]) -> None:
+        for label, part in packed.items():
+            self._classes[label].absorb(part)
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        return tuple(sorted(self._classes))
+
+    def counts(self) -> Counts:
+        classes = [self._classes[label] for label in self.labels]
+        runs = [tally.gram_counts() for tally in classes]
+        keys = np.concatenate([run.keys for run in runs])
+        keys.sort(kind="stable")
+        keys = keys.take(run_starts(keys))
+        terms = sorted(set().union(*(tally.terms for tally in classes)))
+        vocabulary = Vocabulary(keys, terms)
+        ids, values = [], []
+        for tally, run in zip(classes, runs, strict=True):
+            ids.append(vocabulary.ids_of(Vocabulary(run.keys, list(tally.terms))))
+            values += [run.counts, np.fromiter(tally.terms.values(), np.int64)]
+        pointers = np.cumsum([0, *map(len, ids)], dtype=np.int32)
+        columns = np.concatenate(values, dtype=np.int32), np.concatenate(ids, dtype=np.int32), pointers
+        table = sparse.csc_array(columns, shape=(len(vocabulary), len(classes))).tocsr()
+        return Counts(self.labels, np.array([tally.documents for tally in classes]), vocabulary, table)
+
+
+class PackedClass(NamedTuple):
+    documents: int
+    terms: dict[str, int]
+    keys: bytes
+    counts: bytes
+
+
+class _Run(NamedTuple):
+    keys: Integers  # sorted and distinct
+    counts: Integers
+
+
+class _ClassTally:
+    def __init__(self, features: Features, once: bool) -> None:
+        self._features, self._once = features, once
+        self.documents = 0
+        self.terms: Counter[str] = Counter()
+        self._runs = [_Run(np.empty(0, np.int64), np.empty(0, np.int64))]
+
+    def add(self, batch: Batch) -> None:
+        self.documents += batch.size
+        for found in extract_terms(batch, self._features):
+            self.terms.update(_terms_once(found) if self._once else found.keys)
+        if self._once:
+            self._runs += map(_grams_once, extract_grams(batch, self._features))
+        elif self._features.character_orders:
+            # Only the longest n-grams are sorted and merged. The shorter ones are their prefixes.
+            keys = ngrams.prefixes(batch.windows, max(self._features.character_orders))
+            self._runs.append(_Run(*np.unique(keys, return_counts=True)))
+        # Merging only when the new runs outweigh the merged one keeps the total work near linear.
+        if sum(len(run.keys) for run in self._runs[1:]) > len(self._runs[0].keys):
+            self._runs = [_merge(self._runs)]
+
+    def packed(self) -> PackedClass:
+        whole = _merge(self._runs)
+        arrays = whole.keys.astype("<i8").tobytes(), whole.counts.astype("<u4").tobytes()
+        return PackedClass(self.documents, dict(self.terms), *arrays)
+
+    def absorb(self, part: PackedClass) -> None:
+        self.documents += part.documents
+        self.terms.update(part.terms)
+        self._runs.append(_Run(np.frombuffer(part.keys, "<i8"), np.frombuffer(part.counts, "<u4")))
+
+    def gram_counts(self) -> _Run:
+        self._runs = [whole := _merge(self._runs)]
+        if not self._once and len(whole.keys):
+            orders = set(self._features.character_orders)
+            whole = _merge([_add_equal(ngrams.prefixes(whole.keys, order), whole.counts) for order in orders])
+        keep = ngrams.are_features(whole.keys, edges=self._features.edges)
+        return _Run(whole.keys[keep], whole.counts[keep].astype(np.int32))
+
+
+def _merge(runs: list[_Run]) -> _Run:
+    keys, counts = (np.concatenate(column) for column in zip(*runs, strict=True))
+    order = np.argsort(keys, kind="stable")  # The stable sort merges sorted runs without sorting them.
+    keys, counts = keys.take(order), counts.take(order)
+    return _add_equal(keys, counts)
+
+
+def _add_equal(sorted_keys: Integers, counts: Integers) -> _Run:
+    starts = run_starts(sorted_keys)
+    return _Run(sorted_keys.take(starts), np.add.reduceat(counts, starts))
+
+
+def _terms_once(found: Occurrences) -> Iterable[str]:
+    return (term for term, _ in set(zip(found.keys, found.owners().tolist(), strict=True)))
+
+
+def _grams_once(found: Occurrences) -> _Run:
+    order = np.argsort(found.keys, kind="stable")
+    keys, owners = np.take(found.keys, order), found.owners().take(order)
+    is_first_in_text = (np.diff(keys, prepend=-1) != 0) | (np.diff(owners, prepend=-1) != 0)
+    return _add_equal(keys, is_first_in_text.astype(np.int64))

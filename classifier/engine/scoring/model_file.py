@@ -1,0 +1,206 @@
+"""The model file: a zip of JSON and numpy arrays, sealed with a checksum. See docs/model-file.md."""
+
+import hashlib
+import io
+import sys
+import zipfile
+import zlib
+from tokenize import TokenError
+from typing import Annotated
+
+import msgspec
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+from classifier.engine.frozen import Frozen
+from classifier.engine.scoring.calibration import Calibration
+from classifier.engine.scoring.counts import Counts
+from classifier.engine.scoring.event_models import EVENT_MODELS
+from classifier.engine.scoring.fluency import Fluency
+from classifier.engine.scoring.model import HeldOut, Model, Standing, counted_weights
+from classifier.engine.scoring.recipe import Recipe
+from classifier.engine.scoring.vocabulary import Vocabulary
+from classifier.engine.scoring.weights import LearnedWeights, Weights
+from classifier.engine.text import ngrams
+from classifier.engine.text.features import FeatureKind
+from classifier.errors import InputError, gettext_noop
+from classifier.limits import DEFAULT_LIMITS, Limits
+
+FORMAT_VERSION = 1
+_SEAL_LENGTH = 64
+_ANY_SIZE, _MOST_GROWTH = 2**26, 100  # Real models unpack to a few times their size.
+_HEADER = "wenbai.json"
+_DAMAGE = (zipfile.BadZipFile, zlib.error, msgspec.MsgspecError, ValueError, KeyError, EOFError, RuntimeError)
+_DAMAGE_IN_ARRAY_HEADER = (SyntaxError, TokenError, TypeError)  # numpy reads it as Python
+
+
+class _Version(msgspec.Struct):
+    format: int
+
+
+class _Header(Frozen, frozen=True):
+    format: int
+    recipe: Recipe
+    labels: Annotated[tuple[str, ...], msgspec.Meta(min_length=2)]
+    documents: list[Annotated[int, msgspec.Meta(ge=1, le=2**48)]]
+    baseline: list[float]
+    calibration: Calibration | None
+    held_out: HeldOut | None
+    scrambled_below: float | None
+    bits_a_word: dict[str, float] = {}
+    leaderboard: tuple[Standing, ...] = ()
+
+
+def dumps(model: Model, *, compression_level: int = 1) -> bytes:
+    """The same model always gives the same bytes."""
+    header = _Header(
+        format=FORMAT_VERSION,
+        recipe=model.recipe,
+        labels=model.labels,
+        documents=model.counts.documents.tolist(),
+        baseline=model.weights.baseline.tolist(),
+        calibration=model.calibration,
+        held_out=model.held_out,
+        bits_a_word=model.bits_a_word,
+        leaderboard=model.leaderboard,
+        scrambled_below=model.fluency.threshold if model.fluency and model.recipe.flag_scrambled else None,
+    )
+    members = {
+        _HEADER: msgspec.json.encode(header),
+        "terms.json": msgspec.json.encode(model.counts.vocabulary.terms),
+        **{f"{name}.npy": _array_bytes(array) for name, array in _arrays(model).items()},
+    }
+    out = io.BytesIO()
+    with zipfile.ZipFile(out, "w") as archive:
+        archive.comment = bytes(_SEAL_LENGTH)
+        for name, content in members.items():
+            archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED, compression_level)
+    body = out.getvalue()[:-_SEAL_LENGTH]
+    return body + _seal(body)
+
+
+def loads(data: bytes, *, limits: Limits = DEFAULT_LIMITS) -> Model:
+    if not data.startswith(b"PK") or _HEADER.encode() not in data[:64]:
+        raise InputError(gettext_noop("This is not a Wenbai model file."))
+    try:
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            most = min(limits.unpacked_bytes, _ANY_SIZE + _MOST_GROWTH * len(data))
+            _require(sum(member.file_size for member in archive.infolist()) <= most)
+            version = msgspec.json.decode(_member(archive, _HEADER), type=_Version).format
+            # The version comes first, because a later format may be sealed in another way.
+            if version <= FORMAT_VERSION:
+                _require(data[-_SEAL_LENGTH:] == _seal(data[:-_SEAL_LENGTH]))
+                return _read_model(archive, limits)
+    except (*_DAMAGE, *_DAMAGE_IN_ARRAY_HEADER) as error:
+        raise InputError(
+            gettext_noop("The model file is damaged: it was cut short or altered. Copy or train it again.")
+        ) from error
+    raise InputError(
+        gettext_noop(
+            "The model file has the newer format %(found)s, and this Wenbai reads up to format %(known)s. "
+            "Upgrade Wenbai."
+        ),
+        found=version,
+        known=FORMAT_VERSION,
+    )
+
+
+def _seal(body: bytes) -> bytes:
+    return hashlib.sha256(body).hexdigest().encode()
+
+
+def _require(condition: bool | np.bool_) -> None:
+    if not condition:
+        raise ValueError("inconsistent model file")
+
+
+def _arrays(model: Model) -> dict[str, NDArray]:
+    table = model.counts.table
+    arrays = {
+        "grams": ngrams.unpack(model.counts.vocabulary.gram_keys),
+        "count_sizes": np.diff(table.indptr),
+        "count_classes": table.indices,
+        "counts": table.data,
+    }
+    arrays = {name: array.astype(np.min_scalar_type(array.max(initial=0))) for name, array in arrays.items()}
+    if isinstance(model.weights, LearnedWeights):
+        arrays["weights"] = model.weights.stored
+    return arrays
+
+
+def _array_bytes(array: NDArray) -> bytes:
+    out = io.BytesIO()
+    np.save(out, array, allow_pickle=False)
+    return out.getvalue()
+
+
+def _member(archive: zipfile.ZipFile, name: str) -> bytes:
+    """Unpacks no more than its stated size, which `ZipFile.read` would only check afterwards."""
+    _require(archive.getinfo(name).compress_type in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED))
+    with archive.open(name) as member:
+        return member.read(archive.getinfo(name).file_size)
+
+
+def _read_array(archive: zipfile.ZipFile, name: str, kind: str, dimensions: int) -> NDArray:
+    """Sized by the bytes that are really there, whatever shape the array's header claims."""
+    with io.BytesIO(_member(archive, f"{name}.npy")) as member:
+        np.lib.format.read_magic(member)
+        shape, by_column, dtype = np.lib.format.read_array_header_1_0(member)
+        _require(dtype.kind == kind and len(shape) == dimensions and not by_column)
+        return np.frombuffer(member.read(), dtype).reshape(shape)
+
+
+def _read_integers(archive: zipfile.ZipFile, name: str) -> NDArray[np.int64]:
+    values = _read_array(archive, name, "u", 1)
+    _require(values.max(initial=0) <= np.uint64(2**40))
+    return values.astype(np.int64)
+
+
+def _read_gram_keys(archive: zipfile.ZipFile) -> NDArray[np.int64]:
+    points = _read_array(archive, "grams", "u", 2)
+    _require(points.itemsize <= 4 and int(points.max(initial=0)) <= sys.maxunicode and points[0].all())
+    keys = ngrams.pack(points)
+    _require((keys[1:] > keys[:-1]).all())
+    return keys
+
+
+def _read_model(archive: zipfile.ZipFile, limits: Limits) -> Model:
+    header = msgspec.json.decode(_member(archive, _HEADER), type=_Header)
+    _require(len(set(header.labels)) == len(header.labels) == len(header.documents) <= limits.classes)
+    counts = _read_counts(archive, header)
+    fluency = None if header.scrambled_below is None else Fluency(counts, header.scrambled_below)
+    weights = _read_weights(archive, header, counts)
+    model = Model(
+        header.recipe,
+        counts,
+        weights,
+        header.calibration,
+        fluency,
+        header.held_out,
+        header.bits_a_word,
+        header.leaderboard,
+    )
+    model.check_labels()
+    return model
+
+
+def _read_counts(archive: zipfile.ZipFile, header: _Header) -> Counts:
+    terms = msgspec.json.decode(_member(archive, "terms.json"), type=list[str])
+    _require({term[:1] for term in terms} <= set(FeatureKind))
+    vocabulary = Vocabulary(_read_gram_keys(archive), terms)
+    pointers = np.concatenate([[0], np.cumsum(_read_integers(archive, "count_sizes"))])
+    cells = _read_integers(archive, "counts"), _read_integers(archive, "count_classes"), pointers
+    table = sparse.csr_array(cells, shape=(len(vocabulary), len(header.labels)))
+    table.check_format(full_check=True)
+    return Counts(header.labels, np.array(header.documents), vocabulary, table)
+
+
+def _read_weights(archive: zipfile.ZipFile, header: _Header, counts: Counts) -> Weights:
+    if not EVENT_MODELS[header.recipe.event_model].learned:
+        return counted_weights(counts, header.recipe)
+    stored = _read_array(archive, "weights", "f", 2)
+    features, classes = counts.table.shape
+    _require(stored.shape == (features, 1 if classes == 2 else classes) and len(header.baseline) == classes)
+    _require(np.isfinite(stored).all())
+    return LearnedWeights(stored, np.array(header.baseline))

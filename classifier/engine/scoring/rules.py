@@ -1,0 +1,53 @@
+"""Decision rules: which class is favoured, and whether that is sure enough to say."""
+
+from enum import IntEnum
+from typing import NamedTuple
+
+import numpy as np
+
+from classifier.engine.arrays import Floats, Integers
+from classifier.engine.scoring.recipe import Rule
+
+# Sums taken in another order differ in their last digits, which must not tip a verdict.
+ROUNDING = 1e-9
+
+
+# These read the text itself, and always decide. See text_rules.py.
+TEXT_RULES = ("top-k", "vote")
+
+
+class Outcome(IntEnum):
+    DECIDED = 0
+    NO_EVIDENCE = 1
+    SCRAMBLED = 2
+    IMPOSSIBLE = 3
+    TIE = 4
+    LOW_RATIO = 5
+    LOW_CONFIDENCE = 6
+
+
+class Decisions(NamedTuple):
+    favoured: Integers
+    outcomes: Integers
+
+
+def lead(scores: Floats) -> Floats:
+    """By how many bits the best class beats the next. Where no class is possible, none leads."""
+    best = scores.max(axis=1)
+    is_best = scores == best[:, None]
+    second = np.where(is_best.sum(axis=1) > 1, best, np.where(is_best, -np.inf, scores).max(axis=1))
+    return np.subtract(best, second, out=np.zeros(len(scores)), where=np.isfinite(best))
+
+
+def decide(rule: Rule, scores: Floats, probabilities: Floats) -> Decisions:
+    if rule.name in TEXT_RULES:
+        return Decisions(scores.argmax(axis=1), np.full(len(scores), Outcome.DECIDED))
+    ranked_by = probabilities if rule.name == "confidence" else scores
+    margin = lead(ranked_by)
+    outcomes = np.where(margin > ROUNDING, Outcome.DECIDED, Outcome.TIE)
+    if rule.name == "ratio":
+        outcomes[margin < np.log2(rule.ratio) - ROUNDING] = Outcome.LOW_RATIO
+    elif rule.name == "confidence":
+        outcomes[probabilities.max(axis=1) < rule.confidence - ROUNDING] = Outcome.LOW_CONFIDENCE
+    outcomes[np.isneginf(scores.max(axis=1))] = Outcome.IMPOSSIBLE
+    return Decisions(ranked_by.argmax(axis=1), outcomes)

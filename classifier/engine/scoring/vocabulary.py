@@ -1,0 +1,117 @@
+"""Numbers the features that a model knows, and finds them in texts."""
+
+from collections.abc import Iterable, Sequence
+from functools import cached_property, reduce
+from itertools import compress, repeat
+from operator import add
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+from classifier.engine.arrays import Flags, Floats, Integers, run_starts
+from classifier.engine.scoring.ngram_trie import GramTree
+from classifier.engine.text import ngrams
+from classifier.engine.text.batch import Batch
+from classifier.engine.text.feature_config import Features
+from classifier.engine.text.features import FeatureKind, Occurrences, extract
+from classifier.engine.text.normalise import code_points
+from classifier.engine.text.positions import position_weights
+
+
+class Vocabulary:
+    """Sorted n-gram keys take the first ids, and sorted terms the rest."""
+
+    def __init__(self, gram_keys: Integers, terms: Sequence[str]) -> None:
+        self.gram_keys = gram_keys
+        self.terms = terms
+
+    def __len__(self) -> int:
+        return len(self.gram_keys) + len(self.terms)
+
+    @cached_property
+    def tree(self) -> GramTree:
+        return GramTree(self.gram_keys, absent=len(self))
+
+    @cached_property
+    def _term_ids(self) -> dict[str, int]:
+        return {term: feature for feature, term in enumerate(self.terms, len(self.gram_keys))}
+
+    def _find_terms(self, terms: Sequence[str]) -> Integers:
+        return np.fromiter(map(self._term_ids.get, terms, repeat(len(self))), np.int64, len(terms))
+
+    def find(self, found: Occurrences) -> Integers:
+        """Each occurrence's id. An unknown feature gets len(self)."""
+        if isinstance(found.keys, list):
+            return self._find_terms(found.keys)
+        return self.tree.find(found.keys, int(found.lengths))
+
+    def values(
+        self, ids: Integers, bounds: Integers, weights: Floats | None, *, once: bool
+    ) -> sparse.csr_array:
+        """Texts by features, with a last column for unknown ones. Text i has ids[bounds[i] : bounds[i + 1]].
+
+        A repeated feature is a repeated entry, unless it counts only `once`, where it weighs most.
+        """
+        shape = len(bounds) - 1, len(self) + 1
+        if once and weights is not None:
+            cells = np.repeat(np.arange(shape[0]), np.diff(bounds)) * shape[1] + ids
+            order = np.lexsort((-weights, cells))
+            best = order[run_starts(cells[order])]
+            return sparse.csr_array((weights[best], np.divmod(cells[best], shape[1])), shape)
+        matrix = sparse.csr_array(
+            (np.ones(len(ids)) if weights is None else weights, ids, bounds), shape, copy=once
+        )
+        if once:
+            matrix.sum_duplicates()
+            matrix.data[:] = 1
+        return matrix
+
+    def matrix(self, batch: Batch, features: Features, *, once: bool) -> sparse.csr_array:
+        """Texts by known features."""
+        weights = position_weights(batch, features) if features.has_position_weights else None
+        return self.matrix_of(extract(batch, features), weights, once=once)
+
+    def matrix_of(
+        self, kinds: Iterable[Occurrences], weights: Floats | None, *, once: bool
+    ) -> sparse.csr_array:
+        parts = (
+            self.values(self.find(found), found.bounds, found.weights(weights), once=once) for found in kinds
+        )
+        matrix = reduce(add, parts)[:, :-1]
+        matrix.sum_duplicates()
+        return matrix
+
+    def ids_of(self, part: "Vocabulary") -> Integers:
+        """This vocabulary's id for each feature of `part`, all of which it must hold."""
+        return np.concatenate([np.searchsorted(self.gram_keys, part.gram_keys), self._find_terms(part.terms)])
+
+    def select(self, keep: Flags) -> "Vocabulary":
+        keep_grams, keep_terms = np.split(keep, [len(self.gram_keys)])
+        return Vocabulary(self.gram_keys[keep_grams], list(compress(self.terms, keep_terms)))
+
+    def text(self, feature: int) -> str:
+        if feature < len(self.gram_keys):
+            return ngrams.gram_text(int(self.gram_keys[feature]))
+        return self.terms[feature - len(self.gram_keys)][1:]
+
+    def kind(self, feature: int) -> FeatureKind:
+        return FeatureKind(chr(self._kind_codes[feature]))
+
+    def of_kind(self, kind: FeatureKind) -> Flags:
+        return self._kind_codes == ord(kind)
+
+    @cached_property
+    def kinds(self) -> list[FeatureKind]:
+        return [kind for kind in FeatureKind if self.of_kind(kind).any()]
+
+    @cached_property
+    def _kind_codes(self) -> NDArray[np.uint8]:
+        orders = ord("0") + self.tree.orders
+        prefixes = code_points("".join(term[0] for term in self.terms))
+        return np.concatenate([orders, prefixes]).astype(np.uint8)
+
+    def containing(self, text: str) -> Integers:
+        """The features in which this normalised text occurs."""
+        in_terms = np.fromiter((text in term[1:] for term in self.terms), bool, len(self.terms))
+        return np.flatnonzero(np.concatenate([ngrams.contain(self.gram_keys, text), in_terms]))

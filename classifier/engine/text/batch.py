@@ -1,0 +1,62 @@
+"""Many texts as one array, so that nothing loops over characters in Python."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from classifier.engine.arrays import Flags, Integers
+from classifier.engine.text import ngrams
+from classifier.engine.text.normalise import Kind, as_text, character_tables, code_points
+
+# Keeps a batch's working arrays inside the processor's cache.
+BATCH_CHARACTERS = 131_072
+ONLY_HAN = frozenset([Kind.HAN])
+
+
+class Batch:
+    """Texts laid end to end as code points, each after a line break, with one more at the end.
+
+    Text i owns positions bounds[i] to bounds[i + 1], its leading line break included.
+    """
+
+    def __init__(self, texts: Sequence[str], gram_kinds: frozenset[Kind] = ONLY_HAN) -> None:
+        self._gram_kinds = gram_kinds
+        self.size = len(texts)
+        self.points = code_points("\n".join(["", *texts, ""])).astype(np.int64)
+        self.bounds = np.zeros(self.size + 1, np.int64)
+        np.cumsum(np.fromiter(map(len, texts), np.int64, self.size) + 1, out=self.bounds[1:])
+
+    def blanked(self, gaps: Flags) -> "Batch":
+        """The same texts with gaps at these positions. A gap is no space: runs of words do not cross it."""
+        other = Batch([], self._gram_kinds)
+        other.size, other.bounds, other.points = self.size, self.bounds, np.where(gaps, 0, self.points)
+        return other
+
+    @cached_property
+    def kinds(self) -> NDArray[np.uint8]:
+        return character_tables()[1].take(self.points)
+
+    @cached_property
+    def folded(self) -> str:
+        return as_text(character_tables()[0].take(self.points))
+
+    @cached_property
+    def windows(self) -> Integers:
+        return ngrams.windows(self.points, self._gram_kinds)
+
+    @cached_property
+    def positions(self) -> Integers:
+        return np.arange(self.bounds[-1])
+
+
+def batches(
+    texts: Sequence[str], characters: int = BATCH_CHARACTERS, gram_kinds: frozenset[Kind] = ONLY_HAN
+) -> Iterator[Batch]:
+    ends = np.cumsum(np.fromiter(map(len, texts), np.int64, len(texts)) + 1)
+    start = 0
+    while start < len(texts):
+        stop = int(np.searchsorted(ends, ends[start] + characters))
+        yield Batch(texts[start:stop], gram_kinds)
+        start = stop

@@ -1,0 +1,58 @@
+"""Which kinds of feature to take from a text."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta
+
+from classifier.engine.frozen import Frozen
+from classifier.engine.text.patterns import MOST_PATTERNS, compiled
+from classifier.errors import InputError, gettext_noop
+
+Order = Annotated[int, Meta(ge=1, le=3)]
+
+
+Multiplier = Annotated[float, Meta(gt=0, le=100)]
+
+
+JiebaMode = Literal["precise", "full", "search"]
+
+
+class Features(Frozen, frozen=True):
+    character_orders: tuple[Order, ...] = (1, 2, 3)
+    # Lets an n-gram record that it begins or ends a run of text, as 也 does in 也│.
+    edges: bool = False
+    jieba: JiebaMode | None = None
+    alphabetic_words: bool = True
+    min_count: Annotated[int, Meta(ge=1)] = 1
+    # Copies, so that editing a list never changes a model.
+    stopwords: tuple[str, ...] = ()
+    keywords: tuple[str, ...] = ()
+    # Character n-grams cover letters and digits too, and not only Han characters.
+    any_script: bool = False
+    punctuation: bool = False
+    word_order: Order = 1
+    # Each is a name in patterns.BUILT_IN, or a regular expression.
+    patterns: Annotated[tuple[str, ...], Meta(max_length=MOST_PATTERNS)] = ()
+    strongest: Annotated[int, Meta(ge=1)] | None = None
+    title_weight: Multiplier = 1.0
+    first_sentence_weight: Multiplier = 1.0
+
+    @property
+    def has_words(self) -> bool:
+        return bool(self.jieba or self.alphabetic_words)
+
+    @property
+    def has_position_weights(self) -> bool:
+        return self.title_weight != 1 or self.first_sentence_weight != 1
+
+    def __post_init__(self) -> None:
+        if not (self.character_orders or self.has_words or self.keywords or self.patterns):
+            raise InputError(gettext_noop("A recipe needs at least one kind of feature."))
+        if self.word_order > 1 and (not self.has_words or self.jieba in ("full", "search")):
+            raise InputError(
+                gettext_noop(
+                    "Runs of words need words that do not overlap: use precise mode, or alphabetic words."
+                )
+            )
+        for pattern in self.patterns:
+            compiled(pattern)

@@ -1,0 +1,57 @@
+"""Regular-expression features. RE2 takes linear time, so no expression can hang the site or a worker."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import islice
+from typing import Any
+
+from classifier.engine.text.normalise import normalise
+from classifier.errors import InputError, gettext_noop
+
+# Written for folded text: half width, lower case, simplified.
+BUILT_IN = {
+    "url": r"(?:https?://|www\.)[!-~]+|\b[a-z0-9-]+\.(?:com|cn|net|org|co\.uk)\b",
+    "phone": r"\+?\b\d{3,5}[- ]?\d{3,4}[- ]?\d{3,5}\b",
+    "money": r"[$£€¥]\s?\d[\d,.]*|"
+    r"\d[\d,.]*\s?[万亿千百]?(?:元|块|美元|英镑|欧元|(?:dollars?|pounds?|euros?|p)\b)",
+}
+MOST_PATTERNS = 20
+_LARGEST_PROGRAM = 1_000
+# One search is linear, but each may read to the end before the next begins. These two bound their product.
+_WINDOW = 2_000
+_MATCHES_A_WINDOW = 20
+
+
+@lru_cache(maxsize=256)
+def compiled(pattern: str) -> Any:
+    import re2
+
+    options = re2.Options()
+    options.case_sensitive = options.log_errors = False
+    options.never_capture = True
+    # Texts are folded before they are searched, so 發票 and ！ in an expression are folded too.
+    folded = "".join(c if c.isascii() else re2.escape(normalise(c)) for c in BUILT_IN.get(pattern, pattern))
+    try:
+        expression = re2.compile(folded, options)
+    except (re2.error, UnicodeError) as error:
+        raise InputError(
+            gettext_noop(
+                "“%(pattern)s” is not a usable expression. Look-around and back-references are not allowed."
+            ),
+            pattern=pattern[:60],
+        ) from error
+    if expression.programsize > _LARGEST_PROGRAM or expression.search(""):
+        raise InputError(
+            gettext_noop("The expression “%(pattern)s” is too large, or matches an empty text."),
+            pattern=pattern[:60],
+        )
+    return expression
+
+
+def find(pattern: str, text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
+    expression = compiled(pattern)
+    for offset in range(start, end, _WINDOW):
+        window = text[offset : min(offset + _WINDOW, end)].encode(errors="replace").decode()
+        for match in islice(expression.finditer(window), _MATCHES_A_WINDOW):
+            if match.end() > match.start():
+                yield offset + match.start(), offset + match.end()

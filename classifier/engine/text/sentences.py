@@ -1,0 +1,70 @@
+"""Where a text may be cut: at sentences, quotations and clauses. Offsets are code points."""
+
+import re
+from collections.abc import Iterable
+from itertools import pairwise
+
+from classifier.engine.text.positions import TITLE_END
+
+Span = tuple[int, int]
+
+LINE_END = re.compile(rf"\r\n|[\n\r\v\f\x85\u2028\u2029{TITLE_END}]")
+_CLOSE = r"""[”’」』）】〕)\]"'*_]"""
+_PAUSE = "，、；：,;:"
+_NO_ABBREVIATION = (
+    r"(?<!\b[A-Z])(?<!\b(?:Mr|Ms|Dr|St|Jr|No|vs|cf))(?<!\b(?:Mrs|Fig|e\.g|i\.e))(?<!\bProf)"
+    r"(?<!^\d)(?<!^\d\d)"  # as in a numbered list
+)
+# A full stop inside 3.5 or a.com ends nothing, and nor does a stop inside a title or before a comma.
+_STOP = rf"(?:[。｡！？!?]|{_NO_ABBREVIATION}[.．](?={_CLOSE}*+(?:\s|$|[\u3400-\u9fff])))"
+_SENTENCE_END = re.compile(
+    rf"{_STOP}[。｡！？!?.．…]*+{_CLOSE}*+(?![{_PAUSE}》〉。！？])|{LINE_END.pattern}", re.MULTILINE
+)
+_QUOTATION_EDGE = re.compile(rf"(?=[“‘「『])|(?:[”」』]|’(?![A-Za-z]))[”’」』{_PAUSE}。！？.!?]*+")
+# Verse often has only a space between its halves.
+_CLAUSE_END = re.compile(
+    rf"(?:[，；：;…—]|[,:](?!\d|//))[…—]*+{_CLOSE}*+|(?<=[\u3400-\u9fff])[ \t\u3000]++(?=[\u3400-\u9fff])"
+)
+_STRAIGHT_PAIR = re.compile(r'"([^"\r\n]*+)"')
+_WORD = re.compile(r"[^\W_]")
+_VISIBLE = re.compile(r"\S(?:.*\S)?", re.DOTALL)
+
+
+def sentences(text: str) -> list[Span]:
+    """They cover all but white space, and none crosses a line's end."""
+    return _between(text, _ends(text, _SENTENCE_END))
+
+
+def quoted_parts(text: str) -> list[Span]:
+    """The sentences, cut again at quotation marks of any depth."""
+    return _between(text, _ends(text, _SENTENCE_END, _QUOTATION_EDGE))
+
+
+def clauses(text: str) -> list[Span]:
+    return _between(text, _ends(text, _SENTENCE_END, _QUOTATION_EDGE, _CLAUSE_END))
+
+
+def recut(text: str, spans: Iterable[Span], cuts: Iterable[int]) -> list[Span]:
+    """The spans, cut at these places too."""
+    return _between(text, {*(start for start, _ in spans), *cuts})
+
+
+def _ends(text: str, *patterns: re.Pattern[str]) -> set[int]:
+    curly = _STRAIGHT_PAIR.sub(r"“\1”", text)  # so that a mark shows whether it opens or closes
+    return {match.end() for pattern in patterns for match in pattern.finditer(curly)}
+
+
+def _between(text: str, cuts: set[int]) -> list[Span]:
+    """A piece of marks alone joins its neighbour on the same line."""
+    spans: list[Span] = []
+    had_words = False
+    for first, last in pairwise(sorted(cuts | {0, len(text)})):
+        if not (visible := _VISIBLE.search(text, first, last)):
+            continue
+        start, end = visible.span()
+        has_words = bool(_WORD.search(text, start, end))
+        if spans and not (had_words and has_words) and not LINE_END.search(text, spans[-1][1], start):
+            start, has_words = spans.pop()[0], had_words or has_words
+        spans.append((start, end))
+        had_words = has_words
+    return spans

@@ -1,0 +1,95 @@
+"""Cuts a batch into words, each with its span."""
+
+import sys
+import warnings
+from collections.abc import Iterator
+from functools import cache
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from classifier.engine.arrays import Integers, as_spans, true_runs
+from classifier.engine.text.batch import Batch
+from classifier.engine.text.feature_config import JiebaMode
+from classifier.engine.text.normalise import Kind, as_text, code_points
+
+# jieba's time grows with the square of an unbroken run of unknown words.
+_LONGEST_RUN = 1_000
+
+
+def alphabetic_spans(batch: Batch) -> tuple[Integers, Integers]:
+    """Runs of letters and digits. An apostrophe between two letters stays in its word."""
+    is_letter = batch.kinds == Kind.LETTER
+    inside = is_letter | (batch.kinds == Kind.DIGIT)
+    gaps = np.flatnonzero(is_letter[:-2] & ~inside[1:-1] & is_letter[2:]) + 1
+    inside[gaps] = np.isin(batch.points.take(gaps), [ord(mark) for mark in "'’＇"])
+    return true_runs(inside)
+
+
+def jieba_spans(batch: Batch, mode: JiebaMode) -> tuple[Integers, Integers]:
+    """jieba's words in each run of Han characters, ordered by where they start."""
+    if mode == "precise":
+        return _precise_spans(batch)
+    spans = []
+    run_starts, run_ends = true_runs(batch.kinds == Kind.HAN)
+    for run_start, run_end in zip(run_starts.tolist(), run_ends.tolist(), strict=True):
+        for offset in range(run_start, run_end, _LONGEST_RUN):
+            run = batch.folded[offset : min(offset + _LONGEST_RUN, run_end)]
+            spans += [(offset + start, offset + end) for start, end in _cut(run, mode)]
+    return as_spans(sorted(spans))
+
+
+def _precise_spans(batch: Batch) -> tuple[Integers, Integers]:
+    """rjieba is jieba in Rust. In this mode it gives the same words many times faster."""
+    import rjieba
+
+    is_han = batch.kinds == Kind.HAN
+    tokens = rjieba.cut(as_text(np.where(is_han, code_points(batch.folded), ord(" "))))
+    lengths = np.fromiter(map(len, tokens), np.int64, len(tokens))
+    ends = np.cumsum(lengths)
+    is_word = is_han[ends - 1]
+    return (ends - lengths)[is_word], ends[is_word]
+
+
+def _cut(run: str, mode: JiebaMode) -> Iterator[tuple[int, int]]:
+    if mode == "full":
+        return _every_word(run)
+    return ((start, end) for _, start, end in _tokenizer().tokenize(run, mode="search"))
+
+
+def _every_word(run: str) -> Iterator[tuple[int, int]]:
+    """Full mode, read from jieba's word graph because jieba gives no positions in this mode."""
+    covered = -1
+    for start, lasts in _tokenizer().get_DAG(run).items():
+        stands_alone = len(lasts) == 1 and start > covered
+        for last in lasts:
+            if last > start or stands_alone:
+                yield start, last + 1
+                covered = last
+
+
+@cache
+def _tokenizer() -> Any:
+    with warnings.catch_warnings(action="ignore"):  # jieba imports the deprecated pkg_resources.
+        import jieba
+
+    # Reading the dictionary is about as quick as reading jieba's cache of it, and needs no writable folder.
+    tokenizer = jieba.Tokenizer()
+    tokenizer.FREQ, tokenizer.total = tokenizer.gen_pfdict(tokenizer.get_dict_file())
+    tokenizer.initialized = True
+    return tokenizer
+
+
+@cache
+def dictionary_tags() -> dict[str, str]:
+    """The part of speech that jieba's dictionary gives each of its words."""
+    entries = _dictionary().read_text("utf-8").split()
+    return dict(zip(entries[::3], map(sys.intern, entries[2::3]), strict=True))
+
+
+def _dictionary() -> Path:
+    spec = find_spec("jieba")  # Importing it takes longer than reading the file.
+    assert spec
+    return Path(str(spec.origin)).with_name("dict.txt")

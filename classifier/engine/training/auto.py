@@ -1,0 +1,147 @@
+"""Tries a few recipes on held-out rows, and trains the best. Features are extracted once, for all of them."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
+
+import numpy as np
+from scipy import sparse
+
+from classifier.engine.arrays import Flags, Integers
+from classifier.engine.examples import Example, require_class_limit, require_two_classes, truth_of
+from classifier.engine.scoring.counts import Counts
+from classifier.engine.scoring.event_models import EVENT_MODELS
+from classifier.engine.scoring.model import Model, Standing, counted_weights
+from classifier.engine.scoring.recipe import Recipe
+from classifier.engine.scoring.scorer import sums_in_parts
+from classifier.engine.scoring.vocabulary import Vocabulary
+from classifier.engine.text import ngrams
+from classifier.engine.text.feature_config import Features
+from classifier.engine.text.features import FeatureKind, extract, prepared
+from classifier.engine.training import sampling
+from classifier.engine.training.fitting import Stage, require_features, train
+from classifier.engine.training.held_out import Trial, judged, testable, with_findings
+from classifier.engine.training.logistic import fit_values
+from classifier.limits import DEFAULT_LIMITS
+
+# Beyond this much text, the recipes are compared on a sample, and the winner is trained in the usual way.
+SHARED_CHARACTERS = 3_000_000
+# A regression's work is about its matrix's entries times its fits. Past the first, one fold is held out
+# and not five. Past the second, no regression is tried.
+_WORK_FOR_EVERY_FOLD = 5_000_000
+_WORK_FOR_REGRESSION = 400_000_000
+
+
+def train_auto(
+    examples: Iterable[Example],
+    candidates: Mapping[str, Recipe],
+    *,
+    max_classes: int = DEFAULT_LIMITS.classes,
+    on_stage: Callable[[Stage], None] = lambda stage: None,
+) -> Model:
+    """The first candidate has every kind of feature that any has, and wins where nothing can be held out."""
+    on_stage(Stage.COUNTING)
+    rows = sorted(examples, key=lambda row: (sampling.text_hash(row[1]), row))
+    labels = sorted({label for label, _ in rows})
+    require_two_classes(labels)
+    require_class_limit(len(labels), max_classes)
+    best = next(iter(candidates))
+    shared = _Shared(_sample(rows), labels, candidates[best].features)
+
+    work = shared.matrix.nnz * (1 if len(labels) == 2 else len(labels))
+    folds = sampling.held_out_folds(shared.rows, len(shared.rows))[
+        : None if work <= _WORK_FOR_EVERY_FOLD else 1
+    ]
+    folds = [held for fold in folds if (held := testable(fold, shared.counts))]
+    trials, standings = {}, []
+    for name, recipe in candidates.items():
+        on_stage(Stage.CALIBRATING)
+        if folds and (work <= _WORK_FOR_REGRESSION or not EVENT_MODELS[recipe.event_model].learned):
+            trials[name] = [shared.try_without(fold, recipe) for fold in folds]
+            standings.append(_standing(name, trials[name]))
+    leaderboard = tuple(sorted(standings, key=lambda standing: standing.log_loss))
+    best = leaderboard[0].name if leaderboard else best
+
+    on_stage(Stage.FITTING)
+    if len(shared.rows) < len(rows):
+        return replace(train(rows, candidates[best], max_classes=max_classes), leaderboard=leaderboard)
+    model, _ = shared.fit(np.ones(len(rows), bool), candidates[best])
+    return replace(with_findings(model, trials.get(best, [])), leaderboard=leaderboard)
+
+
+def _sample(rows: Sequence[Example]) -> list[Example]:
+    """The first rows by hash, and the first of any class that those lack."""
+    size = int(np.searchsorted(np.cumsum([len(text) for _, text in rows]), SHARED_CHARACTERS)) + 1
+    seen = {label for label, _ in rows[:size]}
+    return [
+        *rows[:size],
+        *{label: (label, text) for label, text in reversed(rows) if label not in seen}.values(),
+    ]
+
+
+def _standing(name: str, trials: Sequence[Trial]) -> Standing:
+    _, probabilities, favoured = judged(trials[0].model, trials)
+    truth = np.concatenate([trial.truth for trial in trials])
+    # One sure error should cost a lot, but not decide everything.
+    given_to_truth = np.maximum(probabilities[np.arange(len(truth)), truth], 1 / (len(truth) + 1))
+    return Standing(name, float(np.mean(favoured == truth)), float(-np.log2(given_to_truth).mean()))
+
+
+class _Shared:
+    """Every row's features as one matrix. A recipe takes some of its columns, and a fold some of its rows."""
+
+    def __init__(self, rows: list[Example], labels: Sequence[str], features: Features) -> None:
+        self.rows, self._labels, self._truth = rows, tuple(labels), truth_of(rows, labels)
+        found = [list(extract(batch, features)) for batch in prepared([text for _, text in rows], features)]
+        keys = [each.keys for kinds in found for each in kinds]
+        packed = np.unique(
+            np.concatenate([np.empty(0, np.int64), *(k for k in keys if not isinstance(k, list))])
+        )
+        terms = sorted(set().union(*(k for k in keys if isinstance(k, list))))
+        self._vocabulary = vocabulary = Vocabulary(
+            packed[ngrams.are_features(packed, edges=features.edges)], terms
+        )
+        self.matrix = sparse.vstack([vocabulary.matrix_of(kinds, None, once=False) for kinds in found], "csr")
+        self.counts = self._count(self.matrix, self._truth)
+        require_features(self.counts, features)
+
+    def _count(self, values: sparse.csr_array, truth: Integers) -> Counts:
+        classes = sparse.csr_array(
+            (np.ones(len(truth)), (truth, np.arange(len(truth)))), (len(self._labels), len(truth))
+        )
+        table = (classes @ values).T.tocsr().astype(np.int32)
+        return Counts(self._labels, np.bincount(truth, minlength=len(self._labels)), self._vocabulary, table)
+
+    def fit(self, chosen: Flags, recipe: Recipe) -> tuple[Model, Flags]:
+        """A model of the chosen rows, and the columns that it kept."""
+        event_model, values, truth = (
+            EVENT_MODELS[recipe.event_model],
+            self.matrix[chosen],
+            self._truth[chosen],
+        )
+        values = values.sign() if event_model.counts_once else values
+        counts = self._count(values, truth)
+        listed = self._vocabulary.of_kind(FeatureKind.KEYWORD)
+        columns = counts.feature_totals >= np.where(listed, 1, recipe.features.min_count)
+        for kind in _kinds_left_out(recipe.features):
+            columns &= ~self._vocabulary.of_kind(kind)
+        counts = counts.select(columns)
+        if event_model.learned and columns.any():
+            return Model(recipe, counts, fit_values(values[:, columns], truth, counts, recipe)), columns
+        return Model(recipe, counts, counted_weights(counts, recipe)), columns
+
+    def try_without(self, fold: list[Example], recipe: Recipe) -> Trial:
+        members = set(fold)
+        is_held = np.array([row in members for row in self.rows])
+        model, columns = self.fit(~is_held, recipe)
+        values = self.matrix[is_held][:, columns]
+        values = values.sign() if model.event_model.scores_once else values
+        sums = sums_in_parts(model.weights, values.indices, values.data, values.indptr)
+        rows = [row for row in self.rows if row in members]
+        return Trial(
+            model, rows, sums + model.weights.baseline, values.sum(axis=1).astype(int), self._truth[is_held]
+        )
+
+
+def _kinds_left_out(features: Features) -> list[FeatureKind]:
+    kinds = [FeatureKind(str(order)) for order in (1, 2, 3) if order not in features.character_orders]
+    return kinds + ([FeatureKind.WORD_RUN] if features.word_order == 1 else [])

@@ -1,0 +1,72 @@
+"""One text a line from a file or a pipe, with no parsing."""
+
+from collections.abc import Iterator
+from functools import partial
+from itertools import chain
+from typing import BinaryIO
+
+from classifier.errors import Message, gettext_noop
+from classifier.formats.files.decoding import (
+    UNDECODABLE,
+    choose_encoding,
+    decoder,
+    finish_line,
+    is_plain_ascii,
+)
+from classifier.limits import DEFAULT_LIMITS, Limits
+
+BATCH_BYTES = 3 * 2**18  # 256k Chinese characters in UTF-8
+
+
+def read_lines(
+    stream: BinaryIO, *, encoding: str | None = None, limits: Limits = DEFAULT_LIMITS
+) -> Iterator[list[str | Message]]:
+    """Batches of lines without their ends. A line that cannot be taken gives a Message in its place."""
+    limit = limits.text_characters
+    rest = ""
+    for text in _with_line_feeds(_decoded(stream, encoding)):
+        text = rest + text
+        lines = text.split("\n")
+        rest = lines.pop()[: limit + 1]  # enough to know that it is too long
+        if not lines:
+            continue
+        if UNDECODABLE in text or (len(text) > limit and max(map(len, lines)) > limit):
+            yield [_checked(line, limit) for line in lines]
+        else:
+            yield [*lines]
+    if rest:
+        yield [_checked(rest, limit)]
+
+
+def _checked(line: str, limit: int) -> str | Message:
+    if len(line) > limit:
+        return Message(
+            gettext_noop("The line is longer than the limit of %(limit)s characters."), limit=f"{limit:,}"
+        )
+    if UNDECODABLE in line:
+        return Message(
+            gettext_noop("The line holds bytes that are not text. Name the encoding, or save it as UTF-8.")
+        )
+    return line
+
+
+def _with_line_feeds(texts: Iterator[str]) -> Iterator[str]:
+    # A CR ends its line at once. Waiting to see whether LF follows would stall a pipe.
+    after_return = False
+    for text in filter(None, texts):
+        start = 1 if after_return and text.startswith("\n") else 0
+        after_return = text.endswith("\r")
+        yield text[start:].replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _decoded(stream: BinaryIO, named: str | None) -> Iterator[str]:
+    # read1 returns what is waiting, where read would wait for a full batch.
+    chunks = iter(partial(getattr(stream, "read1", stream.read), BATCH_BYTES), b"")
+    sample = next(chunks, b"")
+    while sample and not named and is_plain_ascii(sample):
+        yield sample.decode()
+        sample = next(chunks, b"")
+    sample = sample and finish_line(sample, stream)
+    decode = decoder(choose_encoding(sample, named=named)).decode
+    yield from chain([decode(sample).removeprefix("\ufeff")], map(decode, chunks))
+    yield decode(b"", True)

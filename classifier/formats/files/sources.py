@@ -1,0 +1,87 @@
+"""Files to read, wherever they are kept."""
+
+import os
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from io import BytesIO
+from pathlib import Path, PurePosixPath
+from typing import BinaryIO, NoReturn
+
+from classifier.errors import InputError, gettext_noop
+from classifier.formats.files.decoding import decode_names
+from classifier.formats.problems import explaining_failures
+
+LITTER = {"__macosx", "thumbs.db", "ehthumbs.db", "desktop.ini"}
+
+
+@dataclass(frozen=True)
+class Source:
+    """`name` is a relative posix path. `open` gives a fresh seekable stream, which its caller closes."""
+
+    name: str
+    open: Callable[[], BinaryIO]
+
+    @property
+    def path(self) -> PurePosixPath:
+        """The name of what the file holds: `a.tsv` for `a.tsv.gz`."""
+        return PurePosixPath(self.name[:-3] if self.name.lower().endswith(".gz") else self.name)
+
+    @property
+    def suffix(self) -> str:
+        return self.path.suffix.lower()
+
+    def first_bytes(self, count: int) -> bytes:
+        with self.open() as stream:
+            return stream.read(count)
+
+
+def pasted_source(text: str, name: str) -> Source:
+    # A byte-order mark settles the encoding, whatever the options say.
+    return Source(name, partial(BytesIO, text.removeprefix("\ufeff").encode("utf-8-sig", "surrogatepass")))
+
+
+def path_sources(paths: Iterable[Path]) -> Iterator[Source]:
+    """The given files, and those under the given folders in name order."""
+    given = list(paths)
+    for path in given:
+        with explaining_failures(str(path)):
+            if not path.exists():
+                raise InputError(gettext_noop("There is no file or folder at %(path)s."), path=path)
+    places = [Path(os.path.normpath(path.absolute())) for path in given]
+    # In `文言/a.txt 白话/b.txt` the folders are the labels, so they stay in the names.
+    keep_parent = len({place.parent for place in places}) > 1
+    for place in places:
+        base = place.parent.parent if keep_parent else place.parent
+        with explaining_failures(str(place)):
+            files = list(_files_under(place)) if place.is_dir() else [place]
+        if not files:
+            raise InputError(gettext_noop("The folder %(path)s holds no files."), path=place)
+        for file in files:
+            yield _file_source(file, base)
+
+
+def is_litter(name: str) -> bool:
+    """Whether a path is hidden, or one that macOS, Windows or Office leaves behind."""
+    parts = [part for part in name.lower().split("/") if part not in (".", "..")]
+    return any(part in LITTER or part.startswith((".", "~$")) for part in parts)
+
+
+def _file_source(file: Path, base: Path) -> Source:
+    name = file.relative_to(base).as_posix()
+    if not name.isprintable():  # GBK names, unzipped on Linux
+        [name] = decode_names([os.fsencode(name)])
+    if file.is_file():
+        return Source(name, lambda: file.open("rb"))
+    with explaining_failures(name):  # a pipe can be read only once
+        return Source(name, partial(BytesIO, file.read_bytes()))
+
+
+def _files_under(folder: Path) -> Iterator[Path]:
+    def fail(error: OSError) -> NoReturn:
+        raise error
+
+    for parent, folders, names in os.walk(folder, onerror=fail):
+        folders[:] = sorted(name for name in folders if not is_litter(name))
+        files = (Path(parent, name) for name in sorted(names) if not is_litter(name))
+        yield from filter(Path.is_file, files)

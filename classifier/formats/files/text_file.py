@@ -1,0 +1,115 @@
+"""A text file that can be read several times, a block at a time."""
+
+import re
+from collections.abc import Iterator
+from io import StringIO
+from itertools import chain
+
+from classifier.errors import InputError, gettext_noop
+from classifier.formats import problems
+from classifier.formats.files.decoding import (
+    SAMPLE_BYTES,
+    UNDECODABLE,
+    choose_encoding,
+    decoder,
+    finish_line,
+    is_plain_ascii,
+)
+from classifier.formats.files.sources import Source
+from classifier.limits import Limits
+
+BLOCK_BYTES = 2**18
+TEXT_SUFFIXES = {".txt", ".csv", ".tsv", ".json", ".jsonl", ".ndjson"}
+BINARY_SIGNATURE = re.compile(
+    rb"PK\x03\x04|\xd0\xcf\x11\xe0|%PDF-|\{\\rtf|Rar!\x1a|\x1f\x8b|\x89PNG|\xff\xd8\xff"
+)
+CONTROL_CHARACTER = re.compile("[\0-\x08\x0e-\x19]")
+
+
+class TextFile:
+    def __init__(self, source: Source, encoding: str | None, limits: Limits) -> None:
+        self.source = source
+        self.name = source.name
+        self.suffix = source.suffix
+        self.limits = limits
+        start, sample = self._samples(search=not encoding)
+        if BINARY_SIGNATURE.match(start):
+            raise problems.unsupported(self.name)
+        self.encoding = choose_encoding(sample, named=encoding)
+        head = decoder(self.encoding).decode(start).removeprefix("\ufeff")
+        if self.suffix not in TEXT_SUFFIXES and len(CONTROL_CHARACTER.findall(head)) > 1 + len(head) / 50:
+            raise problems.unsupported(self.name)
+        # The opening, from which formats are recognised.
+        self.head = head.replace("\0", "")
+        self.head_lines = StringIO(self.head, newline="").readlines()
+        if len(start) == SAMPLE_BYTES and len(self.head_lines) > 1:
+            self.head_lines.pop()
+
+    def _samples(self, search: bool) -> tuple[bytes, bytes]:
+        """The first bytes, and the first that show the encoding."""
+        with self.source.open() as stream:
+            start = sample = stream.read(SAMPLE_BYTES)
+            while search and is_plain_ascii(sample) and len(sample) == SAMPLE_BYTES:
+                sample = stream.read(SAMPLE_BYTES)
+            # The first telling byte may be the sample's last.
+            return start, finish_line(sample + stream.read(SAMPLE_BYTES), stream)
+
+    def blocks(self) -> Iterator[tuple[int, str]]:
+        """Pieces of the text, each with the number of the line that it starts in."""
+        line = 1
+        for block in self._decoded():
+            if UNDECODABLE in block:
+                raise self._undecodable(line + count_line_ends(block[: block.index(UNDECODABLE)]))
+            yield line, block.replace("\0", "")
+            line += count_line_ends(block)
+
+    def _decoded(self) -> Iterator[str]:
+        decode = decoder(self.encoding).decode
+        with self.source.open() as stream:
+            text = decode(stream.read(BLOCK_BYTES)).removeprefix("\ufeff")
+            while data := stream.read(BLOCK_BYTES):
+                held = "\r" if text.endswith("\r") else ""  # keeps CRLF in one block
+                yield text.removesuffix(held)
+                text = held + decode(data)
+            yield text + decode(b"", True)
+
+    def lines(self) -> Iterator[str]:
+        """Every line, with its line end."""
+        return chain.from_iterable(self._line_batches())
+
+    def _line_batches(self) -> Iterator[list[str]]:
+        longest = 4 * self.limits.text_characters + SAMPLE_BYTES  # leaves room for a row's other cells
+        rest = ""
+        for line, block in self.blocks():
+            if len(rest) > longest:
+                raise problems.too_long(self.name, line, self.limits)
+            lines = StringIO(rest + block, newline="").readlines()
+            rest = lines.pop() if lines and not lines[-1].endswith(("\n", "\r")) else ""
+            yield lines
+        if rest:
+            yield [rest]
+
+    def whole(self) -> str:
+        text = ""
+        for _, block in self.blocks():
+            text += block
+            if len(text) > self.limits.text_characters:
+                raise problems.too_long(self.name, 1, self.limits)
+        return text
+
+    def _undecodable(self, line: int) -> InputError:
+        return InputError(
+            gettext_noop(
+                "%(file)s, line %(line)s: this is not valid %(encoding)s text. "
+                "Name the file's encoding, or save it as UTF-8."
+            ),
+            file=self.name,
+            line=line,
+            encoding=self.encoding,
+        )
+
+
+def count_line_ends(text: str) -> int:
+    if "\r" not in text:
+        return text.count("\n")
+    return text.count("\n") + text.count("\r") - text.count("\r\n")

@@ -1,0 +1,102 @@
+"""Which columns of a table hold the text, the label, the title and the source."""
+
+from collections import Counter
+
+from classifier.errors import InputError, gettext_noop
+from classifier.formats.options import NO_COLUMN, ReadOptions
+from classifier.formats.tables.column_names import (
+    BOOKKEEPING,
+    NUMBER,
+    fold,
+    is_short_phrase,
+    role_of,
+    text_weight,
+)
+
+FEW_ROWS = 10
+
+
+class Columns:
+    """A table's columns, judged from its header (which may be empty) and its first rows."""
+
+    def __init__(self, file: str, header: list[str], rows: list[list[str]], width: int) -> None:
+        self.file = file
+        self.header = (header + [""] * width)[:width]
+        self.values = [[row[n] for row in rows if n < len(row) and row[n]] for n in range(width)]
+        self.row_count = len(rows)
+        counts = Counter(map(fold, self.header))
+        # A column goes by its name where that is enough to find it again, and else by its number.
+        self.names = tuple(
+            name if name.strip(NO_COLUMN) and not name.isdecimal() and counts[fold(name)] == 1 else str(n + 1)
+            for n, name in enumerate(self.header)
+        )
+
+    def assign(self, options: ReadOptions) -> dict[str, int]:
+        """Each role's column: the user's choice, else a known name. The text is found in any case."""
+        chosen = options.columns
+        roles = {role: self._find(name) for role, name in chosen.items() if name != NO_COLUMN}
+        if list(roles.values()).count(roles.get("text", -1)) > 1:
+            raise InputError(gettext_noop("The text needs a column of its own. Choose different columns."))
+        known = sorted(
+            (found, n) for n, name in enumerate(self.header) if (found := role_of(name, loosely=True))
+        )
+        for (role, _), column in known:
+            if role not in chosen and column not in roles.values():
+                roles.setdefault(role, column)
+        if "text" not in roles:
+            roles["text"] = self._guess_text(roles, chosen)
+            roles = {role: n for role, n in roles.items() if role == "text" or n != roles["text"]}
+        return roles
+
+    def label_candidates(self, roles: dict[str, int]) -> list[int]:
+        """The unused columns whose values look like labels."""
+        unused = [n for n in self._guessable() if n not in roles.values()]
+        short = [n for n in unused if _could_be_labels(self.values[n])]
+        repeating = [n for n in short if len(set(self.values[n])) <= 0.8 * len(self.values[n])]
+        # Remarks are filled in here and there, and labels nearly everywhere.
+        filled = [n for n in repeating if 2 * len(self.values[n]) > self.row_count]
+        return filled or repeating or (short if self.row_count <= FEW_ROWS or not any(self.header) else [])
+
+    def unused(self, roles: dict[str, int]) -> list[int]:
+        return [n for n in self._guessable() if n not in roles.values() and not _counts_rows(self.values[n])]
+
+    def _guessable(self) -> list[int]:
+        has_header = any(self.header)
+        return [
+            n
+            for n, name in enumerate(self.header)
+            if self.values[n] and (name or not has_header) and not BOOKKEEPING.fullmatch(fold(name))
+        ]
+
+    def _find(self, name: str) -> int:
+        if name.isdecimal() and len(name) < 9 and 1 <= int(name) <= len(self.header):
+            return int(name) - 1
+        for column, own in enumerate(self.header):
+            if fold(own) == fold(name):
+                return column
+        raise InputError(
+            gettext_noop("%(file)s has no column “%(column)s”. Choose one of: %(columns)s."),
+            file=self.file,
+            column=name,
+            columns=", ".join(self.names),
+        )
+
+    def _guess_text(self, roles: dict[str, int], chosen: dict[str, str]) -> int:
+        # A table of headlines has only a title.
+        taken = {n for role, n in roles.items() if role != "title" or role in chosen}
+        weights = {n: sum(map(text_weight, set(self.values[n]))) for n in self._guessable() if n not in taken}
+        if (not any(weights.values()) and len(self.header) > 1) or not weights or "text" in chosen:
+            raise InputError(
+                gettext_noop("No column of %(file)s seems to hold texts. Name the text column: %(columns)s."),
+                file=self.file,
+                columns=", ".join(self.names),
+            )
+        return max(weights, key=lambda n: (weights[n], n))
+
+
+def _could_be_labels(values: list[str]) -> bool:
+    return sum(map(is_short_phrase, values)) >= 0.9 * len(values) and not _counts_rows(values)
+
+
+def _counts_rows(values: list[str]) -> bool:
+    return len(values) > 4 and len(set(values)) == len(values) and all(map(NUMBER.fullmatch, values))

@@ -1,0 +1,90 @@
+"""Which row of a table, if any, names its columns."""
+
+import re
+from collections import Counter
+from itertools import zip_longest
+
+from classifier.formats.options import NO_COLUMN, ReadOptions
+from classifier.formats.tables.column_names import NUMBER, fold, is_short_phrase, role_of, text_weight
+
+SEARCHED_ROWS = 20
+PLACEHOLDER = re.compile(r"(?i)(v|x|col|column|field|列|字段)[ _]?\d+")
+
+
+def find_header(rows: list[list[str]], options: ReadOptions) -> int | None:
+    """The header's place in `rows`, which are trimmed and not empty."""
+    if options.header is False:
+        return None
+    if (named := find_named_header(rows, options)) is not None:
+        return named
+    first = count_title_rows(rows)
+    return first if options.header or _stands_apart(rows[first], rows[first + 1 :]) else None
+
+
+def find_named_header(rows: list[list[str]], options: ReadOptions) -> int | None:
+    """The first row with the most names that are known, or that the user gave."""
+    given = {fold(name): role for role, name in options.columns.items() if not name.isdecimal()}
+    given.pop(NO_COLUMN, None)
+    scores = [_score(rows, place, given) for place in range(min(len(rows), SEARCHED_ROWS))]
+    return scores.index(max(scores)) if any(scores) else None
+
+
+def count_title_rows(rows: list[list[str]]) -> int:
+    """How many rows of one cell stand above a table whose rows have more."""
+    first = next((place for place, row in enumerate(rows[:SEARCHED_ROWS]) if _filled(row) > 1), 0)
+    are_titles = all(len(row) == 1 or is_short_phrase("".join(row)) for row in rows[:first])
+    is_table = sum(_filled(row) > 1 for row in rows) >= max(first, 0.8 * (len(rows) - first))
+    return first if are_titles and is_table else 0
+
+
+def _score(rows: list[list[str]], place: int, given: dict[str, str]) -> int:
+    row = rows[place]
+    roles = {given[name] for cell in row if given and (name := fold(cell)) in given}
+    exact = {column: found[0] for column, cell in enumerate(row) if (found := role_of(cell))}
+    loose = {found[0] for cell in row if (found := role_of(cell, loosely=True))}
+    if roles or (len(loose) > 1 and loose & {"text", "label"}):
+        return 2 * len(roles) + len(loose)
+    return int(any(_heads_column(rows, place, column, role) for column, role in exact.items()))
+
+
+def _heads_column(rows: list[list[str]], place: int, column: int, role: str) -> bool:
+    """One known name may be data: a text that reads "内容", or a class called "review"."""
+    row, above, below = rows[place], rows[:place], rows[place + 1 :]
+    if role not in ("text", "label") or not all(map(is_short_phrase, row)):
+        return False
+    if any(other[column : column + 1] == [row[column]] and other != row for other in below):
+        return False
+    if role == "text" and below and all(is_short_phrase("".join(r[column : column + 1])) for r in below):
+        weights = [sum(map(text_weight, set(cells))) for cells in zip_longest(row, *below, fillvalue="0")]
+        if 2 * weights[column] < max(weights):
+            return False
+    is_title = (
+        role != "text" and _filled(row) == 1 and 2 * sum(_filled(other) > 1 for other in below) > len(below)
+    )
+    return not is_title and all(_filled(other) < _filled(row) for other in above)
+
+
+def _stands_apart(row: list[str], below: list[list[str]]) -> bool:
+    """Whether a row of unknown names, such as `v1,v2`, is unlike the rows below it."""
+    if all(PLACEHOLDER.fullmatch(cell) for cell in row if cell):
+        return True
+    if len(below) < 2 or _filled(row) < 2 or not all(map(is_short_phrase, row)):
+        return False
+    if [cell for cell in row if cell] == [str(number) for number in range(_filled(row))]:
+        return True  # how pandas heads unnamed columns
+    has_odd_label = is_short = False
+    for column, name in enumerate(row):
+        values = Counter(other[column] for other in below if column < len(other) and other[column])
+        if not name or not values:
+            continue
+        if name in values:
+            return False
+        if all(map(NUMBER.fullmatch, values)):
+            return not NUMBER.fullmatch(name)
+        has_odd_label |= values.total() >= (2 * len(values) if len(values) > 1 else 10)
+        is_short |= 2 * len(name) < sum(map(len, values)) / len(values)
+    return has_odd_label and is_short
+
+
+def _filled(row: list[str]) -> int:
+    return len(row) - row.count("")

@@ -1,0 +1,97 @@
+"""The loop over a table's rows, once its columns are known."""
+
+from collections.abc import Iterable, Iterator
+
+from classifier.errors import Message, gettext_noop
+from classifier.formats import problems
+from classifier.formats.events import Event, Layout, Notice, Record, Skipped
+from classifier.limits import Limits
+
+Row = tuple[int, list[str]]  # a line number and its cells
+
+REPEATED_HEADER = Message(gettext_noop("The row repeats the header."))
+EXTRA_CELLS = Message(
+    gettext_noop("The row has more cells than the table has columns. Put its text in quotation marks.")
+)
+REJOINED = gettext_noop(
+    "Rows with a separator inside the text: %(count)s, the first on line %(line)s. They were kept whole."
+)
+SPILLED = gettext_noop(
+    "Rows that spill into columns with no name: %(count)s, the first on line %(line)s. "
+    "Those cells were left out, so the texts may be cut short."
+)
+
+
+class RowReader:
+    def __init__(
+        self, layout: Layout, header: list[str], roles: dict[str, int], label: str, limits: Limits
+    ) -> None:
+        self.file = layout.file
+        self.separator = layout.separator
+        self.header = header
+        self.roles = roles
+        self.label = label
+        self.limits = limits
+        # Columns from here on have neither a name nor a use.
+        self.named_width = len(header)
+        if any(header):
+            self.named_width = 1 + max(*roles.values(), *(n for n, name in enumerate(header) if name))
+        self.oddities: dict[str, tuple[int, int]] = {}  # template: (count, first line)
+
+    def read(self, rows: Iterable[Row]) -> Iterator[Event]:
+        # This runs for every row of a large import, so all that it needs is in local names.
+        file, label, width, limit = self.file, self.label, self.named_width, self.limits.text_characters
+        text_at = self.roles["text"]
+        label_at, title_at, source_at = (self.roles.get(role) for role in ("label", "title", "source"))
+        text_name = self.header[text_at] if self.separator else ""
+        new = tuple.__new__  # a third of the cost of Record(...)
+        for line, cells in rows:
+            if len(cells) != width and not self._fit(line, cells):
+                yield Skipped(file, line, EXTRA_CELLS)
+                continue
+            text = cells[text_at].strip()
+            if not text:
+                if "".join(cells).strip():
+                    yield Skipped(file, line, problems.NO_TEXT)
+            elif len(text) > limit:
+                raise problems.too_long(file, line, self.limits)
+            elif text == text_name and self._is_header(cells):
+                yield Skipped(file, line, REPEATED_HEADER)
+            else:
+                fields = (
+                    text,
+                    label if label_at is None else cells[label_at].strip(),
+                    "" if title_at is None else cells[title_at].strip(),
+                    "" if source_at is None else cells[source_at].strip(),
+                    file,
+                    line,
+                )
+                yield new(Record, fields)
+        for template, (count, line) in self.oddities.items():
+            yield Notice(file, Message(template, count=count, line=line))
+
+    def _is_header(self, cells: list[str]) -> bool:
+        names = self.header[: self.named_width]
+        return [cell.lstrip("\ufeff").strip() for cell in cells[: self.named_width]] == names
+
+    def _fit(self, line: int, cells: list[str]) -> bool:
+        """Mend a short or long row in place. False if its cells cannot be told apart."""
+        width, text_at = self.named_width, self.roles["text"]
+        if len(cells) < width:
+            if len(cells) == 1 and cells[0].startswith("```"):  # the end of a block copied from a chat
+                cells.clear()
+            cells += [""] * (width - len(cells))
+        elif not "".join(cells[width:]).strip():
+            pass
+        elif len(cells) <= len(self.header) or not self.separator:
+            self._count(SPILLED, line)
+        elif text_at == width - 1:
+            cells[text_at] = self.separator.join(cells[text_at:])
+            self._count(REJOINED, line)
+        else:
+            return False
+        return True
+
+    def _count(self, template: str, line: int) -> None:
+        count, first = self.oddities.get(template, (0, line))
+        self.oddities[template] = (count + 1, first)

@@ -1,0 +1,118 @@
+"""Whether a text file is a table, and what separates its cells."""
+
+import csv
+import re
+from collections import Counter
+from itertools import islice
+
+from classifier.errors import InputError, gettext_noop
+from classifier.formats.files.text_file import TextFile
+from classifier.formats.plan import Plan
+from classifier.formats.tables.column_names import is_short_phrase, role_of
+from classifier.formats.tables.header import count_title_rows, find_named_header
+
+SEPARATORS = "\t,;|，"
+TABLE_SUFFIXES = {".csv": ",", ".tsv": "\t"}
+SPELLED_OUT = {"\\t": "\t", "tab": "\t", "space": " "}
+EXCEL_HINT = re.compile(r'(?i)"?sep=([^"\r\n])"?[\r\n]')
+SAMPLE_LINES = 200
+SAMPLE_CELLS = 200
+
+
+def find_separator(file: TextFile, plan: Plan) -> str | None:
+    """The separator, or None for plain text."""
+    if plan.options.separator:
+        return _given(plan.options.separator)
+    if hint := EXCEL_HINT.match(file.head):
+        return hint[1]
+    tables = {mark: _split(file, mark) for mark in SEPARATORS if mark in file.head}
+    is_table = file.suffix in TABLE_SUFFIXES
+    names = {mark: _header_names(rows, plan, is_table or mark == "\t") for mark, rows in tables.items()}
+    if any(names.values()):
+        return max(names, key=names.__getitem__)
+    tables.pop("，", None)  # without a header, this is just Chinese
+    for mark, rows in tables.items():
+        if _has_label_column(rows) and (mark == "\t" or not _is_prose(file, mark)):
+            return mark
+    if is_table or set(plan.options.columns) & {"text", "label"}:
+        usual = TABLE_SUFFIXES.get(file.suffix, "\t")
+        marks = "\t" if file.suffix == ".tsv" else "\t,;"
+        shares = {mark: _share_split(tables[mark]) for mark in marks if mark in tables}
+        best = max(shares, key=shares.__getitem__, default=usual)
+        if shares.get(best, 0) > 0.5:
+            return best
+        return usual if is_table else None
+    return "\t" if _share_split(tables.get("\t", [])) > 0.5 and not plan.is_document else None
+
+
+def steadiest_separator(file: TextFile) -> str:
+    """For a file that must be a table: the mark that gives most lines the same number of cells."""
+    if hint := EXCEL_HINT.match(file.head):
+        return hint[1]
+
+    def steadiness(mark: str) -> int:
+        widths = Counter(len(row) for row in _split(file, mark) if len(row) > 1)
+        return max(widths.values(), default=0)
+
+    best = max("\t;|,，", key=steadiness)
+    return best if steadiness(best) else " "
+
+
+def _given(separator: str) -> str:
+    separator = SPELLED_OUT.get(separator.lower(), separator)
+    if len(separator) != 1 or separator in '"\r\n':
+        raise InputError(
+            gettext_noop("“%(separator)s” cannot separate columns. Give one character, or the word tab."),
+            separator=separator,
+        )
+    return separator
+
+
+def _split(file: TextFile, separator: str) -> list[list[str]]:
+    lines = list(islice(filter(str.strip, file.head_lines), SAMPLE_LINES))
+    try:
+        rows = list(csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=separator == "\t"))
+    except csv.Error:
+        rows = [line.split(separator) for line in lines]
+    return [[cell.strip() for cell in row[:SAMPLE_CELLS]] for row in rows if "".join(row).strip()]
+
+
+def _share_split(rows: list[list[str]]) -> float:
+    """The share of rows with two cells or more. A tab that indents a paragraph does not make two."""
+    return sum(len(row) - row.count("") > 1 for row in rows) / max(len(rows), 1)
+
+
+def _header_names(rows: list[list[str]], plan: Plan, expect_table: bool) -> int:
+    """How many known names head these rows: 0 if they have no header."""
+    place = find_named_header(rows, plan.options)
+    if place is None or len(rows[place]) < 2:
+        return 0
+    header, below = rows[place], rows[place + 1 :]
+    known = sum(role_of(cell, loosely=True) is not None for cell in header)
+    most_fit = 2 * sum(len(row) >= len(header) for row in below) >= len(below)
+    if expect_table:
+        is_header = known > 1 or most_fit
+    elif known > 1:
+        is_header = most_fit and all(map(is_short_phrase, header))
+    else:  # prose may well begin "Review, then decide"
+        is_header = len(below) > 2 and all(len(row) == len(header) for row in below)
+    return max(known, 1) if is_header else 0
+
+
+def _has_label_column(rows: list[list[str]]) -> bool:
+    """Whether nearly every row starts, or ends, with one of a few short values."""
+    rows = rows[count_title_rows(rows) :]
+    split = [row for row in rows if len(row) > 1]
+    if len(split) < max(4, 0.9 * len(rows)):
+        return False
+    for edge in ([row[0] for row in split], [row[-1] for row in split]):
+        values = set(edge)
+        are_few = 1 < len(values) <= len(edge) / 2 + 1 and all(map(is_short_phrase, values))
+        if all(edge) and (are_few or all(value.isdecimal() and len(value) < 3 for value in values)):
+            return True
+    return False
+
+
+def _is_prose(file: TextFile, mark: str) -> bool:
+    """In prose a space follows every comma: "Yes, I do." and "No, I don't." are not rows."""
+    return file.suffix not in TABLE_SUFFIXES and file.head.count(mark) == file.head.count(mark + " ")

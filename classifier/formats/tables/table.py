@@ -1,0 +1,153 @@
+"""Rows of cells into records, for every format that has columns."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import chain
+
+from classifier.errors import InputError, Message, gettext_noop
+from classifier.formats import problems
+from classifier.formats.events import Event, Layout, Notice, Skipped
+from classifier.formats.options import NO_COLUMN, ReadOptions
+from classifier.formats.plan import Plan, no_label_column
+from classifier.formats.tables.columns import Columns
+from classifier.formats.tables.header import count_title_rows, find_header
+from classifier.formats.tables.rows import Row, RowReader
+from classifier.limits import Limits
+
+SAMPLE_ROWS = 1_000
+SAMPLE_CHARACTERS = 2**20
+MOST_COLUMNS = 16_384  # as in Excel
+MARKDOWN_RULE = re.compile(r":?-{3}[-:]*")
+
+ABOVE_TABLE = Message(gettext_noop("The row seems to be a title above the table."))
+TOO_WIDE = gettext_noop(
+    "%(file)s, line %(line)s: the row has more than %(limit)s cells. Read the file as plain text."
+)
+GUESSED_LABEL = gettext_noop("The labels were taken from the column headed “%(column)s”.")
+ALL_DIFFERENT = gettext_noop(
+    "Every row of %(file)s differs in the column “%(column)s”, so it may not hold labels. "
+    "Name the label column, or read the file as one text a line."
+)
+NO_LABEL = gettext_noop("No column looks like labels, so only the column “%(column)s” was read.")
+
+
+class Top:
+    """What a table's first rows show. A format that names its own columns gives `header`."""
+
+    def __init__(
+        self, rows: Iterator[Row], layout: Layout, options: ReadOptions, header: list[str] | None = None
+    ) -> None:
+        sample = take_sample(rows)
+        for line, row in sample:
+            if len(row) > MOST_COLUMNS:
+                raise InputError(TOO_WIDE, file=layout.file, line=line, limit=f"{MOST_COLUMNS:,}")
+        self.above: list[Row] = []
+        self.sample, self.header_line = sample, 0
+        if header is None:
+            self.above, header, self.sample = _split_top(sample, options)
+            self.header_line = sample[len(self.above)][0] if header else 0
+        if not self.sample:
+            raise problems.empty(layout.file)
+        # Empty rows between the top and the first row of data belong to the data.
+        self.first_line = max((line for line, _ in sample if line < self.sample[0][0]), default=0) + 1
+        cells = trimmed(self.sample)
+        self.columns = Columns(layout.file, header, cells, _width(header, cells, layout))
+        self.layout = replace(layout, header=bool(header), columns=self.columns.names)
+
+
+def read(
+    rows: Iterator[Row], layout: Layout, plan: Plan, limits: Limits, header: list[str] | None = None
+) -> Iterator[Event]:
+    top = Top(rows, layout, plan.options, header)
+    columns, layout = top.columns, top.layout
+    try:
+        roles = columns.assign(plan.options)
+        notices = _settle_label(columns, roles, plan, layout.separator)
+    except InputError:
+        yield layout  # so that a preview can offer the columns
+        raise
+    names = {role: columns.names[column] for role, column in roles.items()}
+    yield replace(
+        layout,
+        text_column=names["text"],
+        label_column=names.get("label"),
+        title_column=names.get("title"),
+        source_column=names.get("source"),
+        label_from="column" if "label" in roles else plan.label_from.replace("auto", "none"),
+    )
+    yield from (Notice(layout.file, notice) for notice in notices)
+    yield from (Skipped(layout.file, line, ABOVE_TABLE) for line, _ in top.above)
+    yield from RowReader(layout, columns.header, roles, plan.label, limits).read(chain(top.sample, rows))
+
+
+def take_sample(rows: Iterator[Row]) -> list[Row]:
+    """The first rows that are not empty."""
+    sample, size = [], 0
+    for row in rows:
+        if content := "".join(row[1]).strip():
+            sample.append(row)
+            size += len(content) + len(row[1])
+            if len(sample) == SAMPLE_ROWS or (size > SAMPLE_CHARACTERS and len(sample) > 2):
+                break
+    return sample
+
+
+def trimmed(rows: list[Row]) -> list[list[str]]:
+    return [[cell.strip() for cell in cells] for _, cells in rows]
+
+
+def _split_top(sample: list[Row], options: ReadOptions) -> tuple[list[Row], list[str], list[Row]]:
+    """The rows above the table, its header (empty if it has none), and the rows of data."""
+    cells = trimmed(sample)
+    place = find_header(cells, options) if cells else None
+    if place is None:
+        titles = count_title_rows(cells) if options.header is None else 0
+        return sample[:titles], [], sample[titles:]
+    has_rule = any(len(row) > 1 and MARKDOWN_RULE.fullmatch("".join(row)) for row in cells[place + 1 :][:1])
+    return sample[:place], cells[place], sample[place + 1 + has_rule :]
+
+
+def _width(header: list[str], rows: list[list[str]], layout: Layout) -> int:
+    if header:
+        return len(header)
+    widths = Counter(map(len, rows))
+    if not layout.separator:
+        return max(widths)
+    # Separators inside texts only add cells, so the narrowest common width is the table's.
+    split = {width: count for width, count in widths.items() if width > 1}
+    if 2 * sum(split.values()) < len(rows) + (layout.separator != "\t"):
+        return 1
+    return min(width for width, count in split.items() if 4 * count >= max(split.values()))
+
+
+def _settle_label(
+    columns: Columns, roles: dict[str, int], plan: Plan, separator: str | None
+) -> list[Message]:
+    """Put the label's column in `roles`, or take it out, and say what was guessed."""
+    if not plan.wants_label_column:
+        roles.pop("label", None)
+        return []
+    if "label" in roles or plan.options.label_column == NO_COLUMN:
+        return []
+    candidates = columns.label_candidates(roles)
+    if len(candidates) > 1:
+        raise InputError(
+            gettext_noop(
+                "Several columns of %(file)s could hold the labels: %(columns)s. "
+                "Name the label column, or say that there is none."
+            ),
+            file=columns.file,
+            columns=", ".join(columns.names[column] for column in candidates),
+        )
+    if candidates:
+        labels = columns.values[candidates[0]]
+        # Commas also part clauses, and two columns may be an original and its translation.
+        if separator == "," and len(set(labels)) == len(labels) > 2 and max(map(len, labels)) > 3:
+            raise InputError(ALL_DIFFERENT, file=columns.file, column=columns.names[candidates[0]])
+        roles["label"] = candidates[0]
+        return [Message(GUESSED_LABEL, column=columns.names[candidates[0]])] if any(columns.header) else []
+    if plan.label_from == "column":
+        raise no_label_column(columns.file)
+    return [Message(NO_LABEL, column=columns.names[roles["text"]])] if columns.unused(roles) else []

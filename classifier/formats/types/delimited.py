@@ -1,0 +1,107 @@
+"""CSV, TSV and their like."""
+
+import csv
+import re
+from collections.abc import Callable, Iterator
+from itertools import chain
+
+from classifier.errors import InputError, gettext_noop
+from classifier.formats import problems
+from classifier.formats.events import Event, Layout
+from classifier.formats.files.text_file import TextFile
+from classifier.formats.plan import Plan
+from classifier.formats.tables import table
+from classifier.formats.tables.formulas import unguard
+from classifier.formats.tables.rows import Row
+from classifier.formats.tables.separators import EXCEL_HINT, find_separator
+
+QUOTED_CELL = r' *"(?:[^"]++|"")*+"'
+QUOTED_TSV_ROW = re.compile(rf'(?:(?:{QUOTED_CELL}|[^"\t\r\n]*+)(?:\t|[\r\n]*\Z))++')
+
+
+def matches(file: TextFile, plan: Plan) -> bool:
+    return find_separator(file, plan) is not None
+
+
+def read(file: TextFile, plan: Plan) -> Iterator[Event]:
+    layout, rows = layout_and_rows(file, plan)
+    return table.read(rows(), layout, plan, file.limits)
+
+
+def layout_and_rows(file: TextFile, plan: Plan) -> tuple[Layout, Callable[[], Iterator[Row]]]:
+    separator = find_separator(file, plan) or ","
+
+    def rows() -> Iterator[Row]:
+        lines, first = file.lines(), 1
+        if EXCEL_HINT.match(file.head):
+            next(lines)
+            first = 2
+        return (
+            _tab_rows(file, lines, first)
+            if separator == "\t"
+            else _quoted_rows(file, lines, first, separator)
+        )
+
+    return Layout(file.name, "tsv" if separator == "\t" else "csv", file.encoding, separator=separator), rows
+
+
+def _quoted_rows(file: TextFile, lines: Iterator[str], first: int, separator: str) -> Iterator[Row]:
+    # The limit is the whole process's, so it is only ever raised.
+    csv.field_size_limit(max(csv.field_size_limit(), min(2 * file.limits.text_characters, 2**31 - 1)))
+    padded = f'{separator} "' in file.head
+    reader = csv.reader(lines, delimiter=separator, strict=True, skipinitialspace=padded)
+    line = first
+    try:
+        for cells in reader:
+            yield line, [unguard(cell) for cell in cells] if "'" in "".join(cells) else cells
+            line = first + reader.line_num
+    except csv.Error as error:
+        if "field limit" in str(error) and first + reader.line_num == line + 1:
+            raise problems.too_long(file.name, line, file.limits) from error
+        raise InputError(
+            gettext_noop(
+                "%(file)s, line %(line)s: a cell opens with a quotation mark and does not end with one. "
+                "Put the whole cell in quotation marks, and double those inside it."
+            ),
+            file=file.name,
+            line=line,
+        ) from error
+
+
+def _tab_rows(file: TextFile, lines: Iterator[str], first: int) -> Iterator[Row]:
+    """Excel quotes cells in TSV and most programs do not. That matters only from the first quotation mark."""
+    for number, line in enumerate(lines, first):
+        if '"' in line:
+            rest = chain([line], lines)
+            if _quotes_cells(file):
+                yield from _quoted_rows(file, rest, number, "\t")
+            else:
+                yield from enumerate(map(_tab_cells, rest), number)
+            return
+        yield number, _tab_cells(line)
+
+
+def _tab_cells(line: str) -> list[str]:
+    cells = line.rstrip("\r\n").split("\t")
+    return list(map(unguard, cells)) if "'" in line else cells
+
+
+def _quotes_cells(file: TextFile) -> bool:
+    """Whether every quotation mark in the file is one that a quoting writer would have written."""
+    tabs = max(1, next((line.count("\t") for line in file.head_lines if "\t" in line), 1))
+    lines = file.lines()
+    for line in lines:
+        if '"' not in line:
+            continue
+        parts, size, is_open = [line], 0, line.count('"') % 2
+        while is_open:
+            parts.append(next(lines, ""))
+            size += len(parts[-1])
+            if not parts[-1] or size > 2 * file.limits.text_characters:
+                return False
+            is_open ^= parts[-1].count('"') % 2
+        # Two stray marks can look like one cell, but then each line between them is a full row.
+        are_rows = len(parts) > 1 and all(part.count("\t") >= tabs for part in parts if part.strip())
+        if are_rows or not QUOTED_TSV_ROW.fullmatch("".join(parts)):
+            return False
+    return True

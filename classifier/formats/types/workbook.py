@@ -1,0 +1,157 @@
+"""Excel and OpenDocument workbooks."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from io import BytesIO
+from itertools import islice
+from typing import TYPE_CHECKING, Any
+from zipfile import ZipFile, ZipInfo
+
+from classifier.errors import InputError, Message, gettext_noop
+from classifier.formats import problems
+from classifier.formats.events import Event, Layout, Notice
+from classifier.formats.files.archives import ZIP_SIGNATURES, Allowance, open_member, open_zip
+from classifier.formats.files.sources import Source
+from classifier.formats.plan import Plan
+from classifier.formats.tables import table
+from classifier.formats.tables.cells import cell_text
+from classifier.formats.tables.header import SEARCHED_ROWS, find_named_header
+from classifier.formats.tables.rows import Row
+from classifier.limits import Limits
+
+if TYPE_CHECKING:
+    from python_calamine import CalamineSheet
+
+OLD_OFFICE_SIGNATURE = b"\xd0\xcf\x11\xe0"
+OLD_SUFFIXES = {".xls", ".xlsx", ".et", ".csv", ""}
+WORKBOOK_PARTS = {"xl/workbook.xml": "xlsx", "xl/workbook.bin": "xlsb", "content.xml": "ods"}
+CELL = re.compile(rb"""r=["']([A-Za-z]{1,9})(\d{1,12})""")
+# Past column Z, or past any row that Excel has.
+FAR_CELL = re.compile(rb"""r=["'](?:[A-Za-z]{2,9}\d|[A-Za-z](?:[2-9]\d{6}|\d{8}))""")
+BYTES_PER_CELL = 32
+
+SHEET_LEFT_OUT = gettext_noop("The sheet “%(sheet)s” was left out. To read it, save it as a file of its own.")
+
+
+def matches(source: Source) -> bool:
+    start = source.first_bytes(4)
+    return start in ZIP_SIGNATURES or (start == OLD_OFFICE_SIGNATURE and source.suffix in OLD_SUFFIXES)
+
+
+def read(source: Source, plan: Plan, limits: Limits) -> Iterator[Event]:
+    kind, sheets = open_sheets(source, limits)
+    chosen = with_tables(sheets, plan)
+    for sheet in sheets:
+        if sheet in chosen:
+            name = source.name if len(chosen) == 1 else f"{source.name} [{sheet.name}]"
+            yield from table.read(_rows(sheet), Layout(name, kind), plan, limits)
+        else:
+            yield Notice(source.name, Message(SHEET_LEFT_OUT, sheet=sheet.name))
+
+
+def with_tables(sheets: list["CalamineSheet"], plan: Plan) -> list["CalamineSheet"]:
+    """Every sheet with a known header, or else the longest one."""
+    return [sheet for sheet in sheets if _has_header(sheet, plan)] or [max(sheets, key=lambda s: s.height)]
+
+
+def open_sheets(source: Source, limits: Limits) -> tuple[str, list["CalamineSheet"]]:
+    from python_calamine import CalamineError, CalamineWorkbook, PasswordError, SheetVisibleEnum
+
+    with source.open() as stream:
+        data = BytesIO(stream.read())  # calamine holds the whole file in any case
+    kind = "xls"
+    if data.read(4) in ZIP_SIGNATURES:
+        with open_zip(source.name, data, Allowance(source.name, limits)) as archive:
+            kind = _kind(source, archive)
+            _check_extent(source.name, archive, limits)
+    data.seek(0)
+    try:
+        with CalamineWorkbook.from_filelike(data) as book:
+            shown = [
+                sheet.name for sheet in book.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible
+            ]
+            sheets = [sheet for sheet in map(book.get_sheet_by_name, shown) if sheet.start]
+    except PasswordError as error:
+        raise InputError(
+            gettext_noop("%(file)s has a password. Save a copy without one."), file=source.name
+        ) from error
+    except CalamineError as error:
+        raise problems.damaged(source.name) from error
+    if not sheets:
+        raise problems.empty(source.name)
+    return kind, sheets
+
+
+def _kind(source: Source, archive: ZipFile) -> str:
+    for part, kind in WORKBOOK_PARTS.items():
+        if part in archive.namelist() and source.suffix not in (".odt", ".odp"):
+            return kind
+    if source.suffix == ".zip":
+        raise InputError(
+            gettext_noop("%(file)s is an archive inside an archive. Unpack the outer one first."),
+            file=source.name,
+        )
+    raise problems.unsupported(source.name)
+
+
+def _check_extent(name: str, archive: ZipFile, limits: Limits) -> None:
+    """calamine allocates a sheet's whole rectangle, so one stray cell far away could use all memory."""
+    parts = (part for part in archive.infolist() if "sheet" in part.filename.lower())
+    cells = sum(_extent(archive, part) for part in parts)
+    if cells * BYTES_PER_CELL > limits.unpacked_bytes:
+        raise InputError(
+            gettext_noop("%(file)s spans too many cells. Copy the table alone into a new workbook."),
+            file=name,
+        )
+
+
+def _extent(archive: ZipFile, part: ZipInfo) -> int:
+    """Goes by the cells themselves, since a sheet's stated dimension may be missing or wrong."""
+    if not any(map(FAR_CELL.search, _blocks(archive, part))):
+        return 0
+    width = height = 0
+    for block in _blocks(archive, part):
+        if places := CELL.findall(block):
+            columns, rows = map(set, zip(*places, strict=True))
+            width, height = max(width, *map(_column_number, columns)), max(height, *map(int, rows))
+    return width * height
+
+
+def _blocks(archive: ZipFile, part: ZipInfo) -> Iterator[bytes]:
+    with open_member(archive, part) as stream:
+        overlap = b""
+        while block := stream.read(2**20):
+            yield overlap + block
+            overlap = block[-40:]
+
+
+def _column_number(letters: bytes) -> int:
+    return sum((letter - 64) * 26**place for place, letter in enumerate(reversed(letters.upper())))
+
+
+def _has_header(sheet: "CalamineSheet", plan: Plan) -> bool:
+    rows = table.trimmed(table.take_sample(islice(_rows(sheet), 5 * SEARCHED_ROWS)))
+    return find_named_header(rows, plan.options) not in (None, len(rows) - 1)
+
+
+def _rows(sheet: "CalamineSheet") -> Iterator[Row]:
+    return ((line, list(map(cell_text, cells))) for line, cells in typed_rows(sheet))
+
+
+def typed_rows(sheet: "CalamineSheet") -> Iterator[tuple[int, list[Any]]]:
+    """Rows numbered as the spreadsheet shows them. A cell merged down a column counts in each of its rows."""
+    first_column = sheet.start[1] if sheet.start else 0
+    merges = defaultdict(list)
+    for (top, left), (bottom, _) in sheet.merged_cell_ranges or []:
+        merges[top].append((left, bottom))
+    carried: dict[int, tuple[int, Any]] = {}  # column: (last row, value)
+    for index, values in enumerate(sheet.iter_rows()):
+        cells: list[Any] = [""] * first_column + values
+        for column, (bottom, value) in carried.items():
+            if index <= bottom and any(cell != "" for cell in cells):
+                cells[column] = value
+        for column, bottom in merges.get(index, []):
+            if column < len(cells):
+                carried[column] = (bottom, cells[column])
+        yield index + 1, cells

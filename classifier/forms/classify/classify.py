@@ -1,0 +1,79 @@
+from typing import Any
+
+from django import forms
+from django.utils.translation import gettext_lazy as _
+from msgspec import structs
+
+from classifier.engine.scoring.model import Model
+from classifier.engine.scoring.recipe import Prior, Rule
+from classifier.engine.text.positions import TITLE_END, titled
+from classifier.forms.fields import LimitedTextField
+from classifier.forms.training.rules import RuleForm
+
+# A prior typed class by class stops being usable beyond this.
+_MOST_PRIOR_FIELDS = 12
+
+
+class ClassifyForm(RuleForm):
+    """A blank setting means the model's own, which shows as its placeholder."""
+
+    text = LimitedTextField(label=_("Text"), required=False)
+    title = forms.CharField(label=_("Title (optional)"), required=False, max_length=1_000)
+
+    def __init__(self, data: Any, *, model: Model) -> None:
+        if data and TITLE_END in data.get("text", ""):  # A report sends a row's title and text as one.
+            title, _end, text = data["text"].partition(TITLE_END)
+            data = {**data.dict(), "title": title[:1_000], "text": text}
+        super().__init__(data)
+        self._model = model
+        rule = model.recipe.rule
+        own = {"ratio": rule.ratio, "confidence": 100 * rule.confidence, "k": rule.k, "votes": rule.votes}
+        for name, value in own.items():
+            self.fields[name].widget.attrs["placeholder"] = f"{value:.4g}"
+        targets = [("", _("Automatic")), *((label, label) for label in model.labels)]
+        self.fields["target"].widget = forms.Select(choices=targets)
+        self._own_prior = dict(zip(model.labels, 100 * 2 ** model.prior_bits(), strict=True))
+        # The last class takes whatever share the others leave.
+        self._prior_labels = model.labels[:-1] if len(model.labels) <= _MOST_PRIOR_FIELDS else ()
+        for label in self._prior_labels:
+            self.fields[f"prior-{label}"] = forms.FloatField(
+                label=_("Prior for %(label)s (%%)") % {"label": label},
+                required=False,
+                min_value=0.0001,
+                max_value=99.9999,
+                help_text=_("How much of your text you expect to be in this class, before reading it."),
+                widget=forms.NumberInput({"placeholder": f"{self._own_prior[label]:.4g}"}),
+            )
+
+    def prior_fields(self) -> list[forms.BoundField]:
+        return [self[f"prior-{label}"] for label in self._prior_labels]
+
+    def clean(self) -> None:
+        typed = self._typed_prior()
+        if sum(typed.values()) >= 100:
+            raise forms.ValidationError(
+                _("The priors must add up to less than 100, to leave some for the rest.")
+            )
+
+    def _typed_prior(self) -> dict[str, float]:
+        typed = {label: self.cleaned_data.get(f"prior-{label}") for label in self._prior_labels}
+        return {label: share for label, share in typed.items() if share is not None}
+
+    def prior(self) -> Prior | None:
+        """The typed shares. The other classes divide the rest in their own proportions."""
+        typed = self._typed_prior()
+        if not typed:
+            return None
+        rest = {label: share for label, share in self._own_prior.items() if label not in typed}
+        scale = (100 - sum(typed.values())) / sum(rest.values())
+        return typed | {label: share * scale for label, share in rest.items()}
+
+    def decision_rule(self) -> Rule:
+        return structs.replace(self._model.recipe.rule, **self.rule_changes())
+
+    def clean_target(self) -> str:
+        """A class chosen under another model is forgotten."""
+        return self.cleaned_data["target"] if self.cleaned_data["target"] in self._model.labels else ""
+
+    def whole_text(self) -> str:
+        return titled(self.cleaned_data["title"], self.cleaned_data["text"])

@@ -1,0 +1,59 @@
+from typing import Any
+
+from django import forms
+from django.utils.translation import gettext_lazy as _
+
+from classifier.engine.scoring.model import Model
+from classifier.engine.text.features import FeatureKind
+
+KIND_NAMES = {
+    FeatureKind.UNIGRAM: _("One character"),
+    FeatureKind.BIGRAM: _("Two characters"),
+    FeatureKind.TRIGRAM: _("Three characters"),
+    FeatureKind.JIEBA_WORD: _("Chinese word"),
+    FeatureKind.ALPHABETIC_WORD: _("Alphabetic word"),
+    FeatureKind.KEYWORD: _("Listed keyword"),
+    FeatureKind.WORD_RUN: _("Runs of words"),
+    FeatureKind.MARK: _("Punctuation mark"),
+    FeatureKind.PATTERN: _("Patterns"),
+}
+DEFAULT_K = 20
+
+
+class KeywordsForm(forms.Form):
+    q = forms.CharField(
+        label=_("Search for a word"), required=False, max_length=100, widget=forms.SearchInput({"lang": "zh"})
+    )
+    k = forms.IntegerField(
+        label=_("How many (k)"),
+        required=False,
+        min_value=1,
+        max_value=1000,
+        widget=forms.NumberInput({"placeholder": DEFAULT_K}),
+    )
+    kind = forms.ChoiceField(
+        label=_("Kind of feature"), required=False, choices=[("", _("All kinds")), *KIND_NAMES.items()]
+    )
+    ranking = forms.ChoiceField(
+        label=_("Rank by"),
+        required=False,
+        choices=[("reliability", _("Reliability")), ("weight", _("Weight"))],
+    )
+
+    def __init__(self, data: Any, *, model: Model) -> None:
+        super().__init__(data)
+        self._kinds = model.counts.vocabulary.kinds
+        self.fields["kind"].widget.choices = [
+            ("", _("All kinds")),
+            *((k, KIND_NAMES[k]) for k in self._kinds),
+        ]
+
+    def clean_k(self) -> int:
+        return self.cleaned_data["k"] or DEFAULT_K
+
+    def clean_kind(self) -> FeatureKind | None:
+        """A kind chosen under another model filters nothing."""
+        return next((kind for kind in self._kinds if kind == self.cleaned_data["kind"]), None)
+
+    def clean_ranking(self) -> str:
+        return self.cleaned_data["ranking"] or "reliability"

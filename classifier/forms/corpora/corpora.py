@@ -1,0 +1,109 @@
+from typing import Any
+
+from django import forms
+from django.db.models import QuerySet
+from django.utils.translation import gettext_lazy as _
+
+from classifier.forms.fields import LimitedTextField
+from classifier.models import Corpus, Row, Split
+from classifier.models.corpora import LABEL_LENGTH
+from classifier.services.corpora.row_counts import Summary
+from classifier.services.corpora.rows import matching
+
+# Before a label in the filter, so that "unlabelled" is not the same value as "any".
+LABEL_PREFIX = "="
+ACTIONS = {
+    "relabel": _("Set the label"),
+    "unlabel": _("Remove the label"),
+    "train": _("Use for training"),
+    "test": _("Use for the test"),
+    "delete": _("Delete"),
+}
+
+
+def _label_field(label: Any, *, required: bool = False) -> forms.CharField:
+    widget = forms.TextInput({"list": "labels", "autocomplete": "off"})
+    return forms.CharField(label=label, required=required, max_length=LABEL_LENGTH, widget=widget)
+
+
+class RowFilterForm(forms.Form):
+    q = forms.CharField(label=_("Search"), required=False, max_length=200, widget=forms.SearchInput)
+    label = forms.CharField(label=_("Label"), required=False, strip=False, widget=forms.Select)
+    split = forms.ChoiceField(label=_("Used for"), required=False, choices=[("", _("Any")), *Split.choices])
+
+    def __init__(self, data: Any, *, corpus: Corpus) -> None:
+        super().__init__(data)
+        self._corpus, self.summary = corpus, Summary(corpus)
+        labels = [(LABEL_PREFIX + each.label, each.label or _("Unlabelled")) for each in self.summary.labels]
+        self.fields["label"].widget.choices = [("", _("Any")), *labels]
+
+    @property
+    def _label(self) -> str | None:
+        return self.cleaned_data["label"].removeprefix(LABEL_PREFIX) if self.cleaned_data["label"] else None
+
+    def rows(self) -> QuerySet[Row]:
+        """A filter that makes no sense matches nothing, so a bulk change cannot reach too far."""
+        if not self.is_valid():
+            return Row.objects.none()
+        chosen = self.cleaned_data
+        return matching(self._corpus, label=self._label, split=chosen["split"], query=chosen["q"])
+
+    def count(self) -> int:
+        if self.is_valid() and not self.cleaned_data["q"]:
+            return self.summary.matching(label=self._label, split=self.cleaned_data["split"])
+        return self.rows().count()
+
+
+class RowForm(forms.ModelForm):
+    text = LimitedTextField(label=_("Text"), rows=6)
+    label = _label_field(_("Label"))
+    title = forms.CharField(label=_("Title"), required=False)
+    source = forms.CharField(label=_("Source"), required=False)
+    version = forms.IntegerField(widget=forms.HiddenInput, min_value=1)
+
+    class Meta:
+        model = Row
+        fields = ["text", "label", "split", "title", "source", "version"]
+
+    def clean_text(self) -> str:
+        if text := self.cleaned_data["text"].strip():
+            return text
+        raise forms.ValidationError(self.fields["text"].error_messages["required"])
+
+
+class _VersionsField(forms.Field):
+    """Ticked rows, each as id:version."""
+
+    widget = forms.MultipleHiddenInput
+
+    def to_python(self, value: Any) -> dict[int, int]:
+        try:
+            return {int(pk): int(version) for pk, version in (each.split(":") for each in value or ())}
+        except ValueError as error:
+            raise forms.ValidationError(_("The request could not be read.")) from error
+
+
+class BulkForm(forms.Form):
+    ticked = _VersionsField(required=False)
+    scope = forms.ChoiceField(
+        label=_("Which rows"),
+        choices=[("ticked", _("The ticked rows")), ("matching", _("Every matching row"))],
+    )
+    action = forms.ChoiceField(label=_("Action"), choices=ACTIONS)
+    new_label = _label_field(_("New label"))
+
+    def clean(self) -> None:
+        if self.cleaned_data.get("scope") == "ticked" and not self.cleaned_data.get("ticked"):
+            raise forms.ValidationError(_("Tick some rows first."))
+        if self.cleaned_data.get("action") == "relabel" and not self.cleaned_data.get("new_label"):
+            raise forms.ValidationError(_("Type the new label first."))
+
+
+class RenameLabelForm(forms.Form):
+    old = forms.ChoiceField(label=_("Label"))
+    new = _label_field(_("New name"), required=True)
+
+    def __init__(self, data: Any, *, summary: Summary) -> None:
+        super().__init__(data)
+        self.fields["old"].choices = [(each.label, each.label) for each in summary.labels if each.label]
+        self.fields["new"].help_text = _("Give another label's name to merge the two.")

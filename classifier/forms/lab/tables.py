@@ -1,0 +1,129 @@
+"""The lab's table travels with its page, so that nothing of a visitor's is stored."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import msgspec
+import numpy as np
+from django import forms
+from django.conf import settings
+from django.utils.translation import gettext_lazy as _
+
+from classifier.engine.lab.tables import Column, TableModel
+from classifier.errors import InputError
+from classifier.formats import pasted_source
+from classifier.formats.data_table import DataTable, as_number, read_data_table
+from classifier.forms.fields import EncodingField, HeaderField, LimitedTextField, upload_source
+from classifier.services.lab import table_lab
+from classifier.services.lab.table_lab import Kind
+
+_KINDS = [
+    (Kind.CATEGORICAL.value, _("Categorical")),
+    (Kind.NUMERIC.value, _("Numeric")),
+    (Kind.IGNORED.value, _("Ignored")),
+]
+_MOST_SUGGESTIONS = 50
+
+
+class SmoothingField(forms.FloatField):
+    def __init__(self) -> None:
+        super().__init__(
+            label=_("Smoothing (λ)"),
+            initial=1,
+            min_value=0,
+            max_value=1e6,
+            help_text=_("Added to every count. With 0, a value that a class never had rules it out."),
+        )
+
+
+class TableSourceForm(forms.Form):
+    file = forms.FileField(label=_("A spreadsheet or CSV file"), required=False)
+    pasted = LimitedTextField(label=_("Or paste cells from Excel, with their header"), required=False, rows=3)
+    header = HeaderField()
+    encoding = EncodingField()
+
+    def clean(self) -> None:
+        if not (self.errors or self.cleaned_data["file"] or self.cleaned_data["pasted"].strip()):
+            raise forms.ValidationError(_("Paste some rows or choose a file first."))
+
+    def table(self) -> DataTable:
+        file, pasted = self.cleaned_data["file"], self.cleaned_data["pasted"]
+        source = upload_source(file) if file else pasted_source(pasted, str(_("Pasted text")))
+        return read_data_table(
+            source,
+            encoding=self.cleaned_data["encoding"],
+            limits=settings.LIMITS,
+            header=self.cleaned_data["header"],
+        )
+
+
+def carried_table(text: str) -> DataTable | None:
+    try:
+        return msgspec.json.decode(text, type=DataTable)
+    except (msgspec.MsgspecError, InputError):
+        return None
+
+
+class ColumnsForm(forms.Form):
+    table = forms.CharField(widget=forms.HiddenInput)
+    target = forms.TypedChoiceField(label=_("Class column"), coerce=int)
+    smoothing = SmoothingField()
+    smooth_prior = forms.BooleanField(label=_("Smooth the prior too"), required=False)
+
+    def __init__(self, data: Any, table: DataTable) -> None:
+        """With no data, it holds the guesses."""
+        super().__init__(_guesses(table) if data is None else data)
+        self._table = table
+        self.fields["target"].choices = list(enumerate(table.names))
+        for column, name in enumerate(table.names):
+            self.fields[f"kind{column}"] = forms.TypedChoiceField(label=name, choices=_KINDS, coerce=Kind)
+
+    def kind_fields(self) -> list[forms.BoundField]:
+        return [self[f"kind{column}"] for column in range(len(self._table.names))]
+
+    def fitted(self) -> TableModel:
+        chosen = self.cleaned_data
+        kinds = [chosen[field.name] for field in self.kind_fields()]
+        return table_lab.fit(
+            self._table, chosen["target"], kinds, chosen["smoothing"], smooth_prior=chosen["smooth_prior"]
+        )
+
+
+def _guesses(table: DataTable) -> dict[str, Any]:
+    kinds = {f"kind{column}": table_lab.guess_kind(table, column).value for column in range(len(table.names))}
+    carried = msgspec.json.encode(table).decode()
+    return {"table": carried, "target": table_lab.guess_target(table), "smoothing": 1, **kinds}
+
+
+class RowForm(forms.Form):
+    """One row to classify. A field that was not sent holds the table's first row."""
+
+    def __init__(self, data: Any, table: DataTable, columns: Sequence[Column]) -> None:
+        self._columns = {f"cell{table.names.index(column.name)}": column for column in columns}
+        super().__init__({name: data.get(name, _first(column)) for name, column in self._columns.items()})
+        for name, column in self._columns.items():
+            attributes = {"inputmode": "decimal"} if column.values is None else {"list": f"{name}-values"}
+            widget = forms.TextInput(attributes | {"autocomplete": "off"})
+            self.fields[name] = forms.CharField(label=column.name, required=False, widget=widget)
+
+    def suggestions(self) -> dict[str, Sequence[str]]:
+        return {name: each.values[:_MOST_SUGGESTIONS] for name, each in self._columns.items() if each.values}
+
+    def clean(self) -> None:
+        for name, column in self._columns.items():
+            if column.values is None and as_number(self.cleaned_data.get(name, "")) is None:
+                self.add_error(name, _("Enter a number, such as 1234.5, or leave it empty."))
+
+    def row(self) -> list[tuple[str, Column]]:
+        typed = [(self.cleaned_data[name], column) for name, column in self._columns.items()]
+        return [
+            (cell, Column(each.name, np.array([as_number(cell)])))
+            if each.values is None
+            else (cell, table_lab.as_values(each.name, [cell], each.values))
+            for cell, each in typed
+        ]
+
+
+def _first(column: Column) -> str:
+    cell = column.cells[0]
+    return "" if np.isnan(cell) else f"{cell:.12g}" if column.values is None else column.values[int(cell)]

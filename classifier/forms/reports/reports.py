@@ -1,0 +1,136 @@
+from typing import Any
+
+from django import forms
+from django.db.models import Q, QuerySet
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+from classifier.engine.evaluation.folds import LARGEST_SEED, MOST_FOLDS, Folding
+from classifier.models import Corpus, Project, Report, ReportRow, Split
+from classifier.services.reports.findings import Findings
+from classifier.services.reports.reports import Order
+from classifier.services.trained_models import built_in
+from classifier.services.trained_models.candidates import PRESET_TITLES
+
+
+def _split_field(split: Split, title: Any, help_text: Any = "") -> forms.ChoiceField:
+    choices = [(split.value, title), ("", _("All rows"))]
+    return forms.ChoiceField(
+        label=_("Which rows"), required=False, initial=split.value, choices=choices, help_text=help_text
+    )
+
+
+class _ReportForm(forms.Form):
+    """The project's models come first among the choices, and then these."""
+
+    other_choices: dict[str, str]
+
+    model = forms.ChoiceField(label=_("Model"))
+    corpus = forms.ModelChoiceField(Corpus.objects.none(), label=_("Corpus"), empty_label=None)
+    rival = forms.ChoiceField(label=_("Compare with"), required=False)
+
+    def __init__(self, data: Any, *, project: Project, **options: Any) -> None:
+        super().__init__(data, **options)
+        choices = {str(each.pk): str(each) for each in project.trained_models.all()}
+        choices |= {key: gettext(title) for key, title in self.other_choices.items()}
+        self.fields["model"].choices = choices
+        self.fields["corpus"].queryset = project.corpora.all()
+        if "rival" in self.fields:
+            self.fields["rival"].choices = {"": _("Nothing")} | choices
+
+    def clean(self) -> None:
+        if self.cleaned_data.get("rival", "") == self.cleaned_data.get("model"):
+            self.add_error("rival", _("Choose another one to compare with."))
+
+
+class ModelTestForm(_ReportForm):
+    other_choices = built_in.TITLES
+    field_order = ["model", "corpus", "split"]
+
+    split = _split_field(Split.TEST, _("Test rows"))
+
+    def report_order(self) -> Order:
+        chosen = self.cleaned_data
+        return Order(chosen["model"], [chosen["corpus"].pk], chosen["split"], chosen["rival"])
+
+
+class FoldingForm(forms.Form):
+    folds = forms.IntegerField(label=_("Folds"), initial=Folding().folds, min_value=2, max_value=MOST_FOLDS)
+    seed = forms.IntegerField(
+        label=_("Seed"),
+        initial=0,
+        min_value=0,
+        max_value=LARGEST_SEED,
+        help_text=_("The same seed gives the same split."),
+    )
+    by_source = forms.BooleanField(label=_("Keep each source's rows together"), required=False)
+
+    def folding(self) -> Folding:
+        return Folding(**{name: self.cleaned_data[name] for name in FoldingForm.declared_fields})
+
+
+class SetAsideForm(FoldingForm):
+    def __init__(self, data: Any) -> None:
+        super().__init__(data)
+        self.fields["folds"].label = _("Move one training row in…")
+        self.fields["folds"].help_text = _(
+            "Each label gives the same share, and equal texts stay together. Train again afterwards."
+        )
+
+
+class CrossValidationForm(_ReportForm, FoldingForm):
+    other_choices = PRESET_TITLES
+    field_order = ["model", "corpus", "split", "rival"]
+
+    model = forms.ChoiceField(label=_("Recipe"))
+    split = _split_field(Split.TRAIN, _("Training rows"))
+
+    def report_order(self) -> Order:
+        chosen = self.cleaned_data
+        return Order(
+            chosen["model"], [chosen["corpus"].pk], chosen["split"], chosen["rival"], folding=self.folding()
+        )
+
+
+class ListPreviewForm(_ReportForm):
+    other_choices = PRESET_TITLES
+
+    model = forms.ChoiceField(label=_("Recipe"))
+    rival = None  # type: ignore[assignment]
+
+    def report_order(self, list_id: int) -> Order:
+        key, corpus = self.cleaned_data["model"], self.cleaned_data["corpus"]
+        return Order(key, [corpus.pk], Split.TRAIN.value, folding=Folding(), list_id=list_id)
+
+
+class ThresholdForm(forms.Form):
+    confidence = forms.FloatField(min_value=0, max_value=1)
+
+
+class ReportRowsForm(forms.Form):
+    q = forms.CharField(label=_("Search"), required=False, max_length=200, widget=forms.SearchInput)
+    show = forms.ChoiceField(label=_("Which rows"), required=False)
+    truth = forms.TypedChoiceField(label=_("Label"), required=False, coerce=int, empty_value=None)
+    favoured = forms.TypedChoiceField(label=_("Verdict"), required=False, coerce=int, empty_value=None)
+
+    def __init__(self, data: Any, *, report: Report, findings: Findings) -> None:
+        super().__init__(data)
+        self._report = report
+        shown = {"wrong": _("Wrong"), "undecided": _("Undecided"), "right": _("Right"), "": _("All rows")}
+        shown |= {"leaked": _("Also in the training rows")} if findings.leaked else {}
+        shown |= {"disputed": _("Where the two disagree")} if findings.comparison else {}
+        self.fields["show"].choices = shown
+        for name in ("truth", "favoured"):
+            self.fields[name].choices = [("", _("Any")), *enumerate(findings.labels)]
+
+    def rows(self) -> QuerySet[ReportRow]:
+        if not self.is_valid():
+            return ReportRow.objects.none()
+        chosen = self.cleaned_data
+        special = {"": Q(), "leaked": Q(leaked=True), "disputed": Q(rival_favoured__isnull=False)}
+        rows = self._report.rows.filter(
+            special.get(chosen["show"], Q(result=chosen["show"])),
+            **{name: chosen[name] for name in ("truth", "favoured") if chosen[name] is not None},
+        )
+        query = chosen["q"]
+        return rows.filter(Q(text__icontains=query) | Q(source__icontains=query)) if query else rows

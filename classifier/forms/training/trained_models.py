@@ -1,0 +1,92 @@
+import re
+from typing import Any
+
+from django import forms
+from django.utils.translation import gettext_lazy as _
+
+from classifier.forms.fields import NameForm
+from classifier.forms.training.recipes import RecipeForm
+from classifier.models import Corpus, Project, WordList
+from classifier.models.projects import NAME_LENGTH
+from classifier.services.training.training import Order
+
+PRESET_NAMES = {
+    "fast": _("Fast: plain counting, for a first try on any text."),
+    "auto": _("Automatic: tries several recipes and keeps the best. Take it when accuracy matters most."),
+    "classic": _("Classic: Chinese words, for checking a verdict by hand."),
+    "spam": _("Spam: for messages, where titles, links, phone numbers and money are telling."),
+    "sentiment": _("Sentiment: for reviews, where a phrase such as 不好 matters more than its words."),
+    "news": _("News topics: for headlines and articles in many classes."),
+    "language": _("Language: tells languages apart by the order of their letters."),
+    "wenyan": _("文言/白话: the default model's recipe, for registers in large Chinese corpora."),
+}
+AUTO_NAMES = {
+    "characters and words": _("Naive Bayes on characters and words"),
+    "words": _("Naive Bayes on words"),
+    "regression with naive Bayes": _("Regression blended with naive Bayes"),
+    "regression alone": _("Regression alone"),
+}
+
+
+class _ListsField(forms.ModelMultipleChoiceField):
+    def label_from_instance(self, word_list: Any) -> str:
+        return f"{word_list} ({word_list.get_kind_display()})"
+
+
+class TrainForm(NameForm, RecipeForm):
+    corpora = forms.ModelMultipleChoiceField(
+        Corpus.objects.none(),
+        label=_("Corpora"),
+        widget=forms.CheckboxSelectMultiple,
+        help_text=_("The model learns from their labelled training rows."),
+    )
+    preset = forms.ChoiceField(
+        label=_("Preset"), choices=PRESET_NAMES, initial="fast", widget=forms.RadioSelect
+    )
+    lists = _ListsField(
+        WordList.objects.none(), label=_("Word lists"), required=False, widget=forms.CheckboxSelectMultiple
+    )
+    keywords_only = forms.BooleanField(
+        label=_("Use the listed keywords and no other features"), required=False
+    )
+
+    def __init__(self, data: Any, *, project: Project, **options: Any) -> None:
+        super().__init__(data, **options)
+        self.fields["name"].help_text = _("A name that is already in use gets the next version.")
+        self.fields["corpora"].queryset = project.corpora.all()
+        self.fields["lists"].queryset = project.word_lists.defer("words")
+        if not project.word_lists.exists():
+            del self.fields["lists"]
+        if not project.word_lists.filter(kind=WordList.Kind.KEYWORDS).exists():
+            del self.fields["keywords_only"]
+
+    def main_fields(self) -> list[forms.BoundField]:
+        return [field for field in self if field.name not in RecipeForm.declared_fields]
+
+    def has_advanced_settings(self) -> bool:
+        return any(self.data.get(name) for name in RecipeForm.declared_fields)
+
+    def clean(self) -> None:
+        kinds = {word_list.kind for word_list in self.cleaned_data.get("lists", ())}
+        if self.cleaned_data.get("keywords_only") and WordList.Kind.KEYWORDS not in kinds:
+            self.add_error("keywords_only", _("Tick a keyword list to use this."))
+
+    def training_order(self) -> Order:
+        chosen = self.cleaned_data
+        corpus_ids, list_ids = ([each.pk for each in chosen.get(name, ())] for name in ("corpora", "lists"))
+        changes = self.changes() | ({"keywords_only": True} if chosen.get("keywords_only") else {})
+        return Order(chosen["name"], chosen["preset"], corpus_ids, list_ids, changes)
+
+
+class UploadModelForm(forms.Form):
+    file = forms.FileField(
+        label=_("Model file"), help_text=_("Downloaded from a model's page, or written by the train command.")
+    )
+    name = forms.CharField(
+        label=_("Name"), required=False, max_length=NAME_LENGTH, help_text=_("By default, the file's.")
+    )
+
+    def contents(self) -> dict[str, Any]:
+        file = self.cleaned_data["file"]
+        own = re.sub(r"( v\d+)?\.wenbai$", "", file.name)[:NAME_LENGTH] or "model"
+        return {"name": self.cleaned_data["name"] or own, "data": file.read()}

@@ -1,0 +1,49 @@
+"""A chart, as SVG for a page or as a file of its own."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from xml.etree.ElementTree import Element, tostring
+
+from django.utils.safestring import SafeString, mark_safe
+
+from classifier.presenters.charts.canvas import FONT_SIZE, WIDTH, add
+from classifier.presenters.charts.dots import Dots
+from classifier.presenters.charts.lines import Lines
+
+_FONTS = "Arial, 'Microsoft YaHei', 'PingFang SC', 'Noto Sans CJK SC', sans-serif"
+# In a document this makes the chart 12 cm wide, and its text 11 points.
+_FILE_SCALE = 1.25
+
+
+@dataclass(frozen=True)
+class Chart:
+    name: str  # a slug, unique on its page
+    title: str
+    hint: str
+    plot: Lines | Dots
+    # The same figures as a table.
+    headings: Sequence[str]
+    rows: Sequence[Sequence[str]]
+    note: str = ""
+
+    @property
+    def svg(self) -> SafeString:
+        return mark_safe(tostring(_drawn(self), "unicode"))
+
+
+def svg_file(chart: Chart) -> str:
+    svg = _drawn(chart)
+    svg.set("xmlns", "http://www.w3.org/2000/svg")
+    return f'<?xml version="1.0" encoding="UTF-8"?>\n{tostring(svg, "unicode")}\n'
+
+
+def _drawn(chart: Chart) -> Element:
+    svg = Element("svg", {"role": "img", "font-family": _FONTS, "font-size": str(FONT_SIZE)})
+    add(svg, "title", chart.title)
+    add(svg, "desc", f"{chart.hint} {chart.note}".strip())
+    background = add(svg, "rect", width=WIDTH, fill="card")
+    height = chart.plot.draw(svg, chart.name)
+    background.set("height", f"{height:g}")
+    svg.set("viewBox", f"0 0 {WIDTH} {height:g}")
+    svg.attrib |= {"width": f"{WIDTH * _FILE_SCALE:g}", "height": f"{height * _FILE_SCALE:g}"}
+    return svg

@@ -1,0 +1,124 @@
+"""Lines between two numeric axes, with their legend below."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import cycle
+from xml.etree.ElementTree import Element
+
+from classifier.presenters.charts.axes import Axis
+from classifier.presenters.charts.canvas import WIDTH, add, fitted, width_of, write
+
+Point = tuple[float, float]
+
+# Tones repeat after six classes, so each line has a pattern of its own.
+_DASHES = ("none", "2 2", "7 3", "9 2 2 2", "14 3", "1.5 5", "4 4", "8 2 2 2 2 2", "12 2 5 2", "2 2 2 7")
+_TOP, _BOTTOM = 10, 220
+_LEGEND_TOP, _LEGEND_ROW, _SAMPLE = _BOTTOM + 56, 18, 36
+
+
+@dataclass(frozen=True)
+class Series:
+    label: str
+    points: Sequence[Point]
+    tone: int | None = None
+    figure: str = ""  # follows the label in the legend, and is never cut
+    dots: Sequence[float] = ()  # a radius for each point
+
+
+@dataclass(frozen=True)
+class Marker:
+    label: str
+    point: Point
+
+
+@dataclass(frozen=True)
+class Lines:
+    x: Axis
+    y: Axis
+    series: Sequence[Series]
+    diagonal: str = ""  # the name of the line y = x, if it is drawn
+    marker: Marker | None = None
+
+    @property
+    def _left(self) -> float:
+        return 27 + max(map(width_of, self.y.ticks.values()))
+
+    @property
+    def _right(self) -> float:
+        return WIDTH - 4 - max(width_of(self.x.ticks[self.x.high]) / 2, 6)
+
+    def draw(self, svg: Element, name: str) -> float:
+        """Returns the height."""
+        self._draw_axes(svg)
+        area, width = add(svg, "clipPath", id=f"{name}-area"), self._right - self._left
+        add(area, "rect", x=self._left - 1, y=_TOP - 1, width=width + 2, height=_BOTTOM - _TOP + 2)
+        clip = f"url(#{name}-area)"
+        keys = [(each.label, each.figure) for each in self.series]
+        keys += [(label, "") for label in (self.diagonal, self.marker and self.marker.label) if label]
+        legend = _Legend(keys)
+        for series, dashes in zip(self.series, cycle(_DASHES)):
+            self._draw_series(svg, series, dashes, clip, legend)
+        if self.diagonal:
+            group = add(svg, "g", stroke="edge", stroke_dasharray="4 3")
+            ends = [(end, end) for end in (self.x.low, self.x.high)]
+            add(group, "polyline", points=self._path(ends), clip_path=clip)
+            add(group, "path", d="M{:.1f} {}h{}".format(*legend.add(svg, self.diagonal), _SAMPLE))
+        if self.marker:
+            left, middle = legend.add(svg, self.marker.label)
+            for x, y in (self._at(self.marker.point), (left + _SAMPLE / 2, middle)):
+                add(svg, "path", d=f"M{x:.1f} {y - 6:.1f}l6 6-6 6-6-6z", fill="ink", stroke="card")
+        return legend.bottom
+
+    def _at(self, point: Point) -> Point:
+        return self.x.place(point[0], self._left, self._right), self.y.place(point[1], _BOTTOM, _TOP)
+
+    def _path(self, points: Sequence[Point]) -> str:
+        return " ".join("{:.1f},{:.1f}".format(*self._at(point)) for point in points)
+
+    def _draw_axes(self, svg: Element) -> None:
+        left, right = self._left, self._right
+        for x, text in self.x.across(left, right):
+            add(svg, "line", x1=x, x2=x, y1=_TOP, y2=_BOTTOM, stroke="rule")
+            write(svg, text, x, _BOTTOM + 14, "middle", "faint")
+        for tick, text in self.y.ticks.items():
+            y = self.y.place(tick, _BOTTOM, _TOP)
+            add(svg, "line", x1=left, x2=right, y1=y, y2=y, stroke="rule")
+            write(svg, text, left - 6, y, "end", "faint")
+        # The ranges let a script place a point of its own.
+        ranges = json.dumps([self.x.low, self.x.high, self.y.low, self.y.high])
+        add(svg, "path", d=f"M{left:.1f} {_TOP}V{_BOTTOM}H{right:.1f}", stroke="edge", data_ranges=ranges)
+        write(svg, self.x.title, (left + right) / 2, _BOTTOM + 33, "middle")
+        write(svg, self.y.title, -(_TOP + _BOTTOM) / 2, 8, "middle").set("transform", "rotate(-90)")
+
+    def _draw_series(self, svg: Element, series: Series, dashes: str, clip: str, legend: "_Legend") -> None:
+        colour = "faint" if series.tone is None else f"tone-{series.tone}"
+        group = add(svg, "g", data_series="")
+        add(group, "title", f"{series.label} {series.figure}".strip())
+        pen = add(group, "g", stroke=colour, stroke_width=1.8, stroke_dasharray=dashes)
+        add(pen, "polyline", points=self._path(series.points), stroke_linejoin="round", clip_path=clip)
+        key = legend.add(group, series.label, series.figure)
+        add(pen, "path", d="M{:.1f} {}h{}".format(*key, _SAMPLE))
+        for (x, y), radius in zip(map(self._at, series.points), series.dots, strict=False):
+            add(group, "circle", cx=x, cy=y, r=radius, fill=colour)
+
+
+class _Legend:
+    """In two columns if every entry fits whole."""
+
+    def __init__(self, keys: Sequence[tuple[str, str]]) -> None:
+        widest = max((width_of(f"{label}  {figure}") for label, figure in keys), default=0)
+        self._columns = 2 if _SAMPLE + 14 + widest <= WIDTH / 2 else 1
+        self._entries = 0
+        self.bottom = _LEGEND_TOP - 10
+
+    def add(self, parent: Element, label: str, figure: str = "") -> Point:
+        """Writes the next entry, and returns where its sample begins."""
+        row, column = divmod(self._entries, self._columns)
+        x, y = 4 + column * WIDTH / 2, _LEGEND_TOP + row * _LEGEND_ROW
+        self._entries, self.bottom = self._entries + 1, y + 12
+        room = WIDTH / self._columns - _SAMPLE - 14 - width_of(f"  {figure}")
+        text = write(parent, fitted(label, room), x + _SAMPLE + 6, y)
+        if figure:
+            add(text, "tspan", f"\u00a0\u00a0{figure}", fill="faint")
+        return x, y

@@ -1,0 +1,123 @@
+"""A judged document, arranged for its page. Its HTML is joined here, as a template is too slow for a book."""
+
+from collections import Counter
+from collections.abc import Iterator
+from html import escape
+from itertools import groupby
+from typing import NamedTuple
+
+import numpy as np
+from django.utils.safestring import SafeString, mark_safe
+from django.utils.translation import gettext as _
+
+from classifier.engine.documents.pieces import Document
+from classifier.engine.scoring.rules import Outcome
+from classifier.presenters.numbers import chance
+from classifier.presenters.tones import tone
+
+_CELLS = 150
+_LEAST_HEIGHT = 0.2
+# The browser lays out only the parts that are in sight, so even one long paragraph is cut into such parts.
+_PART_CHARACTERS = 3_000
+_SHARES_A_PARAGRAPH = 3
+
+
+class Share(NamedTuple):
+    label: str
+    column: int
+    tone: int
+    share: float
+    pieces: int
+
+
+class Band(NamedTuple):
+    """A class's part of one cell of the strip, in percent of the strip."""
+
+    tone: int
+    y: float
+    height: float
+
+
+class Cell(NamedTuple):
+    piece: int
+    x: float
+    width: float
+    bands: list[Band]
+
+
+class DocumentMap:
+    """Shares are of the characters in pieces that favour a class, decided or not."""
+
+    def __init__(self, document: Document) -> None:
+        self._document, self._labels = document, document.model.labels
+        self._favoured, self._lengths = document.judgement.favoured, document.ends - document.starts
+        self._offsets = np.cumsum(self._lengths) - self._lengths
+        self.pieces = len(self._lengths)
+        self.undecided = int((document.judgement.outcomes != Outcome.DECIDED).sum())
+        self.tipped = int((self._favoured != document.alone.favoured).sum())
+        self.shares = self._shares(0, self.pieces)
+        total = max(int(self._lengths.sum()), 1)
+        firsts = np.unique(self._offsets * _CELLS // total, return_index=True)[1].tolist()
+        self.cells = [
+            self._cell(*pair, total) for pair in zip(firsts, [*firsts[1:], self.pieces], strict=False)
+        ]
+
+    def _shares(self, first: int, last: int) -> list[Share]:
+        sizes, pieces = Counter[int](), Counter(self._favoured[first:last].tolist())
+        for column, length in zip(
+            self._favoured[first:last].tolist(), self._lengths[first:last].tolist(), strict=True
+        ):
+            sizes[column] += length
+        del sizes[-1]
+        total = sizes.total()
+        return [
+            Share(self._labels[c], c, tone(c), size / total, pieces[c]) for c, size in sorted(sizes.items())
+        ]
+
+    def _cell(self, first: int, last: int, total: int) -> Cell:
+        shares, bands, top = self._shares(first, last), [], 0.0
+        heights = [max(each.share, _LEAST_HEIGHT) for each in shares]  # so that one stray phrase shows
+        for each, height in zip(shares, heights, strict=True):
+            bands.append(Band(each.tone, top, 100 * height / sum(heights)))
+            top += bands[-1].height
+        return Cell(
+            first, 100 * self._offsets[first] / total, 100 * self._lengths[first:last].sum() / total, bands
+        )
+
+    def html(self) -> SafeString:
+        marks, paragraphs = list(self._marks()), self._document.paragraphs.tolist()
+        parts, sizes, out = (self._offsets // _PART_CHARACTERS).tolist(), Counter(paragraphs), []
+        for _part, in_part in groupby(range(self.pieces), parts.__getitem__):
+            out.append('<div class="part">')
+            for paragraph, group in groupby(in_part, paragraphs.__getitem__):
+                places = list(group)
+                first, opens = places[0], not places[0] or paragraphs[places[0] - 1] != paragraph
+                note = self._paragraph_shares(first, first + sizes[paragraph]) if opens else ""
+                out.append(f"<p>{''.join(marks[first : places[-1] + 1]).lstrip()}</p><small>{note}</small>")
+            out.append("</div>")
+        return mark_safe("".join(out))  # Every piece of the user's text was escaped above.
+
+    def _paragraph_shares(self, first: int, last: int) -> str:
+        largest = sorted(self._shares(first, last), key=lambda each: -each.share)[:_SHARES_A_PARAGRAPH]
+        return " ".join(
+            f'<b class="tone-{s.tone}">{escape(s.label)} {max(s.share, 0.01):.0%}</b>' for s in largest
+        )
+
+    def _marks(self) -> Iterator[str]:
+        document, judgement = self._document, self._document.judgement
+        labels, anchors = list(map(escape, self._labels)), {cell.piece for cell in self.cells}
+        unsure, blank, text, done = escape(_("Undecided")), escape(_("no evidence")), document.text, 0
+        chances = judgement.probabilities[range(self.pieces), self._favoured]
+        columns = document.starts, document.ends, self._favoured, judgement.outcomes, chances
+        for place, (start, end, column, outcome, probability) in enumerate(
+            zip(*(c.tolist() for c in columns), strict=True)
+        ):
+            look, title = "blank", blank
+            if column >= 0:
+                look, title = f"tone-{tone(column)}", f"{labels[column]} {chance(probability)}"
+                if outcome != Outcome.DECIDED:
+                    look, title = f"{look} unsure", f"{unsure}: {title}"
+            anchor = f' id="piece-{place}"' if place in anchors else ""
+            opening = f'<mark{anchor} class="{look}" data-class="{column}" title="{title}">'
+            yield f"{' ' * (start > done)}{opening}{escape(text[start:end])}</mark>"
+            done = end

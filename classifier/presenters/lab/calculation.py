@@ -1,0 +1,56 @@
+"""Naive Bayes for one row, laid out as on paper: a line for each factor, then the products."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from classifier.engine.arrays import Floats
+from classifier.engine.scoring.event_models import Denominator
+
+
+class Factor(NamedTuple):
+    name: str
+    formulas: Sequence[str] = ()
+    bits: Sequence[float] = ()
+    note: str = ""  # why it is left out
+
+    def cells(self) -> list[tuple[str, float]]:
+        return list(zip(self.formulas, self.bits, strict=True))
+
+
+def counted(name: str, counts: np.ndarray, denominator: Denominator, smoothing: float) -> Factor:
+    added = f"{smoothing:g}"
+    formulas = [
+        f"({count} + {added}) / ({trials} + {denominator.outcomes}×{added})"
+        if smoothing
+        else f"{count} / {trials}"
+        for count, trials in np.broadcast(counts, denominator.trials)
+    ]
+    return Factor(name, formulas, denominator.bits(counts, smoothing).tolist())
+
+
+@dataclass(frozen=True)
+class Working:
+    labels: Sequence[str]
+    factors: Sequence[Factor]
+    posterior: Floats
+
+    @property
+    def products(self) -> list[float]:
+        return np.sum([factor.bits for factor in self.factors if factor.bits], axis=0).tolist()
+
+    @property
+    def is_impossible(self) -> bool:
+        return not np.isfinite(self.products).any()
+
+    @property
+    def best(self) -> tuple[str, float] | None:
+        """None at a tie."""
+        top = self.posterior.max()
+        return (
+            None
+            if np.isclose(self.posterior, top).sum() > 1
+            else (self.labels[int(self.posterior.argmax())], top)
+        )

@@ -1,0 +1,123 @@
+"""A report as one HTML file, as a workbook, or as JSON."""
+
+import json
+from collections.abc import Iterator, Sequence
+from itertools import chain
+from pathlib import Path
+from typing import Any, BinaryIO
+
+from django.contrib.staticfiles import finders
+from django.template.loader import render_to_string
+from django.utils.translation import get_language
+from django.utils.translation import gettext as _
+
+from classifier.formats.export import fitted_cell, write_workbook
+from classifier.models import Report
+from classifier.presenters.reports.report_page import ReportPage
+from classifier.services.reports import report_figures
+
+_STYLES = "tokens", "layout", "controls", "data", "evidence", "projects", "charts", "reports"
+
+
+_LISTED_IN_HTML = 100
+
+
+Line = Sequence[object]
+
+
+def _write_html(report: Report, out: BinaryIO) -> None:
+    styles = "".join(Path(str(finders.find(f"css/{name}.css"))).read_text("utf-8") for name in _STYLES)
+    context = ReportPage(report).context(_LISTED_IN_HTML)
+    context |= {"is_file": True, "styles": styles, "thresholds": None, "language": get_language()}
+    out.write(render_to_string("reports/file.html", context).encode())
+
+
+def _write_json(report: Report, out: BinaryIO) -> None:
+    """A row at a time, so that the size of the report does not matter."""
+    head = json.dumps(report_figures.figures(report, _), ensure_ascii=False)
+    out.write(f'{head.removesuffix("}")}, "tested_rows": ['.encode())
+    for number, row in enumerate(report_figures.all_rows(report)):
+        out.write(f"{',' if number else ''}\n{json.dumps(row, ensure_ascii=False)}".encode())
+    out.write(b"\n]}\n")
+
+
+def _write_xlsx(report: Report, out: BinaryIO) -> None:
+    figures = report_figures.figures(report, _)
+    columns = (
+        _("Class"),
+        _("Total"),
+        _("Right"),
+        _("Wrong"),
+        _("Undecided"),
+        _("Precision"),
+        _("Recall"),
+        "F1",
+    )
+    sheets = {
+        _("Result"): _summary_lines(figures, ReportPage(report).which_rows),
+        _("Each class"): [columns, *(list(each.values()) for each in figures["classes"])],
+        _("Confusion matrix"): _matrix_lines(figures),
+        _("All rows"): _row_lines(report),
+    }
+    write_workbook(
+        {name: (list(map(fitted_cell, line)) for line in lines) for name, lines in sheets.items()}, out
+    )
+
+
+def _summary_lines(figures: dict[str, Any], which_rows: str) -> Iterator[Line]:
+    yield _("Model"), figures["subject"]
+    yield _("Corpora"), ", ".join(figures["corpora"]), which_rows
+    yield _("Date"), figures["created"][:10], f"Wenbai {figures['wenbai']}"
+    if folding := figures["cross_validation"]:
+        yield _("Folds"), folding["folds"], _("Seed"), folding["seed"], _("By source"), folding["by_source"]
+    yield _("Rows"), figures["rows"]
+    for title, name in (
+        (_("Accuracy on all rows"), "accuracy"),
+        (_("Accuracy on decided rows"), "accuracy_decided"),
+    ):
+        yield title, figures[name], _("Interval (95%)"), *(figures[f"{name}_interval"] or ())
+    yield _("Share decided"), figures["coverage"]
+    yield _("Macro-F1"), figures["macro_f1"]
+    yield _("Always guessing the largest class"), figures["baseline"]
+    yield _("Left out"), figures["left_out"]
+    yield _("Also in the training rows"), figures["leaked"]
+    if unseen := figures["without_leaked"]:
+        yield _("Accuracy without them"), unseen["accuracy"]
+    if comparison := figures["comparison"]:
+        yield _("Compare with"), figures["rival"], comparison["rival"]["accuracy"]
+        yield _("Difference"), comparison["difference"], "McNemar p", comparison["p_value"]
+
+
+def _matrix_lines(figures: dict[str, Any]) -> Iterator[Line]:
+    labels = [each["label"] for each in figures["classes"]]
+    counts = {(cell["label"], cell["verdict"]): cell["rows"] for cell in figures["confusion"]}
+    yield _("Label"), *labels, _("Undecided")
+    for label in labels:
+        yield label, *(counts.get((label, verdict), 0) for verdict in chain(labels, [None]))
+
+
+def _row_lines(report: Report) -> Iterator[Line]:
+    yield (
+        *(
+            _("Result"),
+            _("Label"),
+            _("Verdict"),
+            _("Probability"),
+            _("Text"),
+            _("Title"),
+            _("Source"),
+        ),
+        *(
+            _("Strongest phrases"),
+            _("Also in the training rows"),
+            _("Fold"),
+            _("The other's verdict, if different"),
+        ),
+    )
+    results = {"right": _("Right"), "wrong": _("Wrong"), "undecided": _("Undecided")}
+    for row in report_figures.all_rows(report):
+        phrases = "; ".join("{text} ({for} +{bits})".format_map(clue) for clue in row["evidence"])
+        yield list((row | {"result": results[row["result"]], "evidence": phrases}).values())
+
+
+WRITERS = {"html": _write_html, "xlsx": _write_xlsx, "json": _write_json}

@@ -1,0 +1,114 @@
+"""A report, arranged for its page and for its HTML file."""
+
+from collections.abc import Iterable
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import msgspec
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from classifier.engine.evaluation.significance import Duel
+from classifier.engine.scoring.recipe import Recipe
+from classifier.forms.training.recipes import described
+from classifier.models import Report, ReportRow, Split
+from classifier.presenters.charts.chart import Chart
+from classifier.presenters.highlights import Piece, marked
+from classifier.presenters.reports.confusion import Confusion
+from classifier.presenters.reports.report_charts import learning_chart, report_charts
+from classifier.presenters.reports.thresholds import threshold_choices
+from classifier.presenters.tones import tone
+from classifier.services.reports import learning_curves, reports
+
+_SIGNALS = {
+    "punctuation": gettext_lazy("Punctuation"),
+    "spacing": gettext_lazy("Spacing"),
+    "script": gettext_lazy("Script (traditional or simplified)"),
+    "length": gettext_lazy("Length"),
+}
+
+
+class ClassName(NamedTuple):
+    label: str
+    tone: int
+
+
+class Case(NamedTuple):
+    row: ReportRow
+    pieces: list[Piece]
+    truth: ClassName | None
+    favoured: ClassName | None
+    behind: ClassName | None
+    rival_favoured: ClassName | None
+
+
+class ReportPage:
+    def __init__(self, report: Report) -> None:
+        self.report, self.order, self.findings = report, reports.order_of(report), reports.findings(report)
+        self.learning_curve = learning_curves.curve_of(report)
+
+    def context(self, listed: int = 5) -> dict[str, Any]:
+        report, findings, rows = self.report, self.findings, self.report.rows.order_by("pk")
+        recipes = list(msgspec.convert(report.recipes, dict[str, Recipe]).values())
+        return {
+            "project": report.project,
+            "report": report,
+            "page": self,
+            "order": self.order,
+            "findings": findings,
+            "evaluation": findings.evaluation,
+            "labels": findings.labels,
+            "confusion": Confusion(findings.evaluation, findings.labels),
+            "shortcuts": [(_SIGNALS[each.kind], each) for each in findings.shortcuts],
+            "thresholds": threshold_choices(
+                findings.curves, coverage=findings.evaluation.coverage, confidence=recipes[0].rule.confidence
+            ),
+            "recipe": described(recipes[0]) if len(recipes) == 1 else [],
+            "corpora": report.project.corpora.filter(pk__in=self.order.corpus_ids),
+            "can_draw_curve": learning_curves.is_possible(report),
+            "wrong": self.cases(rows.filter(result="wrong")[:listed]),
+            "undecided": self.cases(rows.filter(result="undecided")[:listed]),
+            "disputed": self.cases(rows.filter(rival_favoured__isnull=False)[:listed]),
+        }
+
+    @cached_property
+    def charts(self) -> dict[str, Chart]:
+        findings, evaluation = self.findings, self.findings.evaluation
+        charts = report_charts(
+            findings.curves,
+            findings.labels,
+            coverage=evaluation.coverage,
+            accuracy_decided=evaluation.accuracy_decided,
+        )
+        if self.learning_curve:
+            chart = learning_chart([(point.rows, point.accuracy) for point in self.learning_curve.points])
+            charts[chart.name] = chart
+        return charts
+
+    @property
+    def last_doubling(self) -> Duel | None:
+        """All the training rows against half of them."""
+        if not (curve := self.learning_curve):
+            return None
+        both = round(curve.points[-1].accuracy * curve.tested) - curve.only_whole
+        return Duel(curve.tested, both, curve.only_whole, curve.only_half)
+
+    @property
+    def which_rows(self) -> str:
+        names = {Split.TEST.value: _("Test rows"), Split.TRAIN.value: _("Training rows")}
+        return names.get(self.order.split) or _("All rows")
+
+    @property
+    def mapping(self) -> list[tuple[str, str]]:
+        return sorted(self.order.mapping.items())
+
+    def cases(self, rows: Iterable[ReportRow], *, longest_gap: int = 120) -> list[Case]:
+        return [self._case(row, longest_gap) for row in rows]
+
+    def _case(self, row: ReportRow, longest_gap: int) -> Case:
+        tones = tone(row.favoured), tone(row.behind or 0)
+        pieces = marked(row.text, row.clues or (), *tones, longest_gap=longest_gap)
+        return Case(row, pieces, *map(self._class, (row.truth, row.favoured, row.behind, row.rival_favoured)))
+
+    def _class(self, column: int | None) -> ClassName | None:
+        return None if column is None or column < 0 else ClassName(self.findings.labels[column], tone(column))

@@ -1,0 +1,62 @@
+"""What each threshold on the probability would give, for charts/threshold.html."""
+
+from dataclasses import dataclass
+
+from django.utils.translation import gettext as _
+
+from classifier.engine.evaluation.curves import Curves
+
+
+def share(value: float | None) -> str:
+    """With the decimals that it takes not to round to all or none."""
+    if value is None:
+        return "–"
+    decimals = next((count for count in range(1, 6) if 0 < round(100 * value, count) < 100), 0)
+    return f"{value:.{decimals}%}"
+
+
+@dataclass(frozen=True)
+class Choice:
+    threshold: float
+    coverage: float
+    accuracy: float | None
+    selected: bool
+
+    @property
+    def figures(self) -> dict[str, str]:
+        threshold = f"{100 * self.threshold:g}%"
+        return {"threshold": threshold, "coverage": share(self.coverage), "accuracy": share(self.accuracy)}
+
+    @property
+    def label(self) -> str:
+        if self.accuracy is None:
+            return _("%(threshold)s: decides no rows") % self.figures
+        return _("%(threshold)s: decides %(coverage)s, right on %(accuracy)s") % self.figures
+
+    @property
+    def sentence(self) -> str:
+        if self.accuracy is None:
+            return _("At %(threshold)s or more, it decides no rows.") % self.figures
+        sentence = _(
+            "At %(threshold)s or more, it decides %(coverage)s of rows and is right on %(accuracy)s of those."
+        )
+        return sentence % self.figures
+
+
+def threshold_choices(curves: Curves, *, coverage: float = 1, confidence: float = 0.9) -> list[Choice]:
+    """Empty if no threshold decides a row. The one most like the model's own rule is selected."""
+    if not curves.thresholds[0].decided_rows:
+        return []
+    nearest = min(
+        curves.thresholds,
+        key=lambda each: (abs(each.decided_rows / curves.rows - coverage), abs(each.threshold - confidence)),
+    )
+    return [
+        Choice(
+            each.threshold,
+            each.decided_rows / curves.rows,
+            each.right_rows / each.decided_rows if each.decided_rows else None,
+            each is nearest,
+        )
+        for each in curves.thresholds
+    ]

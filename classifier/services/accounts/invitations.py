@@ -1,0 +1,64 @@
+"""Links that create the administrator, or let people sign up and join a project."""
+
+import secrets
+from datetime import timedelta
+
+from django.contrib.auth.models import User
+from django.db import transaction
+from django.db.models import F, QuerySet
+from django.utils import timezone
+
+from classifier.errors import InputError, gettext_noop
+from classifier.models import Invitation, Project, Role
+from classifier.services.accounts.tokens import hashed
+from classifier.services.projects import activity
+
+LIFETIME = timedelta(days=7)
+
+
+def _issue(**fields: object) -> str:
+    token = secrets.token_urlsafe(24)
+    Invitation.objects.create(token_hash=hashed(token), expires=timezone.now() + LIFETIME, **fields)
+    return token
+
+
+def usable() -> QuerySet[Invitation]:
+    return Invitation.objects.filter(expires__gt=timezone.now(), places_left__gt=0)
+
+
+def find(token: str) -> Invitation | None:
+    return usable().filter(token_hash=hashed(token)).select_related("project").first()
+
+
+def has_administrator() -> bool:
+    return User.objects.filter(is_superuser=True).exists()
+
+
+@transaction.atomic
+def set_up_token() -> str | None:
+    """A new one-time token, in place of any earlier one, for as long as there is no administrator."""
+    Invitation.objects.filter(makes_administrator=True).delete()
+    return None if has_administrator() else _issue(makes_administrator=True)
+
+
+@transaction.atomic
+def invite(*, user: User, places: int, project: Project | None = None, role: Role = Role.VIEWER) -> str:
+    if project:
+        activity.record(project, user, gettext_noop("made an invitation link"))
+    return _issue(author=user, project=project, role=role, places_left=places)
+
+
+@transaction.atomic
+def accept(invitation: Invitation, *, user: User) -> None:
+    """`user` may be new and not yet saved: nobody is created unless the link still has a place."""
+    project = invitation.project
+    if project and user.pk and project.memberships.filter(user=user).exists():
+        return
+    # The condition is in the UPDATE, so two people cannot both take the last place.
+    if not usable().filter(pk=invitation.pk).update(places_left=F("places_left") - 1):
+        raise InputError(gettext_noop("This link has expired or been used up. Ask for a new one."))
+    user.is_superuser |= invitation.makes_administrator
+    user.save()
+    if project:
+        project.memberships.create(user=user, role=invitation.role)
+        activity.record(project, user, gettext_noop("joined the project"))

@@ -1,0 +1,171 @@
+"""Gives files back with a verdict added to each row, or with only one class's rows."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain, count
+from typing import Annotated
+
+import msgspec
+import numpy as np
+
+from classifier.engine.explanation.phrases import supporting_phrases
+from classifier.engine.scoring.model import Model
+from classifier.engine.scoring.rules import Outcome
+from classifier.engine.text.positions import titled
+from classifier.errors import InputError, gettext_noop
+from classifier.formats import ReadOptions, problems
+from classifier.formats.grid_files import Sheet
+from classifier.formats.grids import Cells, Grid, Line
+from classifier.formats.tables.cells import cell_text
+from classifier.formats.tables.rows import EXTRA_CELLS
+from classifier.limits import Limits
+from classifier.services.db import bulk
+from classifier.services.reports.evaluating import class_named
+
+ADDED_COLUMNS = "label", "probability", "decided", "evidence"
+_CHUNK_CHARACTERS = 250_000
+_CHUNK_CELLS = 2**20
+
+
+class Choices(msgspec.Struct, frozen=True):
+    keep: str | None = None  # the one class to keep
+    min_probability: Annotated[float, msgspec.Meta(ge=0, le=1)] | None = None  # or else the model's own rule
+    add_columns: bool = True
+
+    def checked(self, model: Model) -> "Choices":
+        if self.keep is None:
+            if self.min_probability is not None or not self.add_columns:
+                raise InputError(gettext_noop("Choose the class to keep, too."))
+            return self
+        if not (keep := class_named(self.keep, model.labels)):
+            raise InputError(
+                gettext_noop("The model has no class “%(label)s”. Its classes are: %(labels)s."),
+                label=self.keep,
+                labels=", ".join(model.labels),
+            )
+        return msgspec.structs.replace(self, keep=keep)
+
+
+Added = tuple[str | None, float | None, bool, str]  # as in ADDED_COLUMNS
+_NOTHING = None, None, None, None
+
+
+class Tally(msgspec.Struct):
+    written: int = 0
+    undecided: int = 0
+    decided: dict[str, int] = msgspec.field(default_factory=Counter)
+
+    @property
+    def rows(self) -> int:
+        return self.undecided + sum(self.decided.values())
+
+
+def judge(
+    model: Model, texts: Iterable[str], *, explained: bool, on_rows: Callable[[int], None] = lambda rows: None
+) -> Iterator[Added]:
+    def judged(chunk: list[str]) -> Iterator[Added]:
+        on_rows(len(chunk))
+        return _judged(model, chunk, explained)
+
+    return chain.from_iterable(
+        map(judged, text_chunks(texts, _CHUNK_CHARACTERS, _CHUNK_CELLS // len(model.labels)))
+    )
+
+
+def _judged(model: Model, texts: list[str], explained: bool) -> Iterator[Added]:
+    judgement = model.assess(texts)
+    favoured = judgement.favoured
+    chances = judgement.probabilities[np.arange(len(texts)), favoured].round(6).astype(object)
+    chances[favoured < 0] = None
+    return zip(
+        np.array([*model.labels, None], object)[favoured].tolist(),
+        chances.tolist(),
+        (judgement.outcomes == Outcome.DECIDED).tolist(),
+        supporting_phrases(model, texts, judgement) if explained else [""] * len(texts),
+        strict=True,
+    )
+
+
+def text_chunks(texts: Iterable[str], characters: int, most: int) -> Iterator[list[str]]:
+    return bulk.chunks(texts, lambda text: len(text) + 1, most_rows=most, most_characters=characters)
+
+
+class TextColumn:
+    """Where a table's texts are."""
+
+    def __init__(self, grid: Grid, options: ReadOptions, limits: Limits) -> None:
+        assert grid.columns
+        roles = {"text": 0} if grid.layout.format == "lines" else grid.columns.assign(options)
+        self._grid, self._limits, self._width = grid, limits, len(grid.columns.names)
+        self.place, self._title = roles["text"], roles.get("title")
+
+    def texts(self, rows: Iterable[Line]) -> Iterator[str]:
+        place, width, title, limit = self.place, self._width, self._title, self._limits.text_characters
+        for line, cells in rows:
+            is_usual = len(cells) == width and type(cells[place]) is str
+            text = cells[place].strip() if is_usual else self._text(line, cells)
+            if len(text) > limit:
+                raise problems.too_long(self._grid.layout.file, line, self._limits)
+            yield (
+                text
+                if title is None or title >= len(cells)
+                else titled(cell_text(cells[title]).strip(), text)
+            )
+
+    def _text(self, line: int, cells: Cells) -> str:
+        separator = self._grid.layout.separator
+        if separator and len(cells) > self._width and any(cells[self._width :]):
+            if self.place < self._width - 1:
+                where = gettext_noop("%(file)s, line %(line)s: %(problem)s")
+                raise InputError(where, file=self._grid.layout.file, line=line, problem=EXTRA_CELLS)
+            return separator.join(cells[self.place :]).strip()
+        return cell_text(cells[self.place]).strip() if self.place < len(cells) else ""
+
+
+def measure(grid: Grid) -> tuple[int, int]:
+    """Its number of rows, and the width of the widest."""
+    widths = Counter(len(cells) for _, cells in grid.rows())
+    return widths.total(), max([*widths, len(grid.header)])
+
+
+def annotated(
+    grid: Grid, width: int, judged: Iterable[tuple[Line, Added]], choices: Choices, tally: Tally
+) -> Sheet:
+    names = (
+        _padded(grid.header, width)
+        if grid.header
+        else ["text"]
+        if width == 1
+        else [*map(str, range(1, width + 1))]
+    )
+    header = names + (_new_names(names) if choices.add_columns else [])
+
+    def rows() -> Iterator[Cells]:
+        keep, least, decided = choices.keep, choices.min_probability, tally.decided
+        for (_, cells), added in judged:
+            label, probability, is_decided, _evidence = added
+            is_row = bool(label) or any(cell_text(cell).strip() for cell in cells)
+            if is_decided and label:
+                decided[label] += 1
+            else:
+                tally.undecided += is_row
+            if keep is None or (
+                label == keep and (is_decided if least is None else (probability or 0) >= least)
+            ):
+                tally.written += is_row
+                cells = cells if len(cells) == width else _padded(cells, width)
+                yield [*cells, *(added if is_row else _NOTHING)] if choices.add_columns else cells
+
+    return Sheet(
+        grid.sheet, grid.layout, grid.above, header, bool(grid.header) or choices.add_columns, rows()
+    )
+
+
+def _padded(cells: Cells, width: int) -> Cells:
+    return [*cells, *[""] * (width - len(cells))]
+
+
+def _new_names(taken: Sequence[object]) -> list[str]:
+    """A file that is classified twice keeps both sets of columns."""
+    sets = ([f"wenbai{number if number > 1 else ''}_{name}" for name in ADDED_COLUMNS] for number in count(1))
+    return next(names for names in sets if not any(name in taken for name in names))

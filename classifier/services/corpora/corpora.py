@@ -1,0 +1,82 @@
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any
+
+from django.contrib.auth.models import User
+from django.db import transaction
+from django.db.models import Q, QuerySet, Sum
+
+from classifier.engine.examples import Example
+from classifier.engine.text.positions import titled
+from classifier.errors import gettext_noop
+from classifier.models import Corpus, Job, Project, Row, RowCount
+from classifier.services.jobs import jobs
+from classifier.services.projects import activity
+
+_PAGE_ROWS = 5_000
+_PAGE_CHARACTERS = 2**25
+
+
+@transaction.atomic
+def create_corpus(project: Project, *, user: User | None, name: str) -> Corpus:
+    activity.record(project, user, gettext_noop("created the corpus “%(name)s”"), name=name)
+    return project.corpora.create(name=name)
+
+
+@transaction.atomic
+def rename_corpus(corpus: Corpus, *, user: User, name: str) -> None:
+    what = gettext_noop("renamed the corpus “%(old)s” to “%(name)s”")
+    activity.record(corpus.project, user, what, old=corpus.name, name=name)
+    Corpus.objects.filter(pk=corpus.pk).update(name=name)
+
+
+@transaction.atomic
+def delete_corpus(corpus: Corpus, *, user: User) -> None:
+    jobs.cancel_all(Job.objects.filter(batch__in=corpus.imports.all()))
+    activity.record(corpus.project, user, gettext_noop("deleted the corpus “%(name)s”"), name=corpus.name)
+    corpus.delete()
+
+
+def stream(corpus: Corpus, rows: QuerySet[Row], *fields: str, first: int = 0) -> Iterator[tuple[Any, ...]]:
+    """Rows in order, a page at a time. A cursor left open would stop SQLite from writing a job's progress."""
+    longest = 2 ** max(corpus.row_counts.values_list("length_band", flat=True), default=0)
+    size = min(max(_PAGE_CHARACTERS // longest, 1), _PAGE_ROWS)
+    last = first - 1
+    while page := list(rows.filter(pk__gt=last).order_by("pk").values_list("pk", *fields)[:size]):
+        last = page[-1][0]
+        for row in page:
+            yield row[1:]
+
+
+def labelled_sizes(sources: Iterable[Corpus], split: str) -> Counter[str]:
+    """How many rows each label has in one split, or in both if it is empty."""
+    counts = RowCount.objects.filter(labelled(split), corpus__in=sources)
+    return Counter(dict(counts.values_list("label").annotate(Sum("rows")).order_by("label")))
+
+
+def size_of(corpus_ids: Iterable[int]) -> int:
+    """Their characters, to within a factor of about 1.5."""
+    bands = RowCount.objects.filter(corpus__in=corpus_ids).values_list("length_band").annotate(Sum("rows"))
+    return sum(rows * 2**band * 3 // 4 for band, rows in bands)
+
+
+def labelled_rows(
+    sources: Sequence[Corpus], split: str, counter: Callable[[int], Callable[[], None]], *fields: str
+) -> Iterator[tuple[Any, ...]]:
+    """`counter` gets their number, and gives what to call for each."""
+    count = counter(labelled_sizes(sources, split).total())
+    for corpus in sources:
+        for row in stream(corpus, corpus.rows.filter(labelled(split)), *fields):
+            count()
+            yield row
+
+
+def labelled_examples(
+    sources: Sequence[Corpus], split: str, counter: Callable[[int], Callable[[], None]]
+) -> Iterator[Example]:
+    for label, title, text in labelled_rows(sources, split, counter, "label", "title", "text"):
+        yield label, titled(title, text)
+
+
+def labelled(split: str) -> Q:
+    return ~Q(label="") & (Q(split=split) if split else Q())

@@ -1,0 +1,148 @@
+"""Changes to a corpus's rows, singly and in bulk."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+
+from django.contrib.auth.models import User
+from django.db import transaction
+from django.db.models import F, Q, QuerySet
+from django.utils.text import Truncator
+
+from classifier.errors import ConflictError, gettext_noop
+from classifier.models import Corpus, Row, Split
+from classifier.models.corpora import length_band
+from classifier.services.corpora import row_counts
+from classifier.services.corpora.row_counts import Cell
+from classifier.services.projects import activity, projects
+
+_IDS_A_QUERY = 10_000
+_MOVES = {
+    Split.TRAIN: gettext_noop("moved rows of “%(corpus)s” to training (%(count)s)"),
+    Split.TEST: gettext_noop("moved rows of “%(corpus)s” to test (%(count)s)"),
+}
+
+
+def _cell(row: Row) -> Counter[Cell]:
+    return Counter([Cell(row.label, row.split, row.length_band)])
+
+
+@transaction.atomic
+def save_row(row: Row, *, user: User) -> None:
+    """Adds a new row, or stores an edit of the version that `row.version` names."""
+    corpus = row.corpus
+    projects.lock(corpus.project)
+    row.length_band = length_band(row.text)
+    before = None
+    if row.pk:
+        before = row_counts.count(unchanged(corpus, {row.pk: row.version}))
+        row.version += 1
+    row.save()
+    row_counts.adjust(corpus, added=_cell(row), removed=before)
+    added, edited = (
+        gettext_noop("added “%(text)s” to “%(corpus)s”"),
+        gettext_noop("edited “%(text)s” in “%(corpus)s”"),
+    )
+    activity.record(
+        corpus.project, user, edited if before else added, text=Truncator(row.text).chars(20), corpus=corpus
+    )
+
+
+@transaction.atomic
+def add_rows(corpus: Corpus, rows: Sequence[Row], *, user: User) -> list[Row]:
+    projects.lock(corpus.project)
+    for row in rows:
+        row.corpus, row.length_band = corpus, length_band(row.text)
+    row_counts.adjust(corpus, added=Counter(cell for row in rows for cell in _cell(row)))
+    what = gettext_noop("added rows to “%(corpus)s” (%(count)s)")
+    activity.record(corpus.project, user, what, corpus=corpus, count=len(rows))
+    return Row.objects.bulk_create(rows, batch_size=500)
+
+
+def matching(corpus: Corpus, *, label: str | None = None, split: str = "", query: str = "") -> QuerySet[Row]:
+    rows = corpus.rows if label is None else corpus.rows.filter(label=label)
+    rows = rows.filter(split=split) if split else rows
+    found = Q(text__icontains=query) | Q(title__icontains=query) | Q(source__icontains=query)
+    return rows.filter(found) if query else rows
+
+
+def unchanged(corpus: Corpus, versions: Mapping[int, int]) -> QuerySet[Row]:
+    """These rows, if each still has the version that the user saw. Call it in the change's transaction."""
+    projects.lock(corpus.project)
+    rows = corpus.rows.filter(pk__in=versions)
+    if dict(rows.values_list("pk", "version")) != versions:
+        raise ConflictError(
+            gettext_noop(
+                "Someone else changed or deleted one of these rows just now. Nothing was changed: look again."
+            )
+        )
+    return rows
+
+
+@transaction.atomic
+def relabel(corpus: Corpus, rows: QuerySet[Row], *, user: User, label: str) -> int:
+    count = _update(corpus, rows, label=label)
+    what = gettext_noop("labelled rows of “%(corpus)s” as “%(label)s” (%(count)s)")
+    activity.record(corpus.project, user, what, corpus=corpus, label=label, count=count)
+    return count
+
+
+@transaction.atomic
+def rename_label(corpus: Corpus, *, user: User, old: str, new: str) -> int:
+    """Giving it another label's name merges the two."""
+    count = _update(corpus, corpus.rows.filter(label=old), label=new)
+    what = gettext_noop("renamed the label “%(old)s” to “%(new)s” in “%(corpus)s” (%(count)s)")
+    activity.record(corpus.project, user, what, old=old, new=new, corpus=corpus, count=count)
+    return count
+
+
+@transaction.atomic
+def move(corpus: Corpus, rows: QuerySet[Row], *, user: User, split: Split) -> int:
+    count = _update(corpus, rows, split=split.value)
+    activity.record(corpus.project, user, _MOVES[split], corpus=corpus, count=count)
+    return count
+
+
+@transaction.atomic
+def move_ids(corpus: Corpus, ids: Sequence[int], *, user: User, split: Split) -> int:
+    """For more rows than one query can name."""
+    pieces = (ids[start : start + _IDS_A_QUERY] for start in range(0, len(ids), _IDS_A_QUERY))
+    count = sum(_update(corpus, corpus.rows.filter(pk__in=piece), split=split.value) for piece in pieces)
+    activity.record(corpus.project, user, _MOVES[split], corpus=corpus, count=count)
+    return count
+
+
+@transaction.atomic
+def delete(corpus: Corpus, rows: QuerySet[Row], *, user: User) -> int:
+    count = remove(corpus, rows)
+    what = gettext_noop("deleted rows from “%(corpus)s” (%(count)s)")
+    activity.record(corpus.project, user, what, corpus=corpus, count=count)
+    return count
+
+
+# The next three leave the transaction and the activity list to their caller.
+def set_label(corpus: Corpus, rows: QuerySet[Row], label: str) -> int:
+    return _update(corpus, rows, label=label)
+
+
+def remove(corpus: Corpus, rows: QuerySet[Row]) -> int:
+    projects.lock(corpus.project)
+    row_counts.adjust(corpus, removed=row_counts.count(rows))
+    return rows.delete()[0]
+
+
+def restore(corpus: Corpus, row: Row) -> None:
+    """Puts a removed row back in its place, and in its import unless that has been undone."""
+    projects.lock(corpus.project)
+    row.batch = corpus.imports.filter(pk=row.batch_id or 0).first()
+    row.save(force_insert=True)
+    row_counts.adjust(corpus, added=_cell(row))
+
+
+def _update(corpus: Corpus, rows: QuerySet[Row], **change: str) -> int:
+    projects.lock(corpus.project)
+    before = row_counts.count(rows)
+    after: Counter[Cell] = Counter()
+    for cell, count in before.items():
+        after[cell._replace(**change)] += count  # type: ignore[arg-type]
+    row_counts.adjust(corpus, added=after, removed=before)
+    return rows.update(version=F("version") + 1, **change)

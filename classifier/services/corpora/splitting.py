@@ -1,0 +1,22 @@
+"""Sets a share of a corpus's training rows aside for the test."""
+
+from itertools import compress
+
+from django.contrib.auth.models import User
+
+from classifier.engine.evaluation.folds import Folding, assign_folds
+from classifier.engine.text.fingerprints import fingerprints
+from classifier.errors import InputError, gettext_noop
+from classifier.models import Corpus, Split
+from classifier.services.corpora import corpora, rows
+
+
+def set_aside(corpus: Corpus, *, user: User, folding: Folding) -> int:
+    """Moves one of the folds: so it is seeded and stratified, and equal texts go together."""
+    labelled = corpus.rows.filter(split=Split.TRAIN).exclude(label="")
+    found = list(corpora.stream(corpus, labelled, "id", "label", "text", "source"))
+    if not found:
+        raise InputError(gettext_noop("There are no labelled rows to train on."))
+    ids, labels, texts, sources = zip(*found, strict=True)
+    folds = assign_folds(labels, fingerprints(texts), sources, folding)
+    return rows.move_ids(corpus, list(compress(ids, folds == folds.min())), user=user, split=Split.TEST)

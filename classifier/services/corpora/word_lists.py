@@ -1,0 +1,70 @@
+from collections.abc import Iterable
+
+from django.conf import settings
+from django.contrib.auth.models import User
+from django.db import transaction
+
+from classifier.errors import ConflictError, InputError, gettext_noop
+from classifier.models import Project, WordList
+from classifier.services.projects import activity, projects
+
+LONGEST_ENTRY = 100
+
+
+def _cleaned(words: Iterable[str]) -> list[str]:
+    entries = list(dict.fromkeys(filter(None, (" ".join(word.split()) for word in words))))
+    if long := next((entry for entry in entries if len(entry) > LONGEST_ENTRY), None):
+        raise InputError(
+            gettext_noop("“%(start)s…” is over %(limit)s characters long. Put one word on each line."),
+            start=long[:20],
+            limit=LONGEST_ENTRY,
+        )
+    if sum(map(len, entries)) + len(entries) > settings.LIMITS.text_characters:
+        raise InputError(
+            gettext_noop("A word list holds at most %(limit)s characters."),
+            limit=f"{settings.LIMITS.text_characters:,}",
+        )
+    return entries
+
+
+@transaction.atomic
+def create_list(project: Project, *, user: User, name: str, kind: str, words: Iterable[str]) -> WordList:
+    activity.record(project, user, gettext_noop("created the word list “%(name)s”"), name=name)
+    return project.word_lists.create(name=name, kind=kind, words=_cleaned(words))
+
+
+@transaction.atomic
+def first_list(project: Project, *, user: User, kind: str) -> WordList:
+    """The project's first list of this kind, made if there is none."""
+    projects.lock(project)
+    found = project.word_lists.filter(kind=kind).order_by("pk").first()
+    return found or create_list(project, user=user, name=str(WordList.Kind(kind).label), kind=kind, words=[])
+
+
+@transaction.atomic
+def update_list(
+    word_list: WordList, *, user: User, version: int, name: str, kind: str, words: Iterable[str]
+) -> None:
+    seen = WordList.objects.filter(pk=word_list.pk, version=version)
+    if not seen.update(name=name, kind=kind, words=_cleaned(words), version=version + 1):
+        raise ConflictError(
+            gettext_noop("Someone else changed this list meanwhile. Save again to replace their version.")
+        )
+    activity.record(word_list.project, user, gettext_noop("edited the word list “%(name)s”"), name=name)
+
+
+@transaction.atomic
+def add_word(word_list: WordList, *, user: User, word: str) -> None:
+    projects.lock(word_list.project)
+    word_list.refresh_from_db(fields=["words", "version"])
+    words = _cleaned([*word_list.words, word])
+    if words != word_list.words:
+        WordList.objects.filter(pk=word_list.pk).update(words=words, version=word_list.version + 1)
+        what = gettext_noop("added “%(word)s” to the word list “%(name)s”")
+        activity.record(word_list.project, user, what, word=word, name=word_list)
+
+
+@transaction.atomic
+def delete_list(word_list: WordList, *, user: User) -> None:
+    activity.record(word_list.project, user, gettext_noop("deleted the word list “%(name)s”"), name=word_list)
+    word_list.delete()

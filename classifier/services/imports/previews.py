@@ -1,0 +1,97 @@
+"""Reads files as an import would, and says what it found. No row is stored."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import asdict
+from typing import Any
+
+from django.conf import settings
+
+from classifier.engine.examples import require_class_limit
+from classifier.errors import InputError, gettext_noop
+from classifier.formats import ReadOptions, Record, Source
+from classifier.models import Corpus
+from classifier.models.corpora import LABEL_LENGTH
+from classifier.services.corpora import corpora
+from classifier.services.imports.duplicates import Repeats, find_repeats
+from classifier.services.imports.reading import Reading
+
+_SHOWN_ROWS = 20
+_SHOWN_FOR_EACH_LABEL = 2
+_SHOWN_CHARACTERS = 200
+
+
+class Survey:
+    """One pass over the files."""
+
+    def __init__(self, sources: Sequence[Source], options: ReadOptions) -> None:
+        self._sources, self._options = sources, options
+        self.reading = Reading()
+        self.labels: Counter[str] = Counter()
+        self.sample: list[Record] = []
+
+    def compare_with(self, corpus: Corpus | None, on_row: Callable[[], None]) -> Repeats:
+        existing = corpora.stream(corpus, corpus.rows, "label", "text") if corpus else ()
+        return find_repeats(existing, self._examples(on_row))
+
+    def _examples(self, on_row: Callable[[], None]) -> Iterator[tuple[str, str]]:
+        for record in self.reading.records(self._sources, self._options, settings.LIMITS):
+            seen = self.labels[record.label] = self.labels[record.label] + 1
+            if seen == 1:
+                _check_label(record, self.labels)
+            # The first rows, and a few of each label that turns up later.
+            if len(self.sample) < _SHOWN_ROWS // 2 or (
+                seen <= _SHOWN_FOR_EACH_LABEL and len(self.sample) < _SHOWN_ROWS
+            ):
+                self.sample.append(record)
+            on_row()
+            yield record.label, record.text
+        if not self.labels:
+            raise InputError(gettext_noop("The files hold no rows to import."))
+
+
+def _check_label(record: Record, labels: Counter[str]) -> None:
+    require_class_limit(len(labels) - ("" in labels), settings.LIMITS.classes)
+    if len(record.label) > LABEL_LENGTH:
+        raise InputError(
+            gettext_noop(
+                "%(file)s, line %(line)s: the label is over %(limit)s characters. Check the column."
+            ),
+            file=record.file,
+            line=record.line,
+            limit=LABEL_LENGTH,
+        )
+
+
+def preview(
+    sources: Sequence[Source], options: ReadOptions, corpus: Corpus | None, on_row: Callable[[], None]
+) -> dict[str, Any]:
+    """As JSON for the page. A file that cannot be read is a finding too: the user may correct it there."""
+    survey = Survey(sources, options)
+    try:
+        repeats = survey.compare_with(corpus, on_row)
+        found: dict[str, Any] = {
+            "duplicates": int(repeats.duplicate.sum()),
+            "conflicts": int(repeats.conflict.sum()),
+        }
+        found["repeats"] = repeats.to_text()
+    except InputError as error:
+        found = {"error": error.message.to_json()}
+    return {
+        **found,
+        "revision": corpus.revision if corpus else 0,
+        "rows": survey.labels.total(),
+        "labels": sorted(survey.labels.items()),
+        "sample": [_shortened(record) for record in survey.sample],
+        "layouts": [asdict(layout) for layout in survey.reading.layouts],
+        "files": survey.reading.files,
+        "skipped": survey.reading.skipped,
+        "remarks": [remark.to_json() for remark in survey.reading.remarks],
+    }
+
+
+def _shortened(record: Record) -> dict[str, Any]:
+    return {
+        name: value[:_SHOWN_CHARACTERS] if isinstance(value, str) else value
+        for name, value in record._asdict().items()
+    }

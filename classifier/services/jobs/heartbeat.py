@@ -1,0 +1,112 @@
+"""A worker's thread that shows it is alive, and picks up jobs that the broker or another worker dropped."""
+
+import logging
+import threading
+import time
+from collections.abc import Callable
+from datetime import timedelta
+
+from django.contrib.sessions.backends.db import SessionStore
+from django.db import Error, connection
+from django.db.models import F, QuerySet
+from django.utils import timezone
+
+from classifier.errors import Message, gettext_noop
+from classifier.models import Job, Report, Shard, Worker
+from classifier.services.jobs import jobs
+from classifier.services.jobs.runner import UNDELIVERED_AFTER, ThisWorker
+from classifier.services.reports import report_rows
+from classifier.storage import delete_orphans
+
+# Longer than the database's own wait for a lock, so that a busy database is not taken for a dead worker.
+ABANDONED_AFTER = timedelta(seconds=40)
+MOST_INTERRUPTIONS = 3
+_KEEPS_DYING = Message(
+    gettext_noop("The worker stopped each time that it ran this job. It may need more memory.")
+)
+
+logger = logging.getLogger(__name__)
+
+
+class Chore(threading.Thread):
+    """Does something again and again, and outlives a database that is away."""
+
+    def __init__(self, work: Callable[[], None], *, seconds: float) -> None:
+        super().__init__(daemon=True)
+        self._work, self._seconds = work, seconds
+        self.stopping = threading.Event()
+
+    def run(self) -> None:
+        while not self.stopping.is_set():
+            try:
+                self._work()
+            except Exception as error:
+                logger.warning("The worker will try again: %s", error, exc_info=not isinstance(error, Error))
+                connection.close()
+                time.sleep(3)
+            self.stopping.wait(self._seconds)
+
+
+def beat() -> None:
+    Worker.objects.update_or_create(name=ThisWorker.name, defaults={"seen": timezone.now()})
+    for work in list(ThisWorker.held):
+        work.touch()
+    if not ThisWorker.held:
+        recover_jobs()
+
+
+def sign_off() -> None:
+    """On an orderly stop: pages learn of it at once, and the work waits for the next worker."""
+    Worker.objects.filter(name=ThisWorker.name).delete()
+    for work in list(ThisWorker.held):
+        work.hand_back()
+
+
+def succeed_namesake() -> None:
+    """A worker that has the name of a dead one need not wait to learn that its jobs were dropped."""
+    _requeue(Job.objects.filter(status=Job.Status.RUNNING, worker=ThisWorker.name))
+
+
+def recover_jobs() -> None:
+    """Sending a job twice does no harm, because only one worker can claim it."""
+    now = timezone.now()
+    Worker.objects.filter(seen__lt=now - ABANDONED_AFTER).delete()
+    _requeue(Job.objects.filter(status=Job.Status.RUNNING, touched__lt=now - ABANDONED_AFTER))
+    # This worker is idle, so it dropped any that it still holds, as when it lost the database.
+    _requeue(
+        Job.objects.filter(
+            status=Job.Status.RUNNING, worker=ThisWorker.name, touched__lt=now - UNDELIVERED_AFTER
+        )
+    )
+    undelivered = Job.objects.filter(status=Job.Status.QUEUED, touched__lt=now - UNDELIVERED_AFTER)
+    for job_id in list(undelivered.order_by("pk").values_list("pk", flat=True)):
+        if undelivered.filter(pk=job_id).update(touched=now):
+            jobs.send(job_id)
+
+
+def _requeue(dropped: QuerySet[Job]) -> None:
+    hopeless = dropped.filter(interruptions__gte=MOST_INTERRUPTIONS - 1)
+    hopeless.update(status=Job.Status.FAILED, error=_KEEPS_DYING.to_json())
+    dropped.update(
+        status=Job.Status.QUEUED,
+        interruptions=F("interruptions") + 1,
+        stage="",
+        progress=0,
+        touched=timezone.now() - UNDELIVERED_AFTER,
+    )
+
+
+def small_job_kept_waiting() -> int | None:
+    """Only while this worker is busy, and no other has taken the job at once."""
+    if not ThisWorker.held:
+        return None
+    waiting = Job.objects.filter(status=Job.Status.QUEUED, touched__lt=timezone.now() - timedelta(seconds=1))
+    return waiting.filter(is_small=True).order_by("pk").values_list("pk", flat=True).first()
+
+
+def tidy() -> None:
+    Shard.objects.exclude(job__status=Job.Status.RUNNING).delete()
+    for report in Report.with_hidden.filter(accuracy=None).exclude(jobs__status__in=Job.ACTIVE):
+        report_rows.remove(report)
+    delete_orphans(before=timezone.now() - timedelta(days=1))
+    SessionStore.clear_expired()

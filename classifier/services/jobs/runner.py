@@ -1,0 +1,157 @@
+"""A worker's side of a job: claim it, report progress, and finish it exactly once."""
+
+import logging
+import time
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import AbstractContextManager, contextmanager
+from datetime import timedelta
+from typing import Protocol
+from uuid import uuid4
+
+from django.db import Error, connection, transaction
+from django.db.models import F, QuerySet
+from django.utils import timezone
+
+from classifier.errors import InputError, Message, gettext_noop
+from classifier.models import Job
+from classifier.services.db import outages
+
+UNDELIVERED_AFTER = timedelta(seconds=10)
+_SECONDS_BETWEEN_REPORTS = 0.5
+_UNEXPECTED = Message(
+    gettext_noop("Something unexpected went wrong. Try again; the server's log has the details.")
+)
+_NO_MEMORY = Message(gettext_noop("The worker ran out of memory. Try fewer rows, or the fast preset."))
+
+logger = logging.getLogger(__name__)
+
+
+class StoppedError(Exception):
+    """The job was cancelled, deleted or given to another worker."""
+
+
+class Held(Protocol):
+    def touch(self) -> None: ...
+
+    def hand_back(self) -> None: ...
+
+
+class ThisWorker:
+    """What this process is doing, for its heartbeat to keep alive."""
+
+    name = uuid4().hex
+    held: list[Held] = []
+
+    @classmethod
+    @contextmanager
+    def holding(cls, work: Held) -> Iterator[None]:
+        cls.held.append(work)
+        try:
+            yield
+        finally:
+            cls.held.remove(work)
+
+
+class Progress:
+    """Takes reports and shows them to nobody."""
+
+    def report(self, stage: Job.Stage, share: float) -> None:
+        pass
+
+    def finishing(self) -> AbstractContextManager[None]:
+        return transaction.atomic()
+
+    def counter(self, stage: Job.Stage, total: int, start: float = 0, end: float = 1) -> Callable[..., None]:
+        """To be called for each of `total` items (0 if unknown), which fill the bar from start to end."""
+        done, due = 0, 0.0
+
+        def count(items: int = 1) -> None:
+            nonlocal done, due
+            done += items
+            if time.monotonic() >= due:
+                self.report(stage, start + (end - start) * (min(done / total, 1) if total else 0))
+                due = time.monotonic() + _SECONDS_BETWEEN_REPORTS
+
+        return count
+
+
+class Run(Progress):
+    """One attempt at a job. Every write checks that the job is still this attempt's."""
+
+    def __init__(self, job: Job) -> None:
+        self.job = job
+
+    @property
+    def mine(self) -> QuerySet[Job]:
+        return Job.objects.filter(pk=self.job.pk, status=Job.Status.RUNNING, attempt=self.job.attempt)
+
+    def touch(self) -> None:
+        self.mine.update(touched=timezone.now())
+
+    def hand_back(self) -> None:
+        self.mine.update(
+            status=Job.Status.QUEUED, stage="", progress=0, touched=timezone.now() - UNDELIVERED_AFTER
+        )
+
+    def report(self, stage: Job.Stage, share: float) -> None:
+        self._update(stage=stage, progress=share)
+
+    @contextmanager
+    def writing(self) -> Iterator[None]:
+        """What is stored inside this is stored only while the job is still this attempt's."""
+        with transaction.atomic():
+            self._update()
+            yield
+
+    @contextmanager
+    def finishing(self) -> Iterator[None]:
+        """What is stored inside this lands together with the job's end, or not at all."""
+        with transaction.atomic():
+            self._update(status=Job.Status.DONE, progress=1)
+            yield
+
+    def _update(self, **fields: object) -> None:
+        if not self.mine.update(touched=timezone.now(), **fields):
+            raise StoppedError
+
+
+@transaction.atomic
+def _claim(job_id: int) -> Job | None:
+    # A message may arrive twice, or at two workers. Only one UPDATE finds the job still queued.
+    queued = Job.objects.filter(pk=job_id, status=Job.Status.QUEUED)
+    if queued.update(
+        status=Job.Status.RUNNING, attempt=F("attempt") + 1, worker=ThisWorker.name, touched=timezone.now()
+    ):
+        return Job.objects.get(pk=job_id)
+    return None
+
+
+def run_job(job_id: int, handlers: Mapping[str, Callable[[Run], None]]) -> None:
+    job = _claim(job_id)
+    if not job:
+        return
+    run = Run(job)
+    try:
+        with ThisWorker.holding(run):
+            handlers[job.kind](run)
+    except StoppedError:
+        pass
+    except InputError as error:
+        _fail(run, error.message)
+    except Exception as error:
+        if outages.is_storage_fault(error):
+            _fail(run, outages.NO_ROOM)
+        elif outages.is_outage(error):
+            # The heartbeat queues the job again once the database is back.
+            logger.warning("Job %s lost the database: %s", job_id, error)
+            connection.close()
+        elif _fail(run, _NO_MEMORY if isinstance(error, MemoryError) else _UNEXPECTED):
+            logger.exception("Job %s failed.", job_id)
+
+
+def _fail(run: Run, message: Message) -> int:
+    try:
+        return run.mine.update(status=Job.Status.FAILED, error=message.to_json())
+    except Error as error:
+        logger.warning("Job %s failed (%s), and that could not be stored: %s", run.job.pk, message, error)
+        return 0

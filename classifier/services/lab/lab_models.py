@@ -1,0 +1,148 @@
+"""A team's own taggers and word counts, made by jobs."""
+
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack
+from itertools import islice
+from typing import Any
+
+import msgspec
+from django.conf import settings
+from django.contrib.auth.models import User
+from django.core.files.base import ContentFile, File
+from django.db import transaction
+from django.db.models.fields.files import FieldFile
+
+from classifier.engine.lab.spelling import Speller, count_words
+from classifier.engine.lab.tag_counts import Sentence, count_tags
+from classifier.engine.lab.tagging import Tagger, score_taggers
+from classifier.errors import InputError, gettext_noop
+from classifier.formats import Source
+from classifier.formats.tagged import read_tagged
+from classifier.models import Corpus, Job, LabModel, Project
+from classifier.services.corpora import corpora
+from classifier.services.jobs import jobs
+from classifier.services.jobs.runner import Run
+from classifier.services.lab import lab_files
+from classifier.services.projects import activity
+from classifier.services.trained_models import model_cache
+from classifier.services.trained_models.candidates import GONE
+from classifier.storage import kept_if_done, stored_source
+
+_HELD_OUT = 5  # one sentence in this many
+
+
+class _Files(msgspec.Struct):
+    train: str
+    test: str | None
+    encoding: str | None
+
+
+class _Words(msgspec.Struct):
+    corpus_id: int
+
+
+def begin_tagger(
+    project: Project, *, user: User, name: str, train: Source, test: Source | None, encoding: str | None
+) -> LabModel:
+    made = LabModel(project=project, author=user, kind=LabModel.Kind.TAGGER, name=name)
+    with ExitStack() as stack:
+        for field, source in ((made.train_upload, train), (made.test_upload, test)):
+            if source:
+                stack.enter_context(kept_if_done(field, File(stack.enter_context(source.open()))))
+        return _submit(
+            made, _Files(train.name, test.name if test else None, encoding), made.train_upload.size
+        )
+
+
+def begin_word_counts(corpus: Corpus, *, user: User) -> LabModel:
+    made = LabModel(project=corpus.project, author=user, kind=LabModel.Kind.WORD_COUNTS, name=corpus.name)
+    return _submit(made, _Words(corpus.pk), corpora.size_of([corpus.pk]))
+
+
+@transaction.atomic
+def _submit(made: LabModel, arguments: msgspec.Struct, size: int) -> LabModel:
+    made.save()
+    activity.record(made.project, made.author, gettext_noop("added “%(name)s” to the lab"), name=made)
+    kind = Job.Kind(made.kind)
+    jobs.submit(
+        made.project,
+        user=made.author,
+        kind=kind,
+        title=made.name,
+        size=size,
+        arguments=arguments,
+        lab_model=made,
+    )
+    return made
+
+
+def run_tagger(run: Run) -> None:
+    made, files = run.job.lab_model, msgspec.convert(run.job.arguments, _Files)
+    assert made
+
+    def sentences(name: str, file: FieldFile, count: Callable[[], None]) -> Iterator[Sentence]:
+        for sentence in read_tagged(
+            stored_source(name, file), encoding=files.encoding, limits=settings.LIMITS
+        ):
+            count()
+            yield sentence
+
+    def train(stage: Job.Stage, start: float) -> Iterator[Sentence]:
+        return sentences(files.train, made.train_upload, run.counter(stage, 0, start))
+
+    counts = tested = count_tags(train(Job.Stage.COUNTING, 0))
+    if files.test:
+        test = sentences(files.test, made.test_upload, run.counter(Job.Stage.MEASURING, 0, 0.6))
+    else:
+        tested = count_tags(
+            each for n, each in enumerate(train(Job.Stage.CALIBRATING, 0.3), 1) if n % _HELD_OUT
+        )
+        test = islice(train(Job.Stage.MEASURING, 0.6), _HELD_OUT - 1, None, _HELD_OUT)
+    figures = {
+        "words": sum(cell[2] for cells in counts.entering.values() for cell in cells),
+        "distinct": len(counts.entering),
+        "test_file": files.test,
+        "scores": msgspec.to_builtins(score_taggers(Tagger(tested), test)),
+    }
+    _finish(run, made, lab_files.dumps(counts), figures)
+
+
+def run_word_counts(run: Run) -> None:
+    made = run.job.lab_model
+    assert made
+    source = made.project.corpora.filter(pk=msgspec.convert(run.job.arguments, _Words).corpus_id)
+    if not (corpus := source.first()):
+        raise InputError(GONE)
+    count = run.counter(Job.Stage.COUNTING, corpus.rows.count())
+
+    def texts() -> Iterator[str]:
+        for title, text in corpora.stream(corpus, corpus.rows.all(), "title", "text"):
+            count()
+            yield f"{title}\n{text}"
+
+    counts = count_words(texts())
+    if not source.exists():  # It was deleted meanwhile, and read only in part.
+        raise InputError(GONE)
+    _finish(run, made, lab_files.dumps(counts), {"words": sum(counts.values()), "distinct": len(counts)})
+
+
+def _finish(run: Run, made: LabModel, data: bytes, figures: dict[str, Any]) -> None:
+    made.figures = figures
+    with kept_if_done(made.file, ContentFile(data)), run.finishing():
+        made.save(update_fields=["file", "figures"])
+
+
+def tagger_of(made: LabModel) -> Tagger:
+    return model_cache.cached(
+        made.file, lab_files.load_tagger, lambda t: len(t.counts.entering) * (8 * len(t.tags) + 1000)
+    )
+
+
+def speller_of(made: LabModel) -> Speller:
+    return model_cache.cached(made.file, lab_files.load_speller, lambda speller: 700 * len(speller.counts))
+
+
+@transaction.atomic
+def delete(made: LabModel, *, user: User) -> None:
+    activity.record(made.project, user, gettext_noop("deleted “%(name)s” from the lab"), name=made)
+    made.delete()

@@ -1,0 +1,67 @@
+"""Adds to a report, on request, how its recipe does with fewer rows."""
+
+from functools import partial
+
+import msgspec
+from django.contrib.auth.models import User
+
+from classifier.engine.evaluation.learning_curve import LearningCurve, learning_curve
+from classifier.engine.examples import Example
+from classifier.engine.scoring.recipe import Recipe
+from classifier.errors import InputError, gettext_noop
+from classifier.models import Job, Report, Split
+from classifier.services.corpora import corpora
+from classifier.services.jobs import jobs
+from classifier.services.jobs.runner import Run
+from classifier.services.reports import reports
+from classifier.services.trained_models.candidates import GONE
+
+_PAGE_ROWS = 2_000
+
+
+def is_possible(report: Report) -> bool:
+    """It needs rows to train on: a cross-validation's own, or the corpora that the model came from."""
+    return bool(reports.order_of(report).folding or (report.model and report.model.order))
+
+
+def start_learning_curve(report: Report, *, user: User) -> Job:
+    if not is_possible(report):
+        raise InputError(gettext_noop("This model was not trained here, so it cannot be trained again."))
+    kind = Job.Kind.LEARNING_CURVE
+    under_way = report.jobs.filter(kind=kind, status__in=Job.ACTIVE).first()
+    size = corpora.size_of(report.project.corpora.values_list("pk", flat=True))
+    return under_way or jobs.submit(
+        report.project, user=user, kind=kind, title=str(report), size=size, report=report
+    )
+
+
+def run_learning_curve(run: Run) -> None:
+    report = run.job.report
+    if not (report and is_possible(report)):
+        raise InputError(GONE)
+    examples = _own_rows(report) if reports.order_of(report).folding else _training_rows(report, run)
+    recipes = msgspec.convert(report.recipes, dict[str, Recipe])
+    curve = learning_curve(examples, recipes, on_progress=partial(run.report, Job.Stage.COUNTING))
+    with run.finishing():
+        Report.objects.filter(pk=report.pk).update(learning_curve=msgspec.to_builtins(curve))
+
+
+def _own_rows(report: Report) -> list[Example]:
+    labels, rows = report.findings["labels"], report.rows.values_list("truth", "text")
+    return [(labels[truth], text) for truth, text in rows.iterator(_PAGE_ROWS)]
+
+
+def _training_rows(report: Report, run: Run) -> list[Example]:
+    assert report.model
+    assert report.model.order
+    ids = report.model.order["corpus_ids"]
+    sources = report.project.corpora.filter(pk__in=ids)
+    counter = partial(run.counter, Job.Stage.READING, end=0)
+    examples = list(corpora.labelled_examples(list(sources), Split.TRAIN, counter))
+    if sources.all().count() < len(ids):
+        raise InputError(GONE)
+    return examples
+
+
+def curve_of(report: Report) -> LearningCurve | None:
+    return msgspec.convert(report.learning_curve, LearningCurve | None)

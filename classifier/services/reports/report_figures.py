@@ -1,0 +1,91 @@
+"""A report as plain values, for its JSON and xlsx files and for the API."""
+
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import msgspec
+
+from classifier.engine.evaluation.significance import Duel
+from classifier.engine.text.positions import TITLE_END
+from classifier.errors import Message
+from classifier.models import Report, ReportRow
+from classifier.services.reports import reports
+from classifier.services.reports.evaluating import scores
+from classifier.services.reports.findings import Comparison
+
+_PAGE_ROWS = 500
+
+
+def figures(report: Report, translate: Callable[[str], str] = str) -> dict[str, Any]:
+    found, order = reports.findings(report), reports.order_of(report)
+    confusion = found.evaluation.confusion
+    values = {
+        "subject": Message.from_json(report.subject).render(translate),
+        "rival": report.rival and Message.from_json(report.rival).render(translate),
+        "corpora": report.corpus_names,
+        "split": order.split or "all",
+        "cross_validation": order.folding,
+        "created": report.created,
+        "wenbai": found.wenbai,
+        **scores(found.evaluation),
+        "confusion": [{"label": a, "verdict": b, "rows": rows} for (a, b), rows in confusion.items()],
+        "fold_accuracies": found.fold_accuracies,
+        "mapping": {label: target or None for label, target in order.mapping.items()},
+        "left_out": found.left_out,
+        "unknown_labels": found.unknown_labels,
+        "leaked": found.leaked,
+        "without_leaked": found.unseen and scores(found.unseen),
+        "shortcuts": [
+            msgspec.structs.asdict(each) | {"warning": each.is_warning} for each in found.shortcuts
+        ],
+        "comparison": found.comparison and _comparison(found.comparison),
+        "curves": found.curves,
+        "learning_curve": report.learning_curve,
+        "recipes": report.recipes,
+    }
+    return msgspec.to_builtins(values)
+
+
+def _comparison(comparison: Comparison) -> dict[str, Any]:
+    return {
+        **_duel(comparison.duel),
+        "disagreements": comparison.disagreements,
+        "on_unseen_rows": comparison.unseen and _duel(comparison.unseen),
+        "rival": scores(comparison.evaluation) | {"leaked": comparison.leaked},
+    }
+
+
+def _duel(duel: Duel) -> dict[str, Any]:
+    return msgspec.structs.asdict(duel) | {"difference": duel.difference, "p_value": duel.p_value}
+
+
+def row_values(row: ReportRow, labels: list[str]) -> dict[str, Any]:
+    def name(column: int) -> str | None:
+        return labels[column] if column >= 0 else None
+
+    title, _, text = row.text.rpartition(TITLE_END)
+    return {
+        "result": row.result,
+        "label": name(row.truth),
+        "favoured": name(row.favoured),
+        "probability": row.probability,
+        "text": text,
+        "title": title,
+        "source": row.source,
+        "evidence": [
+            {
+                "text": row.text[start:end],
+                "for": name(row.favoured if bits >= 0 else row.behind or 0),
+                "bits": abs(bits),
+            }
+            for start, end, bits in row.clues or ()
+        ],
+        "leaked": row.leaked,
+        "fold": row.fold,
+        "rival_favoured": None if row.rival_favoured is None else name(row.rival_favoured) or "",
+    }
+
+
+def all_rows(report: Report) -> Iterator[dict[str, Any]]:
+    labels = report.findings["labels"]
+    return (row_values(row, labels) for row in report.rows.order_by("pk").iterator(_PAGE_ROWS))

@@ -1,0 +1,69 @@
+"""Copies the tested rows into a report, surest first."""
+
+import json
+from collections.abc import Iterator
+
+import numpy as np
+from django.db import transaction
+
+from classifier.engine.arrays import Integers
+from classifier.engine.scoring.rules import Outcome
+from classifier.models import Job, Report, ReportRow
+from classifier.services.db import bulk
+from classifier.services.jobs.runner import Progress
+from classifier.services.reports.findings import Performance
+from classifier.services.reports.testing import RowsToTest
+
+_COLUMNS = (
+    *("report_id", "corpus_id", "row_id", "behind", "clues", "source", "text"),
+    *("result", "truth", "favoured", "reason", "probability", "leaked", "fold", "rival_favoured"),
+)
+_REASONS = np.array([outcome.name.lower() if outcome else "" for outcome in Outcome], object)
+_RESULTS = np.array([ReportRow.Result[name].value for name in ("UNDECIDED", "WRONG", "RIGHT")], object)
+STORING_FROM = 0.8
+
+
+def store(
+    report: Report,
+    rows: RowsToTest,
+    own: Performance,
+    rival: Performance | None,
+    folds: Integers | None,
+    progress: Progress,
+) -> None:
+    done, text = 0, _COLUMNS.index("text")
+    for chunk in bulk.chunks(_values(report, rows, own, rival, folds), lambda values: len(values[text])):
+        done += len(chunk)
+        with transaction.atomic():
+            progress.report(Job.Stage.STORING, STORING_FROM + (1 - STORING_FROM) * done / len(rows.texts))
+            bulk.insert(ReportRow, _COLUMNS, chunk)
+
+
+def _values(
+    report: Report, rows: RowsToTest, own: Performance, rival: Performance | None, folds: Integers | None
+) -> Iterator[tuple]:
+    judged, nothing = own.predictions, np.full(len(rows.texts), None)
+    other = (rival or own).predictions.favoured
+    columns = (
+        _RESULTS[judged.decided * (1 + judged.right)],
+        judged.truth,
+        judged.favoured,
+        _REASONS[judged.outcomes],
+        judged.confidence,
+        ~own.unseen,
+        nothing if folds is None else folds + 1,
+        np.where(other != judged.favoured, other, nothing),
+    )
+    order = np.argsort(-judged.confidence, kind="stable")
+    for row, *figures in zip(order.tolist(), *(column[order].tolist() for column in columns), strict=True):
+        behind, clues = judged.clues.get(row, (None, None))
+        evidence = behind, json.dumps(clues) if clues else None
+        yield report.pk, *rows.places[row], *evidence, rows.sources[row], rows.texts[row], *figures
+
+
+def remove(report: Report) -> None:
+    """A piece at a time, so that other users' edits need not wait."""
+    Report.with_hidden.filter(pk=report.pk).update(accuracy=None)
+    while ReportRow.objects.filter(pk__in=report.rows.values("pk")[: bulk.CHUNK_ROWS]).delete()[0]:
+        pass
+    report.delete()

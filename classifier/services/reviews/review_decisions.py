@@ -1,0 +1,115 @@
+"""An editor's decisions in a review, and taking them back. Neither overwrites another person's change."""
+
+from collections import Counter
+
+from django.contrib.auth.models import User
+from django.db import transaction
+from django.db.models import Count, Max
+from django.utils import timezone
+
+from classifier.errors import InputError, Message, gettext_noop
+from classifier.models import Decision, Review, ReviewItem, Row
+from classifier.services.corpora import rows
+from classifier.services.projects import projects
+from classifier.services.reviews import review_queue
+from classifier.services.reviews.reviews import NUMBER_KEYS
+
+
+@transaction.atomic
+def decide(review: Review, rank: int, *, user: User, decision: Decision, label: str = "") -> None:
+    _lock(review)
+    item = review_queue.open_items(review).filter(rank=rank).first()
+    if not item:
+        raise InputError(
+            gettext_noop("That row was decided, changed or deleted meanwhile, so it was left as it is.")
+        )
+    corpus = review.corpus
+    row = rows.unchanged(corpus, {item.row_id: item.version})
+    item.decision = Decision.KEPT if decision == Decision.LABELLED and label == item.label else decision
+    if item.decision == Decision.LABELLED:
+        rows.set_label(corpus, row, label)
+        item.new_label, item.version = label, item.version + 1
+        if label not in review.keyed_labels and len(review.keyed_labels) < NUMBER_KEYS:
+            review.keyed_labels.append(label)
+    elif item.decision == Decision.DELETED:
+        item.deleted_row = row.values().get()
+        rows.remove(corpus, row)
+    if _confirms(item):
+        corpus.confirmed_rows.create(row_id=item.row_id, version=item.version)
+    item.step = review.items.aggregate(last=Max("step", default=0))["last"] + 1
+    item.editor, item.touched = user, timezone.now()
+    item.save()
+    _record(review, user)
+
+
+def undo(review: Review, rank: int, *, user: User) -> None:
+    """Takes back the user's last decision. It is named by its rank, so a form sent twice undoes only one."""
+    with transaction.atomic():
+        _lock(review)
+        item = review_queue.last_decision(review, user)
+        if not item or item.rank != rank:
+            raise InputError(gettext_noop("That is no longer your last decision, so nothing was undone."))
+        # Even if it cannot be undone, it must not stand in the way of the decisions before it.
+        item.step = None
+        if was_undone := _revert(review, item):
+            item.decision, item.new_label, item.deleted_row = "", "", None
+        item.save()
+        _record(review, user)
+    if not was_undone:
+        raise InputError(
+            gettext_noop(
+                "That row has been changed or deleted since your decision, so it was left as it is. "
+                "Undo again to take back the decision before it."
+            )
+        )
+
+
+@transaction.atomic
+def reopen_skipped(review: Review) -> None:
+    _lock(review)
+    review.items.filter(decision=Decision.SKIPPED).update(decision="", editor=None, step=None)
+
+
+def _lock(review: Review) -> None:
+    projects.lock(review.project)
+    try:
+        review.refresh_from_db(fields=["keyed_labels", "entries"])
+    except Review.DoesNotExist as error:
+        raise InputError(gettext_noop("This review has been deleted.")) from error
+
+
+def _confirms(item: ReviewItem) -> bool:
+    """A first label is one opinion, so a later search for wrong labels may still question it."""
+    return item.decision == Decision.KEPT or (item.decision == Decision.LABELLED and bool(item.label))
+
+
+def _revert(review: Review, item: ReviewItem) -> bool:
+    corpus = review.corpus
+    if item.deleted_row:
+        rows.restore(corpus, Row(**item.deleted_row))
+        return True
+    row = corpus.rows.filter(pk=item.row_id, version=item.version)
+    if not row.exists():
+        return False
+    if _confirms(item):
+        corpus.confirmed_rows.filter(row_id=item.row_id, version=item.version).delete()
+    if item.decision == Decision.LABELLED:
+        rows.set_label(corpus, row, item.label)
+        item.version += 1
+    return True
+
+
+def _record(review: Review, user: User) -> None:
+    """Replaces the editor's one entry in the activity list, which a thousand decisions would flood."""
+    mine = review.items.filter(editor=user).order_by().values_list("decision").annotate(Count("pk"))
+    made = Counter(dict(mine))
+    counts = {each.value: made[each] for each in (Decision.KEPT, Decision.LABELLED, Decision.DELETED)}
+    entries = review.project.activities
+    entries.filter(pk=review.entries.pop(str(user.pk), 0)).delete()
+    if any(counts.values()):
+        what = gettext_noop(
+            "reviewed rows of “%(corpus)s”: kept %(kept)s, labelled %(labelled)s, deleted %(deleted)s"
+        )
+        message = Message(what, corpus=review.corpus, **counts).to_json()
+        review.entries[str(user.pk)] = entries.create(author=user, message=message).pk
+    review.save(update_fields=["keyed_labels", "entries"])

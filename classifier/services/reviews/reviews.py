@@ -1,0 +1,143 @@
+"""Making a review: a job ranks a corpus's rows, and stores the first of them as a queue."""
+
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from typing import NamedTuple
+
+import msgspec
+from django.contrib.auth.models import User
+from django.db import transaction
+from django.db.models import Exists, OuterRef, QuerySet
+
+from classifier.engine.evaluation import label_issues
+from classifier.engine.evaluation.label_issues import Doubt
+from classifier.engine.text.positions import titled
+from classifier.errors import InputError, gettext_noop
+from classifier.models import ConfirmedRow, Corpus, Job, Review, ReviewItem, Row, Split
+from classifier.services.corpora import corpora
+from classifier.services.corpora.row_counts import Summary
+from classifier.services.jobs import jobs
+from classifier.services.jobs.runner import Run
+from classifier.services.projects import activity, projects
+from classifier.services.reports.evaluating import class_named
+from classifier.services.trained_models import built_in, candidates
+
+MOST_ITEMS = 10_000
+NUMBER_KEYS = 9
+
+
+class Order(msgspec.Struct, frozen=True):
+    corpus_id: int
+    kind: Review.Kind
+    preset: str = label_issues.DEFAULT_PRESET  # for wrong labels
+    with_test_rows: bool = False
+    model: str = built_in.DEFAULT  # for unlabelled rows: a built-in model's name, or a trained one's id
+
+
+class _Seen(NamedTuple):
+    pk: int
+    version: int
+    label: str
+
+
+class _Ranking(NamedTuple):
+    seen: list[_Seen]
+    doubts: list[Doubt]
+    found: int
+    model_labels: Iterable[str] = ()
+
+
+def start_review(corpus: Corpus, *, user: User, order: Order) -> Job:
+    return jobs.submit(
+        corpus.project,
+        user=user,
+        kind=Job.Kind.REVIEW,
+        title=corpus.name,
+        size=corpora.size_of([corpus.pk]),
+        arguments=order,
+    )
+
+
+def run_review(run: Run) -> None:
+    order = msgspec.convert(run.job.arguments, Order)
+    corpus = _corpus(run, order)
+    ranking = (_wrong_labels if order.kind == Review.Kind.WRONG else _unlabelled)(run, corpus, order)
+    with run.finishing():
+        projects.lock(corpus.project)
+        review = _corpus(run, order).reviews.create(
+            project=corpus.project,
+            author=run.job.author,
+            kind=order.kind,
+            rows_read=len(ranking.seen),
+            rows_found=ranking.found,
+            keyed_labels=_keyed_labels(corpus, ranking.model_labels),
+        )
+        ReviewItem.objects.bulk_create(_items(review, ranking), batch_size=500)
+        Job.objects.filter(pk=run.job.pk).update(review=review)
+
+
+def is_confirmed(row_field: str) -> Exists:
+    """A filter for rows, or for items, whose version an editor has stood by."""
+    return Exists(ConfirmedRow.objects.filter(row_id=OuterRef(row_field), version=OuterRef("version")))
+
+
+def _corpus(run: Run, order: Order) -> Corpus:
+    if corpus := run.job.project.corpora.filter(pk=order.corpus_id).first():
+        return corpus
+    raise InputError(candidates.GONE)
+
+
+def _texts(run: Run, corpus: Corpus, rows: QuerySet[Row], seen: list[_Seen], end: float) -> Iterator[str]:
+    """Notes each row in `seen` as its text goes by."""
+    count = run.counter(Job.Stage.READING, rows.count(), end=end)
+    for *row, title, text in corpora.stream(corpus, rows, *_Seen._fields, "title", "text"):
+        count()
+        seen.append(_Seen(*row))
+        yield titled(title, text)
+
+
+def _wrong_labels(run: Run, corpus: Corpus, order: Order) -> _Ranking:
+    rows, seen = corpus.rows.exclude(label=""), list[_Seen]()
+    rows = rows if order.with_test_rows else rows.filter(split=Split.TRAIN)
+    examples = [(seen[-1].label, text) for text in _texts(run, corpus, rows, seen, 0.1)]
+    ranked = label_issues.wrong_labels(
+        examples, order.preset, lambda share: run.report(Job.Stage.CALIBRATING, 0.1 + 0.85 * share)
+    )
+    # Confirmed rows still teach the models. They only stay out of the queue.
+    confirmed = set(corpus.confirmed_rows.values_list("row_id", "version"))
+    ranked = (doubt for doubt in ranked if seen[doubt.place][:2] not in confirmed)
+    first = list(islice(ranked, MOST_ITEMS))
+    return _Ranking(seen, first, len(first) + sum(1 for _ in ranked))
+
+
+def _unlabelled(run: Run, corpus: Corpus, order: Order) -> _Ranking:
+    model, seen = candidates.model_of(corpus.project, order.model), list[_Seen]()
+    rows = corpus.rows.filter(~is_confirmed("pk"), label="")
+    ranked = label_issues.least_sure(model, _texts(run, corpus, rows, seen, 0.9), MOST_ITEMS)
+    # A corpus that says 白話 is not to gain a second class called 白话.
+    own = [each.label for each in Summary(corpus).labels]
+    names = {"": ""} | {label: class_named(label, own) or label for label in model.labels}
+    ranked = [each._replace(suggestion=names[each.suggestion], rival=names[each.rival]) for each in ranked]
+    return _Ranking(seen, ranked, len(seen), [names[label] for label in model.labels])
+
+
+def _items(review: Review, ranking: _Ranking) -> Iterator[ReviewItem]:
+    for rank, doubt in enumerate(ranking.doubts, 1):
+        row, fields = ranking.seen[doubt.place], doubt._asdict()
+        del fields["place"]
+        yield ReviewItem(
+            review=review, rank=rank, row_id=row.pk, version=row.version, label=row.label, **fields
+        )
+
+
+def _keyed_labels(corpus: Corpus, model_labels: Iterable[str]) -> list[str]:
+    """The corpus's commonest labels, then the model's. In a model's order, so classes keep their colours."""
+    commonest = [each.label for each in sorted(Summary(corpus).labels, key=lambda each: -each.rows)]
+    return sorted(list(dict.fromkeys(filter(None, [*commonest, *model_labels])))[:NUMBER_KEYS])
+
+
+@transaction.atomic
+def delete_review(review: Review, *, user: User) -> None:
+    projects.lock(review.project)
+    activity.record(review.project, user, gettext_noop("deleted a review of “%(name)s”"), name=review.corpus)
+    review.delete()

@@ -1,0 +1,21 @@
+"""The two models that ship with Wenbai."""
+
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+
+from classifier.engine.scoring import model_file
+from classifier.engine.scoring.model import Model
+from classifier.errors import gettext_noop
+
+DEFAULT = "default"
+CLASSIC = "classic"
+TITLES = {DEFAULT: gettext_noop("Default (most accurate)"), CLASSIC: gettext_noop("Classic (check by hand)")}
+PATHS = {name: Path(__file__).parents[2] / "data" / f"{name}.wenbai" for name in (DEFAULT, CLASSIC)}
+
+
+@cache
+def load(name: str) -> Model:
+    model = model_file.loads(PATHS[name].read_bytes())
+    # Words say little about the order of characters, so the classic model borrows the check for scrambling.
+    return replace(model, fluency=load(DEFAULT).fluency) if name == CLASSIC else model

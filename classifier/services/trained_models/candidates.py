@@ -1,0 +1,88 @@
+"""What a report can test: a stored model, a built-in one, or a preset."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+from msgspec import structs
+
+from classifier.engine.scoring.model import Model
+from classifier.engine.scoring.recipe import Recipe
+from classifier.engine.text.feature_config import Features
+from classifier.engine.training import presets
+from classifier.errors import InputError, Message, gettext_noop
+from classifier.models import Project, TrainedModel, WordList
+from classifier.services.trained_models import built_in, trained_models
+
+GONE = gettext_noop(
+    "A corpus, model or word list that this job needs is not in the project, or has been deleted."
+)
+PRESET_TITLES = {
+    "fast": gettext_noop("Fast preset"),
+    "auto": gettext_noop("Automatic preset"),
+    "classic": gettext_noop("Classic preset"),
+    "spam": gettext_noop("Spam preset"),
+    "sentiment": gettext_noop("Sentiment preset"),
+    "news": gettext_noop("News topics preset"),
+    "language": gettext_noop("Language preset"),
+    "wenyan": gettext_noop("文言/白话 preset"),
+}
+
+
+@dataclass(frozen=True)
+class Contender:
+    name: Message
+    recipes: dict[str, Recipe]  # several where `auto` chooses among them
+    model: Model | None = None
+    stored: TrainedModel | None = None
+
+
+def trained(project: Project, key: str) -> Contender:
+    """`key` is a stored model's id, or a built-in model's name."""
+    if key in built_in.PATHS:
+        model = built_in.load(key)
+        return Contender(Message(built_in.TITLES[key]), {key: model.recipe}, model)
+    stored = project.trained_models.filter(pk=key).first() if trained_models.is_id(key) else None
+    if not stored:
+        raise InputError(GONE)
+    model = trained_models.load(stored)
+    recipes = {stored.preset: model.recipe}
+    if stored.preset == "auto" and stored.order:
+        # The choice among recipes is part of training, so each fold makes it again.
+        lists = {kind: getattr(model.recipe.features, kind) for kind in WordList.Kind.values}
+        recipes = presets.recipes("auto", stored.order["changes"] | lists)
+    return Contender(Message("%(name)s", name=stored), recipes, model, stored)
+
+
+def model_of(project: Project, key: str) -> Model:
+    model = trained(project, key).model
+    assert model
+    return model
+
+
+def recipe(project: Project, key: str) -> Contender:
+    """`key` may also be a preset's name."""
+    if key in PRESET_TITLES:
+        return Contender(Message(PRESET_TITLES[key]), presets.recipes(key, {}))
+    return trained(project, key)
+
+
+def with_and_without(base: Contender, word_list: WordList) -> tuple[Contender, Contender]:
+    def changed(title: str, *, added: bool) -> Contender:
+        recipes = {name: _with_list(each, word_list, added) for name, each in base.recipes.items()}
+        return replace(
+            base, name=Message(title, name=base.name, list=word_list), recipes=recipes, stored=None
+        )
+
+    return (
+        changed(gettext_noop("%(name)s with “%(list)s”"), added=True),
+        changed(gettext_noop("%(name)s without “%(list)s”"), added=False),
+    )
+
+
+def _with_list(recipe: Recipe, word_list: WordList, added: bool) -> Recipe:
+    present, listed = set(getattr(recipe.features, word_list.kind)), set(word_list.words)
+    words = tuple(sorted(present | listed if added else present - listed))
+    # Built anew rather than copied, so that an impossible combination is refused.
+    features: dict[str, Any] = structs.asdict(recipe.features) | {word_list.kind: words}
+    fields: dict[str, Any] = structs.asdict(recipe) | {"features": Features(**features)}
+    return Recipe(**fields)

@@ -1,0 +1,123 @@
+"""A project's stored models: adding versions, loading them and deleting them."""
+
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+from django.conf import settings
+from django.contrib.auth.models import User
+from django.core.files.base import ContentFile
+from django.db import transaction
+from msgspec import structs
+
+from classifier.engine.arrays import Integers
+from classifier.engine.scoring import model_file
+from classifier.engine.scoring.model import Model
+from classifier.engine.scoring.rules import TEXT_RULES
+from classifier.engine.text.fingerprints import distinct
+from classifier.errors import InputError, gettext_noop
+from classifier.models import Project, TrainedModel
+from classifier.models.corpora import LABEL_LENGTH
+from classifier.services.projects import activity, projects
+from classifier.services.trained_models import model_cache
+from classifier.storage import read_whole
+
+_FINGERPRINT = np.dtype("<i8")
+
+
+class Version:
+    """A model that is ready to be stored. The slow part is done here, outside any transaction."""
+
+    def __init__(self, stored: TrainedModel, model: Model, fingerprints: Integers | None = None) -> None:
+        stored.rows = int(model.counts.documents.sum())
+        stored.held_out_accuracy = model.held_out.accuracy if model.held_out else None
+        stored.file = ContentFile(model_file.dumps(model), "model")
+        if fingerprints is not None:
+            stored.fingerprints = ContentFile(distinct([fingerprints]).tobytes(), "seen")
+        self._stored = stored
+
+    @transaction.atomic
+    def save(self) -> TrainedModel:
+        stored = self._stored
+        projects.lock(stored.project)
+        project = Project.objects.filter(pk=stored.project_id)
+        versions = project.get().model_versions
+        stored.version = versions[stored.name] = versions.get(stored.name, 0) + 1
+        project.update(model_versions=versions)
+        stored.save()
+        return stored
+
+
+def is_id(key: str) -> bool:
+    return key.isascii() and key.isdecimal() and len(key) < 19
+
+
+def load(stored: TrainedModel) -> Model:
+    return model_cache.cached(stored.file, partial(model_file.loads, limits=settings.LIMITS))
+
+
+def seen_texts(stored: TrainedModel) -> Integers | None:
+    """The fingerprints of its training texts, if it was trained here."""
+    if not stored.fingerprints:
+        return None
+    return np.frombuffer(read_whole(stored.fingerprints), _FINGERPRINT)
+
+
+def previous_version(stored: TrainedModel) -> TrainedModel | None:
+    return stored.project.trained_models.filter(name=stored.name, version__lt=stored.version).first()
+
+
+def with_threshold(stored: TrainedModel, *, user: User, confidence: float) -> TrainedModel:
+    """The next version: the same weights, deciding only from this probability up."""
+    model, changes = load(stored), {"name": "confidence", "confidence": confidence, "target_accuracy": None}
+    # A text rule's accuracy says nothing about the probabilities' verdicts.
+    held_out = None if model.recipe.rule.name in TEXT_RULES else model.held_out
+    rule = structs.replace(model.recipe.rule, name="confidence", confidence=confidence)
+    recipe = structs.replace(model.recipe, rule=rule, target_accuracy=None)
+    copy = TrainedModel(
+        project=stored.project,
+        author=user,
+        name=stored.name,
+        preset=stored.preset,
+        order=stored.order and stored.order | {"changes": stored.order["changes"] | changes},
+        corpus_names=stored.corpus_names,
+        list_names=stored.list_names,
+    )
+    version = Version(copy, replace(model, recipe=recipe, held_out=held_out), seen_texts(stored))
+    with transaction.atomic():
+        version.save()
+        what = gettext_noop("made “%(name)s” by changing the threshold of “%(old)s”")
+        activity.record(stored.project, user, what, name=copy, old=stored)
+    return copy
+
+
+def upload_model(project: Project, *, user: User, name: str, data: bytes) -> TrainedModel:
+    model = model_file.loads(data, limits=settings.LIMITS)
+    if not all(0 < len(label) <= LABEL_LENGTH and label.isprintable() for label in model.labels):
+        raise InputError(
+            gettext_noop("A class's name must be one line of at most %(limit)s characters."),
+            limit=LABEL_LENGTH,
+        )
+    stored = TrainedModel(project=project, author=user, name=name, corpus_names=[], list_names=[])
+    version = Version(stored, model)
+    with transaction.atomic():
+        version.save()
+        activity.record(project, user, gettext_noop("uploaded the model “%(name)s”"), name=stored)
+    return stored
+
+
+@transaction.atomic
+def publish(stored: TrainedModel, *, user: User, published: bool) -> None:
+    stored.published = published
+    stored.save(update_fields=["published"])
+    shown, withdrawn = (
+        gettext_noop("published the model “%(name)s”"),
+        gettext_noop("withdrew the model “%(name)s”"),
+    )
+    activity.record(stored.project, user, shown if published else withdrawn, name=stored)
+
+
+@transaction.atomic
+def delete_model(stored: TrainedModel, *, user: User) -> None:
+    activity.record(stored.project, user, gettext_noop("deleted the model “%(name)s”"), name=stored)
+    stored.delete()

@@ -1,0 +1,28 @@
+from django.contrib.auth.decorators import login_required
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST
+
+from classifier import access
+from classifier.access import SignedInRequest
+from classifier.forms.fields import NameForm
+from classifier.responses.forms import posted
+from classifier.services.accounts import tokens
+
+
+@login_required
+@never_cache
+def page(request: SignedInRequest) -> HttpResponse:
+    form, token = NameForm(posted(request)), None
+    if form.is_valid():
+        form, token = NameForm(), tokens.issue(request.user, **form.cleaned_data)
+    context = {"form": form, "token": token, "tokens": request.user.api_tokens.all()}
+    return render(request, "accounts/tokens.html", context)
+
+
+@login_required
+@require_POST
+def revoke(request: SignedInRequest, pk: int) -> HttpResponse:
+    access.api_token(request, pk).delete()
+    return redirect("tokens")

@@ -1,0 +1,59 @@
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils.translation import gettext_lazy as _
+from django.views.decorators.http import require_http_methods, require_POST
+
+from classifier import access
+from classifier.access import ChosenModel
+from classifier.forms.classify.classify import ClassifyForm
+from classifier.presenters.classify.evidence import Evidence
+from classifier.responses.model_choice import chosen_model, render_with_model
+
+# The first three are public-domain classics. The others are model-written.
+EXAMPLES = [
+    (
+        "桃花源记",
+        "晋太元中，武陵人捕鱼为业。缘溪行，忘路之远近。忽逢桃花林，夹岸数百步，中无杂树，芳草鲜美，落英缤纷。"
+        "渔人甚异之，复前行，欲穷其林。",
+    ),
+    (_("Traditional script"), "學而時習之，不亦說乎？有朋自遠方來，不亦樂乎？"),
+    (_("No punctuation"), "山不在高有仙则名水不在深有龙则灵斯是陋室惟吾德馨"),
+    (
+        _("Everyday speech"),
+        "那个打鱼的人顺着小河往前划，也不知道走了多远，忽然看见了一大片桃花，心里觉得特别奇怪。",
+    ),
+    (_("Scrambled"), "啊说从嗄有分或吧"),
+]
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+def page(request: HttpRequest) -> HttpResponse:
+    chosen = chosen_model(request)
+    data = request.POST if request.method == "POST" else request.GET
+    form = ClassifyForm(data if "text" in data else None, model=chosen.model)
+    context: dict[str, Any] = {"form": form, "examples": EXAMPLES, "compare": data.get("compare")}
+    if context["compare"] and form.is_valid():
+        # Each model with its own prior and rule, because the two may not even share their classes.
+        pair, text = (chosen, access.usable_model(request, context["compare"])), form.whole_text()
+        context["pair"] = [
+            (each.name, Evidence(each.model, text, prior=None, rule=each.model.recipe.rule)) for each in pair
+        ]
+    else:
+        context["evidence"] = _evidence(form, chosen)
+    return render_with_model(request, "classify", chosen, context)
+
+
+@require_POST
+def evidence(request: HttpRequest) -> HttpResponse:
+    """One sentence's evidence, for lists that open it in place."""
+    chosen = chosen_model(request)
+    form = ClassifyForm(request.POST, model=chosen.model)
+    return render(request, "classify/painting.html", {"evidence": _evidence(form, chosen)})
+
+
+def _evidence(form: ClassifyForm, chosen: ChosenModel) -> Evidence | None:
+    if not form.is_valid():
+        return None
+    return Evidence(chosen.model, form.whole_text(), prior=form.prior(), rule=form.decision_rule())

@@ -1,0 +1,94 @@
+"""A long text, sentence by sentence. Nothing is stored: a download sends the text again."""
+
+import json
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.http.response import HttpResponseBase
+from django.shortcuts import render
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+from django.views.decorators.http import require_http_methods, require_POST
+
+from classifier.engine.documents.pieces import Document, judge_document, piece_rule
+from classifier.errors import InputError
+from classifier.formats.export import csv_chunks
+from classifier.forms.classify.classify import ClassifyForm
+from classifier.forms.classify.documents import DocumentForm, DownloadForm
+from classifier.presenters.classify.document_map import DocumentMap
+from classifier.presenters.classify.evidence import Evidence
+from classifier.responses.downloads import attachment, file_name
+from classifier.responses.forms import errors_in, posted
+from classifier.responses.model_choice import chosen_model, render_with_model
+from classifier.responses.refusals import refusal
+
+# The classical lines of the first two are in the public domain. The rest is model-written.
+EXAMPLES = [
+    (
+        gettext_lazy("An annotated classic"),
+        "sentence",
+        "晋太元中，武陵人捕鱼为业。缘溪行，忘路之远近。\n"
+        "东晋太元年间，武陵有个人靠打鱼过日子。他顺着小溪划船，忘了自己走了多远。\n"
+        "忽逢桃花林，夹岸数百步，中无杂树，芳草鲜美，落英缤纷。\n"
+        "忽然遇到一片桃花林，沿着两岸有好几百步，中间没有别的树，地上的草又嫩又好看。",
+    ),
+    (
+        gettext_lazy("An essay that quotes"),
+        "sentence",
+        "孔子说“学而时习之，不亦说乎”，这句话我们从小就会背了。可是直到自己当了老师，我才明白它的意思。",
+    ),
+    (
+        gettext_lazy("A pupil's composition"),
+        "clause",
+        "今日天朗气清，余与友人登山，风景真的很好看，遂坐而饮茶，至暮乃归。",
+    ),
+]
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+def page(request: HttpRequest) -> HttpResponse:
+    chosen, form = chosen_model(request), DocumentForm(posted(request), request.FILES or None)
+    context: dict[str, Any] = {"form": form, "examples": EXAMPLES}
+    if form.is_valid():
+        with errors_in(form):
+            text = form.whole_text()
+            context |= {
+                "map": DocumentMap(judge_document(chosen.model, text, **form.splitting())),
+                "carried": json.dumps(text, ensure_ascii=False),
+                "name": str(form.cleaned_data["file"] or _("Pasted text")),
+            }
+    return render_with_model(request, "documents", chosen, context)
+
+
+@require_POST
+def evidence(request: HttpRequest) -> HttpResponse:
+    model = chosen_model(request).model
+    form = ClassifyForm(request.POST, model=model)
+    if not form.is_valid():
+        return refusal(request, 400, _("The request could not be read."))
+    found = Evidence(model, form.whole_text(), prior=None, rule=piece_rule(model))
+    return render(request, "documents/evidence.html", {"evidence": found})
+
+
+@require_POST
+def download(request: HttpRequest) -> HttpResponseBase:
+    model, form = chosen_model(request).model, DownloadForm(request.POST)
+    if not form.is_valid() or (form.cleaned_data["column"] or 0) >= len(model.labels):
+        return refusal(request, 400, _("The request could not be read."))
+    try:
+        document = judge_document(model, form.cleaned_data["text"], **form.splitting())
+    except InputError as error:
+        return refusal(request, 400, error.message.render(_))
+    stem, column = form.cleaned_data["name"].rsplit(".", 1)[0], form.cleaned_data["column"]
+    if column is None:
+        return attachment(file_name(stem, "csv"), lambda out: out.writelines(csv_chunks(_spans(document))))
+    content = document.text_of(column).encode("utf-8-sig", "replace")
+    return attachment(file_name(f"{stem} {model.labels[column]}", "txt"), lambda out: out.write(content))
+
+
+def _spans(document: Document) -> Iterator[Sequence[object]]:
+    yield "start", "end", "paragraph", "label", "probability", "decided", "text"
+    for paragraph, each in zip(document.paragraphs.tolist(), document.verdicts(), strict=True):
+        probability = each.label and round(each.probabilities[each.label], 6)
+        yield each.start, each.end, paragraph + 1, each.label, probability, each.decided, each.text

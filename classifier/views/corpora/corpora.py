@@ -1,0 +1,135 @@
+from functools import partial
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.db.models.functions import Left
+from django.http import Http404, HttpResponse
+from django.http.response import HttpResponseBase
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.utils.translation import gettext as _
+
+from classifier import access
+from classifier.access import SignedInRequest
+from classifier.formats.export import EXPORTS, HEADER
+from classifier.forms.corpora.corpora import BulkForm, RenameLabelForm, RowFilterForm
+from classifier.forms.fields import NameForm
+from classifier.forms.reports.reports import SetAsideForm
+from classifier.models import Corpus, Role
+from classifier.presenters.row_pages import row_page
+from classifier.responses.confirmations import ask, is_confirmed
+from classifier.responses.downloads import attachment, file_name
+from classifier.responses.forms import errors_in, errors_on_next_page, form_page, posted
+from classifier.services.corpora import corpora, rows, splitting
+from classifier.services.corpora.row_counts import Summary
+
+_CHARTED_LABELS = 30
+_SHOWN_CHARACTERS = 200
+
+
+@login_required
+def page(request: SignedInRequest, pk: int) -> HttpResponse:
+    corpus = access.load(request, Corpus, pk)
+    form = RowFilterForm(request.GET, corpus=corpus)
+    labels, lengths, matching = form.summary.labels, form.summary.lengths, form.count()
+    listed = form.rows().defer("text").annotate(opening=Left("text", _SHOWN_CHARACTERS + 1))
+    context = {
+        "project": corpus.project,
+        "corpus": corpus,
+        "form": form,
+        "size": form.summary.rows,
+        "matching": matching,
+        "page": row_page(listed if matching else listed.none(), request.GET),
+        "bulk_form": BulkForm(),
+        "labels": labels,
+        "charted_labels": sorted(labels, key=lambda each: -each.rows)[:_CHARTED_LABELS],
+        "lengths": lengths,
+        "commonest_length": max((rows for _, _, rows in lengths), default=0),
+        "imports": corpus.imports.filter(landed=True).select_related("author"),
+        "exports": EXPORTS,
+    }
+    return render(request, "corpora/page.html", context)
+
+
+@login_required
+def create(request: SignedInRequest, pk: int) -> HttpResponse:
+    project = access.project(request, pk, Role.EDITOR)
+    form = NameForm(posted(request))
+    if form.is_valid():
+        return redirect(corpora.create_corpus(project, user=request.user, **form.cleaned_data))
+    return form_page(
+        request, project, form, title=_("Empty corpus"), button=_("Create"), back=project.get_absolute_url()
+    )
+
+
+@login_required
+def settings(request: SignedInRequest, pk: int) -> HttpResponse:
+    corpus = access.load(request, Corpus, pk, Role.EDITOR)
+    form = NameForm(posted(request), initial={"name": corpus.name})
+    if form.is_valid():
+        corpora.rename_corpus(corpus, user=request.user, **form.cleaned_data)
+        return redirect(corpus)
+    back, delete_url = corpus.get_absolute_url(), reverse("delete_corpus", args=[pk])
+    return form_page(
+        request, corpus.project, form, title=corpus.name, button=_("Save"), back=back, delete_url=delete_url
+    )
+
+
+@login_required
+def rename_label(request: SignedInRequest, pk: int) -> HttpResponse:
+    corpus = access.load(request, Corpus, pk, Role.EDITOR)
+    summary = Summary(corpus)
+    form = RenameLabelForm(posted(request), summary=summary)
+    if form.is_valid():
+        with errors_in(form):
+            count = rows.rename_label(corpus, user=request.user, **form.cleaned_data)
+            messages.success(request, _("Rows changed: %(count)s.") % {"count": f"{count:,}"})
+            return redirect(corpus)
+    title, back = _("Rename or merge labels"), corpus.get_absolute_url()
+    return form_page(
+        request, corpus.project, form, title=title, button=_("Save"), back=back, labels=summary.labels
+    )
+
+
+@login_required
+def set_aside(request: SignedInRequest, pk: int) -> HttpResponse:
+    corpus = access.load(request, Corpus, pk, Role.EDITOR)
+    form = SetAsideForm(posted(request))
+    if form.is_valid():
+        with errors_in(form):
+            count = splitting.set_aside(corpus, user=request.user, folding=form.folding())
+            messages.success(request, _("Rows changed: %(count)s.") % {"count": f"{count:,}"})
+            return redirect(corpus)
+    title, back = _("Set test rows aside"), corpus.get_absolute_url()
+    return form_page(request, corpus.project, form, title=title, button=_("Apply"), back=back)
+
+
+@login_required
+def delete(request: SignedInRequest, pk: int) -> HttpResponse:
+    corpus = access.load(request, Corpus, pk, Role.EDITOR)
+    if is_confirmed(request):
+        corpora.delete_corpus(corpus, user=request.user)
+        return redirect(corpus.project)
+    return ask(
+        request,
+        corpus.project,
+        question=_("Delete the corpus “%(name)s”?") % {"name": corpus},
+        lost=[(_("Rows"), Summary(corpus).rows), (_("Imports"), corpus.imports.count())],
+        note=_("Models and reports that were made from it stay."),
+        button=_("Delete"),
+        back=corpus.get_absolute_url(),
+    )
+
+
+@login_required
+def export(request: SignedInRequest, pk: int, format_name: str) -> HttpResponseBase:
+    """The rows that match the page's filter."""
+    corpus = access.load(request, Corpus, pk)
+    if not (kind := EXPORTS.get(format_name)):
+        raise Http404
+    with errors_on_next_page(request):
+        found = corpora.stream(corpus, RowFilterForm(request.GET, corpus=corpus).rows(), *HEADER)
+        return attachment(
+            file_name(corpus.name, kind.extension), partial(kind.write, found), kind.content_type
+        )
+    return redirect(corpus)

@@ -1,0 +1,132 @@
+from io import BytesIO
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import FileResponse, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from classifier import access
+from classifier.access import SignedInRequest
+from classifier.errors import InputError
+from classifier.forms.corpora.word_lists import AddWordForm, CopyListForm, WordListForm
+from classifier.models import Role, WordList
+from classifier.responses.confirmations import ask, is_confirmed
+from classifier.responses.downloads import file_name
+from classifier.responses.forms import errors_in, form_page, posted, show_newer_version
+from classifier.responses.refusals import refusal
+from classifier.services.corpora import word_lists
+
+
+@login_required
+def index(request: SignedInRequest, pk: int) -> HttpResponse:
+    project = access.project(request, pk)
+    return render(
+        request, "word_lists/index.html", {"project": project, "word_lists": project.word_lists.all()}
+    )
+
+
+@login_required
+def create(request: SignedInRequest, pk: int) -> HttpResponse:
+    project = access.project(request, pk, Role.EDITOR)
+    form = WordListForm(posted(request), request.FILES or None)
+    if form.is_valid():
+        with errors_in(form):
+            return redirect(word_lists.create_list(project, user=request.user, **form.contents()))
+    back = reverse("word_lists", args=[pk])
+    return form_page(request, project, form, title=_("New word list"), button=_("Create"), back=back)
+
+
+@login_required
+def page(request: SignedInRequest, pk: int) -> HttpResponse:
+    word_list = access.load(request, WordList, pk, Role.EDITOR if request.method == "POST" else Role.VIEWER)
+    initial = {"name": word_list.name, "kind": word_list.kind, "version": word_list.version}
+    form = WordListForm(
+        posted(request), request.FILES or None, initial=initial | {"words": "\n".join(word_list.words)}
+    )
+    if form.is_valid():
+        with errors_in(form):
+            word_lists.update_list(
+                word_list, user=request.user, version=form.cleaned_data["version"], **form.contents()
+            )
+            messages.success(request, _("The list has been saved."))
+            return redirect(word_list)
+    context = {"project": word_list.project, "word_list": word_list, "form": form}
+    if form.is_bound and form.cleaned_data.get("version") != word_list.version:
+        show_newer_version(form, word_list.version)
+        typed = set(form.cleaned_data.get("words", "").split("\n"))
+        context["only_theirs"] = [word for word in word_list.words if word not in typed]
+    return render(request, "word_lists/page.html", context)
+
+
+@login_required
+def copy(request: SignedInRequest, pk: int) -> HttpResponse:
+    word_list = access.load(request, WordList, pk)
+    initial = {"name": _("Copy of %(name)s") % {"name": word_list}, "project": word_list.project}
+    form = CopyListForm(posted(request), projects=access.projects(request, Role.EDITOR), initial=initial)
+    if form.is_valid():
+        return redirect(
+            word_lists.create_list(
+                user=request.user, kind=word_list.kind, words=word_list.words, **form.cleaned_data
+            )
+        )
+    return form_page(
+        request,
+        word_list.project,
+        form,
+        title=_("Copy the list"),
+        button=_("Copy"),
+        back=word_list.get_absolute_url(),
+    )
+
+
+@login_required
+def export(request: SignedInRequest, pk: int) -> FileResponse:
+    word_list = access.load(request, WordList, pk)
+    content = "".join(f"{word}\n" for word in word_list.words).encode("utf-8-sig")
+    name = file_name(word_list.name, "txt")
+    return FileResponse(
+        BytesIO(content), as_attachment=True, filename=name, content_type="text/plain; charset=utf-8"
+    )
+
+
+@login_required
+def delete(request: SignedInRequest, pk: int) -> HttpResponse:
+    word_list = access.load(request, WordList, pk, Role.EDITOR)
+    if is_confirmed(request):
+        word_lists.delete_list(word_list, user=request.user)
+        return redirect("word_lists", word_list.project_id)
+    return ask(
+        request,
+        word_list.project,
+        question=_("Delete the word list “%(name)s”?") % {"name": word_list},
+        lost=[(_("Words"), len(word_list.words))],
+        note=_("Models keep their own copies."),
+        button=_("Delete"),
+        back=word_list.get_absolute_url(),
+    )
+
+
+@login_required
+@require_POST
+def add_word(request: SignedInRequest) -> HttpResponse:
+    """The keywords page's one click."""
+    form = AddWordForm(request.POST)
+    if not form.is_valid():
+        return refusal(request, 400, _("The request could not be read."))
+    kind, _colon, pk = form.cleaned_data["target"].rpartition(":")
+    if kind:
+        word_list = word_lists.first_list(
+            access.project(request, int(pk), Role.EDITOR), user=request.user, kind=kind
+        )
+    else:
+        word_list = access.load(request, WordList, int(pk), Role.EDITOR)
+    try:
+        word_lists.add_word(word_list, user=request.user, word=form.cleaned_data["word"])
+    except InputError as error:
+        return refusal(request, 400, error.message.render(_))
+    if "HX-Request" in request.headers:
+        return render(request, "keywords/added.html", {"word_list": word_list})
+    return redirect(word_list)

@@ -1,0 +1,57 @@
+from django.contrib.auth.decorators import login_required
+from django.core.exceptions import PermissionDenied
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.views.decorators.http import require_POST
+
+from classifier import access
+from classifier.access import SignedInRequest
+from classifier.forms.accounts import ProjectInvitationForm, RoleForm
+from classifier.models import Membership, Role
+from classifier.responses.forms import errors_on_next_page, posted
+from classifier.services.accounts import invitations
+from classifier.services.projects import projects
+from classifier.views.accounts.people import invitation_link
+
+
+@login_required
+def page(request: SignedInRequest, pk: int) -> HttpResponse:
+    project = access.project(request, pk, Role.OWNER if request.method == "POST" else Role.VIEWER)
+    form = ProjectInvitationForm(posted(request))
+    if form.is_valid():
+        token = invitations.invite(user=request.user, project=project, **form.cleaned_data)
+        return invitation_link(request, token, reverse("members", args=[pk]))
+    context = {
+        "project": project,
+        "memberships": project.memberships.select_related("user"),
+        "invitations": invitations.usable().filter(project=project),
+        "roles": Role.choices,
+        "form": form,
+    }
+    return render(request, "projects/members.html", context)
+
+
+@login_required
+@require_POST
+def change_role(request: SignedInRequest, pk: int) -> HttpResponse:
+    membership = access.load(request, Membership, pk, Role.OWNER)
+    form = RoleForm(request.POST)
+    if form.is_valid():
+        with errors_on_next_page(request):
+            projects.change_role(membership, user=request.user, **form.cleaned_data)
+    return redirect("members", membership.project_id)
+
+
+@login_required
+@require_POST
+def remove(request: SignedInRequest, pk: int) -> HttpResponse:
+    membership = access.load(request, Membership, pk)
+    is_leaving = membership.user == request.user
+    if not (is_leaving or membership.project.can_manage):
+        raise PermissionDenied
+    with errors_on_next_page(request):
+        projects.remove_member(membership, user=request.user)
+        if is_leaving:
+            return redirect("projects")
+    return redirect("members", membership.project_id)

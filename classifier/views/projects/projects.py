@@ -1,0 +1,106 @@
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.core.paginator import Paginator
+from django.db.models import Sum
+from django.http import Http404, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from classifier import access
+from classifier.access import SignedInRequest
+from classifier.forms.fields import NameForm
+from classifier.models import Role, RowCount
+from classifier.responses.confirmations import ask, is_confirmed
+from classifier.responses.forms import errors_on_next_page, form_page, posted
+from classifier.services.imports import samples
+from classifier.services.projects import projects
+
+_ENTRIES_A_PAGE = 50
+_RECENT_JOBS = 10
+
+
+@login_required
+def index(request: SignedInRequest) -> HttpResponse:
+    form = NameForm(posted(request))
+    if form.is_valid():
+        return redirect(projects.create_project(user=request.user, **form.cleaned_data))
+    return render(request, "projects/index.html", {"projects": access.projects(request), "form": form})
+
+
+@login_required
+def page(request: SignedInRequest, pk: int) -> HttpResponse:
+    project = access.project(request, pk)
+    context = {
+        "project": project,
+        "corpora": project.corpora.annotate(size=Sum("row_counts__rows", default=0)).order_by("name", "pk"),
+        "unfinished": project.imports.filter(landed=False).defer("preview"),
+        "samples": samples.NAMES,
+    }
+    return render(request, "corpora/index.html", context)
+
+
+@login_required
+@require_POST
+def load_sample(request: SignedInRequest, pk: int) -> HttpResponse:
+    project = access.project(request, pk, Role.EDITOR)
+    if request.POST.get("sample") not in samples.NAMES:
+        raise Http404
+    with errors_on_next_page(request):
+        batch = samples.load_sample(project, user=request.user, key=request.POST["sample"])
+        messages.success(request, _("The sample is loaded. Its texts and labels are model-written."))
+        return redirect("corpus", batch.corpus_id)
+    return redirect(project)
+
+
+@login_required
+def activity(request: SignedInRequest, pk: int) -> HttpResponse:
+    project = access.project(request, pk)
+    entries = Paginator(project.activities.select_related("author"), _ENTRIES_A_PAGE).get_page(
+        request.GET.get("page")
+    )
+    jobs = project.jobs.select_related("author")[:_RECENT_JOBS]
+    return render(request, "projects/activity.html", {"project": project, "page": entries, "jobs": jobs})
+
+
+@login_required
+def settings(request: SignedInRequest, pk: int) -> HttpResponse:
+    project = access.project(request, pk, Role.OWNER)
+    form = NameForm(posted(request), initial={"name": project.name})
+    if form.is_valid():
+        projects.rename_project(project, user=request.user, **form.cleaned_data)
+        return redirect(project)
+    back, delete_url = project.get_absolute_url(), reverse("delete_project", args=[pk])
+    return form_page(
+        request, project, form, title=_("Settings"), button=_("Save"), back=back, delete_url=delete_url
+    )
+
+
+@login_required
+def delete(request: SignedInRequest, pk: int) -> HttpResponse:
+    project = access.project(request, pk, Role.OWNER)
+    if is_confirmed(request):
+        projects.delete_project(project)
+        return redirect("projects")
+    lost = [
+        (_("Corpora"), project.corpora.count()),
+        (
+            _("Rows"),
+            RowCount.objects.filter(corpus__project=project).aggregate(all=Sum("rows", default=0))["all"],
+        ),
+        (_("Word lists"), project.word_lists.count()),
+        (_("Models"), project.trained_models.count()),
+        (_("Reports"), project.reports.count()),
+    ]
+    question = _("Delete the project “%(name)s”?") % {"name": project}
+    note = _("Every member loses it, with its activity list.")
+    return ask(
+        request,
+        project,
+        question=question,
+        lost=lost,
+        note=note,
+        button=_("Delete"),
+        back=project.get_absolute_url(),
+    )

@@ -1,0 +1,52 @@
+"""A test report that anyone may run. Nothing is stored."""
+
+from typing import Any
+
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse
+from django.views.decorators.http import require_http_methods
+
+from classifier.engine.scoring.model import Model
+from classifier.formats import ReadOptions
+from classifier.forms.reports.mapping import chosen_mapping, mapping_fields
+from classifier.forms.reports.quick_report import QuickReportForm
+from classifier.responses.forms import errors_in
+from classifier.responses.model_choice import chosen_model, render_with_model
+from classifier.services.imports.reading import Reading
+from classifier.services.reports.evaluating import evaluate
+
+# Model-written, with one row on which the registers hardly differ.
+EXAMPLE = """\
+文言\t客自远方来，余设酒以待之，相与论古今，不觉夜之将半。
+文言\t山中无历日，惟见草木荣枯，乃知岁之易也。
+文言\t又东三十里。
+白话\t我们约好了星期六早上在图书馆门口见面。
+白话\t这道菜看起来简单，做起来可一点儿也不容易。
+白话\t全长三十里。
+"""
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+def page(request: HttpRequest) -> HttpResponse:
+    chosen = chosen_model(request)
+    form = QuickReportForm(request.POST or None, request.FILES or None)
+    context: dict[str, Any] = {"form": form, "example": EXAMPLE}
+    if form.is_valid():
+        with errors_in(form):
+            context |= _report(form, chosen.model)
+    return render_with_model(request, "quick_report", chosen, context)
+
+
+def _report(form: QuickReportForm, model: Model) -> dict[str, Any]:
+    reading = Reading()
+    records = reading.labelled(
+        form.sources(), ReadOptions(encoding=form.cleaned_data["encoding"]), settings.LIMITS
+    )
+    findings = evaluate(model, records, mapping=chosen_mapping(form, model.labels), limits=settings.LIMITS)
+    return {
+        "findings": findings,
+        "evaluation": findings.evaluation,
+        "labels": model.labels,
+        "reading": reading,
+        "mapping_fields": mapping_fields(form, model.labels, findings.foreign_labels),
+    }

@@ -1,0 +1,133 @@
+"""Starting, listing, showing and deleting reports."""
+
+from typing import Any
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+from msgspec import structs
+
+from classifier import access
+from classifier.access import SignedInRequest
+from classifier.forms.reports.mapping import chosen_mapping, mapping_fields
+from classifier.forms.reports.reports import (
+    CrossValidationForm,
+    ListPreviewForm,
+    ModelTestForm,
+    ThresholdForm,
+)
+from classifier.models import Job, Project, Report, Role, WordList
+from classifier.presenters.reports.report_page import ReportPage
+from classifier.responses.confirmations import ask, is_confirmed
+from classifier.responses.forms import errors_in, errors_on_next_page, form_page, posted
+from classifier.responses.refusals import refusal
+from classifier.services.reports import learning_curves, reports
+from classifier.services.trained_models import trained_models
+
+
+@login_required
+def index(request: SignedInRequest, pk: int) -> HttpResponse:
+    project = access.project(request, pk, Role.EDITOR if request.method == "POST" else Role.VIEWER)
+    form = ModelTestForm(posted(request), project=project, initial=request.GET.dict())
+    context: dict[str, Any] = {
+        "project": project,
+        "form": form,
+        "reports": project.reports.select_related("author").defer("findings", "recipes"),
+        "jobs": project.jobs.filter(kind=Job.Kind.REPORT, status__in=Job.ACTIVE),
+    }
+    if form.is_valid():
+        with errors_in(form):
+            order = form.report_order()
+            classes, foreign = reports.foreign_labels(project, order)
+            mapping = {label: to for label, to in chosen_mapping(form, classes).items() if label in foreign}
+            context["mapping_fields"] = mapping_fields(form, classes, foreign)
+            if mapping.keys() == foreign.keys():
+                return _start(request, project, structs.replace(order, mapping=mapping))
+    return render(request, "reports/index.html", context)
+
+
+@login_required
+def cross_validate(request: SignedInRequest, pk: int) -> HttpResponse:
+    project = access.project(request, pk, Role.EDITOR)
+    form = CrossValidationForm(posted(request), project=project, initial=request.GET.dict())
+    if form.is_valid():
+        with errors_in(form):
+            return _start(request, project, form.report_order())
+    return render(request, "reports/cross_validate.html", {"project": project, "form": form})
+
+
+@login_required
+def preview_list(request: SignedInRequest, pk: int) -> HttpResponse:
+    word_list = access.load(request, WordList, pk, Role.EDITOR)
+    form = ListPreviewForm(posted(request), project=word_list.project)
+    if form.is_valid():
+        with errors_in(form):
+            return _start(request, word_list.project, form.report_order(word_list.pk))
+    return form_page(
+        request,
+        word_list.project,
+        form,
+        title=_("What would “%(name)s” do to accuracy?") % {"name": word_list},
+        hint=_(
+            "The recipe is cross-validated on the training rows, with the list and without. No model changes."
+        ),
+        button=_("Find out"),
+        back=word_list.get_absolute_url(),
+    )
+
+
+def _start(request: SignedInRequest, project: Project, order: reports.Order) -> HttpResponse:
+    return redirect(reports.start_report(project, user=request.user, order=order))
+
+
+@login_required
+def page(request: SignedInRequest, pk: int) -> HttpResponse:
+    report = access.load(request, Report, pk)
+    curve_jobs = report.jobs.filter(kind=Job.Kind.LEARNING_CURVE, status__in=Job.ACTIVE)
+    context = ReportPage(report).context() | {"curve_job": curve_jobs.first()}
+    return render(request, "reports/page.html", context)
+
+
+@login_required
+@require_POST
+def learning_curve(request: SignedInRequest, pk: int) -> HttpResponse:
+    report = access.load(request, Report, pk, Role.EDITOR)
+    with errors_on_next_page(request):
+        return redirect(learning_curves.start_learning_curve(report, user=request.user))
+    return redirect(report)
+
+
+@login_required
+@require_POST
+def set_threshold(request: SignedInRequest, pk: int) -> HttpResponse:
+    report, form = access.load(request, Report, pk, Role.EDITOR), ThresholdForm(request.POST)
+    if not report.model:
+        messages.error(request, _("This report has no model of the project's to change."))
+        return redirect(report)
+    if not form.is_valid():
+        return refusal(request, 400, _("The request could not be read."))
+    made = trained_models.with_threshold(report.model, user=request.user, **form.cleaned_data)
+    messages.success(
+        request, _("“%(name)s” has the new threshold. Earlier versions keep theirs.") % {"name": made}
+    )
+    return redirect(made)
+
+
+@login_required
+def delete(request: SignedInRequest, pk: int) -> HttpResponse:
+    report = access.load(request, Report, pk, Role.EDITOR)
+    if is_confirmed(request):
+        reports.delete_report(report, user=request.user)
+        return redirect("reports", report.project_id)
+    return ask(
+        request,
+        report.project,
+        question=_("Delete this report on “%(name)s”?") % {"name": report},
+        lost=[],
+        note=_("The corpus and the model stay."),
+        button=_("Delete"),
+        back=report.get_absolute_url(),
+    )

@@ -1,0 +1,62 @@
+import numpy as np
+import pytest
+from sklearn.feature_extraction.text import CountVectorizer
+from sklearn.naive_bayes import BernoulliNB, ComplementNB, MultinomialNB
+
+from classifier.engine.explanation.contributions import explain
+from classifier.engine.explanation.score_table import ledger
+from classifier.engine.scoring import scorer
+from classifier.engine.scoring.recipe import Recipe
+from classifier.engine.training.fitting import train
+from classifier.errors import InputError
+from tests.engine.scoring.test_scores import MAIL, scores
+from tests.samples import topics
+
+# scikit-learn's estimator, and whether it learns from and scores each feature only once.
+ORACLES = {
+    "multinomial": (MultinomialNB, False, False),
+    "binary": (MultinomialNB, True, True),
+    "mixed": (MultinomialNB, False, True),
+    "bernoulli": (BernoulliNB, True, True),
+    "complement": (ComplementNB, False, False),
+}
+
+
+@pytest.mark.parametrize("name", ORACLES)
+@pytest.mark.parametrize("smoothing", [0.01, 1, 3])
+@pytest.mark.parametrize("table_cells", [scorer.MAX_TABLE_CELLS, 1], ids=["whole table", "rows on demand"])
+def test_scores_agree_with_scikit_learn(name, smoothing, table_cells, monkeypatch):
+    monkeypatch.setattr(scorer, "MAX_TABLE_CELLS", table_cells)
+    estimator, counts_once, scores_once = ORACLES[name]
+    labels, texts = zip(*topics(120, classes=4), strict=True)
+    unseen = [text for _, text in topics(30, seed=1)]
+    vectorizer = CountVectorizer(analyzer="char", ngram_range=(1, 3))
+    learned, asked = vectorizer.fit_transform(texts), vectorizer.transform(unseen)
+    oracle = estimator(alpha=smoothing).fit(learned.sign() if counts_once else learned, labels)
+    expected = oracle.predict_joint_log_proba(asked.sign() if scores_once else asked)
+    if name == "complement":  # scikit-learn leaves the prior out.
+        expected += oracle.class_log_prior_
+    model = train(zip(labels, texts, strict=True), Recipe(event_model=name, smoothing=smoothing))
+    assert scores(model, unseen) == pytest.approx(expected / np.log(2), rel=1e-11)
+
+
+@pytest.mark.parametrize(("smoothing", "expected"), [(1, [0.01875, 0.177778]), (0, [0, 0.225])])
+def test_bernoulli_gives_the_worked_spam_numbers(smoothing, expected):
+    model = train(MAIL, Recipe(event_model="bernoulli", smoothing=smoothing))
+    assert 2 ** scores(model, ["free prize"])[0] == pytest.approx(expected, rel=1e-5)
+
+
+def test_unsmoothed_bernoulli_rules_out_a_class_whose_constant_feature_is_absent():
+    model = train(
+        [("a", "x y"), ("a", "x"), ("b", "x y"), ("b", "y")], Recipe(event_model="bernoulli", smoothing=0)
+    )
+    assert 2 ** scores(model, ["x y", "y"]) == pytest.approx(np.array([[0.25, 0.25], [0, 0.25]]))
+    assert [float(bits) for bits in ledger(model, explain(model, "y"), [0, 1], listed=9).total] == [
+        -np.inf,
+        -2,
+    ]
+
+
+def test_the_complement_model_explains_why_it_needs_smoothing():
+    with pytest.raises(InputError, match="needs smoothing above 0"):
+        Recipe(event_model="complement", smoothing=0)

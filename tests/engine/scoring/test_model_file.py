@@ -1,0 +1,102 @@
+import hashlib
+import io
+import json
+import zipfile
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from classifier.engine.scoring import model_file
+from classifier.engine.scoring.event_models import EVENT_MODELS
+from classifier.engine.scoring.recipe import Recipe
+from classifier.engine.training.fitting import train
+from classifier.engine.training.presets import FAST, adjusted
+from classifier.errors import InputError
+from tests.samples import topics
+
+ROWS = [*topics(400), ("sea", "ship ahoy")]
+
+
+@pytest.fixture(scope="module")
+def saved():
+    return model_file.dumps(train(ROWS, Recipe(event_model="nb-logistic")))
+
+
+def resealed(data, name, change):
+    """The file with one member changed by someone who also knows how it is sealed."""
+    out = io.BytesIO()
+    with zipfile.ZipFile(io.BytesIO(data)) as old, zipfile.ZipFile(out, "w") as new:
+        new.comment = old.comment
+        for member in old.namelist():
+            new.writestr(member, change(old.read(member)) if member == name else old.read(member))
+    body = out.getvalue()[:-64]
+    return body + hashlib.sha256(body).hexdigest().encode()
+
+
+def header(**changes):
+    return lambda content: json.dumps(json.loads(content) | changes)
+
+
+def array(change):
+    def rewrite(content):
+        out = io.BytesIO()
+        np.save(out, change(np.load(io.BytesIO(content))))
+        return out.getvalue()
+
+    return rewrite
+
+
+@pytest.mark.parametrize("event_model", EVENT_MODELS)
+def test_a_loaded_model_gives_the_same_verdicts_and_the_same_file(event_model):
+    model = train(ROWS, adjusted(FAST, {"event_model": event_model, "edges": True, "flag_scrambled": True}))
+    loaded = model_file.loads(model_file.dumps(model))
+    texts = ["ship", *(text for _, text in topics(50, seed=4))]
+    assert loaded.classify(texts) == model.classify(texts)
+    assert model_file.dumps(loaded) == model_file.dumps(model)
+
+
+@given(st.data())
+def test_a_file_cut_short_or_with_any_byte_altered_is_refused(saved, data):
+    place = data.draw(st.integers(0, len(saved) - 1) | st.integers(len(saved) - 700, len(saved) - 1))
+    altered = bytearray(saved)
+    altered[place] ^= data.draw(st.integers(1, 255))
+    for damaged in (saved[:place], bytes(altered)):
+        with pytest.raises(InputError, match=r"damaged|not a Wenbai model"):
+            model_file.loads(damaged)
+
+
+def test_a_newer_format_asks_for_an_upgrade(saved):
+    with pytest.raises(InputError, match=r"newer format 99.*Upgrade"):
+        model_file.loads(resealed(saved, "wenbai.json", header(format=99, novelty=True)))
+
+
+def test_resealing_alone_does_no_harm(saved):
+    assert model_file.loads(resealed(saved, "wenbai.json", header())).labels == ("hill", "sea", "town")
+
+
+@pytest.mark.parametrize(
+    ("name", "change"),
+    [
+        ("wenbai.json", header(labels=["a", "a", "b"])),
+        ("wenbai.json", header(recipe={"smoothing": -1})),
+        ("wenbai.json", header(recipe={"prior": {"nobody": 1}})),
+        ("wenbai.json", header(recipe={"features": {"character_orders": [], "alphabetic_words": False}})),
+        ("wenbai.json", header(baseline=[0])),
+        ("count_classes.npy", array(lambda classes: classes + 3)),
+        ("counts.npy", array(lambda counts: counts[:-1])),
+        ("counts.npy", array(lambda counts: counts.astype(object))),
+        ("grams.npy", array(lambda points: points[:, ::-1])),
+        ("weights.npy", array(lambda weights: weights * np.nan)),
+    ],
+)
+def test_parts_that_do_not_fit_together_are_refused(saved, name, change):
+    with pytest.raises(InputError, match="damaged"):
+        model_file.loads(resealed(saved, name, change))
+
+
+@pytest.mark.parametrize("garbled", [b"{'descr' ", b"('descr':", b"{[]:0,'':"])
+def test_a_resealed_file_with_a_garbled_array_header_is_refused(saved, garbled):
+    with pytest.raises(InputError, match="damaged"):
+        model_file.loads(resealed(saved, "grams.npy", lambda content: content.replace(b"{'descr':", garbled)))

@@ -1,0 +1,78 @@
+import pytest
+
+from classifier.engine.explanation.contributions import explain
+from classifier.engine.scoring.recipe import Recipe
+from classifier.engine.text.feature_config import Features
+from classifier.engine.text.positions import titled
+from classifier.engine.training.fitting import train
+from classifier.errors import InputError
+from tests.engine.text.test_features import found
+from tests.engine.text.test_word_lists import features
+
+NO_GRAMS = {"character_orders": ()}
+ONLY_PATTERNS = {**NO_GRAMS, "alphabetic_words": False}
+
+
+def test_runs_of_words_cross_spaces_but_not_punctuation():
+    pairs = found("Not  good 的东西, ok", jieba="precise", word_order=3, **NO_GRAMS)
+    assert [pair for pair in pairs if " " in pair[0]] == [
+        *[("not good", "Not  good"), ("good 的", "good 的"), ("的 东西", "的东西")],
+        *[("not good 的", "Not  good 的"), ("good 的 东西", "good 的东西")],
+    ]
+
+
+def test_a_stopwords_gap_ends_a_run_of_words():
+    assert features("a the b c", Recipe(Features((), word_order=2)), stopwords=["the"]) == [
+        "a",
+        "b",
+        "b c",
+        "c",
+    ]
+
+
+def test_punctuation_and_letters_can_be_evidence():
+    assert [
+        name
+        for name, _ in found(
+            "a好！", character_orders=(2,), any_script=True, punctuation=True, alphabetic_words=False
+        )
+    ] == ["a好", "好!"]
+    assert [name for name, _ in found("don't！", punctuation=True, **NO_GRAMS)] == ["don't", "!"]
+
+
+def test_patterns_find_links_phones_money_and_the_users_own():
+    text = "見 HTTP://a.cn/x?y 打１３８１２３４５６７８ 付￥1,200 或 30万元 开發票"
+    assert found(text, patterns=("url", "phone", "money", "[开代]發票"), **ONLY_PATTERNS) == [
+        *[("url", "HTTP://a.cn/x?y"), ("phone", "１３８１２３４５６７８")],
+        *[("money", "￥1,200"), ("money", "30万元"), ("[开代]發票", "开發票")],
+    ]
+
+
+@pytest.mark.parametrize("pattern", ["(a+)+b", "(a|aa)+c"])
+def test_an_expression_that_would_make_a_backtracking_engine_hang_just_finds_nothing(pattern):
+    assert found("a" * 100_000, patterns=(pattern,), **ONLY_PATTERNS) == []
+
+
+@pytest.mark.parametrize(
+    ("pattern", "cause"),
+    [("(", "not a usable"), (r"(a)\1", "not a usable"), ("a*", "empty"), (".{999}", "too large")],
+)
+def test_an_unusable_expression_is_refused(pattern, cause):
+    with pytest.raises(InputError, match=cause):
+        Features(patterns=(pattern,))
+
+
+@pytest.mark.parametrize(("event_model", "times"), [("multinomial", 2 + 1.5 + 1 + 1.5), ("mixed", 2)])
+def test_the_title_and_first_sentences_multiply_evidence(event_model, times):
+    recipe = Recipe(Features(title_weight=2, first_sentence_weight=1.5), event_model)
+    model, text = train([("a", "win"), ("b", "home")], recipe), titled("Win", "Win now. Win!\nWin")
+    assert explain(model, text).times.tolist() == [times]
+    assert model.evidence([text]).sums == pytest.approx(times * model.evidence(["Now. Win"]).sums)
+
+
+def test_the_strongest_features_are_those_that_tell_classes_apart():
+    model = train(
+        [("a", "x " * 9 + "same " * 50 + "rare"), ("b", "y " * 9 + "same " * 50)],
+        Recipe(Features(strongest=2)),
+    )
+    assert model.counts.vocabulary.terms == ["ax", "ay"]

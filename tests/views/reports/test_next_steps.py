@@ -1,0 +1,85 @@
+"""What a team does after a report."""
+
+from collections import Counter
+
+from classifier.engine.evaluation.folds import Folding
+from classifier.models import Job, TrainedModel
+from classifier.services.trained_models import trained_models
+from tests.pages import soup, table_rows, texts
+from tests.reports import model_of, report_on
+from tests.samples import topics
+from tests.workers import ran
+
+
+def outcome(team, address, fields=None):
+    """Posts, runs every job that follows, and gives the page that the user ends on."""
+    target = team.client().post(address, fields)["Location"]
+    while job := Job.objects.filter(status="queued").first():
+        assert ran(job).status == "done"
+    return soup(team.client().get(target, follow=True))
+
+
+def test_a_threshold_makes_a_new_version_that_decides_as_the_chart_promised(team):
+    model, test = model_of(team, team.corpus(topics(300))), team.corpus(topics(200, seed=1), name="Test")
+    report = report_on(team, test, model.pk)
+    (promised,) = (each for each in report.findings["curves"]["thresholds"] if each["threshold"] == 0.8)
+    outcome(team, f"/reports/{report.pk}/threshold/", {"confidence": 0.8})
+    made = TrainedModel.objects.get(version=2)
+    results = Counter(report_on(team, test, made.pk).rows.values_list("result", flat=True))
+    assert (results["right"], results["right"] + results["wrong"]) == (
+        promised["right_rows"],
+        promised["decided_rows"],
+    )
+    assert trained_models.load(model).recipe.rule.confidence == 0.7
+    outcome(team, f"/models/{made.pk}/retrain/")
+    assert trained_models.load(TrainedModel.objects.get(version=3)).recipe.rule.confidence == 0.8
+
+
+def test_training_again_ends_on_a_comparison_with_the_version_before(team):
+    corpus = team.corpus(topics(200, purity=1))
+    outcome(team, f"/corpora/{corpus.pk}/set-aside/", {"folds": 4, "seed": 0})
+    assert abs(corpus.rows.filter(split="test").count() - corpus.rows.count() / 4) < 2
+    towns = list(corpus.rows.filter(split="train", label="town").values_list("pk", flat=True))
+    corpus.rows.filter(pk__in=towns).update(label="hill")
+    model = model_of(team, corpus)
+    corpus.rows.filter(pk__in=towns).update(label="town")
+    page = outcome(team, f"/models/{model.pk}/retrain/")
+    assert texts(page, "#comparison h2") == ["Compared with Topics v1"]
+    assert texts(page, "#comparison .plain-summary")[0].startswith("Topics v2 is better")
+
+
+def test_without_test_rows_the_new_version_shows_both_held_out_scores(team):
+    model = model_of(team, team.corpus(topics(100, purity=1)))
+    page = outcome(team, f"/models/{model.pk}/retrain/")
+    assert [row[:2] for row in table_rows(page, "#previous")] == [
+        ["Topics v2", "100.0%"],
+        ["Topics v1", "100.0%"],
+    ]
+
+
+def test_a_list_s_effect_is_previewed_without_making_a_model(team):
+    rows = [(label, f"{label} of the day {'x' * n}") for n in range(1, 31) for label in ("sun", "rain")]
+    stopwords = team.project.word_lists.create(name="Weather", words=["sun", "rain"])
+    page = outcome(team, f"/lists/{stopwords.pk}/preview/", {"model": "fast", "corpus": team.corpus(rows).pk})
+    with_list, without = table_rows(page, ".duel")
+    assert without[:2] == ["Fast preset without “Weather”", "100.00%"]
+    assert float(with_list[1].rstrip("%")) <= 50
+    assert not TrainedModel.objects.exists()
+
+
+def test_a_learning_curve_is_drawn_on_request(team):
+    corpus = team.corpus(topics(200, purity=1))
+    for report in (
+        report_on(team, corpus, "fast", folding=Folding()),
+        report_on(team, corpus, model_of(team, corpus).pk),
+    ):
+        assert not soup(team.client().get(report.get_absolute_url())).select("#more-data")
+        page = outcome(team, f"/reports/{report.pk}/learning-curve/")
+        assert "no clear sign" in texts(page, "#more-data")[0]
+
+
+def test_a_deleted_report_takes_its_rows_and_leaves_its_model(team):
+    corpus = team.corpus()
+    report = report_on(team, corpus, model_of(team, corpus).pk)
+    outcome(team, f"/reports/{report.pk}/delete/", {"confirmed": ""})
+    assert (team.project.reports.count(), report.rows.count(), TrainedModel.objects.count()) == (0, 0, 1)
