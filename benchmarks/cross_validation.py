@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from benchmarks import data
 from benchmarks.measuring import Targets, seconds
 from classifier.engine.evaluation.cross_validation import cross_validate
-from classifier.engine.evaluation.folds import Folding, assign_folds
+from classifier.engine.evaluation.folds import FoldConfig, assign_folds
 from classifier.engine.examples import Example
 from classifier.engine.text.fingerprints import fingerprints
 from classifier.engine.training.fitting import train
@@ -17,7 +17,7 @@ TRAININGS = 3
 
 def split_and_validate(rows: Sequence[Example], *, explained: bool) -> None:
     labels, texts = [label for label, _ in rows], [text for _, text in rows]
-    folds = assign_folds(labels, fingerprints(texts), [], Folding(folds=5))
+    folds = assign_folds(labels, fingerprints(texts), [], FoldConfig(folds=5))
     cross_validate(rows, folds, {"fast": FAST}, explained=explained)
 
 

@@ -8,13 +8,13 @@ import numpy as np
 
 from benchmarks import data
 from benchmarks.measuring import Targets, seconds
-from classifier.engine.documents.pieces import judge_document
+from classifier.engine.documents.pieces import classify_document
 from classifier.engine.examples import Example
 from classifier.engine.scoring.model import Model
 from classifier.engine.text.normalise import Kind, character_tables, code_points
 from classifier.services.trained_models import built_in
 
-RUNS_A_DOCUMENT = 20
+RUNS_PER_DOCUMENT = 20
 
 
 def mixed(rows: Sequence[Example], longest_run: int) -> Iterator[list[Example]]:
@@ -25,7 +25,7 @@ def mixed(rows: Sequence[Example], longest_run: int) -> Iterator[list[Example]]:
     while True:
         runs = [
             list(islice(pool, chance.randint(1, longest_run)))
-            for pool in islice(cycle(pools), RUNS_A_DOCUMENT)
+            for pool in islice(cycle(pools), RUNS_PER_DOCUMENT)
         ]
         if not all(runs):
             return
@@ -45,8 +45,8 @@ def accuracy(
     for rows in documents:
         texts = [written(text) for _, text in rows]
         truth = np.repeat([model.labels.index(label) for label, _ in rows], list(map(len, texts)))
-        found = judge_document(model, "".join(texts), neighbours=neighbours)
-        for start, end, column in zip(found.starts, found.ends, found.judgement.favoured, strict=True):
+        found = classify_document(model, "".join(texts), neighbours=neighbours)
+        for start, end, column in zip(found.starts, found.ends, found.predictions.favoured, strict=True):
             right, total = right + (truth[start:end] == column).sum(), total + end - start
     return 100 * right / total
 
@@ -70,7 +70,7 @@ def main() -> None:
         ("A book of 1,000,000 characters, s", book),
         ("Without punctuation, s", without_punctuation(book)),
     ):
-        targets.note(name, seconds(lambda text=text: judge_document(model, text)))  # type: ignore[misc]
+        targets.note(name, seconds(lambda text=text: classify_document(model, text)))  # type: ignore[misc]
     targets.exit()
 
 

@@ -17,7 +17,7 @@ def spelling(targets: Targets) -> None:
     speller, peer = lab_files.built_in_speller(), SymSpell()
     for word, count in speller.counts.items():
         peer.create_dictionary_entry(word, count)
-    ours = sum("".join(piece.corrected for piece in speller.correct(typed)) == word for word, typed in pairs)
+    ours = sum("".join(token.corrected for token in speller.correct(typed)) == word for word, typed in pairs)
     theirs = sum(
         peer.lookup(typed, Verbosity.TOP, include_unknown=True)[0].term == word for word, typed in pairs
     )

@@ -62,12 +62,12 @@ def _classify_file(model_path: str, path: str) -> None:
     model = fasttext.load_model(model_path)
     with Path(path).open(encoding="utf-8") as file:
         while texts := [line.rstrip("\n") for line in islice(file, 10_000)]:
-            for names, chances in zip(*fasttext_probabilities(model, texts), strict=True):
+            for names, probabilities in zip(*fasttext_probabilities(model, texts), strict=True):
                 labels = [name.removeprefix(_PREFIX) for name in names]
-                probabilities = dict(zip(labels, chances.tolist(), strict=True))
+                probabilities = dict(zip(labels, probabilities.tolist(), strict=True))
                 verdict = {
                     "label": labels[0],
-                    "decided": bool(chances[0] >= 0.9),
+                    "decided": bool(probabilities[0] >= 0.9),
                     "probabilities": probabilities,
                 }
                 sys.stdout.write(json.dumps(verdict, ensure_ascii=False) + "\n")

@@ -37,7 +37,7 @@ def _scoring(targets: Targets, fasttext: Any, texts: list[str]) -> None:
     model = replace(whole, fluency=None)  # Probabilities only, which is all that fastText gives.
 
     def score(texts: list[str]) -> float:
-        return seconds(lambda: model.judge(model.evidence(texts)).probabilities, repeats=3)
+        return seconds(lambda: model.decide(model.feature_sums(texts)).probabilities, repeats=3)
 
     ours, theirs = score(texts), seconds(lambda: peers.fasttext_probabilities(fasttext, texts), repeats=3)
     detail = f"{len(texts) / ours:,.0f} and {len(texts) / theirs:,.0f} sentences/s"

@@ -17,7 +17,7 @@ def main() -> None:
     targets, rows = Targets(), data.wenyan_train()[:ROWS]
     flipped = set(random.Random(0).sample(range(ROWS), round(FLIPPED * ROWS)))
     noisy = [(_OTHER[label] if row in flipped else label, text) for row, (label, text) in enumerate(rows)]
-    queue, seconds = timed(lambda: [doubt.place for doubt in wrong_labels(noisy)])
+    queue, seconds = timed(lambda: [issue.place for issue in wrong_labels(noisy)])
     top = flipped.intersection(islice(queue, round(TOP * ROWS)))
     targets.at_least(
         f"Flips in the top {TOP:.1%} of {ROWS:,} rows, %",

@@ -7,9 +7,9 @@ from typing import get_args
 
 from msgspec import Struct
 
-from classifier.engine.documents.pieces import SpanVerdict, Unit, judge_document
+from classifier.engine.documents.pieces import SpanVerdict, Unit, classify_document
 from classifier.engine.explanation.keywords import Keyword, top_keywords
-from classifier.engine.explanation.phrases import clues, runners_up
+from classifier.engine.explanation.phrases import runners_up, top_phrases
 from classifier.engine.scoring import model_file
 from classifier.engine.scoring.model import Model, Verdict
 from classifier.errors import InputError, gettext_noop
@@ -18,7 +18,7 @@ from classifier.services.trained_models import built_in
 _PHRASES = 8
 
 
-class Phrase(Struct, frozen=True):
+class LabelledPhrase(Struct, frozen=True):
     """One occurrence of `text` puts the class `label` this many bits ahead of the other."""
 
     text: str
@@ -43,7 +43,7 @@ class Classifier:
         """Far quicker than one at a time."""
         return self._model.classify(_as_list(texts))
 
-    def evidence(self, text: str) -> list[Phrase]:
+    def evidence(self, text: str) -> list[LabelledPhrase]:
         """The phrases that most separate the favoured class from the next, strongest first."""
         return strongest_phrases(self._model, _as_list([text]))[0]
 
@@ -51,7 +51,7 @@ class Classifier:
         """A verdict for each sentence or clause of a long text."""
         if unit not in get_args(Unit):
             raise ValueError('unit must be "sentence" or "clause"')
-        return judge_document(self._model, *_as_list([text]), unit=unit, neighbours=neighbours).verdicts()
+        return classify_document(self._model, *_as_list([text]), unit=unit, neighbours=neighbours).verdicts()
 
     def keywords(self, label: str, k: int = 20) -> list[Keyword]:
         if label not in self.labels or k < 1:
@@ -68,17 +68,19 @@ def open_model(name: str | PathLike[str]) -> Classifier:
         raise InputError(gettext_noop("%(file)s: %(notice)s"), file=name, notice=error.message) from error
 
 
-def strongest_phrases(model: Model, texts: list[str]) -> list[list[Phrase]]:
-    judgement = model.assess(texts)
-    ahead = judgement.favoured.clip(0)
-    behind = runners_up(judgement.scores, ahead)
+def strongest_phrases(model: Model, texts: list[str]) -> list[list[LabelledPhrase]]:
+    predictions = model.predict(texts)
+    ahead = predictions.favoured.clip(0)
+    behind = runners_up(predictions.scores, ahead)
     return [
         [
-            Phrase(text[start:end], start, end, model.labels[first if bits >= 0 else second], abs(bits))
+            LabelledPhrase(
+                text[start:end], start, end, model.labels[first if bits >= 0 else second], abs(bits)
+            )
             for start, end, bits in found
         ]
         for text, first, second, found in zip(
-            texts, ahead, behind, clues(model, texts, ahead, behind, _PHRASES), strict=True
+            texts, ahead, behind, top_phrases(model, texts, ahead, behind, _PHRASES), strict=True
         )
     ]
 

@@ -101,7 +101,7 @@ def delete_orphans(before: datetime) -> None:
 
 
 @contextmanager
-def kept_if_done(field: FieldFile, content: File) -> Iterator[None]:
+def stored_unless_error(field: FieldFile, content: File) -> Iterator[None]:
     """Stores a file before the transaction that saves its owner, so that the transaction stays short."""
     field.save("file", content, save=False)
     try:

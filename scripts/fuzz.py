@@ -18,7 +18,7 @@ import atheris
 
 with atheris.instrument_imports(include=["classifier"]):
     from classifier import formats
-    from classifier.engine.documents.pieces import judge_document
+    from classifier.engine.documents.pieces import classify_document
     from classifier.engine.scoring import model_file
     from classifier.engine.training import presets
     from classifier.engine.training.fitting import train
@@ -29,7 +29,7 @@ with atheris.instrument_imports(include=["classifier"]):
     from classifier.library import Classifier
     from classifier.limits import DEFAULT_LIMITS as LIMITS
     from classifier.services.batch.annotated_files import FileToAnnotate
-    from classifier.services.batch.annotating import Choices, Tally
+    from classifier.services.batch.annotating import AnnotationParams, VerdictCounts
     from classifier.services.lab import table_lab
 
 _ROWS = [("文言", f"学而时习之 word{n}，不亦说乎") for n in range(30)] + [
@@ -93,7 +93,7 @@ def fuzz_models(data: bytes) -> None:
     text = "学而时习之。我们今天去了公园 go word1"
     with suppress(InputError):
         json.dumps(model.classify([text, ""])[0].probabilities, allow_nan=False)
-        judge_document(model, text, unit="clause", neighbours=True).verdicts()
+        classify_document(model, text, unit="clause", neighbours=True).verdicts()
         Classifier(model).evidence(text)
         Classifier(model).keywords(model.labels[0])
 
@@ -132,8 +132,8 @@ def _as_data_table(source: formats.Source) -> None:
 def _written_back(source: formats.Source) -> None:
     with open_grids([source], formats.ReadOptions(), LIMITS, lambda message: None) as files:
         for file in files:
-            each = FileToAnnotate(file, formats.ReadOptions(), Choices(), LIMITS)
-            each.write(lambda texts: (("a", 1.0, True, "") for _ in texts), io.BytesIO(), Tally())
+            each = FileToAnnotate(file, formats.ReadOptions(), AnnotationParams(), LIMITS)
+            each.write(lambda texts: (("a", 1.0, True, "") for _ in texts), io.BytesIO(), VerdictCounts())
 
 
 if __name__ == "__main__":

@@ -3,7 +3,7 @@
 import numpy as np
 
 from classifier.engine.evaluation.curves import curves_of
-from classifier.engine.evaluation.predictions import Predictions
+from classifier.engine.evaluation.row_results import RowResults
 from classifier.engine.training import presets
 from classifier.engine.training.fitting import train
 from classifier.presenters.reports.report_charts import report_charts
@@ -17,20 +17,20 @@ NO_EVIDENCE = [("sea", "？"), ("hill", "！"), ("hill", "")]
 def predicted(rows, model=MODEL):
     truth = np.array([model.labels.index(label) for label, _ in rows])
     texts = [text for _, text in rows]
-    return Predictions(model.labels, truth).fill(model, texts, np.arange(len(rows)), explained=False)
+    return RowResults(model.labels, truth).fill(model, texts, np.arange(len(rows)), explained=False)
 
 
 def curves_for(rows, sources=None):
     return curves_of(predicted(rows), [len(text) for _, text in rows], sources or [""] * len(rows))
 
 
-def worked(truth, chances, labels=("a", "b")):
+def worked(truth, probabilities, labels=("a", "b")):
     """Two classes, from each row's probability of the second."""
-    predictions, chances = Predictions(labels, np.array(truth)), np.array(chances)
-    predictions.chances = np.column_stack([1 - chances, chances])
-    predictions.favoured = predictions.likeliest = predictions.chances.argmax(axis=1)
-    predictions.confidence = predictions.highest = predictions.chances.max(axis=1)
-    return predictions
+    results, probabilities = RowResults(labels, np.array(truth)), np.array(probabilities)
+    results.probabilities = np.column_stack([1 - probabilities, probabilities])
+    results.favoured = results.likeliest = results.probabilities.argmax(axis=1)
+    results.confidence = results.p_max = results.probabilities.max(axis=1)
+    return results
 
 
 def four_rows(labels=("a", "b"), sources="xxyy"):

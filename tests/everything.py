@@ -2,7 +2,7 @@ from classifier.formats import pasted_source
 from classifier.models import Invitation
 from classifier.services.accounts import invitations
 from classifier.services.batch import batch_files
-from classifier.services.batch.annotating import Choices
+from classifier.services.batch.annotating import AnnotationParams
 from classifier.services.imports import imports
 from classifier.services.lab import lab_models
 from tests.reports import model_of, report_on
@@ -13,11 +13,11 @@ def one_of_everything(team):
     """Their ids, by kind."""
     project, owner, corpus = team.project, team.owner, team.corpus()
     model = model_of(team, corpus, "Secret")
-    batch = imports.begin(project, user=owner, sources=[pasted_source("a\tb", "rows")], corpus=None)
+    import_ = imports.begin(project, user=owner, sources=[pasted_source("a\tb", "rows")], corpus=None)
     report = report_on(team, corpus, model.pk)
     file = batch_files.begin(project, user=owner, source=pasted_source("之", "a.txt"), model_key="default")
     ran(file.jobs.get())
-    ran(batch_files.start(file, user=owner, choices=Choices()))
+    ran(batch_files.start(file, user=owner, params=AnnotationParams()))
     tagged = pasted_source("我/PRON 来/VERB", "tagged.txt")
     tagger = lab_models.begin_tagger(
         project, user=owner, name="Secret", train=tagged, test=None, encoding=None
@@ -32,8 +32,8 @@ def one_of_everything(team):
         "membership": project.memberships.get(user=owner),
         "corpus": corpus,
         "row": corpus.rows.first(),
-        "import": batch,
-        "job": batch.jobs.get(),
+        "import": import_,
+        "job": import_.jobs.get(),
         "list": project.word_lists.create(name="List"),
         "model": model,
         "review": project.reviews.create(corpus=corpus, rows_read=0, rows_found=0, keyed_labels=[]),

@@ -6,10 +6,12 @@ from tests.workers import ran
 
 
 def model_of(team, corpus, name="Topics", **order):
-    order = training.Order(name, **{"preset": "fast", "corpus_ids": [corpus.pk], "list_ids": []} | order)
-    return ran(training.start_training(team.project, user=team.owner, order=order)).model
+    order = training.TrainingParams(
+        name, **{"preset": "fast", "corpus_ids": [corpus.pk], "list_ids": []} | order
+    )
+    return ran(training.start_training(team.project, user=team.owner, params=order)).model
 
 
 def report_on(team, corpus, subject, split="", **order):
-    order = reports.Order(str(subject), [corpus.pk], split, **order)
-    return ran(reports.start_report(team.project, user=team.owner, order=order)).report
+    order = reports.ReportParams(str(subject), [corpus.pk], split, **order)
+    return ran(reports.start_report(team.project, user=team.owner, params=order)).report

@@ -11,7 +11,9 @@ NOISY = WRONG + topics(90, purity=1)
 
 
 def review_job(team, corpus, kind=Review.Kind.WRONG, **choices):
-    return reviews.start_review(corpus, user=team.owner, order=reviews.Order(corpus.pk, kind, **choices))
+    return reviews.start_review(
+        corpus, user=team.owner, params=reviews.ReviewParams(corpus.pk, kind, **choices)
+    )
 
 
 def review_of(team, corpus, kind=Review.Kind.WRONG, **choices):

@@ -9,7 +9,7 @@ from classifier.formats import ReadOptions, pasted_source
 from classifier.models import Role
 from classifier.services.accounts import tokens
 from classifier.services.imports import imports
-from classifier.services.imports.storing import Choices
+from classifier.services.imports.storing import ImportParams
 from classifier.services.projects import projects
 from tests.samples import REGISTERS, as_tsv
 
@@ -50,15 +50,15 @@ class Team:
         )
 
     def corpus(self, examples=REGISTERS, name="Texts", **choices):
-        batch, _ = imports.import_now(
+        import_, _ = imports.import_now(
             self.project,
             user=self.owner,
             corpus_name=name,
             sources=[pasted_source(as_tsv([("label", "text"), *examples]), "rows.tsv")],
             options=ReadOptions(),
-            choices=Choices(**choices),
+            params=ImportParams(**choices),
         )
-        return batch.corpus
+        return import_.corpus
 
 
 def rows_of(corpus):

@@ -9,7 +9,7 @@ from pydantic import StrictBool, StrictInt, StrictStr
 
 from classifier import access
 from classifier.api.common import Body, Token, no_token
-from classifier.engine.documents.pieces import MOST_CELLS, Unit, judge_document
+from classifier.engine.documents.pieces import MAX_CELLS, Unit, classify_document
 from classifier.library import strongest_phrases
 from classifier.services.trained_models import built_in
 
@@ -72,11 +72,11 @@ def classify(request: HttpRequest, body: ClassifyIn) -> HttpResponse:
     if body.spans:
         pieces = 0
         for result, text in zip(results, body.texts, strict=True):
-            result["spans"] = judge_document(
+            result["spans"] = classify_document(
                 model, text, unit=body.spans, neighbours=body.neighbours
             ).verdicts()
             pieces += len(result["spans"])
-            if pieces * len(model.labels) > MOST_CELLS:
+            if pieces * len(model.labels) > MAX_CELLS:
                 raise HttpError(413, "The texts have too many spans for one call. Send fewer.")
     # Checking 10,000 verdicts against the schema would take longer than making them.
     return HttpResponse(msgspec.json.encode({"results": results}), content_type="application/json")

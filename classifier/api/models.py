@@ -23,7 +23,7 @@ from classifier.services.trained_models import trained_models
 from classifier.services.training import training
 
 router = Router()
-_MOST_KEYWORDS = 50_000
+_MAX_KEYWORDS = 50_000
 
 
 class TrainingIn(Named):
@@ -98,7 +98,7 @@ def train(request: SignedInRequest, project_id: Id, body: TrainingIn) -> Status:
             raise HttpError(400, f"{name}: the project has no such word list.")
     if not form.is_valid():
         raise HttpError(400, " ".join(f"{name}: {errors[0]}" for name, errors in form.errors.items()))
-    return Status(202, training.start_training(project, user=request.user, order=form.training_order()))
+    return Status(202, training.start_training(project, user=request.user, params=form.training_params()))
 
 
 @router.get("projects/{project_id}/models", response=list[ModelEntry])
@@ -165,8 +165,8 @@ def keywords(
     columns = [column for column, own in enumerate(found.labels) if label in (None, own)]
     if not columns:
         raise HttpError(400, f"label: not one of {', '.join(found.labels)}")
-    if k * len(columns) > _MOST_KEYWORDS:
-        raise HttpError(413, f"One call gives at most {_MOST_KEYWORDS:,} keywords. Name a label, or lower k.")
+    if k * len(columns) > _MAX_KEYWORDS:
+        raise HttpError(413, f"One call gives at most {_MAX_KEYWORDS:,} keywords. Name a label, or lower k.")
     lists = keywords_of(found, columns, k, query=q, kind=kind, ranking=ranking)
     return {
         "classes": [

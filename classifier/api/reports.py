@@ -10,7 +10,7 @@ from classifier import access
 from classifier.access import SignedInRequest
 from classifier.api.common import Body, ById, Id, Label
 from classifier.api.jobs import JobOut
-from classifier.engine.evaluation.folds import LARGEST_SEED, MOST_FOLDS, Folding
+from classifier.engine.evaluation.folds import MAX_FOLDS, MAX_SEED, FoldConfig
 from classifier.errors import Message
 from classifier.models import Report, ReportRow, Role
 from classifier.services.reports import report_figures, reports
@@ -20,8 +20,8 @@ router = Router()
 
 
 class FoldingIn(Body):
-    folds: int = Field(5, ge=2, le=MOST_FOLDS)
-    seed: int = Field(0, ge=0, le=LARGEST_SEED)
+    folds: int = Field(5, ge=2, le=MAX_FOLDS)
+    seed: int = Field(0, ge=0, le=MAX_SEED)
     by_source: bool = False
 
 
@@ -37,15 +37,15 @@ class ReportIn(Body):
     )
     cross_validation: FoldingIn | None = None
 
-    def order(self) -> reports.Order:
+    def params(self) -> reports.ReportParams:
         split = self.split or ("train" if self.cross_validation else "test")
-        return reports.Order(
+        return reports.ReportParams(
             str(self.model),
             [self.corpus],
             "" if split == "all" else split,
             "" if self.rival is None else str(self.rival),
             {label: target or LEAVE_OUT for label, target in self.mapping.items()},
-            Folding(**self.cross_validation.model_dump()) if self.cross_validation else None,
+            FoldConfig(**self.cross_validation.model_dump()) if self.cross_validation else None,
         )
 
 
@@ -88,15 +88,15 @@ def list_reports(request: SignedInRequest, project_id: Id) -> QuerySet[Report]:
 
 @router.post("projects/{project_id}/reports", response={202: JobOut})
 def create_report(request: SignedInRequest, project_id: Id, body: ReportIn) -> Status:
-    project, order = access.project(request, project_id, Role.EDITOR), body.order()
-    if not order.folding:
-        classes, foreign = reports.foreign_labels(project, order)
-        unmapped = foreign.keys() - order.mapping.keys()
-        if odd := unmapped or set(order.mapping.values()) - {*classes, LEAVE_OUT}:
+    project, params = access.project(request, project_id, Role.EDITOR), body.params()
+    if not params.folding:
+        classes, foreign = reports.foreign_labels(project, params)
+        unmapped = foreign.keys() - params.mapping.keys()
+        if odd := unmapped or set(params.mapping.values()) - {*classes, LEAVE_OUT}:
             raise HttpError(
                 400, f"mapping: “{min(odd)}” is not one of {', '.join(classes)}. Map it to one, or to null."
             )
-    return Status(202, reports.start_report(project, user=request.user, order=order))
+    return Status(202, reports.start_report(project, user=request.user, params=params))
 
 
 @router.get("reports/{report_id}", response=ReportOut)

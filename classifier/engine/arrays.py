@@ -38,10 +38,10 @@ def sums_between(values: NDArray, bounds: Integers, dtype: type) -> NDArray:
     return sums * (bounds[1:] > bounds[:-1])
 
 
-def log2_ratio(numerator: NDArray, denominator: NDArray | float) -> Floats:
+def log2_ratio(numerator: NDArray, estimator: NDArray | float) -> Floats:
     """log₂ of a probability, where 0/0 is a probability of zero and never NaN."""
     with np.errstate(divide="ignore"):
-        return np.log2(numerator / np.where(denominator, denominator, 1))
+        return np.log2(numerator / np.where(estimator, estimator, 1))
 
 
 def softmax2(bits: Floats) -> Floats:

@@ -9,7 +9,7 @@ import msgspec
 
 from classifier.errors import InputError, gettext_noop
 from classifier.formats import problems
-from classifier.formats.files.archives import Allowance, without_gzip
+from classifier.formats.files.archives import UnpackBudget, without_gzip
 from classifier.formats.files.sources import Source
 from classifier.formats.files.text_file import TextFile
 from classifier.formats.grids import Line
@@ -23,12 +23,12 @@ from classifier.formats.tables.table import MARKDOWN_RULE
 from classifier.formats.types import delimited, json_rows, workbook
 from classifier.limits import Limits
 
-MOST_ROWS, MOST_COLUMNS, MOST_CHARACTERS = 20_000, 100, 2_000_000
+MAX_ROWS, MAX_COLUMNS, MAX_CHARACTERS = 20_000, 100, 2_000_000
 _NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?", re.IGNORECASE)
 _GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d+)?%?")
 _GROUPING_SPACE = re.compile(r"(?<=\d)\s(?=\d{3}(?!\d))|\s(?=%)")
 _PLAIN_FORMS = str.maketrans("−－＋．，％", "--+.,%")  # Python reads full-width digits itself.
-_LARGEST, _SMALLEST = 1e30, 1e-30
+_MAX_MAGNITUDE, _MIN_MAGNITUDE = 1e30, 1e-30
 
 
 class DataTable(msgspec.Struct, frozen=True):
@@ -41,7 +41,7 @@ class DataTable(msgspec.Struct, frozen=True):
         if not self.rows or len(self.lines) != len(self.rows) or {*map(len, self.rows)} != {len(self.names)}:
             raise ValueError("not a table")
         size = sum(len("".join(row)) + 3 * len(row) for row in self.rows)
-        if len(self.rows) > MOST_ROWS or len(self.names) > MOST_COLUMNS or size > 2 * MOST_CHARACTERS:
+        if len(self.rows) > MAX_ROWS or len(self.names) > MAX_COLUMNS or size > 2 * MAX_CHARACTERS:
             raise _too_large(self.file)
 
     def cells(self, column: int) -> list[str]:
@@ -83,7 +83,7 @@ def as_number(cell: str) -> float | None:
     if len(text) > 50 or not _NUMBER.fullmatch(text.removesuffix("%")):
         return None
     number = float(text.removesuffix("%")) / (100 if text.endswith("%") else 1)
-    return number if not number or _SMALLEST <= abs(number) <= _LARGEST else None
+    return number if not number or _MIN_MAGNITUDE <= abs(number) <= _MAX_MAGNITUDE else None
 
 
 def looks_numeric(cell: str) -> bool:
@@ -98,7 +98,7 @@ def read_data_table(
     source: Source, *, encoding: str | None, limits: Limits, header: bool | None = None
 ) -> DataTable:
     with problems.explaining_failures(source.name):
-        source = without_gzip(source, Allowance(source.name, limits))
+        source = without_gzip(source, UnpackBudget(source.name, limits))
         numbered = list(_filled_rows(source.name, _lines(source, ReadOptions(encoding=encoding), limits)))
     if not numbered:
         raise _not_a_table(source.name)
@@ -147,7 +147,7 @@ def _filled_rows(file: str, lines: Iterable[Line]) -> Iterator[tuple[int, list[s
             continue
         width = max(width, len(cells))
         rows, characters = rows + 1, characters + sum(map(len, cells)) + 3 * len(cells)
-        if rows > MOST_ROWS + 20 or width > MOST_COLUMNS or characters > MOST_CHARACTERS:
+        if rows > MAX_ROWS + 20 or width > MAX_COLUMNS or characters > MAX_CHARACTERS:
             raise _too_large(file)
         yield line, cells
 
@@ -181,6 +181,6 @@ def _too_large(file: str) -> InputError:
             "%(columns)s columns and about 2 MB."
         ),
         file=file,
-        rows=f"{MOST_ROWS:,}",
-        columns=MOST_COLUMNS,
+        rows=f"{MAX_ROWS:,}",
+        columns=MAX_COLUMNS,
     )

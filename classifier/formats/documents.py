@@ -1,7 +1,7 @@
 """A file taken whole: one document, or one word list."""
 
 from classifier.errors import InputError, gettext_noop
-from classifier.formats.files.archives import Allowance, without_gzip
+from classifier.formats.files.archives import UnpackBudget, without_gzip
 from classifier.formats.files.sources import Source
 from classifier.formats.files.text_file import TextFile
 from classifier.formats.problems import explaining_failures
@@ -39,4 +39,4 @@ def read_words(source: Source, *, encoding: str | None = None, limits: Limits = 
 
 
 def open_text(source: Source, encoding: str | None, limits: Limits) -> TextFile:
-    return TextFile(without_gzip(source, Allowance(source.name, limits)), encoding, limits)
+    return TextFile(without_gzip(source, UnpackBudget(source.name, limits)), encoding, limits)

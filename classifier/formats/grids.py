@@ -108,7 +108,7 @@ def _sheets(source: Source, plan: Plan, limits: Limits) -> list[Grid]:
 
 
 def _surveyed(layout: Layout, rows: Rows, options: ReadOptions) -> Grid:
-    top = table.Top(_as_text(rows), layout, options)
+    top = table.TableHead(_as_text(rows), layout, options)
     above, header = list[Cells](), list[Any]()
     for line, cells in rows():
         if line >= top.first_line:
@@ -121,7 +121,7 @@ def _surveyed(layout: Layout, rows: Rows, options: ReadOptions) -> Grid:
 
 
 def _named(layout: Layout, rows: Rows, header: list[str]) -> Grid:
-    top = table.Top(_as_text(rows), layout, ReadOptions(), header)
+    top = table.TableHead(_as_text(rows), layout, ReadOptions(), header)
     return Grid(top.layout, rows, top.columns, header)
 
 

@@ -23,7 +23,7 @@ SPLIT_NAMES = {
     "测试集",
     "验证集",
 }
-MOST_CLASS_FILES = 50
+MAX_CLASS_FILES = 50
 
 
 @dataclass(frozen=True)
@@ -102,7 +102,7 @@ def _arrangement(files: list[Source]) -> tuple[str, bool]:
         return "folder", max(folders.values()) > 1
     stems = {file.path.stem.lower() for file in files}
     are_numbered = len(stems) > 1 and len({re.sub(r"[\d\W_]", "", stem) for stem in stems}) == 1
-    if are_numbered or len(stems) > MOST_CLASS_FILES:
+    if are_numbered or len(stems) > MAX_CLASS_FILES:
         return ("folder" if any(classes) else "none"), True
     return ("none" if stems <= SPLIT_NAMES else "file"), False
 

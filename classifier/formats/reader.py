@@ -9,7 +9,7 @@ from classifier.formats import problems
 from classifier.formats.consistency import with_consistency_notices
 from classifier.formats.events import Event, Skipped
 from classifier.formats.files import archives
-from classifier.formats.files.sources import Source, is_litter
+from classifier.formats.files.sources import Source, is_system_file
 from classifier.formats.files.text_file import TextFile
 from classifier.formats.options import ReadOptions
 from classifier.formats.plan import Plan, Planner
@@ -54,7 +54,7 @@ def _read_all(sources: Iterable[Source], options: ReadOptions, limits: Limits) -
 def unpack(sources: list[Source], limits: Limits, stack: ExitStack) -> list[Source]:
     files = []
     # A browser sends a folder's litter along with it.
-    for source in [source for source in sources if not is_litter(source.path.name)] or sources:
+    for source in [source for source in sources if not is_system_file(source.path.name)] or sources:
         with problems.explaining_failures(source.name):
             files += archives.unpack(source, limits, stack)
     if not files:

@@ -12,7 +12,7 @@ from classifier.limits import Limits
 Tagged = list[tuple[str, str]]
 Lines = Iterable[tuple[int, str]]
 
-LONGEST_WORD, LONGEST_TAG, LONGEST_SENTENCE = 200, 30, 10_000
+MAX_WORD_LENGTH, MAX_TAG_LENGTH, MAX_SENTENCE_LENGTH = 200, 30, 10_000
 _CONLLU_LINE = re.compile(r"\s*[\d-]+\s+(?![^\s/]+/\S)\S+\s+\S+\s")
 _CONLLU_ID = re.compile(r"\d+(?P<not_a_word>[-.]\d+)?")
 # The People's Daily corpus brackets a compound, as in [中央/n 电台/n]nt.
@@ -61,7 +61,7 @@ def _slashed(lines: Lines, file: str) -> Iterator[Tagged]:
     for number, line in lines:
         sentence: Tagged = []
         for token in () if line.startswith("# ") else line.replace("／", "/").split():
-            match = _WORD_AND_TAG.fullmatch(token) if len(token) <= LONGEST_WORD else None
+            match = _WORD_AND_TAG.fullmatch(token) if len(token) <= MAX_WORD_LENGTH else None
             word, tag = match.groups() if match else (token, "")
             _add(sentence, word, tag, file, number)
         if sentence:
@@ -69,13 +69,13 @@ def _slashed(lines: Lines, file: str) -> Iterator[Tagged]:
 
 
 def _add(sentence: Tagged, word: str, tag: str, file: str, line: int) -> None:
-    if len(word) > LONGEST_WORD or len(tag) > LONGEST_TAG:
+    if len(word) > MAX_WORD_LENGTH or len(tag) > MAX_TAG_LENGTH:
         problem = gettext_noop("%(file)s, line %(line)s: “%(word)s…” is too long for a word with its tag.")
     elif not word or tag in ("", "_"):
         problem = gettext_noop(
             "%(file)s, line %(line)s: “%(word)s” has no tag. Write word/TAG, or use CoNLL-U."
         )
-    elif len(sentence) == LONGEST_SENTENCE:
+    elif len(sentence) == MAX_SENTENCE_LENGTH:
         problem = gettext_noop("%(file)s, line %(line)s: the sentence is too long. Split it at “%(word)s”.")
     else:
         sentence.append((word, tag))

@@ -6,7 +6,7 @@ from django.utils.translation import gettext_lazy as _
 
 from classifier.forms.training.rules import PercentField
 from classifier.models import Project
-from classifier.services.batch.annotating import Choices
+from classifier.services.batch.annotating import AnnotationParams
 
 
 class BatchUploadForm(forms.Form):
@@ -37,6 +37,6 @@ class BatchChoicesForm(forms.Form):
             *((each, only % {"label": each}) for each in labels),
         ]
 
-    def choices(self) -> Choices:
+    def params(self) -> AnnotationParams:
         chosen = self.cleaned_data
-        return Choices(chosen["keep"], chosen["min_probability"], add_columns=not chosen["bare"])
+        return AnnotationParams(chosen["keep"], chosen["min_probability"], add_columns=not chosen["bare"])

@@ -9,7 +9,7 @@ from classifier.forms.fields import EncodingField, FilesField, HeaderField, Text
 from classifier.models import BatchFile, Corpus, Import, Project
 from classifier.models.corpora import LABEL_LENGTH
 from classifier.models.projects import NAME_LENGTH
-from classifier.services.imports.storing import Choices
+from classifier.services.imports.storing import ImportParams
 
 _AUTOMATIC = ("", _("Automatic"))
 
@@ -71,12 +71,12 @@ class TextOptionsForm(forms.Form):
     title_column = _choice(_("Title column"))
     plain = _choice(_("A text file is"), ("lines", _("One text a line")), ("document", _("One document")))
 
-    def __init__(self, data: Any, *, batch: Import | BatchFile) -> None:
-        super().__init__(data, initial=batch.options)
-        layouts = (batch.preview or {}).get("layouts", [])
+    def __init__(self, data: Any, *, upload: Import | BatchFile) -> None:
+        super().__init__(data, initial=upload.options)
+        layouts = (upload.preview or {}).get("layouts", [])
         for role in [name.removesuffix("_column") for name in self.fields if name.endswith("_column")]:
             names = [name for layout in layouts for name in layout["columns"]]
-            names += filter(None, [batch.options.get(f"{role}_column")])
+            names += filter(None, [upload.options.get(f"{role}_column")])
             choices = [_AUTOMATIC, *((name, name) for name in dict.fromkeys(names) if name != NO_COLUMN)]
             self.fields[f"{role}_column"].choices = choices + (
                 [] if role == "text" else [(NO_COLUMN, _("None"))]
@@ -140,10 +140,10 @@ class ConfirmImportForm(forms.Form):
     # How the files had been read when the user saw them.
     shown = forms.JSONField(required=False, widget=forms.HiddenInput)
 
-    def __init__(self, data: Any, *, batch: Import) -> None:
-        super().__init__(data, initial={"name": batch.title.split(".")[0], "shown": batch.options})
-        if batch.corpus:
+    def __init__(self, data: Any, *, import_: Import) -> None:
+        super().__init__(data, initial={"name": import_.title.split(".")[0], "shown": import_.options})
+        if import_.corpus:
             del self.fields["name"]
 
-    def choices(self) -> Choices:
-        return msgspec.convert(self.cleaned_data, Choices)
+    def params(self) -> ImportParams:
+        return msgspec.convert(self.cleaned_data, ImportParams)

@@ -7,7 +7,7 @@ from classifier.engine.evaluation.label_issues import DEFAULT_PRESET
 from classifier.forms.training.trained_models import PRESET_NAMES
 from classifier.models import Corpus, Decision, Review
 from classifier.models.corpora import LABEL_LENGTH
-from classifier.services.reviews.reviews import MOST_ITEMS, Order
+from classifier.services.reviews.reviews import MAX_ITEMS, ReviewParams
 
 
 class WrongLabelsForm(forms.Form):
@@ -16,8 +16,8 @@ class WrongLabelsForm(forms.Form):
         label=_("Preset"), choices=PRESET_NAMES, initial=DEFAULT_PRESET, widget=forms.RadioSelect
     )
 
-    def order(self, corpus: Corpus) -> Order:
-        return Order(corpus.pk, Review.Kind.WRONG, **self.cleaned_data)
+    def params(self, corpus: Corpus) -> ReviewParams:
+        return ReviewParams(corpus.pk, Review.Kind.WRONG, **self.cleaned_data)
 
 
 class UnlabelledForm(forms.Form):
@@ -28,12 +28,12 @@ class UnlabelledForm(forms.Form):
         trained = {str(each.pk): str(each) for each in corpus.project.trained_models.all()}
         self.fields["model"].choices = trained | built_in
 
-    def order(self, corpus: Corpus) -> Order:
-        return Order(corpus.pk, Review.Kind.UNLABELLED, **self.cleaned_data)
+    def params(self, corpus: Corpus) -> ReviewParams:
+        return ReviewParams(corpus.pk, Review.Kind.UNLABELLED, **self.cleaned_data)
 
 
 class RankForm(forms.Form):
-    rank = forms.IntegerField(min_value=1, max_value=MOST_ITEMS)
+    rank = forms.IntegerField(min_value=1, max_value=MAX_ITEMS)
 
 
 class DecisionForm(RankForm):

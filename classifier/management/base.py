@@ -17,7 +17,7 @@ from classifier.engine.scoring.model import Model
 from classifier.errors import InputError
 from classifier.formats import ReadOptions, path_sources
 from classifier.models import TrainedModel
-from classifier.services.imports.reading import Reading
+from classifier.services.imports.reading import ReadLog
 from classifier.services.trained_models import built_in
 
 
@@ -44,15 +44,15 @@ class WenbaiCommand(BaseCommand):
             sys.exit(130)
 
     def examples(self, options: dict[str, Any]) -> Iterator[Example]:
-        reading = Reading()
-        yield from reading.labelled(path_sources(options["files"]), read_options(options), settings.LIMITS)
-        self.report(reading)
+        log = ReadLog()
+        yield from log.labelled(path_sources(options["files"]), read_options(options), settings.LIMITS)
+        self.report(log)
 
-    def report(self, reading: Reading) -> None:
-        for remark in reading.remarks:
+    def report(self, log: ReadLog) -> None:
+        for remark in log.remarks:
             self.stderr.write(str(remark))
-        if reading.skipped:
-            self.stderr.write(f"Rows skipped: {reading.skipped}")
+        if log.skipped:
+            self.stderr.write(f"Rows skipped: {log.skipped}")
 
 
 def add_model_argument(parser: ArgumentParser) -> None:

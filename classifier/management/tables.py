@@ -16,7 +16,7 @@ from classifier.formats.grid_files import SUFFIXES
 from classifier.formats.grids import open_grids
 from classifier.management.writing import check_destination, whole_file
 from classifier.services.batch.annotated_files import FileToAnnotate
-from classifier.services.batch.annotating import Choices, Tally, judge
+from classifier.services.batch.annotating import AnnotationParams, VerdictCounts, annotate
 
 # From a result's own name to where it goes, and any suffix that asks for another format.
 Destination = Callable[[str], tuple[AbstractContextManager[BinaryIO], str]]
@@ -28,22 +28,22 @@ def classify_tables(
     sources: list[Source],
     out: Path | None,
     options: ReadOptions,
-    choices: Choices,
+    params: AnnotationParams,
     say: Callable[[str], None],
 ) -> None:
-    is_many, tally = given.is_dir() or given.suffix.lower() == ".zip", Tally()
+    is_many, counts = given.is_dir() or given.suffix.lower() == ".zip", VerdictCounts()
     destination = _in_folder(given, out) if is_many else _one_file(given, out)
     with open_grids(sources, options, settings.LIMITS, lambda message: say(f"Skipped: {message}")) as files:
         for found in files:
-            each = FileToAnnotate(found, options, choices, settings.LIMITS)
+            each = FileToAnnotate(found, options, params, settings.LIMITS)
             opened, suffix = destination(each.name)
             with opened as file:
-                each.write(partial(judge, model, explained=choices.add_columns), file, tally, suffix)
-    counts = ", ".join(
+                each.write(partial(annotate, model, explained=params.add_columns), file, counts, suffix)
+    by_class = ", ".join(
         f"{label} {rows:,}"
-        for label, rows in [*sorted(tally.decided.items()), ("undecided", tally.undecided)]
+        for label, rows in [*sorted(counts.decided.items()), ("undecided", counts.undecided)]
     )
-    say(f"Rows: {tally.rows:,} ({counts}). Written: {tally.written:,}.")
+    say(f"Rows: {counts.rows:,} ({by_class}). Written: {counts.written:,}.")
 
 
 def _one_file(given: Path, out: Path | None) -> Destination:

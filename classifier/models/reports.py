@@ -5,7 +5,7 @@ from classifier.models.projects import Authored
 from classifier.models.trained import TrainedModel
 
 
-class _Landed(models.Manager["Report"]):
+class _Complete(models.Manager["Report"]):
     def get_queryset(self) -> "models.QuerySet[Report]":
         return super().get_queryset().filter(accuracy__isnull=False)
 
@@ -24,7 +24,7 @@ class Report(Authored):
     findings = models.JSONField()
     learning_curve = models.JSONField(null=True)
 
-    objects = _Landed()
+    objects = _Complete()
     with_hidden = models.Manager["Report"]()
 
     class Meta(Authored.Meta):

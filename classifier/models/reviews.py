@@ -49,7 +49,7 @@ class ReviewItem(models.Model):
     version = models.PositiveIntegerField()  # the row's, as this review last saw or left it
     label = models.CharField(max_length=LABEL_LENGTH)  # the row's, when it was ranked
 
-    # These five are the engine's Doubt.
+    # From the engine's LabelIssue, which calls the last three p_true, runner_up and phrases.
     suggestion = models.TextField()
     confidence = models.FloatField()
     given = models.FloatField()

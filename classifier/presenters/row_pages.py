@@ -7,7 +7,7 @@ from typing import Any
 from django.db.models import QuerySet
 from django.http import QueryDict
 
-ROWS_A_PAGE = 50
+ROWS_PER_PAGE = 50
 
 
 @dataclass(frozen=True)
@@ -23,7 +23,7 @@ def row_page(rows: QuerySet[Any], query: QueryDict) -> RowPage:
         for value in (query.get(name, "")[:18] for name in ("after", "before"))
     )
     if before or "last" in query:
-        found = list((rows.filter(pk__lt=before) if before else rows).order_by("-pk")[: ROWS_A_PAGE + 1])
-        return RowPage(found[:ROWS_A_PAGE][::-1], len(found) > ROWS_A_PAGE, bool(before))
-    found = list(rows.filter(pk__gt=after).order_by("pk")[: ROWS_A_PAGE + 1])
-    return RowPage(found[:ROWS_A_PAGE], bool(after), len(found) > ROWS_A_PAGE)
+        found = list((rows.filter(pk__lt=before) if before else rows).order_by("-pk")[: ROWS_PER_PAGE + 1])
+        return RowPage(found[:ROWS_PER_PAGE][::-1], len(found) > ROWS_PER_PAGE, bool(before))
+    found = list(rows.filter(pk__gt=after).order_by("pk")[: ROWS_PER_PAGE + 1])
+    return RowPage(found[:ROWS_PER_PAGE], bool(after), len(found) > ROWS_PER_PAGE)

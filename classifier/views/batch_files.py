@@ -40,7 +40,7 @@ def page(request: SignedInRequest, pk: int) -> HttpResponse:
     form = BatchChoicesForm(posted(request), labels=chosen.model.labels if chosen else ())
     if form.is_valid():
         with errors_in(form):
-            batch_files.start(file, user=request.user, choices=form.choices())
+            batch_files.start(file, user=request.user, params=form.params())
             return redirect(file)
     context = {
         "project": file.project,
@@ -48,7 +48,7 @@ def page(request: SignedInRequest, pk: int) -> HttpResponse:
         "chosen": chosen,
         "job": file.jobs.first(),
         "form": form,
-        "options_form": TextOptionsForm(None, batch=file),
+        "options_form": TextOptionsForm(None, upload=file),
     }
     return render(request, "files/page.html", context)
 
@@ -57,7 +57,7 @@ def page(request: SignedInRequest, pk: int) -> HttpResponse:
 @require_POST
 def read_again(request: SignedInRequest, pk: int) -> HttpResponse:
     file = access.load(request, BatchFile, pk, Role.EDITOR)
-    form = TextOptionsForm(request.POST, batch=file)
+    form = TextOptionsForm(request.POST, upload=file)
     if form.is_valid():
         with errors_on_next_page(request):
             batch_files.read_again(file, user=request.user, options=form.options())

@@ -30,24 +30,24 @@ def upload(request: SignedInRequest, pk: int) -> HttpResponse:
 @login_required
 def page(request: SignedInRequest, pk: int) -> HttpResponse:
     """The preview, which a POST confirms."""
-    batch = access.load(request, Import, pk, Role.EDITOR if request.method == "POST" else Role.VIEWER)
-    if batch.landed:
-        messages.success(request, _("Rows imported: %(count)s.") % {"count": f"{batch.rows_added:,}"})
-        return redirect("corpus", batch.corpus_id)
-    form = ConfirmImportForm(posted(request), batch=batch)
+    import_ = access.load(request, Import, pk, Role.EDITOR if request.method == "POST" else Role.VIEWER)
+    if import_.landed:
+        messages.success(request, _("Rows imported: %(count)s.") % {"count": f"{import_.rows_added:,}"})
+        return redirect("corpus", import_.corpus_id)
+    form = ConfirmImportForm(posted(request), import_=import_)
     if form.is_valid():
         name, shown = form.cleaned_data.get("name", ""), form.cleaned_data["shown"] or {}
         with errors_on_next_page(request):
-            imports.confirm(batch, user=request.user, choices=form.choices(), corpus_name=name, shown=shown)
-        return redirect(batch)
+            imports.confirm(import_, user=request.user, params=form.params(), corpus_name=name, shown=shown)
+        return redirect(import_)
     context = {
-        "project": batch.project,
-        "batch": batch,
-        "preview": batch.preview,
-        "largest": max((rows for _label, rows in (batch.preview or {}).get("labels", ())), default=0),
-        "job": batch.jobs.first(),
+        "project": import_.project,
+        "import_": import_,
+        "preview": import_.preview,
+        "largest": max((rows for _label, rows in (import_.preview or {}).get("labels", ())), default=0),
+        "job": import_.jobs.first(),
         "form": form,
-        "options_form": ReadOptionsForm(None, batch=batch),
+        "options_form": ReadOptionsForm(None, upload=import_),
     }
     return render(request, "imports/page.html", context)
 
@@ -55,30 +55,30 @@ def page(request: SignedInRequest, pk: int) -> HttpResponse:
 @login_required
 @require_POST
 def read_again(request: SignedInRequest, pk: int) -> HttpResponse:
-    batch = access.load(request, Import, pk, Role.EDITOR)
-    form = ReadOptionsForm(request.POST, batch=batch)
+    import_ = access.load(request, Import, pk, Role.EDITOR)
+    form = ReadOptionsForm(request.POST, upload=import_)
     if form.is_valid():
         with errors_on_next_page(request):
-            imports.read_again(batch, user=request.user, options=form.options())
+            imports.read_again(import_, user=request.user, options=form.options())
     else:
         messages.error(request, _("Someone else has changed how these files are read. Look again."))
-    return redirect(batch)
+    return redirect(import_)
 
 
 @login_required
 def undo(request: SignedInRequest, pk: int) -> HttpResponse:
-    batch = access.load(request, Import, pk, Role.EDITOR)
-    if is_confirmed(request) or (request.method == "POST" and not batch.landed):
-        imports.undo(batch, user=request.user)
-        return redirect(batch.corpus if batch.corpus and batch.landed else batch.project)
+    import_ = access.load(request, Import, pk, Role.EDITOR)
+    if is_confirmed(request) or (request.method == "POST" and not import_.landed):
+        imports.undo(import_, user=request.user)
+        return redirect(import_.corpus if import_.corpus and import_.landed else import_.project)
     return ask(
         request,
-        batch.project,
-        question=_("Undo the import of “%(title)s”?") % {"title": batch},
+        import_.project,
+        question=_("Undo the import of “%(title)s”?") % {"title": import_},
         lost=[
-            (_("Rows"), batch.rows.count()),
-            (_("Of those, edited since"), batch.rows.filter(version__gt=1).count()),
+            (_("Rows"), import_.rows.count()),
+            (_("Of those, edited since"), import_.rows.filter(version__gt=1).count()),
         ],
         button=_("Undo the import"),
-        back=(batch.corpus or batch.project).get_absolute_url(),
+        back=(import_.corpus or import_.project).get_absolute_url(),
     )

@@ -39,7 +39,9 @@ def train(request: SignedInRequest, pk: int) -> HttpResponse:
     form = TrainForm(posted(request), project=project, initial=initial)
     if form.is_valid():
         with errors_in(form):
-            return redirect(training.start_training(project, user=request.user, order=form.training_order()))
+            return redirect(
+                training.start_training(project, user=request.user, params=form.training_params())
+            )
     return render(request, "models/train.html", {"project": project, "form": form})
 
 

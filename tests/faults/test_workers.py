@@ -11,10 +11,10 @@ from django.utils import timezone
 from classifier.formats import pasted_source
 from classifier.models import Job, Report, ReportRow, Row, Shard, StoredFile, TrainedModel
 from classifier.services.batch import batch_files
-from classifier.services.batch.annotating import Choices as FileChoices
+from classifier.services.batch.annotating import AnnotationParams
 from classifier.services.corpora import corpora
 from classifier.services.imports import imports
-from classifier.services.imports.storing import Choices
+from classifier.services.imports.storing import ImportParams
 from classifier.services.jobs import heartbeat, jobs
 from classifier.services.reports import reports
 from classifier.services.trained_models import trained_models
@@ -41,8 +41,8 @@ def corpus(team, many):
 
 
 def train(team, corpus, name="Model", preset="fast"):
-    order = training.Order(name, preset, [corpus.pk], [])
-    return training.start_training(team.project, user=team.owner, order=order)
+    order = training.TrainingParams(name, preset, [corpus.pk], [])
+    return training.start_training(team.project, user=team.owner, params=order)
 
 
 def kill_during(job, has_begun):
@@ -62,12 +62,14 @@ def finish_after_a_restart(job):
 
 def test_an_import_whose_worker_is_killed_lands_whole_and_once(team, many):
     source = pasted_source(as_tsv([("label", "text"), *many]), "rows.tsv")
-    batch = imports.begin(team.project, user=team.owner, sources=[source], corpus=None)
-    ran(batch.jobs.get())
-    imports.confirm(batch, user=team.owner, choices=Choices(duplicates="keep"), corpus_name="C", shown={})
-    job = batch.jobs.first()
+    import_ = imports.begin(team.project, user=team.owner, sources=[source], corpus=None)
+    ran(import_.jobs.get())
+    imports.confirm(
+        import_, user=team.owner, params=ImportParams(duplicates="keep"), corpus_name="C", shown={}
+    )
+    job = import_.jobs.first()
     kill_during(job, Row.objects.exists)
-    assert not batch.corpus.rows.exists()
+    assert not import_.corpus.rows.exists()
     finish_after_a_restart(job)
     assert list(Row.objects.order_by("pk").values_list("label", "text")) == many
 
@@ -84,7 +86,7 @@ def test_a_training_whose_worker_is_killed_is_found_by_any_other_worker(team, co
 def test_a_report_whose_worker_is_killed_has_each_row_once(team, corpus):
     model = model_of(team, team.corpus(topics(60), name="Few"), "Model")
     job = reports.submit(
-        team.project, user=team.owner, order=reports.Order(str(model.pk), [corpus.pk], "train")
+        team.project, user=team.owner, order=reports.ReportParams(str(model.pk), [corpus.pk], "train")
     )
     kill_during(job, ReportRow.objects.exists)
     assert not Report.objects.exists()
@@ -94,7 +96,7 @@ def test_a_report_whose_worker_is_killed_has_each_row_once(team, corpus):
 
 def test_a_job_that_always_kills_its_worker_ends_as_failed(team, corpus):
     job = train(team, corpus)
-    for attempt in range(1, heartbeat.MOST_INTERRUPTIONS + 1):
+    for attempt in range(1, heartbeat.MAX_INTERRUPTIONS + 1):
         kill_during(job, Job.objects.filter(attempt=attempt).exists)
     with running_worker("--name", "doomed"):
         assert "stopped each time" in finished(job).error["template"]
@@ -171,11 +173,11 @@ def test_two_workers_give_the_very_file_that_one_gives(team, many):
     source = pasted_source(as_tsv([("label", "text"), *many]), "rows.tsv")
     file = batch_files.begin(team.project, user=team.owner, source=source, model_key="default")
     ran(file.jobs.get())
-    ran(batch_files.start(file, user=team.owner, choices=FileChoices()))
+    ran(batch_files.start(file, user=team.owner, params=AnnotationParams()))
     file.refresh_from_db()
     alone = read_whole(file.result)
     with running_worker(**SMALL_SHARDS), running_worker(**SMALL_SHARDS):
-        job = batch_files.start(file, user=team.owner, choices=FileChoices())
+        job = batch_files.start(file, user=team.owner, params=AnnotationParams())
         eventually(Shard.objects.filter(done=True).exists)
         finished(job)
     file.refresh_from_db()
@@ -184,10 +186,10 @@ def test_two_workers_give_the_very_file_that_one_gives(team, many):
 
 def confirmed_import(team, corpus, rows):
     source = pasted_source(as_tsv([("label", "text"), *rows]), "rows.tsv")
-    batch = imports.begin(team.project, user=team.owner, sources=[source], corpus=corpus)
-    finished(batch.jobs.get())
-    imports.confirm(batch, user=team.owner, choices=Choices(), corpus_name="", shown={})
-    return batch.jobs.first()
+    import_ = imports.begin(team.project, user=team.owner, sources=[source], corpus=corpus)
+    finished(import_.jobs.get())
+    imports.confirm(import_, user=team.owner, params=ImportParams(), corpus_name="", shown={})
+    return import_.jobs.first()
 
 
 def test_imports_that_overlap_still_leave_each_others_rows_out(team, many):

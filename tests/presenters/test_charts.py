@@ -58,8 +58,8 @@ def test_a_rule_that_decides_nothing_has_no_marker():
 
 def test_a_very_good_model_is_zoomed_in_on_and_the_chart_says_so():
     truth = np.arange(2000) % 2
-    chances = 1 / (1 + np.exp(np.random.default_rng(0).normal(2.3 - 4.6 * truth)))
-    roc = charts_of(curves_of(worked(truth, chances), [5] * 2000, [""] * 2000))["roc"]
+    probabilities = 1 / (1 + np.exp(np.random.default_rng(0).normal(2.3 - 4.6 * truth)))
+    roc = charts_of(curves_of(worked(truth, probabilities), [5] * 2000, [""] * 2000))["roc"]
     assert (roc.plot.x.high, roc.plot.y.low) == (0.05, 0.95)
     assert "zoomed" in roc.note
     assert charts_of(four_rows())["roc"].plot.x.high == 1

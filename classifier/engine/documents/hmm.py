@@ -22,7 +22,7 @@ def smoothed(probabilities: Floats, switch: Floats) -> Floats:
     return blocks.joined(blocks.passes(switch[blocks.places])[0])
 
 
-def smoothed_by_own_habit(probabilities: Floats, opens_line: Flags) -> Floats:
+def smoothed_with_fitted_transitions(probabilities: Floats, opens_line: Flags) -> Floats:
     """The same, with the chance of a change fitted to the text: one inside lines, and one between them."""
     blocks = _Blocks(probabilities)
     has_step = blocks.inside & (blocks.places > 0)

@@ -7,18 +7,18 @@ from typing import Literal
 import numpy as np
 
 from classifier.engine.arrays import Flags, Floats, Integers, as_spans
-from classifier.engine.documents.hmm import smoothed, smoothed_by_own_habit
+from classifier.engine.documents.hmm import smoothed, smoothed_with_fitted_transitions
 from classifier.engine.documents.windows import window_cuts
-from classifier.engine.scoring.model import Judgement, Model, Verdict
+from classifier.engine.scoring.model import Model, Predictions, Verdict
 from classifier.engine.scoring.recipe import Rule
-from classifier.engine.scoring.rules import TEXT_RULES, Outcome, decide
+from classifier.engine.scoring.rules import TEXT_RULES, Outcome, apply_rule
 from classifier.engine.text import sentences
 from classifier.engine.text.sentences import LINE_END, Span
 from classifier.errors import InputError, gettext_noop
 
 Unit = Literal["sentence", "clause"]
 
-MOST_CELLS = 2**22  # pieces × classes
+MAX_CELLS = 2**22  # pieces × classes
 _SWITCH_AT_A_QUOTATION = 0.05
 
 
@@ -35,8 +35,8 @@ class Document:
     text: str
     starts: Integers
     ends: Integers
-    alone: Judgement
-    judgement: Judgement  # with the neighbours, if they were asked
+    alone: Predictions
+    predictions: Predictions  # with the neighbours, if they were asked
 
     @property
     def paragraphs(self) -> Integers:
@@ -45,8 +45,8 @@ class Document:
 
     def verdicts(self) -> list[SpanVerdict]:
         own, labels = self.alone.favoured, np.array([*self.model.labels, None], object)
-        own_labels = labels[np.where(own == self.judgement.favoured, -1, own)]
-        columns = self.model.verdicts(self.judgement), self.starts.tolist(), self.ends.tolist(), own_labels
+        own_labels = labels[np.where(own == self.predictions.favoured, -1, own)]
+        columns = self.model.verdicts(self.predictions), self.starts.tolist(), self.ends.tolist(), own_labels
         return [
             SpanVerdict(
                 *(verdict.label, verdict.decided, verdict.probabilities, verdict.reason, verdict.calibrated),
@@ -60,7 +60,7 @@ class Document:
 
     def text_of(self, column: int) -> str:
         """One class's pieces, undecided ones too. A piece with no evidence goes with its neighbour."""
-        favoured = self.judgement.favoured
+        favoured = self.predictions.favoured
         known = np.flatnonzero(favoured >= 0)
         if not len(known):
             return ""
@@ -75,37 +75,39 @@ def piece_rule(model: Model) -> Rule:
     return Rule() if model.recipe.rule.name in TEXT_RULES else model.recipe.rule
 
 
-def judge_document(model: Model, text: str, *, unit: Unit = "sentence", neighbours: bool = True) -> Document:
+def classify_document(
+    model: Model, text: str, *, unit: Unit = "sentence", neighbours: bool = True
+) -> Document:
     spans = sentences.clauses(text) if unit == "clause" else sentences.sentences(text)
     cuts = window_cuts(model, text, at_changes=neighbours)
     cuts += _quotation_cuts(model, text, spans) if unit == "sentence" else []
     spans = sentences.recut(text, spans, cuts) if cuts else spans
     starts, ends = as_spans(spans)
-    alone = judgement = _assess(model, text, spans)
+    alone = predictions = _predict(model, text, spans)
     if neighbours and len(spans) > 1:
-        informed = smoothed_by_own_habit(_informative(alone), _opens_line(text, starts))
-        judgement = _judged_again(alone, informed, piece_rule(model))
-    return Document(model, text, starts, ends, alone, judgement)
+        informed = smoothed_with_fitted_transitions(_informative(alone), _opens_line(text, starts))
+        predictions = _decided_again(alone, informed, piece_rule(model))
+    return Document(model, text, starts, ends, alone, predictions)
 
 
-def _assess(model: Model, text: str, spans: list[Span]) -> Judgement:
-    if len(spans) * len(model.labels) > MOST_CELLS:
+def _predict(model: Model, text: str, spans: list[Span]) -> Predictions:
+    if len(spans) * len(model.labels) > MAX_CELLS:
         raise InputError(
             gettext_noop("A model with so many classes can judge at most %(limit)s pieces. Split the text."),
-            limit=f"{MOST_CELLS // len(model.labels):,}",
+            limit=f"{MAX_CELLS // len(model.labels):,}",
         )
-    return model.assess([text[start:end] for start, end in spans], rule=piece_rule(model))
+    return model.predict([text[start:end] for start, end in spans], rule=piece_rule(model))
 
 
-def _informative(judgement: Judgement) -> Floats:
-    return np.where(judgement.favoured[:, None] < 0, 1, judgement.probabilities)
+def _informative(predictions: Predictions) -> Floats:
+    return np.where(predictions.favoured[:, None] < 0, 1, predictions.probabilities)
 
 
-def _judged_again(alone: Judgement, probabilities: Floats, rule: Rule) -> Judgement:
-    favoured, outcomes = decide(rule, np.log2(probabilities), probabilities)
+def _decided_again(alone: Predictions, probabilities: Floats, rule: Rule) -> Predictions:
+    favoured, outcomes = apply_rule(rule, np.log2(probabilities), probabilities)
     # Neighbours can tip evidence, but cannot stand in for it.
     stands = np.isin(alone.outcomes, (Outcome.NO_EVIDENCE, Outcome.SCRAMBLED, Outcome.IMPOSSIBLE))
-    return Judgement(
+    return Predictions(
         alone.scores,
         np.where(alone.favoured[:, None] < 0, alone.probabilities, probabilities),
         np.where(alone.favoured < 0, -1, favoured),
@@ -122,7 +124,7 @@ def _quotation_cuts(model: Model, text: str, whole_sentences: list[Span]) -> lis
     chosen = np.flatnonzero(is_inner | np.append(is_inner[1:], False))
     spans = [parts[place] for place in chosen.tolist()]
     switch = np.where(is_inner[chosen], _SWITCH_AT_A_QUOTATION, 1 - 1 / len(model.labels))
-    classes = smoothed(_informative(_assess(model, text, spans)), switch).argmax(axis=1)
+    classes = smoothed(_informative(_predict(model, text, spans)), switch).argmax(axis=1)
     return [
         start for (start, _), pair in zip(spans[1:], pairwise(classes), strict=True) if pair[0] != pair[1]
     ]

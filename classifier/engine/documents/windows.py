@@ -13,7 +13,7 @@ from classifier.engine.text.normalise import Kind, character_tables, code_points
 from classifier.engine.text.sentences import LINE_END
 
 # In tokens: a Han character, or a word of another script.
-LONGEST_CLAUSE = 40
+MAX_CLAUSE_LENGTH = 40
 _PLAIN_WINDOW = 16
 _SWITCH = 0.02
 # A token's score is softened as a sentence with this many features would be.
@@ -27,7 +27,7 @@ def window_cuts(model: Model, text: str, *, at_changes: bool) -> list[int]:
     cuts: list[int] = []
     for tokens, end in _stretches(text):
         changes = _changes(model, text, tokens, end) if at_changes else []
-        longest = LONGEST_CLAUSE if at_changes else _PLAIN_WINDOW
+        longest = MAX_CLAUSE_LENGTH if at_changes else _PLAIN_WINDOW
         for first, last in pairwise([0, *changes, len(tokens)]):
             places = np.linspace(first, last, -(-(last - first) // longest), endpoint=False).astype(int)
             cuts += tokens[places[places > 0]].tolist()
@@ -43,7 +43,7 @@ def _stretches(text: str) -> list[tuple[Integers, int]]:
     tokens = np.union1d(np.flatnonzero(kinds == Kind.HAN), true_runs(in_word)[0])
     starts, ends = true_runs(goes_on)
     firsts, lasts = np.searchsorted(tokens, starts), np.searchsorted(tokens, ends)
-    long = np.flatnonzero(lasts - firsts > LONGEST_CLAUSE)
+    long = np.flatnonzero(lasts - firsts > MAX_CLAUSE_LENGTH)
     return [(tokens[firsts[run] : lasts[run]], int(ends[run])) for run in long.tolist()]
 
 

@@ -8,7 +8,7 @@ from msgspec import structs
 
 from classifier.engine.arrays import Integers
 from classifier.engine.evaluation.fold_counts import FoldCounts
-from classifier.engine.evaluation.predictions import Predictions
+from classifier.engine.evaluation.row_results import RowResults
 from classifier.engine.examples import Example, require_two_classes, truth_of
 from classifier.engine.scoring.event_models import EVENT_MODELS
 from classifier.engine.scoring.model import Model
@@ -28,14 +28,14 @@ def cross_validate(
     *,
     explained: bool = True,
     on_progress: Callable[[float], None] = lambda share: None,
-) -> Predictions:
+) -> RowResults:
     labels = sorted({label for label, _ in examples})
     require_two_classes(labels)
-    predictions, texts = Predictions(labels, truth_of(examples, labels)), [text for _, text in examples]
-    for fold, model in _fold_models(examples, texts, folds, choices, predictions):
+    results, texts = RowResults(labels, truth_of(examples, labels)), [text for _, text in examples]
+    for fold, model in _fold_models(examples, texts, folds, choices, results):
         on_progress((fold + 1) / (int(folds.max()) + 2))
-        predictions.fill(model, texts, np.flatnonzero(folds == fold), explained=explained)
-    return predictions
+        results.fill(model, texts, np.flatnonzero(folds == fold), explained=explained)
+    return results
 
 
 def require_classes_outside(folds: Integers, truth: Integers) -> None:
@@ -69,9 +69,9 @@ def _fold_models(
     texts: Sequence[str],
     folds: Integers,
     choices: Mapping[str, Recipe],
-    predictions: Predictions,
+    results: RowResults,
 ) -> Iterator[tuple[int, Model]]:
-    recipe, labels, truth = next(iter(choices.values())), predictions.labels, predictions.truth
+    recipe, labels, truth = next(iter(choices.values())), results.labels, results.truth
     require_classes_outside(folds, truth)
     numbers = np.unique(folds).tolist()
     if len(choices) == 1 and _only_counts(recipe, truth) and len(examples) >= _SHARED_FROM_ROWS:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from classifier.engine.arrays import Flags, Floats
-from classifier.engine.evaluation.predictions import Predictions
+from classifier.engine.evaluation.row_results import RowResults
 from classifier.engine.evaluation.significance import interval
 from classifier.engine.frozen import Frozen
 from classifier.engine.scoring.rules import ROUNDING
@@ -86,17 +86,17 @@ class Curves(Frozen, frozen=True):
     other_sources: Group | None
 
 
-def curves_of(predictions: Predictions, lengths: Sequence[int], sources: Sequence[str]) -> Curves:
-    right, has_evidence = predictions.right, predictions.favoured >= 0
-    bins = _calibration(predictions.confidence[has_evidence], right[has_evidence])
+def curves_of(results: RowResults, lengths: Sequence[int], sources: Sequence[str]) -> Curves:
+    right, has_evidence = results.right, results.favoured >= 0
+    bins = _calibration(results.confidence[has_evidence], right[has_evidence])
     gaps = sum(abs(each.mean_probability * each.rows - each.right_rows) for each in bins)
     classes = tuple(
-        _class_curves(predictions.labels[column], predictions.truth == column, chances)
-        for column, chances in zip(predictions.charted.tolist(), predictions.chances.T, strict=True)
+        _class_curves(results.labels[column], results.truth == column, probabilities)
+        for column, probabilities in zip(results.charted.tolist(), results.probabilities.T, strict=True)
     )
     return Curves(
         len(right),
-        _thresholds(predictions),
+        _thresholds(results),
         bins,
         gaps / int(has_evidence.sum()) if bins else None,
         classes,
@@ -105,9 +105,9 @@ def curves_of(predictions: Predictions, lengths: Sequence[int], sources: Sequenc
     )
 
 
-def _thresholds(predictions: Predictions) -> tuple[AtThreshold, ...]:
-    decidable = predictions.highest[predictions.likeliest >= 0]
-    right = predictions.highest[predictions.likeliest == predictions.truth]
+def _thresholds(results: RowResults) -> tuple[AtThreshold, ...]:
+    decidable = results.p_max[results.likeliest >= 0]
+    right = results.p_max[results.likeliest == results.truth]
     return tuple(
         AtThreshold(threshold, *(int((each >= threshold - ROUNDING).sum()) for each in (decidable, right)))
         for threshold in THRESHOLDS
@@ -124,18 +124,18 @@ def _calibration(confidence: Floats, right: Flags) -> tuple[CalibrationBin, ...]
     )
 
 
-def _class_curves(label: str, is_member: Flags, chances: Floats) -> ClassCurves:
+def _class_curves(label: str, is_member: Flags, probabilities: Floats) -> ClassCurves:
     from sklearn import metrics
 
     rows = int(is_member.sum())
     if not rows:
         return ClassCurves(label, 0)
-    precision, recall, _ = metrics.precision_recall_curve(is_member, chances)
-    average = float(metrics.average_precision_score(is_member, chances))
+    precision, recall, _ = metrics.precision_recall_curve(is_member, probabilities)
+    average = float(metrics.average_precision_score(is_member, probabilities))
     found = (label, rows, average, *_thinned(recall[::-1], precision[::-1]))
     if is_member.all():
         return ClassCurves(*found)
-    false_rate, true_rate, _ = metrics.roc_curve(is_member, chances)
+    false_rate, true_rate, _ = metrics.roc_curve(is_member, probabilities)
     return ClassCurves(*found, float(metrics.auc(false_rate, true_rate)), *_thinned(false_rate, true_rate))
 
 

@@ -9,12 +9,12 @@ import numpy as np
 from scipy import sparse
 
 from classifier.engine.arrays import Flags, Integers, run_starts
-from classifier.engine.scoring.counts import Counts, Excerpt, frequent
+from classifier.engine.scoring.counts import Counts, CountsSubset, frequent
 from classifier.engine.scoring.event_models import EVENT_MODELS
 from classifier.engine.scoring.model import Model, counted_weights
 from classifier.engine.scoring.recipe import Recipe
-from classifier.engine.training.fitting import fit, require_features, tally_for, trial_of
-from classifier.engine.training.held_out import with_findings
+from classifier.engine.training.fitting import counter_for, fit, held_out_scores, require_features
+from classifier.engine.training.held_out import calibrate
 from classifier.engine.training.sampling import FOLDS, text_hash
 
 _CALIBRATION_ROWS = 5_000
@@ -29,11 +29,11 @@ class FoldCounts:
         in_sample = hashes < 2**32 * min(1 / FOLDS, _CALIBRATION_ROWS / len(texts))
         shape = int(folds.max()) + 1, 2, len(labels)
         parts = np.ravel_multi_index((folds, in_sample, truth), shape)
-        tally, order = tally_for(recipe), np.argsort(parts, kind="stable")
+        counter, order = counter_for(recipe), np.argsort(parts, kind="stable")
         for rows in np.split(order, run_starts(parts[order])[1:]):
             # Padded, so that the table's columns are in the order of the numbers.
-            tally.add_texts(f"{parts[rows[0]]:012}", [texts[row] for row in rows.tolist()])
-        self._parts = tally.counts()
+            counter.add_texts(f"{parts[rows[0]]:012}", [texts[row] for row in rows.tolist()])
+        self._parts = counter.counts()
         self._by_part = self._parts.table.tocsc()
         numbers, self._part_of_row = np.unique(parts, return_inverse=True)
         self._fold_of, self._is_sample, self._class_of = np.unravel_index(numbers, shape)
@@ -54,8 +54,8 @@ class FoldCounts:
             (self._labels[self._class_of[self._part_of_row[row]]], self._texts[row])
             for row in np.flatnonzero(held[self._part_of_row]).tolist()
         ]
-        trials = [trial_of(self._fit(others & ~held, held, recipe), rows)] if rows else []
-        return with_findings(model, trials, spare_thresholds=False)
+        held_out = [held_out_scores(self._fit(others & ~held, held, recipe), rows)] if rows else []
+        return calibrate(model, held_out, spare_thresholds=False)
 
     def _fit(self, taught: Flags, judged: Flags, recipe: Recipe) -> Model:
         """A model of the `taught` parts. Where it can, it leaves out the features that the `judged` lack."""
@@ -73,7 +73,7 @@ class FoldCounts:
             parts.vocabulary, parts.feature_totals - self._totals(~taught), recipe.features.min_count
         )
         needed = kept & (self._totals(judged) > 0)
-        counts = Excerpt(
+        counts = CountsSubset(
             labels,
             documents,
             parts.vocabulary.select(needed),

@@ -11,20 +11,20 @@ from classifier.engine.arrays import Integers
 from classifier.engine.frozen import Frozen
 from classifier.errors import InputError, gettext_noop
 
-MOST_FOLDS = 20
-LARGEST_SEED = 2**32 - 1
+MAX_FOLDS = 20
+MAX_SEED = 2**32 - 1
 # scikit-learn balances groups one by one. More than this are small enough to be dealt like cards.
 _BALANCED_GROUPS = 2_000
 
 
-class Folding(Frozen, frozen=True):
-    folds: Annotated[int, Meta(ge=2, le=MOST_FOLDS)] = 5
-    seed: Annotated[int, Meta(ge=0, le=LARGEST_SEED)] = 0
+class FoldConfig(Frozen, frozen=True):
+    folds: Annotated[int, Meta(ge=2, le=MAX_FOLDS)] = 5
+    seed: Annotated[int, Meta(ge=0, le=MAX_SEED)] = 0
     by_source: bool = False
 
 
 def assign_folds(
-    labels: Sequence[str], prints: Integers, sources: Sequence[str], folding: Folding
+    labels: Sequence[str], prints: Integers, sources: Sequence[str], folding: FoldConfig
 ) -> Integers:
     """Each row's fold, whatever the order of the rows. `prints` are the texts' fingerprints."""
     classes = numbered(labels)

@@ -7,10 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from classifier.engine.evaluation.cross_validation import cross_validate
-from classifier.engine.evaluation.folds import Folding, assign_folds
-from classifier.engine.evaluation.predictions import Predictions
+from classifier.engine.evaluation.folds import FoldConfig, assign_folds
+from classifier.engine.evaluation.row_results import RowResults
 from classifier.engine.examples import Example, chunked, require_two_classes
-from classifier.engine.explanation.phrases import Clue
+from classifier.engine.explanation.contributions import Phrase
 from classifier.engine.scoring.model import Model
 from classifier.engine.text.fingerprints import fingerprints
 from classifier.engine.training import presets
@@ -21,37 +21,37 @@ _CHANGES = {"fast": {"edges": True}}
 _CHUNK_CHARACTERS = 250_000
 
 
-class Doubt(NamedTuple):
+class LabelIssue(NamedTuple):
     place: int  # among the rows that were given
     suggestion: str  # empty where the model knows nothing in the text
     confidence: float  # the suggestion's probability
-    given: float  # that of the row's own label
-    rival: str  # the class that the clues set the suggestion against
-    clues: list[Clue]
+    p_true: float  # that of the row's own label
+    runner_up: str  # the class that the phrases set the suggestion against
+    phrases: list[Phrase]
 
 
 def wrong_labels(
     examples: Sequence[Example],
     preset: str = DEFAULT_PRESET,
     on_progress: Callable[[float], None] = lambda share: None,
-) -> Iterator[Doubt]:
+) -> Iterator[LabelIssue]:
     """The rows that a model trained without them puts in another class, the least likely label first."""
     labels = [label for label, _ in examples]
     require_two_classes(sorted(set(labels)))
-    folds = assign_folds(labels, fingerprints([text for _, text in examples]), (), Folding())
+    folds = assign_folds(labels, fingerprints([text for _, text in examples]), (), FoldConfig())
     recipes = presets.recipes(preset, _CHANGES.get(preset, {}))
     found = cross_validate(examples, folds, recipes, on_progress=on_progress)
     # Labels that no other fold has all get probability 0, so the model's sureness breaks ties.
-    order = np.lexsort((-found.confidence, found.given))
+    order = np.lexsort((-found.confidence, found.p_true))
     disputed = order[(~found.right & (found.favoured >= 0))[order]]
-    return (_doubt(found, row, row) for row in disputed.tolist())
+    return (_issue(found, row, row) for row in disputed.tolist())
 
 
-def least_sure(model: Model, texts: Iterable[str], limit: int) -> list[Doubt]:
+def least_sure(model: Model, texts: Iterable[str], limit: int) -> list[LabelIssue]:
     """Reads the texts once, and holds only the `limit` least sure of them."""
     chosen = heapq.nsmallest(limit, _with_confidence(model, texts))
     found = _predict(model, [text for _, _, text in chosen], explained=True)
-    return [_doubt(found, row, place) for row, (_, place, _) in enumerate(chosen)]
+    return [_issue(found, row, place) for row, (_, place, _) in enumerate(chosen)]
 
 
 def _with_confidence(model: Model, texts: Iterable[str]) -> Iterator[tuple[float, int, str]]:
@@ -63,14 +63,16 @@ def _with_confidence(model: Model, texts: Iterable[str]) -> Iterator[tuple[float
         first += len(part)
 
 
-def _predict(model: Model, texts: Sequence[str], *, explained: bool) -> Predictions:
-    unlabelled = Predictions(model.labels, np.full(len(texts), -1))
+def _predict(model: Model, texts: Sequence[str], *, explained: bool) -> RowResults:
+    unlabelled = RowResults(model.labels, np.full(len(texts), -1))
     return unlabelled.fill(model, texts, np.arange(len(texts)), explained=explained)
 
 
-def _doubt(found: Predictions, row: int, place: int) -> Doubt:
+def _issue(found: RowResults, row: int, place: int) -> LabelIssue:
     if found.favoured[row] < 0:
-        return Doubt(place, "", 0, 0, "", [])
-    rival, clues = found.clues[row]
+        return LabelIssue(place, "", 0, 0, "", [])
+    runner_up, phrases = found.phrases[row]
     suggestion, confidence = found.labels[found.favoured[row]], float(found.confidence[row])
-    return Doubt(place, suggestion, confidence, float(found.given[row]), found.labels[rival], clues)
+    return LabelIssue(
+        place, suggestion, confidence, float(found.p_true[row]), found.labels[runner_up], phrases
+    )

@@ -6,17 +6,17 @@ import numpy as np
 
 from classifier.engine.arrays import Flags, Integers
 from classifier.engine.evaluation.cross_validation import require_classes_outside, train_on_part
-from classifier.engine.evaluation.folds import Folding, assign_folds
-from classifier.engine.evaluation.predictions import Predictions
+from classifier.engine.evaluation.folds import FoldConfig, assign_folds
+from classifier.engine.evaluation.row_results import RowResults
 from classifier.engine.examples import Example, require_two_classes, truth_of
 from classifier.engine.frozen import Frozen
 from classifier.engine.scoring.recipe import Recipe
 from classifier.engine.text.fingerprints import fingerprints
 from classifier.errors import InputError, gettext_noop
 
-_FOLDING = Folding()
-_MOST_POINTS = 6
-_FEWEST_TAUGHT = 10
+_FOLDS = FoldConfig()
+_MAX_POINTS = 6
+_MIN_TRAINING_ROWS = 10
 # Folds are held out in turn until this many rows have been.
 _ENOUGH_TESTED = 4_000
 
@@ -42,35 +42,39 @@ def learning_curve(
 ) -> LearningCurve:
     labels, texts = sorted({label for label, _ in examples}), [text for _, text in examples]
     require_two_classes(labels)
-    truth, prints, fewest = truth_of(examples, labels), fingerprints(texts), max(_FEWEST_TAUGHT, len(labels))
+    truth, prints, fewest = (
+        truth_of(examples, labels),
+        fingerprints(texts),
+        max(_MIN_TRAINING_ROWS, len(labels)),
+    )
     if len(examples) < 3 * fewest:
         raise InputError(
             gettext_noop("A learning curve needs at least %(least)s labelled rows, and there are %(count)s."),
             least=3 * fewest,
             count=len(examples),
         )
-    folds = assign_folds([label for label, _ in examples], prints, [], _FOLDING)
+    folds = assign_folds([label for label, _ in examples], prints, [], _FOLDS)
     require_classes_outside(folds, truth)
-    turns = min(int(np.searchsorted(np.bincount(folds).cumsum(), _ENOUGH_TESTED)) + 1, _FOLDING.folds)
+    turns = min(int(np.searchsorted(np.bincount(folds).cumsum(), _ENOUGH_TESTED)) + 1, _FOLDS.folds)
     orders = [_dealt(np.flatnonzero(folds != fold), truth, prints) for fold in range(turns)]
 
     points: list[Point] = []
     right: list[Flags] = []
-    for halvings in range(_MOST_POINTS):
+    for halvings in range(_MAX_POINTS):
         parts = [order[: max(len(order) >> halvings, 2)] for order in orders]
         if halvings > 1 and min(map(len, parts)) < fewest:
             break
-        predictions = Predictions(labels, truth)
+        results = RowResults(labels, truth)
         try:
             for fold, part in enumerate(parts):
                 on_progress(1 - (1 - fold / turns / 2) / 2**halvings)
                 model = train_on_part([examples[row] for row in part.tolist()], choices, labels)
-                predictions.fill(model, texts, np.flatnonzero(folds == fold), explained=False)
+                results.fill(model, texts, np.flatnonzero(folds == fold), explained=False)
         except InputError:
             if halvings <= 1:
                 raise
             break  # So few rows hold no feature that the recipe keeps.
-        right.append(predictions.right[folds < turns])
+        right.append(results.right[folds < turns])
         points.append(Point(round(sum(map(len, parts)) / turns), float(right[-1].mean())))
     whole, half = right[:2]
     return LearningCurve(tuple(points[::-1]), len(whole), int(sum(half & ~whole)), int(sum(whole & ~half)))

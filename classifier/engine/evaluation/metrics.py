@@ -63,17 +63,17 @@ class Evaluation:
     @property
     def classes(self) -> list[ClassResult]:
         """Those that are true or favoured somewhere."""
-        totals, given, hits = Counter[str](), Counter[str](), Counter[str]()
+        totals, predicted, hits = Counter[str](), Counter[str](), Counter[str]()
         for (truth, label, _), rows in self._cells.items():
             totals[truth] += rows
             hits[truth] += rows * (label == truth)
             if label is not None:
-                given[label] += rows
+                predicted[label] += rows
         confusion, results = self.confusion, []
-        for name in sorted(totals | given):
+        for name in sorted(totals | predicted):
             total, right, undecided = totals[name], confusion[name, name], confusion[name, None]
-            precision, recall = (hits[name] / rows if rows else None for rows in (given[name], total))
-            f1 = 2 * hits[name] / (given[name] + total)
+            precision, recall = (hits[name] / rows if rows else None for rows in (predicted[name], total))
+            f1 = 2 * hits[name] / (predicted[name] + total)
             results.append(
                 ClassResult(name, total, right, total - right - undecided, undecided, precision, recall, f1)
             )
@@ -84,7 +84,7 @@ class Evaluation:
         return max(self.classes, key=lambda result: result.total)
 
     @property
-    def baseline(self) -> float:
+    def majority_baseline(self) -> float:
         """What always guessing the largest class would score."""
         return self.largest_class.total / self.rows
 

@@ -8,10 +8,11 @@ from collections.abc import Sequence
 from typing import Literal
 
 import numpy as np
+from msgspec import field
 from scipy import sparse
 
 from classifier.engine.arrays import Flags, Floats, Integers
-from classifier.engine.evaluation.folds import Folding, assign_folds, numbered
+from classifier.engine.evaluation.folds import FoldConfig, assign_folds, numbered
 from classifier.engine.examples import Example
 from classifier.engine.frozen import Frozen
 from classifier.engine.text.normalise import Kind, character_tables, code_points
@@ -21,16 +22,16 @@ from classifier.engine.training.sampling import text_hash
 Signal = Literal["punctuation", "spacing", "script", "length"]
 
 SAMPLE_ROWS = 20_000
-FEWEST_ROWS = 20
+MIN_ROWS = 20
 _GAP_CLOSED = 0.25
 _BY_CHANCE = 0.01 / 4  # for each of the four signals
 _READ_AT_EACH_END = 100
 _COMMONEST_MARKS = 40
-_MOST_BINS = 64
+_MAX_BINS = 64
 # Two guards against chance differences in a share, which long texts would magnify: a table holds at most
 # this many characters' worth of one text, and the largest class is the answer unless another leads it by
 # this many nats.
-_MOST_EVIDENCE = 40
+_MAX_EVIDENCE = 40
 _LEAD = 0.25
 _FIRST_IDEOGRAPH = 0x3400
 
@@ -38,16 +39,18 @@ _FIRST_IDEOGRAPH = 0x3400
 class Shortcut(Frozen, frozen=True):
     kind: Signal
     accuracy: float
-    baseline: float  # the largest class's share
+    majority_baseline: float = field(name="baseline")  # the largest class's share
     rows: int = SAMPLE_ROWS  # how many different texts it was measured on
 
     @property
     def is_warning(self) -> bool:
         from scipy.special import bdtrc
 
-        if self.accuracy - self.baseline < _GAP_CLOSED * (1 - self.baseline):
+        if self.accuracy - self.majority_baseline < _GAP_CLOSED * (1 - self.majority_baseline):
             return False
-        return bool(bdtrc(round(self.accuracy * self.rows) - 1, self.rows, self.baseline) < _BY_CHANCE)
+        return bool(
+            bdtrc(round(self.accuracy * self.rows) - 1, self.rows, self.majority_baseline) < _BY_CHANCE
+        )
 
 
 def find_shortcuts(examples: Sequence[Example]) -> list[Shortcut]:
@@ -56,12 +59,12 @@ def find_shortcuts(examples: Sequence[Example]) -> list[Shortcut]:
     labels, texts = [label for label, _ in sample], [text for _, text in sample]
     hashes = np.fromiter(map(text_hash, texts), np.int64, len(texts))
     distinct = len(np.unique(hashes))
-    if distinct < FEWEST_ROWS or len(set(labels)) < 2:
+    if distinct < MIN_ROWS or len(set(labels)) < 2:
         return []
-    truth, folds = numbered(labels), assign_folds(labels, hashes, [], Folding())
-    baseline = float(np.bincount(truth).max() / len(truth))
+    truth, folds = numbered(labels), assign_folds(labels, hashes, [], FoldConfig())
+    majority_baseline = float(np.bincount(truth).max() / len(truth))
     return [
-        Shortcut(kind, float(np.mean(_guesses(tables, truth, folds) == truth)), baseline, distinct)
+        Shortcut(kind, float(np.mean(_guesses(tables, truth, folds) == truth)), majority_baseline, distinct)
         for kind, tables in _signals(texts).items()
     ]
 
@@ -93,7 +96,7 @@ def _table(owners: Integers, columns: Integers, size: int) -> Floats:
     """Texts by symbols."""
     width = columns.max(initial=0) + 1
     counts = np.bincount(owners * width + columns, minlength=size * width).reshape(size, width)
-    return counts / np.maximum(counts.sum(axis=1, keepdims=True) / _MOST_EVIDENCE, 1)
+    return counts / np.maximum(counts.sum(axis=1, keepdims=True) / _MAX_EVIDENCE, 1)
 
 
 def _marks(points: np.ndarray, owners: Integers, is_mark: Flags, size: int) -> list[Floats]:
@@ -118,7 +121,7 @@ def _scripts(points: np.ndarray, owners: Integers, size: int) -> Floats:
 
 
 def _lengths(lengths: Integers) -> Floats:
-    bins = min(int(len(lengths) ** 0.5), _MOST_BINS)
+    bins = min(int(len(lengths) ** 0.5), _MAX_BINS)
     edges = np.unique(np.quantile(lengths, np.arange(1, bins) / bins, method="lower"))
     return _table(np.arange(len(lengths)), np.searchsorted(edges, lengths), len(lengths))
 

@@ -15,7 +15,7 @@ def interval(right: int, rows: int) -> tuple[float, float] | None:
     return float(low), float(high)
 
 
-class Duel(Frozen, frozen=True):
+class McNemarResult(Frozen, frozen=True):
     """Two models on the same rows: how many both got right, and how many only one did."""
 
     rows: int

@@ -1,48 +1,50 @@
 """Why a text got its scores: every feature's part, and where in the text it lies."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from classifier.engine.arrays import Floats, Integers
-from classifier.engine.scoring.model import Judgement, Model, Verdict
+from classifier.engine.scoring.model import Model, Predictions, Verdict
 from classifier.engine.scoring.recipe import Prior, Rule
 from classifier.engine.text.features import prepared
 
-# Stands in for the infinite pull of a zero probability wherever pulls are ranked or painted.
-STRONGEST_PULL = 1e3
+# Stands in for the infinite contribution of a zero probability wherever contributions are ranked or painted.
+MAX_CONTRIBUTION = 1e3
 
 
-@dataclass(frozen=True)
-class Phrase:
+class Phrase(NamedTuple):
+    """A span of a text, and how far its feature puts the favoured class ahead. It may be negative."""
+
     start: int
     end: int
-    pull: float
+    bits: float
 
 
 @dataclass(frozen=True)
 class Explanation:
-    """A feature's *pull* is its score under the favoured class less its score under the rival."""
+    """A feature's *contribution* is its score under the favoured class less its score under the runner-up."""
 
     verdict: Verdict
-    judgement: Judgement
+    predictions: Predictions
     prior: Floats  # (K,)
     favoured: int
-    rival: int
-    ids: Integers  # the known features, strongest pull first
+    runner_up: int
+    ids: Integers  # the known features, strongest contribution first
     times: Floats  # how often each was scored, times its position weights
-    pulls: Floats
-    paint: Floats  # for each character, its share of the pulls
+    contributions: Floats
+    paint: Floats  # for each character, its share of the contributions
     phrases: list[Phrase]  # the strongest features that do not overlap
 
 
 def explain(
     model: Model, text: str, *, prior: Prior | None = None, rule: Rule | None = None, phrases: int = 8
 ) -> Explanation:
-    judgement = model.assess([text], prior=prior, rule=rule)
-    ranking = np.argsort(-judgement.scores[0], kind="stable").tolist()
-    favoured = int(judgement.favoured[0]) if judgement.favoured[0] >= 0 else ranking[0]
-    rival = next(column for column in ranking if column != favoured)
+    predictions = model.predict([text], prior=prior, rule=rule)
+    ranking = np.argsort(-predictions.scores[0], kind="stable").tolist()
+    favoured = int(predictions.favoured[0]) if predictions.favoured[0] >= 0 else ranking[0]
+    runner_up = next(column for column in ranking if column != favoured)
 
     (batch,) = prepared([text], model.recipe.features)
     found, starts, ends, values = model.scorer.items(batch)
@@ -52,41 +54,43 @@ def explain(
     if model.event_model.scores_once:
         times = np.zeros(len(ids))
         np.maximum.at(times, places, values)
-    pulls = _pulls(model, ids, favoured, rival) * times
-    order = np.argsort(-np.abs(pulls), kind="stable")
+    contributions = _contributions(model, ids, favoured, runner_up) * times
+    order = np.argsort(-np.abs(contributions), kind="stable")
     return Explanation(
-        verdict=model.verdicts(judgement)[0],
-        judgement=judgement,
+        verdict=model.verdicts(predictions)[0],
+        predictions=predictions,
         prior=model.prior_bits(prior),
         favoured=favoured,
-        rival=rival,
+        runner_up=runner_up,
         ids=ids[order],
         times=times[order],
-        pulls=pulls[order],
-        paint=_paint(len(text), starts, ends, (pulls / everywhere)[places] * values),
-        phrases=_phrases(starts[first[order]], ends[first[order]], pulls[order], phrases),
+        contributions=contributions[order],
+        paint=_paint(len(text), starts, ends, (contributions / everywhere)[places] * values),
+        phrases=_phrases(starts[first[order]], ends[first[order]], contributions[order], phrases),
     )
 
 
-def _pulls(model: Model, ids: Integers, favoured: int, rival: int) -> Floats:
-    pulls = np.zeros(len(ids))
+def _contributions(model: Model, ids: Integers, favoured: int, runner_up: int) -> Floats:
+    contributions = np.zeros(len(ids))
     for part, rows in model.weights.in_parts(ids):
-        ahead, behind = rows[:, favoured], rows[:, rival]
-        np.subtract(ahead, behind, out=pulls[part], where=ahead != behind)  # Two zero probabilities tie.
-    return np.clip(pulls, -STRONGEST_PULL, STRONGEST_PULL)
+        ahead, behind = rows[:, favoured], rows[:, runner_up]
+        np.subtract(
+            ahead, behind, out=contributions[part], where=ahead != behind
+        )  # Two zero probabilities tie.
+    return np.clip(contributions, -MAX_CONTRIBUTION, MAX_CONTRIBUTION)
 
 
-def _paint(length: int, starts: Integers, ends: Integers, pulls: Floats) -> Floats:
-    shares = pulls / (ends - starts)
+def _paint(length: int, starts: Integers, ends: Integers, contributions: Floats) -> Floats:
+    shares = contributions / (ends - starts)
     steps = np.bincount(starts, shares, length + 1) - np.bincount(ends, shares, length + 1)
     return np.cumsum(steps[:-1], dtype=np.float64)
 
 
-def _phrases(starts: Integers, ends: Integers, pulls: Floats, limit: int) -> list[Phrase]:
+def _phrases(starts: Integers, ends: Integers, contributions: Floats, limit: int) -> list[Phrase]:
     chosen: list[Phrase] = []
-    for start, end, pull in zip(starts, ends, pulls, strict=True):
+    for start, end, contribution in zip(starts, ends, contributions, strict=True):
         if len(chosen) == limit:
             break
         if all(end <= phrase.start or phrase.end <= start for phrase in chosen):
-            chosen.append(Phrase(int(start), int(end), float(pull)))
+            chosen.append(Phrase(int(start), int(end), float(contribution)))
     return chosen

@@ -94,8 +94,8 @@ def _measure(model: "Model", column: int, ids: Integers) -> tuple[Integers, Inte
     counts = model.counts
     here = counts.table[ids][:, [column]].toarray().ravel()
     elsewhere = counts.feature_totals[ids] - here
-    denominator = model.event_model.denominator(counts)
-    inside, outside = denominator.of(column), denominator.of_the_rest().of(column)
+    estimator = model.event_model.estimator(counts)
+    inside, outside = estimator.of(column), estimator.of_the_rest().of(column)
 
     def weights(smoothing: float) -> Floats:
         return inside.bits(here, smoothing) - outside.bits(elsewhere, smoothing)

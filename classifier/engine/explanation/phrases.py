@@ -1,23 +1,16 @@
 """The few strongest phrases of many texts at once, for lists and files."""
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
 import numpy as np
 
 from classifier.engine.arrays import Floats, Integers, run_starts
-from classifier.engine.explanation.contributions import STRONGEST_PULL
-from classifier.engine.scoring.model import Judgement, Model
+from classifier.engine.explanation.contributions import MAX_CONTRIBUTION, Phrase
+from classifier.engine.scoring.model import Model, Predictions
 from classifier.engine.scoring.scorer import Scorer
 from classifier.engine.text.batch import Batch
 from classifier.engine.text.features import prepared
 from classifier.engine.text.normalise import as_text
-
-
-class Clue(NamedTuple):
-    start: int
-    end: int
-    bits: float  # for the class that is ahead, or negative for the one behind
 
 
 def runners_up(scores: Floats, favoured: Integers) -> Integers:
@@ -26,27 +19,29 @@ def runners_up(scores: Floats, favoured: Integers) -> Integers:
     return others.argmax(axis=1)
 
 
-def clues(
+def top_phrases(
     model: Model, texts: Sequence[str], ahead: Integers, behind: Integers, limit: int
-) -> list[list[Clue]]:
+) -> list[list[Phrase]]:
     """For each text, the features that most separate its two classes. They neither overlap nor repeat."""
-    found: list[list[Clue]] = [[] for _ in texts]
+    found: list[list[Phrase]] = [[] for _ in texts]
     first = 0
     for batch in prepared(texts, model.recipe.features):
-        for owners, starts, ends, pulls in _rounds(model, batch, ahead[first:], behind[first:], limit):
+        for owners, starts, ends, contributions in _rounds(
+            model, batch, ahead[first:], behind[first:], limit
+        ):
             offsets = batch.bounds[owners] + 1
-            columns = first + owners, starts - offsets, ends - offsets, pulls.round(2)
-            for owner, *clue in zip(*(column.tolist() for column in columns), strict=True):
-                found[owner].append(Clue(*clue))
+            columns = first + owners, starts - offsets, ends - offsets, contributions.round(2)
+            for owner, *phrase in zip(*(column.tolist() for column in columns), strict=True):
+                found[owner].append(Phrase(*phrase))
         first += batch.size
     return found
 
 
-def supporting_phrases(model: Model, texts: Sequence[str], judgement: Judgement) -> list[str]:
+def supporting_phrases(model: Model, texts: Sequence[str], predictions: Predictions) -> list[str]:
     """The strongest phrase for each text's verdict, and up to two more that are at least half as strong."""
     found: list[str] = []
-    ahead = np.maximum(judgement.favoured, 0)
-    behind = runners_up(judgement.scores, ahead)
+    ahead = np.maximum(predictions.favoured, 0)
+    behind = runners_up(predictions.scores, ahead)
     for batch in prepared(texts, model.recipe.features):
         rounds = _rounds(model, batch, ahead[len(found) :], behind[len(found) :], 3, supporting=True)
         owners, starts, ends, _ = map(np.concatenate, zip(*rounds, strict=True))
@@ -71,30 +66,32 @@ def _joined(batch: Batch, owners: Integers, starts: Integers, ends: Integers) ->
 def _rounds(
     model: Model, batch: Batch, ahead: Integers, behind: Integers, limit: int, *, supporting: bool = False
 ) -> Iterator[tuple[Integers, Integers, Integers, Floats]]:
-    """Each round gives every text's strongest feature that is left: the text, the span and the pull."""
+    """Each round gives every text's strongest remaining feature: its text, span and contribution."""
     scorer = model.scorer
     if supporting and isinstance(scorer, Scorer):
         ids, starts, ends, values = scorer.supporting_items(batch, ahead)
     else:
         ids, starts, ends, values = scorer.items(batch)
     owners = np.repeat(np.arange(batch.size), np.diff(batch.bounds)).take(starts)
-    pulls = _pulls(model, ids, owners, ahead, behind)
-    pulls *= values
+    contributions = _contributions(model, ids, owners, ahead, behind)
+    contributions *= values
     if supporting:
         strongest = np.full(batch.size, np.finfo(float).tiny)
-        np.maximum.at(strongest, owners, pulls)
-    left = np.flatnonzero(pulls >= (strongest / 2).take(owners) if supporting else pulls)
-    left = left[np.lexsort((-np.abs(pulls[left]), owners[left]))]
+        np.maximum.at(strongest, owners, contributions)
+    left = np.flatnonzero(contributions >= (strongest / 2).take(owners) if supporting else contributions)
+    left = left[np.lexsort((-np.abs(contributions[left]), owners[left]))]
     for _ in range(limit):
         heads = run_starts(owners[left])
         best = left[heads]
-        yield owners[best], starts[best], ends[best], pulls[best]
+        yield owners[best], starts[best], ends[best], contributions[best]
         taken = np.repeat(best, np.diff(heads, append=len(left)))
         is_apart = (ends[left] <= starts[taken]) | (starts[left] >= ends[taken])
         left = left[is_apart & (ids[left] != ids[taken])]
 
 
-def _pulls(model: Model, ids: Integers, owners: Integers, ahead: Integers, behind: Integers) -> Floats:
+def _contributions(
+    model: Model, ids: Integers, owners: Integers, ahead: Integers, behind: Integers
+) -> Floats:
     table = model.scorer.plain_table
     if table is not None and table.shape[1] == 1:  # two classes, as +w/2 and −w/2
         return table.ravel().take(ids) * (behind - ahead).astype(float).take(owners)
@@ -103,10 +100,10 @@ def _pulls(model: Model, ids: Integers, owners: Integers, ahead: Integers, behin
         places = ids * table.shape[1]
         return table.ravel().take(places + ahead) - table.ravel().take(places + behind)
     distinct, places = np.unique(ids, return_inverse=True)
-    pulls = np.zeros(len(ids))
+    contributions = np.zeros(len(ids))
     for part, rows in model.weights.in_parts(distinct):
         inside = np.flatnonzero((places >= part.start) & (places < part.stop))
-        rows = np.maximum(rows, -STRONGEST_PULL)  # Two zero probabilities tie.
+        rows = np.maximum(rows, -MAX_CONTRIBUTION)  # Two zero probabilities tie.
         row = places[inside] - part.start
-        pulls[inside] = rows[row, ahead[inside]] - rows[row, behind[inside]]
-    return pulls
+        contributions[inside] = rows[row, ahead[inside]] - rows[row, behind[inside]]
+    return contributions

@@ -15,19 +15,19 @@ Scores = list[Decimal]
 
 
 @dataclass(frozen=True)
-class Ledger:
-    """prior + baseline + Σ features + others = total, for each class in `columns`."""
+class ScoreTable:
+    """prior + bias + Σ features + others = total, for each class in `columns`."""
 
     columns: list[int]
     prior: Scores
-    baseline: Scores
+    bias: Scores
     features: list[Scores]  # for the explanation's first features
     others: Scores  # the features that are not listed, together
     evidence: Scores  # Σ features + others
     total: Scores
 
 
-def ledger(model: Model, explanation: Explanation, columns: list[int], *, listed: int) -> Ledger:
+def score_table(model: Model, explanation: Explanation, columns: list[int], *, listed: int) -> ScoreTable:
     ids, times = explanation.ids, explanation.times
     scores = np.empty((len(ids), len(columns)))
     for part, rows in model.weights.in_parts(ids):
@@ -35,23 +35,23 @@ def ledger(model: Model, explanation: Explanation, columns: list[int], *, listed
     parts = np.vstack(
         [
             explanation.prior[columns],
-            _baseline(model, ids)[columns],
+            _bias(model, ids)[columns],
             scores[:listed],
             scores[listed:].sum(axis=0),
         ]
     )
-    prior, baseline, *features, others = map(list, zip(*map(_round_keeping_sum, parts.T), strict=True))
+    prior, bias, *features, others = map(list, zip(*map(_round_keeping_sum, parts.T), strict=True))
     evidence = [sum(column, Decimal(0)) for column in zip(*features, others, strict=True)]
-    total = [sum(column, Decimal(0)) for column in zip(prior, baseline, evidence, strict=True)]
-    return Ledger(columns, prior, baseline, features, others, evidence, total)
+    total = [sum(column, Decimal(0)) for column in zip(prior, bias, evidence, strict=True)]
+    return ScoreTable(columns, prior, bias, features, others, evidence, total)
 
 
-def _baseline(model: Model, ids: Integers) -> Floats:
+def _bias(model: Model, ids: Integers) -> Floats:
     """Without smoothing, Bernoulli rules a class out when a feature that it always has is absent."""
     required = model.weights.required
     if required is None:
-        return model.weights.baseline
-    return np.where(required[ids].sum(axis=0) < required.sum(axis=0), -np.inf, model.weights.baseline)
+        return model.weights.bias
+    return np.where(required[ids].sum(axis=0) < required.sum(axis=0), -np.inf, model.weights.bias)
 
 
 def _round_keeping_sum(values: Floats) -> Scores:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from classifier.errors import gettext_noop
 
 
-class Slip(NamedTuple):
+class EditType(NamedTuple):
     """A kind of edit, and its probability wherever a word allows it."""
 
     name: str
@@ -19,23 +19,23 @@ class Slip(NamedTuple):
 class Edit(NamedTuple):
     meant: str
     typed: str
-    slip: Slip
+    edit_type: EditType
 
 
-UNDOUBLED = Slip(gettext_noop("double letter written once"), 1.5e-2)
-DOUBLED = Slip(gettext_noop("letter doubled"), 2e-3)
-BY_SOUND = Slip(gettext_noop("spelt by sound"), 1e-3)
-WEAK_VOWEL = Slip(gettext_noop("one vowel for another"), 6e-4)
-OTHER_VOWEL = Slip(WEAK_VOWEL.name, 2e-4)
-LIKE_CONSONANT = Slip(gettext_noop("a similar consonant"), 3e-5)
-NEXT_KEY = Slip(gettext_noop("the next key"), 3e-6)
-OTHER_LETTER = Slip(gettext_noop("another letter"), 1e-7)
-SWAPPED = Slip(gettext_noop("two letters swapped"), 4e-4)
-SILENT_DROPPED = Slip(gettext_noop("a quiet letter left out"), 1e-3)
-DROPPED = Slip(gettext_noop("a letter left out"), 2e-4)
-SILENT_ADDED = Slip(gettext_noop("a quiet letter added"), 2e-4)
-VOWEL_ADDED = Slip(gettext_noop("a letter added"), 2e-5)
-ADDED = Slip(VOWEL_ADDED.name, 3e-6)
+UNDOUBLED = EditType(gettext_noop("double letter written once"), 1.5e-2)
+DOUBLED = EditType(gettext_noop("letter doubled"), 2e-3)
+BY_SOUND = EditType(gettext_noop("spelt by sound"), 1e-3)
+WEAK_VOWEL = EditType(gettext_noop("one vowel for another"), 6e-4)
+OTHER_VOWEL = EditType(WEAK_VOWEL.name, 2e-4)
+LIKE_CONSONANT = EditType(gettext_noop("a similar consonant"), 3e-5)
+NEXT_KEY = EditType(gettext_noop("the next key"), 3e-6)
+OTHER_LETTER = EditType(gettext_noop("another letter"), 1e-7)
+SWAPPED = EditType(gettext_noop("two letters swapped"), 4e-4)
+SILENT_DROPPED = EditType(gettext_noop("a quiet letter left out"), 1e-3)
+DROPPED = EditType(gettext_noop("a letter left out"), 2e-4)
+SILENT_ADDED = EditType(gettext_noop("a quiet letter added"), 2e-4)
+VOWEL_ADDED = EditType(gettext_noop("a letter added"), 2e-5)
+ADDED = EditType(VOWEL_ADDED.name, 3e-6)
 # People nearly always know how a word begins, unless its sound misleads them.
 _AT_THE_START = 0.05
 _UNREACHED = -inf, ()
@@ -52,11 +52,11 @@ _ALIKE = "m n|b p|d t|t ed|f v th|b d|g k c|s t c|v w"
 _KEYBOARD = "qwertyuiop", "asdfghjkl", "zxcvbnm", "qaz", "wsx", "edc", "rfv", "tgb", "yhn", "ujm", "ik", "ol"
 
 
-def _replacements() -> dict[str, dict[str, Slip]]:
+def _replacements() -> dict[str, dict[str, EditType]]:
     """By what was meant, then by what was typed. A later, likelier reason replaces an earlier one."""
     groups = [(pair, NEXT_KEY) for line in _KEYBOARD for pair in pairwise(line)]
-    found: defaultdict[str, dict[str, Slip]] = defaultdict(dict)
-    for group, slip in [
+    found: defaultdict[str, dict[str, EditType]] = defaultdict(dict)
+    for group, edit_type in [
         *groups,
         *((each.split(), LIKE_CONSONANT) for each in _ALIKE.split("|")),
         *((each.split(), BY_SOUND) for each in _ONE_SOUND.split("|")),
@@ -65,12 +65,12 @@ def _replacements() -> dict[str, dict[str, Slip]]:
         ("aei", WEAK_VOWEL),
     ]:
         for meant, typed in permutations(group, 2):
-            found[meant][typed] = slip
+            found[meant][typed] = edit_type
     return dict(found)
 
 
 _REPLACEMENTS = _replacements()
-_LONGEST_SPELLING = max(map(len, _REPLACEMENTS))
+_MAX_SPELLING_LENGTH = max(map(len, _REPLACEMENTS))
 
 
 def likeliest_edits(word: str, typed: str) -> tuple[float, list[Edit]]:
@@ -85,17 +85,17 @@ def likeliest_edits(word: str, typed: str) -> tuple[float, list[Edit]]:
                 best.setdefault((i, j + 1), _UNREACHED)
                 best.setdefault((i + 1, j), _UNREACHED)
                 continue
-            for meant, written, slip in _edits_at(word, i, typed, j):
-                if not (i and j) and slip is not BY_SOUND:
-                    slip = Slip(slip.name, slip.probability * _AT_THE_START)
-                total, end = bits + log2(slip.probability), (i + len(meant), j + len(written))
+            for meant, written, edit_type in _edits_at(word, i, typed, j):
+                if not (i and j) and edit_type is not BY_SOUND:
+                    edit_type = EditType(edit_type.name, edit_type.probability * _AT_THE_START)
+                total, end = bits + log2(edit_type.probability), (i + len(meant), j + len(written))
                 if total > best.get(end, _UNREACHED)[0]:
-                    best[end] = total, (*edits, Edit(meant, written, slip))
+                    best[end] = total, (*edits, Edit(meant, written, edit_type))
     bits, edits = best[len(word), len(typed)]
     return bits, list(edits)
 
 
-def _edits_at(word: str, i: int, typed: str, j: int) -> Iterator[tuple[str, str, Slip]]:
+def _edits_at(word: str, i: int, typed: str, j: int) -> Iterator[tuple[str, str, EditType]]:
     meant, written = word[i : i + 1], typed[j : j + 1]
     if meant:
         yield (
@@ -111,13 +111,13 @@ def _edits_at(word: str, i: int, typed: str, j: int) -> Iterator[tuple[str, str,
         yield meant, written, OTHER_LETTER
         if word[i + 1 : i + 2] == written and typed[j + 1 : j + 2] == meant:
             yield meant + written, written + meant, SWAPPED
-    for end in range(i + 1, min(i + _LONGEST_SPELLING, len(word)) + 1):
-        for spelling, slip in _REPLACEMENTS.get(word[i:end], {}).items():
+    for end in range(i + 1, min(i + _MAX_SPELLING_LENGTH, len(word)) + 1):
+        for spelling, edit_type in _REPLACEMENTS.get(word[i:end], {}).items():
             if typed.startswith(spelling, j):
-                yield word[i:end], spelling, slip
+                yield word[i:end], spelling, edit_type
 
 
-def _addition(typed: str, j: int) -> Slip:
+def _addition(typed: str, j: int) -> EditType:
     if typed[j - 1 : j] == typed[j] and j:
         return SILENT_ADDED if typed[j] in _VOWELS else DOUBLED
     if typed[j] in "e'":

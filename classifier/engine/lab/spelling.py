@@ -13,18 +13,18 @@ from classifier.engine.arrays import softmax2
 from classifier.engine.examples import chunked
 from classifier.engine.lab.error_model import HOPELESS_BITS, Edit, likeliest_edits
 from classifier.engine.lab.near_words import DeletionIndex, sounds
-from classifier.engine.scoring.counts import Tally
-from classifier.engine.scoring.event_models import Denominator
-from classifier.engine.text.feature_config import Features
+from classifier.engine.scoring.counts import FeatureCounter
+from classifier.engine.scoring.event_models import Estimator
+from classifier.engine.text.feature_config import FeatureConfig
 from classifier.engine.text.normalise import normalise
 from classifier.engine.training.fitting import CHUNK_CHARACTERS
 from classifier.errors import InputError, gettext_noop
 
-LONGEST_WORD = 50
-MOST_WORDS = 300_000
+MAX_WORD_LENGTH = 50
+MAX_WORDS = 300_000
 SMOOTHING = 1
 # A rough score picks the few words that are worth the full error model.
-_SHORTLIST, _BITS_A_LETTER, _BITS_A_SOUND = 40, 5, 8
+_SHORTLIST, _BITS_PER_LETTER, _BITS_PER_SOUND = 40, 5, 8
 
 _LETTER = r"[^\W\d_\u2e80-\ua4cf\uf900-\ufaff\U00020000-\U0003ffff]"
 # An address, or anything with a digit, is matched first so that it is passed over whole.
@@ -34,7 +34,7 @@ _TOKEN = re.compile(
 )
 
 
-class Candidate(NamedTuple):
+class Correction(NamedTuple):
     word: str
     count: int  # type: ignore[assignment]
     word_bits: float  # log₂ P(word)
@@ -43,24 +43,24 @@ class Candidate(NamedTuple):
     share: float  # of all the candidates' products
 
 
-class Piece(NamedTuple):
+class Token(NamedTuple):
     """A part of a text. Only an unknown word has `candidates`, and it may have none."""
 
     typed: str
     corrected: str
-    candidates: list[Candidate] | None = None
+    candidates: list[Correction] | None = None
 
 
 def count_words(texts: Iterable[str]) -> dict[str, int]:
-    tally = Tally(Features(character_orders=(), alphabetic_words=True), once=False)
+    counter = FeatureCounter(FeatureConfig(character_orders=(), alphabetic_words=True), once=False)
     for chunk in chunked((("", text.replace("’", "'")) for text in texts), characters=CHUNK_CHARACTERS):
-        tally.add(chunk)
+        counter.add(chunk)
     words = {}
-    if tally.labels:
-        counts = tally.counts()
-        ranked = np.argsort(-counts.feature_totals, kind="stable")[:MOST_WORDS].tolist()
+    if counter.labels:
+        counts = counter.counts()
+        ranked = np.argsort(-counts.feature_totals, kind="stable")[:MAX_WORDS].tolist()
         found = ((counts.vocabulary.text(n), int(counts.feature_totals[n])) for n in ranked)
-        words = {w: count for w, count in found if len(w) <= LONGEST_WORD and w.replace("'", "").isalpha()}
+        words = {w: count for w, count in found if len(w) <= MAX_WORD_LENGTH and w.replace("'", "").isalpha()}
     if not words:
         raise InputError(gettext_noop("The texts hold no words of an alphabetic script to count."))
     return words
@@ -71,22 +71,22 @@ class Speller:
         self.counts, self.total = counts, sum(counts.values())
         words = list(counts)
         self._words, self._sounds = np.array(words, object), np.array(sounds(words), object)
-        denominator = Denominator(np.array(self.total), len(words))
-        self._bits = denominator.bits(np.array([counts[word] for word in words]), SMOOTHING)
+        estimator = Estimator(np.array(self.total), len(words))
+        self._bits = estimator.bits(np.array([counts[word] for word in words]), SMOOTHING)
         self._by_letters, self._by_sound = DeletionIndex(words, 2), DeletionIndex(self._sounds.tolist(), 1)
         self._letters = frozenset("".join(words))
         self.candidates = lru_cache(4096)(self._candidates)
 
-    def correct(self, text: str) -> list[Piece]:
-        """The pieces join up to the whole text."""
-        pieces, done = [], 0
+    def correct(self, text: str) -> list[Token]:
+        """The tokens join up to the whole text."""
+        tokens, done = [], 0
         for start, end in self.unknown_words(text):
             typed = text[start:end]
             found = self.candidates(_folded(typed))
             corrected = _written_like(typed, found[0].word) if found else typed
-            pieces += [Piece(text[done:start], text[done:start]), Piece(typed, corrected, found)]
+            tokens += [Token(text[done:start], text[done:start]), Token(typed, corrected, found)]
             done = end
-        return [*pieces, Piece(text[done:], text[done:])]
+        return [*tokens, Token(text[done:], text[done:])]
 
     def unknown_words(self, text: str) -> list[tuple[int, int]]:
         spans = []
@@ -94,7 +94,7 @@ class Speller:
             if not match["word"] or match["digits"]:
                 continue
             word = _folded(match["word"])
-            if len(word) > LONGEST_WORD:
+            if len(word) > MAX_WORD_LENGTH:
                 raise InputError(
                     gettext_noop(
                         "The word that begins “%(start)s” at character %(place)s has %(length)s letters, "
@@ -103,7 +103,7 @@ class Speller:
                     start=match["word"][:12],
                     place=f"{match.start() + 1:,}",
                     length=f"{len(word):,}",
-                    limit=LONGEST_WORD,
+                    limit=MAX_WORD_LENGTH,
                 )
             stem = word.removesuffix("'s")
             is_known = word in self.counts or stem in self.counts
@@ -112,18 +112,18 @@ class Speller:
                 spans.append((match.start(), match.start() + len(stem)))
         return spans
 
-    def _candidates(self, typed: str) -> list[Candidate]:
+    def _candidates(self, typed: str) -> list[Correction]:
         (sound,) = sounds([typed])
         near = np.union1d(self._by_letters.near(typed), self._by_sound.near(sound))
         rough = self._bits[near]
-        rough -= _BITS_A_LETTER * cdist([typed], self._words[near], scorer=OSA.distance)[0]
-        rough -= _BITS_A_SOUND * cdist([sound], self._sounds[near], scorer=OSA.distance)[0]
+        rough -= _BITS_PER_LETTER * cdist([typed], self._words[near], scorer=OSA.distance)[0]
+        rough -= _BITS_PER_SOUND * cdist([sound], self._sounds[near], scorer=OSA.distance)[0]
         found = []
         for place in near[np.argsort(-rough, kind="stable")[:_SHORTLIST]]:
             word = self._words[place]
             bits, edits = likeliest_edits(word, typed)
             if bits >= HOPELESS_BITS:
-                found.append(Candidate(word, self.counts[word], float(self._bits[place]), bits, edits, 0))
+                found.append(Correction(word, self.counts[word], float(self._bits[place]), bits, edits, 0))
         if not found:
             return []
         shares = softmax2(np.array([[each.word_bits + each.typing_bits for each in found]]))[0].tolist()

@@ -7,11 +7,11 @@ from typing import NamedTuple
 import numpy as np
 
 from classifier.engine.arrays import Flags, Floats, Integers, log2_ratio, softmax2
-from classifier.engine.scoring.event_models import Denominator
+from classifier.engine.scoring.event_models import Estimator
 
 FOLDS = 10
 # A class whose numbers are all alike would have an endless density, so it gets this share of all spread.
-_LEAST_SPREAD = 0.01
+_MIN_SPREAD = 0.01
 
 
 @dataclass(frozen=True)
@@ -31,14 +31,14 @@ class Categorical:
         filled = ~np.isnan(column.cells)
         self.counts = np.zeros((len(column.values or ()), classes), np.int64)  # (values, K)
         np.add.at(self.counts, (column.cells[filled].astype(int), truth[filled]), 1)
-        self.denominator = Denominator(self.counts.sum(axis=0), int(self.counts.any(axis=1).sum()))
+        self.estimator = Estimator(self.counts.sum(axis=0), int(self.counts.any(axis=1).sum()))
         self._smoothing = smoothing
 
     def uses(self, cells: Floats) -> Flags:
         return np.isin(cells, np.flatnonzero(self.counts.any(axis=1)))
 
     def bits(self, cells: Floats) -> Floats:
-        return self.denominator.bits(self.counts[cells.astype(int)], self._smoothing)
+        return self.estimator.bits(self.counts[cells.astype(int)], self._smoothing)
 
 
 class Gaussian:
@@ -56,7 +56,7 @@ class Gaussian:
         squares = np.bincount(truth, (numbers - self.means[truth]) ** 2, classes)
         deviations = np.sqrt(squares / np.maximum(sizes - 1, 1))
         # The floor is only for a class without a spread of its own, so every other density is the textbook's.
-        floored = np.where(deviations > 1e-9 * spread, deviations, _LEAST_SPREAD * spread)
+        floored = np.where(deviations > 1e-9 * spread, deviations, _MIN_SPREAD * spread)
         self.deviations = np.where(sizes > 1, floored, spread)
 
     def uses(self, cells: Floats) -> Flags:

@@ -11,8 +11,8 @@ from classifier.errors import InputError, gettext_noop
 Sentence = Sequence[tuple[str, str]]  # words with their tags
 Cells = list[tuple[int, int, int]]  # an earlier tag, the tag after it, and how often
 
-MOST_TAGS = 200
-_MOST_CELLS = 20_000_000
+MAX_TAGS = 200
+_MAX_CELLS = 20_000_000
 EDGE_WORD = ""  # stands before a sentence
 
 
@@ -32,12 +32,12 @@ def count_tags(sentences: Iterable[Sentence]) -> TagCounts:
         entering.update(zip(words, ["", *tags], tags, strict=False))
         leaving.update(zip([EDGE_WORD, *words], ["", *tags], [*tags, ""], strict=True))
         known.update(tags)
-        if len(known) > MOST_TAGS:
+        if len(known) > MAX_TAGS:
             raise InputError(
                 gettext_noop("There are more than %(limit)s different tags. Does each tag follow its word?"),
-                limit=MOST_TAGS,
+                limit=MAX_TAGS,
             )
-    if len({word for word, _, _ in entering}) * len(known) > _MOST_CELLS:
+    if len({word for word, _, _ in entering}) * len(known) > _MAX_CELLS:
         raise InputError(
             gettext_noop("There are too many different words and tags. Learn from a smaller file.")
         )

@@ -10,8 +10,8 @@ import numpy as np
 
 from classifier.engine.arrays import Floats
 from classifier.engine.lab.tag_counts import EDGE_WORD, Cells, Sentence, TagCounts, folded
-from classifier.engine.lab.unknown_words import Guesser, smoothed
-from classifier.engine.scoring.event_models import Denominator
+from classifier.engine.lab.unknown_words import UnknownWordTagger, smoothed
+from classifier.engine.scoring.event_models import Estimator
 
 TAGGERS = "word", "bigram", "hmm"
 _SMOOTHING = 0.1
@@ -46,10 +46,10 @@ class Tagger:
         self._seen = {word: self._totals(cells) for word, cells in counts.entering.items()}
         self._tag_totals = np.sum(list(self._seen.values()), axis=0)
         self.knows_marks = any(mark in self._seen for mark in ",.。")
-        self._guesser = Guesser(self._seen, self._edge)
+        self._guesser = UnknownWordTagger(self._seen, self._edge)
         pairs = self._table([cell for cells in counts.leaving.values() for cell in cells])
-        denominator = Denominator(pairs.sum(axis=1, keepdims=True), self._edge + 1)
-        self._after_tag = 2 ** denominator.bits(pairs, _SMOOTHING)
+        estimator = Estimator(pairs.sum(axis=1, keepdims=True), self._edge + 1)
+        self._after_tag = 2 ** estimator.bits(pairs, _SMOOTHING)
         self._transitions = lru_cache(2**22 // pairs.size)(self._transition_bits)
         self._emissions = lru_cache(2**14)(self._emission_bits)
 

@@ -14,7 +14,7 @@ _RUN = re.compile(
 )
 _HAN_GAP = re.compile(rf"[{_HAN}][^\S\n]+[{_HAN}]")
 _STOPS = frozenset("。！？.!?")
-_LONGEST_KNOWN = 6
+_MAX_WORD_LENGTH = 6
 
 
 def sentences_of(text: str, known: Container[str], *, classical: bool) -> list[list[str]]:
@@ -51,7 +51,7 @@ def is_mark(word: str) -> bool:
 def _longest_known(run: str, known: Container[str]) -> Iterator[str]:
     folded, start = normalise(run), 0
     while start < len(run):
-        ends = range(min(start + _LONGEST_KNOWN, len(run)), start + 1, -1)
+        ends = range(min(start + _MAX_WORD_LENGTH, len(run)), start + 1, -1)
         end = next((end for end in ends if folded[start:end] in known), start + 1)
         yield run[start:end]
         start = end

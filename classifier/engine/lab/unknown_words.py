@@ -15,7 +15,7 @@ _WEIGHTS = {"dictionary": 0.7, "kinds": 0.7, "length": 0.35, "first": 0.45, "las
 _PSEUDO_WORDS = 2
 
 
-def _clues(word: str) -> ItemsView[str, str]:
+def _form_features(word: str) -> ItemsView[str, str]:
     tags = dictionary_tags()
     kinds = "".join(kind for kind, _ in groupby(map(_kind, word)))
     return {
@@ -33,7 +33,7 @@ def _kind(character: str) -> str:
     return "H" if category == "Lo" else category[0]
 
 
-class Guesser:
+class UnknownWordTagger:
     def __init__(self, tag_counts: Mapping[str, Floats], tags: int) -> None:
         """Each different word counts once, because unknown words are like rare ones."""
         clue_counts: defaultdict[tuple[str, str], Floats] = defaultdict(lambda: np.zeros(tags))
@@ -41,16 +41,17 @@ class Guesser:
         for word, counts in tag_counts.items():
             shares = counts / counts.sum()
             self._prior += shares
-            for clue in _clues(word):
-                clue_counts[clue] += shares
+            for feature in _form_features(word):
+                clue_counts[feature] += shares
         self._prior /= self._prior.sum()
         self._bits = {
-            clue: _WEIGHTS[clue[0]] * np.log2(smoothed(counts, self._prior, _PSEUDO_WORDS) / self._prior)
-            for clue, counts in clue_counts.items()
+            feature: _WEIGHTS[feature[0]]
+            * np.log2(smoothed(counts, self._prior, _PSEUDO_WORDS) / self._prior)
+            for feature, counts in clue_counts.items()
         }
 
     def probabilities(self, word: str) -> Floats:
-        bits = np.log2(self._prior) + sum(self._bits.get(clue, 0) for clue in _clues(word))
+        bits = np.log2(self._prior) + sum(self._bits.get(feature, 0) for feature in _form_features(word))
         return softmax2(bits[None])[0]
 
 

@@ -35,8 +35,8 @@ def fit_calibration(scores: Floats, known: Integers, truth: Integers) -> Calibra
     scores, log_known, truth = scores[usable], np.log(known[usable]), truth[usable]
     nats = (scores - scores.max(axis=1, keepdims=True)) * np.log(2)
     # Platt's soft targets: rows that are all right still do not prove certainty.
-    doubt = 1 / (len(truth) + 2)
-    target = (1 - doubt) * nats[np.arange(len(truth)), truth] + doubt * nats.mean(axis=1)
+    softening = 1 / (len(truth) + 2)
+    target = (1 - softening) * nats[np.arange(len(truth)), truth] + softening * nats.mean(axis=1)
 
     def loss(parameters: Floats) -> float:
         divisor = np.exp(parameters[0] + parameters[1] * log_known)

@@ -14,8 +14,8 @@ from classifier.engine.examples import Example
 from classifier.engine.scoring.vocabulary import Vocabulary
 from classifier.engine.text import ngrams
 from classifier.engine.text.batch import Batch
-from classifier.engine.text.feature_config import Features
-from classifier.engine.text.features import FeatureKind, Occurrences, extract_grams, extract_terms, prepared
+from classifier.engine.text.feature_config import FeatureConfig
+from classifier.engine.text.features import FeatureKind, Occurrences, extract_ngrams, extract_terms, prepared
 
 # Larger than a scoring batch: the more repeats one sort removes, the less is left to merge.
 _SORT_CHARACTERS = 1_000_000
@@ -72,7 +72,7 @@ class Counts:
 
 
 @dataclass(frozen=True)
-class Excerpt(Counts):
+class CountsSubset(Counts):
     """Some features of a larger table, with the sums that give them the weights that they have there."""
 
     whole_size: int
@@ -95,14 +95,14 @@ def frequent(vocabulary: Vocabulary, totals: Integers, minimum: int) -> Flags:
     return keep
 
 
-class Tally:
+class FeatureCounter:
     """Gathers examples into Counts. With `once`, a feature counts once in each text."""
 
-    def __init__(self, features: Features, *, once: bool) -> None:
+    def __init__(self, features: FeatureConfig, *, once: bool) -> None:
         self._features = features
-        self._classes: defaultdict[str, _ClassTally] = defaultdict(lambda: _ClassTally(features, once))
+        self._classes: defaultdict[str, _ClassCounter] = defaultdict(lambda: _ClassCounter(features, once))
 
-    def add(self, examples: Iterable[Example]) -> "Tally":
+    def add(self, examples: Iterable[Example]) -> "FeatureCounter":
         texts = defaultdict(list)
         for label, text in examples:
             texts[label].append(text)
@@ -114,11 +114,11 @@ class Tally:
         for batch in prepared(texts, self._features, _SORT_CHARACTERS):
             self._classes[label].add(batch)
 
-    def packed(self) -> dict[str, "PackedClass"]:
+    def packed(self) -> dict[str, "PackedCounts"]:
         """For another process to `absorb`."""
-        return {label: tally.packed() for label, tally in self._classes.items()}
+        return {label: counter.packed() for label, counter in self._classes.items()}
 
-    def absorb(self, packed: dict[str, "PackedClass"]) -> None:
+    def absorb(self, packed: dict[str, "PackedCounts"]) -> None:
         for label, part in packed.items():
             self._classes[label].absorb(part)
 
@@ -128,23 +128,23 @@ class Tally:
 
     def counts(self) -> Counts:
         classes = [self._classes[label] for label in self.labels]
-        runs = [tally.gram_counts() for tally in classes]
+        runs = [counter.ngram_counts() for counter in classes]
         keys = np.concatenate([run.keys for run in runs])
         keys.sort(kind="stable")
         keys = keys.take(run_starts(keys))
-        terms = sorted(set().union(*(tally.terms for tally in classes)))
+        terms = sorted(set().union(*(counter.terms for counter in classes)))
         vocabulary = Vocabulary(keys, terms)
         ids, values = [], []
-        for tally, run in zip(classes, runs, strict=True):
-            ids.append(vocabulary.ids_of(Vocabulary(run.keys, list(tally.terms))))
-            values += [run.counts, np.fromiter(tally.terms.values(), np.int64)]
+        for counter, run in zip(classes, runs, strict=True):
+            ids.append(vocabulary.ids_of(Vocabulary(run.keys, list(counter.terms))))
+            values += [run.counts, np.fromiter(counter.terms.values(), np.int64)]
         pointers = np.cumsum([0, *map(len, ids)], dtype=np.int32)
         columns = np.concatenate(values, dtype=np.int32), np.concatenate(ids, dtype=np.int32), pointers
         table = sparse.csc_array(columns, shape=(len(vocabulary), len(classes))).tocsr()
-        return Counts(self.labels, np.array([tally.documents for tally in classes]), vocabulary, table)
+        return Counts(self.labels, np.array([counter.documents for counter in classes]), vocabulary, table)
 
 
-class PackedClass(NamedTuple):
+class PackedCounts(NamedTuple):
     documents: int
     terms: dict[str, int]
     keys: bytes
@@ -156,8 +156,8 @@ class _Run(NamedTuple):
     counts: Integers
 
 
-class _ClassTally:
-    def __init__(self, features: Features, once: bool) -> None:
+class _ClassCounter:
+    def __init__(self, features: FeatureConfig, once: bool) -> None:
         self._features, self._once = features, once
         self.documents = 0
         self.terms: Counter[str] = Counter()
@@ -168,7 +168,7 @@ class _ClassTally:
         for found in extract_terms(batch, self._features):
             self.terms.update(_terms_once(found) if self._once else found.keys)
         if self._once:
-            self._runs += map(_grams_once, extract_grams(batch, self._features))
+            self._runs += map(_grams_once, extract_ngrams(batch, self._features))
         elif self._features.character_orders:
             # Only the longest n-grams are sorted and merged. The shorter ones are their prefixes.
             keys = ngrams.prefixes(batch.windows, max(self._features.character_orders))
@@ -177,17 +177,17 @@ class _ClassTally:
         if sum(len(run.keys) for run in self._runs[1:]) > len(self._runs[0].keys):
             self._runs = [_merge(self._runs)]
 
-    def packed(self) -> PackedClass:
+    def packed(self) -> PackedCounts:
         whole = _merge(self._runs)
         arrays = whole.keys.astype("<i8").tobytes(), whole.counts.astype("<u4").tobytes()
-        return PackedClass(self.documents, dict(self.terms), *arrays)
+        return PackedCounts(self.documents, dict(self.terms), *arrays)
 
-    def absorb(self, part: PackedClass) -> None:
+    def absorb(self, part: PackedCounts) -> None:
         self.documents += part.documents
         self.terms.update(part.terms)
         self._runs.append(_Run(np.frombuffer(part.keys, "<i8"), np.frombuffer(part.counts, "<u4")))
 
-    def gram_counts(self) -> _Run:
+    def ngram_counts(self) -> _Run:
         self._runs = [whole := _merge(self._runs)]
         if not self._once and len(whole.keys):
             orders = set(self._features.character_orders)

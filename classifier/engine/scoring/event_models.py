@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True)
-class Denominator:
+class Estimator:
     """P = (count + λ) / (trials + λ · outcomes)."""
 
     trials: NDArray  # (K,)
@@ -23,29 +23,29 @@ class Denominator:
     def bits(self, counts: NDArray, smoothing: float) -> Floats:
         return log2_ratio(counts + smoothing, self.trials + smoothing * self.outcomes)
 
-    def of(self, column: int) -> "Denominator":
-        return Denominator(self.trials[column], self.outcomes)
+    def of(self, column: int) -> "Estimator":
+        return Estimator(self.trials[column], self.outcomes)
 
-    def of_the_rest(self) -> "Denominator":
+    def of_the_rest(self) -> "Estimator":
         """For each class, all the others taken as one."""
-        return Denominator(self.trials.sum() - self.trials, self.outcomes)
+        return Estimator(self.trials.sum() - self.trials, self.outcomes)
 
 
-def _occurrences(counts: "Counts") -> Denominator:
-    return Denominator(counts.class_totals, counts.size)
+def _occurrences(counts: "Counts") -> Estimator:
+    return Estimator(counts.class_totals, counts.size)
 
 
-def _documents(counts: "Counts") -> Denominator:
-    return Denominator(counts.documents, 2)
+def _documents(counts: "Counts") -> Estimator:
+    return Estimator(counts.documents, 2)
 
 
 @dataclass(frozen=True)
 class EventModel:
     title: str
-    denominator: Callable[["Counts"], Denominator]
+    estimator: Callable[["Counts"], Estimator]
     counts_once: bool = False
     scores_once: bool = False
-    # log P; log P/(1 − P), with every 1 − P in the baseline; −log P in the other classes; or not a formula.
+    # log P; log P/(1 − P), with every 1 − P in the bias; −log P in the other classes; or not a formula.
     score: Literal["probability", "odds", "complement", "learned", "language"] = "probability"
 
     @property

@@ -30,7 +30,7 @@ class Fluency:
         counts = self.counts.feature_totals[pairs]
         observed = np.zeros(len(vocabulary) + 1, np.float32)
         observed[pairs] = counts
-        first, second, _ = ngrams.symbols(vocabulary.gram_keys[pairs])
+        first, second, _ = ngrams.symbols(vocabulary.ngram_keys[pairs])
         as_first = np.bincount(first, counts, sys.maxunicode + 1)
         as_second = np.bincount(second, counts / max(counts.sum(), 1), sys.maxunicode + 1)
         return (

@@ -37,7 +37,7 @@ def without_last(keys: Integers) -> Integers:
 class LanguageWeights(Weights):
     def __init__(self, counts: Counts, recipe: Recipe) -> None:
         self.shape = counts.table.shape
-        self.baseline = np.zeros(len(counts.labels))
+        self.bias = np.zeros(len(counts.labels))
         self._counts, self._recipe = counts, recipe
         self.order = recipe.language.order
 
@@ -59,7 +59,7 @@ class LanguageWeights(Weights):
             for term in vocabulary.terms
         ]
         keys = np.concatenate(
-            [vocabulary.gram_keys, ngrams.pack(np.array(by_word, np.int64).reshape(-1, 3).T)]
+            [vocabulary.ngram_keys, ngrams.pack(np.array(by_word, np.int64).reshape(-1, 3).T)]
         )
         ends = table[(ngrams.orders(keys) == 2) & (without_first(keys) == _BOUNDARY_KEY)].sum(axis=0)
         zeros = sparse.csr_array((1, table.shape[1]))

@@ -8,7 +8,7 @@ from classifier.engine.scoring.language_model import UNKNOWN, UNKNOWN_SIGN, Lang
 from classifier.engine.scoring.scorer import Items, sums_in_parts
 from classifier.engine.text import ngrams
 from classifier.engine.text.batch import Batch
-from classifier.engine.text.feature_config import Features
+from classifier.engine.text.feature_config import FeatureConfig
 from classifier.engine.text.features import word_sequence
 from classifier.engine.text.ngrams import BOUNDARY, BOUNDARY_SIGN
 
@@ -16,7 +16,7 @@ from classifier.engine.text.ngrams import BOUNDARY, BOUNDARY_SIGN
 class LanguageScorer:
     plain_table = None
 
-    def __init__(self, weights: LanguageWeights, features: Features) -> None:
+    def __init__(self, weights: LanguageWeights, features: FeatureConfig) -> None:
         self._weights, self._features = weights, features
 
     def score(self, batch: Batch) -> tuple[Floats, Integers]:

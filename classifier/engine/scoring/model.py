@@ -20,7 +20,7 @@ from classifier.engine.scoring.language_model import LanguageWeights
 from classifier.engine.scoring.language_scorer import LanguageScorer
 from classifier.engine.scoring.priors import prior_bits
 from classifier.engine.scoring.recipe import Prior, Recipe, Rule
-from classifier.engine.scoring.rules import TEXT_RULES, Outcome, decide
+from classifier.engine.scoring.rules import TEXT_RULES, Outcome, apply_rule
 from classifier.engine.scoring.scorer import Scorer
 from classifier.engine.scoring.weights import BernoulliWeights, ComplementWeights, CountedWeights, Weights
 from classifier.engine.text.batch import Batch
@@ -45,7 +45,7 @@ class HeldOut(Frozen, frozen=True):
     accuracy: Probability
 
 
-class Standing(Frozen, frozen=True):
+class CandidateScore(Frozen, frozen=True):
     """How one of the recipes that `auto` tried did on held-out rows."""
 
     name: str
@@ -53,14 +53,14 @@ class Standing(Frozen, frozen=True):
     log_loss: float
 
 
-class Evidence(NamedTuple):
+class FeatureSums(NamedTuple):
     sums: Floats  # (texts, K): the features' scores, added up
     known: Integers  # how many features were scored
     scrambled: Flags
 
 
-class Judgement(NamedTuple):
-    scores: Floats  # (texts, K): prior + baseline + features, in bits
+class Predictions(NamedTuple):
+    scores: Floats  # (texts, K): prior + bias + features, in bits
     probabilities: Floats
     favoured: Integers  # a class, or −1 where there is no evidence
     outcomes: Integers
@@ -81,8 +81,8 @@ class Model:
     fluency: Fluency | None = field(default=None, repr=False)
     held_out: HeldOut | None = None
     # The top-k rule's fitted threshold for each target class, divided by k.
-    bits_a_word: dict[str, float] = field(default_factory=dict)
-    leaderboard: tuple[Standing, ...] = ()
+    bits_per_word: dict[str, float] = field(default_factory=dict)
+    leaderboard: tuple[CandidateScore, ...] = ()
 
     @property
     def labels(self) -> tuple[str, ...]:
@@ -104,30 +104,30 @@ class Model:
         self, texts: Sequence[str], *, prior: Prior | None = None, rule: Rule | None = None
     ) -> list[Verdict]:
         """One verdict a text. The prior and the rule default to the recipe's."""
-        return self.verdicts(self.assess(texts, prior=prior, rule=rule))
+        return self.verdicts(self.predict(texts, prior=prior, rule=rule))
 
-    def assess(
+    def predict(
         self, texts: Sequence[str], *, prior: Prior | None = None, rule: Rule | None = None
-    ) -> Judgement:
+    ) -> Predictions:
         rule = rule or self.recipe.rule
-        judgement = self.judge(self.evidence(texts), prior=prior, rule=rule)
+        predictions = self.decide(self.feature_sums(texts), prior=prior, rule=rule)
         if rule.name in TEXT_RULES:
             target = text_rules.target_of(self, rule)
             others = np.delete(np.arange(len(self.labels)), target)
-            best_other = others[judgement.scores[:, others].argmax(axis=1)]
+            best_other = others[predictions.scores[:, others].argmax(axis=1)]
             ruled = np.where(text_rules.is_in_target(self, texts, rule, prior), target, best_other)
-            np.copyto(judgement.favoured, ruled, where=judgement.favoured >= 0)
-        return judgement
+            np.copyto(predictions.favoured, ruled, where=predictions.favoured >= 0)
+        return predictions
 
-    def evidence(self, texts: Sequence[str]) -> Evidence:
-        parts = [self._batch_evidence(batch) for batch in prepared(texts, self.recipe.features)]
+    def feature_sums(self, texts: Sequence[str]) -> FeatureSums:
+        parts = [self._batch_sums(batch) for batch in prepared(texts, self.recipe.features)]
         if not parts:
-            return Evidence(np.empty((0, len(self.labels))), np.empty(0, np.int64), np.empty(0, bool))
-        return Evidence(*map(np.concatenate, zip(*parts, strict=True)))
+            return FeatureSums(np.empty((0, len(self.labels))), np.empty(0, np.int64), np.empty(0, bool))
+        return FeatureSums(*map(np.concatenate, zip(*parts, strict=True)))
 
-    def _batch_evidence(self, batch: Batch) -> Evidence:
+    def _batch_sums(self, batch: Batch) -> FeatureSums:
         scrambled = self.fluency.scrambled(batch) if self.fluency else np.zeros(batch.size, bool)
-        return Evidence(*self.scorer.score(batch), scrambled)
+        return FeatureSums(*self.scorer.score(batch), scrambled)
 
     @cached_property
     def scorer(self) -> Scorer | LanguageScorer:
@@ -135,30 +135,32 @@ class Model:
             return LanguageScorer(self.weights, self.recipe.features)
         return Scorer(self.counts, self.weights, self.recipe.features, once=self.event_model.scores_once)
 
-    def judge(self, evidence: Evidence, *, prior: Prior | None = None, rule: Rule | None = None) -> Judgement:
+    def decide(
+        self, feature_sums: FeatureSums, *, prior: Prior | None = None, rule: Rule | None = None
+    ) -> Predictions:
         trained_prior, chosen_prior = self.prior_bits(), self.prior_bits(prior)
         # Column order makes numpy's work across a few classes several times faster.
-        likelihood = np.add(evidence.sums, self.weights.baseline, order="F")
+        likelihood = np.add(feature_sums.sums, self.weights.bias, order="F")
         tempered = likelihood + trained_prior
         if self.calibration:
-            tempered = self.calibration.apply(tempered, evidence.known)
+            tempered = self.calibration.apply(tempered, feature_sums.known)
         # A changed prior is knowledge from outside the text, so calibration does not soften it.
         tempered += chosen_prior - trained_prior
-        blank = evidence.known == 0
+        blank = feature_sums.known == 0
         tempered[blank] = chosen_prior
         scores, probabilities = likelihood + chosen_prior, softmax2(tempered)
-        favoured, outcomes = decide(rule or self.recipe.rule, scores, probabilities)
-        outcomes[evidence.scrambled] = Outcome.SCRAMBLED
+        favoured, outcomes = apply_rule(rule or self.recipe.rule, scores, probabilities)
+        outcomes[feature_sums.scrambled] = Outcome.SCRAMBLED
         outcomes[blank] = Outcome.NO_EVIDENCE
         favoured[blank] = -1
-        return Judgement(scores, probabilities, favoured, outcomes)
+        return Predictions(scores, probabilities, favoured, outcomes)
 
-    def verdicts(self, judgement: Judgement) -> list[Verdict]:
-        labels = np.array([*self.labels, None], object)[judgement.favoured].tolist()
-        decided = (judgement.outcomes == Outcome.DECIDED).tolist()
-        rows = zip(*judgement.probabilities.T.tolist(), strict=True)
+    def verdicts(self, predictions: Predictions) -> list[Verdict]:
+        labels = np.array([*self.labels, None], object)[predictions.favoured].tolist()
+        decided = (predictions.outcomes == Outcome.DECIDED).tolist()
+        rows = zip(*predictions.probabilities.T.tolist(), strict=True)
         probabilities = map(dict, map(zip, repeat(self.labels), rows))
-        reasons = _REASONS[judgement.outcomes].tolist()
+        reasons = _REASONS[predictions.outcomes].tolist()
         return list(
             map(Verdict, labels, decided, probabilities, reasons, repeat(self.calibration is not None))
         )

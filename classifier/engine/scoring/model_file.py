@@ -18,7 +18,7 @@ from classifier.engine.scoring.calibration import Calibration
 from classifier.engine.scoring.counts import Counts
 from classifier.engine.scoring.event_models import EVENT_MODELS
 from classifier.engine.scoring.fluency import Fluency
-from classifier.engine.scoring.model import HeldOut, Model, Standing, counted_weights
+from classifier.engine.scoring.model import CandidateScore, HeldOut, Model, counted_weights
 from classifier.engine.scoring.recipe import Recipe
 from classifier.engine.scoring.vocabulary import Vocabulary
 from classifier.engine.scoring.weights import LearnedWeights, Weights
@@ -29,7 +29,7 @@ from classifier.limits import DEFAULT_LIMITS, Limits
 
 FORMAT_VERSION = 1
 _SEAL_LENGTH = 64
-_ANY_SIZE, _MOST_GROWTH = 2**26, 100  # Real models unpack to a few times their size.
+_ANY_SIZE, _MAX_GROWTH = 2**26, 100  # Real models unpack to a few times their size.
 _HEADER = "wenbai.json"
 _DAMAGE = (zipfile.BadZipFile, zlib.error, msgspec.MsgspecError, ValueError, KeyError, EOFError, RuntimeError)
 _DAMAGE_IN_ARRAY_HEADER = (SyntaxError, TokenError, TypeError)  # numpy reads it as Python
@@ -44,12 +44,12 @@ class _Header(Frozen, frozen=True):
     recipe: Recipe
     labels: Annotated[tuple[str, ...], msgspec.Meta(min_length=2)]
     documents: list[Annotated[int, msgspec.Meta(ge=1, le=2**48)]]
-    baseline: list[float]
+    bias: list[float] = msgspec.field(name="baseline")
     calibration: Calibration | None
     held_out: HeldOut | None
     scrambled_below: float | None
-    bits_a_word: dict[str, float] = {}
-    leaderboard: tuple[Standing, ...] = ()
+    bits_per_word: dict[str, float] = msgspec.field(name="bits_a_word", default_factory=dict)
+    leaderboard: tuple[CandidateScore, ...] = ()
 
 
 def dumps(model: Model, *, compression_level: int = 1) -> bytes:
@@ -59,10 +59,10 @@ def dumps(model: Model, *, compression_level: int = 1) -> bytes:
         recipe=model.recipe,
         labels=model.labels,
         documents=model.counts.documents.tolist(),
-        baseline=model.weights.baseline.tolist(),
+        bias=model.weights.bias.tolist(),
         calibration=model.calibration,
         held_out=model.held_out,
-        bits_a_word=model.bits_a_word,
+        bits_per_word=model.bits_per_word,
         leaderboard=model.leaderboard,
         scrambled_below=model.fluency.threshold if model.fluency and model.recipe.flag_scrambled else None,
     )
@@ -85,7 +85,7 @@ def loads(data: bytes, *, limits: Limits = DEFAULT_LIMITS) -> Model:
         raise InputError(gettext_noop("This is not a Wenbai model file."))
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            most = min(limits.unpacked_bytes, _ANY_SIZE + _MOST_GROWTH * len(data))
+            most = min(limits.unpacked_bytes, _ANY_SIZE + _MAX_GROWTH * len(data))
             _require(sum(member.file_size for member in archive.infolist()) <= most)
             version = msgspec.json.decode(_member(archive, _HEADER), type=_Version).format
             # The version comes first, because a later format may be sealed in another way.
@@ -118,7 +118,7 @@ def _require(condition: bool | np.bool_) -> None:
 def _arrays(model: Model) -> dict[str, NDArray]:
     table = model.counts.table
     arrays = {
-        "grams": ngrams.unpack(model.counts.vocabulary.gram_keys),
+        "grams": ngrams.unpack(model.counts.vocabulary.ngram_keys),
         "count_sizes": np.diff(table.indptr),
         "count_classes": table.indices,
         "counts": table.data,
@@ -178,7 +178,7 @@ def _read_model(archive: zipfile.ZipFile, limits: Limits) -> Model:
         header.calibration,
         fluency,
         header.held_out,
-        header.bits_a_word,
+        header.bits_per_word,
         header.leaderboard,
     )
     model.check_labels()
@@ -201,6 +201,6 @@ def _read_weights(archive: zipfile.ZipFile, header: _Header, counts: Counts) -> 
         return counted_weights(counts, header.recipe)
     stored = _read_array(archive, "weights", "f", 2)
     features, classes = counts.table.shape
-    _require(stored.shape == (features, 1 if classes == 2 else classes) and len(header.baseline) == classes)
+    _require(stored.shape == (features, 1 if classes == 2 else classes) and len(header.bias) == classes)
     _require(np.isfinite(stored).all())
-    return LearnedWeights(stored, np.array(header.baseline))
+    return LearnedWeights(stored, np.array(header.bias))

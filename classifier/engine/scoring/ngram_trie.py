@@ -13,7 +13,7 @@ from classifier.engine.text import ngrams
 from classifier.engine.text.batch import Batch
 
 
-class GramTree:
+class NgramTrie:
     """The n-grams that start at one position are the longest of them and its prefixes.
 
     So a table that holds each n-gram's value plus its prefixes' values scores them all at once.

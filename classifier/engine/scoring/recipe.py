@@ -6,7 +6,7 @@ from msgspec import Meta
 
 from classifier.engine.frozen import Frozen, Probability
 from classifier.engine.scoring.event_models import EVENT_MODELS
-from classifier.engine.text.feature_config import Features, Order
+from classifier.engine.text.feature_config import FeatureConfig, NgramOrder
 from classifier.errors import InputError, gettext_noop
 
 RuleName = Literal["best", "ratio", "confidence", "top-k", "vote"]
@@ -15,17 +15,17 @@ PriorName = Literal["empirical", "smoothed", "uniform"]
 Prior = PriorName | dict[str, Annotated[float, Meta(ge=0, le=1e12)]]
 
 
-class Logistic(Frozen, frozen=True):
+class LogisticConfig(Frozen, frozen=True):
     # scikit-learn's C: lower keeps the weights smaller.
     flexibility: Annotated[float, Meta(gt=0, le=1e6)] = 0.1
     # How much of its naive Bayes weight a rare feature keeps. A common feature keeps less.
     bayes_share: Probability = 0.25
 
 
-class Language(Frozen, frozen=True):
+class LanguageModelConfig(Frozen, frozen=True):
     """The language model reads characters if the features have them, and words otherwise."""
 
-    order: Order = 3
+    order: NgramOrder = 3
     kneser_ney: bool = True  # or else add-λ
 
 
@@ -41,11 +41,11 @@ class Rule(Frozen, frozen=True):
 
 
 class Recipe(Frozen, frozen=True):
-    features: Features = Features()
+    features: FeatureConfig = FeatureConfig()
     event_model: str = "multinomial"
     smoothing: Annotated[float, Meta(ge=0, le=1e6)] = 1.0
-    logistic: Logistic = Logistic()
-    language: Language = Language()
+    logistic: LogisticConfig = LogisticConfig()
+    language: LanguageModelConfig = LanguageModelConfig()
     prior: Prior = "empirical"
     rule: Rule = Rule()
     # If set, training replaces the rule's confidence with the lowest that reaches this on held-out rows.
@@ -70,7 +70,7 @@ class Recipe(Frozen, frozen=True):
             _check_language_features(self.features, self.language.order)
 
 
-def _check_language_features(features: Features, order: int) -> None:
+def _check_language_features(features: FeatureConfig, order: int) -> None:
     if features.keywords or features.patterns or features.strongest or features.has_position_weights:
         raise InputError(
             gettext_noop(

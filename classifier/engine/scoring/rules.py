@@ -39,7 +39,7 @@ def lead(scores: Floats) -> Floats:
     return np.subtract(best, second, out=np.zeros(len(scores)), where=np.isfinite(best))
 
 
-def decide(rule: Rule, scores: Floats, probabilities: Floats) -> Decisions:
+def apply_rule(rule: Rule, scores: Floats, probabilities: Floats) -> Decisions:
     if rule.name in TEXT_RULES:
         return Decisions(scores.argmax(axis=1), np.full(len(scores), Outcome.DECIDED))
     ranked_by = probabilities if rule.name == "confidence" else scores

@@ -14,7 +14,7 @@ from classifier.engine.scoring.vocabulary import Vocabulary
 from classifier.engine.scoring.weights import Weights, per_class
 from classifier.engine.text import ngrams
 from classifier.engine.text.batch import Batch
-from classifier.engine.text.feature_config import Features
+from classifier.engine.text.feature_config import FeatureConfig
 from classifier.engine.text.features import Occurrences, extract, extract_terms
 from classifier.engine.text.ngrams import BOUNDARY
 from classifier.engine.text.positions import position_weights
@@ -32,13 +32,13 @@ class Items(NamedTuple):
     values: Floats
 
 
-def occurrences(vocabulary: Vocabulary, batch: Batch, features: Features) -> Items:
+def occurrences(vocabulary: Vocabulary, batch: Batch, features: FeatureConfig) -> Items:
     kinds = ((found, vocabulary.find(found)) for found in extract(batch, features))
     return _known_items(kinds, len(vocabulary), batch, features)
 
 
 def _known_items(
-    kinds: Iterable[tuple[Occurrences, Integers]], unknown: int, batch: Batch, features: Features
+    kinds: Iterable[tuple[Occurrences, Integers]], unknown: int, batch: Batch, features: FeatureConfig
 ) -> Items:
     weights = position_weights(batch, features) if features.has_position_weights else None
     columns = []
@@ -68,12 +68,12 @@ def sums_in_parts(weights: Weights, ids: Integers, values: Floats, bounds: Integ
 
 
 class Scorer:
-    def __init__(self, counts: Counts, weights: Weights, features: Features, *, once: bool) -> None:
+    def __init__(self, counts: Counts, weights: Weights, features: FeatureConfig, *, once: bool) -> None:
         self._counts, self._vocabulary = counts, counts.vocabulary
         self._weights, self._features, self._once = weights, features, once
         self._has_table = np.prod(weights.shape) <= MAX_TABLE_CELLS
         is_plain = not once and not features.has_position_weights
-        self._by_longest = self._has_table and is_plain and len(self._vocabulary.gram_keys) > 0
+        self._by_longest = self._has_table and is_plain and len(self._vocabulary.ngram_keys) > 0
 
     def score(self, batch: Batch) -> tuple[Floats, Integers]:
         """For each text: its features' summed weights, shape (texts, K), and how many were known."""

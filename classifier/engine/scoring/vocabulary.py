@@ -10,10 +10,10 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from classifier.engine.arrays import Flags, Floats, Integers, run_starts
-from classifier.engine.scoring.ngram_trie import GramTree
+from classifier.engine.scoring.ngram_trie import NgramTrie
 from classifier.engine.text import ngrams
 from classifier.engine.text.batch import Batch
-from classifier.engine.text.feature_config import Features
+from classifier.engine.text.feature_config import FeatureConfig
 from classifier.engine.text.features import FeatureKind, Occurrences, extract
 from classifier.engine.text.normalise import code_points
 from classifier.engine.text.positions import position_weights
@@ -22,20 +22,20 @@ from classifier.engine.text.positions import position_weights
 class Vocabulary:
     """Sorted n-gram keys take the first ids, and sorted terms the rest."""
 
-    def __init__(self, gram_keys: Integers, terms: Sequence[str]) -> None:
-        self.gram_keys = gram_keys
+    def __init__(self, ngram_keys: Integers, terms: Sequence[str]) -> None:
+        self.ngram_keys = ngram_keys
         self.terms = terms
 
     def __len__(self) -> int:
-        return len(self.gram_keys) + len(self.terms)
+        return len(self.ngram_keys) + len(self.terms)
 
     @cached_property
-    def tree(self) -> GramTree:
-        return GramTree(self.gram_keys, absent=len(self))
+    def tree(self) -> NgramTrie:
+        return NgramTrie(self.ngram_keys, absent=len(self))
 
     @cached_property
     def _term_ids(self) -> dict[str, int]:
-        return {term: feature for feature, term in enumerate(self.terms, len(self.gram_keys))}
+        return {term: feature for feature, term in enumerate(self.terms, len(self.ngram_keys))}
 
     def _find_terms(self, terms: Sequence[str]) -> Integers:
         return np.fromiter(map(self._term_ids.get, terms, repeat(len(self))), np.int64, len(terms))
@@ -67,7 +67,7 @@ class Vocabulary:
             matrix.data[:] = 1
         return matrix
 
-    def matrix(self, batch: Batch, features: Features, *, once: bool) -> sparse.csr_array:
+    def matrix(self, batch: Batch, features: FeatureConfig, *, once: bool) -> sparse.csr_array:
         """Texts by known features."""
         weights = position_weights(batch, features) if features.has_position_weights else None
         return self.matrix_of(extract(batch, features), weights, once=once)
@@ -84,16 +84,18 @@ class Vocabulary:
 
     def ids_of(self, part: "Vocabulary") -> Integers:
         """This vocabulary's id for each feature of `part`, all of which it must hold."""
-        return np.concatenate([np.searchsorted(self.gram_keys, part.gram_keys), self._find_terms(part.terms)])
+        return np.concatenate(
+            [np.searchsorted(self.ngram_keys, part.ngram_keys), self._find_terms(part.terms)]
+        )
 
     def select(self, keep: Flags) -> "Vocabulary":
-        keep_grams, keep_terms = np.split(keep, [len(self.gram_keys)])
-        return Vocabulary(self.gram_keys[keep_grams], list(compress(self.terms, keep_terms)))
+        keep_grams, keep_terms = np.split(keep, [len(self.ngram_keys)])
+        return Vocabulary(self.ngram_keys[keep_grams], list(compress(self.terms, keep_terms)))
 
     def text(self, feature: int) -> str:
-        if feature < len(self.gram_keys):
-            return ngrams.gram_text(int(self.gram_keys[feature]))
-        return self.terms[feature - len(self.gram_keys)][1:]
+        if feature < len(self.ngram_keys):
+            return ngrams.ngram_text(int(self.ngram_keys[feature]))
+        return self.terms[feature - len(self.ngram_keys)][1:]
 
     def kind(self, feature: int) -> FeatureKind:
         return FeatureKind(chr(self._kind_codes[feature]))
@@ -114,4 +116,4 @@ class Vocabulary:
     def containing(self, text: str) -> Integers:
         """The features in which this normalised text occurs."""
         in_terms = np.fromiter((text in term[1:] for term in self.terms), bool, len(self.terms))
-        return np.flatnonzero(np.concatenate([ngrams.contain(self.gram_keys, text), in_terms]))
+        return np.flatnonzero(np.concatenate([ngrams.contain(self.ngram_keys, text), in_terms]))

@@ -1,4 +1,4 @@
-"""Every method ends as baseline[class] + Σ value(feature) · weight[feature, class], in bits."""
+"""Every method ends as bias[class] + Σ value(feature) · weight[feature, class], in bits."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
@@ -9,7 +9,7 @@ from scipy import sparse
 
 from classifier.engine.arrays import Floats, Integers
 from classifier.engine.scoring.counts import Counts
-from classifier.engine.scoring.event_models import EVENT_MODELS, Denominator
+from classifier.engine.scoring.event_models import EVENT_MODELS, Estimator
 from classifier.engine.scoring.recipe import Recipe
 
 _PART_CELLS = 2**21
@@ -17,7 +17,7 @@ _PART_CELLS = 2**21
 
 class Weights(ABC):
     shape: tuple[int, int]  # (V, K)
-    baseline: Floats  # (K,)
+    bias: Floats  # (K,)
     # (V + 1, K): features without which a class has probability zero.
     required: sparse.csr_array | None = None
 
@@ -42,13 +42,13 @@ class CountedWeights(Weights):
 
     def __init__(self, counts: Counts, recipe: Recipe) -> None:
         self.shape = counts.table.shape
-        self.baseline = np.zeros(len(counts.labels))
+        self.bias = np.zeros(len(counts.labels))
         self._counts = counts.table
-        self._denominator = EVENT_MODELS[recipe.event_model].denominator(counts)
+        self._estimator = EVENT_MODELS[recipe.event_model].estimator(counts)
         self._smoothing = recipe.smoothing
 
     def rows(self, ids: Integers | slice) -> Floats:
-        return self._denominator.bits(self._counts[ids].toarray(), self._smoothing)
+        return self._estimator.bits(self._counts[ids].toarray(), self._smoothing)
 
 
 class ComplementWeights(CountedWeights):
@@ -56,20 +56,20 @@ class ComplementWeights(CountedWeights):
 
     def rows(self, ids: Integers | slice) -> Floats:
         counts = self._counts[ids].toarray()
-        return -self._denominator.of_the_rest().bits(
+        return -self._estimator.of_the_rest().bits(
             counts.sum(axis=1, keepdims=True) - counts, self._smoothing
         )
 
 
 class BernoulliWeights(CountedWeights):
-    """The baseline takes every feature as absent, and a present one's weight trades that for log₂ P."""
+    """The bias takes every feature as absent, and a present one's weight trades that for log₂ P."""
 
     def __init__(self, counts: Counts, recipe: Recipe) -> None:
         super().__init__(counts, recipe)
         cells, classes = counts.table.tocoo(), len(counts.labels)
         seen = self._absent(cells.data, counts.documents[cells.col])
         unseen = self.shape[0] - np.bincount(cells.col, minlength=classes)
-        self.baseline = np.bincount(cells.col, seen, classes) + unseen * self._absent(0, counts.documents)
+        self.bias = np.bincount(cells.col, seen, classes) + unseen * self._absent(0, counts.documents)
         if self._smoothing == 0:
             always = cells.data == counts.documents[cells.col]
             places = cells.row[always], cells.col[always]
@@ -77,19 +77,19 @@ class BernoulliWeights(CountedWeights):
 
     def _absent(self, counts: NDArray | int, documents: NDArray) -> Floats:
         """log₂ (1 − P). Where that is −∞ the feature is `required`, and stays out of the sums."""
-        bits = Denominator(documents, 2).bits(documents - counts, self._smoothing)
+        bits = Estimator(documents, 2).bits(documents - counts, self._smoothing)
         return np.where(np.isfinite(bits), bits, 0)
 
     def rows(self, ids: Integers | slice) -> Floats:
-        return super().rows(ids) - self._absent(self._counts[ids].toarray(), self._denominator.trials)
+        return super().rows(ids) - self._absent(self._counts[ids].toarray(), self._estimator.trials)
 
 
 class LearnedWeights(Weights):
     """NB-logistic. Two classes share one stored column: +w/2 for the first and −w/2 for the second."""
 
-    def __init__(self, stored: NDArray[np.float16], baseline: Floats) -> None:
-        self.shape = len(stored), len(baseline)
-        self.baseline = baseline
+    def __init__(self, stored: NDArray[np.float16], bias: Floats) -> None:
+        self.shape = len(stored), len(bias)
+        self.bias = bias
         self.stored = stored
 
     def rows(self, ids: Integers | slice) -> Floats:

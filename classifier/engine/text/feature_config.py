@@ -5,10 +5,10 @@ from typing import Annotated, Literal
 from msgspec import Meta
 
 from classifier.engine.frozen import Frozen
-from classifier.engine.text.patterns import MOST_PATTERNS, compiled
+from classifier.engine.text.patterns import MAX_PATTERNS, compiled
 from classifier.errors import InputError, gettext_noop
 
-Order = Annotated[int, Meta(ge=1, le=3)]
+NgramOrder = Annotated[int, Meta(ge=1, le=3)]
 
 
 Multiplier = Annotated[float, Meta(gt=0, le=100)]
@@ -17,8 +17,8 @@ Multiplier = Annotated[float, Meta(gt=0, le=100)]
 JiebaMode = Literal["precise", "full", "search"]
 
 
-class Features(Frozen, frozen=True):
-    character_orders: tuple[Order, ...] = (1, 2, 3)
+class FeatureConfig(Frozen, frozen=True):
+    character_orders: tuple[NgramOrder, ...] = (1, 2, 3)
     # Lets an n-gram record that it begins or ends a run of text, as 也 does in 也│.
     edges: bool = False
     jieba: JiebaMode | None = None
@@ -30,9 +30,9 @@ class Features(Frozen, frozen=True):
     # Character n-grams cover letters and digits too, and not only Han characters.
     any_script: bool = False
     punctuation: bool = False
-    word_order: Order = 1
+    word_order: NgramOrder = 1
     # Each is a name in patterns.BUILT_IN, or a regular expression.
-    patterns: Annotated[tuple[str, ...], Meta(max_length=MOST_PATTERNS)] = ()
+    patterns: Annotated[tuple[str, ...], Meta(max_length=MAX_PATTERNS)] = ()
     strongest: Annotated[int, Meta(ge=1)] | None = None
     title_weight: Multiplier = 1.0
     first_sentence_weight: Multiplier = 1.0

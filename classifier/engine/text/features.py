@@ -10,7 +10,7 @@ import numpy as np
 from classifier.engine.arrays import Floats, Integers, as_spans, covered
 from classifier.engine.text import ngrams, patterns
 from classifier.engine.text.batch import BATCH_CHARACTERS, Batch, batches
-from classifier.engine.text.feature_config import Features
+from classifier.engine.text.feature_config import FeatureConfig
 from classifier.engine.text.ngrams import BOUNDARY_SIGN
 from classifier.engine.text.normalise import Kind
 from classifier.engine.text.word_lists import Spans, keyword_spans, without_stopwords
@@ -26,7 +26,7 @@ class FeatureKind(StrEnum):
     JIEBA_WORD = "j"
     ALPHABETIC_WORD = "a"
     KEYWORD = "k"
-    WORD_RUN = "n"
+    WORD_NGRAM = "n"
     MARK = "p"
     PATTERN = "r"
 
@@ -54,7 +54,9 @@ class Occurrences(NamedTuple):
         return np.repeat(np.arange(len(self.bounds) - 1), np.diff(self.bounds))
 
 
-def prepared(texts: Sequence[str], features: Features, characters: int = BATCH_CHARACTERS) -> Iterator[Batch]:
+def prepared(
+    texts: Sequence[str], features: FeatureConfig, characters: int = BATCH_CHARACTERS
+) -> Iterator[Batch]:
     """Batches to extract from. A stopword has become a gap, and so a boundary for every kind of feature."""
     kinds = {Kind.HAN}
     kinds |= {Kind.LETTER, Kind.DIGIT} if features.any_script else set()
@@ -63,17 +65,17 @@ def prepared(texts: Sequence[str], features: Features, characters: int = BATCH_C
         yield without_stopwords(batch, features.stopwords, features.keywords) if features.stopwords else batch
 
 
-def extract(batch: Batch, features: Features) -> Iterator[Occurrences]:
-    yield from extract_grams(batch, features)
+def extract(batch: Batch, features: FeatureConfig) -> Iterator[Occurrences]:
+    yield from extract_ngrams(batch, features)
     yield from extract_terms(batch, features)
 
 
-def extract_grams(batch: Batch, features: Features) -> Iterator[Occurrences]:
+def extract_ngrams(batch: Batch, features: FeatureConfig) -> Iterator[Occurrences]:
     for order in sorted(set(features.character_orders)):
         yield Occurrences(ngrams.prefixes(batch.windows, order), batch.positions, order, batch.bounds)
 
 
-def extract_terms(batch: Batch, features: Features) -> Iterator[Occurrences]:
+def extract_terms(batch: Batch, features: FeatureConfig) -> Iterator[Occurrences]:
     for pattern in dict.fromkeys(features.patterns):
         texts = pairwise(batch.bounds.tolist())
         spans = as_spans(
@@ -89,10 +91,10 @@ def extract_terms(batch: Batch, features: Features) -> Iterator[Occurrences]:
     for kind, spans in words.items():
         yield _terms(batch, kind, *spans)
     if features.word_order > 1:
-        yield from _word_runs(batch, *_in_order(batch, words), features)
+        yield from _word_ngrams(batch, *_in_order(batch, words), features)
 
 
-def _word_spans(batch: Batch, features: Features) -> dict[FeatureKind, Spans]:
+def _word_spans(batch: Batch, features: FeatureConfig) -> dict[FeatureKind, Spans]:
     spans = {}
     if features.jieba:
         spans[FeatureKind.JIEBA_WORD] = jieba_spans(batch, features.jieba)
@@ -107,7 +109,7 @@ def _word_spans(batch: Batch, features: Features) -> dict[FeatureKind, Spans]:
     return spans
 
 
-def word_sequence(batch: Batch, features: Features) -> tuple[list[str], Integers, Integers]:
+def word_sequence(batch: Batch, features: FeatureConfig) -> tuple[list[str], Integers, Integers]:
     return _in_order(batch, _word_spans(batch, features))
 
 
@@ -123,11 +125,11 @@ def _in_order(batch: Batch, words: dict[FeatureKind, Spans]) -> tuple[list[str],
     return sequence, np.insert(starts, places, -1), np.insert(ends, places, -1)
 
 
-def _word_runs(
-    batch: Batch, words: list[str], starts: Integers, ends: Integers, features: Features
+def _word_ngrams(
+    batch: Batch, words: list[str], starts: Integers, ends: Integers, features: FeatureConfig
 ) -> Iterator[Occurrences]:
     """Word n-grams, which meet boundaries as character n-grams do."""
-    is_word, prefix = starts >= 0, FeatureKind.WORD_RUN.value
+    is_word, prefix = starts >= 0, FeatureKind.WORD_NGRAM.value
     for order in range(2, features.word_order + 1):
         firsts, lasts = is_word[: len(words) - order + 1], is_word[order - 1 :]
         inner = is_word[1:-1] if order == 3 else firsts | lasts

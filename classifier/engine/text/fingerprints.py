@@ -22,7 +22,7 @@ def fingerprints(texts: Sequence[str]) -> Integers:
     return np.frombuffer(b"".join(digests), "<i8")
 
 
-def noting(examples: Iterable[Example], seen: list[Integers]) -> Iterator[Example]:
+def fingerprinting(examples: Iterable[Example], seen: list[Integers]) -> Iterator[Example]:
     """Passes the examples on, and adds their fingerprints to `seen`."""
     for chunk in chunked(examples, characters=250_000):
         seen.append(fingerprints([text for _, text in chunk]))

@@ -74,7 +74,7 @@ def pack(points: Iterable[NDArray]) -> Integers:
     return keys
 
 
-def gram_text(key: int) -> str:
+def ngram_text(key: int) -> str:
     points = ((key >> shift) & (2**BITS - 1) for shift in SHIFTS)
     return "".join(BOUNDARY_SIGN if point == BOUNDARY else chr(point) for point in points if point)
 

@@ -15,11 +15,11 @@ BUILT_IN = {
     "money": r"[$£€¥]\s?\d[\d,.]*|"
     r"\d[\d,.]*\s?[万亿千百]?(?:元|块|美元|英镑|欧元|(?:dollars?|pounds?|euros?|p)\b)",
 }
-MOST_PATTERNS = 20
-_LARGEST_PROGRAM = 1_000
+MAX_PATTERNS = 20
+_MAX_PROGRAM_SIZE = 1_000
 # One search is linear, but each may read to the end before the next begins. These two bound their product.
 _WINDOW = 2_000
-_MATCHES_A_WINDOW = 20
+_MATCHES_PER_WINDOW = 20
 
 
 @lru_cache(maxsize=256)
@@ -40,7 +40,7 @@ def compiled(pattern: str) -> Any:
             ),
             pattern=pattern[:60],
         ) from error
-    if expression.programsize > _LARGEST_PROGRAM or expression.search(""):
+    if expression.programsize > _MAX_PROGRAM_SIZE or expression.search(""):
         raise InputError(
             gettext_noop("The expression “%(pattern)s” is too large, or matches an empty text."),
             pattern=pattern[:60],
@@ -52,6 +52,6 @@ def find(pattern: str, text: str, start: int, end: int) -> Iterator[tuple[int, i
     expression = compiled(pattern)
     for offset in range(start, end, _WINDOW):
         window = text[offset : min(offset + _WINDOW, end)].encode(errors="replace").decode()
-        for match in islice(expression.finditer(window), _MATCHES_A_WINDOW):
+        for match in islice(expression.finditer(window), _MATCHES_PER_WINDOW):
             if match.end() > match.start():
                 yield offset + match.start(), offset + match.end()

@@ -6,7 +6,7 @@ import numpy as np
 
 from classifier.engine.arrays import Floats, as_spans, covered
 from classifier.engine.text.batch import Batch
-from classifier.engine.text.feature_config import Features
+from classifier.engine.text.feature_config import FeatureConfig
 from classifier.engine.text.normalise import as_text
 
 # A title travels in front of its text, behind this control character. To features it is one more boundary.
@@ -21,7 +21,7 @@ def titled(title: str, text: str) -> str:
     return f"{title}{TITLE_END}{text}" if title else text
 
 
-def position_weights(batch: Batch, features: Features) -> Floats:
+def position_weights(batch: Batch, features: FeatureConfig) -> Floats:
     """For each position of the batch. Each line is a paragraph."""
     size = len(batch.points)
     weights = np.ones(size)

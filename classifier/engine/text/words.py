@@ -16,7 +16,7 @@ from classifier.engine.text.feature_config import JiebaMode
 from classifier.engine.text.normalise import Kind, as_text, code_points
 
 # jieba's time grows with the square of an unbroken run of unknown words.
-_LONGEST_RUN = 1_000
+_MAX_RUN_LENGTH = 1_000
 
 
 def alphabetic_spans(batch: Batch) -> tuple[Integers, Integers]:
@@ -35,8 +35,8 @@ def jieba_spans(batch: Batch, mode: JiebaMode) -> tuple[Integers, Integers]:
     spans = []
     run_starts, run_ends = true_runs(batch.kinds == Kind.HAN)
     for run_start, run_end in zip(run_starts.tolist(), run_ends.tolist(), strict=True):
-        for offset in range(run_start, run_end, _LONGEST_RUN):
-            run = batch.folded[offset : min(offset + _LONGEST_RUN, run_end)]
+        for offset in range(run_start, run_end, _MAX_RUN_LENGTH):
+            run = batch.folded[offset : min(offset + _MAX_RUN_LENGTH, run_end)]
             spans += [(offset + start, offset + end) for start, end in _cut(run, mode)]
     return as_spans(sorted(spans))
 

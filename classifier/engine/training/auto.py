@@ -10,16 +10,21 @@ from classifier.engine.arrays import Flags, Integers
 from classifier.engine.examples import Example, require_class_limit, require_two_classes, truth_of
 from classifier.engine.scoring.counts import Counts
 from classifier.engine.scoring.event_models import EVENT_MODELS
-from classifier.engine.scoring.model import Model, Standing, counted_weights
+from classifier.engine.scoring.model import CandidateScore, Model, counted_weights
 from classifier.engine.scoring.recipe import Recipe
 from classifier.engine.scoring.scorer import sums_in_parts
 from classifier.engine.scoring.vocabulary import Vocabulary
 from classifier.engine.text import ngrams
-from classifier.engine.text.feature_config import Features
+from classifier.engine.text.feature_config import FeatureConfig
 from classifier.engine.text.features import FeatureKind, extract, prepared
 from classifier.engine.training import sampling
 from classifier.engine.training.fitting import Stage, require_features, train
-from classifier.engine.training.held_out import Trial, judged, testable, with_findings
+from classifier.engine.training.held_out import (
+    HeldOutScores,
+    calibrate,
+    calibrated_predictions,
+    scorable_rows,
+)
 from classifier.engine.training.logistic import fit_values
 from classifier.limits import DEFAULT_LIMITS
 
@@ -51,21 +56,21 @@ def train_auto(
     folds = sampling.held_out_folds(shared.rows, len(shared.rows))[
         : None if work <= _WORK_FOR_EVERY_FOLD else 1
     ]
-    folds = [held for fold in folds if (held := testable(fold, shared.counts))]
-    trials, standings = {}, []
+    folds = [held for fold in folds if (held := scorable_rows(fold, shared.counts))]
+    held_out, candidate_scores = {}, []
     for name, recipe in candidates.items():
         on_stage(Stage.CALIBRATING)
         if folds and (work <= _WORK_FOR_REGRESSION or not EVENT_MODELS[recipe.event_model].learned):
-            trials[name] = [shared.try_without(fold, recipe) for fold in folds]
-            standings.append(_standing(name, trials[name]))
-    leaderboard = tuple(sorted(standings, key=lambda standing: standing.log_loss))
+            held_out[name] = [shared.hold_out(fold, recipe) for fold in folds]
+            candidate_scores.append(_candidate_score(name, held_out[name]))
+    leaderboard = tuple(sorted(candidate_scores, key=lambda score: score.log_loss))
     best = leaderboard[0].name if leaderboard else best
 
     on_stage(Stage.FITTING)
     if len(shared.rows) < len(rows):
         return replace(train(rows, candidates[best], max_classes=max_classes), leaderboard=leaderboard)
     model, _ = shared.fit(np.ones(len(rows), bool), candidates[best])
-    return replace(with_findings(model, trials.get(best, [])), leaderboard=leaderboard)
+    return replace(calibrate(model, held_out.get(best, [])), leaderboard=leaderboard)
 
 
 def _sample(rows: Sequence[Example]) -> list[Example]:
@@ -78,18 +83,18 @@ def _sample(rows: Sequence[Example]) -> list[Example]:
     ]
 
 
-def _standing(name: str, trials: Sequence[Trial]) -> Standing:
-    _, probabilities, favoured = judged(trials[0].model, trials)
-    truth = np.concatenate([trial.truth for trial in trials])
+def _candidate_score(name: str, held_out: Sequence[HeldOutScores]) -> CandidateScore:
+    _, probabilities, favoured = calibrated_predictions(held_out[0].model, held_out)
+    truth = np.concatenate([scores.truth for scores in held_out])
     # One sure error should cost a lot, but not decide everything.
-    given_to_truth = np.maximum(probabilities[np.arange(len(truth)), truth], 1 / (len(truth) + 1))
-    return Standing(name, float(np.mean(favoured == truth)), float(-np.log2(given_to_truth).mean()))
+    p_true = np.maximum(probabilities[np.arange(len(truth)), truth], 1 / (len(truth) + 1))
+    return CandidateScore(name, float(np.mean(favoured == truth)), float(-np.log2(p_true).mean()))
 
 
 class _Shared:
     """Every row's features as one matrix. A recipe takes some of its columns, and a fold some of its rows."""
 
-    def __init__(self, rows: list[Example], labels: Sequence[str], features: Features) -> None:
+    def __init__(self, rows: list[Example], labels: Sequence[str], features: FeatureConfig) -> None:
         self.rows, self._labels, self._truth = rows, tuple(labels), truth_of(rows, labels)
         found = [list(extract(batch, features)) for batch in prepared([text for _, text in rows], features)]
         keys = [each.keys for kinds in found for each in kinds]
@@ -129,7 +134,7 @@ class _Shared:
             return Model(recipe, counts, fit_values(values[:, columns], truth, counts, recipe)), columns
         return Model(recipe, counts, counted_weights(counts, recipe)), columns
 
-    def try_without(self, fold: list[Example], recipe: Recipe) -> Trial:
+    def hold_out(self, fold: list[Example], recipe: Recipe) -> HeldOutScores:
         members = set(fold)
         is_held = np.array([row in members for row in self.rows])
         model, columns = self.fit(~is_held, recipe)
@@ -137,11 +142,11 @@ class _Shared:
         values = values.sign() if model.event_model.scores_once else values
         sums = sums_in_parts(model.weights, values.indices, values.data, values.indptr)
         rows = [row for row in self.rows if row in members]
-        return Trial(
-            model, rows, sums + model.weights.baseline, values.sum(axis=1).astype(int), self._truth[is_held]
+        return HeldOutScores(
+            model, rows, sums + model.weights.bias, values.sum(axis=1).astype(int), self._truth[is_held]
         )
 
 
-def _kinds_left_out(features: Features) -> list[FeatureKind]:
+def _kinds_left_out(features: FeatureConfig) -> list[FeatureKind]:
     kinds = [FeatureKind(str(order)) for order in (1, 2, 3) if order not in features.character_orders]
-    return kinds + ([FeatureKind.WORD_RUN] if features.word_order == 1 else [])
+    return kinds + ([FeatureKind.WORD_NGRAM] if features.word_order == 1 else [])

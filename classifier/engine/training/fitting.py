@@ -6,13 +6,13 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from classifier.engine.examples import Example, chunked, require_class_limit, require_two_classes, truth_of
-from classifier.engine.scoring.counts import Counts, PackedClass, Tally
+from classifier.engine.scoring.counts import Counts, FeatureCounter, PackedCounts
 from classifier.engine.scoring.event_models import EVENT_MODELS
 from classifier.engine.scoring.model import Model, counted_weights
 from classifier.engine.scoring.recipe import Recipe
-from classifier.engine.text.feature_config import Features
+from classifier.engine.text.feature_config import FeatureConfig
 from classifier.engine.training import sampling
-from classifier.engine.training.held_out import Trial, testable, with_findings
+from classifier.engine.training.held_out import HeldOutScores, calibrate, scorable_rows
 from classifier.engine.training.logistic import fit_logistic
 from classifier.errors import InputError, gettext_noop
 from classifier.limits import DEFAULT_LIMITS
@@ -37,71 +37,73 @@ def train(
     on_stage(Stage.COUNTING)
     if recipe.max_documents_per_class:
         examples = sampling.cap_per_class(examples, recipe.max_documents_per_class)
-    gathering = Gathering(recipe, max_classes)
-    gathering.add(examples)
-    return train_gathered(gathering, on_stage)
+    accumulator = CountAccumulator(recipe, max_classes)
+    accumulator.add(examples)
+    return train_from_counts(accumulator, on_stage)
 
 
-def train_gathered(gathering: "Gathering", on_stage: Callable[[Stage], None]) -> Model:
-    recipe, (counts, sample) = gathering.recipe, gathering.close()
+def train_from_counts(accumulator: "CountAccumulator", on_stage: Callable[[Stage], None]) -> Model:
+    recipe, (counts, sample) = accumulator.recipe, accumulator.close()
     require_features(counts, recipe.features)
     on_stage(Stage.CALIBRATING)
     folds = sampling.held_out_folds(sample, int(counts.documents.sum()))
-    trials = [
-        _try_without(rows, counts, gathering.rows, recipe)
+    held_out = [
+        _hold_out(rows, counts, accumulator.rows, recipe)
         for fold in folds
-        if (rows := testable(fold, counts))
+        if (rows := scorable_rows(fold, counts))
     ]
     on_stage(Stage.FITTING)
-    return with_findings(fit(counts, gathering.rows, recipe), trials)
+    return calibrate(fit(counts, accumulator.rows, recipe), held_out)
 
 
-def is_divisible(recipe: Recipe) -> bool:
+def is_shardable(recipe: Recipe) -> bool:
     """Whether its examples may be gathered in parts, by several processes."""
     return not (EVENT_MODELS[recipe.event_model].learned or recipe.max_documents_per_class)
 
 
-class Gathered(NamedTuple):
-    classes: dict[str, PackedClass]
+class PartialCounts(NamedTuple):
+    classes: dict[str, PackedCounts]
     sample: list[Example]
 
 
-class Gathering:
+class CountAccumulator:
     """What one pass over the examples leaves behind."""
 
     def __init__(self, recipe: Recipe, max_classes: int) -> None:
         self.recipe, self._max_classes = recipe, max_classes
-        self._tally, self._sample = tally_for(recipe), sampling.LowestHashes(sampling.HELD_OUT_ROWS)
+        self._counter, self._sample = counter_for(recipe), sampling.LowestHashes(sampling.HELD_OUT_ROWS)
         self.rows: list[Example] = []
 
     def add(self, examples: Iterable[Example]) -> None:
         for chunk in chunked(examples, characters=CHUNK_CHARACTERS):
-            require_class_limit(len({*self._tally.labels, *(label for label, _ in chunk)}), self._max_classes)
-            self._tally.add(chunk)
+            require_class_limit(
+                len({*self._counter.labels, *(label for label, _ in chunk)}), self._max_classes
+            )
+            self._counter.add(chunk)
             self._sample.add(chunk)
             if EVENT_MODELS[self.recipe.event_model].learned:
                 self.rows += chunk
 
-    def packed(self) -> Gathered:
-        return Gathered(self._tally.packed(), self._sample.rows())
+    def packed(self) -> PartialCounts:
+        return PartialCounts(self._counter.packed(), self._sample.rows())
 
-    def absorb(self, other: Gathered) -> None:
-        require_class_limit(len({*self._tally.labels, *other.classes}), self._max_classes)
-        self._tally.absorb(other.classes)
+    def absorb(self, other: PartialCounts) -> None:
+        require_class_limit(len({*self._counter.labels, *other.classes}), self._max_classes)
+        self._counter.absorb(other.classes)
         self._sample.add(other.sample)
 
     def close(self) -> tuple[Counts, list[Example]]:
         """The counts and the rows to hold out. The tally is let go, since it is as large as the counts."""
-        tally, self._tally = self._tally, tally_for(self.recipe)
-        require_two_classes(tally.labels)
-        return tally.counts(), self._sample.rows()
+        counter, self._counter = self._counter, counter_for(self.recipe)
+        require_two_classes(counter.labels)
+        return counter.counts(), self._sample.rows()
 
 
-def tally_for(recipe: Recipe) -> Tally:
-    return Tally(recipe.features, once=EVENT_MODELS[recipe.event_model].counts_once)
+def counter_for(recipe: Recipe) -> FeatureCounter:
+    return FeatureCounter(recipe.features, once=EVENT_MODELS[recipe.event_model].counts_once)
 
 
-def require_features(counts: Counts, features: Features) -> None:
+def require_features(counts: Counts, features: FeatureConfig) -> None:
     if len(counts.at_least(features.min_count).vocabulary):
         return
     if features.stopwords:
@@ -122,13 +124,13 @@ def fit(counts: Counts, rows: Sequence[Example], recipe: Recipe) -> Model:
     return Model(recipe, counts, counted_weights(counts, recipe))
 
 
-def _try_without(fold: list[Example], counts: Counts, rows: list[Example], recipe: Recipe) -> Trial:
-    counts = counts.without(tally_for(recipe).add(fold).counts())
-    return trial_of(fit(counts, list((Counter(rows) - Counter(fold)).elements()), recipe), fold)
+def _hold_out(fold: list[Example], counts: Counts, rows: list[Example], recipe: Recipe) -> HeldOutScores:
+    counts = counts.without(counter_for(recipe).add(fold).counts())
+    return held_out_scores(fit(counts, list((Counter(rows) - Counter(fold)).elements()), recipe), fold)
 
 
-def trial_of(model: Model, fold: list[Example]) -> Trial:
+def held_out_scores(model: Model, fold: list[Example]) -> HeldOutScores:
     # A recipe that expects short input is calibrated on short input too.
     rows = fold + (sampling.fragments(fold, 1) if model.recipe.fragments else [])
-    sums, known, _ = model.evidence([text for _, text in rows])
-    return Trial(model, fold, sums + model.weights.baseline, known, truth_of(rows, model.labels))
+    sums, known, _ = model.feature_sums([text for _, text in rows])
+    return HeldOutScores(model, fold, sums + model.weights.bias, known, truth_of(rows, model.labels))

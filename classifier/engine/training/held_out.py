@@ -15,7 +15,7 @@ from classifier.engine.scoring import text_rules
 from classifier.engine.scoring.calibration import MIN_ROWS, confidence_for, fit_calibration
 from classifier.engine.scoring.counts import Counts
 from classifier.engine.scoring.fluency import Fluency, threshold_for
-from classifier.engine.scoring.model import Evidence, HeldOut, Model
+from classifier.engine.scoring.model import FeatureSums, HeldOut, Model
 from classifier.engine.scoring.rules import TEXT_RULES
 from classifier.engine.text.features import prepared
 from classifier.engine.training import sampling
@@ -25,12 +25,12 @@ _SPARE_TARGETS = 5
 _SPARE_CHARACTERS = 100_000
 
 
-class Trial(NamedTuple):
+class HeldOutScores(NamedTuple):
     """A model that never saw these rows, and what it made of them. Any fragments of them come last."""
 
     model: Model
     rows: list[Example]
-    likelihood: Floats  # (texts, K): baseline + features
+    likelihood: Floats  # (texts, K): bias + features
     known: Integers
     truth: Integers
 
@@ -39,7 +39,7 @@ class Trial(NamedTuple):
         return [text for _, text in self.rows]
 
 
-def testable(fold: list[Example], counts: Counts) -> list[Example]:
+def scorable_rows(fold: list[Example], counts: Counts) -> list[Example]:
     """A class that lies wholly inside the fold has nothing to be judged by, so it stays in training."""
     sizes = Counter(label for label, _ in fold)
     whole = {
@@ -48,26 +48,28 @@ def testable(fold: list[Example], counts: Counts) -> list[Example]:
     return [row for row in fold if row[0] not in whole]
 
 
-def judged(model: Model, trials: Sequence[Trial]) -> tuple[Model, Floats, Integers]:
+def calibrated_predictions(model: Model, held_out: Sequence[HeldOutScores]) -> tuple[Model, Floats, Integers]:
     """The model with its calibration; and for each held-out row, its probabilities and its favoured class."""
-    likelihood, known, truth = (np.concatenate(column) for column in list(zip(*trials, strict=True))[2:])
+    likelihood, known, truth = (np.concatenate(column) for column in list(zip(*held_out, strict=True))[2:])
     model = replace(model, calibration=fit_calibration(likelihood + model.prior_bits(), known, truth))
-    judgement = model.judge(Evidence(likelihood - model.weights.baseline, known, np.zeros(len(known), bool)))
-    whole = np.concatenate([np.arange(len(trial.truth)) < len(trial.rows) for trial in trials])
-    return model, judgement.probabilities[whole], judgement.favoured[whole]
+    predictions = model.decide(
+        FeatureSums(likelihood - model.weights.bias, known, np.zeros(len(known), bool))
+    )
+    whole = np.concatenate([np.arange(len(scores.truth)) < len(scores.rows) for scores in held_out])
+    return model, predictions.probabilities[whole], predictions.favoured[whole]
 
 
-def with_findings(model: Model, trials: Sequence[Trial], *, spare_thresholds: bool = True) -> Model:
+def calibrate(model: Model, held_out: Sequence[HeldOutScores], *, spare_thresholds: bool = True) -> Model:
     model.check_labels()
-    if not trials:
+    if not held_out:
         return model
-    model, probabilities, favoured = judged(model, trials)
+    model, probabilities, favoured = calibrated_predictions(model, held_out)
     if spare_thresholds or model.recipe.rule.name == "top-k":
-        model = replace(model, bits_a_word=_top_k_thresholds(model, trials))
+        model = replace(model, bits_per_word=_top_k_thresholds(model, held_out))
     recipe = model.recipe
     if recipe.rule.name in TEXT_RULES:
-        favoured = np.concatenate([_by_text_rule(model, trial) for trial in trials])
-    right: Flags = favoured == truth_of([row for trial in trials for row in trial.rows], model.labels)
+        favoured = np.concatenate([_by_text_rule(model, scores) for scores in held_out])
+    right: Flags = favoured == truth_of([row for scores in held_out for row in scores.rows], model.labels)
     if recipe.target_accuracy is not None and model.calibration:
         confidence = confidence_for(recipe.target_accuracy, probabilities.max(axis=1), right)
         model = replace(
@@ -75,41 +77,41 @@ def with_findings(model: Model, trials: Sequence[Trial], *, spare_thresholds: bo
         )
     if recipe.flag_scrambled and model.calibration:
         model = replace(
-            model, fluency=Fluency(model.counts, threshold_for(np.concatenate([*map(_fluency, trials)])))
+            model, fluency=Fluency(model.counts, threshold_for(np.concatenate([*map(_fluency, held_out)])))
         )
     return replace(model, held_out=HeldOut(len(right), float(right.mean())))
 
 
-def _by_text_rule(model: Model, trial: Trial) -> Integers:
+def _by_text_rule(model: Model, scores: HeldOutScores) -> Integers:
     rule = model.recipe.rule
     target, threshold = model.labels[text_rules.target_of(model, rule)], text_rules.threshold_of(model, rule)
-    return trial.model.assess(
-        trial.texts, rule=structs.replace(rule, target=target, threshold=threshold)
+    return scores.model.predict(
+        scores.texts, rule=structs.replace(rule, target=target, threshold=threshold)
     ).favoured
 
 
-def _top_k_thresholds(model: Model, trials: Sequence[Trial]) -> dict[str, float]:
+def _top_k_thresholds(model: Model, held_out: Sequence[HeldOutScores]) -> dict[str, float]:
     rule = model.recipe.rule
     own_target = model.labels[text_rules.target_of(model, rule)]
     thresholds = {}
     for target in model.labels if len(model.labels) <= _SPARE_TARGETS else [own_target]:
         best, is_target = [], []
-        for trial in trials:
-            texts = trial.texts
+        for scores in held_out:
+            texts = scores.texts
             if (rule.name, target) != ("top-k", own_target):
                 fitting = sum(
-                    total <= _SPARE_CHARACTERS / len(trials) for total in accumulate(map(len, texts))
+                    total <= _SPARE_CHARACTERS / len(held_out) for total in accumulate(map(len, texts))
                 )
                 texts = texts[:fitting]
-            pieces = text_rules.top_pieces(trial.model, texts, structs.replace(rule, target=target))
-            best.append(pieces.best_bits_a_word(len(texts)))
-            is_target += [label == target for label, _ in trial.rows[: len(texts)]]
+            blocks = text_rules.top_blocks(scores.model, texts, structs.replace(rule, target=target))
+            best.append(blocks.best_bits_per_word(len(texts)))
+            is_target += [label == target for label, _ in scores.rows[: len(texts)]]
         if len(is_target) >= MIN_ROWS and 0 < sum(is_target) < len(is_target):
-            thresholds[target] = text_rules.fit_bits_a_word(np.concatenate(best), np.array(is_target))
+            thresholds[target] = text_rules.fit_bits_per_word(np.concatenate(best), np.array(is_target))
     return thresholds
 
 
-def _fluency(trial: Trial) -> Floats:
-    both_ways = prepared([*trial.texts, *sampling.unpunctuated(trial.texts)], trial.model.recipe.features)
-    fluency = Fluency(trial.model.counts)
+def _fluency(scores: HeldOutScores) -> Floats:
+    both_ways = prepared([*scores.texts, *sampling.unpunctuated(scores.texts)], scores.model.recipe.features)
+    fluency = Fluency(scores.model.counts)
     return np.concatenate([fluency.scores(batch) for batch in both_ways])

@@ -7,8 +7,8 @@ from msgspec import structs
 
 from classifier.engine.examples import Example
 from classifier.engine.scoring.model import Model
-from classifier.engine.scoring.recipe import Language, Logistic, Recipe, Rule
-from classifier.engine.text.feature_config import Features
+from classifier.engine.scoring.recipe import LanguageModelConfig, LogisticConfig, Recipe, Rule
+from classifier.engine.text.feature_config import FeatureConfig
 from classifier.engine.training.auto import train_auto
 from classifier.engine.training.fitting import Stage, train
 from classifier.errors import InputError, gettext_noop
@@ -17,7 +17,7 @@ from classifier.limits import DEFAULT_LIMITS
 FAST = Recipe()
 
 CLASSIC = Recipe(
-    features=Features(character_orders=(), jieba="full", alphabetic_words=False),
+    features=FeatureConfig(character_orders=(), jieba="full", alphabetic_words=False),
     event_model="presence",
     prior="uniform",
     rule=Rule("ratio", ratio=10),
@@ -26,7 +26,7 @@ CLASSIC = Recipe(
 
 # Chosen on books held out of the training set: see docs/model-card.md.
 WENYAN = Recipe(
-    features=Features(edges=True, alphabetic_words=False, min_count=3),
+    features=FeatureConfig(edges=True, alphabetic_words=False, min_count=3),
     event_model="nb-logistic",
     prior="uniform",
     rule=Rule("confidence", confidence=0.9),
@@ -34,15 +34,15 @@ WENYAN = Recipe(
     flag_scrambled=True,
 )
 
-_EVERYTHING = Features(edges=True, jieba="precise", any_script=True, punctuation=True, word_order=2)
+_EVERYTHING = FeatureConfig(edges=True, jieba="precise", any_script=True, punctuation=True, word_order=2)
 _REPEATED = structs.replace(_EVERYTHING, min_count=2)
-_WORDS = Features(character_orders=(), jieba="precise")
+_WORDS = FeatureConfig(character_orders=(), jieba="precise")
 
 AUTO = {
     "characters and words": Recipe(_EVERYTHING, "binary", smoothing=0.2),
     "words": Recipe(_WORDS, "multinomial", smoothing=0.5),
-    "regression with naive Bayes": Recipe(_REPEATED, "nb-logistic-binary", logistic=Logistic(0.3, 0.2)),
-    "regression alone": Recipe(_REPEATED, "nb-logistic-binary", logistic=Logistic(1.5, 0)),
+    "regression with naive Bayes": Recipe(_REPEATED, "nb-logistic-binary", logistic=LogisticConfig(0.3, 0.2)),
+    "regression alone": Recipe(_REPEATED, "nb-logistic-binary", logistic=LogisticConfig(1.5, 0)),
 }
 
 PRESETS = {
@@ -55,15 +55,20 @@ PRESETS = {
         "mixed",
     ),
     "sentiment": AUTO["regression with naive Bayes"],
-    "news": Recipe(Features((1, 2), jieba="precise"), "complement", smoothing=0.3, prior="uniform"),
+    "news": Recipe(FeatureConfig((1, 2), jieba="precise"), "complement", smoothing=0.3, prior="uniform"),
     "language": Recipe(
-        Features(edges=True, alphabetic_words=False, any_script=True), "language-model", prior="uniform"
+        FeatureConfig(edges=True, alphabetic_words=False, any_script=True), "language-model", prior="uniform"
     ),
     "wenyan": WENYAN,
 }
 PRESET_NAMES = ["fast", "auto", *list(PRESETS)[1:]]
 
-_PARTS = {"features": Features, "logistic": Logistic, "language": Language, "rule": Rule}
+_PARTS = {
+    "features": FeatureConfig,
+    "logistic": LogisticConfig,
+    "language": LanguageModelConfig,
+    "rule": Rule,
+}
 # `auto` chooses the features and the event model itself.
 _OPEN_IN_AUTO = {
     "stopwords",
@@ -93,7 +98,7 @@ def adjusted(recipe: Recipe, changes: Mapping[str, Any]) -> Recipe:
     if changes.get("event_model", recipe.event_model) == "language-model":
         by_word = changes.get("by_word", not recipe.features.character_orders)
         settings |= _language_features(changes.get("order", recipe.language.order), by_word=by_word)
-    elif changes.keys() & {"by_word", *Language.__struct_fields__}:
+    elif changes.keys() & {"by_word", *LanguageModelConfig.__struct_fields__}:
         raise InputError(gettext_noop("The language model's settings need the language model as the method."))
     settings |= changes
     if changes.get("keywords_only"):

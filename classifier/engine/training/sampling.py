@@ -70,9 +70,9 @@ def fragments(examples: Sequence[Example], each: int) -> list[Example]:
     """Short unpunctuated pieces of the texts that have Han characters."""
     pieces = []
     for (label, _), text in zip(examples, unpunctuated([text for _, text in examples]), strict=True):
-        chance = random.Random(text_hash(text))
+        generator = random.Random(text_hash(text))
         for _ in range(each if text else 0):
-            length = chance.randint(*_FRAGMENT_LENGTHS)
-            start = chance.randint(0, max(len(text) - length, 0))
+            length = generator.randint(*_FRAGMENT_LENGTHS)
+            start = generator.randint(0, max(len(text) - length, 0))
             pieces.append((label, text[start : start + length]))
     return pieces

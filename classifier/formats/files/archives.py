@@ -11,7 +11,7 @@ from typing import BinaryIO, cast
 from classifier.errors import InputError, gettext_noop
 from classifier.formats import problems
 from classifier.formats.files.decoding import decode_names
-from classifier.formats.files.sources import Source, is_litter
+from classifier.formats.files.sources import Source, is_system_file
 from classifier.limits import Limits
 
 ZIP_SIGNATURES = (b"PK\x03\x04", b"PK\x05\x06")
@@ -23,7 +23,7 @@ ENCRYPTED, UTF8_NAME = 0x1, 0x800
 COMPRESSIONS = {zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED, zipfile.ZIP_BZIP2, zipfile.ZIP_LZMA}
 
 
-class Allowance:
+class UnpackBudget:
     """The bytes that one given file may still unpack to, shared by everything inside it."""
 
     def __init__(self, file: str, limits: Limits) -> None:
@@ -44,38 +44,38 @@ class Allowance:
 
 def unpack(source: Source, limits: Limits, stack: ExitStack) -> list[Source]:
     """The files that `source` holds, or itself. They can be opened until `stack` closes."""
-    allowance = Allowance(source.name, limits)
+    budget = UnpackBudget(source.name, limits)
     if not source.first_bytes(4).startswith(ZIP_SIGNATURES):
         if source.suffix == ".zip":
             raise problems.damaged(source.name)
-        return [without_gzip(source, allowance)]
+        return [without_gzip(source, budget)]
     with ExitStack() as opened:
-        archive = opened.enter_context(open_zip(source.name, opened.enter_context(source.open()), allowance))
+        archive = opened.enter_context(open_zip(source.name, opened.enter_context(source.open()), budget))
         if OFFICE_PARTS.intersection(archive.namelist()):
             return [source]
         stack.push(opened.pop_all())
     members = _members(source.name, archive)
     if not members:
         raise problems.empty(source.name)
-    return [without_gzip(m, allowance) if m.name.lower().endswith(".gz") else m for m in members]
+    return [without_gzip(m, budget) if m.name.lower().endswith(".gz") else m for m in members]
 
 
-def open_zip(name: str, stream: BinaryIO, allowance: Allowance) -> zipfile.ZipFile:
+def open_zip(name: str, stream: BinaryIO, budget: UnpackBudget) -> zipfile.ZipFile:
     """Open a zip that is within the limits. zipfile never reads past a member's stated size."""
     try:
         archive = zipfile.ZipFile(stream)
     except (ValueError, NotImplementedError) as error:
         raise problems.damaged(name) from error
     files = [info for info in archive.infolist() if not info.filename.endswith("/")]
-    if len(files) > allowance.limits.unpacked_files:
+    if len(files) > budget.limits.unpacked_files:
         raise InputError(
             gettext_noop(
                 "%(file)s holds more than the limit of %(limit)s files. Split it into smaller ones."
             ),
             file=name,
-            limit=f"{allowance.limits.unpacked_files:,}",
+            limit=f"{budget.limits.unpacked_files:,}",
         )
-    allowance.record(name, sum(info.file_size for info in files))
+    budget.record(name, sum(info.file_size for info in files))
     return archive
 
 
@@ -94,7 +94,7 @@ def _members(name: str, archive: zipfile.ZipFile) -> list[Source]:
                 file=name,
                 path=path[:200],
             )
-        if not path or path.endswith("/") or is_litter(path):
+        if not path or path.endswith("/") or is_system_file(path):
             continue
         if info.flag_bits & ENCRYPTED or info.compress_type not in COMPRESSIONS:
             raise InputError(
@@ -114,19 +114,19 @@ def open_member(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> BinaryIO:
         raise zipfile.BadZipFile from error
 
 
-def without_gzip(source: Source, allowance: Allowance) -> Source:
+def without_gzip(source: Source, budget: UnpackBudget) -> Source:
     if source.first_bytes(2) != GZIP_SIGNATURE:
         return source
-    if _stated_size(source) > allowance.limits.unpacked_bytes:
+    if _stated_size(source) > budget.limits.unpacked_bytes:
         raise InputError(
             gettext_noop(
                 "%(file)s is incomplete, or unpacks to more than the limit of %(limit)s MB. "
                 "Download it again, or split it into smaller files."
             ),
             file=source.name,
-            limit=f"{allowance.limits.unpacked_bytes / 2**20:,g}",
+            limit=f"{budget.limits.unpacked_bytes / 2**20:,g}",
         )
-    return Source(source.name, lambda: cast(BinaryIO, _MeteredGzip(source, allowance)))
+    return Source(source.name, lambda: cast(BinaryIO, _MeteredGzip(source, budget)))
 
 
 def _stated_size(source: Source) -> int:
@@ -141,8 +141,8 @@ def _stated_size(source: Source) -> int:
 class _MeteredGzip(GzipFile):
     """The stated size wraps at 4 GB and covers only the last part, so bytes are counted as they come."""
 
-    def __init__(self, source: Source, allowance: Allowance) -> None:
-        self._record = partial(allowance.record, source)
+    def __init__(self, source: Source, budget: UnpackBudget) -> None:
+        self._record = partial(budget.record, source)
         self._packed = source.open()
         super().__init__(fileobj=self._packed, mode="rb")
 

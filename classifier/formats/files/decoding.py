@@ -11,7 +11,7 @@ from classifier.errors import InputError, gettext_noop
 
 CANDIDATES = ["utf_8", "gb18030", "cp950", "utf_16", "utf_16_le", "cp1252"]
 SAMPLE_BYTES = 2**16
-LONGEST_SAMPLE = 2**22
+MAX_SAMPLE_BYTES = 2**22
 MESSY = 0.2  # charset-normalizer's own threshold
 EVERYDAY_GBK = re.compile(rb"(?:[\0-\x7f]|[\xa1-\xa3\xb0-\xf7][\xa1-\xfe])*+")
 # People name the standard; Windows writes its superset.
@@ -33,7 +33,7 @@ def is_plain_ascii(data: bytes) -> bool:
 
 def finish_line(start: bytes, stream: BinaryIO) -> bytes:
     """A sample that does not end inside a character, which would rule its encoding out."""
-    return start if start.endswith((b"\n", b"\r", b"\0")) else start + stream.readline(LONGEST_SAMPLE)
+    return start if start.endswith((b"\n", b"\r", b"\0")) else start + stream.readline(MAX_SAMPLE_BYTES)
 
 
 def choose_encoding(sample: bytes, *, named: str | None = None, among: list[str] = CANDIDATES) -> str:

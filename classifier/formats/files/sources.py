@@ -12,7 +12,7 @@ from classifier.errors import InputError, gettext_noop
 from classifier.formats.files.decoding import decode_names
 from classifier.formats.problems import explaining_failures
 
-LITTER = {"__macosx", "thumbs.db", "ehthumbs.db", "desktop.ini"}
+SYSTEM_FILES = {"__macosx", "thumbs.db", "ehthumbs.db", "desktop.ini"}
 
 
 @dataclass(frozen=True)
@@ -61,10 +61,10 @@ def path_sources(paths: Iterable[Path]) -> Iterator[Source]:
             yield _file_source(file, base)
 
 
-def is_litter(name: str) -> bool:
+def is_system_file(name: str) -> bool:
     """Whether a path is hidden, or one that macOS, Windows or Office leaves behind."""
     parts = [part for part in name.lower().split("/") if part not in (".", "..")]
-    return any(part in LITTER or part.startswith((".", "~$")) for part in parts)
+    return any(part in SYSTEM_FILES or part.startswith((".", "~$")) for part in parts)
 
 
 def _file_source(file: Path, base: Path) -> Source:
@@ -82,6 +82,6 @@ def _files_under(folder: Path) -> Iterator[Path]:
         raise error
 
     for parent, folders, names in os.walk(folder, onerror=fail):
-        folders[:] = sorted(name for name in folders if not is_litter(name))
-        files = (Path(parent, name) for name in sorted(names) if not is_litter(name))
+        folders[:] = sorted(name for name in folders if not is_system_file(name))
+        files = (Path(parent, name) for name in sorted(names) if not is_system_file(name))
         yield from filter(Path.is_file, files)

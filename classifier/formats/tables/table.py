@@ -18,7 +18,7 @@ from classifier.limits import Limits
 
 SAMPLE_ROWS = 1_000
 SAMPLE_CHARACTERS = 2**20
-MOST_COLUMNS = 16_384  # as in Excel
+MAX_COLUMNS = 16_384  # as in Excel
 MARKDOWN_RULE = re.compile(r":?-{3}[-:]*")
 
 ABOVE_TABLE = Message(gettext_noop("The row seems to be a title above the table."))
@@ -33,7 +33,7 @@ ALL_DIFFERENT = gettext_noop(
 NO_LABEL = gettext_noop("No column looks like labels, so only the column “%(column)s” was read.")
 
 
-class Top:
+class TableHead:
     """What a table's first rows show. A format that names its own columns gives `header`."""
 
     def __init__(
@@ -41,8 +41,8 @@ class Top:
     ) -> None:
         sample = take_sample(rows)
         for line, row in sample:
-            if len(row) > MOST_COLUMNS:
-                raise InputError(TOO_WIDE, file=layout.file, line=line, limit=f"{MOST_COLUMNS:,}")
+            if len(row) > MAX_COLUMNS:
+                raise InputError(TOO_WIDE, file=layout.file, line=line, limit=f"{MAX_COLUMNS:,}")
         self.above: list[Row] = []
         self.sample, self.header_line = sample, 0
         if header is None:
@@ -60,7 +60,7 @@ class Top:
 def read(
     rows: Iterator[Row], layout: Layout, plan: Plan, limits: Limits, header: list[str] | None = None
 ) -> Iterator[Event]:
-    top = Top(rows, layout, plan.options, header)
+    top = TableHead(rows, layout, plan.options, header)
     columns, layout = top.columns, top.layout
     try:
         roles = columns.assign(plan.options)

@@ -5,7 +5,7 @@ from typing import BinaryIO
 from xml.etree import ElementTree
 
 from classifier.formats import problems
-from classifier.formats.files.archives import ZIP_SIGNATURES, Allowance, open_member, open_zip
+from classifier.formats.files.archives import ZIP_SIGNATURES, UnpackBudget, open_member, open_zip
 from classifier.formats.files.sources import Source
 from classifier.limits import Limits
 
@@ -21,7 +21,7 @@ def matches(source: Source) -> bool:
 
 def read(source: Source, limits: Limits) -> str:
     pieces, size = [], 0
-    with source.open() as stream, open_zip(source.name, stream, Allowance(source.name, limits)) as archive:
+    with source.open() as stream, open_zip(source.name, stream, UnpackBudget(source.name, limits)) as archive:
         if _BODY not in archive.namelist():
             raise problems.unsupported(source.name)
         try:

@@ -17,7 +17,7 @@ from classifier.formats.types.json_values import json_values
 
 SUFFIXES = {".json", ".jsonl", ".ndjson"}
 OPENING = re.compile(r'\s*(```\w*\s*)?(\[\s*)?\{\s*"[^"\r\n]*"\s*:|\s*\[\s*(\[\s*)?"[^"\r\n]*"\s*,')
-MOST_FIELDS = 1_000
+MAX_FIELDS = 1_000
 # Stands for a list or an object. Like half an emoji, it is a lone surrogate, which cannot be stored.
 NESTED = "\udc01"
 SURROGATE = re.compile("[\ud800-\udfff]")
@@ -68,7 +68,7 @@ def _fields(file: TextFile, plan: Plan) -> list[str]:
     for line, item in _items(file, plan):
         if isinstance(item, dict):
             fields.update(dict.fromkeys(item))
-        if len(fields) > MOST_FIELDS:
+        if len(fields) > MAX_FIELDS:
             raise InputError(
                 gettext_noop(
                     "%(file)s, line %(line)s: there are too many different fields. "

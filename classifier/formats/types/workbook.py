@@ -11,7 +11,7 @@ from zipfile import ZipFile, ZipInfo
 from classifier.errors import InputError, Message, gettext_noop
 from classifier.formats import problems
 from classifier.formats.events import Event, Layout, Notice
-from classifier.formats.files.archives import ZIP_SIGNATURES, Allowance, open_member, open_zip
+from classifier.formats.files.archives import ZIP_SIGNATURES, UnpackBudget, open_member, open_zip
 from classifier.formats.files.sources import Source
 from classifier.formats.plan import Plan
 from classifier.formats.tables import table
@@ -62,7 +62,7 @@ def open_sheets(source: Source, limits: Limits) -> tuple[str, list["CalamineShee
         data = BytesIO(stream.read())  # calamine holds the whole file in any case
     kind = "xls"
     if data.read(4) in ZIP_SIGNATURES:
-        with open_zip(source.name, data, Allowance(source.name, limits)) as archive:
+        with open_zip(source.name, data, UnpackBudget(source.name, limits)) as archive:
             kind = _kind(source, archive)
             _check_extent(source.name, archive, limits)
     data.seek(0)

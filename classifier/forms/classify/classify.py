@@ -11,7 +11,7 @@ from classifier.forms.fields import LimitedTextField
 from classifier.forms.training.rules import RuleForm
 
 # A prior typed class by class stops being usable beyond this.
-_MOST_PRIOR_FIELDS = 12
+_MAX_PRIOR_FIELDS = 12
 
 
 class ClassifyForm(RuleForm):
@@ -34,7 +34,7 @@ class ClassifyForm(RuleForm):
         self.fields["target"].widget = forms.Select(choices=targets)
         self._own_prior = dict(zip(model.labels, 100 * 2 ** model.prior_bits(), strict=True))
         # The last class takes whatever share the others leave.
-        self._prior_labels = model.labels[:-1] if len(model.labels) <= _MOST_PRIOR_FIELDS else ()
+        self._prior_labels = model.labels[:-1] if len(model.labels) <= _MAX_PRIOR_FIELDS else ()
         for label in self._prior_labels:
             self.fields[f"prior-{label}"] = forms.FloatField(
                 label=_("Prior for %(label)s (%%)") % {"label": label},

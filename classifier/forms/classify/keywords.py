@@ -13,7 +13,7 @@ KIND_NAMES = {
     FeatureKind.JIEBA_WORD: _("Chinese word"),
     FeatureKind.ALPHABETIC_WORD: _("Alphabetic word"),
     FeatureKind.KEYWORD: _("Listed keyword"),
-    FeatureKind.WORD_RUN: _("Runs of words"),
+    FeatureKind.WORD_NGRAM: _("Runs of words"),
     FeatureKind.MARK: _("Punctuation mark"),
     FeatureKind.PATTERN: _("Patterns"),
 }

@@ -7,7 +7,7 @@ from django.utils.translation import gettext_lazy as _
 from classifier.formats import read_words
 from classifier.forms.fields import EncodingField, FilesField, LimitedTextField, NameForm, upload_source
 from classifier.models import Project, WordList
-from classifier.services.corpora.word_lists import LONGEST_ENTRY
+from classifier.services.corpora.word_lists import MAX_ENTRY_LENGTH
 
 
 class WordListForm(NameForm):
@@ -42,6 +42,6 @@ class CopyListForm(NameForm):
 
 
 class AddWordForm(forms.Form):
-    word = forms.CharField(max_length=LONGEST_ENTRY)
+    word = forms.CharField(max_length=MAX_ENTRY_LENGTH)
     # A list's id, or the kind and project of a list that is yet to be made.
     target = forms.RegexField(r"^(\d{1,18}|(stopwords|keywords):\d{1,18})$")

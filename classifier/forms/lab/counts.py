@@ -5,7 +5,7 @@ from django.utils.translation import gettext_lazy as _
 
 from classifier.forms.lab.tables import SmoothingField
 
-CLASSES, MOST_WORDS = (0, 1), 12
+CLASSES, MAX_WORDS = (0, 1), 12
 
 
 class WordCounts(NamedTuple):
@@ -24,7 +24,7 @@ class CountsForm(forms.Form):
         for column in CLASSES:
             self._add(f"class{column}", forms.CharField(label=_("Class"), max_length=30))
             self._add(f"size{column}", _count(_("Messages"), least=1, required=True))
-        for row in range(MOST_WORDS):
+        for row in range(MAX_WORDS):
             self._add(f"word{row}", forms.CharField(label=_("Word"), max_length=30, required=False))
             self._add(f"present{row}", forms.BooleanField(label=_("In the new message"), required=False))
             for column in CLASSES:
@@ -41,10 +41,10 @@ class CountsForm(forms.Form):
 
     def lines(self) -> list[list[forms.BoundField]]:
         """The words so far, and two lines for more."""
-        used = max((row + 1 for row in range(MOST_WORDS) if self.data.get(f"word{row}")), default=0)
+        used = max((row + 1 for row in range(MAX_WORDS) if self.data.get(f"word{row}")), default=0)
         return [
             [self[f"word{row}"], *self.pair(f"count{row}_"), self[f"present{row}"]]
-            for row in range(min(used + 2, MOST_WORDS))
+            for row in range(min(used + 2, MAX_WORDS))
         ]
 
     def head(self) -> list[list[forms.BoundField]]:
@@ -65,7 +65,7 @@ class CountsForm(forms.Form):
             WordCounts(
                 word, given[f"present{row}"], [given[f"count{row}_{column}"] or 0 for column in CLASSES]
             )
-            for row in range(MOST_WORDS)
+            for row in range(MAX_WORDS)
             if (word := given[f"word{row}"])
         ]
 

@@ -22,7 +22,7 @@ _KINDS = [
     (Kind.NUMERIC.value, _("Numeric")),
     (Kind.IGNORED.value, _("Ignored")),
 ]
-_MOST_SUGGESTIONS = 50
+_MAX_SUGGESTIONS = 50
 
 
 class SmoothingField(forms.FloatField):
@@ -107,7 +107,7 @@ class RowForm(forms.Form):
             self.fields[name] = forms.CharField(label=column.name, required=False, widget=widget)
 
     def suggestions(self) -> dict[str, Sequence[str]]:
-        return {name: each.values[:_MOST_SUGGESTIONS] for name, each in self._columns.items() if each.values}
+        return {name: each.values[:_MAX_SUGGESTIONS] for name, each in self._columns.items() if each.values}
 
     def clean(self) -> None:
         for name, column in self._columns.items():

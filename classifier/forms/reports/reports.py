@@ -5,10 +5,10 @@ from django.db.models import Q, QuerySet
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from classifier.engine.evaluation.folds import LARGEST_SEED, MOST_FOLDS, Folding
+from classifier.engine.evaluation.folds import MAX_FOLDS, MAX_SEED, FoldConfig
 from classifier.models import Corpus, Project, Report, ReportRow, Split
 from classifier.services.reports.findings import Findings
-from classifier.services.reports.reports import Order
+from classifier.services.reports.reports import ReportParams
 from classifier.services.trained_models import built_in
 from classifier.services.trained_models.candidates import PRESET_TITLES
 
@@ -49,27 +49,27 @@ class ModelTestForm(_ReportForm):
 
     split = _split_field(Split.TEST, _("Test rows"))
 
-    def report_order(self) -> Order:
+    def report_params(self) -> ReportParams:
         chosen = self.cleaned_data
-        return Order(chosen["model"], [chosen["corpus"].pk], chosen["split"], chosen["rival"])
+        return ReportParams(chosen["model"], [chosen["corpus"].pk], chosen["split"], chosen["rival"])
 
 
-class FoldingForm(forms.Form):
-    folds = forms.IntegerField(label=_("Folds"), initial=Folding().folds, min_value=2, max_value=MOST_FOLDS)
+class FoldConfigForm(forms.Form):
+    folds = forms.IntegerField(label=_("Folds"), initial=FoldConfig().folds, min_value=2, max_value=MAX_FOLDS)
     seed = forms.IntegerField(
         label=_("Seed"),
         initial=0,
         min_value=0,
-        max_value=LARGEST_SEED,
+        max_value=MAX_SEED,
         help_text=_("The same seed gives the same split."),
     )
     by_source = forms.BooleanField(label=_("Keep each source's rows together"), required=False)
 
-    def folding(self) -> Folding:
-        return Folding(**{name: self.cleaned_data[name] for name in FoldingForm.declared_fields})
+    def folding(self) -> FoldConfig:
+        return FoldConfig(**{name: self.cleaned_data[name] for name in FoldConfigForm.declared_fields})
 
 
-class SetAsideForm(FoldingForm):
+class SetAsideForm(FoldConfigForm):
     def __init__(self, data: Any) -> None:
         super().__init__(data)
         self.fields["folds"].label = _("Move one training row in…")
@@ -78,16 +78,16 @@ class SetAsideForm(FoldingForm):
         )
 
 
-class CrossValidationForm(_ReportForm, FoldingForm):
+class CrossValidationForm(_ReportForm, FoldConfigForm):
     other_choices = PRESET_TITLES
     field_order = ["model", "corpus", "split", "rival"]
 
     model = forms.ChoiceField(label=_("Recipe"))
     split = _split_field(Split.TRAIN, _("Training rows"))
 
-    def report_order(self) -> Order:
+    def report_params(self) -> ReportParams:
         chosen = self.cleaned_data
-        return Order(
+        return ReportParams(
             chosen["model"], [chosen["corpus"].pk], chosen["split"], chosen["rival"], folding=self.folding()
         )
 
@@ -98,9 +98,9 @@ class ListPreviewForm(_ReportForm):
     model = forms.ChoiceField(label=_("Recipe"))
     rival = None  # type: ignore[assignment]
 
-    def report_order(self, list_id: int) -> Order:
+    def report_params(self, list_id: int) -> ReportParams:
         key, corpus = self.cleaned_data["model"], self.cleaned_data["corpus"]
-        return Order(key, [corpus.pk], Split.TRAIN.value, folding=Folding(), list_id=list_id)
+        return ReportParams(key, [corpus.pk], Split.TRAIN.value, folding=FoldConfig(), list_id=list_id)
 
 
 class ThresholdForm(forms.Form):

@@ -8,7 +8,7 @@ from django.utils.translation import gettext_lazy as _
 
 from classifier.engine.scoring.event_models import EVENT_MODELS
 from classifier.engine.scoring.recipe import Recipe
-from classifier.engine.text.patterns import MOST_PATTERNS
+from classifier.engine.text.patterns import MAX_PATTERNS
 from classifier.engine.training.presets import settings_of
 from classifier.forms.training.rules import RULE_NAMES, PercentField, RuleForm
 
@@ -142,10 +142,8 @@ class RecipeForm(RuleForm):
 
     def clean_patterns(self) -> list[str] | None:
         lines = [line.strip() for line in self.cleaned_data["patterns"].splitlines() if line.strip()]
-        if len(lines) > MOST_PATTERNS:
-            raise forms.ValidationError(
-                _("Give at most %(limit)s patterns."), params={"limit": MOST_PATTERNS}
-            )
+        if len(lines) > MAX_PATTERNS:
+            raise forms.ValidationError(_("Give at most %(limit)s patterns."), params={"limit": MAX_PATTERNS})
         return [] if lines == ["none"] else lines or None
 
     def clean_prior_shares(self) -> dict[str, float] | None:

@@ -8,7 +8,7 @@ from classifier.forms.fields import NameForm
 from classifier.forms.training.recipes import RecipeForm
 from classifier.models import Corpus, Project, WordList
 from classifier.models.projects import NAME_LENGTH
-from classifier.services.training.training import Order
+from classifier.services.training.training import TrainingParams
 
 PRESET_NAMES = {
     "fast": _("Fast: plain counting, for a first try on any text."),
@@ -71,11 +71,11 @@ class TrainForm(NameForm, RecipeForm):
         if self.cleaned_data.get("keywords_only") and WordList.Kind.KEYWORDS not in kinds:
             self.add_error("keywords_only", _("Tick a keyword list to use this."))
 
-    def training_order(self) -> Order:
+    def training_params(self) -> TrainingParams:
         chosen = self.cleaned_data
         corpus_ids, list_ids = ([each.pk for each in chosen.get(name, ())] for name in ("corpora", "lists"))
         changes = self.changes() | ({"keywords_only": True} if chosen.get("keywords_only") else {})
-        return Order(chosen["name"], chosen["preset"], corpus_ids, list_ids, changes)
+        return TrainingParams(chosen["name"], chosen["preset"], corpus_ids, list_ids, changes)
 
 
 class UploadModelForm(forms.Form):

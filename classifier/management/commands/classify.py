@@ -9,7 +9,7 @@ import msgspec
 from django.conf import settings
 from django.core.management.base import CommandError
 
-from classifier.engine.documents.pieces import Unit, judge_document
+from classifier.engine.documents.pieces import Unit, classify_document
 from classifier.engine.scoring.model import Model, Verdict
 from classifier.errors import Message
 from classifier.formats import Source, path_sources, read_lines, read_text
@@ -75,18 +75,20 @@ class Command(WenbaiCommand):
     def _tables(self, model: Model, file: str, options: dict[str, Any]) -> None:
         # Lines are the common case, and should not wait for these.
         from classifier.management.tables import classify_tables
-        from classifier.services.batch.annotating import Choices
+        from classifier.services.batch.annotating import AnnotationParams
 
         if not 0 <= (options["min_probability"] or 0) <= 1:
             raise CommandError("--min-probability must be between 0 and 1.")
-        choices = Choices(options["keep"], options["min_probability"], not options["bare"]).checked(model)
+        params = AnnotationParams(options["keep"], options["min_probability"], not options["bare"]).checked(
+            model
+        )
         classify_tables(
             model,
             Path(file),
             _sources(file),
             options["out"],
             read_options(options),
-            choices,
+            params,
             self.stderr.write,
         )
 
@@ -128,7 +130,7 @@ def _document(model: Model, file: str, options: dict[str, Any]) -> None:
         raise CommandError(f"--document takes one file, and {file} is a folder.")
     text = read_text(_sources(file)[0], encoding=options["encoding"], limits=settings.LIMITS)
     unit: Unit = "clause" if options["clauses"] else "sentence"
-    found = judge_document(model, text, unit=unit, neighbours=options["neighbours"] is not False)
+    found = classify_document(model, text, unit=unit, neighbours=options["neighbours"] is not False)
     sys.stdout.buffer.write(msgspec.json.Encoder().encode_lines(found.verdicts()))
 
 

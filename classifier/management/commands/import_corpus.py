@@ -11,8 +11,8 @@ from classifier.management.base import WenbaiCommand, add_file_arguments, read_o
 from classifier.models import Project
 from classifier.models.projects import NAME_LENGTH
 from classifier.services.imports import imports
-from classifier.services.imports.reading import Reading
-from classifier.services.imports.storing import Choices
+from classifier.services.imports.reading import ReadLog
+from classifier.services.imports.storing import ImportParams
 
 
 class Command(WenbaiCommand):
@@ -36,15 +36,15 @@ class Command(WenbaiCommand):
     def handle(self, *args: Any, **options: Any) -> None:
         self.report(self._print_rows(options) if options["dry_run"] else self._import(options))
 
-    def _print_rows(self, options: dict[str, Any]) -> Reading:
-        reading = Reading()
-        for record in reading.records(path_sources(options["files"]), read_options(options), settings.LIMITS):
+    def _print_rows(self, options: dict[str, Any]) -> ReadLog:
+        log = ReadLog()
+        for record in log.records(path_sources(options["files"]), read_options(options), settings.LIMITS):
             row = {"label": record.label or None, "text": record.text}
             row |= {name: value for name in ("title", "source") if (value := getattr(record, name))}
             sys.stdout.buffer.write(msgspec.json.encode(row) + b"\n")
-        return reading
+        return log
 
-    def _import(self, options: dict[str, Any]) -> Reading:
+    def _import(self, options: dict[str, Any]) -> ReadLog:
         if options["project"] is None:
             raise CommandError("Name the project with --project ID, or use --dry-run.")
         project = Project.objects.filter(pk=options["project"]).first()
@@ -52,14 +52,14 @@ class Command(WenbaiCommand):
             raise CommandError(f"There is no project {options['project']}.")
         sources = list(path_sources(options["files"]))
         name = (options["corpus"] or options["files"][0].resolve().name)[:NAME_LENGTH]
-        choices = Choices(options["split"], options["duplicates"], options["conflicts"])
-        batch, reading = imports.import_now(
+        choices = ImportParams(options["split"], options["duplicates"], options["conflicts"])
+        import_, log = imports.import_now(
             project,
             user=None,
             corpus_name=name,
             sources=sources,
             options=read_options(options),
-            choices=choices,
+            params=choices,
         )
-        self.stdout.write(f"Imported {batch.rows_added:,} rows into “{name}”.")
-        return reading
+        self.stdout.write(f"Imported {import_.rows_added:,} rows into “{name}”.")
+        return log

@@ -46,7 +46,7 @@ def _corrected(speller: Speller, line: str | Message) -> tuple[str, Message | No
     if isinstance(line, Message):
         return "", line
     try:
-        return "".join(piece.corrected for piece in speller.correct(line)), None
+        return "".join(token.corrected for token in speller.correct(line)), None
     except InputError as error:
         return line, error.message
 

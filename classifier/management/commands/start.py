@@ -18,7 +18,7 @@ from classifier.management.base import WenbaiCommand
 from classifier.management.data_folder import keep_scratch_in_data_folder
 from classifier.management.web_server import WebServer, add_address_arguments
 
-_SECONDS_TO_STOP, _LONGEST_PAUSE = 6, 30
+_SECONDS_TO_STOP, _MAX_PAUSE = 6, 30
 
 
 class Command(WenbaiCommand):
@@ -64,7 +64,7 @@ class _WorkerKeeper(threading.Thread):
         pause = 0.25
         while True:
             began, code = time.monotonic(), self._worker.wait()
-            pause = min(2 * pause, _LONGEST_PAUSE) if time.monotonic() < began + _LONGEST_PAUSE else 0.5
+            pause = min(2 * pause, _MAX_PAUSE) if time.monotonic() < began + _MAX_PAUSE else 0.5
             if self._stopping.wait(pause):
                 return
             self._say(f"The worker stopped with code {code}. Starting another.")

@@ -49,10 +49,8 @@ class Command(WenbaiCommand):
             file.write(model_file.dumps(model, compression_level=9 if compact else 1))
         rows, features = model.counts.documents.sum(), len(model.counts.vocabulary)
         self.stderr.write(f"Wrote {out}: {rows:,} rows, {len(model.labels)} classes, {features:,} features.")
-        for standing in model.leaderboard:
-            self.stderr.write(
-                f"{standing.accuracy:8.2%} right, surprise {standing.log_loss:.3f}: {standing.name}"
-            )
+        for score in model.leaderboard:
+            self.stderr.write(f"{score.accuracy:8.2%} right, surprise {score.log_loss:.3f}: {score.name}")
         if model.held_out:
             self.stderr.write(
                 f"Accuracy on {model.held_out.rows:,} held-out rows: {model.held_out.accuracy:.2%}"

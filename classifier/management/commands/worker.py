@@ -14,7 +14,7 @@ from classifier import tasks
 from classifier.management.base import WenbaiCommand
 from classifier.management.data_folder import keep_scratch_in_data_folder, require_current_database
 from classifier.services.jobs import heartbeat
-from classifier.services.jobs.heartbeat import Chore
+from classifier.services.jobs.heartbeat import PeriodicThread
 from classifier.services.jobs.runner import ThisWorker
 from nbsite.celery import app, prune_embedded_broker
 
@@ -35,11 +35,11 @@ class Command(WenbaiCommand):
         gc.set_threshold(100_000)
         if name:
             ThisWorker.name = name[:100]
-            heartbeat.succeed_namesake()
-        chores = (
-            Chore(heartbeat.beat, seconds=3),
-            Chore(_run_small_job, seconds=0.5),
-            Chore(_tidy, seconds=3600),
+            heartbeat.requeue_own_jobs()
+        threads = (
+            PeriodicThread(heartbeat.beat, seconds=3),
+            PeriodicThread(_run_small_job, seconds=0.5),
+            PeriodicThread(_tidy, seconds=3600),
         )
 
         def leave(pipe: int | None = None) -> None:
@@ -47,8 +47,8 @@ class Command(WenbaiCommand):
                 os.read(pipe, 1)
             # A long computation cannot be interrupted, so the process just leaves. Its writes roll back.
             try:
-                for chore in chores:
-                    chore.stopping.set()
+                for thread in threads:
+                    thread.stopping.set()
                 heartbeat.sign_off()
             finally:
                 os._exit(0)
@@ -56,8 +56,8 @@ class Command(WenbaiCommand):
         def on_ready(**details: Any) -> None:
             for stop in (signal.SIGINT, signal.SIGTERM):
                 signal.signal(stop, lambda *_: threading.Thread(target=leave).start())
-            for chore in chores:
-                chore.start()
+            for thread in threads:
+                thread.start()
 
         if attached:
             # On Windows, loading SciPy looks at standard input, and would wait behind a read of it.

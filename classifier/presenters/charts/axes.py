@@ -7,8 +7,8 @@ from itertools import pairwise
 
 from classifier.presenters.charts.canvas import width_of
 
-_MOST_STEPS = 5
-_NARROWEST_SHARES = 0.005
+_MAX_STEPS = 5
+_MIN_SHARE_RANGE = 0.005
 
 
 @dataclass(frozen=True)
@@ -52,8 +52,8 @@ def number_axis(title: str, values: Collection[float]) -> Axis:
 
 def share_axis(title: str, values: Collection[float], margin: float = 0) -> Axis:
     """In percent, over no more of 0 to 1 than the values need, with a margin on either side."""
-    low = max(min(min(values) - margin, max(values) - _NARROWEST_SHARES), 0)
-    high = min(max(max(values) + margin, low + _NARROWEST_SHARES), 1)
+    low = max(min(min(values) - margin, max(values) - _MIN_SHARE_RANGE), 0)
+    high = min(max(max(values) + margin, low + _MIN_SHARE_RANGE), 1)
     return Axis(title, {tick: f"{100 * tick:.6g}%" for tick in _ticks(low, high)})
 
 
@@ -65,17 +65,17 @@ def log_axis(title: str, values: Collection[int]) -> Axis:
         first = max(rung for rung in rungs if rung <= low)
         last = min(rung for rung in rungs if rung >= high and rung > first)
         ticks = [rung for rung in rungs if first <= rung <= last]
-        if len(ticks) <= _MOST_STEPS + 1:
+        if len(ticks) <= _MAX_STEPS + 1:
             break
     return Axis(title, {tick: f"{tick:,}" for tick in ticks}, logarithmic=True)
 
 
 def _ticks(low: float, high: float) -> list[float]:
-    power = math.floor(math.log10((high - low) / _MOST_STEPS))
+    power = math.floor(math.log10((high - low) / _MAX_STEPS))
     for digit in (1, 2, 5, 10, 20):
         step = digit * 10.0**power
         # Rounded, or 0.3 / 0.1 would fall just short of 3 and add a step.
         first, last = math.floor(round(low / step, 6)), math.ceil(round(high / step, 6))
-        if last - first <= _MOST_STEPS:
+        if last - first <= _MAX_STEPS:
             break
     return [round(count * step, -power) for count in range(first, last + 1)]

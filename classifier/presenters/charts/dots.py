@@ -8,7 +8,7 @@ from classifier.presenters.charts.axes import Axis
 from classifier.presenters.charts.canvas import WIDTH, add, fitted, width_of, write
 
 _TOP, _ROW = 20, 22
-_WIDEST_LABEL = 124
+_MAX_LABEL_WIDTH = 124
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,9 @@ class Dots:
 
     def draw(self, svg: Element, name: str) -> float:
         """Returns the height."""
-        room = min(max(map(width_of, (self.label_title, *(dot.label for dot in self.dots)))), _WIDEST_LABEL)
+        room = min(
+            max(map(width_of, (self.label_title, *(dot.label for dot in self.dots)))), _MAX_LABEL_WIDTH
+        )
         figures = max(map(width_of, (self.figure_title, *(dot.figure for dot in self.dots))))
         left, right, bottom = room + 14, WIDTH - figures - 14, _TOP + _ROW * len(self.dots)
         write(svg, self.label_title, room + 4, 9, "end", "faint")

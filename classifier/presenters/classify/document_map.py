@@ -16,10 +16,10 @@ from classifier.presenters.numbers import chance
 from classifier.presenters.tones import tone
 
 _CELLS = 150
-_LEAST_HEIGHT = 0.2
+_MIN_HEIGHT = 0.2
 # The browser lays out only the parts that are in sight, so even one long paragraph is cut into such parts.
 _PART_CHARACTERS = 3_000
-_SHARES_A_PARAGRAPH = 3
+_SHARES_PER_PARAGRAPH = 3
 
 
 class Share(NamedTuple):
@@ -50,10 +50,10 @@ class DocumentMap:
 
     def __init__(self, document: Document) -> None:
         self._document, self._labels = document, document.model.labels
-        self._favoured, self._lengths = document.judgement.favoured, document.ends - document.starts
+        self._favoured, self._lengths = document.predictions.favoured, document.ends - document.starts
         self._offsets = np.cumsum(self._lengths) - self._lengths
         self.pieces = len(self._lengths)
-        self.undecided = int((document.judgement.outcomes != Outcome.DECIDED).sum())
+        self.undecided = int((document.predictions.outcomes != Outcome.DECIDED).sum())
         self.tipped = int((self._favoured != document.alone.favoured).sum())
         self.shares = self._shares(0, self.pieces)
         total = max(int(self._lengths.sum()), 1)
@@ -76,7 +76,7 @@ class DocumentMap:
 
     def _cell(self, first: int, last: int, total: int) -> Cell:
         shares, bands, top = self._shares(first, last), [], 0.0
-        heights = [max(each.share, _LEAST_HEIGHT) for each in shares]  # so that one stray phrase shows
+        heights = [max(each.share, _MIN_HEIGHT) for each in shares]  # so that one stray phrase shows
         for each, height in zip(shares, heights, strict=True):
             bands.append(Band(each.tone, top, 100 * height / sum(heights)))
             top += bands[-1].height
@@ -98,17 +98,17 @@ class DocumentMap:
         return mark_safe("".join(out))  # Every piece of the user's text was escaped above.
 
     def _paragraph_shares(self, first: int, last: int) -> str:
-        largest = sorted(self._shares(first, last), key=lambda each: -each.share)[:_SHARES_A_PARAGRAPH]
+        largest = sorted(self._shares(first, last), key=lambda each: -each.share)[:_SHARES_PER_PARAGRAPH]
         return " ".join(
             f'<b class="tone-{s.tone}">{escape(s.label)} {max(s.share, 0.01):.0%}</b>' for s in largest
         )
 
     def _marks(self) -> Iterator[str]:
-        document, judgement = self._document, self._document.judgement
+        document, predictions = self._document, self._document.predictions
         labels, anchors = list(map(escape, self._labels)), {cell.piece for cell in self.cells}
         unsure, blank, text, done = escape(_("Undecided")), escape(_("no evidence")), document.text, 0
-        chances = judgement.probabilities[range(self.pieces), self._favoured]
-        columns = document.starts, document.ends, self._favoured, judgement.outcomes, chances
+        probabilities = predictions.probabilities[range(self.pieces), self._favoured]
+        columns = document.starts, document.ends, self._favoured, predictions.outcomes, probabilities
         for place, (start, end, column, outcome, probability) in enumerate(
             zip(*(c.tolist() for c in columns), strict=True)
         ):

@@ -8,17 +8,17 @@ import numpy as np
 
 from classifier.engine.arrays import run_starts
 from classifier.engine.explanation.contributions import explain
-from classifier.engine.explanation.score_table import ledger
+from classifier.engine.explanation.score_table import score_table
 from classifier.engine.scoring.model import Model
 from classifier.engine.scoring.recipe import Prior, Rule
 from classifier.engine.text.positions import TITLE_END
-from classifier.presenters.classify.rule_steps import TopKWorking, VoteWorking
+from classifier.presenters.classify.rule_steps import TopKSteps, VoteSteps
 from classifier.presenters.tones import tone
 
 PAINTED_CHARACTERS = 20_000
 LISTED_FEATURES = 500
 _SHOWN_CLASSES = 4
-# A character's depth of colour, by its pull as a share of the text's strong ones.
+# A character's depth of colour, by its contribution as a share of the text's strong ones.
 _DEPTHS = (0.1, 0.35, 0.7)
 
 
@@ -39,7 +39,7 @@ class Side:
     perplexity: float | None
     trials: int
     prior: Decimal
-    baseline: Decimal
+    bias: Decimal
     features: Decimal
     others: Decimal
     total: Decimal
@@ -59,27 +59,27 @@ class Evidence:
         self._whole_text, self._prior = text, prior
         self._explanation = explanation = explain(model, text, prior=prior, rule=rule)
         self.verdict = explanation.verdict
-        leaders = [explanation.favoured, explanation.rival]
-        ranking = np.argsort(-explanation.judgement.scores[0], kind="stable").tolist()
+        leaders = [explanation.favoured, explanation.runner_up]
+        ranking = np.argsort(-explanation.predictions.scores[0], kind="stable").tolist()
         columns = sorted(list(dict.fromkeys(leaders + ranking))[:_SHOWN_CLASSES])
-        self._ledger = ledger(model, explanation, columns, listed=LISTED_FEATURES)
-        self.denominator = model.event_model.denominator(model.counts)
+        self._table = score_table(model, explanation, columns, listed=LISTED_FEATURES)
+        self.estimator = model.event_model.estimator(model.counts)
         is_complement = model.event_model.score == "complement"
-        self._trials = (self.denominator.of_the_rest() if is_complement else self.denominator).trials
+        self._trials = (self.estimator.of_the_rest() if is_complement else self.estimator).trials
         self.sides = [self._side(place, column) for place, column in enumerate(columns)]
-        self.favoured, self.rival = (self.sides[columns.index(column)] for column in leaders)
+        self.favoured, self.runner_up = (self.sides[columns.index(column)] for column in leaders)
         self.feature_count = len(explanation.ids) if self.verdict.label is not None else 0
         self.unlisted_features = max(self.feature_count - LISTED_FEATURES, 0)
         self.unpainted_characters = max(len(text) - PAINTED_CHARACTERS, 0)
 
     @property
     def contrasted(self) -> list[Side]:
-        return [side for side in self.sides if side in (self.favoured, self.rival)]
+        return [side for side in self.sides if side in (self.favoured, self.runner_up)]
 
     @property
     def by_raw_score(self) -> list[Side]:
         """A changed prior can make the class with the lower raw score the more probable one."""
-        return sorted([self.favoured, self.rival], key=lambda side: side.total, reverse=True)
+        return sorted([self.favoured, self.runner_up], key=lambda side: side.total, reverse=True)
 
     @property
     def lead(self) -> float:
@@ -87,17 +87,14 @@ class Evidence:
         return 0 if ahead == behind else float(ahead - behind)
 
     def _side(self, place: int, column: int) -> Side:
-        label, lines = self.model.labels[column], self._ledger
+        label, lines = self.model.labels[column], self._table
         return Side(
             label,
             tone(column),
             self.verdict.probabilities[label],
             self._perplexity(lines.evidence[place]),
             int(self._trials[column]),
-            *(
-                line[place]
-                for line in (lines.prior, lines.baseline, lines.evidence, lines.others, lines.total)
-            ),
+            *(line[place] for line in (lines.prior, lines.bias, lines.evidence, lines.others, lines.total)),
         )
 
     def _perplexity(self, bits: Decimal) -> float | None:
@@ -105,18 +102,18 @@ class Evidence:
         return 2 ** (-float(bits) / tokens) if self.model.event_model.score == "language" and tokens else None
 
     @cached_property
-    def working(self) -> TopKWorking | VoteWorking | None:
+    def steps(self) -> TopKSteps | VoteSteps | None:
         if self.rule.name == "top-k":
-            return TopKWorking(self.model, self._whole_text, self.rule)
+            return TopKSteps(self.model, self._whole_text, self.rule)
         return (
-            VoteWorking(self.model, self._whole_text, self.rule, self._prior)
+            VoteSteps(self.model, self._whole_text, self.rule, self._prior)
             if self.rule.name == "vote"
             else None
         )
 
-    def _mark(self, text: str, pull: float, depth: int = 2) -> Mark:
-        side = self.favoured if pull >= 0 else self.rival
-        return Mark(text, side.label, side.tone, depth, abs(pull))
+    def _mark(self, text: str, contribution: float, depth: int = 2) -> Mark:
+        side = self.favoured if contribution >= 0 else self.runner_up
+        return Mark(text, side.label, side.tone, depth, abs(contribution))
 
     @cached_property
     def painting(self) -> list[Mark]:
@@ -127,25 +124,28 @@ class Evidence:
         depths = np.digitize(np.abs(paint) / strong, _DEPTHS) * np.sign(paint).astype(int)
         starts = run_starts(depths)
         runs = zip(starts, [*starts[1:], len(paint)], np.add.reduceat(paint, starts), strict=True)
-        return [self._mark(self.text[start:end], pull, abs(depths[start])) for start, end, pull in runs]
+        return [
+            self._mark(self.text[start:end], contribution, abs(depths[start]))
+            for start, end, contribution in runs
+        ]
 
     @cached_property
     def phrases(self) -> list[Mark]:
-        return [self._mark(self.text[p.start : p.end], p.pull) for p in self._explanation.phrases]
+        return [self._mark(self.text[p.start : p.end], p.bits) for p in self._explanation.phrases]
 
     @cached_property
     def rows(self) -> list[FeatureRow]:
         explanation, scorer = self._explanation, self.model.scorer
         ids = explanation.ids[:LISTED_FEATURES]
-        table = scorer.counts(ids)[:, self._ledger.columns].toarray().tolist()
+        table = scorer.counts(ids)[:, self._table.columns].toarray().tolist()
         columns = (
             scorer.names(ids),
-            explanation.pulls,
+            explanation.contributions,
             explanation.times.tolist(),
             table,
-            self._ledger.features,
+            self._table.features,
         )
         return [
-            FeatureRow(self._mark(name, pull), times, seen, scores)
-            for name, pull, times, seen, scores in zip(*columns, strict=False)
+            FeatureRow(self._mark(name, contribution), times, seen, scores)
+            for name, contribution, times, seen, scores in zip(*columns, strict=False)
         ]

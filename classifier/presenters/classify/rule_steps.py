@@ -12,7 +12,7 @@ SHOWN_PARTS = 100
 
 
 @dataclass(frozen=True)
-class Piece:
+class Block:
     first: int  # characters, counted from 1
     last: int
     words: list[tuple[str, float]]
@@ -21,16 +21,16 @@ class Piece:
     passes: bool
 
 
-class TopKWorking:
+class TopKSteps:
     def __init__(self, model: Model, text: str, rule: Rule) -> None:
         self.target = model.labels[text_rules.target_of(model, rule)]
         self.threshold = text_rules.threshold_of(model, rule)
-        found = text_rules.top_pieces(model, [text], rule)
+        found = text_rules.top_blocks(model, [text], rule)
         passes = found.passes(rule, self.threshold)
         self.count, self.in_favour = len(passes), int(passes.sum())
-        self.pieces = []
-        for piece in np.sort(np.argsort(~passes, kind="stable")[:SHOWN_PARTS]).tolist():
-            its = found.word_pieces == piece
+        self.blocks = []
+        for block in np.sort(np.argsort(~passes, kind="stable")[:SHOWN_PARTS]).tolist():
+            its = found.word_blocks == block
             words = [
                 *zip(
                     map(model.counts.vocabulary.text, found.word_ids[its]),
@@ -38,13 +38,16 @@ class TopKWorking:
                     strict=True,
                 )
             ]
-            start, threshold = piece * text_rules.PIECE, self.threshold * found.sizes[piece] / rule.k
-            end = min(start + text_rules.PIECE, len(text))
-            self.pieces.append(Piece(start + 1, end, words, found.sums[piece], threshold, passes[piece]))
-        self.unlisted = self.count - len(self.pieces)
+            start, threshold = (
+                block * text_rules.BLOCK_CHARACTERS,
+                self.threshold * found.sizes[block] / rule.k,
+            )
+            end = min(start + text_rules.BLOCK_CHARACTERS, len(text))
+            self.blocks.append(Block(start + 1, end, words, found.sums[block], threshold, passes[block]))
+        self.unlisted = self.count - len(self.blocks)
 
 
-class VoteWorking:
+class VoteSteps:
     def __init__(self, model: Model, text: str, rule: Rule, prior: Prior | None) -> None:
         target = text_rules.target_of(model, rule)
         votes = text_rules.sentence_votes(model, [text], prior)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from classifier.engine.arrays import Floats
-from classifier.engine.scoring.event_models import Denominator
+from classifier.engine.scoring.event_models import Estimator
 
 
 class Factor(NamedTuple):
@@ -20,19 +20,19 @@ class Factor(NamedTuple):
         return list(zip(self.formulas, self.bits, strict=True))
 
 
-def counted(name: str, counts: np.ndarray, denominator: Denominator, smoothing: float) -> Factor:
+def counted(name: str, counts: np.ndarray, estimator: Estimator, smoothing: float) -> Factor:
     added = f"{smoothing:g}"
     formulas = [
-        f"({count} + {added}) / ({trials} + {denominator.outcomes}×{added})"
+        f"({count} + {added}) / ({trials} + {estimator.outcomes}×{added})"
         if smoothing
         else f"{count} / {trials}"
-        for count, trials in np.broadcast(counts, denominator.trials)
+        for count, trials in np.broadcast(counts, estimator.trials)
     ]
-    return Factor(name, formulas, denominator.bits(counts, smoothing).tolist())
+    return Factor(name, formulas, estimator.bits(counts, smoothing).tolist())
 
 
 @dataclass(frozen=True)
-class Working:
+class Calculation:
     labels: Sequence[str]
     factors: Sequence[Factor]
     posterior: Floats

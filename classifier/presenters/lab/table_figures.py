@@ -4,20 +4,20 @@ import numpy as np
 from django.utils.translation import gettext as _
 
 from classifier.engine.lab.tables import Categorical, Column, Gaussian, TableModel
-from classifier.engine.scoring.event_models import Denominator
+from classifier.engine.scoring.event_models import Estimator
 from classifier.presenters.charts.axes import number_axis
 from classifier.presenters.charts.chart import Chart
 from classifier.presenters.charts.lines import Lines, Marker, Series
-from classifier.presenters.lab.calculation import Factor, Working, counted
+from classifier.presenters.lab.calculation import Calculation, Factor, counted
 from classifier.presenters.tones import tone
 
 Row = list[tuple[str, Column]]  # each cell as it was typed, and as the model takes it
 
-_MOST_CHARTS, _MOST_CURVES, _STEPS = 20, 10, np.linspace(-4, 4, 49)
+_MAX_CHARTS, _MAX_CURVES, _STEPS = 20, 10, np.linspace(-4, 4, 49)
 
 
-def working_of(model: TableModel, row: Row) -> Working:
-    everything = Denominator(model.documents.sum(), len(model.labels))
+def calculation_of(model: TableModel, row: Row) -> Calculation:
+    everything = Estimator(model.documents.sum(), len(model.labels))
     factors = [counted(_("Prior"), model.documents, everything, model.smoothing * model.smooth_prior)]
     for feature, (typed, column) in zip(model.features, row, strict=True):
         name = f"{column.name} = {typed}" if typed else column.name
@@ -30,12 +30,14 @@ def working_of(model: TableModel, row: Row) -> Working:
             factors.append(Factor(name, note=note))
         elif isinstance(feature, Categorical):
             factors.append(
-                counted(name, feature.counts[int(column.cells[0])], feature.denominator, model.smoothing)
+                counted(name, feature.counts[int(column.cells[0])], feature.estimator, model.smoothing)
             )
         else:
             shapes = [f"μ {mean:.6g}, σ {deviation:.6g}" for mean, deviation in _shapes(feature)]
             factors.append(Factor(name, shapes, feature.bits(column.cells)[0].tolist()))
-    return Working(model.labels, factors, model.classify([column for _typed, column in row]).probabilities[0])
+    return Calculation(
+        model.labels, factors, model.classify([column for _typed, column in row]).probabilities[0]
+    )
 
 
 def density_charts(model: TableModel, row: Row) -> list[Chart]:
@@ -44,7 +46,7 @@ def density_charts(model: TableModel, row: Row) -> list[Chart]:
         for f, (_typed, column) in zip(model.features, row, strict=True)
         if isinstance(f, Gaussian)
     ]
-    return [_chart(f"density-{n}", model, *each) for n, each in enumerate(numeric[:_MOST_CHARTS])]
+    return [_chart(f"density-{n}", model, *each) for n, each in enumerate(numeric[:_MAX_CHARTS])]
 
 
 def _shapes(feature: Gaussian) -> list[tuple[float, float]]:
@@ -53,12 +55,12 @@ def _shapes(feature: Gaussian) -> list[tuple[float, float]]:
 
 def _chart(name: str, model: TableModel, feature: Gaussian, entered: Column) -> Chart:
     series, shapes = [], _shapes(feature)
-    for place, (mean, deviation) in enumerate(shapes[:_MOST_CURVES]):
+    for place, (mean, deviation) in enumerate(shapes[:_MAX_CURVES]):
         xs = mean + deviation * _STEPS
         points = list(zip(xs.tolist(), (2 ** feature.bits(xs)[:, place]).tolist(), strict=True))
         series.append(Series(model.labels[place], points, tone(place)))
     x = number_axis(
-        entered.name, [mean + sign * 3 * spread for mean, spread in shapes[:_MOST_CURVES] for sign in (-1, 1)]
+        entered.name, [mean + sign * 3 * spread for mean, spread in shapes[:_MAX_CURVES] for sign in (-1, 1)]
     )
     y = number_axis(_("Density"), [0, *(point[1] for each in series for point in each.points)])
     value = float(entered.cells[0])

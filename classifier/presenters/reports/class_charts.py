@@ -12,7 +12,7 @@ from classifier.presenters.charts.lines import Lines, Point, Series
 from classifier.presenters.tones import tone
 
 _ZOOMS = (0.01, 0.05, 0.1, 0.2, 0.5)
-_FEWEST_ROWS_TO_ZOOM = 100
+_MIN_ROWS_TO_ZOOM = 100
 
 
 def precision_recall_chart(classes: Sequence[ClassCurves], labels: Sequence[str]) -> Chart:
@@ -76,7 +76,7 @@ def _steps(curves: ClassCurves) -> list[Point]:
 
 def _zoom(classes: Sequence[ClassCurves], series: Sequence[Series], corner: Point) -> float:
     """The side of a square at the ideal corner that shows every line's bend, with room around it."""
-    if sum(each.rows for each in classes) < _FEWEST_ROWS_TO_ZOOM:
+    if sum(each.rows for each in classes) < _MIN_ROWS_TO_ZOOM:
         return 1
     bends = (min(max(abs(x - corner[0]), abs(y - corner[1])) for x, y in each.points) for each in series)
     farthest = max(bends)

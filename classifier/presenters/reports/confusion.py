@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from classifier.engine.evaluation.metrics import Evaluation
 
-_MOST_CLASSES = 30
+_MAX_CLASSES = 30
 _COMMONEST = 50
 # A cell's depth of colour, by its share of its row. Errors are rarer, so theirs deepens sooner.
 _DEPTHS = {"right": (0, 0.5, 0.9), "wrong": (0, 0.02, 0.1), "undecided": (0, 0.05, 0.2)}
@@ -28,7 +28,7 @@ class Confusion:
         self._counts, self._columns = evaluation.confusion, {label: n for n, label in enumerate(labels)}
         self._totals = {each.label: each.total for each in evaluation.classes}
         self.labels = list(self._totals)
-        self.is_whole = len(self.labels) <= _MOST_CLASSES
+        self.is_whole = len(self.labels) <= _MAX_CLASSES
 
     @property
     def lines(self) -> list[list[MatrixCell]]:

@@ -116,7 +116,7 @@ def _row_lines(report: Report) -> Iterator[Line]:
     )
     results = {"right": _("Right"), "wrong": _("Wrong"), "undecided": _("Undecided")}
     for row in report_figures.all_rows(report):
-        phrases = "; ".join("{text} ({for} +{bits})".format_map(clue) for clue in row["evidence"])
+        phrases = "; ".join("{text} ({for} +{bits})".format_map(phrase) for phrase in row["evidence"])
         yield list((row | {"result": results[row["result"]], "evidence": phrases}).values())
 
 

@@ -8,12 +8,12 @@ import msgspec
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from classifier.engine.evaluation.significance import Duel
+from classifier.engine.evaluation.significance import McNemarResult
 from classifier.engine.scoring.recipe import Recipe
 from classifier.forms.training.recipes import described
 from classifier.models import Report, ReportRow, Split
 from classifier.presenters.charts.chart import Chart
-from classifier.presenters.highlights import Piece, marked
+from classifier.presenters.highlights import Segment, highlighted
 from classifier.presenters.reports.confusion import Confusion
 from classifier.presenters.reports.report_charts import learning_chart, report_charts
 from classifier.presenters.reports.thresholds import threshold_choices
@@ -35,7 +35,7 @@ class ClassName(NamedTuple):
 
 class Case(NamedTuple):
     row: ReportRow
-    pieces: list[Piece]
+    segments: list[Segment]
     truth: ClassName | None
     favoured: ClassName | None
     behind: ClassName | None
@@ -44,7 +44,7 @@ class Case(NamedTuple):
 
 class ReportPage:
     def __init__(self, report: Report) -> None:
-        self.report, self.order, self.findings = report, reports.order_of(report), reports.findings(report)
+        self.report, self.params, self.findings = report, reports.params_of(report), reports.findings(report)
         self.learning_curve = learning_curves.curve_of(report)
 
     def context(self, listed: int = 5) -> dict[str, Any]:
@@ -54,7 +54,7 @@ class ReportPage:
             "project": report.project,
             "report": report,
             "page": self,
-            "order": self.order,
+            "params": self.params,
             "findings": findings,
             "evaluation": findings.evaluation,
             "labels": findings.labels,
@@ -64,7 +64,7 @@ class ReportPage:
                 findings.curves, coverage=findings.evaluation.coverage, confidence=recipes[0].rule.confidence
             ),
             "recipe": described(recipes[0]) if len(recipes) == 1 else [],
-            "corpora": report.project.corpora.filter(pk__in=self.order.corpus_ids),
+            "corpora": report.project.corpora.filter(pk__in=self.params.corpus_ids),
             "can_draw_curve": learning_curves.is_possible(report),
             "wrong": self.cases(rows.filter(result="wrong")[:listed]),
             "undecided": self.cases(rows.filter(result="undecided")[:listed]),
@@ -86,29 +86,31 @@ class ReportPage:
         return charts
 
     @property
-    def last_doubling(self) -> Duel | None:
+    def last_doubling(self) -> McNemarResult | None:
         """All the training rows against half of them."""
         if not (curve := self.learning_curve):
             return None
         both = round(curve.points[-1].accuracy * curve.tested) - curve.only_whole
-        return Duel(curve.tested, both, curve.only_whole, curve.only_half)
+        return McNemarResult(curve.tested, both, curve.only_whole, curve.only_half)
 
     @property
     def which_rows(self) -> str:
         names = {Split.TEST.value: _("Test rows"), Split.TRAIN.value: _("Training rows")}
-        return names.get(self.order.split) or _("All rows")
+        return names.get(self.params.split) or _("All rows")
 
     @property
     def mapping(self) -> list[tuple[str, str]]:
-        return sorted(self.order.mapping.items())
+        return sorted(self.params.mapping.items())
 
     def cases(self, rows: Iterable[ReportRow], *, longest_gap: int = 120) -> list[Case]:
         return [self._case(row, longest_gap) for row in rows]
 
     def _case(self, row: ReportRow, longest_gap: int) -> Case:
         tones = tone(row.favoured), tone(row.behind or 0)
-        pieces = marked(row.text, row.clues or (), *tones, longest_gap=longest_gap)
-        return Case(row, pieces, *map(self._class, (row.truth, row.favoured, row.behind, row.rival_favoured)))
+        segments = highlighted(row.text, row.clues or (), *tones, longest_gap=longest_gap)
+        return Case(
+            row, segments, *map(self._class, (row.truth, row.favoured, row.behind, row.rival_favoured))
+        )
 
     def _class(self, column: int | None) -> ClassName | None:
         return None if column is None or column < 0 else ClassName(self.findings.labels[column], tone(column))

@@ -9,9 +9,9 @@ from classifier.models import FailedLogin
 
 WINDOW = timedelta(minutes=10)
 # One address cannot lock a user out everywhere, and a classroom behind one address has room for typos.
-MOST_FOR_USER_AT_ADDRESS = 5
-MOST_FOR_USER = 30
-MOST_FOR_ADDRESS = 100
+MAX_FAILURES_PER_USER_AND_ADDRESS = 5
+MAX_FAILURES_PER_USER = 30
+MAX_FAILURES_PER_ADDRESS = 100
 
 
 @transaction.atomic
@@ -20,9 +20,9 @@ def begin_attempt(*, username: str, address: str) -> bool:
     FailedLogin.objects.filter(at__lt=timezone.now() - WINDOW).delete()
     by_user = FailedLogin.objects.filter(username=username)
     if (
-        by_user.filter(address=address).count() >= MOST_FOR_USER_AT_ADDRESS
-        or by_user.count() >= MOST_FOR_USER
-        or FailedLogin.objects.filter(address=address).count() >= MOST_FOR_ADDRESS
+        by_user.filter(address=address).count() >= MAX_FAILURES_PER_USER_AND_ADDRESS
+        or by_user.count() >= MAX_FAILURES_PER_USER
+        or FailedLogin.objects.filter(address=address).count() >= MAX_FAILURES_PER_ADDRESS
     ):
         return False
     FailedLogin.objects.create(username=username, address=address)

@@ -27,12 +27,12 @@ _CHUNK_CHARACTERS = 250_000
 _CHUNK_CELLS = 2**20
 
 
-class Choices(msgspec.Struct, frozen=True):
+class AnnotationParams(msgspec.Struct, frozen=True):
     keep: str | None = None  # the one class to keep
     min_probability: Annotated[float, msgspec.Meta(ge=0, le=1)] | None = None  # or else the model's own rule
     add_columns: bool = True
 
-    def checked(self, model: Model) -> "Choices":
+    def checked(self, model: Model) -> "AnnotationParams":
         if self.keep is None:
             if self.min_probability is not None or not self.add_columns:
                 raise InputError(gettext_noop("Choose the class to keep, too."))
@@ -46,11 +46,11 @@ class Choices(msgspec.Struct, frozen=True):
         return msgspec.structs.replace(self, keep=keep)
 
 
-Added = tuple[str | None, float | None, bool, str]  # as in ADDED_COLUMNS
+Annotation = tuple[str | None, float | None, bool, str]  # as in ADDED_COLUMNS
 _NOTHING = None, None, None, None
 
 
-class Tally(msgspec.Struct):
+class VerdictCounts(msgspec.Struct):
     written: int = 0
     undecided: int = 0
     decided: dict[str, int] = msgspec.field(default_factory=Counter)
@@ -60,28 +60,28 @@ class Tally(msgspec.Struct):
         return self.undecided + sum(self.decided.values())
 
 
-def judge(
+def annotate(
     model: Model, texts: Iterable[str], *, explained: bool, on_rows: Callable[[int], None] = lambda rows: None
-) -> Iterator[Added]:
-    def judged(chunk: list[str]) -> Iterator[Added]:
+) -> Iterator[Annotation]:
+    def annotations(chunk: list[str]) -> Iterator[Annotation]:
         on_rows(len(chunk))
-        return _judged(model, chunk, explained)
+        return _annotations(model, chunk, explained)
 
     return chain.from_iterable(
-        map(judged, text_chunks(texts, _CHUNK_CHARACTERS, _CHUNK_CELLS // len(model.labels)))
+        map(annotations, text_chunks(texts, _CHUNK_CHARACTERS, _CHUNK_CELLS // len(model.labels)))
     )
 
 
-def _judged(model: Model, texts: list[str], explained: bool) -> Iterator[Added]:
-    judgement = model.assess(texts)
-    favoured = judgement.favoured
-    chances = judgement.probabilities[np.arange(len(texts)), favoured].round(6).astype(object)
-    chances[favoured < 0] = None
+def _annotations(model: Model, texts: list[str], explained: bool) -> Iterator[Annotation]:
+    predictions = model.predict(texts)
+    favoured = predictions.favoured
+    probabilities = predictions.probabilities[np.arange(len(texts)), favoured].round(6).astype(object)
+    probabilities[favoured < 0] = None
     return zip(
         np.array([*model.labels, None], object)[favoured].tolist(),
-        chances.tolist(),
-        (judgement.outcomes == Outcome.DECIDED).tolist(),
-        supporting_phrases(model, texts, judgement) if explained else [""] * len(texts),
+        probabilities.tolist(),
+        (predictions.outcomes == Outcome.DECIDED).tolist(),
+        supporting_phrases(model, texts, predictions) if explained else [""] * len(texts),
         strict=True,
     )
 
@@ -129,7 +129,11 @@ def measure(grid: Grid) -> tuple[int, int]:
 
 
 def annotated(
-    grid: Grid, width: int, judged: Iterable[tuple[Line, Added]], choices: Choices, tally: Tally
+    grid: Grid,
+    width: int,
+    annotations: Iterable[tuple[Line, Annotation]],
+    params: AnnotationParams,
+    counts: VerdictCounts,
 ) -> Sheet:
     names = (
         _padded(grid.header, width)
@@ -138,27 +142,25 @@ def annotated(
         if width == 1
         else [*map(str, range(1, width + 1))]
     )
-    header = names + (_new_names(names) if choices.add_columns else [])
+    header = names + (_new_names(names) if params.add_columns else [])
 
     def rows() -> Iterator[Cells]:
-        keep, least, decided = choices.keep, choices.min_probability, tally.decided
-        for (_, cells), added in judged:
-            label, probability, is_decided, _evidence = added
+        keep, least, decided = params.keep, params.min_probability, counts.decided
+        for (_, cells), annotation in annotations:
+            label, probability, is_decided, _evidence = annotation
             is_row = bool(label) or any(cell_text(cell).strip() for cell in cells)
             if is_decided and label:
                 decided[label] += 1
             else:
-                tally.undecided += is_row
+                counts.undecided += is_row
             if keep is None or (
                 label == keep and (is_decided if least is None else (probability or 0) >= least)
             ):
-                tally.written += is_row
+                counts.written += is_row
                 cells = cells if len(cells) == width else _padded(cells, width)
-                yield [*cells, *(added if is_row else _NOTHING)] if choices.add_columns else cells
+                yield [*cells, *(annotation if is_row else _NOTHING)] if params.add_columns else cells
 
-    return Sheet(
-        grid.sheet, grid.layout, grid.above, header, bool(grid.header) or choices.add_columns, rows()
-    )
+    return Sheet(grid.sheet, grid.layout, grid.above, header, bool(grid.header) or params.add_columns, rows())
 
 
 def _padded(cells: Cells, width: int) -> Cells:

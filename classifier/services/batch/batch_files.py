@@ -22,13 +22,13 @@ from classifier.formats.grids import Grid, GridFile, open_grids
 from classifier.formats.tables.cells import cell_text
 from classifier.models import BatchFile, Job, Project
 from classifier.services.batch.annotated_files import FileToAnnotate
-from classifier.services.batch.annotating import Choices, Tally, TextColumn
+from classifier.services.batch.annotating import AnnotationParams, TextColumn, VerdictCounts
 from classifier.services.batch.shared_judging import judged_together
 from classifier.services.jobs import jobs
 from classifier.services.jobs.runner import Run
 from classifier.services.projects import activity, projects
 from classifier.services.trained_models import candidates
-from classifier.storage import kept_if_done, stored_source
+from classifier.storage import stored_source, stored_unless_error
 
 _SHOWN_ROWS, _SHOWN_COLUMNS, _SHOWN_CHARACTERS = 5, 30, 80
 _KEPT_REMARKS = 100
@@ -36,7 +36,7 @@ _KEPT_REMARKS = 100
 
 def begin(project: Project, *, user: User, source: Source, model_key: str) -> BatchFile:
     file = BatchFile(project=project, author=user, name=source.name, model_key=model_key)
-    with source.open() as stream, kept_if_done(file.upload, File(stream)), transaction.atomic():
+    with source.open() as stream, stored_unless_error(file.upload, File(stream)), transaction.atomic():
         file.save()
         activity.record(project, user, gettext_noop("uploaded “%(name)s” to classify"), name=file)
         jobs.submit(project, user=user, kind=Job.Kind.PREVIEW_FILE, title=file.name, size=0, file=file)
@@ -51,9 +51,9 @@ def read_again(file: BatchFile, *, user: User, options: ReadOptions) -> None:
 
 
 @transaction.atomic
-def start(file: BatchFile, *, user: User, choices: Choices) -> Job:
+def start(file: BatchFile, *, user: User, params: AnnotationParams) -> Job:
     _require_idle(file)
-    choices = choices.checked(candidates.model_of(file.project, file.model_key))
+    params = params.checked(candidates.model_of(file.project, file.model_key))
     kind = Job.Kind.CLASSIFY_FILE
     return jobs.submit(
         file.project,
@@ -62,7 +62,7 @@ def start(file: BatchFile, *, user: User, choices: Choices) -> Job:
         title=file.name,
         size=file.upload.size,
         file=file,
-        arguments=choices,
+        arguments=params,
     )
 
 
@@ -108,31 +108,35 @@ def _first_rows(grid: Grid) -> dict[str, Any]:
 
 
 def run_classification(run: Run) -> None:
-    file, choices = run.job.file, msgspec.convert(run.job.arguments, Choices)
+    file, params = run.job.file, msgspec.convert(run.job.arguments, AnnotationParams)
     assert file
-    contender, tally, remarks = candidates.trained(file.project, file.model_key), Tally(), list[Message]()
-    assert contender.model
+    candidate, counts, remarks = (
+        candidates.trained(file.project, file.model_key),
+        VerdictCounts(),
+        list[Message](),
+    )
+    assert candidate.model
     options, earlier = ReadOptions(**file.options), file.result.name
     with tempfile.TemporaryFile() as out:
         with _opened(file, remarks) as files, _Output(file.name, out) as output:
             for found in files:
-                each = FileToAnnotate(found, options, choices, settings.LIMITS)
+                each = FileToAnnotate(found, options, params, settings.LIMITS)
                 count = run.counter(Job.Stage.SCORING, each.rows)
                 verdicts = partial(
-                    judged_together, run, contender.model, explained=choices.add_columns, on_rows=count
+                    judged_together, run, candidate.model, explained=params.add_columns, on_rows=count
                 )
                 with output.member(each.name) as member:
-                    each.write(verdicts, member, tally)
+                    each.write(verdicts, member, counts)
         file.outcome = {
-            **msgspec.to_builtins(tally),
-            "rows": tally.rows,
-            "decided": sorted(tally.decided.items()),
+            **msgspec.to_builtins(counts),
+            "rows": counts.rows,
+            "decided": sorted(counts.decided.items()),
             "name": output.name,
-            "model": contender.name.to_json(),
-            "keep": choices.keep,
+            "model": candidate.name.to_json(),
+            "keep": params.keep,
             "remarks": [remark.to_json() for remark in remarks[:_KEPT_REMARKS]],
         }
-        with kept_if_done(file.result, File(out)), run.finishing():
+        with stored_unless_error(file.result, File(out)), run.finishing():
             file.save(update_fields=["result", "outcome"])
             file.result.storage.delete(earlier or "")
 

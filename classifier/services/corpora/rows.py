@@ -15,7 +15,7 @@ from classifier.services.corpora import row_counts
 from classifier.services.corpora.row_counts import Cell
 from classifier.services.projects import activity, projects
 
-_IDS_A_QUERY = 10_000
+_IDS_PER_QUERY = 10_000
 _MOVES = {
     Split.TRAIN: gettext_noop("moved rows of “%(corpus)s” to training (%(count)s)"),
     Split.TEST: gettext_noop("moved rows of “%(corpus)s” to test (%(count)s)"),
@@ -105,7 +105,7 @@ def move(corpus: Corpus, rows: QuerySet[Row], *, user: User, split: Split) -> in
 @transaction.atomic
 def move_ids(corpus: Corpus, ids: Sequence[int], *, user: User, split: Split) -> int:
     """For more rows than one query can name."""
-    pieces = (ids[start : start + _IDS_A_QUERY] for start in range(0, len(ids), _IDS_A_QUERY))
+    pieces = (ids[start : start + _IDS_PER_QUERY] for start in range(0, len(ids), _IDS_PER_QUERY))
     count = sum(_update(corpus, corpus.rows.filter(pk__in=piece), split=split.value) for piece in pieces)
     activity.record(corpus.project, user, _MOVES[split], corpus=corpus, count=count)
     return count

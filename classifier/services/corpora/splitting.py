@@ -4,14 +4,14 @@ from itertools import compress
 
 from django.contrib.auth.models import User
 
-from classifier.engine.evaluation.folds import Folding, assign_folds
+from classifier.engine.evaluation.folds import FoldConfig, assign_folds
 from classifier.engine.text.fingerprints import fingerprints
 from classifier.errors import InputError, gettext_noop
 from classifier.models import Corpus, Split
 from classifier.services.corpora import corpora, rows
 
 
-def set_aside(corpus: Corpus, *, user: User, folding: Folding) -> int:
+def set_aside(corpus: Corpus, *, user: User, folding: FoldConfig) -> int:
     """Moves one of the folds: so it is seeded and stratified, and equal texts go together."""
     labelled = corpus.rows.filter(split=Split.TRAIN).exclude(label="")
     found = list(corpora.stream(corpus, labelled, "id", "label", "text", "source"))

@@ -8,16 +8,16 @@ from classifier.errors import ConflictError, InputError, gettext_noop
 from classifier.models import Project, WordList
 from classifier.services.projects import activity, projects
 
-LONGEST_ENTRY = 100
+MAX_ENTRY_LENGTH = 100
 
 
 def _cleaned(words: Iterable[str]) -> list[str]:
     entries = list(dict.fromkeys(filter(None, (" ".join(word.split()) for word in words))))
-    if long := next((entry for entry in entries if len(entry) > LONGEST_ENTRY), None):
+    if long := next((entry for entry in entries if len(entry) > MAX_ENTRY_LENGTH), None):
         raise InputError(
             gettext_noop("“%(start)s…” is over %(limit)s characters long. Put one word on each line."),
             start=long[:20],
-            limit=LONGEST_ENTRY,
+            limit=MAX_ENTRY_LENGTH,
         )
     if sum(map(len, entries)) + len(entries) > settings.LIMITS.text_characters:
         raise InputError(

@@ -11,7 +11,7 @@ Item = TypeVar("Item")
 # A transaction this size holds SQLite's write lock for a fraction of a second.
 CHUNK_ROWS = 20_000
 _CHUNK_CHARACTERS = 4_000_000
-_ROWS_A_STATEMENT = 100
+_ROWS_PER_STATEMENT = 100
 
 
 def chunks(
@@ -39,6 +39,6 @@ def insert(kind: type[models.Model], columns: Sequence[str], rows: Sequence[Sequ
     )
     places = f"({', '.join(['%s'] * len(columns))})"
     with connection.cursor() as cursor:
-        for first in range(0, len(rows), _ROWS_A_STATEMENT):
-            group = rows[first : first + _ROWS_A_STATEMENT]
+        for first in range(0, len(rows), _ROWS_PER_STATEMENT):
+            group = rows[first : first + _ROWS_PER_STATEMENT]
             cursor.execute(start + ", ".join([places] * len(group)), list(chain.from_iterable(group)))

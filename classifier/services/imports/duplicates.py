@@ -14,7 +14,7 @@ DuplicatePolicy = Literal["skip", "keep"]
 ConflictPolicy = Literal["keep", "first", "skip"]
 
 
-class Repeats(NamedTuple):
+class Duplicates(NamedTuple):
     """Flags for each incoming row. The corpus's own rows count as earlier ones."""
 
     duplicate: Flags  # has the text of an earlier row, and tells nothing new about its label
@@ -25,7 +25,7 @@ class Repeats(NamedTuple):
         return base64.b64encode(zlib.compress(np.stack(self).tobytes(), 1)).decode()
 
     @classmethod
-    def from_text(cls, text: str) -> "Repeats":
+    def from_text(cls, text: str) -> "Duplicates":
         return cls(*np.frombuffer(zlib.decompress(base64.b64decode(text)), bool).reshape(3, -1))
 
     def kept(self, duplicates: DuplicatePolicy, conflicts: ConflictPolicy) -> Flags:
@@ -35,14 +35,14 @@ class Repeats(NamedTuple):
         return ~(dropped | self.duplicate) if duplicates == "skip" else ~dropped
 
 
-def find_repeats(existing: Iterable[tuple[str, str]], incoming: Iterable[tuple[str, str]]) -> Repeats:
+def find_duplicates(existing: Iterable[tuple[str, str]], incoming: Iterable[tuple[str, str]]) -> Duplicates:
     hashes, label_ids, ids = array("q"), array("i"), {"": 0}
     for rows in (existing, incoming):
         known = len(hashes)
         for label, text in rows:
             hashes.append(hash(text))
             label_ids.append(ids.setdefault(label, len(ids)))
-    return Repeats(*(flags[known:] for flags in _compare(np.array(hashes), np.array(label_ids))))
+    return Duplicates(*(flags[known:] for flags in _compare(np.array(hashes), np.array(label_ids))))
 
 
 def _compare(hashes: np.ndarray, labels: np.ndarray) -> tuple[Flags, Flags, Flags]:

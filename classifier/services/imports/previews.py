@@ -13,29 +13,29 @@ from classifier.formats import ReadOptions, Record, Source
 from classifier.models import Corpus
 from classifier.models.corpora import LABEL_LENGTH
 from classifier.services.corpora import corpora
-from classifier.services.imports.duplicates import Repeats, find_repeats
-from classifier.services.imports.reading import Reading
+from classifier.services.imports.duplicates import Duplicates, find_duplicates
+from classifier.services.imports.reading import ReadLog
 
 _SHOWN_ROWS = 20
 _SHOWN_FOR_EACH_LABEL = 2
 _SHOWN_CHARACTERS = 200
 
 
-class Survey:
+class Scan:
     """One pass over the files."""
 
     def __init__(self, sources: Sequence[Source], options: ReadOptions) -> None:
         self._sources, self._options = sources, options
-        self.reading = Reading()
+        self.log = ReadLog()
         self.labels: Counter[str] = Counter()
         self.sample: list[Record] = []
 
-    def compare_with(self, corpus: Corpus | None, on_row: Callable[[], None]) -> Repeats:
+    def compare_with(self, corpus: Corpus | None, on_row: Callable[[], None]) -> Duplicates:
         existing = corpora.stream(corpus, corpus.rows, "label", "text") if corpus else ()
-        return find_repeats(existing, self._examples(on_row))
+        return find_duplicates(existing, self._examples(on_row))
 
     def _examples(self, on_row: Callable[[], None]) -> Iterator[tuple[str, str]]:
-        for record in self.reading.records(self._sources, self._options, settings.LIMITS):
+        for record in self.log.records(self._sources, self._options, settings.LIMITS):
             seen = self.labels[record.label] = self.labels[record.label] + 1
             if seen == 1:
                 _check_label(record, self.labels)
@@ -67,9 +67,9 @@ def preview(
     sources: Sequence[Source], options: ReadOptions, corpus: Corpus | None, on_row: Callable[[], None]
 ) -> dict[str, Any]:
     """As JSON for the page. A file that cannot be read is a finding too: the user may correct it there."""
-    survey = Survey(sources, options)
+    scan = Scan(sources, options)
     try:
-        repeats = survey.compare_with(corpus, on_row)
+        repeats = scan.compare_with(corpus, on_row)
         found: dict[str, Any] = {
             "duplicates": int(repeats.duplicate.sum()),
             "conflicts": int(repeats.conflict.sum()),
@@ -80,13 +80,13 @@ def preview(
     return {
         **found,
         "revision": corpus.revision if corpus else 0,
-        "rows": survey.labels.total(),
-        "labels": sorted(survey.labels.items()),
-        "sample": [_shortened(record) for record in survey.sample],
-        "layouts": [asdict(layout) for layout in survey.reading.layouts],
-        "files": survey.reading.files,
-        "skipped": survey.reading.skipped,
-        "remarks": [remark.to_json() for remark in survey.reading.remarks],
+        "rows": scan.labels.total(),
+        "labels": sorted(scan.labels.items()),
+        "sample": [_shortened(record) for record in scan.sample],
+        "layouts": [asdict(layout) for layout in scan.log.layouts],
+        "files": scan.log.files,
+        "skipped": scan.log.skipped,
+        "remarks": [remark.to_json() for remark in scan.log.remarks],
     }
 
 

@@ -14,7 +14,7 @@ _KEPT_LAYOUTS = 10
 
 
 @dataclass
-class Reading:
+class ReadLog:
     remarks: list[Message] = field(default_factory=list)  # the first few, each with its file and line
     skipped: int = 0
     layouts: list[Layout] = field(default_factory=list)  # how the first few files were read

@@ -9,7 +9,7 @@ from django.utils.translation import gettext_lazy as _
 from classifier.formats import ReadOptions, path_sources
 from classifier.models import Import, Project
 from classifier.services.imports import imports
-from classifier.services.imports.storing import Choices
+from classifier.services.imports.storing import ImportParams
 
 _FOLDER = Path(__file__).parents[2] / "data" / "samples"
 NAMES = {"registers": _("文言/白话 sample"), "spam": _("Spam sample"), "sentiment": _("Sentiment sample")}
@@ -18,7 +18,12 @@ NAMES = {"registers": _("文言/白话 sample"), "spam": _("Spam sample"), "sent
 @transaction.atomic
 def load_sample(project: Project, *, user: User, key: str) -> Import:
     sources, name = list(path_sources([_FOLDER / f"{key}.tsv"])), str(NAMES[key])
-    batch, _reading = imports.import_now(
-        project, user=user, corpus_name=name, sources=sources, options=ReadOptions(), choices=Choices("mixed")
+    import_, _log = imports.import_now(
+        project,
+        user=user,
+        corpus_name=name,
+        sources=sources,
+        options=ReadOptions(),
+        params=ImportParams("mixed"),
     )
-    return batch
+    return import_

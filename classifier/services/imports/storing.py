@@ -19,58 +19,58 @@ from classifier.models.corpora import length_band
 from classifier.services.corpora import row_counts
 from classifier.services.corpora.row_counts import Cell
 from classifier.services.db import bulk
-from classifier.services.imports.duplicates import ConflictPolicy, DuplicatePolicy, Repeats
-from classifier.services.imports.reading import Reading
+from classifier.services.imports.duplicates import ConflictPolicy, DuplicatePolicy, Duplicates
+from classifier.services.imports.reading import ReadLog
 from classifier.services.jobs.runner import Progress
 from classifier.services.projects import activity, projects
 
 _COLUMNS = "label", "split", "length_band", "corpus_id", "batch_id", "title", "source", "text", "version"
 
 
-class Choices(Struct, frozen=True):
+class ImportParams(Struct, frozen=True):
     split: Literal["train", "test", "mixed"] = "train"
     duplicates: DuplicatePolicy = "skip"
     conflicts: ConflictPolicy = "keep"
 
 
-class _OvertakenError(Exception):
+class _ConcurrentImportError(Exception):
     pass
 
 
-def try_to_land(
-    batch: Import,
+def try_to_commit(
+    import_: Import,
     sources: Sequence[Source],
-    repeats_in: Callable[[Corpus], Repeats],
-    choices: Choices,
+    duplicates_in: Callable[[Corpus], Duplicates],
+    params: ImportParams,
     progress: Progress,
 ) -> None:
     """Lands nothing if another import landed meanwhile, since that may have brought the same rows."""
-    others = Import.objects.filter(corpus=batch.corpus_id, landed=True).values_list("pk", flat=True)
+    others = Import.objects.filter(corpus=import_.corpus_id, landed=True).values_list("pk", flat=True)
     known = set(others.all())
-    repeats = repeats_in(Corpus.objects.get(pk=batch.corpus_id or 0))
-    cells = _store_hidden(batch, sources, repeats, choices, progress)
-    with suppress(_OvertakenError), progress.finishing():
-        projects.lock(batch.project)
-        if set(others.all()) - known and (choices.duplicates, choices.conflicts) != ("keep", "keep"):
-            raise _OvertakenError
-        _land(batch, cells)
+    repeats = duplicates_in(Corpus.objects.get(pk=import_.corpus_id or 0))
+    cells = _store_hidden(import_, sources, repeats, params, progress)
+    with suppress(_ConcurrentImportError), progress.finishing():
+        projects.lock(import_.project)
+        if set(others.all()) - known and (params.duplicates, params.conflicts) != ("keep", "keep"):
+            raise _ConcurrentImportError
+        _commit(import_, cells)
 
 
 def _store_hidden(
-    batch: Import, sources: Sequence[Source], repeats: Repeats, choices: Choices, progress: Progress
+    import_: Import, sources: Sequence[Source], repeats: Duplicates, params: ImportParams, progress: Progress
 ) -> Counter[Cell]:
-    options = ReadOptions(**batch.options)
-    kept = repeats.kept(choices.duplicates, choices.conflicts)
+    options = ReadOptions(**import_.options)
+    kept = repeats.kept(params.duplicates, params.conflicts)
     total, cells = int(kept.sum()), Counter[Cell]()
-    records = compress(Reading().records(sources, options, settings.LIMITS), kept)
+    records = compress(ReadLog().records(sources, options, settings.LIMITS), kept)
     for chunk in bulk.chunks(records, lambda record: len(record.text)):
         values = [
             (
                 r.label,
-                _split(r, choices),
+                _split(r, params),
                 length_band(r.text),
-                batch.corpus_id,
-                batch.pk,
+                import_.corpus_id,
+                import_.pk,
                 r.title,
                 r.source,
                 r.text,
@@ -85,28 +85,28 @@ def _store_hidden(
     return cells
 
 
-def _land(batch: Import, cells: Counter[Cell]) -> None:
-    assert batch.corpus
-    row_counts.adjust(batch.corpus, added=cells)
-    batch.landed, batch.rows_added, batch.preview = True, cells.total(), None
-    batch.save(update_fields=["landed", "rows_added", "preview"])
-    batch.uploads.all().delete()
+def _commit(import_: Import, cells: Counter[Cell]) -> None:
+    assert import_.corpus
+    row_counts.adjust(import_.corpus, added=cells)
+    import_.landed, import_.rows_added, import_.preview = True, cells.total(), None
+    import_.save(update_fields=["landed", "rows_added", "preview"])
+    import_.uploads.all().delete()
     what = gettext_noop("imported “%(title)s” into “%(corpus)s” (%(count)s)")
     activity.record(
-        batch.project, batch.author, what, title=batch, corpus=batch.corpus, count=batch.rows_added
+        import_.project, import_.author, what, title=import_, corpus=import_.corpus, count=import_.rows_added
     )
 
 
-def remove_hidden(batch: Import, job: Job) -> None:
+def remove_hidden(import_: Import, job: Job) -> None:
     """A piece at a time, so that other users' edits need not wait. Stops if a later run has taken over."""
-    later_runs = batch.jobs.filter(status=Job.Status.RUNNING).exclude(pk=job.pk, attempt=job.attempt)
-    hidden = Row.objects.filter(~Exists(later_runs), batch=batch, batch__landed=False)
+    later_runs = import_.jobs.filter(status=Job.Status.RUNNING).exclude(pk=job.pk, attempt=job.attempt)
+    hidden = Row.objects.filter(~Exists(later_runs), batch=import_, batch__landed=False)
     while hidden.exists():  # Deleting none proves nothing: a cancelled run may have deleted the same piece.
         Row.objects.filter(pk__in=hidden.values("pk")[: bulk.CHUNK_ROWS]).delete()
 
 
-def _split(record: Record, choices: Choices) -> str:
-    if choices.split != "mixed":
-        return choices.split
+def _split(record: Record, params: ImportParams) -> str:
+    if params.split != "mixed":
+        return params.split
     # By the text, so that equal texts never fall on both sides.
     return Split.TEST.value if (text_hash(record.text) >> 16) % 5 == 0 else Split.TRAIN.value

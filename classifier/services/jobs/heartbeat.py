@@ -20,7 +20,7 @@ from classifier.storage import delete_orphans
 
 # Longer than the database's own wait for a lock, so that a busy database is not taken for a dead worker.
 ABANDONED_AFTER = timedelta(seconds=40)
-MOST_INTERRUPTIONS = 3
+MAX_INTERRUPTIONS = 3
 _KEEPS_DYING = Message(
     gettext_noop("The worker stopped each time that it ran this job. It may need more memory.")
 )
@@ -28,7 +28,7 @@ _KEEPS_DYING = Message(
 logger = logging.getLogger(__name__)
 
 
-class Chore(threading.Thread):
+class PeriodicThread(threading.Thread):
     """Does something again and again, and outlives a database that is away."""
 
     def __init__(self, work: Callable[[], None], *, seconds: float) -> None:
@@ -59,10 +59,10 @@ def sign_off() -> None:
     """On an orderly stop: pages learn of it at once, and the work waits for the next worker."""
     Worker.objects.filter(name=ThisWorker.name).delete()
     for work in list(ThisWorker.held):
-        work.hand_back()
+        work.release()
 
 
-def succeed_namesake() -> None:
+def requeue_own_jobs() -> None:
     """A worker that has the name of a dead one need not wait to learn that its jobs were dropped."""
     _requeue(Job.objects.filter(status=Job.Status.RUNNING, worker=ThisWorker.name))
 
@@ -85,7 +85,7 @@ def recover_jobs() -> None:
 
 
 def _requeue(dropped: QuerySet[Job]) -> None:
-    hopeless = dropped.filter(interruptions__gte=MOST_INTERRUPTIONS - 1)
+    hopeless = dropped.filter(interruptions__gte=MAX_INTERRUPTIONS - 1)
     hopeless.update(status=Job.Status.FAILED, error=_KEEPS_DYING.to_json())
     dropped.update(
         status=Job.Status.QUEUED,

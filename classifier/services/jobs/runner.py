@@ -33,7 +33,7 @@ class StoppedError(Exception):
 class Held(Protocol):
     def touch(self) -> None: ...
 
-    def hand_back(self) -> None: ...
+    def release(self) -> None: ...
 
 
 class ThisWorker:
@@ -88,7 +88,7 @@ class Run(Progress):
     def touch(self) -> None:
         self.mine.update(touched=timezone.now())
 
-    def hand_back(self) -> None:
+    def release(self) -> None:
         self.mine.update(
             status=Job.Status.QUEUED, stage="", progress=0, touched=timezone.now() - UNDELIVERED_AFTER
         )

@@ -19,7 +19,7 @@ from django.utils import timezone
 from classifier.models import Job, Shard
 from classifier.services.jobs import jobs
 from classifier.services.jobs.runner import Run, StoppedError, ThisWorker
-from classifier.storage import kept_if_done
+from classifier.storage import stored_unless_error
 
 SILENCE = timedelta(seconds=20)
 _PAUSE = 0.05
@@ -27,7 +27,7 @@ _PAUSE = 0.05
 logger = logging.getLogger(__name__)
 
 
-class Hand:
+class ShardLease:
     """One worker's hold on a job's shards."""
 
     def __init__(self, job: Job) -> None:
@@ -58,7 +58,7 @@ class Hand:
     def deliver(self, shards: Sequence[Shard], result: bytes) -> None:
         """Stops if any of them was taken back, because their rows would then count twice."""
         first = shards[0]
-        with kept_if_done(first.result, ContentFile(result)), transaction.atomic():
+        with stored_unless_error(first.result, ContentFile(result)), transaction.atomic():
             if self._own.filter(pk__in=[shard.pk for shard in shards]).update(done=True) < len(shards):
                 raise StoppedError
             first.save(update_fields=["result"])
@@ -66,7 +66,7 @@ class Hand:
     def touch(self) -> None:
         self._own.update(touched=timezone.now())
 
-    def hand_back(self) -> None:
+    def release(self) -> None:
         self._own.update(holder="")
 
     def wait(self) -> None:
@@ -77,29 +77,29 @@ class Hand:
 
 
 @contextmanager
-def sharing(run: Run) -> Iterator[Hand]:
+def sharing(run: Run) -> Iterator[ShardLease]:
     run.job.shards.filter(attempt__lt=run.job.attempt).delete()
     try:
-        yield Hand(run.job)
+        yield ShardLease(run.job)
     finally:
         run.job.shards.filter(attempt=run.job.attempt).delete()
 
 
-def call_helpers(job: Job) -> None:
+def invite_workers(job: Job) -> None:
     for _ in range(jobs.workers_alive() - 1):
         jobs.send(job.pk, jobs.HELP_TASK)
 
 
-def help_with(job_id: int, helpers: Mapping[str, Callable[[Hand], None]]) -> None:
+def help_with(job_id: int, helpers: Mapping[str, Callable[[ShardLease], None]]) -> None:
     if not (job := Job.objects.filter(pk=job_id, status=Job.Status.RUNNING).first()):
         return
-    hand = Hand(job)
+    lease = ShardLease(job)
     try:
-        with ThisWorker.holding(hand):
-            helpers[job.kind](hand)
+        with ThisWorker.holding(lease):
+            helpers[job.kind](lease)
     except StoppedError:
         pass
     except Exception as error:  # The job's own worker meets it too, and reports it.
         logger.warning("Could not help with job %s: %r", job_id, error)
     finally:
-        hand.hand_back()
+        lease.release()

@@ -26,7 +26,7 @@ from classifier.services.lab import lab_files
 from classifier.services.projects import activity
 from classifier.services.trained_models import model_cache
 from classifier.services.trained_models.candidates import GONE
-from classifier.storage import kept_if_done, stored_source
+from classifier.storage import stored_source, stored_unless_error
 
 _HELD_OUT = 5  # one sentence in this many
 
@@ -48,7 +48,7 @@ def begin_tagger(
     with ExitStack() as stack:
         for field, source in ((made.train_upload, train), (made.test_upload, test)):
             if source:
-                stack.enter_context(kept_if_done(field, File(stack.enter_context(source.open()))))
+                stack.enter_context(stored_unless_error(field, File(stack.enter_context(source.open()))))
         return _submit(
             made, _Files(train.name, test.name if test else None, encoding), made.train_upload.size
         )
@@ -128,7 +128,7 @@ def run_word_counts(run: Run) -> None:
 
 def _finish(run: Run, made: LabModel, data: bytes, figures: dict[str, Any]) -> None:
     made.figures = figures
-    with kept_if_done(made.file, ContentFile(data)), run.finishing():
+    with stored_unless_error(made.file, ContentFile(data)), run.finishing():
         made.save(update_fields=["file", "figures"])
 
 

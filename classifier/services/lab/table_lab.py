@@ -11,8 +11,8 @@ from classifier.errors import InputError, gettext_noop
 from classifier.formats.data_table import DataTable, looks_numeric
 from classifier.formats.tables.column_names import BOOKKEEPING, fold, role_of
 
-MOST_CLASSES = 50
-_MOST_COUNTS = 2_000_000
+MAX_CLASSES = 50
+_MAX_COUNTS = 2_000_000
 _FEW_CODES = 3
 
 
@@ -65,7 +65,7 @@ def fit(
     """Rows with no class are left out."""
     classes = _categorical(table, target)
     labelled = ~np.isnan(classes.cells)
-    require_class_limit(len(classes.values or ()), MOST_CLASSES)
+    require_class_limit(len(classes.values or ()), MAX_CLASSES)
     require_two_classes(classes.values or ())
     columns = [
         Column(table.names[n], np.array(table.numbers(n))) if kind == Kind.NUMERIC else _categorical(table, n)
@@ -74,7 +74,7 @@ def fit(
     ]
     if not columns:
         raise InputError(gettext_noop("Every other column is ignored. Make one categorical or numeric."))
-    if sum(len(column.values or ()) for column in columns) * len(classes.values or ()) > _MOST_COUNTS:
+    if sum(len(column.values or ()) for column in columns) * len(classes.values or ()) > _MAX_COUNTS:
         raise InputError(
             gettext_noop("There are too many different values. Ignore the columns that seldom repeat.")
         )

@@ -72,10 +72,11 @@ def evaluate(
 def scores(evaluation: Evaluation) -> dict[str, Any]:
     names = (
         *("rows", "right", "wrong", "undecided", "accuracy", "accuracy_interval", "coverage"),
-        *("accuracy_decided", "accuracy_decided_interval", "macro_f1", "baseline"),
+        *("accuracy_decided", "accuracy_decided_interval", "macro_f1"),
     )
     return {name: getattr(evaluation, name) for name in names} | {
-        "classes": [asdict(each) for each in evaluation.classes]
+        "baseline": evaluation.majority_baseline,
+        "classes": [asdict(each) for each in evaluation.classes],
     }
 
 

@@ -5,22 +5,22 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from msgspec import Struct
+from msgspec import Struct, field
 
 import classifier
 from classifier.engine.arrays import Flags, Integers
 from classifier.engine.evaluation.curves import Curves, curves_of
 from classifier.engine.evaluation.metrics import Cell, Evaluation
-from classifier.engine.evaluation.predictions import Predictions
+from classifier.engine.evaluation.row_results import RowResults
 from classifier.engine.evaluation.shortcuts import Shortcut, find_shortcuts
-from classifier.engine.evaluation.significance import Duel
+from classifier.engine.evaluation.significance import McNemarResult
 
 
 class Comparison(Struct, frozen=True):
     cells: list[Cell]  # the rival's
-    duel: Duel
+    mcnemar: McNemarResult = field(name="duel")
     # On the rows that neither model was trained on, if that leaves out some but not all.
-    unseen: Duel | None
+    unseen: McNemarResult | None
     leaked: int | None
     disagreements: int
     unknown_labels: list[str]
@@ -56,7 +56,7 @@ class Findings(Struct, frozen=True, dict=True):
 class Performance:
     """One contender on the report's rows."""
 
-    predictions: Predictions
+    results: RowResults
     leaked: Flags | None
     unknown_labels: list[str]
 
@@ -66,7 +66,7 @@ class Performance:
 
     @property
     def unseen(self) -> Flags:
-        return np.ones(len(self.predictions.truth), bool) if self.leaked is None else ~self.leaked
+        return np.ones(len(self.results.truth), bool) if self.leaked is None else ~self.leaked
 
 
 def findings_of(
@@ -78,16 +78,16 @@ def findings_of(
     folds: Integers | None,
     left_out: int,
 ) -> Findings:
-    predictions = own.predictions
-    examples = list(zip(np.array(predictions.labels, object)[predictions.truth], texts, strict=True))
+    results = own.results
+    examples = list(zip(np.array(results.labels, object)[results.truth], texts, strict=True))
     return Findings(
-        labels=list((rival or own).predictions.labels),
-        cells=predictions.evaluation().cells(),
-        curves=curves_of(predictions, list(map(len, texts)), sources),
+        labels=list((rival or own).results.labels),
+        cells=results.evaluation().cells(),
+        curves=curves_of(results, list(map(len, texts)), sources),
         shortcuts=find_shortcuts(examples),
         leaked=own.leaks,
-        unseen_cells=predictions.evaluation(own.unseen).cells() if own.leaks else [],
-        fold_accuracies=[] if folds is None else _by_fold(predictions.right, folds),
+        unseen_cells=results.evaluation(own.unseen).cells() if own.leaks else [],
+        fold_accuracies=[] if folds is None else _by_fold(results.right, folds),
         left_out=left_out,
         unknown_labels=own.unknown_labels,
         comparison=_comparison(own, rival) if rival else None,
@@ -100,16 +100,20 @@ def _by_fold(right: Flags, folds: Integers) -> list[float]:
 
 
 def _comparison(own: Performance, rival: Performance) -> Comparison:
-    first, second, unseen = own.predictions, rival.predictions, own.unseen & rival.unseen
+    first, second, unseen = own.results, rival.results, own.unseen & rival.unseen
     return Comparison(
         cells=second.evaluation().cells(),
-        duel=_duel(first.right, second.right),
-        unseen=_duel(first.right[unseen], second.right[unseen]) if 0 < unseen.sum() < len(unseen) else None,
+        mcnemar=_mcnemar(first.right, second.right),
+        unseen=_mcnemar(first.right[unseen], second.right[unseen])
+        if 0 < unseen.sum() < len(unseen)
+        else None,
         leaked=rival.leaks,
         disagreements=int((first.favoured != second.favoured).sum()),
         unknown_labels=rival.unknown_labels,
     )
 
 
-def _duel(first: Flags, second: Flags) -> Duel:
-    return Duel(len(first), *(int(rows.sum()) for rows in (first & second, first & ~second, ~first & second)))
+def _mcnemar(first: Flags, second: Flags) -> McNemarResult:
+    return McNemarResult(
+        len(first), *(int(rows.sum()) for rows in (first & second, first & ~second, ~first & second))
+    )

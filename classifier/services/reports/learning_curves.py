@@ -21,7 +21,7 @@ _PAGE_ROWS = 2_000
 
 def is_possible(report: Report) -> bool:
     """It needs rows to train on: a cross-validation's own, or the corpora that the model came from."""
-    return bool(reports.order_of(report).folding or (report.model and report.model.order))
+    return bool(reports.params_of(report).folding or (report.model and report.model.order))
 
 
 def start_learning_curve(report: Report, *, user: User) -> Job:
@@ -39,7 +39,7 @@ def run_learning_curve(run: Run) -> None:
     report = run.job.report
     if not (report and is_possible(report)):
         raise InputError(GONE)
-    examples = _own_rows(report) if reports.order_of(report).folding else _training_rows(report, run)
+    examples = _own_rows(report) if reports.params_of(report).folding else _training_rows(report, run)
     recipes = msgspec.convert(report.recipes, dict[str, Recipe])
     curve = learning_curve(examples, recipes, on_progress=partial(run.report, Job.Stage.COUNTING))
     with run.finishing():

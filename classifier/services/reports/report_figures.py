@@ -5,7 +5,7 @@ from typing import Any
 
 import msgspec
 
-from classifier.engine.evaluation.significance import Duel
+from classifier.engine.evaluation.significance import McNemarResult
 from classifier.engine.text.positions import TITLE_END
 from classifier.errors import Message
 from classifier.models import Report, ReportRow
@@ -17,27 +17,25 @@ _PAGE_ROWS = 500
 
 
 def figures(report: Report, translate: Callable[[str], str] = str) -> dict[str, Any]:
-    found, order = reports.findings(report), reports.order_of(report)
+    found, params = reports.findings(report), reports.params_of(report)
     confusion = found.evaluation.confusion
     values = {
         "subject": Message.from_json(report.subject).render(translate),
         "rival": report.rival and Message.from_json(report.rival).render(translate),
         "corpora": report.corpus_names,
-        "split": order.split or "all",
-        "cross_validation": order.folding,
+        "split": params.split or "all",
+        "cross_validation": params.folding,
         "created": report.created,
         "wenbai": found.wenbai,
         **scores(found.evaluation),
         "confusion": [{"label": a, "verdict": b, "rows": rows} for (a, b), rows in confusion.items()],
         "fold_accuracies": found.fold_accuracies,
-        "mapping": {label: target or None for label, target in order.mapping.items()},
+        "mapping": {label: target or None for label, target in params.mapping.items()},
         "left_out": found.left_out,
         "unknown_labels": found.unknown_labels,
         "leaked": found.leaked,
         "without_leaked": found.unseen and scores(found.unseen),
-        "shortcuts": [
-            msgspec.structs.asdict(each) | {"warning": each.is_warning} for each in found.shortcuts
-        ],
+        "shortcuts": [msgspec.to_builtins(each) | {"warning": each.is_warning} for each in found.shortcuts],
         "comparison": found.comparison and _comparison(found.comparison),
         "curves": found.curves,
         "learning_curve": report.learning_curve,
@@ -48,15 +46,15 @@ def figures(report: Report, translate: Callable[[str], str] = str) -> dict[str, 
 
 def _comparison(comparison: Comparison) -> dict[str, Any]:
     return {
-        **_duel(comparison.duel),
+        **_mcnemar(comparison.mcnemar),
         "disagreements": comparison.disagreements,
-        "on_unseen_rows": comparison.unseen and _duel(comparison.unseen),
+        "on_unseen_rows": comparison.unseen and _mcnemar(comparison.unseen),
         "rival": scores(comparison.evaluation) | {"leaked": comparison.leaked},
     }
 
 
-def _duel(duel: Duel) -> dict[str, Any]:
-    return msgspec.structs.asdict(duel) | {"difference": duel.difference, "p_value": duel.p_value}
+def _mcnemar(mcnemar: McNemarResult) -> dict[str, Any]:
+    return msgspec.structs.asdict(mcnemar) | {"difference": mcnemar.difference, "p_value": mcnemar.p_value}
 
 
 def row_values(row: ReportRow, labels: list[str]) -> dict[str, Any]:

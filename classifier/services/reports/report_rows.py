@@ -12,7 +12,7 @@ from classifier.models import Job, Report, ReportRow
 from classifier.services.db import bulk
 from classifier.services.jobs.runner import Progress
 from classifier.services.reports.findings import Performance
-from classifier.services.reports.testing import RowsToTest
+from classifier.services.reports.testing import TestSet
 
 _COLUMNS = (
     *("report_id", "corpus_id", "row_id", "behind", "clues", "source", "text"),
@@ -25,7 +25,7 @@ STORING_FROM = 0.8
 
 def store(
     report: Report,
-    rows: RowsToTest,
+    rows: TestSet,
     own: Performance,
     rival: Performance | None,
     folds: Integers | None,
@@ -40,10 +40,10 @@ def store(
 
 
 def _values(
-    report: Report, rows: RowsToTest, own: Performance, rival: Performance | None, folds: Integers | None
+    report: Report, rows: TestSet, own: Performance, rival: Performance | None, folds: Integers | None
 ) -> Iterator[tuple]:
-    judged, nothing = own.predictions, np.full(len(rows.texts), None)
-    other = (rival or own).predictions.favoured
+    judged, nothing = own.results, np.full(len(rows.texts), None)
+    other = (rival or own).results.favoured
     columns = (
         _RESULTS[judged.decided * (1 + judged.right)],
         judged.truth,
@@ -56,8 +56,8 @@ def _values(
     )
     order = np.argsort(-judged.confidence, kind="stable")
     for row, *figures in zip(order.tolist(), *(column[order].tolist() for column in columns), strict=True):
-        behind, clues = judged.clues.get(row, (None, None))
-        evidence = behind, json.dumps(clues) if clues else None
+        behind, phrases = judged.phrases.get(row, (None, None))
+        evidence = behind, json.dumps(phrases) if phrases else None
         yield report.pk, *rows.places[row], *evidence, rows.sources[row], rows.texts[row], *figures
 
 

@@ -6,7 +6,7 @@ from functools import partial
 import msgspec
 from django.contrib.auth.models import User
 
-from classifier.engine.evaluation.folds import Folding, assign_folds
+from classifier.engine.evaluation.folds import FoldConfig, assign_folds
 from classifier.errors import InputError, gettext_noop
 from classifier.models import Corpus, Job, Project, Report, TrainedModel
 from classifier.services.corpora import corpora
@@ -16,71 +16,71 @@ from classifier.services.projects import activity
 from classifier.services.reports import report_rows
 from classifier.services.reports.evaluating import class_named
 from classifier.services.reports.findings import Findings, Performance, findings_of
-from classifier.services.reports.testing import RowsToTest, as_trained, cross_validated
+from classifier.services.reports.testing import TestSet, as_trained, cross_validated
 from classifier.services.trained_models import candidates
-from classifier.services.trained_models.candidates import GONE, Contender
+from classifier.services.trained_models.candidates import GONE, Candidate
 
 _JUDGING_FROM, _JUDGING_TO = 0.1, 0.7
 
 
-class Order(msgspec.Struct, frozen=True):
+class ReportParams(msgspec.Struct, frozen=True):
     subject: str  # see contenders.py
     corpus_ids: list[int]
     split: str  # empty for both
     rival: str = ""
     mapping: dict[str, str] = {}
-    folding: Folding | None = None  # to cross-validate
+    folding: FoldConfig | None = None  # to cross-validate
     list_id: int | None = None  # to cross-validate the subject with this word list against without
 
 
-def start_report(project: Project, *, user: User, order: Order) -> Job:
+def start_report(project: Project, *, user: User, params: ReportParams) -> Job:
     """Refuses now what the job would refuse later."""
-    subject, rival = _contenders(project, order)
-    if not corpora.labelled_sizes(_corpora(project, order), order.split):
+    subject, rival = _candidates(project, params)
+    if not corpora.labelled_sizes(_corpora(project, params), params.split):
         raise InputError(
             gettext_noop("The corpus has no such labelled rows. Choose other rows, or add some.")
         )
-    if not order.folding and rival and not _share_a_class(subject, rival):
+    if not params.folding and rival and not _share_a_class(subject, rival):
         raise InputError(gettext_noop("The two models have no class in common, so they cannot be compared."))
-    return submit(project, user=user, order=order)
+    return submit(project, user=user, params=params)
 
 
-def _share_a_class(first: Contender, second: Contender) -> bool:
+def _share_a_class(first: Candidate, second: Candidate) -> bool:
     assert first.model
     assert second.model
     return any(class_named(label, second.model.labels) for label in first.model.labels)
 
 
-def submit(project: Project, *, user: User | None, order: Order) -> Job:
-    title = ", ".join(corpus.name for corpus in _corpora(project, order))
+def submit(project: Project, *, user: User | None, params: ReportParams) -> Job:
+    title = ", ".join(corpus.name for corpus in _corpora(project, params))
     return jobs.submit(
         project,
         user=user,
         kind=Job.Kind.REPORT,
         title=title,
-        size=corpora.size_of(order.corpus_ids),
-        arguments=order,
+        size=corpora.size_of(params.corpus_ids),
+        arguments=params,
     )
 
 
-def foreign_labels(project: Project, order: Order) -> tuple[tuple[str, ...], dict[str, int]]:
+def foreign_labels(project: Project, params: ReportParams) -> tuple[tuple[str, ...], dict[str, int]]:
     """The model's classes; and the labels that are none of them, with their numbers of rows."""
-    model = candidates.model_of(project, order.subject)
-    sizes = corpora.labelled_sizes(_corpora(project, order), order.split)
+    model = candidates.model_of(project, params.subject)
+    sizes = corpora.labelled_sizes(_corpora(project, params), params.split)
     return model.labels, {
         label: rows for label, rows in sizes.items() if not class_named(label, model.labels)
     }
 
 
 def run_report(run: Run) -> None:
-    project, order = run.job.project, msgspec.convert(run.job.arguments, Order)
+    project, params = run.job.project, msgspec.convert(run.job.arguments, ReportParams)
     if run.job.report:  # An earlier attempt was killed while it stored its rows.
         report_rows.remove(run.job.report)
-    sources, (subject, rival) = _corpora(project, order), _contenders(project, order)
-    rows = RowsToTest(sources, order.split, order.mapping, run)
-    _corpora(project, order)  # One that was deleted meanwhile has been read only in part.
+    sources, (subject, rival) = _corpora(project, params), _candidates(project, params)
+    rows = TestSet(sources, params.split, params.mapping, run)
+    _corpora(project, params)  # One that was deleted meanwhile has been read only in part.
     folds = (
-        assign_folds(rows.labels, rows.fingerprints, rows.sources, order.folding) if order.folding else None
+        assign_folds(rows.labels, rows.fingerprints, rows.sources, params.folding) if params.folding else None
     )
     judge: Callable[..., Performance] = as_trained if folds is None else partial(cross_validated, folds=folds)
     each = (_JUDGING_TO - _JUDGING_FROM) / (2 if rival else 1)
@@ -110,13 +110,13 @@ def run_report(run: Run) -> None:
     try:
         report_rows.store(report, rows, own, other, folds, run)
         with run.finishing():
-            _land(report, subject.stored, found)
+            _commit(report, subject.stored, found)
     except Exception:
         report_rows.remove(report)
         raise
 
 
-def _land(report: Report, stored: TrainedModel | None, found: Findings) -> None:
+def _commit(report: Report, stored: TrainedModel | None, found: Findings) -> None:
     report.model = stored and report.project.trained_models.filter(pk=stored.pk).first()
     report.accuracy = found.evaluation.accuracy
     report.save(update_fields=["model", "accuracy"])
@@ -125,24 +125,24 @@ def _land(report: Report, stored: TrainedModel | None, found: Findings) -> None:
     )
 
 
-def _corpora(project: Project, order: Order) -> list[Corpus]:
-    found = list(project.corpora.filter(pk__in=order.corpus_ids))
-    if len(found) < len(set(order.corpus_ids)):
+def _corpora(project: Project, params: ReportParams) -> list[Corpus]:
+    found = list(project.corpora.filter(pk__in=params.corpus_ids))
+    if len(found) < len(set(params.corpus_ids)):
         raise InputError(GONE)
     return found
 
 
-def _contenders(project: Project, order: Order) -> tuple[Contender, Contender | None]:
-    find = candidates.recipe if order.folding else candidates.trained
-    if order.list_id is None:
-        return find(project, order.subject), find(project, order.rival) if order.rival else None
-    if not (word_list := project.word_lists.filter(pk=order.list_id).first()):
+def _candidates(project: Project, params: ReportParams) -> tuple[Candidate, Candidate | None]:
+    find = candidates.recipe if params.folding else candidates.trained
+    if params.list_id is None:
+        return find(project, params.subject), find(project, params.rival) if params.rival else None
+    if not (word_list := project.word_lists.filter(pk=params.list_id).first()):
         raise InputError(GONE)
-    return candidates.with_and_without(find(project, order.subject), word_list)
+    return candidates.with_and_without(find(project, params.subject), word_list)
 
 
-def order_of(report: Report) -> Order:
-    return msgspec.convert(report.order, Order)
+def params_of(report: Report) -> ReportParams:
+    return msgspec.convert(report.order, ReportParams)
 
 
 def findings(report: Report) -> Findings:

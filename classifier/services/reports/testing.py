@@ -7,7 +7,7 @@ import numpy as np
 
 from classifier.engine.arrays import Integers
 from classifier.engine.evaluation.cross_validation import cross_validate
-from classifier.engine.evaluation.predictions import Predictions
+from classifier.engine.evaluation.row_results import RowResults
 from classifier.engine.examples import truth_of
 from classifier.engine.text.fingerprints import fingerprints
 from classifier.engine.text.positions import titled
@@ -18,12 +18,12 @@ from classifier.services.jobs.runner import Progress
 from classifier.services.reports.evaluating import LEAVE_OUT, class_named
 from classifier.services.reports.findings import Performance
 from classifier.services.trained_models import trained_models
-from classifier.services.trained_models.candidates import Contender
+from classifier.services.trained_models.candidates import Candidate
 
 OnProgress = Callable[[float], None]
 
 
-class RowsToTest:
+class TestSet:
     """`mapping` takes a label to the class that it counts as, or to LEAVE_OUT."""
 
     def __init__(
@@ -56,16 +56,16 @@ class RowsToTest:
 
 
 def as_trained(
-    contender: Contender, rows: RowsToTest, on_progress: OnProgress, *, beside: Performance | None = None
+    candidate: Candidate, rows: TestSet, on_progress: OnProgress, *, beside: Performance | None = None
 ) -> Performance:
     """A label that the model does not know stays in the report, as a class that it always misses.
 
     A rival's classes take the names and numbers that they have in the performance `beside` it.
     """
-    model = contender.model
+    model = candidate.model
     assert model
     if beside:
-        known, truth = list(beside.predictions.labels), beside.predictions.truth
+        known, truth = list(beside.results.labels), beside.results.truth
     else:
         names = {label: class_named(label, model.labels) or label for label in sorted(set(rows.labels))}
         known = list(dict.fromkeys([*model.labels, *names.values()]))
@@ -74,30 +74,30 @@ def as_trained(
     spellings = {class_named(label, known): label for label in model.labels if label not in known}
     spelled = [label if label in model.labels else spellings.get(label, label) for label in known]
     extra = [label for label in model.labels if label not in spelled]
-    predictions, done = Predictions([*spelled, *extra], truth), 0
+    results, done = RowResults([*spelled, *extra], truth), 0
 
     def count_rows(count: int) -> None:
         nonlocal done
         done += count
         on_progress(done / len(truth))
 
-    predictions.fill(model, rows.texts, np.arange(len(truth)), explained=not beside, on_rows=count_rows)
-    predictions.labels = (*known, *extra)
-    seen = trained_models.seen_texts(contender.stored) if contender.stored else None
+    results.fill(model, rows.texts, np.arange(len(truth)), explained=not beside, on_rows=count_rows)
+    results.labels = (*known, *extra)
+    seen = trained_models.seen_texts(candidate.stored) if candidate.stored else None
     unknown = [known[column] for column in np.unique(truth) if spelled[column] not in model.labels]
-    return Performance(predictions, None if seen is None else np.isin(rows.fingerprints, seen), unknown)
+    return Performance(results, None if seen is None else np.isin(rows.fingerprints, seen), unknown)
 
 
 def cross_validated(
-    contender: Contender,
-    rows: RowsToTest,
+    candidate: Candidate,
+    rows: TestSet,
     on_progress: OnProgress,
     *,
     folds: Integers,
     beside: Performance | None = None,
 ) -> Performance:
     examples = list(zip(rows.labels, rows.texts, strict=True))
-    predictions = cross_validate(
-        examples, folds, contender.recipes, explained=not beside, on_progress=on_progress
+    results = cross_validate(
+        examples, folds, candidate.recipes, explained=not beside, on_progress=on_progress
     )
-    return Performance(predictions, np.zeros(len(examples), bool), [])
+    return Performance(results, np.zeros(len(examples), bool), [])

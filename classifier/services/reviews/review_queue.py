@@ -51,7 +51,7 @@ def last_decision(review: Review, user: User) -> ReviewItem | None:
 
 
 @dataclass(frozen=True)
-class Tally:
+class ReviewProgress:
     total: int
     left: int
     kept: int
@@ -69,6 +69,8 @@ class Tally:
         return self.done - self.kept - self.labelled - self.deleted - self.skipped
 
 
-def tally(review: Review) -> Tally:
+def progress_of(review: Review) -> ReviewProgress:
     decided = {name: Count("pk", filter=Q(decision=name)) for name in Decision.values}
-    return Tally(left=open_items(review).count(), **review.items.aggregate(total=Count("pk"), **decided))
+    return ReviewProgress(
+        left=open_items(review).count(), **review.items.aggregate(total=Count("pk"), **decided)
+    )

@@ -10,7 +10,7 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef, QuerySet
 
 from classifier.engine.evaluation import label_issues
-from classifier.engine.evaluation.label_issues import Doubt
+from classifier.engine.evaluation.label_issues import LabelIssue
 from classifier.engine.text.positions import titled
 from classifier.errors import InputError, gettext_noop
 from classifier.models import ConfirmedRow, Corpus, Job, Review, ReviewItem, Row, Split
@@ -22,11 +22,11 @@ from classifier.services.projects import activity, projects
 from classifier.services.reports.evaluating import class_named
 from classifier.services.trained_models import built_in, candidates
 
-MOST_ITEMS = 10_000
+MAX_ITEMS = 10_000
 NUMBER_KEYS = 9
 
 
-class Order(msgspec.Struct, frozen=True):
+class ReviewParams(msgspec.Struct, frozen=True):
     corpus_id: int
     kind: Review.Kind
     preset: str = label_issues.DEFAULT_PRESET  # for wrong labels
@@ -42,32 +42,32 @@ class _Seen(NamedTuple):
 
 class _Ranking(NamedTuple):
     seen: list[_Seen]
-    doubts: list[Doubt]
+    issues: list[LabelIssue]
     found: int
     model_labels: Iterable[str] = ()
 
 
-def start_review(corpus: Corpus, *, user: User, order: Order) -> Job:
+def start_review(corpus: Corpus, *, user: User, params: ReviewParams) -> Job:
     return jobs.submit(
         corpus.project,
         user=user,
         kind=Job.Kind.REVIEW,
         title=corpus.name,
         size=corpora.size_of([corpus.pk]),
-        arguments=order,
+        arguments=params,
     )
 
 
 def run_review(run: Run) -> None:
-    order = msgspec.convert(run.job.arguments, Order)
-    corpus = _corpus(run, order)
-    ranking = (_wrong_labels if order.kind == Review.Kind.WRONG else _unlabelled)(run, corpus, order)
+    params = msgspec.convert(run.job.arguments, ReviewParams)
+    corpus = _corpus(run, params)
+    ranking = (_wrong_labels if params.kind == Review.Kind.WRONG else _unlabelled)(run, corpus, params)
     with run.finishing():
         projects.lock(corpus.project)
-        review = _corpus(run, order).reviews.create(
+        review = _corpus(run, params).reviews.create(
             project=corpus.project,
             author=run.job.author,
-            kind=order.kind,
+            kind=params.kind,
             rows_read=len(ranking.seen),
             rows_found=ranking.found,
             keyed_labels=_keyed_labels(corpus, ranking.model_labels),
@@ -81,8 +81,8 @@ def is_confirmed(row_field: str) -> Exists:
     return Exists(ConfirmedRow.objects.filter(row_id=OuterRef(row_field), version=OuterRef("version")))
 
 
-def _corpus(run: Run, order: Order) -> Corpus:
-    if corpus := run.job.project.corpora.filter(pk=order.corpus_id).first():
+def _corpus(run: Run, params: ReviewParams) -> Corpus:
+    if corpus := run.job.project.corpora.filter(pk=params.corpus_id).first():
         return corpus
     raise InputError(candidates.GONE)
 
@@ -96,37 +96,47 @@ def _texts(run: Run, corpus: Corpus, rows: QuerySet[Row], seen: list[_Seen], end
         yield titled(title, text)
 
 
-def _wrong_labels(run: Run, corpus: Corpus, order: Order) -> _Ranking:
+def _wrong_labels(run: Run, corpus: Corpus, params: ReviewParams) -> _Ranking:
     rows, seen = corpus.rows.exclude(label=""), list[_Seen]()
-    rows = rows if order.with_test_rows else rows.filter(split=Split.TRAIN)
+    rows = rows if params.with_test_rows else rows.filter(split=Split.TRAIN)
     examples = [(seen[-1].label, text) for text in _texts(run, corpus, rows, seen, 0.1)]
     ranked = label_issues.wrong_labels(
-        examples, order.preset, lambda share: run.report(Job.Stage.CALIBRATING, 0.1 + 0.85 * share)
+        examples, params.preset, lambda share: run.report(Job.Stage.CALIBRATING, 0.1 + 0.85 * share)
     )
     # Confirmed rows still teach the models. They only stay out of the queue.
     confirmed = set(corpus.confirmed_rows.values_list("row_id", "version"))
-    ranked = (doubt for doubt in ranked if seen[doubt.place][:2] not in confirmed)
-    first = list(islice(ranked, MOST_ITEMS))
+    ranked = (issue for issue in ranked if seen[issue.place][:2] not in confirmed)
+    first = list(islice(ranked, MAX_ITEMS))
     return _Ranking(seen, first, len(first) + sum(1 for _ in ranked))
 
 
-def _unlabelled(run: Run, corpus: Corpus, order: Order) -> _Ranking:
-    model, seen = candidates.model_of(corpus.project, order.model), list[_Seen]()
+def _unlabelled(run: Run, corpus: Corpus, params: ReviewParams) -> _Ranking:
+    model, seen = candidates.model_of(corpus.project, params.model), list[_Seen]()
     rows = corpus.rows.filter(~is_confirmed("pk"), label="")
-    ranked = label_issues.least_sure(model, _texts(run, corpus, rows, seen, 0.9), MOST_ITEMS)
+    ranked = label_issues.least_sure(model, _texts(run, corpus, rows, seen, 0.9), MAX_ITEMS)
     # A corpus that says 白話 is not to gain a second class called 白话.
     own = [each.label for each in Summary(corpus).labels]
     names = {"": ""} | {label: class_named(label, own) or label for label in model.labels}
-    ranked = [each._replace(suggestion=names[each.suggestion], rival=names[each.rival]) for each in ranked]
+    ranked = [
+        each._replace(suggestion=names[each.suggestion], runner_up=names[each.runner_up]) for each in ranked
+    ]
     return _Ranking(seen, ranked, len(seen), [names[label] for label in model.labels])
 
 
 def _items(review: Review, ranking: _Ranking) -> Iterator[ReviewItem]:
-    for rank, doubt in enumerate(ranking.doubts, 1):
-        row, fields = ranking.seen[doubt.place], doubt._asdict()
-        del fields["place"]
+    for rank, issue in enumerate(ranking.issues, 1):
+        row = ranking.seen[issue.place]
         yield ReviewItem(
-            review=review, rank=rank, row_id=row.pk, version=row.version, label=row.label, **fields
+            review=review,
+            rank=rank,
+            row_id=row.pk,
+            version=row.version,
+            label=row.label,
+            suggestion=issue.suggestion,
+            confidence=issue.confidence,
+            given=issue.p_true,
+            rival=issue.runner_up,
+            clues=issue.phrases,
         )
 
 

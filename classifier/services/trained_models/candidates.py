@@ -7,7 +7,7 @@ from msgspec import structs
 
 from classifier.engine.scoring.model import Model
 from classifier.engine.scoring.recipe import Recipe
-from classifier.engine.text.feature_config import Features
+from classifier.engine.text.feature_config import FeatureConfig
 from classifier.engine.training import presets
 from classifier.errors import InputError, Message, gettext_noop
 from classifier.models import Project, TrainedModel, WordList
@@ -29,18 +29,18 @@ PRESET_TITLES = {
 
 
 @dataclass(frozen=True)
-class Contender:
+class Candidate:
     name: Message
     recipes: dict[str, Recipe]  # several where `auto` chooses among them
     model: Model | None = None
     stored: TrainedModel | None = None
 
 
-def trained(project: Project, key: str) -> Contender:
+def trained(project: Project, key: str) -> Candidate:
     """`key` is a stored model's id, or a built-in model's name."""
     if key in built_in.PATHS:
         model = built_in.load(key)
-        return Contender(Message(built_in.TITLES[key]), {key: model.recipe}, model)
+        return Candidate(Message(built_in.TITLES[key]), {key: model.recipe}, model)
     stored = project.trained_models.filter(pk=key).first() if trained_models.is_id(key) else None
     if not stored:
         raise InputError(GONE)
@@ -50,7 +50,7 @@ def trained(project: Project, key: str) -> Contender:
         # The choice among recipes is part of training, so each fold makes it again.
         lists = {kind: getattr(model.recipe.features, kind) for kind in WordList.Kind.values}
         recipes = presets.recipes("auto", stored.order["changes"] | lists)
-    return Contender(Message("%(name)s", name=stored), recipes, model, stored)
+    return Candidate(Message("%(name)s", name=stored), recipes, model, stored)
 
 
 def model_of(project: Project, key: str) -> Model:
@@ -59,15 +59,15 @@ def model_of(project: Project, key: str) -> Model:
     return model
 
 
-def recipe(project: Project, key: str) -> Contender:
+def recipe(project: Project, key: str) -> Candidate:
     """`key` may also be a preset's name."""
     if key in PRESET_TITLES:
-        return Contender(Message(PRESET_TITLES[key]), presets.recipes(key, {}))
+        return Candidate(Message(PRESET_TITLES[key]), presets.recipes(key, {}))
     return trained(project, key)
 
 
-def with_and_without(base: Contender, word_list: WordList) -> tuple[Contender, Contender]:
-    def changed(title: str, *, added: bool) -> Contender:
+def with_and_without(base: Candidate, word_list: WordList) -> tuple[Candidate, Candidate]:
+    def changed(title: str, *, added: bool) -> Candidate:
         recipes = {name: _with_list(each, word_list, added) for name, each in base.recipes.items()}
         return replace(
             base, name=Message(title, name=base.name, list=word_list), recipes=recipes, stored=None
@@ -84,5 +84,5 @@ def _with_list(recipe: Recipe, word_list: WordList, added: bool) -> Recipe:
     words = tuple(sorted(present | listed if added else present - listed))
     # Built anew rather than copied, so that an impossible combination is refused.
     features: dict[str, Any] = structs.asdict(recipe.features) | {word_list.kind: words}
-    fields: dict[str, Any] = structs.asdict(recipe) | {"features": Features(**features)}
+    fields: dict[str, Any] = structs.asdict(recipe) | {"features": FeatureConfig(**features)}
     return Recipe(**fields)

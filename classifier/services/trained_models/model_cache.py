@@ -13,7 +13,7 @@ from classifier.storage import read_whole
 Loaded = TypeVar("Loaded")
 
 # A model in use, with its look-up tables, is about this many times as large as its file.
-_GROWTH, _LEAST_BYTES = 30, 2**24
+_GROWTH, _MIN_BYTES = 30, 2**24
 
 _models: LRUCache[str, tuple[Any, int]] = LRUCache(
     settings.MODEL_CACHE_BYTES, getsizeof=lambda entry: entry[1]
@@ -36,7 +36,7 @@ def cached(
             # One that is too large takes the whole cache.
             _models[str(file.name)] = (
                 model,
-                min(_LEAST_BYTES + _GROWTH * len(data) + size_of(model), int(_models.maxsize)),
+                min(_MIN_BYTES + _GROWTH * len(data) + size_of(model), int(_models.maxsize)),
             )
         return model
 

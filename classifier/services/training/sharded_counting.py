@@ -12,39 +12,41 @@ from django.db.models import Max, Min
 from classifier.engine.arrays import Integers
 from classifier.engine.examples import Example
 from classifier.engine.scoring.recipe import Recipe
-from classifier.engine.text.fingerprints import distinct, noting
+from classifier.engine.text.fingerprints import distinct, fingerprinting
 from classifier.engine.text.positions import titled
-from classifier.engine.training.fitting import Gathered, Gathering, is_divisible
+from classifier.engine.training.fitting import CountAccumulator, PartialCounts, is_shardable
 from classifier.models import Corpus, Job, Row, Shard, Split
 from classifier.services.corpora import corpora
 from classifier.services.jobs import jobs
 from classifier.services.jobs.runner import Run
-from classifier.services.jobs.shards import Hand, call_helpers, sharing
+from classifier.services.jobs.shards import ShardLease, invite_workers, sharing
 from classifier.storage import read_whole
 
-_LEAST_SHARDS = 6
+_MIN_SHARDS = 6
 # A helper leaves the job's own worker these to count, while it packs and sends its result.
 _LAST_SHARDS = 3
 
 
 class _Result(NamedTuple):
-    gathered: Gathered
+    counts: PartialCounts
     fingerprints: bytes
 
 
 def is_worth_it(recipes: Mapping[str, Recipe], sources: Sequence[Corpus]) -> bool:
-    is_large = corpora.size_of(corpus.pk for corpus in sources) >= _LEAST_SHARDS * settings.SHARD_CHARACTERS
+    is_large = corpora.size_of(corpus.pk for corpus in sources) >= _MIN_SHARDS * settings.SHARD_CHARACTERS
     return (
         is_large
         and len(recipes) == 1
-        and all(map(is_divisible, recipes.values()))
+        and all(map(is_shardable, recipes.values()))
         and jobs.workers_alive() > 1
     )
 
 
-def gathered_together(run: Run, sources: Sequence[Corpus], recipe: Recipe, seen: list[Integers]) -> Gathering:
-    gathering = Gathering(recipe, settings.LIMITS.classes)
-    with sharing(run) as hand:
+def count_in_shards(
+    run: Run, sources: Sequence[Corpus], recipe: Recipe, seen: list[Integers]
+) -> CountAccumulator:
+    accumulator = CountAccumulator(recipe, settings.LIMITS.classes)
+    with sharing(run) as lease:
         parts = [part for corpus in sources for part in _parts(corpus)]
         # The recipe travels too, since a word list may be edited before a helper begins.
         parts[0]["recipe"] = msgspec.to_builtins(recipe)
@@ -52,34 +54,34 @@ def gathered_together(run: Run, sources: Sequence[Corpus], recipe: Recipe, seen:
             Shard.objects.bulk_create(
                 Shard(job=run.job, attempt=run.job.attempt, part=part) for part in parts
             )
-        call_helpers(run.job)
+        invite_workers(run.job)
         counted: set[int] = set()
         while True:
-            run.report(Job.Stage.COUNTING, 0.6 * hand.shards.exclude(holder="").count() / len(parts))
-            if shard := hand.take_next():
-                gathering.add(noting(_examples(shard), seen))
+            run.report(Job.Stage.COUNTING, 0.6 * lease.shards.exclude(holder="").count() / len(parts))
+            if shard := lease.take_next():
+                accumulator.add(fingerprinting(_examples(shard), seen))
                 counted.add(shard.pk)
-            elif len(counted) + hand.shards.filter(done=True).count() == len(parts):
+            elif len(counted) + lease.shards.filter(done=True).count() == len(parts):
                 break
             else:
-                hand.wait()
+                lease.wait()
         for shard in run.job.shards.filter(attempt=run.job.attempt).exclude(result=""):
             result = msgspec.msgpack.decode(read_whole(shard.result), type=_Result)
-            gathering.absorb(result.gathered)
+            accumulator.absorb(result.counts)
             seen.append(np.frombuffer(result.fingerprints, "<i8"))
-    return gathering
+    return accumulator
 
 
-def help_count(hand: Hand) -> None:
-    if not (first := hand.shards.first()):
+def help_count(lease: ShardLease) -> None:
+    if not (first := lease.shards.first()):
         return
-    gathering = Gathering(msgspec.convert(first.part["recipe"], Recipe), settings.LIMITS.classes)
+    accumulator = CountAccumulator(msgspec.convert(first.part["recipe"], Recipe), settings.LIMITS.classes)
     taken, seen = [], list[Integers]()
-    while shard := hand.take_next(leaving=_LAST_SHARDS):
-        gathering.add(noting(_examples(shard), seen))
+    while shard := lease.take_next(leaving=_LAST_SHARDS):
+        accumulator.add(fingerprinting(_examples(shard), seen))
         taken.append(shard)
     if taken:
-        hand.deliver(taken, msgspec.msgpack.encode(_Result(gathering.packed(), distinct(seen).tobytes())))
+        lease.deliver(taken, msgspec.msgpack.encode(_Result(accumulator.packed(), distinct(seen).tobytes())))
 
 
 def _parts(corpus: Corpus) -> list[dict]:

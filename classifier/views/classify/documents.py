@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_http_methods, require_POST
 
-from classifier.engine.documents.pieces import Document, judge_document, piece_rule
+from classifier.engine.documents.pieces import Document, classify_document, piece_rule
 from classifier.errors import InputError
 from classifier.formats.export import csv_chunks
 from classifier.forms.classify.classify import ClassifyForm
@@ -54,7 +54,7 @@ def page(request: HttpRequest) -> HttpResponse:
         with errors_in(form):
             text = form.whole_text()
             context |= {
-                "map": DocumentMap(judge_document(chosen.model, text, **form.splitting())),
+                "map": DocumentMap(classify_document(chosen.model, text, **form.splitting())),
                 "carried": json.dumps(text, ensure_ascii=False),
                 "name": str(form.cleaned_data["file"] or _("Pasted text")),
             }
@@ -77,7 +77,7 @@ def download(request: HttpRequest) -> HttpResponseBase:
     if not form.is_valid() or (form.cleaned_data["column"] or 0) >= len(model.labels):
         return refusal(request, 400, _("The request could not be read."))
     try:
-        document = judge_document(model, form.cleaned_data["text"], **form.splitting())
+        document = classify_document(model, form.cleaned_data["text"], **form.splitting())
     except InputError as error:
         return refusal(request, 400, error.message.render(_))
     stem, column = form.cleaned_data["name"].rsplit(".", 1)[0], form.cleaned_data["column"]

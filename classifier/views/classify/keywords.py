@@ -20,7 +20,7 @@ from classifier.presenters.tones import tone
 from classifier.responses.model_choice import chosen_model, render_with_model
 from classifier.responses.refusals import refusal
 
-_CLASSES_A_PAGE = 12
+_CLASSES_PER_PAGE = 12
 _CHARTED = 20
 
 
@@ -39,7 +39,7 @@ class ClassKeywords:
 def page(request: HttpRequest) -> HttpResponse:
     chosen = chosen_model(request, whole=True)
     form = KeywordsForm(request.GET, model=chosen.model)
-    columns = Paginator(range(len(chosen.model.labels)), _CLASSES_A_PAGE).get_page(request.GET.get("page"))
+    columns = Paginator(range(len(chosen.model.labels)), _CLASSES_PER_PAGE).get_page(request.GET.get("page"))
     classes = list(_keywords(chosen.model, form, columns)) if form.is_valid() else []
     # One scale for every chart, so that bars can be compared across classes.
     weights = (keyword.weight for each in classes for keyword in each.charted)

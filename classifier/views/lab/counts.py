@@ -6,9 +6,9 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods
 
 from classifier.engine.arrays import softmax2
-from classifier.engine.scoring.event_models import Denominator
+from classifier.engine.scoring.event_models import Estimator
 from classifier.forms.lab.counts import CLASSES, CountsForm
-from classifier.presenters.lab.calculation import Working, counted
+from classifier.presenters.lab.calculation import Calculation, counted
 from classifier.responses.forms import page_or_result, posted
 
 
@@ -16,17 +16,17 @@ from classifier.responses.forms import page_or_result, posted
 def page(request: HttpRequest) -> HttpResponse:
     form = CountsForm(posted(request))
     return page_or_result(
-        request, "lab/counts", {"form": form, "working": form.is_valid() and _working(form)}
+        request, "lab/counts", {"form": form, "calculation": form.is_valid() and _calculation(form)}
     )
 
 
-def _working(form: CountsForm) -> Working:
+def _calculation(form: CountsForm) -> Calculation:
     given = form.cleaned_data
     sizes = np.array([given[f"size{column}"] for column in CLASSES])
-    factors = [counted(_("Prior"), sizes, Denominator(sizes.sum(), len(sizes)), 0)]
+    factors = [counted(_("Prior"), sizes, Estimator(sizes.sum(), len(sizes)), 0)]
     for word, is_present, counts in form.words():
         name = (_("has “%(word)s”") if is_present else _("lacks “%(word)s”")) % {"word": word}
         seen = np.array(counts) if is_present else sizes - counts
-        factors.append(counted(name, seen, Denominator(sizes, 2), given["smoothing"]))
+        factors.append(counted(name, seen, Estimator(sizes, 2), given["smoothing"]))
     posterior = softmax2(np.sum([factor.bits for factor in factors], axis=0)[None])[0]
-    return Working([given[f"class{column}"] for column in CLASSES], factors, posterior)
+    return Calculation([given[f"class{column}"] for column in CLASSES], factors, posterior)

@@ -14,7 +14,7 @@ from classifier.services.lab import lab_files, lab_models
 
 # Model-written.
 EXAMPLES = "thr", "Tomorow we will definately vissit thr libary, becuase my freind has a fotograf of it."
-_LONGEST_TEXT, _MOST_UNKNOWN = 20_000, 300
+_MAX_TEXT_LENGTH, _MAX_UNKNOWN = 20_000, 300
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -24,7 +24,7 @@ def page(request: HttpRequest) -> HttpResponse:
         posted(request),
         built_in={"": _("English books")},
         own=own,
-        longest=_LONGEST_TEXT,
+        longest=_MAX_TEXT_LENGTH,
         initial=request.GET.dict(),
     )
     form.fields["text"].widget.attrs["lang"] = "en"
@@ -38,14 +38,14 @@ def page(request: HttpRequest) -> HttpResponse:
 
 
 def _corrections(speller: Speller, text: str) -> dict[str, Any]:
-    if len({text[start:end] for start, end in speller.unknown_words(text)}) > _MOST_UNKNOWN:
+    if len({text[start:end] for start, end in speller.unknown_words(text)}) > _MAX_UNKNOWN:
         raise InputError(
             gettext_noop("More than %(limit)s words are unknown. Is the text in the language of the counts?"),
-            limit=_MOST_UNKNOWN,
+            limit=_MAX_UNKNOWN,
         )
-    pieces = speller.correct(text)
+    tokens = speller.correct(text)
     return {
-        "pieces": pieces,
-        "unknown": {piece.typed: piece for piece in pieces if piece.candidates is not None}.values(),
+        "tokens": tokens,
+        "unknown": {token.typed: token for token in tokens if token.candidates is not None}.values(),
         "denominator": speller.total + SMOOTHING * len(speller.counts),
     }

@@ -16,7 +16,7 @@ from classifier.formats.data_table import DataTable, read_data_table
 from classifier.formats.export import csv_chunks
 from classifier.forms.fields import upload_source
 from classifier.forms.lab.tables import ColumnsForm, RowForm, TableSourceForm, carried_table
-from classifier.presenters.lab.table_figures import density_charts, working_of
+from classifier.presenters.lab.table_figures import calculation_of, density_charts
 from classifier.responses.downloads import attachment, file_name
 from classifier.responses.forms import errors_in, page_or_result, posted
 from classifier.responses.refusals import refusal
@@ -59,14 +59,14 @@ def _findings(request: HttpRequest, table: DataTable, model: TableModel) -> dict
     row = row_form.row() if row_form.is_valid() else None
     return {
         "row_form": row_form,
-        "working": row and working_of(model, row),
+        "calculation": row and calculation_of(model, row),
         "charts": row and density_charts(model, row),
         "accuracy": right.mean(),
         "right": right.sum(),
         "rows": len(right),
         "unlabelled": len(table.rows) - len(right),
         "folds": min(FOLDS, len(right)),
-        "baseline": model.documents.max() / len(right),
+        "majority_baseline": model.documents.max() / len(right),
     }
 
 

@@ -18,7 +18,7 @@ from classifier.services.trained_models import built_in
 
 # The first is model-written, and the second from the Analects.
 EXAMPLES = "我很爱你，你的爱也让我很开心。", "学而时习之，不亦说乎？"
-_LONGEST_TEXT, _SHOWN_OPTIONS = 1_000, 4
+_MAX_TEXT_LENGTH, _SHOWN_OPTIONS = 1_000, 4
 _BUILT_IN = {
     "": _("Automatic"),
     lab_files.MODERN: _("白话 treebanks"),
@@ -58,7 +58,7 @@ class Word(NamedTuple):
 def page(request: HttpRequest) -> HttpResponse:
     own = access.every(request, LabModel).filter(kind=LabModel.Kind.TAGGER)
     form = LabTextForm(
-        posted(request), built_in=_BUILT_IN, own=own, longest=_LONGEST_TEXT, initial=request.GET.dict()
+        posted(request), built_in=_BUILT_IN, own=own, longest=_MAX_TEXT_LENGTH, initial=request.GET.dict()
     )
     context: dict[str, Any] = {"form": form, "examples": EXAMPLES, "own": own}
     if form.is_valid():

@@ -17,7 +17,7 @@ from classifier.responses.forms import errors_on_next_page, form_page, posted
 from classifier.services.imports import samples
 from classifier.services.projects import projects
 
-_ENTRIES_A_PAGE = 50
+_ENTRIES_PER_PAGE = 50
 _RECENT_JOBS = 10
 
 
@@ -48,16 +48,16 @@ def load_sample(request: SignedInRequest, pk: int) -> HttpResponse:
     if request.POST.get("sample") not in samples.NAMES:
         raise Http404
     with errors_on_next_page(request):
-        batch = samples.load_sample(project, user=request.user, key=request.POST["sample"])
+        import_ = samples.load_sample(project, user=request.user, key=request.POST["sample"])
         messages.success(request, _("The sample is loaded. Its texts and labels are model-written."))
-        return redirect("corpus", batch.corpus_id)
+        return redirect("corpus", import_.corpus_id)
     return redirect(project)
 
 
 @login_required
 def activity(request: SignedInRequest, pk: int) -> HttpResponse:
     project = access.project(request, pk)
-    entries = Paginator(project.activities.select_related("author"), _ENTRIES_A_PAGE).get_page(
+    entries = Paginator(project.activities.select_related("author"), _ENTRIES_PER_PAGE).get_page(
         request.GET.get("page")
     )
     jobs = project.jobs.select_related("author")[:_RECENT_JOBS]

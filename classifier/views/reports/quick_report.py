@@ -12,7 +12,7 @@ from classifier.forms.reports.mapping import chosen_mapping, mapping_fields
 from classifier.forms.reports.quick_report import QuickReportForm
 from classifier.responses.forms import errors_in
 from classifier.responses.model_choice import chosen_model, render_with_model
-from classifier.services.imports.reading import Reading
+from classifier.services.imports.reading import ReadLog
 from classifier.services.reports.evaluating import evaluate
 
 # Model-written, with one row on which the registers hardly differ.
@@ -38,8 +38,8 @@ def page(request: HttpRequest) -> HttpResponse:
 
 
 def _report(form: QuickReportForm, model: Model) -> dict[str, Any]:
-    reading = Reading()
-    records = reading.labelled(
+    log = ReadLog()
+    records = log.labelled(
         form.sources(), ReadOptions(encoding=form.cleaned_data["encoding"]), settings.LIMITS
     )
     findings = evaluate(model, records, mapping=chosen_mapping(form, model.labels), limits=settings.LIMITS)
@@ -47,6 +47,6 @@ def _report(form: QuickReportForm, model: Model) -> dict[str, Any]:
         "findings": findings,
         "evaluation": findings.evaluation,
         "labels": model.labels,
-        "reading": reading,
+        "log": log,
         "mapping_fields": mapping_fields(form, model.labels, findings.foreign_labels),
     }

@@ -36,7 +36,7 @@ def page(request: SignedInRequest, pk: int, row_pk: int) -> HttpResponse:
     report = access.load(request, Report, pk)
     shown, row = ReportPage(report), access.report_row(report, row_pk)
     # A fold's model is not kept, so a cross-validation has only the phrases that were stored.
-    keys = () if shown.order.folding else (shown.order.subject, shown.order.rival)
+    keys = () if shown.params.folding else (shown.params.subject, shown.params.rival)
     models = [access.usable_model(request, key) for key in keys if key in access.model_choices(request)]
     corpus = report.project.corpora.filter(pk=row.corpus_id).first()
     context = {

@@ -40,12 +40,12 @@ def index(request: SignedInRequest, pk: int) -> HttpResponse:
     }
     if form.is_valid():
         with errors_in(form):
-            order = form.report_order()
-            classes, foreign = reports.foreign_labels(project, order)
+            params = form.report_params()
+            classes, foreign = reports.foreign_labels(project, params)
             mapping = {label: to for label, to in chosen_mapping(form, classes).items() if label in foreign}
             context["mapping_fields"] = mapping_fields(form, classes, foreign)
             if mapping.keys() == foreign.keys():
-                return _start(request, project, structs.replace(order, mapping=mapping))
+                return _start(request, project, structs.replace(params, mapping=mapping))
     return render(request, "reports/index.html", context)
 
 
@@ -55,7 +55,7 @@ def cross_validate(request: SignedInRequest, pk: int) -> HttpResponse:
     form = CrossValidationForm(posted(request), project=project, initial=request.GET.dict())
     if form.is_valid():
         with errors_in(form):
-            return _start(request, project, form.report_order())
+            return _start(request, project, form.report_params())
     return render(request, "reports/cross_validate.html", {"project": project, "form": form})
 
 
@@ -65,7 +65,7 @@ def preview_list(request: SignedInRequest, pk: int) -> HttpResponse:
     form = ListPreviewForm(posted(request), project=word_list.project)
     if form.is_valid():
         with errors_in(form):
-            return _start(request, word_list.project, form.report_order(word_list.pk))
+            return _start(request, word_list.project, form.report_params(word_list.pk))
     return form_page(
         request,
         word_list.project,
@@ -79,8 +79,8 @@ def preview_list(request: SignedInRequest, pk: int) -> HttpResponse:
     )
 
 
-def _start(request: SignedInRequest, project: Project, order: reports.Order) -> HttpResponse:
-    return redirect(reports.start_report(project, user=request.user, order=order))
+def _start(request: SignedInRequest, project: Project, params: reports.ReportParams) -> HttpResponse:
+    return redirect(reports.start_report(project, user=request.user, params=params))
 
 
 @login_required

@@ -16,7 +16,7 @@ from classifier.engine.text.positions import titled
 from classifier.forms.reviews import DecisionForm, RankForm
 from classifier.models import Review, ReviewItem, Role
 from classifier.models.corpora import LABEL_LENGTH
-from classifier.presenters.highlights import marked
+from classifier.presenters.highlights import highlighted
 from classifier.presenters.tones import tone
 from classifier.responses.forms import errors_on_next_page
 from classifier.services.corpora.row_counts import Summary
@@ -35,7 +35,7 @@ def page(request: SignedInRequest, pk: int) -> HttpResponse:
     context = {
         "project": review.project,
         "review": review,
-        "tally": review_queue.tally(review),
+        "progress": review_queue.progress_of(review),
         "last": review_queue.last_decision(review, request.user),
     }
     if item:
@@ -52,7 +52,7 @@ def _card(review: Review, item: ReviewItem, text: str) -> dict[str, Any]:
     behind = tone(ahead + 1) if behind == ahead else behind
     labels = Summary(review.corpus).labels
     return {
-        "pieces": marked(text, item.clues, ahead, behind),
+        "segments": highlighted(text, item.clues, ahead, behind),
         "ahead_tone": ahead,
         "behind_tone": behind,
         "labels": labels,

@@ -31,7 +31,7 @@ def create(request: SignedInRequest, pk: int) -> HttpResponse:
     )
     form = unlabelled if is_labelling else wrong
     if form.is_valid():
-        return redirect(reviews.start_review(corpus, user=request.user, order=form.order(corpus)))
+        return redirect(reviews.start_review(corpus, user=request.user, params=form.params(corpus)))
     context = {
         "project": corpus.project,
         "corpus": corpus,
@@ -39,7 +39,7 @@ def create(request: SignedInRequest, pk: int) -> HttpResponse:
         "unlabelled_form": unlabelled,
         "classes": sum(bool(each.label) for each in summary.labels),
         "unlabelled": summary.matching(label=""),
-        "most": reviews.MOST_ITEMS,
+        "most": reviews.MAX_ITEMS,
     }
     return render(request, "reviews/new.html", context)
 

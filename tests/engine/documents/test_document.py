@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from classifier.engine.documents import pieces
-from classifier.engine.documents.hmm import smoothed, smoothed_by_own_habit
-from classifier.engine.documents.pieces import judge_document
+from classifier.engine.documents.hmm import smoothed, smoothed_with_fitted_transitions
+from classifier.engine.documents.pieces import classify_document
 from classifier.engine.text import sentences
 from classifier.engine.training import presets
 from classifier.engine.training.fitting import train
@@ -23,7 +23,7 @@ any_text = st.text(st.sampled_from("之乎的了a B1。！？.…，“”‘’
 def judged(text, **options):
     return [
         (each.text, each.label)
-        for each in judge_document(built_in.load("default"), text, **options).verdicts()
+        for each in classify_document(built_in.load("default"), text, **options).verdicts()
     ]
 
 
@@ -48,7 +48,7 @@ def test_a_text_is_cut_where_a_reader_would_cut_it(split, marked):
 @given(any_text, st.sampled_from(["sentence", "clause"]), st.booleans(), st.integers(0, 60))
 def test_pieces_are_in_order_and_hold_everything_but_white_space(text, unit, neighbours, run):
     text += "之的" * run
-    pieces = judge_document(built_in.load("default"), text, unit=unit, neighbours=neighbours).verdicts()
+    pieces = classify_document(built_in.load("default"), text, unit=unit, neighbours=neighbours).verdicts()
     assert all(a.end <= b.start for a, b in pairwise(pieces))
     assert all(
         each.text == text[each.start : each.end] and len(each.text.splitlines()) == 1 for each in pieces
@@ -72,21 +72,21 @@ def test_the_clause_view_finds_the_one_vernacular_phrase():
 
 def test_unpunctuated_text_is_cut_where_its_class_changes():
     old, new = unpunctuated([PEACH_BLOSSOM + CLASSICAL, MODERN])
-    found = judge_document(built_in.load("default"), old + new + old)
+    found = classify_document(built_in.load("default"), old + new + old)
     assert abs(len(found.text_of(1).strip()) - len(new)) <= 3
     assert (found.ends - found.starts).max() <= 40
 
 
 def test_neighbours_tip_an_unsure_sentence_either_way_and_say_so():
     for around, label in ((PEACH_BLOSSOM * 3, "文言"), (MODERN * 3, "白话")):
-        pieces = judge_document(built_in.load("default"), f"{around}全长三十里。OK. {around}").verdicts()
+        pieces = classify_document(built_in.load("default"), f"{around}全长三十里。OK. {around}").verdicts()
         unsure, blank = pieces[9:11]
         assert (unsure.label, blank.label) == (label, None)
         assert (unsure.own_label or label) == judged("全长三十里。")[0][1]
 
 
 def test_each_class_s_text_keeps_its_lines_and_loses_nothing():
-    found = judge_document(built_in.load("default"), f"{CLASSICAL}\r\n(1)\r\n{CLASSICAL}{VERNACULAR}")
+    found = classify_document(built_in.load("default"), f"{CLASSICAL}\r\n(1)\r\n{CLASSICAL}{VERNACULAR}")
     assert (found.text_of(0), found.text_of(1)) == (f"{CLASSICAL}\n(1)\n{CLASSICAL}\n", f"{VERNACULAR}\n")
 
 
@@ -103,7 +103,10 @@ def test_each_stretch_of_a_long_text_is_read_by_its_own_habit():
     truth = np.array([0] * 700 + [0, 1] * 350)
     own = np.where(np.eye(2)[truth], 0.99, 0.01)
     own[[255, 256, 1024, 1201]] = np.where(np.eye(2)[truth[[255, 256, 1024, 1201]]], 0.4, 0.6)
-    assert smoothed_by_own_habit(own, np.zeros(len(truth), bool)).argmax(axis=1).tolist() == truth.tolist()
+    assert (
+        smoothed_with_fitted_transitions(own, np.zeros(len(truth), bool)).argmax(axis=1).tolist()
+        == truth.tolist()
+    )
 
 
 @pytest.mark.parametrize(
@@ -112,12 +115,12 @@ def test_each_stretch_of_a_long_text_is_read_by_its_own_habit():
 )
 def test_any_model_can_judge_a_document(changes):
     model = train(topics(300, purity=0.9), presets.adjusted(presets.FAST, changes))
-    found = judge_document(model, "海浪船鱼盐潮。山石松云峰岭。" + "街楼车店桥灯" * 9 + "海浪船鱼盐潮" * 9)
+    found = classify_document(model, "海浪船鱼盐潮。山石松云峰岭。" + "街楼车店桥灯" * 9 + "海浪船鱼盐潮" * 9)
     labels = [each.label for each in found.verdicts()]
     assert (labels[:3], labels[-1]) == (["sea", "hill", "town"], "sea")
 
 
 def test_more_pieces_than_memory_allows_are_refused(monkeypatch):
-    monkeypatch.setattr(pieces, "MOST_CELLS", 10)
+    monkeypatch.setattr(pieces, "MAX_CELLS", 10)
     with pytest.raises(InputError, match="at most 5 pieces"):
         judged("之。" * 6)

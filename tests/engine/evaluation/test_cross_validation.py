@@ -15,7 +15,7 @@ from classifier.engine.examples import truth_of
 from classifier.engine.scoring.event_models import EVENT_MODELS
 from classifier.engine.text.positions import titled
 from classifier.engine.training.fitting import train, trial_of
-from classifier.engine.training.held_out import with_findings
+from classifier.engine.training.held_out import calibrate
 from classifier.engine.training.presets import AUTO, recipes, train_best
 from classifier.engine.training.sampling import text_hash
 from classifier.errors import InputError
@@ -59,14 +59,14 @@ def test_a_folds_model_judges_as_one_really_trained_and_calibrated_on_the_other_
     others, texts = list(compress(ROWS, FOLDS != 1)), texts_of(compress(ROWS, FOLDS == 1))
     sample = [row for row in others if text_hash(row[1]) < 2**32 / 5]
     trial = trial_of(train([row for row in others if row not in sample], recipe), sample)
-    real = with_findings(train(others, recipe), [trial]).assess(texts)
+    real = calibrate(train(others, recipe), [trial]).predict(texts)
 
-    judgement = counts.model_without(1, recipe).assess(texts)
+    predictions = counts.model_without(1, recipe).predict(texts)
 
-    assert judgement.scores == pytest.approx(real.scores, abs=1e-9)
-    assert judgement.probabilities == pytest.approx(real.probabilities, abs=1e-4)
-    assert judgement.outcomes.tolist() == real.outcomes.tolist()
-    assert judgement.favoured.tolist() == real.favoured.tolist()
+    assert predictions.scores == pytest.approx(real.scores, abs=1e-9)
+    assert predictions.probabilities == pytest.approx(real.probabilities, abs=1e-4)
+    assert predictions.outcomes.tolist() == real.outcomes.tolist()
+    assert predictions.favoured.tolist() == real.favoured.tolist()
 
 
 @pytest.mark.usefixtures("_either_way")
@@ -82,8 +82,8 @@ def test_the_verdicts_are_scikit_learns(changes, oracle):
     labels, texts = zip(*(rows := topics(400)), strict=True)
     pipeline = make_pipeline(CountVectorizer(analyzer="char", ngram_range=(1, 3)), oracle)
     expected = cross_val_predict(pipeline, texts, labels, cv=PredefinedSplit(FOLDS[:400]))
-    predictions = cross_validate(rows, FOLDS[:400], recipes("fast", changes))
-    assert [LABELS[column] for column in predictions.favoured] == expected.tolist()
+    results = cross_validate(rows, FOLDS[:400], recipes("fast", changes))
+    assert [LABELS[column] for column in results.favoured] == expected.tolist()
 
 
 @pytest.mark.usefixtures("_either_way")
@@ -95,17 +95,17 @@ def test_nothing_in_a_fold_reaches_its_own_model(changes):
         for number, (row, fold, is_watched) in enumerate(zip(ROWS, FOLDS, watched, strict=True))
     ]
     before, after = cross_validate(ROWS, FOLDS, choices), cross_validate(altered, FOLDS, choices)
-    assert after.chances[watched] == pytest.approx(before.chances[watched], abs=1e-9)
+    assert after.probabilities[watched] == pytest.approx(before.probabilities[watched], abs=1e-9)
     assert after.outcomes[watched].tolist() == before.outcomes[watched].tolist()
     assert after.favoured[watched].tolist() == before.favoured[watched].tolist()
-    assert after.chances[FOLDS == 1] != pytest.approx(before.chances[FOLDS == 1], abs=1e-3)
+    assert after.probabilities[FOLDS == 1] != pytest.approx(before.probabilities[FOLDS == 1], abs=1e-3)
 
 
 def test_leaving_features_out_changes_no_clue(monkeypatch):
     quick = cross_validate(ROWS, FOLDS, recipes("fast", {}))
     monkeypatch.setattr(fold_counts, "_needs_every_feature", lambda recipe: True)
-    assert len(quick.clues) > 50
-    assert quick.clues == cross_validate(ROWS, FOLDS, recipes("fast", {})).clues
+    assert len(quick.phrases) > 50
+    assert quick.phrases == cross_validate(ROWS, FOLDS, recipes("fast", {})).phrases
 
 
 @pytest.mark.usefixtures("_either_way")
@@ -115,22 +115,20 @@ def test_leaving_features_out_changes_no_clue(monkeypatch):
 )
 def test_a_class_that_lies_wholly_in_one_fold_is_never_guessed_there(changes):
     rows, folds = [*ROWS[:300], ("farm", "田麦海"), ("farm", "田牛山")], np.append(FOLDS[:300], [2, 2])
-    predictions = cross_validate(rows, folds, recipes("fast", changes))
-    assert predictions.labels == ("farm", *LABELS)
-    assert predictions.given[-2:].tolist() == [0, 0]
-    assert not predictions.chances[folds == 2, 0].any()
-    assert predictions.right[folds == 2].mean() > 0.7
-    assert {300, 301} <= predictions.clues.keys()
+    results = cross_validate(rows, folds, recipes("fast", changes))
+    assert results.labels == ("farm", *LABELS)
+    assert results.p_true[-2:].tolist() == [0, 0]
+    assert not results.probabilities[folds == 2, 0].any()
+    assert results.right[folds == 2].mean() > 0.7
+    assert {300, 301} <= results.phrases.keys()
 
 
 @pytest.mark.usefixtures("_either_way")
 def test_random_labels_score_chance_and_are_seldom_decided():
     chance = random.Random(0)
-    predictions = cross_validate(
-        [(chance.choice("ab"), text) for _, text in ROWS], FOLDS, recipes("fast", {})
-    )
-    assert predictions.right.mean() == pytest.approx(0.5, abs=0.05)
-    assert predictions.decided.mean() < 0.05
+    results = cross_validate([(chance.choice("ab"), text) for _, text in ROWS], FOLDS, recipes("fast", {}))
+    assert results.right.mean() == pytest.approx(0.5, abs=0.05)
+    assert results.decided.mean() < 0.05
 
 
 @pytest.mark.parametrize(
@@ -141,17 +139,17 @@ def test_random_labels_score_chance_and_are_seldom_decided():
 def test_what_cannot_be_added_up_is_chosen_and_trained_inside_each_fold(choices, monkeypatch):
     monkeypatch.setattr(cross_validation, "_SHARED_FROM_ROWS", 0)
     rows, folds, shares = ROWS[:160], FOLDS[:160] % 2, []
-    predictions = cross_validate(rows, folds, choices, explained=False, on_progress=shares.append)
-    real = train_best(rows[1::2], choices).assess(texts_of(rows[::2]))
-    assert predictions.chances[::2] == pytest.approx(real.probabilities)
-    assert (predictions.clues, shares) == ({}, [1 / 3, 2 / 3])
+    results = cross_validate(rows, folds, choices, explained=False, on_progress=shares.append)
+    real = train_best(rows[1::2], choices).predict(texts_of(rows[::2]))
+    assert results.probabilities[::2] == pytest.approx(real.probabilities)
+    assert (results.phrases, shares) == ({}, [1 / 3, 2 / 3])
 
 
 @pytest.mark.usefixtures("_either_way")
 def test_a_fold_with_no_known_feature_has_no_evidence():
     rows = [("a", "海"), ("b", "山"), ("a", "海浪"), ("b", "山石"), ("a", "之"), ("b", "乎")]
-    predictions = cross_validate(rows, np.array([0, 0, 1, 1, 2, 2]), recipes("fast", {}))
-    assert predictions.favoured.tolist() == [0, 1, 0, 1, -1, -1]
+    results = cross_validate(rows, np.array([0, 0, 1, 1, 2, 2]), recipes("fast", {}))
+    assert results.favoured.tolist() == [0, 1, 0, 1, -1, -1]
 
 
 @pytest.mark.usefixtures("_either_way")

@@ -7,7 +7,7 @@ from sklearn import metrics
 from sklearn.calibration import calibration_curve
 
 from classifier.engine.evaluation.curves import CURVE_POINTS, Curves, curves_of
-from classifier.engine.evaluation.predictions import Predictions
+from classifier.engine.evaluation.row_results import RowResults
 from classifier.engine.scoring.recipe import Rule
 from tests.charted import MODEL, NO_EVIDENCE, ROWS, curves_for, four_rows, predicted, worked
 
@@ -24,9 +24,9 @@ in_every_case = pytest.mark.parametrize("rows", CASES.values(), ids=CASES)
 
 @in_every_case
 def test_each_threshold_counts_what_the_confidence_rule_decides(rows):
-    evidence = MODEL.evidence([text for _, text in rows])
+    evidence = MODEL.feature_sums([text for _, text in rows])
     for each in curves_for(rows).thresholds:
-        verdicts = MODEL.verdicts(MODEL.judge(evidence, rule=Rule("confidence", confidence=each.threshold)))
+        verdicts = MODEL.verdicts(MODEL.decide(evidence, rule=Rule("confidence", confidence=each.threshold)))
         right = [
             verdict.label == label
             for verdict, (label, _) in zip(verdicts, rows, strict=True)
@@ -55,17 +55,19 @@ def test_precision_recall_and_roc_equal_scikit_learns(rows):
     assert [each.label for each in classes] == list(MODEL.labels)
     for each in classes:
         truth = [label == each.label for label, _ in rows]
-        chances = [verdict.probabilities[each.label] for verdict in verdicts]
+        probabilities = [verdict.probabilities[each.label] for verdict in verdicts]
         assert each.rows == sum(truth)
         if any(truth):
-            precision, recall, _ = metrics.precision_recall_curve(truth, chances)
-            assert each.average_precision == pytest.approx(metrics.average_precision_score(truth, chances))
+            precision, recall, _ = metrics.precision_recall_curve(truth, probabilities)
+            assert each.average_precision == pytest.approx(
+                metrics.average_precision_score(truth, probabilities)
+            )
             assert_thinned_from(each.recall, each.precision, recall[::-1], precision[::-1])
         else:
             assert (each.average_precision, each.recall) == (None, ())
         if any(truth) and not all(truth):
-            rates = metrics.roc_curve(truth, chances)[:2]
-            assert each.roc_auc == pytest.approx(metrics.roc_auc_score(truth, chances))
+            rates = metrics.roc_curve(truth, probabilities)[:2]
+            assert each.roc_auc == pytest.approx(metrics.roc_auc_score(truth, probabilities))
             assert_thinned_from(each.false_positive_rate, each.true_positive_rate, *rates)
         else:
             assert (each.roc_auc, each.true_positive_rate) == (None, ())
@@ -73,9 +75,9 @@ def test_precision_recall_and_roc_equal_scikit_learns(rows):
 
 @pytest.mark.parametrize("case", list(CASES)[:-1])
 def test_calibration_equals_scikit_learns_on_the_rows_with_evidence(case):
-    predictions = predicted([row for row in CASES[case] if row not in NO_EVIDENCE])
-    accuracy, stated = calibration_curve(predictions.right, predictions.confidence, n_bins=10, pos_label=True)
-    rows = np.histogram(predictions.confidence, 10, (0, 1))[0]
+    results = predicted([row for row in CASES[case] if row not in NO_EVIDENCE])
+    accuracy, stated = calibration_curve(results.right, results.confidence, n_bins=10, pos_label=True)
+    rows = np.histogram(results.confidence, 10, (0, 1))[0]
     curves = curves_for(CASES[case])
     assert [each.right_rows / each.rows for each in curves.calibration] == pytest.approx(accuracy)
     assert [each.mean_probability for each in curves.calibration] == pytest.approx(stated)
@@ -98,12 +100,12 @@ def test_four_rows_give_the_worked_figures():
 
 def test_the_commonest_sources_are_named_and_the_rest_counted_together():
     sources = [f"book {place % 20}" if place % 7 else f"leaf {place}" for place in range(len(ROWS))]
-    curves, predictions = curves_for(ROWS, sources), predicted(ROWS)
+    curves, results = curves_for(ROWS, sources), predicted(ROWS)
     groups = [(each.source, each) for each in curves.by_source] + [("other", curves.other_sources)]
     names = np.array([name if name.startswith("book") else "other" for name in sources])
     assert len(groups) == 21
     for name, group in groups:
-        truth, favoured = predictions.truth[names == name], predictions.favoured[names == name]
+        truth, favoured = results.truth[names == name], results.favoured[names == name]
         assert group.rows == len(truth)
         assert group.right_rows == metrics.accuracy_score(truth, favoured, normalize=False)
 
@@ -117,8 +119,8 @@ def test_curves_come_back_from_json_unchanged(rows):
 
 def test_many_rows_classes_and_sources_stay_small():
     random, size = np.random.default_rng(0), 20_000
-    predictions = Predictions([f"class {place}" for place in range(30)], random.integers(30, size=size))
-    predictions.chances = random.random((size, 10)) + (predictions.truth[:, None] == predictions.charted) / 2
-    curves = curves_of(predictions, range(size), [str(place) for place in range(size)])
+    results = RowResults([f"class {place}" for place in range(30)], random.integers(30, size=size))
+    results.probabilities = random.random((size, 10)) + (results.truth[:, None] == results.charted) / 2
+    curves = curves_of(results, range(size), [str(place) for place in range(size)])
     assert len(curves.classes) == 10
     assert len(msgspec.json.encode(curves)) < 60_000

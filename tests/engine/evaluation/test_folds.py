@@ -4,7 +4,7 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from classifier.engine.evaluation.folds import Folding, assign_folds
+from classifier.engine.evaluation.folds import FoldConfig, assign_folds
 from classifier.engine.text.fingerprints import fingerprints
 from classifier.engine.text.positions import titled
 from classifier.errors import InputError
@@ -13,7 +13,7 @@ from tests.samples import topics
 
 def folds_of(rows, sources=(), **folding):
     labels, texts = zip(*rows, strict=True)
-    return assign_folds(labels, fingerprints(texts), sources, Folding(**folding))
+    return assign_folds(labels, fingerprints(texts), sources, FoldConfig(**folding))
 
 
 def test_a_text_is_recognised_in_any_script_case_width_punctuation_or_title():

@@ -12,10 +12,10 @@ ROWS = topics(150, purity=1)
 def test_planted_wrong_labels_make_the_whole_queue_the_least_likely_first():
     planted = [("hill", "海浪街"), ("town", "山石松云峰岭山石")]
     found = list(label_issues.wrong_labels(ROWS + planted))
-    assert [(each.place, each.rival) for each in found] == [(151, "town"), (150, "hill")]
+    assert [(each.place, each.runner_up) for each in found] == [(151, "town"), (150, "hill")]
     assert [each.suggestion for each in found] == ["hill", "sea"]
-    assert found[0].given < found[1].given < 0.5 < found[1].confidence
-    assert all(clue.bits > 0 for clue in found[0].clues)
+    assert found[0].p_true < found[1].p_true < 0.5 < found[1].confidence
+    assert all(phrase.bits > 0 for phrase in found[0].phrases)
 
 
 def test_copies_of_a_wrong_row_cannot_vouch_for_each_other():

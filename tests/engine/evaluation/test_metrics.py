@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from sklearn import metrics
 
 from classifier.engine.evaluation.metrics import Evaluation
-from classifier.engine.evaluation.significance import Duel, interval
+from classifier.engine.evaluation.significance import McNemarResult, interval
 from classifier.engine.scoring.model import Verdict
 
 NONE = "(none)"
@@ -33,7 +33,7 @@ def test_an_undecided_row_counts_by_its_lean_on_all_rows_and_not_at_all_on_decid
     counts = [(each.total, each.right, each.wrong, each.undecided) for each in evaluation.classes]
     assert counts == [(3, 1, 1, 1), (2, 1, 0, 1)]
     assert (evaluation.accuracy, evaluation.coverage, evaluation.accuracy_decided) == (3 / 5, 3 / 5, 2 / 3)
-    assert (evaluation.baseline, evaluation.strict().accuracy) == (3 / 5, 2 / 5)
+    assert (evaluation.majority_baseline, evaluation.strict().accuracy) == (3 / 5, 2 / 5)
 
 
 @pytest.mark.filterwarnings("ignore::UserWarning")
@@ -76,7 +76,7 @@ def test_the_interval_is_wilsons(right, rows):
 
 
 def test_mcnemars_test_counts_only_the_rows_that_one_model_gets_right():
-    duel = Duel(rows=100, both=80, only_first=9, only_second=1)
-    assert duel.p_value == pytest.approx(2 * (1 + 10) / 2**10)
-    assert (duel.difference, duel.is_significant) == (0.08, True)
-    assert Duel(100, 80, 0, 0).p_value == Duel(100, 80, 4, 4).p_value == 1
+    mcnemar = McNemarResult(rows=100, both=80, only_first=9, only_second=1)
+    assert mcnemar.p_value == pytest.approx(2 * (1 + 10) / 2**10)
+    assert (mcnemar.difference, mcnemar.is_significant) == (0.08, True)
+    assert McNemarResult(100, 80, 0, 0).p_value == McNemarResult(100, 80, 4, 4).p_value == 1

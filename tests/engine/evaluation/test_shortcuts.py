@@ -24,7 +24,7 @@ def rows(count, change=str):
 @pytest.mark.parametrize("signal", ACCIDENTS)
 def test_only_the_signal_that_gives_the_label_away_is_named(signal):
     (warning,) = (each for each in find_shortcuts(rows(400, ACCIDENTS[signal])) if each.is_warning)
-    assert (warning.kind, warning.baseline) == (signal, 0.5)
+    assert (warning.kind, warning.majority_baseline) == (signal, 0.5)
     assert warning.accuracy > 0.95
 
 

@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 
 from classifier.engine.explanation.contributions import explain
 from classifier.engine.explanation.keywords import describe, search_features, top_keywords
-from classifier.engine.explanation.score_table import ledger
+from classifier.engine.explanation.score_table import score_table
 from classifier.engine.scoring.recipe import Recipe
-from classifier.engine.text.feature_config import Features
+from classifier.engine.text.feature_config import FeatureConfig
 from classifier.engine.text.features import FeatureKind
 from classifier.engine.training.fitting import train
 from classifier.engine.training.presets import PRESETS, adjusted
@@ -19,10 +19,10 @@ from tests.samples import REGISTERS, topics
 
 RECIPES = {
     "multinomial": Recipe(),
-    "presence": Recipe(Features(edges=True, jieba="search"), "presence"),
+    "presence": Recipe(FeatureConfig(edges=True, jieba="search"), "presence"),
     "logistic": Recipe(event_model="nb-logistic"),
-    "bernoulli": Recipe(Features(word_order=3, edges=True, jieba="precise"), "bernoulli"),
-    "complement": Recipe(Features(edges=True, any_script=True, first_sentence_weight=3), "complement"),
+    "bernoulli": Recipe(FeatureConfig(word_order=3, edges=True, jieba="precise"), "bernoulli"),
+    "complement": Recipe(FeatureConfig(edges=True, any_script=True, first_sentence_weight=3), "complement"),
     "spam": PRESETS["spam"],
     "language": PRESETS["language"],
     "word language": adjusted(PRESETS["language"], {"by_word": True}),
@@ -41,11 +41,11 @@ def model_named(name):
 def test_the_printed_parts_add_up_exactly_to_the_printed_total_and_that_is_the_score(name, text, listed):
     model = model_named(name)
     explanation = explain(model, text)
-    lines = ledger(model, explanation, list(range(len(model.labels))), listed=listed)
+    lines = score_table(model, explanation, list(range(len(model.labels))), listed=listed)
     for column, total in enumerate(lines.total):
-        parts = [line[column] for line in (lines.prior, lines.baseline, *lines.features, lines.others)]
+        parts = [line[column] for line in (lines.prior, lines.bias, *lines.features, lines.others)]
         assert sum(parts, Decimal(0)) == total
-        assert float(total) == pytest.approx(explanation.judgement.scores[0, column], abs=0.00051)
+        assert float(total) == pytest.approx(explanation.predictions.scores[0, column], abs=0.00051)
 
 
 @pytest.mark.parametrize("name", [*list(RECIPES)[:-1], *built_in.PATHS])
@@ -53,21 +53,23 @@ def test_the_printed_parts_add_up_exactly_to_the_printed_total_and_that_is_the_s
 def test_the_paint_is_the_whole_difference_that_the_features_make(name, text):
     model = model_named(name)
     explanation = explain(model, text)
-    sums = model.evidence([text]).sums[0]
+    sums = model.feature_sums([text]).sums[0]
     assert explanation.paint.sum() == pytest.approx(
-        sums[explanation.favoured] - sums[explanation.rival], abs=1e-6
+        sums[explanation.favoured] - sums[explanation.runner_up], abs=1e-6
     )
     assert all(
-        abs(pull) < 1e-9 for pull, mark in zip(explanation.paint, text, strict=True) if mark in "，。\n"
+        abs(contribution) < 1e-9
+        for contribution, mark in zip(explanation.paint, text, strict=True)
+        if mark in "，。\n"
     )
     covered = [place for phrase in explanation.phrases for place in range(phrase.start, phrase.end)]
     assert len(covered) == len(set(covered))
 
 
 def test_a_feature_is_shared_evenly_among_its_characters():
-    model = train([("a", "甲乙甲乙"), ("b", "乙甲")], Recipe(Features(character_orders=(2,))))
-    pull = log2((2 + 1) / (3 + 2)) - log2((0 + 1) / (1 + 2))
-    assert explain(model, "丙甲乙！").paint == pytest.approx([0, pull / 2, pull / 2, 0])
+    model = train([("a", "甲乙甲乙"), ("b", "乙甲")], Recipe(FeatureConfig(character_orders=(2,))))
+    contribution = log2((2 + 1) / (3 + 2)) - log2((0 + 1) / (1 + 2))
+    assert explain(model, "丙甲乙！").paint == pytest.approx([0, contribution / 2, contribution / 2, 0])
 
 
 def test_a_keywords_weight_is_its_probability_here_over_its_probability_in_the_rest():

@@ -17,7 +17,7 @@ WORDS = st.text("abcde", min_size=1, max_size=10)
 
 
 def corrected(text):
-    return "".join(piece.corrected for piece in built_in_speller().correct(text))
+    return "".join(token.corrected for token in built_in_speller().correct(text))
 
 
 @pytest.mark.parametrize(
@@ -41,7 +41,9 @@ def test_known_words_addresses_and_other_scripts_are_left_alone():
 def test_the_edits_multiply_to_the_probability(word, typed):
     bits, edits = likeliest_edits(word, typed)
     if math.isfinite(bits):
-        assert 2**bits == pytest.approx(math.prod(edit.slip.probability for edit in edits), rel=1e-9, abs=0)
+        assert 2**bits == pytest.approx(
+            math.prod(edit.edit_type.probability for edit in edits), rel=1e-9, abs=0
+        )
         assert len(typed) - len(word) == sum(len(edit.typed) - len(edit.meant) for edit in edits)
     assert (bits == 0) == (word == typed)
 

@@ -4,7 +4,7 @@ from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.naive_bayes import BernoulliNB, ComplementNB, MultinomialNB
 
 from classifier.engine.explanation.contributions import explain
-from classifier.engine.explanation.score_table import ledger
+from classifier.engine.explanation.score_table import score_table
 from classifier.engine.scoring import scorer
 from classifier.engine.scoring.recipe import Recipe
 from classifier.engine.training.fitting import train
@@ -51,7 +51,7 @@ def test_unsmoothed_bernoulli_rules_out_a_class_whose_constant_feature_is_absent
         [("a", "x y"), ("a", "x"), ("b", "x y"), ("b", "y")], Recipe(event_model="bernoulli", smoothing=0)
     )
     assert 2 ** scores(model, ["x y", "y"]) == pytest.approx(np.array([[0.25, 0.25], [0, 0.25]]))
-    assert [float(bits) for bits in ledger(model, explain(model, "y"), [0, 1], listed=9).total] == [
+    assert [float(bits) for bits in score_table(model, explain(model, "y"), [0, 1], listed=9).total] == [
         -np.inf,
         -2,
     ]

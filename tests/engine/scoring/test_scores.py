@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from classifier.engine.scoring.event_models import EVENT_MODELS
 from classifier.engine.scoring.recipe import Recipe, Rule
 from classifier.engine.text.batch import Batch
-from classifier.engine.text.feature_config import Features
+from classifier.engine.text.feature_config import FeatureConfig
 from classifier.engine.training.fitting import train
 from classifier.engine.training.presets import FAST, adjusted
 from classifier.errors import InputError
@@ -20,7 +20,7 @@ MAIL += [("ham", "free"), *[("ham", "")] * 5]
 
 
 def scores(model, texts, **options):
-    return model.judge(model.evidence(texts), **options).scores
+    return model.decide(model.feature_sums(texts), **options).scores
 
 
 def test_presence_gives_the_worked_spam_numbers():
@@ -92,7 +92,7 @@ def test_a_million_characters_neither_underflow_nor_overflow(event_model):
 
 
 def test_a_verdict_does_not_depend_on_its_neighbours():
-    model = train(topics(200), Recipe(Features(edges=True)))
+    model = train(topics(200), Recipe(FeatureConfig(edges=True)))
     texts = ["", "海浪\n山石", "", "街", *(text for _, text in topics(5_000, seed=2))]
     together = model.classify(texts)
     assert [together[place] for place in (0, 1, 2, 3, -1)] == [
@@ -108,9 +108,9 @@ def test_a_verdict_does_not_depend_on_its_neighbours():
     text=st.text("之乎者也矣，a", max_size=20),
 )
 def test_scoring_by_the_longest_n_gram_equals_scoring_every_n_gram(orders, edges, rows, text):
-    features = Features(tuple(orders), edges, min_count=2)
+    features = FeatureConfig(tuple(orders), edges, min_count=2)
     model = train([("x", "a a"), *zip(cycle("xy"), rows)], Recipe(features))
     values = model.counts.vocabulary.matrix(Batch([text]), features, once=False)
-    sums, known, _ = model.evidence([text])
+    sums, known, _ = model.feature_sums([text])
     assert sums == pytest.approx(values @ model.weights.rows(slice(None)))
     assert known == values.sum()

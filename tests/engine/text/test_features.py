@@ -5,10 +5,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from opencc import OpenCC
 
-from classifier.engine.scoring.counts import Tally
+from classifier.engine.scoring.counts import FeatureCounter
 from classifier.engine.scoring.key_index import SCRAMBLERS, KeyIndex
 from classifier.engine.text.batch import batches
-from classifier.engine.text.feature_config import Features
+from classifier.engine.text.feature_config import FeatureConfig
 from classifier.engine.text.features import extract, prepared
 from classifier.engine.text.normalise import normalise
 
@@ -17,8 +17,8 @@ any_text = st.text(st.characters(exclude_categories=()))
 
 def found(text, **features):
     """(feature, the characters under its span) pairs."""
-    recipe = Features(**features)
-    vocabulary = Tally(recipe, once=False).add([("any", text)]).counts().vocabulary
+    recipe = FeatureConfig(**features)
+    vocabulary = FeatureCounter(recipe, once=False).add([("any", text)]).counts().vocabulary
     return [
         (vocabulary.text(feature), f"\n{text}\n"[start:end])
         for each in extract(next(prepared([text], recipe)), recipe)

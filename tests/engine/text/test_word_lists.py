@@ -3,12 +3,12 @@ import pytest
 from classifier.engine.explanation.contributions import explain
 from classifier.engine.scoring import model_file
 from classifier.engine.scoring.recipe import Recipe
-from classifier.engine.text.feature_config import Features
+from classifier.engine.text.feature_config import FeatureConfig
 from classifier.engine.training.fitting import train
 from classifier.engine.training.presets import CLASSIC, FAST, WENYAN, adjusted
 from classifier.errors import InputError
 
-WORDS = Recipe(Features(character_orders=(), jieba="precise"))
+WORDS = Recipe(FeatureConfig(character_orders=(), jieba="precise"))
 
 
 def trained(text, recipe=FAST, stopwords=(), keywords=(), keywords_only=False):
@@ -60,7 +60,12 @@ def test_one_models_lists_never_touch_anothers_segmentation():
 def test_a_saved_model_keeps_its_lists_and_paints_no_stopword():
     model = model_file.loads(model_file.dumps(trained("我的目的我", stopwords=["的"], keywords=["目的"])))
     assert (model.recipe.features.stopwords, model.recipe.features.keywords) == (("的",), ("目的",))
-    assert [abs(pull) > 1e-9 for pull in explain(model, "我的目的").paint] == [True, False, True, True]
+    assert [abs(contribution) > 1e-9 for contribution in explain(model, "我的目的").paint] == [
+        True,
+        False,
+        True,
+        True,
+    ]
 
 
 @pytest.mark.parametrize(

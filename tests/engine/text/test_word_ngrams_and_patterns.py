@@ -2,7 +2,7 @@ import pytest
 
 from classifier.engine.explanation.contributions import explain
 from classifier.engine.scoring.recipe import Recipe
-from classifier.engine.text.feature_config import Features
+from classifier.engine.text.feature_config import FeatureConfig
 from classifier.engine.text.positions import titled
 from classifier.engine.training.fitting import train
 from classifier.errors import InputError
@@ -22,7 +22,7 @@ def test_runs_of_words_cross_spaces_but_not_punctuation():
 
 
 def test_a_stopwords_gap_ends_a_run_of_words():
-    assert features("a the b c", Recipe(Features((), word_order=2)), stopwords=["the"]) == [
+    assert features("a the b c", Recipe(FeatureConfig((), word_order=2)), stopwords=["the"]) == [
         "a",
         "b",
         "b c",
@@ -59,20 +59,20 @@ def test_an_expression_that_would_make_a_backtracking_engine_hang_just_finds_not
 )
 def test_an_unusable_expression_is_refused(pattern, cause):
     with pytest.raises(InputError, match=cause):
-        Features(patterns=(pattern,))
+        FeatureConfig(patterns=(pattern,))
 
 
 @pytest.mark.parametrize(("event_model", "times"), [("multinomial", 2 + 1.5 + 1 + 1.5), ("mixed", 2)])
 def test_the_title_and_first_sentences_multiply_evidence(event_model, times):
-    recipe = Recipe(Features(title_weight=2, first_sentence_weight=1.5), event_model)
+    recipe = Recipe(FeatureConfig(title_weight=2, first_sentence_weight=1.5), event_model)
     model, text = train([("a", "win"), ("b", "home")], recipe), titled("Win", "Win now. Win!\nWin")
     assert explain(model, text).times.tolist() == [times]
-    assert model.evidence([text]).sums == pytest.approx(times * model.evidence(["Now. Win"]).sums)
+    assert model.feature_sums([text]).sums == pytest.approx(times * model.feature_sums(["Now. Win"]).sums)
 
 
 def test_the_strongest_features_are_those_that_tell_classes_apart():
     model = train(
         [("a", "x " * 9 + "same " * 50 + "rare"), ("b", "y " * 9 + "same " * 50)],
-        Recipe(Features(strongest=2)),
+        Recipe(FeatureConfig(strongest=2)),
     )
     assert model.counts.vocabulary.terms == ["ax", "ay"]

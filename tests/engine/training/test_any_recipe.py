@@ -58,7 +58,7 @@ def test_a_model_sums_to_one_explains_itself_and_survives_saving(chosen, rows, t
     evidence = Evidence(model, text, prior=None, rule=model.recipe.rule)
     assert (evidence.verdict.label, evidence.verdict.decided) == (verdicts[1].label, verdicts[1].decided)
     assert [float(side.total) for side in evidence.sides] == pytest.approx(
-        model.assess([text]).scores[0], abs=0.00051
+        model.predict([text]).scores[0], abs=0.00051
     )
     assert "".join(mark.text for mark in evidence.painting) == text.replace("\x1e", "\n")
     assert len(evidence.rows) >= evidence.feature_count

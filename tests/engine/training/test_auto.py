@@ -27,8 +27,8 @@ def test_shared_extraction_gives_the_model_that_ordinary_training_gives(name):
 def test_the_leader_is_chosen_whatever_the_row_order_and_the_board_is_saved():
     rows = topics(200)
     model = model_file.loads(model_file.dumps(train_auto(rows, AUTO)))
-    assert {standing.name for standing in model.leaderboard} == set(AUTO)
-    assert model.leaderboard[0].log_loss == min(standing.log_loss for standing in model.leaderboard)
+    assert {score.name for score in model.leaderboard} == set(AUTO)
+    assert model.leaderboard[0].log_loss == min(score.log_loss for score in model.leaderboard)
     assert (model.recipe, model.held_out.accuracy) == (
         AUTO[model.leaderboard[0].name],
         model.leaderboard[0].accuracy,

@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 
 from classifier.engine.scoring import model_file
 from classifier.engine.scoring.calibration import confidence_for
-from classifier.engine.scoring.counts import Tally
+from classifier.engine.scoring.counts import FeatureCounter
 from classifier.engine.scoring.recipe import Recipe, Rule
-from classifier.engine.text.feature_config import Features
+from classifier.engine.text.feature_config import FeatureConfig
 from classifier.engine.training.fitting import train
 from classifier.engine.training.presets import PRESETS
 from classifier.engine.training.sampling import held_out_folds
@@ -38,17 +38,17 @@ def test_counts_are_what_counting_one_by_one_gives(rows, once):
     for label, text in rows:
         seen = [character for character in text if character in "之乎者"]
         expected.update((character, label) for character in (set(seen) if once else seen))
-    features = Features(character_orders=(1,), alphabetic_words=False)
-    assert cells(Tally(features, once=once).add(rows).counts()) == expected
+    features = FeatureConfig(character_orders=(1,), alphabetic_words=False)
+    assert cells(FeatureCounter(features, once=once).add(rows).counts()) == expected
 
 
 @given(examples, examples, st.booleans())
 def test_counts_add_up_and_can_be_taken_back(first, second, once):
     def count(*chunks):
-        tally = Tally(Features(), once=once)
+        counter = FeatureCounter(FeatureConfig(), once=once)
         for chunk in chunks:
-            tally.add(chunk)
-        return tally.counts()
+            counter.add(chunk)
+        return counter.counts()
 
     assert cells(count(first, second)) == cells(count(second + first))
     assert cells(count(first, second).without(count(second))) == cells(count(first))
@@ -72,7 +72,7 @@ def test_row_order_changes_nothing(recipe):
 
 
 def test_the_cap_and_the_minimum_count_are_kept():
-    model = train(topics(300), Recipe(Features(min_count=4), max_documents_per_class=40))
+    model = train(topics(300), Recipe(FeatureConfig(min_count=4), max_documents_per_class=40))
     assert model.counts.documents.tolist() == [40, 40, 40]
     assert model.counts.feature_totals.min() == 4
 
@@ -93,12 +93,12 @@ def test_two_logistic_classes_get_opposite_halves_of_each_weight():
 def test_calibrated_probabilities_match_how_often_they_are_right():
     model = train(topics(3_000, purity=0.25), Recipe())
     labels, texts = zip(*topics(4_000, purity=0.25, seed=9), strict=True)
-    judgement = model.judge(model.evidence(texts))
-    accuracy = np.mean(np.array(model.labels)[judgement.favoured] == labels)
-    raw = 2**judgement.scores / (2**judgement.scores).sum(axis=1, keepdims=True)
-    assert judgement.probabilities.max(axis=1).mean() == pytest.approx(accuracy, abs=0.025)
+    predictions = model.decide(model.feature_sums(texts))
+    accuracy = np.mean(np.array(model.labels)[predictions.favoured] == labels)
+    raw = 2**predictions.scores / (2**predictions.scores).sum(axis=1, keepdims=True)
+    assert predictions.probabilities.max(axis=1).mean() == pytest.approx(accuracy, abs=0.025)
     assert raw.max(axis=1).mean() > accuracy + 0.1
-    assert (np.argsort(judgement.probabilities) == np.argsort(judgement.scores)).all()
+    assert (np.argsort(predictions.probabilities) == np.argsort(predictions.scores)).all()
     assert model.held_out.accuracy == pytest.approx(accuracy, abs=0.04)
 
 

@@ -8,7 +8,7 @@ from classifier.services.corpora import row_counts, rows
 from classifier.services.imports import imports
 from classifier.services.reviews import review_queue
 from classifier.services.reviews.review_decisions import decide, undo
-from classifier.services.reviews.review_queue import take_next, tally
+from classifier.services.reviews.review_queue import progress_of, take_next
 from tests.reviews import NOISY, review_of
 from tests.teams import rows_of
 
@@ -40,7 +40,7 @@ def test_undoing_every_decision_gives_back_the_same_rows_and_counts(team, review
     before[2]["version"] += 2
     assert list(corpus.rows.order_by("pk").values()) == before
     assert has_right_counts(corpus)
-    assert tally(review).left == 3
+    assert progress_of(review).left == 3
 
 
 @pytest.mark.parametrize("decision", Decision)
@@ -51,7 +51,7 @@ def test_a_row_that_changed_meanwhile_is_left_alone_and_leaves_the_queue(team, r
         with pytest.raises(InputError, match="meanwhile"):
             decide(review, rank, user=team.owner, decision=decision, label="mine")
     assert row_at(review, 1).get().label == "theirs"
-    assert (take_next(review, user=team.owner).rank, tally(review).elsewhere) == (3, 2)
+    assert (take_next(review, user=team.owner).rank, progress_of(review).elsewhere) == (3, 2)
 
 
 def test_an_undo_spares_a_later_edit_and_the_next_undo_goes_further_back(team, review):
@@ -93,14 +93,18 @@ def test_a_row_is_not_held_for_an_editor_who_has_left(team, review, monkeypatch)
 def test_choosing_the_row_s_own_label_keeps_it_in_every_open_review(team, review):
     other = review_of(team, review.corpus)
     decide(review, 1, user=team.owner, decision=Decision.LABELLED, label="hill")
-    assert (tally(review).kept, row_at(review, 1).get().version, tally(other).elsewhere) == (1, 1, 1)
+    assert (progress_of(review).kept, row_at(review, 1).get().version, progress_of(other).elsewhere) == (
+        1,
+        1,
+        1,
+    )
 
 
 def test_a_label_past_the_class_limit_changes_nothing(team, review, limit):
     limit(classes=3)
     with pytest.raises(InputError, match="more than 3"):
         decide(review, 1, user=team.owner, decision=Decision.LABELLED, label="fourth")
-    assert (row_at(review, 1).get().label, tally(review).left) == ("hill", 3)
+    assert (row_at(review, 1).get().label, progress_of(review).left) == ("hill", 3)
 
 
 def test_each_editor_has_one_entry_in_the_activity_list(team, review):

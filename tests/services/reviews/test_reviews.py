@@ -41,7 +41,7 @@ def test_a_confirmed_label_stays_out_of_later_reviews_until_its_row_changes(team
 
 
 def test_a_full_queue_says_how_many_rows_it_left_out(team, monkeypatch):
-    monkeypatch.setattr(reviews, "MOST_ITEMS", 2)
+    monkeypatch.setattr(reviews, "MAX_ITEMS", 2)
     review = review_of(team, team.corpus(NOISY))
     assert queued_texts(review) == TEXTS[:2]
     assert "the first 2 of 3 rows" in team.client().get(review.get_absolute_url()).text

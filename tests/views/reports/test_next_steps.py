@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from classifier.engine.evaluation.folds import Folding
+from classifier.engine.evaluation.folds import FoldConfig
 from classifier.models import Job, TrainedModel
 from classifier.services.trained_models import trained_models
 from tests.pages import soup, table_rows, texts
@@ -70,7 +70,7 @@ def test_a_list_s_effect_is_previewed_without_making_a_model(team):
 def test_a_learning_curve_is_drawn_on_request(team):
     corpus = team.corpus(topics(200, purity=1))
     for report in (
-        report_on(team, corpus, "fast", folding=Folding()),
+        report_on(team, corpus, "fast", folding=FoldConfig()),
         report_on(team, corpus, model_of(team, corpus).pk),
     ):
         assert not soup(team.client().get(report.get_absolute_url())).select("#more-data")

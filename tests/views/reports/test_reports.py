@@ -4,7 +4,7 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from classifier.engine.evaluation.folds import Folding
+from classifier.engine.evaluation.folds import FoldConfig
 from classifier.models import Job, Report, ReportRow
 from classifier.services.jobs import runner
 from classifier.services.reports import report_rows, reports
@@ -89,7 +89,7 @@ def test_rows_seen_in_training_are_counted_after_normalising_and_scored_apart(te
 
 def test_a_shortcut_is_named_with_its_score(team):
     rows = [(label, text + ("！" if label == "sea" else "。")) for label, text in topics(200, classes=2)]
-    page = shown(team, report_on(team, team.corpus(rows), "fast", folding=Folding()))
+    page = shown(team, report_on(team, team.corpus(rows), "fast", folding=FoldConfig()))
     (warning,) = texts(page, ".shortcut")
     assert warning.startswith("Punctuation alone predicts the label, scoring 100.0%")
 
@@ -130,7 +130,7 @@ def test_cross_validation_is_repeatable_and_can_hold_out_sources(team):
 
 def test_the_page_makes_as_many_queries_for_many_rows_as_for_few_and_lists_are_paged(team):
     def queries(rows):
-        report = report_on(team, team.corpus(topics(rows), name=str(rows)), "fast", folding=Folding())
+        report = report_on(team, team.corpus(topics(rows), name=str(rows)), "fast", folding=FoldConfig())
         client = team.client()
         with CaptureQueriesContext(connection) as captured:
             client.get(report.get_absolute_url())
@@ -142,8 +142,8 @@ def test_the_page_makes_as_many_queries_for_many_rows_as_for_few_and_lists_are_p
 
 
 def test_a_report_that_is_cancelled_while_it_stores_leaves_nothing(team, monkeypatch):
-    order = reports.Order("default", [team.corpus().pk], "")
-    job, store = reports.start_report(team.project, user=team.owner, order=order), report_rows.store
+    order = reports.ReportParams("default", [team.corpus().pk], "")
+    job, store = reports.start_report(team.project, user=team.owner, params=order), report_rows.store
 
     def store_then_cancel(*arguments):
         store(*arguments)

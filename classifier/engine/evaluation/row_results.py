@@ -6,19 +6,20 @@ import numpy as np
 
 from classifier.engine.arrays import Flags, Integers
 from classifier.engine.evaluation.metrics import Evaluation
-from classifier.engine.explanation.phrases import Clue, clues, runners_up
-from classifier.engine.scoring.model import Judgement, Model
+from classifier.engine.explanation.contributions import Phrase
+from classifier.engine.explanation.phrases import runners_up, top_phrases
+from classifier.engine.scoring.model import Model, Predictions
 from classifier.engine.scoring.recipe import Rule
-from classifier.engine.scoring.rules import Outcome, decide
+from classifier.engine.scoring.rules import Outcome, apply_rule
 
 CHARTED_CLASSES = 10
-_CLUES = 5
+_PHRASES = 5
 _CHUNK_CELLS = 2**20
 _CHUNK_ROWS = 20_000
 _AT_ANY_CONFIDENCE = Rule("confidence", confidence=0)
 
 
-class Predictions:
+class RowResults:
     """Classes are numbered by their place in `labels`. −1 is none: no evidence, or no label."""
 
     def __init__(self, labels: Sequence[str], truth: Integers) -> None:
@@ -26,14 +27,14 @@ class Predictions:
         self.favoured = np.full(size, -1)
         self.outcomes = np.full(size, Outcome.NO_EVIDENCE.value)
         self.confidence = np.zeros(size)  # the favoured class's probability
-        self.given = np.zeros(size)  # the true class's
+        self.p_true = np.zeros(size)  # the true class's
         # What a threshold on the probability would go by: its verdict, if it has one, and that probability.
-        self.likeliest, self.highest = np.full(size, -1), np.zeros(size)
+        self.likeliest, self.p_max = np.full(size, -1), np.zeros(size)
         sizes = np.bincount(truth[truth >= 0], minlength=len(labels))
         self.charted = np.sort(np.argsort(-sizes, kind="stable")[:CHARTED_CLASSES])
-        self.chances = np.zeros((size, len(self.charted)))
+        self.probabilities = np.zeros((size, len(self.charted)))
         # For rows that are wrong or undecided: the class that the favoured one was set against, and why.
-        self.clues: dict[int, tuple[int, list[Clue]]] = {}
+        self.phrases: dict[int, tuple[int, list[Phrase]]] = {}
 
     @property
     def decided(self) -> Flags:
@@ -62,43 +63,43 @@ class Predictions:
         *,
         explained: bool = True,
         on_rows: Callable[[int], None] = lambda count: None,
-    ) -> "Predictions":
+    ) -> "RowResults":
         """Judges these rows. The model may lack some of the classes."""
         classes = np.array([*map(self.labels.index, model.labels), -1])
         step = min(_CHUNK_CELLS // len(self.labels), _CHUNK_ROWS)
         for start in range(0, len(rows), step):
             chunk = rows[start : start + step]
-            judgement = model.assess([texts[row] for row in chunk.tolist()])
-            self._keep(chunk, judgement, classes)
+            predictions = model.predict([texts[row] for row in chunk.tolist()])
+            self._keep(chunk, predictions, classes)
             if explained:
-                self._explain(model, texts, chunk, judgement, classes)
+                self._explain(model, texts, chunk, predictions, classes)
             on_rows(len(chunk))
         return self
 
-    def _keep(self, rows: Integers, judgement: Judgement, classes: Integers) -> None:
+    def _keep(self, rows: Integers, predictions: Predictions, classes: Integers) -> None:
         places = np.arange(len(rows))
         probabilities = np.zeros((len(rows), len(self.labels) + 1))  # The last column is for −1.
-        probabilities[:, classes[:-1]] = judgement.probabilities
-        self.favoured[rows], self.outcomes[rows] = classes[judgement.favoured], judgement.outcomes
+        probabilities[:, classes[:-1]] = predictions.probabilities
+        self.favoured[rows], self.outcomes[rows] = classes[predictions.favoured], predictions.outcomes
         self.confidence[rows] = probabilities[places, self.favoured[rows]]
-        self.given[rows] = probabilities[places, self.truth[rows]]
-        self.chances[rows] = probabilities[:, self.charted]
-        likeliest, outcomes = decide(_AT_ANY_CONFIDENCE, judgement.scores, judgement.probabilities)
-        is_refused = np.isin(judgement.outcomes, (Outcome.NO_EVIDENCE, Outcome.SCRAMBLED))
+        self.p_true[rows] = probabilities[places, self.truth[rows]]
+        self.probabilities[rows] = probabilities[:, self.charted]
+        likeliest, outcomes = apply_rule(_AT_ANY_CONFIDENCE, predictions.scores, predictions.probabilities)
+        is_refused = np.isin(predictions.outcomes, (Outcome.NO_EVIDENCE, Outcome.SCRAMBLED))
         self.likeliest[rows] = np.where((outcomes == Outcome.DECIDED) & ~is_refused, classes[likeliest], -1)
-        self.highest[rows] = judgement.probabilities.max(axis=1)
+        self.p_max[rows] = predictions.probabilities.max(axis=1)
 
     def _explain(
-        self, model: Model, texts: Sequence[str], rows: Integers, judgement: Judgement, classes: Integers
+        self, model: Model, texts: Sequence[str], rows: Integers, predictions: Predictions, classes: Integers
     ) -> None:
         is_wrong = self.favoured[rows] != self.truth[rows]
         places = np.flatnonzero(
-            (is_wrong | (judgement.outcomes != Outcome.DECIDED)) & (judgement.favoured >= 0)
+            (is_wrong | (predictions.outcomes != Outcome.DECIDED)) & (predictions.favoured >= 0)
         )
         columns = np.full(len(self.labels) + 1, -1)
         columns[classes[:-1]] = np.arange(len(model.labels))
-        ahead, true = judgement.favoured[places], columns[self.truth[rows[places]]]
-        behind = np.where(is_wrong[places] & (true >= 0), true, runners_up(judgement.scores[places], ahead))
+        ahead, true = predictions.favoured[places], columns[self.truth[rows[places]]]
+        behind = np.where(is_wrong[places] & (true >= 0), true, runners_up(predictions.scores[places], ahead))
         chosen = rows[places].tolist()
-        found = clues(model, [texts[row] for row in chosen], ahead, behind, _CLUES)
-        self.clues.update(zip(chosen, zip(classes[behind].tolist(), found, strict=True), strict=True))
+        found = top_phrases(model, [texts[row] for row in chosen], ahead, behind, _PHRASES)
+        self.phrases.update(zip(chosen, zip(classes[behind].tolist(), found, strict=True), strict=True))
