@@ -6,7 +6,7 @@ from typing import Any
 from benchmarks import data
 from benchmarks.tasks import TARGETS
 from classifier.engine.examples import Example
-from classifier.engine.scoring.event_models import EVENT_MODELS
+from classifier.engine.scoring.event_models.registry import EVENT_MODELS
 from classifier.engine.scoring.model import Model
 from classifier.engine.training import presets
 from classifier.engine.training.fitting import train
@@ -22,7 +22,8 @@ CHANGES: dict[str, dict[str, Any]] = {
 }
 RECIPES = {name: presets.adjusted(presets.FAST, changes) for name, changes in CHANGES.items()}
 RECIPES |= {
-    f"preset `{name}`": presets.PRESETS[name] for name in ("classic", "spam", "sentiment", "news", "language")
+    f"preset `{name}`": presets.recipes(name, {})[name]
+    for name in ("classic", "spam", "sentiment", "news", "language")
 }
 
 

@@ -59,11 +59,11 @@ def by_api_token(get_response: Handler) -> Handler:
 def _too_many(request: HttpRequest) -> HttpResponse | None:
     if request.path == "/healthz" or request.user.is_authenticated:
         return None
-    count = rate_limit.add(request.META.get("REMOTE_ADDR", ""))
+    count = rate_limit.count_request(request.META.get("REMOTE_ADDR", ""))
     if count <= settings.LIMITS.visitor_requests_per_minute:
         return None
     response = refusal(request, 429, _("Too many requests from this address. Try again in a minute."))
-    response["Retry-After"] = "60"
+    response["Retry-After"] = str(rate_limit.WINDOW_SECONDS)
     return response
 
 

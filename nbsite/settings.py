@@ -75,6 +75,7 @@ INSTALLED_APPS = [
     "ninja",  # for the API page's own scripts and styles
 ]
 MIDDLEWARE = [
+    "django_htmx.middleware.HtmxMiddleware",  # First, because any later one may refuse the request.
     "django.middleware.security.SecurityMiddleware",
     "classifier.middleware.content_security_policy",
     "whitenoise.middleware.WhiteNoiseMiddleware",
@@ -124,6 +125,18 @@ if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
 else:
     DATABASES["default"].setdefault("OPTIONS", {}).setdefault("connect_timeout", 5)
 BROKER_URL = os.environ.get("CELERY_BROKER_URL", "")
+# The shared cache holds only whole numbers, which neither backend pickles. It is not the main database,
+# so that a visitor never waits for a job's write.
+CACHES: dict[str, Any] = {"default": {"BACKEND": "django.core.cache.backends.locmem.LocMemCache"}}
+if BROKER_URL.startswith(("redis:", "rediss:")):
+    CACHES["shared"] = {
+        "BACKEND": "django.core.cache.backends.redis.RedisCache",
+        "LOCATION": BROKER_URL,
+        "KEY_PREFIX": "wenbai",
+        "OPTIONS": {"socket_timeout": 0.25, "socket_connect_timeout": 0.25},
+    }
+else:
+    CACHES["shared"] = {"BACKEND": "diskcache.DjangoCache", "LOCATION": str(DATA_DIR / "cache"), "SHARDS": 1}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 STORAGES = {

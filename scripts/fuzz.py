@@ -58,7 +58,9 @@ def _zipped(members: dict[str, bytes], comment: bytes = b"") -> bytes:
 
 @cache
 def _members(preset: str) -> dict[str, bytes]:
-    with zipfile.ZipFile(io.BytesIO(model_file.dumps(train(_ROWS, presets.PRESETS[preset])))) as archive:
+    with zipfile.ZipFile(
+        io.BytesIO(model_file.dumps(train(_ROWS, presets.recipes(preset, {})[preset])))
+    ) as archive:
         return {name: archive.read(name) for name in archive.namelist()}
 
 

@@ -7,8 +7,7 @@ from django.db import connection
 from django.utils import timezone
 
 from classifier.models import Worker
-from classifier.services.jobs import runner
-from classifier.tasks import HANDLERS
+from classifier.tasks import run_job
 from nbsite.celery import app, prepare_embedded_broker
 from tests.processes import MANAGE, eventually
 
@@ -37,7 +36,7 @@ def running_worker(*arguments, **environment):
 
 def ran(job):
     """Runs it in this process, for tests that are not about the worker."""
-    runner.run_job(job.pk, HANDLERS)
+    run_job(job.pk)
     job.refresh_from_db()
     return job
 

@@ -9,6 +9,7 @@ from classifier.access import SignedInRequest
 from classifier.api.common import ById, Id
 from classifier.errors import Message
 from classifier.models import Job, Role
+from classifier.services.job_kinds import kind_of
 from classifier.services.jobs import jobs
 
 router = Router()
@@ -51,5 +52,6 @@ def cancel_job(request: SignedInRequest, job_id: Id) -> Job:
 
 @router.post("jobs/{job_id}/retry", response=JobOut)
 def retry_job(request: SignedInRequest, job_id: Id) -> Job:
-    jobs.retry(access.load(request, Job, job_id, Role.EDITOR))
+    job = access.load(request, Job, job_id, Role.EDITOR)
+    jobs.retry(job, kind_of(job))
     return access.load(request, Job, job_id)

@@ -15,7 +15,7 @@ from classifier.api.common import Body, ById, Id, Name, Named, Search, Text
 from classifier.api.jobs import JobOut
 from classifier.engine.explanation.keywords import Ranking, keywords_of
 from classifier.engine.text.features import FeatureKind
-from classifier.engine.training.presets import PRESET_NAMES
+from classifier.engine.training.presets import PRESETS
 from classifier.forms.training.recipes import RecipeForm
 from classifier.forms.training.trained_models import TrainForm
 from classifier.models import Role, TrainedModel
@@ -29,7 +29,7 @@ _MAX_KEYWORDS = 50_000
 class TrainingIn(Named):
     corpora: list[Id] = Field(min_length=1, max_length=1000)
     lists: list[Id] = Field([], max_length=1000)
-    preset: str = Field("fast", json_schema_extra={"enum": list(PRESET_NAMES)})
+    preset: str = Field("fast", json_schema_extra={"enum": list(PRESETS)})
     keywords_only: StrictBool = False
     settings: dict[str, StrictBool | int | float | Text] = Field(
         {}, description="As the train command's flags, with _ for -.", examples=[{"event_model": "mixed"}]

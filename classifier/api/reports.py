@@ -11,10 +11,10 @@ from classifier.access import SignedInRequest
 from classifier.api.common import Body, ById, Id, Label
 from classifier.api.jobs import JobOut
 from classifier.engine.evaluation.folds import MAX_FOLDS, MAX_SEED, FoldConfig
+from classifier.engine.evaluation.testing import LEAVE_OUT
 from classifier.errors import Message
 from classifier.models import Report, ReportRow, Role
 from classifier.services.reports import report_figures, reports
-from classifier.services.reports.evaluating import LEAVE_OUT
 
 router = Router()
 

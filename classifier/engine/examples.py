@@ -1,10 +1,11 @@
 """Labelled texts."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
 from classifier.engine.arrays import Integers
+from classifier.engine.text.normalise import normalise
 from classifier.errors import InputError, gettext_noop
 
 Example = tuple[str, str]  # label, text
@@ -13,17 +14,6 @@ Example = tuple[str, str]  # label, text
 def truth_of(rows: Sequence[Example], labels: Sequence[str]) -> Integers:
     columns = {label: column for column, label in enumerate(labels)}
     return np.array([columns[label] for label, _ in rows], np.int64)
-
-
-def chunked(examples: Iterable[Example], *, characters: int) -> Iterator[list[Example]]:
-    chunk, size = [], 0
-    for example in examples:
-        chunk.append(example)
-        size += len(example[1]) + 1
-        if size >= characters:
-            yield chunk
-            chunk, size = [], 0
-    yield chunk
 
 
 def require_class_limit(classes: int, limit: int) -> None:
@@ -42,3 +32,8 @@ def require_two_classes(labels: Sequence[str]) -> None:
             gettext_noop("Every row has the label “%(label)s”. Training needs at least two classes."),
             label=labels[0],
         )
+
+
+def class_named(label: str, classes: Sequence[str]) -> str | None:
+    """The class with this name, in any script or case: 白話 is 白话, and Spam is spam."""
+    return label if label in classes else next((c for c in classes if normalise(c) == normalise(label)), None)

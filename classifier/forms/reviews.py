@@ -4,7 +4,7 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from classifier.engine.evaluation.label_issues import DEFAULT_PRESET
-from classifier.forms.training.trained_models import PRESET_NAMES
+from classifier.forms.training.trained_models import PresetField
 from classifier.models import Corpus, Decision, Review
 from classifier.models.corpora import LABEL_LENGTH
 from classifier.services.reviews.reviews import MAX_ITEMS, ReviewParams
@@ -12,9 +12,7 @@ from classifier.services.reviews.reviews import MAX_ITEMS, ReviewParams
 
 class WrongLabelsForm(forms.Form):
     with_test_rows = forms.BooleanField(label=_("Check the test rows too"), required=False)
-    preset = forms.ChoiceField(
-        label=_("Preset"), choices=PRESET_NAMES, initial=DEFAULT_PRESET, widget=forms.RadioSelect
-    )
+    preset = PresetField(DEFAULT_PRESET)
 
     def params(self, corpus: Corpus) -> ReviewParams:
         return ReviewParams(corpus.pk, Review.Kind.WRONG, **self.cleaned_data)

@@ -1,36 +1,16 @@
-from typing import Any
-
 from django.db import models
 from django.db.models.signals import post_delete
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
-from classifier.models.batch_files import BatchFile
-from classifier.models.corpora import Import
-from classifier.models.lab import LabModel
 from classifier.models.projects import Authored
-from classifier.models.reports import Report
-from classifier.models.reviews import Review
 from classifier.models.stored_files import delete_files, random_name
-from classifier.models.trained import TrainedModel
 
 TITLE_LENGTH = 300
 
 
 class Job(Authored):
     """Work for a worker. Brokers lose and repeat messages, so this row is the truth about it."""
-
-    class Kind(models.TextChoices):
-        PREVIEW = "preview", _("Reading files")
-        IMPORT = "import", _("Importing")
-        TRAIN = "train", _("Training a model")
-        REPORT = "report", _("Testing a model")
-        LEARNING_CURVE = "learning-curve", _("Drawing a learning curve")
-        REVIEW = "review", _("Finding rows to review")
-        PREVIEW_FILE = "preview-file", _("Reading files")
-        CLASSIFY_FILE = "classify-file", _("Classifying a file")
-        TAGGER = "tagger", _("Training a tagger")
-        WORD_COUNTS = "word-counts", _("Counting words")
 
     class Status(models.TextChoices):
         QUEUED = "queued", _("Waiting for a worker")
@@ -50,7 +30,7 @@ class Job(Authored):
 
     ACTIVE = (Status.QUEUED, Status.RUNNING)
 
-    kind = models.CharField(max_length=20, choices=Kind)
+    kind = models.CharField(max_length=20)  # see services/job_kinds.py
     title = models.CharField(max_length=TITLE_LENGTH)
     arguments = models.JSONField(default=dict)
     status = models.CharField(max_length=20, choices=Status, default=Status.QUEUED, db_index=True)
@@ -65,12 +45,13 @@ class Job(Authored):
     worker = models.CharField(max_length=100, blank=True)  # the name of the last one to claim it
     is_small = models.BooleanField(default=False)  # A busy worker runs it on the side.
 
-    batch = models.ForeignKey(Import, models.CASCADE, null=True)
-    file = models.ForeignKey(BatchFile, models.CASCADE, null=True)
-    lab_model = models.ForeignKey(LabModel, models.CASCADE, null=True)
-    model = models.ForeignKey(TrainedModel, models.SET_NULL, null=True)
-    report = models.ForeignKey(Report, models.SET_NULL, null=True)
-    review = models.ForeignKey(Review, models.SET_NULL, null=True)
+    # What it works on or made. Only the job's kind reads these.
+    batch = models.ForeignKey("Import", models.CASCADE, null=True)
+    file = models.ForeignKey("BatchFile", models.CASCADE, null=True)
+    lab_model = models.ForeignKey("LabModel", models.CASCADE, null=True)
+    model = models.ForeignKey("TrainedModel", models.SET_NULL, null=True)
+    report = models.ForeignKey("Report", models.SET_NULL, null=True)
+    review = models.ForeignKey("Review", models.SET_NULL, null=True)
     successor = models.ForeignKey("self", models.SET_NULL, null=True, related_name="+")  # started by this one
 
     class Meta(Authored.Meta):
@@ -81,14 +62,6 @@ class Job(Authored):
 
     def get_absolute_url(self) -> str:
         return reverse("job", args=[self.pk])
-
-    @property
-    def result(self) -> Any:
-        """Where someone who follows the job goes on to. Imports, files and lab models show their jobs."""
-        made = self.successor or self.model or self.report or self.review
-        return (
-            self.batch or self.file or self.lab_model or (made if self.status == self.Status.DONE else None)
-        )
 
     @property
     def is_active(self) -> bool:

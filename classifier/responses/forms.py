@@ -8,7 +8,6 @@ from django.contrib import messages
 from django.forms import BaseForm
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
-from django.utils.cache import patch_vary_headers
 from django.utils.translation import gettext
 
 from classifier.errors import InputError
@@ -39,14 +38,6 @@ def errors_on_next_page(request: HttpRequest) -> Iterator[None]:
 def show_newer_version(form: BaseForm, version: int) -> None:
     """After an edit conflict. With both versions on the page, saving again is a choice."""
     form.data = {**dict(form.data.items()), "version": version}
-
-
-def page_or_result(request: HttpRequest, folder: str, context: dict[str, Any]) -> HttpResponse:
-    """The folder's whole page, or for htmx only its result."""
-    is_fragment = "HX-Request" in request.headers and "HX-History-Restore-Request" not in request.headers
-    response = render(request, f"{folder}/{'result' if is_fragment else 'page'}.html", context)
-    patch_vary_headers(response, ["HX-Request"])
-    return response
 
 
 def form_page(

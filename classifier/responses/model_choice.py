@@ -6,7 +6,7 @@ from django.http import HttpRequest, HttpResponse
 
 from classifier import access
 from classifier.access import ChosenModel
-from classifier.responses.forms import page_or_result
+from classifier.responses.htmx import page_or_result
 from classifier.services.trained_models import built_in
 
 _COOKIE = "model"

@@ -3,6 +3,9 @@
 from django.contrib.auth.models import AnonymousUser
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
+from django_htmx.http import reswap, retarget
+
+from classifier.responses.htmx import wants_fragment
 
 
 def is_api(request: HttpRequest) -> bool:
@@ -12,11 +15,10 @@ def is_api(request: HttpRequest) -> bool:
 def refusal(request: HttpRequest, status: int, message: str) -> HttpResponse:
     if is_api(request):
         return JsonResponse({"error": message}, status=status, json_dumps_params={"ensure_ascii": False})
-    if "HX-Request" in request.headers:
+    if wants_fragment(request):
         # Shown above the page, so that what the user typed stays where it is.
         response = render(request, "shared/refusal.html", {"message": message}, status=status)
-        response["HX-Retarget"], response["HX-Reswap"] = "#alerts", "innerHTML show:top"
-        return response
+        return reswap(retarget(response, "#alerts"), "innerHTML show:top")  # type: ignore[arg-type]
     # The user and their messages are in the database, which may be what failed.
     nobody = {"user": AnonymousUser(), "messages": ()} if status >= 500 else {}
     return render(request, "error.html", {"message": message, "status": status, **nobody}, status=status)

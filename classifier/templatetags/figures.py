@@ -16,9 +16,11 @@ from django.utils.translation import gettext
 from classifier.engine.scoring.model import Verdict
 from classifier.engine.text.positions import TITLE_END
 from classifier.errors import Message
+from classifier.models import Job
 from classifier.presenters import numbers
 from classifier.presenters.tones import tone
-from classifier.services.jobs import jobs
+from classifier.services.job_kinds import kind_of
+from classifier.services.jobs import workers
 
 register = template.Library()
 register.filter(numbers.chance)
@@ -115,6 +117,11 @@ def translated(message: Message | dict[str, Any]) -> str:
     return (message if isinstance(message, Message) else Message.from_json(message)).render(gettext)
 
 
+@register.filter
+def kind_title(job: Job) -> str:
+    return gettext(kind_of(job).title)
+
+
 @register.simple_tag
 def upload_limit() -> str:
     return str(settings.LIMITS.upload_bytes)
@@ -122,7 +129,7 @@ def upload_limit() -> str:
 
 @register.simple_tag
 def worker_is_alive() -> bool:
-    return jobs.worker_is_alive()
+    return workers.worker_is_alive()
 
 
 @register.filter

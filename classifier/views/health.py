@@ -2,13 +2,13 @@ from django.db import Error
 from django.http import HttpRequest, JsonResponse
 from django.views.decorators.cache import never_cache
 
-from classifier.services.jobs import jobs
+from classifier.services.jobs import workers
 
 
 @never_cache
 def healthz(request: HttpRequest) -> JsonResponse:
     try:
-        worker = jobs.worker_is_alive()
+        worker = workers.worker_is_alive()
     except Error:
         return JsonResponse({"status": "the database cannot be reached", "worker": False}, status=503)
     return JsonResponse({"status": "ok", "worker": worker})

@@ -9,14 +9,16 @@ from classifier import access
 from classifier.access import SignedInRequest
 from classifier.models import Job, Role
 from classifier.responses.forms import errors_on_next_page
+from classifier.responses.htmx import wants_fragment
+from classifier.services.job_kinds import kind_of
 from classifier.services.jobs import jobs
 
 
 @login_required
 def page(request: SignedInRequest, pk: int) -> HttpResponse:
     job = access.load(request, Job, pk)
-    if job.result:
-        return redirect(job.result)
+    if destination := kind_of(job).destination(job):
+        return redirect(destination.get_absolute_url())
     return render(request, "jobs/page.html", {"project": job.project, "job": job})
 
 
@@ -24,7 +26,7 @@ def page(request: SignedInRequest, pk: int) -> HttpResponse:
 @never_cache
 def status(request: SignedInRequest, pk: int) -> HttpResponse:
     job = access.load(request, Job, pk)
-    if not job.is_active and "HX-Request" in request.headers:
+    if not job.is_active and wants_fragment(request):
         return HttpResponseClientRefresh()
     return render(request, "jobs/progress.html", {"job": job})
 
@@ -42,5 +44,5 @@ def cancel(request: SignedInRequest, pk: int) -> HttpResponse:
 def retry(request: SignedInRequest, pk: int) -> HttpResponse:
     job = access.load(request, Job, pk, Role.EDITOR)
     with errors_on_next_page(request):
-        jobs.retry(job)
+        jobs.retry(job, kind_of(job))
     return redirect(job)

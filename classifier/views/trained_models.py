@@ -7,9 +7,10 @@ from django.views.decorators.http import require_POST
 
 from classifier import access
 from classifier.access import SignedInRequest
+from classifier.engine.training.presets import AUTO_TITLES, PRESETS
 from classifier.forms.training.recipes import described
-from classifier.forms.training.trained_models import AUTO_NAMES, PRESET_NAMES, TrainForm, UploadModelForm
-from classifier.models import Job, Role, TrainedModel
+from classifier.forms.training.trained_models import TrainForm, UploadModelForm
+from classifier.models import Role, TrainedModel
 from classifier.responses.confirmations import ask, is_confirmed
 from classifier.responses.downloads import file_name
 from classifier.responses.forms import errors_in, errors_on_next_page, form_page, posted
@@ -23,7 +24,7 @@ def index(request: SignedInRequest, pk: int) -> HttpResponse:
     context = {
         "project": project,
         "models": project.trained_models.select_related("author"),
-        "jobs": project.jobs.filter(kind=Job.Kind.TRAIN, status__in=Job.ACTIVE),
+        "jobs": training.TRAINING_JOB.active(project.jobs.all()),
     }
     return render(request, "models/index.html", context)
 
@@ -53,9 +54,12 @@ def page(request: SignedInRequest, pk: int) -> HttpResponse:
         "project": stored.project,
         "stored": stored,
         "model": model,
-        "preset": PRESET_NAMES.get(stored.preset, stored.preset),
+        "preset": stored.preset and _(PRESETS[stored.preset].description),
         "recipe": described(model.recipe),
-        "leaderboard": [(AUTO_NAMES.get(each.name, each.name), each) for each in model.leaderboard],
+        "leaderboard": [
+            (_(AUTO_TITLES[each.name]) if each.name in AUTO_TITLES else each.name, each)
+            for each in model.leaderboard
+        ],
         "features": len(model.counts.vocabulary),
         "classes": list(zip(model.labels, model.counts.documents.tolist(), strict=True)),
         "largest": model.counts.documents.max(),

@@ -15,7 +15,8 @@ from classifier.services.batch.annotating import AnnotationParams
 from classifier.services.corpora import corpora
 from classifier.services.imports import imports
 from classifier.services.imports.storing import ImportParams
-from classifier.services.jobs import heartbeat, jobs
+from classifier.services.job_kinds import JOB_KINDS
+from classifier.services.jobs import heartbeat, workers
 from classifier.services.reports import reports
 from classifier.services.trained_models import trained_models
 from classifier.services.training import training
@@ -48,7 +49,7 @@ def train(team, corpus, name="Model", preset="fast"):
 def kill_during(job, has_begun):
     with running_worker("--name", "doomed") as worker:
         Job.objects.filter(pk=job.pk).update(touched=timezone.now())
-        jobs.send(job.pk)
+        workers.send(job.pk)
         eventually(has_begun, 60)
         worker.kill()
     job.refresh_from_db()
@@ -107,7 +108,7 @@ def test_a_task_that_reaches_two_workers_runs_once(team):
     with running_worker(), running_worker():
         job = train(team, corpus)
         for _ in range(3):
-            jobs.send(job.pk)
+            workers.send(job.pk)
         assert finished(job).attempt == 1
         finished(train(team, corpus, "After the repeats"))
     assert TrainedModel.objects.filter(name="Model").count() == 1
@@ -216,5 +217,5 @@ def test_what_a_stopped_job_left_behind_is_tidied_away(team, things):
     default_storage.save("orphan", ContentFile(b"a"))
     StoredFile.objects.update(created=timezone.now() - timedelta(days=2))
     Report.objects.update(accuracy=None)
-    heartbeat.tidy()
+    heartbeat.tidy(JOB_KINDS.values())
     assert (set(StoredFile.objects.values_list("name", flat=True)), ReportRow.objects.count()) == (kept, 0)

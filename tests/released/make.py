@@ -26,7 +26,7 @@ def test_make_the_fixtures(team, things):
     (folder := FOLDER / classifier.__version__).mkdir()
     verdicts = {}
     for preset in ("spam", "sentiment", "language"):
-        model = train(topics(60, purity=0.8), PRESETS[preset])
+        model = train(topics(60, purity=0.8), PRESETS[preset].recipe)
         (folder / f"{preset}.wenbai").write_bytes(model_file.dumps(model, compression_level=9))
         verdicts[preset] = [verdict.probabilities for verdict in model.classify(TEXTS)]
 

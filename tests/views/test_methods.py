@@ -2,8 +2,7 @@ import json
 
 import pytest
 
-from classifier.engine.training.presets import PRESET_NAMES
-from classifier.forms.training import trained_models
+from classifier.engine.training.presets import PRESETS
 from classifier.models import Job
 from tests.pages import soup, table_rows, texts
 from tests.processes import manage
@@ -14,9 +13,8 @@ from tests.workers import finished
 
 
 def test_every_preset_and_method_trains_from_the_page_and_explains_itself(worker, team):
-    assert list(trained_models.PRESET_NAMES) == PRESET_NAMES
     corpus, client = team.corpus(topics(120, purity=0.9)), team.client()
-    orders = [{"preset": preset} for preset in PRESET_NAMES]
+    orders = [{"preset": preset} for preset in PRESETS]
     orders += [{"event_model": name} for name in ("binary", "bernoulli", "presence", "nb-logistic")]
     orders += [
         {

@@ -10,7 +10,7 @@ from classifier.engine.arrays import Integers
 from classifier.engine.evaluation.fold_counts import FoldCounts
 from classifier.engine.evaluation.row_results import RowResults
 from classifier.engine.examples import Example, require_two_classes, truth_of
-from classifier.engine.scoring.event_models import EVENT_MODELS
+from classifier.engine.scoring.event_models.registry import event_model_of
 from classifier.engine.scoring.model import Model
 from classifier.engine.scoring.recipe import Recipe
 from classifier.engine.scoring.rules import TEXT_RULES
@@ -89,4 +89,4 @@ def _fold_models(
 def _only_counts(recipe: Recipe, truth: Integers) -> bool:
     cap = recipe.max_documents_per_class
     is_capped = cap is not None and np.bincount(truth).max() > cap
-    return not (EVENT_MODELS[recipe.event_model].learned or is_capped)
+    return not (event_model_of(recipe).learned or is_capped)

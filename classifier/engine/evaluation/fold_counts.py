@@ -10,7 +10,7 @@ from scipy import sparse
 
 from classifier.engine.arrays import Flags, Integers, run_starts
 from classifier.engine.scoring.counts import Counts, CountsSubset, frequent
-from classifier.engine.scoring.event_models import EVENT_MODELS
+from classifier.engine.scoring.event_models.registry import event_model_of
 from classifier.engine.scoring.model import Model, counted_weights
 from classifier.engine.scoring.recipe import Recipe
 from classifier.engine.training.fitting import counter_for, fit, held_out_scores, require_features
@@ -91,7 +91,7 @@ class FoldCounts:
 def _needs_every_feature(recipe: Recipe) -> bool:
     """To weigh the absent ones, to rank them all, or to judge pieces of rows, which have their own."""
     return bool(
-        EVENT_MODELS[recipe.event_model].score in ("odds", "language")
+        event_model_of(recipe).needs_every_feature
         or recipe.features.strongest
         or recipe.flag_scrambled
         or recipe.fragments

@@ -6,10 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from classifier.chunking import chunks
 from classifier.engine.evaluation.cross_validation import cross_validate
 from classifier.engine.evaluation.folds import FoldConfig, assign_folds
 from classifier.engine.evaluation.row_results import RowResults
-from classifier.engine.examples import Example, chunked, require_two_classes
+from classifier.engine.examples import Example, require_two_classes
 from classifier.engine.explanation.contributions import Phrase
 from classifier.engine.scoring.model import Model
 from classifier.engine.text.fingerprints import fingerprints
@@ -56,8 +57,7 @@ def least_sure(model: Model, texts: Iterable[str], limit: int) -> list[LabelIssu
 
 def _with_confidence(model: Model, texts: Iterable[str]) -> Iterator[tuple[float, int, str]]:
     first = 0
-    for chunk in chunked((("", text) for text in texts), characters=_CHUNK_CHARACTERS):
-        part = [text for _, text in chunk]
+    for part in chunks(texts, str, characters=_CHUNK_CHARACTERS):
         confidence = _predict(model, part, explained=False).confidence.tolist()
         yield from zip(confidence, range(first, first + len(part)), part, strict=True)
         first += len(part)

@@ -2,11 +2,11 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from statistics import fmean
+from typing import Any
 
 from classifier.engine.evaluation.significance import interval
-from classifier.engine.scoring.model import Verdict
 
 # The true label, the favoured one, whether it was decided, and how many rows were so.
 Cell = tuple[str, str | None, bool, int]
@@ -27,7 +27,7 @@ class ClassResult:
 
 
 class Evaluation:
-    """Gathers (true label, verdict) pairs in constant memory.
+    """Metrics from counts of rows by true label and verdict.
 
     Accuracy, precision, recall and F1 go by the favoured label on every row, decided or not.
     A row with no evidence favours none, so it is a miss.
@@ -39,10 +39,8 @@ class Evaluation:
     def cells(self) -> list[Cell]:
         return [(*cell, rows) for cell, rows in self._cells.items()]
 
-    def add(self, labels: Iterable[str], verdicts: Iterable[Verdict]) -> None:
-        self._cells.update(
-            (label, verdict.label, verdict.decided) for label, verdict in zip(labels, verdicts, strict=True)
-        )
+    def __add__(self, other: "Evaluation") -> "Evaluation":
+        return Evaluation((*cell, rows) for cell, rows in (self._cells + other._cells).items())
 
     def strict(self) -> "Evaluation":
         """The same rows, with every undecided one as a miss."""
@@ -133,3 +131,15 @@ class Evaluation:
     @property
     def macro_f1(self) -> float:
         return fmean(result.f1 for result in self.classes)
+
+
+def scores(evaluation: Evaluation) -> dict[str, Any]:
+    """By the names that the command, the API and a report's JSON file give them."""
+    names = (
+        *("rows", "right", "wrong", "undecided", "accuracy", "accuracy_interval", "coverage"),
+        *("accuracy_decided", "accuracy_decided_interval", "macro_f1"),
+    )
+    return {name: getattr(evaluation, name) for name in names} | {
+        "baseline": evaluation.majority_baseline,
+        "classes": [asdict(each) for each in evaluation.classes],
+    }

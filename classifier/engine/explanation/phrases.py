@@ -7,7 +7,6 @@ import numpy as np
 from classifier.engine.arrays import Floats, Integers, run_starts
 from classifier.engine.explanation.contributions import MAX_CONTRIBUTION, Phrase
 from classifier.engine.scoring.model import Model, Predictions
-from classifier.engine.scoring.scorer import Scorer
 from classifier.engine.text.batch import Batch
 from classifier.engine.text.features import prepared
 from classifier.engine.text.normalise import as_text
@@ -68,10 +67,7 @@ def _rounds(
 ) -> Iterator[tuple[Integers, Integers, Integers, Floats]]:
     """Each round gives every text's strongest remaining feature: its text, span and contribution."""
     scorer = model.scorer
-    if supporting and isinstance(scorer, Scorer):
-        ids, starts, ends, values = scorer.supporting_items(batch, ahead)
-    else:
-        ids, starts, ends, values = scorer.items(batch)
+    ids, starts, ends, values = scorer.supporting_items(batch, ahead) if supporting else scorer.items(batch)
     owners = np.repeat(np.arange(batch.size), np.diff(batch.bounds)).take(starts)
     contributions = _contributions(model, ids, owners, ahead, behind)
     contributions *= values

@@ -9,12 +9,12 @@ import numpy as np
 from rapidfuzz.distance import OSA
 from rapidfuzz.process import cdist
 
+from classifier.chunking import chunks
 from classifier.engine.arrays import softmax2
-from classifier.engine.examples import chunked
 from classifier.engine.lab.error_model import HOPELESS_BITS, Edit, likeliest_edits
 from classifier.engine.lab.near_words import DeletionIndex, sounds
 from classifier.engine.scoring.counts import FeatureCounter
-from classifier.engine.scoring.event_models import Estimator
+from classifier.engine.scoring.estimator import Estimator
 from classifier.engine.text.feature_config import FeatureConfig
 from classifier.engine.text.normalise import normalise
 from classifier.engine.training.fitting import CHUNK_CHARACTERS
@@ -53,8 +53,8 @@ class Token(NamedTuple):
 
 def count_words(texts: Iterable[str]) -> dict[str, int]:
     counter = FeatureCounter(FeatureConfig(character_orders=(), alphabetic_words=True), once=False)
-    for chunk in chunked((("", text.replace("’", "'")) for text in texts), characters=CHUNK_CHARACTERS):
-        counter.add(chunk)
+    for chunk in chunks((text.replace("’", "'") for text in texts), str, characters=CHUNK_CHARACTERS):
+        counter.add_texts("", chunk)
     words = {}
     if counter.labels:
         counts = counter.counts()

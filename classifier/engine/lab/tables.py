@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from classifier.engine.arrays import Flags, Floats, Integers, log2_ratio, softmax2
-from classifier.engine.scoring.event_models import Estimator
+from classifier.engine.scoring.estimator import Estimator
 
 FOLDS = 10
 # A class whose numbers are all alike would have an endless density, so it gets this share of all spread.

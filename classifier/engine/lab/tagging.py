@@ -11,7 +11,7 @@ import numpy as np
 from classifier.engine.arrays import Floats
 from classifier.engine.lab.tag_counts import EDGE_WORD, Cells, Sentence, TagCounts, folded
 from classifier.engine.lab.unknown_words import UnknownWordTagger, smoothed
-from classifier.engine.scoring.event_models import Estimator
+from classifier.engine.scoring.estimator import Estimator
 
 TAGGERS = "word", "bigram", "hmm"
 _SMOOTHING = 0.1

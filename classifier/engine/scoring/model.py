@@ -11,18 +11,18 @@ from msgspec import Struct
 
 from classifier.engine.arrays import Flags, Floats, Integers, softmax2
 from classifier.engine.frozen import Frozen, Probability
-from classifier.engine.scoring import text_rules
 from classifier.engine.scoring.calibration import Calibration
 from classifier.engine.scoring.counts import Counts
-from classifier.engine.scoring.event_models import EVENT_MODELS, EventModel
+from classifier.engine.scoring.event_models.base import EventModel
+from classifier.engine.scoring.event_models.registry import event_model_of
 from classifier.engine.scoring.fluency import Fluency
-from classifier.engine.scoring.language_model import LanguageWeights
-from classifier.engine.scoring.language_scorer import LanguageScorer
 from classifier.engine.scoring.priors import prior_bits
-from classifier.engine.scoring.recipe import Prior, Recipe, Rule
+from classifier.engine.scoring.recipe import Prior, Recipe, Rule, check_target
 from classifier.engine.scoring.rules import TEXT_RULES, Outcome, apply_rule
 from classifier.engine.scoring.scorer import Scorer
-from classifier.engine.scoring.weights import BernoulliWeights, ComplementWeights, CountedWeights, Weights
+from classifier.engine.scoring.top_k import Blocks, top_blocks
+from classifier.engine.scoring.votes import Votes, sentence_votes
+from classifier.engine.scoring.weights import Weights
 from classifier.engine.text.batch import Batch
 from classifier.engine.text.features import prepared
 
@@ -67,9 +67,7 @@ class Predictions(NamedTuple):
 
 
 def counted_weights(counts: Counts, recipe: Recipe) -> Weights:
-    """For every method whose weights follow from the counts."""
-    kinds = {"odds": BernoulliWeights, "complement": ComplementWeights, "language": LanguageWeights}
-    return kinds.get(EVENT_MODELS[recipe.event_model].score, CountedWeights)(counts, recipe)
+    return event_model_of(recipe).weights(counts, recipe)
 
 
 @dataclass(frozen=True)
@@ -90,15 +88,29 @@ class Model:
 
     @property
     def event_model(self) -> EventModel:
-        return EVENT_MODELS[self.recipe.event_model]
+        return event_model_of(self.recipe)
 
     def prior_bits(self, prior: Prior | None = None) -> Floats:
         return prior_bits(self.recipe.prior if prior is None else prior, self.counts, self.recipe.smoothing)
 
-    def check_labels(self) -> None:
-        """Raises if the recipe's typed prior or target class does not fit the classes."""
-        self.prior_bits()
-        text_rules.target_of(self, self.recipe.rule)
+    def target_of(self, rule: Rule) -> int:
+        """The class that the top-k rule or the vote looks for."""
+        if rule.target is None:
+            return int(self.counts.documents.argmin())
+        check_target(rule, self.labels)
+        return self.labels.index(rule.target)
+
+    def top_k_threshold(self, rule: Rule) -> float:
+        """The rule's own; or else the one fitted on held-out rows; or else 1 bit for each of the k words."""
+        if rule.threshold is not None:
+            return rule.threshold
+        return rule.k * self.bits_per_word.get(self.labels[self.target_of(rule)], 1.0)
+
+    def top_k_blocks(self, texts: Sequence[str], rule: Rule) -> Blocks:
+        return top_blocks(self.counts, self.recipe, texts, target=self.target_of(rule), k=rule.k)
+
+    def sentence_votes(self, texts: Sequence[str], prior: Prior | None) -> Votes:
+        return sentence_votes(texts, lambda each: self.predict(each, prior=prior, rule=Rule("best")).favoured)
 
     def classify(
         self, texts: Sequence[str], *, prior: Prior | None = None, rule: Rule | None = None
@@ -112,12 +124,18 @@ class Model:
         rule = rule or self.recipe.rule
         predictions = self.decide(self.feature_sums(texts), prior=prior, rule=rule)
         if rule.name in TEXT_RULES:
-            target = text_rules.target_of(self, rule)
+            target = self.target_of(rule)
             others = np.delete(np.arange(len(self.labels)), target)
             best_other = others[predictions.scores[:, others].argmax(axis=1)]
-            ruled = np.where(text_rules.is_in_target(self, texts, rule, prior), target, best_other)
+            ruled = np.where(self._is_in_target(texts, rule, prior), target, best_other)
             np.copyto(predictions.favoured, ruled, where=predictions.favoured >= 0)
         return predictions
+
+    def _is_in_target(self, texts: Sequence[str], rule: Rule, prior: Prior | None) -> Flags:
+        if rule.name == "vote":
+            return self.sentence_votes(texts, prior).won(self.target_of(rule), rule.votes, len(texts))
+        blocks = self.top_k_blocks(texts, rule)
+        return np.bincount(blocks.owners, blocks.passes(rule, self.top_k_threshold(rule)), len(texts)) > 0
 
     def feature_sums(self, texts: Sequence[str]) -> FeatureSums:
         parts = [self._batch_sums(batch) for batch in prepared(texts, self.recipe.features)]
@@ -130,10 +148,8 @@ class Model:
         return FeatureSums(*self.scorer.score(batch), scrambled)
 
     @cached_property
-    def scorer(self) -> Scorer | LanguageScorer:
-        if isinstance(self.weights, LanguageWeights):
-            return LanguageScorer(self.weights, self.recipe.features)
-        return Scorer(self.counts, self.weights, self.recipe.features, once=self.event_model.scores_once)
+    def scorer(self) -> Scorer:
+        return self.event_model.scorer(self.counts, self.weights, self.recipe)
 
     def decide(
         self, feature_sums: FeatureSums, *, prior: Prior | None = None, rule: Rule | None = None

@@ -16,7 +16,7 @@ from scipy import sparse
 from classifier.engine.frozen import Frozen
 from classifier.engine.scoring.calibration import Calibration
 from classifier.engine.scoring.counts import Counts
-from classifier.engine.scoring.event_models import EVENT_MODELS
+from classifier.engine.scoring.event_models.registry import event_model_of
 from classifier.engine.scoring.fluency import Fluency
 from classifier.engine.scoring.model import CandidateScore, HeldOut, Model, counted_weights
 from classifier.engine.scoring.recipe import Recipe
@@ -181,7 +181,7 @@ def _read_model(archive: zipfile.ZipFile, limits: Limits) -> Model:
         header.bits_per_word,
         header.leaderboard,
     )
-    model.check_labels()
+    model.recipe.check_labels(model.labels)
     return model
 
 
@@ -197,7 +197,7 @@ def _read_counts(archive: zipfile.ZipFile, header: _Header) -> Counts:
 
 
 def _read_weights(archive: zipfile.ZipFile, header: _Header, counts: Counts) -> Weights:
-    if not EVENT_MODELS[header.recipe.event_model].learned:
+    if not event_model_of(header.recipe).learned:
         return counted_weights(counts, header.recipe)
     stored = _read_array(archive, "weights", "f", 2)
     features, classes = counts.table.shape

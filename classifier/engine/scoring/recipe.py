@@ -1,32 +1,20 @@
 """Every choice on the path from text to verdict, as one frozen value."""
 
+from collections.abc import Sequence
+from math import inf
 from typing import Annotated, Literal
 
 from msgspec import Meta
 
 from classifier.engine.frozen import Frozen, Probability
-from classifier.engine.scoring.event_models import EVENT_MODELS
-from classifier.engine.text.feature_config import FeatureConfig, NgramOrder
+from classifier.engine.scoring.event_models.registry import event_model_of
+from classifier.engine.scoring.hyperparameters import Hyperparameters
 from classifier.errors import InputError, gettext_noop
 
 RuleName = Literal["best", "ratio", "confidence", "top-k", "vote"]
 PriorName = Literal["empirical", "smoothed", "uniform"]
 # A named prior, or each label's share.
 Prior = PriorName | dict[str, Annotated[float, Meta(ge=0, le=1e12)]]
-
-
-class LogisticConfig(Frozen, frozen=True):
-    # scikit-learn's C: lower keeps the weights smaller.
-    flexibility: Annotated[float, Meta(gt=0, le=1e6)] = 0.1
-    # How much of its naive Bayes weight a rare feature keeps. A common feature keeps less.
-    bayes_share: Probability = 0.25
-
-
-class LanguageModelConfig(Frozen, frozen=True):
-    """The language model reads characters if the features have them, and words otherwise."""
-
-    order: NgramOrder = 3
-    kneser_ney: bool = True  # or else add-λ
 
 
 class Rule(Frozen, frozen=True):
@@ -40,12 +28,7 @@ class Rule(Frozen, frozen=True):
     votes: Annotated[int, Meta(ge=0)] = 3
 
 
-class Recipe(Frozen, frozen=True):
-    features: FeatureConfig = FeatureConfig()
-    event_model: str = "multinomial"
-    smoothing: Annotated[float, Meta(ge=0, le=1e6)] = 1.0
-    logistic: LogisticConfig = LogisticConfig()
-    language: LanguageModelConfig = LanguageModelConfig()
+class Recipe(Hyperparameters, frozen=True):
     prior: Prior = "empirical"
     rule: Rule = Rule()
     # If set, training replaces the rule's confidence with the lowest that reaches this on held-out rows.
@@ -57,32 +40,28 @@ class Recipe(Frozen, frozen=True):
     flag_scrambled: bool = False
 
     def __post_init__(self) -> None:
-        if self.event_model not in EVENT_MODELS:
-            raise ValueError(f"unknown event model: {self.event_model}")
-        if self.event_model == "complement" and self.smoothing == 0:
-            raise InputError(
-                gettext_noop(
-                    "The complement model needs smoothing above 0, "
-                    "or a feature seen in one class is infinite."
-                )
-            )
-        if self.event_model == "language-model":
-            _check_language_features(self.features, self.language.order)
+        event_model_of(self).validate(self)
+
+    def check_labels(self, labels: Sequence[str]) -> None:
+        """Raises if a typed prior or a target class does not fit these classes."""
+        check_prior(self.prior, labels)
+        check_target(self.rule, labels)
 
 
-def _check_language_features(features: FeatureConfig, order: int) -> None:
-    if features.keywords or features.patterns or features.strongest or features.has_position_weights:
+def check_prior(prior: Prior, labels: Sequence[str]) -> None:
+    if isinstance(prior, dict) and (
+        prior.keys() != set(labels) or not all(0 < p < inf for p in prior.values())
+    ):
         raise InputError(
-            gettext_noop(
-                "The language model reads every token in order, so it takes no keyword list, patterns, "
-                "position weights or limit on the number of features."
-            )
+            gettext_noop("The prior needs a number above zero for each of these classes: %(labels)s."),
+            labels=", ".join(labels),
         )
-    # Bigrams are counted even at order 1, because they hold the ends of sentences.
-    counted = range(1, max(order, 2) + 1)
-    by_character = features.character_orders == tuple(counted) and not features.has_words
-    by_word = not features.character_orders and features.word_order == counted[-1]
-    if not (features.edges and (by_character or by_word)):
+
+
+def check_target(rule: Rule, labels: Sequence[str]) -> None:
+    if rule.target is not None and rule.target not in labels:
         raise InputError(
-            gettext_noop("The language model reads either characters or words. Choose only one.")
+            gettext_noop("The target class “%(label)s” is not one of these: %(labels)s."),
+            label=rule.target,
+            labels=", ".join(labels),
         )

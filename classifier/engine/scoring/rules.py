@@ -12,7 +12,7 @@ from classifier.engine.scoring.recipe import Rule
 ROUNDING = 1e-9
 
 
-# These read the text itself, and always decide. See text_rules.py.
+# These read the text itself, and always decide. See top_k.py and votes.py.
 TEXT_RULES = ("top-k", "vote")
 
 

@@ -1,5 +1,6 @@
-"""Adds up the weights of a batch's features: the one scorer for every bag-of-features method."""
+"""Adds up the weights of a batch's features."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import NamedTuple
@@ -67,7 +68,35 @@ def sums_in_parts(weights: Weights, ids: Integers, values: Floats, bounds: Integ
     return sums
 
 
-class Scorer:
+class Scorer(ABC):
+    """Finds a batch's features, and adds up their weights."""
+
+    @abstractmethod
+    def score(self, batch: Batch) -> tuple[Floats, Integers]:
+        """For each text: its features' summed weights, shape (texts, K), and how many were known."""
+
+    @abstractmethod
+    def items(self, batch: Batch) -> Items: ...
+
+    @abstractmethod
+    def names(self, ids: Integers) -> list[str]: ...
+
+    @abstractmethod
+    def counts(self, ids: Integers) -> sparse.csr_array: ...
+
+    def supporting_items(self, batch: Batch, favoured: Integers) -> Items:
+        """Like `items`, but may leave out those that cannot be the best for a text's favoured class."""
+        return self.items(batch)
+
+    @cached_property
+    def plain_table(self) -> Floats | None:
+        """Every feature's weights at once, where that is possible."""
+        return None
+
+
+class BagScorer(Scorer):
+    """For every method that takes a text as a bag of features, in no order."""
+
     def __init__(self, counts: Counts, weights: Weights, features: FeatureConfig, *, once: bool) -> None:
         self._counts, self._vocabulary = counts, counts.vocabulary
         self._weights, self._features, self._once = weights, features, once
@@ -76,7 +105,6 @@ class Scorer:
         self._by_longest = self._has_table and is_plain and len(self._vocabulary.ngram_keys) > 0
 
     def score(self, batch: Batch) -> tuple[Floats, Integers]:
-        """For each text: its features' summed weights, shape (texts, K), and how many were known."""
         sums, known = np.zeros((batch.size, self._weights.shape[1])), np.zeros(batch.size, np.int64)
         required = self._weights.required
         lacking = 0 if required is None else required.sum(axis=0)

@@ -10,11 +10,11 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from classifier.engine.arrays import Flags, Floats, Integers, run_starts
-from classifier.engine.scoring.ngram_trie import NgramTrie
 from classifier.engine.text import ngrams
 from classifier.engine.text.batch import Batch
 from classifier.engine.text.feature_config import FeatureConfig
 from classifier.engine.text.features import FeatureKind, Occurrences, extract
+from classifier.engine.text.ngram_trie import NgramTrie
 from classifier.engine.text.normalise import code_points
 from classifier.engine.text.positions import position_weights
 

@@ -9,8 +9,7 @@ from scipy import sparse
 
 from classifier.engine.arrays import Floats, Integers
 from classifier.engine.scoring.counts import Counts
-from classifier.engine.scoring.event_models import EVENT_MODELS, Estimator
-from classifier.engine.scoring.recipe import Recipe
+from classifier.engine.scoring.estimator import Estimator
 
 _PART_CELLS = 2**21
 
@@ -40,48 +39,13 @@ class Weights(ABC):
 class CountedWeights(Weights):
     """Naive Bayes: log₂ P(feature | class)."""
 
-    def __init__(self, counts: Counts, recipe: Recipe) -> None:
+    def __init__(self, counts: Counts, estimator: Estimator, smoothing: float) -> None:
         self.shape = counts.table.shape
         self.bias = np.zeros(len(counts.labels))
-        self._counts = counts.table
-        self._estimator = EVENT_MODELS[recipe.event_model].estimator(counts)
-        self._smoothing = recipe.smoothing
+        self._counts, self._estimator, self._smoothing = counts.table, estimator, smoothing
 
     def rows(self, ids: Integers | slice) -> Floats:
         return self._estimator.bits(self._counts[ids].toarray(), self._smoothing)
-
-
-class ComplementWeights(CountedWeights):
-    """−log₂ P(feature | all the other classes)."""
-
-    def rows(self, ids: Integers | slice) -> Floats:
-        counts = self._counts[ids].toarray()
-        return -self._estimator.of_the_rest().bits(
-            counts.sum(axis=1, keepdims=True) - counts, self._smoothing
-        )
-
-
-class BernoulliWeights(CountedWeights):
-    """The bias takes every feature as absent, and a present one's weight trades that for log₂ P."""
-
-    def __init__(self, counts: Counts, recipe: Recipe) -> None:
-        super().__init__(counts, recipe)
-        cells, classes = counts.table.tocoo(), len(counts.labels)
-        seen = self._absent(cells.data, counts.documents[cells.col])
-        unseen = self.shape[0] - np.bincount(cells.col, minlength=classes)
-        self.bias = np.bincount(cells.col, seen, classes) + unseen * self._absent(0, counts.documents)
-        if self._smoothing == 0:
-            always = cells.data == counts.documents[cells.col]
-            places = cells.row[always], cells.col[always]
-            self.required = sparse.csr_array((np.ones(always.sum()), places), (self.shape[0] + 1, classes))
-
-    def _absent(self, counts: NDArray | int, documents: NDArray) -> Floats:
-        """log₂ (1 − P). Where that is −∞ the feature is `required`, and stays out of the sums."""
-        bits = Estimator(documents, 2).bits(documents - counts, self._smoothing)
-        return np.where(np.isfinite(bits), bits, 0)
-
-    def rows(self, ids: Integers | slice) -> Floats:
-        return super().rows(ids) - self._absent(self._counts[ids].toarray(), self._estimator.trials)
 
 
 class LearnedWeights(Weights):

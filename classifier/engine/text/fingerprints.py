@@ -2,11 +2,13 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from hashlib import blake2b
+from operator import itemgetter
 
 import numpy as np
 
+from classifier.chunking import chunks
 from classifier.engine.arrays import Integers, run_starts
-from classifier.engine.examples import Example, chunked
+from classifier.engine.examples import Example
 from classifier.engine.text.batch import batches
 from classifier.engine.text.normalise import Kind, as_text, character_tables
 from classifier.engine.text.positions import TITLE_END
@@ -24,7 +26,7 @@ def fingerprints(texts: Sequence[str]) -> Integers:
 
 def fingerprinting(examples: Iterable[Example], seen: list[Integers]) -> Iterator[Example]:
     """Passes the examples on, and adds their fingerprints to `seen`."""
-    for chunk in chunked(examples, characters=250_000):
+    for chunk in chunks(examples, itemgetter(1), characters=250_000):
         seen.append(fingerprints([text for _, text in chunk]))
         yield from chunk
 

@@ -9,7 +9,7 @@ from scipy import sparse
 from classifier.engine.arrays import Flags, Integers
 from classifier.engine.examples import Example, require_class_limit, require_two_classes, truth_of
 from classifier.engine.scoring.counts import Counts
-from classifier.engine.scoring.event_models import EVENT_MODELS
+from classifier.engine.scoring.event_models.registry import event_model_of
 from classifier.engine.scoring.model import CandidateScore, Model, counted_weights
 from classifier.engine.scoring.recipe import Recipe
 from classifier.engine.scoring.scorer import sums_in_parts
@@ -60,7 +60,7 @@ def train_auto(
     held_out, candidate_scores = {}, []
     for name, recipe in candidates.items():
         on_stage(Stage.CALIBRATING)
-        if folds and (work <= _WORK_FOR_REGRESSION or not EVENT_MODELS[recipe.event_model].learned):
+        if folds and (work <= _WORK_FOR_REGRESSION or not event_model_of(recipe).learned):
             held_out[name] = [shared.hold_out(fold, recipe) for fold in folds]
             candidate_scores.append(_candidate_score(name, held_out[name]))
     leaderboard = tuple(sorted(candidate_scores, key=lambda score: score.log_loss))
@@ -119,7 +119,7 @@ class _Shared:
     def fit(self, chosen: Flags, recipe: Recipe) -> tuple[Model, Flags]:
         """A model of the chosen rows, and the columns that it kept."""
         event_model, values, truth = (
-            EVENT_MODELS[recipe.event_model],
+            event_model_of(recipe),
             self.matrix[chosen],
             self._truth[chosen],
         )

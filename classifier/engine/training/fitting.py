@@ -3,11 +3,13 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from enum import StrEnum
+from operator import itemgetter
 from typing import NamedTuple
 
-from classifier.engine.examples import Example, chunked, require_class_limit, require_two_classes, truth_of
+from classifier.chunking import chunks
+from classifier.engine.examples import Example, require_class_limit, require_two_classes, truth_of
 from classifier.engine.scoring.counts import Counts, FeatureCounter, PackedCounts
-from classifier.engine.scoring.event_models import EVENT_MODELS
+from classifier.engine.scoring.event_models.registry import event_model_of
 from classifier.engine.scoring.model import Model, counted_weights
 from classifier.engine.scoring.recipe import Recipe
 from classifier.engine.text.feature_config import FeatureConfig
@@ -58,7 +60,7 @@ def train_from_counts(accumulator: "CountAccumulator", on_stage: Callable[[Stage
 
 def is_shardable(recipe: Recipe) -> bool:
     """Whether its examples may be gathered in parts, by several processes."""
-    return not (EVENT_MODELS[recipe.event_model].learned or recipe.max_documents_per_class)
+    return not (event_model_of(recipe).learned or recipe.max_documents_per_class)
 
 
 class PartialCounts(NamedTuple):
@@ -75,13 +77,13 @@ class CountAccumulator:
         self.rows: list[Example] = []
 
     def add(self, examples: Iterable[Example]) -> None:
-        for chunk in chunked(examples, characters=CHUNK_CHARACTERS):
+        for chunk in chunks(examples, itemgetter(1), characters=CHUNK_CHARACTERS):
             require_class_limit(
                 len({*self._counter.labels, *(label for label, _ in chunk)}), self._max_classes
             )
             self._counter.add(chunk)
             self._sample.add(chunk)
-            if EVENT_MODELS[self.recipe.event_model].learned:
+            if event_model_of(self.recipe).learned:
                 self.rows += chunk
 
     def packed(self) -> PartialCounts:
@@ -100,7 +102,7 @@ class CountAccumulator:
 
 
 def counter_for(recipe: Recipe) -> FeatureCounter:
-    return FeatureCounter(recipe.features, once=EVENT_MODELS[recipe.event_model].counts_once)
+    return FeatureCounter(recipe.features, once=event_model_of(recipe).counts_once)
 
 
 def require_features(counts: Counts, features: FeatureConfig) -> None:
@@ -119,7 +121,7 @@ def fit(counts: Counts, rows: Sequence[Example], recipe: Recipe) -> Model:
     counts = counts.at_least(recipe.features.min_count)
     if recipe.features.strongest:
         counts = counts.strongest(recipe.features.strongest)
-    if EVENT_MODELS[recipe.event_model].learned and len(counts.vocabulary):
+    if event_model_of(recipe).learned and len(counts.vocabulary):
         return Model(recipe, counts, fit_logistic(rows, counts, recipe))
     return Model(recipe, counts, counted_weights(counts, recipe))
 

@@ -11,7 +11,7 @@ from msgspec import structs
 
 from classifier.engine.arrays import Flags, Floats, Integers
 from classifier.engine.examples import Example, truth_of
-from classifier.engine.scoring import text_rules
+from classifier.engine.scoring import top_k
 from classifier.engine.scoring.calibration import MIN_ROWS, confidence_for, fit_calibration
 from classifier.engine.scoring.counts import Counts
 from classifier.engine.scoring.fluency import Fluency, threshold_for
@@ -60,7 +60,7 @@ def calibrated_predictions(model: Model, held_out: Sequence[HeldOutScores]) -> t
 
 
 def calibrate(model: Model, held_out: Sequence[HeldOutScores], *, spare_thresholds: bool = True) -> Model:
-    model.check_labels()
+    model.recipe.check_labels(model.labels)
     if not held_out:
         return model
     model, probabilities, favoured = calibrated_predictions(model, held_out)
@@ -84,7 +84,7 @@ def calibrate(model: Model, held_out: Sequence[HeldOutScores], *, spare_threshol
 
 def _by_text_rule(model: Model, scores: HeldOutScores) -> Integers:
     rule = model.recipe.rule
-    target, threshold = model.labels[text_rules.target_of(model, rule)], text_rules.threshold_of(model, rule)
+    target, threshold = model.labels[model.target_of(rule)], model.top_k_threshold(rule)
     return scores.model.predict(
         scores.texts, rule=structs.replace(rule, target=target, threshold=threshold)
     ).favoured
@@ -92,7 +92,7 @@ def _by_text_rule(model: Model, scores: HeldOutScores) -> Integers:
 
 def _top_k_thresholds(model: Model, held_out: Sequence[HeldOutScores]) -> dict[str, float]:
     rule = model.recipe.rule
-    own_target = model.labels[text_rules.target_of(model, rule)]
+    own_target = model.labels[model.target_of(rule)]
     thresholds = {}
     for target in model.labels if len(model.labels) <= _SPARE_TARGETS else [own_target]:
         best, is_target = [], []
@@ -103,11 +103,11 @@ def _top_k_thresholds(model: Model, held_out: Sequence[HeldOutScores]) -> dict[s
                     total <= _SPARE_CHARACTERS / len(held_out) for total in accumulate(map(len, texts))
                 )
                 texts = texts[:fitting]
-            blocks = text_rules.top_blocks(scores.model, texts, structs.replace(rule, target=target))
+            blocks = scores.model.top_k_blocks(texts, structs.replace(rule, target=target))
             best.append(blocks.best_bits_per_word(len(texts)))
             is_target += [label == target for label, _ in scores.rows[: len(texts)]]
         if len(is_target) >= MIN_ROWS and 0 < sum(is_target) < len(is_target):
-            thresholds[target] = text_rules.fit_bits_per_word(np.concatenate(best), np.array(is_target))
+            thresholds[target] = top_k.fit_bits_per_word(np.concatenate(best), np.array(is_target))
     return thresholds
 
 

@@ -9,7 +9,7 @@ from scipy import sparse
 from classifier.engine.arrays import Flags, Floats, Integers
 from classifier.engine.examples import Example, truth_of
 from classifier.engine.scoring.counts import Counts
-from classifier.engine.scoring.event_models import EVENT_MODELS
+from classifier.engine.scoring.event_models.registry import event_model_of
 from classifier.engine.scoring.priors import prior_bits
 from classifier.engine.scoring.recipe import Recipe
 from classifier.engine.scoring.weights import LearnedWeights, per_class
@@ -27,7 +27,7 @@ def fit_logistic(examples: Sequence[Example], counts: Counts, recipe: Recipe) ->
     rows = sorted(examples)
     if recipe.fragments:
         rows += fragments(rows, recipe.fragments)
-    once = EVENT_MODELS[recipe.event_model].scores_once
+    once = event_model_of(recipe).scores_once
     batches = prepared([text for _, text in rows], recipe.features)
     values = sparse.vstack(
         [counts.vocabulary.matrix(batch, recipe.features, once=once) for batch in batches], "csr"

@@ -1,13 +1,16 @@
 """Named recipes, and changes to them."""
 
 from collections.abc import Callable, Iterable, Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 from msgspec import structs
 
 from classifier.engine.examples import Example
+from classifier.engine.scoring.event_models.language_model import LanguageModel
+from classifier.engine.scoring.event_models.registry import event_model_named
+from classifier.engine.scoring.hyperparameters import LanguageModelConfig, LogisticConfig
 from classifier.engine.scoring.model import Model
-from classifier.engine.scoring.recipe import LanguageModelConfig, LogisticConfig, Recipe, Rule
+from classifier.engine.scoring.recipe import Recipe, Rule
 from classifier.engine.text.feature_config import FeatureConfig
 from classifier.engine.training.auto import train_auto
 from classifier.engine.training.fitting import Stage, train
@@ -38,30 +41,81 @@ _EVERYTHING = FeatureConfig(edges=True, jieba="precise", any_script=True, punctu
 _REPEATED = structs.replace(_EVERYTHING, min_count=2)
 _WORDS = FeatureConfig(character_orders=(), jieba="precise")
 
-AUTO = {
-    "characters and words": Recipe(_EVERYTHING, "binary", smoothing=0.2),
-    "words": Recipe(_WORDS, "multinomial", smoothing=0.5),
-    "regression with naive Bayes": Recipe(_REPEATED, "nb-logistic-binary", logistic=LogisticConfig(0.3, 0.2)),
-    "regression alone": Recipe(_REPEATED, "nb-logistic-binary", logistic=LogisticConfig(1.5, 0)),
+_BLENDED = Recipe(_REPEATED, "nb-logistic-binary", logistic=LogisticConfig(0.3, 0.2))
+# By the name that a model file's leaderboard stores: each recipe's title, and the recipe.
+_AUTO = {
+    "characters and words": (
+        gettext_noop("Naive Bayes on characters and words"),
+        Recipe(_EVERYTHING, "binary", smoothing=0.2),
+    ),
+    "words": (gettext_noop("Naive Bayes on words"), Recipe(_WORDS, "multinomial", smoothing=0.5)),
+    "regression with naive Bayes": (gettext_noop("Regression blended with naive Bayes"), _BLENDED),
+    "regression alone": (
+        gettext_noop("Regression alone"),
+        structs.replace(_BLENDED, logistic=LogisticConfig(1.5, 0)),
+    ),
 }
+AUTO = {name: recipe for name, (_, recipe) in _AUTO.items()}
+AUTO_TITLES = {name: title for name, (title, _) in _AUTO.items()}
+
+
+class Preset(NamedTuple):
+    title: str
+    description: str
+    recipe: Recipe | None  # None for `auto`, which chooses among AUTO
+
 
 PRESETS = {
-    "fast": FAST,
-    "classic": CLASSIC,
-    "spam": Recipe(
-        structs.replace(
-            _WORDS, patterns=("url", "phone", "money"), title_weight=2, first_sentence_weight=1.5
+    "fast": Preset(
+        gettext_noop("Fast preset"), gettext_noop("Fast: plain counting, for a first try on any text."), FAST
+    ),
+    "auto": Preset(
+        gettext_noop("Automatic preset"),
+        gettext_noop(
+            "Automatic: tries several recipes and keeps the best. Take it when accuracy matters most."
         ),
-        "mixed",
+        None,
     ),
-    "sentiment": AUTO["regression with naive Bayes"],
-    "news": Recipe(FeatureConfig((1, 2), jieba="precise"), "complement", smoothing=0.3, prior="uniform"),
-    "language": Recipe(
-        FeatureConfig(edges=True, alphabetic_words=False, any_script=True), "language-model", prior="uniform"
+    "classic": Preset(
+        gettext_noop("Classic preset"),
+        gettext_noop("Classic: Chinese words, for checking a verdict by hand."),
+        CLASSIC,
     ),
-    "wenyan": WENYAN,
+    "spam": Preset(
+        gettext_noop("Spam preset"),
+        gettext_noop("Spam: for messages, where titles, links, phone numbers and money are telling."),
+        Recipe(
+            structs.replace(
+                _WORDS, patterns=("url", "phone", "money"), title_weight=2, first_sentence_weight=1.5
+            ),
+            "mixed",
+        ),
+    ),
+    "sentiment": Preset(
+        gettext_noop("Sentiment preset"),
+        gettext_noop("Sentiment: for reviews, where a phrase such as 不好 matters more than its words."),
+        _BLENDED,
+    ),
+    "news": Preset(
+        gettext_noop("News topics preset"),
+        gettext_noop("News topics: for headlines and articles in many classes."),
+        Recipe(FeatureConfig((1, 2), jieba="precise"), "complement", smoothing=0.3, prior="uniform"),
+    ),
+    "language": Preset(
+        gettext_noop("Language preset"),
+        gettext_noop("Language: tells languages apart by the order of their letters."),
+        Recipe(
+            FeatureConfig(edges=True, alphabetic_words=False, any_script=True),
+            "language-model",
+            prior="uniform",
+        ),
+    ),
+    "wenyan": Preset(
+        gettext_noop("文言/白话 preset"),
+        gettext_noop("文言/白话: the default model's recipe, for registers in large Chinese corpora."),
+        WENYAN,
+    ),
 }
-PRESET_NAMES = ["fast", "auto", *list(PRESETS)[1:]]
 
 _PARTS = {
     "features": FeatureConfig,
@@ -82,8 +136,8 @@ _OPEN_IN_AUTO = {
 
 def recipes(preset: str, changes: Mapping[str, Any]) -> dict[str, Recipe]:
     """The preset's recipe, or all of `auto`'s. Changes are named as in `settings_of`."""
-    if preset != "auto":
-        return {preset: adjusted(PRESETS[preset], changes)}
+    if recipe := PRESETS[preset].recipe:
+        return {preset: adjusted(recipe, changes)}
     if changes.keys() - _OPEN_IN_AUTO:
         raise InputError(
             gettext_noop(
@@ -94,13 +148,11 @@ def recipes(preset: str, changes: Mapping[str, Any]) -> dict[str, Recipe]:
 
 
 def adjusted(recipe: Recipe, changes: Mapping[str, Any]) -> Recipe:
-    settings = settings_of(recipe)
-    if changes.get("event_model", recipe.event_model) == "language-model":
-        by_word = changes.get("by_word", not recipe.features.character_orders)
-        settings |= _language_features(changes.get("order", recipe.language.order), by_word=by_word)
-    elif changes.keys() & {"by_word", *LanguageModelConfig.__struct_fields__}:
+    settings = {**settings_of(recipe), "by_word": not recipe.features.character_orders, **changes}
+    event_model = event_model_named(settings["event_model"])
+    if changes.keys() & set(LanguageModel.settings) - set(event_model.settings):
         raise InputError(gettext_noop("The language model's settings need the language model as the method."))
-    settings |= changes
+    settings |= {**event_model.implied_settings(settings), **changes}
     if changes.get("keywords_only"):
         settings |= {
             "character_orders": (),
@@ -124,18 +176,6 @@ def settings_of(recipe: Recipe) -> dict[str, Any]:
     for name in _PARTS:
         settings |= structs.asdict(settings.pop(name))
     return settings
-
-
-def _language_features(order: int, *, by_word: bool) -> dict[str, Any]:
-    counted = max(order, 2)
-    return {
-        "edges": True,
-        "any_script": True,
-        "character_orders": () if by_word else tuple(range(1, counted + 1)),
-        "jieba": "precise" if by_word else None,
-        "alphabetic_words": by_word,
-        "word_order": counted if by_word else 1,
-    }
 
 
 def train_best(

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from django import forms
 from django.utils.translation import gettext as _
 
-from classifier.services.reports.evaluating import LEAVE_OUT
+from classifier.engine.evaluation.testing import LEAVE_OUT
 
 # Prefixes keep a user's labels apart from the form's own names and values.
 _FIELD = "map-"

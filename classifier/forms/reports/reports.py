@@ -6,11 +6,13 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from classifier.engine.evaluation.folds import MAX_FOLDS, MAX_SEED, FoldConfig
+from classifier.engine.training.presets import PRESETS
 from classifier.models import Corpus, Project, Report, ReportRow, Split
 from classifier.services.reports.findings import Findings
 from classifier.services.reports.reports import ReportParams
 from classifier.services.trained_models import built_in
-from classifier.services.trained_models.candidates import PRESET_TITLES
+
+_PRESET_TITLES = {name: preset.title for name, preset in PRESETS.items()}
 
 
 def _split_field(split: Split, title: Any, help_text: Any = "") -> forms.ChoiceField:
@@ -79,7 +81,7 @@ class SetAsideForm(FoldConfigForm):
 
 
 class CrossValidationForm(_ReportForm, FoldConfigForm):
-    other_choices = PRESET_TITLES
+    other_choices = _PRESET_TITLES
     field_order = ["model", "corpus", "split", "rival"]
 
     model = forms.ChoiceField(label=_("Recipe"))
@@ -93,7 +95,7 @@ class CrossValidationForm(_ReportForm, FoldConfigForm):
 
 
 class ListPreviewForm(_ReportForm):
-    other_choices = PRESET_TITLES
+    other_choices = _PRESET_TITLES
 
     model = forms.ChoiceField(label=_("Recipe"))
     rival = None  # type: ignore[assignment]

@@ -6,7 +6,7 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from classifier.engine.scoring.event_models import EVENT_MODELS
+from classifier.engine.scoring.event_models.registry import EVENT_MODELS, event_model_of
 from classifier.engine.scoring.recipe import Recipe
 from classifier.engine.text.patterns import MAX_PATTERNS
 from classifier.engine.training.presets import settings_of
@@ -177,8 +177,8 @@ def described(recipe: Recipe) -> list[tuple[Any, Any]]:
     unused -= {"top-k": {"target", "k", "threshold"}, "vote": {"target", "votes"}}.get(
         recipe.rule.name, {recipe.rule.name}
     )
-    unused |= set() if recipe.event_model.startswith("nb-logistic") else {"flexibility", "bayes_share"}
-    unused |= set() if recipe.event_model == "language-model" else {"order", "kneser_ney"}
+    unused |= {name for each in EVENT_MODELS.values() for name in each.settings}
+    unused -= set(event_model_of(recipe).settings)
     lines = [(RecipeForm.declared_fields["rule"].label, RULE_NAMES[recipe.rule.name])]
     for name in (name for names in GROUPS.values() for name in names):
         field, value = RecipeForm.declared_fields[name], settings.get(name)

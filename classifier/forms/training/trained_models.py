@@ -4,28 +4,18 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
+from classifier.engine.training.presets import PRESETS
 from classifier.forms.fields import NameForm
 from classifier.forms.training.recipes import RecipeForm
 from classifier.models import Corpus, Project, WordList
 from classifier.models.projects import NAME_LENGTH
 from classifier.services.training.training import TrainingParams
 
-PRESET_NAMES = {
-    "fast": _("Fast: plain counting, for a first try on any text."),
-    "auto": _("Automatic: tries several recipes and keeps the best. Take it when accuracy matters most."),
-    "classic": _("Classic: Chinese words, for checking a verdict by hand."),
-    "spam": _("Spam: for messages, where titles, links, phone numbers and money are telling."),
-    "sentiment": _("Sentiment: for reviews, where a phrase such as 不好 matters more than its words."),
-    "news": _("News topics: for headlines and articles in many classes."),
-    "language": _("Language: tells languages apart by the order of their letters."),
-    "wenyan": _("文言/白话: the default model's recipe, for registers in large Chinese corpora."),
-}
-AUTO_NAMES = {
-    "characters and words": _("Naive Bayes on characters and words"),
-    "words": _("Naive Bayes on words"),
-    "regression with naive Bayes": _("Regression blended with naive Bayes"),
-    "regression alone": _("Regression alone"),
-}
+
+class PresetField(forms.ChoiceField):
+    def __init__(self, initial: str) -> None:
+        choices = {name: _(preset.description) for name, preset in PRESETS.items()}
+        super().__init__(label=_("Preset"), choices=choices, initial=initial, widget=forms.RadioSelect)
 
 
 class _ListsField(forms.ModelMultipleChoiceField):
@@ -40,9 +30,7 @@ class TrainForm(NameForm, RecipeForm):
         widget=forms.CheckboxSelectMultiple,
         help_text=_("The model learns from their labelled training rows."),
     )
-    preset = forms.ChoiceField(
-        label=_("Preset"), choices=PRESET_NAMES, initial="fast", widget=forms.RadioSelect
-    )
+    preset = PresetField("fast")
     lists = _ListsField(
         WordList.objects.none(), label=_("Word lists"), required=False, widget=forms.CheckboxSelectMultiple
     )

@@ -5,9 +5,11 @@ from typing import Any
 from django.conf import settings
 from django.core.management.base import CommandError
 
+from classifier.engine.evaluation.metrics import scores
+from classifier.engine.evaluation.testing import LEAVE_OUT
 from classifier.engine.scoring.model import Model
 from classifier.management.base import WenbaiCommand, add_file_arguments, add_model_argument, load_model
-from classifier.services.reports.evaluating import LEAVE_OUT, Findings, evaluate, scores
+from classifier.services.reports.quick_reports import QuickReport, quick_report
 
 _SHARES = {
     "accuracy": "Accuracy on all rows",
@@ -35,14 +37,14 @@ class Command(WenbaiCommand):
     def handle(self, *args: Any, **options: Any) -> None:
         model = load_model(options["model"])
         mapping = dict(_pair(text, model) for text in options["map"])
-        findings = evaluate(model, self.examples(options), mapping=mapping, limits=settings.LIMITS)
-        if findings.unmapped:
+        report = quick_report(model, self.examples(options), mapping=mapping, limits=settings.LIMITS)
+        if report.unmapped:
             raise CommandError(
-                f"The model does not know these labels: {', '.join(findings.unmapped[:20])}. "
+                f"The model does not know these labels: {', '.join(report.unmapped[:20])}. "
                 f"Its classes are {', '.join(model.labels)}. "
-                f"Map each label, as in --map {findings.unmapped[0]}={model.labels[0]}"
+                f"Map each label, as in --map {report.unmapped[0]}={model.labels[0]}"
             )
-        figures = _figures(findings)
+        figures = _figures(report)
         self.stdout.write(json.dumps(figures, ensure_ascii=False) if options["json"] else _as_text(figures))
 
 
@@ -55,8 +57,8 @@ def _pair(text: str, model: Model) -> tuple[str, str]:
     return label, target
 
 
-def _figures(findings: Findings) -> dict[str, Any]:
-    return scores(findings.evaluation) | {"left_out": findings.left_out}
+def _figures(report: QuickReport) -> dict[str, Any]:
+    return scores(report.evaluation) | {"left_out": report.left_out}
 
 
 def _as_text(figures: dict[str, Any]) -> str:

@@ -19,7 +19,7 @@ class Command(WenbaiCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         add_file_arguments(parser)
         parser.add_argument("--out", required=True, type=Path, metavar="PATH", help="the model file to write")
-        parser.add_argument("--preset", default="fast", choices=presets.PRESET_NAMES)
+        parser.add_argument("--preset", default="fast", choices=presets.PRESETS)
         parser.add_argument("--compact", action="store_true", help="take longer to write a smaller file")
         group = parser.add_argument_group("recipe", "Each changes the preset. See docs/methods.md.")
         for kind in ("stopwords", "keywords"):

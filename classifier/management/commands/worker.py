@@ -13,9 +13,10 @@ from celery.signals import worker_ready
 from classifier import tasks
 from classifier.management.base import WenbaiCommand
 from classifier.management.data_folder import keep_scratch_in_data_folder, require_current_database
+from classifier.services.job_kinds import JOB_KINDS
 from classifier.services.jobs import heartbeat
 from classifier.services.jobs.heartbeat import PeriodicThread
-from classifier.services.jobs.runner import ThisWorker
+from classifier.services.jobs.workers import this_worker
 from nbsite.celery import app, prune_embedded_broker
 
 
@@ -34,7 +35,7 @@ class Command(WenbaiCommand):
         # Jobs make millions of short-lived tuples, which the usual threshold would scan again and again.
         gc.set_threshold(100_000)
         if name:
-            ThisWorker.name = name[:100]
+            this_worker.name = name[:100]
             heartbeat.requeue_own_jobs()
         threads = (
             PeriodicThread(heartbeat.beat, seconds=3),
@@ -81,5 +82,5 @@ def _run_small_job() -> None:
 
 
 def _tidy() -> None:
-    heartbeat.tidy()
+    heartbeat.tidy(JOB_KINDS.values())
     prune_embedded_broker()

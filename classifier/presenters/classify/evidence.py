@@ -63,9 +63,7 @@ class Evidence:
         ranking = np.argsort(-explanation.predictions.scores[0], kind="stable").tolist()
         columns = sorted(list(dict.fromkeys(leaders + ranking))[:_SHOWN_CLASSES])
         self._table = score_table(model, explanation, columns, listed=LISTED_FEATURES)
-        self.estimator = model.event_model.estimator(model.counts)
-        is_complement = model.event_model.score == "complement"
-        self._trials = (self.estimator.of_the_rest() if is_complement else self.estimator).trials
+        self.formula = model.event_model.formula(model.counts)
         self.sides = [self._side(place, column) for place, column in enumerate(columns)]
         self.favoured, self.runner_up = (self.sides[columns.index(column)] for column in leaders)
         self.feature_count = len(explanation.ids) if self.verdict.label is not None else 0
@@ -93,13 +91,13 @@ class Evidence:
             tone(column),
             self.verdict.probabilities[label],
             self._perplexity(lines.evidence[place]),
-            int(self._trials[column]),
+            int(estimator.trials[column]) if (estimator := self.formula.estimator) else 0,
             *(line[place] for line in (lines.prior, lines.bias, lines.evidence, lines.others, lines.total)),
         )
 
     def _perplexity(self, bits: Decimal) -> float | None:
         tokens = self._explanation.times.sum()
-        return 2 ** (-float(bits) / tokens) if self.model.event_model.score == "language" and tokens else None
+        return 2 ** (-float(bits) / tokens) if self.model.event_model.has_perplexity and tokens else None
 
     @cached_property
     def steps(self) -> TopKSteps | VoteSteps | None:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from classifier.engine.scoring import text_rules
+from classifier.engine.scoring import top_k
 from classifier.engine.scoring.model import Model
 from classifier.engine.scoring.recipe import Prior, Rule
 
@@ -23,9 +23,9 @@ class Block:
 
 class TopKSteps:
     def __init__(self, model: Model, text: str, rule: Rule) -> None:
-        self.target = model.labels[text_rules.target_of(model, rule)]
-        self.threshold = text_rules.threshold_of(model, rule)
-        found = text_rules.top_blocks(model, [text], rule)
+        self.target = model.labels[model.target_of(rule)]
+        self.threshold = model.top_k_threshold(rule)
+        found = model.top_k_blocks([text], rule)
         passes = found.passes(rule, self.threshold)
         self.count, self.in_favour = len(passes), int(passes.sum())
         self.blocks = []
@@ -39,18 +39,18 @@ class TopKSteps:
                 )
             ]
             start, threshold = (
-                block * text_rules.BLOCK_CHARACTERS,
+                block * top_k.BLOCK_CHARACTERS,
                 self.threshold * found.sizes[block] / rule.k,
             )
-            end = min(start + text_rules.BLOCK_CHARACTERS, len(text))
+            end = min(start + top_k.BLOCK_CHARACTERS, len(text))
             self.blocks.append(Block(start + 1, end, words, found.sums[block], threshold, passes[block]))
         self.unlisted = self.count - len(self.blocks)
 
 
 class VoteSteps:
     def __init__(self, model: Model, text: str, rule: Rule, prior: Prior | None) -> None:
-        target = text_rules.target_of(model, rule)
-        votes = text_rules.sentence_votes(model, [text], prior)
+        target = model.target_of(rule)
+        votes = model.sentence_votes([text], prior)
         self.target = model.labels[target]
         self.count, self.in_favour = len(votes.spans), int((votes.favoured == target).sum())
         self.by_majority = self.count <= rule.votes

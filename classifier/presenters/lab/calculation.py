@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from classifier.engine.arrays import Floats
-from classifier.engine.scoring.event_models import Estimator
+from classifier.engine.scoring.estimator import Estimator
 
 
 class Factor(NamedTuple):

@@ -4,7 +4,7 @@ import numpy as np
 from django.utils.translation import gettext as _
 
 from classifier.engine.lab.tables import Categorical, Column, Gaussian, TableModel
-from classifier.engine.scoring.event_models import Estimator
+from classifier.engine.scoring.estimator import Estimator
 from classifier.presenters.charts.axes import number_axis
 from classifier.presenters.charts.chart import Chart
 from classifier.presenters.charts.lines import Lines, Marker, Series

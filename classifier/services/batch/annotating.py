@@ -8,6 +8,8 @@ from typing import Annotated
 import msgspec
 import numpy as np
 
+from classifier.chunking import chunks
+from classifier.engine.examples import class_named
 from classifier.engine.explanation.phrases import supporting_phrases
 from classifier.engine.scoring.model import Model
 from classifier.engine.scoring.rules import Outcome
@@ -19,8 +21,6 @@ from classifier.formats.grids import Cells, Grid, Line
 from classifier.formats.tables.cells import cell_text
 from classifier.formats.tables.rows import EXTRA_CELLS
 from classifier.limits import Limits
-from classifier.services.db import bulk
-from classifier.services.reports.evaluating import class_named
 
 ADDED_COLUMNS = "label", "probability", "decided", "evidence"
 _CHUNK_CHARACTERS = 250_000
@@ -67,9 +67,8 @@ def annotate(
         on_rows(len(chunk))
         return _annotations(model, chunk, explained)
 
-    return chain.from_iterable(
-        map(annotations, text_chunks(texts, _CHUNK_CHARACTERS, _CHUNK_CELLS // len(model.labels)))
-    )
+    parts = chunks(texts, str, characters=_CHUNK_CHARACTERS, rows=_CHUNK_CELLS // len(model.labels))
+    return chain.from_iterable(map(annotations, parts))
 
 
 def _annotations(model: Model, texts: list[str], explained: bool) -> Iterator[Annotation]:
@@ -84,10 +83,6 @@ def _annotations(model: Model, texts: list[str], explained: bool) -> Iterator[An
         supporting_phrases(model, texts, predictions) if explained else [""] * len(texts),
         strict=True,
     )
-
-
-def text_chunks(texts: Iterable[str], characters: int, most: int) -> Iterator[list[str]]:
-    return bulk.chunks(texts, lambda text: len(text) + 1, most_rows=most, most_characters=characters)
 
 
 class TextColumn:

@@ -6,6 +6,7 @@ from contextlib import AbstractContextManager, contextmanager
 from dataclasses import asdict
 from functools import partial
 from itertools import islice
+from operator import attrgetter
 from pathlib import PurePosixPath
 from typing import Any, BinaryIO, cast
 from zipfile import ZIP_DEFLATED, ZipFile
@@ -23,8 +24,9 @@ from classifier.formats.tables.cells import cell_text
 from classifier.models import BatchFile, Job, Project
 from classifier.services.batch.annotated_files import FileToAnnotate
 from classifier.services.batch.annotating import AnnotationParams, TextColumn, VerdictCounts
-from classifier.services.batch.shared_judging import judged_together
+from classifier.services.batch.sharded_scoring import annotate_in_shards, help_annotate
 from classifier.services.jobs import jobs
+from classifier.services.jobs.kind import JobKind
 from classifier.services.jobs.runner import Run
 from classifier.services.projects import activity, projects
 from classifier.services.trained_models import candidates
@@ -39,7 +41,7 @@ def begin(project: Project, *, user: User, source: Source, model_key: str) -> Ba
     with source.open() as stream, stored_unless_error(file.upload, File(stream)), transaction.atomic():
         file.save()
         activity.record(project, user, gettext_noop("uploaded “%(name)s” to classify"), name=file)
-        jobs.submit(project, user=user, kind=Job.Kind.PREVIEW_FILE, title=file.name, size=0, file=file)
+        jobs.submit(project, user=user, kind=PREVIEW_JOB, title=file.name, size=0, file=file)
     return file
 
 
@@ -47,18 +49,17 @@ def begin(project: Project, *, user: User, source: Source, model_key: str) -> Ba
 def read_again(file: BatchFile, *, user: User, options: ReadOptions) -> None:
     _require_idle(file)
     BatchFile.objects.filter(pk=file.pk).update(options=asdict(options), preview=None)
-    jobs.submit(file.project, user=user, kind=Job.Kind.PREVIEW_FILE, title=file.name, size=0, file=file)
+    jobs.submit(file.project, user=user, kind=PREVIEW_JOB, title=file.name, size=0, file=file)
 
 
 @transaction.atomic
 def start(file: BatchFile, *, user: User, params: AnnotationParams) -> Job:
     _require_idle(file)
     params = params.checked(candidates.model_of(file.project, file.model_key))
-    kind = Job.Kind.CLASSIFY_FILE
     return jobs.submit(
         file.project,
         user=user,
-        kind=kind,
+        kind=CLASSIFICATION_JOB,
         title=file.name,
         size=file.upload.size,
         file=file,
@@ -123,7 +124,7 @@ def run_classification(run: Run) -> None:
                 each = FileToAnnotate(found, options, params, settings.LIMITS)
                 count = run.counter(Job.Stage.SCORING, each.rows)
                 verdicts = partial(
-                    judged_together, run, candidate.model, explained=params.add_columns, on_rows=count
+                    annotate_in_shards, run, candidate.model, explained=params.add_columns, on_rows=count
                 )
                 with output.member(each.name) as member:
                     each.write(verdicts, member, counts)
@@ -166,3 +167,15 @@ class _Output(AbstractContextManager["_Output"]):
     def __exit__(self, *error: object) -> None:
         if self._archive:
             self._archive.close()
+
+
+_file_job = partial(
+    JobKind,
+    result=attrgetter("file"),
+    is_shown_by_result=True,
+    is_superseded=lambda job: Job.objects.filter(file=job.file, pk__gt=job.pk).exists(),
+)
+PREVIEW_JOB = _file_job("preview-file", gettext_noop("Reading files"), run_preview)
+CLASSIFICATION_JOB = _file_job(
+    "classify-file", gettext_noop("Classifying a file"), run_classification, assist=help_annotate
+)

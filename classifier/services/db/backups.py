@@ -14,6 +14,7 @@ from django.core.management.color import no_style
 from django.db import connection, models, transaction
 
 from classifier import __version__
+from classifier.chunking import chunks
 from classifier.errors import InputError, gettext_noop
 from classifier.services.db import bulk, schema
 
@@ -164,7 +165,8 @@ def _fill(table: Table, part: _Part, archive: zipfile.ZipFile) -> None:
     ]
     rows, decode = 0, msgspec.json.Decoder(list).decode
     with archive.open(f"{table._meta.db_table}.jsonl") as member:
-        for lines in bulk.chunks(io.BufferedReader(member), len):  # type: ignore[type-var]
+        stream = io.BufferedReader(member)  # type: ignore[type-var]
+        for lines in chunks(stream, bytes, characters=bulk.CHUNK_CHARACTERS, rows=bulk.CHUNK_ROWS):
             page = [decode(line) for line in lines]
             for place, convert in converted:
                 for row in page:

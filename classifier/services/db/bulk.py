@@ -1,35 +1,15 @@
 """Writes many rows quickly, in pieces that never hold the database's lock for long."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from itertools import chain
-from typing import Any, TypeVar
+from typing import Any
 
 from django.db import connection, models
 
-Item = TypeVar("Item")
-
 # A transaction this size holds SQLite's write lock for a fraction of a second.
 CHUNK_ROWS = 20_000
-_CHUNK_CHARACTERS = 4_000_000
+CHUNK_CHARACTERS = 4_000_000
 _ROWS_PER_STATEMENT = 100
-
-
-def chunks(
-    items: Iterable[Item],
-    length_of: Callable[[Item], int],
-    *,
-    most_rows: int = CHUNK_ROWS,
-    most_characters: int = _CHUNK_CHARACTERS,
-) -> Iterator[list[Item]]:
-    chunk, characters = [], 0
-    for item in items:
-        chunk.append(item)
-        characters += length_of(item)
-        if len(chunk) >= most_rows or characters >= most_characters:
-            yield chunk
-            chunk, characters = [], 0
-    if chunk:
-        yield chunk
 
 
 def insert(kind: type[models.Model], columns: Sequence[str], rows: Sequence[Sequence[Any]]) -> None:

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict
+from functools import partial
+from operator import attrgetter
 from typing import Any
 
 import msgspec
@@ -20,6 +22,7 @@ from classifier.services.imports.previews import Scan
 from classifier.services.imports.reading import ReadLog
 from classifier.services.imports.storing import ImportParams
 from classifier.services.jobs import jobs
+from classifier.services.jobs.kind import JobKind
 from classifier.services.jobs.runner import Progress, Run
 from classifier.services.projects import activity, projects
 from classifier.storage import stored_source
@@ -36,7 +39,7 @@ def begin(project: Project, *, user: User, sources: Sequence[Source], corpus: Co
         for source in sources:
             with source.open() as stream:
                 Upload(batch=import_, name=source.name).file.save("upload", File(stream))
-        _submit(import_, user, Job.Kind.PREVIEW)
+        _submit(import_, user, PREVIEW_JOB)
     except BaseException:
         import_.delete()
         raise
@@ -48,7 +51,7 @@ def read_again(import_: Import, *, user: User, options: ReadOptions) -> None:
     _require_idle(import_)
     import_.options, import_.preview = asdict(options), None
     import_.save(update_fields=["options", "preview"])
-    _submit(import_, user, Job.Kind.PREVIEW)
+    _submit(import_, user, PREVIEW_JOB)
 
 
 @transaction.atomic
@@ -65,10 +68,10 @@ def confirm(
         import_.made_corpus = True
     import_.author = user
     import_.save(update_fields=["corpus", "made_corpus", "author"])
-    _submit(import_, user, Job.Kind.IMPORT, params)
+    _submit(import_, user, IMPORT_JOB, params)
 
 
-def _submit(import_: Import, user: User, kind: Job.Kind, params: ImportParams | None = None) -> None:
+def _submit(import_: Import, user: User, kind: JobKind, params: ImportParams | None = None) -> None:
     size = sum(upload.file.size for upload in import_.uploads.all())
     jobs.submit(
         import_.project, user=user, kind=kind, title=import_.title, size=size, arguments=params, batch=import_
@@ -167,3 +170,13 @@ def import_now(
         import_.delete()
         raise
     return import_, scan.log
+
+
+_import_job = partial(
+    JobKind,
+    result=attrgetter("batch"),
+    is_shown_by_result=True,
+    is_superseded=lambda job: Job.objects.filter(batch=job.batch, pk__gt=job.pk).exists(),
+)
+PREVIEW_JOB = _import_job("preview", gettext_noop("Reading files"), run_preview)
+IMPORT_JOB = _import_job("import", gettext_noop("Importing"), run_import)

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from itertools import compress
+from operator import attrgetter
 from typing import Literal
 
 from django.conf import settings
@@ -11,6 +12,7 @@ from django.db import transaction
 from django.db.models import Exists
 from msgspec import Struct
 
+from classifier.chunking import chunks
 from classifier.engine.training.sampling import text_hash
 from classifier.errors import gettext_noop
 from classifier.formats import ReadOptions, Record, Source
@@ -63,7 +65,7 @@ def _store_hidden(
     kept = repeats.kept(params.duplicates, params.conflicts)
     total, cells = int(kept.sum()), Counter[Cell]()
     records = compress(ReadLog().records(sources, options, settings.LIMITS), kept)
-    for chunk in bulk.chunks(records, lambda record: len(record.text)):
+    for chunk in chunks(records, attrgetter("text"), characters=bulk.CHUNK_CHARACTERS, rows=bulk.CHUNK_ROWS):
         values = [
             (
                 r.label,

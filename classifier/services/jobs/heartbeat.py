@@ -3,7 +3,7 @@
 import logging
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from datetime import timedelta
 
 from django.contrib.sessions.backends.db import SessionStore
@@ -12,10 +12,11 @@ from django.db.models import F, QuerySet
 from django.utils import timezone
 
 from classifier.errors import Message, gettext_noop
-from classifier.models import Job, Report, Shard, Worker
-from classifier.services.jobs import jobs
-from classifier.services.jobs.runner import UNDELIVERED_AFTER, ThisWorker
-from classifier.services.reports import report_rows
+from classifier.models import Job, Shard, Worker
+from classifier.services.jobs import workers
+from classifier.services.jobs.kind import JobKind
+from classifier.services.jobs.runner import UNDELIVERED_AFTER
+from classifier.services.jobs.workers import this_worker
 from classifier.storage import delete_orphans
 
 # Longer than the database's own wait for a lock, so that a busy database is not taken for a dead worker.
@@ -48,23 +49,23 @@ class PeriodicThread(threading.Thread):
 
 
 def beat() -> None:
-    Worker.objects.update_or_create(name=ThisWorker.name, defaults={"seen": timezone.now()})
-    for work in list(ThisWorker.held):
-        work.touch()
-    if not ThisWorker.held:
+    Worker.objects.update_or_create(name=this_worker.name, defaults={"seen": timezone.now()})
+    for lease in list(this_worker.leases):
+        lease.touch()
+    if not this_worker.leases:
         recover_jobs()
 
 
 def sign_off() -> None:
     """On an orderly stop: pages learn of it at once, and the work waits for the next worker."""
-    Worker.objects.filter(name=ThisWorker.name).delete()
-    for work in list(ThisWorker.held):
-        work.release()
+    Worker.objects.filter(name=this_worker.name).delete()
+    for lease in list(this_worker.leases):
+        lease.release()
 
 
 def requeue_own_jobs() -> None:
     """A worker that has the name of a dead one need not wait to learn that its jobs were dropped."""
-    _requeue(Job.objects.filter(status=Job.Status.RUNNING, worker=ThisWorker.name))
+    _requeue(Job.objects.filter(status=Job.Status.RUNNING, worker=this_worker.name))
 
 
 def recover_jobs() -> None:
@@ -75,13 +76,13 @@ def recover_jobs() -> None:
     # This worker is idle, so it dropped any that it still holds, as when it lost the database.
     _requeue(
         Job.objects.filter(
-            status=Job.Status.RUNNING, worker=ThisWorker.name, touched__lt=now - UNDELIVERED_AFTER
+            status=Job.Status.RUNNING, worker=this_worker.name, touched__lt=now - UNDELIVERED_AFTER
         )
     )
     undelivered = Job.objects.filter(status=Job.Status.QUEUED, touched__lt=now - UNDELIVERED_AFTER)
     for job_id in list(undelivered.order_by("pk").values_list("pk", flat=True)):
         if undelivered.filter(pk=job_id).update(touched=now):
-            jobs.send(job_id)
+            workers.send(job_id)
 
 
 def _requeue(dropped: QuerySet[Job]) -> None:
@@ -98,15 +99,15 @@ def _requeue(dropped: QuerySet[Job]) -> None:
 
 def small_job_kept_waiting() -> int | None:
     """Only while this worker is busy, and no other has taken the job at once."""
-    if not ThisWorker.held:
+    if not this_worker.leases:
         return None
     waiting = Job.objects.filter(status=Job.Status.QUEUED, touched__lt=timezone.now() - timedelta(seconds=1))
     return waiting.filter(is_small=True).order_by("pk").values_list("pk", flat=True).first()
 
 
-def tidy() -> None:
+def tidy(kinds: Iterable[JobKind]) -> None:
     Shard.objects.exclude(job__status=Job.Status.RUNNING).delete()
-    for report in Report.with_hidden.filter(accuracy=None).exclude(jobs__status__in=Job.ACTIVE):
-        report_rows.remove(report)
+    for kind in kinds:
+        kind.clean_up()
     delete_orphans(before=timezone.now() - timedelta(days=1))
     SessionStore.clear_expired()

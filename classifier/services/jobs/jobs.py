@@ -1,7 +1,5 @@
-"""Submitting, cancelling and retrying jobs, and knowing whether anyone is there to run them."""
+"""Submitting, cancelling and retrying jobs."""
 
-import logging
-from datetime import timedelta
 from functools import partial
 
 import msgspec
@@ -12,22 +10,19 @@ from django.utils import timezone
 from django.utils.text import Truncator
 
 from classifier.errors import InputError, gettext_noop
-from classifier.models import Job, Project, Worker
+from classifier.models import Job, Project
 from classifier.models.jobs import TITLE_LENGTH
+from classifier.services.jobs.kind import JobKind
+from classifier.services.jobs.workers import send
 
-RUN_TASK, HELP_TASK = "wenbai.run_job", "wenbai.help_with_job"
-_SMALL = 3_000_000
-# Workers show life every three seconds, and pages ask every second: a dead worker is reported within 15.
-WORKER_SILENCE = timedelta(seconds=12)
-
-logger = logging.getLogger(__name__)
+_MAX_SMALL_SIZE = 3_000_000
 
 
 def submit(
     project: Project,
     *,
     user: User | None,
-    kind: Job.Kind,
+    kind: JobKind,
     title: str,
     size: int,
     arguments: msgspec.Struct | None = None,
@@ -37,27 +32,15 @@ def submit(
     stored = msgspec.to_builtins(arguments or {})
     job = project.jobs.create(
         author=user,
-        kind=kind,
+        kind=kind.name,
         title=Truncator(title).chars(TITLE_LENGTH),
         arguments=stored,
         touched=timezone.now(),
-        is_small=size <= _SMALL,
+        is_small=size <= _MAX_SMALL_SIZE,
         **about,
     )
     transaction.on_commit(partial(send, job.pk))
     return job
-
-
-def send(job_id: int, task: str = RUN_TASK) -> None:
-    # Celery is slow to import, and most commands never need it.
-    from nbsite.celery import app
-
-    try:
-        app.send_task(task, args=[job_id], retry=False)
-    except Exception as error:
-        logger.warning(
-            "Job %s could not be sent (%s). A worker will find it and send it again.", job_id, error
-        )
 
 
 def cancel(job: Job) -> None:
@@ -71,20 +54,11 @@ def cancel_all(affected: QuerySet[Job]) -> None:
 
 
 @transaction.atomic
-def retry(job: Job) -> None:
-    about = job.batch or job.file
-    if about and about.jobs.filter(pk__gt=job.pk).exists():
+def retry(job: Job, kind: JobKind) -> None:
+    if kind.is_superseded(job):
         raise InputError(gettext_noop("A later job has taken this one's place, so it cannot be run again."))
     stopped = Job.objects.filter(pk=job.pk, status__in=[Job.Status.FAILED, Job.Status.CANCELLED])
     if stopped.update(
         status=Job.Status.QUEUED, error=None, interruptions=0, stage="", progress=0, touched=timezone.now()
     ):
         transaction.on_commit(partial(send, job.pk))
-
-
-def workers_alive() -> int:
-    return Worker.objects.filter(seen__gt=timezone.now() - WORKER_SILENCE).count()
-
-
-def worker_is_alive() -> bool:
-    return workers_alive() > 0

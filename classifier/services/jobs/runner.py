@@ -2,11 +2,9 @@
 
 import logging
 import time
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from datetime import timedelta
-from typing import Protocol
-from uuid import uuid4
 
 from django.db import Error, connection, transaction
 from django.db.models import F, QuerySet
@@ -15,6 +13,7 @@ from django.utils import timezone
 from classifier.errors import InputError, Message, gettext_noop
 from classifier.models import Job
 from classifier.services.db import outages
+from classifier.services.jobs.workers import this_worker
 
 UNDELIVERED_AFTER = timedelta(seconds=10)
 _SECONDS_BETWEEN_REPORTS = 0.5
@@ -30,28 +29,6 @@ class StoppedError(Exception):
     """The job was cancelled, deleted or given to another worker."""
 
 
-class Held(Protocol):
-    def touch(self) -> None: ...
-
-    def release(self) -> None: ...
-
-
-class ThisWorker:
-    """What this process is doing, for its heartbeat to keep alive."""
-
-    name = uuid4().hex
-    held: list[Held] = []
-
-    @classmethod
-    @contextmanager
-    def holding(cls, work: Held) -> Iterator[None]:
-        cls.held.append(work)
-        try:
-            yield
-        finally:
-            cls.held.remove(work)
-
-
 class Progress:
     """Takes reports and shows them to nobody."""
 
@@ -60,6 +37,10 @@ class Progress:
 
     def finishing(self) -> AbstractContextManager[None]:
         return transaction.atomic()
+
+    def between(self, stage: Job.Stage, start: float, end: float) -> Callable[[float], None]:
+        """To be called with the share done of a step that fills the bar from start to end."""
+        return lambda share: self.report(stage, start + (end - start) * share)
 
     def counter(self, stage: Job.Stage, total: int, start: float = 0, end: float = 1) -> Callable[..., None]:
         """To be called for each of `total` items (0 if unknown), which fill the bar from start to end."""
@@ -120,20 +101,20 @@ def _claim(job_id: int) -> Job | None:
     # A message may arrive twice, or at two workers. Only one UPDATE finds the job still queued.
     queued = Job.objects.filter(pk=job_id, status=Job.Status.QUEUED)
     if queued.update(
-        status=Job.Status.RUNNING, attempt=F("attempt") + 1, worker=ThisWorker.name, touched=timezone.now()
+        status=Job.Status.RUNNING, attempt=F("attempt") + 1, worker=this_worker.name, touched=timezone.now()
     ):
         return Job.objects.get(pk=job_id)
     return None
 
 
-def run_job(job_id: int, handlers: Mapping[str, Callable[[Run], None]]) -> None:
+def run_job(job_id: int, handle: Callable[[Run], None]) -> None:
     job = _claim(job_id)
     if not job:
         return
     run = Run(job)
     try:
-        with ThisWorker.holding(run):
-            handlers[job.kind](run)
+        with this_worker.holding(run):
+            handle(run)
     except StoppedError:
         pass
     except InputError as error:

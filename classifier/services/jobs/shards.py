@@ -6,7 +6,7 @@ helper to end, and a helper's failure costs only time.
 
 import logging
 import time
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import timedelta
 from uuid import uuid4
@@ -17,8 +17,9 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from classifier.models import Job, Shard
-from classifier.services.jobs import jobs
-from classifier.services.jobs.runner import Run, StoppedError, ThisWorker
+from classifier.services.jobs import workers
+from classifier.services.jobs.runner import Run, StoppedError
+from classifier.services.jobs.workers import this_worker
 from classifier.storage import stored_unless_error
 
 SILENCE = timedelta(seconds=20)
@@ -28,7 +29,7 @@ logger = logging.getLogger(__name__)
 
 
 class ShardLease:
-    """One worker's hold on a job's shards."""
+    """One worker's claim on some of a job's shards."""
 
     def __init__(self, job: Job) -> None:
         self.job, self._name = job, uuid4().hex
@@ -86,17 +87,17 @@ def sharing(run: Run) -> Iterator[ShardLease]:
 
 
 def invite_workers(job: Job) -> None:
-    for _ in range(jobs.workers_alive() - 1):
-        jobs.send(job.pk, jobs.HELP_TASK)
+    for _ in range(workers.workers_alive() - 1):
+        workers.send(job.pk, workers.HELP_TASK)
 
 
-def help_with(job_id: int, helpers: Mapping[str, Callable[[ShardLease], None]]) -> None:
+def help_with(job_id: int, assist: Callable[[ShardLease], None]) -> None:
     if not (job := Job.objects.filter(pk=job_id, status=Job.Status.RUNNING).first()):
         return
     lease = ShardLease(job)
     try:
-        with ThisWorker.holding(lease):
-            helpers[job.kind](lease)
+        with this_worker.holding(lease):
+            assist(lease)
     except StoppedError:
         pass
     except Exception as error:  # The job's own worker meets it too, and reports it.

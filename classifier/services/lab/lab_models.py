@@ -2,7 +2,9 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
+from functools import partial
 from itertools import islice
+from operator import attrgetter
 from typing import Any
 
 import msgspec
@@ -21,6 +23,7 @@ from classifier.formats.tagged import read_tagged
 from classifier.models import Corpus, Job, LabModel, Project
 from classifier.services.corpora import corpora
 from classifier.services.jobs import jobs
+from classifier.services.jobs.kind import JobKind
 from classifier.services.jobs.runner import Run
 from classifier.services.lab import lab_files
 from classifier.services.projects import activity
@@ -50,20 +53,22 @@ def begin_tagger(
             if source:
                 stack.enter_context(stored_unless_error(field, File(stack.enter_context(source.open()))))
         return _submit(
-            made, _Files(train.name, test.name if test else None, encoding), made.train_upload.size
+            made,
+            TAGGER_JOB,
+            _Files(train.name, test.name if test else None, encoding),
+            made.train_upload.size,
         )
 
 
 def begin_word_counts(corpus: Corpus, *, user: User) -> LabModel:
     made = LabModel(project=corpus.project, author=user, kind=LabModel.Kind.WORD_COUNTS, name=corpus.name)
-    return _submit(made, _Words(corpus.pk), corpora.size_of([corpus.pk]))
+    return _submit(made, WORD_COUNTS_JOB, _Words(corpus.pk), corpora.size_of([corpus.pk]))
 
 
 @transaction.atomic
-def _submit(made: LabModel, arguments: msgspec.Struct, size: int) -> LabModel:
+def _submit(made: LabModel, kind: JobKind, arguments: msgspec.Struct, size: int) -> LabModel:
     made.save()
     activity.record(made.project, made.author, gettext_noop("added “%(name)s” to the lab"), name=made)
-    kind = Job.Kind(made.kind)
     jobs.submit(
         made.project,
         user=made.author,
@@ -146,3 +151,8 @@ def speller_of(made: LabModel) -> Speller:
 def delete(made: LabModel, *, user: User) -> None:
     activity.record(made.project, user, gettext_noop("deleted “%(name)s” from the lab"), name=made)
     made.delete()
+
+
+_lab_job = partial(JobKind, result=attrgetter("lab_model"), is_shown_by_result=True)
+TAGGER_JOB = _lab_job("tagger", gettext_noop("Training a tagger"), run_tagger)
+WORD_COUNTS_JOB = _lab_job("word-counts", gettext_noop("Counting words"), run_word_counts)

@@ -1,7 +1,6 @@
 """Everything that a report's page shows, worked out once. Its size does not grow with the rows."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -11,9 +10,9 @@ import classifier
 from classifier.engine.arrays import Flags, Integers
 from classifier.engine.evaluation.curves import Curves, curves_of
 from classifier.engine.evaluation.metrics import Cell, Evaluation
-from classifier.engine.evaluation.row_results import RowResults
 from classifier.engine.evaluation.shortcuts import Shortcut, find_shortcuts
 from classifier.engine.evaluation.significance import McNemarResult
+from classifier.engine.evaluation.testing import Performance
 
 
 class Comparison(Struct, frozen=True):
@@ -50,23 +49,6 @@ class Findings(Struct, frozen=True, dict=True):
     @property
     def unseen(self) -> Evaluation | None:
         return Evaluation(self.unseen_cells) if self.unseen_cells else None
-
-
-@dataclass(frozen=True)
-class Performance:
-    """One contender on the report's rows."""
-
-    results: RowResults
-    leaked: Flags | None
-    unknown_labels: list[str]
-
-    @property
-    def leaks(self) -> int | None:
-        return None if self.leaked is None else int(self.leaked.sum())
-
-    @property
-    def unseen(self) -> Flags:
-        return np.ones(len(self.results.truth), bool) if self.leaked is None else ~self.leaked
 
 
 def findings_of(

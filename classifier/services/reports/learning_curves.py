@@ -1,6 +1,7 @@
 """Adds to a report, on request, how its recipe does with fewer rows."""
 
 from functools import partial
+from operator import attrgetter
 
 import msgspec
 from django.contrib.auth.models import User
@@ -12,6 +13,7 @@ from classifier.errors import InputError, gettext_noop
 from classifier.models import Job, Report, Split
 from classifier.services.corpora import corpora
 from classifier.services.jobs import jobs
+from classifier.services.jobs.kind import JobKind
 from classifier.services.jobs.runner import Run
 from classifier.services.reports import reports
 from classifier.services.trained_models.candidates import GONE
@@ -24,14 +26,16 @@ def is_possible(report: Report) -> bool:
     return bool(reports.params_of(report).folding or (report.model and report.model.order))
 
 
+def active_job(report: Report) -> Job | None:
+    return LEARNING_CURVE_JOB.active(report.jobs.all()).first()
+
+
 def start_learning_curve(report: Report, *, user: User) -> Job:
     if not is_possible(report):
         raise InputError(gettext_noop("This model was not trained here, so it cannot be trained again."))
-    kind = Job.Kind.LEARNING_CURVE
-    under_way = report.jobs.filter(kind=kind, status__in=Job.ACTIVE).first()
     size = corpora.size_of(report.project.corpora.values_list("pk", flat=True))
-    return under_way or jobs.submit(
-        report.project, user=user, kind=kind, title=str(report), size=size, report=report
+    return active_job(report) or jobs.submit(
+        report.project, user=user, kind=LEARNING_CURVE_JOB, title=str(report), size=size, report=report
     )
 
 
@@ -65,3 +69,8 @@ def _training_rows(report: Report, run: Run) -> list[Example]:
 
 def curve_of(report: Report) -> LearningCurve | None:
     return msgspec.convert(report.learning_curve, LearningCurve | None)
+
+
+LEARNING_CURVE_JOB = JobKind(
+    "learning-curve", gettext_noop("Drawing a learning curve"), run_learning_curve, attrgetter("report")
+)

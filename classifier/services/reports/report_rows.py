@@ -2,17 +2,18 @@
 
 import json
 from collections.abc import Iterator
+from operator import itemgetter
 
 import numpy as np
 from django.db import transaction
 
+from classifier.chunking import chunks
 from classifier.engine.arrays import Integers
+from classifier.engine.evaluation.testing import Performance, TestSet
 from classifier.engine.scoring.rules import Outcome
 from classifier.models import Job, Report, ReportRow
 from classifier.services.db import bulk
 from classifier.services.jobs.runner import Progress
-from classifier.services.reports.findings import Performance
-from classifier.services.reports.testing import TestSet
 
 _COLUMNS = (
     *("report_id", "corpus_id", "row_id", "behind", "clues", "source", "text"),
@@ -31,8 +32,10 @@ def store(
     folds: Integers | None,
     progress: Progress,
 ) -> None:
-    done, text = 0, _COLUMNS.index("text")
-    for chunk in bulk.chunks(_values(report, rows, own, rival, folds), lambda values: len(values[text])):
+    done, values = 0, _values(report, rows, own, rival, folds)
+    for chunk in chunks(
+        values, itemgetter(_COLUMNS.index("text")), characters=bulk.CHUNK_CHARACTERS, rows=bulk.CHUNK_ROWS
+    ):
         done += len(chunk)
         with transaction.atomic():
             progress.report(Job.Stage.STORING, STORING_FROM + (1 - STORING_FROM) * done / len(rows.texts))

@@ -2,25 +2,30 @@
 
 from collections.abc import Callable
 from functools import partial
+from operator import attrgetter
 
 import msgspec
 from django.contrib.auth.models import User
 
+from classifier.engine.arrays import Integers
+from classifier.engine.evaluation import testing
 from classifier.engine.evaluation.folds import FoldConfig, assign_folds
+from classifier.engine.evaluation.testing import LabelledRow, Performance, TestSet
+from classifier.engine.examples import class_named
+from classifier.engine.text.positions import titled
 from classifier.errors import InputError, gettext_noop
 from classifier.models import Corpus, Job, Project, Report, TrainedModel
 from classifier.services.corpora import corpora
 from classifier.services.jobs import jobs
+from classifier.services.jobs.kind import JobKind
 from classifier.services.jobs.runner import Run
 from classifier.services.projects import activity
 from classifier.services.reports import report_rows
-from classifier.services.reports.evaluating import class_named
-from classifier.services.reports.findings import Findings, Performance, findings_of
-from classifier.services.reports.testing import TestSet, as_trained, cross_validated
-from classifier.services.trained_models import candidates
+from classifier.services.reports.findings import Findings, findings_of
+from classifier.services.trained_models import candidates, trained_models
 from classifier.services.trained_models.candidates import GONE, Candidate
 
-_JUDGING_FROM, _JUDGING_TO = 0.1, 0.7
+_SCORING_FROM, _SCORING_TO = 0.1, 0.7
 
 
 class ReportParams(msgspec.Struct, frozen=True):
@@ -56,7 +61,7 @@ def submit(project: Project, *, user: User | None, params: ReportParams) -> Job:
     return jobs.submit(
         project,
         user=user,
-        kind=Job.Kind.REPORT,
+        kind=REPORT_JOB,
         title=title,
         size=corpora.size_of(params.corpus_ids),
         arguments=params,
@@ -67,9 +72,7 @@ def foreign_labels(project: Project, params: ReportParams) -> tuple[tuple[str, .
     """The model's classes; and the labels that are none of them, with their numbers of rows."""
     model = candidates.model_of(project, params.subject)
     sizes = corpora.labelled_sizes(_corpora(project, params), params.split)
-    return model.labels, {
-        label: rows for label, rows in sizes.items() if not class_named(label, model.labels)
-    }
+    return model.labels, testing.foreign_labels(sizes, model.labels)
 
 
 def run_report(run: Run) -> None:
@@ -77,20 +80,16 @@ def run_report(run: Run) -> None:
     if run.job.report:  # An earlier attempt was killed while it stored its rows.
         report_rows.remove(run.job.report)
     sources, (subject, rival) = _corpora(project, params), _candidates(project, params)
-    rows = TestSet(sources, params.split, params.mapping, run)
+    rows = _test_set(sources, params, run)
     _corpora(project, params)  # One that was deleted meanwhile has been read only in part.
     folds = (
         assign_folds(rows.labels, rows.fingerprints, rows.sources, params.folding) if params.folding else None
     )
-    judge: Callable[..., Performance] = as_trained if folds is None else partial(cross_validated, folds=folds)
-    each = (_JUDGING_TO - _JUDGING_FROM) / (2 if rival else 1)
-
-    def from_(start: float) -> Callable[[float], None]:
-        return lambda share: run.report(Job.Stage.SCORING, start + each * share)
-
-    own = judge(subject, rows, from_(_JUDGING_FROM))
-    other = judge(rival, rows, from_(_JUDGING_FROM + each), beside=own) if rival else None
-    run.report(Job.Stage.MEASURING, _JUDGING_TO)
+    halfway = (_SCORING_FROM + _SCORING_TO) / 2 if rival else _SCORING_TO
+    own = _evaluate(subject, rows, folds, run.between(Job.Stage.SCORING, _SCORING_FROM, halfway))
+    second_half = run.between(Job.Stage.SCORING, halfway, _SCORING_TO)
+    other = _evaluate(rival, rows, folds, second_half, beside=own) if rival else None
+    run.report(Job.Stage.MEASURING, _SCORING_TO)
     found = findings_of(
         own, other, texts=rows.texts, sources=rows.sources, folds=folds, left_out=rows.left_out
     )
@@ -114,6 +113,38 @@ def run_report(run: Run) -> None:
     except Exception:
         report_rows.remove(report)
         raise
+
+
+def _test_set(sources: list[Corpus], params: ReportParams, run: Run) -> TestSet:
+    fields = "label", "title", "text", "source", "corpus_id", "id"
+    counter = partial(run.counter, Job.Stage.READING, end=_SCORING_FROM)
+    found = corpora.labelled_rows(sources, params.split, counter, *fields)
+    rows = TestSet(
+        (LabelledRow(label, titled(title, text), *rest) for label, title, text, *rest in found),
+        params.mapping,
+    )
+    if not rows.texts:
+        raise InputError(testing.NOTHING_TO_TEST)
+    return rows
+
+
+def _evaluate(
+    candidate: Candidate,
+    rows: TestSet,
+    folds: Integers | None,
+    on_progress: Callable[[float], None],
+    beside: Performance | None = None,
+) -> Performance:
+    """Only the subject's rows are explained, and not its rival's."""
+    if folds is not None:
+        return testing.evaluate_recipes(
+            candidate.recipes, rows, folds, explained=not beside, on_progress=on_progress
+        )
+    assert candidate.model
+    seen = trained_models.seen_texts(candidate.stored) if candidate.stored else None
+    return testing.evaluate_model(
+        candidate.model, rows, trained_on=seen, beside=beside, explained=not beside, on_progress=on_progress
+    )
 
 
 def _commit(report: Report, stored: TrainedModel | None, found: Findings) -> None:
@@ -152,3 +183,13 @@ def findings(report: Report) -> Findings:
 def delete_report(report: Report, *, user: User) -> None:
     activity.record(report.project, user, gettext_noop("deleted a report on “%(corpus)s”"), corpus=report)
     report_rows.remove(report)
+
+
+def _remove_abandoned() -> None:
+    for report in Report.with_hidden.filter(accuracy=None).exclude(jobs__status__in=Job.ACTIVE):
+        report_rows.remove(report)
+
+
+REPORT_JOB = JobKind(
+    "report", gettext_noop("Testing a model"), run_report, attrgetter("report"), clean_up=_remove_abandoned
+)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from itertools import islice
+from operator import attrgetter
 from typing import NamedTuple
 
 import msgspec
@@ -11,15 +12,16 @@ from django.db.models import Exists, OuterRef, QuerySet
 
 from classifier.engine.evaluation import label_issues
 from classifier.engine.evaluation.label_issues import LabelIssue
+from classifier.engine.examples import class_named
 from classifier.engine.text.positions import titled
 from classifier.errors import InputError, gettext_noop
 from classifier.models import ConfirmedRow, Corpus, Job, Review, ReviewItem, Row, Split
 from classifier.services.corpora import corpora
 from classifier.services.corpora.row_counts import Summary
 from classifier.services.jobs import jobs
+from classifier.services.jobs.kind import JobKind
 from classifier.services.jobs.runner import Run
 from classifier.services.projects import activity, projects
-from classifier.services.reports.evaluating import class_named
 from classifier.services.trained_models import built_in, candidates
 
 MAX_ITEMS = 10_000
@@ -51,7 +53,7 @@ def start_review(corpus: Corpus, *, user: User, params: ReviewParams) -> Job:
     return jobs.submit(
         corpus.project,
         user=user,
-        kind=Job.Kind.REVIEW,
+        kind=REVIEW_JOB,
         title=corpus.name,
         size=corpora.size_of([corpus.pk]),
         arguments=params,
@@ -100,9 +102,7 @@ def _wrong_labels(run: Run, corpus: Corpus, params: ReviewParams) -> _Ranking:
     rows, seen = corpus.rows.exclude(label=""), list[_Seen]()
     rows = rows if params.with_test_rows else rows.filter(split=Split.TRAIN)
     examples = [(seen[-1].label, text) for text in _texts(run, corpus, rows, seen, 0.1)]
-    ranked = label_issues.wrong_labels(
-        examples, params.preset, lambda share: run.report(Job.Stage.CALIBRATING, 0.1 + 0.85 * share)
-    )
+    ranked = label_issues.wrong_labels(examples, params.preset, run.between(Job.Stage.CALIBRATING, 0.1, 0.95))
     # Confirmed rows still teach the models. They only stay out of the queue.
     confirmed = set(corpus.confirmed_rows.values_list("row_id", "version"))
     ranked = (issue for issue in ranked if seen[issue.place][:2] not in confirmed)
@@ -151,3 +151,6 @@ def delete_review(review: Review, *, user: User) -> None:
     projects.lock(review.project)
     activity.record(review.project, user, gettext_noop("deleted a review of “%(name)s”"), name=review.corpus)
     review.delete()
+
+
+REVIEW_JOB = JobKind("review", gettext_noop("Finding rows to review"), run_review, attrgetter("review"))

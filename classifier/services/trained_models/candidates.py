@@ -16,16 +16,6 @@ from classifier.services.trained_models import built_in, trained_models
 GONE = gettext_noop(
     "A corpus, model or word list that this job needs is not in the project, or has been deleted."
 )
-PRESET_TITLES = {
-    "fast": gettext_noop("Fast preset"),
-    "auto": gettext_noop("Automatic preset"),
-    "classic": gettext_noop("Classic preset"),
-    "spam": gettext_noop("Spam preset"),
-    "sentiment": gettext_noop("Sentiment preset"),
-    "news": gettext_noop("News topics preset"),
-    "language": gettext_noop("Language preset"),
-    "wenyan": gettext_noop("文言/白话 preset"),
-}
 
 
 @dataclass(frozen=True)
@@ -61,8 +51,8 @@ def model_of(project: Project, key: str) -> Model:
 
 def recipe(project: Project, key: str) -> Candidate:
     """`key` may also be a preset's name."""
-    if key in PRESET_TITLES:
-        return Candidate(Message(PRESET_TITLES[key]), presets.recipes(key, {}))
+    if key in presets.PRESETS:
+        return Candidate(Message(presets.PRESETS[key].title), presets.recipes(key, {}))
     return trained(project, key)
 
 

@@ -14,7 +14,6 @@ from classifier.engine.arrays import Integers
 from classifier.engine.scoring import model_file
 from classifier.engine.scoring.model import Model
 from classifier.engine.scoring.rules import TEXT_RULES
-from classifier.engine.text.fingerprints import distinct
 from classifier.errors import InputError, gettext_noop
 from classifier.models import Project, TrainedModel
 from classifier.models.corpora import LABEL_LENGTH
@@ -33,7 +32,7 @@ class Version:
         stored.held_out_accuracy = model.held_out.accuracy if model.held_out else None
         stored.file = ContentFile(model_file.dumps(model), "model")
         if fingerprints is not None:
-            stored.fingerprints = ContentFile(distinct([fingerprints]).tobytes(), "seen")
+            stored.fingerprints = ContentFile(fingerprints.tobytes(), "seen")
         self._stored = stored
 
     @transaction.atomic

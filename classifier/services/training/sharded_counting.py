@@ -17,7 +17,7 @@ from classifier.engine.text.positions import titled
 from classifier.engine.training.fitting import CountAccumulator, PartialCounts, is_shardable
 from classifier.models import Corpus, Job, Row, Shard, Split
 from classifier.services.corpora import corpora
-from classifier.services.jobs import jobs
+from classifier.services.jobs import workers
 from classifier.services.jobs.runner import Run
 from classifier.services.jobs.shards import ShardLease, invite_workers, sharing
 from classifier.storage import read_whole
@@ -38,7 +38,7 @@ def is_worth_it(recipes: Mapping[str, Recipe], sources: Sequence[Corpus]) -> boo
         is_large
         and len(recipes) == 1
         and all(map(is_shardable, recipes.values()))
-        and jobs.workers_alive() > 1
+        and workers.workers_alive() > 1
     )
 
 

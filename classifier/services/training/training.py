@@ -5,19 +5,19 @@ from functools import partial
 from typing import Any
 
 import msgspec
-import numpy as np
 from django.conf import settings
 from django.contrib.auth.models import User
 
 from classifier.engine.arrays import Integers
 from classifier.engine.scoring.recipe import Recipe
-from classifier.engine.text.fingerprints import fingerprinting
+from classifier.engine.text.fingerprints import distinct, fingerprinting
 from classifier.engine.training import presets
 from classifier.engine.training.fitting import Stage, train_from_counts
 from classifier.errors import InputError, gettext_noop
 from classifier.models import Job, Project, Split, TrainedModel, WordList
 from classifier.services.corpora import corpora
 from classifier.services.jobs import jobs
+from classifier.services.jobs.kind import JobKind
 from classifier.services.jobs.runner import Run
 from classifier.services.projects import activity
 from classifier.services.reports import reports
@@ -45,7 +45,7 @@ def start_training(project: Project, *, user: User, params: TrainingParams) -> J
     return jobs.submit(
         project,
         user=user,
-        kind=Job.Kind.TRAIN,
+        kind=TRAINING_JOB,
         title=params.name,
         size=corpora.size_of(params.corpus_ids),
         arguments=params,
@@ -90,7 +90,7 @@ def run_training(run: Run) -> None:
         corpus_names=[corpus.name for corpus in sources],
         list_names=[word_list.name for word_list in lists],
     )
-    version = trained_models.Version(stored, model, np.concatenate(seen))
+    version = trained_models.Version(stored, model, distinct(seen))
     with run.finishing():
         version.save()
         activity.record(project, stored.author, gettext_noop("trained the model “%(name)s”"), name=stored)
@@ -121,3 +121,12 @@ def _require_all(project: Project, params: TrainingParams) -> None:
     for objects, ids in ((project.corpora, params.corpus_ids), (project.word_lists, params.list_ids)):
         if objects.filter(pk__in=ids).count() < len(ids):
             raise InputError(GONE)
+
+
+TRAINING_JOB = JobKind(
+    "train",
+    gettext_noop("Training a model"),
+    run_training,
+    result=lambda job: job.successor or job.model,
+    assist=sharded_counting.help_count,
+)

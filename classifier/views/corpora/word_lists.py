@@ -16,6 +16,7 @@ from classifier.models import Role, WordList
 from classifier.responses.confirmations import ask, is_confirmed
 from classifier.responses.downloads import file_name
 from classifier.responses.forms import errors_in, form_page, posted, show_newer_version
+from classifier.responses.htmx import wants_fragment
 from classifier.responses.refusals import refusal
 from classifier.services.corpora import word_lists
 
@@ -127,6 +128,6 @@ def add_word(request: SignedInRequest) -> HttpResponse:
         word_lists.add_word(word_list, user=request.user, word=form.cleaned_data["word"])
     except InputError as error:
         return refusal(request, 400, error.message.render(_))
-    if "HX-Request" in request.headers:
+    if wants_fragment(request):
         return render(request, "keywords/added.html", {"word_list": word_list})
     return redirect(word_list)

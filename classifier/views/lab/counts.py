@@ -6,10 +6,11 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods
 
 from classifier.engine.arrays import softmax2
-from classifier.engine.scoring.event_models import Estimator
+from classifier.engine.scoring.estimator import Estimator
 from classifier.forms.lab.counts import CLASSES, CountsForm
 from classifier.presenters.lab.calculation import Calculation, counted
-from classifier.responses.forms import page_or_result, posted
+from classifier.responses.forms import posted
+from classifier.responses.htmx import page_or_result
 
 
 @require_http_methods(["GET", "HEAD", "POST"])

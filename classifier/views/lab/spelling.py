@@ -9,7 +9,8 @@ from classifier.engine.lab.spelling import SMOOTHING, Speller
 from classifier.errors import InputError, gettext_noop
 from classifier.forms.lab.texts import LabTextForm
 from classifier.models import LabModel
-from classifier.responses.forms import errors_in, page_or_result, posted
+from classifier.responses.forms import errors_in, posted
+from classifier.responses.htmx import page_or_result
 from classifier.services.lab import lab_files, lab_models
 
 # Model-written.

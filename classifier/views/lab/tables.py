@@ -18,7 +18,8 @@ from classifier.forms.fields import upload_source
 from classifier.forms.lab.tables import ColumnsForm, RowForm, TableSourceForm, carried_table
 from classifier.presenters.lab.table_figures import calculation_of, density_charts
 from classifier.responses.downloads import attachment, file_name
-from classifier.responses.forms import errors_in, page_or_result, posted
+from classifier.responses.forms import errors_in, posted
+from classifier.responses.htmx import page_or_result
 from classifier.responses.refusals import refusal
 from classifier.services.lab import lab_files, table_lab
 

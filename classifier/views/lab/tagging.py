@@ -12,7 +12,8 @@ from classifier.engine.text.normalise import normalise
 from classifier.engine.text.words import dictionary_tags
 from classifier.forms.lab.texts import LabTextForm
 from classifier.models import LabModel
-from classifier.responses.forms import page_or_result, posted
+from classifier.responses.forms import posted
+from classifier.responses.htmx import page_or_result
 from classifier.services.lab import lab_files, lab_models
 from classifier.services.trained_models import built_in
 

@@ -13,7 +13,7 @@ from classifier.forms.reports.quick_report import QuickReportForm
 from classifier.responses.forms import errors_in
 from classifier.responses.model_choice import chosen_model, render_with_model
 from classifier.services.imports.reading import ReadLog
-from classifier.services.reports.evaluating import evaluate
+from classifier.services.reports.quick_reports import quick_report
 
 # Model-written, with one row on which the registers hardly differ.
 EXAMPLE = """\
@@ -42,11 +42,12 @@ def _report(form: QuickReportForm, model: Model) -> dict[str, Any]:
     records = log.labelled(
         form.sources(), ReadOptions(encoding=form.cleaned_data["encoding"]), settings.LIMITS
     )
-    findings = evaluate(model, records, mapping=chosen_mapping(form, model.labels), limits=settings.LIMITS)
+    report = quick_report(model, records, mapping=chosen_mapping(form, model.labels), limits=settings.LIMITS)
     return {
-        "findings": findings,
-        "evaluation": findings.evaluation,
+        "quick_report": report,
+        "left_out": report.left_out,
+        "evaluation": report.evaluation,
         "labels": model.labels,
         "log": log,
-        "mapping_fields": mapping_fields(form, model.labels, findings.foreign_labels),
+        "mapping_fields": mapping_fields(form, model.labels, report.foreign_labels),
     }

@@ -19,7 +19,7 @@ from classifier.forms.reports.reports import (
     ModelTestForm,
     ThresholdForm,
 )
-from classifier.models import Job, Project, Report, Role, WordList
+from classifier.models import Project, Report, Role, WordList
 from classifier.presenters.reports.report_page import ReportPage
 from classifier.responses.confirmations import ask, is_confirmed
 from classifier.responses.forms import errors_in, errors_on_next_page, form_page, posted
@@ -36,7 +36,7 @@ def index(request: SignedInRequest, pk: int) -> HttpResponse:
         "project": project,
         "form": form,
         "reports": project.reports.select_related("author").defer("findings", "recipes"),
-        "jobs": project.jobs.filter(kind=Job.Kind.REPORT, status__in=Job.ACTIVE),
+        "jobs": reports.REPORT_JOB.active(project.jobs.all()),
     }
     if form.is_valid():
         with errors_in(form):
@@ -86,8 +86,7 @@ def _start(request: SignedInRequest, project: Project, params: reports.ReportPar
 @login_required
 def page(request: SignedInRequest, pk: int) -> HttpResponse:
     report = access.load(request, Report, pk)
-    curve_jobs = report.jobs.filter(kind=Job.Kind.LEARNING_CURVE, status__in=Job.ACTIVE)
-    context = ReportPage(report).context() | {"curve_job": curve_jobs.first()}
+    context = ReportPage(report).context() | {"curve_job": learning_curves.active_job(report)}
     return render(request, "reports/page.html", context)
 
 

@@ -12,7 +12,7 @@ from classifier.engine.evaluation import cross_validation, fold_counts
 from classifier.engine.evaluation.cross_validation import cross_validate
 from classifier.engine.evaluation.fold_counts import FoldCounts
 from classifier.engine.examples import truth_of
-from classifier.engine.scoring.event_models import EVENT_MODELS
+from classifier.engine.scoring.event_models.registry import EVENT_MODELS
 from classifier.engine.text.positions import titled
 from classifier.engine.training.fitting import train, trial_of
 from classifier.engine.training.held_out import calibrate

@@ -6,7 +6,6 @@ from sklearn import metrics
 
 from classifier.engine.evaluation.metrics import Evaluation
 from classifier.engine.evaluation.significance import McNemarResult, interval
-from classifier.engine.scoring.model import Verdict
 
 NONE = "(none)"
 judged_rows = st.lists(
@@ -19,11 +18,7 @@ judged_rows = st.lists(
 
 
 def evaluated(rows):
-    evaluation = Evaluation()
-    evaluation.add(
-        [truth for truth, _, _ in rows], [Verdict(label, decided, {}) for _, label, decided in rows]
-    )
-    return evaluation
+    return sum((Evaluation([(*row, 1)]) for row in rows), Evaluation())
 
 
 def test_an_undecided_row_counts_by_its_lean_on_all_rows_and_not_at_all_on_decided_rows():

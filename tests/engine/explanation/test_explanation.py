@@ -23,9 +23,9 @@ RECIPES = {
     "logistic": Recipe(event_model="nb-logistic"),
     "bernoulli": Recipe(FeatureConfig(word_order=3, edges=True, jieba="precise"), "bernoulli"),
     "complement": Recipe(FeatureConfig(edges=True, any_script=True, first_sentence_weight=3), "complement"),
-    "spam": PRESETS["spam"],
-    "language": PRESETS["language"],
-    "word language": adjusted(PRESETS["language"], {"by_word": True}),
+    "spam": PRESETS["spam"].recipe,
+    "language": PRESETS["language"].recipe,
+    "word language": adjusted(PRESETS["language"].recipe, {"by_word": True}),
     "unsmoothed": Recipe(smoothing=0),
 }
 texts = st.text("海浪山石街楼之乎者也我们的了學，。 ab\n", max_size=60)

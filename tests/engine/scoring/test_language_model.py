@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from classifier.engine.explanation.contributions import explain
-from classifier.engine.scoring.language_model import UNKNOWN
+from classifier.engine.scoring.event_models.language_weights import UNKNOWN
 from classifier.engine.text import ngrams
 from classifier.engine.training.fitting import train
 from classifier.engine.training.presets import FAST, adjusted

@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from classifier.engine.scoring import model_file
-from classifier.engine.scoring.event_models import EVENT_MODELS
+from classifier.engine.scoring.event_models.registry import EVENT_MODELS
 from classifier.engine.scoring.recipe import Recipe
 from classifier.engine.training.fitting import train
 from classifier.engine.training.presets import FAST, adjusted

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from classifier.engine.scoring.event_models import EVENT_MODELS
+from classifier.engine.scoring.event_models.registry import EVENT_MODELS
 from classifier.engine.scoring.recipe import Recipe, Rule
 from classifier.engine.text.batch import Batch
 from classifier.engine.text.feature_config import FeatureConfig

@@ -3,7 +3,7 @@ from math import log2
 import numpy as np
 import pytest
 
-from classifier.engine.scoring import text_rules
+from classifier.engine.scoring import top_k
 from classifier.engine.scoring.recipe import Recipe, Rule
 from classifier.engine.text.sentences import sentences
 from classifier.engine.training.fitting import train
@@ -30,7 +30,7 @@ def label(model, text, **rule):
 
 def test_fifty_characters_use_two_words_and_two_fifteenths_of_the_threshold(model):
     text, total = "home now win win cash".ljust(50), 2 + log2(3)
-    blocks = text_rules.top_blocks(model, [text], Rule("top-k"))
+    blocks = model.top_k_blocks([text], Rule("top-k"))
     assert [model.counts.vocabulary.text(word) for word in blocks.word_ids] == ["win", "cash"]
     assert blocks.sums == pytest.approx([total])
     assert [label(model, text, name="top-k", threshold=total * 7.5 + step) for step in (-0.01, 0.01)] == [
@@ -74,7 +74,7 @@ def test_sentences_end_at_stops_and_lines_but_not_inside_numbers():
 
 
 def test_the_fitted_threshold_lies_midway_where_it_sorts_best():
-    assert text_rules.fit_bits_per_word(np.array([0, 1, 3, 4.0]), np.array([False, False, True, True])) == 2
+    assert top_k.fit_bits_per_word(np.array([0, 1, 3, 4.0]), np.array([False, False, True, True])) == 2
 
 
 @pytest.mark.parametrize(

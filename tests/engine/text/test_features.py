@@ -6,10 +6,10 @@ from hypothesis import strategies as st
 from opencc import OpenCC
 
 from classifier.engine.scoring.counts import FeatureCounter
-from classifier.engine.scoring.key_index import SCRAMBLERS, KeyIndex
 from classifier.engine.text.batch import batches
 from classifier.engine.text.feature_config import FeatureConfig
 from classifier.engine.text.features import extract, prepared
+from classifier.engine.text.key_index import SCRAMBLERS, KeyIndex
 from classifier.engine.text.normalise import normalise
 
 any_text = st.text(st.characters(exclude_categories=()))

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from classifier.engine.explanation.keywords import top_keywords
 from classifier.engine.scoring import model_file
-from classifier.engine.scoring.event_models import EVENT_MODELS
+from classifier.engine.scoring.event_models.registry import EVENT_MODELS
 from classifier.engine.training import presets
 from classifier.errors import InputError
 from classifier.presenters.classify.evidence import Evidence

@@ -60,8 +60,8 @@ def test_counts_add_up_and_can_be_taken_back(first, second, once):
         Recipe(),
         Recipe(event_model="nb-logistic", fragments=1),
         Recipe(max_documents_per_class=30),
-        PRESETS["spam"],
-        PRESETS["language"],
+        PRESETS["spam"].recipe,
+        PRESETS["language"].recipe,
     ],
     ids=["counted", "logistic", "capped", "spam", "language"],
 )

@@ -1,10 +1,9 @@
 from classifier.errors import Message
 from classifier.models import Decision, Review, Split
 from classifier.services.corpora import rows
-from classifier.services.jobs import runner
 from classifier.services.reviews import reviews
 from classifier.services.reviews.review_decisions import decide, undo
-from classifier.tasks import HANDLERS
+from classifier.tasks import run_job
 from tests.reviews import NOISY, WRONG, queued_texts, ran, review_job, review_of
 from tests.samples import CLASSICAL, VERNACULAR
 from tests.workers import finished
@@ -15,7 +14,7 @@ UNLABELLED = Review.Kind.UNLABELLED
 
 def test_a_worker_queues_the_wrong_labels_once(worker, team):
     job = finished(review_job(team, team.corpus(NOISY)))
-    runner.run_job(job.pk, HANDLERS)
+    run_job(job.pk)
     assert queued_texts(Review.objects.get()) == TEXTS
     assert [item.suggestion for item in job.review.items.all()] == ["sea", "town", "hill"]
 

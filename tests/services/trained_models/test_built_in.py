@@ -6,7 +6,7 @@ from classifier.engine.training.sampling import unpunctuated
 from classifier.formats import ReadOptions, path_sources
 from classifier.limits import DEFAULT_LIMITS
 from classifier.services.imports.reading import Reading
-from classifier.services.reports.evaluating import evaluate
+from classifier.services.reports.quick_reports import quick_report
 from classifier.services.trained_models import built_in
 from tests.needs import shared_data
 from tests.samples import PEACH_BLOSSOM, SCRAMBLED, VERNACULAR
@@ -51,5 +51,5 @@ def test_the_files_were_built_from_todays_presets_and_fit_in_15_mb():
 def test_the_default_model_keeps_its_accuracy(name, target):
     sources = path_sources([shared_data(f"wenyan/dev/{name}.tsv")])
     records = Reading().labelled(sources, ReadOptions(), DEFAULT_LIMITS)
-    findings = evaluate(built_in.load("default"), records, mapping={}, limits=DEFAULT_LIMITS)
-    assert findings.evaluation.accuracy >= target
+    report = quick_report(built_in.load("default"), records, mapping={}, limits=DEFAULT_LIMITS)
+    assert report.evaluation.accuracy >= target

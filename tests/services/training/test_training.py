@@ -6,7 +6,7 @@ from datetime import timedelta
 from django.utils import timezone
 
 from classifier.models import Job, TrainedModel, Worker
-from classifier.services.jobs import jobs
+from classifier.services.jobs import workers
 from classifier.services.trained_models import trained_models
 from tests.pages import soup, texts
 from tests.processes import manage
@@ -81,10 +81,10 @@ def test_a_message_that_is_lost_repeated_or_cancelled_gives_each_model_once(tran
     with running_worker():  # It starts by emptying the queue.
         finished(lost)
         for job in (cancelled, lost):
-            jobs.send(job.pk)
+            workers.send(job.pk)
         finished(start_training(team, corpus, name="Last"))
     assert sorted(TrainedModel.objects.values_list("name", flat=True)) == ["Last", "Lost"]
-    assert not jobs.worker_is_alive()
+    assert not workers.worker_is_alive()
 
 
 def test_the_page_says_when_no_worker_is_alive(team):

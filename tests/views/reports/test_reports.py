@@ -6,9 +6,8 @@ from django.test.utils import CaptureQueriesContext
 
 from classifier.engine.evaluation.folds import FoldConfig
 from classifier.models import Job, Report, ReportRow
-from classifier.services.jobs import runner
 from classifier.services.reports import report_rows, reports
-from classifier.tasks import HANDLERS
+from classifier.tasks import run_job
 from tests.pages import soup, table_rows, texts
 from tests.reports import model_of, report_on
 from tests.samples import REGISTERS, VERNACULAR, topics
@@ -151,7 +150,7 @@ def test_a_report_that_is_cancelled_while_it_stores_leaves_nothing(team, monkeyp
         Job.objects.update(status="cancelled")
 
     monkeypatch.setattr(report_rows, "store", store_then_cancel)
-    runner.run_job(job.pk, HANDLERS)
+    run_job(job.pk)
     assert (Job.objects.get().status, Report.with_hidden.count(), ReportRow.objects.count()) == (
         "cancelled",
         0,

@@ -8,10 +8,11 @@ import msgspec
 from django.conf import settings
 from django.core.files.base import ContentFile
 
+from classifier.chunking import chunks
 from classifier.engine.scoring.model import Model
 from classifier.models import Shard
-from classifier.services.batch.annotating import Annotation, annotate, text_chunks
-from classifier.services.jobs import jobs
+from classifier.services.batch.annotating import Annotation, annotate
+from classifier.services.jobs import workers
 from classifier.services.jobs.runner import Run
 from classifier.services.jobs.shards import ShardLease, invite_workers, sharing
 from classifier.services.trained_models import candidates
@@ -22,10 +23,10 @@ _MAX_ROWS = 50_000
 _IDLE_SECONDS = 3
 
 
-def judged_together(
+def annotate_in_shards(
     run: Run, model: Model, texts: Iterator[str], *, explained: bool, on_rows: Callable[[int], None]
 ) -> Iterator[Annotation]:
-    if run.job.is_small or jobs.workers_alive() < 2:
+    if run.job.is_small or workers.workers_alive() < 2:
         yield from annotate(model, texts, explained=explained, on_rows=on_rows)
         return
     waiting: deque[tuple[Shard, list[str]]] = deque()
@@ -44,7 +45,8 @@ def judged_together(
             shard.delete()
             return annotate(model, chunk, explained=explained, on_rows=on_rows)
 
-        for number, chunk in enumerate(text_chunks(texts, settings.SHARD_CHARACTERS // 2, _MAX_ROWS)):
+        parts = chunks(texts, str, characters=settings.SHARD_CHARACTERS // 2, rows=_MAX_ROWS)
+        for number, chunk in enumerate(parts):
             shard = Shard(job=run.job, attempt=run.job.attempt, part={"explained": explained})
             given = msgspec.msgpack.encode([text.encode(errors="surrogatepass") for text in chunk])
             with stored_unless_error(shard.given, ContentFile(given)), run.writing():
@@ -58,7 +60,7 @@ def judged_together(
             yield from oldest()
 
 
-def help_judge(lease: ShardLease) -> None:
+def help_annotate(lease: ShardLease) -> None:
     assert lease.job.file
     model, busy_at = candidates.model_of(lease.job.project, lease.job.file.model_key), time.monotonic()
     while time.monotonic() < busy_at + _IDLE_SECONDS:

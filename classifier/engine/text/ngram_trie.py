@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from classifier.engine.arrays import Integers, run_starts
-from classifier.engine.scoring.key_index import KeyIndex
 from classifier.engine.text import ngrams
 from classifier.engine.text.batch import Batch
+from classifier.engine.text.key_index import KeyIndex
 
 
 class NgramTrie:

@@ -4,8 +4,8 @@ import numpy as np
 from scipy import sparse
 
 from classifier.engine.arrays import Floats, Integers, sums_between
-from classifier.engine.scoring.language_model import UNKNOWN, UNKNOWN_SIGN, LanguageWeights
-from classifier.engine.scoring.scorer import Items, sums_in_parts
+from classifier.engine.scoring.event_models.language_weights import UNKNOWN, UNKNOWN_SIGN, LanguageWeights
+from classifier.engine.scoring.scorer import Items, Scorer, sums_in_parts
 from classifier.engine.text import ngrams
 from classifier.engine.text.batch import Batch
 from classifier.engine.text.feature_config import FeatureConfig
@@ -13,9 +13,7 @@ from classifier.engine.text.features import word_sequence
 from classifier.engine.text.ngrams import BOUNDARY, BOUNDARY_SIGN
 
 
-class LanguageScorer:
-    plain_table = None
-
+class LanguageScorer(Scorer):
     def __init__(self, weights: LanguageWeights, features: FeatureConfig) -> None:
         self._weights, self._features = weights, features
 

@@ -12,10 +12,10 @@ from scipy import sparse
 
 from classifier.engine.arrays import Floats, Integers, log2_ratio
 from classifier.engine.scoring.counts import Counts
-from classifier.engine.scoring.key_index import KeyIndex
-from classifier.engine.scoring.recipe import Recipe
+from classifier.engine.scoring.hyperparameters import Hyperparameters
 from classifier.engine.scoring.weights import Weights
 from classifier.engine.text import ngrams
+from classifier.engine.text.key_index import KeyIndex
 from classifier.engine.text.ngrams import BOUNDARY, BOUNDARY_SIGN
 from classifier.errors import InputError, gettext_noop
 
@@ -35,11 +35,11 @@ def without_last(keys: Integers) -> Integers:
 
 
 class LanguageWeights(Weights):
-    def __init__(self, counts: Counts, recipe: Recipe) -> None:
+    def __init__(self, counts: Counts, config: Hyperparameters) -> None:
         self.shape = counts.table.shape
         self.bias = np.zeros(len(counts.labels))
-        self._counts, self._recipe = counts, recipe
-        self.order = recipe.language.order
+        self._counts, self._config = counts, config
+        self.order = config.language.order
 
     @cached_property
     def words(self) -> dict[str, int]:
@@ -84,7 +84,7 @@ class LanguageWeights(Weights):
         """By n-gram, the count that is smoothed. By history, the sum of those and how many are above zero."""
         keys, counts = self._grams
         orders = ngrams.orders(keys)
-        if self._recipe.language.kneser_ney:
+        if self._config.language.kneser_ney:
             # A shorter n-gram counts the different tokens before it, unless it opens a sentence and has none.
             keeps_count = (orders == self.order) | ((orders > 1) & (ngrams.first_symbols(keys) == BOUNDARY))
             continued = self._gather(
@@ -120,11 +120,11 @@ class LanguageWeights(Weights):
 
     def rows(self, ids: Integers | slice) -> Floats:
         assert not isinstance(ids, slice)
-        if self._recipe.language.kneser_ney:
+        if self._config.language.kneser_ney:
             return np.log2(self._kneser_ney(ids))
         count, total, _ = self._look_up(ids)
         # With no smoothing, a history that was never seen says nothing: every token is as likely.
-        smoothing = self._recipe.smoothing or (total == 0)
+        smoothing = self._config.smoothing or (total == 0)
         return log2_ratio(count + smoothing, total + smoothing * self.outcomes)
 
     def _kneser_ney(self, keys: Integers) -> Floats:

@@ -1,0 +1,123 @@
+"""A model's or a recipe's performance on labelled rows, for reports, the Test report page and `evaluate`."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from classifier.engine.arrays import Flags, Integers
+from classifier.engine.evaluation.cross_validation import cross_validate
+from classifier.engine.evaluation.row_results import RowResults
+from classifier.engine.examples import class_named, truth_of
+from classifier.engine.scoring.model import Model
+from classifier.engine.scoring.recipe import Recipe
+from classifier.engine.text.fingerprints import fingerprints
+from classifier.errors import gettext_noop
+
+# As the class that a label is mapped to: its rows are not tested.
+LEAVE_OUT = ""
+NOTHING_TO_TEST = gettext_noop("There are no labelled rows to test.")
+
+OnProgress = Callable[[float], None]
+
+
+class LabelledRow(NamedTuple):
+    label: str
+    text: str
+    source: str = ""
+    corpus_id: int = 0
+    row_id: int = 0
+
+
+class TestSet:
+    """`mapping` takes a label to the class that it counts as, or to LEAVE_OUT."""
+
+    def __init__(self, rows: Iterable[LabelledRow], mapping: Mapping[str, str]) -> None:
+        self.labels: list[str] = []
+        self.texts: list[str] = []
+        self.sources: list[str] = []
+        self.places: list[tuple[int, int]] = []  # corpus and row
+        self.left_out = 0
+        shared: dict[str, str] = {}  # One copy of each label and source.
+        for label, text, source, corpus_id, row_id in rows:
+            if mapping.get(label) == LEAVE_OUT:
+                self.left_out += 1
+                continue
+            self.labels.append(mapping.get(label) or shared.setdefault(label, label))
+            self.texts.append(text)
+            self.sources.append(shared.setdefault(source, source))
+            self.places.append((corpus_id, row_id))
+
+    @cached_property
+    def fingerprints(self) -> Integers:
+        return fingerprints(self.texts)
+
+
+@dataclass(frozen=True)
+class Performance:
+    results: RowResults
+    leaked: Flags | None  # the rows that the model was trained on, if those are known
+    unknown_labels: list[str]
+
+    @property
+    def leaks(self) -> int | None:
+        return None if self.leaked is None else int(self.leaked.sum())
+
+    @property
+    def unseen(self) -> Flags:
+        return np.ones(len(self.results.truth), bool) if self.leaked is None else ~self.leaked
+
+
+def foreign_labels(sizes: Mapping[str, int], classes: Sequence[str]) -> dict[str, int]:
+    """Of labels with their numbers of rows, those that are none of the classes, and so need mapping."""
+    return {label: rows for label, rows in sizes.items() if not class_named(label, classes)}
+
+
+def evaluate_model(
+    model: Model,
+    rows: TestSet,
+    *,
+    trained_on: Integers | None = None,
+    beside: Performance | None = None,
+    explained: bool = False,
+    on_progress: OnProgress = lambda share: None,
+) -> Performance:
+    """A label that the model does not know stays in the results, as a class that it always misses.
+
+    `trained_on` are the fingerprints of its training texts. To compare two models, give the first one's
+    performance as `beside`: this one's classes then take the same names and numbers.
+    """
+    if beside:
+        known, truth = list(beside.results.labels), beside.results.truth
+    else:
+        names = {label: class_named(label, model.labels) or label for label in sorted(set(rows.labels))}
+        known = list(dict.fromkeys([*model.labels, *names.values()]))
+        truth = truth_of([(names[label], "") for label in rows.labels], known)
+    # The model's own spelling, where it has 白話 for the report's 白话.
+    spellings = {class_named(label, known): label for label in model.labels if label not in known}
+    spelled = [label if label in model.labels else spellings.get(label, label) for label in known]
+    extra = [label for label in model.labels if label not in spelled]
+    results, done = RowResults([*spelled, *extra], truth), 0
+
+    def count_rows(count: int) -> None:
+        nonlocal done
+        done += count
+        on_progress(done / len(truth))
+
+    results.fill(model, rows.texts, np.arange(len(truth)), explained=explained, on_rows=count_rows)
+    results.labels = (*known, *extra)
+    unknown = [known[column] for column in np.unique(truth) if spelled[column] not in model.labels]
+    return Performance(
+        results, None if trained_on is None else np.isin(rows.fingerprints, trained_on), unknown
+    )
+
+
+def evaluate_recipes(
+    recipes: Mapping[str, Recipe], rows: TestSet, folds: Integers, *, explained: bool, on_progress: OnProgress
+) -> Performance:
+    """By cross-validation, so no row is leaked."""
+    examples = list(zip(rows.labels, rows.texts, strict=True))
+    results = cross_validate(examples, folds, recipes, explained=explained, on_progress=on_progress)
+    return Performance(results, np.zeros(len(examples), bool), [])

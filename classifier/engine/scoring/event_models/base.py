@@ -1,0 +1,59 @@
+"""An event model is a way to turn the counts of features into their weights (McCallum and Nigam 1998)."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, ClassVar, NamedTuple
+
+from classifier.engine.scoring.counts import Counts
+from classifier.engine.scoring.estimator import Estimator
+from classifier.engine.scoring.hyperparameters import Hyperparameters
+from classifier.engine.scoring.scorer import BagScorer, Scorer
+from classifier.engine.scoring.weights import Weights
+from classifier.errors import gettext_noop
+
+
+class Formula(NamedTuple):
+    """How a reader can check a feature's score. The texts are marked with gettext_noop."""
+
+    notes: tuple[str, ...] = ()
+    # Only where scores follow from counts: the score in terms of P, and P's estimator and count.
+    score: str = ""
+    estimator: Estimator | None = None
+    count_name: str = gettext_noop("Count")
+
+
+@dataclass(frozen=True)
+class EventModel(ABC):
+    title: str
+    counts_once: bool = False  # In training, a feature counts once in a text however often it occurs.
+    scores_once: bool = False  # The same, in a text to classify.
+
+    # The names of the recipe's settings that it reads, beyond those that every event model does.
+    settings: ClassVar[tuple[str, ...]] = ()
+    # Its weights are fitted to the rows by regression, and stored, instead of following from the counts.
+    learned: ClassVar[bool] = False
+    # A text's score depends on features that the text lacks.
+    needs_every_feature: ClassVar[bool] = False
+    # A text's score is the probability of its tokens, one after another.
+    has_perplexity: ClassVar[bool] = False
+
+    @abstractmethod
+    def weights(self, counts: Counts, config: Hyperparameters) -> Weights: ...
+
+    @abstractmethod
+    def formula(self, counts: Counts) -> Formula: ...
+
+    def validate(self, config: Hyperparameters) -> None:  # noqa: B027
+        """Raises InputError if it cannot work with these settings."""
+
+    def estimator(self, counts: Counts) -> Estimator:
+        """Of P(feature | class). Keyword weights come from it too."""
+        return Estimator(counts.class_totals, counts.size)
+
+    def scorer(self, counts: Counts, weights: Weights, config: Hyperparameters) -> Scorer:
+        return BagScorer(counts, weights, config.features, once=self.scores_once)
+
+    def implied_settings(self, settings: Mapping[str, Any]) -> dict[str, Any]:
+        """What choosing it changes among a preset's flat settings, unless the user says otherwise."""
+        return {}

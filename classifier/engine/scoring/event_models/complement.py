@@ -1,0 +1,37 @@
+"""Complement naive Bayes (Rennie et al. 2003): a class is scored by how badly all the others fit."""
+
+from classifier.engine.arrays import Floats, Integers
+from classifier.engine.scoring.counts import Counts
+from classifier.engine.scoring.event_models.base import EventModel, Formula
+from classifier.engine.scoring.hyperparameters import Hyperparameters
+from classifier.engine.scoring.weights import CountedWeights, Weights
+from classifier.errors import InputError, gettext_noop
+
+
+class Complement(EventModel):
+    def weights(self, counts: Counts, config: Hyperparameters) -> Weights:
+        return ComplementWeights(counts, self.estimator(counts).of_the_rest(), config.smoothing)
+
+    def formula(self, counts: Counts) -> Formula:
+        return Formula(
+            score="−log₂ P",
+            estimator=self.estimator(counts).of_the_rest(),
+            count_name=gettext_noop("the count in all other classes"),
+        )
+
+    def validate(self, config: Hyperparameters) -> None:
+        if config.smoothing == 0:
+            raise InputError(
+                gettext_noop(
+                    "The complement model needs smoothing above 0, "
+                    "or a feature seen in one class is infinite."
+                )
+            )
+
+
+class ComplementWeights(CountedWeights):
+    """−log₂ P(feature | all the other classes)."""
+
+    def rows(self, ids: Integers | slice) -> Floats:
+        counts = self._counts[ids].toarray()
+        return -self._estimator.bits(counts.sum(axis=1, keepdims=True) - counts, self._smoothing)

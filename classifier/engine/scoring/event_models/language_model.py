@@ -1,0 +1,64 @@
+"""An n-gram language model for each class: a token's probability depends on the tokens before it."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from classifier.engine.scoring.counts import Counts
+from classifier.engine.scoring.event_models.base import EventModel, Formula
+from classifier.engine.scoring.event_models.language_scorer import LanguageScorer
+from classifier.engine.scoring.event_models.language_weights import LanguageWeights
+from classifier.engine.scoring.hyperparameters import Hyperparameters, LanguageModelConfig
+from classifier.engine.scoring.scorer import Scorer
+from classifier.engine.scoring.weights import Weights
+from classifier.errors import InputError, gettext_noop
+
+
+class LanguageModel(EventModel):
+    settings = ("by_word", *LanguageModelConfig.__struct_fields__)
+    needs_every_feature = has_perplexity = True
+
+    def weights(self, counts: Counts, config: Hyperparameters) -> Weights:
+        return LanguageWeights(counts, config)
+
+    def scorer(self, counts: Counts, weights: Weights, config: Hyperparameters) -> Scorer:
+        assert isinstance(weights, LanguageWeights)
+        return LanguageScorer(weights, config.features)
+
+    def formula(self, counts: Counts) -> Formula:
+        note = gettext_noop(
+            "Each row scores its last token, given the ones before it. "
+            "│ marks the start or end of a clause, and ? a token that the model does not know."
+        )
+        return Formula((note,))
+
+    def implied_settings(self, settings: Mapping[str, Any]) -> dict[str, Any]:
+        by_word, orders = settings["by_word"], _counted_orders(settings["order"])
+        return {
+            "edges": True,
+            "any_script": True,
+            "character_orders": () if by_word else orders,
+            "jieba": "precise" if by_word else None,
+            "alphabetic_words": by_word,
+            "word_order": orders[-1] if by_word else 1,
+        }
+
+    def validate(self, config: Hyperparameters) -> None:
+        features, orders = config.features, _counted_orders(config.language.order)
+        if features.keywords or features.patterns or features.strongest or features.has_position_weights:
+            raise InputError(
+                gettext_noop(
+                    "The language model reads every token in order, so it takes no keyword list, patterns, "
+                    "position weights or limit on the number of features."
+                )
+            )
+        by_character = features.character_orders == orders and not features.has_words
+        by_word = not features.character_orders and features.word_order == orders[-1]
+        if not (features.edges and (by_character or by_word)):
+            raise InputError(
+                gettext_noop("The language model reads either characters or words. Choose only one.")
+            )
+
+
+def _counted_orders(order: int) -> tuple[int, ...]:
+    """Bigrams are counted even at order 1, because they hold the ends of sentences."""
+    return tuple(range(1, max(order, 2) + 1))

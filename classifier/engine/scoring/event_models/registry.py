@@ -1,0 +1,40 @@
+"""Every event model, by the name that model files store. Pages, commands and the API offer these."""
+
+from classifier.engine.scoring.event_models.base import EventModel
+from classifier.engine.scoring.event_models.bernoulli import Bernoulli, Presence
+from classifier.engine.scoring.event_models.complement import Complement
+from classifier.engine.scoring.event_models.language_model import LanguageModel
+from classifier.engine.scoring.event_models.multinomial import Multinomial
+from classifier.engine.scoring.event_models.nb_logistic import NbLogistic
+from classifier.engine.scoring.hyperparameters import Hyperparameters
+from classifier.errors import InputError, gettext_noop
+
+_ONCE = {"counts_once": True, "scores_once": True}
+
+EVENT_MODELS: dict[str, EventModel] = {
+    "multinomial": Multinomial(gettext_noop("Multinomial: every occurrence counts")),
+    "binary": Multinomial(
+        gettext_noop("Binary: once a text (伯努利模型 in many Chinese tutorials)"), **_ONCE
+    ),
+    "mixed": Multinomial(gettext_noop("Mixed: learns from every occurrence, scores once"), scores_once=True),
+    "bernoulli": Bernoulli(gettext_noop("Bernoulli: absent features count too"), **_ONCE),
+    "presence": Presence(gettext_noop("Presence: Bernoulli without the absent features"), **_ONCE),
+    "complement": Complement(gettext_noop("Complement: learns from the other classes")),
+    "nb-logistic": NbLogistic(gettext_noop("NB-logistic: regression on every occurrence")),
+    "nb-logistic-binary": NbLogistic(gettext_noop("NB-logistic: regression, once a text"), **_ONCE),
+    "language-model": LanguageModel(gettext_noop("Language model: the order of tokens counts")),
+}
+
+
+def event_model_named(name: str) -> EventModel:
+    if name not in EVENT_MODELS:
+        raise InputError(
+            gettext_noop("“%(name)s” is not an event model. Choose one of: %(names)s."),
+            name=name,
+            names=", ".join(EVENT_MODELS),
+        )
+    return EVENT_MODELS[name]
+
+
+def event_model_of(config: Hyperparameters) -> EventModel:
+    return event_model_named(config.event_model)

@@ -1,0 +1,96 @@
+"""Tests a model on a stream of rows, a chunk at a time, in constant memory. Nothing is stored."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from itertools import starmap
+from operator import itemgetter
+from typing import NamedTuple
+
+import numpy as np
+
+from classifier.chunking import chunks
+from classifier.engine.arrays import Flags
+from classifier.engine.evaluation.metrics import Evaluation
+from classifier.engine.evaluation.row_results import RowResults
+from classifier.engine.evaluation.testing import (
+    NOTHING_TO_TEST,
+    LabelledRow,
+    TestSet,
+    evaluate_model,
+    foreign_labels,
+)
+from classifier.engine.examples import Example, require_class_limit
+from classifier.engine.scoring.model import Model
+from classifier.engine.scoring.rules import Outcome
+from classifier.errors import InputError
+from classifier.limits import Limits
+
+LISTED_ROWS = 1_000
+_LISTED_CHARACTERS = 1_000_000
+_CHUNK_CHARACTERS = 250_000
+
+
+class Case(NamedTuple):
+    label: str
+    text: str
+    favoured: str | None
+    probability: float
+    outcome: Outcome
+
+
+@dataclass
+class Listing:
+    """The first cases of one kind, as many as a page can hold."""
+
+    cases: list[Case] = field(default_factory=list)
+    total: int = 0
+    characters: int = 0
+
+    def add(self, rows: TestSet, results: RowResults, chosen: Flags) -> None:
+        self.total += int(chosen.sum())
+        names = [*results.labels, None]
+        for row in np.flatnonzero(chosen)[: LISTED_ROWS - len(self.cases)].tolist():
+            if self.characters < _LISTED_CHARACTERS:
+                label, text = results.labels[results.truth[row]], rows.texts[row]
+                verdict = (
+                    names[results.favoured[row]],
+                    results.confidence[row],
+                    Outcome(results.outcomes[row]),
+                )
+                self.cases.append(Case(label, text, *verdict))
+                self.characters += len(text)
+
+
+@dataclass
+class QuickReport:
+    evaluation: Evaluation = field(default_factory=Evaluation)
+    wrong: Listing = field(default_factory=Listing)
+    undecided: Listing = field(default_factory=Listing)
+    # Rows under each label that is not the model's.
+    foreign_labels: Counter[str] = field(default_factory=Counter)
+    # Foreign labels that the user has yet to map. While there are any, the figures are incomplete.
+    unmapped: list[str] = field(default_factory=list)
+    left_out: int = 0
+
+
+def quick_report(
+    model: Model, examples: Iterable[Example], *, mapping: Mapping[str, str], limits: Limits
+) -> QuickReport:
+    report = QuickReport()
+    for chunk in chunks(examples, itemgetter(1), characters=_CHUNK_CHARACTERS):
+        sizes = Counter(label for label, _ in chunk)
+        mapped = {label: rows for label, rows in sizes.items() if label in mapping}
+        report.foreign_labels.update(foreign_labels(sizes, model.labels) | mapped)
+        report.unmapped = [label for label in report.foreign_labels if label not in mapping]
+        require_class_limit(len(report.unmapped), limits.classes)
+        if not report.unmapped:
+            rows = TestSet(starmap(LabelledRow, chunk), mapping)
+            results = evaluate_model(model, rows).results
+            report.evaluation += results.evaluation()
+            report.left_out += rows.left_out
+            report.wrong.add(rows, results, results.decided & ~results.right)
+            report.undecided.add(rows, results, ~results.decided)
+    if not report.evaluation.rows and not report.unmapped:
+        raise InputError(NOTHING_TO_TEST)
+    return report
