@@ -5,7 +5,7 @@ from classifier.formats.events import Event, Layout, Notice, Record, Skipped
 from classifier.formats.files.lines import read_lines
 from classifier.formats.files.sources import Source, pasted_source, path_sources
 from classifier.formats.options import NO_COLUMN, ReadOptions
-from classifier.formats.reader import read
+from classifier.formats.records import read
 
 __all__ = [
     "NO_COLUMN",

@@ -1,19 +1,20 @@
 """A file taken whole: one document, or one word list."""
 
 from classifier.errors import InputError, gettext_noop
+from classifier.formats.base import InputFile
 from classifier.formats.files.archives import UnpackBudget, without_gzip
 from classifier.formats.files.sources import Source
 from classifier.formats.files.text_file import TextFile
+from classifier.formats.options import ReadOptions
+from classifier.formats.plan import Plan
 from classifier.formats.problems import explaining_failures
-from classifier.formats.types import docx
+from classifier.formats.registry import format_of
 from classifier.limits import DEFAULT_LIMITS, Limits
 
 
 def read_text(source: Source, *, encoding: str | None = None, limits: Limits = DEFAULT_LIMITS) -> str:
     """The file's text with its line ends untouched, so that offsets into it hold for the file."""
     with explaining_failures(source.name):
-        if docx.matches(source):
-            return docx.read(source, limits)
         return open_text(source, encoding, limits).whole()
 
 
@@ -39,4 +40,6 @@ def read_words(source: Source, *, encoding: str | None = None, limits: Limits = 
 
 
 def open_text(source: Source, encoding: str | None, limits: Limits) -> TextFile:
-    return TextFile(without_gzip(source, UnpackBudget(source.name, limits)), encoding, limits)
+    plan = Plan(ReadOptions(encoding=encoding, plain="document"))
+    file = InputFile(without_gzip(source, UnpackBudget(source.name, limits)), plan, limits)
+    return format_of(file).text(file)

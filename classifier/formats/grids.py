@@ -5,48 +5,59 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import dropwhile
-from typing import Any
+from typing import BinaryIO
 
-from classifier.errors import Message
+from classifier.errors import InputError, Message, gettext_noop
 from classifier.formats import problems
+from classifier.formats.base import Cells, Format, InputFile, Line, Sheet, Table
+from classifier.formats.documents import read_text
 from classifier.formats.events import Layout
 from classifier.formats.files.sources import Source
-from classifier.formats.files.text_file import TextFile
 from classifier.formats.options import ReadOptions
-from classifier.formats.plan import Plan, Planner
-from classifier.formats.reader import text_file, unpack
-from classifier.formats.tables import table
-from classifier.formats.tables.cells import cell_text
+from classifier.formats.plan import Plan
+from classifier.formats.planner import Planner
+from classifier.formats.records import unpack
+from classifier.formats.registry import FORMATS, format_of
 from classifier.formats.tables.columns import Columns
-from classifier.formats.types import delimited, json_rows, workbook
+from classifier.formats.tables.table import TableHead
+from classifier.formats.types.delimited import Delimited
 from classifier.limits import Limits
 
-Cells = list[Any]
-Line = tuple[int, Cells]  # a row, with its line number
-Rows = Callable[[], Iterator[Line]]  # a fresh pass
 DOCUMENTS = "documents.csv"
 
 
 @dataclass(frozen=True)
 class Grid:
-    """One table. A sheet that is only to be copied has no `columns`."""
+    """A table whose header has been found. A sheet that is only to be copied has no `columns`."""
 
-    layout: Layout
-    all_rows: Rows
+    table: Table
     columns: Columns | None = None
     header: Cells = field(default_factory=list)
     above: list[Cells] = field(default_factory=list)
     first_line: int = 0
-    sheet: str = "Sheet1"
 
-    def rows(self) -> Iterator[tuple[int, Cells]]:
-        return dropwhile(lambda row: row[0] < self.first_line, self.all_rows())
+    @property
+    def layout(self) -> Layout:
+        return self.table.layout
+
+    def rows(self) -> Iterator[Line]:
+        return dropwhile(lambda row: row[0] < self.first_line, self.table.rows())
 
 
 @dataclass(frozen=True)
 class GridFile:
     name: str  # without .gz
+    format: Format
     grids: list[Grid]
+
+    def write(self, sheets: Sequence[Sheet], suffix: str, out: BinaryIO) -> None:
+        """In the format that the suffix asks for. Its own has the first say."""
+        writer = next((each for each in (self.format, *FORMATS) if each.writes(sheets, suffix)), None)
+        if not writer:
+            raise InputError(
+                gettext_noop("%(file)s has several sheets, so write it as xlsx."), file=self.name
+            )
+        writer.write(sheets, suffix, out)
 
 
 @contextmanager
@@ -59,8 +70,9 @@ def open_grids(
         planner, documents, skipped = Planner(files, options), list[Source](), 0
         for source in files:
             try:
-                if grids := grids_of(source, planner.plan(source), limits):
-                    yield GridFile(str(source.path), grids)
+                found = _grid_file(InputFile(source, planner.plan(source), limits))
+                if found.grids:
+                    yield found
                 else:
                     documents.append(source)
             except problems.NothingToReadError as error:
@@ -70,72 +82,33 @@ def open_grids(
                 on_skip(error.message)
         if documents:
             rows = partial(_documents, documents, options.encoding, limits)
-            yield GridFile(DOCUMENTS, [_named(Layout(DOCUMENTS, "csv"), rows, ["file", "text"])])
+            table = Table(Layout(DOCUMENTS, "csv"), rows, ["file", "text"])
+            yield GridFile(DOCUMENTS, Delimited(), [_grid(table, Plan(options))])
 
     with ExitStack() as archives:
         yield each(unpack(list(sources), limits, archives))
 
 
-def grids_of(source: Source, plan: Plan, limits: Limits) -> list[Grid]:
-    """None for a file that is one document."""
-    with problems.explaining_failures(source.name):
-        if workbook.matches(source):
-            return _sheets(source, plan, limits)
-        file = text_file(source, plan, limits)
-        if not file.head.strip():
-            raise problems.empty(file.name)
-        if plan.options.plain == "auto" and json_rows.matches(file, plan):
-            fields, rows = json_rows.whole_rows(file, plan)
-            layout = Layout(file.name, "json", file.encoding)
-            return [_named(layout, rows, fields) if fields else _surveyed(layout, rows, plan.options)]
-        if plan.options.plain == "auto" and delimited.matches(file, plan):
-            layout, rows = delimited.layout_and_rows(file, plan)
-            return [_surveyed(layout, rows, plan.options)]
-        if plan.is_document:
-            return []
-        layout = Layout(file.name, "lines", file.encoding)
-        return [_surveyed(layout, partial(_lines, file), ReadOptions(header=False))]
+def _grid_file(file: InputFile) -> GridFile:
+    with problems.explaining_failures(file.name):
+        kind = format_of(file)
+        grids = [_grid(table, file.plan) if table.has_data else Grid(table) for table in kind.tables(file)]
+    return GridFile(str(file.source.path), kind, grids)
 
 
-def _sheets(source: Source, plan: Plan, limits: Limits) -> list[Grid]:
-    kind, sheets = workbook.open_sheets(source, limits)
-    chosen, grids = workbook.with_tables(sheets, plan), []
-    for sheet in sheets:
-        layout, rows = Layout(source.name, kind), partial(workbook.typed_rows, sheet)
-        grid = _surveyed(layout, rows, plan.options) if sheet in chosen else Grid(layout, rows)
-        grids.append(replace(grid, sheet=sheet.name))
-    return grids
-
-
-def _surveyed(layout: Layout, rows: Rows, options: ReadOptions) -> Grid:
-    top = table.TableHead(_as_text(rows), layout, options)
-    above, header = list[Cells](), list[Any]()
-    for line, cells in rows():
-        if line >= top.first_line:
+def _grid(table: Table, plan: Plan) -> Grid:
+    head = TableHead(table.text_rows(), table.layout, plan, table.header)
+    above, header = list[Cells](), table.header or []
+    for line, cells in table.rows():
+        if line >= head.first_line:
             break
-        if line == top.header_line:
+        if line == head.header_line:
             header = cells
         elif not header:
             above.append(cells)
-    return Grid(top.layout, rows, top.columns, header, above, top.first_line)
+    return Grid(replace(table, layout=head.layout), head.columns, header, above, head.first_line)
 
 
-def _named(layout: Layout, rows: Rows, header: list[str]) -> Grid:
-    top = table.TableHead(_as_text(rows), layout, ReadOptions(), header)
-    return Grid(top.layout, rows, top.columns, header)
-
-
-def _as_text(rows: Rows) -> Iterator[tuple[int, list[str]]]:
-    return ((line, list(map(cell_text, cells))) for line, cells in rows())
-
-
-def _lines(file: TextFile) -> Iterator[tuple[int, Cells]]:
-    return enumerate(([line.rstrip("\r\n")] for line in file.lines()), 1)
-
-
-def _documents(
-    sources: Sequence[Source], encoding: str | None, limits: Limits
-) -> Iterator[tuple[int, Cells]]:
+def _documents(sources: Sequence[Source], encoding: str | None, limits: Limits) -> Iterator[Line]:
     for number, source in enumerate(sources, 1):
-        with problems.explaining_failures(source.name):
-            yield number, [source.name, TextFile(source, encoding, limits).whole()]
+        yield number, [source.name, read_text(source, encoding=encoding, limits=limits)]

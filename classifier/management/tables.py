@@ -12,8 +12,8 @@ from django.core.management.base import CommandError
 
 from classifier.engine.scoring.model import Model
 from classifier.formats import ReadOptions, Source
-from classifier.formats.grid_files import SUFFIXES
 from classifier.formats.grids import open_grids
+from classifier.formats.registry import OUTPUT_SUFFIXES
 from classifier.management.writing import check_destination, whole_file
 from classifier.services.batch.annotated_files import FileToAnnotate
 from classifier.services.batch.annotating import AnnotationParams, VerdictCounts, annotate
@@ -50,8 +50,8 @@ def _one_file(given: Path, out: Path | None) -> Destination:
     if not out:
         return lambda name: (nullcontext(sys.stdout.buffer), "")
     check_destination(out, [given])
-    if out.suffix.lower() not in SUFFIXES:
-        raise CommandError(f"--out must end in one of: {', '.join(SUFFIXES)}.")
+    if out.suffix.lower() not in OUTPUT_SUFFIXES:
+        raise CommandError(f"--out must end in one of: {', '.join(OUTPUT_SUFFIXES)}.")
     return lambda name: (whole_file(out), out.suffix.lower())
 
 

@@ -5,8 +5,9 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from classifier.errors import InputError
-from classifier.formats import export
-from classifier.formats.export import EXPORTS, csv_chunks
+from classifier.formats.registry import EXPORTS
+from classifier.formats.types import workbook_writer
+from classifier.formats.types.csv_writer import csv_chunks
 from tests.formats.helpers import read_file
 
 AWKWARD = [
@@ -72,6 +73,6 @@ def test_xlsx_refuses_what_it_cannot_hold(monkeypatch):
         written("xlsx", [("a", "𠮷" * 16_384, "", "")])
     with pytest.raises(InputError, match="Row 1 holds codes"):
         written("xlsx", [("a", "_x0041_x0042_", "", "")])
-    monkeypatch.setattr(export, "XLSX_ROWS", 3)
+    monkeypatch.setattr(workbook_writer, "XLSX_ROWS", 3)
     with pytest.raises(InputError, match="at most 2 rows"):
         written("xlsx", [("a", "b", "", "")] * 3)

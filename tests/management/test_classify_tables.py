@@ -7,7 +7,7 @@ import pytest
 from django.core.management import CommandError, call_command
 from python_calamine import CalamineWorkbook
 
-from classifier.formats.export import write_workbook
+from classifier.formats.types.workbook_writer import write_workbook
 from tests.processes import manage
 from tests.samples import CLASSICAL, VERNACULAR, zipped
 
@@ -129,3 +129,13 @@ def test_a_document_gives_a_verdict_a_span(tmp_path):
     assert (
         len(manage("classify", "--document", "--clauses", stdin=CLASSICAL.encode()).stdout.splitlines()) == 4
     )
+
+
+def test_fasttext_labels_are_not_scored_and_a_filter_keeps_them(classify):
+    labelled = f"__label__白话 {CLASSICAL}\n__label__a __label__b {VERNACULAR}\n"
+    plain = cells(classify("plain.txt", f"{CLASSICAL}\n{VERNACULAR}\n", out="plain.csv"))
+    rows = cells(classify("ft.txt", labelled, out="x.csv"))
+    assert [row[0] for row in rows] == ["label", "白话", "a b"]
+    assert [row[1:] for row in rows] == plain
+    kept = classify("ft.txt", labelled, "--keep", "白话", "--bare")
+    assert kept.read_text("utf-8") == f"__label__a __label__b {VERNACULAR}\n"

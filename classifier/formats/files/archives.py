@@ -5,7 +5,7 @@ import zipfile
 from contextlib import ExitStack
 from functools import partial
 from gzip import GzipFile
-from io import SEEK_END
+from io import SEEK_END, SEEK_SET
 from typing import BinaryIO, cast
 
 from classifier.errors import InputError, gettext_noop
@@ -152,6 +152,11 @@ class _MeteredGzip(GzipFile):
         data = super().read(size)
         self._record(self.tell())
         return data
+
+    def seek(self, offset: int, whence: int = SEEK_SET) -> int:
+        while whence == SEEK_END and self.read(2**20):  # GzipFile would unpack it all uncounted.
+            pass
+        return super().seek(offset, whence)
 
     def close(self) -> None:
         super().close()

@@ -1,7 +1,6 @@
 """Bytes into text."""
 
 import codecs
-import math
 import re
 from typing import BinaryIO
 
@@ -12,7 +11,6 @@ from classifier.errors import InputError, gettext_noop
 CANDIDATES = ["utf_8", "gb18030", "cp950", "utf_16", "utf_16_le", "cp1252"]
 SAMPLE_BYTES = 2**16
 MAX_SAMPLE_BYTES = 2**22
-MESSY = 0.2  # charset-normalizer's own threshold
 EVERYDAY_GBK = re.compile(rb"(?:[\0-\x7f]|[\xa1-\xa3\xb0-\xf7][\xa1-\xfe])*+")
 # People name the standard; Windows writes its superset.
 SUPERSETS = {"gbk": "gb18030", "gb2312": "gb18030", "big5": "cp950", "utf-8-sig": "utf-8"}
@@ -37,17 +35,15 @@ def finish_line(start: bytes, stream: BinaryIO) -> bytes:
 
 
 def choose_encoding(sample: bytes, *, named: str | None = None, among: list[str] = CANDIDATES) -> str:
-    """Where nothing fits, UTF-8: reading then names the first line that is not."""
+    """The user's choice, or else the library's. Where nothing fits, UTF-8: reading then names the line."""
     if named and not sample.startswith(codecs.BOM_UTF8):
         return _known_encoding(named, sample)
-    # In UTF-16 a line feed's first byte is half of a character.
-    sample = sample.removesuffix(b"\n") if len(sample) % 2 else sample
-    # With no threshold, valid UTF-8 is never thrown out for looking messy.
-    matches = from_bytes(sample, cp_isolation=among, threshold=math.inf)
-    best = matches.best()
-    if not best or best.chaos >= MESSY or any("utf_8" in match.could_be_from_charset for match in matches):
+    # Valid UTF-8 needs no guess. The library would take a list of punctuation marks for GB18030.
+    if UNDECODABLE not in decoder("utf-8").decode(sample):
         return "utf-8"
-    return codecs.lookup(best.encoding).name
+    # In UTF-16 a line feed's first byte is half of a character.
+    best = from_bytes(sample.removesuffix(b"\n") if len(sample) % 2 else sample, cp_isolation=among).best()
+    return codecs.lookup(best.encoding).name if best else "utf-8"
 
 
 def decode_names(names: list[bytes]) -> list[str]:

@@ -5,20 +5,23 @@ from collections import Counter
 from itertools import zip_longest
 
 from classifier.formats.options import NO_COLUMN, ReadOptions
-from classifier.formats.tables.column_names import NUMBER, fold, is_short_phrase, role_of, text_weight
+from classifier.formats.plan import Plan
+from classifier.formats.tables.column_names import fold, is_short_phrase, role_of, text_weight
+from classifier.formats.tables.numbers import looks_numeric
 
 SEARCHED_ROWS = 20
 PLACEHOLDER = re.compile(r"(?i)(v|x|col|column|field|列|字段)[ _]?\d+")
 
 
-def find_header(rows: list[list[str]], options: ReadOptions) -> int | None:
+def find_header(rows: list[list[str]], plan: Plan) -> int | None:
     """The header's place in `rows`, which are trimmed and not empty."""
-    if options.header is False:
+    if plan.options.header is False:
         return None
-    if (named := find_named_header(rows, options)) is not None:
+    first, named = count_title_rows(rows), find_named_header(rows, plan.options)
+    # Among values, a later row such as `cat, book` is data, although both words can name columns.
+    if named is not None and (plan.has_texts or named == first):
         return named
-    first = count_title_rows(rows)
-    return first if options.header or _stands_apart(rows[first], rows[first + 1 :]) else None
+    return first if plan.options.header or _stands_apart(rows[first], rows[first + 1 :], plan) else None
 
 
 def find_named_header(rows: list[list[str]], options: ReadOptions) -> int | None:
@@ -64,26 +67,31 @@ def _heads_column(rows: list[list[str]], place: int, column: int, role: str) -> 
     return not is_title and all(_filled(other) < _filled(row) for other in above)
 
 
-def _stands_apart(row: list[str], below: list[list[str]]) -> bool:
-    """Whether a row of unknown names, such as `v1,v2`, is unlike the rows below it."""
+def _stands_apart(row: list[str], below: list[list[str]], plan: Plan) -> bool:
+    """Whether a row of unknown names, such as `v1,v2`, is unlike the rows below it.
+
+    A short text under a rare label looks much like a header, so a table of texts needs more proof.
+    """
     if all(PLACEHOLDER.fullmatch(cell) for cell in row if cell):
         return True
-    if len(below) < 2 or _filled(row) < 2 or not all(map(is_short_phrase, row)):
+    if plan.has_texts and (len(below) < 2 or _filled(row) < 2 or not all(map(is_short_phrase, row))):
         return False
-    if [cell for cell in row if cell] == [str(number) for number in range(_filled(row))]:
+    if plan.has_texts and [cell for cell in row if cell] == [str(number) for number in range(_filled(row))]:
         return True  # how pandas heads unnamed columns
-    has_odd_label = is_short = False
-    for column, name in enumerate(row):
-        values = Counter(other[column] for other in below if column < len(other) and other[column])
+    alike, has_odd_label, is_short = 0, False, False
+    for column, name in enumerate(map(fold, row)):
+        values = Counter(fold(other[column]) for other in below if column < len(other) and other[column])
         if not name or not values:
             continue
-        if name in values:
+        are_numbers = all(map(looks_numeric, values))
+        if are_numbers and not looks_numeric(name):
+            return True
+        alike += are_numbers or name in values
+        if alike and plan.has_texts:
             return False
-        if all(map(NUMBER.fullmatch, values)):
-            return not NUMBER.fullmatch(name)
         has_odd_label |= values.total() >= (2 * len(values) if len(values) > 1 else 10)
         is_short |= 2 * len(name) < sum(map(len, values)) / len(values)
-    return has_odd_label and is_short
+    return has_odd_label and is_short if plan.has_texts else 2 * alike <= len(row)
 
 
 def _filled(row: list[str]) -> int:

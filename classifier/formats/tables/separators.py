@@ -15,6 +15,7 @@ SEPARATORS = "\t,;|，"
 TABLE_SUFFIXES = {".csv": ",", ".tsv": "\t"}
 SPELLED_OUT = {"\\t": "\t", "tab": "\t", "space": " "}
 EXCEL_HINT = re.compile(r'(?i)"?sep=([^"\r\n])"?[\r\n]')
+DECIMAL_COMMA = re.compile(r"\d,\d")
 SAMPLE_LINES = 200
 SAMPLE_CELLS = 200
 
@@ -30,32 +31,29 @@ def find_separator(file: TextFile, plan: Plan) -> str | None:
     names = {mark: _header_names(rows, plan, is_table or mark == "\t") for mark, rows in tables.items()}
     if any(names.values()):
         return max(names, key=names.__getitem__)
-    tables.pop("，", None)  # without a header, this is just Chinese
+    if not plan.has_texts:
+        return _commonest(tables, SEPARATORS) or " "
     for mark, rows in tables.items():
-        if _has_label_column(rows) and (mark == "\t" or not _is_prose(file, mark)):
+        # Without a header, a full-width comma is just Chinese.
+        if mark != "，" and _has_label_column(rows) and (mark == "\t" or not _is_prose(file, mark)):
             return mark
     if is_table or set(plan.options.columns) & {"text", "label"}:
-        usual = TABLE_SUFFIXES.get(file.suffix, "\t")
-        marks = "\t" if file.suffix == ".tsv" else "\t,;"
-        shares = {mark: _share_split(tables[mark]) for mark in marks if mark in tables}
-        best = max(shares, key=shares.__getitem__, default=usual)
-        if shares.get(best, 0) > 0.5:
-            return best
-        return usual if is_table else None
-    return "\t" if _share_split(tables.get("\t", [])) > 0.5 and not plan.is_document else None
+        return _commonest(tables, "\t" if file.suffix == ".tsv" else "\t,;") or TABLE_SUFFIXES.get(
+            file.suffix
+        )
+    return None if plan.is_document else _commonest(tables, "\t")
 
 
-def steadiest_separator(file: TextFile) -> str:
-    """For a file that must be a table: the mark that gives most lines the same number of cells."""
-    if hint := EXCEL_HINT.match(file.head):
-        return hint[1]
+def _commonest(tables: dict[str, list[list[str]]], marks: str) -> str | None:
+    """Of the marks that split most rows, the one that gives the most rows one width."""
 
-    def steadiness(mark: str) -> int:
-        widths = Counter(len(row) for row in _split(file, mark) if len(row) > 1)
-        return max(widths.values(), default=0)
+    def rank(mark: str) -> tuple[float, int, bool]:
+        widths = Counter(len(row) for row in tables[mark] if len(row) > 1)
+        # Where all else is equal, a comma between digits is a decimal comma.
+        is_decimal = mark == "," and all(DECIMAL_COMMA.search(",".join(row)) for row in tables[mark])
+        return _share_split(tables[mark]), max(widths.values()), not is_decimal
 
-    best = max("\t;|,，", key=steadiness)
-    return best if steadiness(best) else " "
+    return max((mark for mark in marks if _share_split(tables.get(mark, [])) > 0.5), key=rank, default=None)
 
 
 def _given(separator: str) -> str:

@@ -9,7 +9,7 @@ from itertools import chain
 from classifier.errors import InputError, Message, gettext_noop
 from classifier.formats import problems
 from classifier.formats.events import Event, Layout, Notice, Skipped
-from classifier.formats.options import NO_COLUMN, ReadOptions
+from classifier.formats.options import NO_COLUMN
 from classifier.formats.plan import Plan, no_label_column
 from classifier.formats.tables.columns import Columns
 from classifier.formats.tables.header import count_title_rows, find_header
@@ -37,7 +37,7 @@ class TableHead:
     """What a table's first rows show. A format that names its own columns gives `header`."""
 
     def __init__(
-        self, rows: Iterator[Row], layout: Layout, options: ReadOptions, header: list[str] | None = None
+        self, rows: Iterator[Row], layout: Layout, plan: Plan, header: list[str] | None = None
     ) -> None:
         sample = take_sample(rows)
         for line, row in sample:
@@ -46,11 +46,11 @@ class TableHead:
         self.above: list[Row] = []
         self.sample, self.header_line = sample, 0
         if header is None:
-            self.above, header, self.sample = _split_top(sample, options)
+            self.above, header, self.sample = _split_head(sample, plan)
             self.header_line = sample[len(self.above)][0] if header else 0
         if not self.sample:
             raise problems.empty(layout.file)
-        # Empty rows between the top and the first row of data belong to the data.
+        # Empty rows between the header and the first row of data belong to the data.
         self.first_line = max((line for line, _ in sample if line < self.sample[0][0]), default=0) + 1
         cells = trimmed(self.sample)
         self.columns = Columns(layout.file, header, cells, _width(header, cells, layout))
@@ -60,8 +60,8 @@ class TableHead:
 def read(
     rows: Iterator[Row], layout: Layout, plan: Plan, limits: Limits, header: list[str] | None = None
 ) -> Iterator[Event]:
-    top = TableHead(rows, layout, plan.options, header)
-    columns, layout = top.columns, top.layout
+    head = TableHead(rows, layout, plan, header)
+    columns, layout = head.columns, head.layout
     try:
         roles = columns.assign(plan.options)
         notices = _settle_label(columns, roles, plan, layout.separator)
@@ -78,8 +78,8 @@ def read(
         label_from="column" if "label" in roles else plan.label_from.replace("auto", "none"),
     )
     yield from (Notice(layout.file, notice) for notice in notices)
-    yield from (Skipped(layout.file, line, ABOVE_TABLE) for line, _ in top.above)
-    yield from RowReader(layout, columns.header, roles, plan.label, limits).read(chain(top.sample, rows))
+    yield from (Skipped(layout.file, line, ABOVE_TABLE) for line, _ in head.above)
+    yield from RowReader(layout, columns.header, roles, plan.label, limits).read(chain(head.sample, rows))
 
 
 def take_sample(rows: Iterator[Row]) -> list[Row]:
@@ -98,14 +98,17 @@ def trimmed(rows: list[Row]) -> list[list[str]]:
     return [[cell.strip() for cell in cells] for _, cells in rows]
 
 
-def _split_top(sample: list[Row], options: ReadOptions) -> tuple[list[Row], list[str], list[Row]]:
+def _split_head(sample: list[Row], plan: Plan) -> tuple[list[Row], list[str], list[Row]]:
     """The rows above the table, its header (empty if it has none), and the rows of data."""
     cells = trimmed(sample)
-    place = find_header(cells, options) if cells else None
+    place = find_header(cells, plan) if cells else None
     if place is None:
-        titles = count_title_rows(cells) if options.header is None else 0
+        titles = count_title_rows(cells) if plan.options.header is None else 0
         return sample[:titles], [], sample[titles:]
-    has_rule = any(len(row) > 1 and MARKDOWN_RULE.fullmatch("".join(row)) for row in cells[place + 1 :][:1])
+    has_rule = any(
+        len(row) > 1 and all(map(MARKDOWN_RULE.fullmatch, filter(None, row)))
+        for row in cells[place + 1 :][:1]
+    )
     return sample[:place], cells[place], sample[place + 1 + has_rule :]
 
 

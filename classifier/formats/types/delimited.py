@@ -2,47 +2,72 @@
 
 import csv
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 from itertools import chain
+from typing import BinaryIO
 
 from classifier.errors import InputError, gettext_noop
 from classifier.formats import problems
-from classifier.formats.events import Event, Layout
+from classifier.formats.base import (
+    EXPORT_COLUMNS,
+    Export,
+    ExportRow,
+    Format,
+    InputFile,
+    Sheet,
+    Table,
+)
+from classifier.formats.events import Layout
 from classifier.formats.files.text_file import TextFile
-from classifier.formats.plan import Plan
-from classifier.formats.tables import table
+from classifier.formats.tables.cells import cell_text
 from classifier.formats.tables.formulas import unguard
 from classifier.formats.tables.rows import Row
 from classifier.formats.tables.separators import EXCEL_HINT, find_separator
+from classifier.formats.types.csv_writer import csv_chunks
 
 QUOTED_CELL = r' *"(?:[^"]++|"")*+"'
 QUOTED_TSV_ROW = re.compile(rf'(?:(?:{QUOTED_CELL}|[^"\t\r\n]*+)(?:\t|[\r\n]*\Z))++')
 
 
-def matches(file: TextFile, plan: Plan) -> bool:
-    return find_separator(file, plan) is not None
+def _export(rows: Iterable[ExportRow], out: BinaryIO) -> None:
+    out.writelines(csv_chunks(chain([EXPORT_COLUMNS], rows)))
 
 
-def read(file: TextFile, plan: Plan) -> Iterator[Event]:
-    layout, rows = layout_and_rows(file, plan)
-    return table.read(rows(), layout, plan, file.limits)
+class Delimited(Format):
+    suffixes = ".csv", ".tsv"
+    output_suffixes = ".csv", ".tsv", ".txt"
+    export = Export("csv", "CSV", "csv", "text/csv; charset=utf-8", _export)
 
+    def matches(self, file: InputFile) -> bool:
+        return find_separator(file.decoded, file.plan) is not None
 
-def layout_and_rows(file: TextFile, plan: Plan) -> tuple[Layout, Callable[[], Iterator[Row]]]:
-    separator = find_separator(file, plan) or ","
-
-    def rows() -> Iterator[Row]:
-        lines, first = file.lines(), 1
-        if EXCEL_HINT.match(file.head):
-            next(lines)
-            first = 2
-        return (
-            _tab_rows(file, lines, first)
-            if separator == "\t"
-            else _quoted_rows(file, lines, first, separator)
+    def tables(self, file: InputFile) -> list[Table]:
+        separator = find_separator(file.decoded, file.plan) or ","
+        layout = Layout(
+            file.name, "tsv" if separator == "\t" else "csv", file.decoded.encoding, separator=separator
         )
+        return [Table(layout, partial(_rows, file.decoded, separator))]
 
-    return Layout(file.name, "tsv" if separator == "\t" else "csv", file.encoding, separator=separator), rows
+    def result_suffix(self, name: str, table: Table, *, adds_columns: bool) -> str:
+        return f".{table.layout.format}"
+
+    def write(self, sheets: Sequence[Sheet], suffix: str, out: BinaryIO) -> None:
+        (sheet,), is_csv = sheets, suffix == ".csv"
+        layout, lines = sheet.origin.layout, sheet.lines()
+        separator = "\t" if not is_csv else layout.separator if layout.format == "csv" else ","
+        if sheet.origin.is_typed:
+            lines = (list(map(cell_text, cells)) for cells in lines)
+        # Excel needs a byte-order mark. A TSV file that came as UTF-8 is more likely meant for a program.
+        out.writelines(csv_chunks(lines, separator or ",", for_excel=is_csv or layout.encoding != "utf-8"))
+
+
+def _rows(file: TextFile, separator: str) -> Iterator[Row]:
+    lines, first = file.lines(), 1
+    if EXCEL_HINT.match(file.head):
+        next(lines)
+        first = 2
+    return _tab_rows(file, lines, first) if separator == "\t" else _quoted_rows(file, lines, first, separator)
 
 
 def _quoted_rows(file: TextFile, lines: Iterator[str], first: int, separator: str) -> Iterator[Row]:

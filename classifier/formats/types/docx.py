@@ -5,9 +5,9 @@ from typing import BinaryIO
 from xml.etree import ElementTree
 
 from classifier.formats import problems
-from classifier.formats.files.archives import ZIP_SIGNATURES, UnpackBudget, open_member, open_zip
-from classifier.formats.files.sources import Source
-from classifier.limits import Limits
+from classifier.formats.base import InputFile
+from classifier.formats.files.archives import UnpackBudget, open_member, open_zip
+from classifier.formats.types.plain import DocumentFormat
 
 _BODY = "word/document.xml"
 _CHARACTERS = {"p": "\n", "br": "\n", "cr": "\n", "tab": "\t", "noBreakHyphen": "-"}
@@ -15,25 +15,25 @@ _CHARACTERS = {"p": "\n", "br": "\n", "cr": "\n", "tab": "\t", "noBreakHyphen": 
 _NOT_READ = {"rt", "del", "moveFrom", "pPr", "Fallback"}
 
 
-def matches(source: Source) -> bool:
-    return source.first_bytes(4) in ZIP_SIGNATURES
+class Docx(DocumentFormat):
+    suffixes = (".docx",)
 
+    def matches(self, file: InputFile) -> bool:
+        return _BODY in file.zip_members
 
-def read(source: Source, limits: Limits) -> str:
-    pieces, size = [], 0
-    with source.open() as stream, open_zip(source.name, stream, UnpackBudget(source.name, limits)) as archive:
-        if _BODY not in archive.namelist():
-            raise problems.unsupported(source.name)
-        try:
-            with open_member(archive, archive.getinfo(_BODY)) as body:
-                for piece in _pieces(body):
-                    pieces.append(piece)
-                    size += len(piece)
-                    if size > limits.text_characters + 1:
-                        raise problems.too_long(source.name, 1, limits)
-        except (ElementTree.ParseError, LookupError) as error:
-            raise problems.damaged(source.name) from error
-    return "".join(pieces).removesuffix("\n")
+    def extract(self, file: InputFile) -> str:
+        pieces, size, budget = [], 0, UnpackBudget(file.name, file.limits)
+        with file.source.open() as stream, open_zip(file.name, stream, budget) as archive:
+            try:
+                with open_member(archive, archive.getinfo(_BODY)) as body:
+                    for piece in _pieces(body):
+                        pieces.append(piece)
+                        size += len(piece)
+                        if size > file.limits.text_characters + 1:
+                            raise problems.too_long(file.name, 1, file.limits)
+            except (ElementTree.ParseError, LookupError) as error:
+                raise problems.damaged(file.name) from error
+        return "".join(pieces).removesuffix("\n")
 
 
 def _pieces(body: BinaryIO) -> Iterator[str]:

@@ -1,36 +1,89 @@
 """fastText lines: `__label__spam Win a prize`, with the label first or last."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
+from typing import BinaryIO
 
+from classifier.errors import Message, gettext_noop
 from classifier.formats import problems
+from classifier.formats.base import (
+    Export,
+    ExportRow,
+    Format,
+    InputFile,
+    Line,
+    Sheet,
+    Table,
+)
 from classifier.formats.events import Event, Layout, Record, Skipped
 from classifier.formats.files.text_file import TextFile
-from classifier.formats.plan import Plan
 
 # Many tutorials write a comma after the label: `__label__1 , text`.
 LABEL = re.compile(r"(?<!\S)__label__(\S+?)(?: ?,)?(?:\s+|$)")
 
 
-def matches(file: TextFile, plan: Plan) -> bool:
-    if "__label__" not in file.head or (file.suffix == ".csv" and not LABEL.match(file.head)):
-        return False
-    lines = [line for line in file.head_lines if line.strip()]
-    return bool(LABEL.match(file.head)) or 2 * sum(bool(LABEL.search(line)) for line in lines) > len(lines)
+_CAVEAT = Message(
+    gettext_noop(
+        "fastText lines keep no titles, sources or line breaks, and spaces in labels become underscores."
+    )
+)
 
 
-def read(file: TextFile, plan: Plan) -> Iterator[Event]:
-    own_labels = plan.wants_label_column
-    yield Layout(file.name, "fasttext", file.encoding, label_from="column" if own_labels else plan.label_from)
+def _export(rows: Iterable[ExportRow], out: BinaryIO) -> None:
+    for label, text, _, _ in rows:
+        # fastText takes any word that starts with __label__ for a label.
+        words = re.sub(r"(?<!\S)__label__", "_label_", " ".join(text.split()))
+        out.write(_line("_".join(label.split()), words))
+
+
+class FastText(Format):
+    export = Export("fasttext", "fastText", "txt", "text/plain; charset=utf-8", _export, _CAVEAT)
+
+    def matches(self, file: InputFile) -> bool:
+        head = file.decoded.head
+        if "__label__" not in head or (file.source.suffix == ".csv" and not LABEL.match(head)):
+            return False
+        lines = [line for line in file.decoded.head_lines if line.strip()]
+        return bool(LABEL.match(head)) or 2 * sum(bool(LABEL.search(line)) for line in lines) > len(lines)
+
+    def tables(self, file: InputFile) -> list[Table]:
+        layout = Layout(file.name, "fasttext", file.decoded.encoding)
+        return [Table(layout, partial(_rows, file.decoded), ["label", "text"])]
+
+    def records(self, file: InputFile) -> Iterator[Event]:
+        plan, own_labels = file.plan, file.plan.wants_label_column
+        label_from = "column" if own_labels else plan.label_from
+        yield Layout(file.name, "fasttext", file.decoded.encoding, label_from=label_from)
+        for number, (labels, text) in _rows(file.decoded):
+            if len(text) > file.limits.text_characters:
+                raise problems.too_long(file.name, number, file.limits)
+            if own_labels and " " in labels:
+                yield Skipped(file.name, number, problems.SEVERAL_LABELS)
+            elif text:
+                yield Record(text, labels if own_labels and labels else plan.label, "", "", file.name, number)
+            elif labels:
+                yield Skipped(file.name, number, problems.NO_TEXT)
+
+    def result_suffix(self, name: str, table: Table, *, adds_columns: bool) -> str:
+        return ".csv" if adds_columns else ".txt"
+
+    def writes(self, sheets: Sequence[Sheet], suffix: str) -> bool:
+        """Its own rows, where no column has been added."""
+        return (
+            suffix == ".txt" and sheets[0].origin.layout.format == "fasttext" and len(sheets[0].header) == 2
+        )
+
+    def write(self, sheets: Sequence[Sheet], suffix: str, out: BinaryIO) -> None:
+        out.writelines(_line(labels, text) for labels, text in sheets[0].rows)
+
+
+def _rows(file: TextFile) -> Iterator[Line]:
+    """A line's labels, with spaces between, and its text."""
     for number, line in enumerate(file.lines(), 1):
         parts = LABEL.split(line)
-        text, labels = "".join(parts[::2]).strip(), set(parts[1::2])
-        if len(text) > file.limits.text_characters:
-            raise problems.too_long(file.name, number, file.limits)
-        if own_labels and len(labels) > 1:
-            yield Skipped(file.name, number, problems.SEVERAL_LABELS)
-        elif text:
-            label = labels.pop() if own_labels and labels else plan.label
-            yield Record(text, label, "", "", file.name, number)
-        elif labels:
-            yield Skipped(file.name, number, problems.NO_TEXT)
+        yield number, [" ".join(dict.fromkeys(parts[1::2])), "".join(parts[::2]).strip()]
+
+
+def _line(labels: str, text: str) -> bytes:
+    return f"{''.join(f'__label__{label} ' for label in labels.split())}{text}\n".encode()

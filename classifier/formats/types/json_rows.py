@@ -1,11 +1,24 @@
 """JSON and JSON Lines."""
 
+import json
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 from itertools import chain, islice
-from typing import Any
+from pathlib import PurePosixPath
+from typing import Any, BinaryIO
 
 from classifier.errors import InputError, Message, gettext_noop
+from classifier.formats.base import (
+    EXPORT_COLUMNS,
+    Export,
+    ExportRow,
+    Format,
+    InputFile,
+    Line,
+    Sheet,
+    Table,
+)
 from classifier.formats.events import Event, Layout, Record, Skipped
 from classifier.formats.files.text_file import TextFile
 from classifier.formats.plan import Plan
@@ -15,7 +28,6 @@ from classifier.formats.tables.column_names import fold, role_of
 from classifier.formats.tables.rows import Row
 from classifier.formats.types.json_values import json_values
 
-SUFFIXES = {".json", ".jsonl", ".ndjson"}
 OPENING = re.compile(r'\s*(```\w*\s*)?(\[\s*)?\{\s*"[^"\r\n]*"\s*:|\s*\[\s*(\[\s*)?"[^"\r\n]*"\s*,')
 MAX_FIELDS = 1_000
 # Stands for a list or an object. Like half an emoji, it is a lone surrogate, which cannot be stored.
@@ -26,41 +38,71 @@ NOT_ONE_VALUE = Message(gettext_noop("The row's text or label is a list or an ob
 HALF_A_CHARACTER = Message(gettext_noop("The row holds half of a character, such as an emoji cut in two."))
 
 
-def matches(file: TextFile, plan: Plan) -> bool:
-    return file.suffix in SUFFIXES or (file.suffix not in (".csv", ".tsv") and bool(OPENING.match(file.head)))
+def _export(rows: Iterable[ExportRow], out: BinaryIO) -> None:
+    _write(EXPORT_COLUMNS, rows, out, as_array=False)
 
 
-def read(file: TextFile, plan: Plan) -> Iterator[Event]:
-    # A field may first appear on the last line, so the fields take a pass of their own.
-    fields = _fields(file, plan)
-    names = {fold(field): field.strip() for field in reversed(fields)}
-    header = [names[name] for name in dict.fromkeys(map(fold, fields))]
-    places = {field: header.index(names[fold(field)]) for field in fields}
-    rows = (_row(line, item, places, len(header)) for line, item in _items(file, plan))
-    header = [SURROGATE.sub("?", name) for name in header]
-    layout = Layout(file.name, "json", file.encoding)
-    for event in table.read(rows, layout, plan, file.limits, header or None):
-        yield _storable(event) if isinstance(event, Record) else event
+class Json(Format):
+    suffixes = output_suffixes = ".jsonl", ".json", ".ndjson"
+    export = Export("jsonl", "JSON Lines", "jsonl", "application/x-ndjson; charset=utf-8", _export)
+
+    def matches(self, file: InputFile) -> bool:
+        suffix = file.source.suffix
+        return suffix in self.suffixes or (
+            suffix not in (".csv", ".tsv") and bool(OPENING.match(file.decoded.head))
+        )
+
+    def tables(self, file: InputFile) -> list[Table]:
+        # A field may first appear on the last line, so the fields take a pass of their own.
+        fields = _fields(file.decoded, file.plan)
+        rows = partial(_whole_rows, file.decoded, file.plan, fields)
+        return [Table(Layout(file.name, "json", file.decoded.encoding), rows, fields or None, is_typed=True)]
+
+    def records(self, file: InputFile) -> Iterator[Event]:
+        """Unlike in `tables`, `Text` and `text` are one field, and a list of one value is that value."""
+        fields = _fields(file.decoded, file.plan)
+        names = {fold(field): field.strip() for field in reversed(fields)}
+        header = [names[name] for name in dict.fromkeys(map(fold, fields))]
+        places = {field: header.index(names[fold(field)]) for field in fields}
+        rows = (_row(line, item, places, len(header)) for line, item in _items(file.decoded, file.plan))
+        header = [SURROGATE.sub("?", name) for name in header]
+        layout = Layout(file.name, "json", file.decoded.encoding)
+        for event in table.read(rows, layout, file.plan, file.limits, header or None):
+            yield _storable(event) if isinstance(event, Record) else event
+
+    def result_suffix(self, name: str, table: Table, *, adds_columns: bool) -> str:
+        suffix = PurePosixPath(name).suffix.lower()
+        return suffix if suffix in self.suffixes else ".jsonl"
+
+    def write(self, sheets: Sequence[Sheet], suffix: str, out: BinaryIO) -> None:
+        names = list(map(cell_text, sheets[0].header))
+        if len(set(names)) < len(names):
+            names = [name if names.count(name) == 1 else f"{name} ({n})" for n, name in enumerate(names, 1)]
+        _write(names, filter(None, sheets[0].rows), out, as_array=suffix == ".json")
 
 
-def whole_rows(file: TextFile, plan: Plan) -> tuple[list[str], Callable[[], Iterator[tuple[int, list[Any]]]]]:
-    """The fields, and a way to go through the rows with their values as they are."""
-    fields = _fields(file, plan)
+def _write(names: Sequence[str], rows: Iterable[Sequence[Any]], out: BinaryIO, *, as_array: bool) -> None:
+    encode = json.JSONEncoder(ensure_ascii=False, default=str).encode
+    out.write(b"[" * as_array)
+    for number, cells in enumerate(rows):
+        item = {name: cell for name, cell in zip(names, cells, strict=True) if cell is not ABSENT}
+        line = f"{',' * bool(number)}\n{encode(item)}" if as_array else f"{encode(item)}\n"
+        out.write(line.encode(errors="backslashreplace"))
+    out.write(b"\n]\n" * as_array)
 
-    def rows() -> Iterator[tuple[int, list[Any]]]:
-        for number, (line, item) in enumerate(_items(file, plan), 1):
-            if isinstance(item, dict):
-                yield line, [item.get(field, ABSENT) for field in fields]
-            elif fields:
-                raise InputError(
-                    gettext_noop("%(file)s, line %(line)s: this row is not an object like the others."),
-                    file=file.name,
-                    line=line,
-                )
-            else:  # A whole array may stand on one line, which would not tell its header from its rows.
-                yield number, item if isinstance(item, list) else [item]
 
-    return fields, rows
+def _whole_rows(file: TextFile, plan: Plan, fields: list[str]) -> Iterator[Line]:
+    for number, (line, item) in enumerate(_items(file, plan), 1):
+        if isinstance(item, dict):
+            yield line, [item.get(field, ABSENT) for field in fields]
+        elif fields:
+            raise InputError(
+                gettext_noop("%(file)s, line %(line)s: this row is not an object like the others."),
+                file=file.name,
+                line=line,
+            )
+        else:  # A whole array may stand on one line, which would not tell its header from its rows.
+            yield number, item if isinstance(item, list) else [item]
 
 
 def _fields(file: TextFile, plan: Plan) -> list[str]:

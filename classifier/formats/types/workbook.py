@@ -2,22 +2,34 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import partial
 from io import BytesIO
-from itertools import islice
-from typing import TYPE_CHECKING, Any
+from itertools import chain, islice
+from typing import TYPE_CHECKING, Any, BinaryIO
 from zipfile import ZipFile, ZipInfo
 
-from classifier.errors import InputError, Message, gettext_noop
+from classifier.errors import InputError, gettext_noop
 from classifier.formats import problems
-from classifier.formats.events import Event, Layout, Notice
+from classifier.formats.base import (
+    EXPORT_COLUMNS,
+    Cells,
+    Export,
+    ExportRow,
+    Format,
+    InputFile,
+    Sheet,
+    Table,
+)
+from classifier.formats.events import Layout
 from classifier.formats.files.archives import ZIP_SIGNATURES, UnpackBudget, open_member, open_zip
 from classifier.formats.files.sources import Source
 from classifier.formats.plan import Plan
 from classifier.formats.tables import table
-from classifier.formats.tables.cells import cell_text
+from classifier.formats.tables.cells import ABSENT, cell_text
 from classifier.formats.tables.header import SEARCHED_ROWS, find_named_header
-from classifier.formats.tables.rows import Row
+from classifier.formats.types.workbook_writer import write_workbook
 from classifier.limits import Limits
 
 if TYPE_CHECKING:
@@ -31,31 +43,53 @@ CELL = re.compile(rb"""r=["']([A-Za-z]{1,9})(\d{1,12})""")
 FAR_CELL = re.compile(rb"""r=["'](?:[A-Za-z]{2,9}\d|[A-Za-z](?:[2-9]\d{6}|\d{8}))""")
 BYTES_PER_CELL = 32
 
-SHEET_LEFT_OUT = gettext_noop("The sheet “%(sheet)s” was left out. To read it, save it as a file of its own.")
+
+def _export(rows: Iterable[ExportRow], out: BinaryIO) -> None:
+    write_workbook({"Sheet1": chain([EXPORT_COLUMNS], rows)}, out, widths=(12, 80))
 
 
-def matches(source: Source) -> bool:
-    start = source.first_bytes(4)
-    return start in ZIP_SIGNATURES or (start == OLD_OFFICE_SIGNATURE and source.suffix in OLD_SUFFIXES)
+class Workbook(Format):
+    suffixes = ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"
+    output_suffixes = (".xlsx",)
+    is_binary = True
+    export = Export(
+        "xlsx",
+        "Excel (xlsx)",
+        "xlsx",
+        "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+        _export,
+    )
+
+    def matches(self, file: InputFile) -> bool:
+        is_old = file.signature == OLD_OFFICE_SIGNATURE and file.source.suffix in OLD_SUFFIXES
+        return is_old or file.signature in ZIP_SIGNATURES
+
+    def tables(self, file: InputFile) -> list[Table]:
+        """The data is in every sheet with a known header, or else in the longest one."""
+        kind, sheets = _open_sheets(file.source, file.limits)
+        layout = Layout(file.name, kind)
+        found = [Table(layout, partial(_typed_rows, each), is_typed=True, sheet=each.name) for each in sheets]
+        chosen = [each.sheet for each in found if _has_header(each, file.plan)]
+        chosen = chosen or [max(sheets, key=lambda sheet: sheet.height).name]
+        return [replace(each, has_data=each.sheet in chosen) for each in found]
+
+    def writes(self, sheets: Sequence[Sheet], suffix: str) -> bool:
+        return suffix in self.output_suffixes
+
+    def write(self, sheets: Sequence[Sheet], suffix: str, out: BinaryIO) -> None:
+        write_workbook({sheet.origin.sheet: map(_without_lists, sheet.lines()) for sheet in sheets}, out)
 
 
-def read(source: Source, plan: Plan, limits: Limits) -> Iterator[Event]:
-    kind, sheets = open_sheets(source, limits)
-    chosen = with_tables(sheets, plan)
-    for sheet in sheets:
-        if sheet in chosen:
-            name = source.name if len(chosen) == 1 else f"{source.name} [{sheet.name}]"
-            yield from table.read(_rows(sheet), Layout(name, kind), plan, limits)
-        else:
-            yield Notice(source.name, Message(SHEET_LEFT_OUT, sheet=sheet.name))
+def _without_lists(cells: Cells) -> Cells:
+    return [cell_text(cell) if cell is ABSENT or isinstance(cell, list | dict) else cell for cell in cells]
 
 
-def with_tables(sheets: list["CalamineSheet"], plan: Plan) -> list["CalamineSheet"]:
-    """Every sheet with a known header, or else the longest one."""
-    return [sheet for sheet in sheets if _has_header(sheet, plan)] or [max(sheets, key=lambda s: s.height)]
+def _has_header(sheet: Table, plan: Plan) -> bool:
+    rows = table.trimmed(table.take_sample(islice(sheet.text_rows(), 5 * SEARCHED_ROWS)))
+    return find_named_header(rows, plan.options) not in (None, len(rows) - 1)
 
 
-def open_sheets(source: Source, limits: Limits) -> tuple[str, list["CalamineSheet"]]:
+def _open_sheets(source: Source, limits: Limits) -> tuple[str, list["CalamineSheet"]]:
     from python_calamine import CalamineError, CalamineWorkbook, PasswordError, SheetVisibleEnum
 
     with source.open() as stream:
@@ -130,16 +164,7 @@ def _column_number(letters: bytes) -> int:
     return sum((letter - 64) * 26**place for place, letter in enumerate(reversed(letters.upper())))
 
 
-def _has_header(sheet: "CalamineSheet", plan: Plan) -> bool:
-    rows = table.trimmed(table.take_sample(islice(_rows(sheet), 5 * SEARCHED_ROWS)))
-    return find_named_header(rows, plan.options) not in (None, len(rows) - 1)
-
-
-def _rows(sheet: "CalamineSheet") -> Iterator[Row]:
-    return ((line, list(map(cell_text, cells))) for line, cells in typed_rows(sheet))
-
-
-def typed_rows(sheet: "CalamineSheet") -> Iterator[tuple[int, list[Any]]]:
+def _typed_rows(sheet: "CalamineSheet") -> Iterator[tuple[int, list[Any]]]:
     """Rows numbered as the spreadsheet shows them. A cell merged down a column counts in each of its rows."""
     first_column = sheet.start[1] if sheet.start else 0
     merges = defaultdict(list)

@@ -13,7 +13,7 @@ from classifier.engine.documents.pieces import Unit, classify_document
 from classifier.engine.scoring.model import Model, Verdict
 from classifier.errors import Message
 from classifier.formats import Source, path_sources, read_lines, read_text
-from classifier.formats.plan import DATA_SUFFIXES
+from classifier.formats.registry import BINARY_SUFFIXES, DATA_SUFFIXES
 from classifier.management.base import (
     WenbaiCommand,
     add_model_argument,
@@ -33,7 +33,7 @@ _TABLE_OPTIONS = (
     "header",
     "plain",
 )
-_NEVER_LINES = {".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", ".zip", ".docx", ".gz"}
+_NEVER_LINES = {*BINARY_SUFFIXES, ".zip", ".gz"}
 
 
 class Command(WenbaiCommand):

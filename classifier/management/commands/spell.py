@@ -12,7 +12,7 @@ from django.core.management.base import CommandError
 from classifier.engine.lab.spelling import Speller, count_words
 from classifier.errors import InputError, Message
 from classifier.formats import ReadOptions, Record, path_sources, read, read_lines
-from classifier.formats.plan import DATA_SUFFIXES
+from classifier.formats.registry import DATA_SUFFIXES
 from classifier.management.base import WenbaiCommand
 from classifier.services.lab import lab_files
 

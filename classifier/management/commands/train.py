@@ -50,7 +50,7 @@ class Command(WenbaiCommand):
         rows, features = model.counts.documents.sum(), len(model.counts.vocabulary)
         self.stderr.write(f"Wrote {out}: {rows:,} rows, {len(model.labels)} classes, {features:,} features.")
         for score in model.leaderboard:
-            self.stderr.write(f"{score.accuracy:8.2%} right, surprise {score.log_loss:.3f}: {score.name}")
+            self.stderr.write(f"{score.accuracy:8.2%} right, log loss {score.log_loss:.3f}: {score.name}")
         if model.held_out:
             self.stderr.write(
                 f"Accuracy on {model.held_out.rows:,} held-out rows: {model.held_out.accuracy:.2%}"

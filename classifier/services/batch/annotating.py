@@ -9,15 +9,15 @@ import msgspec
 import numpy as np
 
 from classifier.chunking import chunks
-from classifier.engine.examples import class_named
 from classifier.engine.explanation.phrases import supporting_phrases
 from classifier.engine.scoring.model import Model
 from classifier.engine.scoring.rules import Outcome
+from classifier.engine.text.normalise import class_named
 from classifier.engine.text.positions import titled
 from classifier.errors import InputError, gettext_noop
 from classifier.formats import ReadOptions, problems
-from classifier.formats.grid_files import Sheet
-from classifier.formats.grids import Cells, Grid, Line
+from classifier.formats.base import Cells, Line, Sheet
+from classifier.formats.grids import Grid
 from classifier.formats.tables.cells import cell_text
 from classifier.formats.tables.rows import EXTRA_CELLS
 from classifier.limits import Limits
@@ -155,7 +155,7 @@ def annotated(
                 cells = cells if len(cells) == width else _padded(cells, width)
                 yield [*cells, *(annotation if is_row else _NOTHING)] if params.add_columns else cells
 
-    return Sheet(grid.sheet, grid.layout, grid.above, header, bool(grid.header) or params.add_columns, rows())
+    return Sheet(grid.table, grid.above, header, bool(grid.header) or params.add_columns, rows())
 
 
 def _padded(cells: Cells, width: int) -> Cells:

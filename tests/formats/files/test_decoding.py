@@ -54,3 +54,13 @@ def test_a_file_in_another_legacy_encoding_than_the_rest_is_reported():
     reading = read_files({"a.txt": ROWS[1][1].encode("gbk"), "b.txt": big5.encode("big5")})
     assert reading.rows == [("a", ROWS[1][1]), ("b", big5)]
     assert "read as cp950, and an earlier one as gb18030" in reading.notices[0]
+
+
+@pytest.mark.parametrize("words", ["－－", "“\n”", "［②⑤］", "、\n。"])
+def test_valid_utf8_is_utf8_however_odd_it_looks(words):
+    assert read_words(source("a.txt", f"{words}\n")) == words.split()
+
+
+def test_damaged_gbk_is_refused_and_not_read_as_latin():
+    with pytest.raises(InputError, match="Name the file's encoding"):
+        read_file("a.tsv", TABLE.encode("gbk") + b"\x80\n")

@@ -64,4 +64,4 @@ def test_a_workbook_that_cannot_be_read_says_why():
     with pytest.raises(InputError, match="damaged or incomplete"):
         read_file("a.xls", Path(__file__).with_name("excel-97.xls").read_bytes()[:1500])
     with pytest.raises(InputError, match="not a kind of file"):
-        read_file("a.docx", zipped({"[Content_Types].xml": "", "word/document.xml": ""}))
+        read_file("a.pptx", zipped({"[Content_Types].xml": "", "ppt/presentation.xml": ""}))

@@ -6,21 +6,18 @@ from contextlib import ExitStack
 
 from classifier.errors import InputError, Message, gettext_noop
 from classifier.formats import problems
+from classifier.formats.base import InputFile
 from classifier.formats.consistency import with_consistency_notices
 from classifier.formats.events import Event, Skipped
 from classifier.formats.files import archives
 from classifier.formats.files.sources import Source, is_system_file
-from classifier.formats.files.text_file import TextFile
 from classifier.formats.options import ReadOptions
-from classifier.formats.plan import Plan, Planner
-from classifier.formats.types import delimited, fasttext, json_rows, plain, workbook
+from classifier.formats.planner import Planner
+from classifier.formats.registry import format_of
 from classifier.limits import DEFAULT_LIMITS, Limits
 
-# Each has matches(file, plan) and read(file, plan). The first that matches reads the file.
-TEXT_FORMATS = (json_rows, fasttext, delimited)
 AUTOMATIC = ReadOptions()
 DESCRIPTION = re.compile(r"(?i)(.*/)?(readme|licen[cs]e|说明|說明)(\.\w+)?")
-WEB_PAGE = re.compile(r"(?i)\s*<(!doctype|html|table|meta|\?xml)")
 DESCRIBES_DATA = Message(gettext_noop("The file seems to describe the data. To read it, give it alone."))
 
 
@@ -43,7 +40,8 @@ def _read_all(sources: Iterable[Source], options: ReadOptions, limits: Limits) -
                 continue
             try:
                 with problems.explaining_failures(file.name):
-                    yield from _events(file, planner.plan(file), limits)
+                    opened = InputFile(file, planner.plan(file), limits)
+                    yield from format_of(opened).records(opened)
             except problems.NothingToReadError as error:
                 unread += 1
                 if unread == len(files):
@@ -60,26 +58,3 @@ def unpack(sources: list[Source], limits: Limits, stack: ExitStack) -> list[Sour
     if not files:
         raise InputError(gettext_noop("There is no file to read."))
     return files
-
-
-def _events(source: Source, plan: Plan, limits: Limits) -> Iterator[Event]:
-    if workbook.matches(source):
-        return workbook.read(source, plan, limits)
-    file = text_file(source, plan, limits)
-    if plan.options.plain == "auto":
-        for text_format in TEXT_FORMATS:
-            if text_format.matches(file, plan):
-                return text_format.read(file, plan)
-    return plain.read(file, plan)
-
-
-def text_file(source: Source, plan: Plan, limits: Limits) -> TextFile:
-    file = TextFile(source, plan.options.encoding, limits)
-    if file.suffix in (".xls", ".xlsx", ".csv") and WEB_PAGE.match(file.head):
-        raise InputError(
-            gettext_noop(
-                "%(file)s is a web page, not a table. Open it in a spreadsheet and save it as xlsx."
-            ),
-            file=file.name,
-        )
-    return file

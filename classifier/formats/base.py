@@ -1,0 +1,155 @@
+"""What a file format is. registry.py lists them, and everything that reads or writes a file asks it."""
+
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import chain
+from typing import Any, BinaryIO, NamedTuple
+
+from classifier.errors import InputError, Message, gettext_noop
+from classifier.formats import problems
+from classifier.formats.events import Event, Layout, Notice
+from classifier.formats.files.archives import ZIP_SIGNATURES, UnpackBudget, open_zip
+from classifier.formats.files.sources import Source
+from classifier.formats.files.text_file import TextFile
+from classifier.formats.plan import Plan
+from classifier.formats.tables import table as tables
+from classifier.formats.tables.cells import cell_text
+from classifier.formats.tables.rows import Row
+from classifier.limits import Limits
+
+Cells = list[Any]
+Line = tuple[int, Cells]  # a row, with its line number
+ExportRow = tuple[str, str, str, str]
+EXPORT_COLUMNS: ExportRow = ("label", "text", "title", "source")
+SHEET_LEFT_OUT = gettext_noop("The sheet “%(sheet)s” was left out. To read it, save it as a file of its own.")
+_WEB_PAGE = re.compile(r"(?i)\s*<(!doctype|html|table|meta|\?xml)")
+
+
+@dataclass(frozen=True)
+class InputFile:
+    """A file that is being read. What several formats look at is worked out once."""
+
+    source: Source
+    plan: Plan
+    limits: Limits
+
+    @property
+    def name(self) -> str:
+        return self.source.name
+
+    @cached_property
+    def signature(self) -> bytes:
+        return self.source.first_bytes(4)
+
+    @cached_property
+    def zip_members(self) -> list[str]:
+        """Empty unless it is a zip, as most office formats are."""
+        if self.signature not in ZIP_SIGNATURES:
+            return []
+        with (
+            self.source.open() as stream,
+            open_zip(self.name, stream, UnpackBudget(self.name, self.limits)) as archive,
+        ):
+            return archive.namelist()
+
+    @cached_property
+    def decoded(self) -> TextFile:
+        file = TextFile(self.source, self.plan.options.encoding, self.limits)
+        if file.suffix in (".xls", ".xlsx", ".csv") and _WEB_PAGE.match(file.head):
+            raise InputError(
+                gettext_noop(
+                    "%(file)s is a web page, not a table. Open it in a spreadsheet and save it as xlsx."
+                ),
+                file=self.name,
+            )
+        return file
+
+
+@dataclass(frozen=True)
+class Table:
+    """Numbered rows of cells, as a format finds them."""
+
+    layout: Layout
+    rows: Callable[[], Iterator[Line]]  # gives a fresh pass
+    header: list[str] | None = None  # None if it has to be looked for among the rows
+    is_typed: bool = False  # Cells may be numbers, dates or lists, and not only strings.
+    sheet: str = "Sheet1"
+    has_data: bool = True  # False for a sheet of notes beside the data
+
+    def text_rows(self) -> Iterator[Row]:
+        rows = self.rows()
+        return ((line, list(map(cell_text, cells))) for line, cells in rows) if self.is_typed else rows
+
+
+class Sheet(NamedTuple):
+    """A table to write."""
+
+    origin: Table
+    above: list[Cells]
+    header: Cells  # every column's name, even if the file had none
+    shows_header: bool
+    rows: Iterable[Cells]
+
+    def lines(self) -> Iterator[Cells]:
+        return chain(self.above, [self.header] * self.shows_header, self.rows)
+
+
+@dataclass(frozen=True)
+class Export:
+    """A way to download a corpus. `extension` has no dot, and `caveat` says what it cannot keep."""
+
+    key: str
+    title: str
+    extension: str
+    content_type: str
+    write: Callable[[Iterable[ExportRow], BinaryIO], None]
+    caveat: Message | None = None
+
+
+class Format(ABC):
+    """A format with columns needs only `matches` and `tables`. For prose, subclass DocumentFormat."""
+
+    suffixes: tuple[str, ...] = ()  # that usually mean it
+    output_suffixes: tuple[str, ...] = ()  # that it can write
+    is_binary = False
+    is_prose = False
+    export: Export | None = None
+
+    @abstractmethod
+    def matches(self, file: InputFile) -> bool: ...
+
+    @abstractmethod
+    def tables(self, file: InputFile) -> list[Table]:
+        """Every row and cell, for Classify files and the lab. Empty if the file is one document."""
+
+    def records(self, file: InputFile) -> Iterator[Event]:
+        """Texts with their labels, for imports, training and tests."""
+        found = self.tables(file)
+        is_alone = sum(table.has_data for table in found) == 1
+        for table in found:
+            if table.has_data:
+                layout = (
+                    table.layout if is_alone else replace(table.layout, file=f"{file.name} [{table.sheet}]")
+                )
+                yield from tables.read(table.text_rows(), layout, file.plan, file.limits, table.header)
+            else:
+                yield Notice(file.name, Message(SHEET_LEFT_OUT, sheet=table.sheet))
+
+    def text(self, file: InputFile) -> TextFile:
+        """For documents and word lists."""
+        if self.is_binary:
+            raise problems.unsupported(file.name)
+        return file.decoded
+
+    def result_suffix(self, name: str, table: Table, *, adds_columns: bool) -> str:
+        """Of the file that Classify files gives back."""
+        return self.output_suffixes[0] if self.output_suffixes else ".csv"
+
+    def writes(self, sheets: Sequence[Sheet], suffix: str) -> bool:
+        return suffix in self.output_suffixes and len(sheets) == 1
+
+    def write(self, sheets: Sequence[Sheet], suffix: str, out: BinaryIO) -> None:
+        raise NotImplementedError

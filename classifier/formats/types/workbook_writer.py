@@ -1,0 +1,78 @@
+"""Writes xlsx."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from datetime import date, datetime, time, timedelta
+from tempfile import TemporaryDirectory
+from typing import BinaryIO
+
+from classifier.errors import InputError, gettext_noop
+
+XLSX_ROWS = 1_048_576
+
+
+XLSX_CELL_CHARACTERS = 32_767
+
+
+_XLSX_TIMES = {date: "yyyy-mm-dd", datetime: "yyyy-mm-dd hh:mm:ss", time: "hh:mm:ss", timedelta: "[h]:mm:ss"}
+
+
+# xlsx writes a control character as _x000D_. XlsxWriter garbles text that runs into such a code.
+XLSX_OVERLAP = re.compile(r"_x[0-9a-fA-F]{4}(_x[0-9a-fA-F]{4}_|[\0-\x08\x0b-\x1f\ufffe\uffff])")
+
+
+def write_workbook(
+    sheets: Mapping[str, Iterable[Sequence[object]]], out: BinaryIO, widths: Sequence[int] = (24, *[14] * 10)
+) -> None:
+    """Text stays text, however much it looks like a formula, a link or a number."""
+    from xlsxwriter import Workbook
+
+    options = {"constant_memory": True, "use_zip64": True, "nan_inf_to_errors": True}
+    with TemporaryDirectory() as scratch, Workbook(out, options | {"tmpdir": scratch}) as book:
+        styles = {kind: book.add_format({"num_format": shown}) for kind, shown in _XLSX_TIMES.items()}
+        for name, rows in sheets.items():
+            sheet = book.add_worksheet(name)
+            sheet.freeze_panes(1, 0)
+            for column, width in enumerate(widths):
+                sheet.set_column(column, column, width)
+            for number, row in enumerate(rows):
+                _check_fits_xlsx(number, [cell for cell in row if isinstance(cell, str)])
+                for column, cell in enumerate(row):
+                    if cell not in ("", None):
+                        (sheet.write_string if isinstance(cell, str) else sheet.write)(
+                            number, column, cell, styles.get(type(cell))
+                        )
+
+
+def fitted_cell(cell: object) -> object:
+    """For a sheet that is read rather than imported: a text that xlsx cannot hold is cut short."""
+    if not isinstance(cell, str):
+        return cell
+    overlap = XLSX_OVERLAP.search(cell)
+    end = min(overlap.start() if overlap else len(cell), XLSX_CELL_CHARACTERS // 2)
+    return cell if end == len(cell) else f"{cell[:end]}…"
+
+
+def _check_fits_xlsx(number: int, row: Sequence[str]) -> None:
+    if number >= XLSX_ROWS:
+        raise InputError(
+            gettext_noop("An xlsx sheet holds at most %(limit)s rows. Export as CSV or JSON Lines instead."),
+            limit=f"{XLSX_ROWS - 1:,}",
+        )
+    if any(map(XLSX_OVERLAP.search, row)):
+        raise InputError(
+            gettext_noop(
+                "Row %(row)s holds codes like _x000D_ that xlsx would alter. Export it as CSV instead."
+            ),
+            row=number,
+        )
+    # Excel counts UTF-16 units, so a rare character such as 𠮷 takes two.
+    if any(len(cell.encode("utf-16-le")) > 2 * XLSX_CELL_CHARACTERS for cell in row):
+        raise InputError(
+            gettext_noop(
+                "Row %(row)s is longer than the %(limit)s characters that an xlsx cell holds. "
+                "Export as CSV or JSON Lines instead."
+            ),
+            row=number,
+            limit=f"{XLSX_CELL_CHARACTERS:,}",
+        )
