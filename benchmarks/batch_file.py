@@ -1,13 +1,14 @@
 """A 1,000,000-row table through the site, against the `classify` command on its texts alone."""
 
 import tempfile
+import time
 from itertools import cycle, islice
 from pathlib import Path
 
 from benchmarks import data
-from benchmarks.measuring import Targets, peak_memory, run_python, timed
-from benchmarks.site import running_site
-from classifier.formats.export import csv_chunks
+from benchmarks.measuring import Targets, peak_memory, run_python, seconds
+from benchmarks.site import running, running_site
+from classifier.formats.types.csv_writer import csv_chunks
 
 ROWS = 1_000_000
 
@@ -24,11 +25,19 @@ def main() -> None:
             "Location"
         ]
         user.wait_for_job(page)
+
+        def classify() -> float:
+            return seconds(lambda: user.wait_for_job(user.post(page).headers["Location"]))
+
         with peak_memory([worker]) as peak:
-            _, spent = timed(lambda: user.wait_for_job(user.post(page).headers["Location"]))
+            spent = classify()
         assert user.open(f"{page}download/").content.count(b"\r\n") == ROWS + 1
         targets.at_most("Times the command's time", spent / command, 3, f"{spent:.1f} s, {command:.1f} s")
         targets.at_most("Worker's peak MB", max(peak), 500)
+        with running("worker", NBSITE_DATA_DIR=str(Path(folder, "site"))):
+            time.sleep(5)
+            shared = min(classify(), classify())
+        targets.at_least("Two workers' speed, against one's", spent / shared, 1.25, f"{shared:.1f} s")
     targets.exit()
 
 

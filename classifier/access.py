@@ -134,7 +134,7 @@ def model_choices(request: HttpRequest, *, whole: bool = False) -> dict[str, str
 
 
 def usable_model(request: HttpRequest, key: str, *, whole: bool = False) -> ChosenModel:
-    """A model's keywords are pieces of its corpus, so only members have the `whole` of a published one."""
+    """`whole` is for pages that reveal a model's keywords, and so its corpus. Only members may see those."""
     if key in built_in.PATHS:
         return ChosenModel(key, built_in_names()[key], built_in.load(key))
     if not trained_models.is_id(key):

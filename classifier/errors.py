@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from typing import Any
 
+from classifier.reworded import REWORDED
+
 
 def gettext_noop(template: str) -> str:
     """Mark a template for `makemessages`."""
@@ -37,7 +39,7 @@ class Message:
             name: cls.from_json(value) if isinstance(value, dict) else value
             for name, value in stored["values"].items()
         }
-        return cls(stored["template"], **values)
+        return cls(REWORDED.get(stored["template"], stored["template"]), **values)
 
     def __str__(self) -> str:
         return self.render(str)

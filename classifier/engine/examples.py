@@ -1,11 +1,10 @@
-"""Labelled texts."""
+"""Examples, which are labelled texts, and the checks on their labels."""
 
 from collections.abc import Sequence
 
 import numpy as np
 
 from classifier.engine.arrays import Integers
-from classifier.engine.text.normalise import normalise
 from classifier.errors import InputError, gettext_noop
 
 Example = tuple[str, str]  # label, text
@@ -32,8 +31,3 @@ def require_two_classes(labels: Sequence[str]) -> None:
             gettext_noop("Every row has the label “%(label)s”. Training needs at least two classes."),
             label=labels[0],
         )
-
-
-def class_named(label: str, classes: Sequence[str]) -> str | None:
-    """The class with this name, in any script or case: 白話 is 白话, and Spam is spam."""
-    return label if label in classes else next((c for c in classes if normalise(c) == normalise(label)), None)

@@ -25,7 +25,7 @@ class BatchUploadForm(forms.Form):
 class BatchChoicesForm(forms.Form):
     keep = forms.TypedChoiceField(label=_("Rows to keep"), required=False, empty_value=None)
     min_probability = PercentField(
-        label=_("Probability needed (%)"), help_text=_("If empty, the rows that the model decides.")
+        label=_("Probability threshold (%)"), help_text=_("If empty, the rows that the model decides.")
     )
     bare = forms.BooleanField(label=_("Only filter: add no columns"), required=False)
 

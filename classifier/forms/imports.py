@@ -116,11 +116,11 @@ class ConfirmImportForm(forms.Form):
     split = forms.ChoiceField(
         label=_("Use the rows for"),
         choices=[
-            ("train", _("Training")),
-            ("test", _("Test")),
-            ("mixed", _("Both: one in five for the test")),
+            ("train", _("Training set")),
+            ("test", _("Test set")),
+            ("mixed", _("Both: one row in five for the test set")),
         ],
-        help_text=_("A model never learns from test rows."),
+        help_text=_("A model never learns from the test set."),
     )
     duplicates = forms.ChoiceField(
         label=_("Duplicates"),

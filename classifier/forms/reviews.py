@@ -11,7 +11,7 @@ from classifier.services.reviews.reviews import MAX_ITEMS, ReviewParams
 
 
 class WrongLabelsForm(forms.Form):
-    with_test_rows = forms.BooleanField(label=_("Check the test rows too"), required=False)
+    with_test_rows = forms.BooleanField(label=_("Check the test set too"), required=False)
     preset = PresetField(DEFAULT_PRESET)
 
     def params(self, corpus: Corpus) -> ReviewParams:

@@ -15,7 +15,7 @@ def test_a_visitor_classifies_a_text_and_moves_the_verdict(visit, scripts):
     page.get_by_role("button", name="Classify").click()
     expect(page.locator(".stamp")).to_have_text("文言")
     expect(page.locator(".painting")).to_have_text(PEACH_BLOSSOM)
-    page.get_by_label("Ratio needed").fill("1e200")
+    page.get_by_label("Ratio threshold").fill("1e200")
     page.get_by_role("button", name="Apply").click()
     expect(page.locator(".stamp")).to_have_text("Undecided")
 

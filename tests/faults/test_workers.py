@@ -87,7 +87,7 @@ def test_a_training_whose_worker_is_killed_is_found_by_any_other_worker(team, co
 def test_a_report_whose_worker_is_killed_has_each_row_once(team, corpus):
     model = model_of(team, team.corpus(topics(60), name="Few"), "Model")
     job = reports.submit(
-        team.project, user=team.owner, order=reports.ReportParams(str(model.pk), [corpus.pk], "train")
+        team.project, user=team.owner, params=reports.ReportParams(str(model.pk), [corpus.pk], "train")
     )
     kill_during(job, ReportRow.objects.exists)
     assert not Report.objects.exists()

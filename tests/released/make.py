@@ -13,7 +13,7 @@ from classifier.models import Job, Membership, Role, WordList
 from classifier.services.accounts import tokens
 from classifier.services.db import backups
 from classifier.services.lab import lab_models
-from tests.released.surface import FOLDER, TEXTS, surface
+from tests.released.surface import FOLDER, STORED_MESSAGES, TEXTS, storable_messages, surface
 from tests.reports import model_of, report_on
 from tests.reviews import NOISY, review_of
 from tests.samples import topics
@@ -59,4 +59,6 @@ def test_make_the_fixtures(team, things):
         "surface": sorted(set(surface())),
     }
     (folder / "facts.json").write_text(json.dumps(facts, ensure_ascii=False, indent=0) + "\n", "utf-8")
+    messages = {*STORED_MESSAGES.read_text("utf-8").splitlines(), *storable_messages()}
+    STORED_MESSAGES.write_text("".join(f"{each}\n" for each in sorted(messages)), "utf-8")
     assert len(list(folder.iterdir())) == 5

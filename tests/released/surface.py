@@ -1,5 +1,6 @@
 """The public surface as lines of text, so that a release's lines can be looked for in every later one."""
 
+import ast
 import inspect
 import json
 import re
@@ -15,6 +16,7 @@ from classifier.limits import DEFAULT_LIMITS
 from tests.needs import ROOT
 
 FOLDER = Path(__file__).parent
+STORED_MESSAGES = FOLDER / "stored_messages.txt"  # every template that any release may have stored
 TEXTS = ["海浪船鱼盐 ship", "街楼车店", "山石"]
 PAGES = "/", "/document/", "/keywords/", "/keywords.csv", "/report/", "/lab/", "/healthz", "/api/v1/docs"
 
@@ -92,3 +94,10 @@ def _python():
     results = model.classify(text), model.evidence(text)[0], model.split(text)[0], model.keywords("文言")[0]
     for name, result in zip(("classify", "evidence", "split", "keywords"), results, strict=True):
         yield from (f"python {name} .{field}" for field in dir(result) if _is_field(result, field))
+
+
+def storable_messages():
+    for path in (ROOT / "classifier").rglob("*.py"):
+        for node in ast.walk(ast.parse(path.read_text("utf-8"))):
+            if isinstance(node, ast.Call) and getattr(node.func, "id", "") == "gettext_noop":
+                yield node.args[0].value

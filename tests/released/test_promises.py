@@ -1,12 +1,16 @@
 """What each release offered and stored still works. Never change a release's folder."""
 
+import re
+
 import httpx
 import pytest
+from django.utils import translation
 
 import classifier
+from classifier.errors import Message
 from tests.needs import ROOT
 from tests.processes import manage, running_site
-from tests.released.surface import PAGES, TEXTS, commands, facts_of, releases, surface
+from tests.released.surface import PAGES, STORED_MESSAGES, TEXTS, commands, facts_of, releases, surface
 
 each_release = pytest.mark.parametrize("release", releases(), ids=lambda folder: folder.name)
 
@@ -50,3 +54,20 @@ def test_its_backup_restores_to_a_working_site(release, tmp_path):
         verdicts = api.post("classify", json={"texts": TEXTS, "model": ids["model"]}).json()["results"]
         for verdict, expected in zip(verdicts, facts["stored verdicts"], strict=True):
             assert verdict["probabilities"] == pytest.approx(expected["probabilities"])
+
+
+def test_messages_that_earlier_releases_stored_still_show_in_both_languages():
+    for template in STORED_MESSAGES.read_text("utf-8").splitlines():
+        values = {name: f"<{name}>" for name in re.findall(r"%\((\w+)\)s", template)}
+        message = Message.from_json({"template": template, "values": values})
+        with translation.override("zh-hans"):
+            chinese = message.render(translation.gettext)
+        assert chinese != str(message), template
+        assert all(value in chinese and value in str(message) for value in values.values())
+
+
+def test_the_api_page_has_a_row_for_each_route():
+    page = (ROOT / "docs" / "api.md").read_text("utf-8")
+    routes = {line for line in surface() if line.startswith("api") and line.count(" ") == 2}
+    rows = {re.sub(r"\{\w+\}", "ID", route[4:].replace("/api/v1/", "")) for route in routes}
+    assert set(re.findall(r"(?m)^\| `([A-Z]+ \S+)` \|", page)) == rows

@@ -1,7 +1,7 @@
-"""A hidden Markov model over a row of verdicts: each piece's class tends to be its neighbour's, or not to be.
+"""Smooths a sequence of verdicts with a hidden Markov model (HMM), whose states are the classes.
 
-The row is cut into overlapping blocks that go through forward-backward side by side. So a book takes a few
-hundred numpy steps, and each stretch of it gets its own rate of switching.
+The sequence is cut into overlapping blocks that go through forward-backward side by side. So a book takes a
+few hundred numpy steps, and each block gets its own transition probabilities.
 """
 
 import numpy as np
@@ -17,13 +17,13 @@ _FLOOR = 1e-12
 
 
 def smoothed(probabilities: Floats, switch: Floats) -> Floats:
-    """Each piece's probabilities given the others. `switch[i]` is the chance of a change before piece i."""
+    """Posterior probabilities. `switch[i]` is the probability that the class changes before piece i."""
     blocks = _Blocks(probabilities)
     return blocks.joined(blocks.passes(switch[blocks.places])[0])
 
 
 def smoothed_with_fitted_transitions(probabilities: Floats, opens_line: Flags) -> Floats:
-    """The same, with the chance of a change fitted to the text: one inside lines, and one between them."""
+    """Like `smoothed`, but EM fits two transition probabilities: inside a line, and between lines."""
     blocks = _Blocks(probabilities)
     has_step = blocks.inside & (blocks.places > 0)
     kinds = [has_step & (opens_line[blocks.places] == kind) for kind in (False, True)]

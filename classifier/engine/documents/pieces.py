@@ -1,4 +1,4 @@
-"""A long text, judged piece by piece."""
+"""Classifies a long text piece by piece. A piece is a sentence, a clause or a window."""
 
 from dataclasses import dataclass
 from itertools import pairwise
@@ -40,7 +40,7 @@ class Document:
 
     @property
     def paragraphs(self) -> Integers:
-        """For each piece, from 0."""
+        """The number of each piece's paragraph, from 0."""
         return np.cumsum(_opens_line(self.text, self.starts)) - 1
 
     def verdicts(self) -> list[SpanVerdict]:

@@ -1,4 +1,4 @@
-"""Judges each row by a model that never saw it, with vocabulary and calibration from the other folds."""
+"""k-fold cross-validation. Vocabulary and calibration, too, come from the training folds alone."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import compress

@@ -1,6 +1,7 @@
-"""Counts add up. So each part of a corpus is counted once, and a fold's model is the sum of the other parts.
+"""Fast cross-validation for models that only count.
 
-A part is one class's rows in one fold, either inside or outside the sample that calibrates.
+Counts can be added, so the corpus is counted once in parts, and a fold's model is the sum of the other
+folds' parts. A part is one class's rows in one fold, either inside or outside the calibration sample.
 """
 
 from collections.abc import Sequence
@@ -42,14 +43,14 @@ class FoldCounts:
         return {self._labels[column] for column in self._class_of[self._fold_of != fold]}
 
     def model_without(self, fold: int, recipe: Recipe) -> Model:
-        """Good only for judging this fold's rows. The recipe must count as the first one did."""
+        """Valid only for this fold's rows. The recipe's features must be those that were counted."""
         others = self._fold_of != fold
         model = self._fit(others, ~others, recipe)
         if not model.counts.size:
             require_features(model.counts, recipe.features)
-        # A class that lies wholly inside the sample has nothing to be judged by, so it stays in training.
-        taught = np.isin(self._class_of, self._class_of[others & (self._is_sample == 0)])
-        held = others & (self._is_sample == 1) & taught
+        # A class that lies wholly inside the sample stays in training, or it could never be predicted.
+        is_learnable = np.isin(self._class_of, self._class_of[others & (self._is_sample == 0)])
+        held = others & (self._is_sample == 1) & is_learnable
         rows = [
             (self._labels[self._class_of[self._part_of_row[row]]], self._texts[row])
             for row in np.flatnonzero(held[self._part_of_row]).tolist()
@@ -57,22 +58,22 @@ class FoldCounts:
         held_out = [held_out_scores(self._fit(others & ~held, held, recipe), rows)] if rows else []
         return calibrate(model, held_out, spare_thresholds=False)
 
-    def _fit(self, taught: Flags, judged: Flags, recipe: Recipe) -> Model:
-        """A model of the `taught` parts. Where it can, it leaves out the features that the `judged` lack."""
+    def _fit(self, train: Flags, test: Flags, recipe: Recipe) -> Model:
+        """A model of the `train` parts. Where it can, it keeps only the `test` parts' features."""
         parts = self._parts
-        present, columns = np.unique(self._class_of[taught], return_inverse=True)
+        present, columns = np.unique(self._class_of[train], return_inverse=True)
         ones = np.ones(len(columns), np.int32)
         adding = sparse.csr_array(
-            (ones, (np.flatnonzero(taught).astype(np.int32), columns.astype(np.int32))),
-            (len(taught), len(present)),
+            (ones, (np.flatnonzero(train).astype(np.int32), columns.astype(np.int32))),
+            (len(train), len(present)),
         )
         labels, documents = tuple(self._labels[column] for column in present), parts.documents @ adding
         if _needs_every_feature(recipe):
             return fit(Counts(labels, documents, parts.vocabulary, parts.table @ adding), [], recipe)
         kept = frequent(
-            parts.vocabulary, parts.feature_totals - self._totals(~taught), recipe.features.min_count
+            parts.vocabulary, parts.feature_totals - self._totals(~train), recipe.features.min_count
         )
-        needed = kept & (self._totals(judged) > 0)
+        needed = kept & (self._totals(test) > 0)
         counts = CountsSubset(
             labels,
             documents,
@@ -84,12 +85,12 @@ class FoldCounts:
         return Model(recipe, counts, counted_weights(counts, recipe))
 
     def _totals(self, chosen: Flags) -> Integers:
-        """By feature."""
+        """Each feature's count in these parts."""
         return self._by_part[:, chosen] @ np.ones(np.count_nonzero(chosen), np.int32)
 
 
 def _needs_every_feature(recipe: Recipe) -> bool:
-    """To weigh the absent ones, to rank them all, or to judge pieces of rows, which have their own."""
+    """Whether the fold's verdicts depend on features that its own rows lack."""
     return bool(
         event_model_of(recipe).needs_every_feature
         or recipe.features.strongest

@@ -1,4 +1,4 @@
-"""Divides labelled rows into folds: seeded, stratified, and with equal texts together."""
+"""Assigns rows to stratified folds. Duplicate texts share a fold, and a seed makes it repeatable."""
 
 import warnings
 from collections.abc import Sequence

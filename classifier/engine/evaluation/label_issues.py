@@ -1,4 +1,4 @@
-"""Ranks the rows that most need a person's eye: likely wrong labels, and texts that a model is unsure of."""
+"""Ranks rows for review: likely label errors, and the unlabelled texts that a model is least sure of."""
 
 import heapq
 from collections.abc import Callable, Iterable, Iterator, Sequence

@@ -1,4 +1,4 @@
-"""Would more data help? The same held-out rows, judged by models of ever more of the others."""
+"""A learning curve: accuracy on the same held-out rows, for training sets of doubling size."""
 
 from collections.abc import Callable, Mapping, Sequence
 
@@ -56,7 +56,7 @@ def learning_curve(
     folds = assign_folds([label for label, _ in examples], prints, [], _FOLDS)
     require_classes_outside(folds, truth)
     turns = min(int(np.searchsorted(np.bincount(folds).cumsum(), _ENOUGH_TESTED)) + 1, _FOLDS.folds)
-    orders = [_dealt(np.flatnonzero(folds != fold), truth, prints) for fold in range(turns)]
+    orders = [_stratified_order(np.flatnonzero(folds != fold), truth, prints) for fold in range(turns)]
 
     points: list[Point] = []
     right: list[Flags] = []
@@ -80,8 +80,8 @@ def learning_curve(
     return LearningCurve(tuple(points[::-1]), len(whole), int(sum(half & ~whole)), int(sum(whole & ~half)))
 
 
-def _dealt(rows: Integers, truth: Integers, prints: Integers) -> Integers:
-    """The rows in an order whose every beginning is stratified. Fingerprints shuffle each class."""
+def _stratified_order(rows: Integers, truth: Integers, prints: Integers) -> Integers:
+    """The rows in an order of which every prefix is a stratified sample. Fingerprints shuffle each class."""
     rows = rows[np.lexsort((prints[rows], truth[rows]))]
     classes = truth[rows]
     ranks = np.arange(len(rows)) - np.searchsorted(classes, classes)

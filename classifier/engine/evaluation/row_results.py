@@ -1,4 +1,4 @@
-"""What a model, or each fold's, made of labelled rows: a few numbers a row, for any number of classes."""
+"""Each test row's result, in a few numbers however many classes there are."""
 
 from collections.abc import Callable, Sequence
 
@@ -27,8 +27,8 @@ class RowResults:
         self.favoured = np.full(size, -1)
         self.outcomes = np.full(size, Outcome.NO_EVIDENCE.value)
         self.confidence = np.zeros(size)  # the favoured class's probability
-        self.p_true = np.zeros(size)  # the true class's
-        # What a threshold on the probability would go by: its verdict, if it has one, and that probability.
+        self.p_true = np.zeros(size)  # the true class's probability
+        # The most probable class and its probability, which a threshold goes by.
         self.likeliest, self.p_max = np.full(size, -1), np.zeros(size)
         sizes = np.bincount(truth[truth >= 0], minlength=len(labels))
         self.charted = np.sort(np.argsort(-sizes, kind="stable")[:CHARTED_CLASSES])
@@ -64,7 +64,7 @@ class RowResults:
         explained: bool = True,
         on_rows: Callable[[int], None] = lambda count: None,
     ) -> "RowResults":
-        """Judges these rows. The model may lack some of the classes."""
+        """Classifies these rows, and stores their results. The model may lack some of the classes."""
         classes = np.array([*map(self.labels.index, model.labels), -1])
         step = min(_CHUNK_CELLS // len(self.labels), _CHUNK_ROWS)
         for start in range(0, len(rows), step):

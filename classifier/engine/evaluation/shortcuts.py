@@ -1,7 +1,7 @@
-"""How well the label can be told without reading: by punctuation, spacing, script or length alone.
+"""Shortcut baselines: how well punctuation, spacing, script or length alone predicts the label.
 
-Each signal is counted in a few tables and given to naive Bayes, which compares shares and not totals. So a
-longer text gives it more evidence, but being long is no evidence.
+Each signal is cross-validated with multinomial naive Bayes. That compares proportions and not totals, so
+only the length signal can tell a long text from a short one.
 """
 
 from collections.abc import Sequence
@@ -70,7 +70,7 @@ def find_shortcuts(examples: Sequence[Example]) -> list[Shortcut]:
 
 
 def _sample(examples: Sequence[Example]) -> Sequence[Example]:
-    """Each class keeps its share."""
+    """A stratified sample."""
     if len(examples) <= SAMPLE_ROWS:
         return examples
     shuffled = np.random.default_rng(0).permutation(len(examples))
@@ -100,7 +100,10 @@ def _table(owners: Integers, columns: Integers, size: int) -> Floats:
 
 
 def _marks(points: np.ndarray, owners: Integers, is_mark: Flags, size: int) -> list[Floats]:
-    """The first character, the last two and the rest, apart: a final stop's share would give the length."""
+    """Separate tables for the first character, the last two and the rest.
+
+    In one table, the final stop's share of the characters would reveal the text's length.
+    """
     _, marks, counts = np.unique(points[is_mark], return_inverse=True, return_counts=True)
     columns = np.zeros(len(points), np.int64)  # Column 0 is for every other character.
     columns[is_mark] = 1 + np.minimum(np.argsort(np.argsort(-counts, kind="stable")), _COMMONEST_MARKS)[marks]
@@ -111,7 +114,7 @@ def _marks(points: np.ndarray, owners: Integers, is_mark: Flags, size: int) -> l
 
 
 def _scripts(points: np.ndarray, owners: Integers, size: int) -> Floats:
-    """Only characters that have two forms count. The share of the others would give the vocabulary."""
+    """Counts only characters that have a traditional and a simplified form. Others would reveal words."""
     folds, kinds = character_tables()
     is_traditional = (folds != np.arange(len(folds))) & (kinds == Kind.HAN) & (folds >= _FIRST_IDEOGRAPH)
     has_two_forms = is_traditional.copy()
@@ -129,9 +132,9 @@ def _lengths(lengths: Integers) -> Floats:
 def _guesses(tables: list[Floats], truth: Integers, folds: Integers) -> Integers:
     guesses, values = np.empty_like(truth), np.hstack(tables)
     for fold in np.unique(folds):
-        taught = np.flatnonzero(folds != fold)
-        classes, members, sizes = np.unique(truth[taught], return_inverse=True, return_counts=True)
-        adding = sparse.csr_array((np.ones(len(taught)), (members, taught)), (len(classes), len(truth)))
+        train = np.flatnonzero(folds != fold)
+        classes, members, sizes = np.unique(truth[train], return_inverse=True, return_counts=True)
+        adding = sparse.csr_array((np.ones(len(train)), (members, train)), (len(classes), len(truth)))
         scores = values[folds == fold] @ np.hstack([_log_shares(adding @ table) for table in tables]).T
         scores += np.log(sizes) + _LEAD * (np.arange(len(sizes)) == sizes.argmax())
         guesses[folds == fold] = classes[scores.argmax(axis=1)]

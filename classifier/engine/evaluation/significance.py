@@ -1,4 +1,4 @@
-"""How far a measured accuracy, or a gap between two, may be owed to chance."""
+"""Wilson's confidence interval for an accuracy, and McNemar's test for a difference between two."""
 
 from classifier.engine.frozen import Frozen
 

@@ -10,10 +10,11 @@ import numpy as np
 from classifier.engine.arrays import Flags, Integers
 from classifier.engine.evaluation.cross_validation import cross_validate
 from classifier.engine.evaluation.row_results import RowResults
-from classifier.engine.examples import class_named, truth_of
+from classifier.engine.examples import truth_of
 from classifier.engine.scoring.model import Model
 from classifier.engine.scoring.recipe import Recipe
 from classifier.engine.text.fingerprints import fingerprints
+from classifier.engine.text.normalise import class_named
 from classifier.errors import gettext_noop
 
 # As the class that a label is mapped to: its rows are not tested.

@@ -1,4 +1,4 @@
-"""What speaks for a class. A weight is log₂ of a feature's probability there over that in the rest."""
+"""Each class's top-k keywords, by their log ratios."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass

@@ -65,7 +65,7 @@ def _joined(batch: Batch, owners: Integers, starts: Integers, ends: Integers) ->
 def _rounds(
     model: Model, batch: Batch, ahead: Integers, behind: Integers, limit: int, *, supporting: bool = False
 ) -> Iterator[tuple[Integers, Integers, Integers, Floats]]:
-    """Each round gives every text's strongest remaining feature: its text, span and contribution."""
+    """Greedy selection. Each round gives every text's strongest remaining feature, as in `Phrase`."""
     scorer = model.scorer
     ids, starts, ends, values = scorer.supporting_items(batch, ahead) if supporting else scorer.items(batch)
     owners = np.repeat(np.arange(batch.size), np.diff(batch.bounds)).take(starts)

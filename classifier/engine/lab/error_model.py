@@ -1,4 +1,4 @@
-"""P(typed | word): the likeliest edits that turn a word into what was typed."""
+"""The error model of a noisy-channel speller, P(typed | word), from the likeliest edits."""
 
 from collections import defaultdict
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""Cuts what a user typed into the sentences and words that a tagger takes."""
+"""Segments what a user typed into the sentences and words that a tagger takes."""
 
 import re
 from collections.abc import Container, Iterator

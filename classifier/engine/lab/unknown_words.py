@@ -10,7 +10,7 @@ import numpy as np
 from classifier.engine.arrays import Floats, softmax2
 from classifier.engine.text.words import dictionary_tags
 
-# The clues overlap, so each counts for less than its whole.
+# These features overlap, so each has a weight below 1.
 _WEIGHTS = {"dictionary": 0.7, "kinds": 0.7, "length": 0.35, "first": 0.45, "last": 0.45, "ending": 0.3}
 _PSEUDO_WORDS = 2
 

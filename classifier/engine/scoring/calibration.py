@@ -1,4 +1,4 @@
-"""Turns raw scores, which are far too sure, into probabilities that can be believed."""
+"""Temperature scaling (Guo et al. 2017), which turns overconfident scores into usable probabilities."""
 
 from typing import Annotated
 
@@ -14,7 +14,8 @@ MIN_ROWS = 50
 class Calibration(Frozen, frozen=True):
     """Divides every class's score by temperature · n^growth, for a text with n known features.
 
-    One divisor keeps the order of the classes. It grows because overlapping features repeat each other.
+    All classes share the divisor, so their order stays. It grows with n, because overlapping n-grams count
+    the same evidence several times.
     """
 
     temperature: Annotated[float, Meta(ge=1e-3, le=1e6)]

@@ -45,7 +45,7 @@ class Counts:
         return self.select(frequent(self.vocabulary, self.feature_totals, minimum))
 
     def strongest(self, number: int) -> "Counts":
-        """The features whose spread over the classes is least like chance, by χ², and listed keywords."""
+        """Feature selection: the features with the highest χ² against the class, and any listed keywords."""
         shares = self.class_totals / max(self.class_totals.sum(), 1)
         squares = self.table.astype(float).power(2) @ np.divide(
             1, shares, out=np.zeros_like(shares), where=shares > 0
@@ -73,7 +73,7 @@ class Counts:
 
 @dataclass(frozen=True)
 class CountsSubset(Counts):
-    """Some features of a larger table, with the sums that give them the weights that they have there."""
+    """Some rows of a larger table. It keeps that table's totals, so their weights stay the same."""
 
     whole_size: int
     whole_totals: Integers
@@ -96,7 +96,7 @@ def frequent(vocabulary: Vocabulary, totals: Integers, minimum: int) -> Flags:
 
 
 class FeatureCounter:
-    """Gathers examples into Counts. With `once`, a feature counts once in each text."""
+    """Accumulates examples into Counts. With `once`, a feature counts once in each text."""
 
     def __init__(self, features: FeatureConfig, *, once: bool) -> None:
         self._features = features

@@ -1,4 +1,4 @@
-"""Tells real text from scrambled characters, by how well each character suits the next."""
+"""Detects scrambled text, by the pointwise mutual information (PMI) of neighbouring characters."""
 
 import sys
 from dataclasses import dataclass
@@ -24,7 +24,7 @@ class Fluency:
 
     @cached_property
     def _tables(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """By n-gram, how often its first pair occurred. By code point, two factors of how often by chance."""
+        """The count of each n-gram's first bigram, and two tables whose product is its expected count."""
         vocabulary = self.counts.vocabulary
         pairs = np.flatnonzero(vocabulary.tree.orders == 2)
         counts = self.counts.feature_totals[pairs]
@@ -56,5 +56,5 @@ class Fluency:
 
 
 def threshold_for(real_scores: Floats) -> float:
-    """The score that all but a few real, unseen texts reach. Better than chance is never scrambled."""
+    """A low quantile of real, held-out texts' scores. It is at most 0, the score of random order."""
     return min(float(np.quantile(real_scores, FALSE_ALARMS, method="lower")), 0.0)

@@ -78,7 +78,7 @@ class Model:
     calibration: Calibration | None = None
     fluency: Fluency | None = field(default=None, repr=False)
     held_out: HeldOut | None = None
-    # The top-k rule's fitted threshold for each target class, divided by k.
+    # For each target class, the top-k rule's fitted threshold divided by k.
     bits_per_word: dict[str, float] = field(default_factory=dict)
     leaderboard: tuple[CandidateScore, ...] = ()
 
@@ -121,6 +121,7 @@ class Model:
     def predict(
         self, texts: Sequence[str], *, prior: Prior | None = None, rule: Rule | None = None
     ) -> Predictions:
+        """Arrays of scores, probabilities and decisions. `classify` makes a Verdict of each row."""
         rule = rule or self.recipe.rule
         predictions = self.decide(self.feature_sums(texts), prior=prior, rule=rule)
         if rule.name in TEXT_RULES:
@@ -154,6 +155,7 @@ class Model:
     def decide(
         self, feature_sums: FeatureSums, *, prior: Prior | None = None, rule: Rule | None = None
     ) -> Predictions:
+        """Applies the prior, the calibration and the rule. Changing one needs no new training."""
         trained_prior, chosen_prior = self.prior_bits(), self.prior_bits(prior)
         # Column order makes numpy's work across a few classes several times faster.
         likelihood = np.add(feature_sums.sums, self.weights.bias, order="F")

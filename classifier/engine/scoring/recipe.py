@@ -34,7 +34,7 @@ class Recipe(Hyperparameters, frozen=True):
     # If set, training replaces the rule's confidence with the lowest that reaches this on held-out rows.
     target_accuracy: Probability | None = None
     max_documents_per_class: Annotated[int, Meta(ge=1)] | None = None
-    # How many short unpunctuated pieces of each text to fit on too. With none, short input is judged badly.
+    # How many short unpunctuated excerpts of each text to fit on too, so that short input is handled well.
     fragments: Annotated[int, Meta(ge=0, le=10)] = 0
     # Works from the counts of character bigrams, so the features need those, with edges.
     flag_scrambled: bool = False

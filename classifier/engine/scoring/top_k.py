@@ -68,7 +68,7 @@ def top_blocks(
 def _highest(
     blocks: Integers, ids: Integers, weights: Floats, values: Floats, sizes: Integers
 ) -> tuple[Integers, Integers, Floats]:
-    """In each block, its allowance of different features. A feature counts where it stands best."""
+    """Each block's highest-weighted distinct features. A repeated one takes its best position weight."""
     pairs = blocks * (ids.max(initial=0) + 1) + ids
     order = np.lexsort((-values, pairs))
     once = order[run_starts(pairs[order])]
@@ -79,7 +79,7 @@ def _highest(
 
 
 def fit_bits_per_word(best: Floats, is_target: Flags) -> float:
-    """The threshold for each word that sorts these held-out texts best, midway between two of them."""
+    """The threshold per word with the best accuracy on these held-out texts, midway between two of them."""
     levels, places = np.unique(np.maximum(best, -_MAX_WEIGHT), return_inverse=True)
     # Moving the threshold above a level makes its other texts right, and its target texts wrong.
     gains = np.concatenate([[0], np.cumsum(np.bincount(places, np.where(is_target, -1, 1)))])

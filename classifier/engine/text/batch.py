@@ -29,7 +29,7 @@ class Batch:
         np.cumsum(np.fromiter(map(len, texts), np.int64, self.size) + 1, out=self.bounds[1:])
 
     def blanked(self, gaps: Flags) -> "Batch":
-        """The same texts with gaps at these positions. A gap is no space: runs of words do not cross it."""
+        """The same texts with these positions erased. Word n-grams cross a space, but not an erasure."""
         other = Batch([], self._gram_kinds)
         other.size, other.bounds, other.points = self.size, self.bounds, np.where(gaps, 0, self.points)
         return other

@@ -51,7 +51,7 @@ class FeatureConfig(Frozen, frozen=True):
         if self.word_order > 1 and (not self.has_words or self.jieba in ("full", "search")):
             raise InputError(
                 gettext_noop(
-                    "Runs of words need words that do not overlap: use precise mode, or alphabetic words."
+                    "Word n-grams need words that do not overlap: use precise mode, or alphabetic words."
                 )
             )
         for pattern in self.patterns:

@@ -1,4 +1,4 @@
-"""A vocabulary's n-grams as a tree of prefixes, which makes scoring one look-up a character."""
+"""A vocabulary's n-grams as a trie, which makes scoring take one look-up for each character."""
 
 import sys
 from functools import cached_property

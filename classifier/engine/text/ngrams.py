@@ -33,7 +33,7 @@ def windows(points: Integers, kept: frozenset[Kind]) -> Integers:
 
 
 def prefixes(keys: Integers, order: int) -> Integers:
-    """Sorted keys stay sorted."""
+    """Each n-gram cut to its first `order` characters. Sorted keys stay sorted."""
     return keys & (-1 << SHIFTS[order - 1])
 
 

@@ -1,5 +1,6 @@
 """Folds width, case and script by table. The length is kept, so spans point into the original."""
 
+from collections.abc import Sequence
 from enum import IntEnum
 from functools import cache
 from pathlib import Path
@@ -38,3 +39,8 @@ def as_text(points: NDArray) -> str:
 
 def normalise(text: str) -> str:
     return as_text(character_tables()[0].take(code_points(text)))
+
+
+def class_named(label: str, classes: Sequence[str]) -> str | None:
+    """The class with this name, in any script or case: 白話 is 白话, and Spam is spam."""
+    return label if label in classes else next((c for c in classes if normalise(c) == normalise(label)), None)

@@ -31,7 +31,7 @@ _VISIBLE = re.compile(r"\S(?:.*\S)?", re.DOTALL)
 
 
 def sentences(text: str) -> list[Span]:
-    """They cover all but white space, and none crosses a line's end."""
+    """Spans that cover everything but white space. None crosses a line break."""
     return _between(text, _ends(text, _SENTENCE_END))
 
 
@@ -55,7 +55,7 @@ def _ends(text: str, *patterns: re.Pattern[str]) -> set[int]:
 
 
 def _between(text: str, cuts: set[int]) -> list[Span]:
-    """A piece of marks alone joins its neighbour on the same line."""
+    """The spans between the cuts. One that holds only punctuation joins its neighbour on the same line."""
     spans: list[Span] = []
     had_words = False
     for first, last in pairwise(sorted(cuts | {0, len(text)})):

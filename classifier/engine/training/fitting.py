@@ -59,7 +59,7 @@ def train_from_counts(accumulator: "CountAccumulator", on_stage: Callable[[Stage
 
 
 def is_shardable(recipe: Recipe) -> bool:
-    """Whether its examples may be gathered in parts, by several processes."""
+    """Whether several processes can each count a part of the examples."""
     return not (event_model_of(recipe).learned or recipe.max_documents_per_class)
 
 
@@ -69,7 +69,7 @@ class PartialCounts(NamedTuple):
 
 
 class CountAccumulator:
-    """What one pass over the examples leaves behind."""
+    """Collects the counts, and a sample of rows to hold out, in one pass over the examples."""
 
     def __init__(self, recipe: Recipe, max_classes: int) -> None:
         self.recipe, self._max_classes = recipe, max_classes
@@ -95,7 +95,7 @@ class CountAccumulator:
         self._sample.add(other.sample)
 
     def close(self) -> tuple[Counts, list[Example]]:
-        """The counts and the rows to hold out. The tally is let go, since it is as large as the counts."""
+        """The counts and the rows to hold out. The counter is freed, since it is as large as the counts."""
         counter, self._counter = self._counter, counter_for(self.recipe)
         require_two_classes(counter.labels)
         return counter.counts(), self._sample.rows()

@@ -1,4 +1,4 @@
-"""What held-out rows teach a finished model: its calibration, its thresholds and its score."""
+"""Fits a model's calibration and thresholds, and measures its accuracy, on rows held out of training."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -26,7 +26,7 @@ _SPARE_CHARACTERS = 100_000
 
 
 class HeldOutScores(NamedTuple):
-    """A model that never saw these rows, and what it made of them. Any fragments of them come last."""
+    """The scores of held-out rows under a model trained without them. Their fragments' come last."""
 
     model: Model
     rows: list[Example]
@@ -40,7 +40,7 @@ class HeldOutScores(NamedTuple):
 
 
 def scorable_rows(fold: list[Example], counts: Counts) -> list[Example]:
-    """A class that lies wholly inside the fold has nothing to be judged by, so it stays in training."""
+    """The fold, less any class that has all its rows in it: a model without them could never predict it."""
     sizes = Counter(label for label, _ in fold)
     whole = {
         label for label, size in zip(counts.labels, counts.documents, strict=True) if sizes[label] == size
@@ -60,6 +60,7 @@ def calibrated_predictions(model: Model, held_out: Sequence[HeldOutScores]) -> t
 
 
 def calibrate(model: Model, held_out: Sequence[HeldOutScores], *, spare_thresholds: bool = True) -> Model:
+    """The model with its calibration, thresholds and held-out accuracy."""
     model.recipe.check_labels(model.labels)
     if not held_out:
         return model

@@ -19,7 +19,7 @@ def text_hash(text: str) -> int:
 
 
 class LowestHashes:
-    """A sample of at most `size` rows from a stream of any length."""
+    """Bottom-k sampling: the `size` rows of a stream whose texts have the lowest hashes."""
 
     def __init__(self, size: int) -> None:
         self._size = size
@@ -67,7 +67,7 @@ def unpunctuated(texts: Sequence[str]) -> Iterator[str]:
 
 
 def fragments(examples: Sequence[Example], each: int) -> list[Example]:
-    """Short unpunctuated pieces of the texts that have Han characters."""
+    """Data augmentation: short unpunctuated excerpts of the texts that have Han characters."""
     pieces = []
     for (label, _), text in zip(examples, unpunctuated([text for _, text in examples]), strict=True):
         generator = random.Random(text_hash(text))

@@ -5,6 +5,7 @@ from django.conf import settings
 from django.utils.translation import gettext_lazy as _
 
 from classifier.formats import read_text
+from classifier.formats.registry import PROSE_SUFFIXES
 from classifier.forms.fields import EncodingField, LimitedTextField, upload_source
 
 
@@ -27,7 +28,7 @@ class DocumentForm(SplittingForm):
     file = forms.FileField(
         label=_("Or a file: txt, Markdown or docx"),
         required=False,
-        widget=forms.FileInput({"accept": ".txt,.md,.markdown,.docx,text/*"}),
+        widget=forms.FileInput({"accept": ",".join([*sorted(PROSE_SUFFIXES), ".md", ".markdown", "text/*"])}),
     )
     encoding = EncodingField()
 

@@ -7,13 +7,13 @@ from classifier.engine.scoring.model import Model
 from classifier.engine.text.features import FeatureKind
 
 KIND_NAMES = {
-    FeatureKind.UNIGRAM: _("One character"),
-    FeatureKind.BIGRAM: _("Two characters"),
-    FeatureKind.TRIGRAM: _("Three characters"),
+    FeatureKind.UNIGRAM: _("Character 1-gram"),
+    FeatureKind.BIGRAM: _("Character 2-gram"),
+    FeatureKind.TRIGRAM: _("Character 3-gram"),
     FeatureKind.JIEBA_WORD: _("Chinese word"),
     FeatureKind.ALPHABETIC_WORD: _("Alphabetic word"),
     FeatureKind.KEYWORD: _("Listed keyword"),
-    FeatureKind.WORD_NGRAM: _("Runs of words"),
+    FeatureKind.WORD_NGRAM: _("Word n-grams"),
     FeatureKind.MARK: _("Punctuation mark"),
     FeatureKind.PATTERN: _("Patterns"),
 }
@@ -37,7 +37,7 @@ class KeywordsForm(forms.Form):
     ranking = forms.ChoiceField(
         label=_("Rank by"),
         required=False,
-        choices=[("reliability", _("Reliability")), ("weight", _("Weight"))],
+        choices=[("reliability", _("z-score")), ("weight", _("Weight"))],
     )
 
     def __init__(self, data: Any, *, model: Model) -> None:

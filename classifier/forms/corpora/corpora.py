@@ -15,8 +15,8 @@ LABEL_PREFIX = "="
 ACTIONS = {
     "relabel": _("Set the label"),
     "unlabel": _("Remove the label"),
-    "train": _("Use for training"),
-    "test": _("Use for the test"),
+    "train": _("Move to the training set"),
+    "test": _("Move to the test set"),
     "delete": _("Delete"),
 }
 

@@ -12,7 +12,8 @@ from django.utils.translation import gettext_lazy as _
 from classifier.engine.lab.tables import Column, TableModel
 from classifier.errors import InputError
 from classifier.formats import pasted_source
-from classifier.formats.data_table import DataTable, as_number, read_data_table
+from classifier.formats.data_table import DataTable, read_data_table
+from classifier.formats.tables.numbers import as_number
 from classifier.forms.fields import EncodingField, HeaderField, LimitedTextField, upload_source
 from classifier.services.lab import table_lab
 from classifier.services.lab.table_lab import Kind

@@ -49,7 +49,7 @@ class ModelTestForm(_ReportForm):
     other_choices = built_in.TITLES
     field_order = ["model", "corpus", "split"]
 
-    split = _split_field(Split.TEST, _("Test rows"))
+    split = _split_field(Split.TEST, _("Test set"))
 
     def report_params(self) -> ReportParams:
         chosen = self.cleaned_data
@@ -85,7 +85,7 @@ class CrossValidationForm(_ReportForm, FoldConfigForm):
     field_order = ["model", "corpus", "split", "rival"]
 
     model = forms.ChoiceField(label=_("Recipe"))
-    split = _split_field(Split.TRAIN, _("Training rows"))
+    split = _split_field(Split.TRAIN, _("Training set"))
 
     def report_params(self) -> ReportParams:
         chosen = self.cleaned_data
@@ -119,7 +119,7 @@ class ReportRowsForm(forms.Form):
         super().__init__(data)
         self._report = report
         shown = {"wrong": _("Wrong"), "undecided": _("Undecided"), "right": _("Right"), "": _("All rows")}
-        shown |= {"leaked": _("Also in the training rows")} if findings.leaked else {}
+        shown |= {"leaked": _("Also in the training set")} if findings.leaked else {}
         shown |= {"disputed": _("Where the two disagree")} if findings.comparison else {}
         self.fields["show"].choices = shown
         for name in ("truth", "favoured"):

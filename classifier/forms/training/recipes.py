@@ -62,16 +62,18 @@ class OptionField(forms.TypedChoiceField):
         )
 
 
-def _named(label: Any, names: Mapping[str, Any]) -> OptionField:
-    return OptionField(label, *((name, name, description) for name, description in names.items()))
+def _named(label: Any, names: Mapping[str, Any], help_text: Any = "") -> OptionField:
+    return OptionField(
+        label, *((name, name, description) for name, description in names.items()), help_text=help_text
+    )
 
 
 def _yes_or_no(label: Any, help_text: Any = "") -> OptionField:
     return OptionField(label, ("yes", True, _("Yes")), ("no", False, _("No")), help_text=help_text)
 
 
-def _count(label: Any) -> forms.IntegerField:
-    return forms.IntegerField(label=label, required=False, min_value=1, max_value=10**9)
+def _count(label: Any, help_text: Any = "") -> forms.IntegerField:
+    return forms.IntegerField(label=label, required=False, min_value=1, max_value=10**9, help_text=help_text)
 
 
 def _number(label: Any, lowest: float, highest: float, help_text: Any = "") -> forms.FloatField:
@@ -85,9 +87,14 @@ _RANGE_NAMES = {(first, last): f"{first}-{last}" if first < last else str(first)
 
 
 class RecipeForm(RuleForm):
-    event_model = _named(_("Event model"), EVENT_MODEL_NAMES)
+    event_model = _named(_("Event model"), EVENT_MODEL_NAMES, _("How the counts of features become scores."))
     smoothing = _number(_("Smoothing (λ)"), 0, 1e6, _("Added to every count. 1 is Laplace; 0 is none."))
-    flexibility = _number(_("Regression's flexibility (C)"), 1e-6, 1e6)
+    flexibility = _number(
+        _("Regularisation C"),
+        1e-6,
+        1e6,
+        _("For the regression. A smaller C keeps weights smaller, against overfitting."),
+    )
     bayes_share = _number(_("Regression's share of naive Bayes"), 0, 1)
     prior = _named(
         _("Prior"),
@@ -104,11 +111,12 @@ class RecipeForm(RuleForm):
     order = OptionField(_("Order"), *((str(order), order, str(order)) for order in (1, 2, 3)))
     kneser_ney = OptionField(_("Smoothing method"), ("yes", True, "Kneser-Ney"), ("no", False, _("Add λ")))
     character_orders = OptionField(
-        _("Runs of characters"),
+        _("Character n-grams"),
         ("none", (), _("None")),
         *((name, tuple(range(first, last + 1)), name) for (first, last), name in _RANGE_NAMES.items()),
+        help_text=_("An n-gram is n characters in a row: 不亦 is a 2-gram."),
     )
-    any_script = _yes_or_no(_("Also runs of letters and digits"))
+    any_script = _yes_or_no(_("Include letters and digits in n-grams"))
     edges = _yes_or_no(_("Mark starts and ends of clauses"))
     jieba = OptionField(
         _("Chinese words"),
@@ -118,7 +126,13 @@ class RecipeForm(RuleForm):
         ("search", "search", _("Search mode")),
     )
     alphabetic_words = _yes_or_no(_("Alphabetic words"))
-    word_order = OptionField(_("Runs of words"), ("1", 1, _("None")), ("2", 2, "2"), ("3", 3, "2-3"))
+    word_order = OptionField(
+        _("Word n-grams"),
+        ("1", 1, _("None")),
+        ("2", 2, "2"),
+        ("3", 3, "2-3"),
+        help_text=_("Words in a row, such as “not good”."),
+    )
     punctuation = _yes_or_no(_("Punctuation is evidence"))
     patterns = forms.CharField(
         label=_("Patterns"),
@@ -128,13 +142,16 @@ class RecipeForm(RuleForm):
         help_text=_("One on each line: url, phone, money, or a regular expression. Or just: none"),
     )
     min_count = _count(_("Minimum count"))
-    strongest = _count(_("Keep only the strongest features"))
+    strongest = _count(
+        _("Feature selection (χ²)"),
+        _("Keep only this many features: those that differ most between classes."),
+    )
     max_documents_per_class = _count(_("Most rows for each class"))
     title_weight = _number(_("Weight of the title"), 0.01, 100)
     first_sentence_weight = _number(_("Weight of a paragraph's first sentence"), 0.01, 100)
     target_accuracy = PercentField(
         label=_("Or the accuracy to reach (%)"),
-        help_text=_("Sets the probability needed from held-out rows."),
+        help_text=_("Sets the probability threshold from held-out rows."),
     )
 
     def groups(self) -> list[tuple[Any, list[forms.BoundField]]]:

@@ -9,7 +9,7 @@ RULE_NAMES = {
     "confidence": _("By probability"),
     "ratio": _("By ratio"),
     "best": _("Always the higher score"),
-    "top-k": _("By the k strongest words"),
+    "top-k": _("Top-k: by the k strongest words"),
     "vote": _("By the sentences' vote"),
 }
 # Typing one of these chooses its rule, unless a rule is named.
@@ -35,14 +35,14 @@ class RuleForm(forms.Form):
         help_text=_("Automatic follows the threshold that you type, or else the model's own rule."),
     )
     ratio = forms.FloatField(
-        label=_("Ratio needed"),
+        label=_("Ratio threshold"),
         required=False,
         min_value=1,
         max_value=1e300,
         help_text=_("How many times as likely the winner must be, by the raw scores."),
     )
     confidence = PercentField(
-        label=_("Probability needed (%)"), help_text=_("Below this, the verdict is undecided.")
+        label=_("Probability threshold (%)"), help_text=_("Below this, the verdict is undecided.")
     )
     target = forms.CharField(
         label=_("Target class"),

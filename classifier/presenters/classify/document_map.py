@@ -1,4 +1,4 @@
-"""A judged document, arranged for its page. Its HTML is joined here, as a template is too slow for a book."""
+"""A classified document, arranged for its page. Its HTML is joined here: a template is too slow."""
 
 from collections import Counter
 from collections.abc import Iterator

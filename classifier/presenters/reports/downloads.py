@@ -11,7 +11,7 @@ from django.template.loader import render_to_string
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
-from classifier.formats.export import fitted_cell, write_workbook
+from classifier.formats.types.workbook_writer import fitted_cell, write_workbook
 from classifier.models import Report
 from classifier.presenters.reports.report_page import ReportPage
 from classifier.services.reports import report_figures
@@ -78,9 +78,9 @@ def _summary_lines(figures: dict[str, Any], which_rows: str) -> Iterator[Line]:
         yield title, figures[name], _("Interval (95%)"), *(figures[f"{name}_interval"] or ())
     yield _("Share decided"), figures["coverage"]
     yield _("Macro-F1"), figures["macro_f1"]
-    yield _("Always guessing the largest class"), figures["baseline"]
+    yield _("Majority-class baseline"), figures["baseline"]
     yield _("Left out"), figures["left_out"]
-    yield _("Also in the training rows"), figures["leaked"]
+    yield _("Also in the training set"), figures["leaked"]
     if unseen := figures["without_leaked"]:
         yield _("Accuracy without them"), unseen["accuracy"]
     if comparison := figures["comparison"]:
@@ -109,7 +109,7 @@ def _row_lines(report: Report) -> Iterator[Line]:
         ),
         *(
             _("Strongest phrases"),
-            _("Also in the training rows"),
+            _("Also in the training set"),
             _("Fold"),
             _("The other's verdict, if different"),
         ),

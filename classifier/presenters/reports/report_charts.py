@@ -76,7 +76,7 @@ def _coverage_chart(curves: Curves, coverage: float, accuracy: float | None) -> 
             [Series(_("Each threshold"), points, dots=dots)],
             marker=marker,
         ),
-        (_("Probability needed"), x, y),
+        (_("Probability threshold"), x, y),
         [list(each.figures.values()) for each in choices if each.threshold in _TABLED_THRESHOLDS],
     )
 

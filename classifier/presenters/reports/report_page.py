@@ -95,7 +95,7 @@ class ReportPage:
 
     @property
     def which_rows(self) -> str:
-        names = {Split.TEST.value: _("Test rows"), Split.TRAIN.value: _("Training rows")}
+        names = {Split.TEST.value: _("Test set"), Split.TRAIN.value: _("Training set")}
         return names.get(self.params.split) or _("All rows")
 
     @property

@@ -17,8 +17,8 @@ from classifier.services.projects import activity, projects
 
 _IDS_PER_QUERY = 10_000
 _MOVES = {
-    Split.TRAIN: gettext_noop("moved rows of “%(corpus)s” to training (%(count)s)"),
-    Split.TEST: gettext_noop("moved rows of “%(corpus)s” to test (%(count)s)"),
+    Split.TRAIN: gettext_noop("moved rows of “%(corpus)s” to the training set (%(count)s)"),
+    Split.TEST: gettext_noop("moved rows of “%(corpus)s” to the test set (%(count)s)"),
 }
 
 

@@ -1,4 +1,4 @@
-"""Writes many rows quickly, in pieces that never hold the database's lock for long."""
+"""Writes many rows quickly, in chunks that never hold the database's lock for long."""
 
 from collections.abc import Sequence
 from itertools import chain

@@ -1,4 +1,4 @@
-"""An import's life: upload, preview, confirm, land and undo."""
+"""An import's steps: upload, preview, confirm, commit and undo."""
 
 from collections.abc import Sequence
 from dataclasses import asdict
@@ -87,7 +87,7 @@ def _require_idle(import_: Import) -> None:
 
 @transaction.atomic
 def undo(import_: Import, *, user: User) -> None:
-    """Removes the rows that it added. One that has not landed is just thrown away."""
+    """Removes the rows that it added. One that has not been committed is just deleted."""
     jobs.cancel_all(import_.jobs.all())
     projects.lock(import_.project)
     if import_.corpus and Import.objects.filter(pk=import_.pk, landed=True).exists():

@@ -1,4 +1,4 @@
-"""Writes an import's rows. They stay hidden until they land, all at once."""
+"""Writes an import's rows. They stay hidden until it is committed, which sets `landed`."""
 
 from collections import Counter
 from collections.abc import Callable, Sequence
@@ -46,7 +46,7 @@ def try_to_commit(
     params: ImportParams,
     progress: Progress,
 ) -> None:
-    """Lands nothing if another import landed meanwhile, since that may have brought the same rows."""
+    """Commits nothing if another import committed meanwhile, since that may have added the same rows."""
     others = Import.objects.filter(corpus=import_.corpus_id, landed=True).values_list("pk", flat=True)
     known = set(others.all())
     repeats = duplicates_in(Corpus.objects.get(pk=import_.corpus_id or 0))
@@ -100,7 +100,7 @@ def _commit(import_: Import, cells: Counter[Cell]) -> None:
 
 
 def remove_hidden(import_: Import, job: Job) -> None:
-    """A piece at a time, so that other users' edits need not wait. Stops if a later run has taken over."""
+    """In chunks, so that other users' edits need not wait. Stops if a later attempt has taken over."""
     later_runs = import_.jobs.filter(status=Job.Status.RUNNING).exclude(pk=job.pk, attempt=job.attempt)
     hidden = Row.objects.filter(~Exists(later_runs), batch=import_, batch__landed=False)
     while hidden.exists():  # Deleting none proves nothing: a cancelled run may have deleted the same piece.

@@ -30,7 +30,7 @@ logger = logging.getLogger(__name__)
 
 
 class PeriodicThread(threading.Thread):
-    """Does something again and again, and outlives a database that is away."""
+    """Calls a function at intervals. An error, such as a database outage, does not stop it."""
 
     def __init__(self, work: Callable[[], None], *, seconds: float) -> None:
         super().__init__(daemon=True)
@@ -64,7 +64,7 @@ def sign_off() -> None:
 
 
 def requeue_own_jobs() -> None:
-    """A worker that has the name of a dead one need not wait to learn that its jobs were dropped."""
+    """At start-up: jobs still marked with this worker's name were left by a process that has died."""
     _requeue(Job.objects.filter(status=Job.Status.RUNNING, worker=this_worker.name))
 
 
@@ -98,7 +98,7 @@ def _requeue(dropped: QuerySet[Job]) -> None:
 
 
 def small_job_kept_waiting() -> int | None:
-    """Only while this worker is busy, and no other has taken the job at once."""
+    """A small job that has waited a second, if this worker is busy with another."""
     if not this_worker.leases:
         return None
     waiting = Job.objects.filter(status=Job.Status.QUEUED, touched__lt=timezone.now() - timedelta(seconds=1))

@@ -30,7 +30,7 @@ class StoppedError(Exception):
 
 
 class Progress:
-    """Takes reports and shows them to nobody."""
+    """A progress bar that nobody sees, for work that is done outside a job."""
 
     def report(self, stage: Job.Stage, share: float) -> None:
         pass
@@ -86,7 +86,7 @@ class Run(Progress):
 
     @contextmanager
     def finishing(self) -> Iterator[None]:
-        """What is stored inside this lands together with the job's end, or not at all."""
+        """What is stored inside this is committed together with the job's end, or not at all."""
         with transaction.atomic():
             self._update(status=Job.Status.DONE, progress=1)
             yield

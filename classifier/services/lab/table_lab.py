@@ -8,8 +8,9 @@ import numpy as np
 from classifier.engine.examples import require_class_limit, require_two_classes
 from classifier.engine.lab.tables import Column, TableModel
 from classifier.errors import InputError, gettext_noop
-from classifier.formats.data_table import DataTable, looks_numeric
+from classifier.formats.data_table import DataTable
 from classifier.formats.tables.column_names import BOOKKEEPING, fold, role_of
+from classifier.formats.tables.numbers import looks_numeric
 
 MAX_CLASSES = 50
 _MAX_COUNTS = 2_000_000

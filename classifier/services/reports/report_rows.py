@@ -65,7 +65,7 @@ def _values(
 
 
 def remove(report: Report) -> None:
-    """A piece at a time, so that other users' edits need not wait."""
+    """In chunks, so that other users' edits need not wait."""
     Report.with_hidden.filter(pk=report.pk).update(accuracy=None)
     while ReportRow.objects.filter(pk__in=report.rows.values("pk")[: bulk.CHUNK_ROWS]).delete()[0]:
         pass

@@ -11,7 +11,7 @@ from classifier.engine.arrays import Integers
 from classifier.engine.evaluation import testing
 from classifier.engine.evaluation.folds import FoldConfig, assign_folds
 from classifier.engine.evaluation.testing import LabelledRow, Performance, TestSet
-from classifier.engine.examples import class_named
+from classifier.engine.text.normalise import class_named
 from classifier.engine.text.positions import titled
 from classifier.errors import InputError, gettext_noop
 from classifier.models import Corpus, Job, Project, Report, TrainedModel
@@ -29,7 +29,7 @@ _SCORING_FROM, _SCORING_TO = 0.1, 0.7
 
 
 class ReportParams(msgspec.Struct, frozen=True):
-    subject: str  # see contenders.py
+    subject: str  # a key: see trained_models/candidates.py
     corpus_ids: list[int]
     split: str  # empty for both
     rival: str = ""

@@ -79,7 +79,7 @@ def _lock(review: Review) -> None:
 
 
 def _confirms(item: ReviewItem) -> bool:
-    """A first label is one opinion, so a later search for wrong labels may still question it."""
+    """Whether later reviews should skip the row. They may still question a label that is its first."""
     return item.decision == Decision.KEPT or (item.decision == Decision.LABELLED and bool(item.label))
 
 

@@ -12,7 +12,7 @@ from django.db.models import Exists, OuterRef, QuerySet
 
 from classifier.engine.evaluation import label_issues
 from classifier.engine.evaluation.label_issues import LabelIssue
-from classifier.engine.examples import class_named
+from classifier.engine.text.normalise import class_named
 from classifier.engine.text.positions import titled
 from classifier.errors import InputError, gettext_noop
 from classifier.models import ConfirmedRow, Corpus, Job, Review, ReviewItem, Row, Split

@@ -25,7 +25,7 @@ _FINGERPRINT = np.dtype("<i8")
 
 
 class Version:
-    """A model that is ready to be stored. The slow part is done here, outside any transaction."""
+    """A model serialised for storing. That is slow, so it is done here, outside any transaction."""
 
     def __init__(self, stored: TrainedModel, model: Model, fingerprints: Integers | None = None) -> None:
         stored.rows = int(model.counts.documents.sum())

@@ -13,7 +13,7 @@ from django.views.decorators.http import require_http_methods, require_POST
 
 from classifier.engine.documents.pieces import Document, classify_document, piece_rule
 from classifier.errors import InputError
-from classifier.formats.export import csv_chunks
+from classifier.formats.types.csv_writer import csv_chunks
 from classifier.forms.classify.classify import ClassifyForm
 from classifier.forms.classify.documents import DocumentForm, DownloadForm
 from classifier.presenters.classify.document_map import DocumentMap

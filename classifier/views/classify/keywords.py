@@ -1,38 +1,23 @@
 import math
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from itertools import chain
 
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 from django.http.response import HttpResponseBase
-from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
 from classifier import access
 from classifier.access import ChosenModel
-from classifier.engine.explanation.keywords import Keyword, keywords_of
-from classifier.engine.scoring.model import Model
-from classifier.formats.export import csv_chunks
-from classifier.forms.classify.keywords import KIND_NAMES, KeywordsForm
+from classifier.formats.types.csv_writer import csv_chunks
+from classifier.forms.classify.keywords import KeywordsForm
 from classifier.models import Role, WordList
-from classifier.presenters.tones import tone
+from classifier.presenters.classify.keywords import (
+    class_keywords,
+    csv_lines,
+)
 from classifier.responses.model_choice import chosen_model, render_with_model
 from classifier.responses.refusals import refusal
 
 _CLASSES_PER_PAGE = 12
-_CHARTED = 20
-
-
-@dataclass(frozen=True)
-class ClassKeywords:
-    label: str
-    tone: int
-    keywords: list[Keyword]
-
-    @property
-    def charted(self) -> list[Keyword]:
-        return [keyword for keyword in self.keywords if keyword.weight > 0][:_CHARTED]
 
 
 @require_safe
@@ -40,7 +25,7 @@ def page(request: HttpRequest) -> HttpResponse:
     chosen = chosen_model(request, whole=True)
     form = KeywordsForm(request.GET, model=chosen.model)
     columns = Paginator(range(len(chosen.model.labels)), _CLASSES_PER_PAGE).get_page(request.GET.get("page"))
-    classes = list(_keywords(chosen.model, form, columns)) if form.is_valid() else []
+    classes = list(class_keywords(chosen.model, form, columns)) if form.is_valid() else []
     # One scale for every chart, so that bars can be compared across classes.
     weights = (keyword.weight for each in classes for keyword in each.charted)
     longest = max(filter(math.isfinite, weights), default=1)
@@ -60,24 +45,8 @@ def download(request: HttpRequest) -> HttpResponseBase:
     form = KeywordsForm(request.GET, model=chosen.model)
     if not form.is_valid():
         return refusal(request, 400, form.errors.as_text())
-    header = [_("Class"), _("Feature"), _("Kind of feature"), _("Weight"), _("Reliability")]
-    header += [_("Count"), _("In other classes")]
-    kinds = {kind: str(name) for kind, name in KIND_NAMES.items()}
-    rows = (
-        (
-            each.label,
-            k.text,
-            kinds[k.kind],
-            round(k.weight, 4),
-            round(k.reliability, 4),
-            k.count,
-            k.count_elsewhere,
-        )
-        for each in _keywords(chosen.model, form, range(len(chosen.model.labels)))
-        for k in each.keywords
-    )
     return StreamingHttpResponse(
-        csv_chunks(chain([header], rows)),
+        csv_chunks(csv_lines(chosen.model, form)),
         content_type="text/csv; charset=utf-8",
         headers={"Content-Disposition": f'attachment; filename="keywords-{chosen.key}.csv"'},
     )
@@ -93,10 +62,3 @@ def _targets(request: HttpRequest, chosen: ChosenModel) -> dict[str, str]:
             own = {str(each.pk): each.name for each in lists if each.project == project and each.kind == kind}
             targets |= own or {f"{kind}:{project.pk}": str(name)}
     return targets | {str(each.pk): f"{each} · {each.project}" for each in lists if each.project != project}
-
-
-def _keywords(model: Model, form: KeywordsForm, columns: Sequence[int]) -> Iterator[ClassKeywords]:
-    query, k, kind, ranking = (form.cleaned_data[name] for name in ("q", "k", "kind", "ranking"))
-    lists = keywords_of(model, columns, k, query=query, kind=kind, ranking=ranking)
-    for column, keywords in zip(columns, lists, strict=True):
-        yield ClassKeywords(model.labels[column], tone(column), keywords)

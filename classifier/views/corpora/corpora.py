@@ -11,7 +11,8 @@ from django.utils.translation import gettext as _
 
 from classifier import access
 from classifier.access import SignedInRequest
-from classifier.formats.export import EXPORTS, HEADER
+from classifier.formats.base import EXPORT_COLUMNS
+from classifier.formats.registry import EXPORTS
 from classifier.forms.corpora.corpora import BulkForm, RenameLabelForm, RowFilterForm
 from classifier.forms.fields import NameForm
 from classifier.forms.reports.reports import SetAsideForm
@@ -100,7 +101,7 @@ def set_aside(request: SignedInRequest, pk: int) -> HttpResponse:
             count = splitting.set_aside(corpus, user=request.user, folding=form.folding())
             messages.success(request, _("Rows changed: %(count)s.") % {"count": f"{count:,}"})
             return redirect(corpus)
-    title, back = _("Set test rows aside"), corpus.get_absolute_url()
+    title, back = _("Split off a test set"), corpus.get_absolute_url()
     return form_page(request, corpus.project, form, title=title, button=_("Apply"), back=back)
 
 
@@ -128,7 +129,7 @@ def export(request: SignedInRequest, pk: int, format_name: str) -> HttpResponseB
     if not (kind := EXPORTS.get(format_name)):
         raise Http404
     with errors_on_next_page(request):
-        found = corpora.stream(corpus, RowFilterForm(request.GET, corpus=corpus).rows(), *HEADER)
+        found = corpora.stream(corpus, RowFilterForm(request.GET, corpus=corpus).rows(), *EXPORT_COLUMNS)
         return attachment(
             file_name(corpus.name, kind.extension), partial(kind.write, found), kind.content_type
         )

@@ -13,7 +13,7 @@ from classifier.engine.lab.tables import FOLDS, TableModel
 from classifier.errors import InputError, gettext_noop
 from classifier.formats import path_sources
 from classifier.formats.data_table import DataTable, read_data_table
-from classifier.formats.export import csv_chunks
+from classifier.formats.types.csv_writer import csv_chunks
 from classifier.forms.fields import upload_source
 from classifier.forms.lab.tables import ColumnsForm, RowForm, TableSourceForm, carried_table
 from classifier.presenters.lab.table_figures import calculation_of, density_charts

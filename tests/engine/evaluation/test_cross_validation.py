@@ -14,7 +14,7 @@ from classifier.engine.evaluation.fold_counts import FoldCounts
 from classifier.engine.examples import truth_of
 from classifier.engine.scoring.event_models.registry import EVENT_MODELS
 from classifier.engine.text.positions import titled
-from classifier.engine.training.fitting import train, trial_of
+from classifier.engine.training.fitting import held_out_scores, train
 from classifier.engine.training.held_out import calibrate
 from classifier.engine.training.presets import AUTO, recipes, train_best
 from classifier.engine.training.sampling import text_hash
@@ -58,7 +58,7 @@ def test_a_folds_model_judges_as_one_really_trained_and_calibrated_on_the_other_
     counts = FoldCounts(texts_of(ROWS), truth_of(ROWS, LABELS), LABELS, FOLDS, recipe)
     others, texts = list(compress(ROWS, FOLDS != 1)), texts_of(compress(ROWS, FOLDS == 1))
     sample = [row for row in others if text_hash(row[1]) < 2**32 / 5]
-    trial = trial_of(train([row for row in others if row not in sample], recipe), sample)
+    trial = held_out_scores(train([row for row in others if row not in sample], recipe), sample)
     real = calibrate(train(others, recipe), [trial]).predict(texts)
 
     predictions = counts.model_without(1, recipe).predict(texts)

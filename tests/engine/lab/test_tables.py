@@ -9,7 +9,8 @@ from sklearn.naive_bayes import CategoricalNB
 from classifier.engine.lab.tables import Column, TableModel
 from classifier.errors import InputError
 from classifier.formats import pasted_source
-from classifier.formats.data_table import as_number, read_data_table
+from classifier.formats.data_table import read_data_table
+from classifier.formats.tables.numbers import as_number
 from classifier.limits import DEFAULT_LIMITS
 from tests.needs import shared_data
 from tests.pages import soup, table_rows, texts

@@ -5,8 +5,12 @@ from sklearn.naive_bayes import BernoulliNB, ComplementNB, MultinomialNB
 
 from classifier.engine.explanation.contributions import explain
 from classifier.engine.explanation.score_table import score_table
-from classifier.engine.scoring import scorer
+from classifier.engine.scoring import model_file, scorer
+from classifier.engine.scoring.event_models.base import EventModel, Formula
+from classifier.engine.scoring.event_models.registry import EVENT_MODELS
 from classifier.engine.scoring.recipe import Recipe
+from classifier.engine.scoring.weights import CountedWeights
+from classifier.engine.training import presets
 from classifier.engine.training.fitting import train
 from classifier.errors import InputError
 from tests.engine.scoring.test_scores import MAIL, scores
@@ -60,3 +64,28 @@ def test_unsmoothed_bernoulli_rules_out_a_class_whose_constant_feature_is_absent
 def test_the_complement_model_explains_why_it_needs_smoothing():
     with pytest.raises(InputError, match="needs smoothing above 0"):
         Recipe(event_model="complement", smoothing=0)
+
+
+def test_an_unknown_event_model_is_an_error():
+    with pytest.raises(InputError, match="“poisson” is not an event model"):
+        Recipe(event_model="poisson")
+
+
+def test_a_new_event_model_needs_only_its_class_and_its_entry(monkeypatch):
+    class Unsmoothed(EventModel):
+        def weights(self, counts, config):
+            return CountedWeights(counts, self.estimator(counts), 0)
+
+        def formula(self, counts):
+            return Formula()
+
+        def validate(self, config):
+            if config.smoothing != 1:
+                raise InputError("It takes no smoothing.")
+
+    monkeypatch.setitem(EVENT_MODELS, "unsmoothed", Unsmoothed("Unsmoothed"))
+    model = train(MAIL, presets.recipes("fast", {"event_model": "unsmoothed"})["fast"])
+    expected = train(MAIL, Recipe(smoothing=0)).classify(["free"])
+    assert model_file.loads(model_file.dumps(model)).classify(["free"]) == expected
+    with pytest.raises(InputError, match="no smoothing"):
+        Recipe(event_model="unsmoothed", smoothing=2)

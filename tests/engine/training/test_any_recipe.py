@@ -62,5 +62,5 @@ def test_a_model_sums_to_one_explains_itself_and_survives_saving(chosen, rows, t
     )
     assert "".join(mark.text for mark in evidence.painting) == text.replace("\x1e", "\n")
     assert len(evidence.rows) >= evidence.feature_count
-    assert (evidence.working is None) == (model.recipe.rule.name not in ("top-k", "vote"))
+    assert (evidence.steps is None) == (model.recipe.rule.name not in ("top-k", "vote"))
     assert not np.isnan([keyword.weight for keyword in top_keywords(model, 0, 5)]).any()

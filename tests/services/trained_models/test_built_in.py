@@ -5,7 +5,7 @@ from classifier.engine.training.presets import CLASSIC, WENYAN
 from classifier.engine.training.sampling import unpunctuated
 from classifier.formats import ReadOptions, path_sources
 from classifier.limits import DEFAULT_LIMITS
-from classifier.services.imports.reading import Reading
+from classifier.services.imports.reading import ReadLog
 from classifier.services.reports.quick_reports import quick_report
 from classifier.services.trained_models import built_in
 from tests.needs import shared_data
@@ -50,6 +50,6 @@ def test_the_files_were_built_from_todays_presets_and_fit_in_15_mb():
 @pytest.mark.parametrize(("name", "target"), [("unseen-books", 0.990), ("independent", 0.988)])
 def test_the_default_model_keeps_its_accuracy(name, target):
     sources = path_sources([shared_data(f"wenyan/dev/{name}.tsv")])
-    records = Reading().labelled(sources, ReadOptions(), DEFAULT_LIMITS)
+    records = ReadLog().labelled(sources, ReadOptions(), DEFAULT_LIMITS)
     report = quick_report(built_in.load("default"), records, mapping={}, limits=DEFAULT_LIMITS)
     assert report.evaluation.accuracy >= target

@@ -1,4 +1,4 @@
-"""An n-gram language model for each class, over characters or words, from the same counts as naive Bayes.
+"""The n-gram language model's probabilities, from the same counts as naive Bayes.
 
 A token and its history are packed into one key, as character n-grams are. That key is the "feature" whose
 weight is log₂ P(token | history, class), so scores are summed and explained like any other.

@@ -22,7 +22,7 @@ EVENT_MODELS: dict[str, EventModel] = {
     "complement": Complement(gettext_noop("Complement: learns from the other classes")),
     "nb-logistic": NbLogistic(gettext_noop("NB-logistic: regression on every occurrence")),
     "nb-logistic-binary": NbLogistic(gettext_noop("NB-logistic: regression, once a text"), **_ONCE),
-    "language-model": LanguageModel(gettext_noop("Language model: the order of tokens counts")),
+    "language-model": LanguageModel(gettext_noop("n-gram language model: the order of tokens counts")),
 }
 
 
