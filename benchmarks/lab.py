@@ -1,11 +1,15 @@
 """The speller against symspellpy, and the taggers on the two treebanks."""
 
+from collections.abc import Iterable
+from itertools import accumulate, pairwise
+
 from symspellpy import SymSpell, Verbosity
 
 from benchmarks.data import DATA
 from benchmarks.measuring import Targets
 from classifier.engine.lab.tag_counts import Sentence, count_tags
 from classifier.engine.lab.tagging import Tagger, score_taggers
+from classifier.engine.lab.tokenising import sentences_of
 from classifier.formats import path_sources
 from classifier.formats.tagged import read_tagged
 from classifier.limits import DEFAULT_LIMITS
@@ -29,9 +33,25 @@ def treebank(name: str) -> list[Sentence]:
     return list(read_tagged(source, encoding=None, limits=DEFAULT_LIMITS))
 
 
+def segmentation(targets: Targets) -> None:
+    """F1 of the words' places, when the test sentences are given with no spaces."""
+
+    def places(words: Iterable[str]) -> set[tuple[int, int]]:
+        return set(pairwise(accumulate(map(len, words), initial=0)))
+
+    known, agreed, words = lab_files.built_in_tagger(lab_files.MODERN).word_shares, 0, 0
+    for sentence in treebank(f"{lab_files.MODERN}-test"):
+        meant = [word.replace(" ", "") for word, _ in sentence]
+        cut = [word for part in sentences_of("".join(meant), known, classical=False) for word in part]
+        agreed += len(places(meant) & places(cut))
+        words += len(meant) + len(cut)
+    targets.note("Segmentation, modern", 200 * agreed / words)
+
+
 def main() -> None:
     targets = Targets()
     spelling(targets)
+    segmentation(targets)
     for name, target in ((lab_files.MODERN, 83), (lab_files.CLASSICAL, 84)):
         test = treebank(f"{name}-test")
         scores = score_taggers(Tagger(count_tags(treebank(f"{name}-train"))), test)

@@ -12,6 +12,7 @@ from rapidfuzz.process import cdist
 from classifier.chunking import chunks
 from classifier.engine.arrays import softmax2
 from classifier.engine.lab.error_model import HOPELESS_BITS, Edit, likeliest_edits
+from classifier.engine.lab.letter_model import LetterModel
 from classifier.engine.lab.near_words import DeletionIndex, sounds
 from classifier.engine.scoring.counts import FeatureCounter
 from classifier.engine.scoring.estimator import Estimator
@@ -25,6 +26,8 @@ MAX_WORDS = 300_000
 SMOOTHING = 1
 # A rough score picks the few words that are worth the full error model.
 _SHORTLIST, _BITS_PER_LETTER, _BITS_PER_SOUND = 40, 5, 8
+# log₂ of the prior that a word is right though the counts lack it. With a capital it may be a name.
+_NEW_WORD_BITS, _NEW_NAME_BITS = -16, -7
 
 _LETTER = r"[^\W\d_\u2e80-\ua4cf\uf900-\ufaff\U00020000-\U0003ffff]"
 # An address, or anything with a digit, is matched first so that it is passed over whole.
@@ -32,6 +35,12 @@ _TOKEN = re.compile(
     rf"(?:https?://|www\.|@)[!-~]+|(?<![!-~])[!-~]+@[!-~]+|[0-9_][a-zA-Z0-9_]*"
     rf"|(?P<word>{_LETTER}++(?:['’]{_LETTER}++)*+)(?P<digits>[0-9_][a-zA-Z0-9_]*)?"
 )
+_SENTENCE_START = re.compile(r"(?:^|[.!?:…。！？：\n>])[\W_]*?(?=\w)")
+_PINYIN_NAME = re.compile(
+    r"(?=[A-Z])(?i:(?:[zcs]h|[bpmfdtnlgkhjqxrzcsyw])"
+    r"(?:[iu]?a(?:ng?|[io])?|i?ong|[ei]ng?|[iu]e|iu|ei|ou|u[ino]|[eiou])){1,2}"
+)
+_TITLE = re.compile(r"\b(?:Mrs?|Ms|Dr|Prof|St)\.\s*(?=\w)")
 
 
 class Correction(NamedTuple):
@@ -44,7 +53,7 @@ class Correction(NamedTuple):
 
 
 class Token(NamedTuple):
-    """A part of a text. Only an unknown word has `candidates`, and it may have none."""
+    """A part of a text. Only an unknown word has `candidates`."""
 
     typed: str
     corrected: str
@@ -74,7 +83,7 @@ class Speller:
         estimator = Estimator(np.array(self.total), len(words))
         self._bits = estimator.bits(np.array([counts[word] for word in words]), SMOOTHING)
         self._by_letters, self._by_sound = DeletionIndex(words, 2), DeletionIndex(self._sounds.tolist(), 1)
-        self._letters = frozenset("".join(words))
+        self._letters, self._letter_model = frozenset("".join(words)), LetterModel(words)
         self.candidates = lru_cache(4096)(self._candidates)
 
     def correct(self, text: str) -> list[Token]:
@@ -82,14 +91,18 @@ class Speller:
         tokens, done = [], 0
         for start, end in self.unknown_words(text):
             typed = text[start:end]
-            found = self.candidates(_folded(typed))
-            corrected = _written_like(typed, found[0].word) if found else typed
+            found = self.candidates(_folded(typed), typed[0].isupper())
+            corrected = _written_like(typed, found[0].word) if found[0].edits else typed
             tokens += [Token(text[done:start], text[done:start]), Token(typed, corrected, found)]
             done = end
         return [*tokens, Token(text[done:], text[done:])]
 
     def unknown_words(self, text: str) -> list[tuple[int, int]]:
+        """Where the words are that the counts lack, names and acronyms aside."""
         spans = []
+        starts = {match.end() for match in _SENTENCE_START.finditer(text)}
+        starts -= {match.end() for match in _TITLE.finditer(text)}
+        is_all_capitals = all(map(str.isupper, filter(str.isalpha, text)))
         for match in _TOKEN.finditer(text):
             if not match["word"] or match["digits"]:
                 continue
@@ -107,25 +120,30 @@ class Speller:
                 )
             stem = word.removesuffix("'s")
             is_known = word in self.counts or stem in self.counts
+            # Only a sentence's first letter is a capital for no reason of the word's own.
+            letters = match["word"][1:] if match.start() in starts else match["word"]
+            is_name = not is_all_capitals and (
+                letters != letters.lower() or _PINYIN_NAME.fullmatch(match["word"])
+            )
             # A word in another script is no misspelling.
-            if not is_known and not self._letters.isdisjoint(stem):
+            if not (is_known or is_name) and not self._letters.isdisjoint(stem):
                 spans.append((match.start(), match.start() + len(stem)))
         return spans
 
-    def _candidates(self, typed: str) -> list[Correction]:
+    def _candidates(self, typed: str, is_capitalised: bool = False) -> list[Correction]:
+        """The likeliest first. The word as typed is always among them."""
         (sound,) = sounds([typed])
         near = np.union1d(self._by_letters.near(typed), self._by_sound.near(sound))
         rough = self._bits[near]
         rough -= _BITS_PER_LETTER * cdist([typed], self._words[near], scorer=OSA.distance)[0]
         rough -= _BITS_PER_SOUND * cdist([sound], self._sounds[near], scorer=OSA.distance)[0]
-        found = []
+        new_word_bits = _NEW_NAME_BITS if is_capitalised else _NEW_WORD_BITS
+        found = [Correction(typed, 0, new_word_bits + self._letter_model.bits(typed), 0, [], 0)]
         for place in near[np.argsort(-rough, kind="stable")[:_SHORTLIST]]:
             word = self._words[place]
             bits, edits = likeliest_edits(word, typed)
             if bits >= HOPELESS_BITS:
                 found.append(Correction(word, self.counts[word], float(self._bits[place]), bits, edits, 0))
-        if not found:
-            return []
         shares = softmax2(np.array([[each.word_bits + each.typing_bits for each in found]]))[0].tolist()
         found = [each._replace(share=share) for each, share in zip(found, shares, strict=True)]
         return sorted(found, key=lambda each: -(each.word_bits + each.typing_bits))

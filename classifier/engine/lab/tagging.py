@@ -45,6 +45,8 @@ class Tagger:
         self._edge = len(self.tags)
         self._seen = {word: self._totals(cells) for word, cells in counts.entering.items()}
         self._tag_totals = np.sum(list(self._seen.values()), axis=0)
+        total = self._tag_totals.sum()
+        self.word_shares = {word: float(seen.sum() / total) for word, seen in self._seen.items()}
         self.knows_marks = any(mark in self._seen for mark in ",.。")
         self._guesser = UnknownWordTagger(self._seen, self._edge)
         pairs = self._table([cell for cells in counts.leaving.values() for cell in cells])

@@ -14,8 +14,8 @@ FOLDER = Path(__file__).parents[2] / "data" / "lab"
 MODERN, CLASSICAL, ENGLISH = "modern", "classical", "english"
 
 
-def dumps(counts: TagCounts | dict[str, int]) -> bytes:
-    return gzip.compress(msgspec.json.encode({"format": 1, "counts": counts}), mtime=0)
+def dumps(counts: TagCounts | dict[str, int], **about: str) -> bytes:
+    return gzip.compress(msgspec.json.encode({"format": 1, **about, "counts": counts}), mtime=0)
 
 
 def _counts(data: bytes) -> object:

@@ -23,7 +23,7 @@ def page(request: HttpRequest) -> HttpResponse:
     own = access.every(request, LabModel).filter(kind=LabModel.Kind.WORD_COUNTS)
     form = LabTextForm(
         posted(request),
-        built_in={"": _("English books")},
+        built_in={"": _("English")},
         own=own,
         longest=_MAX_TEXT_LENGTH,
         initial=request.GET.dict(),

@@ -69,7 +69,7 @@ def page(request: HttpRequest) -> HttpResponse:
             name = lab_files.CLASSICAL if verdict.label == "文言" else lab_files.MODERN
             context["verdict"] = not made and verdict
         tagger = lab_models.tagger_of(made) if made else lab_files.built_in_tagger(name)
-        sentences = sentences_of(text, tagger.counts.entering, classical=name == lab_files.CLASSICAL)
+        sentences = sentences_of(text, tagger.word_shares, classical=name == lab_files.CLASSICAL)
         words = [word for sentence in sentences for word in _tagged(tagger, sentence)]
         used = {tag for word in words for tag in word.tags}
         context |= {

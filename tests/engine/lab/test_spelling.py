@@ -1,4 +1,6 @@
 import math
+from itertools import product
+from string import ascii_lowercase
 
 import pytest
 from hypothesis import given
@@ -6,7 +8,9 @@ from hypothesis import strategies as st
 from rapidfuzz.distance import OSA
 
 from classifier.engine.lab.error_model import likeliest_edits
+from classifier.engine.lab.letter_model import LetterModel
 from classifier.engine.lab.near_words import DeletionIndex
+from classifier.engine.lab.spelling import Speller
 from classifier.models import LabModel
 from classifier.services.lab.lab_files import built_in_speller
 from tests.pages import soup, table_rows, texts
@@ -24,7 +28,8 @@ def corrected(text):
     ("typed", "meant"),
     [
         ("thr", "the"),
-        ("Tomorow, THR freind's fotograf!", "Tomorrow, THE friend's photograph!"),
+        ("Tomorow, thr freind's fotograf! Becuase", "Tomorrow, the friend's photograph! Because"),
+        ("THR LIBARY", "THE LIBRARY"),
         ("it isn’tt 很好enuff。", "it isn’t 很好enough。"),
     ],
 )
@@ -35,6 +40,35 @@ def test_a_misspelling_is_corrected_with_its_case_and_punctuation(typed, meant):
 def test_known_words_addresses_and_other_scripts_are_left_alone():
     text = "Form thy  x86 3rd https://exmaple.org/thr thr@exmaple.org 学而 привет qqqqqqqzzzzzz\n"
     assert corrected(text) == text
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "I like basketball and pizza. I watch TV in Beijing on my laptop",
+        "She emailed a selfie from her smartphone, and blogged about the podcast.",
+        "Xiaoming met Mr. Thr and Wang Fei at the HSK exam, with an iPadd from THR.",
+        "Liu came. Yiwu is far. Wenbai is a site. Zhuge Liang waited.",
+        "We ate jiaozi and xiaolongbao.",
+    ],
+)
+def test_todays_words_names_and_acronyms_stay(text):
+    assert corrected(text) == text
+
+
+def test_the_word_as_typed_is_a_candidate_and_wins_when_no_slip_is_likely():
+    speller = Speller({"basketful": 1, "tall": 50, "ball": 50, "the": 900})
+    kept, unlikely = speller.candidates("basketball")[:2]
+    assert (kept.word, kept.edits, unlikely.word) == ("basketball", [], "basketful")
+    assert [each.word for each in speller.candidates("thr")[:2]] == ["the", "thr"]
+    assert sum(each.share for each in speller.candidates("thr")) == pytest.approx(1)
+
+
+def test_the_letter_model_is_a_distribution_that_prefers_what_it_saw():
+    model = LetterModel(["abab", "abba", "baab"])
+    assert model.bits("abab") > model.bits("aaaa") > model.bits("zzzz")
+    shorter_words = ("".join(word) for length in range(3) for word in product(ascii_lowercase, repeat=length))
+    assert 0 < sum(2 ** model.bits(word) for word in shorter_words) < 1
 
 
 @given(WORDS, WORDS)

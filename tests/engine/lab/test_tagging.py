@@ -91,6 +91,13 @@ def test_the_page_picks_the_counts_by_register_and_cuts_to_suit(client):
     ] == "北京大学"
 
 
+@pytest.mark.parametrize(
+    "words", ["我 爱 你", "今天 天气 很 好", "我 觉得 很 有 意思", "这 是 一 个 好 地方"]
+)
+def test_phrases_that_jieba_joins_are_cut_as_the_treebank_cuts_them(client, words):
+    assert [each.split("/")[0] for each in tagged(client, words.replace(" ", "")).split()] == words.split()
+
+
 def test_a_team_trains_its_own_tagger_as_a_job(worker, team):
     client = team.client()
     files = {

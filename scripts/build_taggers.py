@@ -1,13 +1,11 @@
-"""Rebuilds the lab's shipped counts from the public data: python -m scripts.build_lab FOLDER"""
+"""Rebuilds the taggers' shipped counts from the treebanks: python -m scripts.build_taggers FOLDER"""
 
 import sys
 from itertools import chain
 from pathlib import Path
 
-from classifier.engine.lab.spelling import count_words
 from classifier.engine.lab.tag_counts import count_tags
 from classifier.formats import path_sources
-from classifier.formats.documents import open_text
 from classifier.formats.tagged import read_tagged
 from classifier.limits import DEFAULT_LIMITS
 from classifier.services.lab import lab_files
@@ -16,9 +14,6 @@ _TREEBANKS = {lab_files.MODERN: ("modern", "spoken"), lab_files.CLASSICAL: ("cla
 
 
 def main(data: Path) -> None:
-    (book,) = path_sources([data / "spelling" / "big.txt.gz"])
-    words = count_words(open_text(book, None, DEFAULT_LIMITS).lines())
-    lab_files.shipped(lab_files.ENGLISH).write_bytes(lab_files.dumps(words))
     for name, treebanks in _TREEBANKS.items():
         sources = path_sources(data / "pos" / f"{treebank}-train.conllu.gz" for treebank in treebanks)
         sentences = chain(*(read_tagged(source, encoding=None, limits=DEFAULT_LIMITS) for source in sources))
