@@ -39,6 +39,10 @@ InProject = TypeVar(
 )
 
 
+class NoSuchModelError(Http404):
+    """The same whether it never existed, has gone, or is someone else's."""
+
+
 class SignedInRequest(HttpRequest):
     """The type of a request that has passed `login_required`."""
 
@@ -137,10 +141,10 @@ def usable_model(request: HttpRequest, key: str, *, whole: bool = False) -> Chos
     """`whole` is for pages that reveal a model's keywords, and so its corpus. Only members may see those."""
     if key in built_in.PATHS:
         return ChosenModel(key, built_in_names()[key], built_in.load(key))
-    if not trained_models.is_id(key):
-        raise Http404
-    stored = get_object_or_404(TrainedModel, pk=key)
+    stored = TrainedModel.objects.filter(pk=key).first() if trained_models.is_id(key) else None
+    if not stored:
+        raise NoSuchModelError
     own = projects(request).filter(pk=stored.project_id).first()
     if not own and (whole or not stored.published):
-        raise Http404
+        raise NoSuchModelError
     return ChosenModel(str(stored.pk), str(stored), trained_models.load(stored), own)

@@ -11,6 +11,10 @@ def gettext_noop(template: str) -> str:
     return template
 
 
+# No longer raised, but jobs that failed in an earlier release hold it.
+gettext_noop("“%(pattern)s” is not a usable expression. Look-around and back-references are not allowed.")
+
+
 class Message:
     """An English template with %(name)s places, and the values that fill them."""
 
@@ -55,3 +59,14 @@ class InputError(ValueError):
 
 class ConflictError(InputError):
     """Someone else changed the thing after the user had read it."""
+
+
+class GoneError(InputError):
+    """Someone deleted what the work needs."""
+
+    def __init__(self) -> None:
+        super().__init__(
+            gettext_noop(
+                "A corpus, model or word list that this job needs is not in the project, or has been deleted."
+            )
+        )

@@ -12,6 +12,7 @@ from django.core.files.storage import Storage
 from django.db.models import FileField
 from django.db.models.fields.files import FieldFile
 
+from classifier.errors import GoneError
 from classifier.formats import Source
 from classifier.models import FileChunk, StoredFile
 
@@ -73,7 +74,9 @@ class _ChunkReader(io.RawIOBase):
             return 0
         number, start = divmod(self._position, CHUNK_BYTES)
         if number != self._number:
-            self._number, self._chunk = number, memoryview(self._stored.chunks.get(number=number).data)
+            if not (chunk := self._stored.chunks.filter(number=number).first()):
+                raise FileNotFoundError(self._stored.name)
+            self._number, self._chunk = number, memoryview(chunk.data)
         piece = self._chunk[start : start + len(buffer)]
         buffer[: len(piece)] = piece
         self._position += len(piece)
@@ -85,8 +88,11 @@ def stored_source(name: str, file: FieldFile) -> Source:
 
 
 def read_whole(file: FieldFile) -> bytes:
-    with file.storage.open(str(file.name)) as stream:
-        return stream.read()
+    try:
+        with file.storage.open(str(file.name)) as stream:
+            return stream.read()
+    except FileNotFoundError as error:  # Its owner has been deleted since it was loaded.
+        raise GoneError from error
 
 
 def delete_orphans(before: datetime) -> None:

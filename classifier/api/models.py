@@ -97,7 +97,13 @@ def train(request: SignedInRequest, project_id: Id, body: TrainingIn) -> Status:
         if getattr(body, name):
             raise HttpError(400, f"{name}: the project has no such word list.")
     if not form.is_valid():
-        raise HttpError(400, " ".join(f"{name}: {errors[0]}" for name, errors in form.errors.items()))
+        raise HttpError(
+            400,
+            " ".join(
+                f"{name}: {errors[0]}".replace("__all__", "settings", 1)
+                for name, errors in form.errors.items()
+            ),
+        )
     return Status(202, training.start_training(project, user=request.user, params=form.training_params()))
 
 

@@ -25,6 +25,7 @@ Line = tuple[int, Cells]  # a row, with its line number
 ExportRow = tuple[str, str, str, str]
 EXPORT_COLUMNS: ExportRow = ("label", "text", "title", "source")
 SHEET_LEFT_OUT = gettext_noop("The sheet “%(sheet)s” was left out. To read it, save it as a file of its own.")
+HIDDEN_SHEET = gettext_noop("The hidden sheet “%(sheet)s” was left out. To read it, unhide it.")
 _WEB_PAGE = re.compile(r"(?i)\s*<(!doctype|html|table|meta|\?xml)")
 
 
@@ -77,7 +78,14 @@ class Table:
     header: list[str] | None = None  # None if it has to be looked for among the rows
     is_typed: bool = False  # Cells may be numbers, dates or lists, and not only strings.
     sheet: str = "Sheet1"
-    has_data: bool = True  # False for a sheet of notes beside the data
+    has_data: bool = True  # False for a sheet of notes beside the data, or a hidden one
+    is_hidden: bool = False
+    text_column: str | None = None  # if the workbook's other sheets have settled it
+
+    def plan_from(self, plan: Plan) -> Plan:
+        if not self.text_column:
+            return plan
+        return replace(plan, options=replace(plan.options, text_column=self.text_column))
 
     def text_rows(self) -> Iterator[Row]:
         rows = self.rows()
@@ -117,6 +125,7 @@ class Format(ABC):
     is_binary = False
     is_prose = False
     export: Export | None = None
+    caveat: Message | None = None  # what Classify files cannot give back
 
     @abstractmethod
     def matches(self, file: InputFile) -> bool: ...
@@ -134,9 +143,13 @@ class Format(ABC):
                 layout = (
                     table.layout if is_alone else replace(table.layout, file=f"{file.name} [{table.sheet}]")
                 )
-                yield from tables.read(table.text_rows(), layout, file.plan, file.limits, table.header)
+                yield from tables.read(
+                    table.text_rows(), layout, table.plan_from(file.plan), file.limits, table.header
+                )
             else:
-                yield Notice(file.name, Message(SHEET_LEFT_OUT, sheet=table.sheet))
+                yield Notice(
+                    file.name, Message(HIDDEN_SHEET if table.is_hidden else SHEET_LEFT_OUT, sheet=table.sheet)
+                )
 
     def text(self, file: InputFile) -> TextFile:
         """For documents and word lists."""

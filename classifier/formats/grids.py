@@ -35,6 +35,7 @@ class Grid:
     header: Cells = field(default_factory=list)
     above: list[Cells] = field(default_factory=list)
     first_line: int = 0
+    notices: Sequence[Message] = ()
 
     @property
     def layout(self) -> Layout:
@@ -97,7 +98,7 @@ def _grid_file(file: InputFile) -> GridFile:
 
 
 def _grid(table: Table, plan: Plan) -> Grid:
-    head = TableHead(table.text_rows(), table.layout, plan, table.header)
+    head = TableHead(table.text_rows(), table.layout, table.plan_from(plan), table.header)
     above, header = list[Cells](), table.header or []
     for line, cells in table.rows():
         if line >= head.first_line:
@@ -106,7 +107,9 @@ def _grid(table: Table, plan: Plan) -> Grid:
             header = cells
         elif not header:
             above.append(cells)
-    return Grid(replace(table, layout=head.layout), head.columns, header, above, head.first_line)
+    return Grid(
+        replace(table, layout=head.layout), head.columns, header, above, head.first_line, head.notices
+    )
 
 
 def _documents(sources: Sequence[Source], encoding: str | None, limits: Limits) -> Iterator[Line]:

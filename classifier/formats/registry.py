@@ -11,7 +11,7 @@ from classifier.formats.types.plain import PlainText
 from classifier.formats.types.workbook import Workbook
 
 # The first that matches a file reads it, so the binary ones come first and plain text last.
-FORMATS: tuple[Format, ...] = (Docx(), Workbook(), Json(), FastText(), Delimited(), PlainText())
+FORMATS: tuple[Format, ...] = (Docx(), Workbook(), FastText(), Json(), Delimited(), PlainText())
 
 DATA_SUFFIXES = {suffix for each in FORMATS if not each.is_prose for suffix in each.suffixes}
 PROSE_SUFFIXES = {suffix for each in FORMATS if each.is_prose for suffix in each.suffixes}

@@ -47,6 +47,13 @@ class EncodingField(forms.TypedChoiceField):
         super().__init__(label=_("Encoding"), required=False, choices=choices, empty_value=None)
 
 
+class SeparatorField(forms.TypedChoiceField):
+    def __init__(self) -> None:
+        marks = [(mark, mark) for mark in ",;|，："]
+        choices = [("", _("Automatic")), ("tab", _("Tab")), *marks, ("space", _("Space"))]
+        super().__init__(label=_("Separator"), required=False, choices=choices, empty_value=None)
+
+
 class HeaderField(forms.NullBooleanField):
     def __init__(self) -> None:
         choices = [

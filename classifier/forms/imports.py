@@ -5,7 +5,14 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from classifier.formats import NO_COLUMN, ReadOptions, Source, pasted_source
-from classifier.forms.fields import EncodingField, FilesField, HeaderField, TextField, upload_source
+from classifier.forms.fields import (
+    EncodingField,
+    FilesField,
+    HeaderField,
+    SeparatorField,
+    TextField,
+    upload_source,
+)
 from classifier.models import BatchFile, Corpus, Import, Project
 from classifier.models.corpora import LABEL_LENGTH
 from classifier.models.projects import NAME_LENGTH
@@ -63,9 +70,7 @@ def _choice(label: Any, *choices: tuple[str, Any]) -> forms.TypedChoiceField:
 
 class TextOptionsForm(forms.Form):
     encoding = EncodingField()
-    separator = _choice(
-        _("Separator"), ("tab", _("Tab")), *((mark, mark) for mark in ",;|，："), ("space", _("Space"))
-    )
+    separator = SeparatorField()
     header = HeaderField()
     text_column = _choice(_("Text column"))
     title_column = _choice(_("Title column"))

@@ -36,6 +36,8 @@ def classify_tables(
     with open_grids(sources, options, settings.LIMITS, lambda message: say(f"Skipped: {message}")) as files:
         for found in files:
             each = FileToAnnotate(found, options, params, settings.LIMITS)
+            for remark in each.columns + each.remarks:
+                say(str(remark))
             opened, suffix = destination(each.name)
             with opened as file:
                 each.write(partial(annotate, model, explained=params.add_columns), file, counts, suffix)

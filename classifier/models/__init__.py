@@ -1,6 +1,6 @@
-from classifier.models.accounts import ApiToken, FailedLogin, Invitation
+from classifier.models.accounts import ApiToken, BarredUser, FailedLogin, Invitation
 from classifier.models.batch_files import BatchFile
-from classifier.models.corpora import Corpus, Import, Row, RowCount, Split, Upload
+from classifier.models.corpora import Corpus, Import, Row, RowCount, SharedRow, Split, Upload
 from classifier.models.files import FileChunk, StoredFile
 from classifier.models.jobs import Job, Shard, Worker
 from classifier.models.lab import LabModel
@@ -13,6 +13,7 @@ from classifier.models.word_lists import WordList
 __all__ = [
     "Activity",
     "ApiToken",
+    "BarredUser",
     "BatchFile",
     "ConfirmedRow",
     "Corpus",
@@ -33,6 +34,7 @@ __all__ = [
     "Row",
     "RowCount",
     "Shard",
+    "SharedRow",
     "Split",
     "StoredFile",
     "TrainedModel",

@@ -22,6 +22,16 @@ class Invitation(models.Model):
         return f"Invitation {self.pk}"
 
 
+class BarredUser(models.Model):
+    """Someone who was removed or demoted while this link was open. It must not undo that."""
+
+    invitation = models.ForeignKey(Invitation, models.CASCADE, related_name="barred")
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
+
+    def __str__(self) -> str:
+        return f"{self.user} from invitation {self.invitation_id}"
+
+
 class ApiToken(models.Model):
     """Lets a program act as its user. Only the token's hash is kept."""
 

@@ -90,6 +90,16 @@ class Row(models.Model):
         return self.text[:50]
 
 
+class SharedRow(models.Model):
+    """A row that an import also had, and left out as a duplicate. It gets the row if the first is undone."""
+
+    later_import = models.ForeignKey(Import, models.CASCADE, related_name="shared_rows")
+    row_id = models.BigIntegerField(db_index=True)  # A foreign key would make deleting rows in bulk slow.
+
+    def __str__(self) -> str:
+        return f"Row {self.row_id}"
+
+
 def length_band(text: str) -> int:
     """Band b holds lengths from 2^(b−1) to 2^b − 1."""
     return len(text).bit_length()

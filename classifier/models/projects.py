@@ -32,6 +32,13 @@ class Project(models.Model):
     def get_absolute_url(self) -> str:
         return reverse("project", args=[self.pk])
 
+    def lock(self) -> None:
+        """Makes other changes to the project wait until this transaction ends.
+
+        Take it before any other write, so that no two transactions can wait for each other.
+        """
+        Project.objects.select_for_update().filter(pk=self.pk).first()
+
     @property
     def role_name(self) -> str:
         return str(Role(self.role).label)

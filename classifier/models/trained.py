@@ -20,6 +20,10 @@ class TrainedModel(Authored):
     list_names = models.JSONField()
     rows = models.PositiveIntegerField()
     held_out_accuracy = models.FloatField(null=True)
+    # Each word list as it was, for training again after the list has been deleted.
+    list_copies = models.FileField(upload_to=random_name, blank=True)
+    learned_titles = models.BooleanField(null=True)  # whether any training row had one, if that is known
+    weights_from = models.PositiveIntegerField(null=True)  # the version that it only gave a new threshold
     published = models.BooleanField(default=False)  # Anyone may classify with it.
 
     class Meta(Authored.Meta):

@@ -1,36 +1,61 @@
-"""The "Are you sure?" page."""
+"""The "Are you sure?" page. An answer holds only for what the page showed."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from hashlib import sha256
 
-from django.http import HttpRequest, HttpResponse
+from django.core.exceptions import ObjectDoesNotExist
+from django.db import transaction
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseNotAllowed
 from django.shortcuts import render
 
 from classifier.models import Project
 
 
-def ask(
+@dataclass(frozen=True)
+class Question:
+    title: str
+    button: str
+    back: str
+    lost: Sequence[tuple[str, int]] = ()  # what goes, and how many of each
+    notes: Sequence[str] = ()
+    # Whatever else the user relies on, such as a version. If it or `lost` changes, they are asked again.
+    state: object = None
+
+    @property
+    def token(self) -> str:
+        if self.state is None and not self.lost:
+            return ""
+        return sha256(repr((self.state, [count for _, count in self.lost])).encode()).hexdigest()[:16]
+
+
+def ask(request: HttpRequest, project: Project, question: Question) -> HttpResponse:
+    return render(request, "projects/confirm.html", {"project": project, "question": question})
+
+
+def is_confirmed(request: HttpRequest, question: Question) -> bool:
+    return request.POST.get("confirmed") == question.token
+
+
+def confirm(
     request: HttpRequest,
     project: Project,
-    *,
-    question: str,
-    lost: Sequence[tuple[str, int]],
-    note: str = "",
-    button: str,
-    back: str,
-    state: object = "",
+    question: Callable[[], Question | None],
+    act: Callable[[], HttpResponse],
 ) -> HttpResponse:
-    """Before something that cannot be taken back. `lost` names what goes, and how many of each."""
-    context = {
-        "project": project,
-        "title": question,
-        "lost": lost,
-        "note": note,
-        "button": button,
-        "back": back,
-    }
-    return render(request, "projects/confirm.html", context | {"state": state})
+    """Acts if the user has agreed to things as they are now, or if there is no question to ask.
 
-
-def is_confirmed(request: HttpRequest, state: object = "") -> bool:
-    """An answer holds only for the `state` in which the question was asked."""
-    return request.POST.get("confirmed") == str(state)
+    `question` must read the database afresh. Nobody can change the project between it and the act.
+    """
+    try:
+        if request.method == "POST":
+            with transaction.atomic():
+                project.lock()
+                asked = question()
+                if not asked or is_confirmed(request, asked):
+                    return act()
+        else:
+            asked = question()
+    except ObjectDoesNotExist as error:
+        raise Http404 from error
+    return ask(request, project, asked) if asked else HttpResponseNotAllowed(["POST"])

@@ -35,11 +35,6 @@ def errors_on_next_page(request: HttpRequest) -> Iterator[None]:
         messages.error(request, error.message.render(gettext))
 
 
-def show_newer_version(form: BaseForm, version: int) -> None:
-    """After an edit conflict. With both versions on the page, saving again is a choice."""
-    form.data = {**dict(form.data.items()), "version": version}
-
-
 def form_page(
     request: HttpRequest,
     project: Project,

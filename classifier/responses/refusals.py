@@ -18,7 +18,7 @@ def refusal(request: HttpRequest, status: int, message: str) -> HttpResponse:
     if wants_fragment(request):
         # Shown above the page, so that what the user typed stays where it is.
         response = render(request, "shared/refusal.html", {"message": message}, status=status)
-        return reswap(retarget(response, "#alerts"), "innerHTML show:top")  # type: ignore[arg-type]
+        return reswap(retarget(response, "#alerts"), "innerHTML")
     # The user and their messages are in the database, which may be what failed.
     nobody = {"user": AnonymousUser(), "messages": ()} if status >= 500 else {}
     return render(request, "error.html", {"message": message, "status": status, **nobody}, status=status)

@@ -23,7 +23,8 @@ from classifier.services.job_kinds import kind_of
 from classifier.services.jobs import workers
 
 register = template.Library()
-register.filter(numbers.chance)
+for each in (numbers.chance, numbers.chance_beside, numbers.percent, numbers.exact_percent):
+    register.filter(each)
 
 
 @register.filter
@@ -43,13 +44,8 @@ def plain(value: float) -> str:
 
 
 @register.filter
-def percent(share: float | None, decimals: int = 2) -> str:
-    return "–" if share is None else f"{share:.{decimals}%}"
-
-
-@register.filter
 def between(interval: tuple[float, float] | None) -> str:
-    return f"{100 * interval[0]:.2f}–{interval[1]:.2%}" if interval else "–"
+    return f"{100 * interval[0]:.2f}–{numbers.percent(interval[1])}" if interval else "–"
 
 
 @register.filter
@@ -63,13 +59,13 @@ def p_value(value: float) -> str:
 
 
 @register.filter
-def as_ratio(lead: float) -> str:
+def as_ratio(lead: float, threshold: float = 1) -> str:
     """2 to the power of a lead in bits, which may be far beyond a float's range."""
     if math.isinf(lead):
         return "∞"
     power = lead * math.log10(2)
     if power < 6:
-        return f"{2**lead:,.{2 if power < 2 else 0}f}"
+        return f"{2**lead:,.{numbers.decimals_apart(2**lead, [threshold], 2 if power < 2 else 0)}f}"
     digits, carry = f"{10 ** (power % 1):.1e}".split("e")
     return format_html("{} × 10<sup>{}</sup>", digits, int(power) + int(carry))
 
@@ -120,6 +116,11 @@ def translated(message: Message | dict[str, Any]) -> str:
 @register.filter
 def kind_title(job: Job) -> str:
     return gettext(kind_of(job).title)
+
+
+@register.filter
+def form_address(job: Job) -> str:
+    return kind_of(job).form_address(job)
 
 
 @register.simple_tag

@@ -13,9 +13,10 @@ from classifier.forms.batch_files import BatchChoicesForm, BatchUploadForm
 from classifier.forms.fields import upload_source
 from classifier.forms.imports import TextOptionsForm
 from classifier.models import BatchFile, Role
-from classifier.responses.confirmations import ask, is_confirmed
+from classifier.responses.confirmations import Question, confirm
 from classifier.responses.downloads import file_name
 from classifier.responses.forms import errors_in, errors_on_next_page, posted
+from classifier.responses.job_pages import latest_job
 from classifier.services.batch import batch_files
 
 
@@ -35,6 +36,7 @@ def index(request: SignedInRequest, pk: int) -> HttpResponse:
 @login_required
 def page(request: SignedInRequest, pk: int) -> HttpResponse:
     file = access.load(request, BatchFile, pk, Role.EDITOR if request.method == "POST" else Role.VIEWER)
+    job = latest_job(file)
     has_model = file.model_key in access.model_choices(request)
     chosen = access.usable_model(request, file.model_key) if has_model else None
     form = BatchChoicesForm(posted(request), labels=chosen.model.labels if chosen else ())
@@ -46,7 +48,8 @@ def page(request: SignedInRequest, pk: int) -> HttpResponse:
         "project": file.project,
         "file": file,
         "chosen": chosen,
-        "job": file.jobs.first(),
+        "job": job,
+        "is_outdated": batch_files.is_outdated(file),
         "form": form,
         "options_form": TextOptionsForm(None, upload=file),
     }
@@ -79,10 +82,18 @@ def download(request: SignedInRequest, pk: int) -> FileResponse:
 @login_required
 def delete(request: SignedInRequest, pk: int) -> HttpResponse:
     file = access.load(request, BatchFile, pk, Role.EDITOR)
-    if is_confirmed(request):
+
+    def question() -> Question:
+        file.refresh_from_db(fields=["result"])
+        return Question(
+            _("Delete “%(name)s” and its result?") % {"name": file},
+            _("Delete"),
+            file.get_absolute_url(),
+            state=(file.result.name, file.jobs.count()),
+        )
+
+    def act() -> HttpResponse:
         batch_files.delete_file(file, user=request.user)
         return redirect("batch_files", file.project_id)
-    question = _("Delete “%(name)s” and its result?") % {"name": file}
-    return ask(
-        request, file.project, question=question, lost=[], button=_("Delete"), back=file.get_absolute_url()
-    )
+
+    return confirm(request, file.project, question, act)

@@ -7,6 +7,8 @@ from django.core.exceptions import DisallowedHost, RequestDataTooBig, TooManyFil
 from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext as _
 
+from classifier.access import NoSuchModelError
+from classifier.errors import GoneError
 from classifier.responses.refusals import refusal
 from classifier.services.db import outages
 
@@ -39,11 +41,22 @@ def forbidden(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
+    if isinstance(exception, NoSuchModelError):
+        return refusal(
+            request,
+            404,
+            _(
+                "That model is not available. It may have been withdrawn or deleted, "
+                "or you may need to sign in."
+            ),
+        )
     return refusal(request, 404, _("There is nothing at this address."))
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
     error = sys.exception()
+    if isinstance(error, GoneError):
+        return not_found(request, error)
     if outages.is_storage_fault(error):
         return refusal(request, 507, outages.NO_ROOM.render(_))
     if outages.is_outage(error):

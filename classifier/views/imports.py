@@ -1,5 +1,6 @@
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
+from django.db.models import Count, Q, Sum
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
@@ -9,8 +10,9 @@ from classifier import access
 from classifier.access import SignedInRequest
 from classifier.forms.imports import ConfirmImportForm, ReadOptionsForm, UploadForm
 from classifier.models import Import, Role
-from classifier.responses.confirmations import ask, is_confirmed
+from classifier.responses.confirmations import Question, confirm
 from classifier.responses.forms import errors_on_next_page, posted
+from classifier.responses.job_pages import latest_job
 from classifier.services.imports import imports
 
 
@@ -31,6 +33,7 @@ def upload(request: SignedInRequest, pk: int) -> HttpResponse:
 def page(request: SignedInRequest, pk: int) -> HttpResponse:
     """The preview, which a POST confirms."""
     import_ = access.load(request, Import, pk, Role.EDITOR if request.method == "POST" else Role.VIEWER)
+    job = latest_job(import_)
     if import_.landed:
         messages.success(request, _("Rows imported: %(count)s.") % {"count": f"{import_.rows_added:,}"})
         return redirect("corpus", import_.corpus_id)
@@ -45,7 +48,7 @@ def page(request: SignedInRequest, pk: int) -> HttpResponse:
         "import_": import_,
         "preview": import_.preview,
         "largest": max((rows for _label, rows in (import_.preview or {}).get("labels", ())), default=0),
-        "job": import_.jobs.first(),
+        "job": job,
         "form": form,
         "options_form": ReadOptionsForm(None, upload=import_),
     }
@@ -68,17 +71,29 @@ def read_again(request: SignedInRequest, pk: int) -> HttpResponse:
 @login_required
 def undo(request: SignedInRequest, pk: int) -> HttpResponse:
     import_ = access.load(request, Import, pk, Role.EDITOR)
-    if is_confirmed(request) or (request.method == "POST" and not import_.landed):
+
+    def question() -> Question | None:
+        import_.refresh_from_db(fields=["landed", "corpus"])
+        if request.method == "POST" and not import_.landed:  # Discarding a preview loses nobody's rows.
+            return None
+        lost = imports.rows_only_from(import_).aggregate(
+            rows=Count("pk"), edited=Count("pk", filter=Q(version__gt=1)), versions=Sum("version")
+        )
+        shared = import_.rows.count() - lost["rows"]
+        note = _("Rows that stay, because a later import also had them: %(count)s.") % {
+            "count": f"{shared:,}"
+        }
+        return Question(
+            _("Undo the import of “%(title)s”?") % {"title": import_},
+            _("Undo the import"),
+            (import_.corpus or import_.project).get_absolute_url(),
+            [(_("Rows"), lost["rows"]), (_("Of those, edited since"), lost["edited"])],
+            [note] if shared else [],
+            lost["versions"],
+        )
+
+    def act() -> HttpResponse:
         imports.undo(import_, user=request.user)
         return redirect(import_.corpus if import_.corpus and import_.landed else import_.project)
-    return ask(
-        request,
-        import_.project,
-        question=_("Undo the import of “%(title)s”?") % {"title": import_},
-        lost=[
-            (_("Rows"), import_.rows.count()),
-            (_("Of those, edited since"), import_.rows.filter(version__gt=1).count()),
-        ],
-        button=_("Undo the import"),
-        back=(import_.corpus or import_.project).get_absolute_url(),
-    )
+
+    return confirm(request, import_.project, question, act)

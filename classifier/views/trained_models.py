@@ -1,3 +1,7 @@
+from typing import Any
+
+import msgspec
+from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import FileResponse, HttpResponse
 from django.shortcuts import redirect, render
@@ -7,15 +11,18 @@ from django.views.decorators.http import require_POST
 
 from classifier import access
 from classifier.access import SignedInRequest
+from classifier.engine.explanation.keywords import unmatched_patterns
 from classifier.engine.training.presets import AUTO_TITLES, PRESETS
-from classifier.forms.training.recipes import described
 from classifier.forms.training.trained_models import TrainForm, UploadModelForm
 from classifier.models import Role, TrainedModel
-from classifier.responses.confirmations import ask, is_confirmed
+from classifier.presenters.recipes import described, ignored
+from classifier.responses.confirmations import Question, confirm
 from classifier.responses.downloads import file_name
 from classifier.responses.forms import errors_in, errors_on_next_page, form_page, posted
+from classifier.responses.refusals import refusal
 from classifier.services.trained_models import trained_models
 from classifier.services.training import training
+from classifier.services.training.training import TrainingParams
 
 
 @login_required
@@ -36,7 +43,10 @@ def train(request: SignedInRequest, pk: int) -> HttpResponse:
     suggested = [
         corpus for corpus in corpora if len(corpora) == 1 or str(corpus.pk) == request.GET.get("corpus")
     ]
-    initial = {"name": suggested[0].name if suggested else "", "corpora": suggested}
+    initial: dict[str, Any] = {"name": suggested[0].name if suggested else "", "corpora": suggested}
+    if trained_models.is_id(job_id := request.GET.get("job", "")):
+        job = project.jobs.filter(pk=job_id, kind=training.TRAINING_JOB.name).first()
+        initial = TrainForm.filled_from(msgspec.convert(job.arguments, TrainingParams)) if job else initial
     form = TrainForm(posted(request), project=project, initial=initial)
     if form.is_valid():
         with errors_in(form):
@@ -55,7 +65,9 @@ def page(request: SignedInRequest, pk: int) -> HttpResponse:
         "stored": stored,
         "model": model,
         "preset": stored.preset and _(PRESETS[stored.preset].description),
-        "recipe": described(model.recipe),
+        "recipe": described(model.recipe, model),
+        "ignored": ignored(model.recipe, stored.order["changes"] if stored.order else {}),
+        "unmatched": unmatched_patterns(model),
         "leaderboard": [
             (_(AUTO_TITLES[each.name]) if each.name in AUTO_TITLES else each.name, each)
             for each in model.leaderboard
@@ -99,22 +111,31 @@ def publish(request: SignedInRequest, pk: int) -> HttpResponse:
 def retrain(request: SignedInRequest, pk: int) -> HttpResponse:
     stored = access.load(request, TrainedModel, pk, Role.EDITOR)
     with errors_on_next_page(request):
-        return redirect(training.retrain(stored, user=request.user))
+        job = training.retrain(stored, user=request.user)
+        if names := [each["name"] for each in job.arguments["deleted_lists"]]:
+            note = _("These word lists have been deleted, so the model's own copies are used: %(names)s.")
+            messages.info(request, note % {"names": ", ".join(names)})
+        return redirect(job)
     return redirect(stored)
 
 
 @login_required
 def delete(request: SignedInRequest, pk: int) -> HttpResponse:
     stored = access.load(request, TrainedModel, pk, Role.EDITOR)
-    if is_confirmed(request):
+    if stored.published and not stored.project.can_manage:
+        return refusal(request, 403, _("This model is published, so only an owner can delete it."))
+
+    def question() -> Question:
+        stored.refresh_from_db(fields=["published"])
+        public = _("It is published. Visitors' links to it, and programs that use it, will stop working.")
+        title = _("Delete the model “%(name)s”?") % {"name": stored}
+        notes = [public] * stored.published + [_("Its reports stay.")]
+        return Question(
+            title, _("Delete"), stored.get_absolute_url(), notes=notes, state=stored.published or None
+        )
+
+    def act() -> HttpResponse:
         trained_models.delete_model(stored, user=request.user)
         return redirect("models", stored.project_id)
-    return ask(
-        request,
-        stored.project,
-        question=_("Delete the model “%(name)s”?") % {"name": stored},
-        lost=[],
-        note=_("Its reports stay."),
-        button=_("Delete"),
-        back=stored.get_absolute_url(),
-    )
+
+    return confirm(request, stored.project, question, act)

@@ -1,3 +1,5 @@
+import { loadInto } from "./requests.js";
+
 // The text and the file are alternatives, so whichever was given last clears the other.
 const { elements } = document.getElementById("document");
 elements.text.addEventListener("input", () => { elements.file.value = ""; });
@@ -15,8 +17,7 @@ function open(piece) {
   sheet.elements.text.value = piece.textContent;
   byId("in-context").textContent = piece.title;
   piece.scrollIntoView({ block: "nearest" });
-  htmx.trigger(sheet, "htmx:abort");
-  htmx.ajax("POST", sheet.dataset.source, { source: sheet, target: "#sheet-evidence" });
+  loadInto(byId("sheet-evidence"), sheet.dataset.source, sheet);
 }
 
 function close() {

@@ -1,7 +1,8 @@
 // Conveniences only: every form also works without them.
+import { loadInto, warn } from "./requests.js";
+
 document.documentElement.classList.add("scripted");
 
-const alerts = document.getElementById("alerts");
 let reveal = null;
 
 document.addEventListener("click", (event) => {
@@ -29,7 +30,6 @@ document.addEventListener("keydown", (event) => {
 
 document.addEventListener("submit", (event) => { reveal = event.submitter?.dataset.reveal; }, true);
 
-document.addEventListener("htmx:beforeRequest", () => alerts.querySelector("[role=alert]")?.remove());
 
 document.addEventListener("htmx:afterSettle", ({ target }) => {
   if (reveal && target.matches(reveal) && target.getBoundingClientRect().top > innerHeight * 0.6) {
@@ -37,40 +37,26 @@ document.addEventListener("htmx:afterSettle", ({ target }) => {
   }
 });
 
-function warn(template) {
-  alerts.replaceChildren(template.content.cloneNode(true));
-  alerts.scrollIntoView();
-}
-
-document.addEventListener("htmx:sendError", () => warn(document.getElementById("offline")));
-
 // The server hangs up on an upload that is far too large, and a browser cannot show why.
 document.addEventListener("input", ({ target }) => {
   const limit = document.getElementById("too-large");
   if ([...(target.files ?? [])].reduce((bytes, file) => bytes + file.size, 0) <= limit.dataset.bytes) return;
   target.value = "";
-  warn(limit);
+  warn("too-large");
 });
 
-// A listed text loads its evidence when it is first opened. `toggle` does not bubble, so it is captured.
+// A listed text loads its evidence when it is opened. `toggle` does not bubble, so it is captured.
 document.addEventListener("toggle", ({ target }) => {
-  const place = target.dataset?.evidence && target.querySelector(".case-evidence:empty");
+  const place = target.dataset?.evidence && target.querySelector(".case-evidence:not([data-loaded])");
   if (!place || !target.open) return;
-  const button = target.querySelector("button");
-  const values = Object.fromEntries(new FormData(button.form, button));
   // Sent from the button's own form, so that the page's uploads do not travel with it.
-  htmx.ajax("POST", target.dataset.evidence, { source: button.form, target: place, values });
+  const button = target.querySelector("button[form]");
+  loadInto(place, target.dataset.evidence, button.form, button);
 }, true);
 
-// Switching the language loads the page again, so the text goes along.
-const textBox = document.querySelector("form[hx-post] textarea");
-document.getElementById("language").addEventListener("submit", () => {
-  if (textBox?.value) sessionStorage.setItem("text", textBox.value);
-});
-addEventListener("load", () => {
-  const text = sessionStorage.getItem("text");
-  sessionStorage.removeItem("text");
-  if (!text || !textBox) return;
-  textBox.value = text;
-  textBox.form.requestSubmit();
-});
+// The text may have been edited since the result that offers this was made.
+document.addEventListener("submit", ({ target: form }) => {
+  if (form.id !== "by-clause") return;
+  form.elements.text.value = document.getElementById("id_text").value;
+  form.elements.model.value = document.getElementById("model").value;
+}, true);

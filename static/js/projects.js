@@ -24,8 +24,13 @@ document.getElementById("corrections")?.addEventListener("input", () => {
   document.getElementById("confirm-import")?.setAttribute("disabled", "");
 });
 
-document.addEventListener("click", ({ target }) => {
+document.addEventListener("click", (event) => {
+  const { target } = event;
   for (const menu of document.querySelectorAll(".menu[open]")) menu.open = menu.contains(target);
+  if (target.matches("[data-back]")) { // The browser's own Back keeps what was ticked and typed.
+    event.preventDefault();
+    history.back();
+  }
   if (!target.dataset.copy) return;
   document.querySelector(target.dataset.copy).select();
   // navigator.clipboard is missing on a plain-HTTP address, which is how a classroom reaches the site.

@@ -21,11 +21,9 @@ document.addEventListener("keydown", (event) => {
   else control.focus();
 });
 
-// The answer may be the sign-in page or a refusal. Loading the page again shows it whole.
+// Without the queue, the answer is a refusal, which htmx must not cut down to the queue.
 document.addEventListener("htmx:beforeSwap", ({ detail }) => {
-  if (detail.xhr.responseText.includes('id="queue"')) return;
-  detail.shouldSwap = false;
-  location.reload();
+  if (detail.xhr.getResponseHeader("HX-Retarget")) detail.selectOverride = ".notice";
 });
 
 document.addEventListener("htmx:afterSwap", () => {

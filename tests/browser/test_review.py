@@ -14,7 +14,7 @@ def site(tmp_path):
         yield running
 
 
-def start_review(page):
+def import_noisy_rows(page):
     sign_up(page, "teacher")
     page.get_by_label("Name").fill("Class 3")
     page.get_by_role("button", name="Create").click()
@@ -23,6 +23,10 @@ def start_review(page):
     page.get_by_role("button", name="Preview").click()
     page.get_by_role("button", name="Import", exact=True).click()
     expect(page.get_by_text("Rows imported")).to_be_visible()
+
+
+def start_review(page):
+    import_noisy_rows(page)
     page.goto("/corpora/1/")
     page.get_by_role("link", name="Review labels").click()
     page.get_by_role("button", name="Find wrong labels").click()
@@ -63,4 +67,4 @@ def test_a_review_is_worked_through_by_keyboard_alone(visit, site):
 
     page.context.clear_cookies(name="wenbai_session")
     page.keyboard.press("u")
-    expect(page.get_by_role("button", name="Sign in")).to_be_visible()
+    expect(page.locator("#alerts")).to_contain_text("no longer signed in")

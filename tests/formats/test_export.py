@@ -39,10 +39,17 @@ def written(kind, rows):
 @given(rows=st.lists(st.tuples(cells, cells.filter(bool), cells, cells), min_size=1, max_size=6))
 @example(rows=[("007", "=1+1", "", ""), ("", "'=a\r\nb", "'tis", "-1"), ("text", "<r>a&b</r>", "", "")])
 @example(rows=[("a", "__label__b c", "_x0041_", "_x005F_"), ("a", "<r>\r_x000D_</r>", "", "")])
+@example(rows=[("a", '学 user="lzhy2000" <c r="XFD999999">', "", "")])
 @example(rows=[("内容\t+", "x", "", "")])
 def test_an_export_imports_again_to_the_same_rows(kind, rows):
     records = read_file(f"a.{EXPORTS[kind].extension}", written(kind, rows)).records
     assert [(r.label, r.text, r.title, r.source) for r in records] == rows
+
+
+@pytest.mark.parametrize("unlabelled", [0, 6, 600])
+def test_a_fasttext_export_keeps_its_labels_among_unlabelled_rows(unlabelled):
+    rows = [("", f"第{number}行") for number in range(unlabelled)] + [("甲", "之乎"), ("乙", "者也")] * 2
+    assert read_file("a.txt", written("fasttext", [(*row, "", "") for row in rows])).rows == rows
 
 
 def test_csv_opens_in_excel_with_no_formulas_and_with_numbers_as_numbers():

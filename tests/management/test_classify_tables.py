@@ -4,10 +4,11 @@ import json
 from datetime import date
 
 import pytest
+import xlsxwriter
 from django.core.management import CommandError, call_command
 from python_calamine import CalamineWorkbook
 
-from classifier.formats.types.workbook_writer import write_workbook
+from classifier.formats.types.workbook_writer import sheet_names, write_workbook
 from tests.processes import manage
 from tests.samples import CLASSICAL, VERNACULAR, zipped
 
@@ -139,3 +140,17 @@ def test_fasttext_labels_are_not_scored_and_a_filter_keeps_them(classify):
     assert [row[1:] for row in rows] == plain
     kept = classify("ft.txt", labelled, "--keep", "白话", "--bare")
     assert kept.read_text("utf-8") == f"__label__a __label__b {VERNACULAR}\n"
+
+
+def test_a_long_id_and_a_long_sheet_name_survive_in_a_workbook(classify):
+    name = "顾客留言" * 10
+    out = classify(f"{name}.jsonl", json.dumps({"id": 1234567890123456789, "text": CLASSICAL}), out="a.xlsx")
+    assert CalamineWorkbook.from_path(out).get_sheet_by_index(0).to_python()[1][0] == "1234567890123456789"
+
+
+def test_sheet_names_that_excel_refuses_are_shortened_and_kept_apart():
+    wanted = ["表" * 40, "表" * 41, "a/b", "'History'"]
+    names = sheet_names(wanted)
+    assert len({names[name].lower() for name in wanted}) == 4
+    book = xlsxwriter.Workbook(io.BytesIO())
+    assert [book.add_worksheet(names[name]).name for name in wanted] == list(names.values())

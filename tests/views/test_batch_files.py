@@ -1,10 +1,12 @@
 import io
 import zipfile
 
+import xlsxwriter
 from django.core.files.uploadedfile import SimpleUploadedFile
+from python_calamine import CalamineWorkbook
 
 from classifier.models import BatchFile, Job, StoredFile
-from tests.pages import soup, table_rows, texts
+from tests.pages import confirmed, soup, table_rows, texts
 from tests.samples import CLASSICAL, VERNACULAR, zipped
 from tests.workers import finished
 
@@ -43,7 +45,7 @@ def test_a_table_is_previewed_corrected_classified_filtered_and_deleted(worker, 
     assert (figures, [line.split(",")[2] for line in lines]) == (["2", "0"], ["wenbai_label", "白话", "文言"])
     assert result(keep="文言", bare="on") == (["2", "0", "1"], TABLE.splitlines()[::2])
     assert StoredFile.objects.count() == 2
-    team.client().post(f"{address}delete/", {"confirmed": ""})
+    confirmed(team.client(), f"{address}delete/")
     assert not StoredFile.objects.exists()
 
 
@@ -56,3 +58,52 @@ def test_a_zip_comes_back_as_a_zip_and_a_bad_file_is_explained(worker, team):
     assert archive.namelist() == ["a/x.csv", "y.jsonl"]
     page, _ = uploaded(team, "a.pdf", b"%PDF-1.7")
     assert "not a kind of file" in texts(page, "#preview .problem")[0]
+
+
+def orders(count):
+    rows = [[number, VERNACULAR if number % 2 else CLASSICAL, "东门店"] for number in range(count)]
+    return [["订单号", "顾客留言", "门店"], *rows]
+
+
+def sheets_of(team, address):
+    book = CalamineWorkbook.from_filelike(io.BytesIO(team.client().get(f"{address}download/").getvalue()))
+    return {name: len(book.get_sheet_by_name(name).to_python()) - 1 for name in book.sheet_names}
+
+
+def test_every_sheet_with_the_column_is_judged_and_the_others_are_named(worker, team):
+    out = io.BytesIO()
+    with xlsxwriter.Workbook(out) as book:
+        tables = {"一月": orders(40), "二月": orders(60), "三月": orders(30), "合计": [["月", "数"], [1, 40]]}
+        for name, rows in (tables | {"底稿": orders(4)}).items():
+            sheet = book.add_worksheet(name)
+            for number, row in enumerate(rows):
+                sheet.write_row(number, 0, row)
+        sheet.hide()
+    page, address = uploaded(team, "订单.xlsx", out.getvalue())
+    for shown in (page, step(team, address, {})):
+        remarks = " ".join(texts(shown, "main"))
+        assert all(word in remarks for word in ("“合计” has no such text column", "底稿", "formulas"))
+    assert texts(shown, "#outcome dd")[0] == "130"
+    assert sheets_of(team, address) == {"一月": 40, "二月": 60, "三月": 30, "合计": 1}
+    step(team, address, {"keep": "文言"})
+    assert sheets_of(team, address) == {"一月": 20, "二月": 30, "三月": 15}
+
+
+def test_a_title_is_scored_only_when_the_page_says_so_and_an_old_result_says_that_it_is_old(worker, team):
+    page, address = uploaded(team, "a.csv", f"标题,内容\n{VERNACULAR * 3},学而时习之\n".encode())
+
+    def label():
+        assert step(team, address, {}).select("#outcome")
+        return team.client().get(f"{address}download/").getvalue().decode().splitlines()[1].split(",")[2]
+
+    assert (texts(page, "#preview th"), label()) == (["标题", "内容 Text column"], "文言")
+    page = step(team, f"{address}read/", {"title_column": "标题"})
+    assert (len(page.select("#outdated")), len(page.select("#outcome"))) == (1, 0)
+    assert (texts(page, "#preview th")[0], label()) == ("标题 Title column", "白话")
+
+
+def test_the_first_guess_is_the_column_of_sentences_and_a_lone_header_is_no_text(worker, team):
+    table = f"评价,说了什么\n1,{VERNACULAR}\n5,{CLASSICAL}\n5,{VERNACULAR}\n"
+    assert texts(uploaded(team, "a.csv", table.encode())[0], "#preview th")[1] == "说了什么 Text column"
+    _, address = uploaded(team, "b.csv", f"顾客留言\n{VERNACULAR}\n{CLASSICAL}\n".encode())
+    assert texts(step(team, address, {}), "#outcome dd")[0] == "2"

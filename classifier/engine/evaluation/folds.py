@@ -33,17 +33,22 @@ def assign_folds(
         # A text that occurs in several sources goes with the first of them by name.
         groups = np.unique(_least(numbered(sources), groups)[groups], return_inverse=True)[1]
     count = int(groups.max(initial=-1)) + 1
+    require_groups(count, folding)
+    shuffled = np.random.default_rng(folding.seed).permutation(count)
+    if folding.by_source and count <= _BALANCED_GROUPS and np.bincount(classes).max() >= folding.folds:
+        return _balanced(classes, shuffled[groups], folding.folds)
+    order = np.lexsort((shuffled, -np.bincount(groups), _least(classes, groups)))
+    return (np.argsort(order) % folding.folds)[groups]
+
+
+def require_groups(count: int, folding: FoldConfig) -> None:
+    """A group is a source or a text, whose rows stay in one fold."""
     if count < folding.folds:
         few_sources, few_texts = (
             gettext_noop("The rows need at least %(folds)s different sources for this, and have %(count)s."),
             gettext_noop("The rows need at least %(folds)s different texts for this, and have %(count)s."),
         )
         raise InputError(few_sources if folding.by_source else few_texts, folds=folding.folds, count=count)
-    shuffled = np.random.default_rng(folding.seed).permutation(count)
-    if folding.by_source and count <= _BALANCED_GROUPS and np.bincount(classes).max() >= folding.folds:
-        return _balanced(classes, shuffled[groups], folding.folds)
-    order = np.lexsort((shuffled, -np.bincount(groups), _least(classes, groups)))
-    return (np.argsort(order) % folding.folds)[groups]
 
 
 def numbered(names: Sequence[str]) -> Integers:

@@ -12,6 +12,7 @@ from classifier.engine.scoring.model import Model
 from classifier.engine.text.features import FeatureKind, prepared
 from classifier.engine.text.ngrams import BOUNDARY_SIGN
 from classifier.engine.text.normalise import normalise
+from classifier.engine.text.patterns import BUILT_IN
 
 Ranking = Literal["reliability", "weight"]
 
@@ -80,3 +81,9 @@ def describe(model: Model, column: int, ids: Integers) -> list[Keyword]:
         Keyword(vocabulary.text(feature), vocabulary.kind(feature), *figures)
         for feature, *figures in zip(ids.tolist(), *measures, strict=True)
     ]
+
+
+def unmatched_patterns(model: Model) -> list[str]:
+    """The recipe's own expressions that never matched in training, or less often than its minimum count."""
+    own = [each for each in model.recipe.features.patterns if each not in BUILT_IN]
+    return [each for each in own if FeatureKind.PATTERN + each not in model.counts.vocabulary.terms]

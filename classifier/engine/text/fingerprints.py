@@ -24,16 +24,27 @@ def fingerprints(texts: Sequence[str]) -> Integers:
     return np.frombuffer(b"".join(digests), "<i8")
 
 
-def fingerprinting(examples: Iterable[Example], seen: list[Integers]) -> Iterator[Example]:
-    """Passes the examples on, and adds their fingerprints to `seen`."""
-    for chunk in chunks(examples, itemgetter(1), characters=250_000):
-        seen.append(fingerprints([text for _, text in chunk]))
-        yield from chunk
+class SeenTexts:
+    """What is remembered of a model's training texts."""
 
+    def __init__(self) -> None:
+        self._parts = [np.empty(0, np.int64)]
+        self.has_titles = False
 
-def distinct(parts: Sequence[Integers]) -> Integers:
-    ordered = np.sort(np.concatenate([np.empty(0, np.int64), *parts]))
-    return ordered[run_starts(ordered)].astype("<i8")
+    def noting(self, examples: Iterable[Example]) -> Iterator[Example]:
+        """Passes the examples on unchanged."""
+        for chunk in chunks(examples, itemgetter(1), characters=250_000):
+            texts = [text for _, text in chunk]
+            self.add(fingerprints(texts), has_titles=TITLE_END in "".join(texts))
+            yield from chunk
+
+    def add(self, prints: Integers, *, has_titles: bool) -> None:
+        self._parts.append(prints)
+        self.has_titles |= has_titles
+
+    def fingerprints(self) -> Integers:
+        ordered = np.sort(np.concatenate(self._parts))
+        return ordered[run_starts(ordered)].astype("<i8")
 
 
 def _bare(texts: Sequence[str]) -> Iterator[str]:

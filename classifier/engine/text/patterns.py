@@ -1,12 +1,13 @@
 """Regular-expression features. RE2 takes linear time, so no expression can hang the site or a worker."""
 
+import re
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import islice
 from typing import Any
 
 from classifier.engine.text.normalise import normalise
-from classifier.errors import InputError, gettext_noop
+from classifier.errors import InputError, Message, gettext_noop
 
 # Written for folded text: half width, lower case, simplified.
 BUILT_IN = {
@@ -21,6 +22,23 @@ _MAX_PROGRAM_SIZE = 1_000
 _WINDOW = 2_000
 _MATCHES_PER_WINDOW = 20
 
+_UNUSABLE = gettext_noop("“%(pattern)s” is not a usable expression: %(reason)s")
+# By how RE2's own message begins.
+_REASONS = {
+    r"missing \)|unexpected \)": gettext_noop("its round brackets do not pair up."),
+    r"missing \]": gettext_noop("a square bracket is not closed."),
+    r"invalid (perl operator|named capture group): \(\?<?[=!]": gettext_noop("look-around is not supported."),
+    r"invalid escape sequence: \\[1-9k]": gettext_noop("back-references are not supported."),
+    r"no argument for repetition": gettext_noop("a *, + or ? has nothing before it to repeat."),
+}
+
+
+def _reason(error: Exception) -> Message | str:
+    said = error.args[0].decode(errors="replace") if isinstance(error.args[0], bytes) else str(error)
+    return next(
+        (Message(reason) for opening, reason in _REASONS.items() if re.match(opening, said)), said[:80]
+    )
+
 
 @lru_cache(maxsize=256)
 def compiled(pattern: str) -> Any:
@@ -34,12 +52,7 @@ def compiled(pattern: str) -> Any:
     try:
         expression = re2.compile(folded, options)
     except (re2.error, UnicodeError) as error:
-        raise InputError(
-            gettext_noop(
-                "“%(pattern)s” is not a usable expression. Look-around and back-references are not allowed."
-            ),
-            pattern=pattern[:60],
-        ) from error
+        raise InputError(_UNUSABLE, pattern=pattern[:60], reason=_reason(error)) from error
     if expression.programsize > _MAX_PROGRAM_SIZE or expression.search(""):
         raise InputError(
             gettext_noop("The expression “%(pattern)s” is too large, or matches an empty text."),

@@ -42,7 +42,8 @@ class TextFile:
         # The opening, from which formats are recognised.
         self.head = head.replace("\0", "")
         self.head_lines = StringIO(self.head, newline="").readlines()
-        if len(start) == SAMPLE_BYTES and len(self.head_lines) > 1:
+        self.is_all_in_head = len(start) < SAMPLE_BYTES
+        if not self.is_all_in_head and len(self.head_lines) > 1:
             self.head_lines.pop()
 
     def _samples(self, search: bool) -> tuple[bytes, bytes]:

@@ -6,7 +6,8 @@ import unicodedata
 # Where a table has two names for one role, the earlier wins.
 NAMES = {
     "text": """text 文本 正文 内容 內容 句子 语句 語句 content sentence body review comment message
-        评论 評論 评价 評價 短信 语料 語料 原文 例句 文章 段落 tweet document sms email utterance""",
+        评论 評論 评价 評價 短信 语料 語料 原文 例句 文章 段落 tweet document sms email utterance
+        留言 反馈 反饋 评语 評語 feedback""",
     "label": """label 标签 標籤 类别 類別 分类 分類 class category 语体 語體 文体 文體 类型 類型 标注 標註
         sentiment 情感 情绪 polarity target tag topic 主题 genre type cat y star rating 星级 评分""",
     "title": "title 标题 標題 题目 題目 subject headline 篇名",
@@ -22,7 +23,10 @@ NUMBER = re.compile(r"[-+]?\d+(\.\d+)?")
 
 _RANKS = {name: (role, rank) for role, names in NAMES.items() for rank, name in enumerate(names.split())}
 _ENDINGS = {
-    "text": re.compile(r".*([ _]text|[ _]content|文本|内容|內容|正文)"),
+    "text": re.compile(
+        r".*([ _]text|[ _]content|[ _]comments?|[ _]feedback|"
+        r"文本|内容|內容|正文|留言|评论|評論|评语|評語|反馈|反饋|意见|意見|句子)"
+    ),
     "label": re.compile(r".*([ _]label|[ _]class|标签|標籤|类别|類別|分类|分類)"),
 }
 

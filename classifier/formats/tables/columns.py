@@ -22,6 +22,8 @@ class Columns:
     def __init__(self, file: str, header: list[str], rows: list[list[str]], width: int) -> None:
         self.file = file
         self.header = (header + [""] * width)[:width]
+        # A line that lacks its separator would look like one very long label.
+        rows = [row for row in rows if len(row) > 1] or rows if width > 1 else rows
         self.values = [[row[n] for row in rows if n < len(row) and row[n]] for n in range(width)]
         self.row_count = len(rows)
         counts = Counter(map(fold, self.header))
@@ -41,7 +43,11 @@ class Columns:
             (found, n) for n, name in enumerate(self.header) if (found := role_of(name, loosely=True))
         )
         for (role, _), column in known:
-            if role not in chosen and column not in roles.values():
+            if (
+                role not in chosen
+                and column not in roles.values()
+                and not (role == "text" and self._is_rating(column))
+            ):
                 roles.setdefault(role, column)
         if "text" not in roles:
             roles["text"] = self._guess_text(roles, chosen)
@@ -59,6 +65,16 @@ class Columns:
 
     def unused(self, roles: dict[str, int]) -> list[int]:
         return [n for n in self._guessable() if n not in roles.values() and not _counts_rows(self.values[n])]
+
+    def _is_rating(self, column: int) -> bool:
+        """评价 or `review` may head a column of stars, or of 好 and 差, beside the sentences."""
+        values = self.values[column]
+        is_coded = all(map(NUMBER.fullmatch, values)) or (
+            _could_be_labels(values) and 3 * len(set(values)) <= len(values)
+        )
+        weights = {n: sum(map(text_weight, set(self.values[n]))) for n in self._guessable()}
+        others = (weight for n, weight in weights.items() if n != column and not role_of(self.header[n]))
+        return bool(values) and is_coded and max(others, default=0) > weights.get(column, 0)
 
     def _guessable(self) -> list[int]:
         has_header = any(self.header)

@@ -43,7 +43,8 @@ def count_title_rows(rows: list[list[str]]) -> int:
 def _score(rows: list[list[str]], place: int, given: dict[str, str]) -> int:
     row = rows[place]
     roles = {given[name] for cell in row if given and (name := fold(cell)) in given}
-    exact = {column: found[0] for column, cell in enumerate(row) if (found := role_of(cell))}
+    is_lone = place == 0 and all(_filled(other) == 1 for other in rows)  # as 顾客留言 over one column
+    exact = {column: found[0] for column, cell in enumerate(row) if (found := role_of(cell, loosely=is_lone))}
     loose = {found[0] for cell in row if (found := role_of(cell, loosely=True))}
     if roles or (len(loose) > 1 and loose & {"text", "label"}):
         return 2 * len(roles) + len(loose)

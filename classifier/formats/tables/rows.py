@@ -13,6 +13,9 @@ REPEATED_HEADER = Message(gettext_noop("The row repeats the header."))
 EXTRA_CELLS = Message(
     gettext_noop("The row has more cells than the table has columns. Put its text in quotation marks.")
 )
+NO_SEPARATOR = Message(
+    gettext_noop("The row has no text. Is there a space where the other rows have a tab or a comma?")
+)
 REJOINED = gettext_noop(
     "Rows with a separator inside the text: %(count)s, the first on line %(line)s. They were kept whole."
 )
@@ -46,13 +49,16 @@ class RowReader:
         text_name = self.header[text_at] if self.separator else ""
         new = tuple.__new__  # a third of the cost of Record(...)
         for line, cells in rows:
+            is_unsplit = len(cells) == 1
             if len(cells) != width and not self._fit(line, cells):
                 yield Skipped(file, line, EXTRA_CELLS)
                 continue
             text = cells[text_at].strip()
             if not text:
                 if "".join(cells).strip():
-                    yield Skipped(file, line, problems.NO_TEXT)
+                    yield Skipped(
+                        file, line, NO_SEPARATOR if self.separator and is_unsplit else problems.NO_TEXT
+                    )
             elif len(text) > limit:
                 raise problems.too_long(file, line, self.limits)
             elif text == text_name and self._is_header(cells):

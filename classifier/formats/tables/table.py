@@ -11,6 +11,7 @@ from classifier.formats import problems
 from classifier.formats.events import Event, Layout, Notice, Skipped
 from classifier.formats.options import NO_COLUMN
 from classifier.formats.plan import Plan, no_label_column
+from classifier.formats.tables.column_names import is_short_phrase
 from classifier.formats.tables.columns import Columns
 from classifier.formats.tables.header import count_title_rows, find_header
 from classifier.formats.tables.rows import Row, RowReader
@@ -30,6 +31,7 @@ ALL_DIFFERENT = gettext_noop(
     "Every row of %(file)s differs in the column “%(column)s”, so it may not hold labels. "
     "Name the label column, or read the file as one text a line."
 )
+MAYBE_HEADER = gettext_noop("The first row, “%(cell)s”, was read as a text. If it names the column, say so.")
 NO_LABEL = gettext_noop("No column looks like labels, so only the column “%(column)s” was read.")
 
 
@@ -45,6 +47,7 @@ class TableHead:
                 raise InputError(TOO_WIDE, file=layout.file, line=line, limit=f"{MAX_COLUMNS:,}")
         self.above: list[Row] = []
         self.sample, self.header_line = sample, 0
+        is_guessed = header is None
         if header is None:
             self.above, header, self.sample = _split_head(sample, plan)
             self.header_line = sample[len(self.above)][0] if header else 0
@@ -55,6 +58,20 @@ class TableHead:
         cells = trimmed(self.sample)
         self.columns = Columns(layout.file, header, cells, _width(header, cells, layout))
         self.layout = replace(layout, header=bool(header), columns=self.columns.names)
+        self.notices = []
+        if is_guessed and not header and plan.options.header is None and _may_open_with_name(cells):
+            self.notices.append(Message(MAYBE_HEADER, cell="".join(cells[0])))
+
+
+def _may_open_with_name(rows: list[list[str]]) -> bool:
+    """In a single column, an unknown name cannot be told from a short text."""
+    first, *rest = texts = ["".join(row) for row in rows]
+    if any(len(row) - row.count("") > 1 for row in rows) or not is_short_phrase(first) or first in rest:
+        return False
+    return (
+        len(texts) > 2
+        and sum(len(text) > 2 * len(first) or not is_short_phrase(text) for text in rest) > len(rest) / 2
+    )
 
 
 def read(
@@ -77,7 +94,7 @@ def read(
         source_column=names.get("source"),
         label_from="column" if "label" in roles else plan.label_from.replace("auto", "none"),
     )
-    yield from (Notice(layout.file, notice) for notice in notices)
+    yield from (Notice(layout.file, notice) for notice in head.notices + notices)
     yield from (Skipped(layout.file, line, ABOVE_TABLE) for line, _ in head.above)
     yield from RowReader(layout, columns.header, roles, plan.label, limits).read(chain(head.sample, rows))
 

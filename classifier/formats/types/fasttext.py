@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
+from operator import methodcaller
 from typing import BinaryIO
 
 from classifier.errors import Message, gettext_noop
@@ -23,6 +24,7 @@ from classifier.formats.files.text_file import TextFile
 LABEL = re.compile(r"(?<!\S)__label__(\S+?)(?: ?,)?(?:\s+|$)")
 
 
+_OTHERS_SUFFIXES = ".csv", ".json", ".jsonl", ".ndjson"
 _CAVEAT = Message(
     gettext_noop(
         "fastText lines keep no titles, sources or line breaks, and spaces in labels become underscores."
@@ -41,11 +43,15 @@ class FastText(Format):
     export = Export("fasttext", "fastText", "txt", "text/plain; charset=utf-8", _export, _CAVEAT)
 
     def matches(self, file: InputFile) -> bool:
-        head = file.decoded.head
-        if "__label__" not in head or (file.source.suffix == ".csv" and not LABEL.match(head)):
-            return False
-        lines = [line for line in file.decoded.head_lines if line.strip()]
-        return bool(LABEL.match(head)) or 2 * sum(bool(LABEL.search(line)) for line in lines) > len(lines)
+        text, suffix = file.decoded, file.source.suffix
+        if LABEL.match(text.head) or suffix in _OTHERS_SUFFIXES:
+            return bool(LABEL.match(text.head))
+        lines = [line for line in text.head_lines if line.strip()]
+        if 2 * sum(bool(LABEL.search(line)) for line in lines if "__label__" in line) > len(lines):
+            return True
+        # An export has its unlabelled rows too, and any number of them may come first.
+        searched = text.lines() if suffix == ".txt" and not text.is_all_in_head else lines
+        return suffix != ".tsv" and any(map(methodcaller("startswith", "__label__"), searched))
 
     def tables(self, file: InputFile) -> list[Table]:
         layout = Layout(file.name, "fasttext", file.decoded.encoding)

@@ -3,14 +3,13 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
 from functools import partial
 from io import BytesIO
-from itertools import chain, islice
+from itertools import chain
 from typing import TYPE_CHECKING, Any, BinaryIO
 from zipfile import ZipFile, ZipInfo
 
-from classifier.errors import InputError, gettext_noop
+from classifier.errors import InputError, Message, gettext_noop
 from classifier.formats import problems
 from classifier.formats.base import (
     EXPORT_COLUMNS,
@@ -25,10 +24,8 @@ from classifier.formats.base import (
 from classifier.formats.events import Layout
 from classifier.formats.files.archives import ZIP_SIGNATURES, UnpackBudget, open_member, open_zip
 from classifier.formats.files.sources import Source
-from classifier.formats.plan import Plan
-from classifier.formats.tables import table
 from classifier.formats.tables.cells import ABSENT, cell_text
-from classifier.formats.tables.header import SEARCHED_ROWS, find_named_header
+from classifier.formats.types.workbook_sheets import mark_data_sheets
 from classifier.formats.types.workbook_writer import write_workbook
 from classifier.limits import Limits
 
@@ -38,8 +35,9 @@ if TYPE_CHECKING:
 OLD_OFFICE_SIGNATURE = b"\xd0\xcf\x11\xe0"
 OLD_SUFFIXES = {".xls", ".xlsx", ".et", ".csv", ""}
 WORKBOOK_PARTS = {"xl/workbook.xml": "xlsx", "xl/workbook.bin": "xlsb", "content.xml": "ods"}
-CELL = re.compile(rb"""r=["']([A-Za-z]{1,9})(\d{1,12})""")
-# Past column Z, or past any row that Excel has.
+# A text may hold anything but a raw <, so only a real cell's tag matches.
+CELL = re.compile(rb"""<(?:[^\s<>:]+:)?c\s(?:[^<]*?\s)?r=["']([A-Za-z]{1,9})(\d{1,12})""")
+# A quick first test for a cell past column Z, or past any row that Excel has.
 FAR_CELL = re.compile(rb"""r=["'](?:[A-Za-z]{2,9}\d|[A-Za-z](?:[2-9]\d{6}|\d{8}))""")
 BYTES_PER_CELL = 32
 
@@ -52,6 +50,11 @@ class Workbook(Format):
     suffixes = ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"
     output_suffixes = (".xlsx",)
     is_binary = True
+    caveat = Message(
+        gettext_noop(
+            "A workbook comes back as values only: formulas become their results, and formatting is lost."
+        )
+    )
     export = Export(
         "xlsx",
         "Excel (xlsx)",
@@ -65,13 +68,14 @@ class Workbook(Format):
         return is_old or file.signature in ZIP_SIGNATURES
 
     def tables(self, file: InputFile) -> list[Table]:
-        """The data is in every sheet with a known header, or else in the longest one."""
-        kind, sheets = _open_sheets(file.source, file.limits)
+        kind, sheets, hidden = _open_sheets(file.source, file.limits)
         layout = Layout(file.name, kind)
         found = [Table(layout, partial(_typed_rows, each), is_typed=True, sheet=each.name) for each in sheets]
-        chosen = [each.sheet for each in found if _has_header(each, file.plan)]
-        chosen = chosen or [max(sheets, key=lambda sheet: sheet.height).name]
-        return [replace(each, has_data=each.sheet in chosen) for each in found]
+        longest = max(sheets, key=lambda sheet: sheet.height).name
+        unread = [
+            Table(layout, lambda: iter(()), sheet=name, has_data=False, is_hidden=True) for name in hidden
+        ]
+        return mark_data_sheets(found, longest, file.plan) + unread
 
     def writes(self, sheets: Sequence[Sheet], suffix: str) -> bool:
         return suffix in self.output_suffixes
@@ -84,12 +88,8 @@ def _without_lists(cells: Cells) -> Cells:
     return [cell_text(cell) if cell is ABSENT or isinstance(cell, list | dict) else cell for cell in cells]
 
 
-def _has_header(sheet: Table, plan: Plan) -> bool:
-    rows = table.trimmed(table.take_sample(islice(sheet.text_rows(), 5 * SEARCHED_ROWS)))
-    return find_named_header(rows, plan.options) not in (None, len(rows) - 1)
-
-
-def _open_sheets(source: Source, limits: Limits) -> tuple[str, list["CalamineSheet"]]:
+def _open_sheets(source: Source, limits: Limits) -> tuple[str, list["CalamineSheet"], list[str]]:
+    """The kind of workbook, its visible sheets that hold anything, and the names of its hidden ones."""
     from python_calamine import CalamineError, CalamineWorkbook, PasswordError, SheetVisibleEnum
 
     with source.open() as stream:
@@ -102,10 +102,10 @@ def _open_sheets(source: Source, limits: Limits) -> tuple[str, list["CalamineShe
     data.seek(0)
     try:
         with CalamineWorkbook.from_filelike(data) as book:
-            shown = [
-                sheet.name for sheet in book.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible
+            is_shown = {each.name: each.visible == SheetVisibleEnum.Visible for each in book.sheets_metadata}
+            sheets = [
+                sheet for sheet in map(book.get_sheet_by_name, filter(is_shown.get, is_shown)) if sheet.start
             ]
-            sheets = [sheet for sheet in map(book.get_sheet_by_name, shown) if sheet.start]
     except PasswordError as error:
         raise InputError(
             gettext_noop("%(file)s has a password. Save a copy without one."), file=source.name
@@ -114,7 +114,7 @@ def _open_sheets(source: Source, limits: Limits) -> tuple[str, list["CalamineShe
         raise problems.damaged(source.name) from error
     if not sheets:
         raise problems.empty(source.name)
-    return kind, sheets
+    return kind, sheets, [name for name, shown in is_shown.items() if not shown]
 
 
 def _kind(source: Source, archive: ZipFile) -> str:
@@ -154,10 +154,12 @@ def _extent(archive: ZipFile, part: ZipInfo) -> int:
 
 def _blocks(archive: ZipFile, part: ZipInfo) -> Iterator[bytes]:
     with open_member(archive, part) as stream:
-        overlap = b""
+        tag = b""  # the last one, which may be cut short
         while block := stream.read(2**20):
-            yield overlap + block
-            overlap = block[-40:]
+            yield (block := tag + block)
+            tag = block[max(block.rfind(b"<"), 0) :]
+            if len(tag) > 2**10:  # Only its name and its end can matter.
+                tag = tag[:64] + b" " + tag[-64:]
 
 
 def _column_number(letters: bytes) -> int:

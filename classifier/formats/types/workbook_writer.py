@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import date, datetime, time, timedelta
+from itertools import chain, count
 from tempfile import TemporaryDirectory
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 from classifier.errors import InputError, gettext_noop
 
@@ -12,6 +13,8 @@ XLSX_ROWS = 1_048_576
 
 
 XLSX_CELL_CHARACTERS = 32_767
+_MAX_SHEET_NAME = 31
+_EXACT_BELOW = 10**15  # Excel keeps 15 digits of a number, so a longer id is written as text.
 
 
 _XLSX_TIMES = {date: "yyyy-mm-dd", datetime: "yyyy-mm-dd hh:mm:ss", time: "hh:mm:ss", timedelta: "[h]:mm:ss"}
@@ -29,19 +32,37 @@ def write_workbook(
 
     options = {"constant_memory": True, "use_zip64": True, "nan_inf_to_errors": True}
     with TemporaryDirectory() as scratch, Workbook(out, options | {"tmpdir": scratch}) as book:
+        names = sheet_names(sheets)
         styles = {kind: book.add_format({"num_format": shown}) for kind, shown in _XLSX_TIMES.items()}
         for name, rows in sheets.items():
-            sheet = book.add_worksheet(name)
+            sheet = book.add_worksheet(names[name])
             sheet.freeze_panes(1, 0)
             for column, width in enumerate(widths):
                 sheet.set_column(column, column, width)
             for number, row in enumerate(rows):
                 _check_fits_xlsx(number, [cell for cell in row if isinstance(cell, str)])
-                for column, cell in enumerate(row):
-                    if cell not in ("", None):
-                        (sheet.write_string if isinstance(cell, str) else sheet.write)(
-                            number, column, cell, styles.get(type(cell))
-                        )
+                _write_row(sheet, number, row, styles)
+
+
+def _write_row(sheet: Any, number: int, row: Sequence[object], styles: Mapping[type, Any]) -> None:
+    for column, cell in enumerate(row):
+        if cell in ("", None):
+            continue
+        if isinstance(cell, str) or (isinstance(cell, int) and abs(cell) >= _EXACT_BELOW):
+            sheet.write_string(number, column, str(cell))
+        else:
+            sheet.write(number, column, cell, styles.get(type(cell)))
+
+
+def sheet_names(wanted: Iterable[str]) -> dict[str, str]:
+    """For each name, one that Excel allows: short, without its forbidden marks, and unlike the others."""
+    names: dict[str, str] = {}
+    for name in wanted:
+        plain = re.sub(r"[][:*?/\\\0-\x1f]", "_", name)
+        endings = chain([""], (f" ({number})" for number in count(2)))
+        options = ((plain[: _MAX_SHEET_NAME - len(end)].strip("'") or "Sheet") + end for end in endings)
+        names[name] = next(each for each in options if each.lower() not in map(str.lower, names.values()))
+    return names
 
 
 def fitted_cell(cell: object) -> object:

@@ -29,7 +29,7 @@ class ClassifyForm(RuleForm):
         rule = model.recipe.rule
         own = {"ratio": rule.ratio, "confidence": 100 * rule.confidence, "k": rule.k, "votes": rule.votes}
         for name, value in own.items():
-            self.fields[name].widget.attrs["placeholder"] = f"{value:.4g}"
+            self.fields[name].widget.attrs["placeholder"] = f"{value:.12g}"
         targets = [("", _("Automatic")), *((label, label) for label in model.labels)]
         self.fields["target"].widget = forms.Select(choices=targets)
         self._own_prior = dict(zip(model.labels, 100 * 2 ** model.prior_bits(), strict=True))
@@ -49,6 +49,7 @@ class ClassifyForm(RuleForm):
         return [self[f"prior-{label}"] for label in self._prior_labels]
 
     def clean(self) -> None:
+        super().clean()
         typed = self._typed_prior()
         if sum(typed.values()) >= 100:
             raise forms.ValidationError(
@@ -70,6 +71,12 @@ class ClassifyForm(RuleForm):
 
     def decision_rule(self) -> Rule:
         return structs.replace(self._model.recipe.rule, **self.rule_changes())
+
+    def unused_fields(self) -> list[Any]:
+        return self.unused_by(self.decision_rule().name) if self.is_valid() else []
+
+    def is_adjusted(self) -> bool:
+        return self.is_valid() and bool(self._typed_prior() or self.rule_changes())
 
     def clean_target(self) -> str:
         """A class chosen under another model is forgotten."""

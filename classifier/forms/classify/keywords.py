@@ -42,6 +42,8 @@ class KeywordsForm(forms.Form):
 
     def __init__(self, data: Any, *, model: Model) -> None:
         super().__init__(data)
+        for name in ("kind", "ranking"):
+            self.fields[name].widget.attrs["data-resubmit"] = True
         self._kinds = model.counts.vocabulary.kinds
         self.fields["kind"].widget.choices = [
             ("", _("All kinds")),

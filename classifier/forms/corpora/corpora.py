@@ -1,3 +1,4 @@
+from collections.abc import Container
 from typing import Any
 
 from django import forms
@@ -5,6 +6,7 @@ from django.db.models import QuerySet
 from django.utils.translation import gettext_lazy as _
 
 from classifier.forms.fields import LimitedTextField
+from classifier.forms.versioned import VersionedForm
 from classifier.models import Corpus, Row, Split
 from classifier.models.corpora import LABEL_LENGTH
 from classifier.services.corpora.row_counts import Summary
@@ -54,16 +56,28 @@ class RowFilterForm(forms.Form):
         return self.rows().count()
 
 
-class RowForm(forms.ModelForm):
+class RowForm(VersionedForm):
+    EDITED = "text", "label", "split", "title", "source"
+
     text = LimitedTextField(label=_("Text"), rows=6)
     label = _label_field(_("Label"))
+    split = forms.ChoiceField(label=_("Used for"), choices=Split)
     title = forms.CharField(label=_("Title"), required=False)
     source = forms.CharField(label=_("Source"), required=False)
-    version = forms.IntegerField(widget=forms.HiddenInput, min_value=1)
 
-    class Meta:
-        model = Row
-        fields = ["text", "label", "split", "title", "source", "version"]
+    def __init__(self, data: Any, *, row: Row) -> None:
+        super().__init__(data)
+        self._row = row
+        self.start_from(self.values_of(row), row.version)
+
+    @classmethod
+    def values_of(cls, row: Row) -> dict[str, Any]:
+        return {name: getattr(row, name) for name in cls.EDITED}
+
+    def edited_row(self) -> Row:
+        for name in (*self.EDITED, "version"):
+            setattr(self._row, name, self.cleaned_data[name])
+        return self._row
 
     def clean_text(self) -> str:
         if text := self.cleaned_data["text"].strip():
@@ -91,6 +105,9 @@ class BulkForm(forms.Form):
     )
     action = forms.ChoiceField(label=_("Action"), choices=ACTIONS)
     new_label = _label_field(_("New label"))
+
+    def ticked_ids(self) -> Container[int]:
+        return self.cleaned_data.get("ticked", ()) if self.is_bound else ()
 
     def clean(self) -> None:
         if self.cleaned_data.get("scope") == "ticked" and not self.cleaned_data.get("ticked"):

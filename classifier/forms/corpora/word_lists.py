@@ -2,15 +2,20 @@ from typing import Any
 
 from django import forms
 from django.conf import settings
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
+from classifier.errors import InputError
 from classifier.formats import read_words
 from classifier.forms.fields import EncodingField, FilesField, LimitedTextField, NameForm, upload_source
+from classifier.forms.versioned import VersionedForm
 from classifier.models import Project, WordList
 from classifier.services.corpora.word_lists import MAX_ENTRY_LENGTH
 
+TARGET_COOKIE = "list"  # where + adds a word; keywords.js sets it too
 
-class WordListForm(NameForm):
+
+class WordListForm(NameForm, VersionedForm):
     kind = forms.ChoiceField(
         label=_("Kind"),
         choices=WordList.Kind,
@@ -22,15 +27,30 @@ class WordListForm(NameForm):
     words = LimitedTextField(label=_("Words"), rows=12, required=False, help_text=_("One on each line."))
     uploads = FilesField(label=_("Add the words in a file"), required=False)
     encoding = EncodingField()
-    version = forms.IntegerField(widget=forms.HiddenInput, initial=1)
+
+    @staticmethod
+    def values_of(word_list: WordList) -> dict[str, Any]:
+        return {"name": word_list.name, "kind": word_list.kind, "words": "\n".join(word_list.words)}
+
+    def clean(self) -> None:
+        self._uploaded: list[str] = []
+        for upload in self.cleaned_data.get("uploads", ()):
+            try:
+                encoding = self.cleaned_data.get("encoding")
+                self._uploaded += read_words(upload_source(upload), encoding=encoding, limits=settings.LIMITS)
+            except InputError as error:
+                self.add_error("uploads", error.message.render(gettext))
 
     def contents(self) -> dict[str, Any]:
-        words = self.cleaned_data["words"].split("\n")
-        for upload in self.cleaned_data["uploads"]:
-            words += read_words(
-                upload_source(upload), encoding=self.cleaned_data["encoding"], limits=settings.LIMITS
-            )
+        words = self.cleaned_data["words"].split("\n") + self._uploaded
         return {"name": self.cleaned_data["name"], "kind": self.cleaned_data["kind"], "words": words}
+
+    def keep_uploaded_words(self) -> None:
+        """After a refusal, because a browser does not keep a chosen file."""
+        if self.is_bound and self._uploaded:
+            words = "\n".join(filter(None, [self.data.get("words", "").rstrip(), *self._uploaded]))
+            self.data = {**dict(self.data.items()), "words": words}
+            self.fields["uploads"].help_text = _("The words in your file are now in the box above.")
 
 
 class CopyListForm(NameForm):

@@ -1,8 +1,24 @@
+from typing import Any
+
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from classifier.formats import Source, pasted_source
-from classifier.forms.fields import EncodingField, FilesField, TextField, upload_source
+from classifier.formats import ReadOptions, Source, pasted_source
+from classifier.forms.fields import (
+    EncodingField,
+    FilesField,
+    HeaderField,
+    SeparatorField,
+    TextField,
+    upload_source,
+)
+
+_READING = "encoding", "separator", "header", "text_column", "label_column"
+
+
+def _column_field(label: Any) -> forms.CharField:
+    hint = _("Its name, or its number from 1.")
+    return forms.CharField(label=label, required=False, max_length=200, empty_value=None, help_text=hint)
 
 
 class QuickReportForm(forms.Form):
@@ -17,6 +33,16 @@ class QuickReportForm(forms.Form):
         help_text=_("A table with labels and texts, or one file of lines for each class, named after it."),
     )
     encoding = EncodingField()
+    separator = SeparatorField()
+    header = HeaderField()
+    text_column = _column_field(_("Text column"))
+    label_column = _column_field(_("Label column"))
+
+    def reading_fields(self) -> list[forms.BoundField]:
+        return [self[name] for name in _READING]
+
+    def options(self) -> ReadOptions:
+        return ReadOptions(**{name: self.cleaned_data[name] for name in _READING})
 
     def clean(self) -> None:
         if not self.errors and not (self.cleaned_data["rows"].strip() or self.cleaned_data["uploads"]):

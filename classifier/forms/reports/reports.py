@@ -11,6 +11,7 @@ from classifier.models import Corpus, Project, Report, ReportRow, Split
 from classifier.services.reports.findings import Findings
 from classifier.services.reports.reports import ReportParams
 from classifier.services.trained_models import built_in
+from classifier.services.trained_models.trained_models import is_id
 
 _PRESET_TITLES = {name: preset.title for name, preset in PRESETS.items()}
 
@@ -20,6 +21,13 @@ def _split_field(split: Split, title: Any, help_text: Any = "") -> forms.ChoiceF
     return forms.ChoiceField(
         label=_("Which rows"), required=False, initial=split.value, choices=choices, help_text=help_text
     )
+
+
+def _own_corpus(project: Project, key: str) -> Corpus | None:
+    """Of the corpora that the model learned from, one with a test set if there is any."""
+    stored = project.trained_models.filter(pk=key).first() if is_id(key) else None
+    own = project.corpora.filter(pk__in=stored.order["corpus_ids"] if stored and stored.order else ())
+    return own.filter(row_counts__split=Split.TEST).first() or own.first()
 
 
 class _ReportForm(forms.Form):
@@ -37,6 +45,9 @@ class _ReportForm(forms.Form):
         choices |= {key: gettext(title) for key, title in self.other_choices.items()}
         self.fields["model"].choices = choices
         self.fields["corpus"].queryset = project.corpora.all()
+        self.initial.setdefault(
+            "corpus", _own_corpus(project, self.initial.get("model") or next(iter(choices)))
+        )
         if "rival" in self.fields:
             self.fields["rival"].choices = {"": _("Nothing")} | choices
 

@@ -4,13 +4,14 @@ from collections.abc import Mapping
 from typing import Any
 
 from django import forms
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from classifier.engine.scoring.event_models.registry import EVENT_MODELS, event_model_of
-from classifier.engine.scoring.recipe import Recipe
+from classifier.engine.scoring.event_models.registry import EVENT_MODELS
+from classifier.engine.text.pattern_syntax import to_re2
 from classifier.engine.text.patterns import MAX_PATTERNS
-from classifier.engine.training.presets import settings_of
-from classifier.forms.training.rules import RULE_NAMES, PercentField, RuleForm
+from classifier.errors import InputError
+from classifier.forms.training.rules import PercentField, RuleForm, percent_text
 
 EVENT_MODEL_NAMES = {name: _(kind.title) for name, kind in EVENT_MODELS.items()}
 GROUPS = {
@@ -50,6 +51,7 @@ class OptionField(forms.TypedChoiceField):
 
     def __init__(self, label: Any, *options: tuple[str, Any, Any], help_text: Any = "") -> None:
         self.descriptions = {value: description for _name, value, description in options}
+        self.names = {value: name for name, value, _description in options}
         values = {name: value for name, value, _description in options}
         choices = [("", _("As the preset")), *((name, description) for name, _value, description in options)]
         super().__init__(
@@ -84,6 +86,10 @@ def _number(label: Any, lowest: float, highest: float, help_text: Any = "") -> f
 
 _RANGES = [(first, last) for first in (1, 2, 3) for last in range(first, 4)]
 _RANGE_NAMES = {(first, last): f"{first}-{last}" if first < last else str(first) for first, last in _RANGES}
+
+
+def shares_text(prior: Mapping[str, float]) -> str:
+    return ", ".join(f"{label}={share:g}" for label, share in prior.items())
 
 
 class RecipeForm(RuleForm):
@@ -139,7 +145,9 @@ class RecipeForm(RuleForm):
         required=False,
         max_length=4_000,
         widget=forms.Textarea({"rows": 3}),
-        help_text=_("One on each line: url, phone, money, or a regular expression. Or just: none"),
+        help_text=_(
+            "One on each line: url, phone, money, or a regular expression such as 第.{1,3}章. Or just: none"
+        ),
     )
     min_count = _count(_("Minimum count"))
     strongest = _count(
@@ -161,7 +169,10 @@ class RecipeForm(RuleForm):
         lines = [line.strip() for line in self.cleaned_data["patterns"].splitlines() if line.strip()]
         if len(lines) > MAX_PATTERNS:
             raise forms.ValidationError(_("Give at most %(limit)s patterns."), params={"limit": MAX_PATTERNS})
-        return [] if lines == ["none"] else lines or None
+        try:
+            return [] if lines == ["none"] else list(map(to_re2, lines)) or None
+        except InputError as error:
+            raise forms.ValidationError(error.message.render(gettext)) from error
 
     def clean_prior_shares(self) -> dict[str, float] | None:
         pairs = [
@@ -174,6 +185,32 @@ class RecipeForm(RuleForm):
             label.strip(): share.clean(number) for label, _equals, number in pairs if number.strip()
         } or None
 
+    def clean(self) -> None:
+        super().clean()
+        for pair in (("prior", "prior_shares"), ("confidence", "target_accuracy")):
+            if all(self.cleaned_data.get(name) not in (None, _UNSET) for name in pair):
+                self.refuse_together(pair)
+
+    @classmethod
+    def typed_as(cls, changes: Mapping[str, Any]) -> dict[str, Any]:
+        """The inverse of `changes`."""
+        typed = {}
+        for name, value in changes.items():
+            field = cls.declared_fields.get(name)
+            if name == "name":
+                typed["rule"] = value
+            elif isinstance(value, dict):
+                typed["prior_shares"] = shares_text(value)
+            elif name == "patterns":
+                typed[name] = "\n".join(value) or "none"
+            elif isinstance(field, OptionField):
+                typed[name] = field.names.get(tuple(value) if isinstance(value, list) else value)
+            else:
+                typed[name] = (
+                    percent_text(value) if isinstance(field, PercentField) and value is not None else value
+                )
+        return typed
+
     def changes(self) -> dict[str, Any]:
         """By the names that `presets.recipes` takes."""
         changes = self.rule_changes()
@@ -183,32 +220,4 @@ class RecipeForm(RuleForm):
                 changes[name] = self.cleaned_data[name]
         if "prior_shares" in changes:
             changes["prior"] = changes.pop("prior_shares")
-        if "target_accuracy" in changes:
-            changes.setdefault("name", "confidence")
         return changes
-
-
-def described(recipe: Recipe) -> list[tuple[Any, Any]]:
-    """The settings that matter in this recipe, in the words of the form."""
-    settings, unused = settings_of(recipe), {"ratio", "confidence", "target", "k", "threshold", "votes"}
-    unused -= {"top-k": {"target", "k", "threshold"}, "vote": {"target", "votes"}}.get(
-        recipe.rule.name, {recipe.rule.name}
-    )
-    unused |= {name for each in EVENT_MODELS.values() for name in each.settings}
-    unused -= set(event_model_of(recipe).settings)
-    lines = [(RecipeForm.declared_fields["rule"].label, RULE_NAMES[recipe.rule.name])]
-    for name in (name for names in GROUPS.values() for name in names):
-        field, value = RecipeForm.declared_fields[name], settings.get(name)
-        if name not in unused and value not in (None, ()) and value is not False:
-            lines.append((field.label, _in_words(field, value)))
-    return [*lines[1:], lines[0]]
-
-
-def _in_words(field: forms.Field, value: Any) -> Any:
-    if isinstance(value, dict):
-        return ", ".join(f"{label}={share:g}" for label, share in value.items())
-    if isinstance(field, OptionField):
-        return field.descriptions.get(value, value)
-    if isinstance(field, PercentField):
-        return f"{100 * value:.4g}"
-    return ", ".join(value) if isinstance(value, tuple) else value

@@ -1,5 +1,6 @@
 """The decision rule's fields, which the classify page and training share. A blank field changes nothing."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from django import forms
@@ -12,8 +13,20 @@ RULE_NAMES = {
     "top-k": _("Top-k: by the k strongest words"),
     "vote": _("By the sentences' vote"),
 }
-# Typing one of these chooses its rule, unless a rule is named.
-_RULE_OF = {"confidence": "confidence", "ratio": "ratio", "k": "top-k", "threshold": "top-k", "votes": "vote"}
+# The fields that each rule reads.
+RULE_FIELDS = {
+    "confidence": ("confidence", "target_accuracy"),
+    "ratio": ("ratio",),
+    "best": (),
+    "top-k": ("k", "threshold", "target"),
+    "vote": ("votes", "target"),
+}
+_FIELDS = list(dict.fromkeys(name for names in RULE_FIELDS.values() for name in names))
+
+
+def percent_text(share: float) -> str:
+    """As it was typed, with no rounding."""
+    return f"{100 * share:.12g}"
 
 
 class PercentField(forms.FloatField):
@@ -58,11 +71,31 @@ class RuleForm(forms.Form):
     )
     votes = forms.IntegerField(label=_("Sentences to exceed"), required=False, min_value=0, max_value=10**6)
 
+    def _typed(self) -> list[str]:
+        return [name for name in _FIELDS if self.cleaned_data.get(name) not in (None, "")]
+
+    def _implied_rules(self) -> dict[str, str]:
+        """Typing a rule's threshold chooses that rule. Each comes with a field that chose it."""
+        typed = set(self._typed()) - {"target"}
+        return {rule: name for rule, names in RULE_FIELDS.items() for name in names if name in typed}
+
+    def clean(self) -> None:
+        if not self.cleaned_data.get("rule") and len(implied := self._implied_rules()) > 1:
+            self.refuse_together(implied.values())
+
+    def refuse_together(self, names: Iterable[str]) -> None:
+        labels = " · ".join(str(self.fields[name].label) for name in names)
+        self.add_error(
+            None, _("Only one of these can apply, so leave the others blank: %(names)s.") % {"names": labels}
+        )
+
+    def unused_by(self, rule: str) -> list[Any]:
+        """The labels of the fields that were typed in vain."""
+        return [self.fields[name].label for name in self._typed() if name not in RULE_FIELDS[rule]]
+
     def rule_changes(self) -> dict[str, Any]:
         """By the names of Rule's fields."""
-        typed = {name: self.cleaned_data.get(name) for name in (*_RULE_OF, "target")}
-        changes = {name: value for name, value in typed.items() if value not in (None, "")}
-        implied = [rule for name, rule in _RULE_OF.items() if name in changes]
-        if name := self.cleaned_data.get("rule") or (implied and implied[-1]):
+        changes = {name: self.cleaned_data[name] for name in self._typed() if name != "target_accuracy"}
+        if name := self.cleaned_data.get("rule") or next(iter(self._implied_rules()), None):
             changes["name"] = name
         return changes

@@ -52,12 +52,26 @@ class TrainForm(NameForm, RecipeForm):
         return [field for field in self if field.name not in RecipeForm.declared_fields]
 
     def has_advanced_settings(self) -> bool:
-        return any(self.data.get(name) for name in RecipeForm.declared_fields)
+        return any(
+            (self.data or self.initial).get(name) not in (None, "") for name in RecipeForm.declared_fields
+        )
 
     def clean(self) -> None:
+        super().clean()
         kinds = {word_list.kind for word_list in self.cleaned_data.get("lists", ())}
         if self.cleaned_data.get("keywords_only") and WordList.Kind.KEYWORDS not in kinds:
             self.add_error("keywords_only", _("Tick a keyword list to use this."))
+
+    @classmethod
+    def filled_from(cls, params: TrainingParams) -> dict[str, Any]:
+        """The inverse of `training_params`."""
+        main = {
+            "name": params.name,
+            "preset": params.preset,
+            "corpora": params.corpus_ids,
+            "lists": params.list_ids,
+        }
+        return cls.typed_as(params.changes) | main
 
     def training_params(self) -> TrainingParams:
         chosen = self.cleaned_data

@@ -3,8 +3,10 @@ from pathlib import Path
 from typing import Any
 
 from django.conf import settings
+from django.core.exceptions import NON_FIELD_ERRORS
 from django.core.management.base import CommandError
 
+from classifier.engine.explanation.keywords import unmatched_patterns
 from classifier.engine.scoring import model_file
 from classifier.engine.training import presets
 from classifier.formats import path_sources, read_words
@@ -49,6 +51,8 @@ class Command(WenbaiCommand):
             file.write(model_file.dumps(model, compression_level=9 if compact else 1))
         rows, features = model.counts.documents.sum(), len(model.counts.vocabulary)
         self.stderr.write(f"Wrote {out}: {rows:,} rows, {len(model.labels)} classes, {features:,} features.")
+        for pattern in unmatched_patterns(model):
+            self.stderr.write(f"The pattern {pattern} matched too few training texts to be a feature.")
         for score in model.leaderboard:
             self.stderr.write(f"{score.accuracy:8.2%} right, log loss {score.log_loss:.3f}: {score.name}")
         if model.held_out:
@@ -66,7 +70,12 @@ def _flag(name: str) -> str:
 def _changes(options: dict[str, Any]) -> dict[str, Any]:
     form = RecipeForm(options | {"patterns": "\n".join(options["patterns"] or ())})
     if not form.is_valid():
-        raise CommandError(" ".join(f"{_flag(name)}: {errors[0]}" for name, errors in form.errors.items()))
+        raise CommandError(
+            " ".join(
+                f"{_flag(name)}: {errors[0]}".removeprefix(f"{_flag(NON_FIELD_ERRORS)}: ")
+                for name, errors in form.errors.items()
+            )
+        )
     changes = form.changes() | {"keywords_only": options["keywords_only"]}
     for kind in ("stopwords", "keywords"):
         lists = (

@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 
 from classifier.engine.documents.pieces import Document
 from classifier.engine.scoring.rules import Outcome
-from classifier.presenters.numbers import chance
+from classifier.presenters.numbers import chance, percent
 from classifier.presenters.tones import tone
 
 _CELLS = 150
@@ -100,7 +100,7 @@ class DocumentMap:
     def _paragraph_shares(self, first: int, last: int) -> str:
         largest = sorted(self._shares(first, last), key=lambda each: -each.share)[:_SHARES_PER_PARAGRAPH]
         return " ".join(
-            f'<b class="tone-{s.tone}">{escape(s.label)} {max(s.share, 0.01):.0%}</b>' for s in largest
+            f'<b class="tone-{s.tone}">{escape(s.label)} {percent(s.share, 0)}</b>' for s in largest
         )
 
     def _marks(self) -> Iterator[str]:

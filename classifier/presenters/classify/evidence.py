@@ -80,6 +80,17 @@ class Evidence:
         return sorted([self.favoured, self.runner_up], key=lambda side: side.total, reverse=True)
 
     @property
+    def likeliest(self) -> Side | None:
+        """The most probable class, if the rule favours another."""
+        side = max(self.sides, key=lambda side: side.probability)
+        return side if self.feature_count and side.probability > self.favoured.probability else None
+
+    @property
+    def raw_leader(self) -> Side | None:
+        """The class with the highest raw score, if the verdict favours another."""
+        return self.runner_up if self.feature_count and self.runner_up.total > self.favoured.total else None
+
+    @property
     def lead(self) -> float:
         ahead, behind = (side.total for side in self.by_raw_score)
         return 0 if ahead == behind else float(ahead - behind)

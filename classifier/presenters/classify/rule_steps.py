@@ -25,6 +25,7 @@ class TopKSteps:
     def __init__(self, model: Model, text: str, rule: Rule) -> None:
         self.target = model.labels[model.target_of(rule)]
         self.threshold = model.top_k_threshold(rule)
+        self.is_guessed = rule.threshold is None and self.target not in model.bits_per_word
         found = model.top_k_blocks([text], rule)
         passes = found.passes(rule, self.threshold)
         self.count, self.in_favour = len(passes), int(passes.sum())

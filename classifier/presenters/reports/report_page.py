@@ -10,15 +10,16 @@ from django.utils.translation import gettext_lazy
 
 from classifier.engine.evaluation.significance import McNemarResult
 from classifier.engine.scoring.recipe import Recipe
-from classifier.forms.training.recipes import described
 from classifier.models import Report, ReportRow, Split
 from classifier.presenters.charts.chart import Chart
 from classifier.presenters.highlights import Segment, highlighted
+from classifier.presenters.recipes import described
 from classifier.presenters.reports.confusion import Confusion
 from classifier.presenters.reports.report_charts import learning_chart, report_charts
 from classifier.presenters.reports.thresholds import threshold_choices
 from classifier.presenters.tones import tone
 from classifier.services.reports import learning_curves, reports
+from classifier.services.trained_models import trained_models
 
 _SIGNALS = {
     "punctuation": gettext_lazy("Punctuation"),
@@ -65,6 +66,7 @@ class ReportPage:
             ),
             "recipe": described(recipes[0]) if len(recipes) == 1 else [],
             "corpora": report.project.corpora.filter(pk__in=self.params.corpus_ids),
+            "later_version": report.model and trained_models.later_version(report.model),
             "can_draw_curve": learning_curves.is_possible(report),
             "wrong": self.cases(rows.filter(result="wrong")[:listed]),
             "undecided": self.cases(rows.filter(result="undecided")[:listed]),
@@ -97,6 +99,12 @@ class ReportPage:
     def which_rows(self) -> str:
         names = {Split.TEST.value: _("Test set"), Split.TRAIN.value: _("Training set")}
         return names.get(self.params.split) or _("All rows")
+
+    @property
+    def leaks_flatter(self) -> bool:
+        """As the page rounds the two figures."""
+        unseen = self.findings.unseen
+        return not unseen or round(unseen.accuracy, 4) < round(self.findings.evaluation.accuracy, 4)
 
     @property
     def mapping(self) -> list[tuple[str, str]]:

@@ -5,14 +5,11 @@ from dataclasses import dataclass
 from django.utils.translation import gettext as _
 
 from classifier.engine.evaluation.curves import Curves
+from classifier.presenters.numbers import percent
 
 
 def share(value: float | None) -> str:
-    """With the decimals that it takes not to round to all or none."""
-    if value is None:
-        return "–"
-    decimals = next((count for count in range(1, 6) if 0 < round(100 * value, count) < 100), 0)
-    return f"{value:.{decimals}%}"
+    return percent(value, 0 if value in (0, 1) else 1)
 
 
 @dataclass(frozen=True)

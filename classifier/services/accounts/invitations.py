@@ -8,8 +8,8 @@ from django.db import transaction
 from django.db.models import F, QuerySet
 from django.utils import timezone
 
-from classifier.errors import InputError, gettext_noop
-from classifier.models import Invitation, Project, Role
+from classifier.errors import InputError, Message, gettext_noop
+from classifier.models import Invitation, Membership, Project, Role
 from classifier.services.accounts.tokens import hashed
 from classifier.services.projects import activity
 
@@ -48,17 +48,41 @@ def invite(*, user: User, places: int, project: Project | None = None, role: Rol
     return _issue(author=user, project=project, role=role, places_left=places)
 
 
+def present_role(invitation: Invitation, user: User) -> Role | None:
+    found = Membership.objects.filter(project=invitation.project_id or 0, user=user.pk or 0).first()
+    return Role(found.role) if found else None
+
+
+def why_useless(invitation: Invitation, user: User) -> Message | None:
+    """Why this project's link can give the user nothing, if it cannot."""
+    if (present_role(invitation, user) or 0) >= invitation.role:
+        return Message(gettext_noop("You are already a member, and this link would not raise your role."))
+    if invitation.barred.filter(user=user.pk or 0).exists():
+        return Message(
+            gettext_noop(
+                "You left this project, were removed or had your role lowered after this link was made. "
+                "Ask an owner for a new one."
+            )
+        )
+    return None
+
+
 @transaction.atomic
 def accept(invitation: Invitation, *, user: User) -> None:
     """`user` may be new and not yet saved: nobody is created unless the link still has a place."""
-    project = invitation.project
-    if project and user.pk and project.memberships.filter(user=user).exists():
-        return
+    if project := invitation.project:
+        project.lock()
+        if reason := why_useless(invitation, user):
+            raise InputError(reason.template)
     # The condition is in the UPDATE, so two people cannot both take the last place.
     if not usable().filter(pk=invitation.pk).update(places_left=F("places_left") - 1):
         raise InputError(gettext_noop("This link has expired or been used up. Ask for a new one."))
     user.is_superuser |= invitation.makes_administrator
     user.save()
     if project:
-        project.memberships.create(user=user, role=invitation.role)
-        activity.record(project, user, gettext_noop("joined the project"))
+        _, is_new = project.memberships.update_or_create(user=user, defaults={"role": invitation.role})
+        joined, raised = (
+            gettext_noop("joined the project"),
+            gettext_noop("took a higher role through an invitation link"),
+        )
+        activity.record(project, user, joined if is_new else raised)

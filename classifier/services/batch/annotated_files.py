@@ -5,9 +5,11 @@ from itertools import tee
 from pathlib import PurePosixPath
 from typing import BinaryIO
 
+from classifier.errors import Message, gettext_noop
 from classifier.formats import ReadOptions
-from classifier.formats.base import Sheet
-from classifier.formats.grids import GridFile
+from classifier.formats.base import HIDDEN_SHEET, Sheet
+from classifier.formats.grids import Grid, GridFile
+from classifier.formats.types.workbook_writer import sheet_names
 from classifier.limits import Limits
 from classifier.services.batch.annotating import (
     Annotation,
@@ -20,13 +22,47 @@ from classifier.services.batch.annotating import (
 
 Annotate = Callable[[Iterator[str]], Iterator[Annotation]]
 
+_COLUMN = gettext_noop("%(table)s: the text is the column “%(text)s”.")
+_WITH_TITLE = gettext_noop(
+    "%(table)s: the text is the column “%(text)s”, and “%(title)s” is scored with it as its title."
+)
+_NO_COLUMN = gettext_noop(
+    "The sheet “%(sheet)s” has no such text column, so it gets no verdicts, "
+    "and a filtered result leaves it out."
+)
+_RENAMED = gettext_noop("The sheet “%(sheet)s” is renamed “%(name)s”, because Excel does not allow its name.")
+
+
+def reading_of(file: GridFile, options: ReadOptions, limits: Limits) -> tuple[list[Message], list[Message]]:
+    """Which columns are scored; and what is left out, changed or doubtful."""
+    columns, remarks = [], list(filter(None, [file.format.caveat]))
+    names = sheet_names(grid.table.sheet for grid in file.grids if not grid.table.is_hidden)
+    for grid in file.grids:
+        sheet = grid.table.sheet
+        if not grid.columns:
+            remarks.append(Message(HIDDEN_SHEET if grid.table.is_hidden else _NO_COLUMN, sheet=sheet))
+        elif grid.layout.format != "lines":
+            found, table = TextColumn(grid, options, limits), file.name
+            table += f" [{sheet}]" * (len(file.grids) > 1)
+            used = {"table": table, "text": grid.columns.names[found.place]}
+            if found.title_place is None:
+                columns.append(Message(_COLUMN, **used))
+            else:
+                columns.append(Message(_WITH_TITLE, title=grid.columns.names[found.title_place], **used))
+        if names.get(sheet, sheet) != sheet:
+            remarks.append(Message(_RENAMED, sheet=sheet, name=names[sheet]))
+        remarks += grid.notices
+    return columns, [
+        Message(gettext_noop("%(file)s: %(notice)s"), file=file.name, notice=each) for each in remarks
+    ]
+
 
 class FileToAnnotate:
     def __init__(
         self, file: GridFile, options: ReadOptions, params: AnnotationParams, limits: Limits
     ) -> None:
-        self._file, self._params = file, params
-        self._columns = [TextColumn(grid, options, limits) if grid.columns else None for grid in file.grids]
+        self._file, self._params, self._options, self._limits = file, params, options, limits
+        self.columns, self.remarks = reading_of(file, options, limits)
         self._sizes = [measure(grid) if grid.columns else (0, 0) for grid in file.grids]
         self.rows = sum(rows for rows, _ in self._sizes)
         self.suffix = file.format.result_suffix(
@@ -37,11 +73,17 @@ class FileToAnnotate:
 
     def write(self, annotate: Annotate, out: BinaryIO, counts: VerdictCounts, suffix: str = "") -> None:
         sheets = []
-        for grid, column, (_, width) in zip(self._file.grids, self._columns, self._sizes, strict=True):
-            if column:
+        for grid, (_, width) in zip(self._file.grids, self._sizes, strict=True):
+            if grid.columns:
                 rows, rows_ahead = tee(grid.rows())
-                annotations = zip(rows, annotate(column.texts(rows_ahead)), strict=True)
-                sheets.append(annotated(grid, width, annotations, self._params, counts))
-            else:
-                sheets.append(Sheet(grid.table, [], [], False, (cells for _, cells in grid.rows())))
+                texts = TextColumn(grid, self._options, self._limits).texts(rows_ahead)
+                sheets.append(
+                    annotated(grid, width, zip(rows, annotate(texts), strict=True), self._params, counts)
+                )
+            elif not (grid.table.is_hidden or self._params.keep):
+                sheets.append(_copied(grid))
         self._file.write(sheets, suffix or self.suffix, out)
+
+
+def _copied(grid: Grid) -> Sheet:
+    return Sheet(grid.table, [], [], False, (cells for _, cells in grid.rows()))

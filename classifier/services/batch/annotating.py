@@ -18,6 +18,7 @@ from classifier.errors import InputError, gettext_noop
 from classifier.formats import ReadOptions, problems
 from classifier.formats.base import Cells, Line, Sheet
 from classifier.formats.grids import Grid
+from classifier.formats.plan import Plan
 from classifier.formats.tables.cells import cell_text
 from classifier.formats.tables.rows import EXTRA_CELLS
 from classifier.limits import Limits
@@ -90,12 +91,16 @@ class TextColumn:
 
     def __init__(self, grid: Grid, options: ReadOptions, limits: Limits) -> None:
         assert grid.columns
-        roles = {"text": 0} if grid.layout.format == "lines" else grid.columns.assign(options)
+        roles = (
+            {"text": 0}
+            if grid.layout.format == "lines"
+            else grid.columns.assign(grid.table.plan_from(Plan(options)).options)
+        )
         self._grid, self._limits, self._width = grid, limits, len(grid.columns.names)
-        self.place, self._title = roles["text"], roles.get("title")
+        self.place, self.title_place = roles["text"], roles.get("title")
 
     def texts(self, rows: Iterable[Line]) -> Iterator[str]:
-        place, width, title, limit = self.place, self._width, self._title, self._limits.text_characters
+        place, width, title, limit = self.place, self._width, self.title_place, self._limits.text_characters
         for line, cells in rows:
             is_usual = len(cells) == width and type(cells[place]) is str
             text = cells[place].strip() if is_usual else self._text(line, cells)

@@ -3,7 +3,7 @@
 import tempfile
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from functools import partial
 from itertools import islice
 from operator import attrgetter
@@ -18,18 +18,18 @@ from django.core.files import File
 from django.db import transaction
 
 from classifier.errors import InputError, Message, gettext_noop
-from classifier.formats import ReadOptions, Source
+from classifier.formats import NO_COLUMN, ReadOptions, Source
 from classifier.formats.grids import Grid, GridFile, open_grids
 from classifier.formats.tables.cells import cell_text
 from classifier.models import BatchFile, Job, Project
-from classifier.services.batch.annotated_files import FileToAnnotate
+from classifier.services.batch.annotated_files import FileToAnnotate, reading_of
 from classifier.services.batch.annotating import AnnotationParams, TextColumn, VerdictCounts
 from classifier.services.batch.sharded_scoring import annotate_in_shards, help_annotate
 from classifier.services.jobs import jobs
 from classifier.services.jobs.kind import JobKind
 from classifier.services.jobs.runner import Run
-from classifier.services.projects import activity, projects
-from classifier.services.trained_models import candidates
+from classifier.services.projects import activity
+from classifier.services.trained_models import built_in, candidates
 from classifier.storage import stored_source, stored_unless_error
 
 _SHOWN_ROWS, _SHOWN_COLUMNS, _SHOWN_CHARACTERS = 5, 30, 80
@@ -48,7 +48,10 @@ def begin(project: Project, *, user: User, source: Source, model_key: str) -> Ba
 @transaction.atomic
 def read_again(file: BatchFile, *, user: User, options: ReadOptions) -> None:
     _require_idle(file)
-    BatchFile.objects.filter(pk=file.pk).update(options=asdict(options), preview=None)
+    file.refresh_from_db(fields=["options", "outcome"])
+    if file.outcome:  # The result stays until there is a new one, and remembers how it was read.
+        file.outcome.setdefault("options", file.options)
+    BatchFile.objects.filter(pk=file.pk).update(options=asdict(options), preview=None, outcome=file.outcome)
     jobs.submit(file.project, user=user, kind=PREVIEW_JOB, title=file.name, size=0, file=file)
 
 
@@ -68,20 +71,35 @@ def start(file: BatchFile, *, user: User, params: AnnotationParams) -> Job:
 
 
 def _require_idle(file: BatchFile) -> None:
-    projects.lock(file.project)
+    file.project.lock()
     if file.jobs.filter(status__in=Job.ACTIVE).exists():
         raise InputError(gettext_noop("A job is already working on this file. Wait for it, or cancel it."))
 
 
 @transaction.atomic
 def delete_file(file: BatchFile, *, user: User) -> None:
+    file.project.lock()
     activity.record(file.project, user, gettext_noop("deleted the file “%(name)s”"), name=file)
     file.delete()
 
 
+def is_outdated(file: BatchFile) -> bool:
+    """Whether the result comes from an earlier way of reading the file."""
+    return ReadOptions(**(file.outcome or {}).get("options", file.options)) != ReadOptions(**file.options)
+
+
+def _options(file: BatchFile) -> ReadOptions:
+    """Unless the user names one, a model that never saw a title is given none."""
+    options, key = ReadOptions(**file.options), file.model_key
+    saw_none = (
+        key in built_in.PATHS or file.project.trained_models.filter(pk=key, learned_titles=False).exists()
+    )
+    return replace(options, title_column=options.title_column or NO_COLUMN) if saw_none else options
+
+
 def _opened(file: BatchFile, remarks: list[Message]) -> AbstractContextManager[Iterator[GridFile]]:
     source = stored_source(file.name, file.upload)
-    return open_grids([source], ReadOptions(**file.options), settings.LIMITS, remarks.append)
+    return open_grids([source], _options(file), settings.LIMITS, remarks.append)
 
 
 def run_preview(run: Run) -> None:
@@ -89,13 +107,21 @@ def run_preview(run: Run) -> None:
     assert file
     try:
         with _opened(file, []) as files:
-            grid = next(grid for grid in next(files).grids if grid.columns)
-            preview = _first_rows(grid)
-            preview["text_at"] = TextColumn(grid, ReadOptions(**file.options), settings.LIMITS).place
+            found, options = next(files), _options(file)
+            grids = [grid for grid in found.grids if grid.columns]
+            preview = _first_rows(grids[0]) | {"layouts": [asdict(grid.layout) for grid in grids]}
+            column = TextColumn(grids[0], options, settings.LIMITS)
+            preview |= {"text_at": column.place, "title_at": column.title_place}
+            preview |= _stored_reading(*reading_of(found, options, settings.LIMITS))
     except InputError as error:
         preview["error"] = error.message.to_json()
     with run.finishing():
         BatchFile.objects.filter(pk=file.pk).update(preview=preview)
+
+
+def _stored_reading(columns: list[Message], remarks: list[Message]) -> dict[str, Any]:
+    parts = {"columns": columns, "remarks": remarks}
+    return {name: [each.to_json() for each in part[:_KEPT_REMARKS]] for name, part in parts.items()}
 
 
 def _first_rows(grid: Grid) -> dict[str, Any]:
@@ -105,7 +131,7 @@ def _first_rows(grid: Grid) -> dict[str, Any]:
         [cell.encode(errors="replace").decode() for cell in row]
         for row in islice(filter(any, rows), _SHOWN_ROWS)
     ]
-    return {"layouts": [asdict(grid.layout)], "names": grid.layout.columns[:width], "rows": shown}
+    return {"names": grid.layout.columns[:width], "rows": shown}
 
 
 def run_classification(run: Run) -> None:
@@ -117,11 +143,13 @@ def run_classification(run: Run) -> None:
         list[Message](),
     )
     assert candidate.model
-    options, earlier = ReadOptions(**file.options), file.result.name
+    options, earlier, columns = _options(file), file.result.name, list[Message]()
     with tempfile.TemporaryFile() as out:
         with _opened(file, remarks) as files, _Output(file.name, out) as output:
             for found in files:
                 each = FileToAnnotate(found, options, params, settings.LIMITS)
+                columns += each.columns
+                remarks += each.remarks
                 count = run.counter(Job.Stage.SCORING, each.rows)
                 verdicts = partial(
                     annotate_in_shards, run, candidate.model, explained=params.add_columns, on_rows=count
@@ -135,7 +163,8 @@ def run_classification(run: Run) -> None:
             "name": output.name,
             "model": candidate.name.to_json(),
             "keep": params.keep,
-            "remarks": [remark.to_json() for remark in remarks[:_KEPT_REMARKS]],
+            "options": file.options,
+            **_stored_reading(columns, remarks),
         }
         with stored_unless_error(file.result, File(out)), run.finishing():
             file.save(update_fields=["result", "outcome"])

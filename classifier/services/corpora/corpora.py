@@ -1,5 +1,5 @@
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from typing import Any
 
 from django.contrib.auth.models import User
@@ -8,8 +8,9 @@ from django.db.models import Q, QuerySet, Sum
 
 from classifier.engine.examples import Example
 from classifier.engine.text.positions import titled
-from classifier.errors import gettext_noop
+from classifier.errors import GoneError, gettext_noop
 from classifier.models import Corpus, Job, Project, Row, RowCount
+from classifier.services.db.snapshots import Snapshot
 from classifier.services.jobs import jobs
 from classifier.services.projects import activity
 
@@ -25,6 +26,7 @@ def create_corpus(project: Project, *, user: User | None, name: str) -> Corpus:
 
 @transaction.atomic
 def rename_corpus(corpus: Corpus, *, user: User, name: str) -> None:
+    corpus.project.lock()
     what = gettext_noop("renamed the corpus “%(old)s” to “%(name)s”")
     activity.record(corpus.project, user, what, old=corpus.name, name=name)
     Corpus.objects.filter(pk=corpus.pk).update(name=name)
@@ -32,17 +34,33 @@ def rename_corpus(corpus: Corpus, *, user: User, name: str) -> None:
 
 @transaction.atomic
 def delete_corpus(corpus: Corpus, *, user: User) -> None:
+    corpus.project.lock()
     jobs.cancel_all(Job.objects.filter(batch__in=corpus.imports.all()))
     activity.record(corpus.project, user, gettext_noop("deleted the corpus “%(name)s”"), name=corpus.name)
     corpus.delete()
 
 
-def stream(corpus: Corpus, rows: QuerySet[Row], *fields: str, first: int = 0) -> Iterator[tuple[Any, ...]]:
-    """Rows in order, a page at a time. A cursor left open would stop SQLite from writing a job's progress."""
-    longest = 2 ** max(corpus.row_counts.values_list("length_band", flat=True), default=0)
-    size = min(max(_PAGE_CHARACTERS // longest, 1), _PAGE_ROWS)
-    last = first - 1
-    while page := list(rows.filter(pk__gt=last).order_by("pk").values_list("pk", *fields)[:size]):
+def corpora_in(moment: Snapshot, project: Project, ids: Collection[int]) -> list[Corpus]:
+    """Each with the name and the revision that it has in the snapshot."""
+    found = moment.of(project.corpora.filter(pk__in=ids)).values("pk", "name", "revision")
+    if len(found) < len(set(ids)):
+        raise GoneError
+    return [Corpus(project=project, **each) for each in found]
+
+
+def require_corpora(project: Project, ids: Collection[int]) -> None:
+    if project.corpora.filter(pk__in=ids).count() < len(set(ids)):
+        raise GoneError
+
+
+def stream(
+    moment: Snapshot, corpus: Corpus, rows: QuerySet[Row], *fields: str, first: int = 0
+) -> Iterator[tuple[Any, ...]]:
+    """Rows in order. They are fetched a page at a time, and the longer they may be, the smaller the page."""
+    bands = moment.of(RowCount.objects.filter(corpus=corpus)).values_list("length_band", flat=True)
+    size = min(max(_PAGE_CHARACTERS // 2 ** max(bands, default=0), 1), _PAGE_ROWS)
+    last, rows = first - 1, moment.of(rows).order_by("pk")
+    while page := list(rows.filter(pk__gt=last).values_list("pk", *fields)[:size]):
         last = page[-1][0]
         for row in page:
             yield row[1:]
@@ -61,20 +79,24 @@ def size_of(corpus_ids: Iterable[int]) -> int:
 
 
 def labelled_rows(
-    sources: Sequence[Corpus], split: str, counter: Callable[[int], Callable[[], None]], *fields: str
+    moment: Snapshot,
+    sources: Sequence[Corpus],
+    split: str,
+    counter: Callable[[int], Callable[[], None]],
+    *fields: str,
 ) -> Iterator[tuple[Any, ...]]:
     """`counter` gets their number, and gives what to call for each."""
     count = counter(labelled_sizes(sources, split).total())
     for corpus in sources:
-        for row in stream(corpus, corpus.rows.filter(labelled(split)), *fields):
+        for row in stream(moment, corpus, corpus.rows.filter(labelled(split)), *fields):
             count()
             yield row
 
 
 def labelled_examples(
-    sources: Sequence[Corpus], split: str, counter: Callable[[int], Callable[[], None]]
+    moment: Snapshot, sources: Sequence[Corpus], split: str, counter: Callable[[int], Callable[[], None]]
 ) -> Iterator[Example]:
-    for label, title, text in labelled_rows(sources, split, counter, "label", "title", "text"):
+    for label, title, text in labelled_rows(moment, sources, split, counter, "label", "title", "text"):
         yield label, titled(title, text)
 
 

@@ -13,7 +13,7 @@ from classifier.models import Corpus, Row, Split
 from classifier.models.corpora import length_band
 from classifier.services.corpora import row_counts
 from classifier.services.corpora.row_counts import Cell
-from classifier.services.projects import activity, projects
+from classifier.services.projects import activity
 
 _IDS_PER_QUERY = 10_000
 _MOVES = {
@@ -30,7 +30,7 @@ def _cell(row: Row) -> Counter[Cell]:
 def save_row(row: Row, *, user: User) -> None:
     """Adds a new row, or stores an edit of the version that `row.version` names."""
     corpus = row.corpus
-    projects.lock(corpus.project)
+    corpus.project.lock()
     row.length_band = length_band(row.text)
     before = None
     if row.pk:
@@ -49,7 +49,7 @@ def save_row(row: Row, *, user: User) -> None:
 
 @transaction.atomic
 def add_rows(corpus: Corpus, rows: Sequence[Row], *, user: User) -> list[Row]:
-    projects.lock(corpus.project)
+    corpus.project.lock()
     for row in rows:
         row.corpus, row.length_band = corpus, length_band(row.text)
     row_counts.adjust(corpus, added=Counter(cell for row in rows for cell in _cell(row)))
@@ -67,7 +67,7 @@ def matching(corpus: Corpus, *, label: str | None = None, split: str = "", query
 
 def unchanged(corpus: Corpus, versions: Mapping[int, int]) -> QuerySet[Row]:
     """These rows, if each still has the version that the user saw. Call it in the change's transaction."""
-    projects.lock(corpus.project)
+    corpus.project.lock()
     rows = corpus.rows.filter(pk__in=versions)
     if dict(rows.values_list("pk", "version")) != versions:
         raise ConflictError(
@@ -125,21 +125,21 @@ def set_label(corpus: Corpus, rows: QuerySet[Row], label: str) -> int:
 
 
 def remove(corpus: Corpus, rows: QuerySet[Row]) -> int:
-    projects.lock(corpus.project)
+    corpus.project.lock()
     row_counts.adjust(corpus, removed=row_counts.count(rows))
     return rows.delete()[0]
 
 
 def restore(corpus: Corpus, row: Row) -> None:
     """Puts a removed row back in its place, and in its import unless that has been undone."""
-    projects.lock(corpus.project)
+    corpus.project.lock()
     row.batch = corpus.imports.filter(pk=row.batch_id or 0).first()
     row.save(force_insert=True)
     row_counts.adjust(corpus, added=_cell(row))
 
 
 def _update(corpus: Corpus, rows: QuerySet[Row], **change: str) -> int:
-    projects.lock(corpus.project)
+    corpus.project.lock()
     before = row_counts.count(rows)
     after: Counter[Cell] = Counter()
     for cell, count in before.items():

@@ -9,12 +9,14 @@ from classifier.engine.text.fingerprints import fingerprints
 from classifier.errors import InputError, gettext_noop
 from classifier.models import Corpus, Split
 from classifier.services.corpora import corpora, rows
+from classifier.services.db.snapshots import snapshot
 
 
 def set_aside(corpus: Corpus, *, user: User, folding: FoldConfig) -> int:
     """Moves one of the folds: so it is seeded and stratified, and equal texts go together."""
-    labelled = corpus.rows.filter(split=Split.TRAIN).exclude(label="")
-    found = list(corpora.stream(corpus, labelled, "id", "label", "text", "source"))
+    labelled = corpus.rows.filter(corpora.labelled(Split.TRAIN))
+    with snapshot() as moment:
+        found = list(corpora.stream(moment, corpus, labelled, "id", "label", "text", "source"))
     if not found:
         raise InputError(gettext_noop("There are no labelled rows to train on."))
     ids, labels, texts, sources = zip(*found, strict=True)

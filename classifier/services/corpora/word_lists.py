@@ -6,7 +6,7 @@ from django.db import transaction
 
 from classifier.errors import ConflictError, InputError, gettext_noop
 from classifier.models import Project, WordList
-from classifier.services.projects import activity, projects
+from classifier.services.projects import activity
 
 MAX_ENTRY_LENGTH = 100
 
@@ -36,7 +36,7 @@ def create_list(project: Project, *, user: User, name: str, kind: str, words: It
 @transaction.atomic
 def first_list(project: Project, *, user: User, kind: str) -> WordList:
     """The project's first list of this kind, made if there is none."""
-    projects.lock(project)
+    project.lock()
     found = project.word_lists.filter(kind=kind).order_by("pk").first()
     return found or create_list(project, user=user, name=str(WordList.Kind(kind).label), kind=kind, words=[])
 
@@ -45,6 +45,7 @@ def first_list(project: Project, *, user: User, kind: str) -> WordList:
 def update_list(
     word_list: WordList, *, user: User, version: int, name: str, kind: str, words: Iterable[str]
 ) -> None:
+    word_list.project.lock()
     seen = WordList.objects.filter(pk=word_list.pk, version=version)
     if not seen.update(name=name, kind=kind, words=_cleaned(words), version=version + 1):
         raise ConflictError(
@@ -55,7 +56,7 @@ def update_list(
 
 @transaction.atomic
 def add_word(word_list: WordList, *, user: User, word: str) -> None:
-    projects.lock(word_list.project)
+    word_list.project.lock()
     word_list.refresh_from_db(fields=["words", "version"])
     words = _cleaned([*word_list.words, word])
     if words != word_list.words:
@@ -66,5 +67,6 @@ def add_word(word_list: WordList, *, user: User, word: str) -> None:
 
 @transaction.atomic
 def delete_list(word_list: WordList, *, user: User) -> None:
+    word_list.project.lock()
     activity.record(word_list.project, user, gettext_noop("deleted the word list “%(name)s”"), name=word_list)
     word_list.delete()

@@ -17,6 +17,7 @@ from classifier import __version__
 from classifier.chunking import chunks
 from classifier.errors import InputError, gettext_noop
 from classifier.services.db import bulk, schema
+from classifier.services.db.snapshots import begin_snapshot
 
 FORMAT_VERSION = 1
 _MANIFEST = "wenbai-backup.json"
@@ -77,12 +78,11 @@ def write_backup(out: BinaryIO) -> int:
 
 @contextmanager
 def _snapshot() -> Iterator[None]:
-    """Sees one moment, and blocks no writer. Django's own transactions take SQLite's write lock."""
-    with connection.cursor() as cursor:
-        cursor.execute("BEGIN" if connection.vendor == "sqlite" else "BEGIN ISOLATION LEVEL REPEATABLE READ")
-        try:
-            yield
-        finally:
+    begin_snapshot(connection)
+    try:
+        yield
+    finally:
+        with connection.cursor() as cursor:
             cursor.execute("ROLLBACK")
 
 

@@ -3,12 +3,14 @@
 import base64
 import zlib
 from array import array
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from itertools import chain
 from typing import Literal, NamedTuple
 
 import numpy as np
 
-from classifier.engine.arrays import Flags, run_starts
+from classifier.engine.arrays import Flags, Integers
+from classifier.engine.examples import Example
 
 DuplicatePolicy = Literal["skip", "keep"]
 ConflictPolicy = Literal["keep", "first", "skip"]
@@ -20,13 +22,21 @@ class Duplicates(NamedTuple):
     duplicate: Flags  # has the text of an earlier row, and tells nothing new about its label
     conflict: Flags  # is labelled, and its text has another label somewhere
     overruled: Flags  # is in conflict with its text's first label
+    originals: Integers  # the ids of the corpus's rows that incoming ones duplicate
 
-    def to_text(self) -> str:
-        return base64.b64encode(zlib.compress(np.stack(self).tobytes(), 1)).decode()
+    def to_json(self) -> dict[str, str]:
+        parts = {"repeats": np.stack(self[:3]), "originals": self.originals.astype("<i8")}
+        return {
+            name: base64.b64encode(zlib.compress(each.tobytes(), 1)).decode() for name, each in parts.items()
+        }
 
     @classmethod
-    def from_text(cls, text: str) -> "Duplicates":
-        return cls(*np.frombuffer(zlib.decompress(base64.b64decode(text)), bool).reshape(3, -1))
+    def from_json(cls, stored: dict[str, str]) -> "Duplicates":
+        flags, originals = (
+            zlib.decompress(base64.b64decode(stored[name])) for name in ("repeats", "originals")
+        )
+        duplicate, conflict, overruled = np.frombuffer(flags, bool).reshape(3, -1)
+        return cls(duplicate, conflict, overruled, np.frombuffer(originals, "<i8"))
 
     def kept(self, duplicates: DuplicatePolicy, conflicts: ConflictPolicy) -> Flags:
         dropped = {"keep": np.zeros_like(self.conflict), "first": self.overruled, "skip": self.conflict}[
@@ -35,17 +45,28 @@ class Duplicates(NamedTuple):
         return ~(dropped | self.duplicate) if duplicates == "skip" else ~dropped
 
 
-def find_duplicates(existing: Iterable[tuple[str, str]], incoming: Iterable[tuple[str, str]]) -> Duplicates:
-    hashes, label_ids, ids = array("q"), array("i"), {"": 0}
-    for rows in (existing, incoming):
-        known = len(hashes)
-        for label, text in rows:
-            hashes.append(hash(text))
-            label_ids.append(ids.setdefault(label, len(ids)))
-    return Duplicates(*(flags[known:] for flags in _compare(np.array(hashes), np.array(label_ids))))
+def find_duplicates(existing: Iterable[tuple[int, str, str]], incoming: Iterable[Example]) -> Duplicates:
+    """`existing` rows are an id, a label and a text."""
+    row_ids, hashes, label_ids, ids = array("q"), array("q"), array("i"), {"": 0}
+
+    def known_rows() -> Iterator[Example]:
+        for pk, label, text in existing:
+            row_ids.append(pk)
+            yield label, text
+
+    for label, text in chain(known_rows(), incoming):
+        hashes.append(hash(text))
+        label_ids.append(ids.setdefault(label, len(ids)))
+    known = len(row_ids)
+    original, conflict, overruled = _compare(np.array(hashes), np.array(label_ids))
+    original, conflict, overruled = original[known:], conflict[known:], overruled[known:]
+    duplicate = original != np.arange(known, len(hashes))
+    originals = np.array(row_ids, np.int64)[np.unique(original[original < known])]
+    return Duplicates(duplicate, conflict, overruled, originals)
 
 
-def _compare(hashes: np.ndarray, labels: np.ndarray) -> tuple[Flags, Flags, Flags]:
+def _compare(hashes: np.ndarray, labels: np.ndarray) -> tuple[Integers, Flags, Flags]:
+    """For each row: the place of the row that it duplicates, or else its own; and the other two flags."""
     _, texts = np.unique(hashes, return_inverse=True)
     labelled = np.flatnonzero(labels)
     first_label = np.zeros(len(hashes), labels.dtype)
@@ -54,8 +75,10 @@ def _compare(hashes: np.ndarray, labels: np.ndarray) -> tuple[Flags, Flags, Flag
     overruled = (labels != 0) & (labels != first_label[texts])
     conflict = (labels != 0) & np.isin(texts, texts[overruled])
 
-    order = np.lexsort((labels, texts))
-    duplicate = np.ones(len(hashes), bool)
-    duplicate[order[run_starts(texts[order] * (labels.max(initial=0) + 1) + labels[order])]] = False
-    duplicate |= (labels == 0) & (first_label[texts] != 0)
-    return duplicate, conflict, overruled
+    _, first_rows, pairs = np.unique(
+        texts * (labels.max(initial=0) + 1) + labels, return_index=True, return_inverse=True
+    )
+    first_labelled = np.zeros(len(hashes), np.int64)
+    first_labelled[labelled_texts] = labelled[firsts]
+    adds_nothing = (labels == 0) & (first_label[texts] != 0)
+    return np.where(adds_nothing, first_labelled[texts], first_rows[pairs]), conflict, overruled

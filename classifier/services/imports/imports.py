@@ -10,10 +10,11 @@ import msgspec
 from django.contrib.auth.models import User
 from django.core.files import File
 from django.db import transaction
+from django.db.models import Exists, F, OuterRef, QuerySet
 
 from classifier.errors import InputError, gettext_noop
 from classifier.formats import ReadOptions, Source
-from classifier.models import Corpus, Import, Job, Project, Upload
+from classifier.models import Corpus, Import, Job, Project, Row, SharedRow, Upload
 from classifier.models.projects import NAME_LENGTH
 from classifier.services.corpora import corpora, row_counts
 from classifier.services.imports import previews, storing
@@ -24,7 +25,7 @@ from classifier.services.imports.storing import ImportParams
 from classifier.services.jobs import jobs
 from classifier.services.jobs.kind import JobKind
 from classifier.services.jobs.runner import Progress, Run
-from classifier.services.projects import activity, projects
+from classifier.services.projects import activity
 from classifier.storage import stored_source
 
 
@@ -79,18 +80,29 @@ def _submit(import_: Import, user: User, kind: JobKind, params: ImportParams | N
 
 
 def _require_idle(import_: Import) -> None:
-    projects.lock(import_.project)
+    import_.project.lock()
     import_.refresh_from_db(fields=["landed", "preview", "corpus", "options"])
     if import_.landed or import_.jobs.filter(status__in=Job.ACTIVE).exists():
         raise InputError(gettext_noop("This import is already under way or finished."))
 
 
+def rows_only_from(import_: Import) -> QuerySet[Row]:
+    """Those that no other import also had."""
+    shared = SharedRow.objects.filter(row_id=OuterRef("pk"), later_import__landed=True)
+    return import_.rows.filter(~Exists(shared.exclude(later_import=import_)))
+
+
 @transaction.atomic
 def undo(import_: Import, *, user: User) -> None:
-    """Removes the rows that it added. One that has not been committed is just deleted."""
+    """Removes the rows that only it brought. One that has not been committed is just deleted."""
+    import_.project.lock()
     jobs.cancel_all(import_.jobs.all())
-    projects.lock(import_.project)
     if import_.corpus and Import.objects.filter(pk=import_.pk, landed=True).exists():
+        for heir in (
+            Import.objects.filter(corpus=import_.corpus, landed=True).order_by("pk").exclude(pk=import_.pk)
+        ):
+            taken = import_.rows.filter(pk__in=heir.shared_rows.values("row_id")).update(batch=heir)
+            Import.objects.filter(pk=heir.pk).update(rows_added=F("rows_added") + taken)
         removed = row_counts.count(import_.rows.all())
         row_counts.adjust(import_.corpus, removed=removed)
         what = gettext_noop("undid the import of “%(title)s” into “%(corpus)s” (%(count)s)")
@@ -126,8 +138,8 @@ def run_import(run: Run) -> None:
     assert preview
 
     def duplicates_in(corpus: Corpus) -> Duplicates:
-        if corpus.revision == preview["revision"]:
-            return Duplicates.from_text(preview["repeats"])
+        if corpus.revision == preview["revision"] and "originals" in preview:
+            return Duplicates.from_json(preview)
         on_row = run.counter(Job.Stage.READING, preview["rows"])
         return Scan(sources, ReadOptions(**import_.options)).compare_with(corpus, on_row)
 
@@ -152,7 +164,7 @@ def import_now(
     """For callers that wait anyway: a command, or a sample of a few rows. The corpus is made if it is new."""
     corpus = project.corpora.filter(name=corpus_name).first()
     scan = Scan(sources, options)
-    repeats = scan.compare_with(corpus, on_row=lambda: None)
+    duplicates = scan.compare_with(corpus, on_row=lambda: None)
     corpus = corpus or corpora.create_corpus(project, user=user, name=corpus_name)
     import_, compared = (
         _create(project, user, sources, corpus=corpus, options=asdict(options)),
@@ -160,11 +172,14 @@ def import_now(
     )
 
     def duplicates_in(now: Corpus) -> Duplicates:
-        return repeats if now.revision == compared else Scan(sources, options).compare_with(now, lambda: None)
+        return (
+            duplicates if now.revision == compared else Scan(sources, options).compare_with(now, lambda: None)
+        )
 
     try:
         while not import_.landed:
             import_.rows.all().delete()
+            import_.shared_rows.all().delete()
             storing.try_to_commit(import_, sources, duplicates_in, params, Progress())
     except BaseException:
         import_.delete()

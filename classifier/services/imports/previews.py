@@ -13,6 +13,7 @@ from classifier.formats import ReadOptions, Record, Source
 from classifier.models import Corpus
 from classifier.models.corpora import LABEL_LENGTH
 from classifier.services.corpora import corpora
+from classifier.services.db.snapshots import snapshot
 from classifier.services.imports.duplicates import Duplicates, find_duplicates
 from classifier.services.imports.reading import ReadLog
 
@@ -31,8 +32,9 @@ class Scan:
         self.sample: list[Record] = []
 
     def compare_with(self, corpus: Corpus | None, on_row: Callable[[], None]) -> Duplicates:
-        existing = corpora.stream(corpus, corpus.rows, "label", "text") if corpus else ()
-        return find_duplicates(existing, self._examples(on_row))
+        with snapshot() as moment:
+            existing = corpora.stream(moment, corpus, corpus.rows, "id", "label", "text") if corpus else ()
+            return find_duplicates(existing, self._examples(on_row))
 
     def _examples(self, on_row: Callable[[], None]) -> Iterator[tuple[str, str]]:
         for record in self.log.records(self._sources, self._options, settings.LIMITS):
@@ -69,12 +71,12 @@ def preview(
     """As JSON for the page. A file that cannot be read is a finding too: the user may correct it there."""
     scan = Scan(sources, options)
     try:
-        repeats = scan.compare_with(corpus, on_row)
+        duplicates = scan.compare_with(corpus, on_row)
         found: dict[str, Any] = {
-            "duplicates": int(repeats.duplicate.sum()),
-            "conflicts": int(repeats.conflict.sum()),
+            "duplicates": int(duplicates.duplicate.sum()),
+            "conflicts": int(duplicates.conflict.sum()),
         }
-        found["repeats"] = repeats.to_text()
+        found |= duplicates.to_json()
     except InputError as error:
         found = {"error": error.message.to_json()}
     return {

@@ -16,7 +16,7 @@ from classifier.chunking import chunks
 from classifier.engine.training.sampling import text_hash
 from classifier.errors import gettext_noop
 from classifier.formats import ReadOptions, Record, Source
-from classifier.models import Corpus, Import, Job, Row, Split
+from classifier.models import Corpus, Import, Job, Row, SharedRow, Split
 from classifier.models.corpora import length_band
 from classifier.services.corpora import row_counts
 from classifier.services.corpora.row_counts import Cell
@@ -24,7 +24,7 @@ from classifier.services.db import bulk
 from classifier.services.imports.duplicates import ConflictPolicy, DuplicatePolicy, Duplicates
 from classifier.services.imports.reading import ReadLog
 from classifier.services.jobs.runner import Progress
-from classifier.services.projects import activity, projects
+from classifier.services.projects import activity
 
 _COLUMNS = "label", "split", "length_band", "corpus_id", "batch_id", "title", "source", "text", "version"
 
@@ -46,23 +46,27 @@ def try_to_commit(
     params: ImportParams,
     progress: Progress,
 ) -> None:
-    """Commits nothing if another import committed meanwhile, since that may have added the same rows."""
+    """Commits nothing if another import was committed or undone meanwhile: the duplicates may differ now."""
     others = Import.objects.filter(corpus=import_.corpus_id, landed=True).values_list("pk", flat=True)
     known = set(others.all())
-    repeats = duplicates_in(Corpus.objects.get(pk=import_.corpus_id or 0))
-    cells = _store_hidden(import_, sources, repeats, params, progress)
+    duplicates = duplicates_in(Corpus.objects.get(pk=import_.corpus_id or 0))
+    cells = _store_hidden(import_, sources, duplicates, params, progress)
     with suppress(_ConcurrentImportError), progress.finishing():
-        projects.lock(import_.project)
-        if set(others.all()) - known and (params.duplicates, params.conflicts) != ("keep", "keep"):
+        import_.project.lock()
+        if set(others.all()) != known and (params.duplicates, params.conflicts) != ("keep", "keep"):
             raise _ConcurrentImportError
         _commit(import_, cells)
 
 
 def _store_hidden(
-    import_: Import, sources: Sequence[Source], repeats: Duplicates, params: ImportParams, progress: Progress
+    import_: Import,
+    sources: Sequence[Source],
+    duplicates: Duplicates,
+    params: ImportParams,
+    progress: Progress,
 ) -> Counter[Cell]:
     options = ReadOptions(**import_.options)
-    kept = repeats.kept(params.duplicates, params.conflicts)
+    kept = duplicates.kept(params.duplicates, params.conflicts)
     total, cells = int(kept.sum()), Counter[Cell]()
     records = compress(ReadLog().records(sources, options, settings.LIMITS), kept)
     for chunk in chunks(records, attrgetter("text"), characters=bulk.CHUNK_CHARACTERS, rows=bulk.CHUNK_ROWS):
@@ -84,6 +88,12 @@ def _store_hidden(
         with transaction.atomic():
             progress.report(Job.Stage.STORING, cells.total() / total)
             bulk.insert(Row, _COLUMNS, values)
+    originals = duplicates.originals if params.duplicates == "skip" else duplicates.originals[:0]
+    for start in range(0, len(originals), bulk.CHUNK_ROWS):
+        with transaction.atomic():
+            progress.report(Job.Stage.STORING, 1)
+            shared = [(import_.pk, row) for row in originals[start : start + bulk.CHUNK_ROWS].tolist()]
+            bulk.insert(SharedRow, ("later_import_id", "row_id"), shared)
     return cells
 
 
@@ -105,6 +115,7 @@ def remove_hidden(import_: Import, job: Job) -> None:
     hidden = Row.objects.filter(~Exists(later_runs), batch=import_, batch__landed=False)
     while hidden.exists():  # Deleting none proves nothing: a cancelled run may have deleted the same piece.
         Row.objects.filter(pk__in=hidden.values("pk")[: bulk.CHUNK_ROWS]).delete()
+    import_.shared_rows.filter(~Exists(later_runs), later_import__landed=False).delete()
 
 
 def _split(record: Record, params: ImportParams) -> str:

@@ -49,7 +49,7 @@ def cancel(job: Job) -> None:
 
 
 def cancel_all(affected: QuerySet[Job]) -> None:
-    """Call it before deleting their rows: a worker locks its job first, so the other order deadlocks."""
+    """Call it before deleting their rows: a worker locks its job before it writes."""
     affected.filter(status__in=Job.ACTIVE).update(status=Job.Status.CANCELLED)
 
 

@@ -81,6 +81,7 @@ class Run(Progress):
     def writing(self) -> Iterator[None]:
         """What is stored inside this is stored only while the job is still this attempt's."""
         with transaction.atomic():
+            self.job.project.lock()
             self._update()
             yield
 
@@ -88,6 +89,7 @@ class Run(Progress):
     def finishing(self) -> Iterator[None]:
         """What is stored inside this is committed together with the job's end, or not at all."""
         with transaction.atomic():
+            self.job.project.lock()
             self._update(status=Job.Status.DONE, progress=1)
             yield
 
@@ -103,7 +105,7 @@ def _claim(job_id: int) -> Job | None:
     if queued.update(
         status=Job.Status.RUNNING, attempt=F("attempt") + 1, worker=this_worker.name, touched=timezone.now()
     ):
-        return Job.objects.get(pk=job_id)
+        return Job.objects.select_related("project").get(pk=job_id)
     return None
 
 

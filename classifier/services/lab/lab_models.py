@@ -17,18 +17,18 @@ from django.db.models.fields.files import FieldFile
 from classifier.engine.lab.spelling import Speller, count_words
 from classifier.engine.lab.tag_counts import Sentence, count_tags
 from classifier.engine.lab.tagging import Tagger, score_taggers
-from classifier.errors import InputError, gettext_noop
+from classifier.errors import gettext_noop
 from classifier.formats import Source
 from classifier.formats.tagged import read_tagged
 from classifier.models import Corpus, Job, LabModel, Project
 from classifier.services.corpora import corpora
+from classifier.services.db.snapshots import snapshot
 from classifier.services.jobs import jobs
 from classifier.services.jobs.kind import JobKind
 from classifier.services.jobs.runner import Run
 from classifier.services.lab import lab_files
 from classifier.services.projects import activity
 from classifier.services.trained_models import model_cache
-from classifier.services.trained_models.candidates import GONE
 from classifier.storage import stored_source, stored_unless_error
 
 _HELD_OUT = 5  # one sentence in this many
@@ -115,19 +115,17 @@ def run_tagger(run: Run) -> None:
 def run_word_counts(run: Run) -> None:
     made = run.job.lab_model
     assert made
-    source = made.project.corpora.filter(pk=msgspec.convert(run.job.arguments, _Words).corpus_id)
-    if not (corpus := source.first()):
-        raise InputError(GONE)
-    count = run.counter(Job.Stage.COUNTING, corpus.rows.count())
+    corpus_id = msgspec.convert(run.job.arguments, _Words).corpus_id
+    with snapshot() as moment:
+        (corpus,) = corpora.corpora_in(moment, made.project, [corpus_id])
+        count = run.counter(Job.Stage.COUNTING, moment.of(corpus.rows).count())
 
-    def texts() -> Iterator[str]:
-        for title, text in corpora.stream(corpus, corpus.rows.all(), "title", "text"):
-            count()
-            yield f"{title}\n{text}"
+        def texts() -> Iterator[str]:
+            for title, text in corpora.stream(moment, corpus, corpus.rows, "title", "text"):
+                count()
+                yield f"{title}\n{text}"
 
-    counts = count_words(texts())
-    if not source.exists():  # It was deleted meanwhile, and read only in part.
-        raise InputError(GONE)
+        counts = count_words(texts())
     _finish(run, made, lab_files.dumps(counts), {"words": sum(counts.values()), "distinct": len(counts)})
 
 
@@ -149,6 +147,7 @@ def speller_of(made: LabModel) -> Speller:
 
 @transaction.atomic
 def delete(made: LabModel, *, user: User) -> None:
+    made.project.lock()
     activity.record(made.project, user, gettext_noop("deleted “%(name)s” from the lab"), name=made)
     made.delete()
 

@@ -2,7 +2,7 @@ from django.contrib.auth.models import User
 from django.db import transaction
 
 from classifier.errors import InputError, gettext_noop
-from classifier.models import Membership, Project, Role
+from classifier.models import BarredUser, Membership, Project, Role
 from classifier.services.jobs import jobs
 from classifier.services.projects import activity
 
@@ -29,18 +29,18 @@ def rename_project(project: Project, *, user: User, name: str) -> None:
 
 @transaction.atomic
 def delete_project(project: Project) -> None:
+    project.lock()
     jobs.cancel_all(project.jobs.all())
     project.delete()
 
 
-def lock(project: Project) -> None:
-    """Makes other changes to the project wait until this transaction ends."""
-    Project.objects.select_for_update().filter(pk=project.pk).first()
-
-
 @transaction.atomic
 def change_role(membership: Membership, *, user: User, role: Role) -> None:
-    if role != Role.OWNER:
+    membership.project.lock()
+    current = Membership.objects.filter(pk=membership.pk).first()
+    if not current:
+        raise InputError(gettext_noop("That person is no longer a member."))
+    if role < current.role:
         _step_down(membership)
     Membership.objects.filter(pk=membership.pk).update(role=role)
     activity.record(membership.project, user, _ROLE_CHANGES[role], name=membership.user)
@@ -56,8 +56,12 @@ def remove_member(membership: Membership, *, user: User) -> None:
 
 def _step_down(membership: Membership) -> None:
     project = membership.project
-    lock(project)  # Or two owners could each leave, counting on the other to stay.
+    project.lock()  # Or two owners could each leave, counting on the other to stay.
     if not project.memberships.filter(role=Role.OWNER).exclude(pk=membership.pk).exists():
         raise InputError(gettext_noop("A project needs an owner. Make someone else an owner first."))
-    # Their links would let them back in.
+    # Their own links, or any other that they have seen, would let them back in.
     project.invitations.filter(author=membership.user).delete()
+    BarredUser.objects.bulk_create(
+        BarredUser(invitation=each, user=membership.user)
+        for each in project.invitations.exclude(barred__user=membership.user)
+    )

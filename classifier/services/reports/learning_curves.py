@@ -9,14 +9,14 @@ from django.contrib.auth.models import User
 from classifier.engine.evaluation.learning_curve import LearningCurve, learning_curve
 from classifier.engine.examples import Example
 from classifier.engine.scoring.recipe import Recipe
-from classifier.errors import InputError, gettext_noop
+from classifier.errors import GoneError, InputError, gettext_noop
 from classifier.models import Job, Report, Split
 from classifier.services.corpora import corpora
+from classifier.services.db.snapshots import snapshot
 from classifier.services.jobs import jobs
 from classifier.services.jobs.kind import JobKind
 from classifier.services.jobs.runner import Run
 from classifier.services.reports import reports
-from classifier.services.trained_models.candidates import GONE
 
 _PAGE_ROWS = 2_000
 
@@ -42,7 +42,7 @@ def start_learning_curve(report: Report, *, user: User) -> Job:
 def run_learning_curve(run: Run) -> None:
     report = run.job.report
     if not (report and is_possible(report)):
-        raise InputError(GONE)
+        raise GoneError
     examples = _own_rows(report) if reports.params_of(report).folding else _training_rows(report, run)
     recipes = msgspec.convert(report.recipes, dict[str, Recipe])
     curve = learning_curve(examples, recipes, on_progress=partial(run.report, Job.Stage.COUNTING))
@@ -58,13 +58,10 @@ def _own_rows(report: Report) -> list[Example]:
 def _training_rows(report: Report, run: Run) -> list[Example]:
     assert report.model
     assert report.model.order
-    ids = report.model.order["corpus_ids"]
-    sources = report.project.corpora.filter(pk__in=ids)
     counter = partial(run.counter, Job.Stage.READING, end=0)
-    examples = list(corpora.labelled_examples(list(sources), Split.TRAIN, counter))
-    if sources.all().count() < len(ids):
-        raise InputError(GONE)
-    return examples
+    with snapshot() as moment:
+        sources = corpora.corpora_in(moment, report.project, report.model.order["corpus_ids"])
+        return list(corpora.labelled_examples(moment, sources, Split.TRAIN, counter))
 
 
 def curve_of(report: Report) -> LearningCurve | None:

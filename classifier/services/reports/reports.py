@@ -3,27 +3,32 @@
 from collections.abc import Callable
 from functools import partial
 from operator import attrgetter
+from typing import Any
 
 import msgspec
 from django.contrib.auth.models import User
+from django.urls import reverse
+from django.utils.http import urlencode
 
 from classifier.engine.arrays import Integers
 from classifier.engine.evaluation import testing
-from classifier.engine.evaluation.folds import FoldConfig, assign_folds
+from classifier.engine.evaluation.folds import FoldConfig, assign_folds, require_groups
 from classifier.engine.evaluation.testing import LabelledRow, Performance, TestSet
+from classifier.engine.examples import require_two_classes
 from classifier.engine.text.normalise import class_named
 from classifier.engine.text.positions import titled
-from classifier.errors import InputError, gettext_noop
-from classifier.models import Corpus, Job, Project, Report, TrainedModel
+from classifier.errors import GoneError, InputError, gettext_noop
+from classifier.models import Corpus, Job, Project, Report, Row, TrainedModel
 from classifier.services.corpora import corpora
+from classifier.services.db.snapshots import Snapshot, snapshot
 from classifier.services.jobs import jobs
 from classifier.services.jobs.kind import JobKind
 from classifier.services.jobs.runner import Run
 from classifier.services.projects import activity
 from classifier.services.reports import report_rows
 from classifier.services.reports.findings import Findings, findings_of
-from classifier.services.trained_models import candidates, trained_models
-from classifier.services.trained_models.candidates import GONE, Candidate
+from classifier.services.trained_models import candidates
+from classifier.services.trained_models.candidates import Candidate
 
 _SCORING_FROM, _SCORING_TO = 0.1, 0.7
 
@@ -41,12 +46,21 @@ class ReportParams(msgspec.Struct, frozen=True):
 def start_report(project: Project, *, user: User, params: ReportParams) -> Job:
     """Refuses now what the job would refuse later."""
     subject, rival = _candidates(project, params)
-    if not corpora.labelled_sizes(_corpora(project, params), params.split):
+    sources = _corpora(project, params)
+    if not (sizes := corpora.labelled_sizes(sources, params.split)):
         raise InputError(
             gettext_noop("The corpus has no such labelled rows. Choose other rows, or add some.")
         )
     if not params.folding and rival and not _share_a_class(subject, rival):
         raise InputError(gettext_noop("The two models have no class in common, so they cannot be compared."))
+    if params.folding:
+        labels = sorted({params.mapping.get(label, label) for label in sizes} - {testing.LEAVE_OUT})
+        require_two_classes(labels)
+        for recipe in [*subject.recipes.values(), *(rival.recipes.values() if rival else ())]:
+            recipe.check_labels(labels)
+        rows = Row.objects.filter(corpora.labelled(params.split), corpus__in=sources)
+        groups = rows.values("source").distinct() if params.folding.by_source else rows
+        require_groups(groups[: params.folding.folds].count(), params.folding)
     return submit(project, user=user, params=params)
 
 
@@ -79,9 +93,12 @@ def run_report(run: Run) -> None:
     project, params = run.job.project, msgspec.convert(run.job.arguments, ReportParams)
     if run.job.report:  # An earlier attempt was killed while it stored its rows.
         report_rows.remove(run.job.report)
-    sources, (subject, rival) = _corpora(project, params), _candidates(project, params)
-    rows = _test_set(sources, params, run)
-    _corpora(project, params)  # One that was deleted meanwhile has been read only in part.
+    subject, rival = _candidates(project, params)
+    # Read now, so that the report is finished even if a model is deleted meanwhile.
+    subject, rival = subject.with_training_texts(), rival and rival.with_training_texts()
+    with snapshot() as moment:
+        sources = corpora.corpora_in(moment, project, params.corpus_ids)
+        rows = _test_set(moment, sources, params, run)
     folds = (
         assign_folds(rows.labels, rows.fingerprints, rows.sources, params.folding) if params.folding else None
     )
@@ -115,10 +132,10 @@ def run_report(run: Run) -> None:
         raise
 
 
-def _test_set(sources: list[Corpus], params: ReportParams, run: Run) -> TestSet:
+def _test_set(moment: Snapshot, sources: list[Corpus], params: ReportParams, run: Run) -> TestSet:
     fields = "label", "title", "text", "source", "corpus_id", "id"
     counter = partial(run.counter, Job.Stage.READING, end=_SCORING_FROM)
-    found = corpora.labelled_rows(sources, params.split, counter, *fields)
+    found = corpora.labelled_rows(moment, sources, params.split, counter, *fields)
     rows = TestSet(
         (LabelledRow(label, titled(title, text), *rest) for label, title, text, *rest in found),
         params.mapping,
@@ -141,9 +158,13 @@ def _evaluate(
             candidate.recipes, rows, folds, explained=not beside, on_progress=on_progress
         )
     assert candidate.model
-    seen = trained_models.seen_texts(candidate.stored) if candidate.stored else None
     return testing.evaluate_model(
-        candidate.model, rows, trained_on=seen, beside=beside, explained=not beside, on_progress=on_progress
+        candidate.model,
+        rows,
+        trained_on=candidate.trained_on,
+        beside=beside,
+        explained=not beside,
+        on_progress=on_progress,
     )
 
 
@@ -157,10 +178,8 @@ def _commit(report: Report, stored: TrainedModel | None, found: Findings) -> Non
 
 
 def _corpora(project: Project, params: ReportParams) -> list[Corpus]:
-    found = list(project.corpora.filter(pk__in=params.corpus_ids))
-    if len(found) < len(set(params.corpus_ids)):
-        raise InputError(GONE)
-    return found
+    corpora.require_corpora(project, params.corpus_ids)
+    return list(project.corpora.filter(pk__in=params.corpus_ids))
 
 
 def _candidates(project: Project, params: ReportParams) -> tuple[Candidate, Candidate | None]:
@@ -168,7 +187,7 @@ def _candidates(project: Project, params: ReportParams) -> tuple[Candidate, Cand
     if params.list_id is None:
         return find(project, params.subject), find(project, params.rival) if params.rival else None
     if not (word_list := project.word_lists.filter(pk=params.list_id).first()):
-        raise InputError(GONE)
+        raise GoneError
     return candidates.with_and_without(find(project, params.subject), word_list)
 
 
@@ -185,11 +204,32 @@ def delete_report(report: Report, *, user: User) -> None:
     report_rows.remove(report)
 
 
+def _form_address(job: Job) -> str:
+    params = msgspec.convert(job.arguments, ReportParams)
+    filled: dict[str, Any] = {
+        "model": params.subject,
+        "corpus": params.corpus_ids[0],
+        "split": params.split,
+        "rival": params.rival,
+    }
+    if params.list_id is not None:
+        return f"{reverse('preview_word_list', args=[params.list_id])}?{urlencode(filled)}"
+    if params.folding:
+        filled |= {name: value for name, value in msgspec.to_builtins(params.folding).items() if value}
+    page = reverse("cross_validate" if params.folding else "reports", args=[job.project_id])
+    return f"{page}?{urlencode(filled)}"
+
+
 def _remove_abandoned() -> None:
     for report in Report.with_hidden.filter(accuracy=None).exclude(jobs__status__in=Job.ACTIVE):
         report_rows.remove(report)
 
 
 REPORT_JOB = JobKind(
-    "report", gettext_noop("Testing a model"), run_report, attrgetter("report"), clean_up=_remove_abandoned
+    "report",
+    gettext_noop("Testing a model"),
+    run_report,
+    attrgetter("report"),
+    form_address=_form_address,
+    clean_up=_remove_abandoned,
 )

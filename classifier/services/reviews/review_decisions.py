@@ -10,7 +10,6 @@ from django.utils import timezone
 from classifier.errors import InputError, Message, gettext_noop
 from classifier.models import Decision, Review, ReviewItem, Row
 from classifier.services.corpora import rows
-from classifier.services.projects import projects
 from classifier.services.reviews import review_queue
 from classifier.services.reviews.reviews import NUMBER_KEYS
 
@@ -71,7 +70,7 @@ def reopen_skipped(review: Review) -> None:
 
 
 def _lock(review: Review) -> None:
-    projects.lock(review.project)
+    review.project.lock()
     try:
         review.refresh_from_db(fields=["keyed_labels", "entries"])
     except Review.DoesNotExist as error:

@@ -9,7 +9,6 @@ from django.db.models import Count, Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from classifier.models import Decision, Review, ReviewItem, Row
-from classifier.services.projects import projects
 from classifier.services.reviews.reviews import is_confirmed
 
 # For this long after an editor is shown a row, other editors are shown other rows.
@@ -35,7 +34,7 @@ def first_open(review: Review, start: int) -> ReviewItem | None:
 @transaction.atomic
 def take_next(review: Review, *, user: User, start: int = 0) -> ReviewItem | None:
     """The first open item that no other editor is looking at, unless the user asks for a rank."""
-    projects.lock(review.project)
+    review.project.lock()
     now = timezone.now()
     free = open_items(review).filter(Q(editor=None) | Q(editor=user) | Q(touched__lt=now - HOLD))
     item = (None if start else free.first()) or first_open(review, start)

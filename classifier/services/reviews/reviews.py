@@ -9,19 +9,21 @@ import msgspec
 from django.contrib.auth.models import User
 from django.db import transaction
 from django.db.models import Exists, OuterRef, QuerySet
+from django.urls import reverse
 
 from classifier.engine.evaluation import label_issues
 from classifier.engine.evaluation.label_issues import LabelIssue
 from classifier.engine.text.normalise import class_named
 from classifier.engine.text.positions import titled
-from classifier.errors import InputError, gettext_noop
+from classifier.errors import GoneError, gettext_noop
 from classifier.models import ConfirmedRow, Corpus, Job, Review, ReviewItem, Row, Split
 from classifier.services.corpora import corpora
 from classifier.services.corpora.row_counts import Summary
+from classifier.services.db.snapshots import Snapshot, snapshot
 from classifier.services.jobs import jobs
 from classifier.services.jobs.kind import JobKind
 from classifier.services.jobs.runner import Run
-from classifier.services.projects import activity, projects
+from classifier.services.projects import activity
 from classifier.services.trained_models import built_in, candidates
 
 MAX_ITEMS = 10_000
@@ -65,7 +67,6 @@ def run_review(run: Run) -> None:
     corpus = _corpus(run, params)
     ranking = (_wrong_labels if params.kind == Review.Kind.WRONG else _unlabelled)(run, corpus, params)
     with run.finishing():
-        projects.lock(corpus.project)
         review = _corpus(run, params).reviews.create(
             project=corpus.project,
             author=run.job.author,
@@ -86,13 +87,15 @@ def is_confirmed(row_field: str) -> Exists:
 def _corpus(run: Run, params: ReviewParams) -> Corpus:
     if corpus := run.job.project.corpora.filter(pk=params.corpus_id).first():
         return corpus
-    raise InputError(candidates.GONE)
+    raise GoneError
 
 
-def _texts(run: Run, corpus: Corpus, rows: QuerySet[Row], seen: list[_Seen], end: float) -> Iterator[str]:
+def _texts(
+    run: Run, moment: Snapshot, corpus: Corpus, rows: QuerySet[Row], seen: list[_Seen], end: float
+) -> Iterator[str]:
     """Notes each row in `seen` as its text goes by."""
-    count = run.counter(Job.Stage.READING, rows.count(), end=end)
-    for *row, title, text in corpora.stream(corpus, rows, *_Seen._fields, "title", "text"):
+    count = run.counter(Job.Stage.READING, moment.of(rows).count(), end=end)
+    for *row, title, text in corpora.stream(moment, corpus, rows, *_Seen._fields, "title", "text"):
         count()
         seen.append(_Seen(*row))
         yield titled(title, text)
@@ -101,7 +104,8 @@ def _texts(run: Run, corpus: Corpus, rows: QuerySet[Row], seen: list[_Seen], end
 def _wrong_labels(run: Run, corpus: Corpus, params: ReviewParams) -> _Ranking:
     rows, seen = corpus.rows.exclude(label=""), list[_Seen]()
     rows = rows if params.with_test_rows else rows.filter(split=Split.TRAIN)
-    examples = [(seen[-1].label, text) for text in _texts(run, corpus, rows, seen, 0.1)]
+    with snapshot() as moment:
+        examples = [(seen[-1].label, text) for text in _texts(run, moment, corpus, rows, seen, 0.1)]
     ranked = label_issues.wrong_labels(examples, params.preset, run.between(Job.Stage.CALIBRATING, 0.1, 0.95))
     # Confirmed rows still teach the models. They only stay out of the queue.
     confirmed = set(corpus.confirmed_rows.values_list("row_id", "version"))
@@ -113,7 +117,8 @@ def _wrong_labels(run: Run, corpus: Corpus, params: ReviewParams) -> _Ranking:
 def _unlabelled(run: Run, corpus: Corpus, params: ReviewParams) -> _Ranking:
     model, seen = candidates.model_of(corpus.project, params.model), list[_Seen]()
     rows = corpus.rows.filter(~is_confirmed("pk"), label="")
-    ranked = label_issues.least_sure(model, _texts(run, corpus, rows, seen, 0.9), MAX_ITEMS)
+    with snapshot() as moment:
+        ranked = label_issues.least_sure(model, _texts(run, moment, corpus, rows, seen, 0.9), MAX_ITEMS)
     # A corpus that says 白話 is not to gain a second class called 白话.
     own = [each.label for each in Summary(corpus).labels]
     names = {"": ""} | {label: class_named(label, own) or label for label in model.labels}
@@ -148,9 +153,15 @@ def _keyed_labels(corpus: Corpus, model_labels: Iterable[str]) -> list[str]:
 
 @transaction.atomic
 def delete_review(review: Review, *, user: User) -> None:
-    projects.lock(review.project)
+    review.project.lock()
     activity.record(review.project, user, gettext_noop("deleted a review of “%(name)s”"), name=review.corpus)
     review.delete()
 
 
-REVIEW_JOB = JobKind("review", gettext_noop("Finding rows to review"), run_review, attrgetter("review"))
+REVIEW_JOB = JobKind(
+    "review",
+    gettext_noop("Finding rows to review"),
+    run_review,
+    attrgetter("review"),
+    form_address=lambda job: reverse("new_review", args=[job.arguments["corpus_id"]]),
+)

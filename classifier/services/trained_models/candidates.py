@@ -5,17 +5,14 @@ from typing import Any
 
 from msgspec import structs
 
+from classifier.engine.arrays import Integers
 from classifier.engine.scoring.model import Model
 from classifier.engine.scoring.recipe import Recipe
 from classifier.engine.text.feature_config import FeatureConfig
 from classifier.engine.training import presets
-from classifier.errors import InputError, Message, gettext_noop
+from classifier.errors import GoneError, Message, gettext_noop
 from classifier.models import Project, TrainedModel, WordList
 from classifier.services.trained_models import built_in, trained_models
-
-GONE = gettext_noop(
-    "A corpus, model or word list that this job needs is not in the project, or has been deleted."
-)
 
 
 @dataclass(frozen=True)
@@ -24,6 +21,10 @@ class Candidate:
     recipes: dict[str, Recipe]  # several where `auto` chooses among them
     model: Model | None = None
     stored: TrainedModel | None = None
+    trained_on: Integers | None = None  # the fingerprints of its training texts
+
+    def with_training_texts(self) -> "Candidate":
+        return replace(self, trained_on=trained_models.seen_texts(self.stored) if self.stored else None)
 
 
 def trained(project: Project, key: str) -> Candidate:
@@ -33,7 +34,7 @@ def trained(project: Project, key: str) -> Candidate:
         return Candidate(Message(built_in.TITLES[key]), {key: model.recipe}, model)
     stored = project.trained_models.filter(pk=key).first() if trained_models.is_id(key) else None
     if not stored:
-        raise InputError(GONE)
+        raise GoneError
     model = trained_models.load(stored)
     recipes = {stored.preset: model.recipe}
     if stored.preset == "auto" and stored.order:

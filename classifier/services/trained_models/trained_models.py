@@ -6,6 +6,7 @@ from functools import partial
 import numpy as np
 from django.conf import settings
 from django.contrib.auth.models import User
+from django.core.exceptions import PermissionDenied
 from django.core.files.base import ContentFile
 from django.db import transaction
 from msgspec import structs
@@ -14,10 +15,10 @@ from classifier.engine.arrays import Integers
 from classifier.engine.scoring import model_file
 from classifier.engine.scoring.model import Model
 from classifier.engine.scoring.rules import TEXT_RULES
-from classifier.errors import InputError, gettext_noop
+from classifier.errors import GoneError, InputError, gettext_noop
 from classifier.models import Project, TrainedModel
 from classifier.models.corpora import LABEL_LENGTH
-from classifier.services.projects import activity, projects
+from classifier.services.projects import activity
 from classifier.services.trained_models import model_cache
 from classifier.storage import read_whole
 
@@ -38,7 +39,7 @@ class Version:
     @transaction.atomic
     def save(self) -> TrainedModel:
         stored = self._stored
-        projects.lock(stored.project)
+        stored.project.lock()
         project = Project.objects.filter(pk=stored.project_id)
         versions = project.get().model_versions
         stored.version = versions[stored.name] = versions.get(stored.name, 0) + 1
@@ -66,6 +67,13 @@ def previous_version(stored: TrainedModel) -> TrainedModel | None:
     return stored.project.trained_models.filter(name=stored.name, version__lt=stored.version).first()
 
 
+def later_version(stored: TrainedModel) -> TrainedModel | None:
+    """The newest, if it was trained after this one."""
+    newest = stored.project.trained_models.filter(name=stored.name).first()
+    own = stored.weights_from or stored.version
+    return newest if newest and (newest.weights_from or newest.version) > own else None
+
+
 def with_threshold(stored: TrainedModel, *, user: User, confidence: float) -> TrainedModel:
     """The next version: the same weights, deciding only from this probability up."""
     model, changes = load(stored), {"name": "confidence", "confidence": confidence, "target_accuracy": None}
@@ -81,6 +89,9 @@ def with_threshold(stored: TrainedModel, *, user: User, confidence: float) -> Tr
         order=stored.order and stored.order | {"changes": stored.order["changes"] | changes},
         corpus_names=stored.corpus_names,
         list_names=stored.list_names,
+        list_copies=ContentFile(read_whole(stored.list_copies), "lists") if stored.list_copies else None,
+        learned_titles=stored.learned_titles,
+        weights_from=stored.weights_from or stored.version,
     )
     version = Version(copy, replace(model, recipe=recipe, held_out=held_out), seen_texts(stored))
     with transaction.atomic():
@@ -107,8 +118,10 @@ def upload_model(project: Project, *, user: User, name: str, data: bytes) -> Tra
 
 @transaction.atomic
 def publish(stored: TrainedModel, *, user: User, published: bool) -> None:
+    stored.project.lock()
     stored.published = published
-    stored.save(update_fields=["published"])
+    if not TrainedModel.objects.filter(pk=stored.pk).update(published=published):
+        raise GoneError
     shown, withdrawn = (
         gettext_noop("published the model “%(name)s”"),
         gettext_noop("withdrew the model “%(name)s”"),
@@ -118,5 +131,9 @@ def publish(stored: TrainedModel, *, user: User, published: bool) -> None:
 
 @transaction.atomic
 def delete_model(stored: TrainedModel, *, user: User) -> None:
+    """`stored.project` has the user's role. Deleting a published model withdraws it, which is for owners."""
+    stored.project.lock()
+    if TrainedModel.objects.filter(pk=stored.pk, published=True).exists() and not stored.project.can_manage:
+        raise PermissionDenied
     activity.record(stored.project, user, gettext_noop("deleted the model “%(name)s”"), name=stored)
     stored.delete()

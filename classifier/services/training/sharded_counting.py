@@ -9,14 +9,14 @@ import numpy as np
 from django.conf import settings
 from django.db.models import Max, Min
 
-from classifier.engine.arrays import Integers
 from classifier.engine.examples import Example
 from classifier.engine.scoring.recipe import Recipe
-from classifier.engine.text.fingerprints import distinct, fingerprinting
+from classifier.engine.text.fingerprints import SeenTexts
 from classifier.engine.text.positions import titled
 from classifier.engine.training.fitting import CountAccumulator, PartialCounts, is_shardable
 from classifier.models import Corpus, Job, Row, Shard, Split
 from classifier.services.corpora import corpora
+from classifier.services.db.snapshots import Snapshot, snapshot
 from classifier.services.jobs import workers
 from classifier.services.jobs.runner import Run
 from classifier.services.jobs.shards import ShardLease, invite_workers, sharing
@@ -30,6 +30,7 @@ _LAST_SHARDS = 3
 class _Result(NamedTuple):
     counts: PartialCounts
     fingerprints: bytes
+    has_titles: bool
 
 
 def is_worth_it(recipes: Mapping[str, Recipe], sources: Sequence[Corpus]) -> bool:
@@ -43,13 +44,14 @@ def is_worth_it(recipes: Mapping[str, Recipe], sources: Sequence[Corpus]) -> boo
 
 
 def count_in_shards(
-    run: Run, sources: Sequence[Corpus], recipe: Recipe, seen: list[Integers]
+    run: Run, moment: Snapshot, sources: Sequence[Corpus], recipe: Recipe, seen: SeenTexts
 ) -> CountAccumulator:
     accumulator = CountAccumulator(recipe, settings.LIMITS.classes)
     with sharing(run) as lease:
-        parts = [part for corpus in sources for part in _parts(corpus)]
+        parts = [part for corpus in sources for part in _parts(moment, corpus)]
         # The recipe travels too, since a word list may be edited before a helper begins.
         parts[0]["recipe"] = msgspec.to_builtins(recipe)
+        parts[0]["revisions"] = sorted([corpus.pk, corpus.revision] for corpus in sources)
         with run.writing():
             Shard.objects.bulk_create(
                 Shard(job=run.job, attempt=run.job.attempt, part=part) for part in parts
@@ -59,7 +61,7 @@ def count_in_shards(
         while True:
             run.report(Job.Stage.COUNTING, 0.6 * lease.shards.exclude(holder="").count() / len(parts))
             if shard := lease.take_next():
-                accumulator.add(fingerprinting(_examples(shard), seen))
+                accumulator.add(seen.noting(_examples(moment, shard)))
                 counted.add(shard.pk)
             elif len(counted) + lease.shards.filter(done=True).count() == len(parts):
                 break
@@ -68,7 +70,7 @@ def count_in_shards(
         for shard in run.job.shards.filter(attempt=run.job.attempt).exclude(result=""):
             result = msgspec.msgpack.decode(read_whole(shard.result), type=_Result)
             accumulator.absorb(result.counts)
-            seen.append(np.frombuffer(result.fingerprints, "<i8"))
+            seen.add(np.frombuffer(result.fingerprints, "<i8"), has_titles=result.has_titles)
     return accumulator
 
 
@@ -76,26 +78,37 @@ def help_count(lease: ShardLease) -> None:
     if not (first := lease.shards.first()):
         return
     accumulator = CountAccumulator(msgspec.convert(first.part["recipe"], Recipe), settings.LIMITS.classes)
-    taken, seen = [], list[Integers]()
-    while shard := lease.take_next(leaving=_LAST_SHARDS):
-        accumulator.add(fingerprinting(_examples(shard), seen))
-        taken.append(shard)
+    taken, seen = [], SeenTexts()
+    with snapshot() as moment:
+        # Its rows must be those that the job's own worker sees. After an edit, that one counts alone.
+        sources = corpora.corpora_in(moment, lease.job.project, [pk for pk, _ in first.part["revisions"]])
+        if sorted([corpus.pk, corpus.revision] for corpus in sources) != first.part["revisions"]:
+            return
+        while shard := lease.take_next(leaving=_LAST_SHARDS):
+            accumulator.add(seen.noting(_examples(moment, shard)))
+            taken.append(shard)
     if taken:
-        lease.deliver(taken, msgspec.msgpack.encode(_Result(accumulator.packed(), distinct(seen).tobytes())))
+        lease.deliver(
+            taken,
+            msgspec.msgpack.encode(
+                _Result(accumulator.packed(), seen.fingerprints().tobytes(), seen.has_titles)
+            ),
+        )
 
 
-def _parts(corpus: Corpus) -> list[dict]:
+def _parts(moment: Snapshot, corpus: Corpus) -> list[dict]:
     """Ranges of row ids."""
-    ends = Row.objects.filter(corpus=corpus).aggregate(first=Min("pk", default=0), last=Max("pk", default=0))
+    ends = moment.of(Row.objects.filter(corpus=corpus)).aggregate(
+        first=Min("pk", default=0), last=Max("pk", default=0)
+    )
     count = corpora.size_of([corpus.pk]) // settings.SHARD_CHARACTERS + 1
     bounds = [ends["first"] + (ends["last"] + 1 - ends["first"]) * n // count for n in range(count + 1)]
     return [{"corpus": corpus.pk, "start": start, "end": end} for start, end in pairwise(bounds)]
 
 
-def _examples(shard: Shard) -> Iterator[Example]:
-    for corpus in Corpus.objects.filter(pk=shard.part["corpus"]):
-        rows = corpus.rows.filter(corpora.labelled(Split.TRAIN), pk__lt=shard.part["end"])
-        for label, title, text in corpora.stream(
-            corpus, rows, "label", "title", "text", first=shard.part["start"]
-        ):
-            yield label, titled(title, text)
+def _examples(moment: Snapshot, shard: Shard) -> Iterator[Example]:
+    corpus = Corpus(pk=shard.part["corpus"])
+    rows = corpus.rows.filter(corpora.labelled(Split.TRAIN), pk__lt=shard.part["end"])
+    fields = "label", "title", "text"
+    for label, title, text in corpora.stream(moment, corpus, rows, *fields, first=shard.part["start"]):
+        yield label, titled(title, text)

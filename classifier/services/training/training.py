@@ -1,29 +1,33 @@
 """Trains a project's models, as jobs."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack
 from functools import partial
 from typing import Any
 
 import msgspec
 from django.conf import settings
 from django.contrib.auth.models import User
+from django.urls import reverse
 
-from classifier.engine.arrays import Integers
+from classifier.engine.examples import Example, require_two_classes
+from classifier.engine.scoring.model import Model
 from classifier.engine.scoring.recipe import Recipe
-from classifier.engine.text.fingerprints import distinct, fingerprinting
+from classifier.engine.text.fingerprints import SeenTexts
 from classifier.engine.training import presets
 from classifier.engine.training.fitting import Stage, train_from_counts
 from classifier.errors import InputError, gettext_noop
-from classifier.models import Job, Project, Split, TrainedModel, WordList
+from classifier.models import Corpus, Job, Project, Split, TrainedModel
 from classifier.services.corpora import corpora
+from classifier.services.db.snapshots import Snapshot, snapshot
 from classifier.services.jobs import jobs
 from classifier.services.jobs.kind import JobKind
 from classifier.services.jobs.runner import Run
 from classifier.services.projects import activity
 from classifier.services.reports import reports
 from classifier.services.trained_models import trained_models
-from classifier.services.trained_models.candidates import GONE
-from classifier.services.training import sharded_counting
+from classifier.services.training import list_copies, sharded_counting
+from classifier.services.training.list_copies import ListCopy
 
 _STAGE_STARTS = {Stage.COUNTING: 0, Stage.CALIBRATING: 0.6, Stage.FITTING: 0.8}
 
@@ -37,11 +41,17 @@ class TrainingParams(msgspec.Struct, frozen=True):
     list_ids: list[int]
     changes: dict[str, Any] = {}  # to the preset
     replaces: int | None = None  # the model to compare the new one with
+    deleted_lists: list[ListCopy] = []  # that model's own copies
 
 
 def start_training(project: Project, *, user: User, params: TrainingParams) -> Job:
-    _require_all(project, params)
-    _recipes(params, project.word_lists.filter(pk__in=params.list_ids))  # Refuses an impossible one now.
+    """Refuses now what the job would refuse later."""
+    corpora.require_corpora(project, params.corpus_ids)
+    recipes = _recipes(params, list_copies.copies_of(project.word_lists.all(), params.list_ids))
+    labels = list(corpora.labelled_sizes(project.corpora.filter(pk__in=params.corpus_ids), Split.TRAIN))
+    require_two_classes(labels)
+    for recipe in recipes.values():
+        recipe.check_labels(labels)
     return jobs.submit(
         project,
         user=user,
@@ -56,31 +66,33 @@ def retrain(stored: TrainedModel, *, user: User) -> Job:
     """The same settings, on the corpora and lists as they are now."""
     if not stored.order:
         raise InputError(gettext_noop("This model was not trained here, so it cannot be trained again."))
-    params = msgspec.convert(stored.order | {"replaces": stored.pk}, TrainingParams)
+    params = msgspec.convert(stored.order, TrainingParams)
+    params = msgspec.structs.replace(
+        params,
+        replaces=stored.pk,
+        list_ids=list(stored.project.word_lists.filter(pk__in=params.list_ids).values_list("pk", flat=True)),
+        deleted_lists=params.deleted_lists + list_copies.deleted_lists(stored, params.list_ids),
+    )
     return start_training(stored.project, user=user, params=params)
+
+
+def latest_models_of(corpus: Corpus) -> list[TrainedModel]:
+    """The newest version of each model that learned from it, newest first."""
+    latest: dict[str, TrainedModel] = {}
+    for stored in corpus.project.trained_models.all():
+        if stored.order and corpus.pk in stored.order["corpus_ids"]:
+            latest.setdefault(stored.name, stored)
+    return list(latest.values())
 
 
 def run_training(run: Run) -> None:
     project, params = run.job.project, msgspec.convert(run.job.arguments, TrainingParams)
-    sources = list(project.corpora.filter(pk__in=params.corpus_ids))
-    lists = list(project.word_lists.filter(pk__in=params.list_ids))
-    _require_all(project, params)
-    seen: list[Integers] = []
-    recipes = _recipes(params, lists)
-
-    def on_stage(stage: Stage) -> None:
-        run.report(Job.Stage(stage), _STAGE_STARTS[stage])
-
-    if sharded_counting.is_worth_it(recipes, sources):
-        model = train_from_counts(
-            sharded_counting.count_in_shards(run, sources, recipes[params.preset], seen), on_stage
-        )
-    else:
-        counter = partial(run.counter, Job.Stage.COUNTING, end=_STAGE_STARTS[Stage.CALIBRATING])
-        examples = fingerprinting(corpora.labelled_examples(sources, Split.TRAIN, counter), seen)
-        model = presets.train_best(examples, recipes, max_classes=settings.LIMITS.classes, on_stage=on_stage)
-    # A corpus that was deleted meanwhile has been read only in part.
-    _require_all(project, params)
+    seen = SeenTexts()
+    with ExitStack() as reading:
+        moment = reading.enter_context(snapshot())
+        sources = corpora.corpora_in(moment, project, params.corpus_ids)
+        lists = list_copies.copies_of(moment.of(project.word_lists.all()), params.list_ids)
+        model = _train(run, moment, sources, _recipes(params, lists), seen, on_read=reading.close)
     stored = TrainedModel(
         project=project,
         author=run.job.author,
@@ -88,13 +100,49 @@ def run_training(run: Run) -> None:
         preset=params.preset,
         order=run.job.arguments,
         corpus_names=[corpus.name for corpus in sources],
-        list_names=[word_list.name for word_list in lists],
+        list_names=[each.name for each in lists + params.deleted_lists],
+        list_copies=list_copies.as_file(lists),
+        learned_titles=seen.has_titles,
     )
-    version = trained_models.Version(stored, model, distinct(seen))
+    version = trained_models.Version(stored, model, seen.fingerprints())
     with run.finishing():
+        corpora.require_corpora(project, params.corpus_ids)  # Whoever deleted one wants no new model of it.
         version.save()
         activity.record(project, stored.author, gettext_noop("trained the model “%(name)s”"), name=stored)
         Job.objects.filter(pk=run.job.pk).update(model=stored, successor=_comparison(stored, params))
+
+
+def _train(
+    run: Run,
+    moment: Snapshot,
+    sources: list[Corpus],
+    recipes: dict[str, Recipe],
+    seen: SeenTexts,
+    *,
+    on_read: Callable[[], None],
+) -> Model:
+    """`on_read` ends the snapshot before the long fit, since SQLite's log grows while one is open."""
+
+    def on_stage(stage: Stage) -> None:
+        run.report(Job.Stage(stage), _STAGE_STARTS[stage])
+
+    if sharded_counting.is_worth_it(recipes, sources):
+        (recipe,) = recipes.values()
+        counts = sharded_counting.count_in_shards(run, moment, sources, recipe, seen)
+        on_read()
+        return train_from_counts(counts, on_stage)
+
+    def examples() -> Iterator[Example]:
+        counter = partial(run.counter, Job.Stage.COUNTING, end=_STAGE_STARTS[Stage.CALIBRATING])
+        yield from seen.noting(corpora.labelled_examples(moment, sources, Split.TRAIN, counter))
+        on_read()
+
+    return presets.train_best(examples(), recipes, max_classes=settings.LIMITS.classes, on_stage=on_stage)
+
+
+def _recipes(params: TrainingParams, lists: list[ListCopy]) -> dict[str, Recipe]:
+    words = list_copies.words_by_kind(lists + params.deleted_lists)
+    return presets.recipes(params.preset, params.changes | words)
 
 
 def _comparison(stored: TrainedModel, params: TrainingParams) -> Job | None:
@@ -108,25 +156,11 @@ def _comparison(stored: TrainedModel, params: TrainingParams) -> Job | None:
     return reports.submit(project, user=stored.author, params=test)
 
 
-def _recipes(params: TrainingParams, lists: Iterable[WordList]) -> dict[str, Recipe]:
-    # A list's kind is also the name of its field in a recipe.
-    words = {
-        kind: sorted({w for each in lists if each.kind == kind for w in each.words})
-        for kind in WordList.Kind.values
-    }
-    return presets.recipes(params.preset, params.changes | words)
-
-
-def _require_all(project: Project, params: TrainingParams) -> None:
-    for objects, ids in ((project.corpora, params.corpus_ids), (project.word_lists, params.list_ids)):
-        if objects.filter(pk__in=ids).count() < len(ids):
-            raise InputError(GONE)
-
-
 TRAINING_JOB = JobKind(
     "train",
     gettext_noop("Training a model"),
     run_training,
     result=lambda job: job.successor or job.model,
+    form_address=lambda job: f"{reverse('train', args=[job.project_id])}?job={job.pk}",
     assist=sharded_counting.help_count,
 )

@@ -65,10 +65,18 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
         if not (invitation.project or invitation.makes_administrator):
             messages.info(request, _("You already have an account, so this link is for someone else."))
             return redirect(destination)
+        role = invitations.present_role(invitation, request.user)
+        if invitation.project and (reason := invitations.why_useless(invitation, request.user)):
+            if not role:
+                return refusal(request, 403, reason.render(_))
+            present = _("Your role is: %(role)s.") % {"role": role.label}
+            messages.info(request, f"{reason.render(_)} {present}")
+            return redirect(destination)
         if request.method == "POST":
             with errors_on_next_page(request):
                 invitations.accept(invitation, user=request.user)
-            return redirect(destination)
+                return redirect(destination)
+            return redirect("projects")
         return render(request, "accounts/join.html", {"invitation": invitation})
     form: UserCreationForm = UserCreationForm(posted(request))
     if form.is_valid():

@@ -9,6 +9,7 @@ from classifier import access
 from classifier.access import ChosenModel
 from classifier.formats.types.csv_writer import csv_chunks
 from classifier.forms.classify.keywords import KeywordsForm
+from classifier.forms.corpora.word_lists import TARGET_COOKIE
 from classifier.models import Role, WordList
 from classifier.presenters.classify.keywords import (
     class_keywords,
@@ -16,6 +17,7 @@ from classifier.presenters.classify.keywords import (
 )
 from classifier.responses.model_choice import chosen_model, render_with_model
 from classifier.responses.refusals import refusal
+from classifier.services.trained_models.trained_models import is_id
 
 _CLASSES_PER_PAGE = 12
 
@@ -34,7 +36,8 @@ def page(request: HttpRequest) -> HttpResponse:
         "classes": classes,
         "longest": longest,
         "page": columns,
-        "targets": _targets(request, chosen),
+        "targets": (targets := _targets(request, chosen)),
+        "target": _remembered(request, targets),
     }
     return render_with_model(request, "keywords", chosen, context, whole=True)
 
@@ -62,3 +65,17 @@ def _targets(request: HttpRequest, chosen: ChosenModel) -> dict[str, str]:
             own = {str(each.pk): each.name for each in lists if each.project == project and each.kind == kind}
             targets |= own or {f"{kind}:{project.pk}": str(name)}
     return targets | {str(each.pk): f"{each} · {each.project}" for each in lists if each.project != project}
+
+
+def _remembered(request: HttpRequest, targets: dict[str, str]) -> str:
+    """The list that was chosen last. One that had yet to be made may have an id by now."""
+    key = request.COOKIES.get(TARGET_COOKIE, "")
+    kind, _colon, project = key.rpartition(":")
+    if key not in targets and kind in WordList.Kind.values and is_id(project):
+        made = (
+            access.every(request, WordList, Role.EDITOR)
+            .filter(project=int(project), kind=kind)
+            .order_by("pk")
+        )
+        return str(made.values_list("pk", flat=True).first())
+    return key

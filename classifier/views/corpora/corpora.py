@@ -2,7 +2,6 @@ from functools import partial
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
-from django.db.models.functions import Left
 from django.http import Http404, HttpResponse
 from django.http.response import HttpResponseBase
 from django.shortcuts import redirect, render
@@ -17,39 +16,19 @@ from classifier.forms.corpora.corpora import BulkForm, RenameLabelForm, RowFilte
 from classifier.forms.fields import NameForm
 from classifier.forms.reports.reports import SetAsideForm
 from classifier.models import Corpus, Role
-from classifier.presenters.row_pages import row_page
-from classifier.responses.confirmations import ask, is_confirmed
+from classifier.presenters.corpus_page import corpus_page
+from classifier.responses.confirmations import Question, confirm
 from classifier.responses.downloads import attachment, file_name
 from classifier.responses.forms import errors_in, errors_on_next_page, form_page, posted
 from classifier.services.corpora import corpora, rows, splitting
 from classifier.services.corpora.row_counts import Summary
-
-_CHARTED_LABELS = 30
-_SHOWN_CHARACTERS = 200
+from classifier.services.db.snapshots import snapshot
 
 
 @login_required
 def page(request: SignedInRequest, pk: int) -> HttpResponse:
     corpus = access.load(request, Corpus, pk)
-    form = RowFilterForm(request.GET, corpus=corpus)
-    labels, lengths, matching = form.summary.labels, form.summary.lengths, form.count()
-    listed = form.rows().defer("text").annotate(opening=Left("text", _SHOWN_CHARACTERS + 1))
-    context = {
-        "project": corpus.project,
-        "corpus": corpus,
-        "form": form,
-        "size": form.summary.rows,
-        "matching": matching,
-        "page": row_page(listed if matching else listed.none(), request.GET),
-        "bulk_form": BulkForm(),
-        "labels": labels,
-        "charted_labels": sorted(labels, key=lambda each: -each.rows)[:_CHARTED_LABELS],
-        "lengths": lengths,
-        "commonest_length": max((rows for _, _, rows in lengths), default=0),
-        "imports": corpus.imports.filter(landed=True).select_related("author"),
-        "exports": EXPORTS,
-    }
-    return render(request, "corpora/page.html", context)
+    return render(request, "corpora/page.html", corpus_page(corpus, request.GET, BulkForm()))
 
 
 @login_required
@@ -83,13 +62,32 @@ def rename_label(request: SignedInRequest, pk: int) -> HttpResponse:
     form = RenameLabelForm(posted(request), summary=summary)
     if form.is_valid():
         with errors_in(form):
-            count = rows.rename_label(corpus, user=request.user, **form.cleaned_data)
-            messages.success(request, _("Rows changed: %(count)s.") % {"count": f"{count:,}"})
-            return redirect(corpus)
+            return _rename_or_merge(request, corpus, **form.cleaned_data)
     title, back = _("Rename or merge labels"), corpus.get_absolute_url()
     return form_page(
         request, corpus.project, form, title=title, button=_("Save"), back=back, labels=summary.labels
     )
+
+
+def _rename_or_merge(request: SignedInRequest, corpus: Corpus, old: str, new: str) -> HttpResponse:
+    def question() -> Question | None:
+        sizes = {each.label: each.rows for each in Summary(corpus).labels}
+        if old == new or new not in sizes:
+            return None
+        return Question(
+            _("Merge “%(old)s” into “%(new)s”?") % {"old": old, "new": new},
+            _("Merge"),
+            request.path,
+            [(old, sizes.get(old, 0)), (new, sizes[new])],
+            [_("The label “%(new)s” is already in use, so the two would become one class.") % {"new": new}],
+        )
+
+    def act() -> HttpResponse:
+        count = rows.rename_label(corpus, user=request.user, old=old, new=new)
+        messages.success(request, _("Rows changed: %(count)s.") % {"count": f"{count:,}"})
+        return redirect(corpus)
+
+    return confirm(request, corpus.project, question, act)
 
 
 @login_required
@@ -108,18 +106,29 @@ def set_aside(request: SignedInRequest, pk: int) -> HttpResponse:
 @login_required
 def delete(request: SignedInRequest, pk: int) -> HttpResponse:
     corpus = access.load(request, Corpus, pk, Role.EDITOR)
-    if is_confirmed(request):
+
+    def question() -> Question:
+        corpus.refresh_from_db(fields=["revision"])
+        return Question(
+            _("Delete the corpus “%(name)s”?") % {"name": corpus},
+            _("Delete"),
+            corpus.get_absolute_url(),
+            [
+                (_("Rows"), Summary(corpus).rows),
+                (_("Imports"), corpus.imports.count()),
+                (_("Label reviews"), corpus.reviews.count()),
+            ],
+            notes=[
+                _("Models and reports that were made from it stay, but the models cannot be trained again.")
+            ],
+            state=corpus.revision,
+        )
+
+    def act() -> HttpResponse:
         corpora.delete_corpus(corpus, user=request.user)
         return redirect(corpus.project)
-    return ask(
-        request,
-        corpus.project,
-        question=_("Delete the corpus “%(name)s”?") % {"name": corpus},
-        lost=[(_("Rows"), Summary(corpus).rows), (_("Imports"), corpus.imports.count())],
-        note=_("Models and reports that were made from it stay."),
-        button=_("Delete"),
-        back=corpus.get_absolute_url(),
-    )
+
+    return confirm(request, corpus.project, question, act)
 
 
 @login_required
@@ -128,8 +137,11 @@ def export(request: SignedInRequest, pk: int, format_name: str) -> HttpResponseB
     corpus = access.load(request, Corpus, pk)
     if not (kind := EXPORTS.get(format_name)):
         raise Http404
-    with errors_on_next_page(request):
-        found = corpora.stream(corpus, RowFilterForm(request.GET, corpus=corpus).rows(), *EXPORT_COLUMNS)
+    with errors_on_next_page(request), snapshot() as moment:
+        corpora.corpora_in(moment, corpus.project, [corpus.pk])
+        found = corpora.stream(
+            moment, corpus, RowFilterForm(request.GET, corpus=corpus).rows(), *EXPORT_COLUMNS
+        )
         return attachment(
             file_name(corpus.name, kind.extension), partial(kind.write, found), kind.content_type
         )

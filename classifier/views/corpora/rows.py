@@ -1,18 +1,17 @@
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
-from django.db import transaction
 from django.db.models import QuerySet
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
-from django.views.decorators.http import require_POST
 
 from classifier import access
 from classifier.access import SignedInRequest
 from classifier.forms.corpora.corpora import ACTIONS, BulkForm, RowFilterForm, RowForm
 from classifier.models import Corpus, Role, Row, Split
-from classifier.responses.confirmations import ask, is_confirmed
-from classifier.responses.forms import errors_in, errors_on_next_page, posted, show_newer_version
+from classifier.presenters.corpus_page import corpus_page
+from classifier.responses.confirmations import Question, confirm
+from classifier.responses.forms import errors_in, posted
 from classifier.services.corpora import rows
 from classifier.services.corpora.row_counts import Summary
 
@@ -30,20 +29,18 @@ def page(request: SignedInRequest, pk: int, row_pk: int | None = None) -> HttpRe
         row_pk is not None and request.method == "POST" and not corpus.rows.filter(pk=row_pk).exists()
     )
     row_pk = None if was_deleted else row_pk
-    form = RowForm(
-        posted(request), instance=Row(corpus=corpus) if row_pk is None else access.row(corpus, row_pk)
-    )
+    form = RowForm(posted(request), row=Row(corpus=corpus) if row_pk is None else access.row(corpus, row_pk))
     if was_deleted:
         form.add_error(None, _("Someone else has deleted this row. Save again to add it as a new one."))
     if form.is_valid():
         with errors_in(form):
-            rows.save_row(form.instance, user=request.user)
+            rows.save_row(form.edited_row(), user=request.user)
             messages.success(request, _("The row has been saved."))
             return redirect(_same_view(request, corpus))
     stored = None if row_pk is None else access.row(corpus, row_pk)
     is_conflict = bool(stored and form.is_bound and form.cleaned_data.get("version") != stored.version)
     if stored and is_conflict:
-        show_newer_version(form, stored.version)
+        form.merge_with(form.values_of(stored), stored.version)
     context = {
         "project": corpus.project,
         "form": form,
@@ -57,31 +54,40 @@ def page(request: SignedInRequest, pk: int, row_pk: int | None = None) -> HttpRe
 
 
 @login_required
-@require_POST
 def bulk(request: SignedInRequest, pk: int) -> HttpResponse:
     corpus = access.load(request, Corpus, pk, Role.EDITOR)
-    form, row_filter, back = (
-        BulkForm(request.POST),
-        RowFilterForm(request.GET, corpus=corpus),
-        _same_view(request, corpus),
-    )
-    if not form.is_valid():
-        messages.error(request, " ".join(str(error) for errors in form.errors.values() for error in errors))
-        return redirect(back)
+    if request.method != "POST":  # The links on a refused change's page lead here.
+        return redirect(_same_view(request, corpus))
+    form = BulkForm(request.POST)
+    if form.is_valid():
+        with errors_in(form):
+            return _confirm_and_apply(request, corpus, form)
+    return render(request, "corpora/page.html", corpus_page(corpus, request.GET, form))
+
+
+def _confirm_and_apply(request: SignedInRequest, corpus: Corpus, form: BulkForm) -> HttpResponse:
     ticked = form.cleaned_data["ticked"] if form.cleaned_data["scope"] == "ticked" else None
-    action = form.cleaned_data["action"]
-    state = "" if ticked else corpus.revision  # Ticked rows carry their own versions.
-    if (action == "delete" or not ticked) and not is_confirmed(request, state):
-        name = str(ACTIONS[action])
-        question = f"{name}: {form.cleaned_data['new_label']}" if action == "relabel" else name
-        lost = [(_("Rows"), len(ticked) if ticked else row_filter.count())]
-        return ask(
-            request, corpus.project, question=question, lost=lost, button=_("Confirm"), back=back, state=state
+    action, back = form.cleaned_data["action"], _same_view(request, corpus)
+    name = str(ACTIONS[action])
+    title = f"{name}: {form.cleaned_data['new_label']}" if action == "relabel" else name
+
+    def question() -> Question | None:
+        if ticked:  # They carry their own versions.
+            count = rows.unchanged(corpus, ticked).count()
+            return Question(title, _("Confirm"), back, [(_("Rows"), count)]) if action == "delete" else None
+        corpus.refresh_from_db(fields=["revision"])
+        count = RowFilterForm(request.GET, corpus=corpus).count()
+        return Question(title, _("Confirm"), back, [(_("Rows"), count)], state=corpus.revision)
+
+    def act() -> HttpResponse:
+        chosen = (
+            corpus.rows.filter(pk__in=ticked) if ticked else RowFilterForm(request.GET, corpus=corpus).rows()
         )
-    with errors_on_next_page(request), transaction.atomic():
-        count = _apply(request, corpus, rows.unchanged(corpus, ticked) if ticked else row_filter.rows(), form)
+        count = _apply(request, corpus, chosen, form)
         messages.success(request, _("Rows changed: %(count)s.") % {"count": f"{count:,}"})
-    return redirect(back)
+        return redirect(back)
+
+    return confirm(request, corpus.project, question, act)
 
 
 def _apply(request: SignedInRequest, corpus: Corpus, chosen: QuerySet[Row], form: BulkForm) -> int:

@@ -11,11 +11,11 @@ from django.views.decorators.http import require_POST
 from classifier import access
 from classifier.access import SignedInRequest
 from classifier.errors import InputError
-from classifier.forms.corpora.word_lists import AddWordForm, CopyListForm, WordListForm
+from classifier.forms.corpora.word_lists import TARGET_COOKIE, AddWordForm, CopyListForm, WordListForm
 from classifier.models import Role, WordList
-from classifier.responses.confirmations import ask, is_confirmed
+from classifier.responses.confirmations import Question, confirm
 from classifier.responses.downloads import file_name
-from classifier.responses.forms import errors_in, form_page, posted, show_newer_version
+from classifier.responses.forms import errors_in, form_page, posted
 from classifier.responses.htmx import wants_fragment
 from classifier.responses.refusals import refusal
 from classifier.services.corpora import word_lists
@@ -36,6 +36,7 @@ def create(request: SignedInRequest, pk: int) -> HttpResponse:
     if form.is_valid():
         with errors_in(form):
             return redirect(word_lists.create_list(project, user=request.user, **form.contents()))
+    form.keep_uploaded_words()
     back = reverse("word_lists", args=[pk])
     return form_page(request, project, form, title=_("New word list"), button=_("Create"), back=back)
 
@@ -43,10 +44,8 @@ def create(request: SignedInRequest, pk: int) -> HttpResponse:
 @login_required
 def page(request: SignedInRequest, pk: int) -> HttpResponse:
     word_list = access.load(request, WordList, pk, Role.EDITOR if request.method == "POST" else Role.VIEWER)
-    initial = {"name": word_list.name, "kind": word_list.kind, "version": word_list.version}
-    form = WordListForm(
-        posted(request), request.FILES or None, initial=initial | {"words": "\n".join(word_list.words)}
-    )
+    form = WordListForm(posted(request), request.FILES or None)
+    form.start_from(form.values_of(word_list), word_list.version)
     if form.is_valid():
         with errors_in(form):
             word_lists.update_list(
@@ -54,11 +53,14 @@ def page(request: SignedInRequest, pk: int) -> HttpResponse:
             )
             messages.success(request, _("The list has been saved."))
             return redirect(word_list)
+    if form.is_bound:
+        word_list = access.load(request, WordList, pk)  # The conflict may be newer than this request.
     context = {"project": word_list.project, "word_list": word_list, "form": form}
     if form.is_bound and form.cleaned_data.get("version") != word_list.version:
-        show_newer_version(form, word_list.version)
-        typed = set(form.cleaned_data.get("words", "").split("\n"))
+        form.merge_with(form.values_of(word_list), word_list.version)
+        typed = set(form.data.get("words", "").splitlines())
         context["only_theirs"] = [word for word in word_list.words if word not in typed]
+    form.keep_uploaded_words()
     return render(request, "word_lists/page.html", context)
 
 
@@ -96,18 +98,23 @@ def export(request: SignedInRequest, pk: int) -> FileResponse:
 @login_required
 def delete(request: SignedInRequest, pk: int) -> HttpResponse:
     word_list = access.load(request, WordList, pk, Role.EDITOR)
-    if is_confirmed(request):
+
+    def question() -> Question:
+        word_list.refresh_from_db(fields=["words", "version"])
+        return Question(
+            _("Delete the word list “%(name)s”?") % {"name": word_list},
+            _("Delete"),
+            word_list.get_absolute_url(),
+            [(_("Words"), len(word_list.words))],
+            notes=[_("Models keep their own copies, and use them when they are trained again.")],
+            state=word_list.version,
+        )
+
+    def act() -> HttpResponse:
         word_lists.delete_list(word_list, user=request.user)
         return redirect("word_lists", word_list.project_id)
-    return ask(
-        request,
-        word_list.project,
-        question=_("Delete the word list “%(name)s”?") % {"name": word_list},
-        lost=[(_("Words"), len(word_list.words))],
-        note=_("Models keep their own copies."),
-        button=_("Delete"),
-        back=word_list.get_absolute_url(),
-    )
+
+    return confirm(request, word_list.project, question, act)
 
 
 @login_required
@@ -128,6 +135,7 @@ def add_word(request: SignedInRequest) -> HttpResponse:
         word_lists.add_word(word_list, user=request.user, word=form.cleaned_data["word"])
     except InputError as error:
         return refusal(request, 400, error.message.render(_))
-    if wants_fragment(request):
-        return render(request, "keywords/added.html", {"word_list": word_list})
-    return redirect(word_list)
+    added = render(request, "keywords/added.html", {"word_list": word_list})
+    response = added if wants_fragment(request) else redirect(word_list)
+    response.set_cookie(TARGET_COOKIE, str(word_list.pk), samesite="Lax")
+    return response

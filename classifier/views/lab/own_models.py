@@ -14,8 +14,9 @@ from classifier.forms.fields import upload_source
 from classifier.forms.lab.texts import TaggerForm, WordCountsForm
 from classifier.models import Corpus, LabModel, Role
 from classifier.presenters.reports.confusion import Confusion
-from classifier.responses.confirmations import ask, is_confirmed
+from classifier.responses.confirmations import Question, ask, is_confirmed
 from classifier.responses.forms import posted
+from classifier.responses.job_pages import latest_job
 from classifier.services.lab import lab_models
 
 _PAGES = {LabModel.Kind.TAGGER.value: "lab_tagging", LabModel.Kind.WORD_COUNTS.value: "lab_spelling"}
@@ -54,7 +55,7 @@ def page(request: SignedInRequest, pk: int) -> HttpResponse:
     context: dict[str, Any] = {
         "made": made,
         "project": made.project,
-        "job": made.jobs.first(),
+        "job": latest_job(made),
         "tool": _PAGES[made.kind],
     }
     scores = (made.figures or {}).get("scores")
@@ -68,10 +69,10 @@ def page(request: SignedInRequest, pk: int) -> HttpResponse:
 @login_required
 def delete(request: SignedInRequest, pk: int) -> HttpResponse:
     made = access.load(request, LabModel, pk, Role.EDITOR)
-    if is_confirmed(request):
-        lab_models.delete(made, user=request.user)
-        return redirect(_PAGES[made.kind])
-    question = _("Delete “%(name)s” from the lab?") % {"name": made}
-    return ask(
-        request, made.project, question=question, lost=[], button=_("Delete"), back=made.get_absolute_url()
+    question = Question(
+        _("Delete “%(name)s” from the lab?") % {"name": made}, _("Delete"), made.get_absolute_url()
     )
+    if not is_confirmed(request, question):
+        return ask(request, made.project, question)
+    lab_models.delete(made, user=request.user)
+    return redirect(_PAGES[made.kind])

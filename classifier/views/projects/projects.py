@@ -12,7 +12,7 @@ from classifier import access
 from classifier.access import SignedInRequest
 from classifier.forms.fields import NameForm
 from classifier.models import Role, RowCount
-from classifier.responses.confirmations import ask, is_confirmed
+from classifier.responses.confirmations import Question, confirm
 from classifier.responses.forms import errors_on_next_page, form_page, posted
 from classifier.services.imports import samples
 from classifier.services.projects import projects
@@ -80,27 +80,24 @@ def settings(request: SignedInRequest, pk: int) -> HttpResponse:
 @login_required
 def delete(request: SignedInRequest, pk: int) -> HttpResponse:
     project = access.project(request, pk, Role.OWNER)
-    if is_confirmed(request):
+
+    def question() -> Question:
+        rows = RowCount.objects.filter(corpus__project=project).aggregate(all=Sum("rows", default=0))["all"]
+        lost = [
+            (_("Corpora"), project.corpora.count()),
+            (_("Rows"), rows),
+            (_("Word lists"), project.word_lists.count()),
+            (_("Models"), project.trained_models.count()),
+            (_("Of those, published"), project.trained_models.filter(published=True).count()),
+            (_("Reports"), project.reports.count()),
+        ]
+        title = _("Delete the project “%(name)s”?") % {"name": project}
+        note = _("Every member loses it, with its activity list.")
+        last_change = project.activities.values_list("pk", flat=True).first()
+        return Question(title, _("Delete"), project.get_absolute_url(), lost, [note], last_change)
+
+    def act() -> HttpResponse:
         projects.delete_project(project)
         return redirect("projects")
-    lost = [
-        (_("Corpora"), project.corpora.count()),
-        (
-            _("Rows"),
-            RowCount.objects.filter(corpus__project=project).aggregate(all=Sum("rows", default=0))["all"],
-        ),
-        (_("Word lists"), project.word_lists.count()),
-        (_("Models"), project.trained_models.count()),
-        (_("Reports"), project.reports.count()),
-    ]
-    question = _("Delete the project “%(name)s”?") % {"name": project}
-    note = _("Every member loses it, with its activity list.")
-    return ask(
-        request,
-        project,
-        question=question,
-        lost=lost,
-        note=note,
-        button=_("Delete"),
-        back=project.get_absolute_url(),
-    )
+
+    return confirm(request, project, question, act)

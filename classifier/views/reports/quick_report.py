@@ -7,7 +7,6 @@ from django.http import HttpRequest, HttpResponse
 from django.views.decorators.http import require_http_methods
 
 from classifier.engine.scoring.model import Model
-from classifier.formats import ReadOptions
 from classifier.forms.reports.mapping import chosen_mapping, mapping_fields
 from classifier.forms.reports.quick_report import QuickReportForm
 from classifier.responses.forms import errors_in
@@ -39,9 +38,7 @@ def page(request: HttpRequest) -> HttpResponse:
 
 def _report(form: QuickReportForm, model: Model) -> dict[str, Any]:
     log = ReadLog()
-    records = log.labelled(
-        form.sources(), ReadOptions(encoding=form.cleaned_data["encoding"]), settings.LIMITS
-    )
+    records = log.labelled(form.sources(), form.options(), settings.LIMITS)
     report = quick_report(model, records, mapping=chosen_mapping(form, model.labels), limits=settings.LIMITS)
     return {
         "quick_report": report,

@@ -21,7 +21,7 @@ from classifier.forms.reports.reports import (
 )
 from classifier.models import Project, Report, Role, WordList
 from classifier.presenters.reports.report_page import ReportPage
-from classifier.responses.confirmations import ask, is_confirmed
+from classifier.responses.confirmations import Question, ask, is_confirmed
 from classifier.responses.forms import errors_in, errors_on_next_page, form_page, posted
 from classifier.responses.refusals import refusal
 from classifier.services.reports import learning_curves, reports
@@ -62,7 +62,7 @@ def cross_validate(request: SignedInRequest, pk: int) -> HttpResponse:
 @login_required
 def preview_list(request: SignedInRequest, pk: int) -> HttpResponse:
     word_list = access.load(request, WordList, pk, Role.EDITOR)
-    form = ListPreviewForm(posted(request), project=word_list.project)
+    form = ListPreviewForm(posted(request), project=word_list.project, initial=request.GET.dict())
     if form.is_valid():
         with errors_in(form):
             return _start(request, word_list.project, form.report_params(word_list.pk))
@@ -109,24 +109,20 @@ def set_threshold(request: SignedInRequest, pk: int) -> HttpResponse:
     if not form.is_valid():
         return refusal(request, 400, _("The request could not be read."))
     made = trained_models.with_threshold(report.model, user=request.user, **form.cleaned_data)
-    messages.success(
-        request, _("“%(name)s” has the new threshold. Earlier versions keep theirs.") % {"name": made}
-    )
+    note = _("“%(name)s” has the weights of “%(old)s” and the new threshold. Earlier versions keep theirs.")
+    messages.success(request, note % {"name": made, "old": report.model})
     return redirect(made)
 
 
 @login_required
 def delete(request: SignedInRequest, pk: int) -> HttpResponse:
     report = access.load(request, Report, pk, Role.EDITOR)
-    if is_confirmed(request):
-        reports.delete_report(report, user=request.user)
-        return redirect("reports", report.project_id)
-    return ask(
-        request,
-        report.project,
-        question=_("Delete this report on “%(name)s”?") % {"name": report},
-        lost=[],
-        note=_("The corpus and the model stay."),
-        button=_("Delete"),
-        back=report.get_absolute_url(),
+    title, note = (
+        _("Delete this report on “%(name)s”?") % {"name": report},
+        _("The corpus and the model stay."),
     )
+    question = Question(title, _("Delete"), report.get_absolute_url(), notes=[note])
+    if not is_confirmed(request, question):  # A report never changes, so this needs no lock.
+        return ask(request, report.project, question)
+    reports.delete_report(report, user=request.user)
+    return redirect("reports", report.project_id)

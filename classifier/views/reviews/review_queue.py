@@ -21,6 +21,9 @@ from classifier.presenters.tones import tone
 from classifier.responses.forms import errors_on_next_page
 from classifier.services.corpora.row_counts import Summary
 from classifier.services.reviews import review_decisions, review_queue
+from classifier.services.training import training
+
+_OFFERED_MODELS = 3
 
 
 @login_required
@@ -36,6 +39,7 @@ def page(request: SignedInRequest, pk: int) -> HttpResponse:
         "project": review.project,
         "review": review,
         "progress": review_queue.progress_of(review),
+        "models": training.latest_models_of(review.corpus)[:_OFFERED_MODELS],
         "last": review_queue.last_decision(review, request.user),
     }
     if item:

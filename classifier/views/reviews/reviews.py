@@ -12,7 +12,7 @@ from classifier import access
 from classifier.access import SignedInRequest
 from classifier.forms.reviews import UnlabelledForm, WrongLabelsForm
 from classifier.models import Corpus, Decision, Review, Role, Row
-from classifier.responses.confirmations import ask, is_confirmed
+from classifier.responses.confirmations import Question, confirm
 from classifier.responses.forms import posted
 from classifier.services.corpora.row_counts import Summary
 from classifier.services.reviews import review_queue, reviews
@@ -61,15 +61,20 @@ def listing(request: SignedInRequest, pk: int) -> HttpResponse:
 @login_required
 def delete(request: SignedInRequest, pk: int) -> HttpResponse:
     review = access.load(request, Review, pk, Role.EDITOR)
-    if is_confirmed(request):
+
+    def question() -> Question:
+        review.refresh_from_db(fields=["entries"])
+        return Question(
+            _("Delete this review?"),
+            _("Delete"),
+            review.get_absolute_url(),
+            [(_("Decisions"), review.items.exclude(decision__in=["", Decision.SKIPPED]).count())],
+            notes=[_("The corpus stays as the decisions left it, but they can no longer be undone.")],
+            state=sorted(review.entries.values()),
+        )
+
+    def act() -> HttpResponse:
         reviews.delete_review(review, user=request.user)
         return redirect(review.corpus)
-    return ask(
-        request,
-        review.project,
-        question=_("Delete this review?"),
-        lost=[(_("Decisions"), review.items.exclude(decision__in=["", Decision.SKIPPED]).count())],
-        note=_("The corpus stays as the decisions left it, but they can no longer be undone."),
-        button=_("Delete"),
-        back=review.get_absolute_url(),
-    )
+
+    return confirm(request, review.project, question, act)

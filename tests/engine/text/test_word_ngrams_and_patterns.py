@@ -1,8 +1,14 @@
+import re
+
 import pytest
+import re2
+from hypothesis import given
+from hypothesis import strategies as st
 
 from classifier.engine.explanation.contributions import explain
 from classifier.engine.scoring.recipe import Recipe
 from classifier.engine.text.feature_config import FeatureConfig
+from classifier.engine.text.pattern_syntax import to_re2
 from classifier.engine.text.positions import titled
 from classifier.engine.training.fitting import train
 from classifier.errors import InputError
@@ -76,3 +82,28 @@ def test_the_strongest_features_are_those_that_tell_classes_apart():
         Recipe(FeatureConfig(strongest=2)),
     )
     assert model.counts.vocabulary.terms == ["ax", "ay"]
+
+
+@pytest.mark.parametrize(
+    "han",
+    [r"[\u4e00-\u9fa5]", r"[\u{4E00}-\u{9FFF}]", "[一-龥]", r"\p{Han}", r"\p{Script=Han}", r"\w", r"[\w-]"],
+)
+def test_the_usual_ways_to_write_han_all_match_it(han):
+    matches = found("见 第十二章，第，章", patterns=(to_re2(f"第{han}+章"),), **ONLY_PATTERNS)
+    assert [text for _, text in matches] == ["第十二章"]
+
+
+@given(
+    st.lists(
+        st.sampled_from([r"\w", r"\W", r"[\w-]", r"[^\w]", r"[\W1]", r"\\", r"\u4e4b", "w", "之+"]),
+        min_size=1,
+    )
+)
+def test_a_rewritten_pattern_means_what_python_means_and_is_not_rewritten_twice(parts):
+    typed, text = "".join(parts[:4]), "之w\\w，1-之之 乎_"
+    assert re2.findall(to_re2(typed), text) == re.findall(typed, text)
+    assert to_re2(to_re2(typed)) == to_re2(typed)
+
+
+def test_a_stored_pattern_keeps_its_ascii_meaning():
+    assert [text for _, text in found("第十章 第12章", patterns=(r"第\w+章",), **ONLY_PATTERNS)] == ["第12章"]

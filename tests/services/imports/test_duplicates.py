@@ -19,14 +19,14 @@ rows = st.lists(st.tuples(st.sampled_from(["", "a", "b"]), st.sampled_from("xyz"
 )
 def test_each_choice_keeps_the_rows_that_it_says(duplicates, conflicts, kept):
     repeats = find_duplicates(
-        [("a", "old")], [("a", "old"), ("b", "old"), ("a", "new"), ("", "new"), ("b", "new")]
+        [(7, "a", "old")], [("a", "old"), ("b", "old"), ("a", "new"), ("", "new"), ("b", "new")]
     )
     assert repeats.kept(duplicates, conflicts).nonzero()[0].tolist() == kept
 
 
 @given(rows, rows)
 def test_the_counts_are_what_comparing_every_pair_gives(existing, incoming):
-    everything, repeats = existing + incoming, find_duplicates(existing, incoming)
+    everything, repeats = existing + incoming, find_duplicates([(0, *row) for row in existing], incoming)
     for place, (label, text) in enumerate(incoming):
         labels = {other for other, same in everything if same == text} - {""}
         assert repeats.conflict[place] == bool(label and len(labels) > 1)

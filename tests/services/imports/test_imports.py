@@ -7,7 +7,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from classifier.models import Corpus, Import, Job, Row, StoredFile
 from classifier.services.corpora import row_counts
 from tests.needs import shared_data
-from tests.pages import soup, table_rows, texts
+from tests.pages import confirmed, soup, table_rows, texts
 from tests.processes import eventually
 from tests.samples import CLASSICAL, REGISTERS, as_tsv
 from tests.teams import rows_of
@@ -56,7 +56,7 @@ def test_the_preview_stores_no_row_and_the_import_follows_the_choices_and_can_be
     assert corpus.rows.filter(split="test").count() == 4
     assert not StoredFile.objects.exists()
 
-    team.client().post(f"{address}undo/", {"confirmed": ""})
+    confirmed(team.client(), f"{address}undo/")
     assert rows_of(corpus) == REGISTERS[:2]
     assert row_counts.stored(corpus) == row_counts.count(corpus.rows)
 

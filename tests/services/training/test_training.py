@@ -54,20 +54,15 @@ def test_a_model_learns_from_labelled_training_rows_and_never_changes(worker, te
 
 
 def test_a_failure_says_what_to_do_and_a_retry_sees_the_correction(worker, team):
-    corpus = team.corpus(REGISTERS[:3])
-    job = finished(start_training(team, corpus))
-    assert "needs at least two classes" in texts(job_page(team, job), "#job .problem")[0]
-    team.corpus(REGISTERS[3:])
+    corpus = team.corpus([("a", "x"), ("b", "y")])
+    everything = team.project.word_lists.create(name="All", words=["x", "y"])
+    job = finished(start_training(team, corpus, lists=everything.pk))
+    assert "after the stopwords" in texts(job_page(team, job), "#job .problem")[0]
+    team.corpus(REGISTERS)
     team.client().post(f"/jobs/{job.pk}/retry/")
-    assert finished(job).model.rows == 6
+    assert finished(job).model.rows == 8
     job.model.delete()
     assert finished(start_training(team, corpus)).model.version == 2
-
-    everything = team.project.word_lists.create(name="All", words=["x", "y"])
-    job = finished(
-        start_training(team, team.corpus([("a", "x"), ("b", "y")], name="Tiny"), lists=everything.pk)
-    )
-    assert "after the stopwords" in texts(job_page(team, job), "#job .problem")[0]
 
 
 def test_a_message_that_is_lost_repeated_or_cancelled_gives_each_model_once(transactional_db, team):

@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from classifier.models import FailedLogin, Invitation, Role
 from classifier.services.accounts import invitations
-from tests.pages import soup, texts
+from tests.pages import confirmed, soup, texts
 from tests.teams import PASSWORD
 
 
@@ -94,7 +94,7 @@ def test_guessing_is_throttled_for_a_while_without_locking_the_user_out_elsewher
     assert sign_in("owner", PASSWORD).status_code == 302
 
 
-@pytest.mark.parametrize(("action", "body"), [("role", {"role": Role.EDITOR}), ("remove", {})])
+@pytest.mark.parametrize(("action", "body"), [("role", {"role": Role.EDITOR}), ("remove", {"confirmed": ""})])
 def test_a_project_cannot_lose_its_last_owner_and_a_former_owners_links_end(team, action, body):
     client, link = team.client("owner"), invite(team, role=Role.OWNER)
     own, editor = (team.project.memberships.get(user__username=name).pk for name in ("owner", "editor"))
@@ -103,6 +103,32 @@ def test_a_project_cannot_lose_its_last_owner_and_a_former_owners_links_end(team
     client.post(f"/members/{own}/{action}/", body)
     assert [each.user.username for each in team.project.memberships.filter(role=Role.OWNER)] == ["editor"]
     assert client.get(link).status_code == 404
+
+
+@pytest.mark.parametrize("demotion", [None, Role.VIEWER], ids=["removed", "demoted"])
+def test_an_open_link_does_not_undo_a_removal_or_a_demotion(team, demotion):
+    link, client, api = invite(team, places=5), team.client("stranger"), team.api("stranger")
+    client.post(link)
+    joined = team.project.memberships.filter(user__username="stranger")
+    if demotion:
+        team.client("owner").post(f"/members/{joined.get().pk}/role/", {"role": demotion})
+    else:
+        confirmed(team.client("owner"), f"/members/{joined.get().pk}/remove/")
+    assert "Ask an owner for a new one" in client.post(link, follow=True).text
+    assert [each.role for each in joined.all()] == [demotion] * bool(demotion)
+    assert api.get(f"projects/{team.project.pk}/corpora").status_code == (200 if demotion else 404)
+    assert sign_up(link, "another").status_code == 302
+    client.post(invite(team))
+    assert joined.get().role == Role.EDITOR
+
+
+def test_a_link_gives_the_role_that_its_page_promises_and_never_lowers_one(team):
+    link = invite(team, places=5)
+    assert "Editor" in team.client("viewer").get(link).text
+    team.client("viewer").post(link)
+    assert "would not raise your role" in team.client("owner").get(link, follow=True).text
+    roles = dict(team.project.memberships.values_list("user__username", "role"))
+    assert roles == {"owner": Role.OWNER, "editor": Role.EDITOR, "viewer": Role.EDITOR}
 
 
 def test_the_activity_list_says_who_changed_what_in_the_readers_language(team):

@@ -110,3 +110,28 @@ def test_an_unknown_model_is_not_found(client):
 @pytest.mark.parametrize(("language", "title"), [("zh-CN", "判别"), ("zh-TW", "判别"), ("de", "Classify")])
 def test_the_language_follows_the_browser(client, language, title):
     assert texts(soup(client.get("/", headers={"Accept-Language": language})), "nav a")[0] == title
+
+
+@pytest.mark.parametrize("model", ["default", "classic"])
+@pytest.mark.parametrize(
+    ("text", "label"), [(PEACH_BLOSSOM, "文言"), ("学而时习之", "文言"), (VERNACULAR, "白话")]
+)
+def test_the_built_in_models_have_a_fitted_threshold_for_the_top_k_rule(model, text, label):
+    page = classify(text, model=model, rule="top-k")
+    assert texts(page, ".stamp") == [label]
+    assert "only a guess" not in page.text
+
+
+def test_two_thresholds_are_not_taken_for_one():
+    assert "Only one of these can apply" in classify(CLASSICAL, confidence="95", ratio="5").text
+    assert "This rule does not use" in classify(CLASSICAL, confidence="95", ratio="5", rule="ratio").text
+
+
+def test_a_threshold_is_shown_as_it_was_typed():
+    assert "99.99%" in texts(classify("春天", confidence="99.99"), ".verdict")[0]
+
+
+def test_a_stamp_that_the_raw_scores_contradict_is_explained():
+    (verdict,) = texts(classify("学而时习之", rule="best", **{"prior-文言": 0.5}), ".verdict")
+    assert verdict.startswith("白话")
+    assert "The raw scores favour 文言" in verdict

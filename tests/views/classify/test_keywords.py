@@ -4,6 +4,8 @@ import io
 import pytest
 
 from tests.pages import soup, table_rows, texts
+from tests.reports import model_of
+from tests.samples import topics
 
 pytestmark = pytest.mark.django_db
 
@@ -36,8 +38,8 @@ def test_a_search_finds_a_word_in_either_script(client):
 
 
 def test_the_download_is_what_the_page_shows_in_a_form_that_excel_opens(client):
-    link = soup(client.get("/keywords/", {"k": 3, "kind": "2"})).select_one("a[download]")["href"]
-    content = client.get(link).getvalue()
+    button = soup(client.get("/keywords/")).select_one("button[form=search][formaction]")
+    content = client.get(button["formaction"], {"k": 3, "kind": "2"}).getvalue()
     assert content.startswith(b"\xef\xbb\xbf")
     rows = list(csv.DictReader(io.StringIO(content.decode("utf-8-sig"))))
     assert [row["Feature"] for row in rows] == [
@@ -49,3 +51,12 @@ def test_the_download_is_what_the_page_shows_in_a_form_that_excel_opens(client):
 def test_a_bad_k_is_explained(client):
     assert "less than or equal to 1000" in soup(client.get("/keywords/", {"k": 10**9})).get_text()
     assert client.get("/keywords.csv", {"k": "x"}).status_code == 400
+
+
+def test_the_list_that_words_are_added_to_survives_a_search(team):
+    client, model = team.client(), model_of(team, team.corpus(topics(60)))
+    team.project.word_lists.create(name="A stopword list", kind="stopwords", words=[])
+    chosen = team.project.word_lists.create(name="Keywords", kind="keywords", words=[])
+    client.post("/lists/add-word/", {"word": "海", "target": chosen.pk})
+    page = soup(client.get("/keywords/", {"model": model.pk, "q": "山"}))
+    assert page.select_one("#target [selected]")["value"] == str(chosen.pk)

@@ -8,7 +8,7 @@ from classifier.formats import Record, Source, pasted_source, read
 from classifier.models import Corpus, Project, Row, StoredFile
 from classifier.services.corpora import row_counts
 from classifier.services.imports import imports, samples
-from tests.pages import soup, texts
+from tests.pages import answer_on, confirmed, soup, submitted, texts
 from tests.samples import CLASSICAL, REGISTERS, topics
 from tests.teams import rows_of
 
@@ -36,6 +36,10 @@ def bulk(client, corpus, query="", ticked=(), **fields):
         "ticked": [f"{row.pk}:{row.version}" for row in ticked],
     }
     return client.post(f"/corpora/{corpus.pk}/rows/?{query}", body | fields, follow=True)
+
+
+def bulk_confirmed(client, corpus, query="", **fields):
+    return bulk(client, corpus, query, **fields, **answer_on(bulk(client, corpus, query, **fields)))
 
 
 def test_rows_are_searched_and_filtered(team, corpus):
@@ -108,9 +112,9 @@ def test_a_change_to_every_matching_row_asks_first_and_keeps_to_the_filter(team,
     client = team.client()
     assert texts(soup(bulk(client, corpus, "label==白话", action="delete")), ".figures dd") == ["3"]
     assert rows_of(corpus) == REGISTERS
-    bulk(client, corpus, "split=nonsense", action="delete", confirmed=1)
-    bulk(client, corpus, "label==白话", action="delete", confirmed=2)
-    bulk(client, corpus, "q=山中", action="test", confirmed=3)
+    bulk_confirmed(client, corpus, "split=nonsense", action="delete")
+    bulk_confirmed(client, corpus, "label==白话", action="delete")
+    bulk_confirmed(client, corpus, "q=山中", action="test")
     assert list(corpus.rows.values_list("label", "split").order_by("pk")) == [
         ("文言", "train"),
         ("文言", "test"),
@@ -127,10 +131,30 @@ def test_a_confirmation_does_not_reach_rows_that_arrived_after_the_question(team
 
 def test_an_edit_of_a_deleted_row_keeps_what_was_typed(team, corpus):
     row = corpus.rows.first()
-    bulk(team.client("owner"), corpus, ticked=[row], action="delete", confirmed="")
+    bulk_confirmed(team.client("owner"), corpus, ticked=[row], action="delete")
     page = soup(edit(team.client(), row, text="白写了"))
     assert texts(page, "textarea") == ["白写了"]
     assert page.select_one("form.form")["action"].startswith(f"/corpora/{corpus.pk}/rows/new/")
+
+
+def test_a_conflict_keeps_their_label_when_only_the_text_was_changed(team, corpus):
+    client, row = team.client(), corpus.rows.first()
+    address = f"/corpora/{corpus.pk}/rows/{row.pk}/"
+    opened = soup(client.get(address))
+    edit(team.client("owner"), row, label="白话")
+    conflict = soup(submitted(client, opened, "form.form", address, text="改过的"))
+    assert rows_of(corpus)[0] == ("白话", CLASSICAL)
+    submitted(client, conflict, "form.form", address)
+    assert rows_of(corpus)[0] == ("白话", "改过的")
+
+
+def test_a_refused_bulk_change_keeps_the_ticks_and_the_label(team, corpus, limit):
+    limit(classes=2)
+    ticked = list(corpus.rows[:2])
+    page = soup(bulk(team.client(), corpus, ticked=ticked, action="relabel", new_label="第三"))
+    assert "more than 2 different labels" in texts(page, "[role=alert][autofocus]")[0]
+    assert [box["value"] for box in page.select("[name=ticked][checked]")] == [f"{r.pk}:1" for r in ticked]
+    assert page.select_one("[name=new_label]")["value"] == "第三"
 
 
 def test_a_line_break_in_a_label_becomes_a_space(team):
@@ -138,7 +162,7 @@ def test_a_line_break_in_a_label_becomes_a_space(team):
 
 
 def test_giving_a_label_anothers_name_merges_them(team, corpus):
-    team.client().post(f"/corpora/{corpus.pk}/labels/", {"old": "文言", "new": "白话"})
+    confirmed(team.client(), f"/corpora/{corpus.pk}/labels/", {"old": "文言", "new": "白话"})
     assert {label for label, _ in rows_of(corpus)} == {"白话"}
 
 
@@ -152,15 +176,19 @@ def test_deleting_asks_first_says_what_goes_and_leaves_nothing(team, django_capt
     client, corpus = team.client("owner"), team.corpus()
     team.corpus(name="Other")
     imports.begin(team.project, user=team.owner, sources=[pasted_source("a\tb", "rows")], corpus=None)
-    assert texts(soup(client.post(f"/corpora/{corpus.pk}/delete/")), ".figures div") == ["Rows6", "Imports1"]
-    client.post(f"/corpora/{corpus.pk}/delete/", {"confirmed": ""})
+    assert texts(soup(client.post(f"/corpora/{corpus.pk}/delete/")), ".figures div") == [
+        "Rows6",
+        "Imports1",
+        "Label reviews0",
+    ]
+    confirmed(client, f"/corpora/{corpus.pk}/delete/")
     assert (Corpus.objects.count(), Row.objects.count()) == (1, 6)
     assert texts(soup(client.get(f"/projects/{team.project.pk}/delete/")), ".figures div")[:2] == [
         "Corpora1",
         "Rows6",
     ]
     with django_capture_on_commit_callbacks(execute=True):
-        client.post(f"/projects/{team.project.pk}/delete/", {"confirmed": ""})
+        confirmed(client, f"/projects/{team.project.pk}/delete/")
     assert [kind.objects.count() for kind in (Project, Row, StoredFile)] == [0, 0, 0]
 
 

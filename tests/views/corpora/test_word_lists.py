@@ -2,7 +2,7 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from tests.needs import shared_data
-from tests.pages import soup
+from tests.pages import soup, submitted
 
 
 def create(team, **fields):
@@ -55,3 +55,13 @@ def test_an_edit_does_not_silently_drop_a_word_that_someone_added_meanwhile(team
         word_list.get_absolute_url(), edit | {"version": page.select_one("[name=version]")["value"]}
     )
     assert team.project.word_lists.get().words == ["的", "吗"]
+
+
+def test_the_second_save_after_a_conflict_still_has_the_attached_files_words(team):
+    client, address = team.client(), create(team, words="的").get_absolute_url()
+    opened = soup(client.get(address))
+    submitted(team.client("owner"), opened, "form[enctype]", address, name="Renamed")
+    upload = SimpleUploadedFile("words.txt", "因为\n所以".encode())
+    conflict = soup(submitted(client, opened, "form[enctype]", address, uploads=upload))
+    submitted(client, conflict, "form[enctype]", address)
+    assert list(team.project.word_lists.values_list("name", "words")) == [("Renamed", ["的", "因为", "所以"])]

@@ -4,9 +4,12 @@ from collections import Counter
 
 from classifier.engine.evaluation.folds import FoldConfig
 from classifier.models import Job, TrainedModel
+from classifier.services.reports import reports
 from classifier.services.trained_models import trained_models
+from tests.colleagues import while_rows_are_read
 from tests.pages import soup, table_rows, texts
 from tests.reports import model_of, report_on
+from tests.reviews import NOISY, review_of
 from tests.samples import topics
 from tests.workers import ran
 
@@ -83,3 +86,41 @@ def test_a_deleted_report_takes_its_rows_and_leaves_its_model(team):
     report = report_on(team, corpus, model_of(team, corpus).pk)
     outcome(team, f"/reports/{report.pk}/delete/", {"confirmed": ""})
     assert (team.project.reports.count(), report.rows.count(), TrainedModel.objects.count()) == (0, 0, 1)
+
+
+def test_a_review_leads_to_training_the_same_model_again_at_any_stage(team):
+    corpus = team.corpus(NOISY)
+    team.corpus(topics(30, seed=1), split="test")
+    model_of(team, corpus, changes={"smoothing": 0.25})
+    page = soup(team.client().get(review_of(team, corpus, preset="fast").get_absolute_url()))
+    assert page.select("#card")
+    assert outcome(team, page.select_one("#train-again button")["formaction"]).select("#comparison")
+    assert trained_models.load(TrainedModel.objects.get(version=2)).recipe.smoothing == 0.25
+
+
+def test_the_test_form_starts_on_the_models_own_corpus(team):
+    team.corpus(name="A")
+    model = model_of(team, own := team.corpus(topics(30), name="M"))
+    team.corpus(name="Z")
+    page = soup(team.client().get(f"/projects/{team.project.pk}/reports/", {"model": model.pk}))
+    assert page.select_one("[name=corpus] [selected]")["value"] == str(own.pk)
+
+
+def test_a_threshold_from_an_older_versions_report_says_whose_weights_it_takes(team):
+    corpus = team.corpus(topics(200))
+    report = report_on(team, team.corpus(topics(99, seed=1), name="Test"), model_of(team, corpus).pk)
+    model_of(team, corpus)
+    assert "It will lack what Topics v2 has learned" in team.client().get(report.get_absolute_url()).text
+    page = outcome(team, f"/reports/{report.pk}/threshold/", {"confidence": 0.8})
+    assert "Topics v3" in page.title.text
+    assert "Those of v1. Only the threshold was changed." in page.text
+
+
+def test_a_report_is_finished_or_says_why_not_when_its_model_is_deleted(transactional_db, team, monkeypatch):
+    corpus = team.corpus(topics(60))
+    model = model_of(team, corpus)
+    params = reports.ReportParams(str(model.pk), [corpus.pk], "")
+    running, waiting = (reports.start_report(team.project, user=team.owner, params=params) for _ in range(2))
+    while_rows_are_read(monkeypatch, lambda _: TrainedModel.objects.all().delete())
+    assert team.client().get(ran(running).report.get_absolute_url()).status_code == 200
+    assert "has been deleted" in team.client().get(ran(waiting).get_absolute_url()).text

@@ -68,3 +68,18 @@ def test_an_upload_past_the_limit_is_refused(client, limit):
     assert (
         client.post("/report/", {"uploads": SimpleUploadedFile("big.txt", bytes(2_000))}).status_code == 413
     )
+
+
+def test_rows_with_a_space_for_the_tab_are_named_and_the_rest_are_tested(client):
+    lines = as_tsv((REGISTERS * 4)[:20]).splitlines()
+    for place in (2, 9, 15):
+        lines[place] = lines[place].replace("\t", " ")
+    page = report(client, rows="\n".join(lines))
+    assert sum(int(row[1]) for row in table_rows(page, "#classes")) == 17
+    assert "No row has a label" not in page.text
+
+
+def test_a_column_can_be_named_where_the_page_asks_for_one(client):
+    table = "甲,乙,丙\n" + "".join(f"{text[::-1]}也许吧,{label},{text}\n" for label, text in REGISTERS)
+    page = report(client, rows=table, header="True", text_column="丙", label_column="2")
+    assert table_rows(page, "#classes") == ALL_RIGHT

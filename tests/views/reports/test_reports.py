@@ -81,9 +81,17 @@ def test_rows_seen_in_training_are_counted_after_normalising_and_scored_apart(te
     taught.delete()
     rows = [("sea", "魚船，海浪海！"), ("sea", "盐" * 20), ("sea", "山" * 20)]
     page = shown(team, report_on(team, team.corpus(rows), model.pk))
-    assert "training rows: 1." in texts(page, "#leaks")[0]
+    assert "training set: 1. They make it look better" in texts(page, "#leaks")[0]
     assert "Without them, its accuracy is 50.00%" in texts(page, "#leaks")[0]
     assert texts(opened(team, page.select_one("#leaks a")["href"]), ".cases .reading") == [rows[0][1]]
+
+
+def test_leaked_rows_are_not_said_to_flatter_a_model_when_they_do_not(team):
+    model = model_of(team, team.corpus([*topics(60, purity=1), ("hill", "鱼船海浪海")]))
+    test = team.corpus([("hill", "鱼船海浪海"), ("sea", "盐" * 20)], name="Test")
+    (notice,) = texts(shown(team, report_on(team, test, model.pk)), "#leaks")
+    assert "here it does not raise the accuracy" in notice
+    assert "look better" not in notice
 
 
 def test_a_shortcut_is_named_with_its_score(team):
@@ -121,7 +129,7 @@ def test_cross_validation_is_repeatable_and_can_hold_out_sources(team):
     first, second = run().report, run().report
     assert first.findings == second.findings != run(seed=8).report.findings
     assert "3 stratified folds, seed 7" in shown(team, first).text
-    assert "3 different sources" in opened(team, run(by_source="on").get_absolute_url()).text
+    assert "3 different sources" in team.client().post(address, fields | {"by_source": "on"}).text
     for number, row in enumerate(corpus.rows):
         corpus.rows.filter(pk=row.pk).update(source=f"book {number % 6}")
     assert len(set(run(by_source="on").report.rows.values_list("source", "fold"))) == 6

@@ -3,7 +3,7 @@
 import pytest
 
 from classifier.models import Job, Review
-from tests.pages import soup, table_rows, texts
+from tests.pages import confirmed, soup, table_rows, texts
 from tests.reviews import NOISY, WRONG, ran, review_of
 from tests.teams import rows_of
 
@@ -37,7 +37,7 @@ def test_from_the_form_through_each_card_to_training_again(team):
         page = press(client, page, key)
     assert texts(page, "#finished dd") == ["0", "1", "1", "1"]
     assert page.select_one("#finished .primary")["href"].endswith(f"/models/new/?corpus={corpus.pk}")
-    page = soup(client.post(page.select_one("#finished form")["action"], follow=True))
+    page = soup(client.post(page.select_one("#finished form[action]")["action"], follow=True))
     page = press(client, press(client, page, "3"), "U")
     assert texts(page, "#card .painting, [for=progress]") == ["2 of 3 done", WRONG[1][1]]
     assert rows_of(corpus)[:3] == [("sea", WRONG[0][1]), WRONG[1], NOISY[3]]
@@ -106,5 +106,5 @@ def test_deleting_a_review_asks_first_and_leaves_its_changes(team, review):
     client.post(f"{address}decide/", {"rank": 1, "label": "sea"})
     assert soup(client.get(corpus.get_absolute_url())).select_one("#reviews a")["href"] == address
     assert texts(soup(client.post(f"{address}delete/")), ".figures dd") == ["1"]
-    client.post(f"{address}delete/", {"confirmed": ""})
+    confirmed(client, f"{address}delete/")
     assert (Review.objects.exists(), rows_of(corpus)[0][0]) == (False, "sea")

@@ -54,6 +54,10 @@ class EventModel(ABC):
     def scorer(self, counts: Counts, weights: Weights, config: Hyperparameters) -> Scorer:
         return BagScorer(counts, weights, config.features, once=self.scores_once)
 
+    def ignored_settings(self, config: Hyperparameters) -> set[str]:
+        """Those common to all event models that have no effect on its scores."""
+        return set()
+
     def implied_settings(self, settings: Mapping[str, Any]) -> dict[str, Any]:
         """What choosing it changes among a preset's flat settings, unless the user says otherwise."""
         return {}

@@ -42,6 +42,17 @@ class LanguageModel(EventModel):
             "word_order": orders[-1] if by_word else 1,
         }
 
+    def ignored_settings(self, config: Hyperparameters) -> set[str]:
+        fixed = {
+            "character_orders",
+            "word_order",
+            "patterns",
+            "strongest",
+            "title_weight",
+            "first_sentence_weight",
+        }
+        return fixed | ({"smoothing"} if config.language.kneser_ney else set())
+
     def validate(self, config: Hyperparameters) -> None:
         features, orders = config.features, _counted_orders(config.language.order)
         if features.keywords or features.patterns or features.strongest or features.has_position_weights:

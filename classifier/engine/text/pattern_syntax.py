@@ -1,0 +1,61 @@
+r"""Rewrites an expression as people type it for Python or JavaScript into RE2's syntax.
+
+This is done once, as a pattern is entered. A recipe holds only RE2, so a stored pattern's meaning never
+changes: there, \w is still ASCII alone.
+"""
+
+import re
+import sys
+
+from classifier.engine.text.normalise import Kind, character_tables, normalise
+
+_HAN = "㐀-鿿"  # \p{Han} is ten times as large a program, so \w{1,20} would pass the limit.
+# All but \w and those. It skips ſ and the Kelvin sign, which would match s and k.
+_NOT_WORD = (
+    r"\x00-\x2f\x3a-\x40\x5b-\x5e\x60\x7b-\x{17e}"
+    r"\x{180}-\x{2129}\x{212b}-\x{33ff}\x{a000}-\x{10ffff}"
+)
+_CODE = r"\\u\{(?P<braced>[0-9a-fA-F]{1,6})\}|\\u(?P<short>[0-9a-fA-F]{4})|\\U(?P<long>[0-9a-fA-F]{8})"
+_HAN_NAMES = r"(?i:(?:script=|sc=|scx=|is)?hani?|unified_ideograph|incjk_?unified_?ideographs)"
+_CLASS = r"\[\^?\]?(?:\[:\^?[a-z]+:\]|\\.|[^\]\\])*+\]"
+_ESCAPE = rf"{_CODE}|\\(?P<p>[pP])\{{{_HAN_NAMES}\}}|\\."
+_OUTSIDE = re.compile(rf"(?P<quoted>\\Q.*?(?:\\E|$))|(?P<set>{_CLASS})|{_ESCAPE}")
+_INSIDE = re.compile(rf"{_ESCAPE}|.")
+
+
+def to_re2(pattern: str) -> str:
+    return _OUTSIDE.sub(_outside, pattern)
+
+
+def _outside(match: re.Match[str]) -> str:
+    if match["set"]:
+        return _character_class(match["set"])
+    return {r"\w": rf"[\w{_HAN}]", r"\W": rf"[^\w{_HAN}]"}.get(match[0]) or _escape(match)
+
+
+def _character_class(text: str) -> str:
+    parts = list(_INSIDE.finditer(text))
+    written = list(map(_escape, parts))
+    for place, part in enumerate(parts[1:-1], 1):
+        # Characters are normalised as texts are, but that must not move the end of a range of Han ones.
+        is_end = "-" in (parts[place - 1][0], parts[place + 1][0])
+        character = written[place]
+        if is_end and len(character) == 1 and (part[0] != character or _is_folded_han(character)):
+            written[place] = rf"\x{{{ord(character):x}}}"
+    if r"\w" in written and _HAN not in text:
+        written[written.index(r"\w")] += _HAN
+    return "".join(_NOT_WORD if part == r"\W" else part for part in written)
+
+
+def _escape(match: re.Match[str]) -> str:
+    if match["p"]:
+        return rf"\{match['p']}{{Han}}"
+    if not (digits := match["braced"] or match["short"] or match["long"]):
+        return match[0]
+    code = int(digits, 16)
+    is_plain = 0x7F < code <= sys.maxunicode and chr(code).isprintable()
+    return chr(code) if is_plain else rf"\x{{{code:x}}}"
+
+
+def _is_folded_han(character: str) -> bool:
+    return character_tables()[1][ord(character)] == Kind.HAN and normalise(character) != character

@@ -1,0 +1,60 @@
+"""Which sheets of a workbook hold its data."""
+
+from dataclasses import replace
+from itertools import islice
+
+from classifier.errors import InputError
+from classifier.formats.base import Table
+from classifier.formats.plan import Plan
+from classifier.formats.tables.column_names import fold, is_short_phrase
+from classifier.formats.tables.header import SEARCHED_ROWS, find_named_header
+from classifier.formats.tables.table import TableHead, take_sample, trimmed
+
+
+def mark_data_sheets(sheets: list[Table], longest: str, plan: Plan) -> list[Table]:
+    """Those with a known header, or else the longest; and every other that has the same text column."""
+    if len(sheets) == 1:
+        return sheets
+    tops = {each.sheet: trimmed(take_sample(islice(each.text_rows(), 5 * SEARCHED_ROWS))) for each in sheets}
+
+    def with_column(name: str) -> set[str]:
+        return {
+            sheet
+            for sheet, rows in tops.items()
+            if any(
+                _heads_table(name, row, rows[place + 1 :]) for place, row in enumerate(rows[:SEARCHED_ROWS])
+            )
+        }
+
+    named = plan.options.text_column
+    if named and not named.isdecimal() and (chosen := with_column(named)):
+        return [replace(each, has_data=each.sheet in chosen) for each in sheets]
+    chosen = {
+        sheet
+        for sheet, rows in tops.items()
+        if find_named_header(rows, plan.options) not in (None, len(rows) - 1)
+    } or {longest}
+    names = filter(None, (_text_column(each, plan) for each in sheets if each.sheet in chosen))
+    alike = {sheet: name for name in dict.fromkeys(names) for sheet in with_column(name) - chosen}
+    return [
+        replace(each, has_data=each.sheet in chosen or each.sheet in alike, text_column=alike.get(each.sheet))
+        for each in sheets
+    ]
+
+
+def _heads_table(name: str, row: list[str], below: list[list[str]]) -> bool:
+    """A sheet of notes may mention the name too, but beside its explanation or with nothing under it."""
+    return (
+        fold(name) in map(fold, row)
+        and bool(below)
+        and 2 * sum(map(is_short_phrase, filter(None, row))) > len(row) - row.count("")
+    )
+
+
+def _text_column(sheet: Table, plan: Plan) -> str:
+    """Its name, if it has one. A sheet that cannot be read is reported when it is."""
+    try:
+        columns = TableHead(sheet.text_rows(), sheet.layout, plan).columns
+        return columns.header[columns.assign(plan.options)["text"]]
+    except InputError:
+        return ""

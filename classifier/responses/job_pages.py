@@ -1,0 +1,17 @@
+"""Pages that show an object together with the job that is working on it."""
+
+from django.core.exceptions import ObjectDoesNotExist
+from django.http import Http404
+
+from classifier.models import BatchFile, Import, Job, LabModel
+
+
+def latest_job(subject: BatchFile | Import | LabModel) -> Job | None:
+    """Also reads the subject again. Read before its job, it could lack what a finished job had stored."""
+    job, project = subject.jobs.first(), subject.project
+    try:
+        subject.refresh_from_db()
+    except ObjectDoesNotExist as error:
+        raise Http404 from error
+    subject.project = project  # which has the user's role
+    return job
