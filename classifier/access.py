@@ -6,6 +6,7 @@ What a user may not see does not exist: 404. A member whose role is too low gets
 from dataclasses import dataclass
 from typing import TypeVar
 
+from django.conf import settings
 from django.contrib.auth.models import User
 from django.core.exceptions import PermissionDenied
 from django.db.models import F, QuerySet
@@ -14,6 +15,7 @@ from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 
 from classifier.engine.scoring.model import Model
+from classifier.limits import Limits
 from classifier.models import (
     ApiToken,
     BatchFile,
@@ -37,6 +39,8 @@ from classifier.services.trained_models import built_in, trained_models
 InProject = TypeVar(
     "InProject", BatchFile, Corpus, Import, Job, LabModel, Membership, Report, Review, TrainedModel, WordList
 )
+
+TICKET = "wenbai.ticket"  # in request.META
 
 
 class NoSuchModelError(Http404):
@@ -148,3 +152,12 @@ def usable_model(request: HttpRequest, key: str, *, whole: bool = False) -> Chos
     if not own and (whole or not stored.published):
         raise NoSuchModelError
     return ChosenModel(str(stored.pk), str(stored), trained_models.load(stored), own)
+
+
+def limits(request: HttpRequest) -> Limits:
+    return settings.LIMITS.for_user(is_signed_in=request.user.is_authenticated)
+
+
+def expect_cost(request: HttpRequest, seconds: float) -> None:
+    """Before heavy work. It waits for the request's turn, or has it refused as busy."""
+    request.META[TICKET].expect(seconds)

@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterable, Iterator, Sized
 from math import inf
 from typing import TypeVar
 
+from classifier.checkpoints import checkpoint
+
 Item = TypeVar("Item")
 
 
@@ -17,6 +19,7 @@ def chunks(
         size += len(text_of(item)) + 1
         if size >= characters or len(chunk) >= rows:
             yield chunk
+            checkpoint()
             chunk, size = [], 0
     if chunk:
         yield chunk

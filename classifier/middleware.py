@@ -1,18 +1,23 @@
-"""Refuses requests that are too many, too large or of the wrong method, in words."""
+"""Refuses requests that are too many, too large, too heavy for now or of the wrong method, in words."""
 
 from collections.abc import Callable
 
 from django.conf import settings
 from django.contrib.auth.models import AnonymousUser
+from django.db import connection
 from django.http import HttpRequest, HttpResponse
 from django.template.defaultfilters import filesizeformat
 from django.utils.translation import gettext as _
 
+from classifier import access
+from classifier.checkpoints import checked_by
 from classifier.responses.refusals import is_api, refusal
 from classifier.services.accounts import rate_limit, tokens
+from classifier.services.accounts.admission import BusyError, Ticket, WaitingRoom
 
 Handler = Callable[[HttpRequest], HttpResponse]
 
+_BYTES_PER_SECOND = 2_000_000
 _POLICY = (
     "default-src 'self'; img-src 'self' data:; object-src 'none'; base-uri 'none'; form-action 'self'; "
     "frame-ancestors 'none'"
@@ -42,6 +47,45 @@ def limit_requests(get_response: Handler) -> Handler:
         return response
 
     return middleware
+
+
+class AdmitByCost:
+    """Gives each request a ticket. A view that knows its cost better calls `access.expect_cost`."""
+
+    def __init__(self, get_response: Handler) -> None:
+        self._get_response, self._room = get_response, WaitingRoom()
+
+    def __call__(self, request: HttpRequest) -> HttpResponse:
+        if request.path == "/healthz":  # It must answer without the database.
+            return self._get_response(request)
+        has_left = request.META.get("waitress.client_disconnected", lambda: False)
+        ticket = request.META[access.TICKET] = Ticket(self._room, request.user.pk, has_left)
+
+        def check() -> None:
+            if not connection.in_atomic_block:  # Nobody may wait while they hold a lock.
+                ticket.check()
+
+        try:
+            ticket.expect(_length(request) / _BYTES_PER_SECOND)
+            with checked_by(check):
+                return self._get_response(request)
+        except BusyError:
+            return _busy(request)
+        finally:
+            ticket.leave()
+
+    def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        return _busy(request) if isinstance(error, BusyError) else None
+
+
+def _busy(request: HttpRequest) -> HttpResponse:
+    message = _(
+        "The site is busy with other large requests, so this one was not done. Try again in a moment."
+    )
+    response = refusal(request, 503, message)
+    response["Retry-After"] = "10"
+    response._has_been_logged = True  # type: ignore[attr-defined]  # It is no fault.
+    return response
 
 
 def by_api_token(get_response: Handler) -> Handler:
@@ -76,10 +120,17 @@ def _has_nul(request: HttpRequest) -> HttpResponse | None:
 
 def _too_large(request: HttpRequest) -> HttpResponse | None:
     is_call = is_api(request) and request.content_type != "multipart/form-data"
-    limit = settings.LIMITS.api_bytes if is_call else settings.LIMITS.upload_bytes
-    length = str(request.META.get("CONTENT_LENGTH", ""))
-    if not length.isdecimal() or int(length) <= limit:
+    if not (length := _length(request)):
         return None
-    return refusal(
-        request, 413, _("The request is larger than %(limit)s.") % {"limit": filesizeformat(limit)}
-    )
+    limit = settings.LIMITS.api_bytes if is_call else access.limits(request).upload_bytes
+    if length <= limit:
+        return None
+    message = _("The request is larger than %(limit)s.") % {"limit": filesizeformat(limit)}
+    if not is_call and length <= settings.LIMITS.upload_bytes:
+        message += " " + _("Sign in to send larger files.")
+    return refusal(request, 413, message)
+
+
+def _length(request: HttpRequest) -> int:
+    length = str(request.META.get("CONTENT_LENGTH", ""))
+    return int(length) if length.isdecimal() else 0

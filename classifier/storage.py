@@ -4,7 +4,8 @@ import io
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import datetime
-from typing import Any, BinaryIO, cast
+from functools import lru_cache
+from typing import BinaryIO, cast
 
 from django.apps import apps
 from django.core.files import File
@@ -14,6 +15,7 @@ from django.db.models.fields.files import FieldFile
 
 from classifier.errors import GoneError
 from classifier.formats import Source
+from classifier.formats.files.seekable import SeekableReader
 from classifier.models import FileChunk, StoredFile
 
 CHUNK_BYTES = 2**20
@@ -38,7 +40,7 @@ class DatabaseStorage(Storage):
         stored = StoredFile.objects.filter(name=name).first()
         if not stored:
             raise FileNotFoundError(name)
-        return File(io.BufferedReader(_ChunkReader(stored)), name)
+        return File(_reader(stored), name)
 
     def exists(self, name: str) -> bool:
         return StoredFile.objects.filter(name=name).exists()
@@ -50,37 +52,18 @@ class DatabaseStorage(Storage):
         StoredFile.objects.filter(name=name).delete()
 
 
-class _ChunkReader(io.RawIOBase):
-    def __init__(self, stored: StoredFile) -> None:
-        self._stored = stored
-        self._position = 0
-        self._number, self._chunk = -1, memoryview(b"")
+def _reader(stored: StoredFile) -> io.BufferedReader:
+    @lru_cache(1)
+    def chunk(number: int) -> memoryview:
+        if not (found := stored.chunks.filter(number=number).first()):
+            raise FileNotFoundError(stored.name)
+        return memoryview(found.data)
 
-    def readable(self) -> bool:
-        return True
+    def read_at(position: int, count: int) -> memoryview:
+        number, start = divmod(position, CHUNK_BYTES)
+        return chunk(number)[start : start + count]
 
-    def seekable(self) -> bool:
-        return True
-
-    def seek(self, offset: int, whence: int = io.SEEK_SET) -> int:
-        position = offset + (0, self._position, self._stored.size)[whence]
-        if position < 0:
-            raise OSError("cannot seek before the start")
-        self._position = position
-        return position
-
-    def readinto(self, buffer: Any) -> int:
-        if self._position >= self._stored.size:
-            return 0
-        number, start = divmod(self._position, CHUNK_BYTES)
-        if number != self._number:
-            if not (chunk := self._stored.chunks.filter(number=number).first()):
-                raise FileNotFoundError(self._stored.name)
-            self._number, self._chunk = number, memoryview(chunk.data)
-        piece = self._chunk[start : start + len(buffer)]
-        buffer[: len(piece)] = piece
-        self._position += len(piece)
-        return len(piece)
+    return io.BufferedReader(SeekableReader(stored.size, read_at))
 
 
 def stored_source(name: str, file: FieldFile) -> Source:
@@ -88,9 +71,15 @@ def stored_source(name: str, file: FieldFile) -> Source:
 
 
 def read_whole(file: FieldFile) -> bytes:
+    with opened(file) as stream:
+        return stream.read()
+
+
+@contextmanager
+def opened(file: FieldFile) -> Iterator[File]:
     try:
         with file.storage.open(str(file.name)) as stream:
-            return stream.read()
+            yield stream
     except FileNotFoundError as error:  # Its owner has been deleted since it was loaded.
         raise GoneError from error
 

@@ -11,16 +11,25 @@ from kombu.transport.sqlalchemy import Transport
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "nbsite.settings")
 
 _EMBEDDED_BROKER = settings.DATA_DIR / "broker.sqlite3"
+# The embedded broker's path is not put in the URL, where %, ; and ? would mean something else.
+_BROKER_URL = settings.BROKER_URL or "sqla+sqlite:///embedded"
 # A page must not hang on a broker that is away: the job is stored, and is sent later.
 _IMPATIENT = {"max_retries": 0, "socket_connect_timeout": 2, "socket_timeout": 10}
 
 # This transport takes its polling interval from the class, and not from its options.
 Transport.polling_interval = 0.2
 
+
+def _open_embedded_broker() -> sqlite3.Connection:
+    return sqlite3.connect(_EMBEDDED_BROKER, check_same_thread=False)
+
+
 app = Celery("wenbai", include=["classifier.tasks"])
 app.conf.update(
-    broker_url=settings.BROKER_URL or f"sqla+sqlite:///{_EMBEDDED_BROKER}",
-    broker_transport_options=_IMPATIENT if settings.BROKER_URL else {},
+    # These two outrank CELERY_BROKER_URL, which Celery would otherwise take as it was typed.
+    broker_read_url=_BROKER_URL,
+    broker_write_url=_BROKER_URL,
+    broker_transport_options=_IMPATIENT if settings.BROKER_URL else {"creator": _open_embedded_broker},
     broker_connection_retry_on_startup=True,
     broker_connection_max_retries=None,
     task_default_queue="wenbai",
@@ -44,5 +53,5 @@ def prepare_embedded_broker() -> None:
 def prune_embedded_broker() -> None:
     """The transport only hides the messages that it has delivered."""
     if not settings.BROKER_URL:
-        with closing(sqlite3.connect(_EMBEDDED_BROKER)) as database, database:
+        with closing(_open_embedded_broker()) as database, database:
             database.execute("DELETE FROM kombu_message WHERE NOT visible")

@@ -13,6 +13,7 @@ from django.utils.functional import lazy
 from platformdirs import user_data_dir
 
 from classifier.limits import DEFAULT_LIMITS, Limits
+from nbsite.redis_url import verified
 from nbsite.secret import secret_key
 
 _PACKAGE = Path(__file__).resolve().parent
@@ -61,8 +62,8 @@ SHARD_CHARACTERS = _whole_number("NBSITE_SHARD_CHARACTERS", 2_000_000)
 # A form sends a character as up to twelve bytes.
 DATA_UPLOAD_MAX_MEMORY_SIZE = max(LIMITS.api_bytes, 12 * LIMITS.text_characters) + 2**20
 DATA_UPLOAD_MAX_NUMBER_FIELDS = LIMITS.classes + 1000
-# Each file of a large upload is held open, and most systems allow a process 1,024.
 DATA_UPLOAD_MAX_NUMBER_FILES = 900
+FILE_UPLOAD_HANDLERS = ["classifier.uploads.SpoolingUploadHandler"]
 
 INSTALLED_APPS = [
     "classifier",
@@ -86,6 +87,7 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "classifier.middleware.by_api_token",
     "classifier.middleware.limit_requests",
+    "classifier.middleware.AdmitByCost",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
 ]
@@ -124,7 +126,7 @@ if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
     }
 else:
     DATABASES["default"].setdefault("OPTIONS", {}).setdefault("connect_timeout", 5)
-BROKER_URL = os.environ.get("CELERY_BROKER_URL", "")
+BROKER_URL = verified(os.environ.get("CELERY_BROKER_URL", ""))
 # The shared cache holds only whole numbers, which neither backend pickles. It is not the main database,
 # so that a visitor never waits for a job's write.
 CACHES: dict[str, Any] = {"default": {"BACKEND": "django.core.cache.backends.locmem.LocMemCache"}}

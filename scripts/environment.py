@@ -24,6 +24,7 @@ def install(requirements: Path) -> None:
         "pip",
         "install",
         "--quiet",
+        "--prefer-binary",  # The newest release of a package may have no wheel for an older macOS.
         "--disable-pip-version-check",
         "-r",
         str(requirements),
@@ -33,11 +34,19 @@ def install(requirements: Path) -> None:
     stamp.touch()
 
 
+def is_usable() -> bool:
+    """It is not once the Python that it was made from has been upgraded or removed."""
+    try:
+        return not subprocess.run([PYTHON, "-I", "-c", "import pip"], capture_output=True).returncode
+    except OSError:
+        return False
+
+
 def main() -> None:
     if sys.version_info < (3, 11):  # noqa: UP036
         sys.exit("Wenbai needs Python 3.11 or later. Set PYTHON to the command that runs it.")
-    if not (PYTHON.exists() and any(PYTHON.parent.glob("pip*"))):
-        venv.create(VENV, with_pip=True, symlinks=sys.platform != "win32")
+    if not is_usable():
+        venv.create(VENV, clear=True, with_pip=True, symlinks=sys.platform != "win32")
     for name in sys.argv[1:]:
         install(ROOT / name)
 

@@ -53,9 +53,9 @@ class Site:
 
 
 @contextmanager
-def running_site(data_dir, command="start", **environment):
+def running_site(data_dir, command="start", arguments=(), **environment):
     environment = os.environ | {"NBSITE_DATA_DIR": str(data_dir)} | environment
-    command = [*MANAGE, command, "--port", "0"]
+    command = [*MANAGE, command, "--port", "0", *arguments]
     with subprocess.Popen(command, stdout=subprocess.PIPE, env=environment, encoding="utf-8") as process:
         try:
             yield Site(re.search(r"http://\S+", process.stdout.readline())[0], process)

@@ -43,6 +43,11 @@ class Server:
         quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
         return subprocess.Popen(list(map(str, command)), cwd=self.folder, user=self.user, **quiet)
 
+    def make_certificate(self, name):
+        request = "req -x509 -newkey rsa:2048 -nodes -keyout key.pem -out cert.pem -subj /CN=wenbai -addext"
+        assert self.spawn(program("openssl"), *request.split(), f"subjectAltName={name}").wait() == 0
+        return self.folder / "cert.pem"
+
     def start(self):
         self.process = self.spawn(*self.command())
         while not self.is_ready():
@@ -89,3 +94,16 @@ class Redis(Server):
     @property
     def url(self):
         return f"redis://127.0.0.1:{self.port}/0"
+
+
+class TlsRedis(Redis):
+    def prepare(self):
+        self.certificate = self.make_certificate("IP:127.0.0.1")
+
+    def command(self):
+        tls = "--port 0 --tls-cert-file cert.pem --tls-key-file key.pem --tls-auth-clients no --tls-port"
+        return *super().command(), *tls.split(), self.port
+
+    @property
+    def url(self):
+        return super().url.replace("redis:", "rediss:")

@@ -1,17 +1,33 @@
+from collections.abc import Iterator
+from itertools import chain, islice
 from typing import Any
 
 import msgspec
 from django.conf import settings
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest
+from django.http.response import HttpResponseBase
 from ninja import Field, Router, Schema
 from ninja.errors import HttpError
 from pydantic import StrictBool, StrictInt, StrictStr
 
 from classifier import access
 from classifier.api.common import Body, Token, no_token
-from classifier.engine.documents.pieces import MAX_CELLS, Unit, classify_document
+from classifier.chunking import chunks
+from classifier.engine.documents.pieces import (
+    MAX_CELLS,
+    Document,
+    TooManyPiecesError,
+    Unit,
+    classify_documents,
+)
+from classifier.engine.scoring.model import Model
 from classifier.library import strongest_phrases
+from classifier.responses.downloads import reply_of_any_size
 from classifier.services.trained_models import built_in
+
+# The reply is written a part at a time. A cell is one class's probability for one text or span.
+_PART_CHARACTERS, _PART_CELLS = 250_000, 2**17
+_CELLS_PER_SECOND = 2_000_000
 
 router = Router()
 
@@ -24,6 +40,7 @@ class ClassifyIn(Body):
     evidence: StrictBool = Field(False, description="Add each text's strongest phrases.")
     spans: Unit | None = Field(None, description="Add a verdict for each sentence or clause.")
     neighbours: StrictBool = Field(True, description="Let neighbours inform each span.")
+    top: StrictInt | None = Field(None, ge=1, le=2**31, description="Give only the highest probabilities.")
 
 
 class Phrase(Schema):
@@ -59,27 +76,58 @@ class Verdicts(Schema):
 
 
 @router.post("classify", response=Verdicts, auth=[Token(), no_token])
-def classify(request: HttpRequest, body: ClassifyIn) -> HttpResponse:
+def classify(request: HttpRequest, body: ClassifyIn) -> HttpResponseBase:
     """A verdict for each text, in order. Offsets count code points, and exclude the end."""
     check_limits(body.texts)
     model = access.usable_model(request, built_in.DEFAULT if body.model is None else str(body.model)).model
-    results: list[Any] = model.classify(body.texts)
-    if body.evidence or body.spans:
-        results = msgspec.to_builtins(results)
-    if body.evidence:
-        for result, phrases in zip(results, strongest_phrases(model, body.texts), strict=True):
-            result["evidence"] = phrases
-    if body.spans:
-        pieces = 0
-        for result, text in zip(results, body.texts, strict=True):
-            result["spans"] = classify_document(
-                model, text, unit=body.spans, neighbours=body.neighbours
-            ).verdicts()
-            pieces += len(result["spans"])
-            if pieces * len(model.labels) > MAX_CELLS:
-                raise HttpError(413, "The texts have too many spans for one call. Send fewer.")
+    access.expect_cost(request, len(body.texts) * len(model.labels) / _CELLS_PER_SECOND)
     # Checking 10,000 verdicts against the schema would take longer than making them.
-    return HttpResponse(msgspec.json.encode({"results": results}), content_type="application/json")
+    return reply_of_any_size(lambda out: out.writelines(_reply(model, body)), "application/json")
+
+
+def _reply(model: Model, body: ClassifyIn) -> Iterator[bytes]:
+    yield b'{"results":['
+    pieces, rows = 0, _PART_CELLS // len(model.labels) + 1
+    for number, texts in enumerate(chunks(body.texts, str, characters=_PART_CHARACTERS, rows=rows)):
+        yield b"," * bool(number)
+        results: list[Any] = model.verdicts(model.predict(texts), top=body.top)
+        if body.evidence:
+            phrases = strongest_phrases(model, texts)
+            results = [
+                each | {"evidence": its}
+                for each, its in zip(msgspec.to_builtins(results), phrases, strict=True)
+            ]
+        if not body.spans:
+            yield _items(results)
+            continue
+        try:
+            document = classify_documents(model, texts, unit=body.spans, neighbours=body.neighbours)
+        except TooManyPiecesError as error:
+            raise _too_many_spans() if len(texts) > 1 else error from None
+        pieces += len(document.starts)
+        if pieces * len(model.labels) > MAX_CELLS:
+            raise _too_many_spans()
+        yield from _with_spans(results, document, rows, body.top)
+    yield b"]}"
+
+
+def _with_spans(results: list[Any], document: Document, rows: int, top: int | None) -> Iterator[bytes]:
+    parts = (slice(first, first + rows) for first in range(0, len(document.starts), rows))
+    spans = chain.from_iterable(document.verdicts(part, top=top) for part in parts)
+    for number, (result, size) in enumerate(zip(results, document.sizes, strict=True)):
+        yield b"," * bool(number) + b'{%b,"spans":[' % _items(result)
+        for first in range(0, size, rows):
+            yield b"," * bool(first) + _items(list(islice(spans, min(rows, size - first))))
+        yield b"]}"
+
+
+def _items(container: object) -> bytes:
+    """A list or an object as JSON, without its brackets."""
+    return msgspec.json.encode(container)[1:-1]
+
+
+def _too_many_spans() -> HttpError:
+    return HttpError(413, "The texts have too many spans for one call. Send fewer.")
 
 
 def check_limits(texts: list[str]) -> None:

@@ -10,7 +10,7 @@ from classifier.api.common import ById, Id
 from classifier.errors import Message
 from classifier.models import Job, Role
 from classifier.services.job_kinds import kind_of
-from classifier.services.jobs import jobs
+from classifier.services.jobs import jobs, turns
 
 router = Router()
 
@@ -22,11 +22,16 @@ class JobOut(Schema):
     title: str
     status: Job.Status
     progress: float
+    waiting_for: str | None = Field(description="What a queued job is behind, in words.")
     error: str | None
     created: datetime
     model_id: int | None = Field(description="What a training made.")
     report_id: int | None
     successor_id: int | None = Field(description="The job that this one started.")
+
+    @staticmethod
+    def resolve_waiting_for(job: Job) -> str | None:
+        return str(reason) if (reason := turns.waiting_for(job)) else None
 
     @staticmethod
     def resolve_error(job: Job) -> str | None:

@@ -19,6 +19,7 @@ from classifier.engine.training.presets import PRESETS
 from classifier.forms.training.recipes import RecipeForm
 from classifier.forms.training.trained_models import TrainForm
 from classifier.models import Role, TrainedModel
+from classifier.responses.downloads import stored_attachment
 from classifier.services.trained_models import trained_models
 from classifier.services.training import training
 
@@ -146,7 +147,7 @@ def delete_model(request: SignedInRequest, model_id: Id) -> None:
 )
 def download_model(request: SignedInRequest, model_id: Id) -> FileResponse:
     stored = access.load(request, TrainedModel, model_id)
-    return FileResponse(stored.file.open(), as_attachment=True, filename=f"{stored.pk}.wenbai")
+    return stored_attachment(f"{stored.pk}.wenbai", stored.file)
 
 
 @router.post("models/{model_id}/retrain", response={202: JobOut})

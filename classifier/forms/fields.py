@@ -1,5 +1,5 @@
 from io import BytesIO
-from typing import Any, BinaryIO
+from typing import Any
 
 from django import forms
 from django.conf import settings
@@ -8,6 +8,7 @@ from django.utils.translation import gettext_lazy as _
 
 from classifier.formats import Source
 from classifier.models.projects import NAME_LENGTH
+from classifier.uploads import SpooledUpload
 
 
 class TextField(forms.CharField):
@@ -78,12 +79,7 @@ class NameForm(forms.Form):
 
 def upload_source(upload: UploadedFile, name: str = "") -> Source:
     name = name or str(upload.name)
-    if hasattr(upload, "temporary_file_path"):
-        # Windows lets nobody else open a temporary file, so its own descriptor is shared.
-        def reopen() -> BinaryIO:
-            upload.seek(0)
-            return open(upload.fileno(), "rb", closefd=False)
-
-        return Source(name, reopen)
+    if isinstance(upload, SpooledUpload):
+        return Source(name, upload.new_reader)
     content = upload.read()
     return Source(name, lambda: BytesIO(content))

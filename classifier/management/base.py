@@ -1,6 +1,7 @@
 """What Wenbai's commands share: clean errors, and their arguments for models and files."""
 
 import os
+import signal
 import sys
 from argparse import ArgumentParser, BooleanOptionalAction
 from collections.abc import Iterator
@@ -26,6 +27,13 @@ class WenbaiCommand(BaseCommand):
     requires_system_checks: list[str] = []
     suppressed_base_arguments = {"--version", "--verbosity", "--settings", "--pythonpath", "--traceback"}
     suppressed_base_arguments |= {"--no-color", "--force-color"}
+
+    def run_from_argv(self, argv: list[str]) -> None:
+        # Being told to stop, or losing the terminal, then cleans up as Ctrl-C does.
+        for name in ("SIGTERM", "SIGHUP", "SIGBREAK"):
+            if (stop := getattr(signal, name, None)) and signal.getsignal(stop) == signal.SIG_DFL:
+                signal.signal(stop, signal.default_int_handler)
+        super().run_from_argv(argv)
 
     def execute(self, *args: Any, **options: Any) -> None:
         self.stderr.style_func = None

@@ -1,10 +1,18 @@
+import shutil
 import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from functools import cache
+from pathlib import Path
+from uuid import uuid4
 
 from django.conf import settings
 from django.core.management import call_command
 from django.core.management.base import CommandError
 from django.utils import timezone
+from filelock import BaseFileLock, FileLock, Timeout
 
+from classifier.management.writing import remove_abandoned_drafts
 from classifier.services.db import backups, schema
 
 
@@ -20,10 +28,54 @@ def open_data_folder() -> None:
         ) from error
 
 
-def keep_scratch_in_data_folder() -> None:
+@cache  # which also keeps the lock for as long as the process lives
+def keep_scratch_in_data_folder() -> BaseFileLock:
     """For large uploads and exports, because the system's temporary folder may be small or read-only."""
     open_data_folder()
-    tempfile.tempdir = str(settings.DATA_DIR / "tmp")
+    remove_leftovers()
+    own = settings.DATA_DIR / "tmp" / uuid4().hex
+    with _scratch_lock():
+        lock = FileLock(own.with_suffix(".lock"))
+        lock.acquire()
+        own.mkdir()
+    tempfile.tempdir = str(own)
+    return lock
+
+
+def remove_leftovers() -> None:
+    """Each process holds a lock on its scratch folder, which the system frees however the process ends."""
+    with _scratch_lock():
+        for path in list((settings.DATA_DIR / "tmp").iterdir()):
+            with suppress(OSError):  # It is in use.
+                _remove_scratch(path)
+    remove_abandoned_drafts(settings.DATA_DIR / "backups")
+
+
+def _remove_scratch(path: Path) -> None:
+    lock = path.with_suffix(".lock")
+    with FileLock(lock, timeout=0):
+        if path.is_dir():
+            shutil.rmtree(path)
+    path.unlink(missing_ok=True)
+    lock.unlink(missing_ok=True)
+
+
+def _scratch_lock() -> BaseFileLock:
+    return FileLock(settings.DATA_DIR / "tmp.lock")
+
+
+@contextmanager
+def only_site_on_data_folder() -> Iterator[None]:
+    open_data_folder()
+    try:
+        held = FileLock(settings.DATA_DIR / "start.lock").acquire(timeout=0)
+    except Timeout:
+        raise CommandError(
+            f"Wenbai is already running on the data folder {settings.DATA_DIR}. Use that site, or stop it "
+            "first. A second site needs a folder of its own, in NBSITE_DATA_DIR."
+        ) from None
+    with held:
+        yield
 
 
 def back_up_before(step: str) -> None:

@@ -2,6 +2,7 @@
 
 import signal
 import socket
+import sys
 from argparse import ArgumentParser
 from typing import Any
 
@@ -14,11 +15,13 @@ from waitress.channel import HTTPChannel
 from waitress.parser import HTTPRequestParser
 from waitress.utilities import Error
 
-from classifier.services.accounts import invitations
+from classifier.services.accounts import admission, invitations
 from classifier.services.db import outages
 from classifier.services.trained_models import built_in
 
 _EVERY_ADDRESS = ("0.0.0.0", "::", "*")
+_THREADS_FOR_LIGHT_REQUESTS = 8
+_OPEN_FILES = 4096
 
 
 class _NoRoom(Error):
@@ -48,13 +51,15 @@ class WebServer:
             raise CommandError("The port must be between 0 and 65535.")
         if settings.PUBLIC_URL.startswith("https:") and not settings.TRUSTED_PROXY:
             raise CommandError("An https NBSITE_URL needs NBSITE_TRUSTED_PROXY: the reverse proxy's address.")
-        name = "127.0.0.1" if host in _EVERY_ADDRESS else f"[{host}]" if ":" in host else host
+        takes_both = host == "::" and socket.has_dualstack_ipv6()
+        local = "::1" if host == "::" and not takes_both else "127.0.0.1" if host in _EVERY_ADDRESS else host
+        name = f"[{local}]" if ":" in local else local
         settings.ALLOWED_HOSTS.append("*" if host in _EVERY_ADDRESS and not settings.PUBLIC_URL else name)
         HTTPChannel.parser_class = _Parser
         try:
             # waitress's own socket would let a second site take the same port on Windows.
             family = socket.AF_INET6 if ":" in host else socket.AF_INET
-            listener = socket.create_server((host.strip("*"), port), family=family)
+            listener = socket.create_server((host.strip("*"), port), family=family, dualstack_ipv6=takes_both)
         except (OSError, ValueError) as error:
             raise CommandError(
                 f"Cannot listen on {host}, port {port}: {error}. Try another --port."
@@ -63,6 +68,9 @@ class WebServer:
         self.address = f"http://{name}:{listener.getsockname()[1]}"
 
     def run(self, command: BaseCommand) -> None:
+        _allow_more_open_files()
+        # Beside a heavy request, a light one waits this long for the interpreter after each query.
+        sys.setswitchinterval(0.0001)
         str(settings.SECRET_KEY)  # Made now, so that no two threads each make their own.
         built_in.load(built_in.DEFAULT).classify(["预热"])  # The first visitor does not wait for the tables.
         command.stdout.write(f"文白 Wenbai is running at {self.address}/")
@@ -76,10 +84,23 @@ class WebServer:
         self._server.run()
 
 
+def _allow_more_open_files() -> None:
+    """macOS starts a process with 256, which is fewer than the connections."""
+    if sys.platform != "win32":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        wanted = _OPEN_FILES if hard == resource.RLIM_INFINITY else min(_OPEN_FILES, hard)
+        if 0 <= soft < wanted:
+            resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
+
+
 def _options() -> dict[str, Any]:
     options: dict[str, Any] = {
-        "threads": 8,
-        "asyncore_use_poll": True,  # select fails past 1,024 open files, which uploads can reach.
+        "threads": _THREADS_FOR_LIGHT_REQUESTS + admission.MAX_PLACES,
+        "channel_request_lookahead": 1,  # so that a request can learn that its client has left
+        "recv_bytes": 2**20,
+        "asyncore_use_poll": True,  # select fails past 1,024 open files, which many uploads can reach.
         "connection_limit": 400,
         # A little room above the limit lets the site explain a refusal in its own words.
         "max_request_body_size": settings.LIMITS.upload_bytes + settings.DATA_UPLOAD_MAX_MEMORY_SIZE,

@@ -2,10 +2,12 @@
 
 import os
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from functools import cache
 from pathlib import Path
 from typing import BinaryIO
 
+import psutil
 from django.core.management.base import CommandError
 
 
@@ -20,7 +22,8 @@ def check_destination(out: Path, inputs: Iterable[Path] = ()) -> None:
 @contextmanager
 def whole_file(out: Path, *, private: bool = False) -> Iterator[BinaryIO]:
     """A failure leaves any earlier file as it was."""
-    draft = out.with_name(f"{out.name}.{os.getpid()}.part")
+    _sweep_once(out.parent)
+    draft = out.with_name(f"{out.name}.wenbai-{os.getpid()}.part")
     try:
         draft.touch(0o600 if private else 0o666)
         with draft.open("wb") as file:
@@ -30,3 +33,15 @@ def whole_file(out: Path, *, private: bool = False) -> Iterator[BinaryIO]:
         draft.replace(out)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def remove_abandoned_drafts(folder: Path) -> None:
+    """Those of processes that were killed."""
+    for draft in folder.glob("*.wenbai-*.part"):
+        writer = draft.stem.rpartition("-")[2]
+        with suppress(OSError, ValueError, OverflowError):
+            if not psutil.pid_exists(int(writer)):
+                draft.unlink()
+
+
+_sweep_once = cache(remove_abandoned_drafts)  # A command may write thousands of files into one folder.

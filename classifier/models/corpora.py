@@ -40,6 +40,7 @@ class Import(Authored):
     # Empty until the import is confirmed, if it is to make a new corpus.
     corpus = models.ForeignKey(Corpus, models.CASCADE, null=True)
     made_corpus = models.BooleanField(default=False)
+    touched = models.DateTimeField(null=True)  # when an import that has no job last showed life
     title = models.CharField(max_length=NAME_LENGTH)
     options = models.JSONField(default=dict)
     preview = models.JSONField(null=True)

@@ -8,6 +8,7 @@ from typing import Any
 
 from django import template
 from django.conf import settings
+from django.template import Context
 from django.utils import timezone
 from django.utils.html import format_html
 from django.utils.timesince import timesince
@@ -20,7 +21,7 @@ from classifier.models import Job
 from classifier.presenters import numbers
 from classifier.presenters.tones import tone
 from classifier.services.job_kinds import kind_of
-from classifier.services.jobs import workers
+from classifier.services.jobs import turns, workers
 
 register = template.Library()
 for each in (numbers.chance, numbers.chance_beside, numbers.percent, numbers.exact_percent):
@@ -123,9 +124,15 @@ def form_address(job: Job) -> str:
     return kind_of(job).form_address(job)
 
 
-@register.simple_tag
-def upload_limit() -> str:
-    return str(settings.LIMITS.upload_bytes)
+@register.filter
+def waiting_for(job: Job) -> str:
+    reason = turns.waiting_for(job)
+    return reason.render(gettext) if reason else ""
+
+
+@register.simple_tag(takes_context=True)
+def upload_limit(context: Context) -> int:
+    return settings.LIMITS.for_user(is_signed_in=context["user"].is_authenticated).upload_bytes
 
 
 @register.simple_tag

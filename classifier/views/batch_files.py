@@ -14,7 +14,7 @@ from classifier.forms.fields import upload_source
 from classifier.forms.imports import TextOptionsForm
 from classifier.models import BatchFile, Role
 from classifier.responses.confirmations import Question, confirm
-from classifier.responses.downloads import file_name
+from classifier.responses.downloads import file_name, stored_attachment
 from classifier.responses.forms import errors_in, errors_on_next_page, posted
 from classifier.responses.job_pages import latest_job
 from classifier.services.batch import batch_files
@@ -76,7 +76,7 @@ def download(request: SignedInRequest, pk: int) -> FileResponse:
         raise Http404
     path = PurePosixPath(file.outcome["name"])
     name = file_name(f"{path.stem} {file.outcome['keep'] or 'wenbai'}", path.suffix[1:])
-    return FileResponse(file.result.open(), as_attachment=True, filename=name)
+    return stored_attachment(name, file.result)
 
 
 @login_required

@@ -17,7 +17,7 @@ from classifier.forms.training.trained_models import TrainForm, UploadModelForm
 from classifier.models import Role, TrainedModel
 from classifier.presenters.recipes import described, ignored
 from classifier.responses.confirmations import Question, confirm
-from classifier.responses.downloads import file_name
+from classifier.responses.downloads import file_name, stored_attachment
 from classifier.responses.forms import errors_in, errors_on_next_page, form_page, posted
 from classifier.responses.refusals import refusal
 from classifier.services.trained_models import trained_models
@@ -95,7 +95,7 @@ def upload(request: SignedInRequest, pk: int) -> HttpResponse:
 @login_required
 def download(request: SignedInRequest, pk: int) -> FileResponse:
     stored = access.load(request, TrainedModel, pk)
-    return FileResponse(stored.file.open(), as_attachment=True, filename=file_name(str(stored), "wenbai"))
+    return stored_attachment(file_name(str(stored), "wenbai"), stored.file)
 
 
 @login_required

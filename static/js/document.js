@@ -25,18 +25,56 @@ function close() {
   byId("pieces").focus({ preventScroll: true });
 }
 
-// The nearest piece in that direction which passes the test, going round at the ends.
-function step(direction, test = () => true) {
-  const pieces = [...byId("pieces").getElementsByTagName("mark")];
-  const place = pieces.indexOf(current());
-  const others = [...pieces.slice(place + 1), ...pieces.slice(0, Math.max(place, 0))];
-  open(direction > 0 ? others.find(test) : others.findLast(test));
+// The page holds one part of a long document. Pieces are numbered through the whole of it.
+const marks = () => [...byId("pieces").getElementsByTagName("mark")];
+const first = () => Number(byId("pieces").dataset.first);
+const scrollTo = (piece) => piece?.scrollIntoView();
+let onArrival = null;
+
+function goTo(number, action) {
+  const piece = marks()[number - first()];
+  if (piece) return action(piece);
+  byId("go-to-piece").value = number;
+  byId("go-to-piece").click();
+  onArrival = () => {
+    byId("pieces").focus({ preventScroll: true });
+    action(marks()[number - first()]);
+  };
 }
 
-document.addEventListener("click", ({ target }) => {
-  const next = target.closest("[data-next]")?.dataset.next;
-  if (next) step(1, (piece) => piece.dataset.class === next);
-  else if (target.matches("[data-close]")) close();
+function step(direction) {
+  const count = Number(byId("pieces").dataset.count);
+  const place = current() ? marks().indexOf(current()) + direction : Math.min(direction, 0);
+  goTo((first() + place + count) % count, open);
+}
+
+function findNext({ next, following }) {
+  const pieces = marks();
+  const found = pieces.slice(pieces.indexOf(current()) + 1).find((piece) => piece.dataset.class === next);
+  if (found) open(found);
+  else goTo(Number(following), open);
+}
+
+document.addEventListener("submit", (event) => {
+  if (event.target.id !== "document") return;
+  // A long document's download sends the form itself, which must not go through htmx.
+  if (event.submitter?.hasAttribute("formaction")) return event.stopPropagation();
+  onArrival = event.submitter?.name === "piece" ? () => scrollTo(byId("text")) : null;
+}, true);
+
+document.addEventListener("htmx:afterSettle", ({ target }) => {
+  if (target.id === "result" && byId("pieces")) onArrival?.();
+  onArrival = null;
+});
+
+document.addEventListener("click", (event) => {
+  const { target } = event;
+  const [chip, cell] = [target.closest("[data-next]"), target.closest("[data-piece]")];
+  if (chip) findNext(chip.dataset);
+  else if (cell) {
+    event.preventDefault();
+    goTo(Number(cell.dataset.piece), scrollTo);
+  } else if (target.matches("[data-close]")) close();
   else if (target.matches("#pieces mark") && getSelection().isCollapsed) open(target);
 });
 

@@ -89,7 +89,9 @@ language.addEventListener("submit", async (event) => {
   event.preventDefault();
   const { name, value } = event.submitter;
   if (hasFiles()) await withFiles((files) => files.put(fileFields().map((field) => [...field.files]), here));
-  store("language", { ...draftOfPage(), page: here });
+  const draft = draftOfPage();
+  draft.hasResult ||= Boolean(mainForm?.elements.text?.value.trim());
+  store("language", { ...draft, page: here });
   language.append(Object.assign(document.createElement("input"), { type: "hidden", name, value }));
   language.submit();
 });

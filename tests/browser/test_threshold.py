@@ -21,7 +21,7 @@ def test_the_slider_moves_the_ring_and_the_sentence_and_posts_its_threshold(visi
     page = visit()
     page.route("**/chart", lambda route: route.fulfill(body=HEAD + html, content_type="text/html"))
     page.goto("/chart")
-    slider, sentence = page.get_by_label("Try a threshold"), page.locator(".threshold p")
+    slider, sentence = page.get_by_label("Try a threshold"), page.locator(".threshold p").first
     ring, dots = page.locator(".ring"), page.locator("[data-series] circle")
 
     assert sentence.inner_text() == "At 90% or more, it decides 50.0% of rows and is right on 100% of those."

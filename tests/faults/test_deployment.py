@@ -23,11 +23,7 @@ class Nginx(Server):
     def prepare(self):
         self.port = self.public_port
         self.folder.chmod(0o755)
-        request = "req -x509 -newkey rsa:2048 -nodes -keyout key.pem -out cert.pem -subj /CN=localhost"
-        assert (
-            self.spawn(program("openssl"), *request.split(), "-addext", "subjectAltName=DNS:localhost").wait()
-            == 0
-        )
+        self.make_certificate("DNS:localhost")
         site = (ROOT / "deploy" / "nginx.conf").read_text().split("# Plain HTTP")[0]
         site = site.replace("listen 443", f"listen 127.0.0.1:{self.port}").replace("/etc/ssl/wenbai/", "")
         site = site.replace("server 127.0.0.1:8000;", "".join(f"server {each};" for each in self.backends))

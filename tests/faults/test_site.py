@@ -1,16 +1,19 @@
 """A whole running site whose database, broker, disk or worker fails."""
 
+import random
+import socket
 import sqlite3
 import sys
 import time
 from contextlib import closing
 
+import httpx
 import psutil
 import pytest
 
 from tests.needs import missing
 from tests.processes import eventually, manage, running_site
-from tests.samples import REGISTERS, as_tsv, topics
+from tests.samples import REGISTERS, as_tsv, topics, zipped
 from tests.servers import Postgres, Redis
 
 FEW = {"few.tsv": as_tsv([("label", "text"), *REGISTERS]).encode()}
@@ -119,3 +122,33 @@ def test_start_replaces_a_worker_that_died_and_its_job_goes_on(tmp_path, many):
         eventually(lambda: "Storing the rows" in user.http.get(address).text)
         site.worker().kill()
         eventually(lambda: user.http.get(address).is_redirect)
+
+
+def test_a_visitor_who_holds_the_visitors_share_keeps_nobody_else_waiting_and_loses_it_on_leaving(tmp_path):
+    with running_site(tmp_path) as site:
+        user, address = site.administrator(), httpx.URL(site.url)
+        token = user.http.cookies["csrftoken"]
+        visitor = httpx.Client(
+            base_url=site.url,
+            cookies={"csrftoken": token},
+            headers={"X-CSRFToken": token},
+            trust_env=False,
+            timeout=60,
+        )
+        rows = as_tsv(REGISTERS).encode()
+        padded = {
+            "uploads": ("a.zip", zipped({"a.tsv": rows * 400_000, "b.bin": random.randbytes(12_000_000)}))
+        }
+        request, medium = (
+            visitor.build_request("POST", "/report/", files=padded),
+            {"uploads": ("a.tsv", rows * 400)},
+        )
+        head = "".join(f"{name}: {value}\r\n" for name, value in request.headers.items())
+        with socket.create_connection((address.host, address.port)) as holder:
+            holder.sendall(f"POST /report/ HTTP/1.1\r\n{head}\r\n".encode() + request.read())
+            eventually(lambda: visitor.post("/report/", files=medium).status_code == 503)
+            busy = visitor.post("/report/", files=medium)
+            assert ("The site is busy" in busy.text, busy.headers["Retry-After"]) == (True, "10")
+            assert visitor.post("/", data={"text": "之乎者也"}).status_code == 200
+            assert user.post("/report/", files=medium).status_code == 200
+        eventually(lambda: visitor.post("/report/", files=medium).status_code == 200, 10)

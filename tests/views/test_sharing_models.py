@@ -2,6 +2,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 
 from classifier.models import TrainedModel
 from classifier.services.trained_models import trained_models
+from classifier.storage import read_whole
 from tests.pages import soup, texts
 from tests.reports import model_of
 from tests.samples import topics
@@ -48,3 +49,11 @@ def test_visitors_classify_with_a_published_model_and_see_nothing_else_of_it(tea
     assert team.api("stranger").get(f"models/{key}/keywords").status_code == 404
     team.client("owner").post(f"/models/{key}/publish/", {"published": "no"})
     assert visitor.post("/", {"model": key, "text": "海浪"}).status_code == 404
+
+
+def test_a_download_needs_no_query_once_it_has_begun(team, django_assert_num_queries):
+    model = model_of(team, team.corpus())
+    response = team.client().get(f"/models/{model.pk}/download/")
+    with django_assert_num_queries(0):
+        content = b"".join(response.streaming_content)
+    assert (content, int(response["Content-Length"])) == (read_whole(model.file), len(content))

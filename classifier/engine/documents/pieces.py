@@ -1,11 +1,13 @@
 """Classifies a long text piece by piece. A piece is a sentence, a clause or a window."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Literal
 
 import numpy as np
 
+from classifier.checkpoints import checkpoint
 from classifier.engine.arrays import Flags, Floats, Integers, as_spans
 from classifier.engine.documents.hmm import smoothed, smoothed_with_fitted_transitions
 from classifier.engine.documents.windows import window_cuts
@@ -20,6 +22,10 @@ Unit = Literal["sentence", "clause"]
 
 MAX_CELLS = 2**22  # pieces × classes
 _SWITCH_AT_A_QUOTATION = 0.05
+
+
+class TooManyPiecesError(InputError):
+    pass
 
 
 class SpanVerdict(Verdict, kw_only=True, omit_defaults=True, gc=False):
@@ -37,25 +43,37 @@ class Document:
     ends: Integers
     alone: Predictions
     predictions: Predictions  # with the neighbours, if they were asked
+    bounds: Integers  # where each of the texts that it was made from starts, and one past the end
 
     @property
     def paragraphs(self) -> Integers:
         """The number of each piece's paragraph, from 0."""
         return np.cumsum(_opens_line(self.text, self.starts)) - 1
 
-    def verdicts(self) -> list[SpanVerdict]:
-        own, labels = self.alone.favoured, np.array([*self.model.labels, None], object)
-        own_labels = labels[np.where(own == self.predictions.favoured, -1, own)]
-        columns = self.model.verdicts(self.predictions), self.starts.tolist(), self.ends.tolist(), own_labels
+    @property
+    def sizes(self) -> list[int]:
+        return _sizes(self.starts, self.bounds).tolist()
+
+    def verdicts(self, part: slice = slice(None), *, top: int | None = None) -> list[SpanVerdict]:
+        """A piece's offsets count from the start of its own text."""
+        predictions, own = self.predictions.part(part), self.alone.favoured[part]
+        labels, starts = np.array([*self.model.labels, None], object), self.starts[part]
+        columns = (
+            self.model.verdicts(predictions, top=top),
+            starts.tolist(),
+            self.ends[part].tolist(),
+            self.bounds[np.searchsorted(self.bounds, starts, "right") - 1].tolist(),
+            labels[np.where(own == predictions.favoured, -1, own)],
+        )
         return [
             SpanVerdict(
                 *(verdict.label, verdict.decided, verdict.probabilities, verdict.reason, verdict.calibrated),
-                start=start,
-                end=end,
+                start=start - base,
+                end=end - base,
                 text=self.text[start:end],
                 own_label=own_label,
             )
-            for verdict, start, end, own_label in zip(*columns, strict=True)
+            for verdict, start, end, base, own_label in zip(*columns, strict=True)
         ]
 
     def text_of(self, column: int) -> str:
@@ -78,21 +96,34 @@ def piece_rule(model: Model) -> Rule:
 def classify_document(
     model: Model, text: str, *, unit: Unit = "sentence", neighbours: bool = True
 ) -> Document:
+    return classify_documents(model, [text], unit=unit, neighbours=neighbours)
+
+
+def classify_documents(model: Model, texts: Sequence[str], *, unit: Unit, neighbours: bool) -> Document:
+    """As one document with a line break between the texts, across which no piece informs another."""
+    text, bounds = "\n".join(texts), np.cumsum([0, *(len(each) + 1 for each in texts)])
     spans = sentences.clauses(text) if unit == "clause" else sentences.sentences(text)
+    checkpoint()
     cuts = window_cuts(model, text, at_changes=neighbours)
-    cuts += _quotation_cuts(model, text, spans) if unit == "sentence" else []
+    cuts += _quotation_cuts(model, text, spans, bounds) if unit == "sentence" else []
     spans = sentences.recut(text, spans, cuts) if cuts else spans
     starts, ends = as_spans(spans)
     alone = predictions = _predict(model, text, spans)
-    if neighbours and len(spans) > 1:
-        informed = smoothed_with_fitted_transitions(_informative(alone), _opens_line(text, starts))
-        predictions = _decided_again(alone, informed, piece_rule(model))
-    return Document(model, text, starts, ends, alone, predictions)
+    sizes = _sizes(starts, bounds)
+    if neighbours and sizes.max(initial=0) > 1:
+        informed = smoothed_with_fitted_transitions(_informative(alone), _opens_line(text, starts), sizes)
+        predictions = _decided_again(alone, informed, piece_rule(model), is_only=np.repeat(sizes == 1, sizes))
+    return Document(model, text, starts, ends, alone, predictions, bounds)
+
+
+def _sizes(starts: Integers, bounds: Integers) -> Integers:
+    """How many pieces each text has."""
+    return np.diff(np.searchsorted(starts, bounds))
 
 
 def _predict(model: Model, text: str, spans: list[Span]) -> Predictions:
     if len(spans) * len(model.labels) > MAX_CELLS:
-        raise InputError(
+        raise TooManyPiecesError(
             gettext_noop("A model with so many classes can judge at most %(limit)s pieces. Split the text."),
             limit=f"{MAX_CELLS // len(model.labels):,}",
         )
@@ -103,19 +134,21 @@ def _informative(predictions: Predictions) -> Floats:
     return np.where(predictions.favoured[:, None] < 0, 1, predictions.probabilities)
 
 
-def _decided_again(alone: Predictions, probabilities: Floats, rule: Rule) -> Predictions:
+def _decided_again(alone: Predictions, probabilities: Floats, rule: Rule, *, is_only: Flags) -> Predictions:
+    """A text's only piece has no neighbours, and stays as it was."""
     favoured, outcomes = apply_rule(rule, np.log2(probabilities), probabilities)
     # Neighbours can tip evidence, but cannot stand in for it.
     stands = np.isin(alone.outcomes, (Outcome.NO_EVIDENCE, Outcome.SCRAMBLED, Outcome.IMPOSSIBLE))
+    stays = is_only | (alone.favoured < 0)
     return Predictions(
         alone.scores,
-        np.where(alone.favoured[:, None] < 0, alone.probabilities, probabilities),
-        np.where(alone.favoured < 0, -1, favoured),
-        np.where(stands, alone.outcomes, outcomes),
+        np.where(stays[:, None], alone.probabilities, probabilities),
+        np.where(stays, alone.favoured, favoured),
+        np.where(stands | is_only, alone.outcomes, outcomes),
     )
 
 
-def _quotation_cuts(model: Model, text: str, whole_sentences: list[Span]) -> list[int]:
+def _quotation_cuts(model: Model, text: str, whole_sentences: list[Span], bounds: Integers) -> list[int]:
     """A quotation is set apart only where it is clearly of another class than the words around it."""
     openings, parts = {start for start, _ in whole_sentences}, sentences.quoted_parts(text)
     is_inner = np.array([start not in openings for start, _ in parts], bool)
@@ -124,7 +157,8 @@ def _quotation_cuts(model: Model, text: str, whole_sentences: list[Span]) -> lis
     chosen = np.flatnonzero(is_inner | np.append(is_inner[1:], False))
     spans = [parts[place] for place in chosen.tolist()]
     switch = np.where(is_inner[chosen], _SWITCH_AT_A_QUOTATION, 1 - 1 / len(model.labels))
-    classes = smoothed(_informative(_predict(model, text, spans)), switch).argmax(axis=1)
+    sizes = _sizes(as_spans(spans)[0], bounds)
+    classes = smoothed(_informative(_predict(model, text, spans)), switch, sizes).argmax(axis=1)
     return [
         start for (start, _), pair in zip(spans[1:], pairwise(classes), strict=True) if pair[0] != pair[1]
     ]

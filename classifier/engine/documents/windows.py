@@ -1,13 +1,18 @@
 """Cuts long stretches that have no punctuation into windows, where their class seems to change."""
 
-from itertools import pairwise
+from collections.abc import Iterator
+from itertools import accumulate, pairwise
+from operator import attrgetter
+from typing import NamedTuple
 
 import numpy as np
 
+from classifier.chunking import chunks
 from classifier.engine.arrays import Floats, Integers, softmax2, true_runs
 from classifier.engine.documents.hmm import smoothed
 from classifier.engine.scoring.model import Model
 from classifier.engine.scoring.scorer import sums_in_parts
+from classifier.engine.text.batch import BATCH_CHARACTERS
 from classifier.engine.text.features import prepared
 from classifier.engine.text.normalise import Kind, character_tables, code_points
 from classifier.engine.text.sentences import LINE_END
@@ -19,23 +24,28 @@ _SWITCH = 0.02
 # A token's score is softened as a sentence with this many features would be.
 _FEATURES = 30
 _UNCALIBRATED = 6.0
-_PIECE_CELLS = 2**20
+_PART_CELLS = 2**20
+
+
+class _Stretch(NamedTuple):
+    tokens: Integers  # where each starts
+    end: int
 
 
 def window_cuts(model: Model, text: str, *, at_changes: bool) -> list[int]:
     """Without `at_changes`, the windows are just short and even."""
     cuts: list[int] = []
-    for tokens, end in _stretches(text):
-        changes = _changes(model, text, tokens, end) if at_changes else []
-        longest = MAX_CLAUSE_LENGTH if at_changes else _PLAIN_WINDOW
+    stretches, longest = _stretches(text), MAX_CLAUSE_LENGTH if at_changes else _PLAIN_WINDOW
+    all_changes = _changes(model, text, stretches) if at_changes else ([] for _ in stretches)
+    for (tokens, _), changes in zip(stretches, all_changes, strict=True):
         for first, last in pairwise([0, *changes, len(tokens)]):
             places = np.linspace(first, last, -(-(last - first) // longest), endpoint=False).astype(int)
             cuts += tokens[places[places > 0]].tolist()
     return cuts
 
 
-def _stretches(text: str) -> list[tuple[Integers, int]]:
-    """For each stretch that is too long: where its tokens start, and where it ends."""
+def _stretches(text: str) -> list[_Stretch]:
+    """Those that are too long."""
     kinds = character_tables()[1].take(code_points(text))
     goes_on = kinds != Kind.PUNCTUATION
     goes_on[[match.start() for match in LINE_END.finditer(text)]] = False
@@ -44,28 +54,45 @@ def _stretches(text: str) -> list[tuple[Integers, int]]:
     starts, ends = true_runs(goes_on)
     firsts, lasts = np.searchsorted(tokens, starts), np.searchsorted(tokens, ends)
     long = np.flatnonzero(lasts - firsts > MAX_CLAUSE_LENGTH)
-    return [(tokens[firsts[run] : lasts[run]], int(ends[run])) for run in long.tolist()]
+    return [_Stretch(tokens[firsts[run] : lasts[run]], int(ends[run])) for run in long.tolist()]
 
 
-def _changes(model: Model, text: str, tokens: Integers, end: int) -> list[int]:
-    size = _PIECE_CELLS // len(model.labels)
-    classes = []
-    for first in range(0, len(tokens), size):
-        piece, rest = tokens[first : first + size], tokens[first + size :]
-        scores = _token_scores(model, text[piece[0] : rest[0] if len(rest) else end], piece - piece[0])
-        classes.append(smoothed(softmax2(scores), np.full(len(piece), _SWITCH)).argmax(axis=1))
-    return (np.flatnonzero(np.diff(np.concatenate(classes))) + 1).tolist()
+def _changes(model: Model, text: str, stretches: list[_Stretch]) -> Iterator[list[int]]:
+    """For each stretch, the tokens at which the class changes."""
+    size, found = _PART_CELLS // len(model.labels), [np.empty(0, np.int64)]
+    parts = (
+        _Stretch(
+            tokens[first : first + size], int(tokens[first + size]) if first + size < len(tokens) else end
+        )
+        for tokens, end in stretches
+        for first in range(0, len(tokens), size)
+    )
+    for group in chunks(parts, attrgetter("tokens"), characters=min(size, BATCH_CHARACTERS)):
+        own, sizes = (
+            softmax2(_token_scores(model, text, group)),
+            np.array([len(each.tokens) for each in group]),
+        )
+        found.append(smoothed(own, np.full(len(own), _SWITCH), sizes).argmax(axis=1))
+    classes = np.concatenate(found)
+    for first, last in pairwise(accumulate((len(each.tokens) for each in stretches), initial=0)):
+        yield (np.flatnonzero(np.diff(classes[first:last])) + 1).tolist()
 
 
-def _token_scores(model: Model, text: str, tokens: Integers) -> Floats:
+def _token_scores(model: Model, text: str, parts: list[_Stretch]) -> Floats:
     """Each feature counts for the token in its middle."""
-    (batch,) = prepared([text], model.recipe.features)
+    (batch,) = prepared(
+        [text[tokens[0] : end] for tokens, end in parts], model.recipe.features, 2 * len(text)
+    )
     ids, starts, ends, values = model.scorer.items(batch)
-    middles = (starts + ends - 1) // 2 - 1  # The batch begins with a line break.
+    middles = (starts + ends - 1) // 2
     order = np.argsort(middles, kind="stable")
-    bounds = np.append(np.searchsorted(middles[order], tokens), len(ids))
-    bounds[0] = 0
+    # In the batch, a line break stands before each part. It goes with the part's first token.
+    places = [
+        np.append(bound, tokens[1:] - tokens[0] + bound + 1)
+        for (tokens, _), bound in zip(parts, batch.bounds, strict=False)
+    ]
+    bounds = np.append(np.searchsorted(middles[order], np.concatenate(places)), len(ids))
     sums = sums_in_parts(model.weights, ids[order], values[order], bounds)
     if not model.calibration:
         return sums / _UNCALIBRATED
-    return model.calibration.apply(sums, np.full(len(tokens), _FEATURES))
+    return model.calibration.apply(sums, np.full(len(sums), _FEATURES))

@@ -1,6 +1,6 @@
 """k-fold cross-validation. Vocabulary and calibration, too, come from the training folds alone."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import compress
 
 import numpy as np
@@ -10,6 +10,7 @@ from classifier.engine.arrays import Integers
 from classifier.engine.evaluation.fold_counts import FoldCounts
 from classifier.engine.evaluation.row_results import RowResults
 from classifier.engine.examples import Example, require_two_classes, truth_of
+from classifier.engine.progress import OnProgress, step, unwatched
 from classifier.engine.scoring.event_models.registry import event_model_of
 from classifier.engine.scoring.model import Model
 from classifier.engine.scoring.recipe import Recipe
@@ -27,13 +28,12 @@ def cross_validate(
     choices: Mapping[str, Recipe],
     *,
     explained: bool = True,
-    on_progress: Callable[[float], None] = lambda share: None,
+    on_progress: OnProgress = unwatched,
 ) -> RowResults:
     labels = sorted({label for label, _ in examples})
     require_two_classes(labels)
     results, texts = RowResults(labels, truth_of(examples, labels)), [text for _, text in examples]
-    for fold, model in _fold_models(examples, texts, folds, choices, results):
-        on_progress((fold + 1) / (int(folds.max()) + 2))
+    for fold, model in _fold_models(examples, texts, folds, choices, results, on_progress):
         results.fill(model, texts, np.flatnonzero(folds == fold), explained=explained)
     return results
 
@@ -48,10 +48,16 @@ def require_classes_outside(folds: Integers, truth: Integers) -> None:
         )
 
 
-def train_on_part(part: Sequence[Example], choices: Mapping[str, Recipe], labels: Sequence[str]) -> Model:
+def train_on_part(
+    part: Sequence[Example],
+    choices: Mapping[str, Recipe],
+    labels: Sequence[str],
+    on_progress: OnProgress = unwatched,
+) -> Model:
     """`labels` are the classes of the whole, and the part may lack some."""
     absent = set(labels) - {label for label, _ in part}
-    return train_best(part, {name: _without(absent, recipe) for name, recipe in choices.items()})
+    recipes = {name: _without(absent, recipe) for name, recipe in choices.items()}
+    return train_best(part, recipes, on_progress=on_progress)
 
 
 def _without(absent: set[str], recipe: Recipe) -> Recipe:
@@ -70,20 +76,24 @@ def _fold_models(
     folds: Integers,
     choices: Mapping[str, Recipe],
     results: RowResults,
+    on_progress: OnProgress,
 ) -> Iterator[tuple[int, Model]]:
     recipe, labels, truth = next(iter(choices.values())), results.labels, results.truth
     require_classes_outside(folds, truth)
     numbers = np.unique(folds).tolist()
+    on_progress(0)
     if len(choices) == 1 and _only_counts(recipe, truth) and len(examples) >= _SHARED_FROM_ROWS:
         counts = FoldCounts(texts, truth, labels, folds, recipe)
-        for fold in numbers:
+        for place, fold in enumerate(numbers, 1):
+            on_progress(place / (len(numbers) + 1))
             yield (
                 fold,
                 counts.model_without(fold, _without(set(labels) - counts.labels_without(fold), recipe)),
             )
     else:
-        for fold in numbers:
-            yield fold, train_on_part(list(compress(examples, folds != fold)), choices, labels)
+        for place, fold in enumerate(numbers):
+            part = list(compress(examples, folds != fold))
+            yield fold, train_on_part(part, choices, labels, step(on_progress, place, len(numbers)))
 
 
 def _only_counts(recipe: Recipe, truth: Integers) -> bool:

@@ -1,7 +1,7 @@
 """Ranks rows for review: likely label errors, and the unlabelled texts that a model is least sure of."""
 
 import heapq
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +12,7 @@ from classifier.engine.evaluation.folds import FoldConfig, assign_folds
 from classifier.engine.evaluation.row_results import RowResults
 from classifier.engine.examples import Example, require_two_classes
 from classifier.engine.explanation.contributions import Phrase
+from classifier.engine.progress import OnProgress, unwatched
 from classifier.engine.scoring.model import Model
 from classifier.engine.text.fingerprints import fingerprints
 from classifier.engine.training import presets
@@ -34,7 +35,7 @@ class LabelIssue(NamedTuple):
 def wrong_labels(
     examples: Sequence[Example],
     preset: str = DEFAULT_PRESET,
-    on_progress: Callable[[float], None] = lambda share: None,
+    on_progress: OnProgress = unwatched,
 ) -> Iterator[LabelIssue]:
     """The rows that a model trained without them puts in another class, the least likely label first."""
     labels = [label for label, _ in examples]

@@ -1,6 +1,6 @@
 """A learning curve: accuracy on the same held-out rows, for training sets of doubling size."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
@@ -10,6 +10,7 @@ from classifier.engine.evaluation.folds import FoldConfig, assign_folds
 from classifier.engine.evaluation.row_results import RowResults
 from classifier.engine.examples import Example, require_two_classes, truth_of
 from classifier.engine.frozen import Frozen
+from classifier.engine.progress import OnProgress, unwatched
 from classifier.engine.scoring.recipe import Recipe
 from classifier.engine.text.fingerprints import fingerprints
 from classifier.errors import InputError, gettext_noop
@@ -38,7 +39,7 @@ def learning_curve(
     examples: Sequence[Example],
     choices: Mapping[str, Recipe],
     *,
-    on_progress: Callable[[float], None] = lambda share: None,
+    on_progress: OnProgress = unwatched,
 ) -> LearningCurve:
     labels, texts = sorted({label for label, _ in examples}), [text for _, text in examples]
     require_two_classes(labels)

@@ -1,6 +1,6 @@
 """A model's or a recipe's performance on labelled rows, for reports, the Test report page and `evaluate`."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -11,6 +11,7 @@ from classifier.engine.arrays import Flags, Integers
 from classifier.engine.evaluation.cross_validation import cross_validate
 from classifier.engine.evaluation.row_results import RowResults
 from classifier.engine.examples import truth_of
+from classifier.engine.progress import OnProgress
 from classifier.engine.scoring.model import Model
 from classifier.engine.scoring.recipe import Recipe
 from classifier.engine.text.fingerprints import fingerprints
@@ -21,7 +22,7 @@ from classifier.errors import gettext_noop
 LEAVE_OUT = ""
 NOTHING_TO_TEST = gettext_noop("There are no labelled rows to test.")
 
-OnProgress = Callable[[float], None]
+OnProgress = OnProgress
 
 
 class LabelledRow(NamedTuple):

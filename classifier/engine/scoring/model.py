@@ -1,10 +1,10 @@
 """A trained model, and the path from texts to verdicts."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import repeat
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 from msgspec import Struct
@@ -64,6 +64,11 @@ class Predictions(NamedTuple):
     probabilities: Floats
     favoured: Integers  # a class, or −1 where there is no evidence
     outcomes: Integers
+
+    def part(self, rows: slice) -> "Predictions":
+        return Predictions(
+            self.scores[rows], self.probabilities[rows], self.favoured[rows], self.outcomes[rows]
+        )
 
 
 def counted_weights(counts: Counts, recipe: Recipe) -> Weights:
@@ -173,11 +178,15 @@ class Model:
         favoured[blank] = -1
         return Predictions(scores, probabilities, favoured, outcomes)
 
-    def verdicts(self, predictions: Predictions) -> list[Verdict]:
+    def verdicts(self, predictions: Predictions, *, top: int | None = None) -> list[Verdict]:
+        """With `top`, each has only that many probabilities, the highest first."""
         labels = np.array([*self.labels, None], object)[predictions.favoured].tolist()
         decided = (predictions.outcomes == Outcome.DECIDED).tolist()
-        rows = zip(*predictions.probabilities.T.tolist(), strict=True)
-        probabilities = map(dict, map(zip, repeat(self.labels), rows))
+        values, names = predictions.probabilities, cast(Iterable[Sequence[str]], repeat(self.labels))
+        if top:
+            best = np.argsort(-values, axis=1, kind="stable")[:, :top]
+            values, names = np.take_along_axis(values, best, 1), np.array(self.labels, object)[best].tolist()
+        probabilities = map(dict, map(zip, names, zip(*values.T.tolist(), strict=True)))
         reasons = _REASONS[predictions.outcomes].tolist()
         return list(
             map(Verdict, labels, decided, probabilities, reasons, repeat(self.calibration is not None))

@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from classifier.checkpoints import checkpoint
 from classifier.engine.arrays import Flags, Integers
 from classifier.engine.text import ngrams
 from classifier.engine.text.normalise import Kind, as_text, character_tables, code_points
@@ -57,6 +58,7 @@ def batches(
     ends = np.cumsum(np.fromiter(map(len, texts), np.int64, len(texts)) + 1)
     start = 0
     while start < len(texts):
+        checkpoint()
         stop = int(np.searchsorted(ends, ends[start] + characters))
         yield Batch(texts[start:stop], gram_kinds)
         start = stop

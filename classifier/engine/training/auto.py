@@ -8,6 +8,7 @@ from scipy import sparse
 
 from classifier.engine.arrays import Flags, Integers
 from classifier.engine.examples import Example, require_class_limit, require_two_classes, truth_of
+from classifier.engine.progress import OnProgress, step, unwatched
 from classifier.engine.scoring.counts import Counts
 from classifier.engine.scoring.event_models.registry import event_model_of
 from classifier.engine.scoring.model import CandidateScore, Model, counted_weights
@@ -42,6 +43,7 @@ def train_auto(
     *,
     max_classes: int = DEFAULT_LIMITS.classes,
     on_stage: Callable[[Stage], None] = lambda stage: None,
+    on_progress: OnProgress = unwatched,
 ) -> Model:
     """The first candidate has every kind of feature that any has, and wins where nothing can be held out."""
     on_stage(Stage.COUNTING)
@@ -58,18 +60,25 @@ def train_auto(
     ]
     folds = [held for fold in folds if (held := scorable_rows(fold, shared.counts))]
     held_out, candidate_scores = {}, []
-    for name, recipe in candidates.items():
+    steps = len(candidates) + 1
+    for number, (name, recipe) in enumerate(candidates.items()):
         on_stage(Stage.CALIBRATING)
+        on_trial = step(on_progress, number, steps)
         if folds and (work <= _WORK_FOR_REGRESSION or not event_model_of(recipe).learned):
-            held_out[name] = [shared.hold_out(fold, recipe) for fold in folds]
+            held_out[name] = [
+                shared.hold_out(fold, recipe, step(on_trial, place, len(folds)))
+                for place, fold in enumerate(folds)
+            ]
             candidate_scores.append(_candidate_score(name, held_out[name]))
     leaderboard = tuple(sorted(candidate_scores, key=lambda score: score.log_loss))
     best = leaderboard[0].name if leaderboard else best
 
     on_stage(Stage.FITTING)
+    on_fit = step(on_progress, len(candidates), steps)
     if len(shared.rows) < len(rows):
-        return replace(train(rows, candidates[best], max_classes=max_classes), leaderboard=leaderboard)
-    model, _ = shared.fit(np.ones(len(rows), bool), candidates[best])
+        model = train(rows, candidates[best], max_classes=max_classes, on_progress=on_fit)
+        return replace(model, leaderboard=leaderboard)
+    model, _ = shared.fit(np.ones(len(rows), bool), candidates[best], on_fit)
     return replace(calibrate(model, held_out.get(best, [])), leaderboard=leaderboard)
 
 
@@ -116,7 +125,7 @@ class _Shared:
         table = (classes @ values).T.tocsr().astype(np.int32)
         return Counts(self._labels, np.bincount(truth, minlength=len(self._labels)), self._vocabulary, table)
 
-    def fit(self, chosen: Flags, recipe: Recipe) -> tuple[Model, Flags]:
+    def fit(self, chosen: Flags, recipe: Recipe, on_progress: OnProgress) -> tuple[Model, Flags]:
         """A model of the chosen rows, and the columns that it kept."""
         event_model, values, truth = (
             event_model_of(recipe),
@@ -131,13 +140,14 @@ class _Shared:
             columns &= ~self._vocabulary.of_kind(kind)
         counts = counts.select(columns)
         if event_model.learned and columns.any():
-            return Model(recipe, counts, fit_values(values[:, columns], truth, counts, recipe)), columns
+            weights = fit_values(values[:, columns], truth, counts, recipe, on_progress)
+            return Model(recipe, counts, weights), columns
         return Model(recipe, counts, counted_weights(counts, recipe)), columns
 
-    def hold_out(self, fold: list[Example], recipe: Recipe) -> HeldOutScores:
+    def hold_out(self, fold: list[Example], recipe: Recipe, on_progress: OnProgress) -> HeldOutScores:
         members = set(fold)
         is_held = np.array([row in members for row in self.rows])
-        model, columns = self.fit(~is_held, recipe)
+        model, columns = self.fit(~is_held, recipe, on_progress)
         values = self.matrix[is_held][:, columns]
         values = values.sign() if model.event_model.scores_once else values
         sums = sums_in_parts(model.weights, values.indices, values.data, values.indptr)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from classifier.chunking import chunks
 from classifier.engine.examples import Example, require_class_limit, require_two_classes, truth_of
+from classifier.engine.progress import OnProgress, step, unwatched
 from classifier.engine.scoring.counts import Counts, FeatureCounter, PackedCounts
 from classifier.engine.scoring.event_models.registry import event_model_of
 from classifier.engine.scoring.model import Model, counted_weights
@@ -34,28 +35,32 @@ def train(
     *,
     max_classes: int = DEFAULT_LIMITS.classes,
     on_stage: Callable[[Stage], None] = lambda stage: None,
+    on_progress: OnProgress = unwatched,
 ) -> Model:
-    """Reads the examples once. Only NB-logistic keeps them all in memory."""
+    """Reads the examples once, before any progress. Only NB-logistic keeps them all in memory."""
     on_stage(Stage.COUNTING)
     if recipe.max_documents_per_class:
         examples = sampling.cap_per_class(examples, recipe.max_documents_per_class)
     accumulator = CountAccumulator(recipe, max_classes)
     accumulator.add(examples)
-    return train_from_counts(accumulator, on_stage)
+    return train_from_counts(accumulator, on_stage, on_progress)
 
 
-def train_from_counts(accumulator: "CountAccumulator", on_stage: Callable[[Stage], None]) -> Model:
+def train_from_counts(
+    accumulator: "CountAccumulator", on_stage: Callable[[Stage], None], on_progress: OnProgress
+) -> Model:
     recipe, (counts, sample) = accumulator.recipe, accumulator.close()
     require_features(counts, recipe.features)
     on_stage(Stage.CALIBRATING)
     folds = sampling.held_out_folds(sample, int(counts.documents.sum()))
+    steps = len(folds) + 1
     held_out = [
-        _hold_out(rows, counts, accumulator.rows, recipe)
-        for fold in folds
+        _hold_out(rows, counts, accumulator.rows, recipe, step(on_progress, number, steps))
+        for number, fold in enumerate(folds)
         if (rows := scorable_rows(fold, counts))
     ]
     on_stage(Stage.FITTING)
-    return calibrate(fit(counts, accumulator.rows, recipe), held_out)
+    return calibrate(fit(counts, accumulator.rows, recipe, step(on_progress, len(folds), steps)), held_out)
 
 
 def is_shardable(recipe: Recipe) -> bool:
@@ -117,18 +122,23 @@ def require_features(counts: Counts, features: FeatureConfig) -> None:
     raise InputError(gettext_noop("The texts hold no words or characters that this recipe can learn from."))
 
 
-def fit(counts: Counts, rows: Sequence[Example], recipe: Recipe) -> Model:
+def fit(
+    counts: Counts, rows: Sequence[Example], recipe: Recipe, on_progress: OnProgress = unwatched
+) -> Model:
     counts = counts.at_least(recipe.features.min_count)
     if recipe.features.strongest:
         counts = counts.strongest(recipe.features.strongest)
     if event_model_of(recipe).learned and len(counts.vocabulary):
-        return Model(recipe, counts, fit_logistic(rows, counts, recipe))
+        return Model(recipe, counts, fit_logistic(rows, counts, recipe, on_progress))
     return Model(recipe, counts, counted_weights(counts, recipe))
 
 
-def _hold_out(fold: list[Example], counts: Counts, rows: list[Example], recipe: Recipe) -> HeldOutScores:
+def _hold_out(
+    fold: list[Example], counts: Counts, rows: list[Example], recipe: Recipe, on_progress: OnProgress
+) -> HeldOutScores:
     counts = counts.without(counter_for(recipe).add(fold).counts())
-    return held_out_scores(fit(counts, list((Counter(rows) - Counter(fold)).elements()), recipe), fold)
+    others = list((Counter(rows) - Counter(fold)).elements())
+    return held_out_scores(fit(counts, others, recipe, on_progress), fold)
 
 
 def held_out_scores(model: Model, fold: list[Example]) -> HeldOutScores:

@@ -8,6 +8,7 @@ from scipy import sparse
 
 from classifier.engine.arrays import Flags, Floats, Integers
 from classifier.engine.examples import Example, truth_of
+from classifier.engine.progress import OnProgress, unwatched, within
 from classifier.engine.scoring.counts import Counts
 from classifier.engine.scoring.event_models.registry import event_model_of
 from classifier.engine.scoring.priors import prior_bits
@@ -23,7 +24,9 @@ _MIN_SMOOTHING = 1e-3
 _HALF_SHARE_COUNT = 100
 
 
-def fit_logistic(examples: Sequence[Example], counts: Counts, recipe: Recipe) -> LearnedWeights:
+def fit_logistic(
+    examples: Sequence[Example], counts: Counts, recipe: Recipe, on_progress: OnProgress = unwatched
+) -> LearnedWeights:
     rows = sorted(examples)
     if recipe.fragments:
         rows += fragments(rows, recipe.fragments)
@@ -32,10 +35,16 @@ def fit_logistic(examples: Sequence[Example], counts: Counts, recipe: Recipe) ->
     values = sparse.vstack(
         [counts.vocabulary.matrix(batch, recipe.features, once=once) for batch in batches], "csr"
     )
-    return fit_values(values, truth_of(rows, counts.labels), counts, recipe)
+    return fit_values(values, truth_of(rows, counts.labels), counts, recipe, within(on_progress, 0.3, 1))
 
 
-def fit_values(values: sparse.csr_array, truth: Integers, counts: Counts, recipe: Recipe) -> LearnedWeights:
+def fit_values(
+    values: sparse.csr_array,
+    truth: Integers,
+    counts: Counts,
+    recipe: Recipe,
+    on_progress: OnProgress = unwatched,
+) -> LearnedWeights:
     """Each class against the rest; two need one fit. `values`, texts by features, is scaled in place."""
     values.data *= np.repeat(
         np.sqrt(_TYPICAL_FEATURES / np.maximum(values.sum(axis=1), 1)), np.diff(values.indptr)
@@ -45,6 +54,7 @@ def fit_values(values: sparse.csr_array, truth: Integers, counts: Counts, recipe
     intercepts = np.empty(len(columns))
     bayes_shares = recipe.logistic.bayes_share / (1 + counts.feature_totals / _HALF_SHARE_COUNT)
     for column in columns:
+        on_progress(column / len(columns))
         ratio = _log_ratio(counts, column, recipe)
         learned, intercepts[column] = _fit_one(values, ratio, truth == column, recipe)
         weights[:, column] = (learned + bayes_shares * ratio) / np.log(2)

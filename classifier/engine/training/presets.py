@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from msgspec import structs
 
 from classifier.engine.examples import Example
+from classifier.engine.progress import OnProgress, unwatched
 from classifier.engine.scoring.event_models.language_model import LanguageModel
 from classifier.engine.scoring.event_models.registry import event_model_named
 from classifier.engine.scoring.hyperparameters import LanguageModelConfig, LogisticConfig
@@ -184,8 +185,11 @@ def train_best(
     *,
     max_classes: int = DEFAULT_LIMITS.classes,
     on_stage: Callable[[Stage], None] = lambda stage: None,
+    on_progress: OnProgress = unwatched,
 ) -> Model:
     if len(choices) > 1:
-        return train_auto(examples, choices, max_classes=max_classes, on_stage=on_stage)
+        return train_auto(
+            examples, choices, max_classes=max_classes, on_stage=on_stage, on_progress=on_progress
+        )
     (recipe,) = choices.values()
-    return train(examples, recipe, max_classes=max_classes, on_stage=on_stage)
+    return train(examples, recipe, max_classes=max_classes, on_stage=on_stage, on_progress=on_progress)

@@ -9,7 +9,7 @@ from classifier.formats.registry import PROSE_SUFFIXES
 from classifier.forms.fields import EncodingField, LimitedTextField, upload_source
 
 
-class SplittingForm(forms.Form):
+class _ChoicesForm(forms.Form):
     unit = forms.ChoiceField(
         label=_("Judge each"),
         initial="sentence",
@@ -18,12 +18,13 @@ class SplittingForm(forms.Form):
     neighbours = forms.BooleanField(
         label=_("Let neighbours inform a short, unsure sentence"), initial=True, required=False
     )
+    column = forms.IntegerField(required=False, min_value=0)  # a class to download
 
     def splitting(self) -> dict[str, Any]:
-        return {name: self.cleaned_data[name] for name in SplittingForm.declared_fields}
+        return {name: self.cleaned_data[name] for name in ("unit", "neighbours")}
 
 
-class DocumentForm(SplittingForm):
+class DocumentForm(_ChoicesForm):
     text = LimitedTextField(label=_("Text"), required=False, rows=7)
     file = forms.FileField(
         label=_("Or a file: txt, Markdown or docx"),
@@ -31,10 +32,14 @@ class DocumentForm(SplittingForm):
         widget=forms.FileInput({"accept": ",".join([*sorted(PROSE_SUFFIXES), ".md", ".markdown", "text/*"])}),
     )
     encoding = EncodingField()
+    piece = forms.IntegerField(required=False, min_value=0)  # one that is to be in view
 
     def clean(self) -> None:
         if not (self.errors or self.cleaned_data["file"] or self.cleaned_data["text"].strip()):
             raise forms.ValidationError(_("Paste a text or choose a file first."))
+
+    def title(self) -> str:
+        return str(self.cleaned_data["file"] or _("Pasted text"))
 
     def whole_text(self) -> str:
         if not (file := self.cleaned_data["file"]):
@@ -42,11 +47,18 @@ class DocumentForm(SplittingForm):
         return read_text(upload_source(file), encoding=self.cleaned_data["encoding"], limits=settings.LIMITS)
 
 
-class DownloadForm(SplittingForm):
+class CarriedDocumentForm(_ChoicesForm):
+    """A short document comes back from its result, so that a download needs no second upload."""
+
     # As JSON, because a form would rewrite the line ends, and so move the offsets.
     text = forms.JSONField()
     name = forms.CharField(max_length=300)
-    column = forms.IntegerField(required=False, min_value=0)  # a class, or else the table of spans
+
+    def whole_text(self) -> str:
+        return self.cleaned_data["text"]
+
+    def title(self) -> str:
+        return self.cleaned_data["name"]
 
     def clean_text(self) -> str:
         text = self.cleaned_data["text"]

@@ -15,7 +15,7 @@ from django.core.management import call_command
 
 import nbsite
 from classifier.management.base import WenbaiCommand
-from classifier.management.data_folder import keep_scratch_in_data_folder
+from classifier.management.data_folder import keep_scratch_in_data_folder, only_site_on_data_folder
 from classifier.management.web_server import WebServer, add_address_arguments
 
 _SECONDS_TO_STOP, _MAX_PAUSE = 6, 30
@@ -28,11 +28,14 @@ class Command(WenbaiCommand):
         add_address_arguments(parser)
 
     def handle(self, *args: Any, host: str, port: int, **options: Any) -> None:
-        server = WebServer(host, port)  # First, so that a second start never migrates a running site.
+        with only_site_on_data_folder():  # First, so that a second start never migrates a running site.
+            self._run(WebServer(host, port))
+
+    def _run(self, server: WebServer) -> None:
         keep_scratch_in_data_folder()
         call_command("migrate", verbosity=0)
-        # Only one process can hold this port, so only one worker has this name.
-        name = sha256(f"{gethostname()} {settings.DATA_DIR} {server.address}".encode()).hexdigest()
+        # Only one process can hold the lock, so only one worker has this name.
+        name = sha256(f"{gethostname()} {settings.DATA_DIR}".encode()).hexdigest()
         keeper = _WorkerKeeper(name, self.stderr.write)
         keeper.start()
         try:

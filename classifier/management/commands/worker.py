@@ -12,7 +12,11 @@ from celery.signals import worker_ready
 
 from classifier import tasks
 from classifier.management.base import WenbaiCommand
-from classifier.management.data_folder import keep_scratch_in_data_folder, require_current_database
+from classifier.management.data_folder import (
+    keep_scratch_in_data_folder,
+    remove_leftovers,
+    require_current_database,
+)
 from classifier.services.job_kinds import JOB_KINDS
 from classifier.services.jobs import heartbeat
 from classifier.services.jobs.heartbeat import PeriodicThread
@@ -34,13 +38,14 @@ class Command(WenbaiCommand):
         require_current_database()
         # Jobs make millions of short-lived tuples, which the usual threshold would scan again and again.
         gc.set_threshold(100_000)
+        sys.setswitchinterval(0.001)  # A small job waits this long for the interpreter after each query.
         if name:
             this_worker.name = name[:100]
             heartbeat.requeue_own_jobs()
         threads = (
             PeriodicThread(heartbeat.beat, seconds=3),
-            PeriodicThread(_run_small_job, seconds=0.5),
-            PeriodicThread(_tidy, seconds=3600),
+            PeriodicThread(tasks.lanes.start_small_jobs, seconds=0.5),
+            PeriodicThread(_tidy, seconds=60),
         )
 
         def leave(pipe: int | None = None) -> None:
@@ -75,12 +80,7 @@ class Command(WenbaiCommand):
         sys.exit(worker.exitcode)
 
 
-def _run_small_job() -> None:
-    """On the side, so that a long job keeps no small one waiting."""
-    while job_id := heartbeat.small_job_kept_waiting():
-        tasks.run_job(job_id)
-
-
 def _tidy() -> None:
     heartbeat.tidy(JOB_KINDS.values())
     prune_embedded_broker()
+    remove_leftovers()

@@ -17,6 +17,7 @@ from django.contrib.auth.models import User
 from django.core.files import File
 from django.db import transaction
 
+from classifier.engine.training.costs import scoring_cost
 from classifier.errors import InputError, Message, gettext_noop
 from classifier.formats import NO_COLUMN, ReadOptions, Source
 from classifier.formats.grids import Grid, GridFile, open_grids
@@ -41,7 +42,7 @@ def begin(project: Project, *, user: User, source: Source, model_key: str) -> Ba
     with source.open() as stream, stored_unless_error(file.upload, File(stream)), transaction.atomic():
         file.save()
         activity.record(project, user, gettext_noop("uploaded “%(name)s” to classify"), name=file)
-        jobs.submit(project, user=user, kind=PREVIEW_JOB, title=file.name, size=0, file=file)
+        _submit_preview(file, user)
     return file
 
 
@@ -52,21 +53,26 @@ def read_again(file: BatchFile, *, user: User, options: ReadOptions) -> None:
     if file.outcome:  # The result stays until there is a new one, and remembers how it was read.
         file.outcome.setdefault("options", file.options)
     BatchFile.objects.filter(pk=file.pk).update(options=asdict(options), preview=None, outcome=file.outcome)
-    jobs.submit(file.project, user=user, kind=PREVIEW_JOB, title=file.name, size=0, file=file)
+    _submit_preview(file, user)
+
+
+def _submit_preview(file: BatchFile, user: User) -> None:
+    cost = file.upload.size / 10  # It reads only the start, but must open a workbook whole.
+    jobs.submit(file.project, user=user, kind=PREVIEW_JOB, title=file.name, cost=cost, file=file)
 
 
 @transaction.atomic
 def start(file: BatchFile, *, user: User, params: AnnotationParams) -> Job:
     _require_idle(file)
-    params = params.checked(candidates.model_of(file.project, file.model_key))
+    model = candidates.model_of(file.project, file.model_key)
     return jobs.submit(
         file.project,
         user=user,
         kind=CLASSIFICATION_JOB,
         title=file.name,
-        size=file.upload.size,
+        cost=file.upload.size * scoring_cost(len(model.labels)),
         file=file,
-        arguments=params,
+        arguments=params.checked(model),
     )
 
 

@@ -6,6 +6,7 @@ from django.contrib.auth.models import User
 from django.db import transaction
 from django.db.models import Q, QuerySet, Sum
 
+from classifier.checkpoints import checkpoint
 from classifier.engine.examples import Example
 from classifier.engine.text.positions import titled
 from classifier.errors import GoneError, gettext_noop
@@ -62,6 +63,7 @@ def stream(
     last, rows = first - 1, moment.of(rows).order_by("pk")
     while page := list(rows.filter(pk__gt=last).values_list("pk", *fields)[:size]):
         last = page[-1][0]
+        checkpoint()
         for row in page:
             yield row[1:]
 

@@ -11,6 +11,7 @@ from django.contrib.auth.models import User
 from django.core.files import File
 from django.db import transaction
 from django.db.models import Exists, F, OuterRef, QuerySet
+from django.utils import timezone
 
 from classifier.errors import InputError, gettext_noop
 from classifier.formats import ReadOptions, Source
@@ -18,13 +19,14 @@ from classifier.models import Corpus, Import, Job, Project, Row, SharedRow, Uplo
 from classifier.models.projects import NAME_LENGTH
 from classifier.services.corpora import corpora, row_counts
 from classifier.services.imports import previews, storing
+from classifier.services.imports.abandoned import SignsOfLife, discard, remove_abandoned
 from classifier.services.imports.duplicates import Duplicates
 from classifier.services.imports.previews import Scan
 from classifier.services.imports.reading import ReadLog
 from classifier.services.imports.storing import ImportParams
 from classifier.services.jobs import jobs
 from classifier.services.jobs.kind import JobKind
-from classifier.services.jobs.runner import Progress, Run
+from classifier.services.jobs.runner import Run
 from classifier.services.projects import activity
 from classifier.storage import stored_source
 
@@ -75,7 +77,7 @@ def confirm(
 def _submit(import_: Import, user: User, kind: JobKind, params: ImportParams | None = None) -> None:
     size = sum(upload.file.size for upload in import_.uploads.all())
     jobs.submit(
-        import_.project, user=user, kind=kind, title=import_.title, size=size, arguments=params, batch=import_
+        import_.project, user=user, kind=kind, title=import_.title, cost=size, arguments=params, batch=import_
     )
 
 
@@ -109,9 +111,7 @@ def undo(import_: Import, *, user: User) -> None:
         activity.record(
             import_.project, user, what, title=import_, corpus=import_.corpus, count=removed.total()
         )
-    import_.delete()
-    if import_.made_corpus:  # It goes too, if it never had a row and nothing else is on its way in.
-        Corpus.objects.filter(pk=import_.corpus_id or 0, revision=0, imports=None).delete()
+    discard(import_)
 
 
 def _sources(import_: Import) -> list[Source]:
@@ -165,24 +165,24 @@ def import_now(
     corpus = project.corpora.filter(name=corpus_name).first()
     scan = Scan(sources, options)
     duplicates = scan.compare_with(corpus, on_row=lambda: None)
-    corpus = corpus or corpora.create_corpus(project, user=user, name=corpus_name)
-    import_, compared = (
-        _create(project, user, sources, corpus=corpus, options=asdict(options)),
-        corpus.revision,
-    )
+    with transaction.atomic():
+        fields = {"made_corpus": not corpus, "options": asdict(options), "touched": timezone.now()}
+        corpus = corpus or corpora.create_corpus(project, user=user, name=corpus_name)
+        import_ = _create(project, user, sources, corpus=corpus, **fields)
+    compared, progress = corpus.revision, SignsOfLife(import_)
 
     def duplicates_in(now: Corpus) -> Duplicates:
-        return (
-            duplicates if now.revision == compared else Scan(sources, options).compare_with(now, lambda: None)
-        )
+        if now.revision == compared:
+            return duplicates
+        return Scan(sources, options).compare_with(now, progress.counter(Job.Stage.READING, 0))
 
     try:
         while not import_.landed:
             import_.rows.all().delete()
             import_.shared_rows.all().delete()
-            storing.try_to_commit(import_, sources, duplicates_in, params, Progress())
+            storing.try_to_commit(import_, sources, duplicates_in, params, progress)
     except BaseException:
-        import_.delete()
+        discard(import_)
         raise
     return import_, scan.log
 
@@ -194,4 +194,4 @@ _import_job = partial(
     is_superseded=lambda job: Job.objects.filter(batch=job.batch, pk__gt=job.pk).exists(),
 )
 PREVIEW_JOB = _import_job("preview", gettext_noop("Reading files"), run_preview)
-IMPORT_JOB = _import_job("import", gettext_noop("Importing"), run_import)
+IMPORT_JOB = _import_job("import", gettext_noop("Importing"), run_import, clean_up=remove_abandoned)

@@ -109,9 +109,10 @@ def _commit(import_: Import, cells: Counter[Cell]) -> None:
     )
 
 
-def remove_hidden(import_: Import, job: Job) -> None:
+def remove_hidden(import_: Import, job: Job | None = None) -> None:
     """In chunks, so that other users' edits need not wait. Stops if a later attempt has taken over."""
-    later_runs = import_.jobs.filter(status=Job.Status.RUNNING).exclude(pk=job.pk, attempt=job.attempt)
+    later_runs = import_.jobs.filter(status=Job.Status.RUNNING)
+    later_runs = later_runs.exclude(pk=job.pk, attempt=job.attempt) if job else later_runs
     hidden = Row.objects.filter(~Exists(later_runs), batch=import_, batch__landed=False)
     while hidden.exists():  # Deleting none proves nothing: a cancelled run may have deleted the same piece.
         Row.objects.filter(pk__in=hidden.values("pk")[: bulk.CHUNK_ROWS]).delete()

@@ -97,14 +97,6 @@ def _requeue(dropped: QuerySet[Job]) -> None:
     )
 
 
-def small_job_kept_waiting() -> int | None:
-    """A small job that has waited a second, if this worker is busy with another."""
-    if not this_worker.leases:
-        return None
-    waiting = Job.objects.filter(status=Job.Status.QUEUED, touched__lt=timezone.now() - timedelta(seconds=1))
-    return waiting.filter(is_small=True).order_by("pk").values_list("pk", flat=True).first()
-
-
 def tidy(kinds: Iterable[JobKind]) -> None:
     Shard.objects.exclude(job__status=Job.Status.RUNNING).delete()
     for kind in kinds:

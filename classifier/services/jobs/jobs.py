@@ -15,7 +15,7 @@ from classifier.models.jobs import TITLE_LENGTH
 from classifier.services.jobs.kind import JobKind
 from classifier.services.jobs.workers import send
 
-_MAX_SMALL_SIZE = 3_000_000
+_MAX_SMALL_COST = 3_000_000
 
 
 def submit(
@@ -24,11 +24,11 @@ def submit(
     user: User | None,
     kind: JobKind,
     title: str,
-    size: int,
+    cost: float,
     arguments: msgspec.Struct | None = None,
     **about: Model,
 ) -> Job:
-    """`size` is roughly how many bytes or characters it has to read."""
+    """`cost` is roughly how many characters could be counted in the time that it takes."""
     stored = msgspec.to_builtins(arguments or {})
     job = project.jobs.create(
         author=user,
@@ -36,7 +36,7 @@ def submit(
         title=Truncator(title).chars(TITLE_LENGTH),
         arguments=stored,
         touched=timezone.now(),
-        is_small=size <= _MAX_SMALL_SIZE,
+        is_small=cost <= _MAX_SMALL_COST,
         **about,
     )
     transaction.on_commit(partial(send, job.pk))
@@ -44,7 +44,7 @@ def submit(
 
 
 def cancel(job: Job) -> None:
-    """A running job stops when it next reports its progress, and nothing that it did is kept."""
+    """A running job stops at its next checkpoint, and nothing that it did is kept."""
     cancel_all(Job.objects.filter(pk=job.pk))
 
 

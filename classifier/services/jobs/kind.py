@@ -28,7 +28,7 @@ class JobKind:
     is_superseded: Callable[[Job], bool] = lambda job: False
     # The form that started it, filled in as it was, for changing what made it fail.
     form_address: Callable[[Job], str] = lambda job: ""
-    # Run hourly, to remove what killed attempts left behind.
+    # Run every minute, to remove what killed attempts left behind.
     clean_up: Callable[[], None] = lambda: None
     # What an idle worker does with its shards, if it has any.
     assist: Callable[[ShardLease], None] = lambda lease: None

@@ -5,11 +5,13 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from datetime import timedelta
+from functools import partial
 
 from django.db import Error, connection, transaction
 from django.db.models import F, QuerySet
 from django.utils import timezone
 
+from classifier.engine.progress import within
 from classifier.errors import InputError, Message, gettext_noop
 from classifier.models import Job
 from classifier.services.db import outages
@@ -40,7 +42,7 @@ class Progress:
 
     def between(self, stage: Job.Stage, start: float, end: float) -> Callable[[float], None]:
         """To be called with the share done of a step that fills the bar from start to end."""
-        return lambda share: self.report(stage, start + (end - start) * share)
+        return within(partial(self.report, stage), start, end)
 
     def counter(self, stage: Job.Stage, total: int, start: float = 0, end: float = 1) -> Callable[..., None]:
         """To be called for each of `total` items (0 if unknown), which fill the bar from start to end."""
@@ -77,6 +79,12 @@ class Run(Progress):
     def report(self, stage: Job.Stage, share: float) -> None:
         self._update(stage=stage, progress=share)
 
+    def enter(self, stage: Job.Stage) -> None:
+        self._update(stage=stage)
+
+    def advance(self, share: float) -> None:
+        self._update(progress=share)
+
     @contextmanager
     def writing(self) -> Iterator[None]:
         """What is stored inside this is stored only while the job is still this attempt's."""
@@ -99,21 +107,18 @@ class Run(Progress):
 
 
 @transaction.atomic
-def _claim(job_id: int) -> Job | None:
+def claim(job_id: int) -> Run | None:
     # A message may arrive twice, or at two workers. Only one UPDATE finds the job still queued.
     queued = Job.objects.filter(pk=job_id, status=Job.Status.QUEUED)
     if queued.update(
         status=Job.Status.RUNNING, attempt=F("attempt") + 1, worker=this_worker.name, touched=timezone.now()
     ):
-        return Job.objects.select_related("project").get(pk=job_id)
+        return Run(Job.objects.select_related("project").get(pk=job_id))
     return None
 
 
-def run_job(job_id: int, handle: Callable[[Run], None]) -> None:
-    job = _claim(job_id)
-    if not job:
-        return
-    run = Run(job)
+def execute(run: Run, handle: Callable[[Run], None]) -> None:
+    job_id = run.job.pk
     try:
         with this_worker.holding(run):
             handle(run)

@@ -74,7 +74,7 @@ def _submit(made: LabModel, kind: JobKind, arguments: msgspec.Struct, size: int)
         user=made.author,
         kind=kind,
         title=made.name,
-        size=size,
+        cost=size,
         arguments=arguments,
         lab_model=made,
     )

@@ -6,9 +6,11 @@ from operator import attrgetter
 import msgspec
 from django.contrib.auth.models import User
 
+from classifier.engine.evaluation.folds import FoldConfig
 from classifier.engine.evaluation.learning_curve import LearningCurve, learning_curve
 from classifier.engine.examples import Example
 from classifier.engine.scoring.recipe import Recipe
+from classifier.engine.training.costs import cross_validation_cost
 from classifier.errors import GoneError, InputError, gettext_noop
 from classifier.models import Job, Report, Split
 from classifier.services.corpora import corpora
@@ -34,8 +36,10 @@ def start_learning_curve(report: Report, *, user: User) -> Job:
     if not is_possible(report):
         raise InputError(gettext_noop("This model was not trained here, so it cannot be trained again."))
     size = corpora.size_of(report.project.corpora.values_list("pk", flat=True))
+    recipes = msgspec.convert(report.recipes, dict[str, Recipe]).values()
+    cost = size * cross_validation_cost(recipes, len(report.findings["labels"]), FoldConfig().folds)
     return active_job(report) or jobs.submit(
-        report.project, user=user, kind=LEARNING_CURVE_JOB, title=str(report), size=size, report=report
+        report.project, user=user, kind=LEARNING_CURVE_JOB, title=str(report), cost=cost, report=report
     )
 
 

@@ -17,6 +17,7 @@ from classifier.engine.evaluation.testing import LabelledRow, Performance, TestS
 from classifier.engine.examples import require_two_classes
 from classifier.engine.text.normalise import class_named
 from classifier.engine.text.positions import titled
+from classifier.engine.training.costs import cross_validation_cost, scoring_cost
 from classifier.errors import GoneError, InputError, gettext_noop
 from classifier.models import Corpus, Job, Project, Report, Row, TrainedModel
 from classifier.services.corpora import corpora
@@ -30,6 +31,7 @@ from classifier.services.reports.findings import Findings, findings_of
 from classifier.services.trained_models import candidates
 from classifier.services.trained_models.candidates import Candidate
 
+_FINDINGS_COST = 3  # of explaining, checking and storing the rows
 _SCORING_FROM, _SCORING_TO = 0.1, 0.7
 
 
@@ -77,8 +79,18 @@ def submit(project: Project, *, user: User | None, params: ReportParams) -> Job:
         user=user,
         kind=REPORT_JOB,
         title=title,
-        size=corpora.size_of(params.corpus_ids),
+        cost=corpora.size_of(params.corpus_ids) * _cost(project, params),
         arguments=params,
+    )
+
+
+def _cost(project: Project, params: ReportParams) -> float:
+    classes = len(corpora.labelled_sizes(_corpora(project, params), params.split))
+    return _FINDINGS_COST + sum(
+        cross_validation_cost(each.recipes.values(), classes, params.folding.folds)
+        if params.folding
+        else scoring_cost(len(each.model.labels) if each.model else classes)
+        for each in filter(None, _candidates(project, params))
     )
 
 
@@ -99,12 +111,14 @@ def run_report(run: Run) -> None:
     with snapshot() as moment:
         sources = corpora.corpora_in(moment, project, params.corpus_ids)
         rows = _test_set(moment, sources, params, run)
+    stage = Job.Stage.CALIBRATING if params.folding else Job.Stage.SCORING
+    run.report(stage, _SCORING_FROM)
     folds = (
         assign_folds(rows.labels, rows.fingerprints, rows.sources, params.folding) if params.folding else None
     )
     halfway = (_SCORING_FROM + _SCORING_TO) / 2 if rival else _SCORING_TO
-    own = _evaluate(subject, rows, folds, run.between(Job.Stage.SCORING, _SCORING_FROM, halfway))
-    second_half = run.between(Job.Stage.SCORING, halfway, _SCORING_TO)
+    own = _evaluate(subject, rows, folds, run.between(stage, _SCORING_FROM, halfway))
+    second_half = run.between(stage, halfway, _SCORING_TO)
     other = _evaluate(rival, rows, folds, second_half, beside=own) if rival else None
     run.report(Job.Stage.MEASURING, _SCORING_TO)
     found = findings_of(

@@ -12,9 +12,12 @@ from django.db.models import Exists, OuterRef, QuerySet
 from django.urls import reverse
 
 from classifier.engine.evaluation import label_issues
+from classifier.engine.evaluation.folds import FoldConfig
 from classifier.engine.evaluation.label_issues import LabelIssue
 from classifier.engine.text.normalise import class_named
 from classifier.engine.text.positions import titled
+from classifier.engine.training import presets
+from classifier.engine.training.costs import cross_validation_cost, scoring_cost
 from classifier.errors import GoneError, gettext_noop
 from classifier.models import ConfirmedRow, Corpus, Job, Review, ReviewItem, Row, Split
 from classifier.services.corpora import corpora
@@ -52,12 +55,16 @@ class _Ranking(NamedTuple):
 
 
 def start_review(corpus: Corpus, *, user: User, params: ReviewParams) -> Job:
+    classes = len(corpora.labelled_sizes([corpus], ""))
+    cost = scoring_cost(classes)
+    if params.kind == Review.Kind.WRONG:
+        cost = cross_validation_cost(presets.recipes(params.preset, {}).values(), classes, FoldConfig().folds)
     return jobs.submit(
         corpus.project,
         user=user,
         kind=REVIEW_JOB,
         title=corpus.name,
-        size=corpora.size_of([corpus.pk]),
+        cost=corpora.size_of([corpus.pk]) * cost,
         arguments=params,
     )
 

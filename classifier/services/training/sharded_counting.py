@@ -59,7 +59,7 @@ def count_in_shards(
         invite_workers(run.job)
         counted: set[int] = set()
         while True:
-            run.report(Job.Stage.COUNTING, 0.6 * lease.shards.exclude(holder="").count() / len(parts))
+            run.report(Job.Stage.COUNTING, 0.5 * lease.shards.exclude(holder="").count() / len(parts))
             if shard := lease.take_next():
                 accumulator.add(seen.noting(_examples(moment, shard)))
                 counted.add(shard.pk)

@@ -11,10 +11,12 @@ from django.contrib.auth.models import User
 from django.urls import reverse
 
 from classifier.engine.examples import Example, require_two_classes
+from classifier.engine.progress import within
 from classifier.engine.scoring.model import Model
 from classifier.engine.scoring.recipe import Recipe
 from classifier.engine.text.fingerprints import SeenTexts
 from classifier.engine.training import presets
+from classifier.engine.training.costs import training_cost
 from classifier.engine.training.fitting import Stage, train_from_counts
 from classifier.errors import InputError, gettext_noop
 from classifier.models import Corpus, Job, Project, Split, TrainedModel
@@ -29,7 +31,7 @@ from classifier.services.trained_models import trained_models
 from classifier.services.training import list_copies, sharded_counting
 from classifier.services.training.list_copies import ListCopy
 
-_STAGE_STARTS = {Stage.COUNTING: 0, Stage.CALIBRATING: 0.6, Stage.FITTING: 0.8}
+_COUNTED_AT, _FITTED_AT = 0.5, 0.95
 
 
 class TrainingParams(msgspec.Struct, frozen=True):
@@ -57,7 +59,7 @@ def start_training(project: Project, *, user: User, params: TrainingParams) -> J
         user=user,
         kind=TRAINING_JOB,
         title=params.name,
-        size=corpora.size_of(params.corpus_ids),
+        cost=corpora.size_of(params.corpus_ids) * training_cost(recipes.values(), len(labels)),
         arguments=params,
     )
 
@@ -124,20 +126,24 @@ def _train(
     """`on_read` ends the snapshot before the long fit, since SQLite's log grows while one is open."""
 
     def on_stage(stage: Stage) -> None:
-        run.report(Job.Stage(stage), _STAGE_STARTS[stage])
+        run.enter(Job.Stage(stage))
+
+    on_progress = within(run.advance, _COUNTED_AT, _FITTED_AT)
 
     if sharded_counting.is_worth_it(recipes, sources):
         (recipe,) = recipes.values()
         counts = sharded_counting.count_in_shards(run, moment, sources, recipe, seen)
         on_read()
-        return train_from_counts(counts, on_stage)
+        return train_from_counts(counts, on_stage, on_progress)
 
     def examples() -> Iterator[Example]:
-        counter = partial(run.counter, Job.Stage.COUNTING, end=_STAGE_STARTS[Stage.CALIBRATING])
+        counter = partial(run.counter, Job.Stage.COUNTING, end=_COUNTED_AT)
         yield from seen.noting(corpora.labelled_examples(moment, sources, Split.TRAIN, counter))
         on_read()
 
-    return presets.train_best(examples(), recipes, max_classes=settings.LIMITS.classes, on_stage=on_stage)
+    return presets.train_best(
+        examples(), recipes, max_classes=settings.LIMITS.classes, on_stage=on_stage, on_progress=on_progress
+    )
 
 
 def _recipes(params: TrainingParams, lists: list[ListCopy]) -> dict[str, Recipe]:

@@ -1,4 +1,4 @@
-"""A long text, sentence by sentence. Nothing is stored: a download sends the text again."""
+"""A long text, sentence by sentence. Nothing is stored: a download or another part sends the text again."""
 
 import json
 from collections.abc import Iterator, Sequence
@@ -15,8 +15,8 @@ from classifier.engine.documents.pieces import Document, classify_document, piec
 from classifier.errors import InputError
 from classifier.formats.types.csv_writer import csv_chunks
 from classifier.forms.classify.classify import ClassifyForm
-from classifier.forms.classify.documents import DocumentForm, DownloadForm
-from classifier.presenters.classify.document_map import DocumentMap
+from classifier.forms.classify.documents import CarriedDocumentForm, DocumentForm
+from classifier.presenters.classify.document_map import PART_CHARACTERS, DocumentMap
 from classifier.presenters.classify.evidence import Evidence
 from classifier.responses.downloads import attachment, file_name
 from classifier.responses.forms import errors_in, posted
@@ -53,11 +53,10 @@ def page(request: HttpRequest) -> HttpResponse:
     if form.is_valid():
         with errors_in(form):
             text = form.whole_text()
-            context |= {
-                "map": DocumentMap(classify_document(chosen.model, text, **form.splitting())),
-                "carried": json.dumps(text, ensure_ascii=False),
-                "name": str(form.cleaned_data["file"] or _("Pasted text")),
-            }
+            document = classify_document(chosen.model, text, **form.splitting())
+            context |= {"map": DocumentMap(document, form.cleaned_data["piece"] or 0), "name": form.title()}
+            if len(text) <= PART_CHARACTERS:
+                context["carried"] = json.dumps(text, ensure_ascii=False)
     return render_with_model(request, "documents", chosen, context)
 
 
@@ -73,14 +72,17 @@ def evidence(request: HttpRequest) -> HttpResponse:
 
 @require_POST
 def download(request: HttpRequest) -> HttpResponseBase:
-    model, form = chosen_model(request).model, DownloadForm(request.POST)
-    if not form.is_valid() or (form.cleaned_data["column"] or 0) >= len(model.labels):
+    model = chosen_model(request).model
+    form = (CarriedDocumentForm if "name" in request.POST else DocumentForm)(request.POST, request.FILES)
+    if not form.is_valid() and form.non_field_errors():
+        return refusal(request, 400, str(form.non_field_errors()[0]))
+    if form.errors or (form.cleaned_data["column"] or 0) >= len(model.labels):
         return refusal(request, 400, _("The request could not be read."))
     try:
-        document = classify_document(model, form.cleaned_data["text"], **form.splitting())
+        document = classify_document(model, form.whole_text(), **form.splitting())
     except InputError as error:
         return refusal(request, 400, error.message.render(_))
-    stem, column = form.cleaned_data["name"].rsplit(".", 1)[0], form.cleaned_data["column"]
+    stem, column = form.title().rsplit(".", 1)[0], form.cleaned_data["column"]
     if column is None:
         return attachment(file_name(stem, "csv"), lambda out: out.writelines(csv_chunks(_spans(document))))
     content = document.text_of(column).encode("utf-8-sig", "replace")

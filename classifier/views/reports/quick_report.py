@@ -2,13 +2,14 @@
 
 from typing import Any
 
-from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.views.decorators.http import require_http_methods
 
+from classifier import access
 from classifier.engine.scoring.model import Model
 from classifier.forms.reports.mapping import chosen_mapping, mapping_fields
 from classifier.forms.reports.quick_report import QuickReportForm
+from classifier.limits import Limits
 from classifier.responses.forms import errors_in
 from classifier.responses.model_choice import chosen_model, render_with_model
 from classifier.services.imports.reading import ReadLog
@@ -32,14 +33,14 @@ def page(request: HttpRequest) -> HttpResponse:
     context: dict[str, Any] = {"form": form, "example": EXAMPLE}
     if form.is_valid():
         with errors_in(form):
-            context |= _report(form, chosen.model)
+            context |= _report(form, chosen.model, access.limits(request))
     return render_with_model(request, "quick_report", chosen, context)
 
 
-def _report(form: QuickReportForm, model: Model) -> dict[str, Any]:
+def _report(form: QuickReportForm, model: Model, limits: Limits) -> dict[str, Any]:
     log = ReadLog()
-    records = log.labelled(form.sources(), form.options(), settings.LIMITS)
-    report = quick_report(model, records, mapping=chosen_mapping(form, model.labels), limits=settings.LIMITS)
+    records = log.labelled(form.sources(), form.options(), limits)
+    report = quick_report(model, records, mapping=chosen_mapping(form, model.labels), limits=limits)
     return {
         "quick_report": report,
         "left_out": report.left_out,

@@ -44,7 +44,7 @@ def test_training(team, corpus, settings, shard_characters):
 
 def test_a_report(team, corpus):
     report = report_on(team, corpus, "fast", folding=FoldConfig())
-    assert Counter(report.rows.values_list("truth", flat=True)) == SIZES
+    assert Counter(report.findings["labels"][row.truth] for row in report.rows.all()) == SIZES
 
 
 def test_a_review(team, corpus):

@@ -15,7 +15,7 @@ def test_a_new_kind_of_job_needs_only_its_declaration(team, monkeypatch):
         "new", "Doing something new", handle, lambda job: corpus, clean_up=lambda: calls.append("tidied")
     )
     monkeypatch.setitem(JOB_KINDS, kind.name, kind)
-    job, client = jobs.submit(team.project, user=team.owner, kind=kind, title="It", size=0), team.client()
+    job, client = jobs.submit(team.project, user=team.owner, kind=kind, title="It", cost=0), team.client()
     assert "Doing something new" in client.get(job.get_absolute_url()).text
     jobs.cancel(job)
     client.post(f"/jobs/{job.pk}/retry/")

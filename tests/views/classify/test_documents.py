@@ -58,3 +58,31 @@ def test_a_word_file_is_read(client):
 )
 def test_what_cannot_be_judged_is_explained(client, fields, cause):
     assert cause in texts(soup(client.post("/document/", SETTINGS | fields)), "#result .notice")[0]
+
+
+def long_document(client, text, address="/document/", **fields):
+    upload = SimpleUploadedFile("book.txt", text.encode())
+    return client.post(address, {"file": upload, "unit": "sentence", **fields})
+
+
+@pytest.mark.parametrize(
+    "unit", ["之\n", CLASSICAL, '"', "\n"], ids=["short lines", "prose", "one piece", "blank"]
+)
+def test_the_first_view_of_a_long_document_is_under_a_megabyte(client, unit):
+    response = long_document(client, "学而时习之。" + unit * (200_000 // len(unit)))
+    assert soup(response).select("#pieces mark")
+    assert len(response.content) < 1_000_000
+
+
+def test_the_parts_of_a_long_document_add_up_to_it_and_a_download_has_it_all(client):
+    lines, shown, piece = [f"{CLASSICAL}{number}" for number in range(2_000)], [], 0
+    while piece is not None:
+        page = soup(long_document(client, "\n".join(lines), piece=piece))
+        shown += texts(page, "#pieces mark")
+        piece = button["value"] if (button := page.find("button", string="Next")) else None
+    assert ("".join(shown), texts(page, ".pager .hint")[0]) == ("".join(lines), "Part 2 of 2")
+    assert (
+        texts(soup(long_document(client, "\n".join(lines), piece=10**9)), ".pager .hint")[0] == "Part 2 of 2"
+    )
+    download = long_document(client, "\n".join(lines), "/document/download/", column=0)
+    assert download.getvalue().decode("utf-8-sig").splitlines() == lines

@@ -83,3 +83,12 @@ def test_a_column_can_be_named_where_the_page_asks_for_one(client):
     table = "甲,乙,丙\n" + "".join(f"{text[::-1]}也许吧,{label},{text}\n" for label, text in REGISTERS)
     page = report(client, rows=table, header="True", text_column="丙", label_column="2")
     assert table_rows(page, "#classes") == ALL_RIGHT
+
+
+def test_a_visitor_has_a_smaller_upload_limit_which_the_page_states(team, limit):
+    limit(visitor_upload_bytes=2048)
+    visitor, rows = team.client("visitor"), as_tsv(REGISTERS * 10).encode()
+    assert "Upload at most 2.0\xa0KB" in visitor.get("/report/").text
+    refused = visitor.post("/report/", {"uploads": SimpleUploadedFile("a.tsv", rows)})
+    assert (refused.status_code, "Sign in to send larger files" in refused.text) == (413, True)
+    assert report(team.client(), uploads=SimpleUploadedFile("a.tsv", rows)).select("#classes")
