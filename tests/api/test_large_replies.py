@@ -55,7 +55,7 @@ def test_top_keeps_the_highest_probabilities_of_texts_and_spans(team):
 def test_a_reply_with_many_classes_is_never_whole_in_memory(team, monkeypatch):
     monkeypatch.setattr(downloads, "_MAX_BYTES_IN_MEMORY", 2**16)
     monkeypatch.setattr(classify, "_PART_CELLS", 2**12)
-    rows = [(f"class {number}", chr(0x4E00 + number) * 3) for number in range(200)]
+    rows = [(f"class {number}", chr(0xAC00 + number) * 3) for number in range(200)]
     api, model = team.api(), model_of(team, team.corpus(rows))
     results(api, texts=["一"], model=model.pk)
     tracemalloc.start()
