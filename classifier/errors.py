@@ -11,8 +11,9 @@ def gettext_noop(template: str) -> str:
     return template
 
 
-# No longer raised, but jobs that failed in an earlier release hold it.
+# No longer raised, but jobs and previews of an earlier release hold them.
 gettext_noop("“%(pattern)s” is not a usable expression. Look-around and back-references are not allowed.")
+gettext_noop("The files hold no rows to import.")
 
 
 class Message:

@@ -2,19 +2,34 @@ from typing import Annotated, Literal
 
 from django.db.models import QuerySet
 from ninja import Field, Router, Schema, Status
+from ninja.errors import HttpError
 from ninja.pagination import paginate
+from pydantic import AfterValidator
 
 from classifier import access
 from classifier.access import SignedInRequest
 from classifier.api.classify import check_limits
-from classifier.api.common import Body, ById, Id, Label, Named, Search, Text
+from classifier.api.common import Body, ById, Id, Label, Name, Named, Search, Text
+from classifier.formats.tables.kept_columns import MAX_KEPT_COLUMNS, MAX_NAME_LENGTH, OWN_NAMES
 from classifier.models import Corpus, Role, Row
-from classifier.services.corpora import corpora, rows
+from classifier.services.corpora import corpora, kept_columns, rows
 from classifier.services.corpora.row_counts import LabelCount, Summary
 
 router = Router()
 SplitName = Literal["train", "test"]
 SomeText = Annotated[Text, Field(min_length=1)]
+
+
+def _is_free(name: str) -> str:
+    if name.lower() in OWN_NAMES:
+        raise ValueError(f"“{name}” is a field of the row itself")
+    return name
+
+
+ColumnName = Annotated[Name, Field(max_length=MAX_NAME_LENGTH), AfterValidator(_is_free)]
+Columns = Annotated[
+    dict[ColumnName, Text], Field(max_length=MAX_KEPT_COLUMNS, description="The row's kept columns, by name.")
+]
 
 
 class LabelOut(Schema):
@@ -28,6 +43,11 @@ class CorpusOut(Schema):
     project_id: int
     name: str
     labels: list[LabelOut]
+    columns: list[str] = Field(description="The names of its rows' kept columns.")
+
+    @staticmethod
+    def resolve_columns(corpus: Corpus) -> list[str]:
+        return kept_columns.names_of(corpus)
 
     @staticmethod
     def resolve_labels(corpus: Corpus) -> list[LabelCount]:
@@ -40,6 +60,7 @@ class RowIn(Body):
     split: SplitName = "train"
     title: Text = ""
     source: Text = ""
+    columns: Columns = {}
 
 
 class RowsIn(Body):
@@ -55,6 +76,7 @@ class RowChange(Body):
     split: SplitName | None = None
     title: Text | None = None
     source: Text | None = None
+    columns: Columns | None = None
 
 
 class RowOut(Schema):
@@ -65,6 +87,7 @@ class RowOut(Schema):
     split: SplitName
     title: str
     source: str
+    columns: dict[str, str]
 
 
 class AddedRows(Schema):
@@ -109,8 +132,14 @@ def list_rows(
     label: Label | None = None,
     split: SplitName | None = None,
     q: Search = "",
+    column: Search = "",
+    value: Search = "",
 ) -> QuerySet[Row]:
-    return rows.matching(access.load(request, Corpus, corpus_id), label=label, split=split or "", query=q)
+    """With `column`, the rows whose kept column of that name equals `value`."""
+    corpus = access.load(request, Corpus, corpus_id)
+    if value and not column:
+        raise HttpError(400, "value: name the column too.")
+    return rows.matching(corpus, label=label, split=split or "", query=q, column=column, value=value)
 
 
 @router.post("corpora/{corpus_id}/rows", response={201: AddedRows})

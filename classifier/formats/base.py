@@ -1,32 +1,32 @@
 """What a file format is. registry.py lists them, and everything that reads or writes a file asks it."""
 
-import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import chain
 from typing import Any, BinaryIO, NamedTuple
 
-from classifier.errors import InputError, Message, gettext_noop
+from classifier.errors import Message, gettext_noop
 from classifier.formats import problems
 from classifier.formats.events import Event, Layout, Notice
-from classifier.formats.files.archives import ZIP_SIGNATURES, UnpackBudget, open_zip
+from classifier.formats.files.archives import ZIP_SIGNATURES
+from classifier.formats.files.packages import open_package, related_part, root_name
 from classifier.formats.files.sources import Source
 from classifier.formats.files.text_file import TextFile
 from classifier.formats.plan import Plan
 from classifier.formats.tables import table as tables
 from classifier.formats.tables.cells import cell_text
+from classifier.formats.tables.kept_columns import OWN_NAMES
 from classifier.formats.tables.rows import Row
 from classifier.limits import Limits
 
 Cells = list[Any]
 Line = tuple[int, Cells]  # a row, with its line number
-ExportRow = tuple[str, str, str, str]
-EXPORT_COLUMNS: ExportRow = ("label", "text", "title", "source")
+ExportRow = tuple[str, ...]  # these four, and then any kept columns
+EXPORT_COLUMNS = OWN_NAMES
 SHEET_LEFT_OUT = gettext_noop("The sheet “%(sheet)s” was left out. To read it, save it as a file of its own.")
 HIDDEN_SHEET = gettext_noop("The hidden sheet “%(sheet)s” was left out. To read it, unhide it.")
-_WEB_PAGE = re.compile(r"(?i)\s*<(!doctype|html|table|meta|\?xml)")
 
 
 @dataclass(frozen=True)
@@ -36,6 +36,8 @@ class InputFile:
     source: Source
     plan: Plan
     limits: Limits
+    # What formats found worth telling, each once however often the file is read.
+    notices: dict[str, Message] = field(default_factory=dict)
 
     @property
     def name(self) -> str:
@@ -50,23 +52,38 @@ class InputFile:
         """Empty unless it is a zip, as most office formats are."""
         if self.signature not in ZIP_SIGNATURES:
             return []
-        with (
-            self.source.open() as stream,
-            open_zip(self.name, stream, UnpackBudget(self.name, self.limits)) as archive,
-        ):
+        with open_package(self.source, self.limits) as archive:
             return archive.namelist()
 
     @cached_property
+    def main_part(self) -> tuple[str, str]:
+        """Of an Office file: its name, and its root element's. Both are empty for any other file."""
+        if not self.zip_members:
+            return "", ""
+        with open_package(self.source, self.limits) as archive:
+            part = related_part(archive, "officeDocument") or ""
+            return part, "" if not part else "workbook" if part.endswith(".bin") else root_name(archive, part)
+
+    @cached_property
     def decoded(self) -> TextFile:
-        file = TextFile(self.source, self.plan.options.encoding, self.limits)
-        if file.suffix in (".xls", ".xlsx", ".csv") and _WEB_PAGE.match(file.head):
-            raise InputError(
-                gettext_noop(
-                    "%(file)s is a web page, not a table. Open it in a spreadsheet and save it as xlsx."
-                ),
-                file=self.name,
-            )
-        return file
+        return self.decode(self.source)
+
+    def decode(self, source: Source) -> TextFile:
+        """The file itself, or a part of it."""
+        options = self.plan.options
+        text = TextFile(
+            source,
+            options.encoding,
+            self.limits,
+            marks_bad_bytes=options.mark_bad_bytes,
+            may_be_utf8=self.plan.is_one_of_many or source is not self.source,
+        )
+        if options.mark_bad_bytes and (notice := text.bad_bytes_notice()):
+            self.note(notice)
+        return text
+
+    def note(self, notice: Message) -> None:
+        self.notices.setdefault(str(notice), notice)
 
 
 @dataclass(frozen=True)
@@ -81,8 +98,11 @@ class Table:
     has_data: bool = True  # False for a sheet of notes beside the data, or a hidden one
     is_hidden: bool = False
     text_column: str | None = None  # if the workbook's other sheets have settled it
+    is_class: bool = False  # whether the sheet's name is its rows' label
 
     def plan_from(self, plan: Plan) -> Plan:
+        if self.is_class:
+            plan = replace(plan, label_from="sheet", label=self.sheet.strip())
         if not self.text_column:
             return plan
         return replace(plan, options=replace(plan.options, text_column=self.text_column))
@@ -113,7 +133,7 @@ class Export:
     title: str
     extension: str
     content_type: str
-    write: Callable[[Iterable[ExportRow], BinaryIO], None]
+    write: Callable[[Sequence[str], Iterable[ExportRow], BinaryIO], None]  # takes the columns' names first
     caveat: Message | None = None
 
 

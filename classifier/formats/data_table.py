@@ -7,8 +7,7 @@ import msgspec
 
 from classifier.errors import InputError, gettext_noop
 from classifier.formats import problems
-from classifier.formats.base import InputFile
-from classifier.formats.files.archives import UnpackBudget, without_gzip
+from classifier.formats.documents import lone_file
 from classifier.formats.files.sources import Source
 from classifier.formats.options import ReadOptions
 from classifier.formats.plan import Plan
@@ -70,7 +69,7 @@ def read_data_table(
 ) -> DataTable:
     plan = Plan(ReadOptions(encoding=encoding, header=header), has_texts=False)
     with problems.explaining_failures(source.name):
-        file = InputFile(without_gzip(source, UnpackBudget(source.name, limits)), plan, limits)
+        file = lone_file(source, plan, limits)
         table = next(table for table in format_of(file).tables(file) if table.has_data)
         lines = _filled_rows(source.name, table.text_rows())
         head = TableHead(lines, table.layout, plan, table.header)

@@ -1,45 +1,48 @@
-"""A file taken whole: one document, or one word list."""
+"""A file taken whole, as one document."""
 
-from classifier.errors import InputError, gettext_noop
+from collections.abc import Callable
+
+from classifier.errors import Message
 from classifier.formats.base import InputFile
-from classifier.formats.files.archives import UnpackBudget, without_gzip
+from classifier.formats.files.budget import UnpackBudget
+from classifier.formats.files.compression import decompressed
 from classifier.formats.files.sources import Source
 from classifier.formats.files.text_file import TextFile
 from classifier.formats.options import ReadOptions
 from classifier.formats.plan import Plan
-from classifier.formats.problems import explaining_failures
+from classifier.formats.problems import ABOUT_FILE, explaining_failures
 from classifier.formats.registry import format_of
 from classifier.limits import DEFAULT_LIMITS, Limits
 
+OnNotice = Callable[[Message], object]
 
-def read_text(source: Source, *, encoding: str | None = None, limits: Limits = DEFAULT_LIMITS) -> str:
+
+def read_text(
+    source: Source,
+    *,
+    encoding: str | None = None,
+    mark_bad_bytes: bool = False,
+    limits: Limits = DEFAULT_LIMITS,
+    on_notice: OnNotice = lambda notice: None,
+) -> str:
     """The file's text with its line ends untouched, so that offsets into it hold for the file."""
+    options = ReadOptions(encoding=encoding, plain="document", mark_bad_bytes=mark_bad_bytes)
     with explaining_failures(source.name):
-        return open_text(source, encoding, limits).whole()
-
-
-def read_words(source: Source, *, encoding: str | None = None, limits: Limits = DEFAULT_LIMITS) -> list[str]:
-    """One entry a line: trimmed, without blanks or repeats, in the file's order."""
-    words: dict[str, None] = {}
-    size = 0
-    with explaining_failures(source.name):
-        for line in open_text(source, encoding, limits).lines():
-            word = line.lstrip("\ufeff").strip()  # joined lists keep each one's byte-order mark
-            if word and word not in words:
-                words[word] = None
-                size += len(word)
-            if size > limits.text_characters:
-                raise InputError(
-                    gettext_noop(
-                        "%(file)s is longer than the limit of %(limit)s characters for a word list."
-                    ),
-                    file=source.name,
-                    limit=f"{limits.text_characters:,}",
-                )
-    return list(words)
+        file = lone_file(source, Plan(options, is_document=True), limits)
+        text = format_of(file).text(file).whole()
+    pass_on_notices(file, on_notice)
+    return text
 
 
 def open_text(source: Source, encoding: str | None, limits: Limits) -> TextFile:
-    plan = Plan(ReadOptions(encoding=encoding, plain="document"))
-    file = InputFile(without_gzip(source, UnpackBudget(source.name, limits)), plan, limits)
+    file = lone_file(source, Plan(ReadOptions(encoding=encoding, plain="lines")), limits)
     return format_of(file).text(file)
+
+
+def lone_file(source: Source, plan: Plan, limits: Limits) -> InputFile:
+    return InputFile(decompressed(source, UnpackBudget(source.name, limits)), plan, limits)
+
+
+def pass_on_notices(file: InputFile, on_notice: OnNotice) -> None:
+    for notice in file.notices.values():
+        on_notice(Message(ABOUT_FILE, file=file.name, notice=notice))

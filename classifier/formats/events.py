@@ -1,9 +1,12 @@
 """What reading yields."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from classifier.errors import Message
+
+NO_COLUMNS: Mapping[str, str] = {}
 
 
 class Record(NamedTuple):
@@ -15,6 +18,7 @@ class Record(NamedTuple):
     source: str
     file: str
     line: int
+    columns: Mapping[str, str] = NO_COLUMNS  # the row's other cells, by name, without the empty ones
 
 
 @dataclass(frozen=True)
@@ -49,6 +53,8 @@ class Layout:
     source_column: str | None = None
     separator: str | None = None
     label_from: str = "none"
+    header_row: int | None = None
+    kept_columns: tuple[str, ...] = ()
 
 
 Event = Record | Skipped | Notice | Layout

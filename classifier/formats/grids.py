@@ -1,22 +1,23 @@
 """Files as they stand, with every row and cell, for writing them back with columns added."""
 
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field, replace
 from functools import partial
-from itertools import dropwhile
+from itertools import chain, dropwhile
 from typing import BinaryIO
 
 from classifier.errors import InputError, Message, gettext_noop
 from classifier.formats import problems
 from classifier.formats.base import Cells, Format, InputFile, Line, Sheet, Table
-from classifier.formats.documents import read_text
-from classifier.formats.events import Layout
+from classifier.formats.documents import pass_on_notices
+from classifier.formats.events import Layout, Skipped
 from classifier.formats.files.sources import Source
 from classifier.formats.options import ReadOptions
 from classifier.formats.plan import Plan
 from classifier.formats.planner import Planner
-from classifier.formats.records import unpack
+from classifier.formats.records import skipped_file, unpack
 from classifier.formats.registry import FORMATS, format_of
 from classifier.formats.tables.columns import Columns
 from classifier.formats.tables.table import TableHead
@@ -47,7 +48,7 @@ class Grid:
 
 @dataclass(frozen=True)
 class GridFile:
-    name: str  # without .gz
+    name: str  # without .gz and the like
     format: Format
     grids: list[Grid]
 
@@ -63,37 +64,45 @@ class GridFile:
 
 @contextmanager
 def open_grids(
-    sources: Iterable[Source], options: ReadOptions, limits: Limits, on_skip: Callable[[Message], None]
+    sources: Iterable[Source], options: ReadOptions, limits: Limits, on_remark: Callable[[Message], None]
 ) -> Iterator[Iterator[GridFile]]:
     """Files that are each one document come last, as the rows of one table."""
 
     def each(files: list[Source]) -> Iterator[GridFile]:
-        planner, documents, skipped = Planner(files, options), list[Source](), 0
+        planner, documents, skipped = Planner(files, options), list[InputFile](), 0
         for source in files:
             try:
-                found = _grid_file(InputFile(source, planner.plan(source), limits))
-                if found.grids:
-                    yield found
-                else:
-                    documents.append(source)
-            except problems.NothingToReadError as error:
+                found = _grid_file(file := InputFile(source, planner.plan(source), limits))
+            except InputError as error:
                 skipped += 1
-                if skipped == len(files):
-                    raise
-                on_skip(error.message)
+                report(skipped_file(source.name, error, options, is_alone=skipped == len(files)))
+                continue
+            pass_on_notices(file, on_remark)
+            if found.grids:
+                yield found
+            else:
+                documents.append(replace(file))  # without what it has read
         if documents:
-            rows = partial(_documents, documents, options.encoding, limits)
-            table = Table(Layout(DOCUMENTS, "csv"), rows, ["file", "text"])
+            table = Table(Layout(DOCUMENTS, "csv"), partial(_documents, documents), ["file", "text"])
             yield GridFile(DOCUMENTS, Delimited(), [_grid(table, Plan(options))])
 
+    def report(skipped: Skipped) -> None:
+        on_remark(Message(problems.FILE_SKIPPED, file=skipped.file, reason=skipped.reason))
+
     with ExitStack() as archives:
-        yield each(unpack(list(sources), limits, archives))
+        unopened: list[Skipped] = []
+        files = unpack(list(sources), options, limits, archives, unopened)
+        for skipped in unopened:
+            report(skipped)
+        yield each(files)
 
 
 def _grid_file(file: InputFile) -> GridFile:
     with problems.explaining_failures(file.name):
         kind = format_of(file)
         grids = [_grid(table, file.plan) if table.has_data else Grid(table) for table in kind.tables(file)]
+        if file.plan.options.skip_unreadable:  # Any fault must show before the result is begun.
+            deque(chain(*(grid.rows() for grid in grids)) if grids else _documents([file]), 0)
     return GridFile(str(file.source.path), kind, grids)
 
 
@@ -112,6 +121,7 @@ def _grid(table: Table, plan: Plan) -> Grid:
     )
 
 
-def _documents(sources: Sequence[Source], encoding: str | None, limits: Limits) -> Iterator[Line]:
-    for number, source in enumerate(sources, 1):
-        yield number, [source.name, read_text(source, encoding=encoding, limits=limits)]
+def _documents(files: Sequence[InputFile]) -> Iterator[Line]:
+    for number, file in enumerate(map(replace, files), 1):
+        with problems.explaining_failures(file.name):
+            yield number, [file.name, format_of(file).text(file).whole()]

@@ -17,9 +17,13 @@ class ReadOptions:
     label_column: str | None = None
     title_column: str | None = None
     source_column: str | None = None
-    label_from: Literal["auto", "column", "folder", "file", "none"] = "auto"
+    label_from: Literal["auto", "column", "folder", "file", "sheet", "header", "none"] = "auto"
     label: str | None = None
     plain: Literal["auto", "lines", "document"] = "auto"
+    header_row: int | None = None  # as the file numbers its lines or rows
+    drop_columns: bool = False  # those that are not the text, label, title or source
+    mark_bad_bytes: bool = False
+    skip_unreadable: bool = False
 
     @property
     def columns(self) -> dict[str, str]:

@@ -19,6 +19,7 @@ class Plan:
     is_document: bool = False
     # False for the lab's tables of values. The file must then be a table, and no column need be a text.
     has_texts: bool = True
+    is_one_of_many: bool = False
 
     @property
     def wants_label_column(self) -> bool:
@@ -26,7 +27,7 @@ class Plan:
 
     def without_columns(self, file: str) -> tuple[str, str]:
         """`label_from` and the label, for a file that has no columns."""
-        if self.label_from == "column":
+        if self.label_from in ("column", "header", "sheet"):
             raise no_label_column(file)
         if self.label_from == "auto":
             return self.plain_label_from, self.plain_label

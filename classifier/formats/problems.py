@@ -5,11 +5,15 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from gzip import BadGzipFile
 from lzma import LZMAError
+from tarfile import TarError
 from zipfile import BadZipFile
 
 from classifier.errors import InputError, Message, gettext_noop
 from classifier.limits import Limits
 
+MAX_HELD_CHARACTERS = 2**26  # of a file that cannot be streamed
+ABOUT_FILE = gettext_noop("%(file)s: %(notice)s")
+FILE_SKIPPED = gettext_noop("%(file)s was skipped. %(reason)s")
 NO_TEXT = Message(gettext_noop("The row has no text."))
 SEVERAL_LABELS = Message(gettext_noop("The row has more than one label."))
 
@@ -37,6 +41,16 @@ def damaged(file: str) -> InputError:
     )
 
 
+def too_large(file: str) -> InputError:
+    return InputError(
+        gettext_noop("%(file)s is too large to read at once. Split it into smaller files."), file=file
+    )
+
+
+def locked(file: str) -> InputError:
+    return InputError(gettext_noop("%(file)s has a password. Save a copy without one."), file=file)
+
+
 def too_long(file: str, line: int, limits: Limits) -> InputError:
     return InputError(
         gettext_noop(
@@ -62,7 +76,7 @@ def explaining_failures(file: str) -> Iterator[None]:
     """Turn a failure to open or unpack `file` into a message."""
     try:
         yield
-    except (BadZipFile, BadGzipFile, EOFError, zlib.error, LZMAError) as error:
+    except (BadZipFile, BadGzipFile, EOFError, zlib.error, LZMAError, TarError) as error:
         raise damaged(file) from error
     except OSError as error:
         raise InputError(

@@ -1,6 +1,7 @@
 """From files of any format to records."""
 
 import re
+from collections import deque
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
 
@@ -8,7 +9,7 @@ from classifier.errors import InputError, Message, gettext_noop
 from classifier.formats import problems
 from classifier.formats.base import InputFile
 from classifier.formats.consistency import with_consistency_notices
-from classifier.formats.events import Event, Skipped
+from classifier.formats.events import Event, Notice, Skipped
 from classifier.formats.files import archives
 from classifier.formats.files.sources import Source, is_system_file
 from classifier.formats.options import ReadOptions
@@ -17,8 +18,16 @@ from classifier.formats.registry import format_of
 from classifier.limits import DEFAULT_LIMITS, Limits
 
 AUTOMATIC = ReadOptions()
-DESCRIPTION = re.compile(r"(?i)(.*/)?(readme|licen[cs]e|说明|說明)(\.\w+)?")
-DESCRIBES_DATA = Message(gettext_noop("The file seems to describe the data. To read it, give it alone."))
+DESCRIPTION = re.compile(
+    r"(?i)(.*/)?((readme|licen[cs]e|说明|說明)(\.\w+)?|"
+    r"(class(es)?|labels?|categories|(class|label)_?(names|list|map)|label2id|id2label|vocab|stop_?words|"
+    r"dataset_infos?|changelog|citation|[类類][别別]|[标標][签籤]|停用[词詞]|([数數][据據]|[语語]料)?([来來]源|[说說]明))"
+    r"(\.(txt|md|json|names))?)"
+)
+DESCRIBES_DATA = Message(
+    gettext_noop("The file seems to describe the data, as a list of classes does. To read it, give it alone.")
+)
+_MAY_SKIP = gettext_noop("%(problem)s To go on without this file, choose to skip files that cannot be read.")
 
 
 def read(
@@ -30,8 +39,11 @@ def read(
 
 def _read_all(sources: Iterable[Source], options: ReadOptions, limits: Limits) -> Iterator[Event]:
     with ExitStack() as open_archives:
-        files = unpack(list(sources), limits, open_archives)
-        descriptions = {file.name for file in files if len(files) > 1 and DESCRIPTION.fullmatch(file.name)}
+        unopened: list[Skipped] = []
+        files = unpack(list(sources), options, limits, open_archives, unopened)
+        yield from unopened
+        descriptions = {file.name for file in files if DESCRIPTION.fullmatch(file.name)}
+        descriptions = descriptions if len(descriptions) < len(files) else set()
         planner = Planner([file for file in files if file.name not in descriptions], options)
         unread = len(descriptions)
         for file in files:
@@ -39,22 +51,44 @@ def _read_all(sources: Iterable[Source], options: ReadOptions, limits: Limits) -
                 yield Skipped(file.name, 0, DESCRIBES_DATA)
                 continue
             try:
-                with problems.explaining_failures(file.name):
-                    opened = InputFile(file, planner.plan(file), limits)
-                    yield from format_of(opened).records(opened)
-            except problems.NothingToReadError as error:
+                if options.skip_unreadable:  # A file gives all its rows or none.
+                    deque(_read_one(file, planner, limits), 0)
+                yield from _read_one(file, planner, limits)
+            except InputError as error:
                 unread += 1
-                if unread == len(files):
-                    raise
-                yield Skipped(file.name, 0, error.message)
+                yield skipped_file(file.name, error, options, is_alone=unread == len(files))
 
 
-def unpack(sources: list[Source], limits: Limits, stack: ExitStack) -> list[Source]:
+def _read_one(source: Source, planner: Planner, limits: Limits) -> Iterator[Event]:
+    with problems.explaining_failures(source.name):
+        file = InputFile(source, planner.plan(source), limits)
+        yield from format_of(file).records(file)
+    yield from (Notice(file.name, notice) for notice in file.notices.values())
+
+
+def skipped_file(name: str, error: InputError, options: ReadOptions, *, is_alone: bool) -> Skipped:
+    """Raises if the reading cannot go on without it."""
+    if is_alone:
+        raise error
+    if not (options.skip_unreadable or isinstance(error, problems.NothingToReadError)):
+        raise InputError(_MAY_SKIP, problem=error.message) from error
+    return Skipped(name, 0, error.message)
+
+
+def unpack(
+    sources: list[Source], options: ReadOptions, limits: Limits, stack: ExitStack, skipped: list[Skipped]
+) -> list[Source]:
     files = []
     # A browser sends a folder's litter along with it.
-    for source in [source for source in sources if not is_system_file(source.path.name)] or sources:
-        with problems.explaining_failures(source.name):
-            files += archives.unpack(source, limits, stack)
+    sources = [source for source in sources if not is_system_file(source.path.name)] or sources
+    for source in sources:
+        try:
+            with problems.explaining_failures(source.name):
+                files += archives.unpack(source, limits, stack)
+        except InputError as error:
+            skipped.append(
+                skipped_file(source.name, error, options, is_alone=len(skipped) + 1 == len(sources))
+            )
     if not files:
         raise InputError(gettext_noop("There is no file to read."))
     return files

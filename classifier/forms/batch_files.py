@@ -11,7 +11,10 @@ from classifier.services.batch.annotating import AnnotationParams
 
 class BatchUploadForm(forms.Form):
     file = forms.FileField(
-        label=_("File"), help_text=_("A spreadsheet, CSV, TSV, JSON, a text on each line, or a zip of these.")
+        label=_("File"),
+        help_text=_(
+            "A table (Excel, CSV, JSON, Parquet), a text (txt, docx, EPUB, HTML), or a zip of these."
+        ),
     )
     model = forms.ChoiceField(label=_("Model"))
 

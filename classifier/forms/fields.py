@@ -7,6 +7,7 @@ from django.core.files.uploadedfile import UploadedFile
 from django.utils.translation import gettext_lazy as _
 
 from classifier.formats import Source
+from classifier.formats.tables.separators import MAX_SEPARATOR_LENGTH
 from classifier.models.projects import NAME_LENGTH
 from classifier.uploads import SpooledUpload
 
@@ -42,17 +43,40 @@ class EncodingField(forms.TypedChoiceField):
             ("utf_8", "UTF-8"),
             ("gb18030", "GBK / GB18030"),
             ("cp950", "Big5"),
+            ("big5hkscs", _("Big5 (Hong Kong)")),
             ("utf_16", "UTF-16"),
             ("cp1252", "Windows-1252"),
         ]
         super().__init__(label=_("Encoding"), required=False, choices=choices, empty_value=None)
 
 
-class SeparatorField(forms.TypedChoiceField):
+class SeparatorField(forms.CharField):
     def __init__(self) -> None:
-        marks = [(mark, mark) for mark in ",;|，："]
-        choices = [("", _("Automatic")), ("tab", _("Tab")), *marks, ("space", _("Space"))]
-        super().__init__(label=_("Separator"), required=False, choices=choices, empty_value=None)
+        super().__init__(
+            label=_("Separator"),
+            required=False,
+            strip=False,
+            max_length=MAX_SEPARATOR_LENGTH,
+            empty_value=None,
+            help_text=_("Such as , or _!_, or the word tab or space."),
+            widget=forms.TextInput({"placeholder": _("Automatic"), "autocapitalize": "off"}),
+        )
+
+
+class HeaderRowField(forms.IntegerField):
+    def __init__(self) -> None:
+        super().__init__(label=_("Or the header is row number"), required=False, min_value=1, max_value=10**6)
+
+
+class MarkBadBytesField(forms.BooleanField):
+    def __init__(self) -> None:
+        super().__init__(label=_("Mark bad bytes and go on"), required=False)
+
+
+class ColumnField(forms.CharField):
+    def __init__(self, label: Any) -> None:
+        hint = _("Its name, or its number from 1.")
+        super().__init__(label=label, required=False, max_length=200, empty_value=None, help_text=hint)
 
 
 class HeaderField(forms.NullBooleanField):

@@ -9,6 +9,8 @@ from classifier.forms.fields import (
     EncodingField,
     FilesField,
     HeaderField,
+    HeaderRowField,
+    MarkBadBytesField,
     SeparatorField,
     TextField,
     upload_source,
@@ -25,7 +27,10 @@ class UploadForm(forms.Form):
     uploads = FilesField(
         label=_("Files"),
         required=False,
-        help_text=_("Spreadsheets, CSV, JSON, fastText, plain text, or a zip. Folder names can be labels."),
+        help_text=_(
+            "Tables (Excel, CSV, JSON, Parquet), texts (txt, docx, EPUB, HTML), or a zip. "
+            "Folder names can be labels."
+        ),
     )
     folder = FilesField(label=_("Or a whole folder"), required=False)
     # Django drops the folders from an uploaded file's name, so a script sends them beside the files.
@@ -72,9 +77,12 @@ class TextOptionsForm(forms.Form):
     encoding = EncodingField()
     separator = SeparatorField()
     header = HeaderField()
+    header_row = HeaderRowField()
     text_column = _choice(_("Text column"))
     title_column = _choice(_("Title column"))
     plain = _choice(_("A text file is"), ("lines", _("One text a line")), ("document", _("One document")))
+    mark_bad_bytes = MarkBadBytesField()
+    skip_unreadable = forms.BooleanField(label=_("Skip files that cannot be read"), required=False)
 
     def __init__(self, data: Any, *, upload: Import | BatchFile) -> None:
         super().__init__(data, initial=upload.options)
@@ -87,6 +95,12 @@ class TextOptionsForm(forms.Form):
                 [] if role == "text" else [(NO_COLUMN, _("None"))]
             )
 
+    def refusal(self) -> str:
+        for name, errors in self.errors.items():
+            if not name.endswith("_column"):
+                return f"{self.fields[name].label}: {errors[0]}"
+        return str(_("Someone else has changed how these files are read. Look again."))
+
     def options(self) -> ReadOptions:
         return ReadOptions(
             **{name: value for name, value in self.cleaned_data.items() if value not in (None, "")}
@@ -98,10 +112,14 @@ class ReadOptionsForm(TextOptionsForm):
         "encoding",
         "separator",
         "header",
+        "header_row",
         "text_column",
         "label_column",
         "title_column",
         "source_column",
+        "plain",
+        "label_from",
+        "label",
     ]
 
     label_column = _choice(_("Label column"))
@@ -111,9 +129,12 @@ class ReadOptionsForm(TextOptionsForm):
         ("column", _("A column")),
         ("folder", _("The folder's name")),
         ("file", _("The file's name")),
+        ("sheet", _("The sheet's name")),
+        ("header", _("The header: each column is a class")),
         ("none", _("Nowhere: leave unlabelled")),
     )
     label = forms.CharField(label=_("Or one label for every row"), required=False, max_length=LABEL_LENGTH)
+    drop_columns = forms.BooleanField(label=_("Leave the other columns out"), required=False)
 
 
 class ConfirmImportForm(forms.Form):

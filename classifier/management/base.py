@@ -88,25 +88,32 @@ def load_model(name: str) -> Model:
         raise CommandError(f"{name}: {error}") from error
 
 
-def add_file_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("files", nargs="+", type=Path, metavar="FILE", help="a file, folder or zip")
+def add_file_arguments(parser: ArgumentParser) -> Any:
+    parser.add_argument("files", nargs="+", type=Path, metavar="FILE", help="a file, folder, zip or tar")
     group = add_reading_arguments(parser, "text", "label", "title", "source")
-    group.add_argument("--label-from", choices=["column", "folder", "file", "none"])
+    group.add_argument("--label-from", choices=["column", "folder", "file", "sheet", "header", "none"])
     group.add_argument("--label", help="one label for every row")
+    return group
 
 
 def add_reading_arguments(parser: ArgumentParser, *roles: str) -> Any:
     group = parser.add_argument_group("reading", "Each is worked out from the file unless given.")
     group.add_argument("--encoding", help="such as utf-8, gb18030 or big5")
-    group.add_argument("--separator", help="the character between columns")
+    group.add_argument("--separator", help="what stands between columns, or the word tab")
     group.add_argument(
         "--header", action=BooleanOptionalAction, help="whether the first row names the columns"
+    )
+    group.add_argument(
+        "--header-row", type=int, metavar="N", help="the number of the row that names the columns"
     )
     for role in roles:
         group.add_argument(f"--{role}-column", metavar="COLUMN", help="a name, or a number from 1")
     group.add_argument(
         "--plain", choices=["lines", "document"], help="a text file is a text a line, or one text"
     )
+    switch: dict[str, Any] = {"action": "store_true", "default": None}
+    group.add_argument("--mark-bad-bytes", **switch, help="go on past bytes that do not fit the encoding")
+    group.add_argument("--skip-unreadable", **switch, help="go on without a file that cannot be read")
     return group
 
 

@@ -12,6 +12,7 @@ from django.core.management.base import CommandError
 
 from classifier.engine.scoring.model import Model
 from classifier.formats import ReadOptions, Source
+from classifier.formats.files.sources import ARCHIVE_NAME
 from classifier.formats.grids import open_grids
 from classifier.formats.registry import OUTPUT_SUFFIXES
 from classifier.management.writing import check_destination, whole_file
@@ -31,9 +32,9 @@ def classify_tables(
     params: AnnotationParams,
     say: Callable[[str], None],
 ) -> None:
-    is_many, counts = given.is_dir() or given.suffix.lower() == ".zip", VerdictCounts()
+    is_many, counts = given.is_dir() or ARCHIVE_NAME.search(given.name), VerdictCounts()
     destination = _in_folder(given, out) if is_many else _one_file(given, out)
-    with open_grids(sources, options, settings.LIMITS, lambda message: say(f"Skipped: {message}")) as files:
+    with open_grids(sources, options, settings.LIMITS, lambda message: say(str(message))) as files:
         for found in files:
             each = FileToAnnotate(found, options, params, settings.LIMITS)
             for remark in each.columns + each.remarks:

@@ -1,6 +1,6 @@
 from classifier.models.accounts import ApiToken, BarredUser, FailedLogin, Invitation
 from classifier.models.batch_files import BatchFile
-from classifier.models.corpora import Corpus, Import, Row, RowCount, SharedRow, Split, Upload
+from classifier.models.corpora import Corpus, Import, KeptColumn, Row, RowCount, SharedRow, Split, Upload
 from classifier.models.files import FileChunk, StoredFile
 from classifier.models.jobs import Job, Shard, Worker
 from classifier.models.lab import LabModel
@@ -23,6 +23,7 @@ __all__ = [
     "Import",
     "Invitation",
     "Job",
+    "KeptColumn",
     "LabModel",
     "Membership",
     "Project",

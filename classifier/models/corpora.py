@@ -3,6 +3,7 @@ from django.db.models.signals import post_delete
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
+from classifier.models.cells import WithCells
 from classifier.models.projects import NAME_LENGTH, Authored, Project
 from classifier.models.stored_files import delete_files, random_name
 
@@ -72,7 +73,21 @@ class Upload(models.Model):
 post_delete.connect(delete_files, Upload)
 
 
-class Row(models.Model):
+class KeptColumn(models.Model):
+    """The name of a column that some of a corpus's rows have, so that no page has to look for them."""
+
+    corpus = models.ForeignKey(Corpus, models.CASCADE, related_name="kept_columns", db_index=False)
+    name = models.TextField()
+
+    class Meta:
+        ordering = ["pk"]
+        constraints = [models.UniqueConstraint(fields=["corpus", "name"], name="one_kept_column")]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Row(WithCells):
     corpus = models.ForeignKey(Corpus, models.CASCADE, related_name="+")
     batch = models.ForeignKey(Import, models.CASCADE, null=True, related_name="rows")
     label = models.CharField(_("Label"), max_length=LABEL_LENGTH, blank=True)

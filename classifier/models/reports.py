@@ -1,6 +1,7 @@
 from django.db import models
 from django.urls import reverse
 
+from classifier.models.cells import WithCells
 from classifier.models.projects import Authored
 from classifier.models.trained import TrainedModel
 
@@ -37,7 +38,7 @@ class Report(Authored):
         return reverse("report", args=[self.pk])
 
 
-class ReportRow(models.Model):
+class ReportRow(WithCells):
     """Stored surest first, so that their ids give the lists' order.
 
     Classes are places in the report's labels, and −1 is none.

@@ -64,7 +64,7 @@ def read_again(request: SignedInRequest, pk: int) -> HttpResponse:
         with errors_on_next_page(request):
             imports.read_again(import_, user=request.user, options=form.options())
     else:
-        messages.error(request, _("Someone else has changed how these files are read. Look again."))
+        messages.error(request, form.refusal())
     return redirect(import_)
 
 

@@ -17,6 +17,7 @@ from classifier.engine.scoring.rules import TEXT_RULES, Outcome, apply_rule
 from classifier.engine.text import sentences
 from classifier.engine.text.sentences import LINE_END, Span
 from classifier.errors import InputError, gettext_noop
+from classifier.wrapping import Unwrapped
 
 Unit = Literal["sentence", "clause"]
 
@@ -37,13 +38,20 @@ class SpanVerdict(Verdict, kw_only=True, omit_defaults=True, gc=False):
 
 @dataclass(frozen=True)
 class Document:
+    """Its pieces' places are in `text`, which has no hard wraps. Verdicts give them in the user's texts."""
+
     model: Model
-    text: str
+    original: str
+    unwrapped: Unwrapped
     starts: Integers
     ends: Integers
     alone: Predictions
     predictions: Predictions  # with the neighbours, if they were asked
     bounds: Integers  # where each of the texts that it was made from starts, and one past the end
+
+    @property
+    def text(self) -> str:
+        return self.unwrapped.text
 
     @property
     def paragraphs(self) -> Integers:
@@ -58,11 +66,12 @@ class Document:
         """A piece's offsets count from the start of its own text."""
         predictions, own = self.predictions.part(part), self.alone.favoured[part]
         labels, starts = np.array([*self.model.labels, None], object), self.starts[part]
+        bases = self.bounds[np.searchsorted(self.bounds, starts, "right") - 1]
         columns = (
             self.model.verdicts(predictions, top=top),
-            starts.tolist(),
-            self.ends[part].tolist(),
-            self.bounds[np.searchsorted(self.bounds, starts, "right") - 1].tolist(),
+            map(self.unwrapped.original_start, starts.tolist()),
+            map(self.unwrapped.original_end, self.ends[part].tolist()),
+            map(self.unwrapped.original_start, bases.tolist()),
             labels[np.where(own == predictions.favoured, -1, own)],
         )
         return [
@@ -70,7 +79,7 @@ class Document:
                 *(verdict.label, verdict.decided, verdict.probabilities, verdict.reason, verdict.calibrated),
                 start=start - base,
                 end=end - base,
-                text=self.text[start:end],
+                text=self.original[start:end],
                 own_label=own_label,
             )
             for verdict, start, end, base, own_label in zip(*columns, strict=True)
@@ -101,7 +110,8 @@ def classify_document(
 
 def classify_documents(model: Model, texts: Sequence[str], *, unit: Unit, neighbours: bool) -> Document:
     """As one document with a line break between the texts, across which no piece informs another."""
-    text, bounds = "\n".join(texts), np.cumsum([0, *(len(each) + 1 for each in texts)])
+    unwrapped = Unwrapped(texts)
+    text, bounds = unwrapped.text, np.array(unwrapped.bounds)
     spans = sentences.clauses(text) if unit == "clause" else sentences.sentences(text)
     checkpoint()
     cuts = window_cuts(model, text, at_changes=neighbours)
@@ -113,7 +123,7 @@ def classify_documents(model: Model, texts: Sequence[str], *, unit: Unit, neighb
     if neighbours and sizes.max(initial=0) > 1:
         informed = smoothed_with_fitted_transitions(_informative(alone), _opens_line(text, starts), sizes)
         predictions = _decided_again(alone, informed, piece_rule(model), is_only=np.repeat(sizes == 1, sizes))
-    return Document(model, text, starts, ends, alone, predictions, bounds)
+    return Document(model, "\n".join(texts), unwrapped, starts, ends, alone, predictions, bounds)
 
 
 def _sizes(starts: Integers, bounds: Integers) -> Integers:

@@ -22,8 +22,6 @@ from classifier.errors import gettext_noop
 LEAVE_OUT = ""
 NOTHING_TO_TEST = gettext_noop("There are no labelled rows to test.")
 
-OnProgress = OnProgress
-
 
 class LabelledRow(NamedTuple):
     label: str
@@ -31,6 +29,7 @@ class LabelledRow(NamedTuple):
     source: str = ""
     corpus_id: int = 0
     row_id: int = 0
+    cells: str | None = None  # its kept columns, as they are stored
 
 
 class TestSet:
@@ -41,9 +40,10 @@ class TestSet:
         self.texts: list[str] = []
         self.sources: list[str] = []
         self.places: list[tuple[int, int]] = []  # corpus and row
+        self.cells: list[str | None] = []
         self.left_out = 0
         shared: dict[str, str] = {}  # One copy of each label and source.
-        for label, text, source, corpus_id, row_id in rows:
+        for label, text, source, corpus_id, row_id, cells in rows:
             if mapping.get(label) == LEAVE_OUT:
                 self.left_out += 1
                 continue
@@ -51,6 +51,7 @@ class TestSet:
             self.texts.append(text)
             self.sources.append(shared.setdefault(source, source))
             self.places.append((corpus_id, row_id))
+            self.cells.append(cells)
 
     @cached_property
     def fingerprints(self) -> Integers:

@@ -1,6 +1,7 @@
 """Where a text may be cut: at sentences, quotations and clauses. Offsets are code points."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 from itertools import pairwise
 
@@ -26,6 +27,7 @@ _CLAUSE_END = re.compile(
     rf"(?:[，；：;…—]|[,:](?!\d|//))[…—]*+{_CLOSE}*+|(?<=[\u3400-\u9fff])[ \t\u3000]++(?=[\u3400-\u9fff])"
 )
 _STRAIGHT_PAIR = re.compile(r'"([^"\r\n]*+)"')
+_VERTICAL_OR_SMALL = re.compile("[︐-︙︰-﹄﹇﹈﹐-﹒﹔-﹞]")
 _WORD = re.compile(r"[^\W_]")
 _VISIBLE = re.compile(r"\S(?:.*\S)?", re.DOTALL)
 
@@ -51,7 +53,12 @@ def recut(text: str, spans: Iterable[Span], cuts: Iterable[int]) -> list[Span]:
 
 def _ends(text: str, *patterns: re.Pattern[str]) -> set[int]:
     curly = _STRAIGHT_PAIR.sub(r"“\1”", text)  # so that a mark shows whether it opens or closes
-    return {match.end() for pattern in patterns for match in pattern.finditer(curly)}
+    usual = _VERTICAL_OR_SMALL.sub(_usual_form, curly)
+    return {match.end() for pattern in patterns for match in pattern.finditer(usual)}
+
+
+def _usual_form(mark: re.Match[str]) -> str:
+    return "。" if mark[0] == "﹒" else chr(int(unicodedata.decomposition(mark[0]).split()[1], 16))
 
 
 def _between(text: str, cuts: set[int]) -> list[Span]:

@@ -2,13 +2,13 @@
 
 import codecs
 import re
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 from charset_normalizer import from_bytes
 
 from classifier.errors import InputError, gettext_noop
 
-CANDIDATES = ["utf_8", "gb18030", "cp950", "utf_16", "utf_16_le", "cp1252"]
+CANDIDATES = ["utf_8", "gb18030", "cp950", "big5hkscs", "utf_16", "utf_16_le", "cp1252"]
 SAMPLE_BYTES = 2**16
 MAX_SAMPLE_BYTES = 2**22
 EVERYDAY_GBK = re.compile(rb"(?:[\0-\x7f]|[\xa1-\xa3\xb0-\xf7][\xa1-\xfe])*+")
@@ -17,7 +17,16 @@ SUPERSETS = {"gbk": "gb18030", "gb2312": "gb18030", "big5": "cp950", "utf-8-sig"
 
 # Stands in for undecodable bytes, so that their line can be named. No valid text holds a lone surrogate.
 UNDECODABLE = "\udc00"
-codecs.register_error("wenbai.mark", lambda error: (UNDECODABLE, error.end))
+
+
+def _mark(error: Any) -> tuple[str, int]:
+    bad = error.object[error.start : error.end]
+    if error.encoding == "gb18030" and bad.startswith(b"\x80"):  # Windows' GBK has it, and Python's does not.
+        return "€" + bad[1:].decode("gb18030", "wenbai.mark"), error.end
+    return UNDECODABLE, error.end
+
+
+codecs.register_error("wenbai.mark", _mark)
 
 
 def decoder(encoding: str) -> codecs.IncrementalDecoder:
@@ -34,24 +43,30 @@ def finish_line(start: bytes, stream: BinaryIO) -> bytes:
     return start if start.endswith((b"\n", b"\r", b"\0")) else start + stream.readline(MAX_SAMPLE_BYTES)
 
 
-def choose_encoding(sample: bytes, *, named: str | None = None, among: list[str] = CANDIDATES) -> str:
-    """The user's choice, or else the library's. Where nothing fits, UTF-8: reading then names the line."""
-    if named and not sample.startswith(codecs.BOM_UTF8):
+def is_utf8(sample: bytes) -> bool:
+    return UNDECODABLE not in decoder("utf-8").decode(sample)
+
+
+def choose_encoding(sample: bytes, *, named: str | None = None, among: list[str] = CANDIDATES) -> str | None:
+    """The user's choice, or else the library's, which is None where nothing fits."""
+    if sample.startswith(codecs.BOM_UTF8):
+        return "utf-8"
+    if named:
         return _known_encoding(named, sample)
     # Valid UTF-8 needs no guess. The library would take a list of punctuation marks for GB18030.
-    if UNDECODABLE not in decoder("utf-8").decode(sample):
+    if is_utf8(sample):
         return "utf-8"
     # In UTF-16 a line feed's first byte is half of a character.
     best = from_bytes(sample.removesuffix(b"\n") if len(sample) % 2 else sample, cp_isolation=among).best()
-    return codecs.lookup(best.encoding).name if best else "utf-8"
+    return codecs.lookup(best.encoding).name if best else None
 
 
 def decode_names(names: list[bytes]) -> list[str]:
     """File names in one unstated encoding. One name is too short to tell it, so all are judged together."""
     sample = b"\n".join(sorted({part for name in names for part in name.split(b"/") if not part.isascii()}))
     # So few characters can pass for Big5, as 好评 and 差评 do.
-    encoding = choose_encoding(sample, among=CANDIDATES[: 2 if EVERYDAY_GBK.fullmatch(sample) else 3])
-    return [name.decode(encoding, "replace") for name in names]
+    encoding = choose_encoding(sample, among=CANDIDATES[: 2 if EVERYDAY_GBK.fullmatch(sample) else 4])
+    return [name.decode(encoding or "utf-8", "replace") for name in names]
 
 
 def _known_encoding(named: str, sample: bytes) -> str:

@@ -1,6 +1,6 @@
 """One text a line from a file or a pipe, with no parsing."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import chain
 from typing import BinaryIO
@@ -19,12 +19,22 @@ BATCH_BYTES = 3 * 2**18  # 256k Chinese characters in UTF-8
 
 
 def read_lines(
-    stream: BinaryIO, *, encoding: str | None = None, limits: Limits = DEFAULT_LIMITS
+    stream: BinaryIO,
+    *,
+    encoding: str | None = None,
+    limits: Limits = DEFAULT_LIMITS,
+    on_marked: Callable[[int], None] | None = None,
 ) -> Iterator[list[str | Message]]:
-    """Batches of lines without their ends. A line that cannot be taken gives a Message in its place."""
+    """Batches of lines without their ends. A line that cannot be taken gives a Message in its place.
+
+    With `on_marked`, bad bytes become U+FFFD instead, and it is told how many.
+    """
     limit = limits.text_characters
     rest = ""
     for text in _with_line_feeds(_decoded(stream, encoding)):
+        if on_marked and UNDECODABLE in text:
+            on_marked(text.count(UNDECODABLE))
+            text = text.replace(UNDECODABLE, "\ufffd")
         text = rest + text
         lines = text.split("\n")
         rest = lines.pop()[: limit + 1]  # enough to know that it is too long
@@ -45,7 +55,9 @@ def _checked(line: str, limit: int) -> str | Message:
         )
     if UNDECODABLE in line:
         return Message(
-            gettext_noop("The line holds bytes that are not text. Name the encoding, or save it as UTF-8.")
+            gettext_noop(
+                "The line holds bytes that are not text. Name the encoding, such as gb18030 or big5."
+            )
         )
     return line
 
@@ -67,6 +79,6 @@ def _decoded(stream: BinaryIO, named: str | None) -> Iterator[str]:
         yield sample.decode()
         sample = next(chunks, b"")
     sample = sample and finish_line(sample, stream)
-    decode = decoder(choose_encoding(sample, named=named)).decode
+    decode = decoder(choose_encoding(sample, named=named) or "utf-8").decode
     yield from chain([decode(sample).removeprefix("\ufeff")], map(decode, chunks))
     yield decode(b"", True)

@@ -1,6 +1,7 @@
 """Files to read, wherever they are kept."""
 
 import os
+import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
@@ -13,6 +14,8 @@ from classifier.formats.files.decoding import decode_names
 from classifier.formats.problems import explaining_failures
 
 SYSTEM_FILES = {"__macosx", "thumbs.db", "ehthumbs.db", "desktop.ini"}
+COMPRESSED_NAME = re.compile(r"(?i)\.(gz|bz2|xz|zstd?)$")
+ARCHIVE_NAME = re.compile(r"(?i)\.(zip|tar(\.(gz|bz2|xz|zstd?))?|tgz|tbz2?|txz|tzst)$")
 
 
 @dataclass(frozen=True)
@@ -25,7 +28,7 @@ class Source:
     @property
     def path(self) -> PurePosixPath:
         """The name of what the file holds: `a.tsv` for `a.tsv.gz`."""
-        return PurePosixPath(self.name[:-3] if self.name.lower().endswith(".gz") else self.name)
+        return PurePosixPath(COMPRESSED_NAME.sub("", self.name))
 
     @property
     def suffix(self) -> str:

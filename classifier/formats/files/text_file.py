@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from io import StringIO
 from itertools import chain
 
-from classifier.errors import InputError, gettext_noop
+from classifier.errors import InputError, Message, gettext_noop
 from classifier.formats import problems
 from classifier.formats.files.decoding import (
     SAMPLE_BYTES,
@@ -14,6 +14,7 @@ from classifier.formats.files.decoding import (
     decoder,
     finish_line,
     is_plain_ascii,
+    is_utf8,
 )
 from classifier.formats.files.sources import Source
 from classifier.limits import Limits
@@ -22,23 +23,48 @@ BLOCK_BYTES = 2**18
 TEXT_SUFFIXES = {".txt", ".csv", ".tsv", ".json", ".jsonl", ".ndjson"}
 BINARY_SIGNATURE = re.compile(
     rb"PK\x03\x04|\xd0\xcf\x11\xe0|%PDF-|\{\\rtf|Rar!\x1a|\x1f\x8b|\x89PNG|\xff\xd8\xff"
+    rb"|7z\xbc\xaf|\xfd7zXZ|\x28\xb5\x2f\xfd|BZh\d1AY|[\0-\xff]{257}ustar(?:\0|  \0)"
 )
 CONTROL_CHARACTER = re.compile("[\0-\x08\x0e-\x19]")
 
+_UNKNOWN_ENCODING = gettext_noop(
+    "The encoding of %(file)s cannot be told, perhaps because a few bytes are damaged. Name it: "
+    "gb18030 is usual for simplified Chinese, big5 for traditional, and utf-8 for newer files."
+)
+_MARKED = gettext_noop(
+    "Bytes that are not %(encoding)s text: %(count)s, the first on line %(line)s. Each is marked with �, "
+    "and the characters just after it may be wrong."
+)
+
 
 class TextFile:
-    def __init__(self, source: Source, encoding: str | None, limits: Limits) -> None:
+    def __init__(
+        self,
+        source: Source,
+        encoding: str | None,
+        limits: Limits,
+        *,
+        marks_bad_bytes: bool = False,
+        may_be_utf8: bool = False,
+    ) -> None:
+        """`may_be_utf8` is for one file of several, since the named encoding may be meant for the others."""
         self.source = source
         self.name = source.name
         self.suffix = source.suffix
         self.limits = limits
-        start, sample = self._samples(search=not encoding)
+        self._marks_bad_bytes = marks_bad_bytes
+        start, sample = self._samples(search=may_be_utf8 or not encoding)
         if BINARY_SIGNATURE.match(start):
             raise problems.unsupported(self.name)
-        self.encoding = choose_encoding(sample, named=encoding)
-        head = decoder(self.encoding).decode(start).removeprefix("\ufeff")
+        if may_be_utf8 and not sample.isascii() and is_utf8(sample):
+            encoding = None
+        found = choose_encoding(sample, named=encoding)
+        head = decoder(found or "latin-1").decode(start).removeprefix("\ufeff")
         if self.suffix not in TEXT_SUFFIXES and len(CONTROL_CHARACTER.findall(head)) > 1 + len(head) / 50:
             raise problems.unsupported(self.name)
+        if not found:
+            raise InputError(_UNKNOWN_ENCODING, file=self.name)
+        self.encoding = found
         # The opening, from which formats are recognised.
         self.head = head.replace("\0", "")
         self.head_lines = StringIO(self.head, newline="").readlines()
@@ -60,9 +86,20 @@ class TextFile:
         line = 1
         for block in self._decoded():
             if UNDECODABLE in block:
-                raise self._undecodable(line + count_line_ends(block[: block.index(UNDECODABLE)]))
+                if not self._marks_bad_bytes:
+                    raise self._undecodable(line + count_line_ends(block[: block.index(UNDECODABLE)]))
+                block = block.replace(UNDECODABLE, "\ufffd")
             yield line, block.replace("\0", "")
             line += count_line_ends(block)
+
+    def bad_bytes_notice(self) -> Message | None:
+        count, line, first = 0, 1, 0
+        for block in self._decoded():
+            if UNDECODABLE in block:
+                first = first or line + count_line_ends(block[: block.index(UNDECODABLE)])
+                count += block.count(UNDECODABLE)
+            line += count_line_ends(block)
+        return Message(_MARKED, count=f"{count:,}", line=first, encoding=self.encoding) if count else None
 
     def _decoded(self) -> Iterator[str]:
         decode = decoder(self.encoding).decode
@@ -102,7 +139,7 @@ class TextFile:
         return InputError(
             gettext_noop(
                 "%(file)s, line %(line)s: this is not valid %(encoding)s text. "
-                "Name the file's encoding, or save it as UTF-8."
+                "Name another encoding, or choose to mark the bad bytes and go on."
             ),
             file=self.name,
             line=line,

@@ -9,6 +9,7 @@ from classifier.formats.tables.column_names import (
     NUMBER,
     fold,
     is_short_phrase,
+    parallel_pair,
     role_of,
     text_weight,
 )
@@ -36,7 +37,7 @@ class Columns:
     def assign(self, options: ReadOptions) -> dict[str, int]:
         """Each role's column: the user's choice, else a known name. The text is found in any case."""
         chosen = options.columns
-        roles = {role: self._find(name) for role, name in chosen.items() if name != NO_COLUMN}
+        roles = {role: self.find(name) for role, name in chosen.items() if name != NO_COLUMN}
         if list(roles.values()).count(roles.get("text", -1)) > 1:
             raise InputError(gettext_noop("The text needs a column of its own. Choose different columns."))
         known = sorted(
@@ -61,7 +62,21 @@ class Columns:
         repeating = [n for n in short if len(set(self.values[n])) <= 0.8 * len(self.values[n])]
         # Remarks are filled in here and there, and labels nearly everywhere.
         filled = [n for n in repeating if 2 * len(self.values[n]) > self.row_count]
-        return filled or repeating or (short if self.row_count <= FEW_ROWS or not any(self.header) else [])
+        found = filled or repeating or (short if self.row_count <= FEW_ROWS or not any(self.header) else [])
+        named = [n for n in found if not all(map(NUMBER.fullmatch, self.values[n]))]
+        is_coded_twice = len(named) == 1 and all(
+            _are_alike(self.values[named[0]], self.values[n]) for n in found
+        )
+        return named if is_coded_twice else found
+
+    def parallel(self, *, any_names: bool) -> list[int]:
+        """Columns of texts side by side, each of which is a class."""
+        pair = parallel_pair(self.header)
+        places = pair or [n for n in self._guessable() if any_names and self.header[n]]
+        texts = [n for n in places if _are_texts(self.values[n])]
+        known = (role_of(name, loosely=True) for n, name in enumerate(self.header) if n not in pair)
+        has_roles = any(role and role[0] in ("text", "label") for role in known)
+        return texts if len(texts) > 1 and (any_names or not has_roles) else []
 
     def unused(self, roles: dict[str, int]) -> list[int]:
         return [n for n in self._guessable() if n not in roles.values() and not _counts_rows(self.values[n])]
@@ -84,7 +99,7 @@ class Columns:
             if self.values[n] and (name or not has_header) and not BOOKKEEPING.fullmatch(fold(name))
         ]
 
-    def _find(self, name: str) -> int:
+    def find(self, name: str) -> int:
         if name.isdecimal() and len(name) < 9 and 1 <= int(name) <= len(self.header):
             return int(name) - 1
         for column, own in enumerate(self.header):
@@ -112,6 +127,18 @@ class Columns:
 
 def _could_be_labels(values: list[str]) -> bool:
     return sum(map(is_short_phrase, values)) >= 0.9 * len(values) and not _counts_rows(values)
+
+
+def _are_texts(values: list[str]) -> bool:
+    weights = list(map(text_weight, set(values)))
+    return sum(weights) > 2 * len(weights) and 2 * len(weights) > len(values)
+
+
+def _are_alike(names: list[str], codes: list[str]) -> bool:
+    """Whether two columns part the rows in the same way, as a class's name and its number do."""
+    return len(names) == len(codes) and (
+        len(set(names)) == len(set(codes)) == len(set(zip(names, codes, strict=True))) <= 0.8 * len(names)
+    )
 
 
 def _counts_rows(values: list[str]) -> bool:

@@ -6,7 +6,14 @@ from itertools import zip_longest
 
 from classifier.formats.options import NO_COLUMN, ReadOptions
 from classifier.formats.plan import Plan
-from classifier.formats.tables.column_names import fold, is_short_phrase, role_of, text_weight
+from classifier.formats.tables.column_names import (
+    BOOKKEEPING,
+    fold,
+    is_short_phrase,
+    parallel_pair,
+    role_of,
+    text_weight,
+)
 from classifier.formats.tables.numbers import looks_numeric
 
 SEARCHED_ROWS = 20
@@ -21,6 +28,8 @@ def find_header(rows: list[list[str]], plan: Plan) -> int | None:
     # Among values, a later row such as `cat, book` is data, although both words can name columns.
     if named is not None and (plan.has_texts or named == first):
         return named
+    if (numbered := _row_over_numbers(rows)) is not None:
+        return numbered
     return first if plan.options.header or _stands_apart(rows[first], rows[first + 1 :], plan) else None
 
 
@@ -30,6 +39,17 @@ def find_named_header(rows: list[list[str]], options: ReadOptions) -> int | None
     given.pop(NO_COLUMN, None)
     scores = [_score(rows, place, given) for place in range(min(len(rows), SEARCHED_ROWS))]
     return scores.index(max(scores)) if any(scores) else None
+
+
+def _row_over_numbers(rows: list[list[str]]) -> int | None:
+    """A row of short names, one of which is such as 编号, and has only numbers under it."""
+    for place, row in enumerate(rows[:SEARCHED_ROWS]):
+        below = rows[place + 1 : place + 6]
+        if below and _filled(row) > 1 and all(map(is_short_phrase, row)):
+            ids = (column for column, name in enumerate(row) if BOOKKEEPING.fullmatch(fold(name)))
+            if any(all(looks_numeric("".join(each[n : n + 1])) for each in below) for n in ids):
+                return place
+    return None
 
 
 def count_title_rows(rows: list[list[str]]) -> int:
@@ -46,6 +66,8 @@ def _score(rows: list[list[str]], place: int, given: dict[str, str]) -> int:
     is_lone = place == 0 and all(_filled(other) == 1 for other in rows)  # as 顾客留言 over one column
     exact = {column: found[0] for column, cell in enumerate(row) if (found := role_of(cell, loosely=is_lone))}
     loose = {found[0] for cell in row if (found := role_of(cell, loosely=True))}
+    if len(row) > 1 and parallel_pair(row) and all(map(is_short_phrase, row)):
+        loose |= {"text", "label"}
     if roles or (len(loose) > 1 and loose & {"text", "label"}):
         return 2 * len(roles) + len(loose)
     return int(any(_heads_column(rows, place, column, role) for column, role in exact.items()))

@@ -1,10 +1,13 @@
 """The loop over a table's rows, once its columns are known."""
 
-from collections.abc import Iterable, Iterator
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 
 from classifier.errors import Message, gettext_noop
 from classifier.formats import problems
-from classifier.formats.events import Event, Layout, Notice, Record, Skipped
+from classifier.formats.events import NO_COLUMNS, Event, Layout, Notice, Record, Skipped
+from classifier.formats.tables.column_names import fold
 from classifier.limits import Limits
 
 Row = tuple[int, list[str]]  # a line number and its cells
@@ -23,30 +26,61 @@ SPILLED = gettext_noop(
     "Rows that spill into columns with no name: %(count)s, the first on line %(line)s. "
     "Those cells were left out, so the texts may be cut short."
 )
+REJECTED = Message(gettext_noop("The annotator rejected or ignored the row's label."))
+MAYBE_REJECTED = gettext_noop(
+    "Rows that seem to be marked as rejected: %(count)s, the first on line %(line)s. They were read with "
+    "their labels. Filter the corpus by that column to remove them."
+)
+_STATUS_NAME = re.compile(
+    r"(.*[ _.])?(status|state|decision|verdict|answer)|.*(状态|狀態|审核|審核)(结果|結果)?"
+)
+_REJECTION = re.compile(
+    r"(?i)(reject|ignor|skipp?|discard)(e|ed)?|已?(拒[绝絕]|[驳駁]回|[不未]通[过過]|忽略|作[废廢])"
+)
 
 
 class RowReader:
     def __init__(
-        self, layout: Layout, header: list[str], roles: dict[str, int], label: str, limits: Limits
+        self,
+        layout: Layout,
+        header: list[str],
+        roles: dict[str, int],
+        label: str,
+        *,
+        kept: dict[str, int],
+        limits: Limits,
+        beside: Sequence[int] = (),
     ) -> None:
+        """`beside` are the other columns of texts, if each is a class."""
         self.file = layout.file
         self.separator = layout.separator
         self.header = header
         self.roles = roles
         self.label = label
+        self.kept = list(kept.items())
         self.limits = limits
         # Columns from here on have neither a name nor a use.
         self.named_width = len(header)
         if any(header):
             self.named_width = 1 + max(*roles.values(), *(n for n, name in enumerate(header) if name))
+        self.may_rejoin = not beside
         self.oddities: dict[str, tuple[int, int]] = {}  # template: (count, first line)
+        places = {
+            fold(name): n for n, name in enumerate(header) if "label" in roles and n not in roles.values()
+        }
+        self.answer_at = places.get("answer")  # Prodigy's verdict on the label that it proposed
+        self.status_at = next((places[name] for name in places if _STATUS_NAME.fullmatch(name)), None)
 
     def read(self, rows: Iterable[Row]) -> Iterator[Event]:
+        return chain(self.records(rows), self.notices())
+
+    def records(self, rows: Iterable[Row]) -> Iterator[Record | Skipped]:
         # This runs for every row of a large import, so all that it needs is in local names.
         file, label, width, limit = self.file, self.label, self.named_width, self.limits.text_characters
         text_at = self.roles["text"]
         label_at, title_at, source_at = (self.roles.get(role) for role in ("label", "title", "source"))
         text_name = self.header[text_at] if self.separator else ""
+        kept, answer_at, status_at = self.kept, self.answer_at, self.status_at
         new = tuple.__new__  # a third of the cost of Record(...)
         for line, cells in rows:
             is_unsplit = len(cells) == 1
@@ -63,7 +97,11 @@ class RowReader:
                 raise problems.too_long(file, line, self.limits)
             elif text == text_name and self._is_header(cells):
                 yield Skipped(file, line, REPEATED_HEADER)
+            elif answer_at is not None and fold(cells[answer_at]) in ("reject", "ignore"):
+                yield Skipped(file, line, REJECTED)
             else:
+                if status_at is not None and _REJECTION.fullmatch(cells[status_at].strip()):
+                    self._count(MAYBE_REJECTED, line)
                 fields = (
                     text,
                     label if label_at is None else cells[label_at].strip(),
@@ -71,10 +109,13 @@ class RowReader:
                     "" if source_at is None else cells[source_at].strip(),
                     file,
                     line,
+                    {name: cell for name, at in kept if (cell := cells[at].strip())} if kept else NO_COLUMNS,
                 )
                 yield new(Record, fields)
+
+    def notices(self) -> Iterator[Notice]:
         for template, (count, line) in self.oddities.items():
-            yield Notice(file, Message(template, count=count, line=line))
+            yield Notice(self.file, Message(template, count=count, line=line))
 
     def _is_header(self, cells: list[str]) -> bool:
         names = self.header[: self.named_width]
@@ -91,7 +132,7 @@ class RowReader:
             pass
         elif len(cells) <= len(self.header) or not self.separator:
             self._count(SPILLED, line)
-        elif text_at == width - 1:
+        elif text_at == width - 1 and self.may_rejoin:
             cells[text_at] = self.separator.join(cells[text_at:])
             self._count(REJOINED, line)
         else:
@@ -101,3 +142,11 @@ class RowReader:
     def _count(self, template: str, line: int) -> None:
         count, first = self.oddities.get(template, (0, line))
         self.oddities[template] = (count + 1, first)
+
+
+def parallel_records(readers: Sequence[RowReader], rows: Iterable[Row]) -> Iterator[Event]:
+    """A record from each of a row's texts in turn. A fault of the whole row is told once."""
+    for row in rows:
+        events = [event for reader in readers for event in reader.records([row])]
+        yield from events if any(isinstance(event, Record) for event in events) else events[:1]
+    yield from readers[0].notices()

@@ -8,7 +8,7 @@ from itertools import islice
 from classifier.errors import InputError, gettext_noop
 from classifier.formats.files.text_file import TextFile
 from classifier.formats.plan import Plan
-from classifier.formats.tables.column_names import is_short_phrase, role_of
+from classifier.formats.tables.column_names import SPLIT_NAMES, fold, is_short_phrase, role_of
 from classifier.formats.tables.header import count_title_rows, find_named_header
 
 SEPARATORS = "\t,;|，"
@@ -16,6 +16,8 @@ TABLE_SUFFIXES = {".csv": ",", ".tsv": "\t"}
 SPELLED_OUT = {"\\t": "\t", "tab": "\t", "space": " "}
 EXCEL_HINT = re.compile(r'(?i)"?sep=([^"\r\n])"?[\r\n]')
 DECIMAL_COMMA = re.compile(r"\d,\d")
+MAX_SEPARATOR_LENGTH = 20
+LONG_SEPARATOR = re.compile(r"(?i)\[sep\]|<sep>|(?!!!|__)[_!|#@:;~^$=+&%]{2,9}|---+")
 SAMPLE_LINES = 200
 SAMPLE_CELLS = 200
 
@@ -27,21 +29,50 @@ def find_separator(file: TextFile, plan: Plan) -> str | None:
     if hint := EXCEL_HINT.match(file.head):
         return hint[1]
     tables = {mark: _split(file, mark) for mark in SEPARATORS if mark in file.head}
-    is_table = file.suffix in TABLE_SUFFIXES
+    is_table = file.suffix in TABLE_SUFFIXES or bool(plan.options.header_row)
     names = {mark: _header_names(rows, plan, is_table or mark == "\t") for mark, rows in tables.items()}
     if any(names.values()):
         return max(names, key=names.__getitem__)
     if not plan.has_texts:
-        return _commonest(tables, SEPARATORS) or " "
+        return _long_separator(file) or _commonest(tables, SEPARATORS) or " "
+    if not is_table and _may_be_dialogue(file, plan, tables.get("\t", [])):
+        return None
     for mark, rows in tables.items():
         # Without a header, a full-width comma is just Chinese.
         if mark != "，" and _has_label_column(rows) and (mark == "\t" or not _is_prose(file, mark)):
             return mark
+    if not plan.is_document and (long := _long_separator(file)):
+        return long
     if is_table or set(plan.options.columns) & {"text", "label"}:
         return _commonest(tables, "\t" if file.suffix == ".tsv" else "\t,;") or TABLE_SUFFIXES.get(
             file.suffix
         )
     return None if plan.is_document else _commonest(tables, "\t")
+
+
+def _may_be_dialogue(file: TextFile, plan: Plan, rows: list[list[str]]) -> bool:
+    """In a class's folder, what stands before a tab is more likely a speaker than another label."""
+    is_in_class = plan.plain_label_from == "folder" and plan.label_from in ("auto", "folder")
+    if (
+        not is_in_class
+        or plan.options.columns
+        or SPLIT_NAMES & set(re.split(r"[\W_]", fold(file.source.path.stem)))
+    ):
+        return False
+    edges = ({row[0] for row in rows}, {row[-1] for row in rows})
+    are_labels = rows and any(edge == {plan.plain_label} or all(map(str.isdecimal, edge)) for edge in edges)
+    return plan.is_document or not are_labels
+
+
+def _long_separator(file: TextFile) -> str | None:
+    """A run of signs, such as _!_, that parts nearly every line into the same number of cells."""
+    lines = [line.strip() for line in islice(filter(str.strip, file.head_lines), SAMPLE_LINES)]
+    for mark, _ in Counter(LONG_SEPARATOR.findall("\n".join(lines))).most_common(3):
+        rows = [line.split(mark) for line in lines]
+        width, count = Counter(map(len, rows)).most_common(1)[0]
+        if width > 1 and count >= max(2, 0.9 * len(rows)) and _share_split(rows) > 0.9:
+            return mark
+    return None
 
 
 def _commonest(tables: dict[str, list[list[str]]], marks: str) -> str | None:
@@ -58,9 +89,11 @@ def _commonest(tables: dict[str, list[list[str]]], marks: str) -> str | None:
 
 def _given(separator: str) -> str:
     separator = SPELLED_OUT.get(separator.lower(), separator)
-    if len(separator) != 1 or separator in '"\r\n':
+    if len(separator) > MAX_SEPARATOR_LENGTH or re.search('["\r\n]', separator):
         raise InputError(
-            gettext_noop("“%(separator)s” cannot separate columns. Give one character, or the word tab."),
+            gettext_noop(
+                "“%(separator)s” cannot separate columns. Give what stands between them, or the word tab."
+            ),
             separator=separator,
         )
     return separator

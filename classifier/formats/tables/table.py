@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from itertools import chain
 
 from classifier.errors import InputError, Message, gettext_noop
@@ -14,7 +15,8 @@ from classifier.formats.plan import Plan, no_label_column
 from classifier.formats.tables.column_names import is_short_phrase
 from classifier.formats.tables.columns import Columns
 from classifier.formats.tables.header import count_title_rows, find_header
-from classifier.formats.tables.rows import Row, RowReader
+from classifier.formats.tables.kept_columns import kept_columns
+from classifier.formats.tables.rows import Row, RowReader, parallel_records
 from classifier.limits import Limits
 
 SAMPLE_ROWS = 1_000
@@ -32,7 +34,13 @@ ALL_DIFFERENT = gettext_noop(
     "Name the label column, or read the file as one text a line."
 )
 MAYBE_HEADER = gettext_noop("The first row, “%(cell)s”, was read as a text. If it names the column, say so.")
-NO_LABEL = gettext_noop("No column looks like labels, so only the column “%(column)s” was read.")
+NO_LABEL = gettext_noop("No column looks like labels, so the texts in “%(column)s” are unlabelled.")
+NO_SUCH_ROW = gettext_noop("Row %(row)s of %(file)s is empty, or too far down to be its header.")
+PARALLEL = gettext_noop(
+    "The columns %(columns)s were read as a class each. To read only one, name it as the text column."
+)
+NOT_PARALLEL = gettext_noop("%(file)s has no two columns of texts, under names, to read as classes.")
+SHEET_LABEL = gettext_noop("The sheet's name, “%(label)s”, was taken as its rows' label.")
 
 
 class TableHead:
@@ -49,7 +57,7 @@ class TableHead:
         self.sample, self.header_line = sample, 0
         is_guessed = header is None
         if header is None:
-            self.above, header, self.sample = _split_head(sample, plan)
+            self.above, header, self.sample = _split_head(sample, plan, layout.file)
             self.header_line = sample[len(self.above)][0] if header else 0
         if not self.sample:
             raise problems.empty(layout.file)
@@ -57,7 +65,9 @@ class TableHead:
         self.first_line = max((line for line, _ in sample if line < self.sample[0][0]), default=0) + 1
         cells = trimmed(self.sample)
         self.columns = Columns(layout.file, header, cells, _width(header, cells, layout))
-        self.layout = replace(layout, header=bool(header), columns=self.columns.names)
+        self.layout = replace(
+            layout, header=bool(header), columns=self.columns.names, header_row=self.header_line or None
+        )
         self.notices = []
         if is_guessed and not header and plan.options.header is None and _may_open_with_name(cells):
             self.notices.append(Message(MAYBE_HEADER, cell="".join(cells[0])))
@@ -80,23 +90,52 @@ def read(
     head = TableHead(rows, layout, plan, header)
     columns, layout = head.columns, head.layout
     try:
-        roles = columns.assign(plan.options)
-        notices = _settle_label(columns, roles, plan, layout.separator)
+        classes = _parallel_columns(columns, plan)
+        roles = _roles_beside(classes, columns, plan) if classes else columns.assign(plan.options)
+        notices = [] if classes else _settle_label(columns, roles, plan, layout.separator)
     except InputError:
         yield layout  # so that a preview can offer the columns
         raise
     names = {role: columns.names[column] for role, column in roles.items()}
+    if classes:
+        names["text"] = ", ".join(columns.names[column] for column in classes)
+        notices.append(Message(PARALLEL, columns=names["text"]))
+    kept = {} if plan.options.drop_columns else kept_columns(columns, {*roles.values(), *classes}, notices)
+    label_from = "header" if classes else "column" if "label" in roles else plan.label_from
     yield replace(
         layout,
         text_column=names["text"],
         label_column=names.get("label"),
         title_column=names.get("title"),
         source_column=names.get("source"),
-        label_from="column" if "label" in roles else plan.label_from.replace("auto", "none"),
+        label_from=label_from.replace("auto", "none"),
+        kept_columns=tuple(kept),
     )
     yield from (Notice(layout.file, notice) for notice in head.notices + notices)
     yield from (Skipped(layout.file, line, ABOVE_TABLE) for line, _ in head.above)
-    yield from RowReader(layout, columns.header, roles, plan.label, limits).read(chain(head.sample, rows))
+    reader = partial(RowReader, layout, columns.header, kept=kept, limits=limits)
+    body = chain(head.sample, rows)
+    if classes:
+        labels = {column: columns.header[column].rpartition(".")[2] for column in classes}
+        yield from parallel_records(
+            [reader(roles | {"text": n}, labels[n], beside=classes) for n in classes], body
+        )
+    else:
+        yield from reader(roles, plan.label).read(body)
+
+
+def _parallel_columns(columns: Columns, plan: Plan) -> list[int]:
+    if plan.label_from == "header":
+        if found := columns.parallel(any_names=True):
+            return found
+        raise InputError(NOT_PARALLEL, file=columns.file)
+    is_open = plan.label_from == "auto" and not {"text", "label"} & plan.options.columns.keys()
+    return columns.parallel(any_names=False) if is_open else []
+
+
+def _roles_beside(classes: list[int], columns: Columns, plan: Plan) -> dict[str, int]:
+    roles = columns.assign(replace(plan.options, text_column=str(classes[0] + 1), label_column=NO_COLUMN))
+    return {role: column for role, column in roles.items() if column not in classes[1:]}
 
 
 def take_sample(rows: Iterator[Row]) -> list[Row]:
@@ -115,10 +154,15 @@ def trimmed(rows: list[Row]) -> list[list[str]]:
     return [[cell.strip() for cell in cells] for _, cells in rows]
 
 
-def _split_head(sample: list[Row], plan: Plan) -> tuple[list[Row], list[str], list[Row]]:
+def _split_head(sample: list[Row], plan: Plan, file: str) -> tuple[list[Row], list[str], list[Row]]:
     """The rows above the table, its header (empty if it has none), and the rows of data."""
     cells = trimmed(sample)
-    place = find_header(cells, plan) if cells else None
+    if chosen := plan.options.header_row:
+        place = next((place for place, (line, _) in enumerate(sample) if line == chosen), None)
+        if place is None:
+            raise InputError(NO_SUCH_ROW, file=file, row=chosen)
+    else:
+        place = find_header(cells, plan) if cells else None
     if place is None:
         titles = count_title_rows(cells) if plan.options.header is None else 0
         return sample[:titles], [], sample[titles:]
@@ -148,7 +192,10 @@ def _settle_label(
     """Put the label's column in `roles`, or take it out, and say what was guessed."""
     if not plan.wants_label_column:
         roles.pop("label", None)
-        return []
+        is_guess = plan.label_from == "sheet" and plan.options.label_from == "auto"
+        if plan.label_from == "sheet" and not plan.label:
+            raise no_label_column(columns.file)
+        return [Message(SHEET_LABEL, label=plan.label)] if is_guess else []
     if "label" in roles or plan.options.label_column == NO_COLUMN:
         return []
     candidates = columns.label_candidates(roles)

@@ -10,7 +10,6 @@ from typing import BinaryIO
 from classifier.errors import InputError, gettext_noop
 from classifier.formats import problems
 from classifier.formats.base import (
-    EXPORT_COLUMNS,
     Export,
     ExportRow,
     Format,
@@ -30,8 +29,8 @@ QUOTED_CELL = r' *"(?:[^"]++|"")*+"'
 QUOTED_TSV_ROW = re.compile(rf'(?:(?:{QUOTED_CELL}|[^"\t\r\n]*+)(?:\t|[\r\n]*\Z))++')
 
 
-def _export(rows: Iterable[ExportRow], out: BinaryIO) -> None:
-    out.writelines(csv_chunks(chain([EXPORT_COLUMNS], rows)))
+def _export(names: Sequence[str], rows: Iterable[ExportRow], out: BinaryIO) -> None:
+    out.writelines(csv_chunks(chain([names], rows)))
 
 
 class Delimited(Format):
@@ -58,8 +57,9 @@ class Delimited(Format):
         separator = "\t" if not is_csv else layout.separator if layout.format == "csv" else ","
         if sheet.origin.is_typed:
             lines = (list(map(cell_text, cells)) for cells in lines)
+        separator = separator if separator and len(separator) == 1 else ","
         # Excel needs a byte-order mark. A TSV file that came as UTF-8 is more likely meant for a program.
-        out.writelines(csv_chunks(lines, separator or ",", for_excel=is_csv or layout.encoding != "utf-8"))
+        out.writelines(csv_chunks(lines, separator, for_excel=is_csv or layout.encoding != "utf-8"))
 
 
 def _rows(file: TextFile, separator: str) -> Iterator[Row]:
@@ -67,6 +67,8 @@ def _rows(file: TextFile, separator: str) -> Iterator[Row]:
     if EXCEL_HINT.match(file.head):
         next(lines)
         first = 2
+    if len(separator) > 1:  # Such a separator is chosen so that nothing needs quoting.
+        return enumerate((line.rstrip("\r\n").split(separator) for line in lines), first)
     return _tab_rows(file, lines, first) if separator == "\t" else _quoted_rows(file, lines, first, separator)
 
 

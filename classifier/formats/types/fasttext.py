@@ -27,13 +27,13 @@ LABEL = re.compile(r"(?<!\S)__label__(\S+?)(?: ?,)?(?:\s+|$)")
 _OTHERS_SUFFIXES = ".csv", ".json", ".jsonl", ".ndjson"
 _CAVEAT = Message(
     gettext_noop(
-        "fastText lines keep no titles, sources or line breaks, and spaces in labels become underscores."
+        "fastText lines keep no other columns or line breaks, and spaces in labels become underscores."
     )
 )
 
 
-def _export(rows: Iterable[ExportRow], out: BinaryIO) -> None:
-    for label, text, _, _ in rows:
+def _export(names: Sequence[str], rows: Iterable[ExportRow], out: BinaryIO) -> None:
+    for label, text, *_ in rows:
         # fastText takes any word that starts with __label__ for a label.
         words = re.sub(r"(?<!\S)__label__", "_label_", " ".join(text.split()))
         out.write(_line("_".join(label.split()), words))

@@ -7,12 +7,12 @@ from functools import partial
 from io import BytesIO
 from itertools import chain
 from typing import TYPE_CHECKING, Any, BinaryIO
+from uuid import UUID
 from zipfile import ZipFile, ZipInfo
 
 from classifier.errors import InputError, Message, gettext_noop
 from classifier.formats import problems
 from classifier.formats.base import (
-    EXPORT_COLUMNS,
     Cells,
     Export,
     ExportRow,
@@ -22,8 +22,9 @@ from classifier.formats.base import (
     Table,
 )
 from classifier.formats.events import Layout
-from classifier.formats.files.archives import ZIP_SIGNATURES, UnpackBudget, open_member, open_zip
-from classifier.formats.files.sources import Source
+from classifier.formats.files.archives import ZIP_SIGNATURES, open_member
+from classifier.formats.files.packages import OLD_OFFICE_SIGNATURE, has_password, open_package
+from classifier.formats.files.text_file import TextFile
 from classifier.formats.tables.cells import ABSENT, cell_text
 from classifier.formats.types.workbook_sheets import mark_data_sheets
 from classifier.formats.types.workbook_writer import write_workbook
@@ -32,8 +33,7 @@ from classifier.limits import Limits
 if TYPE_CHECKING:
     from python_calamine import CalamineSheet
 
-OLD_OFFICE_SIGNATURE = b"\xd0\xcf\x11\xe0"
-OLD_SUFFIXES = {".xls", ".xlsx", ".et", ".csv", ""}
+OLD_SUFFIXES = {".xls", ".xlsx", ".xlsm", ".xlsb", ".et", ".csv", ""}
 WORKBOOK_PARTS = {"xl/workbook.xml": "xlsx", "xl/workbook.bin": "xlsb", "content.xml": "ods"}
 # A text may hold anything but a raw <, so only a real cell's tag matches.
 CELL = re.compile(rb"""<(?:[^\s<>:]+:)?c\s(?:[^<]*?\s)?r=["']([A-Za-z]{1,9})(\d{1,12})""")
@@ -42,8 +42,8 @@ FAR_CELL = re.compile(rb"""r=["'](?:[A-Za-z]{2,9}\d|[A-Za-z](?:[2-9]\d{6}|\d{8})
 BYTES_PER_CELL = 32
 
 
-def _export(rows: Iterable[ExportRow], out: BinaryIO) -> None:
-    write_workbook({"Sheet1": chain([EXPORT_COLUMNS], rows)}, out, widths=(12, 80))
+def _export(names: Sequence[str], rows: Iterable[ExportRow], out: BinaryIO) -> None:
+    write_workbook({"Sheet1": chain([names], rows)}, out, widths=(12, 80))
 
 
 class Workbook(Format):
@@ -68,7 +68,7 @@ class Workbook(Format):
         return is_old or file.signature in ZIP_SIGNATURES
 
     def tables(self, file: InputFile) -> list[Table]:
-        kind, sheets, hidden = _open_sheets(file.source, file.limits)
+        kind, sheets, hidden = _open_sheets(file)
         layout = Layout(file.name, kind)
         found = [Table(layout, partial(_typed_rows, each), is_typed=True, sheet=each.name) for each in sheets]
         longest = max(sheets, key=lambda sheet: sheet.height).name
@@ -76,6 +76,9 @@ class Workbook(Format):
             Table(layout, lambda: iter(()), sheet=name, has_data=False, is_hidden=True) for name in hidden
         ]
         return mark_data_sheets(found, longest, file.plan) + unread
+
+    def text(self, file: InputFile) -> TextFile:
+        raise problems.locked(file.name) if has_password(file.source) else problems.unsupported(file.name)
 
     def writes(self, sheets: Sequence[Sheet], suffix: str) -> bool:
         return suffix in self.output_suffixes
@@ -85,53 +88,69 @@ class Workbook(Format):
 
 
 def _without_lists(cells: Cells) -> Cells:
-    return [cell_text(cell) if cell is ABSENT or isinstance(cell, list | dict) else cell for cell in cells]
+    return [cell_text(cell) if cell is ABSENT or _is_foreign(cell) else cell for cell in cells]
 
 
-def _open_sheets(source: Source, limits: Limits) -> tuple[str, list["CalamineSheet"], list[str]]:
+def _is_foreign(cell: object) -> bool:
+    return isinstance(cell, list | dict | bytes | UUID) or bool(getattr(cell, "tzinfo", None))
+
+
+def _open_sheets(file: InputFile) -> tuple[str, list["CalamineSheet"], list[str]]:
     """The kind of workbook, its visible sheets that hold anything, and the names of its hidden ones."""
-    from python_calamine import CalamineError, CalamineWorkbook, PasswordError, SheetVisibleEnum
+    from python_calamine import (
+        CalamineError,
+        CalamineWorkbook,
+        PasswordError,
+        SheetTypeEnum,
+        SheetVisibleEnum,
+    )
 
-    with source.open() as stream:
-        data = BytesIO(stream.read())  # calamine holds the whole file in any case
     kind = "xls"
-    if data.read(4) in ZIP_SIGNATURES:
-        with open_zip(source.name, data, UnpackBudget(source.name, limits)) as archive:
-            kind = _kind(source, archive)
-            _check_extent(source.name, archive, limits)
-    data.seek(0)
+    if file.signature in ZIP_SIGNATURES:
+        kind = _kind(file)
+        with open_package(file.source, file.limits) as archive:
+            _check_extent(file.name, archive, file.limits)
+    elif has_password(file.source):
+        raise problems.locked(file.name)
+    with file.source.open() as stream:
+        data = BytesIO(stream.read())  # calamine holds the whole file in any case
     try:
         with CalamineWorkbook.from_filelike(data) as book:
-            is_shown = {each.name: each.visible == SheetVisibleEnum.Visible for each in book.sheets_metadata}
+            is_shown = {
+                each.name: each.visible == SheetVisibleEnum.Visible
+                for each in book.sheets_metadata
+                if each.typ == SheetTypeEnum.WorkSheet
+            }
             sheets = [
                 sheet for sheet in map(book.get_sheet_by_name, filter(is_shown.get, is_shown)) if sheet.start
             ]
     except PasswordError as error:
-        raise InputError(
-            gettext_noop("%(file)s has a password. Save a copy without one."), file=source.name
-        ) from error
+        raise problems.locked(file.name) from error
     except CalamineError as error:
-        raise problems.damaged(source.name) from error
+        raise problems.damaged(file.name) from error
     if not sheets:
-        raise problems.empty(source.name)
+        raise problems.empty(file.name)
     return kind, sheets, [name for name, shown in is_shown.items() if not shown]
 
 
-def _kind(source: Source, archive: ZipFile) -> str:
+def _kind(file: InputFile) -> str:
+    part, root = file.main_part
+    if root == "workbook":
+        return "xlsb" if part.endswith(".bin") else "xlsx"
     for part, kind in WORKBOOK_PARTS.items():
-        if part in archive.namelist() and source.suffix not in (".odt", ".odp"):
+        if part in file.zip_members and file.source.suffix not in (".odt", ".odp"):
             return kind
-    if source.suffix == ".zip":
+    if file.source.suffix == ".zip":
         raise InputError(
             gettext_noop("%(file)s is an archive inside an archive. Unpack the outer one first."),
-            file=source.name,
+            file=file.name,
         )
-    raise problems.unsupported(source.name)
+    raise problems.unsupported(file.name)
 
 
 def _check_extent(name: str, archive: ZipFile, limits: Limits) -> None:
     """calamine allocates a sheet's whole rectangle, so one stray cell far away could use all memory."""
-    parts = (part for part in archive.infolist() if "sheet" in part.filename.lower())
+    parts = (part for part in archive.infolist() if "sharedstrings" not in part.filename.lower())
     cells = sum(_extent(archive, part) for part in parts)
     if cells * BYTES_PER_CELL > limits.unpacked_bytes:
         raise InputError(

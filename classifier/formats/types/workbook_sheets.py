@@ -1,20 +1,54 @@
-"""Which sheets of a workbook hold its data."""
+"""Which sheets of a workbook hold its data, and whether each is a class."""
 
+import re
+from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
 
 from classifier.errors import InputError
 from classifier.formats.base import Table
 from classifier.formats.plan import Plan
-from classifier.formats.tables.column_names import fold, is_short_phrase
+from classifier.formats.tables.column_names import SPLIT_NAMES, fold, is_short_phrase
 from classifier.formats.tables.header import SEARCHED_ROWS, find_named_header
 from classifier.formats.tables.table import TableHead, take_sample, trimmed
+
+# A sheet's default name, a part's, or that of notes.
+_NOT_A_CLASS = re.compile(
+    r"\d|第.|[一二三四五六七八九十][月班批组組]|^(sheet|table|data|notes?|readme|summary|工作表)|"
+    r"[说說]明|[备備][注註]|[汇匯][总總]|[统統][计計]|目[录錄]|[数數][据據]"
+)
 
 
 def mark_data_sheets(sheets: list[Table], longest: str, plan: Plan) -> list[Table]:
     """Those with a known header, or else the longest; and every other that has the same text column."""
+    if plan.label_from == "sheet":
+        return [replace(each, is_class=True) for each in sheets]
     if len(sheets) == 1:
         return sheets
+    classes = _class_sheets(sheets, plan)
+    marked = _with_data_marked(sheets, longest, plan)
+    if len(classes) < 2 or any(each.has_data and each.sheet not in classes for each in marked):
+        return marked
+    return [replace(each, has_data=each.sheet in classes, is_class=each.sheet in classes) for each in marked]
+
+
+def _class_sheets(sheets: list[Table], plan: Plan) -> set[str]:
+    """Those that are laid out alike, have no labels, and have names that could be labels."""
+    if plan.label_from != "auto" or not plan.has_texts or plan.options.label_column:
+        return set()
+    shapes: dict[tuple[str, ...], set[str]] = {}
+    for each in sheets:
+        if _NOT_A_CLASS.search(fold(each.sheet)) or fold(each.sheet) in SPLIT_NAMES:
+            continue
+        with suppress(InputError):
+            columns = TableHead(each.text_rows(), each.layout, plan).columns
+            roles = columns.assign(plan.options)
+            if not ("label" in roles or columns.label_candidates(roles) or columns.parallel(any_names=False)):
+                shapes.setdefault(tuple(columns.header), set()).add(each.sheet)
+    return max(shapes.values(), key=len, default=set())
+
+
+def _with_data_marked(sheets: list[Table], longest: str, plan: Plan) -> list[Table]:
     tops = {each.sheet: trimmed(take_sample(islice(each.text_rows(), 5 * SEARCHED_ROWS))) for each in sheets}
 
     def with_column(name: str) -> set[str]:

@@ -4,9 +4,10 @@ from django import forms
 from django.conf import settings
 from django.utils.translation import gettext_lazy as _
 
+from classifier.errors import Message
 from classifier.formats import read_text
 from classifier.formats.registry import PROSE_SUFFIXES
-from classifier.forms.fields import EncodingField, LimitedTextField, upload_source
+from classifier.forms.fields import EncodingField, LimitedTextField, MarkBadBytesField, upload_source
 
 
 class _ChoicesForm(forms.Form):
@@ -27,11 +28,12 @@ class _ChoicesForm(forms.Form):
 class DocumentForm(_ChoicesForm):
     text = LimitedTextField(label=_("Text"), required=False, rows=7)
     file = forms.FileField(
-        label=_("Or a file: txt, Markdown or docx"),
+        label=_("Or a file: txt, docx, EPUB, HTML or XML"),
         required=False,
         widget=forms.FileInput({"accept": ",".join([*sorted(PROSE_SUFFIXES), ".md", ".markdown", "text/*"])}),
     )
     encoding = EncodingField()
+    mark_bad_bytes = MarkBadBytesField()
     piece = forms.IntegerField(required=False, min_value=0)  # one that is to be in view
 
     def clean(self) -> None:
@@ -42,9 +44,16 @@ class DocumentForm(_ChoicesForm):
         return str(self.cleaned_data["file"] or _("Pasted text"))
 
     def whole_text(self) -> str:
+        self.notices: list[Message] = []
         if not (file := self.cleaned_data["file"]):
             return self.cleaned_data["text"]
-        return read_text(upload_source(file), encoding=self.cleaned_data["encoding"], limits=settings.LIMITS)
+        return read_text(
+            upload_source(file),
+            encoding=self.cleaned_data["encoding"],
+            mark_bad_bytes=self.cleaned_data["mark_bad_bytes"],
+            limits=settings.LIMITS,
+            on_notice=self.notices.append,
+        )
 
 
 class CarriedDocumentForm(_ChoicesForm):

@@ -8,7 +8,9 @@ from django.utils.translation import gettext_lazy as _
 from classifier.forms.fields import LimitedTextField
 from classifier.forms.versioned import VersionedForm
 from classifier.models import Corpus, Row, Split
+from classifier.models.cells import MAX_FILTER_LENGTH
 from classifier.models.corpora import LABEL_LENGTH
+from classifier.services.corpora import kept_columns
 from classifier.services.corpora.row_counts import Summary
 from classifier.services.corpora.rows import matching
 
@@ -32,12 +34,24 @@ class RowFilterForm(forms.Form):
     q = forms.CharField(label=_("Search"), required=False, max_length=200, widget=forms.SearchInput)
     label = forms.CharField(label=_("Label"), required=False, strip=False, widget=forms.Select)
     split = forms.ChoiceField(label=_("Used for"), required=False, choices=[("", _("Any")), *Split.choices])
+    column = forms.ChoiceField(label=_("Column"), required=False)
+    value = forms.CharField(label=_("Equals"), required=False, max_length=MAX_FILTER_LENGTH)
 
     def __init__(self, data: Any, *, corpus: Corpus) -> None:
         super().__init__(data)
         self._corpus, self.summary = corpus, Summary(corpus)
         labels = [(LABEL_PREFIX + each.label, each.label or _("Unlabelled")) for each in self.summary.labels]
         self.fields["label"].widget.choices = [("", _("Any")), *labels]
+        names = kept_columns.names_of(corpus)
+        self.fields["column"].choices = [("", "–"), *((name, name) for name in names)]
+        self.has_columns = bool(names)
+
+    def shown_fields(self) -> list[forms.BoundField]:
+        return [field for field in self if self.has_columns or field.name not in ("column", "value")]
+
+    def clean(self) -> None:
+        if self.cleaned_data.get("value") and self.cleaned_data.get("column") == "":
+            raise forms.ValidationError(_("Choose the column that should have this value."))
 
     @property
     def _label(self) -> str | None:
@@ -48,10 +62,17 @@ class RowFilterForm(forms.Form):
         if not self.is_valid():
             return Row.objects.none()
         chosen = self.cleaned_data
-        return matching(self._corpus, label=self._label, split=chosen["split"], query=chosen["q"])
+        return matching(
+            self._corpus,
+            label=self._label,
+            split=chosen["split"],
+            query=chosen["q"],
+            column=chosen["column"],
+            value=chosen["value"],
+        )
 
     def count(self) -> int:
-        if self.is_valid() and not self.cleaned_data["q"]:
+        if self.is_valid() and not (self.cleaned_data["q"] or self.cleaned_data["column"]):
             return self.summary.matching(label=self._label, split=self.cleaned_data["split"])
         return self.rows().count()
 

@@ -5,9 +5,16 @@ from django.conf import settings
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from classifier.errors import InputError
+from classifier.errors import InputError, Message
 from classifier.formats import read_words
-from classifier.forms.fields import EncodingField, FilesField, LimitedTextField, NameForm, upload_source
+from classifier.forms.fields import (
+    ColumnField,
+    EncodingField,
+    FilesField,
+    LimitedTextField,
+    NameForm,
+    upload_source,
+)
 from classifier.forms.versioned import VersionedForm
 from classifier.models import Project, WordList
 from classifier.services.corpora.word_lists import MAX_ENTRY_LENGTH
@@ -26,6 +33,7 @@ class WordListForm(NameForm, VersionedForm):
     )
     words = LimitedTextField(label=_("Words"), rows=12, required=False, help_text=_("One on each line."))
     uploads = FilesField(label=_("Add the words in a file"), required=False)
+    column = ColumnField(_("Column, if it is a table"))
     encoding = EncodingField()
 
     @staticmethod
@@ -34,10 +42,13 @@ class WordListForm(NameForm, VersionedForm):
 
     def clean(self) -> None:
         self._uploaded: list[str] = []
+        self.notices: list[Message] = []
+        reading = {name: self.cleaned_data.get(name) for name in ("encoding", "column")}
         for upload in self.cleaned_data.get("uploads", ()):
             try:
-                encoding = self.cleaned_data.get("encoding")
-                self._uploaded += read_words(upload_source(upload), encoding=encoding, limits=settings.LIMITS)
+                self._uploaded += read_words(
+                    upload_source(upload), **reading, limits=settings.LIMITS, on_notice=self.notices.append
+                )
             except InputError as error:
                 self.add_error("uploads", error.message.render(gettext))
 

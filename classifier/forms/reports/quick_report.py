@@ -1,24 +1,29 @@
-from typing import Any
-
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from classifier.formats import ReadOptions, Source, pasted_source
 from classifier.forms.fields import (
+    ColumnField,
     EncodingField,
     FilesField,
     HeaderField,
+    HeaderRowField,
+    MarkBadBytesField,
     SeparatorField,
     TextField,
     upload_source,
 )
 
-_READING = "encoding", "separator", "header", "text_column", "label_column"
-
-
-def _column_field(label: Any) -> forms.CharField:
-    hint = _("Its name, or its number from 1.")
-    return forms.CharField(label=label, required=False, max_length=200, empty_value=None, help_text=hint)
+_READING = (
+    "encoding",
+    "separator",
+    "header",
+    "header_row",
+    "text_column",
+    "label_column",
+    "mark_bad_bytes",
+    "skip_unreadable",
+)
 
 
 class QuickReportForm(forms.Form):
@@ -35,8 +40,11 @@ class QuickReportForm(forms.Form):
     encoding = EncodingField()
     separator = SeparatorField()
     header = HeaderField()
-    text_column = _column_field(_("Text column"))
-    label_column = _column_field(_("Label column"))
+    header_row = HeaderRowField()
+    mark_bad_bytes = MarkBadBytesField()
+    skip_unreadable = forms.BooleanField(label=_("Skip files that cannot be read"), required=False)
+    text_column = ColumnField(_("Text column"))
+    label_column = ColumnField(_("Label column"))
 
     def reading_fields(self) -> list[forms.BoundField]:
         return [self[name] for name in _READING]

@@ -8,6 +8,7 @@ from django.utils.translation import gettext_lazy as _
 from classifier.engine.evaluation.folds import MAX_FOLDS, MAX_SEED, FoldConfig
 from classifier.engine.training.presets import PRESETS
 from classifier.models import Corpus, Project, Report, ReportRow, Split
+from classifier.models.cells import MAX_FILTER_LENGTH, has_cell
 from classifier.services.reports.findings import Findings
 from classifier.services.reports.reports import ReportParams
 from classifier.services.trained_models import built_in
@@ -125,6 +126,8 @@ class ReportRowsForm(forms.Form):
     show = forms.ChoiceField(label=_("Which rows"), required=False)
     truth = forms.TypedChoiceField(label=_("Label"), required=False, coerce=int, empty_value=None)
     favoured = forms.TypedChoiceField(label=_("Verdict"), required=False, coerce=int, empty_value=None)
+    column = forms.ChoiceField(label=_("Column"), required=False)
+    value = forms.CharField(label=_("Equals"), required=False, max_length=MAX_FILTER_LENGTH)
 
     def __init__(self, data: Any, *, report: Report, findings: Findings) -> None:
         super().__init__(data)
@@ -135,6 +138,9 @@ class ReportRowsForm(forms.Form):
         self.fields["show"].choices = shown
         for name in ("truth", "favoured"):
             self.fields[name].choices = [("", _("Any")), *enumerate(findings.labels)]
+        self.fields["column"].choices = [("", "–"), *((each.column,) * 2 for each in findings.by_column)]
+        if not findings.by_column:
+            del self.fields["column"], self.fields["value"]
 
     def rows(self) -> QuerySet[ReportRow]:
         if not self.is_valid():
@@ -145,5 +151,6 @@ class ReportRowsForm(forms.Form):
             special.get(chosen["show"], Q(result=chosen["show"])),
             **{name: chosen[name] for name in ("truth", "favoured") if chosen[name] is not None},
         )
+        rows = rows.filter(has_cell(chosen["column"], chosen["value"])) if chosen.get("column") else rows
         query = chosen["q"]
         return rows.filter(Q(text__icontains=query) | Q(source__icontains=query)) if query else rows

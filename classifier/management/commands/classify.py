@@ -1,6 +1,7 @@
 import sys
 from argparse import ArgumentParser, BooleanOptionalAction
 from contextlib import nullcontext
+from functools import partial
 from io import BytesIO
 from pathlib import Path
 from typing import Any
@@ -13,7 +14,8 @@ from classifier.engine.documents.pieces import Unit, classify_document
 from classifier.engine.scoring.model import Model, Verdict
 from classifier.errors import Message
 from classifier.formats import Source, path_sources, read_lines, read_text
-from classifier.formats.registry import BINARY_SUFFIXES, DATA_SUFFIXES
+from classifier.formats.files.sources import ARCHIVE_NAME, COMPRESSED_NAME
+from classifier.formats.registry import BINARY_SUFFIXES, DATA_SUFFIXES, MARKUP_SUFFIXES
 from classifier.management.base import (
     WenbaiCommand,
     add_model_argument,
@@ -31,9 +33,10 @@ _TABLE_OPTIONS = (
     "title_column",
     "separator",
     "header",
+    "header_row",
+    "skip_unreadable",
     "plain",
 )
-_NEVER_LINES = {*BINARY_SUFFIXES, ".zip", ".gz"}
 
 
 class Command(WenbaiCommand):
@@ -50,7 +53,7 @@ class Command(WenbaiCommand):
         )
         group = parser.add_argument_group(
             "a table or a folder",
-            "Any of these, or of the reading options but --encoding, writes the file back.",
+            "Any of these, or of the reading options but those for encodings, writes the file back.",
         )
         group.add_argument("--out", type=Path, metavar="PATH", help="a file, or a folder for a folder or zip")
         group.add_argument("--keep", metavar="LABEL", help="write only this class's rows")
@@ -70,7 +73,7 @@ class Command(WenbaiCommand):
         elif as_table or Path(file).is_dir():
             self._tables(model, file, options)
         else:
-            self._lines(model, file, options["encoding"])
+            self._lines(model, file, options["encoding"], bool(options["mark_bad_bytes"]))
 
     def _tables(self, model: Model, file: str, options: dict[str, Any]) -> None:
         # Lines are the common case, and should not wait for these.
@@ -92,9 +95,9 @@ class Command(WenbaiCommand):
             self.stderr.write,
         )
 
-    def _lines(self, model: Model, file: str, encoding: str | None) -> None:
+    def _lines(self, model: Model, file: str, encoding: str | None, mark_bad_bytes: bool) -> None:
         suffix = Path(file).suffix.lower()
-        if suffix in _NEVER_LINES:
+        if suffix in BINARY_SUFFIXES or ARCHIVE_NAME.search(file) or COMPRESSED_NAME.search(file):
             raise CommandError(
                 f"{file} is not a file of lines. Add --out PATH for a table, or --document for one text."
             )
@@ -102,14 +105,21 @@ class Command(WenbaiCommand):
             self.stderr.write(
                 "Each whole line is taken as a text. To classify one column of a table, add --out PATH."
             )
+        elif suffix in MARKUP_SUFFIXES:
+            self.stderr.write(
+                "Each line is taken as a text, with its tags. To take them out, add --document."
+            )
         encoder = msgspec.json.Encoder()
-        refused = 0
+        refused, marked = 0, list[int]()
+        on_marked = marked.append if mark_bad_bytes else None
         with nullcontext(sys.stdin.buffer) if file == "-" else Path(file).open("rb") as stream:
-            for lines in read_lines(stream, encoding=encoding, limits=settings.LIMITS):
+            for lines in read_lines(stream, encoding=encoding, limits=settings.LIMITS, on_marked=on_marked):
                 verdicts, errors = _classify(model, lines)
                 refused += errors
                 sys.stdout.buffer.write(encoder.encode_lines(verdicts))
                 sys.stdout.buffer.flush()
+        if marked:
+            self.stderr.write(f"Bad bytes that were marked: {sum(marked):,}.")
         if refused:
             raise CommandError(
                 f'Lines that could not be classified: {refused}. Their verdicts have an "error".'
@@ -128,7 +138,13 @@ def _sources(file: str) -> list[Source]:
 def _document(model: Model, file: str, options: dict[str, Any]) -> None:
     if Path(file).is_dir():
         raise CommandError(f"--document takes one file, and {file} is a folder.")
-    text = read_text(_sources(file)[0], encoding=options["encoding"], limits=settings.LIMITS)
+    text = read_text(
+        _sources(file)[0],
+        encoding=options["encoding"],
+        mark_bad_bytes=bool(options["mark_bad_bytes"]),
+        limits=settings.LIMITS,
+        on_notice=partial(print, file=sys.stderr),
+    )
     unit: Unit = "clause" if options["clauses"] else "sentence"
     found = classify_document(model, text, unit=unit, neighbours=options["neighbours"] is not False)
     sys.stdout.buffer.write(msgspec.json.Encoder().encode_lines(found.verdicts()))

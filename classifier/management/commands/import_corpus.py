@@ -19,7 +19,9 @@ class Command(WenbaiCommand):
     help = "Import files, folders or zips into a project's corpus."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        add_file_arguments(parser)
+        add_file_arguments(parser).add_argument(
+            "--drop-columns", action="store_true", help="keep only the text, label, title and source"
+        )
         parser.add_argument(
             "--dry-run", action="store_true", help="store nothing, and print each row as JSON"
         )
@@ -40,7 +42,9 @@ class Command(WenbaiCommand):
         log = ReadLog()
         for record in log.records(path_sources(options["files"]), read_options(options), settings.LIMITS):
             row = {"label": record.label or None, "text": record.text}
-            row |= {name: value for name in ("title", "source") if (value := getattr(record, name))}
+            row |= {
+                name: value for name in ("title", "source", "columns") if (value := getattr(record, name))
+            }
             sys.stdout.buffer.write(msgspec.json.encode(row) + b"\n")
         return log
 

@@ -1,4 +1,6 @@
+import sys
 from argparse import ArgumentParser
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -79,7 +81,7 @@ def _changes(options: dict[str, Any]) -> dict[str, Any]:
     changes = form.changes() | {"keywords_only": options["keywords_only"]}
     for kind in ("stopwords", "keywords"):
         lists = (
-            read_words(source, encoding=None, limits=settings.LIMITS)
+            read_words(source, limits=settings.LIMITS, on_notice=partial(print, file=sys.stderr))
             for source in path_sources(options[kind])
         )
         changes[kind] = sorted(set().union(*lists))

@@ -62,6 +62,7 @@ class DocumentMap:
         self._favoured, self._lengths = document.predictions.favoured, document.ends - document.starts
         self._offsets = np.cumsum(self._lengths) - self._lengths
         self.pieces = len(self._lengths)
+        self.was_wrapped = document.text != document.original
         self.undecided = int((document.predictions.outcomes != Outcome.DECIDED).sum())
         self.tipped = int((self._favoured != document.alone.favoured).sum())
         self.shares = self._shares(0, self.pieces)

@@ -11,10 +11,11 @@ from django.template.loader import render_to_string
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
+from classifier.engine.evaluation.breakdowns import Breakdown
 from classifier.formats.types.workbook_writer import fitted_cell, write_workbook
 from classifier.models import Report
 from classifier.presenters.reports.report_page import ReportPage
-from classifier.services.reports import report_figures
+from classifier.services.reports import report_figures, reports
 
 _STYLES = "tokens", "layout", "controls", "data", "evidence", "projects", "charts", "reports"
 
@@ -43,6 +44,7 @@ def _write_json(report: Report, out: BinaryIO) -> None:
 
 def _write_xlsx(report: Report, out: BinaryIO) -> None:
     figures = report_figures.figures(report, _)
+    breakdowns = reports.findings(report).by_column
     columns = (
         _("Class"),
         _("Total"),
@@ -57,7 +59,8 @@ def _write_xlsx(report: Report, out: BinaryIO) -> None:
         _("Result"): _summary_lines(figures, ReportPage(report).which_rows),
         _("Each class"): [columns, *(list(each.values()) for each in figures["classes"])],
         _("Confusion matrix"): _matrix_lines(figures),
-        _("All rows"): _row_lines(report),
+        **({_("Accuracy by column"): _breakdown_lines(breakdowns)} if breakdowns else {}),
+        _("All rows"): _row_lines(report, [each.column for each in breakdowns]),
     }
     write_workbook(
         {name: (list(map(fitted_cell, line)) for line in lines) for name, lines in sheets.items()}, out
@@ -96,7 +99,15 @@ def _matrix_lines(figures: dict[str, Any]) -> Iterator[Line]:
         yield label, *(counts.get((label, verdict), 0) for verdict in chain(labels, [None]))
 
 
-def _row_lines(report: Report) -> Iterator[Line]:
+def _breakdown_lines(breakdowns: list[Breakdown]) -> Iterator[Line]:
+    yield _("Column"), _("Value"), _("Rows"), _("Accuracy on all rows"), _("Interval (95%)")
+    for each in breakdowns:
+        named = [(group.value or _("(empty)"), group) for group in each.groups]
+        for value, group in named + ([(_("All other values"), each.others)] if each.others else []):
+            yield each.column, value, group.rows, group.accuracy, *group.accuracy_interval_95
+
+
+def _row_lines(report: Report, kept: list[str]) -> Iterator[Line]:
     yield (
         *(
             _("Result"),
@@ -113,11 +124,16 @@ def _row_lines(report: Report) -> Iterator[Line]:
             _("Fold"),
             _("The other's verdict, if different"),
         ),
+        *kept,
     )
     results = {"right": _("Right"), "wrong": _("Wrong"), "undecided": _("Undecided")}
     for row in report_figures.all_rows(report):
         phrases = "; ".join("{text} ({for} +{bits})".format_map(phrase) for phrase in row["evidence"])
-        yield list((row | {"result": results[row["result"]], "evidence": phrases}).values())
+        columns = row.pop("columns")
+        yield [
+            *(row | {"result": results[row["result"]], "evidence": phrases}).values(),
+            *map(columns.get, kept),
+        ]
 
 
 WRITERS = {"html": _write_html, "xlsx": _write_xlsx, "json": _write_json}

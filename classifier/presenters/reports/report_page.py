@@ -8,6 +8,7 @@ import msgspec
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
+from classifier.engine.evaluation.breakdowns import Breakdown
 from classifier.engine.evaluation.significance import McNemarResult
 from classifier.engine.scoring.recipe import Recipe
 from classifier.models import Report, ReportRow, Split
@@ -68,10 +69,19 @@ class ReportPage:
             "corpora": report.project.corpora.filter(pk__in=self.params.corpus_ids),
             "later_version": report.model and trained_models.later_version(report.model),
             "can_draw_curve": learning_curves.is_possible(report),
+            "breakdowns": self.breakdowns(),
             "wrong": self.cases(rows.filter(result="wrong")[:listed]),
             "undecided": self.cases(rows.filter(result="undecided")[:listed]),
             "disputed": self.cases(rows.filter(rival_favoured__isnull=False)[:listed]),
         }
+
+    def breakdowns(self, column: str | None = None) -> list[Breakdown]:
+        """The one that was asked for; or else those whose values repeat, with the fewest values first."""
+        every, rows = self.findings.by_column, self.findings.evaluation.rows
+        useful = sorted(
+            (each for each in every if 2 * each.values <= rows), key=lambda e: (e.values < 2, e.values)
+        )
+        return [each for each in every if each.column == column] or useful
 
     @cached_property
     def charts(self) -> dict[str, Chart]:

@@ -9,6 +9,7 @@ from classifier.errors import Message, gettext_noop
 from classifier.formats import ReadOptions
 from classifier.formats.base import HIDDEN_SHEET, Sheet
 from classifier.formats.grids import Grid, GridFile
+from classifier.formats.problems import ABOUT_FILE
 from classifier.formats.types.workbook_writer import sheet_names
 from classifier.limits import Limits
 from classifier.services.batch.annotating import (
@@ -52,9 +53,7 @@ def reading_of(file: GridFile, options: ReadOptions, limits: Limits) -> tuple[li
         if names.get(sheet, sheet) != sheet:
             remarks.append(Message(_RENAMED, sheet=sheet, name=names[sheet]))
         remarks += grid.notices
-    return columns, [
-        Message(gettext_noop("%(file)s: %(notice)s"), file=file.name, notice=each) for each in remarks
-    ]
+    return columns, [Message(ABOUT_FILE, file=file.name, notice=each) for each in remarks]
 
 
 class FileToAnnotate:

@@ -19,7 +19,7 @@ from classifier.formats import ReadOptions, problems
 from classifier.formats.base import Cells, Line, Sheet
 from classifier.formats.grids import Grid
 from classifier.formats.plan import Plan
-from classifier.formats.tables.cells import cell_text
+from classifier.formats.tables.cells import cell_text, text_of
 from classifier.formats.tables.rows import EXTRA_CELLS
 from classifier.limits import Limits
 
@@ -119,7 +119,7 @@ class TextColumn:
                 where = gettext_noop("%(file)s, line %(line)s: %(problem)s")
                 raise InputError(where, file=self._grid.layout.file, line=line, problem=EXTRA_CELLS)
             return separator.join(cells[self.place :]).strip()
-        return cell_text(cells[self.place]).strip() if self.place < len(cells) else ""
+        return text_of(cells[self.place]).strip() if self.place < len(cells) else ""
 
 
 def measure(grid: Grid) -> tuple[int, int]:

@@ -20,6 +20,7 @@ from django.db import transaction
 from classifier.engine.training.costs import scoring_cost
 from classifier.errors import InputError, Message, gettext_noop
 from classifier.formats import NO_COLUMN, ReadOptions, Source
+from classifier.formats.files.sources import ARCHIVE_NAME
 from classifier.formats.grids import Grid, GridFile, open_grids
 from classifier.formats.tables.cells import cell_text
 from classifier.models import BatchFile, Job, Project
@@ -112,13 +113,14 @@ def run_preview(run: Run) -> None:
     file, preview = run.job.file, dict[str, Any]()
     assert file
     try:
-        with _opened(file, []) as files:
+        with _opened(file, remarks := list[Message]()) as files:
             found, options = next(files), _options(file)
             grids = [grid for grid in found.grids if grid.columns]
             preview = _first_rows(grids[0]) | {"layouts": [asdict(grid.layout) for grid in grids]}
             column = TextColumn(grids[0], options, settings.LIMITS)
             preview |= {"text_at": column.place, "title_at": column.title_place}
-            preview |= _stored_reading(*reading_of(found, options, settings.LIMITS))
+            columns, own_remarks = reading_of(found, options, settings.LIMITS)
+            preview |= _stored_reading(columns, remarks + own_remarks)
     except InputError as error:
         preview["error"] = error.message.to_json()
     with run.finishing():
@@ -178,18 +180,21 @@ def run_classification(run: Run) -> None:
 
 
 class _Output(AbstractContextManager["_Output"]):
-    """A zip comes back as a zip, and any other file as one file."""
+    """A zip or a tar comes back as a zip, and any other file as one file."""
 
     def __init__(self, upload_name: str, out: BinaryIO) -> None:
-        self._out, self.name = out, upload_name
+        self._out, self._upload_name = out, upload_name
+        self.name = ARCHIVE_NAME.sub(".zip", upload_name)
         self._archive = (
-            ZipFile(out, "w", ZIP_DEFLATED, compresslevel=1) if upload_name.lower().endswith(".zip") else None
+            ZipFile(out, "w", ZIP_DEFLATED, compresslevel=1) if ARCHIVE_NAME.search(upload_name) else None
         )
 
     @contextmanager
     def member(self, name: str) -> Iterator[BinaryIO]:
         if self._archive:
-            with self._archive.open(name.removeprefix(f"{self.name}/"), "w", force_zip64=True) as member:
+            with self._archive.open(
+                name.removeprefix(f"{self._upload_name}/"), "w", force_zip64=True
+            ) as member:
                 yield cast(BinaryIO, member)
         elif self._out.tell():
             raise InputError(

@@ -10,7 +10,9 @@ from classifier.checkpoints import checkpoint
 from classifier.engine.examples import Example
 from classifier.engine.text.positions import titled
 from classifier.errors import GoneError, gettext_noop
+from classifier.formats.base import EXPORT_COLUMNS, ExportRow
 from classifier.models import Corpus, Job, Project, Row, RowCount
+from classifier.models.cells import unpacked
 from classifier.services.db.snapshots import Snapshot
 from classifier.services.jobs import jobs
 from classifier.services.projects import activity
@@ -66,6 +68,20 @@ def stream(
         checkpoint()
         for row in page:
             yield row[1:]
+
+
+def export_rows(
+    moment: Snapshot, corpus: Corpus, rows: QuerySet[Row]
+) -> tuple[list[str], Iterator[ExportRow]]:
+    """The names of the columns, and the rows under them."""
+    kept = list(moment.of(corpus.kept_columns.all()).values_list("name", flat=True))
+
+    def cells() -> Iterator[ExportRow]:
+        for *own, others in stream(moment, corpus, rows, *EXPORT_COLUMNS, "cells"):
+            columns = unpacked(others)
+            yield *own, *(columns.get(name, "") for name in kept)
+
+    return [*EXPORT_COLUMNS, *kept], cells()
 
 
 def labelled_sizes(sources: Iterable[Corpus], split: str) -> Counter[str]:

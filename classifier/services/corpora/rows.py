@@ -10,8 +10,9 @@ from django.utils.text import Truncator
 
 from classifier.errors import ConflictError, gettext_noop
 from classifier.models import Corpus, Row, Split
+from classifier.models.cells import has_cell
 from classifier.models.corpora import length_band
-from classifier.services.corpora import row_counts
+from classifier.services.corpora import kept_columns, row_counts
 from classifier.services.corpora.row_counts import Cell
 from classifier.services.projects import activity
 
@@ -37,6 +38,7 @@ def save_row(row: Row, *, user: User) -> None:
         before = row_counts.count(unchanged(corpus, {row.pk: row.version}))
         row.version += 1
     row.save()
+    kept_columns.add(corpus, row.columns)
     row_counts.adjust(corpus, added=_cell(row), removed=before)
     added, edited = (
         gettext_noop("added “%(text)s” to “%(corpus)s”"),
@@ -53,14 +55,24 @@ def add_rows(corpus: Corpus, rows: Sequence[Row], *, user: User) -> list[Row]:
     for row in rows:
         row.corpus, row.length_band = corpus, length_band(row.text)
     row_counts.adjust(corpus, added=Counter(cell for row in rows for cell in _cell(row)))
+    kept_columns.add(corpus, (name for row in rows for name in row.columns))
     what = gettext_noop("added rows to “%(corpus)s” (%(count)s)")
     activity.record(corpus.project, user, what, corpus=corpus, count=len(rows))
     return Row.objects.bulk_create(rows, batch_size=500)
 
 
-def matching(corpus: Corpus, *, label: str | None = None, split: str = "", query: str = "") -> QuerySet[Row]:
+def matching(
+    corpus: Corpus,
+    *,
+    label: str | None = None,
+    split: str = "",
+    query: str = "",
+    column: str = "",
+    value: str = "",
+) -> QuerySet[Row]:
     rows = corpus.rows if label is None else corpus.rows.filter(label=label)
     rows = rows.filter(split=split) if split else rows
+    rows = rows.filter(has_cell(column, value)) if column else rows
     found = Q(text__icontains=query) | Q(title__icontains=query) | Q(source__icontains=query)
     return rows.filter(found) if query else rows
 
@@ -114,6 +126,8 @@ def move_ids(corpus: Corpus, ids: Sequence[int], *, user: User, split: Split) ->
 @transaction.atomic
 def delete(corpus: Corpus, rows: QuerySet[Row], *, user: User) -> int:
     count = remove(corpus, rows)
+    if count > 1:  # It may read every row, which is too much for one row's sake.
+        kept_columns.drop_unused(corpus)
     what = gettext_noop("deleted rows from “%(corpus)s” (%(count)s)")
     activity.record(corpus.project, user, what, corpus=corpus, count=count)
     return count
@@ -135,6 +149,7 @@ def restore(corpus: Corpus, row: Row) -> None:
     corpus.project.lock()
     row.batch = corpus.imports.filter(pk=row.batch_id or 0).first()
     row.save(force_insert=True)
+    kept_columns.add(corpus, row.columns)
     row_counts.adjust(corpus, added=_cell(row))
 
 

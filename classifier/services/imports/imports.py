@@ -17,7 +17,7 @@ from classifier.errors import InputError, gettext_noop
 from classifier.formats import ReadOptions, Source
 from classifier.models import Corpus, Import, Job, Project, Row, SharedRow, Upload
 from classifier.models.projects import NAME_LENGTH
-from classifier.services.corpora import corpora, row_counts
+from classifier.services.corpora import corpora, kept_columns, row_counts
 from classifier.services.imports import previews, storing
 from classifier.services.imports.abandoned import SignsOfLife, discard, remove_abandoned
 from classifier.services.imports.duplicates import Duplicates
@@ -111,6 +111,8 @@ def undo(import_: Import, *, user: User) -> None:
         activity.record(
             import_.project, user, what, title=import_, corpus=import_.corpus, count=removed.total()
         )
+        import_.rows.all().delete()
+        kept_columns.drop_unused(import_.corpus)
     discard(import_)
 
 

@@ -48,8 +48,6 @@ class Scan:
                 self.sample.append(record)
             on_row()
             yield record.label, record.text
-        if not self.labels:
-            raise InputError(gettext_noop("The files hold no rows to import."))
 
 
 def _check_label(record: Record, labels: Counter[str]) -> None:
@@ -87,6 +85,7 @@ def preview(
         "sample": [_shortened(record) for record in scan.sample],
         "layouts": [asdict(layout) for layout in scan.log.layouts],
         "files": scan.log.files,
+        "kept_columns": list(scan.log.kept_columns),
         "skipped": scan.log.skipped,
         "remarks": [remark.to_json() for remark in scan.log.remarks],
     }
@@ -96,4 +95,5 @@ def _shortened(record: Record) -> dict[str, Any]:
     return {
         name: value[:_SHOWN_CHARACTERS] if isinstance(value, str) else value
         for name, value in record._asdict().items()
+        if name != "columns"
     }

@@ -7,9 +7,10 @@ from classifier.engine.examples import Example
 from classifier.engine.text.positions import titled
 from classifier.errors import InputError, Message, gettext_noop
 from classifier.formats import Layout, Notice, ReadOptions, Record, Skipped, Source, read
+from classifier.formats.problems import ABOUT_FILE, FILE_SKIPPED
 from classifier.limits import Limits
 
-_KEPT_REMARKS = 2_000
+_KEPT_REMARKS, _LATE_NOTICES = 2_000, 50
 _KEPT_LAYOUTS = 10
 
 
@@ -19,21 +20,28 @@ class ReadLog:
     skipped: int = 0
     layouts: list[Layout] = field(default_factory=list)  # how the first few files were read
     files: int = 0
+    kept_columns: dict[str, None] = field(default_factory=dict)  # in the files' order
 
     def records(self, sources: Iterable[Source], options: ReadOptions, limits: Limits) -> Iterator[Record]:
+        is_empty = True
         for item in read(sources, options, limits):
             if isinstance(item, Record):
+                is_empty = False
                 # A line break, as Alt+Enter puts in a cell, cannot come back from a form unchanged.
                 yield item if item.label.isprintable() else item._replace(label=" ".join(item.label.split()))
             elif isinstance(item, Skipped):
                 self._skip(item.file, item.line, item.reason)
             elif isinstance(item, Layout):
                 self.files += 1
+                self.kept_columns |= dict.fromkeys(item.kept_columns)
                 self.layouts = [*self.layouts, item][:_KEPT_LAYOUTS]
             elif isinstance(item, Notice):
-                self._remark(
-                    Message(gettext_noop("%(file)s: %(notice)s"), file=item.file, notice=item.message)
-                )
+                self._remark(Message(ABOUT_FILE, file=item.file, notice=item.message))
+        if is_empty:
+            raise InputError(
+                gettext_noop("No row could be read. %(remark)s"),
+                remark=self.remarks[-1] if self.remarks else "",
+            )
 
     def labelled(self, sources: Iterable[Source], options: ReadOptions, limits: Limits) -> Iterator[Example]:
         labelled = unlabelled = 0
@@ -54,11 +62,10 @@ class ReadLog:
 
     def _skip(self, file: str, line: int, reason: Message) -> None:
         self.skipped += 1
-        template = gettext_noop("%(file)s, line %(line)s, was skipped. %(reason)s")
-        if not line:
-            template = gettext_noop("%(file)s was skipped. %(reason)s")
+        template = gettext_noop("%(file)s, line %(line)s, was skipped. %(reason)s") if line else FILE_SKIPPED
         self._remark(Message(template, file=file, line=line, reason=reason))
 
     def _remark(self, message: Message) -> None:
-        if len(self.remarks) < _KEPT_REMARKS:
+        # Skipped rows must not crowd out the notices that come at the end.
+        if len(self.remarks) < _KEPT_REMARKS + _LATE_NOTICES * (message.template == ABOUT_FILE):
             self.remarks.append(message)

@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from itertools import compress
-from operator import attrgetter
 from typing import Literal
 
 from django.conf import settings
@@ -17,8 +16,9 @@ from classifier.engine.training.sampling import text_hash
 from classifier.errors import gettext_noop
 from classifier.formats import ReadOptions, Record, Source
 from classifier.models import Corpus, Import, Job, Row, SharedRow, Split
+from classifier.models.cells import packed
 from classifier.models.corpora import length_band
-from classifier.services.corpora import row_counts
+from classifier.services.corpora import kept_columns, row_counts
 from classifier.services.corpora.row_counts import Cell
 from classifier.services.db import bulk
 from classifier.services.imports.duplicates import ConflictPolicy, DuplicatePolicy, Duplicates
@@ -26,7 +26,18 @@ from classifier.services.imports.reading import ReadLog
 from classifier.services.jobs.runner import Progress
 from classifier.services.projects import activity
 
-_COLUMNS = "label", "split", "length_band", "corpus_id", "batch_id", "title", "source", "text", "version"
+_COLUMNS = (
+    "label",
+    "split",
+    "length_band",
+    "corpus_id",
+    "batch_id",
+    "title",
+    "source",
+    "text",
+    "cells",
+    "version",
+)
 
 
 class ImportParams(Struct, frozen=True):
@@ -50,12 +61,12 @@ def try_to_commit(
     others = Import.objects.filter(corpus=import_.corpus_id, landed=True).values_list("pk", flat=True)
     known = set(others.all())
     duplicates = duplicates_in(Corpus.objects.get(pk=import_.corpus_id or 0))
-    cells = _store_hidden(import_, sources, duplicates, params, progress)
+    cells, names = _store_hidden(import_, sources, duplicates, params, progress)
     with suppress(_ConcurrentImportError), progress.finishing():
         import_.project.lock()
         if set(others.all()) != known and (params.duplicates, params.conflicts) != ("keep", "keep"):
             raise _ConcurrentImportError
-        _commit(import_, cells)
+        _commit(import_, cells, names)
 
 
 def _store_hidden(
@@ -64,12 +75,16 @@ def _store_hidden(
     duplicates: Duplicates,
     params: ImportParams,
     progress: Progress,
-) -> Counter[Cell]:
+) -> tuple[Counter[Cell], list[str]]:
+    """Returns how many rows there are of each kind, and the names of their kept columns."""
     options = ReadOptions(**import_.options)
     kept = duplicates.kept(params.duplicates, params.conflicts)
-    total, cells = int(kept.sum()), Counter[Cell]()
-    records = compress(ReadLog().records(sources, options, settings.LIMITS), kept)
-    for chunk in chunks(records, attrgetter("text"), characters=bulk.CHUNK_CHARACTERS, rows=bulk.CHUNK_ROWS):
+    total, cells, names, log = int(kept.sum()), Counter[Cell](), set[str](), ReadLog()
+    records = compress(log.records(sources, options, settings.LIMITS), kept)
+    rows = ((record, packed(record.columns)) for record in records)
+    for chunk in chunks(
+        rows, lambda row: row[0].text + (row[1] or ""), characters=bulk.CHUNK_CHARACTERS, rows=bulk.CHUNK_ROWS
+    ):
         values = [
             (
                 r.label,
@@ -80,10 +95,12 @@ def _store_hidden(
                 r.title,
                 r.source,
                 r.text,
+                kept_cells,
                 1,
             )
-            for r in chunk
+            for r, kept_cells in chunk
         ]
+        names.update(*(record.columns for record, _ in chunk))
         cells.update({Cell(*cell): rows for cell, rows in Counter(row[:3] for row in values).items()})
         with transaction.atomic():
             progress.report(Job.Stage.STORING, cells.total() / total)
@@ -94,12 +111,13 @@ def _store_hidden(
             progress.report(Job.Stage.STORING, 1)
             shared = [(import_.pk, row) for row in originals[start : start + bulk.CHUNK_ROWS].tolist()]
             bulk.insert(SharedRow, ("later_import_id", "row_id"), shared)
-    return cells
+    return cells, [name for name in log.kept_columns if name in names]
 
 
-def _commit(import_: Import, cells: Counter[Cell]) -> None:
+def _commit(import_: Import, cells: Counter[Cell], names: list[str]) -> None:
     assert import_.corpus
     row_counts.adjust(import_.corpus, added=cells)
+    kept_columns.add(import_.corpus, names)
     import_.landed, import_.rows_added, import_.preview = True, cells.total(), None
     import_.save(update_fields=["landed", "rows_added", "preview"])
     import_.uploads.all().delete()

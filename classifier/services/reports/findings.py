@@ -8,11 +8,13 @@ from msgspec import Struct, field
 
 import classifier
 from classifier.engine.arrays import Flags, Integers
+from classifier.engine.evaluation.breakdowns import Breakdown, breakdowns
 from classifier.engine.evaluation.curves import Curves, curves_of
 from classifier.engine.evaluation.metrics import Cell, Evaluation
 from classifier.engine.evaluation.shortcuts import Shortcut, find_shortcuts
 from classifier.engine.evaluation.significance import McNemarResult
 from classifier.engine.evaluation.testing import Performance
+from classifier.models.cells import unpacked
 
 
 class Comparison(Struct, frozen=True):
@@ -41,6 +43,7 @@ class Findings(Struct, frozen=True, dict=True):
     unknown_labels: list[str]
     comparison: Comparison | None
     wenbai: str
+    by_column: list[Breakdown] = []
 
     @cached_property
     def evaluation(self) -> Evaluation:
@@ -59,6 +62,7 @@ def findings_of(
     sources: Sequence[str],
     folds: Integers | None,
     left_out: int,
+    cells: Sequence[str | None] = (),
 ) -> Findings:
     results = own.results
     examples = list(zip(np.array(results.labels, object)[results.truth], texts, strict=True))
@@ -74,6 +78,7 @@ def findings_of(
         unknown_labels=own.unknown_labels,
         comparison=_comparison(own, rival) if rival else None,
         wenbai=classifier.__version__,
+        by_column=breakdowns(zip(map(unpacked, cells), results.right.tolist(), strict=False)),
     )
 
 

@@ -37,6 +37,7 @@ def figures(report: Report, translate: Callable[[str], str] = str) -> dict[str, 
         "without_leaked": found.unseen and scores(found.unseen),
         "shortcuts": [msgspec.to_builtins(each) | {"warning": each.is_warning} for each in found.shortcuts],
         "comparison": found.comparison and _comparison(found.comparison),
+        "by_column": found.by_column,
         "curves": found.curves,
         "learning_curve": report.learning_curve,
         "recipes": report.recipes,
@@ -81,6 +82,7 @@ def row_values(row: ReportRow, labels: list[str]) -> dict[str, Any]:
         "leaked": row.leaked,
         "fold": row.fold,
         "rival_favoured": None if row.rival_favoured is None else name(row.rival_favoured) or "",
+        "columns": row.columns,
     }
 
 

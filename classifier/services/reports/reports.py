@@ -122,7 +122,13 @@ def run_report(run: Run) -> None:
     other = _evaluate(rival, rows, folds, second_half, beside=own) if rival else None
     run.report(Job.Stage.MEASURING, _SCORING_TO)
     found = findings_of(
-        own, other, texts=rows.texts, sources=rows.sources, folds=folds, left_out=rows.left_out
+        own,
+        other,
+        texts=rows.texts,
+        sources=rows.sources,
+        folds=folds,
+        left_out=rows.left_out,
+        cells=rows.cells,
     )
     report = Report(
         project=project,
@@ -147,7 +153,7 @@ def run_report(run: Run) -> None:
 
 
 def _test_set(moment: Snapshot, sources: list[Corpus], params: ReportParams, run: Run) -> TestSet:
-    fields = "label", "title", "text", "source", "corpus_id", "id"
+    fields = "label", "title", "text", "source", "corpus_id", "id", "cells"
     counter = partial(run.counter, Job.Stage.READING, end=_SCORING_FROM)
     found = corpora.labelled_rows(moment, sources, params.split, counter, *fields)
     rows = TestSet(

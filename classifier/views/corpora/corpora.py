@@ -10,7 +10,6 @@ from django.utils.translation import gettext as _
 
 from classifier import access
 from classifier.access import SignedInRequest
-from classifier.formats.base import EXPORT_COLUMNS
 from classifier.formats.registry import EXPORTS
 from classifier.forms.corpora.corpora import BulkForm, RenameLabelForm, RowFilterForm
 from classifier.forms.fields import NameForm
@@ -139,10 +138,8 @@ def export(request: SignedInRequest, pk: int, format_name: str) -> HttpResponseB
         raise Http404
     with errors_on_next_page(request), snapshot() as moment:
         corpora.corpora_in(moment, corpus.project, [corpus.pk])
-        found = corpora.stream(
-            moment, corpus, RowFilterForm(request.GET, corpus=corpus).rows(), *EXPORT_COLUMNS
-        )
+        names, found = corpora.export_rows(moment, corpus, RowFilterForm(request.GET, corpus=corpus).rows())
         return attachment(
-            file_name(corpus.name, kind.extension), partial(kind.write, found), kind.content_type
+            file_name(corpus.name, kind.extension), partial(kind.write, names, found), kind.content_type
         )
     return redirect(corpus)

@@ -29,13 +29,20 @@ def index(request: SignedInRequest, pk: int) -> HttpResponse:
     )
 
 
+def _tell_how_read(request: SignedInRequest, form: WordListForm) -> None:
+    for notice in form.notices:
+        messages.info(request, notice.render(_))
+
+
 @login_required
 def create(request: SignedInRequest, pk: int) -> HttpResponse:
     project = access.project(request, pk, Role.EDITOR)
     form = WordListForm(posted(request), request.FILES or None)
     if form.is_valid():
         with errors_in(form):
-            return redirect(word_lists.create_list(project, user=request.user, **form.contents()))
+            word_list = word_lists.create_list(project, user=request.user, **form.contents())
+            _tell_how_read(request, form)
+            return redirect(word_list)
     form.keep_uploaded_words()
     back = reverse("word_lists", args=[pk])
     return form_page(request, project, form, title=_("New word list"), button=_("Create"), back=back)
@@ -52,6 +59,7 @@ def page(request: SignedInRequest, pk: int) -> HttpResponse:
                 word_list, user=request.user, version=form.cleaned_data["version"], **form.contents()
             )
             messages.success(request, _("The list has been saved."))
+            _tell_how_read(request, form)
             return redirect(word_list)
     if form.is_bound:
         word_list = access.load(request, WordList, pk)  # The conflict may be newer than this request.

@@ -86,7 +86,11 @@ def _start(request: SignedInRequest, project: Project, params: reports.ReportPar
 @login_required
 def page(request: SignedInRequest, pk: int) -> HttpResponse:
     report = access.load(request, Report, pk)
-    context = ReportPage(report).context() | {"curve_job": learning_curves.active_job(report)}
+    shown = ReportPage(report)
+    context = shown.context() | {
+        "curve_job": learning_curves.active_job(report),
+        "breakdowns": shown.breakdowns(request.GET.get("by"))[:1],
+    }
     return render(request, "reports/page.html", context)
 
 

@@ -7,10 +7,10 @@ from typing import Any
 
 from classifier.errors import InputError, gettext_noop
 from classifier.formats.files.text_file import TextFile, count_line_ends
+from classifier.formats.problems import MAX_HELD_CHARACTERS
 
 # Between values: commas, and the comments and code fences that come with JSON copied from elsewhere.
 GAP = re.compile(r"(?:[\s,\ufeff]+|(?://|```)[^\r\n]*)*")
-MAX_VALUE_LENGTH = 2**26
 
 
 def json_values(file: TextFile) -> Iterator[tuple[int, Any]]:
@@ -78,7 +78,7 @@ class _Scanner:
     def _read_more(self) -> bool:
         """Double the unread text, so that a large value is parsed only a few times."""
         parts = [self.text[self.position :]]
-        if len(parts[0]) > MAX_VALUE_LENGTH:
+        if len(parts[0]) > MAX_HELD_CHARACTERS:
             raise InputError(
                 gettext_noop(
                     "%(file)s, line %(line)s: this JSON value is too large to read at once. "

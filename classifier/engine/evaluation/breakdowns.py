@@ -1,0 +1,57 @@
+"""Accuracy for each value of a kept column."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping
+
+from classifier.checkpoints import checkpoint
+from classifier.engine.evaluation.curves import Group
+from classifier.engine.evaluation.significance import interval
+from classifier.engine.frozen import Frozen
+
+NAMED_VALUES, MAX_VALUE_LENGTH = 100, 200
+
+
+class ValueGroup(Group, frozen=True):
+    value: str  # empty for the rows that have none
+
+    @property
+    def accuracy(self) -> float:
+        return self.right_rows / self.rows
+
+
+class Breakdown(Frozen, frozen=True):
+    column: str
+    values: int  # how many different ones there are
+    groups: tuple[ValueGroup, ...]  # the commonest first
+    others: ValueGroup | None  # all the rarer or longer values together
+
+
+def breakdowns(rows: Iterable[tuple[Mapping[str, str], bool]]) -> list[Breakdown]:
+    """From each row's columns, and whether it was judged rightly."""
+    sizes: dict[str, Counter[str]] = defaultdict(Counter)
+    wrong: dict[str, Counter[str]] = defaultdict(Counter)
+    total = total_wrong = 0
+    for total, (columns, is_right) in enumerate(rows, 1):
+        total_wrong += not is_right
+        for name, value in columns.items():
+            sizes[name][value] += 1
+            if not is_right:
+                wrong[name][value] += 1
+        if not total % 10_000:
+            checkpoint()
+    for name in sizes:
+        if missing := total - sizes[name].total():
+            sizes[name][""], wrong[name][""] = missing, total_wrong - wrong[name].total()
+    return [_breakdown(name, sizes[name], wrong[name]) for name in sizes]
+
+
+def _breakdown(column: str, sizes: Counter[str], wrong: Counter[str]) -> Breakdown:
+    named = [value for value, _ in sizes.most_common(NAMED_VALUES) if len(value) <= MAX_VALUE_LENGTH]
+    rest = sizes.total() - sum(sizes[value] for value in named)
+    others = _group("", rest, wrong.total() - sum(wrong[value] for value in named)) if rest else None
+    groups = tuple(_group(value, sizes[value], wrong[value]) for value in named)
+    return Breakdown(column, len(sizes), groups, others)
+
+
+def _group(value: str, rows: int, wrong: int) -> ValueGroup:
+    return ValueGroup(rows, rows - wrong, interval(rows - wrong, rows) or (0, 1), value)

@@ -1,0 +1,34 @@
+"""How much one given file may unpack to."""
+
+from classifier.errors import InputError, gettext_noop
+from classifier.formats import problems
+from classifier.limits import Limits
+
+
+class UnpackBudget:
+    """The bytes that one given file may still unpack to, shared by everything inside it."""
+
+    def __init__(self, file: str, limits: Limits) -> None:
+        self.file = file
+        self.limits = limits
+        self._sizes: dict[object, int] = {}
+        self._total = 0
+
+    def record(self, part: object, size: int) -> None:
+        """Note that `part` unpacks to at least `size` bytes. Reading it again costs nothing."""
+        growth = size - self._sizes.get(part, 0)
+        if growth > 0:
+            self._sizes[part] = size
+            self._total += growth
+        if self._total > self.limits.unpacked_bytes:
+            raise problems.unpacks_too_large(self.file, self.limits)
+
+    def check_file_count(self, count: int) -> None:
+        if count > self.limits.unpacked_files:
+            raise InputError(
+                gettext_noop(
+                    "%(file)s holds more than the limit of %(limit)s files. Split it into smaller ones."
+                ),
+                file=self.file,
+                limit=f"{self.limits.unpacked_files:,}",
+            )

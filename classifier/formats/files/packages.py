@@ -1,0 +1,63 @@
+"""The parts of a docx, xlsx or EPUB file, which are zips of XML."""
+
+import posixpath
+from collections.abc import Iterator
+from contextlib import contextmanager
+from urllib.parse import unquote
+from xml.etree import ElementTree
+from zipfile import ZipFile
+
+from classifier.formats import problems
+from classifier.formats.files.archives import open_member, open_zip
+from classifier.formats.files.budget import UnpackBudget
+from classifier.formats.files.sources import Source
+from classifier.limits import Limits
+
+OLD_OFFICE_SIGNATURE = b"\xd0\xcf\x11\xe0"
+_ENCRYPTED_STREAM = "EncryptedPackage".encode("utf-16-le")
+_MAX_INDEX_BYTES = 2**24
+
+
+@contextmanager
+def open_package(source: Source, limits: Limits) -> Iterator[ZipFile]:
+    with source.open() as stream, open_zip(source.name, stream, UnpackBudget(source.name, limits)) as archive:
+        try:
+            yield archive
+        except (ElementTree.ParseError, LookupError) as error:
+            raise problems.damaged(source.name) from error
+
+
+def has_password(source: Source) -> bool:
+    """Office wraps such a file in its old container."""
+    with source.open() as stream:
+        return stream.read(4) == OLD_OFFICE_SIGNATURE and _ENCRYPTED_STREAM in stream.read()
+
+
+def index_part(archive: ZipFile, name: str) -> ElementTree.Element:
+    """A part that lists others, and so is small."""
+    with open_member(archive, name) as stream:
+        return ElementTree.fromstring(stream.read(_MAX_INDEX_BYTES))
+
+
+def resolved(link: str, *, beside: str) -> str:
+    return posixpath.normpath(posixpath.join("/", posixpath.dirname(beside), unquote(link))).lstrip("/")
+
+
+def related_part(archive: ZipFile, kind: str, *, of: str = "") -> str | None:
+    """The part that an Office file's relationships name, such as its "officeDocument"."""
+    folder, name = posixpath.split(of)
+    index, names = posixpath.join(folder, "_rels", f"{name}.rels"), archive.namelist()
+    links = index_part(archive, index) if index in names else ()
+    parts = (
+        resolved(e.get("Target", ""), beside=of) for e in links if e.get("Type", "").endswith(f"/{kind}")
+    )
+    return next((part for part in parts if part in names), None)
+
+
+def root_name(archive: ZipFile, part: str) -> str:
+    with open_member(archive, part) as stream:
+        return local_name(next(ElementTree.iterparse(stream, ("start",)))[1].tag)
+
+
+def local_name(tag: str) -> str:
+    return tag.rpartition("}")[2]

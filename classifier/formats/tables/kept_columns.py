@@ -1,0 +1,26 @@
+"""A table's other columns, which stay with its rows."""
+
+from classifier.errors import Message, gettext_noop
+from classifier.formats.tables.columns import Columns
+
+MAX_KEPT_COLUMNS, MAX_NAME_LENGTH = 200, 100
+OWN_NAMES = "label", "text", "title", "source"  # An export's first columns, so no kept one may have them.
+_TOO_MANY = gettext_noop(
+    "Only %(limit)s other columns are kept, so “%(column)s” and those after it were left out."
+)
+
+
+def kept_columns(columns: Columns, used: set[int], notices: list[Message]) -> dict[str, int]:
+    """Each one's place, by a name of its own. Unnamed columns past the header's end are not among them."""
+    named = [place for place, name in enumerate(columns.header) if name]
+    end = max(*named, *used) + 1 if named else len(columns.header)
+    kept: dict[str, int] = {}
+    for place in (place for place in range(end) if place not in used):
+        name = " ".join(columns.header[place].split())[: MAX_NAME_LENGTH - 10] or str(place + 1)
+        if len(kept) == MAX_KEPT_COLUMNS:
+            notices.append(Message(_TOO_MANY, limit=MAX_KEPT_COLUMNS, column=name))
+            break
+        while name in kept or name.lower() in OWN_NAMES:
+            name = f"{name} ({place + 1})"
+        kept[name] = place
+    return kept

@@ -1,0 +1,84 @@
+"""The fields of objects as columns. A nested one goes by its dotted path, such as data.text."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+from classifier.errors import InputError, gettext_noop
+from classifier.formats.tables.cells import ABSENT
+
+Keys = tuple[str, ...]
+MAX_FIELDS = 1_000
+_MAX_DEPTH = 6
+_MAX_PATHS_IN_A_FIELD = 100  # With more, its keys are data, as in a table of word counts, and it stays whole.
+
+
+class FieldName(str):
+    """A column's name that remembers where in an object it came from."""
+
+    keys: Keys
+
+    def __new__(cls, keys: Keys) -> "FieldName":
+        name = super().__new__(cls, ".".join(keys))
+        name.keys = keys
+        return name
+
+
+class Fields:
+    """A field may first appear in the last row, so finding them takes a pass of its own."""
+
+    def __init__(self, file: str, items: Iterable[tuple[int, Any]]) -> None:
+        paths: dict[str, dict[Keys, None]] = {}
+        self._whole: set[str] = set()
+        for line, item in items:
+            for keys, _ in self._leaves(item) if isinstance(item, dict) else ():
+                own = paths.setdefault(keys[0], {})
+                own[keys] = None
+                if len(own) > _MAX_PATHS_IN_A_FIELD:
+                    self._whole.add(keys[0])
+            if len(paths) > MAX_FIELDS:
+                raise InputError(
+                    gettext_noop(
+                        "%(file)s, line %(line)s: there are too many different fields. "
+                        "Give each row as an object with a text and a label."
+                    ),
+                    file=file,
+                    line=line,
+                )
+        if sum(map(len, paths.values())) > 2 * MAX_FIELDS:
+            self._whole.update(paths)
+        every = [keys for top, own in paths.items() for keys in ([(top,)] if top in self._whole else own)]
+        self.names = list(map(FieldName, every))
+        self._places = {keys: place for place, keys in enumerate(every)}
+        self._flat = [keys[0] for keys in every] if all(len(keys) == 1 for keys in every) else None
+
+    def cells(self, item: dict[str, Any]) -> list[Any]:
+        if self._flat:
+            return [item.get(name, ABSENT) for name in self._flat]
+        cells = [ABSENT] * len(self.names)
+        for keys, value in self._leaves(item):
+            cells[self._places[keys]] = value
+        return cells
+
+    def _leaves(self, item: dict[str, Any], above: Keys = ()) -> Iterator[tuple[Keys, Any]]:
+        for key, value in item.items():
+            if (
+                type(value) is dict
+                and value
+                and len(above) < _MAX_DEPTH
+                and (above or key not in self._whole)
+            ):
+                yield from self._leaves(value, (*above, key))
+            else:
+                yield (*above, key), value
+
+
+def nested(paths: Sequence[Keys], cells: Sequence[Any]) -> dict[str, Any]:
+    """The object that these cells came from."""
+    item: dict[str, Any] = {}
+    for keys, cell in zip(paths, cells, strict=True):
+        if cell is not ABSENT:
+            inner = item
+            for key in keys[:-1]:
+                inner = inner.setdefault(key, {})
+            inner[keys[-1]] = cell
+    return item

@@ -1,0 +1,56 @@
+"""A Word document's text."""
+
+from collections.abc import Iterator
+from zipfile import ZipFile
+
+from classifier.errors import Message, gettext_noop
+from classifier.formats import problems
+from classifier.formats.base import InputFile
+from classifier.formats.files.archives import open_member
+from classifier.formats.files.packages import (
+    OLD_OFFICE_SIGNATURE,
+    has_password,
+    index_part,
+    local_name,
+    open_package,
+    related_part,
+)
+from classifier.formats.types.prose.docx_body import BodyReader, attribute, is_on
+from classifier.formats.types.prose.markup import NOTES_LEFT_OUT
+from classifier.formats.types.prose.plain import DocumentFormat
+
+_USUAL_BODY = "word/document.xml"
+_HIDDEN = gettext_noop("Hidden characters that were left out: %(count)s.")
+_BOXES = gettext_noop("Text boxes: %(count)s. Each was read after the paragraph that it is attached to.")
+
+
+class Docx(DocumentFormat):
+    suffixes = (".docx",)
+
+    def matches(self, file: InputFile) -> bool:
+        is_old = file.signature == OLD_OFFICE_SIGNATURE and file.source.suffix in self.suffixes
+        return is_old or file.main_part[1] == "document" or _USUAL_BODY in file.zip_members
+
+    def extract(self, file: InputFile) -> Iterator[str]:
+        if not file.zip_members:
+            raise problems.locked(file.name) if has_password(file.source) else problems.unsupported(file.name)
+        part = file.main_part[0] or _USUAL_BODY
+        with open_package(file.source, file.limits) as archive, open_member(archive, part) as body:
+            reader = BodyReader(_hidden_styles(archive, part))
+            yield from reader.pieces(body)
+        for template, count in (
+            (NOTES_LEFT_OUT, reader.notes),
+            (_HIDDEN, reader.hidden),
+            (_BOXES, reader.boxes),
+        ):
+            if count:
+                file.note(Message(template, count=f"{count:,}"))
+
+
+def _hidden_styles(archive: ZipFile, body: str) -> set[str]:
+    part = related_part(archive, "styles", of=body)
+    return {
+        attribute(style, "styleId")
+        for style in (index_part(archive, part) if part else ())
+        if any(local_name(each.tag) == "vanish" and is_on(each) for each in style.iter())
+    }

@@ -1,0 +1,151 @@
+"""The body of a Word document, as it reads with tracked changes accepted."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import BinaryIO
+from xml.etree.ElementTree import Element, ParseError, iterparse
+
+from classifier.formats.files.packages import local_name
+
+_CHARACTERS = {"br": "\n", "cr": "\n", "tab": "\t", "noBreakHyphen": "-"}
+# Pinyin above the line, text that was deleted or moved away, tab stops, and earlier formatting.
+_NOT_READ = {"rt", "del", "moveFrom", "tabs", "rPrChange", "pPrChange"}
+_NOTES = {"footnoteReference", "endnoteReference", "commentReference"}
+_BOXES = {"txbxContent", "txBody"}
+_MAX_DEPTH, _MAX_INSTRUCTION = 500, 2_000
+# Word's phonetic guide is the field EQ \* jc2 \o\ad(\s\up 9(yuè),说), and a circled character EQ \o\ac(○,注).
+_OVERLAY = re.compile(r"(?is)\s*eq\b.*?\\o\s*(?:\\a\w\s*)?\((.*)\)")
+_READING = re.compile(r"(?i)\\s\s*\\(?:up|do)\s*-?\d*\s*\([^()]*\)")
+_OVERLAY_MARKUP = re.compile(r"\\(?:up|do) ?-?\d*|\\[a-z]+|[(),;○□△◇]")
+_WINGDINGS_ONE = 0xF081
+
+
+@dataclass
+class _Field:
+    instruction: str = ""
+    is_replaced: bool = False  # Its own result is then not read.
+
+
+class BodyReader:
+    def __init__(self, hidden_styles: set[str]) -> None:
+        self.notes = self.hidden = self.boxes = 0
+        self._hidden_styles = hidden_styles
+        self._ready: list[str] = []
+        self._boxed: list[str] = []  # held back until the paragraph ends, so as not to split its sentence
+        self._fields: list[_Field] = []
+        self._unread = self._box_depth = self._written = 0
+        self._before_choice: list[int] = []
+        self._is_run_hidden = self._is_paragraph_hidden = False
+
+    def pieces(self, body: BinaryIO) -> Iterator[str]:
+        parents: list[Element] = []
+        for event, element in iterparse(body, ("start", "end")):
+            name = local_name(element.tag)
+            if event == "start":
+                if self._unread or name in _NOT_READ or self._is_second_copy(name):
+                    self._unread += 1
+                else:
+                    self._start(name, element)
+                parents.append(element)
+                if len(parents) > _MAX_DEPTH or len(self._fields) > _MAX_DEPTH:
+                    raise ParseError
+                continue
+            parents.pop()
+            if self._unread:
+                self._unread -= 1
+            else:
+                self._end(name, element)
+            if parents:
+                parents[-1].remove(element)
+            yield from self._ready
+            self._ready.clear()
+        yield from self._boxed
+
+    def _is_second_copy(self, name: str) -> bool:
+        """Word gives some things twice. A text box is in both copies, and an emoji only in the fallback."""
+        return name in ("Choice", "Fallback") and self._before_choice[-1:] != [self._written]
+
+    def _start(self, name: str, element: Element) -> None:
+        if name == "AlternateContent":
+            self._before_choice.append(self._written)
+        elif name in _BOXES:
+            self._box_depth += 1
+            self.boxes += 1
+        elif name == "p":
+            self._is_run_hidden = self._is_paragraph_hidden = False
+        elif name == "r":
+            self._is_run_hidden = self._is_paragraph_hidden
+        elif name == "fldSimple":
+            self._fields.append(_Field(attribute(element, "instr")))
+            self._show_field()
+
+    def _end(self, name: str, element: Element) -> None:
+        if name == "t" or name in _CHARACTERS:
+            self._write(_CHARACTERS.get(name) or element.text or "")
+        elif name == "p":
+            self._end_paragraph()
+        elif name == "sym":
+            self._write(_symbol(element))
+        elif name in ("vanish", "rStyle", "pStyle"):
+            is_hidden = (
+                is_on(element) if name == "vanish" else attribute(element, "val") in self._hidden_styles
+            )
+            self._is_paragraph_hidden |= is_hidden and name == "pStyle"
+            self._is_run_hidden = is_hidden or (name != "vanish" and self._is_run_hidden)
+        elif name in ("fldChar", "instrText", "fldSimple"):
+            self._field_step(attribute(element, "fldCharType") or name, element.text or "")
+        elif name == "AlternateContent":
+            self._before_choice.pop()
+        self._box_depth -= name in _BOXES
+        self.notes += name in _NOTES
+
+    def _end_paragraph(self) -> None:
+        if self._box_depth:
+            self._boxed.append("\n")
+        else:
+            self._ready += ["\n", *self._boxed]
+            self._boxed.clear()
+            self._fields.clear()  # An overlay never spans paragraphs, and a broken one must hide nothing.
+
+    def _field_step(self, step: str, text: str) -> None:
+        if step == "begin":
+            self._fields.append(_Field())
+        elif self._fields and step == "instrText":
+            self._fields[-1].instruction = (self._fields[-1].instruction + text)[:_MAX_INSTRUCTION]
+        elif self._fields:
+            self._show_field()
+            if step != "separate":
+                self._fields.pop()
+
+    def _show_field(self) -> None:
+        field = self._fields[-1]
+        if not field.is_replaced and (overlay := _OVERLAY.match(field.instruction)):
+            base = _READING.sub("", overlay[1])
+            # With nothing left, it is two short lines set in the height of one.
+            text = _OVERLAY_MARKUP.sub("", base).strip() or _OVERLAY_MARKUP.sub("", overlay[1]).strip()
+            self._write(text)
+            field.is_replaced = bool(text)
+
+    def _write(self, text: str) -> None:
+        self._written += len(text)
+        if self._is_run_hidden:
+            self.hidden += len(text)
+        elif not (self._fields and self._fields[-1].is_replaced):
+            (self._boxed if self._box_depth else self._ready).append(text)
+
+
+def _symbol(element: Element) -> str:
+    code = attribute(element, "char")
+    point = int(code, 16) if re.fullmatch(r"(?![dD][89a-fA-F]..)[0-9a-fA-F]{4}", code) else 0xFFFD
+    if attribute(element, "font") == "Wingdings" and 0 <= point - _WINGDINGS_ONE < 10:
+        return chr(ord("①") + point - _WINGDINGS_ONE)
+    return chr(point)
+
+
+def attribute(element: Element, name: str) -> str:
+    return next((value for key, value in element.attrib.items() if local_name(key) == name), "")
+
+
+def is_on(element: Element) -> bool:
+    return attribute(element, "val") not in ("0", "false", "off")

@@ -1,0 +1,62 @@
+"""A web page's text."""
+
+import re
+from collections.abc import Iterator, Mapping
+
+from classifier.errors import Message
+from classifier.formats.base import InputFile
+from classifier.formats.types.prose.markup import NOTES_LEFT_OUT, MarkupText, Role
+from classifier.formats.types.prose.plain import DocumentFormat
+
+_PROLOGUE = r"(?is)\s*+(?:(?:<\?xml[^>]*+>|<!--.*?-->)\s*+)*+"
+_WHOLE_PAGE = re.compile(_PROLOGUE + r"<(?:!doctype html|html|head|body|meta)\b")
+_FRAGMENT = re.compile(_PROLOGUE + r"<[a-z]")
+_BLOCKS = """address article aside blockquote body br caption center dd details div dl dt fieldset
+    figcaption figure footer form h1 h2 h3 h4 h5 h6 header hr li main nav ol p section summary table
+    td th tr ul"""
+_UNREAD = "title script style template noscript iframe svg select button rt rp rtc xml"
+_ROLES: dict[str, Role] = {
+    **dict.fromkeys(_BLOCKS.split(), "block"),
+    **dict.fromkeys(_UNREAD.split(), "unread"),
+    "pre": "preformatted",
+}
+_INVISIBLE = re.compile(r"(?i)display\s*:\s*none")
+_SPREADSHEET_SUFFIXES = ".xls", ".xlsx", ".csv", ".et"
+
+
+class HtmlText(MarkupText):
+    def role(self, name: str, attributes: Mapping[str, str], parent: str) -> Role:
+        if attributes:
+            kinds = f"{attributes.get('epub:type', '')} {attributes.get('role', '')}".replace(
+                "doc-", ""
+            ).split()
+            if {"footnote", "endnote", "rearnote"}.intersection(kinds):
+                return "note"
+            is_mark = {"noteref", "pagebreak"}.intersection(kinds)
+            if is_mark or "hidden" in attributes or _INVISIBLE.search(attributes.get("style", "")):
+                return "unread"
+        return _ROLES.get(name, "inline")
+
+
+class Html(DocumentFormat):
+    suffixes = ".html", ".htm", ".xhtml"
+    is_binary = False
+
+    def matches(self, file: InputFile) -> bool:
+        is_named = file.source.suffix in self.suffixes
+        return is_named or is_disguised_page(file) or bool(_WHOLE_PAGE.match(file.decoded.head))
+
+    def extract(self, file: InputFile) -> Iterator[str]:
+        page = HtmlText()
+        yield from page.pieces(file.decoded)
+        if page.notes:
+            file.note(Message(NOTES_LEFT_OUT, count=page.notes))
+
+
+def is_disguised_page(file: InputFile) -> bool:
+    """Many sites' "export to Excel" gives HTML under a spreadsheet's name."""
+    head, suffix = file.decoded.head, file.source.suffix
+    if suffix == ".csv":  # whose first cell may well hold tags
+        return bool(_WHOLE_PAGE.match(head) or (_FRAGMENT.match(head) and "<table" in head[:2_000].lower()))
+    is_markup = _WHOLE_PAGE.match(head) or _FRAGMENT.match(head) or head.lstrip().startswith("MIME-Version:")
+    return suffix in _SPREADSHEET_SUFFIXES and bool(is_markup)

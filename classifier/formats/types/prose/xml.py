@@ -1,0 +1,65 @@
+"""The text of TEI, the scholars' markup for editions, and of other XML."""
+
+import re
+from collections.abc import Iterator, Mapping
+
+from classifier.errors import Message, gettext_noop
+from classifier.formats.base import InputFile
+from classifier.formats.types.prose.markup import NOTES_LEFT_OUT, MarkupText, Role
+from classifier.formats.types.prose.plain import DocumentFormat
+
+_OPENING = re.compile(r"\s*<(\?xml\s|TEI\b|teiCorpus\b)")
+_TEI_ROOT = re.compile(r"<(\w+:)?(TEI|teiCorpus)\b")
+_BLOCKS = """ab argument back body byline cell closer dateline div div1 div2 div3 div4 entry epigraph front
+    head item jhead juan l lg list opener p row salute signed sp speaker stage text titlePart trailer u"""
+# The catalogue entry, other witnesses' readings, and what stands around the page's text.
+_UNREAD = "teiHeader facsimile standOff rdg rdgGrp del fw figDesc rt mulu docNumber"
+_SUPERSEDED = {"sic", "abbr", "orig"}  # in a <choice>, beside the editor's reading
+_ROLES: dict[str, Role] = {
+    **dict.fromkeys(_BLOCKS.split(), "block"),
+    **dict.fromkeys(_UNREAD.split(), "unread"),
+    "note": "note",
+}
+_OTHER_XML = Message(
+    gettext_noop(
+        "This XML is not TEI, so the text of each element was read as a line, without the tags. "
+        "If it holds labelled rows, save them as CSV or JSON."
+    )
+)
+
+
+class _TeiText(MarkupText):
+    is_html = False
+
+    def role(self, name: str, attributes: Mapping[str, str], parent: str) -> Role:
+        if (parent == "choice" and name in _SUPERSEDED) or attributes.get("type") == "apparatus":
+            return "unread"
+        if name == "caesura":
+            self.data(" ")
+        return _ROLES.get(name, "inline")
+
+
+class _AnyText(MarkupText):
+    is_html = False
+
+    def role(self, name: str, attributes: Mapping[str, str], parent: str) -> Role:
+        """An element in the middle of a text is part of it."""
+        return "inline" if any(map(str.strip, self._line[:3])) else "block"
+
+
+class Xml(DocumentFormat):
+    suffixes = ".xml", ".tei"
+    is_binary = False
+
+    def matches(self, file: InputFile) -> bool:
+        head = file.decoded.head
+        return bool(_OPENING.match(head)) or (
+            file.source.suffix in self.suffixes and head.lstrip()[:1] == "<"
+        )
+
+    def extract(self, file: InputFile) -> Iterator[str]:
+        is_tei = _TEI_ROOT.search(file.decoded.head)
+        text = _TeiText() if is_tei else _AnyText()
+        yield from text.pieces(file.decoded)
+        if text.notes or not is_tei:
+            file.note(Message(NOTES_LEFT_OUT, count=f"{text.notes:,}") if is_tei else _OTHER_XML)

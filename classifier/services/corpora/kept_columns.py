@@ -1,0 +1,31 @@
+"""Keeps a corpus's list of kept columns in step with its rows."""
+
+from collections.abc import Iterable
+
+from classifier.errors import InputError, gettext_noop
+from classifier.models import Corpus, KeptColumn
+from classifier.models.cells import has_cell
+
+MAX_COLUMNS = 1_000
+
+
+def names_of(corpus: Corpus) -> list[str]:
+    return list(corpus.kept_columns.values_list("name", flat=True))
+
+
+def add(corpus: Corpus, names: Iterable[str]) -> None:
+    """Call it in the transaction that adds the rows."""
+    if not (wanted := dict.fromkeys(names)):
+        return
+    known = set(names_of(corpus))
+    if len(known | wanted.keys()) > MAX_COLUMNS:
+        raise InputError(gettext_noop("A corpus keeps at most %(limit)s columns."), limit=f"{MAX_COLUMNS:,}")
+    KeptColumn.objects.bulk_create(
+        KeptColumn(corpus=corpus, name=name) for name in wanted if name not in known
+    )
+
+
+def drop_unused(corpus: Corpus) -> None:
+    for column in corpus.kept_columns.all():
+        if not corpus.rows.filter(has_cell(column.name)).exists():
+            column.delete()

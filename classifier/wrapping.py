@@ -1,0 +1,122 @@
+"""Hard-wrapped text: lines that were broken at a fixed width, wherever the sentence had got to."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from io import StringIO
+from itertools import islice, pairwise
+from typing import NamedTuple
+
+_SAMPLE_LINES = 1_000
+_MIN_WIDTH, _MAX_WIDTH = 24, 250  # in columns, of which a Han character takes two
+_MIN_FULL_SHARE = 0.4
+_ENDS_IN_A_WORD = re.compile(r"[^\W_]$")
+_INNER_STOP = re.compile(r"[。！？︒﹒][”’」』]?[^\W_]|[.!?]\s+[A-Z]")
+_ENDS_A_SENTENCE = re.compile(r"[。！？︒﹒.!?：:…—”’」』）)\"']$")
+
+
+def _width(line: str) -> int:
+    line = line.rstrip().expandtabs(4)
+    return 2 * len(line) - len(line.encode("latin-1", "ignore"))
+
+
+def _indent(line: str) -> int:
+    return len(line) - len(line.lstrip())
+
+
+class Wrap(NamedTuple):
+    full_width: int  # A line this wide, or wider, goes on in the next.
+    margin: int  # A line with any deeper indent opens a paragraph.
+    spacing: int  # blank lines between those of one paragraph
+
+    def paragraphs(self, lines: Iterable[str], *, longest: int) -> Iterator[list[tuple[int, str]]]:
+        """The lines that belong together, with their places from 0, and without the blank ones."""
+        group: list[tuple[int, str]] = []
+        for place, line in enumerate(lines):
+            if not line.strip():
+                continue
+            if group and not (
+                place - group[-1][0] == self.spacing + 1
+                and _width(group[-1][1]) >= self.full_width
+                and _indent(line) <= self.margin
+                and len(group) * self.full_width <= longest  # so that memory is bounded
+            ):
+                yield group
+                group = []
+            group.append((place, line))
+        if group:
+            yield group
+
+
+def find_wrap(lines: Iterable[str]) -> Wrap | None:
+    """None for verse, whose lines end with their clauses, and for one text a line, whose widths vary."""
+    sample = list(islice(lines, _SAMPLE_LINES))
+    widths = {place: width for place, line in enumerate(sample) if (width := _width(line))}
+    if len(widths) < 3:
+        return None
+    widest = sorted(widths.values())[len(widths) * 19 // 20]
+    # Words are moved down whole. In Chinese only a mark or two may hang over, or be pulled down.
+    is_spaced = sum(sample[place].isascii() for place in widths) > len(widths) / 2
+    full_width = widest * 4 // 5 if is_spaced else widest - max(4, widest // 12)
+    full = [place for place, width in widths.items() if width >= full_width]
+    if not _MIN_WIDTH <= widest <= _MAX_WIDTH or len(full) < max(2, _MIN_FULL_SHARE * len(widths)):
+        return None
+    short = [sample[place].rstrip() for place, width in widths.items() if width < full_width]
+    cut_off = sum(bool(_ENDS_IN_A_WORD.search(sample[place].rstrip())) for place in full)
+    inner_stops = sum(bool(_INNER_STOP.search(sample[place])) for place in full)
+    paragraph_ends = sum(bool(_ENDS_A_SENTENCE.search(line)) for line in short)
+    if 2 * cut_off < len(full) or 6 * inner_stops < len(full) or 2 * paragraph_ends + 2 < len(short):
+        return None
+    spacing = int(sum(place + 1 in widths for place in full) < len(full) / 4)
+    indents = Counter(_indent(sample[at]) for place in full if (at := place + spacing + 1) in widths)
+    return Wrap(full_width, indents.most_common(1)[0][0], spacing) if indents else None
+
+
+def joint(before: str, after: str) -> str:
+    """What stands for a line break between these: a space, unless the script has none."""
+    return " " if before[-1:] < "\u2018" and after[:1] < "\u2018" else ""
+
+
+def joined(lines: Iterable[str]) -> str:
+    parts: list[str] = []
+    for line in filter(None, map(str.strip, lines)):
+        parts += [joint(parts[-1], line), line] if parts else [line]
+    return "".join(parts)
+
+
+class Unwrapped:
+    """Texts as one, with a line break between them and without their hard wraps."""
+
+    def __init__(self, texts: Iterable[str]) -> None:
+        self._places: list[int] = []  # in `text`, where characters were taken out
+        self._removed = [0]  # how many, up to each of those
+        self.bounds = [0]  # where each text starts, and one past the end
+        parts = []
+        for text in texts:
+            parts.append(self._unwrapped(text) if text.count("\n") + text.count("\r") > 1 else text)
+            self.bounds.append(self.bounds[-1] + len(parts[-1]) + 1)
+        self.text = "\n".join(parts)
+
+    def original_start(self, place: int) -> int:
+        return place + self._removed[bisect_right(self._places, place)]
+
+    def original_end(self, place: int) -> int:
+        return place + self._removed[bisect_left(self._places, place)]
+
+    def _unwrapped(self, text: str) -> str:
+        if not (wrap := find_wrap(StringIO(text, newline=""))):
+            return text
+        lines, starts = StringIO(text, newline="").readlines(), [0]
+        for line in lines:
+            starts.append(starts[-1] + len(line))
+        parts, done, size = [], 0, self.bounds[-1]
+        for group in wrap.paragraphs(lines, longest=2 * len(text)):
+            for (first, before), (second, after) in pairwise(group):
+                end, start = starts[first] + len(before.rstrip()), starts[second] + _indent(after)
+                between = joint(before.rstrip(), after.lstrip())
+                parts.append(text[done:end] + between)
+                done, size = start, size + len(parts[-1])
+                self._places.append(size)
+                self._removed.append(self._removed[-1] + start - end - len(between))
+        return "".join(parts) + text[done:]
