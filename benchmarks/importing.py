@@ -19,15 +19,24 @@ from benchmarks.site import User, running_site
 FILES = sorted(data.WENYAN_TRAIN.glob("*.tsv.gz"))
 
 
-def _bare_import(path: Path) -> None:
+def _bare_import(path: Path, files: list[Path], *, columns: int) -> None:
     path.unlink(missing_ok=True)
+    names, places = ", ".join(f"c{number}" for number in range(columns)), ", ".join("?" * columns)
     with closing(sqlite3.connect(path)) as database, database:
-        database.execute("CREATE TABLE rows (id INTEGER PRIMARY KEY, label TEXT, text TEXT, source TEXT)")
-        for file in FILES:
+        database.execute(f"CREATE TABLE rows (id INTEGER PRIMARY KEY, {names})")
+        for file in files:
             with gzip.open(file, "rt", encoding="utf-8", newline="") as lines:
                 rows = csv.reader(lines, delimiter="\t", quoting=csv.QUOTE_NONE)
                 next(rows)
-                database.executemany("INSERT INTO rows (label, text, source) VALUES (?, ?, ?)", rows)
+                database.executemany(f"INSERT INTO rows ({names}) VALUES ({places})", rows)
+
+
+def _with_other_columns() -> bytes:
+    rows = (
+        f"{number}\t2024-{number % 12 + 1:02}-01\t店{number % 50}\t{label}\t{text}\n"
+        for number, (label, text) in enumerate(data.wenyan_train())
+    )
+    return ("id\tdate\tshop\tlabel\ttext\n" + "".join(rows)).encode()
 
 
 def _keep_editing(user: User, corpus: str, stop: Event) -> list[tuple[bool, float]]:
@@ -50,7 +59,7 @@ def _page_seconds(user: User, address: str) -> float:
 def main() -> None:
     targets = Targets()
     with tempfile.TemporaryDirectory() as folder, running_site(Path(folder, "site")) as (user, worker):
-        bare = seconds(lambda: _bare_import(Path(folder, "bare.sqlite3")), repeats=2)
+        bare = seconds(lambda: _bare_import(Path(folder, "bare.sqlite3"), FILES, columns=3), repeats=2)
         project = user.post("/projects/", name="Benchmark").headers["Location"]
         thousand = "".join(f"{label}\t{text}\n" for label, text in data.wenyan_train()[:1_000])
         small, _, _ = user.import_files(project, {"small.tsv": thousand.encode()})
@@ -84,6 +93,16 @@ def main() -> None:
             cost = _page_seconds(user, large + query) / small_page
             targets.at_most(f"Corpus, {name}: times the cost with 1,000 rows", cost, 3)
         targets.note("A search that reads every row, in seconds", _page_seconds(user, f"{large}?q=桃花源"))
+        wide = Path(folder, "wide.tsv.gz")
+        wide.write_bytes(gzip.compress(_with_other_columns(), 1))
+        bare = seconds(lambda: _bare_import(Path(folder, "bare.sqlite3"), [wide], columns=5), repeats=2)
+        shops, _, landing = user.import_files(project, {wide.name: wide.read_bytes()})
+        targets.at_most(
+            "The import with three kept columns", landing / bare, 5, f"{landing:.1f} s, {bare:.1f} s"
+        )
+        targets.note(
+            "A filter by one of them, in seconds", _page_seconds(user, f"{shops}?column=shop&value=店7")
+        )
     targets.exit()
 
 

@@ -11,6 +11,7 @@ from typing import NamedTuple
 _SAMPLE_LINES = 1_000
 _MIN_WIDTH, _MAX_WIDTH = 24, 250  # in columns, of which a Han character takes two
 _MIN_FULL_SHARE = 0.4
+_FEW_BREAKS, _SLACK = 4, 2
 _ENDS_IN_A_WORD = re.compile(r"[^\W_]$")
 _INNER_STOP = re.compile(r"[。！？︒﹒][”’」』]?[^\W_]|[.!?]\s+[A-Z]")
 _ENDS_A_SENTENCE = re.compile(r"[。！？︒﹒.!?：:…—”’」』）)\"']$")
@@ -51,7 +52,7 @@ class Wrap(NamedTuple):
 
 def find_wrap(lines: Iterable[str]) -> Wrap | None:
     """None for verse, whose lines end with their clauses, and for one text a line, whose widths vary."""
-    sample = list(islice(lines, _SAMPLE_LINES))
+    sample = [line.rstrip() for line in islice(lines, _SAMPLE_LINES)]
     widths = {place: width for place, line in enumerate(sample) if (width := _width(line))}
     if len(widths) < 3:
         return None
@@ -62,15 +63,37 @@ def find_wrap(lines: Iterable[str]) -> Wrap | None:
     full = [place for place, width in widths.items() if width >= full_width]
     if not _MIN_WIDTH <= widest <= _MAX_WIDTH or len(full) < max(2, _MIN_FULL_SHARE * len(widths)):
         return None
-    short = [sample[place].rstrip() for place, width in widths.items() if width < full_width]
-    cut_off = sum(bool(_ENDS_IN_A_WORD.search(sample[place].rstrip())) for place in full)
-    inner_stops = sum(bool(_INNER_STOP.search(sample[place])) for place in full)
-    paragraph_ends = sum(bool(_ENDS_A_SENTENCE.search(line)) for line in short)
-    if 2 * cut_off < len(full) or 6 * inner_stops < len(full) or 2 * paragraph_ends + 2 < len(short):
-        return None
     spacing = int(sum(place + 1 in widths for place in full) < len(full) / 4)
-    indents = Counter(_indent(sample[at]) for place in full if (at := place + spacing + 1) in widths)
-    return Wrap(full_width, indents.most_common(1)[0][0], spacing) if indents else None
+    breaks = [(sample[place], sample[at]) for place in full if (at := place + spacing + 1) in widths]
+    last_lines = [after for _, after in breaks if _width(after) < full_width]
+    if not last_lines and len(breaks) <= _FEW_BREAKS:
+        last_lines = [sample[max(widths)]]
+    if not (
+        len(breaks) > 1
+        and _share(_ENDS_IN_A_WORD, [before for before, _ in breaks]) >= 1 / 2
+        and _share(_INNER_STOP, [before for before, _ in breaks]) >= 1 / 6
+        and _share(_ENDS_A_SENTENCE, last_lines) >= 2 / 3
+        and (_are_word_wrapped(breaks, widest) if is_spaced else _are_even(breaks))
+    ):
+        return None
+    return Wrap(full_width, Counter(_indent(after) for _, after in breaks).most_common(1)[0][0], spacing)
+
+
+def _share(pattern: re.Pattern[str], lines: list[str]) -> float:
+    return sum(bool(pattern.search(line)) for line in lines) / len(lines) if lines else 1
+
+
+def _are_word_wrapped(breaks: list[tuple[str, str]], widest: int) -> bool:
+    """The next word would not have fitted, and it seldom opens a sentence."""
+    words = [(len(before), after.split()[0]) for before, after in breaks]
+    forced = sum(length + len(word) + _SLACK >= widest for length, word in words)
+    return forced >= 0.8 * len(words) and sum(word[0].islower() for _, word in words) >= len(words) / 2
+
+
+def _are_even(breaks: list[tuple[str, str]]) -> bool:
+    """A few lines may be of much the same width by chance, so they have to agree more closely."""
+    widths, lengths = ([measure(before) for before, _ in breaks] for measure in (_width, len))
+    return len(breaks) > _FEW_BREAKS or max(widths) - min(widths) <= _SLACK or len(set(lengths)) == 1
 
 
 def joint(before: str, after: str) -> str:

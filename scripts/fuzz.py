@@ -7,6 +7,7 @@ import io
 import json
 import re
 import sys
+import tarfile
 import warnings
 import zipfile
 from collections.abc import Callable, Iterable
@@ -31,6 +32,7 @@ with atheris.instrument_imports(include=["classifier"]):
     from classifier.services.batch.annotated_files import FileToAnnotate
     from classifier.services.batch.annotating import AnnotationParams, VerdictCounts
     from classifier.services.lab import table_lab
+    from classifier.wrapping import Unwrapped
 
 _ROWS = [("文言", f"学而时习之 word{n}，不亦说乎") for n in range(30)] + [
     ("白话", f"我们{n}今天去了公园 go") for n in range(30)
@@ -44,8 +46,52 @@ _WORDS = re.split(
     "label~text~标签~,~;~|~\t~\n~\r~\"~'~文言~白话~之乎者也。~0~1.5~1,234~²~__label__~sep=~/n ~#~ ~_~---~"
     '{~}~[~]~:~"text":~"label":~null~NaN~1e999~"\\ud800"~\0~\ufeff~1\t我\t_\tn\t_\t_\t_\t_\t_\t_',
 )
-_SUFFIXES = ".csv", ".tsv", ".txt", ".json", ".jsonl", ".conllu", ".docx", ".zip"
-_WORD_XML = '<document xmlns="http://schemas.openxmlformats.org/wordprocessingml/2006/main"><p><r><t>'
+_MARKUP = re.split(
+    "~",
+    "<p>~</p>~<br/>~<table>~</table>~<tr>~<td>~<td rowspan=3 colspan=2>~<pre>~<rt>~<note>~</note>~<TEI>~</TEI>~"
+    "<choice>~&amp;~&KR0012;~#+TITLE: a\n~<pb:1>~¶~(注/文)~** ~\n~label~text~文言~之乎者也。~ ~山高水长",
+)
+_WORD_TAGS = re.split(
+    "~",
+    "p~r~t~t~del~txbxContent~AlternateContent~Choice~Fallback~vanish~instrText~sym char='F081'~sym char='D800'~"
+    "fldChar fldCharType='begin'~fldChar fldCharType='separate'~fldChar fldCharType='end'~"
+    r"fldSimple instr='EQ \o(a,b)'",
+)
+_KEYS = [
+    "text",
+    "label",
+    "data",
+    "columns",
+    "index",
+    "train",
+    "annotations",
+    "result",
+    "value",
+    "choices",
+    "cats",
+    "paragraphs",
+    "raw",
+    "answer",
+    "0",
+    "1",
+]
+_SUFFIXES = [
+    ".csv",
+    ".tsv",
+    ".txt",
+    ".json",
+    ".jsonl",
+    ".conllu",
+    ".docx",
+    ".zip",
+    ".tar",
+    ".epub",
+    ".html",
+    ".xls",
+    ".xml",
+    ".org",
+    ".shapes",
+]
 
 
 def _zipped(members: dict[str, bytes], comment: bytes = b"") -> bytes:
@@ -100,21 +146,48 @@ def fuzz_models(data: bytes) -> None:
         Classifier(model).keywords(model.labels[0])
 
 
+def _content(suffix: str, data: bytes) -> bytes:
+    choose = atheris.FuzzedDataProvider(data)
+    words = _MARKUP if suffix in (".epub", ".html", ".xls", ".xml", ".org") else _WORDS
+    content = b"".join(words[byte % len(words)].encode() if byte < 240 else bytes([byte]) for byte in data)
+    if suffix == ".shapes":
+        return json.dumps({"data": _value(choose)} if len(data) % 2 else {"0": _value(choose)}).encode()
+    if suffix == ".docx":
+        return _zipped({"word/document.xml": f"<document>{_elements(choose)}</document>".encode()})
+    if suffix == ".epub":
+        index = b'<a><rootfile full-path="META-INF/container.xml"/><item id="1" href="../p"/><itemref idref="1"/></a>'
+        return _zipped({"META-INF/container.xml": _altered("", index, choose), "p": content})
+    if suffix == ".tar":
+        (header := tarfile.TarInfo("a/b.csv")).size = len(content)
+        return _altered("", header.tobuf() + content + bytes(2048), choose)
+    return _altered("", _zipped({"a/b.csv": content}), choose) if suffix == ".zip" else content
+
+
+def _value(choose: Any, depth: int = 0) -> Any:
+    kind, size = choose.ConsumeIntInRange(0, 3 if depth < 7 else 1), range(choose.ConsumeIntInRange(0, 4))
+    if kind < 2:
+        return choose.PickValueInList(_WORDS if kind else _ODD_VALUES)
+    if kind == 2:
+        return [_value(choose, depth + 1) for _ in size]
+    return {choose.PickValueInList(_KEYS): _value(choose, depth + 1) for _ in size}
+
+
+def _elements(choose: Any, depth: int = 0) -> str:
+    tags = [choose.PickValueInList(_WORD_TAGS) for _ in range(choose.ConsumeIntInRange(0, 4 * (depth < 6)))]
+    inside = "".join(f"<{tag}>{_elements(choose, depth + 1)}</{tag.split()[0]}>" for tag in tags)
+    return inside or choose.PickValueInList(["之", r"EQ \o(\s\up 9(", "a),", ")"])
+
+
 def fuzz_readers(data: bytes) -> None:
     """Most bytes stand for a word of some format, so that few inputs are refused at the first step."""
     suffix = _SUFFIXES[sum(data[:1]) % len(_SUFFIXES)]
-    content = b"".join(
-        _WORDS[byte % len(_WORDS)].encode() if byte < 240 else bytes([byte]) for byte in data[1:]
-    )
-    if suffix == ".docx":
-        content = _zipped({"word/document.xml": _WORD_XML.encode() + data[1:]})
-    elif suffix == ".zip":
-        whole = _zipped({"a/b.csv": content})
-        content = _altered("", whole, atheris.FuzzedDataProvider(data))
+    content = _content(suffix, data[1:])
     source = formats.Source(f"a{suffix}", lambda: io.BytesIO(content))
     readers: Iterable[Callable[[], object]] = (
         lambda: list(formats.read([source], formats.ReadOptions())),
-        lambda: formats.read_text(source),
+        lambda: list(formats.read([source], formats.ReadOptions(header_row=2, label_from="header"))),
+        lambda: Unwrapped([formats.read_text(source, encoding="gbk", mark_bad_bytes=True)]),
+        lambda: formats.read_words(source),
         lambda: list(formats.read_lines(source.open())),
         lambda: list(read_tagged(source, encoding=None, limits=LIMITS)),
         lambda: _as_data_table(source),

@@ -65,7 +65,7 @@ def read_again(request: SignedInRequest, pk: int) -> HttpResponse:
         with errors_on_next_page(request):
             batch_files.read_again(file, user=request.user, options=form.options())
     else:
-        messages.error(request, _("Someone else has changed how these files are read. Look again."))
+        messages.error(request, form.refusal())
     return redirect(file)
 
 

@@ -5,6 +5,7 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from classifier.errors import InputError
+from classifier.formats.base import EXPORT_COLUMNS
 from classifier.formats.registry import EXPORTS
 from classifier.formats.types import workbook_writer
 from classifier.formats.types.csv_writer import csv_chunks
@@ -30,7 +31,7 @@ cells = st.one_of(
 
 def written(kind, rows):
     out = BytesIO()
-    EXPORTS[kind].write(iter(rows), out)
+    EXPORTS[kind].write(EXPORT_COLUMNS, iter(rows), out)
     return out.getvalue()
 
 

@@ -4,6 +4,7 @@ from collections import Counter
 
 import pytest
 
+from classifier.errors import InputError
 from classifier.formats import path_sources, read_words
 from tests.formats.helpers import Reading
 from tests.needs import shared_data
@@ -74,3 +75,27 @@ def test_stopword_lists_are_read_entry_for_entry():
         with source.open() as stream:
             entries = {line.strip() for line in stream.read().decode().split("\n")} - {""}
         assert sorted(read_words(source)) == sorted(entries)
+
+
+def test_files_from_other_tools_give_the_expected_rows():
+    cases = json.loads(shared_data("user-files/more/expected.json").read_bytes())
+    plain = {name: case["expect"] for name, case in cases.items() if case["command"][2:] == ["--dry-run"]}
+    wrong = []
+    for name, expected in plain.items():
+        if {"rows", "texts", "label_counts"}.isdisjoint(expected):
+            continue
+        reading = read_shared(f"user-files/more/{name}")
+        found = {
+            "rows": [list(row) for row in reading.rows],
+            "texts": [text for _, text in reading.rows],
+            "label_counts": Counter(label for label, _ in reading.rows),
+        }
+        is_right = all(found[key] == expected[key] for key in found.keys() & expected.keys())
+        wrong += [] if is_right or (expected.get("or_notice") and reading.notices) else [name]
+    assert len(plain) > 15
+    assert wrong == []
+
+
+def test_a_workbook_with_a_password_says_so():
+    with pytest.raises(InputError, match="has a password"):
+        read_shared("user-files/more/locked.xlsx")

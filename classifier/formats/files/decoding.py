@@ -2,6 +2,7 @@
 
 import codecs
 import re
+from contextlib import suppress
 from typing import Any, BinaryIO
 
 from charset_normalizer import from_bytes
@@ -23,6 +24,9 @@ def _mark(error: Any) -> tuple[str, int]:
     bad = error.object[error.start : error.end]
     if error.encoding == "gb18030" and bad.startswith(b"\x80"):  # Windows' GBK has it, and Python's does not.
         return "€" + bad[1:].decode("gb18030", "wenbai.mark"), error.end
+    if error.encoding == "cp950":  # Hong Kong's Big5 adds its characters in the gaps.
+        with suppress(UnicodeDecodeError):
+            return error.object[error.start : error.start + 2].decode("big5hkscs"), error.start + 2
     return UNDECODABLE, error.end
 
 

@@ -30,7 +30,8 @@ def find_header(rows: list[list[str]], plan: Plan) -> int | None:
         return named
     if (numbered := _row_over_numbers(rows)) is not None:
         return numbered
-    return first if plan.options.header or _stands_apart(rows[first], rows[first + 1 :], plan) else None
+    is_sure = plan.options.header or plan.label_from == "header"
+    return first if is_sure or _stands_apart(rows[first], rows[first + 1 :], plan) else None
 
 
 def find_named_header(rows: list[list[str]], options: ReadOptions) -> int | None:

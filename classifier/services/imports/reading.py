@@ -37,11 +37,10 @@ class ReadLog:
                 self.layouts = [*self.layouts, item][:_KEPT_LAYOUTS]
             elif isinstance(item, Notice):
                 self._remark(Message(ABOUT_FILE, file=item.file, notice=item.message))
+        if is_empty and self.remarks:
+            raise InputError(gettext_noop("No row could be read. %(remark)s"), remark=self.remarks[-1])
         if is_empty:
-            raise InputError(
-                gettext_noop("No row could be read. %(remark)s"),
-                remark=self.remarks[-1] if self.remarks else "",
-            )
+            raise InputError(gettext_noop("The files hold no rows to import."))
 
     def labelled(self, sources: Iterable[Source], options: ReadOptions, limits: Limits) -> Iterator[Example]:
         labelled = unlabelled = 0

@@ -1,4 +1,5 @@
 import gzip
+import re
 
 import pytest
 
@@ -53,7 +54,7 @@ def test_a_file_in_another_legacy_encoding_than_the_rest_is_reported():
     big5 = "我們約好禮拜六在車站見面，結果他又遲到了。"
     reading = read_files({"a.txt": ROWS[1][1].encode("gbk"), "b.txt": big5.encode("big5")})
     assert reading.rows == [("a", ROWS[1][1]), ("b", big5)]
-    assert "read as cp950, and an earlier one as gb18030" in reading.notices[0]
+    assert re.search("read as (cp950|big5hkscs), and an earlier one as gb18030", reading.notices[0])
 
 
 @pytest.mark.parametrize("words", ["－－", "“\n”", "［②⑤］", "、\n。"])
@@ -62,5 +63,5 @@ def test_valid_utf8_is_utf8_however_odd_it_looks(words):
 
 
 def test_damaged_gbk_is_refused_and_not_read_as_latin():
-    with pytest.raises(InputError, match="Name the file's encoding"):
+    with pytest.raises(InputError, match="cannot be told"):
         read_file("a.tsv", TABLE.encode("gbk") + b"\x80\n")

@@ -45,8 +45,8 @@ def test_a_table_as_people_save_it_reads_like_a_clean_one(form, name):
 def test_records_carry_title_source_and_the_line_that_they_start_on():
     reading = read_file("a.csv", '出处,标题,正文,类别\n论语,学而,"学而时习之\n不亦说乎",文言\n,,你好,\n')
     assert reading.records == [
-        ("学而时习之\n不亦说乎", "文言", "学而", "论语", "a.csv", 2),
-        ("你好", "", "", "", "a.csv", 4),
+        ("学而时习之\n不亦说乎", "文言", "学而", "论语", "a.csv", 2, {}),
+        ("你好", "", "", "", "a.csv", 4, {}),
     ]
 
 
@@ -146,7 +146,7 @@ def test_the_user_can_overrule_the_header_the_separator_and_the_label():
         (CLEAN, {"text_column": "body"}, "no column “body”. Choose one of: label, text"),
         (CLEAN, {"text_column": "3"}, "no column “3”"),
         (CLEAN, {"text_column": "1", "label_column": "1"}, "a column of its own"),
-        (CLEAN, {"separator": "::"}, "cannot separate columns"),
+        (CLEAN, {"separator": '"'}, "cannot separate columns"),
         (CLEAN, {"limits": Limits(text_characters=12)}, "line 3: the text is longer than the limit of 12"),
         ("text\n你好\n", {"label_from": "column"}, "has no label column"),
         ("label,text\n", {}, "holds no texts"),

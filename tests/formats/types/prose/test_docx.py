@@ -5,6 +5,7 @@ import pytest
 from classifier.errors import InputError
 from classifier.formats import Source, read_text
 from classifier.limits import Limits
+from tests.formats.helpers import read_file, read_files
 from tests.samples import docx, zipped
 
 
@@ -36,3 +37,74 @@ def test_the_text_is_what_word_shows_with_changes_accepted():
 def test_what_cannot_be_read_is_named(content, cause):
     with pytest.raises(InputError, match=cause):
         read(content, text_characters=5)
+
+
+def run(text, properties=""):
+    return f"<w:r><w:rPr>{properties}</w:rPr><w:t>{text}</w:t></w:r>"
+
+
+def paragraphs(*bodies):
+    return docx("".join(f"<w:p>{body}</w:p>" for body in bodies))
+
+
+def field(*instruction, result=None):
+    mark = '<w:r><w:fldChar w:fldCharType="{}"/></w:r>'.format
+    code = "".join(f"<w:r><w:instrText>{part}</w:instrText></w:r>" for part in instruction)
+    return mark("begin") + code + (mark("separate") + run(result) if result else "") + mark("end")
+
+
+def either(choice, fallback):
+    return (
+        f'<mc:AlternateContent xmlns:mc="mc"><mc:Choice>{choice}</mc:Choice>'
+        f"<mc:Fallback>{fallback}</mc:Fallback></mc:AlternateContent>"
+    )
+
+
+@pytest.mark.parametrize(
+    ("middle", "shown"),
+    [
+        (field(r'EQ \* jc2 \* "Font:宋体" \o\ad(\s\up 9(', "yuè", "),说)"), "说"),
+        (field(r"EQ \o\ad(\s\up 9(yuè),说)", result="说"), "说"),
+        (r'<w:fldSimple w:instr="eq \o\ac(○,注)"/>', "注"),
+        (field("HYPERLINK x", result="说"), "说"),
+        (either("<w:symEx/>", run("①")), "①"),
+        (either(run("说"), run("说")), "说"),
+        ('<w:r><w:sym w:font="Wingdings" w:char="F082"/></w:r>', "②"),
+        (run("说", '<w:vanish w:val="0"/>'), "说"),
+    ],
+    ids=range(8),
+)
+def test_a_character_is_read_once_however_word_stored_it(middle, shown):
+    assert read(paragraphs(run("不亦") + middle + run("乎"))) == f"不亦{shown}乎"
+
+
+def test_a_text_box_follows_its_paragraph_and_what_is_left_out_is_counted():
+    box = f"<w:txbxContent><w:p>{run('旁批')}</w:p></w:txbxContent>"
+    note = '<w:r><w:footnoteReference w:id="2"/></w:r>'
+    body = run("山高") + either(box, box) + run("答案", "<w:vanish/>") + run("水长。") + note
+    reading = read_file("a.docx", paragraphs(body, run("完。")))
+    assert [text for _, text in reading.rows] == ["山高水长。", "旁批", "完。"]
+    assert [notice.split(".")[0] for notice in reading.notices] == [
+        "Footnotes, endnotes or comments that were left out: 1",
+        "Hidden characters that were left out: 2",
+        "Text boxes: 1",
+    ]
+
+
+def test_the_body_is_found_through_the_relationships():
+    parts = {
+        "[Content_Types].xml": "<Types/>",
+        "_rels/.rels": '<Relationships><Relationship Type="x/officeDocument" Target="/word/document2.xml"/>'
+        "</Relationships>",
+        "word/document2.xml": f'<w:document xmlns:w="w"><w:p>{run("山高水长。")}</w:p></w:document>',
+    }
+    assert read(zipped(parts)) == "山高水长。"
+
+
+def test_a_zip_of_compositions_gives_a_row_for_each_with_its_name():
+    files = {f"{name}.docx": paragraphs(run(f"{name}记"), run("山高水长。")) for name in ("春游", "秋思")}
+    records = read_files({"三班.zip": zipped(files)}).records
+    assert [(record.text, record.columns["file"]) for record in records] == [
+        ("春游记\n山高水长。", "三班.zip/春游.docx"),
+        ("秋思记\n山高水长。", "三班.zip/秋思.docx"),
+    ]
