@@ -48,13 +48,13 @@ _WORDS = re.split(
 )
 _MARKUP = re.split(
     "~",
-    "<p>~</p>~<br/>~<table>~</table>~<tr>~<td>~<td rowspan=3 colspan=2>~<pre>~<rt>~<note>~</note>~<TEI>~</TEI>~"
-    "<choice>~&amp;~&KR0012;~#+TITLE: a\n~<pb:1>~¶~(注/文)~** ~\n~label~text~文言~之乎者也。~ ~山高水长",
+    "<p>~</p>~<br/>~<table>~</table>~<tr>~<td>~<td rowspan=3 colspan=2>~<pre>~<rt>~"
+    "<note>~</note>~<TEI>~</TEI>~<choice>~&amp;~&KR0012;~#+TITLE: a\n~<pb:1>~¶~(注/文)~** ~\n~label~text~文言~之乎者也。~ ~山高水长",
 )
 _WORD_TAGS = re.split(
     "~",
-    "p~r~t~t~del~txbxContent~AlternateContent~Choice~Fallback~vanish~instrText~sym char='F081'~sym char='D800'~"
-    "fldChar fldCharType='begin'~fldChar fldCharType='separate'~fldChar fldCharType='end'~"
+    "p~r~t~t~del~txbxContent~AlternateContent~Choice~Fallback~vanish~instrText~sym char='F081'~"
+    "sym char='D800'~fldChar fldCharType='begin'~fldChar fldCharType='separate'~fldChar fldCharType='end'~"
     r"fldSimple instr='EQ \o(a,b)'",
 )
 _KEYS = [
@@ -155,7 +155,8 @@ def _content(suffix: str, data: bytes) -> bytes:
     if suffix == ".docx":
         return _zipped({"word/document.xml": f"<document>{_elements(choose)}</document>".encode()})
     if suffix == ".epub":
-        index = b'<a><rootfile full-path="META-INF/container.xml"/><item id="1" href="../p"/><itemref idref="1"/></a>'
+        index = b'<a><rootfile full-path="META-INF/container.xml"/>'
+        index += b'<item id="1" href="../p"/><itemref idref="1"/></a>'
         return _zipped({"META-INF/container.xml": _altered("", index, choose), "p": content})
     if suffix == ".tar":
         (header := tarfile.TarInfo("a/b.csv")).size = len(content)
