@@ -70,7 +70,8 @@ def find_wrap(lines: Iterable[str]) -> Wrap | None:
         last_lines = [sample[max(widths)]]
     if not (
         len(breaks) > 1
-        and _share(_ENDS_IN_A_WORD, [before for before, _ in breaks]) >= 1 / 2
+        and _share(_ENDS_IN_A_WORD, [before for before, _ in breaks]) > 1 / 2
+        and not _follow_a_template(breaks)
         and _share(_INNER_STOP, [before for before, _ in breaks]) >= 1 / 6
         and _share(_ENDS_A_SENTENCE, last_lines) >= 2 / 3
         and (_are_word_wrapped(breaks, widest) if is_spaced else _are_even(breaks))
@@ -81,6 +82,12 @@ def find_wrap(lines: Iterable[str]) -> Wrap | None:
 
 def _share(pattern: re.Pattern[str], lines: list[str]) -> float:
     return sum(bool(pattern.search(line)) for line in lines) / len(lines) if lines else 1
+
+
+def _follow_a_template(breaks: list[tuple[str, str]]) -> bool:
+    """Records and numbered lines may be of one width too, but they open alike."""
+    ((_, commonest),) = Counter(after.lstrip()[0] for _, after in breaks).most_common(1)
+    return commonest > max(_FEW_BREAKS, len(breaks) / 2)
 
 
 def _are_word_wrapped(breaks: list[tuple[str, str]], widest: int) -> bool:

@@ -49,7 +49,8 @@ _WORDS = re.split(
 _MARKUP = re.split(
     "~",
     "<p>~</p>~<br/>~<table>~</table>~<tr>~<td>~<td rowspan=3 colspan=2>~<pre>~<rt>~"
-    "<note>~</note>~<TEI>~</TEI>~<choice>~&amp;~&KR0012;~#+TITLE: a\n~<pb:1>~¶~(注/文)~** ~\n~label~text~文言~之乎者也。~ ~山高水长",
+    "<note>~</note>~<TEI>~</TEI>~<choice>~&amp;~&KR0012;~#+TITLE: a\n~<pb:1>~¶~(注/文)~** ~"
+    "\n~label~text~文言~之乎者也。~ ~山高水长",
 )
 _WORD_TAGS = re.split(
     "~",

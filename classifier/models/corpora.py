@@ -3,6 +3,7 @@ from django.db.models.signals import post_delete
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
+from classifier.errors import ConflictError, gettext_noop
 from classifier.models.cells import WithCells
 from classifier.models.projects import NAME_LENGTH, Authored, Project
 from classifier.models.stored_files import delete_files, random_name
@@ -28,6 +29,12 @@ class Corpus(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("corpus", args=[self.pk])
+
+    def lock(self) -> None:
+        """Takes the project's lock. Whoever held it before may have deleted the corpus."""
+        self.project.lock()
+        if not Corpus.objects.filter(pk=self.pk).exists():
+            raise ConflictError(gettext_noop("Someone has just deleted this corpus. Nothing was saved."))
 
     @property
     def rows(self) -> "models.QuerySet[Row]":

@@ -31,7 +31,7 @@ def _cell(row: Row) -> Counter[Cell]:
 def save_row(row: Row, *, user: User) -> None:
     """Adds a new row, or stores an edit of the version that `row.version` names."""
     corpus = row.corpus
-    corpus.project.lock()
+    corpus.lock()
     row.length_band = length_band(row.text)
     before = None
     if row.pk:
@@ -51,7 +51,7 @@ def save_row(row: Row, *, user: User) -> None:
 
 @transaction.atomic
 def add_rows(corpus: Corpus, rows: Sequence[Row], *, user: User) -> list[Row]:
-    corpus.project.lock()
+    corpus.lock()
     for row in rows:
         row.corpus, row.length_band = corpus, length_band(row.text)
     row_counts.adjust(corpus, added=Counter(cell for row in rows for cell in _cell(row)))
@@ -79,7 +79,7 @@ def matching(
 
 def unchanged(corpus: Corpus, versions: Mapping[int, int]) -> QuerySet[Row]:
     """These rows, if each still has the version that the user saw. Call it in the change's transaction."""
-    corpus.project.lock()
+    corpus.lock()
     rows = corpus.rows.filter(pk__in=versions)
     if dict(rows.values_list("pk", "version")) != versions:
         raise ConflictError(
@@ -146,7 +146,7 @@ def remove(corpus: Corpus, rows: QuerySet[Row]) -> int:
 
 def restore(corpus: Corpus, row: Row) -> None:
     """Puts a removed row back in its place, and in its import unless that has been undone."""
-    corpus.project.lock()
+    corpus.lock()
     row.batch = corpus.imports.filter(pk=row.batch_id or 0).first()
     row.save(force_insert=True)
     kept_columns.add(corpus, row.columns)

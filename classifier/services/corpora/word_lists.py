@@ -57,7 +57,10 @@ def update_list(
 @transaction.atomic
 def add_word(word_list: WordList, *, user: User, word: str) -> None:
     word_list.project.lock()
-    word_list.refresh_from_db(fields=["words", "version"])
+    try:
+        word_list.refresh_from_db(fields=["words", "version"])
+    except WordList.DoesNotExist as error:
+        raise ConflictError(gettext_noop("Someone has just deleted this word list.")) from error
     words = _cleaned([*word_list.words, word])
     if words != word_list.words:
         WordList.objects.filter(pk=word_list.pk).update(words=words, version=word_list.version + 1)

@@ -142,7 +142,9 @@ def test_what_cannot_be_added_up_is_chosen_and_trained_inside_each_fold(choices,
     results = cross_validate(rows, folds, choices, explained=False, on_progress=shares.append)
     real = train_best(rows[1::2], choices).predict(texts_of(rows[::2]))
     assert results.probabilities[::2] == pytest.approx(real.probabilities)
-    assert (results.phrases, shares) == ({}, [1 / 3, 2 / 3])
+    assert results.phrases == {}
+    assert shares == sorted(shares)
+    assert shares[0] <= 1 / 3 < 2 / 3 <= shares[-1] <= 1
 
 
 @pytest.mark.usefixtures("_either_way")

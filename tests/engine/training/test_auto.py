@@ -3,6 +3,7 @@ import random
 import numpy as np
 import pytest
 
+from classifier.engine.progress import unwatched
 from classifier.engine.scoring import model_file
 from classifier.engine.training import auto
 from classifier.engine.training.auto import train_auto
@@ -20,7 +21,7 @@ def test_shared_extraction_gives_the_model_that_ordinary_training_gives(name):
     rows = [*topics(150), ("sea", "Ship ahoy, 船来了!"), ("town", "ship ahoy")]
     choices = recipes("auto", {"stopwords": ["山"], "keywords": ["海浪"]})
     shared = auto._Shared(sorted(rows), ["hill", "sea", "town"], next(iter(choices.values())).features)
-    model, _ = shared.fit(np.ones(len(rows), bool), choices[name])
+    model, _ = shared.fit(np.ones(len(rows), bool), choices[name], unwatched)
     assert scores(model, UNSEEN) == pytest.approx(scores(train(rows, choices[name]), UNSEEN), abs=1e-6)
 
 

@@ -206,7 +206,7 @@ def test_an_export_imports_again_to_the_same_rows(team, corpus, name, extension)
 
 def test_an_export_keeps_to_the_filter_and_fasttext_says_what_it_loses(team, corpus):
     page = soup(team.client().get(corpus.get_absolute_url(), {"q": "客自"}))
-    assert "keep no titles" in page.get_text()
+    assert "keep no other columns" in page.get_text()
     assert (
         team.client().get(page.find("a", string="fastText")["href"]).getvalue().decode()
         == f"__label__文言 {CLASSICAL}\n"
