@@ -1,28 +1,21 @@
-"""The built-in models on the two 文言/白话 dev sets."""
+"""The built-in models on clean sentences."""
 
-import random
 from collections.abc import Sequence
+from statistics import mean
 
 import numpy as np
 from opencc import OpenCC
 
 from benchmarks import data, peers
-from benchmarks.measuring import Targets
+from benchmarks.measuring import Targets, percent
 from classifier.engine.scoring.model import Model
 from classifier.engine.training.sampling import unpunctuated
 from classifier.services.trained_models import built_in
-
-
-def _percent(flags: Sequence[bool] | np.ndarray) -> float:
-    return 100 * float(np.mean(flags))
+from scripts.training_data import DEFAULT_LABELS, REGISTER_LABELS, relabelled
 
 
 def _accuracy(model: Model, texts: Sequence[str], labels: Sequence[str]) -> float:
-    return _percent([v.label == label for v, label in zip(model.classify(texts), labels, strict=True)])
-
-
-def _flagged(model: Model, texts: Sequence[str]) -> float:
-    return _percent([verdict.reason == "scrambled" for verdict in model.classify(texts)])
+    return percent([v.label == label for v, label in zip(model.classify(texts), labels, strict=True)])
 
 
 def _calibration_error(confidence: np.ndarray, right: np.ndarray) -> float:
@@ -38,32 +31,51 @@ def _confidence_rows(
     confidence = np.array([max(verdict.probabilities.values()) for verdict in verdicts])
     decided = np.array([verdict.decided for verdict in verdicts])
     surest = np.argsort(-confidence, kind="stable")[: round(0.95 * len(right))]
-    targets.at_least(f"{name}: accuracy on the surest 95%", _percent(right[surest]), 99.7)
+    targets.at_least(f"{name}: accuracy on the surest 95%", percent(right[surest]), 99.7)
     targets.at_most(f"{name}: expected calibration error", _calibration_error(confidence, right), 1)
     targets.note(
-        f"{name}: accuracy on decided rows", _percent(right[decided]), f"{_percent(decided):.2f} decided"
+        f"{name}: accuracy on decided rows", percent(right[decided]), f"{percent(decided):.2f} decided"
     )
 
 
-def _scramble_rows(targets: Targets, name: str, model: Model, texts: Sequence[str]) -> None:
-    chance = random.Random(0)
-    long = [(text, bare) for text, bare in zip(texts, unpunctuated(texts), strict=True) if len(bare) >= 12]
-    whole, bare = (
-        [("".join(chance.sample(text, len(text)))) for text in form] for form in zip(*long, strict=True)
+def _registers(targets: Targets, default: Model) -> None:
+    model, rows = built_in.load(built_in.REGISTERS), data.genres()
+    fasttext = peers.train_fasttext(relabelled(data.all_registers_train(), REGISTER_LABELS))
+    by_register = {each: [text for label, text in rows if label == each] for each in model.labels}
+    for register, label, target in (("文言", "文言", 97.5), ("粤语", "白话", 99)):
+        texts = by_register[register]
+        targets.at_least(
+            f"genres: default on {register}", _accuracy(default, texts, [label] * len(texts)), target
+        )
+    for together, target in ((1, 94), (5, 99.5)):
+        recalls, rivals = {}, []
+        for register, sentences in by_register.items():
+            texts = list(map("".join, zip(*[iter(sentences)] * together, strict=False)))
+            recalls[register] = _accuracy(model, texts, [register] * len(texts))
+            rivals.append(percent(np.array(peers.fasttext_labels(fasttext, texts)) == register))
+        name, recall = f"genres: `registers` on {together} at a time", mean(recalls.values())
+        targets.at_least(
+            f"{name}, mean recall", recall, target, ", ".join(f"{k} {v:.2f}" for k, v in recalls.items())
+        )
+        targets.at_least(
+            f"{name}, lead over fastText", recall - mean(rivals), 0.01, f"fastText {mean(rivals):.2f}"
+        )
+    verdicts = model.classify([text for _, text in rows])
+    right = np.array([verdict.label == label for verdict, (label, _) in zip(verdicts, rows, strict=True)])
+    confidence = np.array([max(verdict.probabilities.values()) for verdict in verdicts])
+    targets.at_most(
+        "genres: `registers`, expected calibration error", _calibration_error(confidence, right), 2
     )
-    detail = f"{_flagged(model, bare):.2f} without punctuation"
-    targets.at_least(f"{name}: shuffled sentences flagged", _flagged(model, whole), 90, detail)
-    targets.at_most(f"{name}: real sentences flagged", _flagged(model, [text for text, _ in long]), 2)
 
 
 def main() -> None:
     model, classic = built_in.load(built_in.DEFAULT), built_in.load(built_in.CLASSIC)
-    fasttext = peers.train_fasttext(data.wenyan_train())
+    fasttext = peers.train_fasttext(relabelled(data.all_registers_train(), DEFAULT_LABELS))
     targets = Targets()
-    for name, target in (("unseen-books", 99.0), ("independent", 98.8)):
+    for name, target in (("unseen-books", 99.15), ("independent", 99.2)):
         labels, texts = zip(*data.wenyan_dev(name), strict=True)
         accuracy = _accuracy(model, texts, labels)
-        rival = _percent(np.array(peers.fasttext_labels(fasttext, texts)) == np.array(labels))
+        rival = percent(np.array(peers.fasttext_labels(fasttext, texts)) == np.array(labels))
         targets.at_least(f"{name}: accuracy", accuracy, target)
         targets.at_least(f"{name}: lead over fastText", accuracy - rival, 0.01, f"fastText {rival:.2f}")
         bare = list(unpunctuated(texts))
@@ -73,8 +85,8 @@ def main() -> None:
         traditional = list(map(OpenCC("s2tw").convert, texts))
         targets.note(f"{name}: in Taiwan's traditional script", _accuracy(model, traditional, labels))
         _confidence_rows(targets, name, model, texts, labels)
-        _scramble_rows(targets, name, model, texts)
         targets.note(f"{name}: accuracy of `classic`", _accuracy(classic, texts, labels))
+    _registers(targets, model)
     targets.exit()
 
 

@@ -12,6 +12,7 @@ from classifier.formats import Record, path_sources, read
 ROOT = Path(__file__).resolve().parent.parent
 DATA = Path(os.environ.get("WENBAI_DATA", ROOT.parent / "shared" / "data"))
 WENYAN_TRAIN = DATA / "wenyan" / "train"
+REGISTERS_TRAIN, REGISTERS_DEV = DATA / "registers" / "train", DATA / "registers" / "dev"
 
 
 def examples(path: Path) -> list[Example]:
@@ -32,6 +33,16 @@ def wenyan_train() -> list[Example]:
 
 def wenyan_dev(name: str) -> list[Example]:
     return examples(DATA / "wenyan" / "dev" / f"{name}.tsv")
+
+
+def all_registers_train() -> list[Example]:
+    rows = wenyan_train() + examples(REGISTERS_TRAIN)
+    random.Random(0).shuffle(rows)
+    return rows
+
+
+def genres() -> list[Example]:
+    return examples(REGISTERS_DEV / "genres.tsv")
 
 
 def task(name: str, part: str) -> list[Example]:

@@ -8,7 +8,9 @@ from contextlib import contextmanager, suppress
 from threading import Event, Thread
 from typing import NamedTuple, TypeVar
 
+import numpy as np
 import psutil
+from numpy.typing import ArrayLike
 
 from benchmarks.data import ROOT
 
@@ -23,6 +25,10 @@ def timed(work: Callable[[], Result]) -> tuple[Result, float]:
 def seconds(work: Callable[[], object], *, repeats: int = 1) -> float:
     """The best of several runs."""
     return min(timed(work)[1] for _ in range(repeats))
+
+
+def percent(flags: ArrayLike) -> float:
+    return 100 * float(np.mean(np.asarray(flags)))
 
 
 class Process(NamedTuple):

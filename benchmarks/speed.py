@@ -8,7 +8,7 @@ from typing import Any
 from benchmarks import data, peers
 from benchmarks.measuring import Targets, run_python, seconds, timed
 from classifier.engine.training.fitting import train
-from classifier.engine.training.presets import FAST
+from classifier.engine.training.presets import FAST, WENYAN, adjusted
 from classifier.services.trained_models import built_in
 
 LINES = 300_000
@@ -27,6 +27,13 @@ def _counting(targets: Targets, folder: Path) -> Any:
     targets.at_most(
         "`train` command: peak MB", command.megabytes, 1000, f"{command.seconds:.1f} s with the files"
     )
+    command = run_python(
+        ["manage.py", "train", data.WENYAN_TRAIN, "--preset", "wenyan", "--out", folder / "model"]
+    )
+    learned = seconds(lambda: train(rows, WENYAN))
+    detail = f"{learned:.1f} s; {command.seconds:.1f} s as a command"
+    targets.at_most("Training `wenyan`: times fastText's time", learned / fasttext, 3, detail)
+    targets.at_most("`train --preset wenyan`: peak MB", command.megabytes, 2000)
     tenth = seconds(lambda: train(rows[: len(rows) // 10], FAST), repeats=2)
     targets.at_most("Training on ten times the rows: times the time", ours / tenth, 12)
     return trained
@@ -34,7 +41,10 @@ def _counting(targets: Targets, folder: Path) -> Any:
 
 def _scoring(targets: Targets, fasttext: Any, texts: list[str]) -> None:
     whole = built_in.load(built_in.DEFAULT)
-    model = replace(whole, fluency=None)  # Probabilities only, which is all that fastText gives.
+    # Probabilities only, which is all that fastText gives.
+    model = replace(
+        whole, fluency=None, recipe=adjusted(whole.recipe, {"flag_junk": False, "ignore_layout": False})
+    )
 
     def score(texts: list[str]) -> float:
         return seconds(lambda: model.decide(model.feature_sums(texts)).probabilities, repeats=3)
@@ -43,9 +53,7 @@ def _scoring(targets: Targets, fasttext: Any, texts: list[str]) -> None:
     detail = f"{len(texts) / ours:,.0f} and {len(texts) / theirs:,.0f} sentences/s"
     targets.at_least("Batch scoring: times fastText's speed", theirs / ours, 5, detail)
     verdicts = seconds(lambda: whole.classify(texts), repeats=3)
-    targets.note(
-        "The same with the check for scrambled text and a verdict object for each", theirs / verdicts
-    )
+    targets.at_least("The same with every check, and a verdict object for each", theirs / verdicts, 3.5)
     targets.at_most(
         "Scoring ten times the texts: times the time", ours / score(texts[: len(texts) // 10]), 12
     )

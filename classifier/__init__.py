@@ -13,7 +13,7 @@ __all__ = ["InputError", "__version__", "load"]
 
 
 def load(model: "str | PathLike[str]" = "default") -> "Classifier":
-    """A built-in model, "default" or "classic", or the path of a model file."""
+    """A built-in model, "default", "registers" or "classic", or the path of a model file."""
     from classifier.library import open_model  # Django imports this package, and should not wait for numpy.
 
     return open_model(model)

@@ -35,7 +35,7 @@ router = Router()
 class ClassifyIn(Body):
     texts: list[StrictStr] = Field(fail_fast=True, examples=[["学而时习之，不亦说乎？"]])
     model: StrictStr | StrictInt | None = Field(
-        None, description='An id, or "classic".', examples=["default"]
+        None, description='An id, "registers" or "classic".', examples=["default"]
     )
     evidence: StrictBool = Field(False, description="Add each text's strongest phrases.")
     spans: Unit | None = Field(None, description="Add a verdict for each sentence or clause.")

@@ -167,7 +167,7 @@ def keywords(
     kind: FeatureKind | None = None,
     ranking: Ranking = "reliability",
 ) -> dict[str, Any]:
-    """`model` is an id, "default" or "classic"."""
+    """`model` is an id, "default", "registers" or "classic"."""
     found = access.usable_model(request, model, whole=True).model
     columns = [column for column, own in enumerate(found.labels) if label in (None, own)]
     if not columns:

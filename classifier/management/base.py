@@ -68,7 +68,7 @@ def add_model_argument(parser: ArgumentParser) -> None:
         "--model",
         default=built_in.DEFAULT,
         metavar="M",
-        help="a model file, a stored model's id, or 'classic'",
+        help="a model file, a stored model's id, 'registers' or 'classic'",
     )
 
 

@@ -72,7 +72,8 @@ class WebServer:
         # Beside a heavy request, a light one waits this long for the interpreter after each query.
         sys.setswitchinterval(0.0001)
         str(settings.SECRET_KEY)  # Made now, so that no two threads each make their own.
-        built_in.load(built_in.DEFAULT).classify(["预热"])  # The first visitor does not wait for the tables.
+        for name in (built_in.DEFAULT, built_in.REGISTERS):  # The first visitor does not wait for the tables.
+            built_in.load(name).classify(["预热"])
         command.stdout.write(f"文白 Wenbai is running at {self.address}/")
         if token := invitations.set_up_token():
             link = (settings.PUBLIC_URL or self.address) + reverse("set_up", args=[token])

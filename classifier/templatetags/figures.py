@@ -19,12 +19,13 @@ from classifier.engine.text.positions import TITLE_END
 from classifier.errors import Message
 from classifier.models import Job
 from classifier.presenters import numbers
+from classifier.presenters.refusals import refusal
 from classifier.presenters.tones import tone
 from classifier.services.job_kinds import kind_of
 from classifier.services.jobs import turns, workers
 
 register = template.Library()
-for each in (numbers.chance, numbers.chance_beside, numbers.percent, numbers.exact_percent):
+for each in (numbers.chance, numbers.chance_beside, numbers.percent, numbers.exact_percent, refusal):
     register.filter(each)
 
 

@@ -13,8 +13,9 @@ from classifier.engine.documents.hmm import smoothed, smoothed_with_fitted_trans
 from classifier.engine.documents.windows import window_cuts
 from classifier.engine.scoring.model import Model, Predictions, Verdict
 from classifier.engine.scoring.recipe import Rule
-from classifier.engine.scoring.rules import TEXT_RULES, Outcome, apply_rule
+from classifier.engine.scoring.rules import REFUSALS, TEXT_RULES, Outcome, apply_rule
 from classifier.engine.text import sentences
+from classifier.engine.text.layout import without_layout
 from classifier.engine.text.sentences import LINE_END, Span
 from classifier.errors import InputError, gettext_noop
 from classifier.wrapping import Unwrapped
@@ -112,11 +113,15 @@ def classify_documents(model: Model, texts: Sequence[str], *, unit: Unit, neighb
     """As one document with a line break between the texts, across which no piece informs another."""
     unwrapped = Unwrapped(texts)
     text, bounds = unwrapped.text, np.array(unwrapped.bounds)
-    spans = sentences.clauses(text) if unit == "clause" else sentences.sentences(text)
-    checkpoint()
-    cuts = window_cuts(model, text, at_changes=neighbours)
-    cuts += _quotation_cuts(model, text, spans, bounds) if unit == "sentence" else []
-    spans = sentences.recut(text, spans, cuts) if cuts else spans
+    bare, offsets = without_layout(text) if model.recipe.features.ignore_layout else (text, bounds)
+    if len(bare) == len(text):
+        spans = _cut(model, text, bounds, unit, at_changes=neighbours)
+    else:
+        spans = _cut(
+            model, bare, np.searchsorted(np.append(offsets, len(text)), bounds), unit, at_changes=neighbours
+        )
+        line_ends = [match.end() for match in LINE_END.finditer(text)]
+        spans = sentences.recut(text, [], [*offsets[as_spans(spans)[0]].tolist(), *line_ends])
     starts, ends = as_spans(spans)
     alone = predictions = _predict(model, text, spans)
     sizes = _sizes(starts, bounds)
@@ -124,6 +129,14 @@ def classify_documents(model: Model, texts: Sequence[str], *, unit: Unit, neighb
         informed = smoothed_with_fitted_transitions(_informative(alone), _opens_line(text, starts), sizes)
         predictions = _decided_again(alone, informed, piece_rule(model), is_only=np.repeat(sizes == 1, sizes))
     return Document(model, "\n".join(texts), unwrapped, starts, ends, alone, predictions, bounds)
+
+
+def _cut(model: Model, text: str, bounds: Integers, unit: Unit, *, at_changes: bool) -> list[Span]:
+    spans = sentences.clauses(text) if unit == "clause" else sentences.sentences(text)
+    checkpoint()
+    cuts = window_cuts(model, text, at_changes=at_changes)
+    cuts += _quotation_cuts(model, text, spans, bounds) if unit == "sentence" else []
+    return sentences.recut(text, spans, cuts) if cuts else spans
 
 
 def _sizes(starts: Integers, bounds: Integers) -> Integers:
@@ -137,7 +150,7 @@ def _predict(model: Model, text: str, spans: list[Span]) -> Predictions:
             gettext_noop("A model with so many classes can judge at most %(limit)s pieces. Split the text."),
             limit=f"{MAX_CELLS // len(model.labels):,}",
         )
-    return model.predict([text[start:end] for start, end in spans], rule=piece_rule(model))
+    return model.predict([text[start:end] for start, end in spans], rule=piece_rule(model)).without_junk()
 
 
 def _informative(predictions: Predictions) -> Floats:
@@ -148,7 +161,7 @@ def _decided_again(alone: Predictions, probabilities: Floats, rule: Rule, *, is_
     """A text's only piece has no neighbours, and stays as it was."""
     favoured, outcomes = apply_rule(rule, np.log2(probabilities), probabilities)
     # Neighbours can tip evidence, but cannot stand in for it.
-    stands = np.isin(alone.outcomes, (Outcome.NO_EVIDENCE, Outcome.SCRAMBLED, Outcome.IMPOSSIBLE))
+    stands = np.isin(alone.outcomes, (*REFUSALS, Outcome.IMPOSSIBLE))
     stays = is_only | (alone.favoured < 0)
     return Predictions(
         alone.scores,

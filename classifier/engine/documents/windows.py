@@ -6,6 +6,7 @@ from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
+from msgspec import structs
 
 from classifier.chunking import chunks
 from classifier.engine.arrays import Floats, Integers, softmax2, true_runs
@@ -80,9 +81,8 @@ def _changes(model: Model, text: str, stretches: list[_Stretch]) -> Iterator[lis
 
 def _token_scores(model: Model, text: str, parts: list[_Stretch]) -> Floats:
     """Each feature counts for the token in its middle."""
-    (batch,) = prepared(
-        [text[tokens[0] : end] for tokens, end in parts], model.recipe.features, 2 * len(text)
-    )
+    features = structs.replace(model.recipe.features, ignore_layout=False)  # It has been taken out.
+    (batch,) = prepared([text[tokens[0] : end] for tokens, end in parts], features, 2 * len(text))
     ids, starts, ends, values = model.scorer.items(batch)
     middles = (starts + ends - 1) // 2
     order = np.argsort(middles, kind="stable")

@@ -10,7 +10,7 @@ from classifier.engine.explanation.contributions import Phrase
 from classifier.engine.explanation.phrases import runners_up, top_phrases
 from classifier.engine.scoring.model import Model, Predictions
 from classifier.engine.scoring.recipe import Rule
-from classifier.engine.scoring.rules import Outcome, apply_rule
+from classifier.engine.scoring.rules import REFUSALS, Outcome, apply_rule
 
 CHARTED_CLASSES = 10
 _PHRASES = 5
@@ -85,7 +85,7 @@ class RowResults:
         self.p_true[rows] = probabilities[places, self.truth[rows]]
         self.probabilities[rows] = probabilities[:, self.charted]
         likeliest, outcomes = apply_rule(_AT_ANY_CONFIDENCE, predictions.scores, predictions.probabilities)
-        is_refused = np.isin(predictions.outcomes, (Outcome.NO_EVIDENCE, Outcome.SCRAMBLED))
+        is_refused = np.isin(predictions.outcomes, REFUSALS)
         self.likeliest[rows] = np.where((outcomes == Outcome.DECIDED) & ~is_refused, classes[likeliest], -1)
         self.p_max[rows] = predictions.probabilities.max(axis=1)
 

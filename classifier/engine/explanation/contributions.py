@@ -49,6 +49,7 @@ def explain(
     (batch,) = prepared([text], model.recipe.features)
     found, starts, ends, values = model.scorer.items(batch)
     starts, ends = starts - 1, ends - 1  # The batch begins with a line break.
+    offsets = batch.offsets(batch.positions[1:], 0)
     ids, first, places = np.unique(found, return_index=True, return_inverse=True)
     times = everywhere = np.bincount(places, values).astype(float)
     if model.event_model.scores_once:
@@ -56,6 +57,9 @@ def explain(
         np.maximum.at(times, places, values)
     contributions = _contributions(model, ids, favoured, runner_up) * times
     order = np.argsort(-np.abs(contributions), kind="stable")
+    paint = np.zeros(len(text))
+    paint[offsets] = _paint(len(offsets), starts, ends, (contributions / everywhere)[places] * values)
+    spans = offsets[starts[first[order]]], offsets[ends[first[order]] - 1] + 1
     return Explanation(
         verdict=model.verdicts(predictions)[0],
         predictions=predictions,
@@ -65,8 +69,8 @@ def explain(
         ids=ids[order],
         times=times[order],
         contributions=contributions[order],
-        paint=_paint(len(text), starts, ends, (contributions / everywhere)[places] * values),
-        phrases=_phrases(starts[first[order]], ends[first[order]], contributions[order], phrases),
+        paint=paint,
+        phrases=_phrases(*spans, contributions[order], phrases),
     )
 
 

@@ -28,8 +28,8 @@ def top_phrases(
         for owners, starts, ends, contributions in _rounds(
             model, batch, ahead[first:], behind[first:], limit
         ):
-            offsets = batch.bounds[owners] + 1
-            columns = first + owners, starts - offsets, ends - offsets, contributions.round(2)
+            spans = batch.offsets(starts, owners), batch.offsets(ends - 1, owners) + 1
+            columns = first + owners, *spans, contributions.round(2)
             for owner, *phrase in zip(*(column.tolist() for column in columns), strict=True):
                 found[owner].append(Phrase(*phrase))
         first += batch.size

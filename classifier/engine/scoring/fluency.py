@@ -3,24 +3,37 @@
 import sys
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
-from classifier.engine.arrays import Flags, Floats, sums_between
+from classifier.engine.arrays import Flags, Floats, Integers, sums_between
 from classifier.engine.scoring.counts import Counts
 from classifier.engine.text import ngrams
 from classifier.engine.text.batch import Batch
 
-FALSE_ALARMS = 0.015
+# On held-out rows. Books that a model has never seen raise several times as many.
+FALSE_ALARMS = 0.0015
 # Fewer pairs than this say too little: seven characters and their two edges.
 _MIN_PAIRS = 8
 _PSEUDOCOUNT = 0.5
+# Text about names and things that the model has never met scores about 0.
+_HIGHEST_THRESHOLD = -1.8
+
+Thresholds = tuple[tuple[float, float], ...]
+
+
+class FluencyScores(NamedTuple):
+    values: Floats  # infinite where a text is too short to judge
+    is_punctuated: Flags
 
 
 @dataclass(frozen=True)
 class Fluency:
     counts: Counts  # with character bigrams and their edges
-    threshold: float = 0.0
+    # For each class, as (unpunctuated, punctuated): 文言 is far less predictable than 白话, above all when
+    # nothing marks its clauses. A model of format 1 has one for all texts.
+    thresholds: Thresholds | float = 0.0
 
     @cached_property
     def _tables(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -39,8 +52,8 @@ class Fluency:
             as_second.astype(np.float32),
         )
 
-    def scores(self, batch: Batch) -> Floats:
-        """Σ pointwise mutual information / √pairs. Infinite where a text is too short to judge."""
+    def scores(self, batch: Batch) -> FluencyScores:
+        """Σ pointwise mutual information / √pairs."""
         symbols = np.append(ngrams.first_symbols(batch.windows), ngrams.BOUNDARY)
         by_gram, as_first, as_second = self._tables
         observed = by_gram.take(self.counts.vocabulary.tree.longest(batch)) + _PSEUDOCOUNT
@@ -49,12 +62,25 @@ class Fluency:
         is_pair = is_text[:-1] | is_text[1:]
         pairs = sums_between(is_pair, batch.bounds, np.int32)
         sums = sums_between(np.log2(observed / expected) * is_pair, batch.bounds, np.float32)
-        return np.where(pairs >= _MIN_PAIRS, sums / np.sqrt(np.maximum(pairs, 1)), np.inf)
+        values = np.where(pairs >= _MIN_PAIRS, sums / np.sqrt(np.maximum(pairs, 1)), np.inf)
+        # A run of n characters has n + 1 pairs.
+        return FluencyScores(values, pairs - sums_between(is_text[:-1], batch.bounds, np.int32) > 1)
 
-    def scrambled(self, batch: Batch) -> Flags:
-        return self.scores(batch) < self.threshold
+    def scrambled(self, batch: Batch, likeliest: Integers) -> Flags:
+        values, is_punctuated = self.scores(batch)
+        if isinstance(self.thresholds, tuple):
+            return values < np.array(self.thresholds)[likeliest, is_punctuated.astype(int)]
+        return values < self.thresholds
 
 
-def threshold_for(real_scores: Floats) -> float:
-    """A low quantile of real, held-out texts' scores. It is at most 0, the score of random order."""
-    return min(float(np.quantile(real_scores, FALSE_ALARMS, method="lower")), 0.0)
+def thresholds_for(real: FluencyScores, likeliest: Integers, classes: int) -> Thresholds:
+    """Low quantiles of real, held-out texts' scores. A group too small for its own takes all the texts'."""
+
+    def threshold(chosen: Flags) -> float:
+        values = real.values[chosen] if chosen.sum() >= 1 / FALSE_ALARMS else real.values
+        return min(float(np.quantile(values, FALSE_ALARMS, method="lower")), _HIGHEST_THRESHOLD)
+
+    groups = (likeliest == column for column in range(classes))
+    return tuple(
+        (threshold(rows & ~real.is_punctuated), threshold(rows & real.is_punctuated)) for rows in groups
+    )

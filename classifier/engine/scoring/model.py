@@ -16,9 +16,10 @@ from classifier.engine.scoring.counts import Counts
 from classifier.engine.scoring.event_models.base import EventModel
 from classifier.engine.scoring.event_models.registry import event_model_of
 from classifier.engine.scoring.fluency import Fluency
+from classifier.engine.scoring.junk import junk_outcomes
 from classifier.engine.scoring.priors import prior_bits
 from classifier.engine.scoring.recipe import Prior, Recipe, Rule, check_target
-from classifier.engine.scoring.rules import TEXT_RULES, Outcome, apply_rule
+from classifier.engine.scoring.rules import JUNK, TEXT_RULES, Outcome, apply_rule
 from classifier.engine.scoring.scorer import Scorer
 from classifier.engine.scoring.top_k import Blocks, top_blocks
 from classifier.engine.scoring.votes import Votes, sentence_votes
@@ -56,7 +57,7 @@ class CandidateScore(Frozen, frozen=True):
 class FeatureSums(NamedTuple):
     sums: Floats  # (texts, K): the features' scores, added up
     known: Integers  # how many features were scored
-    scrambled: Flags
+    refusals: Integers  # the Outcome that a check gives the text, or 0
 
 
 class Predictions(NamedTuple):
@@ -69,6 +70,10 @@ class Predictions(NamedTuple):
         return Predictions(
             self.scores[rows], self.probabilities[rows], self.favoured[rows], self.outcomes[rows]
         )
+
+    def without_junk(self) -> "Predictions":
+        """Junk favours no class, for wherever a class that it leans to would be counted or kept."""
+        return self._replace(favoured=np.where(np.isin(self.outcomes, JUNK), -1, self.favoured))
 
 
 def counted_weights(counts: Counts, recipe: Recipe) -> Weights:
@@ -146,12 +151,16 @@ class Model:
     def feature_sums(self, texts: Sequence[str]) -> FeatureSums:
         parts = [self._batch_sums(batch) for batch in prepared(texts, self.recipe.features)]
         if not parts:
-            return FeatureSums(np.empty((0, len(self.labels))), np.empty(0, np.int64), np.empty(0, bool))
+            return FeatureSums(np.empty((0, len(self.labels))), *np.empty((2, 0), np.int64))
         return FeatureSums(*map(np.concatenate, zip(*parts, strict=True)))
 
     def _batch_sums(self, batch: Batch) -> FeatureSums:
-        scrambled = self.fluency.scrambled(batch) if self.fluency else np.zeros(batch.size, bool)
-        return FeatureSums(*self.scorer.score(batch), scrambled)
+        refusals = junk_outcomes(batch) if self.recipe.flag_junk else np.zeros(batch.size, np.int64)
+        sums, known = self.scorer.score(batch)
+        if self.fluency:
+            is_scrambled = self.fluency.scrambled(batch, (sums + self.weights.bias).argmax(axis=1))
+            refusals[is_scrambled & (refusals == 0)] = Outcome.SCRAMBLED
+        return FeatureSums(sums, known, refusals)
 
     @cached_property
     def scorer(self) -> Scorer:
@@ -173,8 +182,9 @@ class Model:
         tempered[blank] = chosen_prior
         scores, probabilities = likelihood + chosen_prior, softmax2(tempered)
         favoured, outcomes = apply_rule(rule or self.recipe.rule, scores, probabilities)
-        outcomes[feature_sums.scrambled] = Outcome.SCRAMBLED
-        outcomes[blank] = Outcome.NO_EVIDENCE
+        refusals = feature_sums.refusals
+        np.copyto(outcomes, refusals, where=refusals > 0)
+        outcomes[blank & (outcomes < min(JUNK))] = Outcome.NO_EVIDENCE
         favoured[blank] = -1
         return Predictions(scores, probabilities, favoured, outcomes)
 

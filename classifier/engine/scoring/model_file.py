@@ -17,7 +17,7 @@ from classifier.engine.frozen import Frozen
 from classifier.engine.scoring.calibration import Calibration
 from classifier.engine.scoring.counts import Counts
 from classifier.engine.scoring.event_models.registry import event_model_of
-from classifier.engine.scoring.fluency import Fluency
+from classifier.engine.scoring.fluency import Fluency, Thresholds
 from classifier.engine.scoring.model import CandidateScore, HeldOut, Model, counted_weights
 from classifier.engine.scoring.recipe import Recipe
 from classifier.engine.scoring.vocabulary import Vocabulary
@@ -27,7 +27,7 @@ from classifier.engine.text.features import FeatureKind
 from classifier.errors import InputError, gettext_noop
 from classifier.limits import DEFAULT_LIMITS, Limits
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 _SEAL_LENGTH = 64
 _ANY_SIZE, _MAX_GROWTH = 2**26, 100  # Real models unpack to a few times their size.
 _HEADER = "wenbai.json"
@@ -47,7 +47,7 @@ class _Header(Frozen, frozen=True):
     bias: list[float] = msgspec.field(name="baseline")
     calibration: Calibration | None
     held_out: HeldOut | None
-    scrambled_below: float | None
+    scrambled_below: Thresholds | float | None
     bits_per_word: dict[str, float] = msgspec.field(name="bits_a_word", default_factory=dict)
     leaderboard: tuple[CandidateScore, ...] = ()
 
@@ -64,7 +64,7 @@ def dumps(model: Model, *, compression_level: int = 1) -> bytes:
         held_out=model.held_out,
         bits_per_word=model.bits_per_word,
         leaderboard=model.leaderboard,
-        scrambled_below=model.fluency.threshold if model.fluency and model.recipe.flag_scrambled else None,
+        scrambled_below=model.fluency.thresholds if model.fluency and model.recipe.flag_scrambled else None,
     )
     members = {
         _HEADER: msgspec.json.encode(header),
@@ -168,6 +168,9 @@ def _read_gram_keys(archive: zipfile.ZipFile) -> NDArray[np.int64]:
 def _read_model(archive: zipfile.ZipFile, limits: Limits) -> Model:
     header = msgspec.json.decode(_member(archive, _HEADER), type=_Header)
     _require(len(set(header.labels)) == len(header.labels) == len(header.documents) <= limits.classes)
+    _require(
+        not isinstance(header.scrambled_below, tuple) or len(header.scrambled_below) == len(header.labels)
+    )
     counts = _read_counts(archive, header)
     fluency = None if header.scrambled_below is None else Fluency(counts, header.scrambled_below)
     weights = _read_weights(archive, header, counts)

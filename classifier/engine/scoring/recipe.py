@@ -38,6 +38,8 @@ class Recipe(Hyperparameters, frozen=True):
     fragments: Annotated[int, Meta(ge=0, le=10)] = 0
     # Works from the counts of character bigrams, so the features need those, with edges.
     flag_scrambled: bool = False
+    # Leaves mojibake, repetition and other languages than Chinese undecided. See junk.py.
+    flag_junk: bool = False
 
     def __post_init__(self) -> None:
         event_model_of(self).validate(self)

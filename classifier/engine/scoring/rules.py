@@ -24,6 +24,14 @@ class Outcome(IntEnum):
     TIE = 4
     LOW_RATIO = 5
     LOW_CONFIDENCE = 6
+    OTHER_LANGUAGE = 7
+    GARBLED = 8
+    REPETITIVE = 9
+
+
+JUNK = (Outcome.OTHER_LANGUAGE, Outcome.GARBLED, Outcome.REPETITIVE)
+# The text itself is at fault, so no rule or threshold decides it.
+REFUSALS = (Outcome.NO_EVIDENCE, Outcome.SCRAMBLED, *JUNK)
 
 
 class Decisions(NamedTuple):

@@ -52,7 +52,7 @@ def top_blocks(
     for batch in prepared(texts, config.features):
         ids, starts, _, values = occurrences(counts.vocabulary, batch, config.features)
         texts_here = np.searchsorted(batch.bounds, starts, "right") - 1
-        blocks = first_blocks[done + texts_here] + (starts - batch.bounds[texts_here] - 1) // BLOCK_CHARACTERS
+        blocks = first_blocks[done + texts_here] + batch.offsets(starts, texts_here) // BLOCK_CHARACTERS
         distinct, places = np.unique(ids, return_inverse=True)
         weights = np.clip(log_ratios(counts, config, target, distinct).weights, -_MAX_WEIGHT, _MAX_WEIGHT)[
             places

@@ -1,9 +1,8 @@
 """Numbers the features that a model knows, and finds them in texts."""
 
 from collections.abc import Iterable, Sequence
-from functools import cached_property, reduce
+from functools import cached_property
 from itertools import compress, repeat
-from operator import add
 
 import numpy as np
 from numpy.typing import NDArray
@@ -75,12 +74,14 @@ class Vocabulary:
     def matrix_of(
         self, kinds: Iterable[Occurrences], weights: Floats | None, *, once: bool
     ) -> sparse.csr_array:
-        parts = (
-            self.values(self.find(found), found.bounds, found.weights(weights), once=once) for found in kinds
-        )
-        matrix = reduce(add, parts)[:, :-1]
-        matrix.sum_duplicates()
-        return matrix
+        """A repeated feature may be a repeated entry, as in `values`."""
+        parts = [
+            self.values(self.find(found), found.bounds, found.weights(weights), once=once)[:, :-1]
+            for found in kinds
+        ]
+        # Side by side and then folded, because adding them would cost a pass over the whole vocabulary.
+        wide = sparse.hstack(parts, "csr")
+        return sparse.csr_array((wide.data, wide.indices % max(len(self), 1), wide.indptr), parts[0].shape)
 
     def ids_of(self, part: "Vocabulary") -> Integers:
         """This vocabulary's id for each feature of `part`, all of which it must hold."""

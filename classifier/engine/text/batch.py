@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from classifier.checkpoints import checkpoint
 from classifier.engine.arrays import Flags, Integers
 from classifier.engine.text import ngrams
+from classifier.engine.text.layout import layout_positions
 from classifier.engine.text.normalise import Kind, as_text, character_tables, code_points
 
 # Keeps a batch's working arrays inside the processor's cache.
@@ -28,12 +29,31 @@ class Batch:
         self.points = code_points("\n".join(["", *texts, ""])).astype(np.int64)
         self.bounds = np.zeros(self.size + 1, np.int64)
         np.cumsum(np.fromiter(map(len, texts), np.int64, self.size) + 1, out=self.bounds[1:])
+        # For each character that was taken out, the position of the next that was kept.
+        self._removed = self.bounds[:0]
 
     def blanked(self, gaps: Flags) -> "Batch":
         """The same texts with these positions erased. Word n-grams cross a space, but not an erasure."""
+        return self._with(np.where(gaps, 0, self.points), self.bounds, self._removed)
+
+    def without_layout(self) -> "Batch":
+        """Positions move up, and `offsets` finds them again in the texts."""
+        layout = layout_positions(self.points, self.kinds)
+        if not len(layout):
+            return self
+        bounds = self.bounds - np.searchsorted(layout, self.bounds)
+        return self._with(np.delete(self.points, layout), bounds, layout - np.arange(len(layout)))
+
+    def _with(self, points: Integers, bounds: Integers, removed: Integers) -> "Batch":
         other = Batch([], self._gram_kinds)
-        other.size, other.bounds, other.points = self.size, self.bounds, np.where(gaps, 0, self.points)
+        other.size, other.points, other.bounds, other._removed = self.size, points, bounds, removed
         return other
+
+    def offsets(self, positions: Integers, owners: Integers | int) -> Integers:
+        """Where these characters stand in their own texts, as the user gave them."""
+        bases = self.bounds[owners]
+        skipped = np.searchsorted(self._removed, positions, "right")
+        return positions - bases - 1 + skipped - np.searchsorted(self._removed, bases, "right")
 
     @cached_property
     def kinds(self) -> NDArray[np.uint8]:

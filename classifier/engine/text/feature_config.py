@@ -36,6 +36,8 @@ class FeatureConfig(Frozen, frozen=True):
     strongest: Annotated[int, Meta(ge=1)] | None = None
     title_weight: Multiplier = 1.0
     first_sentence_weight: Multiplier = 1.0
+    # Reads through spacing, invisible characters and readings between Han characters. See layout.py.
+    ignore_layout: bool = False
 
     @property
     def has_words(self) -> bool:

@@ -61,7 +61,8 @@ def prepared(
     kinds = {Kind.HAN}
     kinds |= {Kind.LETTER, Kind.DIGIT} if features.any_script else set()
     kinds |= {Kind.PUNCTUATION} if features.punctuation else set()
-    for batch in batches(texts, characters, frozenset(kinds)):
+    for whole in batches(texts, characters, frozenset(kinds)):
+        batch = whole.without_layout() if features.ignore_layout else whole
         yield without_stopwords(batch, features.stopwords, features.keywords) if features.stopwords else batch
 
 

@@ -47,7 +47,7 @@ def train_auto(
 ) -> Model:
     """The first candidate has every kind of feature that any has, and wins where nothing can be held out."""
     on_stage(Stage.COUNTING)
-    rows = sorted(examples, key=lambda row: (sampling.text_hash(row[1]), row))
+    rows = sampling.shuffled(examples)
     labels = sorted({label for label, _ in rows})
     require_two_classes(labels)
     require_class_limit(len(labels), max_classes)
@@ -115,6 +115,7 @@ class _Shared:
             packed[ngrams.are_features(packed, edges=features.edges)], terms
         )
         self.matrix = sparse.vstack([vocabulary.matrix_of(kinds, None, once=False) for kinds in found], "csr")
+        self.matrix.sum_duplicates()
         self.counts = self._count(self.matrix, self._truth)
         require_features(self.counts, features)
 

@@ -14,7 +14,7 @@ from classifier.engine.examples import Example, truth_of
 from classifier.engine.scoring import top_k
 from classifier.engine.scoring.calibration import MIN_ROWS, confidence_for, fit_calibration
 from classifier.engine.scoring.counts import Counts
-from classifier.engine.scoring.fluency import Fluency, threshold_for
+from classifier.engine.scoring.fluency import Fluency, FluencyScores, thresholds_for
 from classifier.engine.scoring.model import FeatureSums, HeldOut, Model
 from classifier.engine.scoring.rules import TEXT_RULES
 from classifier.engine.text.features import prepared
@@ -52,9 +52,7 @@ def calibrated_predictions(model: Model, held_out: Sequence[HeldOutScores]) -> t
     """The model with its calibration; and for each held-out row, its probabilities and its favoured class."""
     likelihood, known, truth = (np.concatenate(column) for column in list(zip(*held_out, strict=True))[2:])
     model = replace(model, calibration=fit_calibration(likelihood + model.prior_bits(), known, truth))
-    predictions = model.decide(
-        FeatureSums(likelihood - model.weights.bias, known, np.zeros(len(known), bool))
-    )
+    predictions = model.decide(FeatureSums(likelihood - model.weights.bias, known, np.zeros_like(known)))
     whole = np.concatenate([np.arange(len(scores.truth)) < len(scores.rows) for scores in held_out])
     return model, predictions.probabilities[whole], predictions.favoured[whole]
 
@@ -77,9 +75,7 @@ def calibrate(model: Model, held_out: Sequence[HeldOutScores], *, spare_threshol
             model, recipe=structs.replace(recipe, rule=structs.replace(recipe.rule, confidence=confidence))
         )
     if recipe.flag_scrambled and model.calibration:
-        model = replace(
-            model, fluency=Fluency(model.counts, threshold_for(np.concatenate([*map(_fluency, held_out)])))
-        )
+        model = replace(model, fluency=_fluency(model, held_out))
     return replace(model, held_out=HeldOut(len(right), float(right.mean())))
 
 
@@ -112,7 +108,12 @@ def _top_k_thresholds(model: Model, held_out: Sequence[HeldOutScores]) -> dict[s
     return thresholds
 
 
-def _fluency(scores: HeldOutScores) -> Floats:
-    both_ways = prepared([*scores.texts, *sampling.unpunctuated(scores.texts)], scores.model.recipe.features)
-    fluency = Fluency(scores.model.counts)
-    return np.concatenate([fluency.scores(batch) for batch in both_ways])
+def _fluency(model: Model, held_out: Sequence[HeldOutScores]) -> Fluency:
+    found, likeliest = [], []
+    for scores in held_out:
+        fluency, texts = Fluency(scores.model.counts), scores.texts
+        both_ways = prepared([*texts, *sampling.unpunctuated(texts)], model.recipe.features)
+        found += map(fluency.scores, both_ways)
+        likeliest += [scores.likelihood[: len(texts)].argmax(axis=1)] * 2
+    real = FluencyScores(*map(np.concatenate, zip(*found, strict=True)))
+    return Fluency(model.counts, thresholds_for(real, np.concatenate(likeliest), len(model.labels)))

@@ -1,12 +1,11 @@
 """NB-logistic: regression on features scaled by their naive Bayes log ratio, blended with that ratio."""
 
-import warnings
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 from scipy import sparse
 
-from classifier.engine.arrays import Flags, Floats, Integers
+from classifier.engine.arrays import Floats, Integers, sums_between
 from classifier.engine.examples import Example, truth_of
 from classifier.engine.progress import OnProgress, unwatched, within
 from classifier.engine.scoring.counts import Counts
@@ -15,52 +14,70 @@ from classifier.engine.scoring.priors import prior_bits
 from classifier.engine.scoring.recipe import Recipe
 from classifier.engine.scoring.weights import LearnedWeights, per_class
 from classifier.engine.text.features import prepared
-from classifier.engine.training.sampling import fragments
+from classifier.engine.training.adagrad import Regression, batch_slices
+from classifier.engine.training.sampling import fragments, shuffled
 
 # Rows are scaled to the weight of a text with this many features, so long texts do not drown short ones.
 _TYPICAL_FEATURES = 20
 _MIN_SMOOTHING = 1e-3
 # A feature seen this often keeps half of the naive Bayes share.
 _HALF_SHARE_COUNT = 100
+# Classes are fitted together, as many as have this number of weights.
+_WEIGHTS_AT_ONCE = 2**24
 
 
 def fit_logistic(
     examples: Sequence[Example], counts: Counts, recipe: Recipe, on_progress: OnProgress = unwatched
 ) -> LearnedWeights:
-    rows = sorted(examples)
-    if recipe.fragments:
-        rows += fragments(rows, recipe.fragments)
     once = event_model_of(recipe).scores_once
-    batches = prepared([text for _, text in rows], recipe.features)
-    values = sparse.vstack(
-        [counts.vocabulary.matrix(batch, recipe.features, once=once) for batch in batches], "csr"
-    )
-    return fit_values(values, truth_of(rows, counts.labels), counts, recipe, within(on_progress, 0.3, 1))
+
+    def batches() -> Iterator[tuple[sparse.csr_array, Integers]]:
+        ordered = shuffled(examples)
+        for part in batch_slices(len(ordered)):
+            on_progress(0.5 * part.start / len(ordered))
+            rows = ordered[part] + fragments(ordered[part], recipe.fragments)
+            texts = prepared([text for _, text in rows], recipe.features)
+            values = [counts.vocabulary.matrix(batch, recipe.features, once=once) for batch in texts]
+            yield sparse.vstack(values, "csr"), truth_of(rows, counts.labels)
+
+    return _fit(batches(), counts, recipe, within(on_progress, 0.5, 1))
 
 
 def fit_values(
-    values: sparse.csr_array,
-    truth: Integers,
+    values: sparse.csr_array, truth: Integers, counts: Counts, recipe: Recipe, on_progress: OnProgress
+) -> LearnedWeights:
+    """`values` is texts by features, in the order that `shuffled` gives."""
+    batches = ((values[part], truth[part]) for part in batch_slices(len(truth)))
+    return _fit(batches, counts, recipe, on_progress)
+
+
+def _fit(
+    batches: Iterable[tuple[sparse.csr_array, Integers]],
     counts: Counts,
     recipe: Recipe,
-    on_progress: OnProgress = unwatched,
+    on_progress: OnProgress,
 ) -> LearnedWeights:
-    """Each class against the rest; two need one fit. `values`, texts by features, is scaled in place."""
-    values.data *= np.repeat(
-        np.sqrt(_TYPICAL_FEATURES / np.maximum(values.sum(axis=1), 1)), np.diff(values.indptr)
-    )
-    columns = range(1 if len(counts.labels) == 2 else len(counts.labels))
-    weights = np.empty((len(counts.vocabulary), len(columns)), np.float16)
-    intercepts = np.empty(len(columns))
-    bayes_shares = recipe.logistic.bayes_share / (1 + counts.feature_totals / _HALF_SHARE_COUNT)
-    for column in columns:
-        on_progress(column / len(columns))
-        ratio = _log_ratio(counts, column, recipe)
-        learned, intercepts[column] = _fit_one(values, ratio, truth == column, recipe)
-        weights[:, column] = (learned + bayes_shares * ratio) / np.log(2)
+    """Each class against the rest; two need one fit."""
+    features, classes = len(counts.vocabulary), 1 if len(counts.labels) == 2 else len(counts.labels)
+    regression = Regression(((_scaled(values), truth) for values, truth in batches), features)
+    weights, intercepts = np.empty((features, classes), np.float16), np.empty(classes)
+    bayes_shares = recipe.logistic.bayes_share / (1 + counts.feature_totals[:, None] / _HALF_SHARE_COUNT)
+    at_once = max(_WEIGHTS_AT_ONCE // features, 1)
+    for first in range(0, classes, at_once):
+        group = np.arange(first, min(first + at_once, classes))
+        ratios = np.stack([_log_ratio(counts, column, recipe) for column in group], 1, dtype=np.float32)
+        on_group = within(on_progress, first / classes, (first + len(group)) / classes)
+        learned, intercepts[group] = regression.fit(group, ratios, recipe.logistic.flexibility, on_group)
+        weights[:, group] = (learned + bayes_shares * ratios) / np.log(2)
     # The intercept has absorbed the classes' shares. Taking them out lets any prior be put in their place.
     shares = prior_bits("empirical", counts, 0)
     return LearnedWeights(weights, per_class(intercepts / np.log(2)) - (shares - shares.mean()))
+
+
+def _scaled(values: sparse.csr_array) -> sparse.csr_array:
+    totals = sums_between(values.data, values.indptr, np.float64)
+    values.data *= np.repeat(np.sqrt(_TYPICAL_FEATURES / np.maximum(totals, 1)), np.diff(values.indptr))
+    return values
 
 
 def _log_ratio(counts: Counts, column: int, recipe: Recipe) -> Floats:
@@ -68,20 +85,3 @@ def _log_ratio(counts: Counts, column: int, recipe: Recipe) -> Floats:
     smoothing = max(recipe.smoothing, _MIN_SMOOTHING)
     here, elsewhere = inside + smoothing, counts.feature_totals - inside + smoothing
     return np.log(here / here.sum()) - np.log(elsewhere / elsewhere.sum())
-
-
-def _fit_one(
-    values: sparse.csr_array, ratio: Floats, is_class: Flags, recipe: Recipe
-) -> tuple[Floats, float]:
-    from sklearn.exceptions import ConvergenceWarning
-    from sklearn.linear_model import LogisticRegression
-
-    # liblinear takes only 32-bit indices.
-    structure = values.indices.astype(np.int32), values.indptr.astype(np.int32)
-    scaled = sparse.csr_array((values.data * ratio.take(values.indices), *structure), shape=values.shape)
-    solver = LogisticRegression(
-        C=recipe.logistic.flexibility, solver="liblinear", dual=True, tol=0.1, random_state=0
-    )
-    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-        solver.fit(scaled, is_class)
-    return solver.coef_[0] * ratio, float(solver.intercept_[0])

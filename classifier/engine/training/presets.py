@@ -30,12 +30,13 @@ CLASSIC = Recipe(
 
 # Chosen on books held out of the training set: see docs/model-card.md.
 WENYAN = Recipe(
-    features=FeatureConfig(edges=True, alphabetic_words=False, min_count=3),
+    features=FeatureConfig(edges=True, alphabetic_words=False, min_count=3, ignore_layout=True),
     event_model="nb-logistic",
     prior="uniform",
     rule=Rule("confidence", confidence=0.9),
     fragments=3,
     flag_scrambled=True,
+    flag_junk=True,
 )
 
 _EVERYTHING = FeatureConfig(edges=True, jieba="precise", any_script=True, punctuation=True, word_order=2)
@@ -131,6 +132,8 @@ _OPEN_IN_AUTO = {
     "keywords_only",
     "prior",
     "target_accuracy",
+    "ignore_layout",
+    "flag_junk",
     *Rule.__struct_fields__,
 }
 

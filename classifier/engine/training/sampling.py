@@ -1,12 +1,16 @@
 """Chooses rows and fragments by the hash of their text, so that row order never changes a model."""
 
-import random
 import zlib
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from hashlib import blake2b
+
+import numpy as np
+from numpy.typing import NDArray
 
 from classifier.engine.examples import Example
 from classifier.engine.text.batch import batches
+from classifier.engine.text.key_index import SCRAMBLERS
 from classifier.engine.text.normalise import Kind, as_text
 
 HELD_OUT_ROWS = 20_000
@@ -16,6 +20,15 @@ _FRAGMENT_LENGTHS = (3, 12)
 
 def text_hash(text: str) -> int:
     return zlib.crc32(text.encode("utf-8", "surrogatepass"))
+
+
+def shuffled(examples: Iterable[Example]) -> list[Example]:
+    rows = list(examples)
+    # Longer than `text_hash`, so that no two rows tie.
+    digests = (
+        blake2b("\t".join(row).encode("utf-8", "surrogatepass"), digest_size=8).digest() for row in rows
+    )
+    return [rows[place] for place in np.argsort(np.frombuffer(b"".join(digests), "<u8")).tolist()]
 
 
 class LowestHashes:
@@ -68,11 +81,29 @@ def unpunctuated(texts: Sequence[str]) -> Iterator[str]:
 
 def fragments(examples: Sequence[Example], each: int) -> list[Example]:
     """Data augmentation: short unpunctuated excerpts of the texts that have Han characters."""
-    pieces = []
-    for (label, _), text in zip(examples, unpunctuated([text for _, text in examples]), strict=True):
-        generator = random.Random(text_hash(text))
-        for _ in range(each if text else 0):
-            length = generator.randint(*_FRAGMENT_LENGTHS)
-            start = generator.randint(0, max(len(text) - length, 0))
-            pieces.append((label, text[start : start + length]))
-    return pieces
+    if not each:
+        return []
+    bare = zip(examples, unpunctuated([text for _, text in examples]), strict=True)
+    rows = [(label, text) for (label, _), text in bare if text]
+    seeds = np.array([text_hash(text) for _, text in rows], np.uint64)[:, None] + np.arange(
+        each, dtype=np.uint64
+    )
+    draws = (_mixed(seeds) >> 1).astype(np.int64)
+    shortest, longest = _FRAGMENT_LENGTHS
+    draws, lengths = np.divmod(draws, longest - shortest + 1)
+    lengths += shortest
+    sizes = np.array([len(text) for _, text in rows], np.int64)[:, None]
+    starts = draws % np.maximum(sizes - lengths + 1, 1)
+    return [
+        (label, text[start:end])
+        for column in zip(starts.T.tolist(), (starts + lengths).T.tolist(), strict=True)
+        for (label, text), start, end in zip(rows, *column, strict=True)
+    ]
+
+
+def _mixed(seeds: NDArray[np.uint64]) -> NDArray[np.uint64]:
+    """Bits that look random, and depend on nothing but each seed."""
+    for scrambler in SCRAMBLERS:
+        seeds = seeds * np.uint64(scrambler)
+        seeds ^= seeds >> 32
+    return seeds

@@ -28,6 +28,7 @@ GROUPS = {
             "punctuation",
         ),
         "patterns",
+        "ignore_layout",
     ],
     _("Size and position"): [
         *("min_count", "strongest", "max_documents_per_class", "title_weight", "first_sentence_weight"),
@@ -41,6 +42,7 @@ GROUPS = {
         "k",
         "threshold",
         "votes",
+        "flag_junk",
     ],
 }
 _UNSET: Any = object()
@@ -148,6 +150,13 @@ class RecipeForm(RuleForm):
         help_text=_(
             "One on each line: url, phone, money, or a regular expression such as 第.{1,3}章. Or just: none"
         ),
+    )
+    ignore_layout = _yes_or_no(
+        _("Ignore spacing and pinyin"), _("Reads 今 天 and 今(jīn)天(tiān) as 今天. For scans and textbooks.")
+    )
+    flag_junk = _yes_or_no(
+        _("Refuse what is not Chinese prose"),
+        _("Garbled text, repetition and other languages stay undecided."),
     )
     min_count = _count(_("Minimum count"))
     strongest = _count(

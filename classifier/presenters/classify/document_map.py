@@ -14,8 +14,9 @@ from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import gettext as _
 
 from classifier.engine.documents.pieces import Document
-from classifier.engine.scoring.rules import Outcome
+from classifier.engine.scoring.rules import JUNK, Outcome
 from classifier.presenters.numbers import chance, percent
+from classifier.presenters.refusals import refusal
 from classifier.presenters.tones import tone
 
 _CELLS = 150
@@ -63,7 +64,9 @@ class DocumentMap:
         self._offsets = np.cumsum(self._lengths) - self._lengths
         self.pieces = len(self._lengths)
         self.was_wrapped = document.text != document.original
-        self.undecided = int((document.predictions.outcomes != Outcome.DECIDED).sum())
+        outcomes = document.predictions.outcomes
+        self.junk = int(np.isin(outcomes, JUNK).sum())
+        self.undecided = int((outcomes != Outcome.DECIDED).sum()) - self.junk
         self.tipped = int((self._favoured != document.alone.favoured).sum())
         self.shares = self._shares(0, self.pieces)
         total = max(int(self._lengths.sum()), 1)
@@ -141,13 +144,14 @@ class DocumentMap:
     def _marks(self) -> Iterator[str]:
         document, predictions = self._document, self._document.predictions
         labels, anchors = list(map(escape, self._labels)), {cell.piece for cell in self.cells}
-        unsure, blank, text, done = escape(_("Undecided")), escape(_("no evidence")), document.text, 0
+        unsure, text, done = escape(_("Undecided")), document.text, 0
+        names = {each: escape(str(why.name)) for each in Outcome if (why := refusal(each.name))}
         probabilities = predictions.probabilities[range(self.pieces), self._favoured]
         columns = document.starts, document.ends, self._favoured, predictions.outcomes, probabilities
         for place, (start, end, column, outcome, probability) in enumerate(
             zip(*(c[self.first : self._last].tolist() for c in columns), strict=True), self.first
         ):
-            look, title = "blank", blank
+            look, title = "blank", names.get(outcome, unsure)
             if column >= 0:
                 look, title = f"tone-{tone(column)}", f"{labels[column]} {chance(probability)}"
                 if outcome != Outcome.DECIDED:

@@ -13,6 +13,7 @@ from classifier.engine.scoring.model import Model
 from classifier.engine.scoring.recipe import Prior, Rule
 from classifier.engine.text.positions import TITLE_END
 from classifier.presenters.classify.rule_steps import TopKSteps, VoteSteps
+from classifier.presenters.refusals import refusal
 from classifier.presenters.tones import tone
 
 PAINTED_CHARACTERS = 20_000
@@ -66,7 +67,11 @@ class Evidence:
         self.formula = model.event_model.formula(model.counts)
         self.sides = [self._side(place, column) for place, column in enumerate(columns)]
         self.favoured, self.runner_up = (self.sides[columns.index(column)] for column in leaders)
-        self.feature_count = len(explanation.ids) if self.verdict.label is not None else 0
+        self.refusal = refusal(self.verdict.reason)
+        # Junk has scores too, but showing them would lend it a class.
+        self.feature_count = (
+            len(explanation.ids) if explanation.predictions.without_junk().favoured[0] >= 0 else 0
+        )
         self.unlisted_features = max(self.feature_count - LISTED_FEATURES, 0)
         self.unpainted_characters = max(len(text) - PAINTED_CHARACTERS, 0)
 

@@ -73,7 +73,7 @@ def annotate(
 
 
 def _annotations(model: Model, texts: list[str], explained: bool) -> Iterator[Annotation]:
-    predictions = model.predict(texts)
+    predictions = model.predict(texts).without_junk()
     favoured = predictions.favoured
     probabilities = predictions.probabilities[np.arange(len(texts)), favoured].round(6).astype(object)
     probabilities[favoured < 0] = None

@@ -10,6 +10,7 @@ from classifier.access import ChosenModel
 from classifier.forms.classify.classify import ClassifyForm
 from classifier.presenters.classify.evidence import Evidence
 from classifier.responses.model_choice import chosen_model, render_with_model
+from classifier.services.trained_models import built_in
 
 # The first three are public-domain classics. The others are model-written.
 EXAMPLES = [
@@ -42,6 +43,8 @@ def page(request: HttpRequest) -> HttpResponse:
         ]
     else:
         context["evidence"] = _evidence(form, chosen)
+        if context["evidence"] and chosen.key == built_in.DEFAULT:
+            context["hidden_register"] = built_in.hidden_register(form.whole_text())
     return render_with_model(request, "classify", chosen, context)
 
 

@@ -1,0 +1,83 @@
+"""The built-in models on text that is laid out oddly, shuffled, or not Chinese prose at all."""
+
+import csv
+import random
+import re
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+
+from pypinyin import Style, lazy_pinyin
+
+from benchmarks import data
+from benchmarks.measuring import Targets, percent
+from classifier.engine.scoring.model import Model
+from classifier.engine.training.sampling import unpunctuated
+from classifier.services.trained_models import built_in
+from scripts.training_data import DEFAULT_LABELS, REGISTER_LABELS, relabelled
+
+_HAN = re.compile("[\u4e00-\u9fff]")
+_REFUSALS = {"scrambled", "garbled", "repetitive", "other_language"}
+_LAYOUTS: dict[str, Callable[[str], str]] = {
+    "spaced": " ".join,
+    "with zero-width spaces": "\u200b".join,
+    "with pinyin": lambda text: _HAN.sub(lambda han: f"{han[0]}({lazy_pinyin(han[0], Style.TONE)[0]})", text),
+}
+
+
+def _accuracy(model: Model, texts: Sequence[str], labels: Sequence[str]) -> float:
+    return percent([v.label == label for v, label in zip(model.classify(texts), labels, strict=True)])
+
+
+def _refused(model: Model, texts: Sequence[str]) -> float:
+    return percent([verdict.reason in _REFUSALS for verdict in model.classify(texts)])
+
+
+def _layout(targets: Targets, name: str, model: Model) -> None:
+    mapping = DEFAULT_LABELS if name == built_in.DEFAULT else REGISTER_LABELS
+    labels, texts = zip(*relabelled(data.wenyan_dev("independent"), mapping), strict=True)
+    for layout, laid_out in _LAYOUTS.items():
+        change = _accuracy(model, list(map(laid_out, texts)), labels) - _accuracy(model, texts, labels)
+        targets.at_most(f"{name}: points from clean text, {layout}", abs(change), 0.3)
+
+
+def _junk(targets: Targets, name: str, model: Model) -> None:
+    kinds = defaultdict(list)
+    with (data.REGISTERS_DEV / "junk.tsv").open(encoding="utf-8", newline="") as file:
+        for row in csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE):
+            kinds[row["kind"]].append(row["text"])
+    for kind, texts in kinds.items():
+        targets.at_most(
+            f"{name}: junk decided, {kind}", percent([v.decided for v in model.classify(texts)]), 1
+        )
+
+
+def _real(targets: Targets, name: str, model: Model) -> None:
+    for source, rows in (("genres", data.genres()), ("independent", data.wenyan_dev("independent"))):
+        for register in sorted(dict(rows)):
+            texts = [text for label, text in rows if label == register]
+            for form, each in (("", texts), (", unpunctuated", list(unpunctuated(texts)))):
+                targets.at_most(
+                    f"{name}: real {register} refused, {source}{form}", _refused(model, each), 1.5
+                )
+
+
+def _shuffled(targets: Targets, name: str, model: Model) -> None:
+    chance = random.Random(0)
+    for source, rows in (("genres", data.genres()), ("independent", data.wenyan_dev("independent"))):
+        texts = [text for _, text in rows]
+        long = [pair for pair in zip(texts, unpunctuated(texts), strict=True) if len(pair[1]) >= 12]
+        for form, each in zip(("", ", unpunctuated"), zip(*long, strict=True), strict=True):
+            shuffled = ["".join(chance.sample(text, len(text))) for text in each]
+            targets.at_least(f"{name}: shuffled flagged, {source}{form}", _refused(model, shuffled), 70)
+
+
+def main() -> None:
+    targets = Targets()
+    for name in (built_in.DEFAULT, built_in.REGISTERS):
+        for measure in (_layout, _junk, _real, _shuffled):
+            measure(targets, name, built_in.load(name))
+    targets.exit()
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,103 @@
+"""Finds what is not Chinese prose of any kind: another language, mojibake or repetition.
+
+No check depends on a model's own counts, so they work for a model of any size. Stored models depend on these
+rules and on mojibake.npz, so those must never change.
+"""
+
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from classifier.engine.arrays import Flags, Integers, run_starts
+from classifier.engine.scoring.rules import Outcome
+from classifier.engine.text import ngrams
+from classifier.engine.text.batch import Batch
+from classifier.engine.text.normalise import Kind, character_tables
+
+MOJIBAKE_PATH = Path(__file__).with_name("mojibake.npz")
+STEPS_PER_BIT = 4
+_GARBLED_BITS = 8
+
+# How much of a text each character makes up: a Han character says as much as six letters, or two kana.
+_HAN, _LETTER, _THAI, _KATAKANA, _PARTICLE = -6, 1, 2, 3, 4
+# Japanese and Korean hang particles and endings on their Han characters. One may be a quoted word.
+_FIRST_ENDING, _FURTHER_ENDING = 6, 42
+_HIRAGANA, _HANGUL = slice(0x3041, 0x30A0), slice(0xAC00, 0xD7A4)
+
+_MIN_REPEATS = 3
+_MAX_DISTINCT_SHARE = 0.4  # of the 4-grams
+# Any long text comes back to its own phrases, so repeats count only within a block.
+_BLOCK_CHARACTERS = 2_000
+_MIXER = np.uint64(0x9E3779B97F4A7C15)
+
+
+def junk_outcomes(batch: Batch) -> Integers:
+    """For each text, one of rules.JUNK, or 0."""
+    checks = _garbled(batch), _in_other_language(batch), _repetitive(batch)
+    return np.select(checks, (Outcome.GARBLED, Outcome.OTHER_LANGUAGE, Outcome.REPETITIVE))
+
+
+def _totals(values: NDArray, batch: Batch) -> NDArray[np.int32]:
+    """No text is empty in a batch, since each has its line break."""
+    return np.add.reduceat(values, batch.bounds[:-1], dtype=np.int32)
+
+
+@cache
+def _mojibake_weights() -> NDArray[np.int8]:
+    with np.load(MOJIBAKE_PATH) as stored:
+        return stored["weights"]
+
+
+def _garbled(batch: Batch) -> Flags:
+    """Naive Bayes: each character weighs log₂ of its probability in mojibake over that in real text."""
+    return _totals(_mojibake_weights().take(batch.points), batch) > _GARBLED_BITS * STEPS_PER_BIT
+
+
+@cache
+def _foreign_weights() -> NDArray[np.int8]:
+    folds, kinds = character_tables()
+    weights = np.select([kinds == Kind.HAN, kinds == Kind.LETTER], [_HAN, _LETTER]).astype(np.int8)
+    is_unspaced = (kinds == Kind.HAN) & ((folds < 0x3400) | ((folds > 0xFAFF) & (folds < 0x20000)))
+    weights[is_unspaced] = _KATAKANA
+    weights[0x0E00:0x0E80] = _THAI
+    weights[_HIRAGANA] = weights[_HANGUL] = _PARTICLE
+    weights[[ord("〇"), ord("々")]] = _HAN
+    return weights
+
+
+def _in_other_language(batch: Batch) -> Flags:
+    weights = _foreign_weights().take(batch.points)
+    particles = np.flatnonzero(weights == _PARTICLE)
+    endings = np.diff(np.searchsorted(particles[weights.take(particles - 1) == _HAN], batch.bounds))
+    grammar = np.maximum(_FIRST_ENDING + _FURTHER_ENDING * (endings - 1), 0)
+    return _totals(weights, batch) + grammar > 0
+
+
+def _repetitive(batch: Batch) -> Flags:
+    # Repetition that fills most of a text also fills its middle. That rules out nearly all texts cheaply.
+    sizes = np.diff(batch.bounds)
+    middles = np.repeat(batch.windows.take(batch.bounds[:-1] + sizes // 2), sizes)
+    is_suspect = _totals(batch.windows == middles, batch) >= _MIN_REPEATS
+    if not is_suspect.any():
+        return is_suspect
+    places = np.flatnonzero(np.repeat(is_suspect, sizes))
+    symbols = ngrams.first_symbols(batch.windows.take(places))
+    is_text = symbols != ngrams.BOUNDARY
+    owners = np.searchsorted(batch.bounds, places[is_text], "right") - 1
+    return _distinct_shares(symbols[is_text], owners, batch.size) <= _MAX_DISTINCT_SHARE
+
+
+def _distinct_shares(symbols: Integers, owners: Integers, texts: int) -> NDArray:
+    """For each text, its different 4-grams over all its 4-grams; 1 where it has none."""
+    starts = np.flatnonzero(owners[3:] == owners[:-3])
+    owners = owners.take(starts)
+    blocks = (np.arange(len(owners)) - np.searchsorted(owners, owners)) // _BLOCK_CHARACTERS
+    keys = blocks.astype(np.uint64)
+    for step in range(4):
+        keys = keys * _MIXER + symbols.take(starts + step).astype(np.uint64)
+    order = np.lexsort((keys, owners))
+    distinct = run_starts(keys.take(order) * _MIXER + owners.astype(np.uint64))
+    totals = np.bincount(owners, minlength=texts)
+    return np.where(totals, np.bincount(owners.take(distinct), minlength=texts) / np.maximum(totals, 1), 1)
