@@ -9,9 +9,12 @@ from opencc import OpenCC
 from benchmarks import data, peers
 from benchmarks.measuring import Targets, percent
 from classifier.engine.scoring.model import Model
-from classifier.engine.training.sampling import unpunctuated
+from classifier.engine.training.sampling import shuffled, unpunctuated
 from classifier.services.trained_models import built_in
-from scripts.training_data import DEFAULT_LABELS, REGISTER_LABELS, relabelled
+from scripts.training_data import (
+    default_examples,
+    register_examples,
+)
 
 
 def _accuracy(model: Model, texts: Sequence[str], labels: Sequence[str]) -> float:
@@ -40,7 +43,7 @@ def _confidence_rows(
 
 def _registers(targets: Targets, default: Model) -> None:
     model, rows = built_in.load(built_in.REGISTERS), data.genres()
-    fasttext = peers.train_fasttext(relabelled(data.all_registers_train(), REGISTER_LABELS))
+    fasttext = peers.train_fasttext(shuffled(register_examples(data.ALL_TRAIN)))
     by_register = {each: [text for label, text in rows if label == each] for each in model.labels}
     for register, label, target in (("文言", "文言", 97.5), ("粤语", "白话", 99)):
         texts = by_register[register]
@@ -70,7 +73,7 @@ def _registers(targets: Targets, default: Model) -> None:
 
 def main() -> None:
     model, classic = built_in.load(built_in.DEFAULT), built_in.load(built_in.CLASSIC)
-    fasttext = peers.train_fasttext(relabelled(data.all_registers_train(), DEFAULT_LABELS))
+    fasttext = peers.train_fasttext(shuffled(default_examples(data.ALL_TRAIN)))
     targets = Targets()
     for name, target in (("unseen-books", 99.15), ("independent", 99.2)):
         labels, texts = zip(*data.wenyan_dev(name), strict=True)

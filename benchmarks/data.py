@@ -12,7 +12,8 @@ from classifier.formats import Record, path_sources, read
 ROOT = Path(__file__).resolve().parent.parent
 DATA = Path(os.environ.get("WENBAI_DATA", ROOT.parent / "shared" / "data"))
 WENYAN_TRAIN = DATA / "wenyan" / "train"
-REGISTERS_TRAIN, REGISTERS_DEV = DATA / "registers" / "train", DATA / "registers" / "dev"
+ALL_TRAIN = WENYAN_TRAIN, DATA / "registers" / "train"
+REGISTERS_DEV = DATA / "registers" / "dev"
 
 
 def examples(path: Path) -> list[Example]:
@@ -33,12 +34,6 @@ def wenyan_train() -> list[Example]:
 
 def wenyan_dev(name: str) -> list[Example]:
     return examples(DATA / "wenyan" / "dev" / f"{name}.tsv")
-
-
-def all_registers_train() -> list[Example]:
-    rows = wenyan_train() + examples(REGISTERS_TRAIN)
-    random.Random(0).shuffle(rows)
-    return rows
 
 
 def genres() -> list[Example]:

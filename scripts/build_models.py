@@ -8,10 +8,11 @@ from classifier.engine.scoring.recipe import Recipe
 from classifier.engine.training import presets
 from classifier.engine.training.fitting import train
 from classifier.services.trained_models import built_in
-from scripts.training_data import DEFAULT_LABELS, REGISTER_LABELS, examples_in, relabelled
-
-# On held-out books this is as accurate as the preset's 3, at half the size.
-REGISTERS = presets.adjusted(presets.WENYAN, {"min_count": 5})
+from scripts.training_data import (
+    default_examples,
+    examples_in,
+    register_examples,
+)
 
 
 def build(name: str, examples: list[Example], recipe: Recipe) -> None:
@@ -21,11 +22,11 @@ def build(name: str, examples: list[Example], recipe: Recipe) -> None:
 
 
 def main() -> None:
-    first, others = examples_in(sys.argv[1:2]), examples_in(sys.argv[2:]) if sys.argv[2:] else []
-    build(built_in.CLASSIC, first, presets.CLASSIC)
-    build(built_in.DEFAULT, relabelled(first + others, DEFAULT_LABELS), presets.WENYAN)
-    if others:
-        build(built_in.REGISTERS, relabelled(first + others, REGISTER_LABELS), REGISTERS)
+    folders = sys.argv[1:]
+    build(built_in.CLASSIC, examples_in(folders[:1]), presets.CLASSIC)
+    build(built_in.DEFAULT, default_examples(folders), presets.WENYAN)
+    if folders[1:]:
+        build(built_in.REGISTERS, register_examples(folders), presets.WENYAN)
 
 
 if __name__ == "__main__":

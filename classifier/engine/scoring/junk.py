@@ -14,17 +14,19 @@ from classifier.engine.arrays import Flags, Integers, run_starts
 from classifier.engine.scoring.rules import Outcome
 from classifier.engine.text import ngrams
 from classifier.engine.text.batch import Batch
-from classifier.engine.text.normalise import Kind, character_tables
+from classifier.engine.text.normalise import Kind, character_tables, code_points
 
 MOJIBAKE_PATH = Path(__file__).with_name("mojibake.npz")
 STEPS_PER_BIT = 4
 _GARBLED_BITS = 8
 
 # How much of a text each character makes up: a Han character says as much as six letters, or two kana.
-_HAN, _LETTER, _THAI, _KATAKANA, _PARTICLE = -6, 1, 2, 3, 4
-# Japanese and Korean hang particles and endings on their Han characters. One may be a quoted word.
-_FIRST_ENDING, _FURTHER_ENDING = 6, 42
-_HIRAGANA, _HANGUL = slice(0x3041, 0x30A0), slice(0xAC00, 0xD7A4)
+_HAN, _LETTER, _THAI, _KANA_OR_HANGUL = -6, 1, 2, 3
+# Japanese and Korean may be mostly Han characters. Against their kana and Hangul count only the signs of
+# Chinese: these, and any character that neither language has in common use.
+_CHINESE_SIGNS, _SIGN = "的了是我這那也之其而曰於矣乎把叫裡說與從對為，《》“”", -9
+_HIRAGANA = 6  # It spells grammar, whereas what Chinese borrows is mostly in katakana.
+_COMMON_KANJI = b"\x88\x9f", b"\x98\x72"  # Level 1 of JIS X 0208, in Shift JIS
 
 _MIN_REPEATS = 3
 _MAX_DISTINCT_SHARE = 0.4  # of the 4-grams
@@ -60,19 +62,32 @@ def _foreign_weights() -> NDArray[np.int8]:
     folds, kinds = character_tables()
     weights = np.select([kinds == Kind.HAN, kinds == Kind.LETTER], [_HAN, _LETTER]).astype(np.int8)
     is_unspaced = (kinds == Kind.HAN) & ((folds < 0x3400) | ((folds > 0xFAFF) & (folds < 0x20000)))
-    weights[is_unspaced] = _KATAKANA
+    weights[is_unspaced] = weights[0xAC00:0xD7A4] = _KANA_OR_HANGUL
     weights[0x0E00:0x0E80] = _THAI
-    weights[_HIRAGANA] = weights[_HANGUL] = _PARTICLE
-    weights[[ord("〇"), ord("々")]] = _HAN
+    weights[code_points("〇々")] = _HAN
+    return weights
+
+
+@cache
+def _neighbour_weights() -> NDArray[np.int8]:
+    foreign = _foreign_weights()
+    weights = np.select([foreign == _KANA_OR_HANGUL, foreign == _HAN], [foreign, _SIGN]).astype(np.int8)
+    first, last = _COMMON_KANJI
+    for point in (*range(0x4E00, 0xA000), *range(0xF900, 0xFB00)):
+        if first <= chr(point).encode("shift_jis", "ignore") <= last or chr(point).encode("euc_kr", "ignore"):
+            weights[point] = 0
+    weights[code_points("々〇")] = 0
+    weights[0x3041:0x3097] = _HIRAGANA
+    weights[code_points(_CHINESE_SIGNS)] = _SIGN
     return weights
 
 
 def _in_other_language(batch: Batch) -> Flags:
     weights = _foreign_weights().take(batch.points)
-    particles = np.flatnonzero(weights == _PARTICLE)
-    endings = np.diff(np.searchsorted(particles[weights.take(particles - 1) == _HAN], batch.bounds))
-    grammar = np.maximum(_FIRST_ENDING + _FURTHER_ENDING * (endings - 1), 0)
-    return _totals(weights, batch) + grammar > 0
+    is_other = _totals(weights, batch) > 0
+    if weights.max() == _KANA_OR_HANGUL:
+        is_other |= _totals(_neighbour_weights().take(batch.points), batch) > 0
+    return is_other
 
 
 def _repetitive(batch: Batch) -> Flags:

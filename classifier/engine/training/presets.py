@@ -34,7 +34,7 @@ WENYAN = Recipe(
     event_model="nb-logistic",
     prior="uniform",
     rule=Rule("confidence", confidence=0.9),
-    fragments=3,
+    fragments=1,
     flag_scrambled=True,
     flag_junk=True,
 )
