@@ -9,7 +9,11 @@ PEACH_BLOSSOM = (
 )
 CLASSICAL = "客自远方来，余设酒以待之，相与论古今，不觉夜之将半。"
 VERNACULAR = "我们约好了星期六早上在图书馆门口见面。"
+EARLY_VERNACULAR = "那汉子听了，便唱个喏，说道：小人这就去也，哥哥休要焦躁。"
+CANTONESE = "佢哋今日唔得闲，听日先至过嚟搵你食饭。"
 SCRAMBLED = "啊说从嗄有分或吧"
+GARBLED = VERNACULAR.encode().decode("gbk", "ignore")
+JAPANESE = "明日は朝から図書館で勉強するつもりです。"
 
 REGISTERS = [
     ("文言", CLASSICAL),

@@ -109,7 +109,8 @@ def _top_k_thresholds(model: Model, held_out: Sequence[HeldOutScores]) -> dict[s
 
 
 def _fluency(model: Model, held_out: Sequence[HeldOutScores]) -> Fluency:
-    found, likeliest = [], []
+    found: list[FluencyScores] = []
+    likeliest = []
     for scores in held_out:
         fluency, texts = Fluency(scores.model.counts), scores.texts
         both_ways = prepared([*texts, *sampling.unpunctuated(texts)], model.recipe.features)

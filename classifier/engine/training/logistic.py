@@ -65,7 +65,7 @@ def _fit(
     at_once = max(_WEIGHTS_AT_ONCE // features, 1)
     for first in range(0, classes, at_once):
         group = np.arange(first, min(first + at_once, classes))
-        ratios = np.stack([_log_ratio(counts, column, recipe) for column in group], 1, dtype=np.float32)
+        ratios = np.stack([_log_ratio(counts, each, recipe) for each in group.tolist()], 1, dtype=np.float32)
         on_group = within(on_progress, first / classes, (first + len(group)) / classes)
         learned, intercepts[group] = regression.fit(group, ratios, recipe.logistic.flexibility, on_group)
         weights[:, group] = (learned + bayes_shares * ratios) / np.log(2)

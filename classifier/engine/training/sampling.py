@@ -85,9 +85,8 @@ def fragments(examples: Sequence[Example], each: int) -> list[Example]:
         return []
     bare = zip(examples, unpunctuated([text for _, text in examples]), strict=True)
     rows = [(label, text) for (label, _), text in bare if text]
-    seeds = np.array([text_hash(text) for _, text in rows], np.uint64)[:, None] + np.arange(
-        each, dtype=np.uint64
-    )
+    hashes = np.array([text_hash(text) for _, text in rows], np.uint64)
+    seeds = np.add.outer(hashes, np.arange(each, dtype=np.uint64))
     draws = (_mixed(seeds) >> 1).astype(np.int64)
     shortest, longest = _FRAGMENT_LENGTHS
     draws, lengths = np.divmod(draws, longest - shortest + 1)
