@@ -1,9 +1,12 @@
 """The rows that the built-in models learn from. See docs/model-card.md."""
 
 from collections.abc import Iterable, Mapping
+from itertools import chain
 from pathlib import Path
 
 from classifier.engine.examples import Example
+from classifier.engine.training.fitting import train
+from classifier.engine.training.presets import FAST
 from classifier.engine.training.sampling import shuffled
 from classifier.formats import Record, path_sources, read
 
@@ -16,23 +19,39 @@ REGISTER_LABELS = {
     "现代白话": "现代白话",
     "粤语": "粤语",
 }
+_MOST_IN_A_FILE = 250_000
+# All its sentences are labelled modern, but many quote or parody the classics.
+_QUOTING_SOURCE = "MozTW"
 
 
-def examples_in(folders: Iterable[str | Path], *, most_in_a_file: int | None = None) -> list[Example]:
-    examples = []
-    for path in (path for folder in folders for path in sorted(Path(folder).iterdir())):
-        rows = [(row.label, row.text) for row in read(path_sources([path])) if isinstance(row, Record)]
-        examples += shuffled(rows)[:most_in_a_file]
-    return examples
+def examples_in(folders: Iterable[str | Path]) -> list[Example]:
+    return [(row.label, row.text) for rows in _files(folders) for row in rows]
 
 
 def default_examples(folders: Iterable[str | Path]) -> list[Example]:
-    return relabelled(examples_in(folders), DEFAULT_LABELS)
+    return relabelled(chain.from_iterable(_without_quotations(_files(folders))), DEFAULT_LABELS)
 
 
 def register_examples(folders: Iterable[str | Path]) -> list[Example]:
     """The translations of histories would otherwise drown every other genre."""
-    return relabelled(examples_in(folders, most_in_a_file=250_000), REGISTER_LABELS)
+    capped = (shuffled(rows)[:_MOST_IN_A_FILE] for rows in _without_quotations(_files(folders)))
+    return relabelled(chain.from_iterable(capped), REGISTER_LABELS)
+
+
+def _files(folders: Iterable[str | Path]) -> list[list[Record]]:
+    paths = (path for folder in folders for path in sorted(Path(folder).iterdir()))
+    return [[row for row in read(path_sources([path])) if isinstance(row, Record)] for path in paths]
+
+
+def _without_quotations(files: list[list[Record]]) -> list[list[Example]]:
+    """Leaves out the quoting source's rows that a model of all the other sources takes for 文言."""
+    records = list(chain.from_iterable(files))
+    others = ((row.label, row.text) for row in records if row.source != _QUOTING_SOURCE)
+    judge = train(relabelled(others, DEFAULT_LABELS), FAST)
+    suspects = [(row.label, row.text) for row in records if row.source == _QUOTING_SOURCE]
+    verdicts = judge.classify([text for _, text in suspects])
+    quotations = {row for row, verdict in zip(suspects, verdicts, strict=True) if verdict.label == "文言"}
+    return [[each for row in rows if (each := (row.label, row.text)) not in quotations] for rows in files]
 
 
 def relabelled(examples: Iterable[Example], labels: Mapping[str, str]) -> list[Example]:

@@ -44,6 +44,12 @@ def topics(rows, *, classes=3, purity=0.45, seed=0):
     return examples
 
 
+def rambling(characters):
+    """Everyday words in a random order: 白话 of any length that does not repeat itself."""
+    words = "我们 约好了 星期六 早上 在 图书馆 门口 见面 这道菜 看起来 一点儿 也不 容易 钥匙 忘了 家里 ，"
+    return "".join(random.Random(0).choices(words.split(), k=characters))[:characters]
+
+
 def as_tsv(examples):
     return "".join(f"{label}\t{text}\n" for label, text in examples)
 

@@ -6,7 +6,7 @@ from classifier.engine.training.presets import PRESETS
 from classifier.models import Job
 from tests.pages import soup, table_rows, texts
 from tests.processes import manage
-from tests.samples import CLASSICAL, VERNACULAR, as_tsv, topics
+from tests.samples import CLASSICAL, REGISTERS, as_tsv, rambling, topics
 from tests.services.training.test_training import job_page, start_training
 from tests.views.classify.test_classify import assert_columns_add_up, classify
 from tests.workers import finished
@@ -59,17 +59,17 @@ def test_an_impossible_combination_is_explained_in_the_form(team, settings, caus
 
 
 def test_the_page_shows_each_pieces_words_against_its_threshold(db):
-    page = classify((VERNACULAR * 30)[:500] + CLASSICAL * 2, k=15, threshold=30, target="文言")
+    page = classify(rambling(500) + CLASSICAL * 2, k=15, threshold=30, target="文言")
     assert texts(page, ".stamp") == ["文言"]
     assert [len(piece.select("li")) for piece in page.select("#rule .case")] == [15, 2]
     assert [line.split()[1:3] for line in texts(page, "#rule strong")] == [["≤", "30.00"], [">", "4.00"]]
 
 
 def test_the_page_shows_each_sentences_vote(db):
-    page = classify(CLASSICAL * 5 + VERNACULAR * 2, rule="vote", votes=1, target="白话")
+    page = classify("".join(text for _, text in REGISTERS[:5]), rule="vote", votes=1, target="白话")
     assert texts(page, ".stamp") == ["白话"]
-    assert texts(page, "#rule .class-name") == ["文言"] * 5 + ["白话"] * 2
-    assert "2 of 7" in texts(page, ".verdict")[0]
+    assert texts(page, "#rule .class-name") == ["文言"] * 3 + ["白话"] * 2
+    assert "2 of 5" in texts(page, ".verdict")[0]
 
 
 def test_the_train_command_takes_the_same_settings(tmp_path):

@@ -23,7 +23,7 @@ _INVISIBLE = (
 _UNSEEN = -1
 
 # Spaces are layout where the runs of characters around them are shorter than any clause is, on average.
-_SHORTEST_CLAUSE = 3
+_SHORTEST_CLAUSE = 2.5
 _RUNS_EACH_SIDE = 4
 # Among such spaces, one that is this much wider than the rest still stands for punctuation.
 _WIDER = 1.5

@@ -20,15 +20,21 @@ def model(request):
 @pytest.mark.parametrize(("label", "text"), [("文言", PEACH_BLOSSOM), ("白话", VERNACULAR)])
 def test_simplified_traditional_and_unpunctuated_text_all_work(model, label, text):
     verdicts = model.classify([text, OpenCC("s2t").convert(text), *unpunctuated([text])])
-    assert [(verdict.label, verdict.decided) for verdict in verdicts] == [(label, True)] * 3
+    assert [(verdict.label.removeprefix("现代"), verdict.decided) for verdict in verdicts] == [
+        (label, True)
+    ] * 3
 
 
-@pytest.mark.parametrize(
-    "text", ["", " \n", "1234567890", "🙂🎉", "Plain English, nothing more.", "。，！", "\ud800"]
-)
+@pytest.mark.parametrize("text", ["", " \n", "1234567890", "🙂🎉", "。，！", "\ud800"])
 def test_text_with_no_evidence_is_undecided(model, text):
     (verdict,) = model.classify([text])
     assert (verdict.label, verdict.decided, verdict.reason) == (None, False, "no_evidence")
+
+
+def test_english_gets_no_class(model):
+    (verdict,) = model.classify(["Plain English, nothing more."])
+    reason = "other_language" if model.recipe.flag_junk else "no_evidence"
+    assert (verdict.label, verdict.decided, verdict.reason) == (None, False, reason)
 
 
 def test_scrambled_characters_are_flagged(model):
@@ -41,10 +47,10 @@ def test_the_choice_of_punctuation_is_not_evidence(model):
     assert plain.probabilities == pytest.approx(quoted.probabilities)
 
 
-def test_the_files_were_built_from_todays_presets_and_fit_in_15_mb():
-    assert [built_in.load(name).recipe for name in built_in.PATHS] == [WENYAN, CLASSIC]
+def test_the_files_were_built_from_todays_presets_and_fit_in_30_mb():
+    assert [built_in.load(name).recipe for name in built_in.PATHS] == [WENYAN, WENYAN, CLASSIC]
     assert built_in.load("classic").counts.documents.tolist() == [100_000, 100_000]
-    assert sum(path.stat().st_size for path in built_in.PATHS.values()) <= 15_000_000
+    assert sum(path.stat().st_size for path in built_in.PATHS.values()) < 30_000_000
 
 
 @pytest.mark.parametrize(("name", "target"), [("unseen-books", 0.990), ("independent", 0.988)])

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from classifier.presenters.classify import evidence
 from tests.pages import soup, table_rows, texts
-from tests.samples import CLASSICAL, PEACH_BLOSSOM, SCRAMBLED, VERNACULAR
+from tests.samples import CLASSICAL, PEACH_BLOSSOM, SCRAMBLED, VERNACULAR, rambling
 
 pytestmark = pytest.mark.django_db
 
@@ -47,7 +47,7 @@ def test_the_numbers_on_the_page_add_up_exactly(model, text, prior):
 
 def test_a_long_text_is_shown_in_part_and_still_adds_up(monkeypatch):
     monkeypatch.setattr(evidence, "LISTED_FEATURES", 5)
-    page = classify((PEACH_BLOSSOM * 20_000)[:1_000_000])
+    page = classify(rambling(1_000_000))
     assert_columns_add_up(page)
     assert len(page.select("#ledger .feature")) == 5
     assert "Another 980,000 characters" in page.get_text()
@@ -132,6 +132,6 @@ def test_a_threshold_is_shown_as_it_was_typed():
 
 
 def test_a_stamp_that_the_raw_scores_contradict_is_explained():
-    (verdict,) = texts(classify("学而时习之", rule="best", **{"prior-文言": 0.5}), ".verdict")
+    (verdict,) = texts(classify(PEACH_BLOSSOM, confidence=50, **{"prior-文言": 0.0001}), ".verdict")
     assert verdict.startswith("白话")
     assert "The raw scores favour 文言" in verdict

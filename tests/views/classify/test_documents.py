@@ -51,7 +51,8 @@ def test_a_word_file_is_read(client):
     ("fields", "cause"),
     [
         ({"text": " "}, "Paste a text"),
-        ({"text": "OK"}, "no evidence"),
+        ({"text": "42"}, "no evidence"),
+        ({"text": "OK"}, "not Chinese"),
         ({"file": SimpleUploadedFile("a.txt", b" ")}, "no evidence"),
         ({"file": SimpleUploadedFile("a.pdf", b"%PDF-1.7")}, "not a kind of file"),
     ],

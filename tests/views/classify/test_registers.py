@@ -3,7 +3,6 @@ import json
 import pytest
 from django.test import Client
 
-from classifier.services.trained_models import built_in
 from classifier.views.classify.classify import EXAMPLES
 from tests.pages import soup, texts
 from tests.processes import manage
@@ -57,7 +56,3 @@ def test_junk_gets_a_plain_sentence_and_no_class(text, cause):
     assert texts(page, ".stamp") == ["Undecided"]
     assert cause in texts(page, ".verdict")[0]
     assert not page.select("#hidden-register")
-
-
-def test_the_built_in_files_stay_under_thirty_megabytes():
-    assert sum(path.stat().st_size for path in built_in.PATHS.values()) < 30_000_000
