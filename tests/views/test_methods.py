@@ -59,10 +59,10 @@ def test_an_impossible_combination_is_explained_in_the_form(team, settings, caus
 
 
 def test_the_page_shows_each_pieces_words_against_its_threshold(db):
-    page = classify(rambling(500) + CLASSICAL * 2, k=15, threshold=30, target="文言")
+    page = classify(rambling(500) + CLASSICAL * 2, k=15, threshold=60, target="文言")
     assert texts(page, ".stamp") == ["文言"]
     assert [len(piece.select("li")) for piece in page.select("#rule .case")] == [15, 2]
-    assert [line.split()[1:3] for line in texts(page, "#rule strong")] == [["≤", "30.00"], [">", "4.00"]]
+    assert [line.split()[1:3] for line in texts(page, "#rule strong")] == [["≤", "60.00"], [">", "8.00"]]
 
 
 def test_the_page_shows_each_sentences_vote(db):

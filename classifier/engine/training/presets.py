@@ -32,6 +32,7 @@ CLASSIC = Recipe(
 WENYAN = Recipe(
     features=FeatureConfig(edges=True, alphabetic_words=False, min_count=3, ignore_layout=True),
     event_model="nb-logistic",
+    logistic=LogisticConfig(flexibility=0.05),
     prior="uniform",
     rule=Rule("confidence", confidence=0.9),
     fragments=1,
