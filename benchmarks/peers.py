@@ -64,11 +64,10 @@ def _classify_file(model_path: str, path: str) -> None:
         while texts := [line.rstrip("\n") for line in islice(file, 10_000)]:
             for names, probabilities in zip(*fasttext_probabilities(model, texts), strict=True):
                 labels = [name.removeprefix(_PREFIX) for name in names]
-                probabilities = dict(zip(labels, probabilities.tolist(), strict=True))
                 verdict = {
                     "label": labels[0],
                     "decided": bool(probabilities[0] >= 0.9),
-                    "probabilities": probabilities,
+                    "probabilities": dict(zip(labels, probabilities.tolist(), strict=True)),
                 }
                 sys.stdout.write(json.dumps(verdict, ensure_ascii=False) + "\n")
 

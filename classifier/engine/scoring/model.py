@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import repeat
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
 import numpy as np
 from msgspec import Struct
@@ -192,12 +192,19 @@ class Model:
         """With `top`, each has only that many probabilities, the highest first."""
         labels = np.array([*self.labels, None], object)[predictions.favoured].tolist()
         decided = (predictions.outcomes == Outcome.DECIDED).tolist()
-        values, names = predictions.probabilities, cast(Iterable[Sequence[str]], repeat(self.labels))
-        if top:
-            best = np.argsort(-values, axis=1, kind="stable")[:, :top]
-            values, names = np.take_along_axis(values, best, 1), np.array(self.labels, object)[best].tolist()
-        probabilities = map(dict, map(zip, names, zip(*values.T.tolist(), strict=True)))
+        probabilities = _by_label(predictions.probabilities, self.labels, top)
         reasons = _REASONS[predictions.outcomes].tolist()
         return list(
             map(Verdict, labels, decided, probabilities, reasons, repeat(self.calibration is not None))
         )
+
+
+def _by_label(values: Floats, labels: Sequence[str], top: int | None) -> Iterable[dict[str, float]]:
+    if len(labels) == 2 and not top:  # A literal is built three times as fast.
+        first, second = labels
+        return [{first: one, second: other} for one, other in zip(*values.T.tolist(), strict=True)]
+    names: Iterable[Sequence[str]] = repeat(labels)
+    if top:
+        best = np.argsort(-values, axis=1, kind="stable")[:, :top]
+        values, names = np.take_along_axis(values, best, 1), np.array(labels, object)[best].tolist()
+    return map(dict, map(zip, names, zip(*values.T.tolist(), strict=True)))

@@ -23,12 +23,13 @@ class Batch:
     Text i owns positions bounds[i] to bounds[i + 1], its leading line break included.
     """
 
-    def __init__(self, texts: Sequence[str], gram_kinds: frozenset[Kind] = ONLY_HAN) -> None:
+    def __init__(
+        self, texts: Sequence[str], gram_kinds: frozenset[Kind] = ONLY_HAN, bounds: Integers | None = None
+    ) -> None:
         self._gram_kinds = gram_kinds
         self.size = len(texts)
         self.points = code_points("\n".join(["", *texts, ""])).astype(np.int64)
-        self.bounds = np.zeros(self.size + 1, np.int64)
-        np.cumsum(np.fromiter(map(len, texts), np.int64, self.size) + 1, out=self.bounds[1:])
+        self.bounds = _bounds_of(texts) if bounds is None else bounds
         # For each character that was taken out, the position of the next that was kept.
         self._removed = self.bounds[:0]
 
@@ -75,10 +76,16 @@ class Batch:
 def batches(
     texts: Sequence[str], characters: int = BATCH_CHARACTERS, gram_kinds: frozenset[Kind] = ONLY_HAN
 ) -> Iterator[Batch]:
-    ends = np.cumsum(np.fromiter(map(len, texts), np.int64, len(texts)) + 1)
-    start = 0
+    bounds = _bounds_of(texts)
+    ends, start = bounds[1:], 0
     while start < len(texts):
         checkpoint()
         stop = int(np.searchsorted(ends, ends[start] + characters))
-        yield Batch(texts[start:stop], gram_kinds)
+        yield Batch(texts[start:stop], gram_kinds, bounds[start : stop + 1] - bounds[start])
         start = stop
+
+
+def _bounds_of(texts: Sequence[str]) -> Integers:
+    bounds = np.zeros(len(texts) + 1, np.int64)
+    np.cumsum(np.fromiter(map(len, texts), np.int64, len(texts)) + 1, out=bounds[1:])
+    return bounds

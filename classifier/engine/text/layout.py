@@ -38,8 +38,9 @@ _SYLLABLE = "(?:[zcs]h|[gk]w|ng|[b-df-hj-np-twx-z])?(?:y?[aɑeiouüv]{1,3}+)(?:n
 _BRACKETED = rf"[(\[{{<【〔〈]/?(?: ?{_LETTER}++[0-6]?[,/'·-]?){{1,16}}+ ?[)\]}}>】〕〉]"
 _AFTER_HAN = f"{_BRACKETED}|{_TONED_WORD}|(?:/[a-z]{{1,4}}+|(?:{_SYLLABLE}){{1,4}})(?!{_LETTER})"
 _READING = re.compile(
-    "</?(?:ruby|rb)>|<r[tp]>[^<\n]{0,40}+</r[tp]>"
-    f"|(?<={_HAN})(?:{_SPACE}(?:{_AFTER_HAN}){_SPACE}?|{_AFTER_HAN})|{_TONED_WORD}"
+    f"(?={_SPACE}|{_LETTER}|[(\\[{{<【〔〈/])"  # Rules out most places at one look.
+    "(?:</?(?:ruby|rb)>|<r[tp]>[^<\n]{0,40}+</r[tp]>"
+    f"|(?<={_HAN})(?:{_SPACE}(?:{_AFTER_HAN}){_SPACE}?|{_AFTER_HAN})|{_TONED_WORD})"
 )
 
 
