@@ -1,5 +1,6 @@
 """What the user typed or chose survives, and refusals are seen."""
 
+from itertools import count
 from urllib.parse import quote
 
 import pytest
@@ -87,12 +88,16 @@ def test_a_proxys_error_page_does_not_replace_the_result(visit):
 
 
 def test_evidence_is_never_that_of_another_piece_and_is_asked_for_again_after_a_failure(visit):
-    page = visit("document/")
+    page, requests = visit("document/"), count(1)
+    # One route throughout: switching interception on or off races with the requests beside it.
+    page.route(
+        "**/evidence/",
+        lambda route: route.fulfill(**BAD_GATEWAY) if next(requests) == 2 else route.continue_(),
+    )
     page.locator("#id_text").fill(CLASSICAL + VERNACULAR)
     page.get_by_role("button", name="Classify").click()
     page.locator("#pieces").get_by_text(CLASSICAL).click()
     expect(page.locator("#sheet .painting")).to_have_text(CLASSICAL)
-    page.route("**/evidence/", lambda route: route.fulfill(**BAD_GATEWAY), times=1)
     page.keyboard.press("ArrowRight")
     expect(page.locator("#sheet-evidence")).to_contain_text("did not answer properly")
     page.locator("#pieces").get_by_text(VERNACULAR).click()
