@@ -8,13 +8,11 @@ from opencc import OpenCC
 
 from benchmarks import data, peers
 from benchmarks.measuring import Targets, percent
+from classifier.engine.examples import Example
 from classifier.engine.scoring.model import Model
 from classifier.engine.training.sampling import shuffled, unpunctuated
 from classifier.services.trained_models import built_in
-from scripts.training_data import (
-    default_examples,
-    register_examples,
-)
+from scripts.training_data import default_examples, register_examples, training_files
 
 
 def _accuracy(model: Model, texts: Sequence[str], labels: Sequence[str]) -> float:
@@ -41,9 +39,9 @@ def _confidence_rows(
     )
 
 
-def _registers(targets: Targets, default: Model) -> None:
+def _registers(targets: Targets, default: Model, files: list[list[Example]]) -> None:
     model, rows = built_in.load(built_in.REGISTERS), data.genres()
-    fasttext = peers.train_fasttext(shuffled(register_examples(data.ALL_TRAIN)))
+    fasttext = peers.train_fasttext(shuffled(register_examples(files)))
     by_register = {each: [text for label, text in rows if label == each] for each in model.labels}
     for register, label, target in (("文言", "文言", 97.5), ("粤语", "白话", 99)):
         texts = by_register[register]
@@ -73,7 +71,8 @@ def _registers(targets: Targets, default: Model) -> None:
 
 def main() -> None:
     model, classic = built_in.load(built_in.DEFAULT), built_in.load(built_in.CLASSIC)
-    fasttext = peers.train_fasttext(shuffled(default_examples(data.ALL_TRAIN)))
+    files = training_files(data.ALL_TRAIN)
+    fasttext = peers.train_fasttext(shuffled(default_examples(files)))
     targets = Targets()
     for name, target in (("unseen-books", 99.15), ("independent", 99.2)):
         labels, texts = zip(*data.wenyan_dev(name), strict=True)
@@ -89,7 +88,7 @@ def main() -> None:
         targets.note(f"{name}: in Taiwan's traditional script", _accuracy(model, traditional, labels))
         _confidence_rows(targets, name, model, texts, labels)
         targets.note(f"{name}: accuracy of `classic`", _accuracy(classic, texts, labels))
-    _registers(targets, model)
+    _registers(targets, model, files)
     targets.exit()
 
 

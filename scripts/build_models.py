@@ -8,7 +8,7 @@ from classifier.engine.scoring.recipe import Recipe
 from classifier.engine.training import presets
 from classifier.engine.training.fitting import train
 from classifier.services.trained_models import built_in
-from scripts.training_data import default_examples, examples_in, register_examples
+from scripts.training_data import default_examples, examples_in, register_examples, training_files
 
 
 def build(name: str, examples: list[Example], recipe: Recipe) -> None:
@@ -20,9 +20,10 @@ def build(name: str, examples: list[Example], recipe: Recipe) -> None:
 def main() -> None:
     folders = sys.argv[1:]
     build(built_in.CLASSIC, examples_in(folders[:1]), presets.CLASSIC)
-    build(built_in.DEFAULT, default_examples(folders), presets.WENYAN)
+    files = training_files(folders)
+    build(built_in.DEFAULT, default_examples(files), presets.WENYAN)
     if folders[1:]:
-        build(built_in.REGISTERS, register_examples(folders), presets.WENYAN)
+        build(built_in.REGISTERS, register_examples(files), presets.WENYAN)
 
 
 if __name__ == "__main__":

@@ -28,13 +28,13 @@ def examples_in(folders: Iterable[str | Path]) -> list[Example]:
     return [(row.label, row.text) for rows in _files(folders) for row in rows]
 
 
-def default_examples(folders: Iterable[str | Path]) -> list[Example]:
-    return relabelled(chain.from_iterable(_without_quotations(_files(folders))), DEFAULT_LABELS)
+def default_examples(files: Iterable[list[Example]]) -> list[Example]:
+    return relabelled(chain.from_iterable(files), DEFAULT_LABELS)
 
 
-def register_examples(folders: Iterable[str | Path]) -> list[Example]:
+def register_examples(files: Iterable[list[Example]]) -> list[Example]:
     """The translations of histories would otherwise drown every other genre."""
-    capped = (shuffled(rows)[:_MOST_IN_A_FILE] for rows in _without_quotations(_files(folders)))
+    capped = (shuffled(rows)[:_MOST_IN_A_FILE] for rows in files)
     return relabelled(chain.from_iterable(capped), REGISTER_LABELS)
 
 
@@ -43,8 +43,9 @@ def _files(folders: Iterable[str | Path]) -> list[list[Record]]:
     return [[row for row in read(path_sources([path])) if isinstance(row, Record)] for path in paths]
 
 
-def _without_quotations(files: list[list[Record]]) -> list[list[Example]]:
-    """Leaves out the quoting source's rows that a model of all the other sources takes for 文言."""
+def training_files(folders: Iterable[str | Path]) -> list[list[Example]]:
+    """Each file's rows, less the quoting source's that a model of all the other sources takes for 文言."""
+    files = _files(folders)
     records = list(chain.from_iterable(files))
     others = ((row.label, row.text) for row in records if row.source != _QUOTING_SOURCE)
     judge = train(relabelled(others, DEFAULT_LABELS), FAST)
