@@ -41,7 +41,8 @@ def written(kind, rows):
 @example(rows=[("007", "=1+1", "", ""), ("", "'=a\r\nb", "'tis", "-1"), ("text", "<r>a&b</r>", "", "")])
 @example(rows=[("a", "__label__b c", "_x0041_", "_x005F_"), ("a", "<r>\r_x000D_</r>", "", "")])
 @example(rows=[("a", '学 user="lzhy2000" <c r="XFD999999">', "", "")])
-@example(rows=[("内容\t+", "x", "", "\uffff")])
+@example(rows=[("内容\t+", "x", "", "")])
+@example(rows=[("", "x", "", "\uffff")])
 def test_an_export_imports_again_to_the_same_rows(kind, rows):
     records = read_file(f"a.{EXPORTS[kind].extension}", written(kind, rows)).records
     assert [(r.label, r.text, r.title, r.source) for r in records] == rows

@@ -22,13 +22,13 @@ def fit(values, truth, flexibility=1.0, on_progress=lambda share: None):
     return regression.fit(np.array([1]), np.ones((FEATURES, 1), np.float32), flexibility, on_progress)
 
 
-@pytest.mark.parametrize("flexibility", [0.03, 1.0])
-def test_it_comes_close_to_scikit_learns_optimum(problem, flexibility):
+@pytest.mark.parametrize(("flexibility", "tolerance"), [(0.03, 0.02), (1.0, 0.04)])
+def test_it_comes_close_to_scikit_learns_optimum(problem, flexibility, tolerance):
     values, truth = problem
     weights, intercepts = fit(values, truth, flexibility)
     oracle = LogisticRegression(C=flexibility).fit(values, truth)
     probabilities = 1 / (1 + np.exp(-(values @ weights + intercepts)))
-    assert np.abs(probabilities.ravel() - oracle.predict_proba(values)[:, 1]).mean() < 0.04
+    assert np.abs(probabilities.ravel() - oracle.predict_proba(values)[:, 1]).mean() < tolerance
 
 
 def test_the_same_rows_give_the_same_weights(problem):
