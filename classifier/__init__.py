@@ -1,15 +1,18 @@
 """Wenbai's Python API, which needs no Django set-up. See docs/python.md."""
 
+from collections.abc import Iterable
 from os import PathLike
 from typing import TYPE_CHECKING
 
 from classifier.errors import InputError
 
 if TYPE_CHECKING:
+    from classifier.engine.proofreading.detector import Strictness
     from classifier.library import Classifier
+    from classifier.proofreading import Proofreader
 
 __version__ = "0.1.0"
-__all__ = ["InputError", "__version__", "load"]
+__all__ = ["InputError", "__version__", "load", "proofreader"]
 
 
 def load(model: "str | PathLike[str]" = "default") -> "Classifier":
@@ -17,3 +20,10 @@ def load(model: "str | PathLike[str]" = "default") -> "Classifier":
     from classifier.library import open_model  # Django imports this package, and should not wait for numpy.
 
     return open_model(model)
+
+
+def proofreader(*, strictness: "Strictness" = "normal", allowed: Iterable[str] = ()) -> "Proofreader":
+    """Marks 白话 in 文言. The strictness is "lenient", "normal" or "strict"."""
+    from classifier.proofreading import Proofreader
+
+    return Proofreader(strictness, allowed)

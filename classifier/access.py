@@ -18,7 +18,9 @@ from classifier.engine.scoring.model import Model
 from classifier.limits import Limits
 from classifier.models import (
     ApiToken,
+    Assignment,
     BatchFile,
+    Composition,
     Corpus,
     Import,
     Invitation,
@@ -37,7 +39,18 @@ from classifier.models import (
 from classifier.services.trained_models import built_in, trained_models
 
 InProject = TypeVar(
-    "InProject", BatchFile, Corpus, Import, Job, LabModel, Membership, Report, Review, TrainedModel, WordList
+    "InProject",
+    Assignment,
+    BatchFile,
+    Corpus,
+    Import,
+    Job,
+    LabModel,
+    Membership,
+    Report,
+    Review,
+    TrainedModel,
+    WordList,
 )
 
 TICKET = "wenbai.ticket"  # in request.META
@@ -85,6 +98,12 @@ def every(request: HttpRequest, kind: type[InProject], role: Role = Role.VIEWER)
 def row(corpus: Corpus, pk: int) -> Row:
     found = get_object_or_404(corpus.rows, pk=pk)
     found.corpus = corpus
+    return found
+
+
+def composition(assignment: Assignment, pk: int) -> Composition:
+    found = get_object_or_404(assignment.compositions, pk=pk)
+    found.assignment = assignment
     return found
 
 

@@ -41,17 +41,17 @@ class Classifier:
 
     def classify_many(self, texts: Iterable[str]) -> list[Verdict]:
         """Far quicker than one at a time."""
-        return self._model.classify(_as_list(texts))
+        return self._model.classify(as_list(texts))
 
     def evidence(self, text: str) -> list[LabelledPhrase]:
         """The phrases that most separate the favoured class from the next, strongest first."""
-        return strongest_phrases(self._model, _as_list([text]))[0]
+        return strongest_phrases(self._model, as_list([text]))[0]
 
     def split(self, text: str, *, unit: Unit = "sentence", neighbours: bool = True) -> list[SpanVerdict]:
         """A verdict for each sentence or clause of a long text."""
         if unit not in get_args(Unit):
             raise ValueError('unit must be "sentence" or "clause"')
-        return classify_document(self._model, *_as_list([text]), unit=unit, neighbours=neighbours).verdicts()
+        return classify_document(self._model, *as_list([text]), unit=unit, neighbours=neighbours).verdicts()
 
     def keywords(self, label: str, k: int = 20) -> list[Keyword]:
         if label not in self.labels or k < 1:
@@ -85,7 +85,7 @@ def strongest_phrases(model: Model, texts: list[str]) -> list[list[LabelledPhras
     ]
 
 
-def _as_list(texts: Iterable[str]) -> list[str]:
+def as_list(texts: Iterable[str]) -> list[str]:
     if isinstance(texts, str):
         raise TypeError("classify_many takes several texts. Give one text to classify.")
     listed = list(texts)

@@ -8,6 +8,7 @@ from classifier.views.classify import classify, documents, keywords
 from classifier.views.corpora import corpora, rows, word_lists
 from classifier.views.lab import counts, own_models, spelling, tables, tagging
 from classifier.views.projects import members, projects
+from classifier.views.proofreading import assignments, compositions, proofread
 from classifier.views.reports import quick_report, report_files, report_rows, reports
 from classifier.views.reviews import review_queue, reviews
 
@@ -22,6 +23,17 @@ urlpatterns = [
     path("report/", quick_report.page, name="quick_report"),
     path("healthz", health.healthz, name="healthz"),
     path("api/v1/", api.urls),
+    # Proofreading
+    path("proofread/", proofread.page, name="proofread"),
+    path("proofread/download/<format_name>/", proofread.download, name="download_proofread"),
+    path("proofread/renderings/", proofread.renderings, name="renderings"),
+    path("projects/<int:pk>/assignments/", assignments.index, name="assignments"),
+    path("assignments/<int:pk>/", assignments.page, name="assignment"),
+    path("assignments/<int:pk>/settings/", assignments.settings, name="assignment_settings"),
+    path("assignments/<int:pk>/download/<format_name>/", assignments.download, name="download_assignment"),
+    path("assignments/<int:pk>/delete/", assignments.delete, name="delete_assignment"),
+    path("assignments/<int:pk>/<int:composition_pk>/", compositions.page, name="composition"),
+    path("assignments/<int:pk>/<int:composition_pk>/delete/", compositions.delete, name="delete_composition"),
     # The lab
     path("lab/", tables.page, name="lab"),
     path("lab/counts/", counts.page, name="lab_counts"),

@@ -14,6 +14,7 @@ _OVERVIEW = """\
 
   start           run the site and a worker
   classify        judge lines, a document, or a table's rows
+  proofread       mark the 白话 words in 文言 compositions
   train           write a model file
   evaluate        test a model
   import_corpus   read files into a project

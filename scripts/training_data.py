@@ -25,7 +25,7 @@ _QUOTING_SOURCE = "MozTW"
 
 
 def examples_in(folders: Iterable[str | Path]) -> list[Example]:
-    return [(row.label, row.text) for rows in _files(folders) for row in rows]
+    return [(row.label, row.text) for rows in files_in(folders) for row in rows]
 
 
 def default_examples(files: Iterable[list[Example]]) -> list[Example]:
@@ -38,14 +38,14 @@ def register_examples(files: Iterable[list[Example]]) -> list[Example]:
     return relabelled(chain.from_iterable(capped), REGISTER_LABELS)
 
 
-def _files(folders: Iterable[str | Path]) -> list[list[Record]]:
+def files_in(folders: Iterable[str | Path]) -> list[list[Record]]:
     paths = (path for folder in folders for path in sorted(Path(folder).iterdir()))
     return [[row for row in read(path_sources([path])) if isinstance(row, Record)] for path in paths]
 
 
 def training_files(folders: Iterable[str | Path]) -> list[list[Example]]:
     """Each file's rows, less the quoting source's that a model of all the other sources takes for 文言."""
-    files = _files(folders)
+    files = files_in(folders)
     records = list(chain.from_iterable(files))
     others = ((row.label, row.text) for row in records if row.source != _QUOTING_SOURCE)
     judge = train(relabelled(others, DEFAULT_LABELS), FAST)

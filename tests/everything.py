@@ -1,12 +1,25 @@
 from classifier.formats import pasted_source
-from classifier.models import Invitation
+from classifier.formats.compositions import ClassOptions
+from classifier.models import Assignment, Invitation
 from classifier.services.accounts import invitations
 from classifier.services.batch import batch_files
 from classifier.services.batch.annotating import AnnotationParams
 from classifier.services.imports import imports
 from classifier.services.lab import lab_models
+from classifier.services.proofreading import assignments
+from classifier.services.proofreading.notes import Change
 from tests.reports import model_of, report_on
 from tests.workers import ran
+
+
+def things_since_the_last_release(project, owner):
+    """Their ids, by kind. The latest release's backup has none of these."""
+    assignment = Assignment(project=project, author=owner, name="Secret")
+    sources = [pasted_source("余觉得此言甚善，风景真的很好看。", "a.txt")]
+    ran(assignments.hand_in(assignment, user=owner, sources=sources, options=ClassOptions()))
+    composition = assignment.compositions.get()
+    assignments.change_notes(composition, user=owner, changes=[Change(1, 3, remark="Secret")])
+    return {"assignment": assignment.pk, "composition": composition.pk, "hand-back format": "xlsx"}
 
 
 def one_of_everything(team):
@@ -43,6 +56,7 @@ def one_of_everything(team):
     token = invitations.invite(user=owner, project=project, places=1)
     objects["invitation"] = Invitation.objects.get()
     return {name: each.pk for name, each in objects.items()} | {
+        **things_since_the_last_release(project, owner),
         "token": token,
         "format": "csv",
         "report format": "json",

@@ -9,7 +9,7 @@ from ninja import NinjaAPI
 from ninja.errors import AuthenticationError, HttpError, ValidationError
 from ninja.renderers import BaseRenderer
 
-from classifier.api import classify, corpora, jobs, models, projects, reports, word_lists
+from classifier.api import classify, corpora, jobs, models, projects, proofreading, reports, word_lists
 from classifier.api.common import Error, Token
 from classifier.errors import ConflictError, InputError
 
@@ -29,19 +29,20 @@ class _Api(NinjaAPI):
         content = {"application/json": {"schema": {"$ref": "#/components/schemas/Error"}}}
         for operation in (operation for path in schema["paths"].values() for operation in path.values()):
             operation["responses"]["4XX"] = {"description": "Refused", "content": content}
-        schema["paths"]["/api/v1/classify"]["post"]["security"].append({})  # Its token is optional.
+        for path, method in (("classify", "post"), ("proofread", "post"), ("renderings", "get")):
+            schema["paths"][f"/api/v1/{path}"][method]["security"].append({})  # Its token is optional.
         return schema
 
 
 api = _Api(
     title="Wenbai",
     version="1",
-    description="Make a token under **API tokens** in the user menu. Classifying with a built-in or "
-    "published model needs none.",
+    description="Make a token under **API tokens** in the user menu. Proofreading needs none, and nor does "
+    "classifying with a built-in or published model.",
     auth=Token(),
     renderer=_Renderer(),
 )
-for part in (classify, projects, corpora, word_lists, models, jobs, reports):
+for part in (classify, proofreading, projects, corpora, word_lists, models, jobs, reports):
     api.add_router("", part.router, tags=[part.__name__.rpartition(".")[2].replace("_", " ")])
 
 _REFUSALS: dict[type[Exception], tuple[int, str]] = {

@@ -11,7 +11,7 @@ from classifier.models import Role, WordList
 from classifier.services.corpora import word_lists
 
 router = Router()
-Kind = Literal["stopwords", "keywords"]
+Kind = Literal["stopwords", "keywords", "allowed"]
 
 
 class WordListIn(Named):

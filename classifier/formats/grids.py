@@ -72,7 +72,7 @@ def open_grids(
         planner, documents, skipped = Planner(files, options), list[InputFile](), 0
         for source in files:
             try:
-                found = _grid_file(file := InputFile(source, planner.plan(source), limits))
+                found = grid_file(file := InputFile(source, planner.plan(source), limits))
             except InputError as error:
                 skipped += 1
                 report(skipped_file(source.name, error, options, is_alone=skipped == len(files)))
@@ -97,7 +97,7 @@ def open_grids(
         yield each(files)
 
 
-def _grid_file(file: InputFile) -> GridFile:
+def grid_file(file: InputFile) -> GridFile:
     with problems.explaining_failures(file.name):
         kind = format_of(file)
         grids = [_grid(table, file.plan) if table.has_data else Grid(table) for table in kind.tables(file)]

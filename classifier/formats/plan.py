@@ -1,5 +1,6 @@
 """How one file is to be read."""
 
+import re
 from dataclasses import dataclass
 
 from classifier.errors import InputError, gettext_noop
@@ -20,6 +21,8 @@ class Plan:
     # False for the lab's tables of values. The file must then be a table, and no column need be a text.
     has_texts: bool = True
     is_one_of_many: bool = False
+    # A folded column name that shows a row to be the header, for a use with names of its own.
+    header_name: re.Pattern[str] | None = None
 
     @property
     def wants_label_column(self) -> bool:

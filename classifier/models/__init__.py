@@ -1,4 +1,5 @@
 from classifier.models.accounts import ApiToken, BarredUser, FailedLogin, Invitation
+from classifier.models.assignments import Assignment, Composition, Note, Submission
 from classifier.models.batch_files import BatchFile
 from classifier.models.corpora import Corpus, Import, KeptColumn, Row, RowCount, SharedRow, Split, Upload
 from classifier.models.files import FileChunk, StoredFile
@@ -13,8 +14,10 @@ from classifier.models.word_lists import WordList
 __all__ = [
     "Activity",
     "ApiToken",
+    "Assignment",
     "BarredUser",
     "BatchFile",
+    "Composition",
     "ConfirmedRow",
     "Corpus",
     "Decision",
@@ -26,6 +29,7 @@ __all__ = [
     "KeptColumn",
     "LabModel",
     "Membership",
+    "Note",
     "Project",
     "Report",
     "ReportRow",
@@ -38,6 +42,7 @@ __all__ = [
     "SharedRow",
     "Split",
     "StoredFile",
+    "Submission",
     "TrainedModel",
     "Upload",
     "WordList",

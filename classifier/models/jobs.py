@@ -46,6 +46,7 @@ class Job(Authored):
     is_small = models.BooleanField(default=False)  # A busy worker runs it on the side.
 
     # What it works on or made. Only the job's kind reads these.
+    assignment = models.ForeignKey("Assignment", models.CASCADE, null=True)
     batch = models.ForeignKey("Import", models.CASCADE, null=True)
     file = models.ForeignKey("BatchFile", models.CASCADE, null=True)
     lab_model = models.ForeignKey("LabModel", models.CASCADE, null=True)

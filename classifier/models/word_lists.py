@@ -9,6 +9,10 @@ class WordList(models.Model):
     class Kind(models.TextChoices):
         STOPWORDS = "stopwords", _("Stopword list")
         KEYWORDS = "keywords", _("Keyword list")
+        ALLOWED = "allowed", _("Allowed words")
+
+    # Each of these is also the name of a field of a recipe. Allowed words are for proofreading.
+    FEATURE_KINDS = (Kind.STOPWORDS, Kind.KEYWORDS)
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="word_lists")
     name = models.CharField(_("Name"), max_length=NAME_LENGTH)
@@ -24,3 +28,7 @@ class WordList(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("word_list", args=[self.pk])
+
+    @property
+    def is_for_models(self) -> bool:
+        return self.kind in self.FEATURE_KINDS

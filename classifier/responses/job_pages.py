@@ -3,10 +3,10 @@
 from django.core.exceptions import ObjectDoesNotExist
 from django.http import Http404
 
-from classifier.models import BatchFile, Import, Job, LabModel
+from classifier.models import Assignment, BatchFile, Import, Job, LabModel
 
 
-def latest_job(subject: BatchFile | Import | LabModel) -> Job | None:
+def latest_job(subject: Assignment | BatchFile | Import | LabModel) -> Job | None:
     """Also reads the subject again. Read before its job, it could lack what a finished job had stored."""
     job, project = subject.jobs.first(), subject.project
     try:

@@ -5,6 +5,7 @@ from classifier.services.batch import batch_files
 from classifier.services.imports import imports
 from classifier.services.jobs.kind import JobKind
 from classifier.services.lab import lab_models
+from classifier.services.proofreading import assignments
 from classifier.services.reports import learning_curves, reports
 from classifier.services.reviews import reviews
 from classifier.services.training import training
@@ -20,6 +21,7 @@ JOB_KINDS = {
         reviews.REVIEW_JOB,
         batch_files.PREVIEW_JOB,
         batch_files.CLASSIFICATION_JOB,
+        assignments.PROOFREADING_JOB,
         lab_models.TAGGER_JOB,
         lab_models.WORD_COUNTS_JOB,
     )

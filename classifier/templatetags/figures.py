@@ -36,6 +36,11 @@ def bits(value: Decimal | float, decimals: int = 3) -> str:
 
 
 @register.filter
+def sureness(probability: float) -> str:
+    return f"{min(probability, 0.99):.0%}"
+
+
+@register.filter
 def whole(value: int) -> str:
     return f"{value:,}"
 

@@ -76,7 +76,8 @@ const draftOfPage = () => ({
 function restore(draft) {
   for (const [place, form] of forms().entries()) {
     const unplaced = fill(form, draft.values[place] ?? []);
-    if (form !== mainForm || !draft.hasResult || (draft.hasFiles && !hasFiles())) continue;
+    const lacksFiles = draft.hasFiles && !hasFiles() && !form.matches("[data-carries]"); // Such a form has their texts.
+    if (form !== mainForm || !draft.hasResult || lacksFiles) continue;
     const extras = unplaced.map(([name, value]) => Object.assign(document.createElement("input"), { type: "hidden", name, value }));
     document.getElementById("result").append(...extras);
     form.requestSubmit();

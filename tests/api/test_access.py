@@ -9,18 +9,28 @@ from django.test.client import MULTIPART_CONTENT
 
 from classifier.api.routes import api
 from classifier.models import TrainedModel
+from tests.compositions import uploads
 from tests.views.test_access import ANYONE, EDITOR, OWNER, ROLES, SIGNED_IN, VIEWER, expected
 
 NAME, LIST = {"name": "x"}, {"name": "x", "kind": "keywords", "words": []}
 # Operation: who may call it, and a body that it takes.
 OPERATIONS = {
     "post classify": (ANYONE, {"texts": []}),
+    "post proofread": (ANYONE, {"texts": []}),
+    "get renderings": (ANYONE, "a word"),
+    "post projects/{project_id}/assignments": (EDITOR, "files"),
+    "get assignments/{assignment_id}": (VIEWER, None),
+    "patch assignments/{assignment_id}": (EDITOR, NAME),
+    "delete assignments/{assignment_id}": (EDITOR, None),
+    "get assignments/{assignment_id}/file": (VIEWER, None),
+    "post assignments/{assignment_id}/compositions": (EDITOR, "files"),
+    "post assignments/{assignment_id}/compositions/{composition_id}/notes": (EDITOR, {"start": 0, "end": 0}),
     "get projects": (SIGNED_IN, None),
     "post projects": (SIGNED_IN, NAME),
     "get projects/{project_id}": (VIEWER, None),
     **{
         f"get projects/{{project_id}}/{kind}": (VIEWER, None)
-        for kind in ("corpora", "lists", "models", "jobs", "reports")
+        for kind in ("corpora", "lists", "models", "jobs", "reports", "assignments")
     },
     "post projects/{project_id}/corpora": (EDITOR, NAME),
     "get corpora/{corpus_id}": (VIEWER, None),
@@ -73,6 +83,10 @@ def test_every_operation_gives_each_user_what_their_role_allows(team, things, wh
                 response = client.post(
                     path, NAME | {"file": SimpleUploadedFile("m", model)}, MULTIPART_CONTENT
                 )
+            elif body == "files":
+                response = client.post(path, NAME | {"files": uploads()}, MULTIPART_CONTENT)
+            elif body == "a word":
+                response = client.get(path, {"word": "之"})
             else:
                 response = client.send(method, path, body(things) if callable(body) else body)
             transaction.set_rollback(True)

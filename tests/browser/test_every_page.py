@@ -1,5 +1,7 @@
 """Every page, on the latest release's backup: no serious axe finding, sideways scroll or broken policy."""
 
+import json
+
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from django.urls import reverse
@@ -11,7 +13,7 @@ from tests.views.test_access import ROUTES
 
 NOT_PAGES = "download", "export", "csv", "chart", "healthz", "openapi", "status", "set_language"
 # Pages that show a result once their first example is tried.
-WITH_EXAMPLES = "/", "/document/", "/report/", "/lab/spelling/", "/lab/tagging/"
+WITH_EXAMPLES = "/", "/proofread/", "/document/", "/report/", "/lab/spelling/", "/lab/tagging/"
 UNFOLD = "document.querySelectorAll('main details:not(.menu, [data-evidence])').forEach(d => d.open = true)"
 LOOKS = {
     "Chinese, phone, dark": {
@@ -23,16 +25,33 @@ LOOKS = {
 }
 
 
+ADD_NEWER_THINGS = """
+import json
+from tests.everything import things_since_the_last_release as add
+print(json.dumps(add(Project.objects.get(pk={project}), User.objects.get(pk={user}))))
+"""
+
+
 @pytest.fixture(scope="module")
-def site(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("data")
+def folder(tmp_path_factory):
+    return tmp_path_factory.mktemp("data")
+
+
+@pytest.fixture(scope="module")
+def ids(folder):
     manage("restore", releases()[-1] / "backup.zip", NBSITE_DATA_DIR=str(folder))
+    released = facts_of(releases()[-1])["ids"]
+    added = manage("shell", "-v0", "-c", ADD_NEWER_THINGS.format(**released), NBSITE_DATA_DIR=str(folder))
+    return released | json.loads(added.stdout)
+
+
+@pytest.fixture(scope="module")
+def site(folder, ids):
     with running_site(folder, "serve", NBSITE_OPEN_SIGN_UP="1") as running:
         yield running
 
 
-def addresses():
-    ids = facts_of(releases()[-1])["ids"]
+def addresses(ids):
     for name, (arguments, may_get, _) in ROUTES.items():
         if may_get and not any(word in name for word in NOT_PAGES):
             yield reverse(name, args=[ids[argument] for argument in arguments])
@@ -52,14 +71,14 @@ def faults_of(page):
 
 
 @pytest.mark.parametrize("look", LOOKS)
-def test_every_page_can_be_used(visit, look):
+def test_every_page_can_be_used(visit, ids, look):
     page = visit("/login/", **LOOKS[look])
     faults = faults_of(page)
     page.fill("[name=username]", "administrator")
     page.fill("[name=password]", PASSWORD)
     with page.expect_navigation():
         page.press("[name=password]", "Enter")
-    for address in addresses():
+    for address in addresses(ids):
         assert page.goto(address).status < 500
         assert page.locator("[href='/tokens/']").count(), address
         if address in WITH_EXAMPLES:

@@ -18,7 +18,17 @@ from tests.needs import ROOT
 FOLDER = Path(__file__).parent
 STORED_MESSAGES = FOLDER / "stored_messages.txt"  # every template that any release may have stored
 TEXTS = ["海浪船鱼盐 ship", "街楼车店", "山石"]
-PAGES = "/", "/document/", "/keywords/", "/keywords.csv", "/report/", "/lab/", "/healthz", "/api/v1/docs"
+PAGES = (
+    "/",
+    "/proofread/",
+    "/document/",
+    "/keywords/",
+    "/keywords.csv",
+    "/report/",
+    "/lab/",
+    "/healthz",
+    "/api/v1/docs",
+)
 
 
 def facts_of(release):
@@ -87,12 +97,25 @@ def _api():
 def _python():
     model, text = classifier.load(), "不亦说乎"
     yield from (f"python classifier.{name}" for name in classifier.__all__ if hasattr(classifier, name))
-    for name, member in [("load", classifier.load), *inspect.getmembers(model)]:
+    proofreader = classifier.proofreader()
+    functions = [("load", classifier.load), ("proofreader", classifier.proofreader)]
+    for name, member in [*functions, *inspect.getmembers(model), *inspect.getmembers(proofreader)]:
         if not name.startswith("_"):
             arguments = inspect.signature(member).parameters if callable(member) else ()
             yield from (f"python {name}", *(f"python {name} {n} {each}" for n, each in enumerate(arguments)))
-    results = model.classify(text), model.evidence(text)[0], model.split(text)[0], model.keywords("文言")[0]
-    for name, result in zip(("classify", "evidence", "split", "keywords"), results, strict=True):
+    proofread, renderings = proofreader.proofread("余觉得此言甚善"), proofreader.renderings("惧")
+    results = {
+        "classify": model.classify(text),
+        "evidence": model.evidence(text)[0],
+        "split": model.split(text)[0],
+        "keywords": model.keywords("文言")[0],
+        "proofread": proofread,
+        "proofread flag": proofread.flags[0],
+        "proofread match": proofread.flags[0].matches[0],
+        "renderings": renderings,
+        "rendering": renderings.renderings[0],
+    }
+    for name, result in results.items():
         yield from (f"python {name} .{field}" for field in dir(result) if _is_field(result, field))
 
 

@@ -4,6 +4,7 @@ import pytest
 from django.db import transaction
 from django.urls import URLResolver, get_resolver, reverse
 
+from tests.compositions import uploads
 from tests.samples import REGISTERS
 
 ANYONE, SIGNED_IN, ADMINISTRATOR = "anyone", "signed in", "administrator"
@@ -22,6 +23,16 @@ ROUTES = {
     "document": ([], ANYONE, ANYONE),
     "document_evidence": ([], NOT_ALLOWED, ANYONE),
     "download_document": ([], NOT_ALLOWED, ANYONE),
+    "proofread": ([], ANYONE, ANYONE),
+    "download_proofread": (["hand-back format"], NOT_ALLOWED, ANYONE),
+    "renderings": ([], ANYONE, NOT_ALLOWED),
+    "assignments": (["project"], VIEWER, EDITOR),
+    "assignment": (["assignment"], VIEWER, EDITOR),
+    "assignment_settings": (["assignment"], NOT_ALLOWED, EDITOR),
+    "download_assignment": (["assignment", "hand-back format"], VIEWER, VIEWER),
+    "delete_assignment": (["assignment"], EDITOR, EDITOR),
+    "composition": (["assignment", "composition"], VIEWER, EDITOR),
+    "delete_composition": (["assignment", "composition"], EDITOR, EDITOR),
     "api-1:openapi-json": ([], ANYONE, ANYONE),
     "api-1:openapi-view": ([], ANYONE, ANYONE),
     "lab": ([], ANYONE, ANYONE),
@@ -150,7 +161,7 @@ def test_no_route_is_left_out():
 def test_every_route_gives_each_user_what_their_role_allows(team, things, who, settings):
     settings.OPEN_SIGN_UP = True
     body = {"sample": "spam", "word": "之", "target": things["list"], "confirmed": "", "confidence": 1}
-    body |= {"text": '"之"', "unit": "sentence"}
+    body |= {"text": '"之"', "unit": "sentence", "strictness": "normal"}
     for name, (arguments, *needs) in ROUTES.items():
         address = reverse(name, args=[things[argument] for argument in arguments])
         for method, needed in zip(("get", "post"), needs, strict=True):
@@ -212,6 +223,9 @@ def test_a_form_cannot_name_another_projects_things(team, things):
         (f"{word_list}copy/", {"name": "x", "project": things["project"]}),
     ]:
         assert "Select a valid choice" in client.post(address, body).text
+    own_class = client.post(f"{own}assignments/", {"name": "Mine", "uploads": uploads()})["Location"]
+    assert client.get(f"{own_class}{things['composition']}/").status_code == 404
+    assert client.get(f"{own_class}download/docx/?composition={things['composition']}").status_code == 404
     assert client.get(f"{corpus}rows/{things['row']}/").status_code == 404
     assert (
         client.post("/lists/add-word/", {"word": "x", "target": f"keywords:{things['project']}"}).status_code

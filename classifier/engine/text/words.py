@@ -82,6 +82,19 @@ def _tokenizer() -> Any:
     return tokenizer
 
 
+def tagged_words(text: str) -> list[tuple[str, str]]:
+    """The whole text as words, each with the part of speech that jieba's dictionary gives it."""
+    import rjieba
+
+    return rjieba.tag(text)
+
+
+def dictionary_entries() -> dict[str, tuple[int, str]]:
+    """Each word's frequency and part of speech."""
+    entries = _dictionary().read_text("utf-8").split()
+    return dict(zip(entries[::3], zip(map(int, entries[1::3]), entries[2::3], strict=True), strict=True))
+
+
 @cache
 def dictionary_tags() -> dict[str, str]:
     """The part of speech that jieba's dictionary gives each of its words."""

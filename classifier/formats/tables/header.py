@@ -24,6 +24,11 @@ def find_header(rows: list[list[str]], plan: Plan) -> int | None:
     """The header's place in `rows`, which are trimmed and not empty."""
     if plan.options.header is False:
         return None
+    for place, row in enumerate(rows[:SEARCHED_ROWS] if plan.header_name else ()):
+        is_title = _filled(row) == 1 and any(_filled(other) > 1 for other in rows[place:])
+        is_named = any(plan.header_name and plan.header_name.fullmatch(fold(cell)) for cell in row)
+        if is_named and not is_title and all(map(is_short_phrase, row)):
+            return place
     first, named = count_title_rows(rows), find_named_header(rows, plan.options)
     # Among values, a later row such as `cat, book` is data, although both words can name columns.
     if named is not None and (plan.has_texts or named == first):

@@ -28,7 +28,7 @@ class WordListForm(NameForm, VersionedForm):
         choices=WordList.Kind,
         help_text=_(
             "A model ignores stopwords. It keeps each listed keyword whole, "
-            "and always counts it as a feature."
+            "and always counts it as a feature. Proofreading never marks allowed words."
         ),
     )
     words = LimitedTextField(label=_("Words"), rows=12, required=False, help_text=_("One on each line."))

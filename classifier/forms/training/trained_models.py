@@ -42,8 +42,10 @@ class TrainForm(NameForm, RecipeForm):
         super().__init__(data, **options)
         self.fields["name"].help_text = _("A name that is already in use gets the next version.")
         self.fields["corpora"].queryset = project.corpora.all()
-        self.fields["lists"].queryset = project.word_lists.defer("words")
-        if not project.word_lists.exists():
+        self.fields["lists"].queryset = lists = project.word_lists.filter(
+            kind__in=WordList.FEATURE_KINDS
+        ).defer("words")
+        if not lists.exists():
             del self.fields["lists"]
         if not project.word_lists.filter(kind=WordList.Kind.KEYWORDS).exists():
             del self.fields["keywords_only"]

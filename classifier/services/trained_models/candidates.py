@@ -10,7 +10,7 @@ from classifier.engine.scoring.model import Model
 from classifier.engine.scoring.recipe import Recipe
 from classifier.engine.text.feature_config import FeatureConfig
 from classifier.engine.training import presets
-from classifier.errors import GoneError, Message, gettext_noop
+from classifier.errors import GoneError, InputError, Message, gettext_noop
 from classifier.models import Project, TrainedModel, WordList
 from classifier.services.trained_models import built_in, trained_models
 
@@ -71,6 +71,8 @@ def with_and_without(base: Candidate, word_list: WordList) -> tuple[Candidate, C
 
 
 def _with_list(recipe: Recipe, word_list: WordList, added: bool) -> Recipe:
+    if not word_list.is_for_models:
+        raise InputError(gettext_noop("Allowed words are for proofreading, and change no model."))
     present, listed = set(getattr(recipe.features, word_list.kind)), set(word_list.words)
     words = tuple(sorted(present | listed if added else present - listed))
     # Built anew rather than copied, so that an impossible combination is refused.

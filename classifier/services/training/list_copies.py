@@ -20,6 +20,7 @@ class ListCopy(msgspec.Struct, frozen=True):
 
 
 def copies_of(lists: QuerySet[WordList], ids: Collection[int]) -> list[ListCopy]:
+    lists = lists.filter(kind__in=WordList.FEATURE_KINDS)
     found = [ListCopy(**each) for each in lists.filter(pk__in=ids).values(*ListCopy.__struct_fields__)]
     if len(found) < len(set(ids)):
         raise GoneError
@@ -31,8 +32,7 @@ def as_file(copies: list[ListCopy]) -> ContentFile | None:
 
 
 def words_by_kind(copies: Iterable[ListCopy]) -> dict[str, list[str]]:
-    """A list's kind is also the name of its field in a recipe."""
-    words = {kind: set[str]() for kind in WordList.Kind.values}
+    words = {kind.value: set[str]() for kind in WordList.FEATURE_KINDS}
     for each in copies:
         words[each.kind].update(each.words)
     return {kind: sorted(its) for kind, its in words.items()}
@@ -40,7 +40,8 @@ def words_by_kind(copies: Iterable[ListCopy]) -> dict[str, list[str]]:
 
 def deleted_lists(stored: TrainedModel, ids: Collection[int]) -> list[ListCopy]:
     """The model's copies of those of its lists that the project no longer has."""
-    left = dict(stored.project.word_lists.filter(pk__in=ids).values_list("pk", "kind"))
+    lists = stored.project.word_lists.filter(pk__in=ids, kind__in=WordList.FEATURE_KINDS)
+    left = dict(lists.values_list("pk", "kind"))
     if not (gone := set(ids) - left.keys()):
         return []
     if stored.list_copies:
@@ -48,7 +49,7 @@ def deleted_lists(stored: TrainedModel, ids: Collection[int]) -> list[ListCopy]:
         return [each for each in copies if each.id in gone]
     # A model of release 0.1.0 has only its recipe, in which all the lists of a kind are merged.
     features = trained_models.load(stored).recipe.features
-    kinds = [kind for kind in WordList.Kind.values if getattr(features, kind)]
+    kinds = [kind.value for kind in WordList.FEATURE_KINDS if getattr(features, kind)]
     without_list = [kind for kind in kinds if kind not in left.values()]
     return [
         ListCopy(0, str(WordList.Kind(kind).label), kind, list(getattr(features, kind)))

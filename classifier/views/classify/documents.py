@@ -23,7 +23,7 @@ from classifier.responses.forms import errors_in, posted
 from classifier.responses.model_choice import chosen_model, render_with_model
 from classifier.responses.refusals import refusal
 
-# The classical lines of the first two are in the public domain. The rest is model-written.
+# The classical lines are in the public domain. The rest is model-written.
 EXAMPLES = [
     (
         gettext_lazy("An annotated classic"),
@@ -37,11 +37,6 @@ EXAMPLES = [
         gettext_lazy("An essay that quotes"),
         "sentence",
         "孔子说“学而时习之，不亦说乎”，这句话我们从小就会背了。可是直到自己当了老师，我才明白它的意思。",
-    ),
-    (
-        gettext_lazy("A pupil's composition"),
-        "clause",
-        "今日天朗气清，余与友人登山，风景真的很好看，遂坐而饮茶，至暮乃归。",
     ),
 ]
 

@@ -57,13 +57,15 @@ def download(request: HttpRequest) -> HttpResponseBase:
 
 def _targets(request: HttpRequest, chosen: ChosenModel) -> dict[str, str]:
     """The lists that a word can be added to, the model's own project first, with any that it still lacks."""
-    lists = access.every(request, WordList, Role.EDITOR).defer("words")
+    lists = (
+        access.every(request, WordList, Role.EDITOR).filter(kind__in=WordList.FEATURE_KINDS).defer("words")
+    )
     project = chosen.project
     targets: dict[str, str] = {}
     if project and project.can_edit:
-        for kind, name in WordList.Kind.choices:
+        for kind in WordList.FEATURE_KINDS:
             own = {str(each.pk): each.name for each in lists if each.project == project and each.kind == kind}
-            targets |= own or {f"{kind}:{project.pk}": str(name)}
+            targets |= own or {f"{kind}:{project.pk}": str(kind.label)}
     return targets | {str(each.pk): f"{each} · {each.project}" for each in lists if each.project != project}
 
 

@@ -11,7 +11,7 @@ from django.views.decorators.http import require_POST
 from classifier import access
 from classifier.access import SignedInRequest
 from classifier.forms.fields import NameForm
-from classifier.models import Role, RowCount
+from classifier.models import Composition, Role, RowCount
 from classifier.responses.confirmations import Question, confirm
 from classifier.responses.forms import errors_on_next_page, form_page, posted
 from classifier.services.imports import samples
@@ -90,6 +90,7 @@ def delete(request: SignedInRequest, pk: int) -> HttpResponse:
             (_("Models"), project.trained_models.count()),
             (_("Of those, published"), project.trained_models.filter(published=True).count()),
             (_("Reports"), project.reports.count()),
+            (_("Compositions"), Composition.objects.filter(assignment__project=project).count()),
         ]
         title = _("Delete the project “%(name)s”?") % {"name": project}
         note = _("Every member loses it, with its activity list.")

@@ -15,7 +15,7 @@ from classifier.formats.files.packages import (
     open_package,
     related_part,
 )
-from classifier.formats.types.prose.docx_body import BodyReader, attribute, is_on
+from classifier.formats.types.prose.docx_body import BodyReader, Piece, attribute, is_on
 from classifier.formats.types.prose.markup import NOTES_LEFT_OUT
 from classifier.formats.types.prose.plain import DocumentFormat
 
@@ -32,19 +32,19 @@ class Docx(DocumentFormat):
         return is_old or file.main_part[1] == "document" or _USUAL_BODY in file.zip_members
 
     def extract(self, file: InputFile) -> Iterator[str]:
-        if not file.zip_members:
-            raise problems.locked(file.name) if has_password(file.source) else problems.unsupported(file.name)
-        part = file.main_part[0] or _USUAL_BODY
-        with open_package(file.source, file.limits) as archive, open_member(archive, part) as body:
-            reader = BodyReader(_hidden_styles(archive, part))
-            yield from reader.pieces(body)
-        for template, count in (
-            (NOTES_LEFT_OUT, reader.notes),
-            (_HIDDEN, reader.hidden),
-            (_BOXES, reader.boxes),
-        ):
-            if count:
-                file.note(Message(template, count=f"{count:,}"))
+        return (piece.text for piece in located_pieces(file))
+
+
+def located_pieces(file: InputFile) -> Iterator[Piece]:
+    if not file.zip_members:
+        raise problems.locked(file.name) if has_password(file.source) else problems.unsupported(file.name)
+    part = file.main_part[0] or _USUAL_BODY
+    with open_package(file.source, file.limits) as archive, open_member(archive, part) as body:
+        reader = BodyReader(_hidden_styles(archive, part))
+        yield from reader.pieces(body)
+    for template, count in ((NOTES_LEFT_OUT, reader.notes), (_HIDDEN, reader.hidden), (_BOXES, reader.boxes)):
+        if count:
+            file.note(Message(template, count=f"{count:,}"))
 
 
 def _hidden_styles(archive: ZipFile, body: str) -> set[str]:

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import BinaryIO
+from itertools import count
+from typing import BinaryIO, NamedTuple
 from xml.etree.ElementTree import Element, ParseError, iterparse
 
 from classifier.formats.files.packages import local_name
@@ -21,6 +22,11 @@ _OVERLAY_MARKUP = re.compile(r"\\(?:up|do) ?-?\d*|\\[a-z]+|[(),;○□△◇]")
 _WINGDINGS_ONE = 0xF081
 
 
+class Piece(NamedTuple):
+    text: str
+    element: int  # that gave it, counting the body's elements in order from 0
+
+
 @dataclass
 class _Field:
     instruction: str = ""
@@ -31,33 +37,35 @@ class BodyReader:
     def __init__(self, hidden_styles: set[str]) -> None:
         self.notes = self.hidden = self.boxes = 0
         self._hidden_styles = hidden_styles
-        self._ready: list[str] = []
-        self._boxed: list[str] = []  # held back until the paragraph ends, so as not to split its sentence
+        self._ready: list[Piece] = []
+        self._boxed: list[Piece] = []  # held back until the paragraph ends, so as not to split its sentence
         self._fields: list[_Field] = []
-        self._unread = self._box_depth = self._written = 0
+        self._unread = self._box_depth = self._written = self._element = 0
         self._before_choice: list[int] = []
         self._is_run_hidden = self._is_paragraph_hidden = False
 
-    def pieces(self, body: BinaryIO) -> Iterator[str]:
-        parents: list[Element] = []
+    def pieces(self, body: BinaryIO) -> Iterator[Piece]:
+        parents: list[tuple[Element, int]] = []
+        numbers = count()
         for event, element in iterparse(body, ("start", "end")):
             name = local_name(element.tag)
             if event == "start":
+                self._element = next(numbers)
                 if self._unread or name in _NOT_READ or self._is_second_copy(name):
                     self._unread += 1
                 else:
                     self._start(name, element)
-                parents.append(element)
+                parents.append((element, self._element))
                 if len(parents) > _MAX_DEPTH or len(self._fields) > _MAX_DEPTH:
                     raise ParseError
                 continue
-            parents.pop()
+            self._element = parents.pop()[1]
             if self._unread:
                 self._unread -= 1
             else:
                 self._end(name, element)
             if parents:
-                parents[-1].remove(element)
+                parents[-1][0].remove(element)
             yield from self._ready
             self._ready.clear()
         yield from self._boxed
@@ -102,9 +110,9 @@ class BodyReader:
 
     def _end_paragraph(self) -> None:
         if self._box_depth:
-            self._boxed.append("\n")
+            self._boxed.append(Piece("\n", self._element))
         else:
-            self._ready += ["\n", *self._boxed]
+            self._ready += [Piece("\n", self._element), *self._boxed]
             self._boxed.clear()
             self._fields.clear()  # An overlay never spans paragraphs, and a broken one must hide nothing.
 
@@ -132,7 +140,7 @@ class BodyReader:
         if self._is_run_hidden:
             self.hidden += len(text)
         elif not (self._fields and self._fields[-1].is_replaced):
-            (self._boxed if self._box_depth else self._ready).append(text)
+            (self._boxed if self._box_depth else self._ready).append(Piece(text, self._element))
 
 
 def _symbol(element: Element) -> str:

@@ -1,0 +1,79 @@
+"""Proofreading: the slips that it finds, its false alarms, its suggestions, and a class's wait."""
+
+import json
+import tempfile
+from pathlib import Path
+
+from benchmarks import data
+from benchmarks.measuring import Targets, percent, run_python, timed
+from benchmarks.site import running_site
+from classifier.engine.proofreading.marks import LEVELS
+from classifier.formats.types.prose.docx_comments import plain_docx
+from classifier.services.proofreading.lexicon import PATH, built_in_proofreader
+
+PUPILS, CHARACTERS = 50, 800
+
+
+def accuracy(targets: Targets, swaps: list[dict], sound: list[str]) -> None:
+    proofreader = built_in_proofreader()
+    for level in LEVELS:
+        results = proofreader.proofread([each["text"] for each in swaps], level)
+        on_swap = [
+            [flag for flag in result.flags if flag.start < swap["end"] and swap["start"] < flag.end]
+            for swap, result in zip(swaps, results, strict=True)
+        ]
+        found = percent([bool(flags) for flags in on_swap])
+        false_alarms = percent([bool(each.flags) for each in proofreader.proofread(sound, level)])
+        if level != "normal":
+            targets.note(f"Swaps found, {level}, %", found, f"sound sentences marked: {false_alarms:.2f}")
+            continue
+        suggested = [
+            swap["was"] in flags[0].suggestions for swap, flags in zip(swaps, on_swap, strict=True) if flags
+        ]
+        targets.at_least("Swaps found, %", found, 83)
+        targets.at_most("Sound sentences with any mark, %", false_alarms, 4)
+        targets.at_least("Found swaps whose original is suggested, %", percent(suggested), 75)
+
+
+def speed(targets: Targets, sentences: list[str]) -> None:
+    """Each wait is a new site's first, so it includes loading the counts."""
+    text = "".join(sentences) * 2
+    files = [
+        ("uploads", (f"{n}.docx", plain_docx(text[n * CHARACTERS :][:CHARACTERS]))) for n in range(PUPILS)
+    ]
+    with tempfile.TemporaryDirectory() as folder:
+        (line := Path(folder, "line.txt")).write_text(sentences[0], "utf-8")
+        start = min(run_python(["manage.py", "classify", line]).seconds for _ in range(3))
+        with running_site(Path(folder, "site")) as (user, _):
+            project = user.post("/projects/", name="Class").headers["Location"]
+
+            def in_project() -> str:
+                address = user.post(f"{project}assignments/", files, name="Class").headers["Location"]
+                user.wait_for_job(address)
+                return user.open(address).text
+
+            ways = {
+                "in a project": in_project,
+                "with no account": lambda: user.post("/proofread/", files, strictness="normal").text,
+            }
+            for name, way in ways.items():
+                page, wait = timed(way)
+                assert f"Compositions: {PUPILS}" in page
+                detail = f"{wait:.2f} s and {start:.2f} s"
+                targets.at_most(f"A class, {name}, over a start of `classify`", wait / start, 3, detail)
+
+
+def main() -> None:
+    targets = Targets()
+    swaps = list(map(json.loads, (data.DATA / "slips" / "dev.jsonl").read_text("utf-8").splitlines()))
+    sound = [text for label, text in data.wenyan_dev("independent") if label == "文言"]
+    accuracy(targets, swaps, sound)
+    targets.at_most("The counts' size, MB", PATH.stat().st_size / 1e6, 8)
+    speed(
+        targets, [each for pair in zip([s["text"] for s in swaps] * 9, sound, strict=False) for each in pair]
+    )
+    targets.exit()
+
+
+if __name__ == "__main__":
+    main()

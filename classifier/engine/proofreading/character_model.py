@@ -1,0 +1,72 @@
+"""A character trigram model of 文言, with absolute discounting. It says how well a word fits its place."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from classifier.engine.arrays import Floats, Integers
+from classifier.engine.scoring.event_models.language_weights import DISCOUNT, without_first, without_last
+from classifier.engine.text import ngrams
+from classifier.engine.text.batch import batches
+from classifier.engine.text.key_index import KeyIndex
+
+_MIN_COUNTS = np.array([0, 1, 2, 3])  # by order
+_CHARACTERS = 20_000  # An unseen one is taken to be one of this many.
+
+
+@dataclass(frozen=True)
+class CharacterModel:
+    keys: Integers  # sorted
+    counts: Integers
+
+    @classmethod
+    def of(cls, texts: Sequence[str]) -> "CharacterModel":
+        windows = np.concatenate([batch.windows for batch in batches(texts)])
+        stays_in_clause = ngrams.first_symbols(without_first(windows)) != ngrams.BOUNDARY
+        grams = ngrams.prefixes(windows, 1), ngrams.prefixes(windows, 2), windows[stays_in_clause]
+        keys, counts = np.unique(np.concatenate(grams), return_counts=True)
+        is_kept = counts >= _MIN_COUNTS[ngrams.orders(keys)]
+        return cls(keys[is_kept], counts[is_kept])
+
+    @cached_property
+    def _index(self) -> KeyIndex:
+        return KeyIndex(self.keys, absent=len(self.keys))
+
+    @cached_property
+    def _tables(self) -> tuple[Floats, Floats]:
+        """Each n-gram's count, and how much of it goes to the shorter history. Both end with the unseen."""
+        counts, is_longer = np.append(self.counts, 0).astype(float), ngrams.orders(self.keys) > 1
+        histories = self._index.find(without_last(self.keys[is_longer]))
+        return counts, counts - np.bincount(histories, self.counts[is_longer] - DISCOUNT, len(counts))
+
+    @cached_property
+    def _total(self) -> int:
+        return int(self.counts[ngrams.orders(self.keys) == 1].sum())
+
+    def count(self, *symbols: Integers) -> Floats:
+        padding = [np.zeros_like(symbols[0])] * (ngrams.MAX_ORDER - len(symbols))
+        return self._tables[0][self._index.find(ngrams.pack([*symbols, *padding]))]
+
+    def probability(self, *symbols: Integers) -> Floats:
+        """Of the last symbol after the others."""
+        if len(symbols) == 1:
+            return (self.count(*symbols) + 1) / (self._total + _CHARACTERS)
+        shorter = self.probability(*symbols[1:])
+        padding = [np.zeros_like(symbols[0])] * (ngrams.MAX_ORDER + 1 - len(symbols))
+        histories = self._index.find(ngrams.pack([*symbols[:-1], *padding]))
+        total, spare = (table[histories] for table in self._tables)
+        mixed = np.maximum(self.count(*symbols) - DISCOUNT, 0) + spare * shorter
+        return np.divide(mixed, total, out=shorter, where=total > 0)
+
+    def log_fit(self, before: Integers, words: Integers, after: Integers) -> Floats:
+        """ln P(word and the two symbols after it | the two before). Rows of `words` end in zeros."""
+        lengths, rows = (words > 0).sum(axis=1), np.arange(len(words))[:, None]
+        line = np.hstack([before, words, np.zeros_like(after)])
+        line[rows, lengths[:, None] + [2, 3]] = after
+        total = np.zeros(len(words))
+        for place in range(line.shape[1] - 2):
+            used = np.flatnonzero(place < lengths + 2)
+            total[used] += np.log(self.probability(*line[used, place : place + 3].T))
+        return total

@@ -1,0 +1,84 @@
+"""What proofreading finds, and which of it is shown at a strictness and with some words allowed."""
+
+from bisect import bisect_right
+from collections.abc import Iterable, Sequence
+from typing import Literal, get_args
+
+import numpy as np
+from msgspec import Struct
+
+from classifier.engine.arrays import Flags, as_spans, covered
+from classifier.engine.proofreading.detector import Strictness
+from classifier.engine.proofreading.names import heading_end
+from classifier.engine.text.batch import Batch
+from classifier.engine.text.normalise import Kind, character_tables, code_points
+from classifier.engine.text.sentences import sentences
+from classifier.engine.text.word_lists import keyword_spans
+
+LEVELS: tuple[Strictness, ...] = get_args(Strictness)
+
+
+class Match(Struct, frozen=True, gc=False):
+    """Translators rendered `word` by the marked word `count` times, most often in these phrases."""
+
+    word: str
+    count: int
+    phrases: list[str]
+
+
+class Flag(Struct, frozen=True, gc=False):
+    start: int
+    end: int
+    text: str
+    kind: Literal["word", "clause"]
+    probability: float
+    strictness: Strictness  # the most lenient at which it is shown
+    suggestions: list[str] = []
+    matches: list[Match] = []  # one for each suggestion
+
+
+class Proofreading(Struct, frozen=True):
+    flags: list[Flag]  # in the order of their ends, so a clause comes after the words in it
+    characters: int  # Han characters, without the heading's
+    share: float | None  # of those, the ones under no flag
+    reason: str | None = None  # why there is no share
+
+
+def measured(text: str, flags: list[Flag], reason: str | None) -> Proofreading:
+    is_checked = han_flags(text)
+    is_checked[: heading_end(text)] = False
+    is_marked = covered(*as_spans([(flag.start, flag.end) for flag in flags]), len(text))
+    characters = int(is_checked.sum())
+    reason = reason or (None if characters else "no_evidence")
+    share = None if reason else round(float(np.mean(~is_marked[is_checked])), 4)
+    return Proofreading(flags, characters, share, reason)
+
+
+def han_flags(text: str) -> Flags:
+    return character_tables()[1].take(code_points(text)) == Kind.HAN
+
+
+def shown(text: str, flags: Sequence[Flag], strictness: Strictness, allowed: tuple[str, ...]) -> list[Flag]:
+    """A clause is marked only while its sentence has a marked word, so that no mark is without a cause."""
+    is_allowed = np.zeros(len(text), bool)
+    if allowed and flags:
+        is_allowed = covered(*keyword_spans(Batch([text]), allowed), len(text) + 1)[1:]
+    kept = [
+        flag
+        for flag in flags
+        if LEVELS.index(flag.strictness) <= LEVELS.index(strictness)
+        and not (is_allowed[flag.start] and is_allowed[flag.end - 1] and flag.kind == "word")
+    ]
+    return _without_lone_clauses(text, kept)
+
+
+def _without_lone_clauses(text: str, flags: list[Flag]) -> list[Flag]:
+    if all(flag.kind == "word" for flag in flags):
+        return flags
+    starts = [start for start, _ in sentences(text)]
+    with_word = {bisect_right(starts, flag.start) for flag in flags if flag.kind == "word"}
+    return [flag for flag in flags if bisect_right(starts, flag.start) in with_word]
+
+
+def in_order(flags: Iterable[Flag]) -> list[Flag]:
+    return sorted(flags, key=lambda flag: (flag.end, -flag.start))

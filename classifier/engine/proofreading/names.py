@@ -1,0 +1,55 @@
+"""Names and titles, which stay as they are in 文言 and so are never marked."""
+
+import re
+from collections.abc import Iterator
+
+from classifier.engine.text.sentences import Span
+
+_NAME_TAGS = {"nr", "nrt", "nrfg", "ns", "nt", "nz"}  # jieba's, for people, places, bodies and brands
+# Everyday words that jieba's dictionary takes for names.
+_NO_NAMES = frozenset(
+    """
+    东西 明白 智慧 太阳 钱财 令人 孝顺 才智 普通 长大 荣耀 英明 赞美 明智 哥哥 安逸 慈爱 孙子
+    诚信 美丽 安静 益处 老虎 天亮 崇高 太多 宝贵 田野 光辉 敬爱 祝贺 辛劳 飞翔 城市 奇特 美味
+    高超 兴旺 城堡 城镇 黎明 师傅 荣誉 宁静 汇报 张开 才华 辛勤 光荣 天黑 山丘 呼唤 池塘 深奥
+    阳光 雷声 原谅 奥妙 朴素 英勇 英俊 海洋 许可 卫星 巴士 文明 雷达 谢谢 都市 湖泊 古老 台风
+    幼儿园 青少年 大街 望远镜 论文 康复 美术馆 胡同 山区 崇拜 通知书 玉米 荣获 大城市 保安 恐龙 小镇 明星
+    叶子 嘉宾 马路 高楼 朋友 小朋友 周末 高中 青春 甜美 温柔 阿姨 宝宝 白菜 小学 大楼 海滩 沙滩
+    黄瓜 香蕉 高考
+    """.split()  # noqa: SIM905
+)
+
+# Common surnames that are seldom words of their own, and the kinds of word that given names are made of.
+_SURNAMES = set(
+    "王李张刘陈杨赵黄吴徐孙胡朱郭罗郑梁宋唐韩冯邓曹彭萧肖董袁潘蒋蔡杜魏吕沈姚卢姜崔谭范汪廖贾韦邹孟邱薛"
+)
+_GIVEN_NAME_TAGS = {"a", "ad", "an", "n", "vn", *_NAME_TAGS}
+_NAMING = "名曰", "名为", "号曰", "字曰", "题曰", "题为"
+_TITLE = re.compile("《[^《》\n]{1,40}》|〈[^〈〉\n]{1,40}〉")
+_STOP = re.compile(r"[。！？!?]")
+_HEADING = re.compile(r"(?:\s*+[^\n\r。！？!?，,]{1,30}+[\r\n]){1,3}")
+
+
+def is_name(word: str, tag: str) -> bool:
+    return tag in _NAME_TAGS and word not in _NO_NAMES
+
+
+def heading_end(text: str) -> int:
+    """A composition may open with short lines that are no sentences: its title, and its writer's name."""
+    heading = _HEADING.match(text)
+    return heading.end() if heading and _STOP.search(text, heading.end()) else 0
+
+
+def title_spans(text: str) -> Iterator[Span]:
+    return (title.span() for title in _TITLE.finditer(text))
+
+
+def name_spans(tagged: list[tuple[str, str]], text: str) -> Iterator[Span]:
+    """`tagged` is the whole of the folded text, as jieba's words and their tags."""
+    start, previous = 0, ""
+    for word, tag in tagged:
+        is_listed = len(word) > 2 and is_name(word, tag)
+        is_given = previous in _SURNAMES and len(word) == 2 and tag in _GIVEN_NAME_TAGS
+        if is_listed or is_given or text.endswith(_NAMING, 0, start):
+            yield start, start + len(word)
+        start, previous = start + len(word), word

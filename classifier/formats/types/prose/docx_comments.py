@@ -1,0 +1,134 @@
+"""Puts Word comments on stretches of a document's text, and changes nothing else in it."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Sequence
+from copy import deepcopy
+from io import BytesIO
+from itertools import accumulate
+from typing import Any, NamedTuple
+
+from classifier.formats.base import InputFile
+from classifier.formats.files.packages import local_name, open_package
+from classifier.formats.types.prose.docx import located_pieces
+from classifier.formats.types.prose.docx_body import Piece
+
+_MAX_XML_BYTES = 2**24  # The parts are held as trees, which take many times as much.
+_NOT_IN_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+_PRESERVE = "{http://www.w3.org/XML/1998/namespace}space"
+
+
+class Comment(NamedTuple):
+    """On the text from start to end, as `read_text` gives it."""
+
+    start: int
+    end: int
+    author: str
+    text: str
+
+
+class CannotCommentError(Exception):
+    """The document can be read, but not written back. Strict Open XML is one such kind."""
+
+
+def plain_docx(text: str) -> bytes:
+    """Its text reads back at the same offsets, if every line ends in a single character."""
+    import docx
+    from docx.oxml.ns import qn
+
+    document, out = docx.Document(), BytesIO()
+    usual = document.styles["Normal"]
+    usual.font.size, usual.paragraph_format.line_spacing = docx.shared.Pt(14), 1.5
+    usual.element.get_or_add_rPr().get_or_add_rFonts().set(qn("w:eastAsia"), "SimSun")
+    document.core_properties.author = document.core_properties.comments = ""
+    for line in re.split("[\r\n]", _NOT_IN_XML.sub(" ", text)):
+        document.add_paragraph(line)
+    document.save(out)
+    return out.getvalue()
+
+
+def commented(file: InputFile, comments: Sequence[Comment]) -> bytes:
+    from docx.text.run import Run
+
+    document, pieces = _opened(file), [each for each in located_pieces(file) if each.text]
+    text, out = _Text(document.element, pieces), BytesIO()
+    text.split_at({edge for each in comments for edge in each[:2]})
+    for start, end, author, remark in comments:
+        runs = [Run(text.run_at(place), document) for place in (start, end - 1)]
+        document.add_comment(runs, _NOT_IN_XML.sub(" ", remark), _NOT_IN_XML.sub(" ", author))
+    document.save(out)
+    return out.getvalue()
+
+
+def _opened(file: InputFile) -> Any:
+    import docx
+    from docx.exceptions import PythonDocxError
+    from lxml.etree import LxmlError
+
+    with open_package(file.source, file.limits) as archive:
+        if (
+            sum(each.file_size for each in archive.infolist() if each.filename.endswith("ml"))
+            > _MAX_XML_BYTES
+        ):
+            raise CannotCommentError
+    try:
+        with file.source.open() as stream:
+            document = docx.Document(BytesIO(stream.read()))
+        document.comments  # noqa: B018  # Reading the existing ones may fail too.
+    except (KeyError, ValueError, AttributeError, PythonDocxError, LxmlError) as error:
+        raise CannotCommentError from error
+    return document
+
+
+class _Text:
+    """The elements that hold a document's text, and where in it each one starts."""
+
+    def __init__(self, root: Any, pieces: list[Piece]) -> None:
+        elements = list(root.iter("*"))
+        self._starts = [0, *accumulate(len(each.text) for each in pieces)][:-1]
+        self._elements = [elements[each.element] for each in pieces]
+
+    def run_at(self, place: int) -> Any:
+        """The outermost, since Word takes no comment inside a text box or a phonetic guide."""
+        from docx.oxml import OxmlElement
+        from docx.oxml.ns import qn
+
+        element = self._elements[bisect_right(self._starts, place) - 1]
+        if runs := list(element.iterancestors(qn("w:r"))):
+            return runs[-1]
+        element = next((each for each in element.iterancestors() if local_name(each.tag) == "r"), element)
+        empty = OxmlElement("w:r")  # beside a formula's run or a field, or at the end of a paragraph
+        (element.append if local_name(element.tag) == "p" else element.addnext)(empty)
+        return empty
+
+    def split_at(self, places: set[int]) -> None:
+        for place in sorted(places):
+            number = bisect_right(self._starts, place) - 1
+            element, inside = self._elements[number], place - self._starts[number]
+            run = element.getparent()
+            if local_name(element.tag) != "t" and inside:
+                continue
+            if run is not self.run_at(place) or inside >= len(element.text or " "):
+                continue
+            if inside:
+                element = self._split_text(number, inside)
+            _split_run(run, before=element)
+
+    def _split_text(self, number: int, inside: int) -> Any:
+        element = self._elements[number]
+        element.set(_PRESERVE, "preserve")
+        rest = deepcopy(element)
+        element.text, rest.text = element.text[:inside], element.text[inside:]
+        element.addnext(rest)
+        self._starts.insert(number + 1, self._starts[number] + inside)
+        self._elements.insert(number + 1, rest)
+        return rest
+
+
+def _split_run(run: Any, *, before: Any) -> None:
+    """Both halves keep the run's formatting."""
+    if all(local_name(each.tag) == "rPr" for each in before.itersiblings("*", preceding=True)):
+        return
+    second = run.makeelement(run.tag, run.attrib)
+    second.extend([*map(deepcopy, run.iterchildren("{*}rPr")), before, *before.itersiblings()])
+    run.addnext(second)

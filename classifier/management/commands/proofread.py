@@ -1,0 +1,109 @@
+import sys
+from argparse import ArgumentParser
+from contextlib import nullcontext
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import msgspec
+from django.conf import settings
+from django.core.management.base import CommandError
+
+from classifier.engine.proofreading.marks import LEVELS
+from classifier.errors import Message
+from classifier.formats import path_sources, read_lines, read_words
+from classifier.formats.compositions import ClassOptions
+from classifier.formats.files.sources import ARCHIVE_NAME, COMPRESSED_NAME
+from classifier.formats.registry import BINARY_SUFFIXES, DATA_SUFFIXES
+from classifier.management.base import WenbaiCommand
+from classifier.management.writing import check_destination, whole_file
+from classifier.services.proofreading.lexicon import built_in_proofreader
+
+
+class Command(WenbaiCommand):
+    help = "Mark the 白话 words in each line of 文言, or in a class's compositions."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("file", nargs="?", default="-", metavar="FILE", help="standard input if left out")
+        parser.add_argument("--strictness", choices=LEVELS, default="normal")
+        parser.add_argument(
+            "--allow", type=Path, metavar="FILE", help="a list of words that are never marked"
+        )
+        parser.add_argument("--encoding", help="such as utf-8, gb18030 or big5")
+        group = parser.add_argument_group(
+            "a class", "FILE is a document, a folder or zip of them, or a sheet."
+        )
+        group.add_argument("--out", type=Path, metavar="PATH", help="a folder or .zip; or a .docx or .xlsx")
+        group.add_argument("--text-column", metavar="COLUMN", help="a name, or a number from 1")
+        group.add_argument("--name-column", metavar="COLUMN", help="a name, or a number from 1")
+        group.add_argument(
+            "--language", choices=["zh", "en"], default="zh", help="of the comments and the table"
+        )
+
+    def handle(self, *args: Any, file: str, out: Path | None, allow: Path | None, **options: Any) -> None:
+        say = partial(print, file=sys.stderr)
+        lists = path_sources([allow] if allow else [])
+        allowed = tuple(
+            word for each in lists for word in read_words(each, limits=settings.LIMITS, on_notice=say)
+        )
+        if out and file == "-":
+            raise CommandError("--out needs a file or folder to read.")
+        if out:
+            self._documents(Path(file), out, allowed, options)
+            return
+        is_packed = ARCHIVE_NAME.search(file) or COMPRESSED_NAME.search(file) or Path(file).is_dir()
+        if (
+            is_packed
+            or Path(file).suffix.lower() in BINARY_SUFFIXES
+            or options["text_column"]
+            or options["name_column"]
+        ):
+            raise CommandError(f"{file} is not to be read as lines. Add --out PATH to get marked copies.")
+        if Path(file).suffix.lower() in DATA_SUFFIXES:
+            self.stderr.write(
+                "Each whole line is taken as a text. For one composition a row, add --out PATH."
+            )
+        self._lines(file, allowed, options)
+
+    def _lines(self, file: str, allowed: tuple[str, ...], options: dict[str, Any]) -> None:
+        refused, encoder = 0, msgspec.json.Encoder()
+        with nullcontext(sys.stdin.buffer) if file == "-" else Path(file).open("rb") as stream:
+            for lines in read_lines(stream, encoding=options["encoding"], limits=settings.LIMITS):
+                texts = [line if isinstance(line, str) else "" for line in lines]
+                results: list[Any] = built_in_proofreader().proofread(texts, options["strictness"], allowed)
+                for place, line in enumerate(lines):
+                    if isinstance(line, Message):
+                        results[place] = msgspec.to_builtins(results[place]) | {
+                            "reason": "error",
+                            "error": str(line),
+                        }
+                        refused += 1
+                sys.stdout.buffer.write(encoder.encode_lines(results))
+                sys.stdout.buffer.flush()
+        if refused:
+            raise CommandError(
+                f'Lines that could not be proofread: {refused}. Their results have an "error".'
+            )
+
+    def _documents(self, path: Path, out: Path, allowed: tuple[str, ...], options: dict[str, Any]) -> None:
+        from classifier.services.proofreading.marked_files import marked_files
+
+        reading = ClassOptions(options["encoding"], options["text_column"], options["name_column"])
+        choices = {name: options[name] for name in ("strictness", "language")}
+        source, target = path.resolve(), out.resolve()
+        if target in (source, source.parent) or source in target.parents:
+            raise CommandError(f"{out} is where the compositions are. Choose another place for the copies.")
+        with marked_files([path], reading, allowed=allowed, limits=settings.LIMITS, **choices) as found:
+            suffix = out.suffix.lower()
+            if suffix in (".zip", ".xlsx", ".docx"):
+                check_destination(out)
+                with whole_file(out) as stream:
+                    found.write(suffix[1:], stream)
+            else:
+                out.mkdir(parents=True, exist_ok=True)
+                for name, content in found.files():
+                    with whole_file(out / name) as stream:
+                        stream.write(content)
+            for notice in found.notices:
+                self.stderr.write(str(notice))
+            self.stderr.write(f"Compositions marked: {len(found.compositions):,}")

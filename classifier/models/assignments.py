@@ -1,0 +1,75 @@
+from django.conf import settings
+from django.db import models
+from django.db.models.signals import post_delete
+from django.urls import reverse
+
+from classifier.models.projects import NAME_LENGTH, Authored
+from classifier.models.stored_files import delete_files, random_name
+
+
+class Assignment(Authored):
+    """A class's compositions, to be proofread together."""
+
+    name = models.CharField(max_length=NAME_LENGTH)
+    strictness = models.CharField(max_length=10, default="normal")
+    notices = models.JSONField(default=list)  # about how its files were read
+
+    class Meta(Authored.Meta):
+        default_related_name = "assignments"
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("assignment", args=[self.pk])
+
+
+class Submission(models.Model):
+    """An uploaded file. It is kept so that a Word document can go back with its own formatting."""
+
+    assignment = models.ForeignKey(Assignment, models.CASCADE, related_name="submissions")
+    name = models.TextField()
+    file = models.FileField(upload_to=random_name)
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+post_delete.connect(delete_files, Submission)
+
+
+class Composition(models.Model):
+    assignment = models.ForeignKey(Assignment, models.CASCADE, related_name="compositions")
+    name = models.TextField()
+    text = models.TextField()
+    docx = models.TextField(blank=True)  # the Word file's name among the submissions
+    findings = models.JSONField()
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("composition", args=[self.assignment_id, self.pk])
+
+
+class Note(models.Model):
+    """What a teacher has said about one place in a composition."""
+
+    composition = models.ForeignKey(Composition, models.CASCADE, related_name="notes", db_index=False)
+    start = models.PositiveIntegerField()
+    end = models.PositiveIntegerField()
+    dismissed = models.BooleanField(default=False)
+    remark = models.TextField(blank=True)
+    author = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["composition", "start", "end"], name="one_note")]
+
+    def __str__(self) -> str:
+        return f"Note {self.pk}"

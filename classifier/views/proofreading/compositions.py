@@ -1,0 +1,68 @@
+"""One pupil's composition in a project."""
+
+from django.contrib.auth.decorators import login_required
+from django.http import Http404, HttpResponse
+from django.shortcuts import redirect
+from django.utils.translation import gettext as _
+
+from classifier import access
+from classifier.access import SignedInRequest
+from classifier.errors import InputError
+from classifier.forms.proofreading import AllowForm, note_changes
+from classifier.models import Assignment, Role
+from classifier.presenters.proofreading.class_table import neighbours
+from classifier.presenters.proofreading.marked_text import MarkedText
+from classifier.responses.confirmations import Question, confirm
+from classifier.responses.htmx import page_or_result
+from classifier.responses.refusals import refusal
+from classifier.services.proofreading import assignments
+
+
+@login_required
+def page(request: SignedInRequest, pk: int, composition_pk: int) -> HttpResponse:
+    assignment = access.load(
+        request, Assignment, pk, Role.EDITOR if request.method == "POST" else Role.VIEWER
+    )
+    composition, project, was_merged = (
+        access.composition(assignment, composition_pk),
+        assignment.project,
+        False,
+    )
+    if request.method == "POST":
+        try:
+            changes = list(note_changes(request.POST))
+            was_merged = assignments.change_notes(composition, user=request.user, changes=changes)
+            if (form := AllowForm(request.POST)).is_valid():
+                assignments.allow(project, user=request.user, word=form.cleaned_data["allow"])
+        except InputError as error:
+            return refusal(request, 400, error.message.render(_))
+    keys = list(assignment.compositions.values_list("pk", flat=True))
+    if composition.pk not in keys or not (marked := assignments.marked(assignment, only=composition.pk)):
+        raise Http404
+    context = {
+        "project": project,
+        "assignment": assignment,
+        "text": MarkedText(marked[0]),
+        "was_merged": was_merged,
+    }
+    context |= {"can_note": project.can_edit, "is_one_of_many": True, **neighbours(keys, composition.pk)}
+    return page_or_result(request, "assignments/composition", context)
+
+
+@login_required
+def delete(request: SignedInRequest, pk: int, composition_pk: int) -> HttpResponse:
+    assignment = access.load(request, Assignment, pk, Role.EDITOR)
+    composition = access.composition(assignment, composition_pk)
+
+    def question() -> Question:
+        composition.refresh_from_db(fields=["name"])
+        lost = [(_("Remarks"), composition.notes.exclude(remark="").count())]
+        return Question(
+            _("Delete “%(name)s”?") % {"name": composition}, _("Delete"), composition.get_absolute_url(), lost
+        )
+
+    def act() -> HttpResponse:
+        assignments.delete_composition(composition, user=request.user)
+        return redirect(assignment)
+
+    return confirm(request, assignment.project, question, act)

@@ -1,0 +1,84 @@
+"""Proofreading with no account. Nothing is stored."""
+
+from typing import Any
+
+import msgspec
+from django.http import HttpRequest, HttpResponse
+from django.http.response import HttpResponseBase
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
+
+from classifier import access
+from classifier.engine.proofreading.lexicon import MAX_WORD_LENGTH
+from classifier.engine.proofreading.reading import renderings_of
+from classifier.errors import InputError, Message
+from classifier.formats.compositions import open_class
+from classifier.forms.proofreading import ProofreadForm
+from classifier.presenters.proofreading.class_table import ClassTable, neighbours
+from classifier.presenters.proofreading.marked_text import MarkedText
+from classifier.responses.forms import errors_in, posted
+from classifier.responses.hand_back import handed_back
+from classifier.responses.htmx import page_or_result
+from classifier.responses.refusals import refusal
+from classifier.services.proofreading.hand_back import HandBack
+from classifier.services.proofreading.lexicon import built_in_proofreader
+
+# The second is by 陶渊明, and in the public domain. The first is model-written.
+EXAMPLES = [
+    (
+        gettext_lazy("A pupil's composition"),
+        "游西山记\n是日天朗气清，余与哥哥登西山。山路非常险，余觉得力不能支，兄曰：“行百里者半九十。”"
+        "遂复前行。及至山顶，风景真的很好看，余甚高兴，因为文以记之。",
+    ),
+    (
+        gettext_lazy("A classic to read"),
+        "林尽水源，便得一山，山有小口，仿佛若有光。便舍船，从口入。初极狭，才通人。复行数十步，豁然开朗。",
+    ),
+]
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+def page(request: HttpRequest) -> HttpResponse:
+    form = ProofreadForm(posted(request), request.FILES or None)
+    context: dict[str, Any] = {"form": form, "examples": EXAMPLES, "can_note": True}
+    if form.is_valid():
+        with errors_in(form):
+            unsaved = form.unsaved_class(access.limits(request))
+            marked = unsaved.marked(**form.settings(), only=unsaved.opened)
+            context |= {"log": {"remarks": unsaved.notices}, "is_one_of_many": len(unsaved.shown) > 1}
+            context["needs_files"] = any(each.composition.docx for each in marked)
+            if unsaved.opened is None:
+                context["table"] = ClassTable(
+                    marked, request.POST.get("sort") or request.POST.get("sorted", "")
+                )
+            else:
+                context |= {
+                    "text": MarkedText(marked[0]),
+                    **neighbours(range(len(unsaved.shown)), unsaved.opened),
+                }
+    if form.is_bound and "carried" in form.cleaned_data:  # Even a refusal keeps the notes.
+        context["carried"] = msgspec.json.encode(form.cleaned_data["carried"]).decode()
+    return page_or_result(request, "proofreading", context)
+
+
+@require_POST
+def download(request: HttpRequest, format_name: str) -> HttpResponseBase:
+    form, limits = ProofreadForm(request.POST, request.FILES), access.limits(request)
+    if not form.is_valid():
+        return refusal(request, 400, str(next(iter(form.errors.values()))[0]))
+    try:
+        unsaved, sources = form.unsaved_class(limits), form.sources()
+    except InputError as error:
+        return refusal(request, 400, error.message.render(_))
+    marked = unsaved.marked(**form.settings(), only=unsaved.opened)
+    with open_class(sources, limits) as files:
+        found = HandBack(marked, list(map(Message.from_json, unsaved.notices)), lambda: files, _, limits)
+        return handed_back(request, found, format_name, name=_("Compositions"))
+
+
+@require_safe
+def renderings(request: HttpRequest) -> HttpResponse:
+    word, lexicon = request.GET.get("word", "").strip()[: 2 * MAX_WORD_LENGTH], built_in_proofreader().lexicon
+    found = [renderings_of(each, lexicon) for each in dict.fromkeys([word, *word]) if each]
+    return page_or_result(request, "proofreading/renderings", {"word": word, "found": found})

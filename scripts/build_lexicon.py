@@ -1,0 +1,72 @@
+"""Rebuild the proofreading counts from the folders that are named. See docs/model-card.md."""
+
+import sys
+from itertools import chain, pairwise
+
+from msgspec import structs
+from opencc import OpenCC
+
+from classifier.engine.proofreading import lexicon_file
+from classifier.engine.proofreading.character_model import CharacterModel
+from classifier.engine.proofreading.counting import aligned, count_lexicon
+from classifier.engine.proofreading.fitting import fit_detector
+from classifier.engine.proofreading.lexicon import Lexicon
+from classifier.services.proofreading.lexicon import PATH
+from scripts.training_data import files_in
+
+# Both sets are held out of the counts that the detector is fitted with.
+# The thresholds' books are essays and tales, which are what pupils imitate.
+_FOR_WEIGHTS = {
+    "汉书",
+    "辽史",
+    "韩非子",
+    "吕氏春秋",
+    "千金方",
+    "武经总要",
+    "日知录",
+    "万历野获编",
+    "剪灯新话",
+    "闲情偶寄",
+}
+_FOR_THRESHOLDS = {"阅微草堂笔记", "陶庵梦忆", "读通鉴论", "容斋随笔", "岭外代答", "清代名人轶事"}
+_THEIR_OWN_TRADITIONAL_FORMS = "余云咸干丑征采里台岩"  # as 文言 words. OpenCC would take 余, "I", for 餘.
+
+
+def traditional_forms(lexicon: Lexicon) -> dict[str, str]:
+    converter, characters = OpenCC("s2t"), set("".join([*lexicon.entries, *lexicon.renderings]))
+    forms = {each: converter.convert(each) for each in sorted(characters - set(_THEIR_OWN_TRADITIONAL_FORMS))}
+    return {each: form for each, form in forms.items() if form != each} | {"为": "為", "众": "眾"}
+
+
+def main() -> None:
+    rows = list(chain.from_iterable(files_in(sys.argv[1:])))
+    pairs = [
+        (a, b) for a, b in pairwise(rows) if (a.label, b.label) == ("文言", "白话") and a.source == b.source
+    ]
+    books = [original.source for original, _ in pairs]
+    translations = aligned([(original.text, translation.text) for original, translation in pairs])
+    translated_books, classical = set(books), [row for row in rows if row.label == "文言"]
+    modern = [
+        row.text for row in rows if row.label in ("白话", "现代白话") and row.source not in translated_books
+    ]
+
+    def counted(*, without: set[str]) -> tuple[Lexicon, CharacterModel]:
+        texts = [row.text for row in classical if row.source not in without]
+        kept = [each for each, book in zip(translations, books, strict=True) if book not in without]
+        return count_lexicon(kept, texts, modern), CharacterModel.of(texts)
+
+    held_out = (
+        [row.text for row in classical if row.source in its] for its in (_FOR_WEIGHTS, _FOR_THRESHOLDS)
+    )
+    detector = fit_detector(next(held_out), next(held_out), *counted(without=_FOR_WEIGHTS | _FOR_THRESHOLDS))
+    lexicon, characters = counted(without=set())
+    lexicon = structs.replace(lexicon, traditional=traditional_forms(lexicon))
+    PATH.write_bytes(lexicon_file.dumps(lexicon, characters, detector))
+    print(
+        f"{len(pairs):,} pairs, {len(lexicon.entries):,} 白话 words, {len(lexicon.renderings):,} 文言 words"
+    )
+    print(f"Thresholds: {detector.thresholds}")
+
+
+if __name__ == "__main__":
+    main()
