@@ -1,7 +1,7 @@
 """Rebuild the proofreading counts from the folders that are named. See docs/model-card.md."""
 
 import sys
-from itertools import chain, pairwise
+from itertools import chain, compress, pairwise
 
 from msgspec import structs
 from opencc import OpenCC
@@ -11,10 +11,14 @@ from classifier.engine.proofreading.character_model import CharacterModel
 from classifier.engine.proofreading.counting import aligned, count_lexicon
 from classifier.engine.proofreading.fitting import fit_detector
 from classifier.engine.proofreading.lexicon import Lexicon
+from classifier.engine.scoring.model import Model
+from classifier.engine.training.fitting import train
+from classifier.engine.training.presets import WENYAN
 from classifier.services.proofreading.lexicon import PATH
-from scripts.training_data import files_in
+from classifier.services.trained_models import built_in
+from scripts.training_data import DEFAULT_LABELS, files_in, relabelled
 
-# Both sets are held out of the counts that the detector is fitted with.
+# Both sets are held out of the counts and the model that the detector is fitted with.
 # The thresholds' books are essays and tales, which are what pupils imitate.
 _FOR_WEIGHTS = {
     "汉书",
@@ -38,6 +42,11 @@ def traditional_forms(lexicon: Lexicon) -> dict[str, str]:
     return {each: form for each, form in forms.items() if form != each} | {"为": "為", "众": "眾"}
 
 
+def sound(texts: list[str], judge: Model, most: float) -> list[str]:
+    """文言 books quote speech, too. This leaves out what is 白话 with a probability above `most`."""
+    return list(compress(texts, judge.predict(texts).probabilities[:, 1] < most))
+
+
 def main() -> None:
     rows = list(chain.from_iterable(files_in(sys.argv[1:])))
     pairs = [
@@ -50,16 +59,19 @@ def main() -> None:
         row.text for row in rows if row.label in ("白话", "现代白话") and row.source not in translated_books
     ]
 
-    def counted(*, without: set[str]) -> tuple[Lexicon, CharacterModel]:
-        texts = [row.text for row in classical if row.source not in without]
+    def counted(judge: Model, *, without: set[str]) -> tuple[Lexicon, CharacterModel]:
+        texts = sound([row.text for row in classical if row.source not in without], judge, 0.5)
         kept = [each for each, book in zip(translations, books, strict=True) if book not in without]
         return count_lexicon(kept, texts, modern), CharacterModel.of(texts)
 
-    held_out = (
-        [row.text for row in classical if row.source in its] for its in (_FOR_WEIGHTS, _FOR_THRESHOLDS)
+    held_out = _FOR_WEIGHTS | _FOR_THRESHOLDS
+    judge = train(
+        relabelled(((r.label, r.text) for r in rows if r.source not in held_out), DEFAULT_LABELS), WENYAN
     )
-    detector = fit_detector(next(held_out), next(held_out), *counted(without=_FOR_WEIGHTS | _FOR_THRESHOLDS))
-    lexicon, characters = counted(without=set())
+    for_weights = sound([row.text for row in classical if row.source in _FOR_WEIGHTS], judge, 0.9)
+    for_thresholds = [row.text for row in classical if row.source in _FOR_THRESHOLDS]
+    detector = fit_detector(for_weights, for_thresholds, *counted(judge, without=held_out), judge)
+    lexicon, characters = counted(built_in.load(built_in.DEFAULT), without=set())
     lexicon = structs.replace(lexicon, traditional=traditional_forms(lexicon))
     PATH.write_bytes(lexicon_file.dumps(lexicon, characters, detector))
     print(

@@ -58,7 +58,7 @@ def explain(
     contributions = _contributions(model, ids, favoured, runner_up) * times
     order = np.argsort(-np.abs(contributions), kind="stable")
     paint = np.zeros(len(text))
-    paint[offsets] = _paint(len(offsets), starts, ends, (contributions / everywhere)[places] * values)
+    paint[offsets] = painted(len(offsets), starts, ends, (contributions / everywhere)[places] * values)
     spans = offsets[starts[first[order]]], offsets[ends[first[order]] - 1] + 1
     return Explanation(
         verdict=model.verdicts(predictions)[0],
@@ -84,7 +84,7 @@ def _contributions(model: Model, ids: Integers, favoured: int, runner_up: int) -
     return np.clip(contributions, -MAX_CONTRIBUTION, MAX_CONTRIBUTION)
 
 
-def _paint(length: int, starts: Integers, ends: Integers, contributions: Floats) -> Floats:
+def painted(length: int, starts: Integers, ends: Integers, contributions: Floats) -> Floats:
     shares = contributions / (ends - starts)
     steps = np.bincount(starts, shares, length + 1) - np.bincount(ends, shares, length + 1)
     return np.cumsum(steps[:-1], dtype=np.float64)

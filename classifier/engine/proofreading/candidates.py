@@ -8,6 +8,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from scipy.special import logsumexp
 
 from classifier.engine.arrays import Flags, Floats, Integers, as_spans, covered
+from classifier.engine.explanation.contributions import painted
 from classifier.engine.proofreading.character_model import CharacterModel
 from classifier.engine.proofreading.lexicon import (
     MAX_SUGGESTIONS,
@@ -17,6 +18,7 @@ from classifier.engine.proofreading.lexicon import (
     Suggestion,
 )
 from classifier.engine.proofreading.names import name_spans
+from classifier.engine.scoring.model import Model
 from classifier.engine.text import ngrams
 from classifier.engine.text.batch import Batch
 from classifier.engine.text.normalise import Kind, as_text, code_points
@@ -38,6 +40,7 @@ class Candidates:
     batch: Batch
     lexicon: Lexicon
     model: CharacterModel
+    judge: Model  # of 文言 and 白话, in that order
 
     @cached_property
     def _tagged(self) -> list[tuple[str, str]]:
@@ -97,12 +100,19 @@ class Candidates:
         return table
 
     def ranked_suggestions(self, row: int) -> list[Suggestion]:
-        """The likeliest in this place first."""
+        """The likeliest in this place first. But 以为 comes before 以, which is mostly the half of it."""
         suggestions, fits = self.entries[row].suggestions, self.replacements[row].tolist()
-        return [suggestions[each] for each in sorted(range(len(suggestions)), key=lambda each: -fits[each])]
+
+        def rank(whole: Suggestion) -> tuple[float, int]:
+            pairs = zip(suggestions, fits, strict=False)
+            return -max(
+                fit for part, fit in pairs if part.word in whole.word and part.count <= 2 * whole.count
+            ), -len(whole.word)
+
+        return sorted(suggestions, key=rank)
 
     def evidence(self) -> Floats:
-        """A row for each candidate. docs/methods.md describes the columns."""
+        """A row for each candidate. docs/proofreading.md describes the columns."""
         (starts, ends), (before, after), model = self.spans, self._context, self.model
         words, lengths = _as_rows(self.words), ends - starts
         first, last = words[:, 0], words[np.arange(len(words)), lengths - 1]
@@ -125,16 +135,34 @@ class Candidates:
                 np.log(model.probability(last, after[:, 0]) / model.probability(after[:, 0])),
                 np.log1p(model.count(before[:, 1], first)),
                 np.log1p(model.count(last, after[:, 0])),
+                np.log1p(model.count(*before.T, first)),
+                np.log1p(model.count(last, *after.T)),
+                np.log1p(model.count(before[:, 1], first, words[:, 1])) * (lengths == 2),
+                np.log1p(model.count(first, last, after[:, 0])) * (lengths == 2),
                 np.log(model.probability(first)),
                 np.log(model.probability(last)),
                 before[:, 1] == ngrams.BOUNDARY,
                 after[:, 0] == ngrams.BOUNDARY,
+                *self._judged(),
                 is_cut[starts],
                 is_cut[ends],
                 lengths == 1,
                 lengths > 2,
             ]
         )
+
+    def _judged(self) -> tuple[Floats, Floats]:
+        """The judge's bits for 白话: those painted on the word, and those of all that touches it."""
+        ids, firsts, lasts, values = self.judge.scorer.items(self.batch)
+        bits, size = np.diff(self.judge.weights.rows(ids)).ravel() * values, len(self._text) + 2
+        parts = (
+            painted(size, firsts, lasts, bits),
+            np.bincount(firsts, bits, size),
+            np.bincount(lasts, bits, size),
+        )
+        paint, begun, ended = (np.append(0, np.cumsum(each)) for each in parts)
+        starts, ends = self.spans
+        return paint[ends] - paint[starts], begun[ends] - ended[starts + 1]
 
     def _is_cut(self) -> Flags:
         """Whether one of jieba's words starts at each position."""

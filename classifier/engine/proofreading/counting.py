@@ -122,6 +122,9 @@ def count_lexicon(
     in_modern = Counter(word for words in cut(modern) for word in words)
     translated = Counter(word for each in translations for word in each.words)
     copied = Counter(word for each in translations for word in each.words if word in each.original)
+    scale = sum(map(len, classical)) / sum(
+        len(word) * count for word, count in (in_modern + translated).items()
+    )
     uses = in_modern + translated
     words = {
         word
@@ -134,7 +137,6 @@ def count_lexicon(
         and (len(word) > 1 or in_modern[word] >= _MIN_CHARACTER_USES)
     }
     in_classical, matches = _substring_counts(classical, words), _match_counts(translations)
-    scale = sum(map(len, classical)) / sum(len(word) * count for word, count in uses.items())
     words = {word for word in words if uses[word] * scale >= in_classical[word]}
     good = {word: _good_originals(word, matches[word], translated[word]) for word in words}
     phrases = _phrases(translations, good)

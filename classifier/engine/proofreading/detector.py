@@ -10,7 +10,7 @@ from classifier.engine.frozen import Frozen
 
 Strictness = Literal["lenient", "normal", "strict"]
 # The share of sound sentences of held-out books that get a mark.
-FALSE_ALARMS: dict[Strictness, float] = {"lenient": 0.01, "normal": 0.03, "strict": 0.1}
+FALSE_ALARMS: dict[Strictness, float] = {"lenient": 0.01, "normal": 0.035, "strict": 0.1}
 
 
 class Detector(Frozen, frozen=True):

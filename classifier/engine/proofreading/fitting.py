@@ -15,7 +15,8 @@ from classifier.engine.arrays import Flags, Floats, Integers
 from classifier.engine.proofreading.candidates import Candidates
 from classifier.engine.proofreading.character_model import CharacterModel
 from classifier.engine.proofreading.detector import FALSE_ALARMS, Detector
-from classifier.engine.proofreading.lexicon import Lexicon
+from classifier.engine.proofreading.lexicon import Entry, Lexicon
+from classifier.engine.scoring.model import Model
 from classifier.engine.text.batch import batches
 from classifier.engine.text.normalise import normalise
 
@@ -49,7 +50,7 @@ def swaps(sentences: Sequence[str], lexicon: Lexicon) -> Iterator[Swap]:
         (
             word,
             each.word,
-            each.count / entry.translated * min(entry.modern + entry.translated, _MAX_USES) ** _SKEW,
+            each.count / entry.translated * _popularity(entry),
         )
         for word, entry in entries.items()
         for each in entry.suggestions
@@ -64,17 +65,21 @@ def swaps(sentences: Sequence[str], lexicon: Lexicon) -> Iterator[Swap]:
         yield Swap(text[:at] + word + text[at + len(was) :], at, at + len(word), was)
 
 
+def _popularity(entry: Entry) -> float:
+    return min(entry.modern + entry.translated, _MAX_USES) ** _SKEW
+
+
 class _Examples(NamedTuple):
     evidence: Floats
     owners: Integers  # the sentence of each candidate
     is_slip: Flags
 
 
-def _examples(sentences: Sequence[Swap], lexicon: Lexicon, model: CharacterModel) -> _Examples:
+def _examples(sentences: Sequence[Swap], lexicon: Lexicon, model: CharacterModel, judge: Model) -> _Examples:
     parts, first = [], 0
     slip_starts, slip_ends = np.array([each[1:3] for each in sentences]).T
     for batch in batches([each.text for each in sentences]):
-        candidates = Candidates(batch, lexicon, model)
+        candidates = Candidates(batch, lexicon, model, judge)
         starts, ends = candidates.spans
         owners = np.searchsorted(batch.bounds, starts) - 1
         starts, ends, owners = batch.offsets(starts, owners), batch.offsets(ends, owners), owners + first
@@ -86,11 +91,15 @@ def _examples(sentences: Sequence[Swap], lexicon: Lexicon, model: CharacterModel
 
 
 def fit_detector(
-    for_weights: Sequence[str], for_thresholds: Sequence[str], lexicon: Lexicon, model: CharacterModel
+    for_weights: Sequence[str],
+    for_thresholds: Sequence[str],
+    lexicon: Lexicon,
+    model: CharacterModel,
+    judge: Model,
 ) -> Detector:
-    """Both are sound sentences that the lexicon and the model have not seen, and they share no book."""
+    """Both are sound sentences that the lexicon and the models have not seen, and they share no book."""
     sentences = [*map(Swap, for_weights), *swaps(for_weights, lexicon)]
-    evidence, _, is_slip = _examples(sentences, lexicon, model)
+    evidence, _, is_slip = _examples(sentences, lexicon, model, judge)
     mean, spread = evidence.mean(axis=0), evidence.std(axis=0) + 1e-9
     network = MLPClassifier([_UNITS], batch_size=min(512, len(is_slip)), max_iter=_PASSES, random_state=0)
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):  # It is meant to stop early.
@@ -102,7 +111,7 @@ def fit_detector(
         output.ravel().round(6).tolist(),
         round(float(output_bias[0]), 6),
     )
-    evidence, owners, _ = _examples(list(map(Swap, for_thresholds)), lexicon, model)
+    evidence, owners, _ = _examples(list(map(Swap, for_thresholds)), lexicon, model, judge)
     highest = np.zeros(len(for_thresholds))
     np.maximum.at(highest, owners, detector.probabilities(evidence))
     thresholds = {

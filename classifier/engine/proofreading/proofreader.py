@@ -49,7 +49,7 @@ class Proofreader:
     lexicon: Lexicon
     characters: CharacterModel
     detector: Detector
-    model: Model  # judges the clauses
+    model: Model  # judges the clauses, and has its say on words
 
     def proofread(
         self, texts: Sequence[str], strictness: Strictness = "normal", allowed: tuple[str, ...] = ()
@@ -74,7 +74,7 @@ class Proofreader:
     def _word_flags(self, texts: Sequence[str], bodies: list[str]) -> Iterator[tuple[int, Flag]]:
         first, thresholds = 0, self.detector.thresholds
         for batch in (each.without_layout() for each in batches(bodies)):
-            found = Candidates(batch, self.lexicon, self.characters)
+            found = Candidates(batch, self.lexicon, self.characters, self.model)
             chosen = _whole_words(
                 *found.spans, self.detector.probabilities(found.evidence()), min(thresholds.values())
             )

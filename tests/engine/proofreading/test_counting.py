@@ -55,7 +55,9 @@ def test_a_fitted_detector_finds_new_swaps_and_survives_its_file(counted):
     _, lexicon, characters = counted
     first, second, third = ([original for original, _ in sentences(400, seed)] for seed in (1, 2, 3))
     parts = lexicon_file.loads(
-        lexicon_file.dumps(lexicon, characters, fit_detector(first, second, lexicon, characters))
+        lexicon_file.dumps(
+            lexicon, characters, fit_detector(first, second, lexicon, characters, built_in.load("default"))
+        )
     )
     proofreader, made = Proofreader(*parts, built_in.load("default")), list(swaps(third, lexicon))
     results = proofreader.proofread([each.text for each in made])
