@@ -33,6 +33,7 @@ from classifier.models import (
     Review,
     Role,
     Row,
+    Study,
     TrainedModel,
     WordList,
 )
@@ -49,6 +50,7 @@ InProject = TypeVar(
     Membership,
     Report,
     Review,
+    Study,
     TrainedModel,
     WordList,
 )
@@ -99,6 +101,14 @@ def row(corpus: Corpus, pk: int) -> Row:
     found = get_object_or_404(corpus.rows, pk=pk)
     found.corpus = corpus
     return found
+
+
+def corpus_in(project: Project, pk: int) -> Corpus:
+    return get_object_or_404(project.corpora, pk=pk)
+
+
+def project_row(project: Project, pk: int) -> Row:
+    return row(corpus_in(project, get_object_or_404(Row.objects.only("corpus"), pk=pk).corpus_id), pk)
 
 
 def composition(assignment: Assignment, pk: int) -> Composition:

@@ -11,6 +11,7 @@ from classifier.views.projects import members, projects
 from classifier.views.proofreading import assignments, compositions, proofread
 from classifier.views.reports import quick_report, report_files, report_rows, reports
 from classifier.views.reviews import review_queue, reviews
+from classifier.views.study import books, concordance, studies
 
 urlpatterns = [
     path("", classify.page, name="classify"),
@@ -34,6 +35,17 @@ urlpatterns = [
     path("assignments/<int:pk>/delete/", assignments.delete, name="delete_assignment"),
     path("assignments/<int:pk>/<int:composition_pk>/", compositions.page, name="composition"),
     path("assignments/<int:pk>/<int:composition_pk>/delete/", compositions.delete, name="delete_composition"),
+    # Studying books
+    path("books/", books.page, name="books"),
+    path("books/download/", books.download, name="download_profile"),
+    path("books/chapter/", books.chapter, name="book_chapter"),
+    path("projects/<int:pk>/studies/", studies.index, name="studies"),
+    path("projects/<int:pk>/studies/new/<kind>/", studies.create, name="new_study"),
+    path("projects/<int:pk>/chapters/<int:row_pk>/", studies.chapter, name="chapter"),
+    path("projects/<int:pk>/concordance/", concordance.page, name="concordance"),
+    path("projects/<int:pk>/concordance/figures/", concordance.figures, name="concordance_figures"),
+    path("studies/<int:pk>/", studies.page, name="study"),
+    path("studies/<int:pk>/delete/", studies.delete, name="delete_study"),
     # The lab
     path("lab/", tables.page, name="lab"),
     path("lab/counts/", counts.page, name="lab_counts"),

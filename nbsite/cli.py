@@ -15,6 +15,9 @@ _OVERVIEW = """\
   start           run the site and a worker
   classify        judge lines, a document, or a table's rows
   proofread       mark the 白话 words in 文言 compositions
+  profile         each chapter's share of 文言, or of any class
+  concordance     a word in its contexts
+  stylometry      where a book's style changes
   train           write a model file
   evaluate        test a model
   import_corpus   read files into a project

@@ -8,6 +8,7 @@ from classifier.services.imports import imports
 from classifier.services.lab import lab_models
 from classifier.services.proofreading import assignments
 from classifier.services.proofreading.notes import Change
+from tests.books import study_of
 from tests.reports import model_of, report_on
 from tests.workers import ran
 
@@ -19,7 +20,14 @@ def things_since_the_last_release(project, owner):
     ran(assignments.hand_in(assignment, user=owner, sources=sources, options=ClassOptions()))
     composition = assignment.compositions.get()
     assignments.change_notes(composition, user=owner, changes=[Change(1, 3, remark="Secret")])
-    return {"assignment": assignment.pk, "composition": composition.pk, "hand-back format": "xlsx"}
+    corpus = project.corpora.earliest("pk")
+    return {
+        "assignment": assignment.pk,
+        "composition": composition.pk,
+        "hand-back format": "xlsx",
+        "study": study_of(corpus, "profile").pk,
+        "kind of study": "keyness",
+    }
 
 
 def one_of_everything(team):

@@ -28,6 +28,7 @@ class JobOut(Schema):
     model_id: int | None = Field(description="What a training made.")
     report_id: int | None
     assignment_id: int | None
+    study_id: int | None
     successor_id: int | None = Field(description="The job that this one started.")
 
     @staticmethod

@@ -9,7 +9,17 @@ from ninja import NinjaAPI
 from ninja.errors import AuthenticationError, HttpError, ValidationError
 from ninja.renderers import BaseRenderer
 
-from classifier.api import classify, corpora, jobs, models, projects, proofreading, reports, word_lists
+from classifier.api import (
+    classify,
+    corpora,
+    jobs,
+    models,
+    projects,
+    proofreading,
+    reports,
+    studies,
+    word_lists,
+)
 from classifier.api.common import Error, Token
 from classifier.errors import ConflictError, InputError
 
@@ -42,7 +52,7 @@ api = _Api(
     auth=Token(),
     renderer=_Renderer(),
 )
-for part in (classify, proofreading, projects, corpora, word_lists, models, jobs, reports):
+for part in (classify, proofreading, projects, corpora, word_lists, models, jobs, reports, studies):
     api.add_router("", part.router, tags=[part.__name__.rpartition(".")[2].replace("_", " ")])
 
 _REFUSALS: dict[type[Exception], tuple[int, str]] = {

@@ -19,11 +19,14 @@ class ReadOptions:
     source_column: str | None = None
     label_from: Literal["auto", "column", "folder", "file", "sheet", "header", "none"] = "auto"
     label: str | None = None
-    plain: Literal["auto", "lines", "document"] = "auto"
+    plain: Literal["auto", "lines", "document", "chapters"] = "auto"
     header_row: int | None = None  # as the file numbers its lines or rows
     drop_columns: bool = False  # those that are not the text, label, title or source
     mark_bad_bytes: bool = False
     skip_unreadable: bool = False
+    # Corrections to a book's chapters, one on each line.
+    add_headings: str = ""
+    drop_headings: str = ""
 
     @property
     def columns(self) -> dict[str, str]:

@@ -42,4 +42,6 @@ class BatchChoicesForm(forms.Form):
 
     def params(self) -> AnnotationParams:
         chosen = self.cleaned_data
-        return AnnotationParams(chosen["keep"], chosen["min_probability"], add_columns=not chosen["bare"])
+        return AnnotationParams(
+            chosen["keep"], chosen["min_probability"], add_columns=not chosen["bare"], shares=True
+        )

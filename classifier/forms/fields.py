@@ -73,6 +73,23 @@ class MarkBadBytesField(forms.BooleanField):
         super().__init__(label=_("Mark bad bytes and go on"), required=False)
 
 
+class AddHeadingsField(LimitedTextField):
+    longest = 50_000
+
+    def __init__(self) -> None:
+        hint = _("How each begins, one on each line.")
+        super().__init__(label=_("Headings that were missed"), required=False, rows=2, help_text=hint)
+
+
+class DropHeadingsField(LimitedTextField):
+    longest = 50_000
+
+    def __init__(self) -> None:
+        super().__init__(
+            label=_("Lines that are no headings"), required=False, rows=2, help_text=_("One on each line.")
+        )
+
+
 class ColumnField(forms.CharField):
     def __init__(self, label: Any) -> None:
         hint = _("Its name, or its number from 1.")

@@ -6,6 +6,8 @@ from django.utils.translation import gettext_lazy as _
 
 from classifier.formats import NO_COLUMN, ReadOptions, Source, pasted_source
 from classifier.forms.fields import (
+    AddHeadingsField,
+    DropHeadingsField,
     EncodingField,
     FilesField,
     HeaderField,
@@ -40,6 +42,7 @@ class UploadForm(forms.Form):
         required=False,
         help_text=_("One text on each line, with a label and a tab before it if it has one."),
     )
+    are_books = forms.BooleanField(label=_("These are books: make a row for each chapter"), required=False)
     corpus = forms.ModelChoiceField(
         Corpus.objects.none(), label=_("Import into"), required=False, empty_label=_("A new corpus")
     )
@@ -65,6 +68,9 @@ class UploadForm(forms.Form):
             self.sources.append(pasted_source(self.cleaned_data["pasted"], str(_("Pasted text"))))
         if not self.sources:
             raise forms.ValidationError(_("Paste some rows or choose a file first."))
+
+    def options(self) -> ReadOptions | None:
+        return ReadOptions(plain="chapters") if self.cleaned_data["are_books"] else None
 
 
 def _choice(label: Any, *choices: tuple[str, Any]) -> forms.TypedChoiceField:
@@ -135,6 +141,14 @@ class ReadOptionsForm(TextOptionsForm):
     )
     label = forms.CharField(label=_("Or one label for every row"), required=False, max_length=LABEL_LENGTH)
     drop_columns = forms.BooleanField(label=_("Leave the other columns out"), required=False)
+    drop_headings = DropHeadingsField()
+    add_headings = AddHeadingsField()
+
+    def __init__(self, data: Any, *, upload: Import) -> None:
+        super().__init__(data, upload=upload)
+        self.fields["plain"].choices += [("chapters", _("A book, with a row for each chapter"))]
+        if upload.options.get("plain") != "chapters":
+            del self.fields["drop_headings"], self.fields["add_headings"]
 
 
 class ConfirmImportForm(forms.Form):

@@ -109,7 +109,9 @@ def add_reading_arguments(parser: ArgumentParser, *roles: str) -> Any:
     for role in roles:
         group.add_argument(f"--{role}-column", metavar="COLUMN", help="a name, or a number from 1")
     group.add_argument(
-        "--plain", choices=["lines", "document"], help="a text file is a text a line, or one text"
+        "--plain",
+        choices=["lines", "document", *["chapters"] * ("source" in roles)],
+        help="what each text of a text file is",
     )
     switch: dict[str, Any] = {"action": "store_true", "default": None}
     group.add_argument("--mark-bad-bytes", **switch, help="go on past bytes that do not fit the encoding")

@@ -8,6 +8,7 @@ from classifier.models.lab import LabModel
 from classifier.models.projects import Activity, Membership, Project, Role
 from classifier.models.reports import Report, ReportRow
 from classifier.models.reviews import ConfirmedRow, Decision, Review, ReviewItem
+from classifier.models.studies import Study
 from classifier.models.trained import TrainedModel
 from classifier.models.word_lists import WordList
 
@@ -42,6 +43,7 @@ __all__ = [
     "SharedRow",
     "Split",
     "StoredFile",
+    "Study",
     "Submission",
     "TrainedModel",
     "Upload",

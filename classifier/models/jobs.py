@@ -53,6 +53,7 @@ class Job(Authored):
     model = models.ForeignKey("TrainedModel", models.SET_NULL, null=True)
     report = models.ForeignKey("Report", models.SET_NULL, null=True)
     review = models.ForeignKey("Review", models.SET_NULL, null=True)
+    study = models.ForeignKey("Study", models.SET_NULL, null=True)
     successor = models.ForeignKey("self", models.SET_NULL, null=True, related_name="+")  # started by this one
 
     class Meta(Authored.Meta):

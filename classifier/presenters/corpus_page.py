@@ -1,9 +1,12 @@
 """A corpus's page: its charts, and one page of the rows that match the filter."""
 
+import re
 from typing import Any
 
-from django.db.models.functions import Left
+from django.db.models import Value
+from django.db.models.functions import Greatest, Lower, StrIndex, Substr
 from django.http import QueryDict
+from django.utils.text import Truncator
 
 from classifier.formats.registry import EXPORTS
 from classifier.forms.corpora.corpora import BulkForm, RowFilterForm
@@ -11,20 +14,30 @@ from classifier.models import Corpus
 from classifier.presenters.row_pages import row_page
 
 _CHARTED_LABELS = 30
-_SHOWN_CHARACTERS = 200
+_SHOWN_CHARACTERS, _BEFORE_MATCH = 200, 40
 
 
 def corpus_page(corpus: Corpus, query: QueryDict, bulk_form: BulkForm) -> dict[str, Any]:
     form = RowFilterForm(query, corpus=corpus)
     labels, lengths, matching = form.summary.labels, form.summary.lengths, form.count()
-    listed = form.rows().defer("text").annotate(opening=Left("text", _SHOWN_CHARACTERS + 1))
+    sought = form.cleaned_data.get("q", "")
+    start = Greatest(StrIndex(Lower("text"), Lower(Value(sought))) - _BEFORE_MATCH, 1) if sought else Value(1)
+    listed = (
+        form.rows().defer("text").annotate(start=start, excerpt=Substr("text", start, _SHOWN_CHARACTERS + 1))
+    )
+    page = row_page(listed if matching else listed.none(), query)
+    for row in page.rows:
+        excerpt = "…" * (row.start > 1) + Truncator(row.excerpt).chars(_SHOWN_CHARACTERS)
+        row.around_match = (
+            re.split(f"(?i)({re.escape(sought)})", excerpt, maxsplit=1) if sought else [excerpt]
+        )
     return {
         "project": corpus.project,
         "corpus": corpus,
         "form": form,
         "size": form.summary.rows,
         "matching": matching,
-        "page": row_page(listed if matching else listed.none(), query),
+        "page": page,
         "bulk_form": bulk_form,
         "labels": labels,
         "charted_labels": sorted(labels, key=lambda each: -each.rows)[:_CHARTED_LABELS],

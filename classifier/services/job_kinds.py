@@ -8,6 +8,7 @@ from classifier.services.lab import lab_models
 from classifier.services.proofreading import assignments
 from classifier.services.reports import learning_curves, reports
 from classifier.services.reviews import reviews
+from classifier.services.study import studies
 from classifier.services.training import training
 
 JOB_KINDS = {
@@ -22,6 +23,7 @@ JOB_KINDS = {
         batch_files.PREVIEW_JOB,
         batch_files.CLASSIFICATION_JOB,
         assignments.PROOFREADING_JOB,
+        studies.STUDY_JOB,
         lab_models.TAGGER_JOB,
         lab_models.WORD_COUNTS_JOB,
     )

@@ -1,6 +1,7 @@
 """Numbers, times and messages as the pages show them. Every template has these filters."""
 
 import math
+import re
 from collections.abc import Sequence
 from datetime import datetime, timedelta
 from decimal import Decimal
@@ -15,11 +16,14 @@ from django.utils.timesince import timesince
 from django.utils.translation import gettext
 
 from classifier.engine.scoring.model import Verdict
+from classifier.engine.text.features import FeatureKind
+from classifier.engine.text.ngrams import BOUNDARY_SIGN
 from classifier.engine.text.positions import TITLE_END
 from classifier.errors import Message
 from classifier.models import Job
 from classifier.presenters import numbers
 from classifier.presenters.refusals import refusal
+from classifier.presenters.study.stored_exhibit import concordance_address
 from classifier.presenters.tones import tone
 from classifier.services.job_kinds import kind_of
 from classifier.services.jobs import turns, workers
@@ -38,6 +42,22 @@ def bits(value: Decimal | float, decimals: int = 3) -> str:
 @register.filter
 def sureness(probability: float) -> str:
     return f"{min(probability, 0.99):.0%}"
+
+
+@register.filter
+def numbered(chapters: Sequence[Any]) -> int:
+    return sum(bool(each["number"] if isinstance(each, dict) else each.number) for each in chapters)
+
+
+@register.simple_tag(takes_context=True)
+def in_concordance(context: Context, text: str, kind: str = "") -> str:
+    """A keyword, as a link to its concordance if the page or its model is a project's."""
+    project = context.get("project") or getattr(context.get("chosen"), "project", None)
+    word = re.sub(r"(?<=[^\0-\x7f]) | (?=[^\0-\x7f])", "", text.replace(BOUNDARY_SIGN, " ").strip())
+    if not project or context.get("is_file") or not word:
+        return text
+    address = concordance_address(project.pk)(word) + "&mode=pattern" * (kind == FeatureKind.PATTERN)
+    return format_html('<a class="keyword" href="{}">{}</a>', address, text)
 
 
 @register.filter

@@ -23,7 +23,11 @@ def upload(request: SignedInRequest, pk: int) -> HttpResponse:
     if form.is_valid():
         return redirect(
             imports.begin(
-                project, user=request.user, sources=form.sources, corpus=form.cleaned_data["corpus"]
+                project,
+                user=request.user,
+                sources=form.sources,
+                options=form.options(),
+                corpus=form.cleaned_data["corpus"],
             )
         )
     return render(request, "imports/upload.html", {"project": project, "form": form})

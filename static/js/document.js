@@ -57,8 +57,6 @@ function findNext({ next, following }) {
 
 document.addEventListener("submit", (event) => {
   if (event.target.id !== "document") return;
-  // A long document's download sends the form itself, which must not go through htmx.
-  if (event.submitter?.hasAttribute("formaction")) return event.stopPropagation();
   onArrival = event.submitter?.name === "piece" ? () => scrollTo(byId("text")) : null;
 }, true);
 

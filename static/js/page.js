@@ -30,6 +30,19 @@ document.addEventListener("keydown", (event) => {
 
 document.addEventListener("submit", (event) => { reveal = event.submitter?.dataset.reveal; }, true);
 
+// A download or a new tab sends the form itself, which must not go through htmx.
+document.addEventListener("submit", (event) => {
+  if (event.target.matches("[hx-post]") && event.submitter?.hasAttribute("formaction")) event.stopPropagation();
+}, true);
+
+// A wrong heading is put among the corrections, and the book is read again.
+document.addEventListener("click", ({ target }) => {
+  if (!target.dataset.dropHeading) return;
+  const field = document.getElementById("id_drop_headings");
+  field.value = `${field.value}\n${target.dataset.dropHeading}`.trim();
+  field.closest("details").open = true;
+  field.form.requestSubmit();
+});
 
 document.addEventListener("htmx:afterSettle", ({ target }) => {
   if (reveal && target.matches(reveal) && target.getBoundingClientRect().top > innerHeight * 0.6) {

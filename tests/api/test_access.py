@@ -25,12 +25,20 @@ OPERATIONS = {
     "get assignments/{assignment_id}/file": (VIEWER, None),
     "post assignments/{assignment_id}/compositions": (EDITOR, "files"),
     "post assignments/{assignment_id}/compositions/{composition_id}/notes": (EDITOR, {"start": 0, "end": 0}),
+    "post projects/{project_id}/studies": (
+        EDITOR,
+        lambda things: {"kind": "profile", "corpora": [things["corpus"]]},
+    ),
+    "get studies/{study_id}": (VIEWER, None),
+    "delete studies/{study_id}": (EDITOR, None),
+    "get projects/{project_id}/concordance": (VIEWER, "a word"),
+    "get projects/{project_id}/concordance/figures": (VIEWER, "a word"),
     "get projects": (SIGNED_IN, None),
     "post projects": (SIGNED_IN, NAME),
     "get projects/{project_id}": (VIEWER, None),
     **{
         f"get projects/{{project_id}}/{kind}": (VIEWER, None)
-        for kind in ("corpora", "lists", "models", "jobs", "reports", "assignments")
+        for kind in ("corpora", "lists", "models", "jobs", "reports", "assignments", "studies")
     },
     "post projects/{project_id}/corpora": (EDITOR, NAME),
     "get corpora/{corpus_id}": (VIEWER, None),
@@ -86,7 +94,7 @@ def test_every_operation_gives_each_user_what_their_role_allows(team, things, wh
             elif body == "files":
                 response = client.post(path, NAME | {"files": uploads()}, MULTIPART_CONTENT)
             elif body == "a word":
-                response = client.get(path, {"word": "之"})
+                response = client.get(path, {"word": "之", "q": "之"})
             else:
                 response = client.send(method, path, body(things) if callable(body) else body)
             transaction.set_rollback(True)
@@ -105,6 +113,9 @@ def test_a_call_cannot_name_another_project_s_things(team, things):
     for path, body in [
         ("trainings", NAME | {"corpora": [things["corpus"]]}),
         ("trainings", NAME | {"corpora": [corpus], "lists": [things["list"]]}),
+        ("studies", {"kind": "profile", "corpora": [things["corpus"]]}),
+        ("studies", {"kind": "profile", "corpora": [corpus], "model": things["model"]}),
+        ("studies", {"kind": "style", "corpora": [corpus], "word_list": things["list"]}),
         ("reports", {"model": things["model"], "corpus": corpus}),
         ("reports", {"model": "default", "rival": things["model"], "corpus": corpus}),
         ("reports", {"model": "default", "corpus": things["corpus"], "split": "all"}),

@@ -54,7 +54,8 @@ def site(folder, ids):
 def addresses(ids):
     for name, (arguments, may_get, _) in ROUTES.items():
         if may_get and not any(word in name for word in NOT_PAGES):
-            yield reverse(name, args=[ids[argument] for argument in arguments])
+            query = "?q=的" * name.startswith("concordance")
+            yield reverse(name, args=[ids[argument] for argument in arguments]) + query
     yield "/lab/?example"
 
 

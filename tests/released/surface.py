@@ -21,6 +21,7 @@ TEXTS = ["海浪船鱼盐 ship", "街楼车店", "山石"]
 PAGES = (
     "/",
     "/proofread/",
+    "/books/",
     "/document/",
     "/keywords/",
     "/keywords.csv",

@@ -4,7 +4,9 @@ import pytest
 from django.db import transaction
 from django.urls import URLResolver, get_resolver, reverse
 
+from tests.books import upload
 from tests.compositions import uploads
+from tests.pages import soup
 from tests.samples import REGISTERS
 
 ANYONE, SIGNED_IN, ADMINISTRATOR = "anyone", "signed in", "administrator"
@@ -33,6 +35,16 @@ ROUTES = {
     "delete_assignment": (["assignment"], EDITOR, EDITOR),
     "composition": (["assignment", "composition"], VIEWER, EDITOR),
     "delete_composition": (["assignment", "composition"], EDITOR, EDITOR),
+    "books": ([], ANYONE, ANYONE),
+    "download_profile": ([], NOT_ALLOWED, ANYONE),
+    "book_chapter": ([], NOT_ALLOWED, ANYONE),
+    "studies": (["project"], VIEWER, VIEWER),
+    "new_study": (["project", "kind of study"], EDITOR, EDITOR),
+    "study": (["study"], VIEWER, VIEWER),
+    "delete_study": (["study"], EDITOR, EDITOR),
+    "chapter": (["project", "row"], VIEWER, VIEWER),
+    "concordance": (["project"], VIEWER, VIEWER),
+    "concordance_figures": (["project"], VIEWER, VIEWER),
     "api-1:openapi-json": ([], ANYONE, ANYONE),
     "api-1:openapi-view": ([], ANYONE, ANYONE),
     "lab": ([], ANYONE, ANYONE),
@@ -162,19 +174,20 @@ def test_every_route_gives_each_user_what_their_role_allows(team, things, who, s
     settings.OPEN_SIGN_UP = True
     body = {"sample": "spam", "word": "之", "target": things["list"], "confirmed": "", "confidence": 1}
     body |= {"text": '"之"', "unit": "sentence", "strictness": "normal"}
+    carried = soup(team.client().post("/books/", {"uploads": upload()})).select_one("[name=carried]")["value"]
+    extras = {
+        "download_document": lambda: {"name": "x"},
+        "download_profile": lambda: {"carried": carried, "download": "works.csv"},
+        "book_chapter": lambda: {"uploads": upload()},
+    }
     for name, (arguments, *needs) in ROUTES.items():
         address = reverse(name, args=[things[argument] for argument in arguments])
+        address += "?q=之" * name.startswith("concordance")
         for method, needed in zip(("get", "post"), needs, strict=True):
             with transaction.atomic():
                 client = team.client(who)
-                response = getattr(client, method)(
-                    address,
-                    body | {"name": "x"}
-                    if name == "download_document"
-                    else body
-                    if method == "post"
-                    else None,
-                )
+                sent = body | extras.get(name, dict)() if method == "post" else None
+                response = getattr(client, method)(address, sent)
                 if needed is NOT_ALLOWED:
                     assert outcome(response) in (405, "asked to sign in"), (name, method)
                 else:
@@ -193,6 +206,8 @@ def test_the_public_pages_use_a_stored_model_only_for_its_members(team, things, 
     responses += [
         client.post("/evidence/", {"model": model, "text": "之"}),
         client.post("/", {"model": "default", "compare": model, "text": "之"}),
+        client.post("/books/", {"model": model, "uploads": upload()}),
+        client.post("/books/chapter/", {"model": model, "uploads": upload()}),
         client.post("/document/", {"model": model, "text": "之"}),
         client.post("/document/evidence/", {"model": model, "text": "之"}),
         client.post("/document/download/", {"model": model, "text": '"之"', "unit": "clause", "name": "x"}),
@@ -219,6 +234,9 @@ def test_a_form_cannot_name_another_projects_things(team, things):
         (f"{own}reports/", {"model": "default", "corpus": things["corpus"]}),
         (f"{own}reports/", {"model": "default", "rival": things["model"], "corpus": own_corpus}),
         (f"{own}reports/cross-validate/", {"model": things["model"], "corpus": own_corpus}),
+        (f"{own}studies/new/profile/", {"model": "default", "corpus_ids": things["corpus"]}),
+        (f"{own}studies/new/profile/", {"model": things["model"], "corpus_ids": own_corpus}),
+        (f"{own}studies/new/style/", {"word_list": things["list"], "corpus_ids": own_corpus}),
         (f"{word_list}preview/", {"model": "fast", "corpus": things["corpus"]}),
         (f"{word_list}copy/", {"name": "x", "project": things["project"]}),
     ]:
@@ -226,6 +244,8 @@ def test_a_form_cannot_name_another_projects_things(team, things):
     own_class = client.post(f"{own}assignments/", {"name": "Mine", "uploads": uploads()})["Location"]
     assert client.get(f"{own_class}{things['composition']}/").status_code == 404
     assert client.get(f"{own_class}download/docx/?composition={things['composition']}").status_code == 404
+    assert client.get(f"{own}chapters/{things['row']}/").status_code == 404
+    assert client.get(f"{own}concordance/figures/?q=之&corpus={things['corpus']}").status_code == 400
     assert client.get(f"{corpus}rows/{things['row']}/").status_code == 404
     assert (
         client.post("/lists/add-word/", {"word": "x", "target": f"keywords:{things['project']}"}).status_code

@@ -1,6 +1,7 @@
 """Classifies a long text piece by piece. A piece is a sentence, a clause or a window."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Literal
@@ -8,7 +9,7 @@ from typing import Literal
 import numpy as np
 
 from classifier.checkpoints import checkpoint
-from classifier.engine.arrays import Flags, Floats, Integers, as_spans
+from classifier.engine.arrays import Flags, Floats, Integers, as_spans, covered
 from classifier.engine.documents.hmm import smoothed, smoothed_with_fitted_transitions
 from classifier.engine.documents.windows import window_cuts
 from classifier.engine.scoring.model import Model, Predictions, Verdict
@@ -16,8 +17,10 @@ from classifier.engine.scoring.recipe import Rule
 from classifier.engine.scoring.rules import REFUSALS, TEXT_RULES, Outcome, apply_rule
 from classifier.engine.text import sentences
 from classifier.engine.text.layout import without_layout
+from classifier.engine.text.normalise import Kind, character_tables, code_points
 from classifier.engine.text.sentences import LINE_END, Span
 from classifier.errors import InputError, gettext_noop
+from classifier.headings import heading_text
 from classifier.wrapping import Unwrapped
 
 Unit = Literal["sentence", "clause"]
@@ -63,6 +66,11 @@ class Document:
     def sizes(self) -> list[int]:
         return _sizes(self.starts, self.bounds).tolist()
 
+    def characters(self) -> Integers:
+        """In each piece, without white space. Shares are of these."""
+        running = np.append(0, np.cumsum(character_tables()[1].take(code_points(self.text)) != Kind.SPACE))
+        return running[self.ends] - running[self.starts]
+
     def verdicts(self, part: slice = slice(None), *, top: int | None = None) -> list[SpanVerdict]:
         """A piece's offsets count from the start of its own text."""
         predictions, own = self.predictions.part(part), self.alone.favoured[part]
@@ -86,14 +94,20 @@ class Document:
             for verdict, start, end, base, own_label in zip(*columns, strict=True)
         ]
 
-    def text_of(self, column: int) -> str:
-        """One class's pieces, undecided ones too. A piece with no evidence goes with its neighbour."""
+    def text_of(self, column: int, headings: Collection[str] = ()) -> str:
+        """One class's pieces, undecided ones too, and the lines that are `headings`.
+
+        A piece with no evidence goes with its neighbour.
+        """
         favoured = self.predictions.favoured
         known = np.flatnonzero(favoured >= 0)
         if not len(known):
             return ""
         nearest = known[np.maximum(np.searchsorted(known, np.arange(len(favoured)), "right") - 1, 0)]
-        edges = np.diff(favoured[nearest] == column, prepend=False, append=False).nonzero()[0]
+        lines = re.finditer(r"[^\r\n]+", self.text) if headings else ()
+        spans = as_spans([line.span() for line in lines if heading_text(line[0]) in headings])
+        is_heading = covered(*spans, len(self.text))[self.starts]
+        edges = np.diff((favoured[nearest] == column) | is_heading, prepend=False, append=False).nonzero()[0]
         runs = zip(self.starts[edges[::2]].tolist(), self.ends[edges[1::2] - 1].tolist(), strict=True)
         return "".join(LINE_END.sub("\n", self.text[start:end]) + "\n" for start, end in runs)
 

@@ -51,7 +51,9 @@ def _stretches(text: str) -> list[_Stretch]:
     goes_on = kinds != Kind.PUNCTUATION
     goes_on[[match.start() for match in LINE_END.finditer(text)]] = False
     in_word = (kinds == Kind.LETTER) | (kinds == Kind.DIGIT)
-    tokens = np.union1d(np.flatnonzero(kinds == Kind.HAN), true_runs(in_word)[0])
+    opens_token = kinds == Kind.HAN
+    opens_token[true_runs(in_word)[0]] = True
+    tokens = np.flatnonzero(opens_token)
     starts, ends = true_runs(goes_on)
     firsts, lasts = np.searchsorted(tokens, starts), np.searchsorted(tokens, ends)
     long = np.flatnonzero(lasts - firsts > MAX_CLAUSE_LENGTH)

@@ -1,13 +1,18 @@
+from contextlib import suppress
+from io import StringIO
 from typing import Any
 
+import msgspec
 from django import forms
 from django.conf import settings
 from django.utils.translation import gettext_lazy as _
 
 from classifier.errors import Message
-from classifier.formats import read_text
+from classifier.formats import ReadOptions, read_text
+from classifier.formats.book_files import read_outline
 from classifier.formats.registry import PROSE_SUFFIXES
 from classifier.forms.fields import EncodingField, LimitedTextField, MarkBadBytesField, upload_source
+from classifier.headings import find_headings
 
 
 class _ChoicesForm(forms.Form):
@@ -47,13 +52,22 @@ class DocumentForm(_ChoicesForm):
         self.notices: list[Message] = []
         if not (file := self.cleaned_data["file"]):
             return self.cleaned_data["text"]
+        self._source = upload_source(file)
         return read_text(
-            upload_source(file),
+            self._source,
             encoding=self.cleaned_data["encoding"],
             mark_bad_bytes=self.cleaned_data["mark_bad_bytes"],
             limits=settings.LIMITS,
             on_notice=self.notices.append,
         )
+
+    def headings(self, text: str) -> list[str]:
+        """Of its chapters. Call it after `whole_text`."""
+        options = ReadOptions(
+            encoding=self.cleaned_data["encoding"], mark_bad_bytes=self.cleaned_data["mark_bad_bytes"]
+        )
+        outline = read_outline(self._source, options, settings.LIMITS) if self.cleaned_data["file"] else {}
+        return [each.text for each in find_headings(StringIO(text, newline="").readlines(), outline)]
 
 
 class CarriedDocumentForm(_ChoicesForm):
@@ -62,6 +76,11 @@ class CarriedDocumentForm(_ChoicesForm):
     # As JSON, because a form would rewrite the line ends, and so move the offsets.
     text = forms.JSONField()
     name = forms.CharField(max_length=300)
+
+    def headings(self, text: str) -> list[str]:
+        with suppress(msgspec.MsgspecError, UnicodeError):
+            return msgspec.json.decode(self.data.get("headings", ""), type=list[str])
+        return []
 
     def whole_text(self) -> str:
         return self.cleaned_data["text"]

@@ -29,6 +29,7 @@ _TABLE_OPTIONS = (
     "keep",
     "min_probability",
     "bare",
+    "shares",
     "text_column",
     "title_column",
     "separator",
@@ -59,6 +60,9 @@ class Command(WenbaiCommand):
         group.add_argument("--keep", metavar="LABEL", help="write only this class's rows")
         group.add_argument("--min-probability", type=float, metavar="P", help="for --keep, from 0 to 1")
         group.add_argument("--bare", action="store_true", default=None, help="for --keep: add no columns")
+        group.add_argument(
+            "--shares", action="store_true", default=None, help="add each long text's share of every class"
+        )
         add_reading_arguments(parser, "text", "title")
 
     def handle(self, *args: Any, file: str, document: bool, **options: Any) -> None:
@@ -82,9 +86,9 @@ class Command(WenbaiCommand):
 
         if not 0 <= (options["min_probability"] or 0) <= 1:
             raise CommandError("--min-probability must be between 0 and 1.")
-        params = AnnotationParams(options["keep"], options["min_probability"], not options["bare"]).checked(
-            model
-        )
+        params = AnnotationParams(
+            options["keep"], options["min_probability"], not options["bare"], bool(options["shares"])
+        ).checked(model)
         classify_tables(
             model,
             Path(file),

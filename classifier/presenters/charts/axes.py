@@ -42,8 +42,12 @@ class Axis:
         return [(x, "" if place % every else text) for place, (x, text) in enumerate(marks)]
 
 
-def number_axis(title: str, values: Collection[float]) -> Axis:
+def number_axis(title: str, values: Collection[float], *, whole: bool = False) -> Axis:
+    """With `whole`, for whole numbers along a wide chart."""
     low, high = min(values), max(values)
+    if whole:
+        ticks = _ticks(low, max(high, low + 1), min(int(high - low), 12) or 1)
+        return Axis(title, {tick: f"{tick:,.0f}" for tick in ticks})
     if math.isclose(low, high):
         margin = abs(low) / 10 or 1
         low, high = low - margin, high + margin
@@ -70,12 +74,12 @@ def log_axis(title: str, values: Collection[int]) -> Axis:
     return Axis(title, {tick: f"{tick:,}" for tick in ticks}, logarithmic=True)
 
 
-def _ticks(low: float, high: float) -> list[float]:
-    power = math.floor(math.log10((high - low) / _MAX_STEPS))
+def _ticks(low: float, high: float, steps: int = _MAX_STEPS) -> list[float]:
+    power = math.floor(math.log10((high - low) / steps))
     for digit in (1, 2, 5, 10, 20):
         step = digit * 10.0**power
         # Rounded, or 0.3 / 0.1 would fall just short of 3 and add a step.
         first, last = math.floor(round(low / step, 6)), math.ceil(round(high / step, 6))
-        if last - first <= _MAX_STEPS:
+        if last - first <= steps:
             break
     return [round(count * step, -power) for count in range(first, last + 1)]

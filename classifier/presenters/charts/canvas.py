@@ -1,11 +1,13 @@
 """SVG elements. Their attributes give the look on white paper, and charts.css overrides them on a page."""
 
 import re
+from typing import NamedTuple
 from unicodedata import east_asian_width
 from xml.etree.ElementTree import Element, SubElement
 
 # A unit is about a pixel on a phone.
 WIDTH = 360
+WIDE = 720  # for a chart along a book, which a phone scrolls
 FONT_SIZE = 12
 # The light scheme of tokens.css.
 COLOURS = {
@@ -39,6 +41,20 @@ def add(
         classes = (f"{name}-{colour.replace('tone', 'tone tone')}" for name, colour in paints.items())
         element.set("class", " ".join(classes))
     return element
+
+
+class Link(NamedTuple):
+    title: str
+    address: str
+
+
+def linked(parent: Element, link: Link | None) -> Element:
+    """What to draw in. The same links are in a table, so the keyboard passes over these."""
+    if not link:
+        return parent
+    anchor = add(parent, "a", href=link.address, tabindex="-1")
+    add(anchor, "title", link.title)
+    return anchor
 
 
 def write(

@@ -9,6 +9,8 @@ from django.utils.safestring import SafeString, mark_safe
 from classifier.presenters.charts.canvas import FONT_SIZE, WIDTH, add
 from classifier.presenters.charts.dots import Dots
 from classifier.presenters.charts.lines import Lines
+from classifier.presenters.charts.strips import Strips
+from classifier.presenters.charts.tree import Tree
 
 _FONTS = "Arial, 'Microsoft YaHei', 'PingFang SC', 'Noto Sans CJK SC', sans-serif"
 # In a document this makes the chart 12 cm wide, and its text 11 points.
@@ -20,11 +22,15 @@ class Chart:
     name: str  # a slug, unique on its page
     title: str
     hint: str
-    plot: Lines | Dots
+    plot: Lines | Dots | Tree | Strips
     # The same figures as a table.
-    headings: Sequence[str]
-    rows: Sequence[Sequence[str]]
+    headings: Sequence[str] = ()
+    rows: Sequence[Sequence[str]] = ()
     note: str = ""
+
+    @property
+    def is_wide(self) -> bool:
+        return self.plot.width > WIDTH
 
     @property
     def svg(self) -> SafeString:
@@ -33,6 +39,8 @@ class Chart:
 
 def svg_file(chart: Chart) -> str:
     svg = _drawn(chart)
+    for link in svg.iter("a"):  # They lead into the site.
+        link.attrib.clear()
     svg.set("xmlns", "http://www.w3.org/2000/svg")
     return f'<?xml version="1.0" encoding="UTF-8"?>\n{tostring(svg, "unicode")}\n'
 
@@ -41,9 +49,10 @@ def _drawn(chart: Chart) -> Element:
     svg = Element("svg", {"role": "img", "font-family": _FONTS, "font-size": str(FONT_SIZE)})
     add(svg, "title", chart.title)
     add(svg, "desc", f"{chart.hint} {chart.note}".strip())
-    background = add(svg, "rect", width=WIDTH, fill="card")
+    width = chart.plot.width
+    background = add(svg, "rect", width=width, fill="card")
     height = chart.plot.draw(svg, chart.name)
     background.set("height", f"{height:g}")
-    svg.set("viewBox", f"0 0 {WIDTH} {height:g}")
-    svg.attrib |= {"width": f"{WIDTH * _FILE_SCALE:g}", "height": f"{height * _FILE_SCALE:g}"}
+    svg.set("viewBox", f"0 0 {width} {height:g}")
+    svg.attrib |= {"width": f"{width * _FILE_SCALE:g}", "height": f"{height * _FILE_SCALE:g}"}
     return svg

@@ -25,6 +25,7 @@ class Dots:
     dots: Sequence[Dot]
     label_title: str
     figure_title: str
+    width = WIDTH
 
     def draw(self, svg: Element, name: str) -> float:
         """Returns the height."""

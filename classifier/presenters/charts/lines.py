@@ -3,16 +3,18 @@
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import cycle
+from itertools import chain, repeat
 from xml.etree.ElementTree import Element
 
 from classifier.presenters.charts.axes import Axis
-from classifier.presenters.charts.canvas import WIDTH, add, fitted, width_of, write
+from classifier.presenters.charts.canvas import WIDTH, Link, add, fitted, linked, width_of, write
 
 Point = tuple[float, float]
 
 # Tones repeat after six classes, so each line has a pattern of its own.
 _DASHES = ("none", "2 2", "7 3", "9 2 2 2", "14 3", "1.5 5", "4 4", "8 2 2 2 2 2", "12 2 5 2", "2 2 2 7")
+# Dots that are not joined have a shape for each series instead: a circle, a square, a triangle, and so on.
+_SHAPES = ("", "m-3-3h6v6h-6z", "m0-4 4 7h-8z", "m0-4 4 4-4 4-4-4z", "m0 4 4-7h-8z", "m-4 0 7-4v8z")
 _TOP, _BOTTOM = 10, 220
 _LEGEND_TOP, _LEGEND_ROW, _SAMPLE = _BOTTOM + 56, 18, 36
 
@@ -24,6 +26,9 @@ class Series:
     tone: int | None = None
     figure: str = ""  # follows the label in the legend, and is never cut
     dots: Sequence[float] = ()  # a radius for each point
+    links: Sequence[Link] = ()  # for each dot
+    band: Sequence[Point] = ()  # each point's interval
+    is_joined: bool = True
 
 
 @dataclass(frozen=True)
@@ -39,6 +44,7 @@ class Lines:
     series: Sequence[Series]
     diagonal: str = ""  # the name of the line y = x, if it is drawn
     marker: Marker | None = None
+    width: int = WIDTH
 
     @property
     def _left(self) -> float:
@@ -46,7 +52,7 @@ class Lines:
 
     @property
     def _right(self) -> float:
-        return WIDTH - 4 - max(width_of(self.x.ticks[self.x.high]) / 2, 6)
+        return self.width - 4 - max(width_of(self.x.ticks[self.x.high]) / 2, 6)
 
     def draw(self, svg: Element, name: str) -> float:
         """Returns the height."""
@@ -56,9 +62,9 @@ class Lines:
         clip = f"url(#{name}-area)"
         keys = [(each.label, each.figure) for each in self.series]
         keys += [(label, "") for label in (self.diagonal, self.marker and self.marker.label) if label]
-        legend = _Legend(keys)
-        for series, dashes in zip(self.series, cycle(_DASHES)):
-            self._draw_series(svg, series, dashes, clip, legend)
+        legend = _Legend(keys, self.width)
+        for number, series in enumerate(self.series):
+            self._draw_series(svg, series, number, clip, legend)
         if self.diagonal:
             group = add(svg, "g", stroke="edge", stroke_dasharray="4 3")
             ends = [(end, end) for end in (self.x.low, self.x.high)]
@@ -91,33 +97,51 @@ class Lines:
         write(svg, self.x.title, (left + right) / 2, _BOTTOM + 33, "middle")
         write(svg, self.y.title, -(_TOP + _BOTTOM) / 2, 8, "middle").set("transform", "rotate(-90)")
 
-    def _draw_series(self, svg: Element, series: Series, dashes: str, clip: str, legend: "_Legend") -> None:
+    def _draw_series(self, svg: Element, series: Series, number: int, clip: str, legend: "_Legend") -> None:
         colour = "faint" if series.tone is None else f"tone-{series.tone}"
         group = add(svg, "g", data_series="")
         add(group, "title", f"{series.label} {series.figure}".strip())
-        pen = add(group, "g", stroke=colour, stroke_width=1.8, stroke_dasharray=dashes)
-        add(pen, "polyline", points=self._path(series.points), stroke_linejoin="round", clip_path=clip)
         key = legend.add(group, series.label, series.figure)
-        add(pen, "path", d="M{:.1f} {}h{}".format(*key, _SAMPLE))
-        for (x, y), radius in zip(map(self._at, series.points), series.dots, strict=False):
-            add(group, "circle", cx=x, cy=y, r=radius, fill=colour)
+        if series.band:
+            lows, highs = (
+                [(x, band[end]) for (x, _), band in zip(series.points, series.band, strict=True)]
+                for end in (0, 1)
+            )
+            add(group, "polygon", points=self._path([*lows, *highs[::-1]]), fill=colour, opacity=0.16)
+        if series.is_joined:
+            pen = add(
+                group, "g", stroke=colour, stroke_width=1.8, stroke_dasharray=_DASHES[number % len(_DASHES)]
+            )
+            add(pen, "polyline", points=self._path(series.points), stroke_linejoin="round", clip_path=clip)
+            add(pen, "path", d="M{:.1f} {}h{}".format(*key, _SAMPLE))
+        shape = "" if series.is_joined else _SHAPES[number % len(_SHAPES)]
+        dots = list(
+            zip(map(self._at, series.points), series.dots, chain(series.links, repeat(None)), strict=False)
+        )
+        for (x, y), radius, link in dots + (
+            [] if series.is_joined else [((key[0] + _SAMPLE - 4, key[1]), 3.2, None)]
+        ):
+            if shape:
+                add(linked(group, link), "path", d=f"M{x:.1f} {y:.1f}{shape}", fill=colour)
+            else:
+                add(linked(group, link), "circle", cx=x, cy=y, r=radius, fill=colour)
 
 
 class _Legend:
-    """In two columns if every entry fits whole."""
+    """In twice the columns if every entry fits whole."""
 
-    def __init__(self, keys: Sequence[tuple[str, str]]) -> None:
+    def __init__(self, keys: Sequence[tuple[str, str]], width: int) -> None:
         widest = max((width_of(f"{label}  {figure}") for label, figure in keys), default=0)
-        self._columns = 2 if _SAMPLE + 14 + widest <= WIDTH / 2 else 1
+        self._width, self._columns = width, width // WIDTH * (2 if _SAMPLE + 14 + widest <= WIDTH / 2 else 1)
         self._entries = 0
         self.bottom = _LEGEND_TOP - 10
 
     def add(self, parent: Element, label: str, figure: str = "") -> Point:
         """Writes the next entry, and returns where its sample begins."""
         row, column = divmod(self._entries, self._columns)
-        x, y = 4 + column * WIDTH / 2, _LEGEND_TOP + row * _LEGEND_ROW
+        x, y = 4 + column * self._width / self._columns, _LEGEND_TOP + row * _LEGEND_ROW
         self._entries, self.bottom = self._entries + 1, y + 12
-        room = WIDTH / self._columns - _SAMPLE - 14 - width_of(f"  {figure}")
+        room = self._width / self._columns - _SAMPLE - 14 - width_of(f"  {figure}")
         text = write(parent, fitted(label, room), x + _SAMPLE + 6, y)
         if figure:
             add(text, "tspan", f"\u00a0\u00a0{figure}", fill="faint")

@@ -62,7 +62,7 @@ class DocumentMap:
         self._document, self._labels = document, document.model.labels
         self._favoured, self._lengths = document.predictions.favoured, document.ends - document.starts
         self._offsets = np.cumsum(self._lengths) - self._lengths
-        self.pieces = len(self._lengths)
+        self.pieces, self._characters = len(self._lengths), document.characters()
         self.was_wrapped = document.text != document.original
         outcomes = document.predictions.outcomes
         self.junk = int(np.isin(outcomes, JUNK).sum())
@@ -100,13 +100,14 @@ class DocumentMap:
     def _shares(self, first: int, last: int) -> list[Share]:
         sizes, pieces = Counter[int](), Counter(self._favoured[first:last].tolist())
         for column, length in zip(
-            self._favoured[first:last].tolist(), self._lengths[first:last].tolist(), strict=True
+            self._favoured[first:last].tolist(), self._characters[first:last].tolist(), strict=True
         ):
             sizes[column] += length
         del sizes[-1]
         total = sizes.total()
         return [
-            Share(self._labels[c], c, tone(c), size / total, pieces[c]) for c, size in sorted(sizes.items())
+            Share(self._labels[c], c, tone(c), size / (total or 1), pieces[c])
+            for c, size in sorted(sizes.items())
         ]
 
     def _cell(self, first: int, last: int, total: int) -> Cell:

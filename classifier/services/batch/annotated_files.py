@@ -5,6 +5,8 @@ from itertools import tee
 from pathlib import PurePosixPath
 from typing import BinaryIO
 
+from msgspec import structs
+
 from classifier.errors import Message, gettext_noop
 from classifier.formats import ReadOptions
 from classifier.formats.base import HIDDEN_SHEET, Sheet
@@ -21,7 +23,7 @@ from classifier.services.batch.annotating import (
     measure,
 )
 
-Annotate = Callable[[Iterator[str]], Iterator[Annotation]]
+Annotate = Callable[..., Iterator[Annotation]]  # takes the texts, and `shares`
 
 _COLUMN = gettext_noop("%(table)s: the text is the column “%(text)s”.")
 _WITH_TITLE = gettext_noop(
@@ -62,8 +64,11 @@ class FileToAnnotate:
     ) -> None:
         self._file, self._params, self._options, self._limits = file, params, options, limits
         self.columns, self.remarks = reading_of(file, options, limits)
-        self._sizes = [measure(grid) if grid.columns else (0, 0) for grid in file.grids]
-        self.rows = sum(rows for rows, _ in self._sizes)
+        self._sizes = [
+            measure(grid, TextColumn(grid, options, limits).place) if grid.columns else (0, 0, False)
+            for grid in file.grids
+        ]
+        self.rows = sum(rows for rows, *_ in self._sizes)
         self.suffix = file.format.result_suffix(
             file.name, file.grids[0].table, adds_columns=params.add_columns
         )
@@ -72,13 +77,15 @@ class FileToAnnotate:
 
     def write(self, annotate: Annotate, out: BinaryIO, counts: VerdictCounts, suffix: str = "") -> None:
         sheets = []
-        for grid, (_, width) in zip(self._file.grids, self._sizes, strict=True):
+        for grid, (_, width, has_long) in zip(self._file.grids, self._sizes, strict=True):
             if grid.columns:
                 rows, rows_ahead = tee(grid.rows())
                 texts = TextColumn(grid, self._options, self._limits).texts(rows_ahead)
-                sheets.append(
-                    annotated(grid, width, zip(rows, annotate(texts), strict=True), self._params, counts)
+                params = structs.replace(
+                    self._params, shares=self._params.shares and self._params.add_columns and has_long
                 )
+                found = annotate(texts, shares=params.shares)
+                sheets.append(annotated(grid, width, zip(rows, found, strict=True), params, counts))
             elif not (grid.table.is_hidden or self._params.keep):
                 sheets.append(_copied(grid))
         self._file.write(sheets, suffix or self.suffix, out)

@@ -2,16 +2,19 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from itertools import chain, count
-from typing import Annotated
+from typing import Annotated, Any
 
 import msgspec
 import numpy as np
 
 from classifier.chunking import chunks
+from classifier.engine.documents.pieces import MAX_CELLS, TooManyPiecesError
 from classifier.engine.explanation.phrases import supporting_phrases
 from classifier.engine.scoring.model import Model
 from classifier.engine.scoring.rules import Outcome
+from classifier.engine.study.profile import LONG_TEXT, largest_shares, shares_of
 from classifier.engine.text.normalise import class_named
 from classifier.engine.text.positions import titled
 from classifier.errors import InputError, gettext_noop
@@ -23,7 +26,7 @@ from classifier.formats.tables.cells import cell_text, text_of
 from classifier.formats.tables.rows import EXTRA_CELLS
 from classifier.limits import Limits
 
-ADDED_COLUMNS = "label", "probability", "decided", "evidence"
+ADDED_COLUMNS = "label", "probability", "decided", "evidence", "shares"
 _CHUNK_CHARACTERS = 250_000
 _CHUNK_CELLS = 2**20
 
@@ -32,6 +35,7 @@ class AnnotationParams(msgspec.Struct, frozen=True):
     keep: str | None = None  # the one class to keep
     min_probability: Annotated[float, msgspec.Meta(ge=0, le=1)] | None = None  # or else the model's own rule
     add_columns: bool = True
+    shares: bool = False  # for a table that has long texts
 
     def checked(self, model: Model) -> "AnnotationParams":
         if self.keep is None:
@@ -47,8 +51,7 @@ class AnnotationParams(msgspec.Struct, frozen=True):
         return msgspec.structs.replace(self, keep=keep)
 
 
-Annotation = tuple[str | None, float | None, bool, str]  # as in ADDED_COLUMNS
-_NOTHING = None, None, None, None
+Annotation = tuple[Any, ...]  # as in ADDED_COLUMNS, with or without the last
 
 
 class VerdictCounts(msgspec.Struct):
@@ -62,17 +65,22 @@ class VerdictCounts(msgspec.Struct):
 
 
 def annotate(
-    model: Model, texts: Iterable[str], *, explained: bool, on_rows: Callable[[int], None] = lambda rows: None
+    model: Model,
+    texts: Iterable[str],
+    *,
+    explained: bool,
+    shares: bool = False,
+    on_rows: Callable[[int], None] = lambda rows: None,
 ) -> Iterator[Annotation]:
     def annotations(chunk: list[str]) -> Iterator[Annotation]:
         on_rows(len(chunk))
-        return _annotations(model, chunk, explained)
+        return _annotations(model, chunk, explained, shares)
 
     parts = chunks(texts, str, characters=_CHUNK_CHARACTERS, rows=_CHUNK_CELLS // len(model.labels))
     return chain.from_iterable(map(annotations, parts))
 
 
-def _annotations(model: Model, texts: list[str], explained: bool) -> Iterator[Annotation]:
+def _annotations(model: Model, texts: list[str], explained: bool, shares: bool) -> Iterator[Annotation]:
     predictions = model.predict(texts).without_junk()
     favoured = predictions.favoured
     probabilities = predictions.probabilities[np.arange(len(texts)), favoured].round(6).astype(object)
@@ -82,8 +90,18 @@ def _annotations(model: Model, texts: list[str], explained: bool) -> Iterator[An
         probabilities.tolist(),
         (predictions.outcomes == Outcome.DECIDED).tolist(),
         supporting_phrases(model, texts, predictions) if explained else [""] * len(texts),
+        *([_shares(model, texts)] if shares else []),
         strict=True,
     )
+
+
+def _shares(model: Model, texts: list[str]) -> list[str]:
+    long, written = [place for place, text in enumerate(texts) if len(text) >= LONG_TEXT], [""] * len(texts)
+    for part in chunks(long, texts.__getitem__, characters=MAX_CELLS // len(model.labels) // 4):
+        with suppress(TooManyPiecesError):
+            for place, own in zip(part, shares_of(model, [texts[each] for each in part]), strict=True):
+                written[place] = " / ".join(f"{label} {share:.1%}" for label, share in largest_shares(own))
+    return written
 
 
 class TextColumn:
@@ -122,10 +140,17 @@ class TextColumn:
         return text_of(cells[self.place]).strip() if self.place < len(cells) else ""
 
 
-def measure(grid: Grid) -> tuple[int, int]:
-    """Its number of rows, and the width of the widest."""
-    widths = Counter(len(cells) for _, cells in grid.rows())
-    return widths.total(), max([*widths, len(grid.header)])
+def measure(grid: Grid, text_place: int) -> tuple[int, int, bool]:
+    """Its number of rows, the width of the widest, and whether any text is long."""
+    kinds = Counter(
+        (len(cells), len(cells) > text_place and len(str(cells[text_place])) >= LONG_TEXT)
+        for _, cells in grid.rows()
+    )
+    return (
+        kinds.total(),
+        max([*(width for width, _ in kinds), len(grid.header)]),
+        any(long for _, long in kinds),
+    )
 
 
 def annotated(
@@ -142,12 +167,13 @@ def annotated(
         if width == 1
         else [*map(str, range(1, width + 1))]
     )
-    header = names + (_new_names(names) if params.add_columns else [])
+    added = _new_names(names)[: len(ADDED_COLUMNS) - (not params.shares)] if params.add_columns else []
+    header, nothing = names + added, [None] * len(added)
 
     def rows() -> Iterator[Cells]:
         keep, least, decided = params.keep, params.min_probability, counts.decided
         for (_, cells), annotation in annotations:
-            label, probability, is_decided, _evidence = annotation
+            label, probability, is_decided = annotation[:3]
             is_row = bool(label) or any(cell_text(cell).strip() for cell in cells)
             if is_decided and label:
                 decided[label] += 1
@@ -158,7 +184,7 @@ def annotated(
             ):
                 counts.written += is_row
                 cells = cells if len(cells) == width else _padded(cells, width)
-                yield [*cells, *(annotation if is_row else _NOTHING)] if params.add_columns else cells
+                yield [*cells, *(annotation if is_row else nothing)] if params.add_columns else cells
 
     return Sheet(grid.table, grid.above, header, bool(grid.header) or params.add_columns, rows())
 

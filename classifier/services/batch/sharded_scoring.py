@@ -24,10 +24,16 @@ _IDLE_SECONDS = 3
 
 
 def annotate_in_shards(
-    run: Run, model: Model, texts: Iterator[str], *, explained: bool, on_rows: Callable[[int], None]
+    run: Run,
+    model: Model,
+    texts: Iterator[str],
+    *,
+    explained: bool,
+    shares: bool,
+    on_rows: Callable[[int], None],
 ) -> Iterator[Annotation]:
     if run.job.is_small or workers.workers_alive() < 2:
-        yield from annotate(model, texts, explained=explained, on_rows=on_rows)
+        yield from annotate(model, texts, explained=explained, shares=shares, on_rows=on_rows)
         return
     waiting: deque[tuple[Shard, list[str]]] = deque()
     with sharing(run) as lease:
@@ -43,11 +49,13 @@ def annotate_in_shards(
                 on_rows(0)  # which notices a cancelled job
                 lease.wait()
             shard.delete()
-            return annotate(model, chunk, explained=explained, on_rows=on_rows)
+            return annotate(model, chunk, explained=explained, shares=shares, on_rows=on_rows)
 
         parts = chunks(texts, str, characters=settings.SHARD_CHARACTERS // 2, rows=_MAX_ROWS)
         for number, chunk in enumerate(parts):
-            shard = Shard(job=run.job, attempt=run.job.attempt, part={"explained": explained})
+            shard = Shard(
+                job=run.job, attempt=run.job.attempt, part={"explained": explained, "shares": shares}
+            )
             given = msgspec.msgpack.encode([text.encode(errors="surrogatepass") for text in chunk])
             with stored_unless_error(shard.given, ContentFile(given)), run.writing():
                 shard.save()

@@ -36,8 +36,15 @@ def _create(project: Project, user: User | None, sources: Sequence[Source], **fi
     return project.imports.create(author=user, title=title[:NAME_LENGTH], **fields)
 
 
-def begin(project: Project, *, user: User, sources: Sequence[Source], corpus: Corpus | None) -> Import:
-    import_ = _create(project, user, sources, corpus=corpus)
+def begin(
+    project: Project,
+    *,
+    user: User,
+    sources: Sequence[Source],
+    corpus: Corpus | None,
+    options: ReadOptions | None = None,
+) -> Import:
+    import_ = _create(project, user, sources, corpus=corpus, options=asdict(options) if options else {})
     try:
         for source in sources:
             with source.open() as stream:

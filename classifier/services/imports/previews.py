@@ -10,6 +10,7 @@ from django.conf import settings
 from classifier.engine.examples import require_class_limit
 from classifier.errors import InputError, gettext_noop
 from classifier.formats import ReadOptions, Record, Source
+from classifier.formats.books import CHAPTER_COLUMN
 from classifier.models import Corpus
 from classifier.models.corpora import LABEL_LENGTH
 from classifier.services.corpora import corpora
@@ -17,7 +18,7 @@ from classifier.services.db.snapshots import snapshot
 from classifier.services.imports.duplicates import Duplicates, find_duplicates
 from classifier.services.imports.reading import ReadLog
 
-_SHOWN_ROWS = 20
+_SHOWN_ROWS, _SHOWN_CHAPTERS = 20, 5_000
 _SHOWN_FOR_EACH_LABEL = 2
 _SHOWN_CHARACTERS = 200
 
@@ -30,6 +31,7 @@ class Scan:
         self.log = ReadLog()
         self.labels: Counter[str] = Counter()
         self.sample: list[Record] = []
+        self.chapters: list[dict[str, Any]] = []  # of books
 
     def compare_with(self, corpus: Corpus | None, on_row: Callable[[], None]) -> Duplicates:
         with snapshot() as moment:
@@ -46,6 +48,10 @@ class Scan:
                 seen <= _SHOWN_FOR_EACH_LABEL and len(self.sample) < _SHOWN_ROWS
             ):
                 self.sample.append(record)
+            if self._options.plain == "chapters" and len(self.chapters) < _SHOWN_CHAPTERS:
+                number = record.columns.get(CHAPTER_COLUMN, "")
+                about = {"work": record.source, "heading": record.title, "line": record.line}
+                self.chapters += [about | {"number": int(number)}] if number.isdecimal() else []
             on_row()
             yield record.label, record.text
 
@@ -84,6 +90,7 @@ def preview(
         "labels": sorted(scan.labels.items()),
         "sample": [_shortened(record) for record in scan.sample],
         "layouts": [asdict(layout) for layout in scan.log.layouts],
+        "chapters": scan.chapters,
         "files": scan.log.files,
         "kept_columns": list(scan.log.kept_columns),
         "skipped": scan.log.skipped,

@@ -13,6 +13,7 @@ from classifier.engine.evaluation.curves import Curves, curves_of
 from classifier.engine.evaluation.metrics import Cell, Evaluation
 from classifier.engine.evaluation.shortcuts import Shortcut, find_shortcuts
 from classifier.engine.evaluation.significance import McNemarResult
+from classifier.engine.evaluation.stretches import stretched_work
 from classifier.engine.evaluation.testing import Performance
 from classifier.models.cells import unpacked
 
@@ -44,6 +45,7 @@ class Findings(Struct, frozen=True, dict=True):
     comparison: Comparison | None
     wenbai: str
     by_column: list[Breakdown] = []
+    stretched_work: str | None = None  # whose stretches the classes are
 
     @cached_property
     def evaluation(self) -> Evaluation:
@@ -79,6 +81,7 @@ def findings_of(
         comparison=_comparison(own, rival) if rival else None,
         wenbai=classifier.__version__,
         by_column=breakdowns(zip(map(unpacked, cells), results.right.tolist(), strict=False)),
+        stretched_work=stretched_work([label for label, _ in examples], sources, texts),
     )
 
 

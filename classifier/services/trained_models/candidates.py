@@ -39,7 +39,7 @@ def trained(project: Project, key: str) -> Candidate:
     recipes = {stored.preset: model.recipe}
     if stored.preset == "auto" and stored.order:
         # The choice among recipes is part of training, so each fold makes it again.
-        lists = {kind: getattr(model.recipe.features, kind) for kind in WordList.Kind.values}
+        lists = {kind.value: getattr(model.recipe.features, kind) for kind in WordList.FEATURE_KINDS}
         recipes = presets.recipes("auto", stored.order["changes"] | lists)
     return Candidate(Message("%(name)s", name=stored), recipes, model, stored)
 

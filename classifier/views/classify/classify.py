@@ -1,3 +1,4 @@
+from contextlib import suppress
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse
@@ -7,6 +8,8 @@ from django.views.decorators.http import require_http_methods, require_POST
 
 from classifier import access
 from classifier.access import ChosenModel
+from classifier.engine.documents.pieces import TooManyPiecesError
+from classifier.engine.study.profile import LONG_TEXT, largest_shares, shares_of
 from classifier.forms.classify.classify import ClassifyForm
 from classifier.presenters.classify.evidence import Evidence
 from classifier.responses.model_choice import chosen_model, render_with_model
@@ -43,6 +46,10 @@ def page(request: HttpRequest) -> HttpResponse:
         ]
     else:
         context["evidence"] = _evidence(form, chosen)
+        if context["evidence"] and len(form.cleaned_data["text"]) >= LONG_TEXT:
+            with suppress(TooManyPiecesError):
+                shares = shares_of(chosen.model, [form.cleaned_data["text"]])[0]
+                context["shares"] = largest_shares(shares)
         if context["evidence"] and chosen.key == built_in.DEFAULT:
             context["hidden_register"] = built_in.hidden_register(form.whole_text())
     return render_with_model(request, "classify", chosen, context)

@@ -1,8 +1,6 @@
 """A long text, sentence by sentence. Nothing is stored: a download or another part sends the text again."""
 
-import json
 from collections.abc import Iterator, Sequence
-from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
@@ -16,11 +14,11 @@ from classifier.errors import InputError
 from classifier.formats.types.csv_writer import csv_chunks
 from classifier.forms.classify.classify import ClassifyForm
 from classifier.forms.classify.documents import CarriedDocumentForm, DocumentForm
-from classifier.presenters.classify.document_map import PART_CHARACTERS, DocumentMap
 from classifier.presenters.classify.evidence import Evidence
+from classifier.responses.documents import document_result
 from classifier.responses.downloads import attachment, file_name
-from classifier.responses.forms import errors_in, posted
-from classifier.responses.model_choice import chosen_model, render_with_model
+from classifier.responses.forms import posted
+from classifier.responses.model_choice import chosen_model
 from classifier.responses.refusals import refusal
 
 # The classical lines are in the public domain. The rest is model-written.
@@ -43,16 +41,7 @@ EXAMPLES = [
 
 @require_http_methods(["GET", "HEAD", "POST"])
 def page(request: HttpRequest) -> HttpResponse:
-    chosen, form = chosen_model(request), DocumentForm(posted(request), request.FILES or None)
-    context: dict[str, Any] = {"form": form, "examples": EXAMPLES}
-    if form.is_valid():
-        with errors_in(form):
-            text = form.whole_text()
-            document = classify_document(chosen.model, text, **form.splitting())
-            context |= {"map": DocumentMap(document, form.cleaned_data["piece"] or 0), "name": form.title()}
-            if len(text) <= PART_CHARACTERS:
-                context["carried"] = json.dumps(text, ensure_ascii=False)
-    return render_with_model(request, "documents", chosen, context)
+    return document_result(request, DocumentForm(posted(request), request.FILES or None), examples=EXAMPLES)
 
 
 @require_POST
@@ -74,13 +63,13 @@ def download(request: HttpRequest) -> HttpResponseBase:
     if form.errors or (form.cleaned_data["column"] or 0) >= len(model.labels):
         return refusal(request, 400, _("The request could not be read."))
     try:
-        document = classify_document(model, form.whole_text(), **form.splitting())
+        document = classify_document(model, text := form.whole_text(), **form.splitting())
     except InputError as error:
         return refusal(request, 400, error.message.render(_))
     stem, column = form.title().rsplit(".", 1)[0], form.cleaned_data["column"]
     if column is None:
         return attachment(file_name(stem, "csv"), lambda out: out.writelines(csv_chunks(_spans(document))))
-    content = document.text_of(column).encode("utf-8-sig", "replace")
+    content = document.text_of(column, set(form.headings(text))).encode("utf-8-sig", "replace")
     return attachment(file_name(f"{stem} {model.labels[column]}", "txt"), lambda out: out.write(content))
 
 

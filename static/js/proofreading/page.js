@@ -18,9 +18,6 @@ form.addEventListener("htmx:configRequest", ({ detail }) => {
   detail.reading = reading;
 });
 
-// A download sends the form itself, which must not go through htmx.
-document.addEventListener("submit", (event) => event.submitter?.hasAttribute("formaction") && event.stopPropagation(), true);
-
 const edits = [];
 function rewrite(value) {
   document.querySelector(":popover-open")?.hidePopover();
@@ -64,7 +61,7 @@ addEventListener("popstate", () => {
   if (isPupilOpen() && !history.state?.isPupil) form.querySelector("[name=open][value='-1']").click();
 });
 
-form.addEventListener("htmx:afterSettle", ({ target, detail }) => {
+form.addEventListener("htmx:afterSwap", ({ target, detail }) => {
   if (target.id !== "result") return;
   if (!target.querySelector(".problem")) read = detail.requestConfig.reading;
   if (isPupilOpen() && !history.state?.isPupil) history.pushState({ isPupil: true }, "");

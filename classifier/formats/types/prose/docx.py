@@ -11,11 +11,10 @@ from classifier.formats.files.packages import (
     OLD_OFFICE_SIGNATURE,
     has_password,
     index_part,
-    local_name,
     open_package,
     related_part,
 )
-from classifier.formats.types.prose.docx_body import BodyReader, Piece, attribute, is_on
+from classifier.formats.types.prose.docx_body import BodyReader, Piece, Styles
 from classifier.formats.types.prose.markup import NOTES_LEFT_OUT
 from classifier.formats.types.prose.plain import DocumentFormat
 
@@ -40,17 +39,13 @@ def located_pieces(file: InputFile) -> Iterator[Piece]:
         raise problems.locked(file.name) if has_password(file.source) else problems.unsupported(file.name)
     part = file.main_part[0] or _USUAL_BODY
     with open_package(file.source, file.limits) as archive, open_member(archive, part) as body:
-        reader = BodyReader(_hidden_styles(archive, part))
+        reader = BodyReader(_styles(archive, part))
         yield from reader.pieces(body)
     for template, count in ((NOTES_LEFT_OUT, reader.notes), (_HIDDEN, reader.hidden), (_BOXES, reader.boxes)):
         if count:
             file.note(Message(template, count=f"{count:,}"))
 
 
-def _hidden_styles(archive: ZipFile, body: str) -> set[str]:
+def _styles(archive: ZipFile, body: str) -> Styles:
     part = related_part(archive, "styles", of=body)
-    return {
-        attribute(style, "styleId")
-        for style in (index_part(archive, part) if part else ())
-        if any(local_name(each.tag) == "vanish" and is_on(each) for each in style.iter())
-    }
+    return Styles(index_part(archive, part) if part else ())

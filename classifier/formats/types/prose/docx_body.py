@@ -1,13 +1,15 @@
 """The body of a Word document, as it reads with tracked changes accepted."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import cache
 from itertools import count
 from typing import BinaryIO, NamedTuple
 from xml.etree.ElementTree import Element, ParseError, iterparse
 
 from classifier.formats.files.packages import local_name
+from classifier.formats.types.prose.plain import HeadingEnd
 
 _CHARACTERS = {"br": "\n", "cr": "\n", "tab": "\t", "noBreakHyphen": "-"}
 # Pinyin above the line, text that was deleted or moved away, tab stops, and earlier formatting.
@@ -33,10 +35,33 @@ class _Field:
     is_replaced: bool = False  # Its own result is then not read.
 
 
+class Styles:
+    """A document has hundreds and uses a few, so each is read when it is first met."""
+
+    def __init__(self, elements: Iterable[Element]) -> None:
+        self._elements = {attribute(each, "styleId"): each for each in elements}
+        self._properties = cache(self._read)
+
+    def _read(self, style_id: str) -> dict[str, Element]:
+        style = self._elements.get(style_id)
+        return {} if style is None else {local_name(each.tag): each for each in style.iter()}
+
+    def is_hidden(self, style_id: str) -> bool:
+        return "vanish" in (own := self._properties(style_id)) and is_on(own["vanish"])
+
+    def heading_level(self, style_id: str) -> int:
+        """Chinese Word's ids are mere numbers, so a style is known by its name or its outline level."""
+        own = self._properties(style_id)
+        name, level = (attribute(own[each], "val") if each in own else "" for each in ("name", "outlineLvl"))
+        named = re.fullmatch(r"(?i)heading (\d)", name)
+        return int(named[1]) if named else _outline_level(level)
+
+
 class BodyReader:
-    def __init__(self, hidden_styles: set[str]) -> None:
+    def __init__(self, styles: Styles) -> None:
         self.notes = self.hidden = self.boxes = 0
-        self._hidden_styles = hidden_styles
+        self._styles = styles
+        self._level = 0  # of the paragraph, if it is a heading
         self._ready: list[Piece] = []
         self._boxed: list[Piece] = []  # held back until the paragraph ends, so as not to split its sentence
         self._fields: list[_Field] = []
@@ -97,7 +122,7 @@ class BodyReader:
             self._write(_symbol(element))
         elif name in ("vanish", "rStyle", "pStyle"):
             is_hidden = (
-                is_on(element) if name == "vanish" else attribute(element, "val") in self._hidden_styles
+                is_on(element) if name == "vanish" else self._styles.is_hidden(attribute(element, "val"))
             )
             self._is_paragraph_hidden |= is_hidden and name == "pStyle"
             self._is_run_hidden = is_hidden or (name != "vanish" and self._is_run_hidden)
@@ -105,6 +130,9 @@ class BodyReader:
             self._field_step(attribute(element, "fldCharType") or name, element.text or "")
         elif name == "AlternateContent":
             self._before_choice.pop()
+        if name in ("pStyle", "outlineLvl") and not self._box_depth:
+            value = attribute(element, "val")
+            self._level = self._styles.heading_level(value) if name == "pStyle" else _outline_level(value)
         self._box_depth -= name in _BOXES
         self.notes += name in _NOTES
 
@@ -112,7 +140,11 @@ class BodyReader:
         if self._box_depth:
             self._boxed.append(Piece("\n", self._element))
         else:
-            self._ready += [Piece("\n", self._element), *self._boxed]
+            self._ready += [
+                Piece(HeadingEnd("\n", self._level) if self._level else "\n", self._element),
+                *self._boxed,
+            ]
+            self._level = 0
             self._boxed.clear()
             self._fields.clear()  # An overlay never spans paragraphs, and a broken one must hide nothing.
 
@@ -149,6 +181,11 @@ def _symbol(element: Element) -> str:
     if attribute(element, "font") == "Wingdings" and 0 <= point - _WINGDINGS_ONE < 10:
         return chr(ord("①") + point - _WINGDINGS_ONE)
     return chr(point)
+
+
+def _outline_level(value: str) -> int:
+    """Word counts from 0, and gives body text 9."""
+    return int(value) + 1 if re.fullmatch("[0-8]", value) else 0
 
 
 def attribute(element: Element, name: str) -> str:

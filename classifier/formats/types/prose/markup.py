@@ -7,10 +7,12 @@ from typing import Any, Literal
 from classifier.errors import InputError, gettext_noop
 from classifier.formats.files.packages import local_name
 from classifier.formats.files.text_file import TextFile
+from classifier.formats.types.prose.plain import HeadingEnd
 from classifier.wrapping import joined
 
 NOTES_LEFT_OUT = gettext_noop("Footnotes, endnotes or comments that were left out: %(count)s.")
 Role = Literal["inline", "block", "preformatted", "note", "unread"]
+_HEADING = re.compile("h[1-6]")
 _MAX_DEPTH = 10_000
 
 
@@ -71,9 +73,10 @@ class MarkupText:
         self._preformatted += role == "preformatted"
 
     def end(self, tag: str) -> None:
-        _, role = self._open.pop() if self._open else ("", "inline")
+        _, role = self._open[-1] if self._open else ("", "inline")
         if role in ("block", "preformatted"):
             self.end_line()
+        del self._open[-1:]
         self._unread -= role in ("note", "unread")
         self._preformatted -= role == "preformatted"
 
@@ -93,4 +96,6 @@ class MarkupText:
             self.add_line(text)
 
     def add_line(self, text: str) -> None:
-        self._ready.append(text + "\n")
+        levels = (int(name[1]) for name, _ in self._open[-4:] if _HEADING.fullmatch(name))
+        level = next(levels, 0) if self.is_html else 0
+        self._ready.append(HeadingEnd(text + "\n", level) if level else text + "\n")

@@ -5,6 +5,7 @@ from abc import abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from io import StringIO
+from itertools import count
 from typing import BinaryIO
 
 from classifier.errors import Message, gettext_noop
@@ -16,9 +17,11 @@ from classifier.formats.base import (
     Sheet,
     Table,
 )
+from classifier.formats.books import CHAPTER_COLUMN, Chapter, chapters_of
 from classifier.formats.events import Event, Layout, Notice, Record
 from classifier.formats.files.sources import pasted_source
-from classifier.formats.files.text_file import TextFile
+from classifier.formats.files.text_file import TextFile, count_line_ends
+from classifier.headings import numbered_heading
 from classifier.wrapping import find_wrap, joined
 
 FILE_COLUMN = "file"
@@ -41,6 +44,21 @@ UNWRAPPED = Message(
 )
 
 
+MAYBE_BOOK = Message(gettext_noop("It seems to have chapters. For a row for each, read it as a book."))
+MAX_BOOK_CHARACTERS = 10_000_000
+
+
+class HeadingEnd(str):
+    """A piece of `extract` that ends a heading's line."""
+
+    level: int
+
+    def __new__(cls, text: str, level: int) -> "HeadingEnd":
+        piece = super().__new__(cls, text)
+        piece.level = level
+        return piece
+
+
 class PlainText(Format):
     suffixes: tuple[str, ...] = (".txt",)
     is_prose = True
@@ -61,6 +79,9 @@ class PlainText(Format):
         return [] if file.plan.is_document else [Table(self._layout(file), rows, header=[])]
 
     def records(self, file: InputFile) -> Iterator[Event]:
+        if file.plan.options.plain == "chapters":
+            yield from self._chapter_records(file)
+            return
         plan, content = file.plan, self.text(file)
         label_from, label = plan.without_columns(file.name)
         columns = (
@@ -69,8 +90,8 @@ class PlainText(Format):
             else {}
         )
         yield replace(self._layout(file), label_from=label_from, kept_columns=tuple(columns))
-        if plan.options.plain == "auto" and not self.is_binary and (doubt := _doubt(content, label)):
-            yield Notice(file.name, doubt)
+        if plan.options.plain == "auto":
+            yield from (Notice(file.name, each) for each in _doubts(content, label, is_binary=self.is_binary))
         texts: Iterable[tuple[int, str]] = (
             [(1, content.whole().replace("\r\n", "\n").replace("\r", "\n"))]
             if plan.is_document
@@ -85,6 +106,37 @@ class PlainText(Format):
                 yield Record(text, label, "", "", file.name, line, columns)
         if not found:
             raise problems.empty(file.name)
+
+    def outlined(self, file: InputFile) -> tuple[str, dict[int, int]]:
+        """The whole text, and the level of each line, from 0, that the file itself marks as a heading."""
+        text = StringIO(newline="")
+        for _, block in file.decoded.blocks():
+            if text.write(block) and text.tell() > MAX_BOOK_CHARACTERS:
+                raise problems.too_large(file.name)
+        return text.getvalue(), {}
+
+    def chapters(self, file: InputFile) -> tuple[str, list[Chapter]]:
+        text, outline = self.outlined(file)
+        if not text.strip():
+            raise problems.empty(file.name)
+        found, notices = chapters_of(text, outline, file.plan.options)
+        for notice in notices:
+            file.note(notice)
+        if long := next((each for each in found if len(each.text) > file.limits.text_characters), None):
+            raise problems.too_long(file.name, long.line, file.limits)
+        return text, found
+
+    def _chapter_records(self, file: InputFile) -> Iterator[Event]:
+        """A book's name is its work, and no label unless the user says so."""
+        label_from, label = (
+            file.plan.without_columns(file.name) if file.plan.label_from != "auto" else ("none", "")
+        )
+        yield replace(
+            self._layout(file), format="chapters", label_from=label_from, kept_columns=(CHAPTER_COLUMN,)
+        )
+        for each in self.chapters(file)[1]:
+            columns = {CHAPTER_COLUMN: str(each.number)}
+            yield Record(each.text, label, each.heading, file.source.path.stem, file.name, each.line, columns)
 
     def _lines(self, file: InputFile, text: TextFile) -> Callable[[], Iterator[tuple[int, str]]]:
         may_be_wrapped = file.plan.options.plain == "auto" and not file.plan.is_document
@@ -123,6 +175,16 @@ class DocumentFormat(PlainText):
     def extract(self, file: InputFile) -> Iterable[str]:
         """The text in pieces of any size, with a line for each paragraph."""
 
+    def outlined(self, file: InputFile) -> tuple[str, dict[int, int]]:
+        text, outline, lines = StringIO(newline=""), {}, 0
+        for piece in self.extract(file):
+            lines += count_line_ends(piece)
+            if isinstance(piece, HeadingEnd):
+                outline[lines - 1] = piece.level
+            if text.write(piece) and text.tell() > MAX_BOOK_CHARACTERS:
+                raise problems.too_large(file.name)
+        return text.getvalue().removesuffix("\n"), outline
+
     def text(self, file: InputFile) -> TextFile:
         is_whole = file.plan.is_document
         limit = file.limits.text_characters + 1 if is_whole else problems.MAX_HELD_CHARACTERS
@@ -136,6 +198,15 @@ class DocumentFormat(PlainText):
                     else problems.too_large(file.name)
                 )
         return TextFile(pasted_source(text.getvalue().removesuffix("\n"), file.name), "utf-8", file.limits)
+
+
+def _doubts(file: TextFile, label: str, *, is_binary: bool) -> Iterator[Message]:
+    if not is_binary and (doubt := _doubt(file, label)):
+        yield doubt
+    lines = [line.strip() for line in file.head_lines if line.strip()]
+    numbers = [each.number for each in map(numbered_heading, count(), lines) if each]
+    if numbers[:2] == [1, 2]:
+        yield MAYBE_BOOK
 
 
 def _doubt(file: TextFile, label: str) -> Message | None:

@@ -1,0 +1,161 @@
+from datetime import datetime
+from typing import Any, Literal
+
+import msgspec
+from django.db.models import QuerySet
+from ninja import Field, Query, Router, Schema, Status
+from ninja.pagination import paginate
+from pydantic import StrictInt, StrictStr
+
+from classifier import access
+from classifier.access import SignedInRequest
+from classifier.api.common import Body, ById, Id, Label, Search
+from classifier.api.jobs import JobOut
+from classifier.engine.study import concordance
+from classifier.engine.study.style import MAX_FEATURES
+from classifier.engine.study.tokens import Unit
+from classifier.models import Role, Study
+from classifier.services.study import studies
+from classifier.services.study.concordances import MAX_PAGED_HITS, Concordance
+from classifier.services.study.params import Delta, StudyParams
+
+router = Router()
+Kind = Literal["profile", "keyness", "style"]
+
+
+class Group(Body):
+    label: Label = ""
+    work: Search = ""
+    first: Id | None = Field(None, description="The first chapter.")
+    last: Id | None = None
+    column: Search = ""
+    value: Search = ""
+
+
+class StudyIn(Body):
+    kind: Kind
+    corpora: list[Id] = Field(min_length=1, max_length=1000)
+    model: StrictStr | StrictInt = Field("default", description="For a profile.")
+    unit: Unit = "characters"
+    groups: tuple[Group, Group] | None = Field(
+        None, description="To compare. An empty second is all other rows."
+    )
+    work: Search = Field("", description="For style: only this work.")
+    features: int = Field(100, ge=2, le=MAX_FEATURES)
+    word_list: StrictStr | StrictInt = Field(
+        "", description="An id, or classical, early, modern or cantonese."
+    )
+    delta: Delta = "burrows"
+
+
+class StudyEntry(Schema):
+    id: int
+    project_id: int
+    kind: Kind
+    name: str
+    created: datetime
+
+
+class StudyOut(StudyEntry):
+    result: dict[str, Any] = Field(description="See docs/studies.md.")
+
+
+@router.get("projects/{project_id}/studies", response=list[StudyEntry])
+@paginate(ById)
+def list_studies(request: SignedInRequest, project_id: Id) -> QuerySet[Study]:
+    return access.project(request, project_id).studies.defer("result")
+
+
+@router.post("projects/{project_id}/studies", response={202: JobOut})
+def start_study(request: SignedInRequest, project_id: Id, body: StudyIn) -> Status:
+    """When the job is done, it has the study's id."""
+    project, given = access.project(request, project_id, Role.EDITOR), body.model_dump(exclude_none=True)
+    keys = {"corpus_ids": body.corpora, "model": str(body.model), "word_list": str(body.word_list)}
+    return Status(
+        202, studies.start(project, user=request.user, params=msgspec.convert(given | keys, StudyParams))
+    )
+
+
+@router.get("studies/{study_id}", response=StudyOut)
+def get_study(request: SignedInRequest, study_id: Id) -> Study:
+    return access.load(request, Study, study_id)
+
+
+@router.delete("studies/{study_id}", response={204: None})
+def delete_study(request: SignedInRequest, study_id: Id) -> None:
+    studies.delete_study(access.load(request, Study, study_id, Role.EDITOR), user=request.user)
+
+
+class Sought(Schema):
+    q: Search
+    mode: concordance.Mode = "either"
+    corpus: Id | None = None
+
+
+class Paged(Sought):
+    order: concordance.Order = "text"
+    offset: int = Field(0, ge=0, le=MAX_PAGED_HITS)
+    limit: int = Field(100, ge=1, le=1000)
+
+
+class Hit(Schema):
+    row_id: int
+    work: str
+    heading: str
+    left: str
+    text: str
+    right: str
+
+
+class Hits(Schema):
+    hits: list[Hit]
+
+
+class Rate(Schema):
+    work: str
+    heading: str | None
+    number: int | None
+    characters: int
+    hits: int
+    rate: float
+
+
+class Collocate(Schema):
+    character: str
+    left: int
+    right: int
+    expected: float
+    log_likelihood: float
+
+
+class Distribution(Schema):
+    hits: int
+    characters: int
+    works: list[Rate]
+    chapters: list[Rate]
+    dispersion: dict[str, list[float]]
+    collocates: list[Collocate]
+
+
+def _concordance(request: SignedInRequest, project_id: int, sought: Sought) -> Concordance:
+    project = access.project(request, project_id)
+    chosen = (
+        list(project.corpora.all()) if sought.corpus is None else [access.corpus_in(project, sought.corpus)]
+    )
+    return Concordance(chosen, concordance.Query(sought.q, sought.mode))
+
+
+@router.get("projects/{project_id}/concordance", response=Hits)
+def list_hits(request: SignedInRequest, project_id: Id, sought: Query[Paged]) -> dict[str, Any]:
+    found = _concordance(request, project_id, sought)
+    hits = found.page(sought.order, sought.offset, sought.limit)
+    places = (msgspec.structs.asdict(found.contents.places[hit.place]) for hit in hits)
+    return {
+        "hits": [place | hit._asdict() | {"row_id": hit.key} for place, hit in zip(places, hits, strict=True)]
+    }
+
+
+@router.get("projects/{project_id}/concordance/figures", response=Distribution)
+def count_hits(request: SignedInRequest, project_id: Id, sought: Query[Sought]) -> Any:
+    """Rates per 10,000 characters, dispersion and collocates."""
+    return _concordance(request, project_id, sought).distribution()

@@ -1,0 +1,77 @@
+"""What every study reads: texts in order, each in a chapter of a work."""
+
+from collections.abc import Iterable, Iterator
+from math import inf
+from operator import attrgetter
+from typing import NamedTuple
+
+import numpy as np
+from msgspec import Struct
+
+from classifier.chunking import chunks
+from classifier.engine.arrays import Flags, Integers, sums_between
+from classifier.engine.text.batch import Batch
+from classifier.engine.text.normalise import Kind
+
+MAX_CHAPTERS, MAX_WORKS = 2_000, 200
+OTHERS = "…"  # the name of all the works, or of all a work's chapters, past those limits
+_CHUNK_CHARACTERS = 250_000
+
+
+class Place(Struct, frozen=True):
+    work: str
+    heading: str
+    number: int  # from 1 in its work; 0 for front matter
+    key: int = 0  # what opens it: its first row, or its place in an upload
+
+
+class Passage(NamedTuple):
+    place: int  # in `Contents.places`
+    text: str
+    key: int = 0
+
+
+class Contents:
+    """The chapters that have been met. Texts with the same work, heading and number are one chapter."""
+
+    def __init__(self, *, is_bounded: bool = True) -> None:
+        self._most = (MAX_WORKS, MAX_CHAPTERS) if is_bounded else (inf, inf)
+        self.places: list[Place] = []
+        self.is_cut = False
+        self._known: dict[tuple[str, str, int | None], int] = {}
+        self._last_numbers: dict[str, int] = {}
+
+    def place_of(self, work: str, heading: str, number: int | None, key: int) -> int:
+        if (known := self._known.get((work, heading, number))) is not None:
+            return known
+        if work not in self._last_numbers and len(self._last_numbers) >= self._most[0]:
+            work, heading, number, self.is_cut = OTHERS, OTHERS, None, True
+        elif len(self.places) >= self._most[1]:
+            heading, number, self.is_cut = OTHERS, None, True
+        if (work, heading, number) not in self._known:
+            last = self._last_numbers.get(work, 0)
+            self._known[work, heading, number] = len(self.places)
+            self.places.append(Place(work, heading, last + 1 if number is None else number, key))
+            self._last_numbers[work] = max(last, self.places[-1].number)
+        return self._known[work, heading, number]
+
+    def works(self) -> dict[str, list[int]]:
+        """Each one's places by their numbers, without its front matter."""
+        found: dict[str, list[int]] = {place.work: [] for place in self.places if place.number}
+        for index in sorted(range(len(self.places)), key=lambda each: self.places[each].number):
+            if self.places[index].number:
+                found[self.places[index].work].append(index)
+        return found
+
+
+def in_chunks(passages: Iterable[Passage], characters: int = _CHUNK_CHARACTERS) -> Iterator[list[Passage]]:
+    return chunks(passages, attrgetter("text"), characters=characters)
+
+
+def is_counted(kinds: np.ndarray) -> Flags:
+    """A character is anything but white space."""
+    return kinds != Kind.SPACE
+
+
+def character_counts(batch: Batch) -> Integers:
+    return sums_between(is_counted(batch.kinds)[: batch.bounds[-1]], batch.bounds, np.int64)

@@ -1,0 +1,193 @@
+from typing import Any
+
+import msgspec
+from django import forms
+from django.conf import settings
+from django.utils.translation import gettext_lazy as _
+
+from classifier.engine.study.concordance import MAX_LENGTH, Query
+from classifier.engine.study.style import MAX_FEATURES
+from classifier.errors import InputError, Message, gettext_noop
+from classifier.formats import ReadOptions
+from classifier.formats.book_files import Book, read_books
+from classifier.forms.fields import (
+    AddHeadingsField,
+    DropHeadingsField,
+    EncodingField,
+    FilesField,
+    MarkBadBytesField,
+    upload_source,
+)
+from classifier.limits import Limits
+from classifier.models import Corpus, Project, Row, RowCount
+from classifier.models.cells import MAX_FILTER_LENGTH
+from classifier.services.study import studies
+from classifier.services.study.books import FUNCTION_WORDS, with_distinct_works
+from classifier.services.study.concordances import MAX_PAGED_HITS
+from classifier.services.study.params import Group, StudyParams
+
+HITS_PER_PAGE = 50
+_BOOKS = 3  # An upload may be this many times as long as one text.
+_UNITS = [("characters", _("Characters")), ("words", _("Words"))]
+
+
+class BookForm(forms.Form):
+    uploads = FilesField(label=_("A book, or a few: txt, Markdown, docx or EPUB"))
+    encoding = EncodingField()
+    mark_bad_bytes = MarkBadBytesField()
+    drop_headings = DropHeadingsField()
+    add_headings = AddHeadingsField()
+    chapter = forms.IntegerField(required=False, min_value=0)  # one to open
+
+    def books(self, limits: Limits) -> list[Book]:
+        options = {
+            name: self.cleaned_data[name]
+            for name in ("encoding", "mark_bad_bytes", "add_headings", "drop_headings")
+        }
+        self.notices: list[Message] = []
+        sources, books = map(upload_source, self.cleaned_data["uploads"]), list[Book]()
+        room = most = _BOOKS * settings.LIMITS.text_characters
+        for book in with_distinct_works(
+            read_books(sources, ReadOptions(**options), limits, self.notices.append)
+        ):
+            books.append(book)
+            if (room := room - len(book.text)) < 0:
+                template = gettext_noop(
+                    "This page takes %(limit)s characters at a time. Import more into a project."
+                )
+                raise InputError(template, limit=f"{most:,}")
+        return books
+
+
+class ConcordanceForm(forms.Form):
+    q = forms.CharField(label=_("Word, phrase or pattern"), max_length=MAX_LENGTH, widget=forms.SearchInput)
+    mode = forms.ChoiceField(
+        label=_("Match"),
+        required=False,
+        choices=[
+            ("either", _("In either script")),
+            ("exact", _("Exactly")),
+            ("pattern", _("As a regular expression")),
+        ],
+    )
+    corpus = forms.ModelChoiceField(
+        Corpus.objects.none(), label=_("Corpus"), required=False, empty_label=_("All")
+    )
+    order = forms.ChoiceField(
+        label=_("Sort by"),
+        required=False,
+        choices=[
+            ("text", _("Place in the text")),
+            ("left", _("What comes before")),
+            ("right", _("What comes after")),
+        ],
+    )
+    page = forms.IntegerField(
+        required=False, min_value=1, max_value=MAX_PAGED_HITS // HITS_PER_PAGE, widget=forms.HiddenInput
+    )
+
+    def __init__(self, data: Any, *, project: Project, **options: Any) -> None:
+        super().__init__(data, **options)
+        self.fields["corpus"].queryset = self._corpora = project.corpora.all()
+
+    def query(self) -> Query:
+        return Query(self.cleaned_data["q"], self.cleaned_data["mode"] or "either")
+
+    def corpora(self) -> list[Corpus]:
+        return [self.cleaned_data["corpus"]] if self.cleaned_data["corpus"] else list(self._corpora)
+
+
+def _work_field(**options: Any) -> forms.CharField:
+    widget = forms.TextInput({"list": "works", "autocomplete": "off"})
+    return forms.CharField(
+        label=_("Work"), required=False, max_length=MAX_FILTER_LENGTH, widget=widget, **options
+    )
+
+
+class GroupForm(forms.Form):
+    work = _work_field()
+    first = forms.IntegerField(label=_("From chapter"), required=False, min_value=1, max_value=10**6)
+    last = forms.IntegerField(label=_("To chapter"), required=False, min_value=1, max_value=10**6)
+    label = forms.ChoiceField(label=_("Label"), required=False)
+    column = forms.ChoiceField(label=_("Column"), required=False)
+    value = forms.CharField(label=_("Equals"), required=False, max_length=MAX_FILTER_LENGTH)
+
+    def __init__(self, data: Any, *, project: Project, **options: Any) -> None:
+        super().__init__(data, **options)
+        labels = (
+            RowCount.objects.filter(corpus__project=project).values_list("label", flat=True).order_by("label")
+        )
+        columns = project.corpora.values_list("kept_columns__name", flat=True).order_by("kept_columns__name")
+        for name, values in (("label", labels), ("column", columns)):
+            self.fields[name].choices = [
+                ("", _("Any")),
+                *((each, each) for each in values.distinct() if each),
+            ]
+
+    def clean(self) -> None:
+        if self.cleaned_data.get("value") and self.cleaned_data.get("column") == "":
+            raise forms.ValidationError(_("Choose the column that should have this value."))
+
+
+class StudyForm(forms.Form):
+    """Each kind of study has some of these fields."""
+
+    FIELDS = {
+        "profile": ["model"],
+        "keyness": ["unit"],
+        "style": ["work", "unit", "features", "word_list", "delta"],
+    }
+
+    corpus_ids = forms.TypedMultipleChoiceField(
+        label=_("Corpora"), coerce=int, widget=forms.CheckboxSelectMultiple
+    )
+    model = forms.ChoiceField(label=_("Model"))
+    work = _work_field(help_text=_("Leave it empty to study every work together."))
+    unit = forms.ChoiceField(label=_("What to count"), choices=_UNITS)
+    features = forms.IntegerField(
+        label=_("How many of the commonest"), min_value=2, max_value=MAX_FEATURES, initial=100
+    )
+    word_list = forms.ChoiceField(
+        label=_("Or a word list"), required=False, help_text=_("Function words depend less on the topic.")
+    )
+    delta = forms.ChoiceField(
+        label=_("Distance for the tree"),
+        choices=[("burrows", _("Burrows's Delta")), ("cosine", _("Cosine Delta"))],
+    )
+
+    def __init__(
+        self, data: Any, *, project: Project, kind: str, built_in: dict[str, str], query: Any
+    ) -> None:
+        corpora, books = dict(project.corpora.values_list("pk", "name")), studies.book_corpora(project)
+        initial = {"unit": "words"} if kind == "keyness" else {}
+        chosen = query.getlist("corpus_ids") or books or list(corpora)[:1]
+        super().__init__(data, initial=initial | query.dict() | {"corpus_ids": chosen})
+        self._kind = kind
+        self.fields["corpus_ids"].choices = corpora
+        self.fields["model"].choices = built_in | {
+            str(each.pk): str(each) for each in project.trained_models.all()
+        }
+        lists = {str(pk): name for pk, name in project.word_lists.values_list("pk", "name")}
+        self.fields["word_list"].choices = (
+            {"": "–"} | {key: _(title) for key, title in FUNCTION_WORDS.items()} | lists
+        )
+        self.fields = {name: self.fields[name] for name in ["corpus_ids", *self.FIELDS[kind]]}
+        self.groups = [
+            GroupForm(
+                data,
+                project=project,
+                prefix=prefix,
+                initial={n: query.get(f"{prefix}-{n}") for n in GroupForm.base_fields},
+            )
+            for prefix in ("ab" if kind == "keyness" else "")
+        ]
+        self.works = Row.objects.filter(corpus__in=books).values_list("source", flat=True).distinct()[:200]
+
+    def is_valid(self) -> bool:
+        return all([super().is_valid(), *(each.is_valid() for each in self.groups)])
+
+    def params(self) -> StudyParams:
+        groups = {"groups": [Group(**each.cleaned_data) for each in self.groups]} if self.groups else {}
+        return msgspec.convert(
+            {"kind": self._kind, **self.cleaned_data, **msgspec.to_builtins(groups)}, StudyParams
+        )

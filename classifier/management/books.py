@@ -1,0 +1,73 @@
+"""What the commands that study books share."""
+
+import sys
+from argparse import ArgumentParser
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from django.conf import settings
+from django.core.management.base import CommandError
+
+from classifier.formats import ReadOptions, path_sources
+from classifier.formats.book_files import Book, read_books
+from classifier.management.writing import check_destination, whole_file
+from classifier.services.study.books import with_distinct_works
+
+if TYPE_CHECKING:
+    from classifier.presenters.study.exhibit import Exhibit
+
+
+def add_book_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "files", nargs="+", type=Path, metavar="FILE", help="a book, or a folder or zip of them"
+    )
+    parser.add_argument("--json", action="store_true", help="write JSON")
+    group = parser.add_argument_group("reading")
+    group.add_argument("--encoding", help="such as utf-8, gb18030 or big5")
+    group.add_argument(
+        "--mark-bad-bytes", action="store_true", help="go on past bytes that do not fit the encoding"
+    )
+    group.add_argument(
+        "--add-heading", action="append", default=[], metavar="TEXT", help="how a missed heading opens"
+    )
+    group.add_argument(
+        "--drop-heading", action="append", default=[], metavar="TEXT", help="a line that is no heading"
+    )
+
+
+def add_out_argument(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--out", type=Path, metavar="PATH", help=".xlsx for every table, .csv for chapters, .svg for a chart"
+    )
+
+
+def books_in(options: dict[str, Any]) -> Iterator[Book]:
+    if out := options.get("out"):
+        check_destination(out, options["files"])
+        if out.suffix.lower() not in (".xlsx", ".csv", ".svg"):
+            raise CommandError("--out must end in .xlsx, .csv or .svg.")
+    reading = ReadOptions(
+        encoding=options["encoding"],
+        mark_bad_bytes=options["mark_bad_bytes"],
+        add_headings="\n".join(options["add_heading"]),
+        drop_headings="\n".join(options["drop_heading"]),
+    )
+    say = partial(print, file=sys.stderr)
+    return with_distinct_works(read_books(path_sources(options["files"]), reading, settings.LIMITS, say))
+
+
+def show(exhibit: "Exhibit", options: dict[str, Any]) -> None:
+    if out := options["out"]:
+        extension = out.suffix.lower()[1:]
+        names = {"xlsx": ["all"], "csv": ["chapters"], "svg": [part.name for part in exhibit.parts]}[
+            extension
+        ]
+        if not (write := next(filter(None, (exhibit.writer(name, extension) for name in names)), None)):
+            raise CommandError("There is no chart for a single chapter.")
+        with whole_file(out) as stream:
+            write(stream)
+    print(*exhibit.notices, sep="\n", end="\n" * bool(exhibit.notices), file=sys.stderr)
+    if not options["json"]:
+        print(*exhibit.findings, "", exhibit.method, sep="\n")

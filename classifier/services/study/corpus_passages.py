@@ -1,0 +1,70 @@
+"""A corpus's rows as passages. A row's source is its work, and its title is its chapter's heading."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
+
+from django.db.models import Q
+
+from classifier.engine.study.passages import Contents, Passage
+from classifier.formats.books import CHAPTER_COLUMN
+from classifier.models import Corpus, Row
+from classifier.models.cells import has_cell, unpacked
+from classifier.services.corpora import corpora
+from classifier.services.db.snapshots import Snapshot
+
+_MAX_OPENED_ROWS = 2_000
+
+
+class PlacedRow(NamedTuple):
+    passage: Passage
+    work: str
+    number: int
+    heading: str
+    label: str
+    cells: str | None
+
+    def with_heading(self) -> Passage:
+        return (
+            self.passage._replace(text=f"{self.heading}\n{self.passage.text}")
+            if self.heading
+            else self.passage
+        )
+
+
+def placed_rows(
+    moment: Snapshot,
+    sources: Sequence[Corpus],
+    contents: Contents,
+    *,
+    only: Q | None = None,
+    on_row: Callable[[], None] = lambda: None,
+) -> Iterator[PlacedRow]:
+    for corpus in sources:
+        rows = corpus.rows.filter(only or Q())
+        for key, source, title, cells, label, text in corpora.stream(
+            moment, corpus, rows, "id", "source", "title", "cells", "label", "text"
+        ):
+            on_row()
+            work, number = source or corpus.name, _number_in(cells) if cells else None
+            place = contents.place_of(work, title, number, key)
+            number = contents.places[place].number if number is None else number
+            yield PlacedRow(Passage(place, text, key), work, number, title, label, cells)
+
+
+def _number_in(cells: str) -> int | None:
+    number = unpacked(cells).get(CHAPTER_COLUMN, "") if CHAPTER_COLUMN in cells else ""
+    return int(number) if number.isdecimal() and len(number) < 7 else None
+
+
+def chapter_text(first: Row, characters: int) -> tuple[str, bool]:
+    """Of the chapter that opens with this row, up to about so many characters; and whether that is all."""
+    rows = first.corpus.rows.filter(pk__gte=first.pk, source=first.source, title=first.title).order_by("pk")
+    if number := first.columns.get(CHAPTER_COLUMN):
+        rows = rows.filter(has_cell(CHAPTER_COLUMN, number))
+    texts, size = list[str](), 0
+    for text in rows.values_list("text", flat=True)[: _MAX_OPENED_ROWS + 1].iterator(20):
+        size += len(text) + 1
+        if texts and (size > characters or len(texts) == _MAX_OPENED_ROWS):
+            return "\n".join(texts), False
+        texts.append(text)
+    return "\n".join(texts), True

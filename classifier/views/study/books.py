@@ -1,0 +1,76 @@
+"""A book's register profile, with no account. Nothing is stored: a chapter that is opened is sent again."""
+
+from typing import Any
+
+import msgspec
+from django.core import signing
+from django.http import Http404, HttpRequest, HttpResponse
+from django.http.response import HttpResponseBase
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_http_methods, require_POST
+
+import classifier
+from classifier import access
+from classifier.engine.study.passages import Contents
+from classifier.engine.study.profile import Profile, profile
+from classifier.errors import InputError
+from classifier.forms.study import BookForm
+from classifier.presenters.study.exhibit import Exhibit
+from classifier.presenters.study.profile_exhibit import ProfileExhibit
+from classifier.presenters.study.stored_exhibit import cut_notice
+from classifier.responses.documents import document_page
+from classifier.responses.exhibits import exhibit_download
+from classifier.responses.forms import errors_in, posted
+from classifier.responses.model_choice import chosen_model, render_with_model
+from classifier.responses.refusals import refusal
+from classifier.services.study.books import book_passages
+
+_CHARACTERS_PER_SECOND = 200_000
+_SALT = "profile"
+
+
+def _exhibit(found: Profile, model: str) -> Exhibit:
+    return ProfileExhibit(found, "#chapter-{}".format).exhibit(model, classifier.__version__)
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+def page(request: HttpRequest) -> HttpResponse:
+    chosen, form = chosen_model(request), BookForm(posted(request), request.FILES or None)
+    context: dict[str, Any] = {"form": form}
+    if form.is_valid():
+        with errors_in(form):
+            books, contents = form.books(access.limits(request)), Contents()
+            access.expect_cost(request, sum(len(book.text) for book in books) / _CHARACTERS_PER_SECOND)
+            found = profile(chosen.model, book_passages(books, contents), contents)
+            exhibit = _exhibit(found, chosen.name)
+            exhibit.notices += [*(each.render(_) for each in form.notices), *[cut_notice()] * contents.is_cut]
+            # Signed, so that a download can trust the figures and need not work them out again.
+            carried = signing.dumps([msgspec.to_builtins(found), chosen.name], salt=_SALT, compress=True)
+            context |= {"exhibit": exhibit, "books": books, "carried": carried}
+    return render_with_model(request, "books", chosen, context)
+
+
+@require_POST
+def download(request: HttpRequest) -> HttpResponseBase:
+    try:
+        stored, model = signing.loads(request.POST.get("carried", ""), salt=_SALT)
+    except signing.BadSignature:
+        return refusal(request, 400, _("The request could not be read."))
+    found = msgspec.convert(stored, Profile)
+    title = "、".join(each.work for each in found.works)
+    return exhibit_download(request, _exhibit(found, model), request.POST.get("download", ""), title=title)
+
+
+@require_POST
+def chapter(request: HttpRequest) -> HttpResponse:
+    form = BookForm(request.POST, request.FILES)
+    if not form.is_valid():
+        return refusal(request, 400, _("Nothing is stored, so go back and choose the book's file again."))
+    try:
+        chapters = [(book, each) for book in form.books(access.limits(request)) for each in book.chapters]
+    except InputError as error:
+        return refusal(request, 400, error.message.render(_))
+    if (key := form.cleaned_data["chapter"] or 0) >= len(chapters):
+        raise Http404
+    book, found = chapters[key]
+    return document_page(request, found.text, name=f"{book.work} {found.heading}")

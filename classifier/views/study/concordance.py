@@ -1,0 +1,63 @@
+"""A project's concordance. The lines come first, and the figures, which read every row, after them."""
+
+from typing import Any
+
+from django.contrib.auth.decorators import login_required
+from django.http import HttpResponse
+from django.http.response import HttpResponseBase
+from django.shortcuts import render
+from django.utils.translation import gettext as _
+
+from classifier import access
+from classifier.access import SignedInRequest
+from classifier.errors import InputError
+from classifier.forms.study import HITS_PER_PAGE, ConcordanceForm
+from classifier.presenters.study.concordance_exhibit import Line, distribution_exhibit, lines_exhibit
+from classifier.presenters.study.stored_exhibit import chapter_address, concordance_address, cut_notice
+from classifier.responses.exhibits import exhibit_download
+from classifier.responses.forms import errors_in
+from classifier.responses.htmx import page_or_result
+from classifier.responses.refusals import refusal
+from classifier.services.study.concordances import MAX_PAGED_HITS, Concordance
+
+_OPENED_CONTEXT = 200
+
+
+@login_required
+def page(request: SignedInRequest, pk: int) -> HttpResponse:
+    project = access.project(request, pk)
+    form = ConcordanceForm(
+        request.GET if "q" in request.GET else None, project=project, initial=request.GET.dict()
+    )
+    context: dict[str, Any] = {"project": project, "form": form}
+    if form.is_valid():
+        with errors_in(form):
+            found, number = Concordance(form.corpora(), form.query()), form.cleaned_data["page"] or 1
+            start = (number - 1) * HITS_PER_PAGE
+            hits = found.page(form.cleaned_data["order"] or "text", start, HITS_PER_PAGE + 1, _OPENED_CONTEXT)
+            context["lines"] = [Line(hit, found.contents.places[hit.place]) for hit in hits[:HITS_PER_PAGE]]
+            is_last = start + HITS_PER_PAGE >= MAX_PAGED_HITS
+            context |= {"is_searched": True, "start": start + 1, "previous": number - 1}
+            context |= {"has_more": len(hits) > HITS_PER_PAGE, "next": None if is_last else number + 1}
+    return render(request, "concordance/page.html", context)
+
+
+@login_required
+def figures(request: SignedInRequest, pk: int) -> HttpResponseBase:
+    project = access.project(request, pk)
+    form, wanted = ConcordanceForm(request.GET, project=project), request.GET.get("download", "")
+    if not form.is_valid():
+        return refusal(request, 400, _("The request could not be read."))
+    try:
+        found = Concordance(corpora := form.corpora(), form.query())
+    except InputError as error:
+        return refusal(request, 400, error.message.render(_))
+    if wanted.startswith("hits."):
+        exhibit = lines_exhibit(found.query, found.hits, found.contents)
+    else:
+        search = concordance_address(pk, [each.pk for each in corpora])
+        exhibit = distribution_exhibit(found.query, found.distribution(), chapter_address(pk), search)
+        exhibit.notices += [cut_notice()] * found.contents.is_cut
+    if wanted:
+        return exhibit_download(request, exhibit, wanted, title=found.query.text)
+    return page_or_result(request, "concordance/figures", {"project": project, "exhibit": exhibit})

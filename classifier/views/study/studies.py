@@ -1,0 +1,102 @@
+"""A project's studies."""
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import Http404, HttpResponse
+from django.http.response import HttpResponseBase
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
+
+from classifier import access
+from classifier.access import SignedInRequest
+from classifier.forms.study import ConcordanceForm, StudyForm
+from classifier.models import Role, Study
+from classifier.presenters.classify.document_map import PART_CHARACTERS
+from classifier.presenters.study.keyness_exhibit import group_name
+from classifier.presenters.study.stored_exhibit import exhibit_of
+from classifier.responses.confirmations import Question, confirm
+from classifier.responses.documents import document_page
+from classifier.responses.exhibits import exhibit_download
+from classifier.responses.forms import errors_in, posted
+from classifier.services.study import studies
+from classifier.services.study.corpus_passages import chapter_text
+from classifier.services.study.params import Group, StudyParams
+
+
+@login_required
+def index(request: SignedInRequest, pk: int) -> HttpResponse:
+    project = access.project(request, pk)
+    listed = [
+        (
+            each,
+            " / ".join(map(group_name, studies.params_of(each).groups))
+            if each.kind == Study.Kind.KEYNESS
+            else "",
+        )
+        for each in project.studies.select_related("author").defer("result")
+    ]
+    context = {"project": project, "studies": listed, "form": ConcordanceForm(None, project=project)}
+    return render(
+        request, "studies/index.html", context | {"jobs": studies.STUDY_JOB.active(project.jobs.all())}
+    )
+
+
+@login_required
+def create(request: SignedInRequest, pk: int, kind: str) -> HttpResponse:
+    project = access.project(request, pk, Role.EDITOR)
+    if kind not in Study.Kind.values:
+        raise Http404
+    form = StudyForm(
+        posted(request), project=project, kind=kind, built_in=access.built_in_names(), query=request.GET
+    )
+    if form.is_valid():
+        with errors_in(form):
+            return redirect(studies.start(project, user=request.user, params=form.params()))
+    return render(
+        request, "studies/new.html", {"project": project, "form": form, "title": Study.Kind(kind).label}
+    )
+
+
+@login_required
+def page(request: SignedInRequest, pk: int) -> HttpResponseBase:
+    study = access.load(request, Study, pk)
+    exhibit, params = exhibit_of(study), studies.params_of(study)
+    if wanted := request.GET.get("download"):
+        return exhibit_download(request, exhibit, wanted, title=study.name)
+    context = {
+        "project": study.project,
+        "study": study,
+        "exhibit": exhibit,
+        "is_outdated": studies.is_outdated(study),
+    }
+    context["again"] = studies.form_address(study.project_id, params)
+    if split := study.result.get("best_split"):
+        work = study.result["works"][0]["work"]
+        sides = Group(work=work, last=split), Group(work=work, first=split + 1)
+        context["compare_sides"] = studies.form_address(
+            study.project_id, StudyParams("keyness", params.corpus_ids, unit="words", groups=sides)
+        )
+    return render(request, "studies/page.html", context)
+
+
+@login_required
+def chapter(request: SignedInRequest, pk: int, row_pk: int) -> HttpResponse:
+    row = access.project_row(access.project(request, pk), row_pk)
+    text, is_whole = chapter_text(row, 5 * PART_CHARACTERS)
+    if not is_whole:
+        messages.info(request, _("This chapter has many rows. Only the first are shown."))
+    return document_page(request, text, name=f"{row.source or row.corpus} {row.title}")
+
+
+@login_required
+def delete(request: SignedInRequest, pk: int) -> HttpResponse:
+    study = access.load(request, Study, pk, Role.EDITOR)
+
+    def act() -> HttpResponse:
+        studies.delete_study(study, user=request.user)
+        return redirect("studies", study.project_id)
+
+    title = _("Delete this study of “%(name)s”?") % {"name": study}
+    return confirm(
+        request, study.project, lambda: Question(title, _("Delete"), study.get_absolute_url()), act
+    )

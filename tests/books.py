@@ -1,0 +1,47 @@
+"""Small model-written books."""
+
+import random
+
+from django.core.files.uploadedfile import SimpleUploadedFile
+
+from classifier.formats import ReadOptions, pasted_source
+from classifier.services.imports import imports
+from classifier.services.imports.storing import ImportParams
+from classifier.services.study import studies
+from classifier.services.study.params import StudyParams
+from tests.samples import REGISTERS
+from tests.workers import ran
+
+NUMERALS = "一二三四五六七八九十"
+SENTENCES = {label: [text for own, text in REGISTERS if own == label] for label in ("文言", "白话")}
+
+
+def book(chapters=10, change=6, seed=0):
+    """文言 up to the change, and 白话 after it."""
+    chance, lines = random.Random(seed), ["小序", "此书凡十回，皆里巷之事也。"]
+    for number, numeral in enumerate(NUMERALS[:chapters]):
+        sentences = SENTENCES["文言" if number < change else "白话"]
+        lines += [f"第{numeral}回 客至", *("".join(chance.choices(sentences, k=4)) for _ in range(3))]
+    return "\n".join(lines)
+
+
+def upload(name="甲书.txt", **shape):
+    return SimpleUploadedFile(name, book(**shape).encode("gb18030"))
+
+
+def book_corpus(project, user):
+    works = {"甲书.txt": book(), "乙书.txt": book(change=0, seed=1)}
+    import_, _ = imports.import_now(
+        project,
+        user=user,
+        corpus_name="Books",
+        sources=[pasted_source(text, name) for name, text in works.items()],
+        options=ReadOptions(plain="chapters"),
+        params=ImportParams(duplicates="keep"),
+    )
+    return import_.corpus
+
+
+def study_of(corpus, kind, **params):
+    params = StudyParams(kind, [corpus.pk], **params)
+    return ran(studies.start(corpus.project, user=None, params=params)).study

@@ -1,0 +1,41 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy.stats import chi2_contingency
+
+from classifier.engine.study.concordance import Query, distribution, first_hits, hits
+from classifier.errors import InputError
+from tests.engine.study.helpers import placed
+
+
+@given(st.lists(st.text("说說道𠮷，\n ", min_size=1), min_size=1), st.text("说道𠮷", min_size=1, max_size=2))
+def test_hits_equal_a_plain_count(texts, word):
+    passages, contents = placed(texts)
+    counts = [text.replace("說", "说").count(word) for text in texts]
+    assert [each.hits for each in distribution(Query(word), passages, contents).chapters] == counts
+    for mode in ("either", "pattern"):
+        found = list(hits(Query(word, mode), passages))
+        assert len(found) == sum(counts)
+        assert all(texts[hit.place][hit.start : hit.end] == hit.text for hit in found)
+    assert len(list(hits(Query(word, "exact"), passages))) == sum(text.count(word) for text in texts)
+
+
+def test_hits_sort_outwards_by_pinyin():
+    found = list(hits(Query("之"), placed(["啊张之安", "做安之张", "啊李之李"])[0]))
+    assert [each.left for each in first_hits(found, "left", 9)] == ["做安", "啊李", "啊张"]
+    assert [each.right for each in first_hits(found, "right", 2)] == ["安", "李"]
+
+
+def test_rates_dispersion_and_collocates():
+    found = distribution(Query("笑"), *placed(["山" * 1000, "笑道\n" * 5 + "道" + "山" * 989]))
+    assert [each.rate for each in [*found.works, *found.chapters]] == [25, 0, 50]
+    assert found.dispersion == {"书": [0.5]}
+    (near,) = found.collocates
+    expected = chi2_contingency([[5, 0], [1, 1989]], correction=False, lambda_="log-likelihood").statistic
+    assert (near.character, near.left, near.right, near.log_likelihood) == ("道", 0, 5, round(expected, 2))
+
+
+@pytest.mark.parametrize(("text", "mode"), [(" ", "either"), ("之" * 201, "exact"), ("(之", "pattern")])
+def test_a_bad_query_is_refused(text, mode):
+    with pytest.raises(InputError):
+        Query(text, mode)
