@@ -15,14 +15,16 @@ _SHOWN, _CHARTED = 40, 10
 
 
 def group_name(group: Group) -> str:
-    span = f"{group.first or 1}–{group.last or ''}"
+    span = _("chapter %(first)s onwards") % {"first": group.first} if group.first else ""
+    if group.last:
+        span = _("chapters %(span)s") % {"span": f"{group.first or 1}–{group.last}"}
     parts = [
         group.work,
-        _("chapters %(span)s") % {"span": span} if group.first or group.last else "",
+        span,
         _("label “%(label)s”") % {"label": group.label} if group.label else "",
         f"{group.column} = {group.value}" if group.column else "",
     ]
-    return ", ".join(filter(None, parts)) or _("all the other rows")
+    return " · ".join(filter(None, parts)) or _("all the other rows")
 
 
 def keyness_exhibit(
