@@ -8,7 +8,7 @@ from tests.books import book
 def test_a_visitor_corrects_a_book_opens_a_chapter_and_saves_its_figure(visit):
     page = visit("/books/", locale="en")
     page.set_input_files("#id_uploads", {"name": "甲书.txt", "mimeType": "", "buffer": book().encode()})
-    page.get_by_role("button", name="Find out").click()
+    page.get_by_role("button", name="Make the profile").click()
     page.get_by_text("Chapters found: 10").click()
     page.get_by_role("button", name="Not a heading").last.click()
     expect(page.locator("#table-chapters tbody tr")).to_have_count(9)
