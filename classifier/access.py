@@ -25,6 +25,7 @@ from classifier.models import (
     Import,
     Invitation,
     Job,
+    Labelling,
     LabModel,
     Membership,
     Project,
@@ -37,6 +38,7 @@ from classifier.models import (
     TrainedModel,
     WordList,
 )
+from classifier.services.labelling.classes import labelling_of
 from classifier.services.trained_models import built_in, trained_models
 
 InProject = TypeVar(
@@ -101,6 +103,12 @@ def row(corpus: Corpus, pk: int) -> Row:
     found = get_object_or_404(corpus.rows, pk=pk)
     found.corpus = corpus
     return found
+
+
+def labelling(request: HttpRequest, corpus_pk: int, role: Role = Role.VIEWER) -> Labelling:
+    if found := labelling_of(load(request, Corpus, corpus_pk, role)):
+        return found
+    raise Http404
 
 
 def corpus_in(project: Project, pk: int) -> Corpus:

@@ -7,6 +7,7 @@ from classifier.views.accounts import accounts, people, tokens
 from classifier.views.classify import classify, documents, keywords
 from classifier.views.corpora import corpora, rows, word_lists
 from classifier.views.lab import counts, own_models, spelling, tables, tagging
+from classifier.views.labelling import classes, queue, results, sample_checks
 from classifier.views.projects import members, projects
 from classifier.views.proofreading import assignments, compositions, proofread
 from classifier.views.reports import quick_report, report_files, report_rows, reports
@@ -94,6 +95,17 @@ urlpatterns = [
     path("imports/<int:pk>/read/", imports.read_again, name="read_again"),
     path("imports/<int:pk>/undo/", imports.undo, name="undo_import"),
     # Reviews
+    path("corpora/<int:pk>/classes/", classes.page, name="label_classes"),
+    path("corpora/<int:pk>/labelling/", queue.page, name="label_queue"),
+    path("corpora/<int:pk>/labelling/status/", queue.panel, name="labelling_status"),
+    path("corpora/<int:pk>/labelling/answer/", queue.answer, name="answer"),
+    path("corpora/<int:pk>/labelling/undo/", queue.undo, name="undo_answer"),
+    path("corpora/<int:pk>/labelling/reopen/", queue.reopen, name="reopen_skipped"),
+    path("corpora/<int:pk>/labelling/disagreements/", queue.disputes, name="disputes"),
+    path("corpora/<int:pk>/labelling/results/", results.page, name="labelling_progress"),
+    path("corpora/<int:pk>/labelling/save/", results.save_model, name="save_labelling_model"),
+    path("corpora/<int:pk>/labelling/accept/", results.accept, name="accept_suggestions"),
+    path("corpora/<int:pk>/labelling/remove/", results.remove_model_labels, name="remove_model_labels"),
     path("corpora/<int:pk>/reviews/new/", reviews.create, name="new_review"),
     path("reviews/<int:pk>/", review_queue.page, name="review"),
     path("reviews/<int:pk>/decide/", review_queue.decide, name="decide_review"),
@@ -115,6 +127,7 @@ urlpatterns = [
     path("files/<int:pk>/", batch_files.page, name="batch_file"),
     path("files/<int:pk>/read/", batch_files.read_again, name="read_batch_file"),
     path("files/<int:pk>/download/", batch_files.download, name="download_batch_file"),
+    path("files/<int:pk>/sample/", sample_checks.page, name="check_sample"),
     path("files/<int:pk>/delete/", batch_files.delete, name="delete_batch_file"),
     # Models, reports and jobs
     path("projects/<int:pk>/models/", trained_models.index, name="models"),

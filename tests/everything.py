@@ -1,11 +1,13 @@
 from classifier.formats import pasted_source
 from classifier.formats.compositions import ClassOptions
-from classifier.models import Assignment, Invitation
+from classifier.models import Assignment, Invitation, Row
 from classifier.services.accounts import invitations
 from classifier.services.batch import batch_files
 from classifier.services.batch.annotating import AnnotationParams
+from classifier.services.corpora import corpora, rows
 from classifier.services.imports import imports
 from classifier.services.lab import lab_models
+from classifier.services.labelling import answers, classes, queue
 from classifier.services.proofreading import assignments
 from classifier.services.proofreading.notes import Change
 from tests.books import study_of
@@ -21,7 +23,19 @@ def things_since_the_last_release(project, owner):
     composition = assignment.compositions.get()
     assignments.change_notes(composition, user=owner, changes=[Change(1, 3, remark="Secret")])
     corpus = project.corpora.earliest("pk")
+    named = [classes.LabelClass(label) for label in ("文言", "白话")]
+    unlabelled = corpora.create_corpus(project, user=owner, name="Unlabelled")
+    rows.add_rows(unlabelled, [Row(text=text) for text in ("学而时习之", "我们去学校")], user=owner)
+    queued = classes.set_classes(unlabelled, user=owner, classes=named, overlap=None, version=0)
+    turn = queue.take_next(queued, user=owner)
+    answers.answer(queued, user=owner, row_id=turn.row.pk, version=1, label="文言")
+    file = batch_files.begin(project, user=owner, source=pasted_source("之", "b.txt"), model_key="default")
+    ran(file.jobs.get())
+    ran(batch_files.start(file, user=owner, params=AnnotationParams()))
     return {
+        "corpus to label": unlabelled.pk,
+        "sampled file": file.pk,
+        "sampled": file.sampled_rows.get().pk,
         "assignment": assignment.pk,
         "composition": composition.pk,
         "hand-back format": "xlsx",

@@ -17,6 +17,7 @@ from classifier.services.corpora.row_counts import LabelCount, Summary
 
 router = Router()
 SplitName = Literal["train", "test"]
+StoredSplit = Literal["train", "test", "model"]
 SomeText = Annotated[Text, Field(min_length=1)]
 
 
@@ -36,6 +37,7 @@ class LabelOut(Schema):
     label: str = Field(description="Empty for the unlabelled rows.")
     train: int
     test: int
+    model: int = Field(description="Its model-labelled rows.")
 
 
 class CorpusOut(Schema):
@@ -84,7 +86,8 @@ class RowOut(Schema):
     version: int
     text: str
     label: str
-    split: SplitName
+    split: StoredSplit
+    labeller: str | None = Field(description="The user or model that gave the label, if it was not imported.")
     title: str
     source: str
     columns: dict[str, str]
@@ -130,7 +133,7 @@ def list_rows(
     request: SignedInRequest,
     corpus_id: Id,
     label: Label | None = None,
-    split: SplitName | None = None,
+    split: StoredSplit | None = None,
     q: Search = "",
     column: Search = "",
     value: Search = "",

@@ -13,10 +13,12 @@ from classifier.api import (
     classify,
     corpora,
     jobs,
+    labelling,
     models,
     projects,
     proofreading,
     reports,
+    sample_checks,
     studies,
     word_lists,
 )
@@ -52,7 +54,19 @@ api = _Api(
     auth=Token(),
     renderer=_Renderer(),
 )
-for part in (classify, proofreading, projects, corpora, word_lists, models, jobs, reports, studies):
+for part in (
+    classify,
+    proofreading,
+    projects,
+    corpora,
+    word_lists,
+    models,
+    jobs,
+    reports,
+    studies,
+    labelling,
+    sample_checks,
+):
     api.add_router("", part.router, tags=[part.__name__.rpartition(".")[2].replace("_", " ")])
 
 _REFUSALS: dict[type[Exception], tuple[int, str]] = {

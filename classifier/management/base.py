@@ -51,9 +51,14 @@ class WenbaiCommand(BaseCommand):
         except KeyboardInterrupt:
             sys.exit(130)
 
-    def examples(self, options: dict[str, Any]) -> Iterator[Example]:
+    def examples(self, options: dict[str, Any], *, and_unlabelled: bool = False) -> Iterator[Example]:
         log = ReadLog()
-        yield from log.labelled(path_sources(options["files"]), read_options(options), settings.LIMITS)
+        yield from log.labelled(
+            path_sources(options["files"]),
+            read_options(options),
+            settings.LIMITS,
+            and_unlabelled=and_unlabelled,
+        )
         self.report(log)
 
     def report(self, log: ReadLog) -> None:

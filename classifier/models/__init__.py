@@ -1,10 +1,11 @@
 from classifier.models.accounts import ApiToken, BarredUser, FailedLogin, Invitation
 from classifier.models.assignments import Assignment, Composition, Note, Submission
-from classifier.models.batch_files import BatchFile
+from classifier.models.batch_files import BatchFile, SampledRow
 from classifier.models.corpora import Corpus, Import, KeptColumn, Row, RowCount, SharedRow, Split, Upload
 from classifier.models.files import FileChunk, StoredFile
 from classifier.models.jobs import Job, Shard, Worker
 from classifier.models.lab import LabModel
+from classifier.models.labelling import Answer, Labelling, QueueItem
 from classifier.models.projects import Activity, Membership, Project, Role
 from classifier.models.reports import Report, ReportRow
 from classifier.models.reviews import ConfirmedRow, Decision, Review, ReviewItem
@@ -14,6 +15,7 @@ from classifier.models.word_lists import WordList
 
 __all__ = [
     "Activity",
+    "Answer",
     "ApiToken",
     "Assignment",
     "BarredUser",
@@ -29,9 +31,11 @@ __all__ = [
     "Job",
     "KeptColumn",
     "LabModel",
+    "Labelling",
     "Membership",
     "Note",
     "Project",
+    "QueueItem",
     "Report",
     "ReportRow",
     "Review",
@@ -39,6 +43,7 @@ __all__ = [
     "Role",
     "Row",
     "RowCount",
+    "SampledRow",
     "Shard",
     "SharedRow",
     "Split",

@@ -2,6 +2,7 @@ from django.db import models
 from django.db.models.signals import post_delete
 from django.urls import reverse
 
+from classifier.models.cells import WithCells
 from classifier.models.projects import Authored
 from classifier.models.stored_files import delete_files, random_name
 
@@ -28,3 +29,21 @@ class BatchFile(Authored):
 
 
 post_delete.connect(delete_files, BatchFile)
+
+
+class SampledRow(WithCells):
+    """One of a random sample of a classified file's rows, for a person to check. They are in random order."""
+
+    file = models.ForeignKey(BatchFile, models.CASCADE, related_name="sampled_rows")
+    of_kept = models.BooleanField()  # The sample is of the kept rows, and not of all.
+    text = models.TextField()
+    verdict = models.TextField()
+    probability = models.FloatField()
+    answer = models.TextField(null=True)  # noqa: DJ001  Empty for a skip.
+    labeller = models.TextField(blank=True)
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return self.text[:50]

@@ -14,6 +14,8 @@ LABEL_LENGTH = 100
 class Split(models.TextChoices):
     TRAIN = "train", _("Training")
     TEST = "test", _("Test")
+    # A model gave its label, so it is neither tested on nor learned from as a labelled row.
+    MODEL = "model", _("Model-labelled")
 
 
 class Corpus(models.Model):
@@ -105,6 +107,10 @@ class Row(WithCells):
     title = models.TextField(_("Title"), blank=True)
     source = models.TextField(_("Source"), blank=True)
     text = models.TextField(_("Text"))
+    # The name of the user or model that gave the label, unless it was imported.
+    labeller = models.TextField(null=True)  # noqa: DJ001
+    # It was labelled because a model doubted it or a search found it, so it is no random row.
+    was_picked = models.BooleanField(null=True)
 
     class Meta:
         indexes = [models.Index(fields=["corpus", "label"])]

@@ -50,6 +50,7 @@ class Job(Authored):
     batch = models.ForeignKey("Import", models.CASCADE, null=True)
     file = models.ForeignKey("BatchFile", models.CASCADE, null=True)
     lab_model = models.ForeignKey("LabModel", models.CASCADE, null=True)
+    labelling = models.ForeignKey("Labelling", models.CASCADE, null=True)
     model = models.ForeignKey("TrainedModel", models.SET_NULL, null=True)
     report = models.ForeignKey("Report", models.SET_NULL, null=True)
     review = models.ForeignKey("Review", models.SET_NULL, null=True)

@@ -10,7 +10,7 @@ from django.utils.text import Truncator
 
 from classifier.formats.registry import EXPORTS
 from classifier.forms.corpora.corpora import BulkForm, RowFilterForm
-from classifier.models import Corpus
+from classifier.models import Corpus, Labelling
 from classifier.presenters.row_pages import row_page
 
 _CHARTED_LABELS = 30
@@ -36,6 +36,9 @@ def corpus_page(corpus: Corpus, query: QueryDict, bulk_form: BulkForm) -> dict[s
         "corpus": corpus,
         "form": form,
         "size": form.summary.rows,
+        "unlabelled": form.summary.matching(label=""),
+        "has_labelling": Labelling.objects.filter(corpus=corpus).exists(),
+        "can_train": len(form.summary.names) > 1,
         "matching": matching,
         "page": page,
         "bulk_form": bulk_form,

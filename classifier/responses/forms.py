@@ -1,6 +1,6 @@
 """Pages with a form, and how a service's refusal gets on to them."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from typing import Any
 
@@ -10,8 +10,11 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.translation import gettext
 
-from classifier.errors import InputError
+from classifier.errors import InputError, gettext_noop
 from classifier.models import Project
+from classifier.services.corpora.near_labels import near_label
+
+_QUESTIONS_KEPT = 100
 
 
 def posted(request: HttpRequest) -> Any:
@@ -33,6 +36,25 @@ def errors_on_next_page(request: HttpRequest) -> Iterator[None]:
         yield
     except InputError as error:
         messages.error(request, error.message.render(gettext))
+
+
+def is_usable(request: HttpRequest, form: BaseForm) -> bool:
+    """For a form that has no page of its own."""
+    for errors in form.errors.values():
+        messages.error(request, " ".join(map(str, errors)))
+    return form.is_valid()
+
+
+def question_label(request: HttpRequest, typed: str, labels: Collection[str]) -> None:
+    """Refuses a label that is nearly one of these, unless the user has just been asked about it."""
+    asked = request.session.get("questioned_labels", [])
+    if (near := near_label(typed, labels)) and typed not in asked:
+        request.session["questioned_labels"] = [*asked[-_QUESTIONS_KEPT:], typed]
+        template = gettext_noop(
+            "“%(typed)s” is nearly “%(near)s”. Did you mean that? To make it a class of its own, send it "
+            "again."
+        )
+        raise InputError(template, typed=typed, near=near)
 
 
 def form_page(

@@ -5,6 +5,7 @@ from classifier.services.batch import batch_files
 from classifier.services.imports import imports
 from classifier.services.jobs.kind import JobKind
 from classifier.services.lab import lab_models
+from classifier.services.labelling import learning, model_labels
 from classifier.services.proofreading import assignments
 from classifier.services.reports import learning_curves, reports
 from classifier.services.reviews import reviews
@@ -20,6 +21,8 @@ JOB_KINDS = {
         reports.REPORT_JOB,
         learning_curves.LEARNING_CURVE_JOB,
         reviews.REVIEW_JOB,
+        learning.LEARNING_JOB,
+        model_labels.ACCEPTING_JOB,
         batch_files.PREVIEW_JOB,
         batch_files.CLASSIFICATION_JOB,
         assignments.PROOFREADING_JOB,

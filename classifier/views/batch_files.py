@@ -50,6 +50,7 @@ def page(request: SignedInRequest, pk: int) -> HttpResponse:
         "chosen": chosen,
         "job": job,
         "is_outdated": batch_files.is_outdated(file),
+        "is_checked": file.sampled_rows.exclude(answer=None).exists(),
         "form": form,
         "options_form": TextOptionsForm(None, upload=file),
     }

@@ -13,6 +13,7 @@ from tests.compositions import uploads
 from tests.views.test_access import ANYONE, EDITOR, OWNER, ROLES, SIGNED_IN, VIEWER, expected
 
 NAME, LIST = {"name": "x"}, {"name": "x", "kind": "keywords", "words": []}
+LABELLING, LABEL = "corpora/{corpus_id}/labelling", {"row_id": 0, "version": 1, "label": "文言"}
 # Operation: who may call it, and a body that it takes.
 OPERATIONS = {
     "post classify": (ANYONE, {"texts": []}),
@@ -33,12 +34,25 @@ OPERATIONS = {
     "delete studies/{study_id}": (EDITOR, None),
     "get projects/{project_id}/concordance": (VIEWER, "a word"),
     "get projects/{project_id}/concordance/figures": (VIEWER, "a word"),
+    f"put {LABELLING}": (EDITOR, {"classes": [{"label": "a"}, {"label": "b"}], "version": 1}),
+    f"get {LABELLING}": (VIEWER, None),
+    f"post {LABELLING}/next": (EDITOR, {"q": ""}),
+    f"post {LABELLING}/answers": (EDITOR, LABEL),
+    f"delete {LABELLING}/answers/{{answer_id}}": (EDITOR, None),
+    f"get {LABELLING}/disagreements": (VIEWER, None),
+    f"post {LABELLING}/disagreements": (EDITOR, LABEL),
+    f"post {LABELLING}/model": (EDITOR, None),
+    f"post {LABELLING}/model-labels": (EDITOR, {"probability": 0.9}),
+    f"delete {LABELLING}/model-labels": (EDITOR, None),
+    "get files/{file_id}/sample": (VIEWER, None),
+    "put files/{file_id}/sample/{sampled_id}": (EDITOR, {"label": ""}),
+    "get files/{file_id}/estimates": (VIEWER, None),
     "get projects": (SIGNED_IN, None),
     "post projects": (SIGNED_IN, NAME),
     "get projects/{project_id}": (VIEWER, None),
     **{
         f"get projects/{{project_id}}/{kind}": (VIEWER, None)
-        for kind in ("corpora", "lists", "models", "jobs", "reports", "assignments", "studies")
+        for kind in ("corpora", "lists", "models", "jobs", "reports", "assignments", "studies", "files")
     },
     "post projects/{project_id}/corpora": (EDITOR, NAME),
     "get corpora/{corpus_id}": (VIEWER, None),
@@ -85,7 +99,9 @@ def test_no_operation_is_left_out():
 def test_every_operation_gives_each_user_what_their_role_allows(team, things, who):
     client, model = team.api(who), TrainedModel.objects.get().file.read()
     for operation, (needed, body) in OPERATIONS.items():
-        method, path = re.sub(r"{(\w+?)(_id)?}", lambda found: str(things[found[1]]), operation).split()
+        ids = things | {"file": things["sampled file"], "answer": 0}
+        ids |= {"corpus": things["corpus to label"]} if LABELLING in operation else {}
+        method, path = re.sub(r"{(\w+?)(_id)?}", lambda found, ids=ids: str(ids[found[1]]), operation).split()
         with transaction.atomic():
             if body == "a model file":
                 response = client.post(
@@ -99,7 +115,9 @@ def test_every_operation_gives_each_user_what_their_role_allows(team, things, wh
                 response = client.send(method, path, body(things) if callable(body) else body)
             transaction.set_rollback(True)
         status = response.status_code
-        assert ("allowed" if status < 300 else {401: "asked to sign in"}.get(status, status)) == expected(
+        # The queue is in no state for most of its operations, which they find only after checking the role.
+        is_allowed = status < 300 or (LABELLING in operation and status in (400, 409))
+        assert ("allowed" if is_allowed else {401: "asked to sign in"}.get(status, status)) == expected(
             who, needed
         ), operation
         assert status < 300 or list(response.json()) == ["error"]

@@ -90,6 +90,16 @@ ROUTES = {
     "import": (["import"], VIEWER, EDITOR),
     "read_again": (["import"], NOT_ALLOWED, EDITOR),
     "undo_import": (["import"], EDITOR, EDITOR),
+    **{
+        name: (["corpus to label"], EDITOR, EDITOR)
+        for name in ("label_classes", "label_queue", "labelling_status", "disputes", "remove_model_labels")
+    },
+    **{
+        name: (["corpus to label"], NOT_ALLOWED, EDITOR)
+        for name in ("answer", "undo_answer", "reopen_skipped", "save_labelling_model", "accept_suggestions")
+    },
+    "labelling_progress": (["corpus to label"], VIEWER, VIEWER),
+    "check_sample": (["sampled file"], VIEWER, EDITOR),
     "new_review": (["corpus"], EDITOR, EDITOR),
     "review": (["review"], VIEWER, VIEWER),
     "decide_review": (["review"], NOT_ALLOWED, EDITOR),
@@ -255,4 +265,4 @@ def test_a_form_cannot_name_another_projects_things(team, things):
         f"{corpus}rows/",
         {"ticked": f"{things['row']}:1", "scope": "ticked", "action": "delete", "confirmed": ""},
     )
-    assert team.project.corpora.get().rows.count() == len(REGISTERS)
+    assert team.project.corpora.earliest("pk").rows.count() == len(REGISTERS)

@@ -1,7 +1,7 @@
 """Ranks rows for review: likely label errors, and the unlabelled texts that a model is least sure of."""
 
 import heapq
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -52,8 +52,13 @@ def wrong_labels(
 def least_sure(model: Model, texts: Iterable[str], limit: int) -> list[LabelIssue]:
     """Reads the texts once, and holds only the `limit` least sure of them."""
     chosen = heapq.nsmallest(limit, _with_confidence(model, texts))
-    found = _predict(model, [text for _, _, text in chosen], explained=True)
-    return [_issue(found, row, place) for row, (_, place, _) in enumerate(chosen)]
+    return suggestions(model, {place: text for _, place, text in chosen})
+
+
+def suggestions(model: Model, texts: Mapping[int, str]) -> list[LabelIssue]:
+    """The texts are by their places."""
+    found = _predict(model, list(texts.values()), explained=True)
+    return [_issue(found, row, place) for row, place in enumerate(texts)]
 
 
 def _with_confidence(model: Model, texts: Iterable[str]) -> Iterator[tuple[float, int, str]]:

@@ -1,5 +1,9 @@
 """Wilson's confidence interval for an accuracy, and McNemar's test for a difference between two."""
 
+import numpy as np
+from scipy.special import ndtri
+
+from classifier.engine.arrays import Floats
 from classifier.engine.frozen import Frozen
 
 SIGNIFICANCE = 0.05
@@ -13,6 +17,17 @@ def interval(right: int, rows: int) -> tuple[float, float] | None:
         return None
     low, high = binomtest(right, rows).proportion_ci(1 - SIGNIFICANCE, method="wilson")
     return float(low), float(high)
+
+
+def effective_intervals(shares: Floats, sizes: Floats) -> list[tuple[float, float]]:
+    """Wilson's too, for shares that are as sure as those of random samples of these sizes, whole or not."""
+    z = ndtri(1 - SIGNIFICANCE / 2)
+    middles = shares + z**2 / (2 * sizes)
+    margins = z * np.sqrt(shares * (1 - shares) / sizes + z**2 / (4 * sizes**2))
+    lows, highs = (
+        np.clip((middles + sign * margins) / (1 + z**2 / sizes), 0, 1).round(6) for sign in (-1, 1)
+    )
+    return list(zip(lows.tolist(), highs.tolist(), strict=True))
 
 
 class McNemarResult(Frozen, frozen=True):

@@ -6,11 +6,10 @@ from dataclasses import dataclass, field
 
 import numpy as np
 from msgspec import Struct
-from scipy.special import ndtri
 
 from classifier.engine.arrays import Floats, Integers
 from classifier.engine.documents.pieces import MAX_CELLS, Document, classify_documents
-from classifier.engine.evaluation.significance import SIGNIFICANCE
+from classifier.engine.evaluation.significance import effective_intervals
 from classifier.engine.scoring.model import Model
 from classifier.engine.study.passages import Contents, Passage, in_chunks, is_counted
 from classifier.engine.study.voices import Voice, voices_of
@@ -214,14 +213,4 @@ def _intervals(totals: _Totals) -> list[tuple[float, float]]:
     if totals.chapters:
         chapters.add(np.array(totals.chapters))
     sizes = np.minimum(totals.blocks.effective_size(), chapters.effective_size())
-    sizes, shares, z = (
-        np.minimum(sizes, own.sum() ** 2 / totals.squares),
-        own / own.sum(),
-        ndtri(1 - SIGNIFICANCE / 2),
-    )
-    middles = shares + z**2 / (2 * sizes)
-    margins = z * np.sqrt(shares * (1 - shares) / sizes + z**2 / (4 * sizes**2))
-    lows, highs = (
-        np.clip((middles + sign * margins) / (1 + z**2 / sizes), 0, 1).round(6) for sign in (-1, 1)
-    )
-    return list(zip(lows.tolist(), highs.tolist(), strict=True))
+    return effective_intervals(own / own.sum(), np.minimum(sizes, own.sum() ** 2 / totals.squares))

@@ -69,7 +69,7 @@ def train_auto(
                 shared.hold_out(fold, recipe, step(on_trial, place, len(folds)))
                 for place, fold in enumerate(folds)
             ]
-            candidate_scores.append(_candidate_score(name, held_out[name]))
+            candidate_scores.append(candidate_score(name, held_out[name]))
     leaderboard = tuple(sorted(candidate_scores, key=lambda score: score.log_loss))
     best = leaderboard[0].name if leaderboard else best
 
@@ -92,7 +92,7 @@ def _sample(rows: Sequence[Example]) -> list[Example]:
     ]
 
 
-def _candidate_score(name: str, held_out: Sequence[HeldOutScores]) -> CandidateScore:
+def candidate_score(name: str, held_out: Sequence[HeldOutScores]) -> CandidateScore:
     _, probabilities, favoured = calibrated_predictions(held_out[0].model, held_out)
     truth = np.concatenate([scores.truth for scores in held_out])
     # One sure error should cost a lot, but not decide everything.

@@ -1,20 +1,23 @@
 """Named recipes, and changes to them."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Container, Iterable, Mapping
+from dataclasses import replace
+from functools import partial
 from typing import Any, NamedTuple
 
 from msgspec import structs
 
 from classifier.engine.examples import Example
-from classifier.engine.progress import OnProgress, unwatched
+from classifier.engine.progress import OnProgress, unwatched, within
 from classifier.engine.scoring.event_models.language_model import LanguageModel
-from classifier.engine.scoring.event_models.registry import event_model_named
+from classifier.engine.scoring.event_models.registry import event_model_named, event_model_of
 from classifier.engine.scoring.hyperparameters import LanguageModelConfig, LogisticConfig
 from classifier.engine.scoring.model import Model
 from classifier.engine.scoring.recipe import Recipe, Rule
 from classifier.engine.text.feature_config import FeatureConfig
-from classifier.engine.training.auto import train_auto
+from classifier.engine.training.auto import candidate_score, train_auto
 from classifier.engine.training.fitting import Stage, train
+from classifier.engine.training.semi_supervised import MAX_CLASSES, UnlabelledSample, train_semi_supervised
 from classifier.errors import InputError, gettext_noop
 from classifier.limits import DEFAULT_LIMITS
 
@@ -44,6 +47,13 @@ _EVERYTHING = FeatureConfig(edges=True, jieba="precise", any_script=True, punctu
 _REPEATED = structs.replace(_EVERYTHING, min_count=2)
 _WORDS = FeatureConfig(character_orders=(), jieba="precise")
 
+FEW_LABELS = Recipe(
+    FeatureConfig((1, 2), jieba="precise", min_count=3, punctuation=True, patterns=("url", "phone", "money")),
+    "em",
+    smoothing=0.03,
+)
+_EM_NAME, _MAX_LABELS_FOR_EM = "few labels", 10_000  # in `auto`
+
 _BLENDED = Recipe(_REPEATED, "nb-logistic-binary", logistic=LogisticConfig(0.3, 0.2))
 # By the name that a model file's leaderboard stores: each recipe's title, and the recipe.
 _AUTO = {
@@ -59,7 +69,9 @@ _AUTO = {
     ),
 }
 AUTO = {name: recipe for name, (_, recipe) in _AUTO.items()}
-AUTO_TITLES = {name: title for name, (title, _) in _AUTO.items()}
+AUTO_TITLES = {name: title for name, (title, _) in _AUTO.items()} | {
+    _EM_NAME: gettext_noop("Naive Bayes with the unlabelled rows")
+}
 
 
 class Preset(NamedTuple):
@@ -78,6 +90,13 @@ PRESETS = {
             "Automatic: tries several recipes and keeps the best. Take it when accuracy matters most."
         ),
         None,
+    ),
+    "few-labels": Preset(
+        gettext_noop("Few labels preset"),
+        gettext_noop(
+            "Few labels: learns from the unlabelled rows too. Take it for up to some hundred labels."
+        ),
+        FEW_LABELS,
     ),
     "classic": Preset(
         gettext_noop("Classic preset"),
@@ -183,17 +202,44 @@ def settings_of(recipe: Recipe) -> dict[str, Any]:
     return settings
 
 
+def reads_unlabelled(choices: Mapping[str, Recipe]) -> bool:
+    return len(choices) > 1 or any(event_model_of(each).reads_unlabelled for each in choices.values())
+
+
 def train_best(
     examples: Iterable[Example],
     choices: Mapping[str, Recipe],
     *,
+    picked: Container[str] = (),
     max_classes: int = DEFAULT_LIMITS.classes,
     on_stage: Callable[[Stage], None] = lambda stage: None,
     on_progress: OnProgress = unwatched,
 ) -> Model:
-    if len(choices) > 1:
-        return train_auto(
-            examples, choices, max_classes=max_classes, on_stage=on_stage, on_progress=on_progress
-        )
-    (recipe,) = choices.values()
-    return train(examples, recipe, max_classes=max_classes, on_stage=on_stage, on_progress=on_progress)
+    """Only where `reads_unlabelled` may a label be empty. For `picked`, see `train_semi_supervised`."""
+    recipe = next(iter(choices.values()))
+    if not reads_unlabelled(choices):
+        return train(examples, recipe, max_classes=max_classes, on_stage=on_stage, on_progress=on_progress)
+    with_unlabelled = partial(train_semi_supervised, on_stage=on_stage)
+    if len(choices) == 1:
+        return with_unlabelled(examples, recipe, picked=picked, on_progress=on_progress)[0]
+    on_stage(Stage.COUNTING)
+    sample = UnlabelledSample()
+    labelled, unlabelled = list(sample.sifted(examples)), sample.rows()
+    is_few = len(labelled) <= _MAX_LABELS_FOR_EM and len({label for label, _ in labelled}) <= MAX_CLASSES
+    middle = 0.5 if unlabelled and is_few else 1
+    best = train_auto(
+        labelled,
+        choices,
+        max_classes=max_classes,
+        on_stage=on_stage,
+        on_progress=within(on_progress, 0, middle),
+    )
+    if middle == 1 or not best.leaderboard:
+        return best
+    # No row is left out as picked here, because every candidate must be measured on the same rows.
+    em = adjusted(FEW_LABELS, {name: settings_of(recipe).get(name) for name in _OPEN_IN_AUTO})
+    if not recipe.features.character_orders:  # listed keywords only
+        em = structs.replace(em, features=recipe.features)
+    rival, held_out = with_unlabelled(labelled + unlabelled, em, on_progress=within(on_progress, middle, 1))
+    scores = sorted([*best.leaderboard, candidate_score(_EM_NAME, held_out)], key=lambda each: each.log_loss)
+    return replace(rival if scores[0].name == _EM_NAME else best, leaderboard=tuple(scores))

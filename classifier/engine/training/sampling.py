@@ -87,7 +87,7 @@ def fragments(examples: Sequence[Example], each: int) -> list[Example]:
     rows = [(label, text) for (label, _), text in bare if text]
     hashes = np.array([text_hash(text) for _, text in rows], np.uint64)
     seeds = np.add.outer(hashes, np.arange(each, dtype=np.uint64))
-    draws = (_mixed(seeds) >> 1).astype(np.int64)
+    draws = (mixed(seeds) >> 1).astype(np.int64)
     shortest, longest = _FRAGMENT_LENGTHS
     draws, lengths = np.divmod(draws, longest - shortest + 1)
     lengths += shortest
@@ -100,7 +100,7 @@ def fragments(examples: Sequence[Example], each: int) -> list[Example]:
     ]
 
 
-def _mixed(seeds: NDArray[np.uint64]) -> NDArray[np.uint64]:
+def mixed(seeds: NDArray[np.uint64]) -> NDArray[np.uint64]:
     """Bits that look random, and depend on nothing but each seed."""
     for scrambler in SCRAMBLERS:
         seeds = seeds * np.uint64(scrambler)

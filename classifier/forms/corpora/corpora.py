@@ -89,6 +89,8 @@ class RowForm(VersionedForm):
     def __init__(self, data: Any, *, row: Row) -> None:
         super().__init__(data)
         self._row = row
+        if row.split != Split.MODEL:
+            self.fields["split"].widget.choices = Split.choices[:-1]
         self.start_from(self.values_of(row), row.version)
 
     @classmethod

@@ -1,5 +1,6 @@
 import sys
 from argparse import ArgumentParser
+from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -8,6 +9,7 @@ from django.conf import settings
 from django.core.exceptions import NON_FIELD_ERRORS
 from django.core.management.base import CommandError
 
+from classifier.engine.examples import Example
 from classifier.engine.explanation.keywords import unmatched_patterns
 from classifier.engine.scoring import model_file
 from classifier.engine.training import presets
@@ -43,9 +45,11 @@ class Command(WenbaiCommand):
 
     def handle(self, *args: Any, out: Path, preset: str, compact: bool, **options: Any) -> None:
         check_destination(out, options["files"])
+        recipes = presets.recipes(preset, _changes(options))
+        self._unlabelled = 0
         model = presets.train_best(
-            self.examples(options),
-            presets.recipes(preset, _changes(options)),
+            self._counted(self.examples(options, and_unlabelled=presets.reads_unlabelled(recipes))),
+            recipes,
             max_classes=settings.LIMITS.classes,
             on_stage=lambda stage: self.stderr.write(f"{stage.capitalize()}…"),
         )
@@ -53,6 +57,11 @@ class Command(WenbaiCommand):
             file.write(model_file.dumps(model, compression_level=9 if compact else 1))
         rows, features = model.counts.documents.sum(), len(model.counts.vocabulary)
         self.stderr.write(f"Wrote {out}: {rows:,} rows, {len(model.labels)} classes, {features:,} features.")
+        if self._unlabelled:
+            use = (
+                "It learned from them too." if model.event_model.reads_unlabelled else "It did not use them."
+            )
+            self.stderr.write(f"Rows without a label: {self._unlabelled:,}. {use}")
         for pattern in unmatched_patterns(model):
             self.stderr.write(f"The pattern {pattern} matched too few training texts to be a feature.")
         for score in model.leaderboard:
@@ -63,6 +72,11 @@ class Command(WenbaiCommand):
             )
         if not model.calibration:
             self.stderr.write("There were too few rows to calibrate, so probabilities are raw and too sure.")
+
+    def _counted(self, examples: Iterator[Example]) -> Iterator[Example]:
+        for example in examples:
+            self._unlabelled += not example[0]
+            yield example
 
 
 def _flag(name: str) -> str:

@@ -22,6 +22,7 @@ from classifier.services.batch.annotating import (
     annotated,
     measure,
 )
+from classifier.services.batch.row_sampling import RowSampler
 
 Annotate = Callable[..., Iterator[Annotation]]  # takes the texts, and `shares`
 
@@ -75,17 +76,25 @@ class FileToAnnotate:
         is_own = PurePosixPath(file.name).suffix.lower() == self.suffix
         self.name = file.name if is_own else file.name + self.suffix
 
-    def write(self, annotate: Annotate, out: BinaryIO, counts: VerdictCounts, suffix: str = "") -> None:
+    def write(
+        self,
+        annotate: Annotate,
+        out: BinaryIO,
+        counts: VerdictCounts,
+        suffix: str = "",
+        sampler: RowSampler | None = None,
+    ) -> None:
         sheets = []
         for grid, (_, width, has_long) in zip(self._file.grids, self._sizes, strict=True):
             if grid.columns:
                 rows, rows_ahead = tee(grid.rows())
-                texts = TextColumn(grid, self._options, self._limits).texts(rows_ahead)
+                column = TextColumn(grid, self._options, self._limits)
                 params = structs.replace(
                     self._params, shares=self._params.shares and self._params.add_columns and has_long
                 )
-                found = annotate(texts, shares=params.shares)
-                sheets.append(annotated(grid, width, zip(rows, found, strict=True), params, counts))
+                pairs = zip(rows, annotate(column.texts(rows_ahead), shares=params.shares), strict=True)
+                watched = sampler.watching(pairs, column, grid.columns.names) if sampler else pairs
+                sheets.append(annotated(grid, width, watched, params, counts))
             elif not (grid.table.is_hidden or self._params.keep):
                 sheets.append(_copied(grid))
         self._file.write(sheets, suffix or self.suffix, out)

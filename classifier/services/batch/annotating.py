@@ -50,6 +50,11 @@ class AnnotationParams(msgspec.Struct, frozen=True):
             )
         return msgspec.structs.replace(self, keep=keep)
 
+    def keeps(self, label: str | None, probability: float | None, is_decided: bool) -> bool:
+        if self.keep is None or label != self.keep:
+            return self.keep is None
+        return is_decided if self.min_probability is None else (probability or 0) >= self.min_probability
+
 
 Annotation = tuple[Any, ...]  # as in ADDED_COLUMNS, with or without the last
 
@@ -171,7 +176,7 @@ def annotated(
     header, nothing = names + added, [None] * len(added)
 
     def rows() -> Iterator[Cells]:
-        keep, least, decided = params.keep, params.min_probability, counts.decided
+        keeps_all, decided = params.keep is None, counts.decided
         for (_, cells), annotation in annotations:
             label, probability, is_decided = annotation[:3]
             is_row = bool(label) or any(cell_text(cell).strip() for cell in cells)
@@ -179,9 +184,7 @@ def annotated(
                 decided[label] += 1
             else:
                 counts.undecided += is_row
-            if keep is None or (
-                label == keep and (is_decided if least is None else (probability or 0) >= least)
-            ):
+            if keeps_all or params.keeps(label, probability, is_decided):
                 counts.written += is_row
                 cells = cells if len(cells) == width else _padded(cells, width)
                 yield [*cells, *(annotation if is_row else nothing)] if params.add_columns else cells

@@ -24,8 +24,10 @@ from classifier.formats.files.sources import ARCHIVE_NAME
 from classifier.formats.grids import Grid, GridFile, open_grids
 from classifier.formats.tables.cells import cell_text
 from classifier.models import BatchFile, Job, Project
+from classifier.services.batch import sample_checks
 from classifier.services.batch.annotated_files import FileToAnnotate, reading_of
 from classifier.services.batch.annotating import AnnotationParams, TextColumn, VerdictCounts
+from classifier.services.batch.row_sampling import RowSampler
 from classifier.services.batch.sharded_scoring import annotate_in_shards, help_annotate
 from classifier.services.jobs import jobs
 from classifier.services.jobs.kind import JobKind
@@ -152,6 +154,7 @@ def run_classification(run: Run) -> None:
     )
     assert candidate.model
     options, earlier, columns = _options(file), file.result.name, list[Message]()
+    sampler = RowSampler(params)
     with tempfile.TemporaryFile() as out:
         with _opened(file, remarks) as files, _Output(file.name, out) as output:
             for found in files:
@@ -163,7 +166,7 @@ def run_classification(run: Run) -> None:
                     annotate_in_shards, run, candidate.model, explained=params.add_columns, on_rows=count
                 )
                 with output.member(each.name) as member:
-                    each.write(verdicts, member, counts)
+                    each.write(verdicts, member, counts, sampler=sampler)
         file.outcome = {
             **msgspec.to_builtins(counts),
             "rows": counts.rows,
@@ -171,11 +174,13 @@ def run_classification(run: Run) -> None:
             "name": output.name,
             "model": candidate.name.to_json(),
             "keep": params.keep,
+            "labels": candidate.model.labels,
             "options": file.options,
             **_stored_reading(columns, remarks),
         }
         with stored_unless_error(file.result, File(out)), run.finishing():
             file.save(update_fields=["result", "outcome"])
+            sample_checks.replace_sample(file, sampler)
             file.result.storage.delete(earlier or "")
 
 

@@ -1,5 +1,6 @@
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from itertools import count
 from typing import Any
 
 from django.contrib.auth.models import User
@@ -11,7 +12,7 @@ from classifier.engine.examples import Example
 from classifier.engine.text.positions import titled
 from classifier.errors import GoneError, gettext_noop
 from classifier.formats.base import EXPORT_COLUMNS, ExportRow
-from classifier.models import Corpus, Job, Project, Row, RowCount
+from classifier.models import Corpus, Job, Project, Row, RowCount, Split
 from classifier.models.cells import unpacked
 from classifier.services.db.snapshots import Snapshot
 from classifier.services.jobs import jobs
@@ -38,7 +39,7 @@ def rename_corpus(corpus: Corpus, *, user: User, name: str) -> None:
 @transaction.atomic
 def delete_corpus(corpus: Corpus, *, user: User) -> None:
     corpus.project.lock()
-    jobs.cancel_all(Job.objects.filter(batch__in=corpus.imports.all()))
+    jobs.cancel_all(Job.objects.filter(Q(batch__in=corpus.imports.all()) | Q(labelling__corpus=corpus)))
     activity.record(corpus.project, user, gettext_noop("deleted the corpus “%(name)s”"), name=corpus.name)
     corpus.delete()
 
@@ -71,17 +72,20 @@ def stream(
 
 
 def export_rows(
-    moment: Snapshot, corpus: Corpus, rows: QuerySet[Row]
+    moment: Snapshot, corpus: Corpus, rows: QuerySet[Row], *, labellers: bool = False
 ) -> tuple[list[str], Iterator[ExportRow]]:
-    """The names of the columns, and the rows under them."""
+    """The names of the columns, and the rows under them. A model's labels never go without its name."""
     kept = list(moment.of(corpus.kept_columns.all()).values_list("name", flat=True))
+    labellers |= moment.of(corpus.row_counts.filter(split=Split.MODEL)).exists()
+    added = next(name for n in count() if (name := "labelled_by" + f"_{n + 1}" * bool(n)) not in kept)
 
     def cells() -> Iterator[ExportRow]:
-        for *own, others in stream(moment, corpus, rows, *EXPORT_COLUMNS, "cells"):
-            columns = unpacked(others)
-            yield *own, *(columns.get(name, "") for name in kept)
+        fields = *EXPORT_COLUMNS, "cells", "split", "labeller"
+        for *own, others, split, labeller in stream(moment, corpus, rows, *fields):
+            columns, by = unpacked(others), "model: " * (split == Split.MODEL) + (labeller or "")
+            yield *own, *(columns.get(name, "") for name in kept), *[by] * labellers
 
-    return [*EXPORT_COLUMNS, *kept], cells()
+    return [*EXPORT_COLUMNS, *kept, *[added] * labellers], cells()
 
 
 def labelled_sizes(sources: Iterable[Corpus], split: str) -> Counter[str]:
@@ -104,10 +108,10 @@ def labelled_rows(
     *fields: str,
 ) -> Iterator[tuple[Any, ...]]:
     """`counter` gets their number, and gives what to call for each."""
-    count = counter(labelled_sizes(sources, split).total())
+    count_row = counter(labelled_sizes(sources, split).total())
     for corpus in sources:
         for row in stream(moment, corpus, corpus.rows.filter(labelled(split)), *fields):
-            count()
+            count_row()
             yield row
 
 
@@ -118,5 +122,19 @@ def labelled_examples(
         yield label, titled(title, text)
 
 
+def unlabelled_examples(moment: Snapshot, sources: Sequence[Corpus]) -> Iterator[Example]:
+    for corpus in sources:
+        rows = corpus.rows.filter(UNLABELLED).exclude(split=Split.TEST)
+        yield from (("", titled(*each)) for each in stream(moment, corpus, rows, "title", "text"))
+
+
+def picked_texts(moment: Snapshot, sources: Sequence[Corpus]) -> set[str]:
+    found = (stream(moment, each, each.rows.filter(was_picked=True), "title", "text") for each in sources)
+    return {titled(*row) for rows in found for row in rows}
+
+
 def labelled(split: str) -> Q:
-    return ~Q(label="") & (Q(split=split) if split else Q())
+    return ~Q(label="") & (Q(split=split) if split else ~Q(split=Split.MODEL))
+
+
+UNLABELLED = Q(label="") | Q(split=Split.MODEL)  # by a person

@@ -52,10 +52,11 @@ class LabelCount:
     label: str
     train: int
     test: int
+    model: int = 0
 
     @property
     def rows(self) -> int:
-        return self.train + self.test
+        return self.train + self.test + self.model
 
 
 class Summary:
@@ -68,13 +69,17 @@ class Summary:
         return sum(rows for cell, rows in cells if label in (None, cell.label) and split in ("", cell.split))
 
     @property
+    def names(self) -> list[str]:
+        return [each.label for each in self.labels if each.label]
+
+    @property
     def labels(self) -> list[LabelCount]:
         """In a model's order, with the unlabelled rows last."""
         totals: Counter[tuple[str, str]] = Counter()
         for cell, rows in self._cells.items():
             totals[cell.label, cell.split] += rows
         names = sorted({label for label, _ in totals}, key=lambda label: (not label, label))
-        return [LabelCount(name, totals[name, Split.TRAIN], totals[name, Split.TEST]) for name in names]
+        return [LabelCount(name, *(totals[name, split] for split in Split)) for name in names]
 
     @property
     def lengths(self) -> list[tuple[int, int, int]]:

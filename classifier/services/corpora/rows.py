@@ -1,15 +1,15 @@
 """Changes to a corpus's rows, singly and in bulk."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from django.contrib.auth.models import User
 from django.db import transaction
-from django.db.models import F, Q, QuerySet
+from django.db.models import Case, F, Q, QuerySet, Value, When
 from django.utils.text import Truncator
 
-from classifier.errors import ConflictError, gettext_noop
-from classifier.models import Corpus, Row, Split
+from classifier.errors import ConflictError, InputError, gettext_noop
+from classifier.models import Answer, Corpus, Labelling, Row, Split
 from classifier.models.cells import has_cell
 from classifier.models.corpora import length_band
 from classifier.services.corpora import kept_columns, row_counts
@@ -33,10 +33,12 @@ def save_row(row: Row, *, user: User) -> None:
     corpus = row.corpus
     corpus.lock()
     row.length_band = length_band(row.text)
-    before = None
+    before, stored = None, Row()
     if row.pk:
-        before = row_counts.count(unchanged(corpus, {row.pk: row.version}))
+        stored = unchanged(corpus, {row.pk: row.version}).get()
+        before = _cell(stored)
         row.version += 1
+    _note_labeller(row, stored, user)
     row.save()
     kept_columns.add(corpus, row.columns)
     row_counts.adjust(corpus, added=_cell(row), removed=before)
@@ -49,11 +51,23 @@ def save_row(row: Row, *, user: User) -> None:
     )
 
 
+def _note_labeller(row: Row, stored: Row, user: User) -> None:
+    """Whoever changes a model's label, or moves that one row to the training set, has checked it."""
+    was_models = stored.split == Split.MODEL
+    if was_models and row.label == stored.label and row.split == Split.TEST:
+        raise InputError(gettext_noop("A model gave this label, so the row cannot be a test row."))
+    if row.split == Split.MODEL and (row.label != stored.label or not was_models):
+        row.split = Split.TRAIN
+    if row.label != stored.label or (was_models and row.split != Split.MODEL):
+        row.labeller = user.username if row.label else None
+
+
 @transaction.atomic
 def add_rows(corpus: Corpus, rows: Sequence[Row], *, user: User) -> list[Row]:
     corpus.lock()
     for row in rows:
         row.corpus, row.length_band = corpus, length_band(row.text)
+        _note_labeller(row, Row(), user)
     row_counts.adjust(corpus, added=Counter(cell for row in rows for cell in _cell(row)))
     kept_columns.add(corpus, (name for row in rows for name in row.columns))
     what = gettext_noop("added rows to “%(corpus)s” (%(count)s)")
@@ -91,8 +105,8 @@ def unchanged(corpus: Corpus, versions: Mapping[int, int]) -> QuerySet[Row]:
 
 
 @transaction.atomic
-def relabel(corpus: Corpus, rows: QuerySet[Row], *, user: User, label: str) -> int:
-    count = _update(corpus, rows, label=label)
+def relabel(corpus: Corpus, rows: QuerySet[Row], *, user: User, label: str, picked: bool = False) -> int:
+    count = set_label(corpus, rows, label, labeller=user.username, picked=picked or None)
     what = gettext_noop("labelled rows of “%(corpus)s” as “%(label)s” (%(count)s)")
     activity.record(corpus.project, user, what, corpus=corpus, label=label, count=count)
     return count
@@ -102,6 +116,9 @@ def relabel(corpus: Corpus, rows: QuerySet[Row], *, user: User, label: str) -> i
 def rename_label(corpus: Corpus, *, user: User, old: str, new: str) -> int:
     """Giving it another label's name merges the two."""
     count = _update(corpus, corpus.rows.filter(label=old), label=new)
+    Answer.objects.filter(item__labelling__corpus=corpus, label=old).update(label=new)
+    for labelling in Labelling.objects.filter(corpus=corpus):
+        labelling.rename_class(old, new)
     what = gettext_noop("renamed the label “%(old)s” to “%(new)s” in “%(corpus)s” (%(count)s)")
     activity.record(corpus.project, user, what, old=old, new=new, corpus=corpus, count=count)
     return count
@@ -109,16 +126,21 @@ def rename_label(corpus: Corpus, *, user: User, old: str, new: str) -> int:
 
 @transaction.atomic
 def move(corpus: Corpus, rows: QuerySet[Row], *, user: User, split: Split) -> int:
-    count = _update(corpus, rows, split=split.value)
+    """Model-labelled rows stay as they are."""
+    count = _update(corpus, rows.exclude(split=Split.MODEL), split=split.value)
     activity.record(corpus.project, user, _MOVES[split], corpus=corpus, count=count)
     return count
 
 
+def with_ids(rows: QuerySet[Row], ids: Sequence[int]) -> Iterator[QuerySet[Row]]:
+    """For more rows than one query can name."""
+    for start in range(0, len(ids), _IDS_PER_QUERY):
+        yield rows.filter(pk__in=ids[start : start + _IDS_PER_QUERY])
+
+
 @transaction.atomic
 def move_ids(corpus: Corpus, ids: Sequence[int], *, user: User, split: Split) -> int:
-    """For more rows than one query can name."""
-    pieces = (ids[start : start + _IDS_PER_QUERY] for start in range(0, len(ids), _IDS_PER_QUERY))
-    count = sum(_update(corpus, corpus.rows.filter(pk__in=piece), split=split.value) for piece in pieces)
+    count = sum(_update(corpus, part, split=split.value) for part in with_ids(corpus.rows, ids))
     activity.record(corpus.project, user, _MOVES[split], corpus=corpus, count=count)
     return count
 
@@ -133,9 +155,18 @@ def delete(corpus: Corpus, rows: QuerySet[Row], *, user: User) -> int:
     return count
 
 
-# The next three leave the transaction and the activity list to their caller.
-def set_label(corpus: Corpus, rows: QuerySet[Row], label: str) -> int:
-    return _update(corpus, rows, label=label)
+# The rest leave the transaction and the activity list to their caller.
+def set_label(
+    corpus: Corpus, rows: QuerySet[Row], label: str, *, labeller: str | None, picked: bool | None = None
+) -> int:
+    """A person's label. `picked` is left as it is if it is None."""
+    marks = {"labeller": labeller if label else None} | ({} if picked is None else {"was_picked": picked})
+    split = Case(When(split=Split.MODEL, then=Value(Split.TRAIN)), default=F("split"))
+    return _update(corpus, rows, marks | {"split": split}, label=label)
+
+
+def set_model_label(corpus: Corpus, rows: QuerySet[Row], label: str, *, model: str) -> int:
+    return _update(corpus, rows, {"labeller": model}, label=label, split=Split.MODEL.value)
 
 
 def remove(corpus: Corpus, rows: QuerySet[Row]) -> int:
@@ -153,11 +184,13 @@ def restore(corpus: Corpus, row: Row) -> None:
     row_counts.adjust(corpus, added=_cell(row))
 
 
-def _update(corpus: Corpus, rows: QuerySet[Row], **change: str) -> int:
+def _update(corpus: Corpus, rows: QuerySet[Row], more: Mapping[str, object] = {}, **change: str) -> int:
+    """A split in `more` is the one that takes model-labelled rows to the training set."""
     corpus.project.lock()
     before = row_counts.count(rows)
     after: Counter[Cell] = Counter()
     for cell, count in before.items():
-        after[cell._replace(**change)] += count  # type: ignore[arg-type]
+        is_checked = "split" in more and cell.split == Split.MODEL
+        after[cell._replace(split=Split.TRAIN if is_checked else cell.split)._replace(**change)] += count  # type: ignore[arg-type]
     row_counts.adjust(corpus, added=after, removed=before)
-    return rows.update(version=F("version") + 1, **change)
+    return rows.update(version=F("version") + 1, **change, **more)

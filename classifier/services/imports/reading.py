@@ -42,7 +42,9 @@ class ReadLog:
         if is_empty:
             raise InputError(gettext_noop("The files hold no rows to import."))
 
-    def labelled(self, sources: Iterable[Source], options: ReadOptions, limits: Limits) -> Iterator[Example]:
+    def labelled(
+        self, sources: Iterable[Source], options: ReadOptions, limits: Limits, *, and_unlabelled: bool = False
+    ) -> Iterator[Example]:
         labelled = unlabelled = 0
         for record in self.records(sources, options, limits):
             if record.label:
@@ -50,7 +52,10 @@ class ReadLog:
                 yield record.label, titled(record.title, record.text)
             else:
                 unlabelled += 1
-                self._skip(record.file, record.line, Message(gettext_noop("The row has no label.")))
+                if and_unlabelled:
+                    yield "", titled(record.title, record.text)
+                else:
+                    self._skip(record.file, record.line, Message(gettext_noop("The row has no label.")))
         if unlabelled and not labelled:
             raise InputError(
                 gettext_noop(

@@ -36,5 +36,8 @@ class JobKind:
     def destination(self, job: Job) -> Page | None:
         return self.result(job) if self.is_shown_by_result or job.status == Job.Status.DONE else None
 
+    def latest(self, jobs: QuerySet[Job]) -> Job | None:
+        return jobs.filter(kind=self.name).first()
+
     def active(self, jobs: QuerySet[Job]) -> QuerySet[Job]:
         return jobs.filter(kind=self.name, status__in=Job.ACTIVE)

@@ -4,6 +4,13 @@ from classifier.errors import Message
 from classifier.models import Activity, Project
 
 
-def record(project: Project, user: User | None, template: str, /, **values: object) -> None:
+def record(project: Project, user: User | None, template: str, /, **values: object) -> Activity:
     """`template` is marked with gettext_noop, and translated for whoever reads the list."""
-    Activity.objects.create(project=project, author=user, message=Message(template, **values).to_json())
+    return Activity.objects.create(
+        project=project, author=user, message=Message(template, **values).to_json()
+    )
+
+
+def forget(project: Project, user: User, entries: dict[str, int]) -> None:
+    """For work that keeps one entry for each user, since a thousand steps would flood the list."""
+    project.activities.filter(pk=entries.pop(str(user.pk), 0)).delete()

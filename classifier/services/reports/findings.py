@@ -46,6 +46,7 @@ class Findings(Struct, frozen=True, dict=True):
     wenbai: str
     by_column: list[Breakdown] = []
     stretched_work: str | None = None  # whose stretches the classes are
+    picked: int = 0  # rows that were chosen for labelling, and not drawn at random
 
     @cached_property
     def evaluation(self) -> Evaluation:
@@ -65,6 +66,7 @@ def findings_of(
     folds: Integers | None,
     left_out: int,
     cells: Sequence[str | None] = (),
+    picked: int = 0,
 ) -> Findings:
     results = own.results
     examples = list(zip(np.array(results.labels, object)[results.truth], texts, strict=True))
@@ -82,6 +84,7 @@ def findings_of(
         wenbai=classifier.__version__,
         by_column=breakdowns(zip(map(unpacked, cells), results.right.tolist(), strict=False)),
         stretched_work=stretched_work([label for label, _ in examples], sources, texts),
+        picked=picked,
     )
 
 

@@ -111,6 +111,8 @@ def run_report(run: Run) -> None:
     with snapshot() as moment:
         sources = corpora.corpora_in(moment, project, params.corpus_ids)
         rows = _test_set(moment, sources, params, run)
+        tested = Row.objects.filter(corpora.labelled(params.split), corpus__in=sources)
+        picked = moment.of(tested.filter(was_picked=True)).count()
     stage = Job.Stage.CALIBRATING if params.folding else Job.Stage.SCORING
     run.report(stage, _SCORING_FROM)
     folds = (
@@ -129,6 +131,7 @@ def run_report(run: Run) -> None:
         folds=folds,
         left_out=rows.left_out,
         cells=rows.cells,
+        picked=picked,
     )
     report = Report(
         project=project,

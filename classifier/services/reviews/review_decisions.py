@@ -7,9 +7,10 @@ from django.db import transaction
 from django.db.models import Count, Max
 from django.utils import timezone
 
-from classifier.errors import InputError, Message, gettext_noop
+from classifier.errors import InputError, gettext_noop
 from classifier.models import Decision, Review, ReviewItem, Row
 from classifier.services.corpora import rows
+from classifier.services.projects import activity
 from classifier.services.reviews import review_queue
 from classifier.services.reviews.reviews import NUMBER_KEYS
 
@@ -26,7 +27,8 @@ def decide(review: Review, rank: int, *, user: User, decision: Decision, label: 
     row = rows.unchanged(corpus, {item.row_id: item.version})
     item.decision = Decision.KEPT if decision == Decision.LABELLED and label == item.label else decision
     if item.decision == Decision.LABELLED:
-        rows.set_label(corpus, row, label)
+        picked = review.kind == Review.Kind.UNLABELLED or None
+        rows.set_label(corpus, row, label, labeller=user.username, picked=picked)
         item.new_label, item.version = label, item.version + 1
         if label not in review.keyed_labels and len(review.keyed_labels) < NUMBER_KEYS:
             review.keyed_labels.append(label)
@@ -93,7 +95,7 @@ def _revert(review: Review, item: ReviewItem) -> bool:
     if _confirms(item):
         corpus.confirmed_rows.filter(row_id=item.row_id, version=item.version).delete()
     if item.decision == Decision.LABELLED:
-        rows.set_label(corpus, row, item.label)
+        rows.set_label(corpus, row, item.label, labeller=None, picked=None if item.label else False)
         item.version += 1
     return True
 
@@ -103,12 +105,11 @@ def _record(review: Review, user: User) -> None:
     mine = review.items.filter(editor=user).order_by().values_list("decision").annotate(Count("pk"))
     made = Counter(dict(mine))
     counts = {each.value: made[each] for each in (Decision.KEPT, Decision.LABELLED, Decision.DELETED)}
-    entries = review.project.activities
-    entries.filter(pk=review.entries.pop(str(user.pk), 0)).delete()
+    activity.forget(review.project, user, review.entries)
     if any(counts.values()):
         what = gettext_noop(
             "reviewed rows of “%(corpus)s”: kept %(kept)s, labelled %(labelled)s, deleted %(deleted)s"
         )
-        message = Message(what, corpus=review.corpus, **counts).to_json()
-        review.entries[str(user.pk)] = entries.create(author=user, message=message).pk
+        entry = activity.record(review.project, user, what, corpus=review.corpus, **counts)
+        review.entries[str(user.pk)] = entry.pk
     review.save(update_fields=["keyed_labels", "entries"])

@@ -109,7 +109,7 @@ def _texts(
 
 
 def _wrong_labels(run: Run, corpus: Corpus, params: ReviewParams) -> _Ranking:
-    rows, seen = corpus.rows.exclude(label=""), list[_Seen]()
+    rows, seen = corpus.rows.filter(corpora.labelled("")), list[_Seen]()
     rows = rows if params.with_test_rows else rows.filter(split=Split.TRAIN)
     with snapshot() as moment:
         examples = [(seen[-1].label, text) for text in _texts(run, moment, corpus, rows, seen, 0.1)]

@@ -136,13 +136,21 @@ def _train(
         on_read()
         return train_from_counts(counts, on_stage, on_progress)
 
+    reads_unlabelled = presets.reads_unlabelled(recipes)
+
     def examples() -> Iterator[Example]:
         counter = partial(run.counter, Job.Stage.COUNTING, end=_COUNTED_AT)
         yield from seen.noting(corpora.labelled_examples(moment, sources, Split.TRAIN, counter))
+        yield from corpora.unlabelled_examples(moment, sources if reads_unlabelled else [])
         on_read()
 
     return presets.train_best(
-        examples(), recipes, max_classes=settings.LIMITS.classes, on_stage=on_stage, on_progress=on_progress
+        examples(),
+        recipes,
+        picked=corpora.picked_texts(moment, sources if reads_unlabelled else []),
+        max_classes=settings.LIMITS.classes,
+        on_stage=on_stage,
+        on_progress=on_progress,
     )
 
 

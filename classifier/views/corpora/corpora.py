@@ -138,7 +138,8 @@ def export(request: SignedInRequest, pk: int, format_name: str) -> HttpResponseB
         raise Http404
     with errors_on_next_page(request), snapshot() as moment:
         corpora.corpora_in(moment, corpus.project, [corpus.pk])
-        names, found = corpora.export_rows(moment, corpus, RowFilterForm(request.GET, corpus=corpus).rows())
+        chosen = RowFilterForm(request.GET, corpus=corpus).rows()
+        names, found = corpora.export_rows(moment, corpus, chosen, labellers="labellers" in request.GET)
         return attachment(
             file_name(corpus.name, kind.extension), partial(kind.write, names, found), kind.content_type
         )

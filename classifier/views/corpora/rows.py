@@ -11,7 +11,7 @@ from classifier.forms.corpora.corpora import ACTIONS, BulkForm, RowFilterForm, R
 from classifier.models import Corpus, Role, Row, Split
 from classifier.presenters.corpus_page import corpus_page
 from classifier.responses.confirmations import Question, confirm
-from classifier.responses.forms import errors_in, posted
+from classifier.responses.forms import errors_in, posted, question_label
 from classifier.services.corpora import rows
 from classifier.services.corpora.row_counts import Summary
 
@@ -34,6 +34,7 @@ def page(request: SignedInRequest, pk: int, row_pk: int | None = None) -> HttpRe
         form.add_error(None, _("Someone else has deleted this row. Save again to add it as a new one."))
     if form.is_valid():
         with errors_in(form):
+            question_label(request, form.cleaned_data["label"], Summary(corpus).names)
             rows.save_row(form.edited_row(), user=request.user)
             messages.success(request, _("The row has been saved."))
             return redirect(_same_view(request, corpus))
@@ -61,6 +62,8 @@ def bulk(request: SignedInRequest, pk: int) -> HttpResponse:
     form = BulkForm(request.POST)
     if form.is_valid():
         with errors_in(form):
+            if form.cleaned_data["action"] == "relabel":
+                question_label(request, form.cleaned_data["new_label"], Summary(corpus).names)
             return _confirm_and_apply(request, corpus, form)
     return render(request, "corpora/page.html", corpus_page(corpus, request.GET, form))
 
@@ -95,6 +98,10 @@ def _apply(request: SignedInRequest, corpus: Corpus, chosen: QuerySet[Row], form
     if action == "delete":
         return rows.delete(corpus, chosen, user=request.user)
     if action in Split.values:
+        if chosen.filter(split=Split.MODEL).exists():
+            messages.error(request, _("Model-labelled rows were not moved. Set their label yourself first."))
         return rows.move(corpus, chosen, user=request.user, split=Split(action))
     label = form.cleaned_data["new_label"] if action == "relabel" else ""
-    return rows.relabel(corpus, chosen, user=request.user, label=label)
+    return rows.relabel(
+        corpus, chosen, user=request.user, label=label, picked=bool(label and request.GET.get("q"))
+    )

@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.forms import Form
 from django.http import HttpResponse
@@ -18,7 +17,7 @@ from classifier.models import Review, ReviewItem, Role
 from classifier.models.corpora import LABEL_LENGTH
 from classifier.presenters.highlights import highlighted
 from classifier.presenters.tones import tone
-from classifier.responses.forms import errors_on_next_page
+from classifier.responses.forms import errors_on_next_page, is_usable, question_label
 from classifier.services.corpora.row_counts import Summary
 from classifier.services.reviews import review_decisions, review_queue
 from classifier.services.training import training
@@ -65,18 +64,14 @@ def _card(review: Review, item: ReviewItem, text: str) -> dict[str, Any]:
     }
 
 
-def _is_usable(request: SignedInRequest, form: Form) -> bool:
-    for errors in form.errors.values():
-        messages.error(request, " ".join(map(str, errors)))
-    return form.is_valid()
-
-
 @login_required
 @require_POST
 def decide(request: SignedInRequest, pk: int) -> HttpResponse:
     review, form = access.load(request, Review, pk, Role.EDITOR), DecisionForm(request.POST)
-    if _is_usable(request, form):
+    if is_usable(request, form):
         with errors_on_next_page(request):
+            known = [*review.keyed_labels, *Summary(review.corpus).names]
+            question_label(request, form.cleaned_data["label"], known)
             review_decisions.decide(review, user=request.user, **form.cleaned_data)
             return redirect(review)
     return _back_to(review, form)
@@ -86,7 +81,7 @@ def decide(request: SignedInRequest, pk: int) -> HttpResponse:
 @require_POST
 def undo(request: SignedInRequest, pk: int) -> HttpResponse:
     review, form = access.load(request, Review, pk, Role.EDITOR), RankForm(request.POST)
-    if _is_usable(request, form):
+    if is_usable(request, form):
         with errors_on_next_page(request):
             review_decisions.undo(review, user=request.user, **form.cleaned_data)
     return _back_to(review, form)

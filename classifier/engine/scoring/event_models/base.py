@@ -33,6 +33,8 @@ class EventModel(ABC):
     settings: ClassVar[tuple[str, ...]] = ()
     # Its weights are fitted to the rows by regression, and stored, instead of following from the counts.
     learned: ClassVar[bool] = False
+    # Its training also takes examples whose label is empty.
+    reads_unlabelled: ClassVar[bool] = False
     # A text's score depends on features that the text lacks.
     needs_every_feature: ClassVar[bool] = False
     # A text's score is the probability of its tokens, one after another.

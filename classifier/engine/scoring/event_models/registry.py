@@ -6,6 +6,7 @@ from classifier.engine.scoring.event_models.complement import Complement
 from classifier.engine.scoring.event_models.language_model import LanguageModel
 from classifier.engine.scoring.event_models.multinomial import Multinomial
 from classifier.engine.scoring.event_models.nb_logistic import NbLogistic
+from classifier.engine.scoring.event_models.semi_supervised import SemiSupervised
 from classifier.engine.scoring.hyperparameters import Hyperparameters
 from classifier.errors import InputError, gettext_noop
 
@@ -23,6 +24,7 @@ EVENT_MODELS: dict[str, EventModel] = {
     "nb-logistic": NbLogistic(gettext_noop("NB-logistic: regression on every occurrence")),
     "nb-logistic-binary": NbLogistic(gettext_noop("NB-logistic: regression, once a text"), **_ONCE),
     "language-model": LanguageModel(gettext_noop("n-gram language model: the order of tokens counts")),
+    "em": SemiSupervised(gettext_noop("EM: learns from unlabelled rows too"), **_ONCE),
 }
 
 

@@ -1,0 +1,106 @@
+"""Few labels: accuracy with 100 random labels and through the queue, and the intervals of class shares."""
+
+import random
+from statistics import mean
+
+import numpy as np
+from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.svm import LinearSVC
+
+from benchmarks import data
+from benchmarks.measuring import Targets, percent
+from classifier.engine.evaluation.significance import interval
+from classifier.engine.examples import Example
+from classifier.engine.labelling.drawing import FIRST_RANDOM, is_random_turn
+from classifier.engine.labelling.learning import Lesson, Text
+from classifier.engine.scoring.model import Model
+from classifier.engine.training.presets import FEW_LABELS, train_best
+from classifier.engine.training.semi_supervised import MAX_UNLABELLED_ROWS
+
+TARGETS = {"waimai": (82.5, 86), "thucnews": (71, 77.5), "sms": (98.5, 99)}
+DRAWS, FEW, MORE = 5, 100, 400
+STEP = 20  # labels between two rounds of learning, as for a labeller who outruns the worker
+SHARE_DRAWS, SHARE_SAMPLE = 500, 150
+
+
+def accuracy(model: Model, test: list[Example]) -> float:
+    favoured = model.predict([text for _, text in test]).scores.argmax(axis=1)
+    return percent([model.labels[own] == label for own, (label, _) in zip(favoured, test, strict=True)])
+
+
+def at_random(rows: list[Example], labels: int) -> Model:
+    return train_best([*rows[:labels], *(("", text) for _, text in rows[labels:])], {"": FEW_LABELS})
+
+
+def through_queue(rows: list[Example]) -> Model:
+    rows, sample, picked = rows[:MAX_UNLABELLED_ROWS], FIRST_RANDOM, set[int]()
+    while True:
+        lesson = Lesson(
+            [
+                Text(text, label * (n < sample or n in picked), is_random=n < sample, is_open=n >= MORE)
+                for n, (label, text) in enumerate(rows)
+            ]
+        )
+        if sample + len(picked) >= MORE:
+            return lesson.measured(len(rows))[0]
+        waiting = iter(lesson.least_sure(STEP))
+        for _ in range(STEP):
+            if is_random_turn(sample, len(picked)):
+                sample += 1
+            else:
+                picked.add(next(waiting))
+
+
+def svm(rows: list[Example], test: list[Example], labels: int, *, least_sure: bool = False) -> float:
+    vectorizer = TfidfVectorizer(analyzer="char", ngram_range=(1, 3), min_df=2, sublinear_tf=True)
+    values, truth = vectorizer.fit_transform(t for _, t in rows), np.array([label for label, _ in rows])
+    chosen = list(range(FIRST_RANDOM if least_sure else labels))
+    while (model := LinearSVC().fit(values[chosen], truth[chosen])) and len(chosen) < labels:
+        scores = model.decision_function(values)
+        margins = abs(scores) if scores.ndim == 1 else np.diff(np.sort(scores)[:, -2:]).ravel()
+        margins[chosen] = np.inf
+        chosen += margins.argsort()[:STEP].tolist()
+    return 100 * model.score(vectorizer.transform(t for _, t in test), [label for label, _ in test])
+
+
+def task(targets: Targets, name: str) -> None:
+    train, test = data.task(name, "train"), data.task(name, "test")
+    draws = [random.Random(seed).sample(train, len(train)) for seed in range(DRAWS)]
+
+    few, unqueued = (mean(accuracy(at_random(rows, n), test) for rows in draws) for n in (FEW, MORE))
+    queued = mean(accuracy(through_queue(rows), test) for rows in draws)
+    peers = [mean(svm(rows, test, n) for rows in draws) for n in (FEW, MORE)]
+    active = mean(svm(rows, test, MORE, least_sure=True) for rows in draws)
+    targets.at_least(f"{name}, {FEW} random labels, %", few, TARGETS[name][0], f"SVM {peers[0]:.2f}")
+    detail = f"SVM {peers[1]:.2f} at random, {active:.2f} by least sure"
+    targets.at_least(f"{name}, {MORE} through the queue, %", queued, TARGETS[name][1], detail)
+    targets.at_least(f"{name}, the queue less {MORE} at random", queued - unqueued, 0, f"{unqueued:.2f}")
+
+
+def shares(targets: Targets) -> None:
+    """The sample is all that the model learns from, as early in the queue."""
+    rows = data.task("waimai", "train")
+    label = max(label for label, _ in rows)
+    truth, covered, widths = mean(own == label for own, _ in rows), [], []
+    for seed in range(SHARE_DRAWS):
+        sample = set(random.Random(seed).sample(range(len(rows)), SHARE_SAMPLE))
+        texts = [Text(t, own * (n in sample), is_random=n in sample) for n, (own, t) in enumerate(rows)]
+        found = Lesson(texts).measured(len(rows))[1].estimates[0].shares[-1]
+        low, high = interval(sum(rows[n][0] == label for n in sample), SHARE_SAMPLE) or (0, 1)
+        covered.append(found.low <= truth <= found.high)
+        widths.append((found.high - found.low) / (high - low))
+    targets.at_least("Share intervals that cover the truth, %", percent(covered), 93)
+    targets.at_most("The same", percent(covered), 97)
+    targets.at_least("Narrower than the sample's own, %", 100 * (1 - mean(widths)), 25)
+
+
+def main() -> None:
+    targets = Targets()
+    for name in TARGETS:
+        task(targets, name)
+    shares(targets)
+    targets.exit()
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,56 @@
+from typing import Any
+
+import msgspec
+from django.db.models import QuerySet
+from ninja import Field, Router, Schema
+from ninja.pagination import paginate
+
+from classifier import access
+from classifier.access import SignedInRequest
+from classifier.api.common import Body, ById, Id, Label
+from classifier.models import BatchFile, Role, SampledRow
+from classifier.services.batch import sample_checks
+
+router = Router()
+
+
+class FileOut(Schema):
+    id: int
+    name: str
+
+
+class SampledRowOut(Schema):
+    id: int
+    text: str
+    columns: dict[str, str]
+    answer: str | None
+    labeller: str
+
+
+class CheckIn(Body):
+    label: Label | None = Field(description="A class, “–” for none of them, empty to skip, or null to undo.")
+
+
+@router.get("projects/{project_id}/files", response=list[FileOut])
+@paginate(ById)
+def list_files(request: SignedInRequest, project_id: Id) -> QuerySet[BatchFile]:
+    """Those under Classify files."""
+    return access.project(request, project_id).batch_files.only("name", "project")
+
+
+@router.get("files/{file_id}/sample", response=list[SampledRowOut])
+@paginate(ById)
+def list_sample(request: SignedInRequest, file_id: Id, kept: bool = False) -> QuerySet[SampledRow]:
+    """Check them in this order: answers after an open row do not count yet."""
+    return access.load(request, BatchFile, file_id).sampled_rows.filter(of_kept=kept)
+
+
+@router.put("files/{file_id}/sample/{sampled_id}", response={204: None})
+def check_row(request: SignedInRequest, file_id: Id, sampled_id: Id, body: CheckIn) -> None:
+    file = access.load(request, BatchFile, file_id, Role.EDITOR)
+    sample_checks.check(file, user=request.user, row_id=sampled_id, label=body.label)
+
+
+@router.get("files/{file_id}/estimates", response=dict[str, Any])
+def get_estimates(request: SignedInRequest, file_id: Id) -> dict[str, Any]:
+    return msgspec.to_builtins(sample_checks.checked(access.load(request, BatchFile, file_id)))

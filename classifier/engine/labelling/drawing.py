@@ -1,0 +1,18 @@
+"""Which rows the queue draws at random, and when."""
+
+import numpy as np
+
+from classifier.engine.arrays import Floats, Integers
+from classifier.engine.training.sampling import mixed
+
+FIRST_RANDOM, RANDOM_EVERY = 40, 3
+
+
+def lots(ids: Integers, seed: int) -> Floats:
+    """A number from 0 to 1 for each row, which other rows never change. The lowest is drawn first."""
+    return mixed(ids.astype(np.uint64) ^ mixed(np.array([seed], np.uint64))) / 2.0**64
+
+
+def is_random_turn(random: int, picked: int) -> bool:
+    """Given how many rows of each kind have been labelled."""
+    return (random - FIRST_RANDOM) * (RANDOM_EVERY - 1) < picked or random < FIRST_RANDOM

@@ -1,0 +1,153 @@
+"""What labelling has found so far: the learning curve, the classes' shares, and how far colleagues agree."""
+
+from collections.abc import Sequence
+
+from django.utils.translation import gettext as _
+
+import classifier
+from classifier.engine.labelling.agreement import Agreement
+from classifier.engine.labelling.learning import Figures
+from classifier.engine.labelling.shares import MIN_SAMPLE, Estimate
+from classifier.engine.training.semi_supervised import MIN_RANDOM_ROWS
+from classifier.presenters.charts.axes import number_axis, share_axis
+from classifier.presenters.charts.chart import Chart
+from classifier.presenters.charts.lines import Lines, Series
+from classifier.presenters.numbers import percent
+from classifier.presenters.study.exhibit import Column, Exhibit, Table
+from classifier.services.batch.sample_checks import NO_CLASS, Checked, Precision
+
+
+def accuracy_finding(figures: Figures) -> str:
+    if not figures.curve:
+        text = _("The accuracy is shown once %(count)s random rows are labelled, in at least two classes.")
+        return text % {"count": MIN_RANDOM_ROWS}
+    last = figures.curve[-1]
+    text = _(
+        "With %(labels)s labels the model is right on %(accuracy)s of %(rows)s random rows (%(low)s to "
+        "%(high)s)."
+    )
+    values = {name: percent(getattr(last, name), 0) for name in ("accuracy", "low", "high")}
+    return text % {**values, "labels": f"{figures.labels:,}", "rows": f"{figures.sample:,}"}
+
+
+def advice(figures: Figures) -> str:
+    if figures.curve and not figures.beats_guessing:
+        text = _(
+            "That is not clearly better than always guessing the commonest class (%(share)s), so it suggests "
+            "nothing yet."
+        )
+        return text % {"share": percent(figures.majority_baseline, 0)}
+    if figures.has_levelled:
+        return _("More labels have stopped helping: the last half of them added under two points.")
+    return _("More labels may still help.") if figures.curve else ""
+
+
+def curve_chart(figures: Figures) -> Chart | None:
+    if len(curve := figures.curve) < 2:
+        return None
+    bands = [(each.low, each.high) for each in curve]
+    points = [(each.labels, each.accuracy) for each in curve]
+    series = Series(_("Accuracy"), points, tone=1, dots=[3] * len(curve), band=bands)
+    x = number_axis(_("Labels"), [0, figures.labels])
+    y = share_axis(_("Accuracy"), [end for band in bands for end in band])
+    return Chart(
+        "curve",
+        _("Learning curve"),
+        _("The band is the interval that holds the true accuracy 19 times in 20."),
+        Lines(x, y, [series]),
+    )
+
+
+def labelling_exhibit(figures: Figures, agreement: Sequence[Agreement]) -> Exhibit:
+    parts = [curve_chart(figures), *_share_tables(figures.estimates), _agreement_table(agreement)]
+    method = _(
+        "Accuracy was measured on %(rows)s rows drawn at random and labelled without a suggestion, each "
+        "judged "
+        "by a model that lacked its label (five folds), with Wilson's 95%% interval."
+    ) % {"rows": f"{figures.sample:,}"}
+    findings = list(filter(None, [accuracy_finding(figures), advice(figures)]))
+    return Exhibit(f"{method} {_share_method()}", findings, [], list(filter(None, parts)))
+
+
+def check_exhibit(checked: Checked) -> Exhibit:
+    tables = [*_share_tables(checked.estimates), _precision_table(checked.by_verdict)]
+    findings = [kept_finding(checked.kept)] if checked.kept else []
+    if not checked.estimates or not checked.estimates[0].shares:
+        text = _(
+            "The shares are estimated once %(count)s rows of the whole file are checked. About 150 give a "
+            "useful interval."
+        )
+        findings.append(text % {"count": MIN_SAMPLE})
+    return Exhibit(_share_method(), findings, [], list(filter(None, tables)))
+
+
+def kept_finding(kept: Precision) -> str:
+    text = _(
+        "Of %(checked)s kept rows that were checked, %(right)s are “%(label)s”: a precision of %(precision)s "
+        "(%(low)s to %(high)s)."
+    )
+    values = {name: percent(getattr(kept, name), 1) for name in ("precision", "low", "high")}
+    return text % {**values, "checked": kept.checked, "right": kept.right, "label": kept.label}
+
+
+def _share_method() -> str:
+    return _(
+        "Shares were estimated with Wenbai %(release)s by prediction-powered inference (Angelopoulos et al. "
+        "2023): the model's mean probabilities were corrected by the labelled random rows. Intervals are "
+        "95%%, "
+        "and skipped rows are left out."
+    ) % {"release": classifier.__version__}
+
+
+def _interval_columns(title: str) -> list[Column]:
+    return [Column(f"{title} (%)", ".1f"), Column(_("Lower bound"), ".1f"), Column(_("Upper bound"), ".1f")]
+
+
+def _share_tables(estimates: Sequence[Estimate]) -> list[Table]:
+    if not estimates or not estimates[0].shares:
+        return []
+    columns = [Column(_("Class")), *_interval_columns(_("Share")), Column(_("Random rows"), ",")]
+
+    def rows(found: Estimate) -> list[list]:
+        names = {NO_CLASS: _("None of these")}
+        known = [
+            [
+                names.get(s.label, s.label),
+                *(round(100 * each, 2) for each in (s.share, s.low, s.high)),
+                found.sample,
+            ]
+            for s in found.shares
+        ]
+        return known or [["", None, None, None, found.sample]]
+
+    hint = _("The model's guesses for every row, corrected by the random rows that people labelled.")
+    whole = Table("shares", _("Estimated shares"), hint, columns, lambda: rows(estimates[0]))
+    by_column = Table(
+        "shares-by-column",
+        _("Shares by column"),
+        _("A value needs %(count)s labelled random rows of its own.") % {"count": MIN_SAMPLE},
+        [Column(_("Column")), Column(_("Value")), *columns],
+        lambda: ([each.column, each.value, *row] for each in estimates[1:] for row in rows(each)),
+    )
+    return [whole, by_column] if estimates[1:] else [whole]
+
+
+def _precision_table(found: Sequence[Precision]) -> Table | None:
+    columns = [Column(_("Verdict")), *_interval_columns(_("Precision")), Column(_("Random rows"), ",")]
+    rows = [
+        [p.label, *(round(100 * each, 2) for each in (p.precision, p.low, p.high)), p.checked] for p in found
+    ]
+    hint = _("The share of the rows with each verdict, decided or not, that are really of that class.")
+    return Table("precision", _("Precision"), hint, columns, lambda: rows) if rows else None
+
+
+def _agreement_table(found: Sequence[Agreement]) -> Table | None:
+    columns = [Column(_("Class")), Column(_("Rows"), ","), Column(_("Agreed"), ","), Column("κ", ".2f")]
+    rows = [[each.label or _("All"), each.rows, each.agreed, each.kappa] for each in found]
+    hint = _(
+        "Cohen's κ between each row's first label and its second: 1 is full agreement, and 0 is what chance "
+        "gives. Under 0.6, make the guidance clearer."
+    )
+    return (
+        Table("agreement", _("Agreement between colleagues"), hint, columns, lambda: rows) if rows else None
+    )

@@ -1,0 +1,99 @@
+"""Gives a saved model's sure suggestions to the rows that have no label, and takes them back."""
+
+from collections import defaultdict
+from operator import attrgetter, itemgetter
+
+import msgspec
+from django.contrib.auth.models import User
+from django.db import transaction
+
+from classifier.chunking import chunks
+from classifier.engine.text.positions import titled
+from classifier.engine.training.costs import scoring_cost
+from classifier.errors import InputError, gettext_noop
+from classifier.models import Job, Labelling, Split
+from classifier.services.corpora import corpora, rows
+from classifier.services.corpora.row_counts import Summary
+from classifier.services.db.snapshots import snapshot
+from classifier.services.jobs import jobs
+from classifier.services.jobs.kind import JobKind
+from classifier.services.jobs.runner import Run
+from classifier.services.labelling import classes, queue
+from classifier.services.projects import activity
+from classifier.services.trained_models import candidates
+
+
+class AcceptingParams(msgspec.Struct, frozen=True):
+    model_id: int
+    probability: float
+
+
+@transaction.atomic
+def accept(labelling: Labelling, *, user: User, probability: float) -> Job:
+    queue.lock(labelling)
+    if not labelling.model_id or not labelling.sure:
+        raise InputError(
+            gettext_noop(
+                "Label at least 50 random rows, and then save the model. With fewer, nobody can tell which "
+                "suggestions are sure."
+            )
+        )
+    labels = candidates.model_of(labelling.project, str(labelling.model_id)).labels
+    if set(labels) - {each.label for each in classes.classes_of(labelling.corpus, labelling)}:
+        raise InputError(gettext_noop("The classes have changed. Save the model again first."))
+    return ACCEPTING_JOB.active(labelling.jobs.all()).first() or jobs.submit(
+        labelling.project,
+        user=user,
+        kind=ACCEPTING_JOB,
+        title=labelling.corpus.name,
+        cost=2 * corpora.size_of([labelling.corpus_id]) * scoring_cost(len(labels)),
+        arguments=AcceptingParams(labelling.model_id, probability),
+        labelling=labelling,
+    )
+
+
+def run_accepting(run: Run) -> None:
+    params = msgspec.convert(run.job.arguments, AcceptingParams)
+    assert run.job.labelling
+    corpus, candidate = run.job.labelling.corpus, candidates.trained(run.job.project, str(params.model_id))
+    model, sure = candidate.model, defaultdict[tuple[int, int], list[int]](list)
+    assert model
+    open_rows = corpus.rows.filter(label="", split=Split.TRAIN)
+    count = run.counter(Job.Stage.SCORING, Summary(corpus).matching(label="", split=Split.TRAIN))
+    with snapshot() as moment:
+        found = corpora.stream(moment, corpus, open_rows, "pk", "version", "title", "text")
+        for part in chunks(found, itemgetter(3), characters=250_000):
+            predictions = model.predict([titled(*each[2:]) for each in part])
+            best = zip(predictions.favoured.tolist(), predictions.probabilities.max(axis=1), strict=True)
+            for (pk, version, *_), (favoured, probability) in zip(part, best, strict=True):
+                if favoured >= 0 and probability >= params.probability:
+                    sure[favoured, version].append(pk)
+            count(len(part))
+    with run.finishing():
+        name = str(candidate.stored)
+        total = sum(
+            rows.set_model_label(corpus, chosen, model.labels[favoured], model=name)
+            for (favoured, version), ids in sure.items()
+            for chosen in rows.with_ids(open_rows.filter(version=version), ids)
+        )
+        what = gettext_noop("let “%(name)s” label rows of “%(corpus)s” (%(count)s)")
+        activity.record(corpus.project, run.job.author, what, name=name, corpus=corpus, count=total)
+
+
+@transaction.atomic
+def remove_all(labelling: Labelling, *, user: User) -> int:
+    """Rows that a person has labelled since keep that label."""
+    corpus = labelling.corpus
+    count = rows.set_label(corpus, corpus.rows.filter(split=Split.MODEL), "", labeller=None)
+    what = gettext_noop("removed a model's labels from “%(corpus)s” (%(count)s)")
+    activity.record(corpus.project, user, what, corpus=corpus, count=count)
+    return count
+
+
+ACCEPTING_JOB = JobKind(
+    "accept",
+    gettext_noop("Accepting sure suggestions"),
+    run_accepting,
+    attrgetter("labelling"),
+    is_shown_by_result=True,
+)

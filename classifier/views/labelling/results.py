@@ -1,0 +1,90 @@
+"""What labelling has found, and saving and using its model."""
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import HttpResponse
+from django.http.response import HttpResponseBase
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST
+
+from classifier import access
+from classifier.access import SignedInRequest
+from classifier.engine.evaluation.significance import interval
+from classifier.forms.labelling import AcceptForm
+from classifier.models import Job, Role, Split
+from classifier.presenters.labelling import labelling_exhibit
+from classifier.responses.confirmations import Question, confirm
+from classifier.responses.exhibits import exhibit_download
+from classifier.responses.forms import errors_on_next_page, is_usable
+from classifier.services.corpora.row_counts import Summary
+from classifier.services.labelling import answers, learning, model_labels, queue
+
+
+@login_required
+@never_cache
+def page(request: SignedInRequest, pk: int) -> HttpResponseBase:
+    labelling = access.labelling(request, pk)
+    if labelling.project.can_edit and "download" not in request.GET:
+        learning.learn_if_due(labelling, user=request.user, changes=1)
+    job = labelling.jobs.filter(status__in=Job.ACTIVE).last() or labelling.jobs.first()
+    labelling = access.labelling(request, pk)  # Read before the job, it could lack what that had stored.
+    exhibit = labelling_exhibit(learning.figures_of(labelling), answers.agreement(labelling))
+    if wanted := request.GET.get("download"):
+        return exhibit_download(request, exhibit, wanted, title=labelling.corpus.name)
+    summary = Summary(labelling.corpus)
+    context = {
+        "project": labelling.project,
+        "corpus": labelling.corpus,
+        "labelling": labelling,
+        "job": job,
+        "exhibit": exhibit,
+        "sure": [(each, interval(each["right"], each["rows"])) for each in labelling.sure if each["rows"]],
+        "unlabelled": summary.matching(label="", split=Split.TRAIN),
+        "model_labelled": summary.matching(split=Split.MODEL),
+        "disputes": queue.disputes(labelling).count(),
+        "waiting": queue.second_opinions(labelling).count(),
+    }
+    return render(request, "labelling/results.html", context)
+
+
+@login_required
+@require_POST
+def save_model(request: SignedInRequest, pk: int) -> HttpResponse:
+    labelling = access.labelling(request, pk, Role.EDITOR)
+    with errors_on_next_page(request):
+        learning.save_model(labelling, user=request.user)
+    return redirect(labelling)
+
+
+@login_required
+@require_POST
+def accept(request: SignedInRequest, pk: int) -> HttpResponse:
+    labelling, form = access.labelling(request, pk, Role.EDITOR), AcceptForm(request.POST)
+    if is_usable(request, form):
+        with errors_on_next_page(request):
+            model_labels.accept(labelling, user=request.user, **form.cleaned_data)
+    return redirect(labelling)
+
+
+@login_required
+def remove_model_labels(request: SignedInRequest, pk: int) -> HttpResponse:
+    labelling = access.labelling(request, pk, Role.EDITOR)
+
+    def question() -> Question:
+        count = Summary(labelling.corpus).matching(split=Split.MODEL)
+        return Question(
+            _("Remove the model's labels"),
+            _("Confirm"),
+            labelling.get_absolute_url(),
+            [(_("Rows"), count)],
+            [_("The rows stay, and so do all labels that people gave.")],
+        )
+
+    def act() -> HttpResponse:
+        count = model_labels.remove_all(labelling, user=request.user)
+        messages.success(request, _("Rows changed: %(count)s.") % {"count": f"{count:,}"})
+        return redirect(labelling)
+
+    return confirm(request, labelling.project, question, act)

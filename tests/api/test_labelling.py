@@ -1,0 +1,26 @@
+from classifier.models import Job
+from tests.labelling import TRUTH, labelling_of, run_jobs
+
+
+def test_a_program_labels_saves_and_accepts(team):
+    api, corpus = team.api(), labelling_of(team).corpus
+    at = f"corpora/{corpus.pk}/labelling"
+    for number in range(85):
+        item = api.post(f"{at}/next", {}).json()["item"]
+        body = {"row_id": item["row_id"], "version": item["version"], "label": TRUTH[item["text"]]}
+        assert api.post(f"{at}/answers", body | {"label": "差評"}).status_code == 400
+        made = api.post(f"{at}/answers", body).json()
+        if item["way"] == "least_sure":
+            assert all(each in item["text"] for each in item["suggestion"]["evidence"])
+        if number % 40 == 39:
+            run_jobs()
+    assert made["labeller"] == "editor"
+    assert api.send("delete", f"{at}/answers/{made['id']}").status_code == 204
+    job = api.post(f"{at}/model").json()["id"]
+    run_jobs()
+    found = api.get(at).json()
+    assert (found["model_id"], found["figures"]["labels"]) == (Job.objects.get(pk=job).model_id, 84)
+    api.post(f"{at}/model-labels", {})
+    run_jobs()
+    assert api.get(f"corpora/{corpus.pk}/rows?split=model").json()["items"][0]["labeller"] == "Comments v1"
+    assert api.send("put", at, {"classes": found["classes"], "overlap": 5, "version": 1}).status_code == 403
