@@ -1,14 +1,19 @@
 """Few labels: accuracy with 100 random labels and through the queue, and the intervals of class shares."""
 
 import random
-from statistics import mean
+import tempfile
+from functools import partial
+from pathlib import Path
+from statistics import mean, median
 
 import numpy as np
+from bs4 import BeautifulSoup
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.svm import LinearSVC
 
 from benchmarks import data
-from benchmarks.measuring import Targets, percent
+from benchmarks.measuring import Targets, percent, seconds, timed
+from benchmarks.site import running_site
 from classifier.engine.evaluation.significance import interval
 from classifier.engine.examples import Example
 from classifier.engine.labelling.drawing import FIRST_RANDOM, is_random_turn
@@ -94,10 +99,44 @@ def shares(targets: Targets) -> None:
     targets.at_least("Narrower than the sample's own, %", 100 * (1 - mean(widths)), 25)
 
 
+def queue_speed(targets: Targets) -> None:
+    """A wait is from sending one label to having the next row's page."""
+    rows = {text: label for label, text in data.wenyan_train()[:100_000]}
+    with tempfile.TemporaryDirectory() as folder, running_site(Path(folder)) as (user, _):
+        project = user.post("/projects/", name="Queue").headers["Location"]
+        table = "".join(f"\t{text}\n" for text in rows)
+        corpus, _, _ = user.import_files(project, {"rows.tsv": f"label\ttext\n{table}".encode()})
+        peer = median(seconds(partial(user.open, corpus)) for _ in range(21))
+        names = {
+            "form-TOTAL_FORMS": "2",
+            "form-INITIAL_FORMS": "0",
+            "form-0-label": "文言",
+            "form-1-label": "白话",
+        }
+        user.post(f"{corpus}classes/", (), version="0", **names)
+        page, waits = user.open(f"{corpus}labelling/").text, []
+
+        def next_page(card: BeautifulSoup) -> str:
+            sent = {
+                name: str(card.select(f".keys [name={name}]")[0]["value"]) for name in ("row_id", "version")
+            }
+            user.post(
+                f"{corpus}labelling/answer/", (), label=rows.get(card.select(".painting")[0].text, ""), **sent
+            )
+            return user.open(f"{corpus}labelling/").text
+
+        for _ in range(300):
+            page, wait = timed(partial(next_page, BeautifulSoup(page, "html.parser")))
+            waits.append(wait)
+        detail = f"{median(waits):.3f} s, {max(waits):.2f} s at most, and {peer:.3f} s"
+        targets.at_most("The next row while it learns, over a corpus page", median(waits) / peer, 3, detail)
+
+
 def main() -> None:
     targets = Targets()
     for name in TARGETS:
         task(targets, name)
+    queue_speed(targets)
     shares(targets)
     targets.exit()
 

@@ -43,6 +43,7 @@ class UploadForm(forms.Form):
         help_text=_("One text on each line, with a label and a tab before it if it has one."),
     )
     are_books = forms.BooleanField(label=_("These are books: make a row for each chapter"), required=False)
+    are_unlabelled = forms.BooleanField(label=_("These texts have no labels yet"), required=False)
     corpus = forms.ModelChoiceField(
         Corpus.objects.none(), label=_("Import into"), required=False, empty_label=_("A new corpus")
     )
@@ -70,7 +71,9 @@ class UploadForm(forms.Form):
             raise forms.ValidationError(_("Paste some rows or choose a file first."))
 
     def options(self) -> ReadOptions | None:
-        return ReadOptions(plain="chapters") if self.cleaned_data["are_books"] else None
+        if self.cleaned_data["are_books"]:
+            return ReadOptions(plain="chapters")
+        return ReadOptions(label_from="none") if self.cleaned_data["are_unlabelled"] else None
 
 
 def _choice(label: Any, *choices: tuple[str, Any]) -> forms.TypedChoiceField:

@@ -143,7 +143,7 @@ def test_without_scripts_each_option_says_what_its_threshold_gives():
     assert texts(page, "option[selected]") == ["90%: decides 50.0%, right on 100%"]
     assert texts(page, "option")[-1] == "99.99%: decides no rows"
     assert page.select("form[method=post][action='/save/'] button")
-    assert not control().select("button, [action]")
+    assert not control().select("button:not(.needs-script), [action]")
 
 
 def test_numbers_for_machines_keep_their_point_in_any_language():

@@ -36,7 +36,7 @@ def test_a_split_has_its_controls_and_leads_to_the_words_of_its_sides(team, corp
     ]
     assert "第七回" in client.get(page.select("#chart-map a[href*=chapters]")[6]["href"]).text
     page = studied(client, page.select_one("a[href*='new/keyness']")["href"])
-    assert "Group A is 甲书, chapters 1–6" in texts(page, "#findings p")[0]
+    assert "Group A is 甲书 · chapters 1–6" in texts(page, "#findings p")[0]
     word = page.select_one("#table-group-b tbody a")
     assert set(texts(soup(client.get(word["href"])), "#hits summary mark")) == {word.text}
 
