@@ -72,5 +72,18 @@ def _classify_file(model_path: str, path: str) -> None:
                 sys.stdout.write(json.dumps(verdict, ensure_ascii=False) + "\n")
 
 
+def _filter_file(model_path: str, path: str, out_path: str) -> None:
+    """Copies the JSON lines that are 文言 with a probability of 0.9."""
+    import fasttext
+
+    model = fasttext.load_model(model_path)
+    with Path(path).open(encoding="utf-8") as file, Path(out_path).open("w", encoding="utf-8") as out:
+        while lines := list(islice(file, 1_000)):
+            found = model.predict(_spaced([json.loads(line)["text"].replace("\n", "") for line in lines]))
+            for line, (label,), (probability,) in zip(lines, *found, strict=True):
+                if label == f"{_PREFIX}文言" and probability >= 0.9:
+                    out.write(line)
+
+
 if __name__ == "__main__":
-    _classify_file(*sys.argv[1:])
+    _filter_file(*sys.argv[1:]) if sys.argv[3:] else _classify_file(*sys.argv[1:])

@@ -71,7 +71,7 @@ def _command(targets: Targets, fasttext: Any, texts: list[str], folder: Path) ->
     ours = min(run_python(["manage.py", "classify", lines]) for _ in range(3))
     theirs = min(run_python(["-m", "benchmarks.peers", saved, lines]) for _ in range(3))
     detail = f"{ours.seconds:.1f} s, {theirs.seconds:.1f} s"
-    targets.at_least("`classify` command: times fastText's speed", theirs.seconds / ours.seconds, 2, detail)
+    targets.at_least("`classify` command: times fastText's speed", theirs.seconds / ours.seconds, 2.5, detail)
     small = run_python(["manage.py", "classify", tenth])
     growth = ours.megabytes / small.megabytes
     targets.at_most(

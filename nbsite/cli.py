@@ -13,7 +13,7 @@ _OVERVIEW = """\
 文白 Wenbai. Add --help to a command for its options.
 
   start           run the site and a worker
-  classify        judge lines, a document, or a table's rows
+  classify        judge lines, a document or a table, or filter a corpus
   proofread       mark the 白话 words in 文言 compositions
   profile         each chapter's share of 文言, or of any class
   concordance     a word in its contexts
@@ -29,6 +29,16 @@ _OVERVIEW = """\
 `help` also lists Django's own commands, such as changepassword and check."""
 
 
+def _run() -> None:
+    if sys.argv[1] != "classify":
+        execute_from_command_line()
+        return
+    # Setting Django up would take longer than most inputs do.
+    from classifier.management.commands.classify import Command
+
+    Command().run_from_argv(sys.argv)
+
+
 def main() -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "nbsite.settings"
     # Windows would otherwise write its local code page, which may have no Chinese.
@@ -41,7 +51,7 @@ def main() -> None:
         print(classifier.__version__)
     else:
         try:
-            execute_from_command_line()
+            _run()
         except classifier.InputError as error:
             sys.exit(str(error))
         except Error as error:

@@ -30,7 +30,7 @@ with atheris.instrument_imports(include=["classifier"]):
     from classifier.library import Classifier
     from classifier.limits import DEFAULT_LIMITS as LIMITS
     from classifier.services.batch.annotated_files import FileToAnnotate
-    from classifier.services.batch.annotating import AnnotationParams, VerdictCounts
+    from classifier.services.batch.verdicts import AnnotationParams, VerdictCounts
     from classifier.services.lab import table_lab
     from classifier.wrapping import Unwrapped
 

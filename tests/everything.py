@@ -3,7 +3,7 @@ from classifier.formats.compositions import ClassOptions
 from classifier.models import Assignment, Invitation, Row
 from classifier.services.accounts import invitations
 from classifier.services.batch import batch_files
-from classifier.services.batch.annotating import AnnotationParams
+from classifier.services.batch.verdicts import AnnotationParams
 from classifier.services.corpora import corpora, rows
 from classifier.services.imports import imports
 from classifier.services.lab import lab_models

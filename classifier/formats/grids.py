@@ -97,9 +97,9 @@ def open_grids(
         yield each(files)
 
 
-def grid_file(file: InputFile) -> GridFile:
+def grid_file(file: InputFile, kind: Format | None = None) -> GridFile:
     with problems.explaining_failures(file.name):
-        kind = format_of(file)
+        kind = kind or format_of(file)
         grids = [_grid(table, file.plan) if table.has_data else Grid(table) for table in kind.tables(file)]
         if file.plan.options.skip_unreadable:  # Any fault must show before the result is begun.
             deque(chain(*(grid.rows() for grid in grids)) if grids else _documents([file]), 0)

@@ -9,15 +9,15 @@ from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
+import django
 from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError
 
 from classifier.engine.examples import Example
-from classifier.engine.scoring import model_file
 from classifier.engine.scoring.model import Model
 from classifier.errors import InputError
 from classifier.formats import ReadOptions, path_sources
-from classifier.models import TrainedModel
+from classifier.library import Classifier, from_source, model_in
 from classifier.services.imports.reading import ReadLog
 from classifier.services.trained_models import built_in
 
@@ -77,20 +77,25 @@ def add_model_argument(parser: ArgumentParser) -> None:
     )
 
 
-def load_model(name: str) -> Model:
+def load_classifier(name: str) -> Classifier:
     if name in built_in.PATHS:
-        return built_in.load(name)
+        return from_source(name)
     if name.isdecimal() and not Path(name).exists():
-        from classifier.services.trained_models import trained_models
+        django.setup()  # which `classify` otherwise does without
+        from classifier.models import TrainedModel
+        from classifier.storage import read_whole
 
-        stored = TrainedModel.objects.filter(pk=name).first()
-        if not stored:
+        if not (stored := TrainedModel.objects.filter(pk=name).first()):
             raise CommandError(f"There is no stored model {name}, and no file of that name.")
-        return trained_models.load(stored)
+        return from_source(read_whole(stored.file), settings.LIMITS)
     try:
-        return model_file.loads(Path(name).read_bytes(), limits=settings.LIMITS)
+        return from_source(Path(name).read_bytes(), settings.LIMITS)
     except InputError as error:
         raise CommandError(f"{name}: {error}") from error
+
+
+def load_model(name: str) -> Model:
+    return model_in(load_classifier(name))
 
 
 def add_file_arguments(parser: ArgumentParser) -> Any:

@@ -11,7 +11,7 @@ from django.utils import timezone
 from classifier.formats import pasted_source
 from classifier.models import Job, Report, ReportRow, Row, Shard, StoredFile, TrainedModel
 from classifier.services.batch import batch_files
-from classifier.services.batch.annotating import AnnotationParams
+from classifier.services.batch.verdicts import AnnotationParams
 from classifier.services.corpora import corpora
 from classifier.services.imports import imports
 from classifier.services.imports.storing import ImportParams

@@ -19,7 +19,7 @@ from classifier.engine.scoring.fluency import Fluency
 from classifier.engine.scoring.junk import junk_outcomes
 from classifier.engine.scoring.priors import prior_bits
 from classifier.engine.scoring.recipe import Prior, Recipe, Rule, check_target
-from classifier.engine.scoring.rules import JUNK, TEXT_RULES, Outcome, apply_rule
+from classifier.engine.scoring.rules import JUNK, REFUSALS, TEXT_RULES, Outcome, apply_rule
 from classifier.engine.scoring.scorer import Scorer
 from classifier.engine.scoring.top_k import Blocks, top_blocks
 from classifier.engine.scoring.votes import Votes, sentence_votes
@@ -27,7 +27,7 @@ from classifier.engine.scoring.weights import Weights
 from classifier.engine.text.batch import Batch
 from classifier.engine.text.features import prepared
 
-_REASONS = np.array([outcome.name.lower() if outcome else None for outcome in Outcome], object)
+REASONS = np.array([outcome.name.lower() if outcome else None for outcome in Outcome], object)
 
 
 class Verdict(Struct, omit_defaults=True, gc=False):
@@ -66,10 +66,20 @@ class Predictions(NamedTuple):
     favoured: Integers  # a class, or −1 where there is no evidence
     outcomes: Integers
 
-    def part(self, rows: slice) -> "Predictions":
+    def part(self, rows: slice | Integers) -> "Predictions":
         return Predictions(
             self.scores[rows], self.probabilities[rows], self.favoured[rows], self.outcomes[rows]
         )
+
+    def sure_of(self, column: int, least: float | None) -> Flags:
+        """Which texts are decided for this class or, given `least`, have that probability of it.
+
+        No probability is enough for a text that is refused, as junk is.
+        """
+        if least is None:
+            return (self.favoured == column) & (self.outcomes == Outcome.DECIDED)
+        is_likely = self.probabilities[:, column].round(6) >= least
+        return (self.favoured == column) & is_likely & ~np.isin(self.outcomes, REFUSALS)
 
     def without_junk(self) -> "Predictions":
         """Junk favours no class, for wherever a class that it leans to would be counted or kept."""
@@ -193,7 +203,7 @@ class Model:
         labels = np.array([*self.labels, None], object)[predictions.favoured].tolist()
         decided = (predictions.outcomes == Outcome.DECIDED).tolist()
         probabilities = _by_label(predictions.probabilities, self.labels, top)
-        reasons = _REASONS[predictions.outcomes].tolist()
+        reasons = REASONS[predictions.outcomes].tolist()
         return list(
             map(Verdict, labels, decided, probabilities, reasons, repeat(self.calibration is not None))
         )

@@ -6,8 +6,11 @@ import io
 import lzma
 import re
 import sys
+import zlib
 from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
 from functools import partial
+from pathlib import PurePosixPath
 from typing import Any, BinaryIO, cast
 
 from classifier.errors import InputError, gettext_noop
@@ -28,13 +31,29 @@ _OPENERS: dict[bytes, Callable[[BinaryIO], Any]] = {
     rb"\xfd7zXZ\0": lzma.open,
     rb"\x28\xb5\x2f\xfd|[\x50-\x5f]\x2a\x4d\x18": zstd.open,
 }
+_PACKERS: dict[str, Callable[[BinaryIO], Any]] = {
+    # With no name or time in it, the same rows give the same bytes. Higher levels take far longer.
+    ".gz": lambda out: gzip.GzipFile("", "wb", 3, out, mtime=0),
+    ".bz2": partial(bz2.open, mode="wb"),
+    ".xz": partial(lzma.open, mode="wb", preset=1),
+    ".zst": partial(zstd.open, mode="wb"),
+    ".zstd": partial(zstd.open, mode="wb"),
+}
+DAMAGE = EOFError, OSError, zlib.error, lzma.LZMAError, zstd.ZstdError
+
+
+def opener_of(start: bytes) -> Callable[[BinaryIO], Any] | None:
+    return next((each for signature, each in _OPENERS.items() if re.match(signature, start)), None)
+
+
+def compressing(out: BinaryIO, name: str) -> AbstractContextManager[BinaryIO]:
+    """As the name's last suffix asks, if it does."""
+    return _PACKERS.get(PurePosixPath(name).suffix.lower(), nullcontext)(out)
 
 
 def decompressed(source: Source, budget: UnpackBudget) -> Source:
     """What a compressed file holds. Any other file is given back."""
-    start = source.first_bytes(10)
-    opener = next((each for signature, each in _OPENERS.items() if re.match(signature, start)), None)
-    if not opener:
+    if not (opener := opener_of(source.first_bytes(10))):
         return source
     if opener is gzip.open and _stated_size(source) > budget.limits.unpacked_bytes:
         raise InputError(

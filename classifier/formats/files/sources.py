@@ -24,6 +24,7 @@ class Source:
 
     name: str
     open: Callable[[], BinaryIO]
+    file: Path | None = None  # if it is one on disk
 
     @property
     def path(self) -> PurePosixPath:
@@ -75,7 +76,7 @@ def _file_source(file: Path, base: Path) -> Source:
     if not name.isprintable():  # GBK names, unzipped on Linux
         [name] = decode_names([os.fsencode(name)])
     if file.is_file():
-        return Source(name, lambda: file.open("rb"))
+        return Source(name, lambda: file.open("rb"), file)
     with explaining_failures(name):  # a pipe can be read only once
         return Source(name, partial(BytesIO, file.read_bytes()))
 

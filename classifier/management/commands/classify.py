@@ -1,6 +1,7 @@
 import sys
 from argparse import ArgumentParser, BooleanOptionalAction
 from contextlib import nullcontext
+from dataclasses import replace
 from functools import partial
 from io import BytesIO
 from pathlib import Path
@@ -10,19 +11,22 @@ import msgspec
 from django.conf import settings
 from django.core.management.base import CommandError
 
+from classifier import __version__
 from classifier.engine.documents.pieces import Unit, classify_document
-from classifier.engine.scoring.model import Model, Verdict
+from classifier.engine.scoring.model import Model
 from classifier.errors import Message
-from classifier.formats import Source, path_sources, read_lines, read_text
+from classifier.formats import NO_COLUMN, Source, path_sources, read_lines, read_text
 from classifier.formats.files.sources import ARCHIVE_NAME, COMPRESSED_NAME
 from classifier.formats.registry import BINARY_SUFFIXES, DATA_SUFFIXES, MARKUP_SUFFIXES
+from classifier.library import model_digest
 from classifier.management.base import (
     WenbaiCommand,
     add_model_argument,
     add_reading_arguments,
-    load_model,
+    load_classifier,
     read_options,
 )
+from classifier.management.filtering.workers import Workers
 
 _TABLE_OPTIONS = (
     "out",
@@ -30,6 +34,12 @@ _TABLE_OPTIONS = (
     "min_probability",
     "bare",
     "shares",
+    "min_share",
+    "passages",
+    "rejected",
+    "summary",
+    "by",
+    "sample",
     "text_column",
     "title_column",
     "separator",
@@ -38,6 +48,14 @@ _TABLE_OPTIONS = (
     "skip_unreadable",
     "plain",
 )
+_RANGES = {
+    "jobs": (1, 61 if sys.platform == "win32" else 1024),
+    "min_probability": (0, 1),
+    "min_share": (0, 1),
+    "passages": (1, 10**6),
+    "sample_size": (1, 10**5),
+    "seed": (0, 2**31),
+}
 
 
 class Command(WenbaiCommand):
@@ -46,6 +64,7 @@ class Command(WenbaiCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("file", nargs="?", default="-", metavar="FILE", help="standard input if left out")
         add_model_argument(parser)
+        parser.add_argument("--jobs", type=int, default=1, metavar="N", help="the number of processes")
         group = parser.add_argument_group("one long text")
         group.add_argument("--document", action="store_true", help="split it, and judge each sentence")
         group.add_argument("--clauses", action="store_true", default=None, help="judge each clause instead")
@@ -63,6 +82,26 @@ class Command(WenbaiCommand):
         group.add_argument(
             "--shares", action="store_true", default=None, help="add each long text's share of every class"
         )
+        group.add_argument(
+            "--min-share", type=float, metavar="S", help="for --keep: by its share of the text"
+        )
+        group.add_argument(
+            "--passages",
+            type=int,
+            nargs="?",
+            const=10,
+            metavar="N",
+            help="for --keep: cut each text down to the class's passages of N characters or more (10)",
+        )
+        group.add_argument("--rejected", type=Path, metavar="PATH", help="the other rows, with their reasons")
+        group.add_argument("--summary", type=Path, metavar="PATH", help="the run's counts, as JSON")
+        group.add_argument("--by", action="append", metavar="FIELD", help="count by this field too")
+        group.add_argument("--sample", type=Path, metavar="PATH", help="random kept rows: jsonl, csv or xlsx")
+        group.add_argument("--sample-size", type=int, default=100, metavar="N")
+        group.add_argument("--seed", type=int, default=0, help="for --sample")
+        group.add_argument(
+            "--progress", action=BooleanOptionalAction, help="a bar (by default, on a terminal)"
+        )
         add_reading_arguments(parser, "text", "title")
 
     def handle(self, *args: Any, file: str, document: bool, **options: Any) -> None:
@@ -71,35 +110,58 @@ class Command(WenbaiCommand):
             raise CommandError("--document writes JSON lines to standard output, and takes no table options.")
         if not document and (options["clauses"] or options["neighbours"] is not None):
             raise CommandError("--clauses and --neighbours go with --document.")
-        model = load_model(options["model"])
-        if document:
-            _document(model, file, options)
-        elif as_table or Path(file).is_dir():
-            self._tables(model, file, options)
-        else:
-            self._lines(model, file, options["encoding"], bool(options["mark_bad_bytes"]))
+        for name, (least, most) in _RANGES.items():
+            if options[name] is not None and not least <= options[name] <= most:
+                raise CommandError(f"--{name.replace('_', '-')} must be between {least} and {most}.")
+        classifier = load_classifier(options["model"])
+        with Workers(classifier, options["jobs"]) as workers:
+            if document:
+                _document(workers.model, file, options)
+            elif as_table or Path(file).is_dir():
+                self._tables(workers, file, options, model_digest(classifier))
+            else:
+                self._lines(workers, file, options["encoding"], bool(options["mark_bad_bytes"]))
 
-    def _tables(self, model: Model, file: str, options: dict[str, Any]) -> None:
+    def _tables(self, workers: Workers, file: str, options: dict[str, Any], digest: str) -> None:
         # Lines are the common case, and should not wait for these.
-        from classifier.management.tables import classify_tables
-        from classifier.services.batch.annotating import AnnotationParams
+        from classifier.management.filtering import reporting
+        from classifier.management.filtering.places import Places
+        from classifier.management.filtering.run import Run
+        from classifier.services.batch.verdicts import AnnotationParams
+        from classifier.services.filtering.shard_filter import FilterParams
+        from classifier.services.filtering.summary import SummaryParams
 
-        if not 0 <= (options["min_probability"] or 0) <= 1:
-            raise CommandError("--min-probability must be between 0 and 1.")
-        params = AnnotationParams(
-            options["keep"], options["min_probability"], not options["bare"], bool(options["shares"])
-        ).checked(model)
-        classify_tables(
-            model,
-            Path(file),
-            _sources(file),
-            options["out"],
-            read_options(options),
-            params,
-            self.stderr.write,
+        out, rejected = None if str(options["out"]) == "-" else options["out"], options["rejected"]
+        wanted = AnnotationParams(
+            keep=options["keep"],
+            min_probability=options["min_probability"],
+            add_columns=not options["bare"],
+            shares=bool(options["shares"]),
+            min_share=options["min_share"],
+            passages=options["passages"] or 0,
+        ).checked(workers.model)
+        reading = read_options(options)
+        if wanted.is_by_sentence:  # Offsets and shares are of the text alone.
+            reading = replace(reading, title_column=NO_COLUMN)
+        by, size = tuple(dict.fromkeys(options["by"] or ())), options["sample_size"] * bool(options["sample"])
+        params = FilterParams(
+            wanted, SummaryParams(by, size, options["seed"]), reading, settings.LIMITS, bool(rejected)
         )
+        reporting.check_reports(
+            options["summary"], options["sample"], [Path(file), *filter(None, [out, rejected])]
+        )
+        places = Places(Path(file), out, rejected, f"{__version__} {digest} {params}")
+        run = Run(places, params, workers, self.stderr.write, progress=options["progress"])
+        run.classify(Path(file))
+        if options["summary"]:
+            reporting.write_summary(run, options["summary"])
+        if options["sample"]:
+            reporting.write_sample(run.summary, options["sample"])
+        self.stderr.write("\n".join(reporting.in_words(run)))
+        if run.failed and not reading.skip_unreadable:
+            raise CommandError(f"Files that could not be read, and have no result: {len(run.failed):,}.")
 
-    def _lines(self, model: Model, file: str, encoding: str | None, mark_bad_bytes: bool) -> None:
+    def _lines(self, workers: Workers, file: str, encoding: str | None, mark_bad_bytes: bool) -> None:
         suffix = Path(file).suffix.lower()
         if suffix in BINARY_SUFFIXES or ARCHIVE_NAME.search(file) or COMPRESSED_NAME.search(file):
             raise CommandError(
@@ -113,14 +175,13 @@ class Command(WenbaiCommand):
             self.stderr.write(
                 "Each line is taken as a text, with its tags. To take them out, add --document."
             )
-        encoder = msgspec.json.Encoder()
         refused, marked = 0, list[int]()
         on_marked = marked.append if mark_bad_bytes else None
         with nullcontext(sys.stdin.buffer) if file == "-" else Path(file).open("rb") as stream:
-            for lines in read_lines(stream, encoding=encoding, limits=settings.LIMITS, on_marked=on_marked):
-                verdicts, errors = _classify(model, lines)
+            parts = read_lines(stream, encoding=encoding, limits=settings.LIMITS, on_marked=on_marked)
+            for verdicts, errors in workers.map(_classify, parts):
                 refused += errors
-                sys.stdout.buffer.write(encoder.encode_lines(verdicts))
+                sys.stdout.buffer.write(verdicts)
                 sys.stdout.buffer.flush()
         if marked:
             self.stderr.write(f"Bad bytes that were marked: {sum(marked):,}.")
@@ -154,9 +215,9 @@ def _document(model: Model, file: str, options: dict[str, Any]) -> None:
     sys.stdout.buffer.write(msgspec.json.Encoder().encode_lines(found.verdicts()))
 
 
-def _classify(model: Model, lines: list[str | Message]) -> tuple[list[Verdict], int]:
+def _classify(model: Model, lines: list[str | Message]) -> tuple[bytes, int]:
     verdicts = model.classify([line if isinstance(line, str) else "" for line in lines])
     refused = [place for place, line in enumerate(lines) if isinstance(line, Message)]
     for place in refused:
         verdicts[place].reason, verdicts[place].error = "error", str(lines[place])
-    return verdicts, len(refused)
+    return msgspec.json.Encoder().encode_lines(verdicts), len(refused)

@@ -1,6 +1,6 @@
 """Takes whole files through `annotating`, for the `classify` command and for the worker."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from itertools import tee
 from pathlib import PurePosixPath
 from typing import BinaryIO
@@ -14,17 +14,11 @@ from classifier.formats.grids import Grid, GridFile
 from classifier.formats.problems import ABOUT_FILE
 from classifier.formats.types.workbook_writer import sheet_names
 from classifier.limits import Limits
-from classifier.services.batch.annotating import (
-    Annotation,
-    AnnotationParams,
-    TextColumn,
-    VerdictCounts,
-    annotated,
-    measure,
-)
-from classifier.services.batch.row_sampling import RowSampler
+from classifier.services.batch.annotating import Pairs, TextColumn, annotated, measure, rejected
+from classifier.services.batch.verdicts import Annotation, AnnotationParams, VerdictCounts
 
-Annotate = Callable[..., Iterator[Annotation]]  # takes the texts, and `shares`
+Annotate = Callable[[Iterator[str], AnnotationParams], Iterator[Annotation]]
+Watch = Callable[[Pairs, TextColumn, Sequence[str]], Pairs]  # It is given the columns' names too.
 
 _COLUMN = gettext_noop("%(table)s: the text is the column “%(text)s”.")
 _WITH_TITLE = gettext_noop(
@@ -70,11 +64,8 @@ class FileToAnnotate:
             for grid in file.grids
         ]
         self.rows = sum(rows for rows, *_ in self._sizes)
-        self.suffix = file.format.result_suffix(
-            file.name, file.grids[0].table, adds_columns=params.add_columns
-        )
-        is_own = PurePosixPath(file.name).suffix.lower() == self.suffix
-        self.name = file.name if is_own else file.name + self.suffix
+        self.suffix = self._suffix(adds_columns=params.add_columns)
+        self.name, self.rejected_name = self._name(self.suffix), self._name(self._suffix(adds_columns=True))
 
     def write(
         self,
@@ -82,22 +73,38 @@ class FileToAnnotate:
         out: BinaryIO,
         counts: VerdictCounts,
         suffix: str = "",
-        sampler: RowSampler | None = None,
+        watch: Watch = lambda pairs, column, names: pairs,
     ) -> None:
         sheets = []
         for grid, (_, width, has_long) in zip(self._file.grids, self._sizes, strict=True):
             if grid.columns:
                 rows, rows_ahead = tee(grid.rows())
                 column = TextColumn(grid, self._options, self._limits)
-                params = structs.replace(
-                    self._params, shares=self._params.shares and self._params.add_columns and has_long
-                )
-                pairs = zip(rows, annotate(column.texts(rows_ahead), shares=params.shares), strict=True)
-                watched = sampler.watching(pairs, column, grid.columns.names) if sampler else pairs
-                sheets.append(annotated(grid, width, watched, params, counts))
+                params = structs.replace(self._params, shares=self._params.shares and has_long)
+                pairs = zip(rows, annotate(column.texts(rows_ahead), params), strict=True)
+                watched = watch(pairs, column, grid.columns.names)
+                sheets.append(annotated(grid, width, watched, params, counts, column))
             elif not (grid.table.is_hidden or self._params.keep):
                 sheets.append(_copied(grid))
         self._file.write(sheets, suffix or self.suffix, out)
+
+    def write_rejected(self, annotations: Iterator[Annotation], out: BinaryIO, suffix: str) -> None:
+        """`annotations` are those that `write` was given."""
+        sheets = [
+            rejected(grid, width, zip(grid.rows(), annotations, strict=False), self._params)
+            for grid, (_, width, _) in zip(self._file.grids, self._sizes, strict=True)
+            if grid.columns
+        ]
+        self._file.write(sheets, suffix, out)
+
+    def _suffix(self, *, adds_columns: bool) -> str:
+        return self._file.format.result_suffix(
+            self._file.name, self._file.grids[0].table, adds_columns=adds_columns
+        )
+
+    def _name(self, suffix: str) -> str:
+        name = self._file.name
+        return name if PurePosixPath(name).suffix.lower() == suffix else name + suffix
 
 
 def _copied(grid: Grid) -> Sheet:

@@ -26,9 +26,10 @@ from classifier.formats.tables.cells import cell_text
 from classifier.models import BatchFile, Job, Project
 from classifier.services.batch import sample_checks
 from classifier.services.batch.annotated_files import FileToAnnotate, reading_of
-from classifier.services.batch.annotating import AnnotationParams, TextColumn, VerdictCounts
+from classifier.services.batch.annotating import TextColumn
 from classifier.services.batch.row_sampling import RowSampler
 from classifier.services.batch.sharded_scoring import annotate_in_shards, help_annotate
+from classifier.services.batch.verdicts import AnnotationParams, VerdictCounts
 from classifier.services.jobs import jobs
 from classifier.services.jobs.kind import JobKind
 from classifier.services.jobs.runner import Run
@@ -162,11 +163,9 @@ def run_classification(run: Run) -> None:
                 columns += each.columns
                 remarks += each.remarks
                 count = run.counter(Job.Stage.SCORING, each.rows)
-                verdicts = partial(
-                    annotate_in_shards, run, candidate.model, explained=params.add_columns, on_rows=count
-                )
+                verdicts = partial(annotate_in_shards, run, candidate.model, on_rows=count)
                 with output.member(each.name) as member:
-                    each.write(verdicts, member, counts, sampler=sampler)
+                    each.write(verdicts, member, counts, watch=sampler.watching)
         file.outcome = {
             **msgspec.to_builtins(counts),
             "rows": counts.rows,

@@ -11,7 +11,7 @@ from django.core.files.base import ContentFile
 from classifier.chunking import chunks
 from classifier.engine.scoring.model import Model
 from classifier.models import Shard
-from classifier.services.batch.annotating import Annotation, annotate
+from classifier.services.batch.verdicts import Annotation, AnnotationParams, annotate
 from classifier.services.jobs import workers
 from classifier.services.jobs.runner import Run
 from classifier.services.jobs.shards import ShardLease, invite_workers, sharing
@@ -27,13 +27,12 @@ def annotate_in_shards(
     run: Run,
     model: Model,
     texts: Iterator[str],
+    params: AnnotationParams,
     *,
-    explained: bool,
-    shares: bool,
     on_rows: Callable[[int], None],
 ) -> Iterator[Annotation]:
     if run.job.is_small or workers.workers_alive() < 2:
-        yield from annotate(model, texts, explained=explained, shares=shares, on_rows=on_rows)
+        yield from annotate(model, texts, params, on_rows)
         return
     waiting: deque[tuple[Shard, list[str]]] = deque()
     with sharing(run) as lease:
@@ -49,13 +48,11 @@ def annotate_in_shards(
                 on_rows(0)  # which notices a cancelled job
                 lease.wait()
             shard.delete()
-            return annotate(model, chunk, explained=explained, shares=shares, on_rows=on_rows)
+            return annotate(model, chunk, params, on_rows)
 
         parts = chunks(texts, str, characters=settings.SHARD_CHARACTERS // 2, rows=_MAX_ROWS)
         for number, chunk in enumerate(parts):
-            shard = Shard(
-                job=run.job, attempt=run.job.attempt, part={"explained": explained, "shares": shares}
-            )
+            shard = Shard(job=run.job, attempt=run.job.attempt, part=msgspec.to_builtins(params))
             given = msgspec.msgpack.encode([text.encode(errors="surrogatepass") for text in chunk])
             with stored_unless_error(shard.given, ContentFile(given)), run.writing():
                 shard.save()
@@ -75,7 +72,8 @@ def help_annotate(lease: ShardLease) -> None:
         if shard := lease.take_next():
             given = msgspec.msgpack.decode(read_whole(shard.given), type=list[bytes])
             texts = [text.decode(errors="surrogatepass") for text in given]
-            lease.deliver([shard], msgspec.msgpack.encode(list(annotate(model, texts, **shard.part))))
+            found = annotate(model, texts, msgspec.convert(shard.part, AnnotationParams))
+            lease.deliver([shard], msgspec.msgpack.encode(list(found)))
             busy_at = time.monotonic()
         else:
             time.sleep(0.05)

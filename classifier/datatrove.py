@@ -1,0 +1,50 @@
+"""Wenbai as a step of a datatrove pipeline. It needs the extra: pip install "wenbai[datatrove]"."""
+
+from os import PathLike
+
+from datatrove.data import Document
+from datatrove.pipeline.filters.base_filter import BaseFilter
+from datatrove.pipeline.writers.disk_base import DiskWriter
+
+from classifier.library import model_in, open_model
+from classifier.limits import DEFAULT_LIMITS
+from classifier.services.batch.verdicts import AnnotationParams, annotate, cut_down
+
+__all__ = ["WenbaiFilter"]
+
+
+class WenbaiFilter(BaseFilter):
+    """Keeps what `classify --keep` keeps, and gives the same reasons for the rest."""
+
+    name = "文白 Wenbai"
+
+    def __init__(
+        self,
+        keep: str = "文言",
+        *,
+        model: str | PathLike[str] = "default",
+        min_probability: float | None = None,
+        min_share: float | None = None,
+        passages: int = 0,
+        exclusion_writer: DiskWriter | None = None,
+        batch_size: int = 512,
+    ) -> None:
+        super().__init__(exclusion_writer, batch_size)
+        self._classifier = open_model(model)
+        wanted = AnnotationParams(keep, min_probability, False, min_share=min_share, passages=passages)
+        self._params = wanted.checked(model_in(self._classifier))
+
+    def filter(self, doc: Document) -> bool | tuple[bool, str]:
+        return self.filter_batch([doc])[0]
+
+    def filter_batch(self, batch: list[Document]) -> list[bool | tuple[bool, str]]:
+        texts = [doc.text if len(doc.text) <= DEFAULT_LIMITS.text_characters else "" for doc in batch]
+        found = annotate(model_in(self._classifier), texts, self._params)
+        results: list[bool | tuple[bool, str]] = []
+        for doc, text, (reason, spans, label, probability, _) in zip(batch, texts, found, strict=True):
+            # Never None, which a Parquet writer would take for the column's type.
+            doc.metadata |= {"wenbai_label": label or "", "wenbai_probability": probability or 0.0}
+            if spans and not reason:
+                doc.text, doc.metadata["wenbai_passages"] = cut_down(text, spans), spans
+            results.append((False, "too_long" if doc.text and not text else reason) if reason else True)
+        return results

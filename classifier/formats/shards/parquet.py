@@ -1,0 +1,102 @@
+"""Parquet, as Arrow's own batches, so that every column keeps its type."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import reduce
+from typing import Any, BinaryIO
+
+import pyarrow as pa
+from pyarrow.parquet import ParquetFile, ParquetWriter
+
+from classifier.errors import InputError, gettext_noop
+from classifier.formats import problems
+from classifier.formats.shards.blocks import BLOCK_BYTES, Added, Block, Rows, value_at
+from classifier.formats.shards.json_lines import line_blocks, object_in
+from classifier.formats.types.objects.fields import Keys
+
+_MAX_BATCH_ROWS = 10_000
+# By the end of an added column's name. A block may have no value to tell its type by.
+_TYPES = {
+    "probability": pa.float64(),
+    "share": pa.float64(),
+    "decided": pa.bool_(),
+    "passages": pa.list_(pa.list_(pa.int64())),
+}
+
+
+@dataclass(frozen=True)
+class BatchBlock(Block):
+    batch: pa.RecordBatch
+    first_row: int
+
+    def parsed(self, fields: Sequence[Keys]) -> Rows:
+        return _Batch(self)
+
+
+def batch_blocks(stream: BinaryIO, name: str) -> Iterator[BatchBlock]:
+    """At least one, since even a file without rows has its columns."""
+    try:
+        parquet, row = ParquetFile(stream, buffer_size=2**20, pre_buffer=False), 1
+        for number in range(parquet.num_row_groups):
+            group = parquet.metadata.row_group(number)
+            size = min(BLOCK_BYTES * group.num_rows // max(group.total_byte_size, 1) + 1, _MAX_BATCH_ROWS)
+            for batch in parquet.iter_batches(size, [number], use_threads=False):
+                yield BatchBlock(batch, row)
+                row += len(batch)
+        if row == 1:
+            yield BatchBlock(pa.RecordBatch.from_pylist([], parquet.schema_arrow), row)
+    except (pa.ArrowException, OSError, ValueError, OverflowError) as error:
+        raise problems.damaged(name) from error
+
+
+class _Batch(Rows):
+    def __init__(self, block: BatchBlock) -> None:
+        self._batch, self.bad_lines = block.batch, []
+        self.numbers = range(block.first_row, block.first_row + len(block.batch))
+
+    def values(self, keys: Keys) -> list[Any]:
+        if keys[0] not in self._batch.schema.names:
+            return [None] * len(self._batch)
+        return [value_at(each, keys[1:]) for each in self._batch[keys[0]].to_pylist()]
+
+    def taken(self, places: list[int], added: Added, replaced: tuple[Keys, list[str]] | None = None) -> Any:
+        table = pa.Table.from_batches([self._batch]).take(pa.array(places, pa.int64()))
+        if replaced and places:
+            (name, *inner), texts = replaced
+            field = table.field(name)
+            if inner or pa.types.is_nested(field.type):
+                raise InputError(
+                    gettext_noop("To be cut into passages, the text must be a column of strings.")
+                )
+            table = table.set_column(table.schema.get_field_index(name), field, pa.array(texts, field.type))
+        for name, values in added.items():
+            table = table.append_column(
+                name, pa.array(values, _TYPES.get(name.partition("_")[2], pa.string()))
+            )
+        return table
+
+
+def table_writer(out: BinaryIO, schema: pa.Schema) -> ParquetWriter:
+    return ParquetWriter(out, schema, compression="zstd")
+
+
+def write_lines(lines: BinaryIO, out: BinaryIO, name: str) -> None:
+    """JSON Lines as Parquet. A field may first appear in the last row, so they are read twice."""
+
+    def tables(convert: Callable[[list], pa.Table]) -> Iterator[pa.Table]:
+        lines.seek(0)
+        return (convert(list(map(object_in, block.data.split(b"\n")[:-1]))) for block in line_blocks(lines))
+
+    try:
+        schemas = (each.schema for each in tables(lambda rows: pa.Table.from_struct_array(pa.array(rows))))
+        schema = reduce(
+            lambda *two: pa.unify_schemas(two, promote_options="permissive"), schemas, pa.schema([])
+        )
+        with table_writer(out, schema) as writer:
+            for table in tables(lambda rows: pa.Table.from_pylist(rows, schema)):
+                writer.write_table(table)
+    except (pa.ArrowException, ValueError, OverflowError) as error:
+        template = gettext_noop(
+            "%(file)s cannot be written, because a Parquet column has one type (%(cause)s). Write JSON Lines."
+        )
+        raise InputError(template, file=name, cause=str(error)[:200]) from error
