@@ -27,7 +27,9 @@ def log_ratios(counts: Counts, config: Hyperparameters, column: int, ids: Intege
     inside, outside = estimator.of(column), estimator.of_the_rest().of(column)
 
     def weights(smoothing: float) -> Floats:
-        return inside.bits(here, smoothing) - outside.bits(elsewhere, smoothing)
+        ours, theirs = inside.bits(here, smoothing), outside.bits(elsewhere, smoothing)
+        # With no smoothing, a feature can be impossible on both sides.
+        return np.subtract(ours, theirs, out=np.zeros(len(ids)), where=ours != theirs)
 
     floor = max(config.smoothing, _MIN_SMOOTHING)
     error = np.sqrt(1 / (here + floor) + 1 / (elsewhere + floor)) / np.log(2)
