@@ -101,16 +101,23 @@ class BagScorer(Scorer):
         self._counts, self._vocabulary = counts, counts.vocabulary
         self._weights, self._features, self._once = weights, features, once
         self._has_table = np.prod(weights.shape) <= MAX_TABLE_CELLS
-        is_plain = not once and not features.has_position_weights
+        is_plain = not once and not features.has_position_weights and weights.required is None
         self._by_longest = self._has_table and is_plain and len(self._vocabulary.ngram_keys) > 0
 
     def score(self, batch: Batch) -> tuple[Floats, Integers]:
         sums, known = np.zeros((batch.size, self._weights.shape[1])), np.zeros(batch.size, np.int64)
         required = self._weights.required
+        if self._by_longest:
+            totals = self._totals_by_longest(batch)
+            sums += per_class(totals[:, :-1])
+            known += totals[:, -1].astype(np.int64)
         lacking = 0 if required is None else required.sum(axis=0)
         for values in self._values(batch):
-            sums += per_class(values @ self._table) if self._has_table else self._sums_without_table(values)
-            known += sums_between(self._features_per_id.take(values.indices), values.indptr, np.int32)
+            if self._has_table:
+                sums += per_class((values @ self._table)[:, : -1 if self._by_longest else None])
+            else:
+                sums += self._sums_without_table(values)
+            known += sums_between(values.indices < len(self._vocabulary), values.indptr, np.int32)
             if required is not None:
                 lacking = lacking - (values.sign() @ required).toarray()
         return np.where(lacking > 0, -np.inf, sums), known
@@ -150,8 +157,14 @@ class BagScorer(Scorer):
             yield vocabulary.values(
                 vocabulary.find(found), found.bounds, found.weights(weights), once=self._once
             )
-        if self._by_longest:
-            yield vocabulary.values(vocabulary.tree.longest(batch), batch.bounds, None, once=False)
+
+    def _totals_by_longest(self, batch: Batch) -> Floats:
+        ids, table = self._vocabulary.tree.longest(batch), self._table
+        if table.shape[1] > 2:
+            return self._vocabulary.values(ids, batch.bounds, None, once=False) @ table
+        # `take` waits for many rows at once, and as complex numbers both columns are added in one pass.
+        rows = table.view(np.complex128).ravel().take(ids)
+        return np.add.reduceat(rows, batch.bounds[:-1]).view(np.float64).reshape(-1, 2)
 
     def _sums_without_table(self, values: sparse.csr_array) -> Floats:
         known = values[:, :-1]
@@ -167,15 +180,14 @@ class BagScorer(Scorer):
 
     @cached_property
     def _table(self) -> Floats:
-        return self._by_id(self._weights.compact_rows(), np.float64)
+        """The last row is for unknown features.
 
-    @cached_property
-    def _features_per_id(self) -> NDArray:
-        return self._by_id(np.ones(len(self._vocabulary), np.int8), np.int8)
-
-    def _by_id(self, rows: NDArray, dtype: type) -> NDArray:
-        table: NDArray = np.zeros(
-            (len(rows) + 1, *rows.shape[1:]), dtype
-        )  # The last row is for unknown features.
-        table[:-1] = rows
-        return self._vocabulary.tree.with_prefixes(table) if self._by_longest else table
+        By longest n-gram, a last column counts the features in a row. Fetching a row from memory takes far
+        longer than adding it, so one table is quicker than two.
+        """
+        rows = self._weights.compact_rows()
+        table = np.zeros((len(rows) + 1, rows.shape[1] + self._by_longest))
+        table[:-1, : rows.shape[1]], table[:-1, rows.shape[1] :] = rows, 1
+        for column in table.T if self._by_longest else ():
+            column[:] = self._vocabulary.tree.with_prefixes(column)
+        return table

@@ -13,7 +13,7 @@ from classifier.engine.text.layout import layout_positions
 from classifier.engine.text.normalise import Kind, as_text, character_tables, code_points
 
 # Keeps a batch's working arrays inside the processor's cache.
-BATCH_CHARACTERS = 131_072
+BATCH_CHARACTERS = 200_000
 ONLY_HAN = frozenset([Kind.HAN])
 
 

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from classifier.engine.arrays import Integers
 
 # Odd, so multiplying permutes the 64-bit integers: equal hashes mean equal keys.
-SCRAMBLERS = (0x9E3779B97F4A7C15, 0xD6E8FEB86659FD93)
+SCRAMBLERS = (0x9E3779B97F4A7C15, 0xD6E8FEB86659FD93, 0xBF58476D1CE4E5B9, 0x94D049BB133111EB)
 # Filling a step at a time keeps the working arrays small.
 _FILL_STEP = 2**16
 

@@ -56,11 +56,13 @@ def _widths() -> NDArray[np.int8]:
 
 def layout_positions(points: NDArray, kinds: NDArray[np.uint8]) -> Integers:
     """In order. `points` end with a line break, and each line is looked at alone."""
-    places = left = _lines_to_look_at(points, kinds)
+    left = _lines_to_look_at(points, kinds)
+    found, points, kinds = [left[:0]], points.take(left), kinds.take(left)
     for find in (_invisible, _readings, _spacing):
-        if len(left):
-            left = left[~find(points.take(left), kinds.take(left))]
-    return np.setdiff1d(places, left, assume_unique=True) if len(left) < len(places) else places[:0]
+        if len(left) and (is_layout := find(points, kinds)).any():
+            found.append(left[is_layout])
+            left, points, kinds = left[~is_layout], points[~is_layout], kinds[~is_layout]
+    return np.sort(np.concatenate(found))
 
 
 def without_layout(text: str) -> tuple[str, Integers]:

@@ -102,7 +102,7 @@ def fragments(examples: Sequence[Example], each: int) -> list[Example]:
 
 def mixed(seeds: NDArray[np.uint64]) -> NDArray[np.uint64]:
     """Bits that look random, and depend on nothing but each seed."""
-    for scrambler in SCRAMBLERS:
+    for scrambler in SCRAMBLERS[:2]:
         seeds = seeds * np.uint64(scrambler)
         seeds ^= seeds >> 32
     return seeds
