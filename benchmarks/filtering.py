@@ -38,10 +38,19 @@ def speed(targets: Targets, folder: Path) -> None:
     peer = min(run_python(["-m", "benchmarks.peers", saved, whole, out]) for _ in range(3)).seconds
     one, two = (classify(whole, "--out", out, "--bare", "--jobs", jobs) for jobs in (1, 2))
     for name, own, target in (("One process", one, 3), ("Two processes", two, 4.5)):
-        targets.at_least(f"{name}: times the script's speed", peer / own.seconds, target, f"{own.seconds:.1f} s, {peer:.1f} s")
+        targets.at_least(
+            f"{name}: times the script's speed",
+            peer / own.seconds,
+            target,
+            f"{own.seconds:.1f} s, {peer:.1f} s",
+        )
     for name, flags in {"With the added columns": (), "By share": ("--bare", "--min-share", "0.5")}.items():
         own = run_python(["manage.py", "classify", whole, "--out", out, *flags, *KEEP])
-        targets.note(f"{name}: times the script's speed", peer / own.seconds, f"{own.seconds:.1f} s, {own.megabytes:.0f} MB")
+        targets.note(
+            f"{name}: times the script's speed",
+            peer / own.seconds,
+            f"{own.seconds:.1f} s, {own.megabytes:.0f} MB",
+        )
     with whole.open("rb") as lines:
         tenth.write_bytes(b"".join(islice(lines, whole.read_bytes().count(b"\n") // 10)))
     small = classify(tenth, "--out", out, "--bare")

@@ -1,5 +1,6 @@
 """The `nbsite` command, which is `manage.py` in a checkout."""
 
+import gc
 import io
 import os
 import sys
@@ -33,6 +34,7 @@ def _run() -> None:
     if sys.argv[1] != "classify":
         execute_from_command_line()
         return
+    gc.set_threshold(100_000)  # Its many short-lived rows form no cycles.
     # Setting Django up would take longer than most inputs do.
     from classifier.management.commands.classify import Command
 

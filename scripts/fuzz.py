@@ -143,8 +143,8 @@ def fuzz_models(data: bytes) -> None:
     with suppress(InputError):
         json.dumps(model.classify([text, ""])[0].probabilities, allow_nan=False)
         classify_document(model, text, unit="clause", neighbours=True).verdicts()
-        Classifier(model).evidence(text)
-        Classifier(model).keywords(model.labels[0])
+        Classifier(model, "", LIMITS).evidence(text)
+        Classifier(model, "", LIMITS).keywords(model.labels[0])
 
 
 def _content(suffix: str, data: bytes) -> bytes:
@@ -210,7 +210,11 @@ def _written_back(source: formats.Source) -> None:
     with open_grids([source], formats.ReadOptions(), LIMITS, lambda message: None) as files:
         for file in files:
             each = FileToAnnotate(file, formats.ReadOptions(), AnnotationParams(), LIMITS)
-            each.write(lambda texts: (("a", 1.0, True, "") for _ in texts), io.BytesIO(), VerdictCounts())
+            each.write(
+                lambda texts, params: ((None, None, "a", 1.0, True, "") for _ in texts),
+                io.BytesIO(),
+                VerdictCounts(),
+            )
 
 
 if __name__ == "__main__":

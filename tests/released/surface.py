@@ -107,6 +107,7 @@ def _python():
     proofread, renderings = proofreader.proofread("余觉得此言甚善"), proofreader.renderings("惧")
     results = {
         "classify": model.classify(text),
+        "predict": model.predict([text]),
         "evidence": model.evidence(text)[0],
         "split": model.split(text)[0],
         "keywords": model.keywords("文言")[0],

@@ -216,8 +216,13 @@ def _document(model: Model, file: str, options: dict[str, Any]) -> None:
 
 
 def _classify(model: Model, lines: list[str | Message]) -> tuple[bytes, int]:
-    verdicts = model.classify([line if isinstance(line, str) else "" for line in lines])
-    refused = [place for place, line in enumerate(lines) if isinstance(line, Message)]
+    refused = (
+        [] if set(map(type, lines)) == {str} else [n for n, each in enumerate(lines) if type(each) is not str]
+    )
+    texts: list[Any] = lines.copy()
+    for place in refused:
+        texts[place] = ""
+    verdicts = model.classify(texts)
     for place in refused:
         verdicts[place].reason, verdicts[place].error = "error", str(lines[place])
     return msgspec.json.Encoder().encode_lines(verdicts), len(refused)
