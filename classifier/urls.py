@@ -4,7 +4,7 @@ from django.urls import path
 from classifier.api.routes import api
 from classifier.views import batch_files, health, imports, jobs, trained_models
 from classifier.views.accounts import accounts, people, tokens
-from classifier.views.classify import classify, documents, keywords
+from classifier.views.classify import classify, documents, filtering, keywords
 from classifier.views.corpora import corpora, rows, word_lists
 from classifier.views.lab import counts, own_models, spelling, tables, tagging
 from classifier.views.labelling import classes, queue, results, sample_checks
@@ -20,6 +20,7 @@ urlpatterns = [
     path("document/", documents.page, name="document"),
     path("document/evidence/", documents.evidence, name="document_evidence"),
     path("document/download/", documents.download, name="download_document"),
+    path("filter/", filtering.page, name="filtering"),
     path("keywords/", keywords.page, name="keywords"),
     path("keywords.csv", keywords.download, name="keywords_csv"),
     path("report/", quick_report.page, name="quick_report"),

@@ -22,6 +22,7 @@ PAGES = (
     "/",
     "/proofread/",
     "/books/",
+    "/filter/",
     "/document/",
     "/keywords/",
     "/keywords.csv",

@@ -18,6 +18,7 @@ ROUTES = {
     "set_language": ([], ANYONE, ANYONE),
     "classify": ([], ANYONE, ANYONE),
     "evidence": ([], NOT_ALLOWED, ANYONE),
+    "filtering": ([], ANYONE, NOT_ALLOWED),
     "keywords": ([], ANYONE, NOT_ALLOWED),
     "keywords_csv": ([], ANYONE, NOT_ALLOWED),
     "quick_report": ([], ANYONE, ANYONE),

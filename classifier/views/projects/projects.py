@@ -11,7 +11,8 @@ from django.views.decorators.http import require_POST
 from classifier import access
 from classifier.access import SignedInRequest
 from classifier.forms.fields import NameForm
-from classifier.models import Composition, Role, RowCount
+from classifier.models import Composition, Project, Role, RowCount
+from classifier.presenters.ways import WAYS
 from classifier.responses.confirmations import Question, confirm
 from classifier.responses.forms import errors_on_next_page, form_page, posted
 from classifier.services.imports import samples
@@ -23,10 +24,15 @@ _RECENT_JOBS = 10
 
 @login_required
 def index(request: SignedInRequest) -> HttpResponse:
+    """With ?to=label and the like, a project opens where that work starts."""
+    way = WAYS.get(request.GET.get("to", ""))
+    address = way.address if way else Project.get_absolute_url
     form = NameForm(posted(request))
     if form.is_valid():
-        return redirect(projects.create_project(user=request.user, **form.cleaned_data))
-    return render(request, "projects/index.html", {"projects": access.projects(request), "form": form})
+        created = projects.create_project(user=request.user, **form.cleaned_data)
+        return redirect(address(access.project(request, created.pk)))
+    listed = [(project, address(project)) for project in access.projects(request)]
+    return render(request, "projects/index.html", {"projects": listed, "way": way, "form": form})
 
 
 @login_required
@@ -37,6 +43,7 @@ def page(request: SignedInRequest, pk: int) -> HttpResponse:
         "corpora": project.corpora.annotate(size=Sum("row_counts__rows", default=0)).order_by("name", "pk"),
         "unfinished": project.imports.filter(landed=False).defer("preview"),
         "samples": samples.NAMES,
+        "ways": [(way, way.address(project)) for way in WAYS.values()],
     }
     return render(request, "corpora/index.html", context)
 
