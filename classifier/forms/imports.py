@@ -70,6 +70,16 @@ class UploadForm(forms.Form):
         if not self.sources:
             raise forms.ValidationError(_("Paste some rows or choose a file first."))
 
+    @staticmethod
+    def initial_like(import_: Import) -> dict[str, int]:
+        """The choices that began this import, for another try."""
+        chosen = {
+            "corpus": import_.corpus_id,
+            "are_books": import_.options.get("plain") == "chapters",
+            "are_unlabelled": import_.options.get("label_from") == "none",
+        }
+        return {name: int(value) for name, value in chosen.items() if value}
+
     def options(self) -> ReadOptions | None:
         if self.cleaned_data["are_books"]:
             return ReadOptions(plain="chapters")
@@ -184,7 +194,8 @@ class ConfirmImportForm(forms.Form):
     shown = forms.JSONField(required=False, widget=forms.HiddenInput)
 
     def __init__(self, data: Any, *, import_: Import) -> None:
-        super().__init__(data, initial={"name": import_.title.split(".")[0], "shown": import_.options})
+        name = ", ".join(dict.fromkeys(each.split(".")[0] for each in import_.title.split(", ")))
+        super().__init__(data, initial={"name": name, "shown": import_.options})
         if import_.corpus:
             del self.fields["name"]
 

@@ -38,6 +38,7 @@ def corpus_page(corpus: Corpus, query: QueryDict, bulk_form: BulkForm) -> dict[s
         "size": form.summary.rows,
         "unlabelled": form.summary.matching(label=""),
         "has_labelling": Labelling.objects.filter(corpus=corpus).exists(),
+        "has_books": corpus.imports.filter(landed=True, options__plain="chapters").exists(),
         "can_train": len(form.summary.names) > 1,
         "matching": matching,
         "page": page,

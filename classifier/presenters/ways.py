@@ -29,7 +29,9 @@ WAYS = {
         "upload",
         "?are_unlabelled=1",
     ),
-    "study": Way(_("Study books"), _("Profiles, concordances and style, by chapter."), "upload", "?are_books=1"),
+    "study": Way(
+        _("Study books"), _("Profiles, concordances and style, by chapter."), "upload", "?are_books=1"
+    ),
     "mark": Way(_("Mark compositions"), _("A whole class at once, with your remarks saved."), "assignments"),
     "classify": Way(_("Classify a file"), _("Get each row's verdict, or keep only the 文言."), "batch_files"),
 }

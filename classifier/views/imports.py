@@ -3,6 +3,7 @@ from django.contrib.auth.decorators import login_required
 from django.db.models import Count, Q, Sum
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
@@ -98,6 +99,8 @@ def undo(request: SignedInRequest, pk: int) -> HttpResponse:
 
     def act() -> HttpResponse:
         imports.undo(import_, user=request.user)
-        return redirect(import_.corpus if import_.corpus and import_.landed else import_.project)
+        if import_.landed:
+            return redirect(import_.corpus or import_.project)
+        return redirect(reverse("upload", args=[import_.project_id], query=UploadForm.initial_like(import_)))
 
     return confirm(request, import_.project, question, act)

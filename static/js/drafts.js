@@ -17,8 +17,11 @@ function fill(form, values) {
   return values.filter(([name, value, checked]) => {
     const named = [...form.elements].filter((field) => field.name === name && isKept(field));
     const field = named.find((each) => !isTick(each) || each.value === value);
+    const before = field && isTick(field) ? field.checked : field?.value;
     if (field && isTick(field)) field.checked = checked;
     else if (field && (!field.options || [...field.options].some((each) => each.value === value))) field.value = value;
+    // A setting that acts on the result must not be out of sight.
+    if (field && before !== (isTick(field) ? field.checked : field.value)) field.closest("details")?.setAttribute("open", "");
     return !named.length && value !== "";
   });
 }

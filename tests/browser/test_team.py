@@ -18,7 +18,7 @@ def test_from_the_set_up_link_through_invitation_upload_and_training_to_a_verdic
     sign_up(teacher, "teacher")
     teacher.get_by_label("Name").fill("Class 3")
     teacher.get_by_role("button", name="Create").click()
-    teacher.get_by_role("link", name="Members").click()
+    teacher.get_by_role("link", name="Team").click()
     teacher.get_by_role("button", name="Make an invitation link").click()
 
     student = visit(teacher.locator("#link").input_value(), viewport={"width": 360, "height": 740})
@@ -50,5 +50,6 @@ def test_from_the_set_up_link_through_invitation_upload_and_training_to_a_verdic
     expect(student.get_by_label("Words", exact=True)).to_have_value("海")
 
     teacher.get_by_role("link", name="Back").click()
+    teacher.get_by_role("link", name="Team").click()
     teacher.get_by_role("link", name="Activity").click()
     expect(teacher.locator("#changes")).to_contain_text("student trained the model “texts v1”")

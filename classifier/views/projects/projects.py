@@ -20,6 +20,7 @@ from classifier.services.projects import projects
 
 _ENTRIES_PER_PAGE = 50
 _RECENT_JOBS = 10
+_RECENT_WORK = 3
 
 
 @login_required
@@ -42,6 +43,10 @@ def page(request: SignedInRequest, pk: int) -> HttpResponse:
         "project": project,
         "corpora": project.corpora.annotate(size=Sum("row_counts__rows", default=0)).order_by("name", "pk"),
         "unfinished": project.imports.filter(landed=False).defer("preview"),
+        "other_work": [
+            *project.assignments.order_by("-pk")[:_RECENT_WORK],
+            *project.batch_files.order_by("-pk").defer("preview", "outcome")[:_RECENT_WORK],
+        ],
         "samples": samples.NAMES,
         "ways": [(way, way.address(project)) for way in WAYS.values()],
     }
