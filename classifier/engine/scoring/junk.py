@@ -97,22 +97,24 @@ def _repetitive(batch: Batch) -> Flags:
     is_suspect = _totals(batch.windows == middles, batch) >= _MIN_REPEATS
     if not is_suspect.any():
         return is_suspect
-    places = np.flatnonzero(np.repeat(is_suspect, sizes))
-    symbols = ngrams.first_symbols(batch.windows.take(places))
+    # Narrow types and work in place, since one text may have a million characters.
+    symbols = ngrams.first_symbols(batch.windows[np.repeat(is_suspect, sizes)]).astype(np.uint32)
     is_text = symbols != ngrams.BOUNDARY
-    owners = np.searchsorted(batch.bounds, places[is_text], "right") - 1
+    owners = np.repeat(np.flatnonzero(is_suspect).astype(np.int32), sizes[is_suspect])[is_text]
     return _distinct_shares(symbols[is_text], owners, batch.size) <= _MAX_DISTINCT_SHARE
 
 
-def _distinct_shares(symbols: Integers, owners: Integers, texts: int) -> NDArray:
+def _distinct_shares(symbols: NDArray[np.uint32], owners: NDArray[np.int32], texts: int) -> NDArray:
     """For each text, its different 4-grams over all its 4-grams; 1 where it has none."""
-    starts = np.flatnonzero(owners[3:] == owners[:-3])
-    owners = owners.take(starts)
-    blocks = (np.arange(len(owners)) - np.searchsorted(owners, owners)) // _BLOCK_CHARACTERS
-    keys = blocks.astype(np.uint64)
+    is_start = owners[3:] == owners[:-3]
+    owners = owners[:-3][is_start]
+    keys = ((np.arange(len(owners)) - np.searchsorted(owners, owners)) // _BLOCK_CHARACTERS).view(np.uint64)
     for step in range(4):
-        keys = keys * _MIXER + symbols.take(starts + step).astype(np.uint64)
-    order = np.lexsort((keys, owners))
-    distinct = run_starts(keys.take(order) * _MIXER + owners.astype(np.uint64))
+        keys *= _MIXER
+        keys += symbols[step : step + len(is_start)][is_start]
+    keys = keys.take(np.lexsort((keys, owners)))
+    keys *= _MIXER
+    keys += owners.view(np.uint32)
+    distinct = run_starts(keys)
     totals = np.bincount(owners, minlength=texts)
     return np.where(totals, np.bincount(owners.take(distinct), minlength=texts) / np.maximum(totals, 1), 1)
