@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from classifier.library import Classifier
     from classifier.proofreading import Proofreader
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = ["InputError", "__version__", "load", "proofreader"]
 
 

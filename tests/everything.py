@@ -15,20 +15,23 @@ from tests.reports import model_of, report_on
 from tests.workers import ran
 
 
-def things_since_the_last_release(project, owner):
-    """Their ids, by kind. The latest release's backup has none of these."""
+def marked_class(project, owner):
     assignment = Assignment(project=project, author=owner, name="Secret")
     sources = [pasted_source("余觉得此言甚善，风景真的很好看。", "a.txt")]
     ran(assignments.hand_in(assignment, user=owner, sources=sources, options=ClassOptions()))
     composition = assignment.compositions.get()
     assignments.change_notes(composition, user=owner, changes=[Change(1, 3, remark="Secret")])
-    corpus = project.corpora.earliest("pk")
+    return {"assignment": assignment.pk, "composition": composition.pk, "hand-back format": "xlsx"}
+
+
+def labelling_under_way(project, owner):
     named = [classes.LabelClass(label) for label in ("文言", "白话")]
     unlabelled = corpora.create_corpus(project, user=owner, name="Unlabelled")
-    rows.add_rows(unlabelled, [Row(text=text) for text in ("学而时习之", "我们去学校")], user=owner)
+    texts = "学而时习之", "我们去学校"
+    rows.add_rows(unlabelled, [Row(text=text, columns={"shop": "甲"}) for text in texts], user=owner)
     queued = classes.set_classes(unlabelled, user=owner, classes=named, overlap=None, version=0)
     turn = queue.take_next(queued, user=owner)
-    answers.answer(queued, user=owner, row_id=turn.row.pk, version=1, label="文言")
+    answer = answers.answer(queued, user=owner, row_id=turn.row.pk, version=1, label="文言")
     file = batch_files.begin(project, user=owner, source=pasted_source("之", "b.txt"), model_key="default")
     ran(file.jobs.get())
     ran(batch_files.start(file, user=owner, params=AnnotationParams()))
@@ -36,11 +39,7 @@ def things_since_the_last_release(project, owner):
         "corpus to label": unlabelled.pk,
         "sampled file": file.pk,
         "sampled": file.sampled_rows.get().pk,
-        "assignment": assignment.pk,
-        "composition": composition.pk,
-        "hand-back format": "xlsx",
-        "study": study_of(corpus, "profile").pk,
-        "kind of study": "keyness",
+        "answer": answer.pk,
     }
 
 
@@ -78,7 +77,10 @@ def one_of_everything(team):
     token = invitations.invite(user=owner, project=project, places=1)
     objects["invitation"] = Invitation.objects.get()
     return {name: each.pk for name, each in objects.items()} | {
-        **things_since_the_last_release(project, owner),
+        **marked_class(project, owner),
+        **labelling_under_way(project, owner),
+        "study": study_of(corpus, "profile").pk,
+        "kind of study": "keyness",
         "token": token,
         "format": "csv",
         "report format": "json",

@@ -1,3 +1,4 @@
+from operator import not_
 from typing import Annotated, Literal
 
 from django.db.models import QuerySet
@@ -37,7 +38,7 @@ class LabelOut(Schema):
     label: str = Field(description="Empty for the unlabelled rows.")
     train: int
     test: int
-    model: int = Field(description="Its model-labelled rows.")
+    model: int = Field(0, exclude_if=not_, description="Its model-labelled rows, if it has any.")
 
 
 class CorpusOut(Schema):

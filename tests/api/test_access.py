@@ -99,7 +99,7 @@ def test_no_operation_is_left_out():
 def test_every_operation_gives_each_user_what_their_role_allows(team, things, who):
     client, model = team.api(who), TrainedModel.objects.get().file.read()
     for operation, (needed, body) in OPERATIONS.items():
-        ids = things | {"file": things["sampled file"], "answer": 0}
+        ids = things | {"file": things["sampled file"]}
         ids |= {"corpus": things["corpus to label"]} if LABELLING in operation else {}
         method, path = re.sub(r"{(\w+?)(_id)?}", lambda found, ids=ids: str(ids[found[1]]), operation).split()
         with transaction.atomic():

@@ -1,7 +1,5 @@
 """Every page, on the latest release's backup: no serious axe finding, sideways scroll or broken policy."""
 
-import json
-
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from django.urls import reverse
@@ -25,28 +23,15 @@ LOOKS = {
 }
 
 
-ADD_NEWER_THINGS = """
-import json
-from tests.everything import things_since_the_last_release as add
-print(json.dumps(add(Project.objects.get(pk={project}), User.objects.get(pk={user}))))
-"""
+@pytest.fixture(scope="module")
+def ids():
+    return facts_of(releases()[-1])["ids"]
 
 
 @pytest.fixture(scope="module")
-def folder(tmp_path_factory):
-    return tmp_path_factory.mktemp("data")
-
-
-@pytest.fixture(scope="module")
-def ids(folder):
+def site(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("data")
     manage("restore", releases()[-1] / "backup.zip", NBSITE_DATA_DIR=str(folder))
-    released = facts_of(releases()[-1])["ids"]
-    added = manage("shell", "-v0", "-c", ADD_NEWER_THINGS.format(**released), NBSITE_DATA_DIR=str(folder))
-    return released | json.loads(added.stdout)
-
-
-@pytest.fixture(scope="module")
-def site(folder, ids):
     with running_site(folder, "serve", NBSITE_OPEN_SIGN_UP="1") as running:
         yield running
 

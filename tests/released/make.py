@@ -7,8 +7,7 @@ from django.contrib.auth.hashers import PBKDF2PasswordHasher
 
 import classifier
 from classifier.engine.scoring import model_file
-from classifier.engine.training.fitting import train
-from classifier.engine.training.presets import PRESETS
+from classifier.engine.training.presets import PRESETS, train_best
 from classifier.models import Job, Membership, Role, WordList
 from classifier.services.accounts import tokens
 from classifier.services.db import backups
@@ -20,13 +19,26 @@ from tests.samples import topics
 from tests.teams import PASSWORD
 from tests.workers import ran
 
+READS = (
+    "assignments/{assignment}",
+    "studies/{study}",
+    "corpora/{corpus to label}/rows",
+    "corpora/{corpus to label}/labelling",
+)
+
+
+def stored_part(response):
+    assert response.status_code == 200
+    return {name: value for name, value in response.json().items() if name not in ("is_learning", "figures")}
+
 
 @pytest.mark.django_db(transaction=True)
 def test_make_the_fixtures(team, things):
     (folder := FOLDER / classifier.__version__).mkdir()
     verdicts = {}
-    for preset in ("spam", "sentiment", "language"):
-        model = train(topics(60, purity=0.8), PRESETS[preset].recipe)
+    for preset in ("spam", "sentiment", "language", "few-labels", "wenyan"):
+        unlabelled = [("", text) for _, text in topics(90)[60:]] * (preset == "few-labels")
+        model = train_best([*topics(60, purity=0.8), *unlabelled], {preset: PRESETS[preset].recipe})
         (folder / f"{preset}.wenbai").write_bytes(model_file.dumps(model, compression_level=9))
         verdicts[preset] = [verdict.probabilities for verdict in model.classify(TEXTS)]
 
@@ -56,9 +68,12 @@ def test_make_the_fixtures(team, things):
         "token": token,
         "stored verdicts": team.api().post("classify", {"texts": TEXTS, "model": model.pk}).json()["results"],
         "rows": [list(row) for row in corpus.rows.order_by("pk").values_list("label", "text")][:3],
+        "replies": {
+            path: stored_part(team.api().get(path)) for path in (each.format(**ids) for each in READS)
+        },
         "surface": sorted(set(surface())),
     }
     (folder / "facts.json").write_text(json.dumps(facts, ensure_ascii=False, indent=0) + "\n", "utf-8")
     messages = {*STORED_MESSAGES.read_text("utf-8").splitlines(), *storable_messages()}
     STORED_MESSAGES.write_text("".join(f"{each}\n" for each in sorted(messages)), "utf-8")
-    assert len(list(folder.iterdir())) == 5
+    assert len(list(folder.iterdir())) == 7

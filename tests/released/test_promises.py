@@ -15,6 +15,13 @@ from tests.released.surface import PAGES, STORED_MESSAGES, TEXTS, commands, fact
 each_release = pytest.mark.parametrize("release", releases(), ids=lambda folder: folder.name)
 
 
+def as_far_as(old, new):
+    """The new reply without the fields that were added since the old one."""
+    if isinstance(old, dict):
+        return {name: as_far_as(value, new[name]) for name, value in old.items()}
+    return [as_far_as(*pair) for pair in zip(old, new, strict=True)] if isinstance(old, list) else new
+
+
 def test_this_release_has_its_fixtures():
     assert classifier.__version__ in [folder.name for folder in releases()]
 
@@ -54,6 +61,8 @@ def test_its_backup_restores_to_a_working_site(release, tmp_path):
         verdicts = api.post("classify", json={"texts": TEXTS, "model": ids["model"]}).json()["results"]
         for verdict, expected in zip(verdicts, facts["stored verdicts"], strict=True):
             assert verdict["probabilities"] == pytest.approx(expected["probabilities"])
+        for path, reply in facts.get("replies", {}).items():
+            assert as_far_as(reply, api.get(path).json()) == reply, path
 
 
 def test_messages_that_earlier_releases_stored_still_show_in_both_languages():

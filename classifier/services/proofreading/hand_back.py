@@ -130,7 +130,11 @@ class HandBack:
         return [*map(self._translate, names)]
 
     def _pupils(self) -> Iterator[list[object]]:
-        figures = gettext_noop("Characters written"), gettext_noop("Marks"), gettext_noop("Share of 文言 (%)")
+        figures = (
+            gettext_noop("Characters written"),
+            gettext_noop("Marks"),
+            gettext_noop("Percentage of 文言"),
+        )
         yield self._header(gettext_noop("Pupil"), *figures, gettext_noop("Remark"))
         for each in self.compositions:
             found = each.result
