@@ -162,7 +162,8 @@ class StyleExhibit:
             (works[0].best_split, works[0].strength),
         )
         hint = _(
-            "How much the chapters before each point differ from those after it. Longer works reach higher."
+            "How much the chapters before each point differ from those after it. Longer works reach higher. "
+            "A peak in the first or last tenth of a work is not taken as its split."
         )
         return Chart("change", _("Where style changes"), hint, Lines(x, y, series, marker=marker, width=WIDE))
 
