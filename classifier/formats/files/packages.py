@@ -3,6 +3,7 @@
 import posixpath
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import lru_cache
 from urllib.parse import unquote
 from xml.etree import ElementTree
 from zipfile import ZipFile
@@ -16,6 +17,9 @@ from classifier.limits import Limits
 OLD_OFFICE_SIGNATURE = b"\xd0\xcf\x11\xe0"
 _ENCRYPTED_STREAM = "EncryptedPackage".encode("utf-16-le")
 _MAX_INDEX_BYTES = 2**24
+_MAX_SHARED_BYTES = 2**19
+# Documents from one template have the same styles, which take longer to parse than a composition does.
+_shared_tree = lru_cache(maxsize=3)(ElementTree.fromstring)
 
 
 @contextmanager
@@ -34,9 +38,10 @@ def has_password(source: Source) -> bool:
 
 
 def index_part(archive: ZipFile, name: str) -> ElementTree.Element:
-    """A part that lists others, and so is small."""
+    """A part that lists others, and so is small. Files may share the tree, so do not change it."""
     with open_member(archive, name) as stream:
-        return ElementTree.fromstring(stream.read(_MAX_INDEX_BYTES))
+        xml = stream.read(_MAX_INDEX_BYTES)
+    return _shared_tree(xml) if len(xml) <= _MAX_SHARED_BYTES else ElementTree.fromstring(xml)
 
 
 def resolved(link: str, *, beside: str) -> str:
