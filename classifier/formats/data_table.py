@@ -13,7 +13,8 @@ from classifier.formats.options import ReadOptions
 from classifier.formats.plan import Plan
 from classifier.formats.registry import format_of
 from classifier.formats.tables.numbers import GROUPED, as_number, plain_number
-from classifier.formats.tables.rows import Row
+from classifier.formats.tables.rows import CODE_FENCE, Row
+from classifier.formats.tables.side_rows import side_lines
 from classifier.formats.tables.table import TableHead
 from classifier.limits import Limits
 
@@ -25,6 +26,7 @@ class DataTable(msgspec.Struct, frozen=True):
     names: list[str]
     lines: list[int]  # of each row, in the file
     rows: list[list[str]]
+    side_rows: dict[int, list[str]] = {}  # totals and units, by line
 
     def __post_init__(self) -> None:
         if not self.rows or len(self.lines) != len(self.rows) or {*map(len, self.rows)} != {len(self.names)}:
@@ -82,15 +84,19 @@ def read_data_table(
             file=source.name,
             line=ragged[0],
         )
-    if width < 2 or not body:
+    if width < 2 or len(aside := side_lines(body)) == len(body):
         raise _not_a_table(source.name)
     names = (first + [""] * width)[:width]
     names = [
         name if name and names.count(name) == 1 else f"{name} ({n})".strip()
         for n, name in enumerate(names, 1)
     ]
-    rows = [cells + [""] * (width - len(cells)) for _, cells in body]
-    return DataTable(source.name, names, [line for line, _ in body], rows)
+    rows = [(line, cells + [""] * (width - len(cells))) for line, cells in body]
+    cases = [row for row in rows if row[0] not in aside]
+    side_rows = {line: cells for line, cells in rows if line in aside}
+    return DataTable(
+        source.name, names, [line for line, _ in cases], [cells for _, cells in cases], side_rows
+    )
 
 
 def _filled_rows(file: str, lines: Iterable[Row]) -> Iterator[Row]:
@@ -99,7 +105,7 @@ def _filled_rows(file: str, lines: Iterable[Row]) -> Iterator[Row]:
         cells = [value.encode(errors="replace").decode().strip() for value in values]
         while cells and not cells[-1] and len(cells) > width:
             cells.pop()
-        if not any(cells):
+        if not any(cells) or (cells[0].startswith(CODE_FENCE) and not any(cells[1:])):
             continue
         width = max(width, len(cells))
         rows, characters = rows + 1, characters + sum(map(len, cells)) + 3 * len(cells)

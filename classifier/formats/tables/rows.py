@@ -12,6 +12,8 @@ from classifier.limits import Limits
 
 Row = tuple[int, list[str]]  # a line number and its cells
 
+CODE_FENCE = "```"  # around a block that was copied from a chat
+
 REPEATED_HEADER = Message(gettext_noop("The row repeats the header."))
 EXTRA_CELLS = Message(
     gettext_noop("The row has more cells than the table has columns. Put its text in quotation marks.")
@@ -125,7 +127,7 @@ class RowReader:
         """Mend a short or long row in place. False if its cells cannot be told apart."""
         width, text_at = self.named_width, self.roles["text"]
         if len(cells) < width:
-            if len(cells) == 1 and cells[0].startswith("```"):  # the end of a block copied from a chat
+            if len(cells) == 1 and cells[0].startswith(CODE_FENCE):
                 cells.clear()
             cells += [""] * (width - len(cells))
         elif not "".join(cells[width:]).strip():

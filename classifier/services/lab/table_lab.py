@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 from enum import StrEnum
+from heapq import merge
+from operator import itemgetter
 
 import numpy as np
 
@@ -15,6 +17,7 @@ from classifier.formats.tables.numbers import looks_numeric
 MAX_CLASSES = 50
 _MAX_COUNTS = 2_000_000
 _FEW_CODES = 3
+_NO_VERDICT = "", ""
 
 
 class Kind(StrEnum):
@@ -118,5 +121,11 @@ def classified(model: TableModel, table: DataTable) -> Iterator[list[object]]:
     ]
     probabilities, favoured = model.classify(columns)
     yield [*table.names, "wenbai_label", "wenbai_probability"]
-    for row, shares, best in zip(table.rows, probabilities.tolist(), favoured.tolist(), strict=True):
-        yield [*row, *((model.labels[best], round(shares[best], 6)) if best >= 0 else ("", ""))]
+    verdicts = (
+        (model.labels[best], round(shares[best], 6)) if best >= 0 else _NO_VERDICT
+        for shares, best in zip(probabilities.tolist(), favoured.tolist(), strict=True)
+    )
+    cases = zip(table.lines, table.rows, verdicts, strict=True)
+    others = ((line, row, _NO_VERDICT) for line, row in table.side_rows.items())
+    for _, row, verdict in merge(cases, others, key=itemgetter(0)):
+        yield [*row, *verdict]

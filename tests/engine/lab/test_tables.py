@@ -109,6 +109,36 @@ def test_a_second_table_comes_back_with_its_verdicts(client):
     assert "lacks these columns of the first table: colour" in classified("weight,b\n1,x\n").text
 
 
+@pytest.mark.parametrize(
+    ("units", "end", "lines"),
+    [
+        ("", "Total,,20,\n", "7"),
+        ("", ",合 计：,20,—\n平均值,,5,\n", "7, 8"),
+        (",,kg,\n", "```\n", "2"),
+        ("单位,-,（克）,-\n", "", "2"),
+    ],
+)
+def test_totals_and_units_are_left_out_and_named(client, units, end, lines):
+    header, body = FRUIT.split("\n", 1)
+    page = soup(client.post("/lab/", {"pasted": f"{header}\n{units}{body}{end}"}))
+    again = sent_again(client, page)
+    assert working(again) == working(client.post("/lab/", {"pasted": FRUIT}))
+    assert texts(soup(again), "#side-rows")[0].endswith(f"left out: {lines}")
+
+
+def test_a_category_that_is_named_like_a_statistic_is_data():
+    assert len(read("credit,age,paid\ngood,30,1\naverage,41,0\npoor,25,0\naverage,52,1\n").rows) == 4
+
+
+def test_a_second_table_keeps_its_total_row_with_no_verdict(client):
+    second = SimpleUploadedFile("b.csv", "colour,weight\ngreen,8\n小计,8\nred,2\n".encode())
+    reply = sent_again(
+        client, soup(client.post("/lab/", {"pasted": FRUIT})), classify_table="", second=second
+    )
+    rows = list(csv.reader(io.StringIO(b"".join(reply.streaming_content).decode("utf-8-sig"))))
+    assert [row[::2] for row in rows[1:]] == [["green", "melon"], ["小计", ""], ["red", "apple"]]
+
+
 def test_a_cell_that_is_no_number_is_named_with_its_line(client):
     page = soup(client.post("/lab/", {"pasted": "Fruit\n\n" + FRUIT.replace("7.5", "heavy")}))
     assert "line 7: “heavy” in the column “weight” is not a number" in texts(page, "[role=alert]")[0]
