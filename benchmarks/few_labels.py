@@ -2,6 +2,7 @@
 
 import random
 import tempfile
+from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from pathlib import Path
 from statistics import mean, median
@@ -82,18 +83,23 @@ def task(targets: Targets, name: str) -> None:
     targets.at_least(f"{name}, the queue less {MORE} at random", queued - unqueued, 0, f"{unqueued:.2f}")
 
 
+def share_draw(rows: list[Example], seed: int) -> tuple[bool, float]:
+    """Whether the interval covers the truth, and its width over the sample's own.
+
+    The sample is all that the model learns from, as early in the queue.
+    """
+    sample = set(random.Random(seed).sample(range(len(rows)), SHARE_SAMPLE))
+    texts = [Text(t, own * (n in sample), is_random=n in sample) for n, (own, t) in enumerate(rows)]
+    found = Lesson(texts).measured(len(rows))[1].estimates[0].shares[-1]
+    has_label = [label == found.label for label, _ in rows]
+    low, high = interval(sum(has_label[n] for n in sample), SHARE_SAMPLE) or (0, 1)
+    return found.low <= mean(has_label) <= found.high, (found.high - found.low) / (high - low)
+
+
 def shares(targets: Targets) -> None:
-    """The sample is all that the model learns from, as early in the queue."""
-    rows = data.task("waimai", "train")
-    label = max(label for label, _ in rows)
-    truth, covered, widths = mean(own == label for own, _ in rows), [], []
-    for seed in range(SHARE_DRAWS):
-        sample = set(random.Random(seed).sample(range(len(rows)), SHARE_SAMPLE))
-        texts = [Text(t, own * (n in sample), is_random=n in sample) for n, (own, t) in enumerate(rows)]
-        found = Lesson(texts).measured(len(rows))[1].estimates[0].shares[-1]
-        low, high = interval(sum(rows[n][0] == label for n in sample), SHARE_SAMPLE) or (0, 1)
-        covered.append(found.low <= truth <= found.high)
-        widths.append((found.high - found.low) / (high - low))
+    with ProcessPoolExecutor() as pool:
+        draws = pool.map(partial(share_draw, data.task("waimai", "train")), range(SHARE_DRAWS), chunksize=10)
+        covered, widths = zip(*draws, strict=True)
     targets.at_least("Share intervals that cover the truth, %", percent(covered), 93)
     targets.at_most("The same", percent(covered), 97)
     targets.at_least("Narrower than the sample's own, %", 100 * (1 - mean(widths)), 25)
