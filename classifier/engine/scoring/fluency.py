@@ -6,8 +6,9 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from classifier.engine.arrays import Flags, Floats, Integers, sums_between
+from classifier.engine.arrays import Flags, Floats, Integers, gather
 from classifier.engine.scoring.counts import Counts
 from classifier.engine.text import ngrams
 from classifier.engine.text.batch import Batch
@@ -28,6 +29,17 @@ class FluencyScores(NamedTuple):
     is_punctuated: Flags
 
 
+class _Margins(NamedTuple):
+    """By character. The product of the two is a bigram's expected count."""
+
+    as_first: NDArray[np.float32]
+    as_second: NDArray[np.float32]
+
+    def pmi(self, first: Integers, second: Integers, counts: NDArray) -> NDArray[np.float32]:
+        expected = self.as_first.take(first) * self.as_second.take(second)
+        return np.log2((counts.astype(np.float32) + _PSEUDOCOUNT) / (expected + _PSEUDOCOUNT))
+
+
 @dataclass(frozen=True)
 class Fluency:
     counts: Counts  # with character bigrams and their edges
@@ -36,35 +48,34 @@ class Fluency:
     thresholds: Thresholds | float = 0.0
 
     @cached_property
-    def _tables(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """The count of each n-gram's first bigram, and two tables whose product is its expected count."""
+    def _tables(self) -> tuple[NDArray, _Margins]:
+        """The PMI of each n-gram's first bigram, or 0 if that is unknown."""
         vocabulary = self.counts.vocabulary
         pairs = np.flatnonzero(vocabulary.tree.orders == 2)
         counts = self.counts.feature_totals[pairs]
-        observed = np.zeros(len(vocabulary) + 1, np.float32)
-        observed[pairs] = counts
         first, second, _ = ngrams.symbols(vocabulary.ngram_keys[pairs])
-        as_first = np.bincount(first, counts, sys.maxunicode + 1)
-        as_second = np.bincount(second, counts / max(counts.sum(), 1), sys.maxunicode + 1)
-        return (
-            vocabulary.tree.with_prefixes(observed),
-            as_first.astype(np.float32),
-            as_second.astype(np.float32),
+        margins = _Margins(
+            np.bincount(first, counts, sys.maxunicode + 1).astype(np.float32),
+            np.bincount(second, counts / max(counts.sum(), 1), sys.maxunicode + 1).astype(np.float32),
         )
+        known, by_gram = margins.pmi(first, second, counts), np.zeros(len(vocabulary) + 1, np.float32)
+        by_gram[pairs] = np.where(known, known, np.finfo(np.float32).tiny)
+        return vocabulary.tree.with_prefixes(by_gram), margins
 
     def scores(self, batch: Batch) -> FluencyScores:
         """Σ pointwise mutual information / √pairs."""
-        symbols = np.append(ngrams.first_symbols(batch.windows), ngrams.BOUNDARY)
-        by_gram, as_first, as_second = self._tables
-        observed = by_gram.take(self.counts.vocabulary.tree.longest(batch)) + _PSEUDOCOUNT
-        expected = as_first.take(symbols[:-1]) * as_second.take(symbols[1:]) + _PSEUDOCOUNT
-        is_text = symbols != ngrams.BOUNDARY
-        is_pair = is_text[:-1] | is_text[1:]
-        pairs = sums_between(is_pair, batch.bounds, np.int32)
-        sums = sums_between(np.log2(observed / expected) * is_pair, batch.bounds, np.float32)
+        by_gram, margins = self._tables
+        pmi = gather(by_gram, self.counts.vocabulary.tree.longest(batch))
+        unknown = np.flatnonzero(pmi == 0)
+        first, second, _ = ngrams.symbols(batch.windows.take(unknown))
+        is_gap = (first == ngrams.BOUNDARY) & (second == ngrams.BOUNDARY)
+        pmi[unknown] = margins.pmi(first, second, np.zeros(1)) * ~is_gap
+        pairs = np.diff(batch.bounds - np.searchsorted(unknown[is_gap], batch.bounds))
+        sums = batch.totals(pmi, np.float32)
         values = np.where(pairs >= _MIN_PAIRS, sums / np.sqrt(np.maximum(pairs, 1)), np.inf)
         # A run of n characters has n + 1 pairs.
-        return FluencyScores(values, pairs - sums_between(is_text[:-1], batch.bounds, np.int32) > 1)
+        characters = batch.totals(ngrams.first_symbols(batch.windows) != ngrams.BOUNDARY)
+        return FluencyScores(values, pairs - characters > 1)
 
     def scrambled(self, batch: Batch, likeliest: Integers) -> Flags:
         values, is_punctuated = self.scores(batch)

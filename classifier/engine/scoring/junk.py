@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from classifier.engine.arrays import Flags, Integers, run_starts
+from classifier.engine.arrays import Flags, Integers, gather, run_starts
 from classifier.engine.scoring.rules import Outcome
 from classifier.engine.text import ngrams
 from classifier.engine.text.batch import Batch
@@ -41,11 +41,6 @@ def junk_outcomes(batch: Batch) -> Integers:
     return np.select(checks, (Outcome.GARBLED, Outcome.OTHER_LANGUAGE, Outcome.REPETITIVE))
 
 
-def _totals(values: NDArray, batch: Batch) -> NDArray[np.int32]:
-    """No text is empty in a batch, since each has its line break."""
-    return np.add.reduceat(values, batch.bounds[:-1], dtype=np.int32)
-
-
 @cache
 def _mojibake_weights() -> NDArray[np.int8]:
     with np.load(MOJIBAKE_PATH) as stored:
@@ -54,7 +49,7 @@ def _mojibake_weights() -> NDArray[np.int8]:
 
 def _garbled(batch: Batch) -> Flags:
     """Naive Bayes: each character weighs log₂ of its probability in mojibake over that in real text."""
-    return _totals(_mojibake_weights().take(batch.points), batch) > _GARBLED_BITS * STEPS_PER_BIT
+    return batch.totals(gather(_mojibake_weights(), batch.points)) > _GARBLED_BITS * STEPS_PER_BIT
 
 
 @cache
@@ -83,10 +78,10 @@ def _neighbour_weights() -> NDArray[np.int8]:
 
 
 def _in_other_language(batch: Batch) -> Flags:
-    weights = _foreign_weights().take(batch.points)
-    is_other = _totals(weights, batch) > 0
+    weights = gather(_foreign_weights(), batch.points)
+    is_other = batch.totals(weights) > 0
     if weights.max() == _KANA_OR_HANGUL:
-        is_other |= _totals(_neighbour_weights().take(batch.points), batch) > 0
+        is_other |= batch.totals(gather(_neighbour_weights(), batch.points)) > 0
     return is_other
 
 
@@ -94,7 +89,7 @@ def _repetitive(batch: Batch) -> Flags:
     # Repetition that fills most of a text also fills its middle. That rules out nearly all texts cheaply.
     sizes = np.diff(batch.bounds)
     middles = np.repeat(batch.windows.take(batch.bounds[:-1] + sizes // 2), sizes)
-    is_suspect = _totals(batch.windows == middles, batch) >= _MIN_REPEATS
+    is_suspect = batch.totals(batch.windows == middles) >= _MIN_REPEATS
     if not is_suspect.any():
         return is_suspect
     # Narrow types and work in place, since one text may have a million characters.
@@ -112,9 +107,12 @@ def _distinct_shares(symbols: NDArray[np.uint32], owners: NDArray[np.int32], tex
     for step in range(4):
         keys *= _MIXER
         keys += symbols[step : step + len(is_start)][is_start]
-    keys = keys.take(np.lexsort((keys, owners)))
+    # With its text in a key's top bits, a plain sort groups them, and `owners` still fits.
+    owner_bits = texts.bit_length()
     keys *= _MIXER
-    keys += owners.view(np.uint32)
+    keys >>= owner_bits
+    keys |= owners.astype(np.uint64) << (64 - owner_bits)
+    keys.sort()
     distinct = run_starts(keys)
     totals = np.bincount(owners, minlength=texts)
     return np.where(totals, np.bincount(owners.take(distinct), minlength=texts) / np.maximum(totals, 1), 1)

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from classifier.engine.arrays import Floats, Integers, sums_between
+from classifier.engine.arrays import Floats, Integers, gather, sums_between
 from classifier.engine.scoring.counts import Counts
 from classifier.engine.scoring.vocabulary import Vocabulary
 from classifier.engine.scoring.weights import Weights, per_class
@@ -162,9 +162,9 @@ class BagScorer(Scorer):
         ids, table = self._vocabulary.tree.longest(batch), self._table
         if table.shape[1] > 2:
             return self._vocabulary.values(ids, batch.bounds, None, once=False) @ table
-        # `take` waits for many rows at once, and as complex numbers both columns are added in one pass.
-        rows = table.view(np.complex128).ravel().take(ids)
-        return np.add.reduceat(rows, batch.bounds[:-1]).view(np.float64).reshape(-1, 2)
+        # As complex numbers, both columns are fetched and added in one pass.
+        rows = gather(table.view(np.complex128).ravel(), ids)
+        return batch.totals(rows, np.complex128).view(np.float64).reshape(-1, 2)
 
     def _sums_without_table(self, values: sparse.csr_array) -> Floats:
         known = values[:, :-1]

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from classifier.checkpoints import checkpoint
-from classifier.engine.arrays import Flags, Integers
+from classifier.engine.arrays import Flags, Integers, gather
 from classifier.engine.text import ngrams
 from classifier.engine.text.layout import layout_positions
 from classifier.engine.text.normalise import Kind, as_text, character_tables, code_points
@@ -56,9 +56,13 @@ class Batch:
         skipped = np.searchsorted(self._removed, positions, "right")
         return positions - bases - 1 + skipped - np.searchsorted(self._removed, bases, "right")
 
+    def totals(self, values: NDArray, dtype: type = np.int32) -> NDArray:
+        """Each text's sum of the values at its positions. None is empty, since each has its line break."""
+        return np.add.reduceat(values, self.bounds[:-1], dtype=dtype)
+
     @cached_property
     def kinds(self) -> NDArray[np.uint8]:
-        return character_tables()[1].take(self.points)
+        return gather(character_tables()[1], self.points)
 
     @cached_property
     def folded(self) -> str:

@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 from numpy.typing import NDArray
 
-from classifier.engine.arrays import Integers
+from classifier.engine.arrays import Integers, gather
 
 # Odd, so multiplying permutes the 64-bit integers: equal hashes mean equal keys.
 SCRAMBLERS = (0x9E3779B97F4A7C15, 0xD6E8FEB86659FD93, 0xBF58476D1CE4E5B9, 0x94D049BB133111EB)
@@ -53,11 +53,14 @@ class KeyIndex:
 
     def find(self, keys: Integers) -> Integers:
         slots, rests = self._split(keys)
-        entries = self._slots.take(slots)
+        entries = gather(self._slots, slots)
         entries ^= rests  # Another key's entry keeps high bits, and so exceeds `absent`.
-        rows = np.minimum(entries & ~self._contested, self._absent).view(np.int64)
-        unsure = np.flatnonzero((rows == int(self._absent)) & ((entries & self._contested) != 0))
-        rows[unsure] = self._lost_rows.take(self._find_lost(keys.take(unsure)))
+        flags = np.bitwise_and(entries, self._contested, out=rests)
+        entries ^= flags
+        rows = np.minimum(entries, self._absent, out=entries).view(np.int64)
+        unsure = np.flatnonzero((entries == self._absent) & (flags != 0))
+        if len(unsure):
+            rows[unsure] = gather(self._lost_rows, self._find_lost(gather(keys, unsure)))
         return rows
 
 

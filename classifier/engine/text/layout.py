@@ -42,6 +42,7 @@ _READING = re.compile(
     "(?:</?(?:ruby|rb)>|<r[tp]>[^<\n]{0,40}+</r[tp]>"
     f"|(?<={_HAN})(?:{_SPACE}(?:{_AFTER_HAN}){_SPACE}?|{_AFTER_HAN})|{_TONED_WORD})"
 )
+_FROM_FIRST_LETTER = re.compile(f"{_LETTER}[^\n]*")  # Every reading has one, and this is far quicker to find.
 
 
 @cache
@@ -94,7 +95,12 @@ def _invisible(points: NDArray, kinds: NDArray[np.uint8]) -> Flags:
 def _readings(points: NDArray, kinds: NDArray[np.uint8]) -> Flags:
     """Pinyin, Jyutping, zhuyin, a gloss in brackets, or a tag such as /n."""
     folded = as_text(np.where(points == ord("˙"), points, character_tables()[0].take(points)))
-    return covered(*as_spans([match.span() for match in _READING.finditer(folded)]), len(points))
+    spans = [
+        match.span()
+        for line in _FROM_FIRST_LETTER.finditer(folded)
+        for match in _READING.finditer(folded, folded.rfind("\n", 0, line.start()) + 1, line.end())
+    ]
+    return covered(*as_spans(spans), len(points))
 
 
 def _spacing(points: NDArray, kinds: NDArray[np.uint8]) -> Flags:

@@ -7,7 +7,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from numpy.typing import NDArray
 
-from classifier.engine.arrays import Integers, run_starts
+from classifier.engine.arrays import Integers, gather, run_starts
 from classifier.engine.text import ngrams
 from classifier.engine.text.batch import Batch
 from classifier.engine.text.key_index import KeyIndex
@@ -46,11 +46,10 @@ class NgramTrie:
         """At each position, the id of the longest known n-gram that starts there."""
         if batch not in self._longest:
             ids = self.find(batch.windows, ngrams.MAX_ORDER)
-            places = batch.positions
-            found = ids
+            places = np.flatnonzero(ids == self._absent)
             for order in range(ngrams.MAX_ORDER - 1, 0, -1):
-                places = places.take(np.flatnonzero(found == self._absent))
-                ids[places] = found = self.find(ngrams.prefixes(batch.windows.take(places), order), order)
+                ids[places] = found = self.find(ngrams.prefixes(gather(batch.windows, places), order), order)
+                places = gather(places, np.flatnonzero(found == self._absent))
             self._longest[batch] = ids
         return self._longest[batch]
 

@@ -6,7 +6,7 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from classifier.engine.arrays import Flags, Integers
+from classifier.engine.arrays import Flags, Integers, gather
 from classifier.engine.text.normalise import Kind, character_tables
 
 MAX_ORDER = 3
@@ -28,8 +28,13 @@ def _symbol_table(kept: frozenset[Kind]) -> Integers:
 
 def windows(points: Integers, kept: frozenset[Kind]) -> Integers:
     """At each position but the last, the key of the three symbols that start there."""
-    line = np.append(_symbol_table(kept).take(points), BOUNDARY)
-    return pack((line[:-2], line[1:-1], line[2:]))
+    line = gather(_symbol_table(kept), points)
+    keys = line[:-1] << BITS
+    keys |= line[1:]
+    keys <<= BITS
+    keys[:-1] |= line[2:]
+    keys[-1:] |= BOUNDARY
+    return keys
 
 
 def prefixes(keys: Integers, order: int) -> Integers:
