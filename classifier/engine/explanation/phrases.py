@@ -1,10 +1,10 @@
 """The few strongest phrases of many texts at once, for lists and files."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
-from classifier.engine.arrays import Floats, Integers, run_starts
+from classifier.engine.arrays import Floats, Integers, gather, run_starts
 from classifier.engine.explanation.contributions import MAX_CONTRIBUTION, Phrase
 from classifier.engine.scoring.model import Model, Predictions
 from classifier.engine.text.batch import Batch
@@ -36,12 +36,12 @@ def top_phrases(
     return found
 
 
-def supporting_phrases(model: Model, texts: Sequence[str], predictions: Predictions) -> list[str]:
+def supporting_phrases(model: Model, batches: Iterable[Batch], predictions: Predictions) -> list[str]:
     """The strongest phrase for each text's verdict, and up to two more that are at least half as strong."""
     found: list[str] = []
     ahead = np.maximum(predictions.favoured, 0)
     behind = runners_up(predictions.scores, ahead)
-    for batch in prepared(texts, model.recipe.features):
+    for batch in batches:
         rounds = _rounds(model, batch, ahead[len(found) :], behind[len(found) :], 3, supporting=True)
         owners, starts, ends, _ = map(np.concatenate, zip(*rounds, strict=True))
         order = np.argsort(owners, kind="stable")
@@ -75,12 +75,14 @@ def _rounds(
         strongest = np.full(batch.size, np.finfo(float).tiny)
         np.maximum.at(strongest, owners, contributions)
     left = np.flatnonzero(contributions >= (strongest / 2).take(owners) if supporting else contributions)
-    left = left[np.lexsort((-np.abs(contributions[left]), owners[left]))]
+    left = left[np.argsort(owners[left], kind="stable")]
     for _ in range(limit):
-        heads = run_starts(owners[left])
-        best = left[heads]
+        heads, strengths = run_starts(owners[left]), np.abs(contributions[left])
+        sizes = np.diff(heads, append=len(left))
+        tops = np.flatnonzero(strengths == np.repeat(np.fmax.reduceat(strengths, heads), sizes))
+        best = left[tops[np.searchsorted(tops, heads)]]
         yield owners[best], starts[best], ends[best], contributions[best]
-        taken = np.repeat(best, np.diff(heads, append=len(left)))
+        taken = np.repeat(best, sizes)
         is_apart = (ends[left] <= starts[taken]) | (starts[left] >= ends[taken])
         left = left[is_apart & (ids[left] != ids[taken])]
 
@@ -90,7 +92,7 @@ def _contributions(
 ) -> Floats:
     table = model.scorer.plain_table
     if table is not None and table.shape[1] == 1:  # two classes, as +w/2 and −w/2
-        return table.ravel().take(ids) * (behind - ahead).astype(float).take(owners)
+        return gather(table.ravel(), ids) * (behind - ahead).astype(float).take(owners)
     ahead, behind = ahead.take(owners), behind.take(owners)
     if table is not None:
         places = ids * table.shape[1]

@@ -142,8 +142,19 @@ class Model:
         self, texts: Sequence[str], *, prior: Prior | None = None, rule: Rule | None = None
     ) -> Predictions:
         """Arrays of scores, probabilities and decisions. `classify` makes a Verdict of each row."""
+        return self.predict_prepared(texts, prepared(texts, self.recipe.features), prior=prior, rule=rule)
+
+    def predict_prepared(
+        self,
+        texts: Sequence[str],
+        batches: Iterable[Batch],
+        *,
+        prior: Prior | None = None,
+        rule: Rule | None = None,
+    ) -> Predictions:
+        """For a caller that explains the same batches, which remember the n-grams found in them."""
         rule = rule or self.recipe.rule
-        predictions = self.decide(self.feature_sums(texts), prior=prior, rule=rule)
+        predictions = self.decide(self._sums_of(batches), prior=prior, rule=rule)
         if rule.name in TEXT_RULES:
             target = self.target_of(rule)
             others = np.delete(np.arange(len(self.labels)), target)
@@ -159,7 +170,10 @@ class Model:
         return np.bincount(blocks.owners, blocks.passes(rule, self.top_k_threshold(rule)), len(texts)) > 0
 
     def feature_sums(self, texts: Sequence[str]) -> FeatureSums:
-        parts = [self._batch_sums(batch) for batch in prepared(texts, self.recipe.features)]
+        return self._sums_of(prepared(texts, self.recipe.features))
+
+    def _sums_of(self, batches: Iterable[Batch]) -> FeatureSums:
+        parts = list(map(self._batch_sums, batches))
         if not parts:
             return FeatureSums(np.empty((0, len(self.labels))), *np.empty((2, 0), np.int64))
         return FeatureSums(*map(np.concatenate, zip(*parts, strict=True)))

@@ -151,10 +151,10 @@ def _read_array(archive: zipfile.ZipFile, name: str, kind: str, dimensions: int)
         return np.frombuffer(member.read(), dtype).reshape(shape)
 
 
-def _read_integers(archive: zipfile.ZipFile, name: str) -> NDArray[np.int64]:
+def _read_integers(archive: zipfile.ZipFile, name: str, dtype: type[np.signedinteger]) -> NDArray:
     values = _read_array(archive, name, "u", 1)
-    _require(values.max(initial=0) <= np.uint64(2**40))
-    return values.astype(np.int64)
+    _require(int(values.max(initial=0)) <= min(2**40, np.iinfo(dtype).max))
+    return values.astype(dtype)
 
 
 def _read_gram_keys(archive: zipfile.ZipFile) -> NDArray[np.int64]:
@@ -192,8 +192,13 @@ def _read_counts(archive: zipfile.ZipFile, header: _Header) -> Counts:
     terms = msgspec.json.decode(_member(archive, "terms.json"), type=list[str])
     _require({term[:1] for term in terms} <= set(FeatureKind))
     vocabulary = Vocabulary(_read_gram_keys(archive), terms)
-    pointers = np.concatenate([[0], np.cumsum(_read_integers(archive, "count_sizes"))])
-    cells = _read_integers(archive, "counts"), _read_integers(archive, "count_classes"), pointers
+    counts, sizes = (
+        _read_integers(archive, "counts", np.int64),
+        _read_integers(archive, "count_sizes", np.int32),
+    )
+    _require(sizes.sum(dtype=np.int64) == len(counts) < 2**31)
+    pointers = np.cumsum(np.insert(sizes, 0, 0), dtype=np.int32)
+    cells = counts, _read_integers(archive, "count_classes", np.int32), pointers
     table = sparse.csr_array(cells, shape=(len(vocabulary), len(header.labels)))
     table.check_format(full_check=True)
     return Counts(header.labels, np.array(header.documents), vocabulary, table)

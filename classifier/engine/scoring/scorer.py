@@ -131,7 +131,7 @@ class BagScorer(Scorer):
             return self.items(batch)
         vocabulary, tree = self._vocabulary, self._vocabulary.tree
         sides = np.repeat(favoured[: batch.size] * (len(vocabulary) + 1), np.diff(batch.bounds))
-        ids = self._best_prefixes.take(sides + tree.longest(batch)).astype(np.int64)
+        ids = gather(self._best_prefixes, sides + tree.longest(batch)).astype(np.int64)
         lengths = tree.orders.take(ids, mode="clip").astype(np.int64)
         grams_found = Occurrences(batch.windows, batch.positions, lengths, batch.bounds)
         terms = ((found, vocabulary.find(found)) for found in extract_terms(batch, self._features))
@@ -142,7 +142,8 @@ class BagScorer(Scorer):
         table = self.plain_table
         if not self._by_longest or table is None or table.shape[1] > 1:
             return None
-        return np.concatenate([self._vocabulary.tree.best_prefixes(sign * table[:, 0]) for sign in (1, -1)])
+        weights = table[:, 0].astype(np.float32)  # They are stored with fewer bits than that.
+        return np.concatenate([self._vocabulary.tree.best_prefixes(sign * weights) for sign in (1, -1)])
 
     def names(self, ids: Integers) -> list[str]:
         return [self._vocabulary.text(feature) for feature in ids.tolist()]

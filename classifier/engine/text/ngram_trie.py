@@ -63,15 +63,15 @@ class NgramTrie:
 
     def best_prefixes(self, values: NDArray) -> NDArray[np.int32]:
         """For each id, the one with the highest value among itself and its prefixes."""
-        values = np.append(values, -np.inf)
+        values = np.append(values, values.dtype.type(-np.inf))
         best = np.arange(len(values), dtype=np.int32)
         for heads, sizes in self._branches:
-            prefixes, own = np.repeat(heads, sizes), best[: sizes.sum()]
-            np.copyto(own, prefixes, casting="unsafe", where=values.take(prefixes) > values.take(own))
+            own = best[: sizes.sum()]
+            np.copyto(own, np.repeat(heads, sizes), where=np.repeat(values[heads], sizes) > values[own])
         return best
 
     @cached_property
-    def _branches(self) -> list[tuple[Integers, Integers]]:
+    def _branches(self) -> list[NDArray[np.int32]]:
         """For each shorter order, runs of n-grams that extend one prefix: its id, and their number."""
         branches = []
         for order in range(1, ngrams.MAX_ORDER):
@@ -80,7 +80,6 @@ class NgramTrie:
             starts = run_starts(ngrams.prefixes(self._keys, order) ^ is_longer)
             prefixes = ngrams.prefixes(self._keys.take(starts), order)
             extends = is_longer.take(starts) & (self._keys.take(starts - 1) == prefixes)
-            branches.append(
-                (np.where(extends, starts - 1, self._absent), np.diff(starts, append=len(self._keys)))
-            )
+            heads = np.where(extends, starts - 1, self._absent)
+            branches.append(np.array([heads, np.diff(starts, append=len(self._keys))], np.int32))
         return branches

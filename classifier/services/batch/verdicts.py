@@ -14,6 +14,8 @@ from classifier.chunking import chunks
 from classifier.engine.explanation.phrases import supporting_phrases
 from classifier.engine.scoring.model import REASONS, Model, Predictions
 from classifier.engine.scoring.rules import REFUSALS, Outcome
+from classifier.engine.text.batch import Batch
+from classifier.engine.text.features import prepared
 from classifier.engine.text.normalise import class_named
 from classifier.engine.text.sentences import Span
 from classifier.errors import InputError, gettext_noop
@@ -104,7 +106,9 @@ def judged(model: Model, texts: list[str], params: AnnotationParams) -> list[lis
     shares, spans = _by_sentence(model, texts, params)
     if params.passages:
         texts = [cut_down(text, own) or text for text, own in zip(texts, spans, strict=True)]
-    predictions = model.predict(texts).without_junk()
+    batches: Iterable[Batch] = prepared(texts, model.recipe.features)
+    batches = batches if params.keep else list(batches)  # All of them will be explained.
+    predictions = model.predict_prepared(texts, batches).without_junk()
     reasons, favoured = _reasons(model, texts, predictions, params), predictions.favoured
     if params.is_by_sentence:
         is_open = ~np.isin(predictions.outcomes, REFUSALS)
@@ -122,9 +126,9 @@ def judged(model: Model, texts: list[str], params: AnnotationParams) -> list[lis
     ]
     if params.add_columns:
         kept, evidence = np.flatnonzero(~reasons.astype(bool)), np.full(len(texts), "", object)
-        evidence[kept] = supporting_phrases(
-            model, [texts[each] for each in kept.tolist()], predictions.part(kept)
-        )
+        if params.keep:
+            batches = prepared([texts[each] for each in kept.tolist()], model.recipe.features)
+        evidence[kept] = supporting_phrases(model, batches, predictions.part(kept))
         columns += [evidence.tolist(), *([_shares(model, texts)] if params.shares else [])]
         columns += [shares] * params.is_by_sentence + [spans] * bool(params.passages)
     return columns

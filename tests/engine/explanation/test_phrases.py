@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from classifier.engine.explanation.phrases import runners_up, supporting_phrases, top_phrases
+from classifier.engine.text.features import prepared
 from classifier.services.trained_models import built_in
 from tests.samples import PEACH_BLOSSOM, REGISTERS
 
@@ -13,5 +14,6 @@ def test_a_files_evidence_leads_with_the_strongest_phrase_for_the_verdict(name):
     behind = runners_up(predictions.scores, predictions.favoured)
     every = top_phrases(model, texts, predictions.favoured, behind, 50)
     best = [found[np.argmax([phrase.bits for phrase in found])] for found in every]
-    leading = [phrases.split(" / ")[0] for phrases in supporting_phrases(model, texts, predictions)]
+    found = supporting_phrases(model, prepared(texts, model.recipe.features), predictions)
+    leading = [phrases.split(" / ")[0] for phrases in found]
     assert leading == [text[start:end] for text, (start, end, _) in zip(texts, best, strict=True)]
