@@ -113,7 +113,10 @@ class Row(WithCells):
     was_picked = models.BooleanField(null=True)
 
     class Meta:
-        indexes = [models.Index(fields=["corpus", "label"])]
+        indexes = [
+            models.Index(fields=["corpus", "label"]),
+            models.Index(fields=["corpus", "split"], condition=models.Q(was_picked=True), name="picked_rows"),
+        ]
 
     def __str__(self) -> str:
         return self.text[:50]

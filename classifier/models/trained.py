@@ -20,6 +20,8 @@ class TrainedModel(Authored):
     list_names = models.JSONField()
     rows = models.PositiveIntegerField()
     held_out_accuracy = models.FloatField(null=True)
+    # How many training rows were picked for labelling, if such rows count in that accuracy.
+    picked_rows = models.PositiveIntegerField(null=True)
     # Each word list as it was, for training again after the list has been deleted.
     list_copies = models.FileField(upload_to=random_name, blank=True)
     learned_titles = models.BooleanField(null=True)  # whether any training row had one, if that is known

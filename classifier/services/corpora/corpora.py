@@ -133,6 +133,10 @@ def picked_texts(moment: Snapshot, sources: Sequence[Corpus]) -> set[str]:
     return {titled(*row) for rows in found for row in rows}
 
 
+def picked_count(moment: Snapshot, sources: Sequence[Corpus], split: str) -> int:
+    return sum(moment.of(each.rows.filter(labelled(split), was_picked=True)).count() for each in sources)
+
+
 def labelled(split: str) -> Q:
     return ~Q(label="") & (Q(split=split) if split else ~Q(split=Split.MODEL))
 

@@ -91,6 +91,7 @@ def with_threshold(stored: TrainedModel, *, user: User, confidence: float) -> Tr
         list_names=stored.list_names,
         list_copies=ContentFile(read_whole(stored.list_copies), "lists") if stored.list_copies else None,
         learned_titles=stored.learned_titles,
+        picked_rows=stored.picked_rows,
         weights_from=stored.weights_from or stored.version,
     )
     version = Version(copy, replace(model, recipe=recipe, held_out=held_out), seen_texts(stored))

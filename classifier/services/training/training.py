@@ -94,7 +94,10 @@ def run_training(run: Run) -> None:
         moment = reading.enter_context(snapshot())
         sources = corpora.corpora_in(moment, project, params.corpus_ids)
         lists = list_copies.copies_of(moment.of(project.word_lists.all()), params.list_ids)
-        model = _train(run, moment, sources, _recipes(params, lists), seen, on_read=reading.close)
+        recipes = _recipes(params, lists)
+        is_em_alone = len(recipes) == 1 and presets.reads_unlabelled(recipes)  # It measures on the others.
+        picked = None if is_em_alone else corpora.picked_count(moment, sources, Split.TRAIN)
+        model = _train(run, moment, sources, recipes, seen, on_read=reading.close)
     stored = TrainedModel(
         project=project,
         author=run.job.author,
@@ -105,6 +108,7 @@ def run_training(run: Run) -> None:
         list_names=[each.name for each in lists + params.deleted_lists],
         list_copies=list_copies.as_file(lists),
         learned_titles=seen.has_titles,
+        picked_rows=picked,
     )
     version = trained_models.Version(stored, model, seen.fingerprints())
     with run.finishing():

@@ -51,6 +51,15 @@ def test_the_queue_learns_and_only_random_rows_measure_it(team):
     )
 
 
+@pytest.mark.parametrize(("preset", "warns"), [("fast", True), ("auto", True), ("few-labels", False)])
+def test_a_models_page_warns_if_picked_rows_measured_it(team, preset, warns):
+    labelling = labelling_of(team)
+    label(labelling, team.owner, 100)
+    params = training.TrainingParams("M", preset, [labelling.corpus_id], [])
+    stored = ran(training.start_training(team.project, user=team.owner, params=params)).model
+    assert ("not a random sample: 40 of them" in team.client().get(stored.get_absolute_url()).text) == warns
+
+
 def test_labels_that_were_not_drawn_are_no_random_sample(team):
     labelling = labelling_of(team)
     corpus = labelling.corpus
