@@ -173,6 +173,19 @@ def test_finished_shards_are_skipped_until_something_changes_and_a_broken_one_ha
     assert "skipped" not in classify("in", *KEEP, "--out", "out", "--bare", "--model", "registers")
 
 
+@pytest.mark.parametrize("name", ["b.jsonl.gz", "b.parquet"])
+@pytest.mark.parametrize("content", [b"Not found", b"<html>\n<body><h1>502 Bad Gateway</h1></body>\n</html>"])
+def test_a_failed_download_among_shards_is_named_and_ends_nothing(classify, tmp_path, name, content):
+    array = json.dumps([{"text": CLASSICAL}], indent=1).encode()
+    files = {"in/a.jsonl": lines([CLASSICAL]), f"in/{name}": content, "in/c.json.gz": gzip.compress(array)}
+    with pytest.raises(CommandError, match="have no result: 1"):
+        classify("in", *KEEP, "--out", "out", "--summary", "summary.json", **files)
+    summary = json.loads((tmp_path / "summary.json").read_bytes())
+    assert summary["kept"] == 2
+    assert f"in/{name}" in str(summary)
+    assert not list(tmp_path.glob("out/b*"))
+
+
 def test_a_killed_run_leaves_whole_shards_and_no_process(tmp_path):
     (tmp_path / "in").mkdir()
     for number in range(12):

@@ -11,9 +11,12 @@ from pathlib import Path
 from django.core.management.base import CommandError
 from tqdm import tqdm
 
+from classifier.errors import InputError
 from classifier.formats import ReadOptions, Source, path_sources
 from classifier.formats.grids import open_grids
 from classifier.formats.shards.reading import Shard
+from classifier.formats.types.objects.json_rows import Json
+from classifier.formats.types.objects.parquet import Parquet
 from classifier.management.filtering.places import Places, is_shard_name
 from classifier.management.filtering.shards import Outcome, Task, filter_in_worker, filter_shard, filter_task
 from classifier.management.filtering.tables import filter_table
@@ -23,6 +26,7 @@ from classifier.services.filtering.shard_filter import FilterParams
 from classifier.services.filtering.summary import BAD_LINE, Summary
 
 _BOOKKEEPING = "_SUCCESS", "_metadata", "_common_metadata"  # which Spark and Dask leave beside shards
+_NOT_A_SHARD = "%(file)s is neither JSON nor Parquet, in spite of its name."
 
 
 class Run:
@@ -100,6 +104,11 @@ class Run:
             if outcome.summary or outcome.error:
                 self._note(task.name, outcome)
                 del sources[task.name]
+        for name in [task.name for task in tasks if task.name in sources]:
+            try:  # It may be JSON of another shape, or a failed download, which must not end the run.
+                self._tables([sources.pop(name)], is_shard=True)
+            except InputError as error:
+                self._note(name, Outcome(error=str(error)))
         return [each for each in sources.values() if not (tasks and each.path.name in _BOOKKEEPING)]
 
     def _outcomes(self, tasks: list[Task]) -> Iterable[Outcome]:
@@ -109,11 +118,13 @@ class Run:
             return workers.map_long(partial(filter_in_worker, self._params), tasks, self._bar.update)
         return (filter_task(task, self._params, workers.map, self._bar.update) for task in tasks)
 
-    def _tables(self, sources: list[Source]) -> None:
+    def _tables(self, sources: list[Source], *, is_shard: bool = False) -> None:
         params, files = self._params, {str(each.path): each.file for each in sources}
         self._bar.unit = " rows"
         with open_grids(sources, params.options, params.limits, lambda each: self._say(str(each))) as tables:
             for found in tables:
+                if is_shard and not isinstance(found.format, Json | Parquet):
+                    raise InputError(_NOT_A_SHARD, file=sources[0].name)
                 each = FileToAnnotate(found, params.options, params.annotation, params.limits)
                 place = self._places.of(each.name, each.rejected_name, files.get(found.name))
                 for remark in each.columns + each.remarks:
