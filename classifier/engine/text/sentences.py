@@ -9,7 +9,8 @@ from classifier.engine.text.positions import TITLE_END
 
 Span = tuple[int, int]
 
-LINE_END = re.compile(rf"\r\n|[\n\r\v\f\x85\u2028\u2029{TITLE_END}]")
+_BREAKS = rf"\n\r\v\f\x85\u2028\u2029{TITLE_END}"
+LINE_END = re.compile(rf"\r\n|[{_BREAKS}]")
 _CLOSE = r"""[”’」』）】〕)\]"'*_]"""
 _PAUSE = "，、；：,;:"
 _NO_ABBREVIATION = (
@@ -19,7 +20,9 @@ _NO_ABBREVIATION = (
 # A full stop inside 3.5 or a.com ends nothing, and nor does a stop inside a title or before a comma.
 _STOP = rf"(?:[。｡！？!?]|{_NO_ABBREVIATION}[.．](?={_CLOSE}*+(?:\s|$|[\u3400-\u9fff])))"
 _SENTENCE_END = re.compile(
-    rf"{_STOP}[。｡！？!?.．…]*+{_CLOSE}*+(?![{_PAUSE}》〉。！？])|{LINE_END.pattern}", re.MULTILINE
+    rf"(?=[。｡！？!?.．{_BREAKS}])"  # Rules out most places at one look.
+    rf"(?:{_STOP}[。｡！？!?.．…]*+{_CLOSE}*+(?![{_PAUSE}》〉。！？])|{LINE_END.pattern})",
+    re.MULTILINE,
 )
 _QUOTATION_EDGE = re.compile(rf"(?=[“‘「『])|(?:[”」』]|’(?![A-Za-z]))[”’」』{_PAUSE}。！？.!?]*+")
 # Verse often has only a space between its halves.
