@@ -69,10 +69,13 @@ def _between(text: str, cuts: set[int]) -> list[Span]:
     spans: list[Span] = []
     had_words = False
     for first, last in pairwise(sorted(cuts | {0, len(text)})):
-        if not (visible := _VISIBLE.search(text, first, last)):
+        if text[first].isalnum() and not text[last - 1].isspace():  # as most are, with no need to search
+            start, end, has_words = first, last, True
+        elif visible := _VISIBLE.search(text, first, last):
+            start, end = visible.span()
+            has_words = bool(_WORD.search(text, start, end))
+        else:
             continue
-        start, end = visible.span()
-        has_words = bool(_WORD.search(text, start, end))
         if spans and not (had_words and has_words) and not LINE_END.search(text, spans[-1][1], start):
             start, has_words = spans.pop()[0], had_words or has_words
         spans.append((start, end))
