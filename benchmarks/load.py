@@ -13,6 +13,7 @@ from benchmarks.measuring import Targets
 from benchmarks.site import running_site
 
 CLIENTS, SECONDS = 50, 60
+TRAININGS = 4  # in a row, since one is over before the clients are
 
 
 async def ask(port: int, requests: list[bytes], seconds: int) -> Counter[bytes]:
@@ -46,10 +47,13 @@ def main() -> None:
         corpus, *_ = user.import_files(
             project, {path.name: path.read_bytes() for path in data.WENYAN_TRAIN.iterdir()}
         )
-        job, port = user.train(project, [corpus], "wenyan"), user.http.base_url.port or 80
+        jobs, port = (
+            [user.train(project, [corpus], "wenyan") for _ in range(TRAININGS)],
+            user.http.base_url.port or 80,
+        )
         health = asyncio.run(ask(port, [b"GET /healthz HTTP/1.1\r\nHost: localhost\r\n\r\n"], SECONDS // 3))
         verdicts = asyncio.run(ask(port, requests, SECONDS))
-        assert 'id="progress"' in user.open(job).text, "the training did not last"
+        assert 'id="progress"' in user.http.get(jobs[-1]).text, "the training did not last"
     rate, health_rate = verdicts.total() / SECONDS, health.total() / (SECONDS // 3)
     targets.at_least(
         "Rate, against /healthz's", rate / health_rate, 1 / 3, f"{rate:.0f}/s, {health_rate:.0f}/s"
