@@ -9,7 +9,6 @@ from classifier.engine.examples import Example
 from classifier.engine.scoring.event_models.registry import EVENT_MODELS
 from classifier.engine.scoring.model import Model
 from classifier.engine.training import presets
-from classifier.engine.training.fitting import train
 
 WENYAN_ROWS = 100_000
 _LANGUAGE: dict[str, Any] = {"event_model": "language-model"}
@@ -40,9 +39,9 @@ def main() -> None:
     print(f"| Method | {' | '.join(tasks)} |\n|{' --- |' * (len(tasks) + 1)}")
     for name, recipe in RECIPES.items():
         # The classic recipe knows only Chinese words.
-        usable = [task for task in tasks if recipe is not presets.CLASSIC or task not in ("sms", "langid")]
+        usable = [task for task in tasks if name != "preset `classic`" or task not in ("sms", "langid")]
         cells = (
-            _accuracy(train(rows, recipe), test) if task in usable else "–"
+            _accuracy(presets.train_best(rows, {name: recipe}), test) if task in usable else "–"
             for task, (rows, test) in tasks.items()
         )
         print(f"| {name} | {' | '.join(cells)} |", flush=True)
