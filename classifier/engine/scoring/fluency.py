@@ -59,7 +59,7 @@ class Fluency:
             np.bincount(second, counts / max(counts.sum(), 1), sys.maxunicode + 1).astype(np.float32),
         )
         known, by_gram = margins.pmi(first, second, counts), np.zeros(len(vocabulary) + 1, np.float32)
-        by_gram[pairs] = np.where(known, known, np.finfo(np.float32).tiny)
+        by_gram[pairs] = np.where(known, known, np.finfo(np.float32).tiny)  # so that it is not 0
         return vocabulary.tree.with_prefixes(by_gram), margins
 
     def scores(self, batch: Batch) -> FluencyScores:

@@ -9,7 +9,7 @@ import numpy as np
 from msgspec import Struct
 
 from classifier.chunking import chunks
-from classifier.engine.arrays import Flags, Integers, sums_between
+from classifier.engine.arrays import Flags, Integers
 from classifier.engine.text.batch import Batch
 from classifier.engine.text.normalise import Kind
 
@@ -74,4 +74,4 @@ def is_counted(kinds: np.ndarray) -> Flags:
 
 
 def character_counts(batch: Batch) -> Integers:
-    return sums_between(is_counted(batch.kinds)[: batch.bounds[-1]], batch.bounds, np.int64)
+    return batch.totals(is_counted(batch.kinds)[: batch.bounds[-1]], np.int64)

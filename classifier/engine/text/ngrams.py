@@ -28,13 +28,8 @@ def _symbol_table(kept: frozenset[Kind]) -> Integers:
 
 def windows(points: Integers, kept: frozenset[Kind]) -> Integers:
     """At each position but the last, the key of the three symbols that start there."""
-    line = gather(_symbol_table(kept), points)
-    keys = line[:-1] << BITS
-    keys |= line[1:]
-    keys <<= BITS
-    keys[:-1] |= line[2:]
-    keys[-1:] |= BOUNDARY
-    return keys
+    line = np.append(gather(_symbol_table(kept), points), BOUNDARY)
+    return pack((line[:-2], line[1:-1], line[2:]))
 
 
 def prefixes(keys: Integers, order: int) -> Integers:

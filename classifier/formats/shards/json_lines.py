@@ -9,7 +9,6 @@ from operator import attrgetter
 from typing import Any, BinaryIO
 
 import msgspec
-import numpy as np
 
 from classifier.formats.shards.blocks import BLOCK_BYTES, Added, Block, Rows, value_at
 from classifier.formats.types.objects.fields import Keys
@@ -37,7 +36,7 @@ def line_blocks(stream: BinaryIO) -> Iterator[LineBlock]:
             while (rest := stream.readline(BLOCK_BYTES)) and not rest.endswith(b"\n"):
                 pass
         yield LineBlock(data.removeprefix(codecs.BOM_UTF8), line)
-        line += int(np.count_nonzero(np.frombuffer(data, np.uint8) == ord("\n")))  # faster than `count`
+        line += data.count(b"\n")
 
 
 def object_in(line: bytes) -> dict[str, Any] | None:
