@@ -71,3 +71,20 @@ class GoneError(InputError):
                 "A corpus, model or word list that this job needs is not in the project, or has been deleted."
             )
         )
+
+
+class DamagedModelError(InputError):
+    """A model's bytes are not those that were written."""
+
+    def __init__(self) -> None:
+        super().__init__(
+            gettext_noop("The model file is damaged: it was cut short or altered. Copy or train it again.")
+        )
+
+
+class UnreadableModelError(InputError):
+    """A model that a project has stored cannot be opened, through no fault of the request."""
+
+    def __init__(self, name: str, cause: InputError) -> None:
+        template = gettext_noop("The model “%(name)s” cannot be opened. %(cause)s")
+        super().__init__(template, name=name, cause=cause.message)

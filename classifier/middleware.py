@@ -7,10 +7,12 @@ from django.contrib.auth.models import AnonymousUser
 from django.db import connection
 from django.http import HttpRequest, HttpResponse
 from django.template.defaultfilters import filesizeformat
+from django.utils.deprecation import MiddlewareMixin
 from django.utils.translation import gettext as _
 
 from classifier import access
 from classifier.checkpoints import checked_by
+from classifier.errors import UnreadableModelError
 from classifier.responses.refusals import is_api, refusal
 from classifier.services.accounts import rate_limit, tokens
 from classifier.services.accounts.admission import BusyError, Ticket, WaitingRoom
@@ -86,6 +88,15 @@ def _busy(request: HttpRequest) -> HttpResponse:
     response["Retry-After"] = "10"
     response._has_been_logged = True  # type: ignore[attr-defined]  # It is no fault.
     return response
+
+
+class RefuseUnreadableModels(MiddlewareMixin):
+    """Any page may open a stored model, so one that cannot be opened is refused here for them all."""
+
+    def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        if isinstance(error, UnreadableModelError):
+            return refusal(request, 422, error.message.render(_))
+        return None
 
 
 def by_api_token(get_response: Handler) -> Handler:

@@ -54,16 +54,18 @@ class ModelEntry(Schema):
 
 
 class ModelOut(ModelEntry):
-    labels: list[str]
+    labels: list[str] = Field(description="Empty only in the reply to withdrawing an unreadable model.")
     recipe: dict[str, Any]
 
     @staticmethod
     def resolve_labels(stored: TrainedModel) -> list[str]:
-        return list(trained_models.load(stored).labels)
+        model = trained_models.load_if_readable(stored)
+        return list(model.labels) if model else []
 
     @staticmethod
     def resolve_recipe(stored: TrainedModel) -> dict[str, Any]:
-        return msgspec.to_builtins(trained_models.load(stored).recipe)
+        model = trained_models.load_if_readable(stored)
+        return msgspec.to_builtins(model.recipe) if model else {}
 
 
 class KeywordOut(Schema):
@@ -124,7 +126,9 @@ def upload_model(
 
 @router.get("models/{model_id}", response=ModelOut)
 def get_model(request: SignedInRequest, model_id: Id) -> TrainedModel:
-    return access.load(request, TrainedModel, model_id)
+    stored = access.load(request, TrainedModel, model_id)
+    trained_models.load(stored)  # A refusal has to come before the reply is built.
+    return stored
 
 
 @router.patch("models/{model_id}", response=ModelOut)

@@ -23,7 +23,7 @@ from classifier.api import (
     word_lists,
 )
 from classifier.api.common import Error, Token
-from classifier.errors import ConflictError, InputError
+from classifier.errors import ConflictError, InputError, UnreadableModelError
 
 
 class _Renderer(BaseRenderer):
@@ -76,6 +76,7 @@ _REFUSALS: dict[type[Exception], tuple[int, str]] = {
     Http404: (404, "There is no such object, or it is in a project that you do not belong to."),
     ConflictError: (409, ""),
     RequestDataTooBig: (413, "The request is too large."),
+    UnreadableModelError: (422, ""),
 }
 
 

@@ -2,10 +2,13 @@
 
 from typing import Any
 
+from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
+from django.utils.translation import gettext
 
 from classifier import access
-from classifier.access import ChosenModel
+from classifier.access import ChosenModel, NoSuchModelError
+from classifier.errors import UnreadableModelError
 from classifier.responses.htmx import page_or_result
 from classifier.services.trained_models import built_in
 
@@ -13,11 +16,22 @@ _COOKIE = "model"
 
 
 def chosen_model(request: HttpRequest, *, whole: bool = False) -> ChosenModel:
-    key = request.POST.get("model") or request.GET.get("model")
-    if not key:
-        remembered = request.COOKIES.get(_COOKIE, "")
-        key = remembered if remembered in access.model_choices(request, whole=whole) else built_in.DEFAULT
-    return access.usable_model(request, key, whole=whole)
+    if key := request.POST.get("model") or request.GET.get("model"):
+        return access.usable_model(request, key, whole=whole)
+    # What became of the remembered model must not lock the user out of the home page.
+    remembered = model_if_usable(request, request.COOKIES.get(_COOKIE, ""), whole=whole)
+    return remembered or access.usable_model(request, built_in.DEFAULT)
+
+
+def model_if_usable(request: HttpRequest, key: str, *, whole: bool = False) -> ChosenModel | None:
+    """Return the model for a page that can do without it. The page says if it cannot be opened."""
+    try:
+        return access.usable_model(request, key, whole=whole)
+    except NoSuchModelError:
+        return None
+    except UnreadableModelError as error:
+        messages.error(request, error.message.render(gettext))
+        return None
 
 
 def render_with_model(

@@ -17,6 +17,7 @@ from classifier.responses.confirmations import Question, confirm
 from classifier.responses.downloads import file_name, stored_attachment
 from classifier.responses.forms import errors_in, errors_on_next_page, posted
 from classifier.responses.job_pages import latest_job
+from classifier.responses.model_choice import model_if_usable
 from classifier.services.batch import batch_files
 
 
@@ -37,8 +38,7 @@ def index(request: SignedInRequest, pk: int) -> HttpResponse:
 def page(request: SignedInRequest, pk: int) -> HttpResponse:
     file = access.load(request, BatchFile, pk, Role.EDITOR if request.method == "POST" else Role.VIEWER)
     job = latest_job(file)
-    has_model = file.model_key in access.model_choices(request)
-    chosen = access.usable_model(request, file.model_key) if has_model else None
+    chosen = model_if_usable(request, file.model_key)
     form = BatchChoicesForm(posted(request), labels=chosen.model.labels if chosen else ())
     if form.is_valid():
         with errors_in(form):

@@ -13,6 +13,7 @@ from classifier import access
 from classifier.access import SignedInRequest
 from classifier.engine.explanation.keywords import unmatched_patterns
 from classifier.engine.training.presets import AUTO_TITLES, PRESETS
+from classifier.errors import UnreadableModelError
 from classifier.forms.training.trained_models import TrainForm, UploadModelForm
 from classifier.models import Role, TrainedModel
 from classifier.presenters.recipes import described, ignored
@@ -59,7 +60,10 @@ def train(request: SignedInRequest, pk: int) -> HttpResponse:
 @login_required
 def page(request: SignedInRequest, pk: int) -> HttpResponse:
     stored = access.load(request, TrainedModel, pk)
-    model = trained_models.load(stored)
+    try:
+        model = trained_models.load(stored)
+    except UnreadableModelError as error:
+        return _unreadable_page(request, stored, error)
     context = {
         "project": stored.project,
         "stored": stored,
@@ -79,6 +83,13 @@ def page(request: SignedInRequest, pk: int) -> HttpResponse:
         "reports": stored.reports.select_related("author").defer("findings", "recipes"),
     }
     return render(request, "models/page.html", context)
+
+
+def _unreadable_page(
+    request: SignedInRequest, stored: TrainedModel, error: UnreadableModelError
+) -> HttpResponse:
+    context = {"project": stored.project, "stored": stored, "problem": error.message.render(_)}
+    return render(request, "models/unreadable.html", context)
 
 
 @login_required

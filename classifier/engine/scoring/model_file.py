@@ -24,7 +24,7 @@ from classifier.engine.scoring.vocabulary import Vocabulary
 from classifier.engine.scoring.weights import LearnedWeights, Weights
 from classifier.engine.text import ngrams
 from classifier.engine.text.features import FeatureKind
-from classifier.errors import InputError, gettext_noop
+from classifier.errors import DamagedModelError, InputError, gettext_noop
 from classifier.limits import DEFAULT_LIMITS, Limits
 
 FORMAT_VERSION = 2
@@ -33,6 +33,14 @@ _ANY_SIZE, _MAX_GROWTH = 2**26, 100  # Real models unpack to a few times their s
 _HEADER = "wenbai.json"
 _DAMAGE = (zipfile.BadZipFile, zlib.error, msgspec.MsgspecError, ValueError, KeyError, EOFError, RuntimeError)
 _DAMAGE_IN_ARRAY_HEADER = (SyntaxError, TokenError, TypeError)  # numpy reads it as Python
+
+
+class _PastLimitError(InputError):
+    """A sound model is larger than a setting allows, so nobody should be told that it is damaged."""
+
+    def __init__(self, setting: str, needed: int) -> None:
+        template = gettext_noop("The model is too large: %(setting)s would have to be %(needed)s or more.")
+        super().__init__(template, setting=setting, needed=needed)
 
 
 class _Version(msgspec.Struct):
@@ -52,32 +60,20 @@ class _Header(Frozen, frozen=True):
     leaderboard: tuple[CandidateScore, ...] = ()
 
 
-def dumps(model: Model, *, compression_level: int = 1) -> bytes:
-    """The same model always gives the same bytes."""
-    header = _Header(
-        format=FORMAT_VERSION,
-        recipe=model.recipe,
-        labels=model.labels,
-        documents=model.counts.documents.tolist(),
-        bias=model.weights.bias.tolist(),
-        calibration=model.calibration,
-        held_out=model.held_out,
-        bits_per_word=model.bits_per_word,
-        leaderboard=model.leaderboard,
-        scrambled_below=model.fluency.thresholds if model.fluency and model.recipe.flag_scrambled else None,
+def dumps(model: Model, *, compression_level: int = 1, limits: Limits = DEFAULT_LIMITS) -> bytes:
+    """Return the model's file, once it has been read back. The same model always gives the same bytes."""
+    data = _sealed_zip(model, compression_level)
+    not_saved = gettext_noop(
+        "The model was not saved, because its file could not be read back. This is a fault in Wenbai. "
+        "Another preset may work."
     )
-    members = {
-        _HEADER: msgspec.json.encode(header),
-        "terms.json": msgspec.json.encode(model.counts.vocabulary.terms),
-        **{f"{name}.npy": _array_bytes(array) for name, array in _arrays(model).items()},
-    }
-    out = io.BytesIO()
-    with zipfile.ZipFile(out, "w") as archive:
-        archive.comment = bytes(_SEAL_LENGTH)
-        for name, content in members.items():
-            archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED, compression_level)
-    body = out.getvalue()[:-_SEAL_LENGTH]
-    return body + _seal(body)
+    try:
+        read_back = loads(data, limits=limits)
+    except DamagedModelError as error:
+        raise InputError(not_saved) from error
+    if not _hold_the_same(model, read_back):
+        raise InputError(not_saved)
+    return data
 
 
 def loads(data: bytes, *, limits: Limits = DEFAULT_LIMITS) -> Model:
@@ -85,17 +81,16 @@ def loads(data: bytes, *, limits: Limits = DEFAULT_LIMITS) -> Model:
         raise InputError(gettext_noop("This is not a Wenbai model file."))
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            most = min(limits.unpacked_bytes, _ANY_SIZE + _MAX_GROWTH * len(data))
-            _require(sum(member.file_size for member in archive.infolist()) <= most)
+            _check_size(archive, len(data), limits)
             version = msgspec.json.decode(_member(archive, _HEADER), type=_Version).format
             # The version comes first, because a later format may be sealed in another way.
             if version <= FORMAT_VERSION:
                 _require(data[-_SEAL_LENGTH:] == _seal(data[:-_SEAL_LENGTH]))
                 return _read_model(archive, limits)
+    except _PastLimitError:
+        raise
     except (*_DAMAGE, *_DAMAGE_IN_ARRAY_HEADER) as error:
-        raise InputError(
-            gettext_noop("The model file is damaged: it was cut short or altered. Copy or train it again.")
-        ) from error
+        raise DamagedModelError from error
     raise InputError(
         gettext_noop(
             "The model file has the newer format %(found)s, and this Wenbai reads up to format %(known)s. "
@@ -115,6 +110,55 @@ def _require(condition: bool | np.bool_) -> None:
         raise ValueError("inconsistent model file")
 
 
+def _check_size(archive: zipfile.ZipFile, file_size: int, limits: Limits) -> None:
+    unpacked = sum(member.file_size for member in archive.infolist())
+    _require(unpacked <= _ANY_SIZE + _MAX_GROWTH * file_size)
+    if unpacked > limits.unpacked_bytes:
+        raise _PastLimitError("NBSITE_MAX_UNPACKED_BYTES", unpacked)
+
+
+def _sealed_zip(model: Model, compression_level: int) -> bytes:
+    members = {
+        _HEADER: _header_bytes(model),
+        "terms.json": msgspec.json.encode(model.counts.vocabulary.terms),
+        **{f"{name}.npy": _array_bytes(array) for name, array in _arrays(model).items()},
+    }
+    out = io.BytesIO()
+    with zipfile.ZipFile(out, "w") as archive:
+        archive.comment = bytes(_SEAL_LENGTH)
+        for name, content in members.items():
+            archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED, compression_level)
+    body = out.getvalue()[:-_SEAL_LENGTH]
+    return body + _seal(body)
+
+
+def _hold_the_same(model: Model, other: Model) -> bool:
+    arrays, other_arrays = _arrays(model), _arrays(other)
+    return (
+        # The headers are decoded because a setting of 10 reads back as 10.0.
+        msgspec.json.decode(_header_bytes(model)) == msgspec.json.decode(_header_bytes(other))
+        and list(model.counts.vocabulary.terms) == list(other.counts.vocabulary.terms)
+        and arrays.keys() == other_arrays.keys()
+        and all(np.array_equal(array, other_arrays[name]) for name, array in arrays.items())
+    )
+
+
+def _header_bytes(model: Model) -> bytes:
+    header = _Header(
+        format=FORMAT_VERSION,
+        recipe=model.recipe,
+        labels=model.labels,
+        documents=model.counts.documents.tolist(),
+        bias=model.weights.bias.tolist(),
+        calibration=model.calibration,
+        held_out=model.held_out,
+        bits_per_word=model.bits_per_word,
+        leaderboard=model.leaderboard,
+        scrambled_below=model.fluency.thresholds if model.fluency and model.recipe.flag_scrambled else None,
+    )
+    return msgspec.json.encode(header)
+
+
 def _arrays(model: Model) -> dict[str, NDArray]:
     table = model.counts.table
     arrays = {
@@ -130,8 +174,9 @@ def _arrays(model: Model) -> dict[str, NDArray]:
 
 
 def _array_bytes(array: NDArray) -> bytes:
+    """Return the array as a .npy file in row order, whichever order it has in memory."""
     out = io.BytesIO()
-    np.save(out, array, allow_pickle=False)
+    np.save(out, np.ascontiguousarray(array), allow_pickle=False)
     return out.getvalue()
 
 
@@ -147,8 +192,10 @@ def _read_array(archive: zipfile.ZipFile, name: str, kind: str, dimensions: int)
     with io.BytesIO(_member(archive, f"{name}.npy")) as member:
         np.lib.format.read_magic(member)
         shape, by_column, dtype = np.lib.format.read_array_header_1_0(member)
-        _require(dtype.kind == kind and len(shape) == dimensions and not by_column)
-        return np.frombuffer(member.read(), dtype).reshape(shape)
+        _require(dtype.kind == kind and len(shape) == dimensions)
+        # Release 0.2.0 wrote some weights in column order.
+        values = np.frombuffer(member.read(), dtype).reshape(shape, order="F" if by_column else "C")
+        return np.ascontiguousarray(values)
 
 
 def _read_integers(archive: zipfile.ZipFile, name: str, dtype: type[np.signedinteger]) -> NDArray:
@@ -167,7 +214,9 @@ def _read_gram_keys(archive: zipfile.ZipFile) -> NDArray[np.int64]:
 
 def _read_model(archive: zipfile.ZipFile, limits: Limits) -> Model:
     header = msgspec.json.decode(_member(archive, _HEADER), type=_Header)
-    _require(len(set(header.labels)) == len(header.labels) == len(header.documents) <= limits.classes)
+    _require(len(set(header.labels)) == len(header.labels) == len(header.documents))
+    if len(header.labels) > limits.classes:
+        raise _PastLimitError("NBSITE_MAX_CLASSES", len(header.labels))
     _require(
         not isinstance(header.scrambled_below, tuple) or len(header.scrambled_below) == len(header.labels)
     )

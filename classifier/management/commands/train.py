@@ -53,8 +53,9 @@ class Command(WenbaiCommand):
             max_classes=settings.LIMITS.classes,
             on_stage=lambda stage: self.stderr.write(f"{stage.capitalize()}…"),
         )
+        data = model_file.dumps(model, compression_level=9 if compact else 1, limits=settings.LIMITS)
         with whole_file(out) as file:
-            file.write(model_file.dumps(model, compression_level=9 if compact else 1))
+            file.write(data)
         rows, features = model.counts.documents.sum(), len(model.counts.vocabulary)
         self.stderr.write(f"Wrote {out}: {rows:,} rows, {len(model.labels)} classes, {features:,} features.")
         if self._unlabelled:

@@ -1,33 +1,44 @@
 """The lab's counts as files, and those that ship with Wenbai. See docs/lab.md."""
 
 import gzip
+import zlib
 from functools import cache
 from pathlib import Path
+from typing import TypeVar
 
 import msgspec
 
 from classifier.engine.lab.spelling import Speller
 from classifier.engine.lab.tag_counts import TagCounts
 from classifier.engine.lab.tagging import Tagger
+from classifier.errors import DamagedModelError
+
+Counted = TypeVar("Counted")
 
 FOLDER = Path(__file__).parents[2] / "data" / "lab"
 MODERN, CLASSICAL, ENGLISH = "modern", "classical", "english"
 
 
 def dumps(counts: TagCounts | dict[str, int], **about: str) -> bytes:
-    return gzip.compress(msgspec.json.encode({"format": 1, **about, "counts": counts}), mtime=0)
+    """Return the counts' file, once it has been read back."""
+    data = gzip.compress(msgspec.json.encode({"format": 1, **about, "counts": counts}), mtime=0)
+    _counts(data, TagCounts if isinstance(counts, TagCounts) else dict[str, int])
+    return data
 
 
-def _counts(data: bytes) -> object:
-    return msgspec.json.decode(gzip.decompress(data))["counts"]
+def _counts(data: bytes, kind: type[Counted]) -> Counted:
+    try:
+        return msgspec.convert(msgspec.json.decode(gzip.decompress(data))["counts"], kind)
+    except (gzip.BadGzipFile, EOFError, zlib.error, msgspec.MsgspecError) as error:
+        raise DamagedModelError from error
 
 
 def load_tagger(data: bytes) -> Tagger:
-    return Tagger(msgspec.convert(_counts(data), TagCounts))
+    return Tagger(_counts(data, TagCounts))
 
 
 def load_speller(data: bytes) -> Speller:
-    return Speller(msgspec.convert(_counts(data), dict[str, int]))
+    return Speller(_counts(data, dict[str, int]))
 
 
 def shipped(name: str) -> Path:

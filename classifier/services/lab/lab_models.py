@@ -137,12 +137,12 @@ def _finish(run: Run, made: LabModel, data: bytes, figures: dict[str, Any]) -> N
 
 def tagger_of(made: LabModel) -> Tagger:
     return model_cache.cached(
-        made.file, lab_files.load_tagger, lambda t: len(t.counts.entering) * (8 * len(t.tags) + 1000)
+        made, lab_files.load_tagger, lambda t: len(t.counts.entering) * (8 * len(t.tags) + 1000)
     )
 
 
 def speller_of(made: LabModel) -> Speller:
-    return model_cache.cached(made.file, lab_files.load_speller, lambda speller: 700 * len(speller.counts))
+    return model_cache.cached(made, lab_files.load_speller, lambda speller: 700 * len(speller.counts))
 
 
 @transaction.atomic

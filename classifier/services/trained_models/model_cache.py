@@ -8,6 +8,8 @@ from cachetools import LRUCache
 from django.conf import settings
 from django.db.models.fields.files import FieldFile
 
+from classifier.errors import DamagedModelError, GoneError, InputError, UnreadableModelError
+from classifier.models import LabModel, TrainedModel
 from classifier.storage import read_whole
 
 Loaded = TypeVar("Loaded")
@@ -22,16 +24,22 @@ _lock, _loading = Lock(), Lock()
 
 
 def cached(
-    file: FieldFile, load: Callable[[bytes], Loaded], size_of: Callable[[Loaded], int] = lambda model: 0
+    stored: TrainedModel | LabModel,
+    load: Callable[[bytes], Loaded],
+    size_of: Callable[[Loaded], int] = lambda model: 0,
 ) -> Loaded:
-    """A stored file never changes, so its name is the key."""
+    """Return the opened model. A stored file never changes, so its name is the key."""
+    file = stored.file
     if entry := _find(file):
         return entry[0]
     with _loading:  # Or a burst of requests would each unpack a copy.
         if entry := _find(file):
             return entry[0]
-        data = read_whole(file)
-        model = load(data)
+        data = _read(stored)
+        try:
+            model = load(data)
+        except InputError as error:
+            raise UnreadableModelError(str(stored), error) from error
         with _lock:
             # One that is too large takes the whole cache.
             _models[str(file.name)] = (
@@ -39,6 +47,15 @@ def cached(
                 min(_MIN_BYTES + _GROWTH * len(data) + size_of(model), int(_models.maxsize)),
             )
         return model
+
+
+def _read(stored: TrainedModel | LabModel) -> bytes:
+    try:
+        return read_whole(stored.file)
+    except GoneError as error:
+        if type(stored).objects.filter(pk=stored.pk).exists():  # Nobody deleted it, yet its file is missing.
+            raise UnreadableModelError(str(stored), DamagedModelError()) from error
+        raise
 
 
 def _find(file: FieldFile) -> tuple[Any, int] | None:

@@ -15,7 +15,7 @@ from classifier.engine.arrays import Integers
 from classifier.engine.scoring import model_file
 from classifier.engine.scoring.model import Model
 from classifier.engine.scoring.rules import TEXT_RULES
-from classifier.errors import GoneError, InputError, gettext_noop
+from classifier.errors import GoneError, InputError, UnreadableModelError, gettext_noop
 from classifier.models import Project, TrainedModel
 from classifier.models.corpora import LABEL_LENGTH
 from classifier.services.projects import activity
@@ -31,7 +31,7 @@ class Version:
     def __init__(self, stored: TrainedModel, model: Model, fingerprints: Integers | None = None) -> None:
         stored.rows = int(model.counts.documents.sum())
         stored.held_out_accuracy = model.held_out.accuracy if model.held_out else None
-        stored.file = ContentFile(model_file.dumps(model), "model")
+        stored.file = ContentFile(model_file.dumps(model, limits=settings.LIMITS), "model")
         if fingerprints is not None:
             stored.fingerprints = ContentFile(fingerprints.tobytes(), "seen")
         self._stored = stored
@@ -53,7 +53,15 @@ def is_id(key: str) -> bool:
 
 
 def load(stored: TrainedModel) -> Model:
-    return model_cache.cached(stored.file, partial(model_file.loads, limits=settings.LIMITS))
+    """Return the model, or raise UnreadableModelError."""
+    return model_cache.cached(stored, partial(model_file.loads, limits=settings.LIMITS))
+
+
+def load_if_readable(stored: TrainedModel) -> Model | None:
+    try:
+        return load(stored)
+    except UnreadableModelError:
+        return None
 
 
 def seen_texts(stored: TrainedModel) -> Integers | None:
@@ -117,17 +125,19 @@ def upload_model(project: Project, *, user: User, name: str, data: bytes) -> Tra
     return stored
 
 
-@transaction.atomic
 def publish(stored: TrainedModel, *, user: User, published: bool) -> None:
-    stored.project.lock()
-    stored.published = published
-    if not TrainedModel.objects.filter(pk=stored.pk).update(published=published):
-        raise GoneError
+    if published:
+        load(stored)  # A model that cannot be opened may only be withdrawn.
     shown, withdrawn = (
         gettext_noop("published the model “%(name)s”"),
         gettext_noop("withdrew the model “%(name)s”"),
     )
-    activity.record(stored.project, user, shown if published else withdrawn, name=stored)
+    with transaction.atomic():
+        stored.project.lock()
+        stored.published = published
+        if not TrainedModel.objects.filter(pk=stored.pk).update(published=published):
+            raise GoneError
+        activity.record(stored.project, user, shown if published else withdrawn, name=stored)
 
 
 @transaction.atomic

@@ -12,6 +12,7 @@ from classifier.models import Report
 from classifier.presenters.classify.evidence import Evidence
 from classifier.presenters.reports.report_page import ReportPage
 from classifier.presenters.row_pages import row_page
+from classifier.responses.model_choice import model_if_usable
 
 
 @login_required
@@ -37,7 +38,7 @@ def page(request: SignedInRequest, pk: int, row_pk: int) -> HttpResponse:
     shown, row = ReportPage(report), access.report_row(report, row_pk)
     # A fold's model is not kept, so a cross-validation has only the phrases that were stored.
     keys = () if shown.params.folding else (shown.params.subject, shown.params.rival)
-    models = [access.usable_model(request, key) for key in keys if key in access.model_choices(request)]
+    models = [model for key in keys if key and (model := model_if_usable(request, key))]
     corpus = report.project.corpora.filter(pk=row.corpus_id).first()
     context = {
         "project": report.project,

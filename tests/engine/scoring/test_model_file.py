@@ -2,6 +2,7 @@ import hashlib
 import io
 import json
 import zipfile
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -11,9 +12,11 @@ from hypothesis import strategies as st
 from classifier.engine.scoring import model_file
 from classifier.engine.scoring.event_models.registry import EVENT_MODELS
 from classifier.engine.scoring.recipe import Recipe
+from classifier.engine.scoring.weights import LearnedWeights
 from classifier.engine.training.fitting import train
 from classifier.engine.training.presets import FAST, adjusted
 from classifier.errors import InputError
+from classifier.limits import Limits
 from tests.samples import topics
 
 ROWS = [*topics(400), ("sea", "ship ahoy")]
@@ -70,6 +73,38 @@ def test_a_file_cut_short_or_with_any_byte_altered_is_refused(saved, data):
 def test_a_newer_format_asks_for_an_upgrade(saved):
     with pytest.raises(InputError, match=r"newer format 99.*Upgrade"):
         model_file.loads(resealed(saved, "wenbai.json", header(format=99, novelty=True)))
+
+
+def test_weights_are_read_in_either_order_and_written_in_row_order(saved):
+    model = model_file.loads(saved)
+    by_column = model_file.loads(resealed(saved, "weights.npy", array(np.asfortranarray)))
+    assert np.array_equal(by_column.weights.stored, model.weights.stored)
+    weights = LearnedWeights(np.asfortranarray(model.weights.stored), model.weights.bias)
+    assert model_file.dumps(replace(model, weights=weights)) == saved
+
+
+def test_a_model_that_would_not_open_is_not_written(saved):
+    model = model_file.loads(saved)
+    weights = LearnedWeights(np.full_like(model.weights.stored, np.inf), model.weights.bias)
+    with pytest.raises(InputError, match="not saved, because its file could not be read back"):
+        model_file.dumps(replace(model, weights=weights))
+
+
+def test_a_model_that_would_open_as_another_is_not_written():
+    model = train(ROWS, FAST)
+    # The recipe is plain counting, so the reader would not look for these weights.
+    weights = LearnedWeights(np.ones(model.weights.shape, np.float16), model.weights.bias)
+    with pytest.raises(InputError, match="not saved"):
+        model_file.dumps(replace(model, weights=weights))
+
+
+@pytest.mark.parametrize(
+    ("limits", "named"),
+    [(Limits(classes=2), "NBSITE_MAX_CLASSES would have to be 3"), (Limits(unpacked_bytes=9), "UNPACKED")],
+)
+def test_a_sound_model_past_a_limit_is_not_called_damaged(saved, limits, named):
+    with pytest.raises(InputError, match=named):
+        model_file.loads(saved, limits=limits)
 
 
 def test_resealing_alone_does_no_harm(saved):
