@@ -3,6 +3,12 @@
 So when one is reworded, what earlier releases stored goes here, with today's wording and the same places.
 """
 
+_FASTTEXT_CAVEAT = (
+    "fastText lines keep no other columns or line breaks, and spaces in labels become underscores. "
+    "Model-labelled rows are written without their labels. Picked rows keep their labels but lose their "
+    "mark, so do not test a model on this file."
+)
+
 REWORDED = {
     "moved rows of “%(corpus)s” to training (%(count)s)": (
         "moved rows of “%(corpus)s” to the training set (%(count)s)"
@@ -28,7 +34,10 @@ REWORDED = {
         "The line holds bytes that are not text. Name the encoding, such as gb18030 or big5."
     ),
     "fastText lines keep no titles, sources or line breaks, and spaces in labels become underscores.": (
-        "fastText lines keep no other columns or line breaks, and spaces in labels become underscores."
+        _FASTTEXT_CAVEAT
+    ),
+    "fastText lines keep no other columns or line breaks, and spaces in labels become underscores.": (
+        _FASTTEXT_CAVEAT
     ),
     "“%(separator)s” cannot separate columns. Give one character, or the word tab.": (
         "“%(separator)s” cannot separate columns. Give what stands between them, or the word tab."

@@ -1,11 +1,11 @@
 from operator import not_
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
 from django.db.models import QuerySet
 from ninja import Field, Router, Schema, Status
 from ninja.errors import HttpError
 from ninja.pagination import paginate
-from pydantic import AfterValidator
+from pydantic import AfterValidator, model_validator
 
 from classifier import access
 from classifier.access import SignedInRequest
@@ -20,6 +20,9 @@ router = Router()
 SplitName = Literal["train", "test"]
 StoredSplit = Literal["train", "test", "model"]
 SomeText = Annotated[Text, Field(min_length=1)]
+_PICKED = (
+    "Whether it was labelled because a model doubted it or a search found it. It then measures no model."
+)
 
 
 def _is_free(name: str) -> str:
@@ -60,10 +63,20 @@ class CorpusOut(Schema):
 class RowIn(Body):
     text: SomeText
     label: Label = ""
-    split: SplitName = "train"
+    split: StoredSplit = Field("train", description="It is `model` if a model gave the label.")
+    labeller: Text | None = Field(
+        None, description="The name of that model. Any other row's labeller is you, whatever is given here."
+    )
+    was_picked: bool = Field(False, description=_PICKED)
     title: Text = ""
     source: Text = ""
     columns: Columns = {}
+
+    @model_validator(mode="after")
+    def _model_gave_a_label(self) -> Self:
+        if self.split == "model" and not self.label:
+            raise ValueError("a model-labelled row needs a label")
+        return self
 
 
 class RowsIn(Body):
@@ -89,9 +102,14 @@ class RowOut(Schema):
     label: str
     split: StoredSplit
     labeller: str | None = Field(description="The user or model that gave the label, if it was not imported.")
+    was_picked: bool = Field(description=_PICKED)
     title: str
     source: str
     columns: dict[str, str]
+
+    @staticmethod
+    def resolve_was_picked(row: Row) -> bool:
+        return bool(row.was_picked)
 
 
 class AddedRows(Schema):

@@ -135,6 +135,7 @@ class Export:
     content_type: str
     write: Callable[[Sequence[str], Iterable[ExportRow], BinaryIO], None]  # takes the columns' names first
     caveat: Message | None = None
+    keeps_marks: bool = True  # of model-labelled and picked rows
 
 
 class Format(ABC):

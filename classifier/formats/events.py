@@ -19,6 +19,9 @@ class Record(NamedTuple):
     file: str
     line: int
     columns: Mapping[str, str] = NO_COLUMNS  # the row's other cells, by name, without the empty ones
+    # An export's marks: the name of the model that gave the label, which may be "", and a picked row's.
+    model: str | None = None
+    was_picked: bool = False
 
 
 @dataclass(frozen=True)

@@ -51,15 +51,21 @@ class WenbaiCommand(BaseCommand):
         except KeyboardInterrupt:
             sys.exit(130)
 
-    def examples(self, options: dict[str, Any], *, and_unlabelled: bool = False) -> Iterator[Example]:
+    def examples(
+        self, options: dict[str, Any], *, and_unlabelled: bool = False, picked: set[str] | None = None
+    ) -> Iterator[Example]:
+        """Yields the rows to train on. `picked` receives a picked example's text before it is yielded."""
         log = ReadLog()
-        yield from log.labelled(
+        yield from log.training_examples(
             path_sources(options["files"]),
             read_options(options),
             settings.LIMITS,
             and_unlabelled=and_unlabelled,
+            picked=picked,
         )
         self.report(log)
+        if log.model_labelled:
+            self.stderr.write(f"Model-labelled rows, which count as unlabelled: {log.model_labelled:,}")
 
     def report(self, log: ReadLog) -> None:
         for remark in log.remarks:

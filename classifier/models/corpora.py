@@ -1,3 +1,5 @@
+from enum import IntFlag
+
 from django.db import models
 from django.db.models.signals import post_delete
 from django.urls import reverse
@@ -16,6 +18,17 @@ class Split(models.TextChoices):
     TEST = "test", _("Test")
     # A model gave its label, so it is neither tested on nor learned from as a labelled row.
     MODEL = "model", _("Model-labelled")
+
+
+class Edit(IntFlag):
+    """The parts of a row that a person can change. The values are stored."""
+
+    TEXT = 1
+    LABEL = 2
+    SPLIT = 4
+    TITLE = 8
+    SOURCE = 16
+    CELLS = 32
 
 
 class Corpus(models.Model):
@@ -111,6 +124,8 @@ class Row(WithCells):
     labeller = models.TextField(null=True)  # noqa: DJ001
     # It was labelled because a model doubted it or a search found it, so it is no random row.
     was_picked = models.BooleanField(null=True)
+    # The Edit flags of the parts that a person has changed, which undoing an import must not lose.
+    edits = models.PositiveSmallIntegerField(default=0, db_default=0)
 
     class Meta:
         indexes = [
@@ -122,11 +137,19 @@ class Row(WithCells):
         return self.text[:50]
 
 
-class SharedRow(models.Model):
-    """A row that an import also had, and left out as a duplicate. It gets the row if the first is undone."""
+class SharedRow(WithCells):
+    """A row as a later import had it, and left it out as a duplicate. It is used if the first is undone."""
 
     later_import = models.ForeignKey(Import, models.CASCADE, related_name="shared_rows")
-    row_id = models.BigIntegerField(db_index=True)  # A foreign key would make deleting rows in bulk slow.
+    row_id = models.BigIntegerField()  # A foreign key would make deleting rows in bulk slow.
+    # It is empty if release 0.2.0 made the import, which recorded nothing but the row's id.
+    split = models.CharField(max_length=5, db_default="")
+    title = models.TextField(db_default="")
+    source = models.TextField(db_default="")
+    was_picked = models.BooleanField(null=True)
+
+    class Meta:
+        indexes = [models.Index(fields=["row_id", "later_import"], name="shared_row")]
 
     def __str__(self) -> str:
         return f"Row {self.row_id}"

@@ -21,6 +21,7 @@ class Question:
     notes: Sequence[str] = ()
     # Whatever else the user relies on, such as a version. If it or `lost` changes, they are asked again.
     state: object = None
+    option: str = ""  # the label of a box that the user may tick, which `is_ticked` reads
 
     @property
     def token(self) -> str:
@@ -35,6 +36,10 @@ def ask(request: HttpRequest, project: Project, question: Question) -> HttpRespo
 
 def is_confirmed(request: HttpRequest, question: Question) -> bool:
     return request.POST.get("confirmed") == question.token
+
+
+def is_ticked(request: HttpRequest) -> bool:
+    return "with_option" in request.POST
 
 
 def confirm(

@@ -1,6 +1,5 @@
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
-from django.db.models import Count, Q, Sum
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -11,10 +10,10 @@ from classifier import access
 from classifier.access import SignedInRequest
 from classifier.forms.imports import ConfirmImportForm, ReadOptionsForm, UploadForm
 from classifier.models import Import, Role
-from classifier.responses.confirmations import Question, confirm
+from classifier.responses.confirmations import Question, confirm, is_ticked
 from classifier.responses.forms import errors_on_next_page, posted
 from classifier.responses.job_pages import latest_job
-from classifier.services.imports import imports
+from classifier.services.imports import imports, undoing
 
 
 @login_required
@@ -81,26 +80,49 @@ def undo(request: SignedInRequest, pk: int) -> HttpResponse:
         import_.refresh_from_db(fields=["landed", "corpus"])
         if request.method == "POST" and not import_.landed:  # Discarding a preview loses nobody's rows.
             return None
-        lost = imports.rows_only_from(import_).aggregate(
-            rows=Count("pk"), edited=Count("pk", filter=Q(version__gt=1)), versions=Sum("version")
-        )
-        shared = import_.rows.count() - lost["rows"]
-        note = _("Rows that stay, because a later import also had them: %(count)s.") % {
-            "count": f"{shared:,}"
-        }
-        return Question(
-            _("Undo the import of “%(title)s”?") % {"title": import_},
-            _("Undo the import"),
-            (import_.corpus or import_.project).get_absolute_url(),
-            [(_("Rows"), lost["rows"]), (_("Of those, edited since"), lost["edited"])],
-            [note] if shared else [],
-            lost["versions"],
-        )
+        return _undo_question(import_)
 
     def act() -> HttpResponse:
-        imports.undo(import_, user=request.user)
+        remove_edited = is_ticked(request)
+        tally = undoing.undo(import_, user=request.user, remove_edited=remove_edited)
         if import_.landed:
+            messages.success(request, _outcome(tally, remove_edited=remove_edited))
             return redirect(import_.corpus or import_.project)
         return redirect(reverse("upload", args=[import_.project_id], query=UploadForm.initial_like(import_)))
 
     return confirm(request, import_.project, question, act)
+
+
+def _undo_question(import_: Import) -> Question:
+    tally, notes, option = undoing.tally(import_), [], ""
+    if tally.shared:
+        note = _("Rows that stay, because a later import also had them: %(count)s.")
+        notes.append(note % {"count": f"{tally.shared:,}"})
+    if tally.edited:
+        note = _("Rows that stay, because someone has edited or labelled them: %(count)s.")
+        notes.append(note % {"count": f"{tally.edited:,}"})
+        option = _("Remove the edited and labelled rows too")
+    return Question(
+        _("Undo the import of “%(title)s”?") % {"title": import_},
+        _("Undo the import"),
+        (import_.corpus or import_.project).get_absolute_url(),
+        [(_("Rows to remove"), tally.untouched)],
+        notes,
+        state=tally,
+        option=option,
+    )
+
+
+def _outcome(tally: undoing.Tally, *, remove_edited: bool) -> str:
+    removed = tally.untouched + tally.edited if remove_edited else tally.untouched
+    sentences = [_("The import was undone. Rows removed: %(count)s.") % {"count": f"{removed:,}"}]
+    if tally.edited:
+        if remove_edited:
+            about_edited = _("Someone had edited or labelled %(count)s of them.")
+        else:
+            about_edited = _("Rows kept, because someone had edited or labelled them: %(count)s.")
+        sentences.append(about_edited % {"count": f"{tally.edited:,}"})
+    if tally.shared:
+        about_shared = _("Rows kept, which now belong to a later import: %(count)s.")
+        sentences.append(about_shared % {"count": f"{tally.shared:,}"})
+    return " ".join(sentences)

@@ -34,9 +34,9 @@ def test_an_undo_asks_again_after_each_edit_that_it_had_not_shown(team):
         save(team, corpus, row.pk, version=version, text=f"改{version}")
         asked = client.post(address, answer_on(asked))
         assert CHANGED in asked.text
-        assert (texts(soup(asked), ".figures dd"), corpus.rows.count()) == (["6", "1"], 6)
+        assert (texts(soup(asked), ".figures dd"), corpus.rows.count()) == (["5"], 6)
     client.post(address, answer_on(asked))
-    assert not corpus.rows.exists()
+    assert rows_of(corpus) == [("文言", "改2")]
 
 
 @pytest.mark.parametrize("address", ["/corpora/{corpus}/delete/", "/projects/{project}/delete/"])

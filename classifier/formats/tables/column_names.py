@@ -20,6 +20,7 @@ BOOKKEEPING = re.compile(
     r"(.*[ _.])?(id|no|index|idx|date|time|url|author|user|notes?|split|chapter|file)|unnamed.*|#"
     r"|.*(序号|序號|编号|編號|日期|时间|時間|链接|作者|用户|用户名|备注|備註|章节|章節)"
     r"|.*(_at|_by|_hash)|annotator|annotations|predictions"  # as labelling tools add them
+    r"|(labelled[ _]by|was[ _]picked)(_\d+)?"  # an export's marks
 )
 SPLIT_NAMES = set("train test dev val valid validation 训练 测试 训练集 测试集 验证集".split())  # noqa: SIM905
 # Side by side, a column of each kind gives two classes.

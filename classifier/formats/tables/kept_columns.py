@@ -10,7 +10,9 @@ _TOO_MANY = gettext_noop(
 )
 
 
-def kept_columns(columns: Columns, used: set[int], notices: list[Message]) -> dict[str, int]:
+def kept_columns(
+    columns: Columns, used: set[int], renamed: set[int], notices: list[Message]
+) -> dict[str, int]:
     """Each one's place, by a name of its own. Unnamed columns past the header's end are not among them."""
     named = [place for place, name in enumerate(columns.header) if name]
     end = max(*named, *used) + 1 if named else len(columns.header)
@@ -20,6 +22,8 @@ def kept_columns(columns: Columns, used: set[int], notices: list[Message]) -> di
         if len(kept) == MAX_KEPT_COLUMNS:
             notices.append(Message(_TOO_MANY, limit=MAX_KEPT_COLUMNS, column=name))
             break
+        if place in renamed:
+            name = f"{name} ({place + 1})"
         while name in kept or name.lower() in OWN_NAMES:
             name = f"{name} ({place + 1})"
         kept[name] = place

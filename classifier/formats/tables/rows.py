@@ -8,6 +8,7 @@ from classifier.errors import Message, gettext_noop
 from classifier.formats import problems
 from classifier.formats.events import NO_COLUMNS, Event, Layout, Notice, Record, Skipped
 from classifier.formats.tables.column_names import fold
+from classifier.formats.tables.marks import MarkColumns
 from classifier.limits import Limits
 
 Row = tuple[int, list[str]]  # a line number and its cells
@@ -51,6 +52,7 @@ class RowReader:
         *,
         kept: dict[str, int],
         limits: Limits,
+        marks: MarkColumns | None = None,
         beside: Sequence[int] = (),
     ) -> None:
         """`beside` are the other columns of texts, if each is a class."""
@@ -61,6 +63,7 @@ class RowReader:
         self.label = label
         self.kept = list(kept.items())
         self.limits = limits
+        self.marks = marks
         # Columns from here on have neither a name nor a use.
         self.named_width = len(header)
         if any(header):
@@ -83,6 +86,7 @@ class RowReader:
         label_at, title_at, source_at = (self.roles.get(role) for role in ("label", "title", "source"))
         text_name = self.header[text_at] if self.separator else ""
         kept, answer_at, status_at = self.kept, self.answer_at, self.status_at
+        marks, kept_names = self.marks, {at: name for name, at in kept}
         new = tuple.__new__  # a third of the cost of Record(...)
         for line, cells in rows:
             is_unsplit = len(cells) == 1
@@ -112,8 +116,11 @@ class RowReader:
                     file,
                     line,
                     {name: cell for name, at in kept if (cell := cells[at].strip())} if kept else NO_COLUMNS,
+                    None,
+                    False,
                 )
-                yield new(Record, fields)
+                record = new(Record, fields)
+                yield marks.marked(record, cells, kept_names) if marks else record
 
     def notices(self) -> Iterator[Notice]:
         for template, (count, line) in self.oddities.items():

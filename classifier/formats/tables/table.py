@@ -16,6 +16,7 @@ from classifier.formats.tables.column_names import is_short_phrase
 from classifier.formats.tables.columns import Columns
 from classifier.formats.tables.header import count_title_rows, find_header
 from classifier.formats.tables.kept_columns import kept_columns
+from classifier.formats.tables.marks import MarkColumns
 from classifier.formats.tables.rows import Row, RowReader, parallel_records
 from classifier.limits import Limits
 
@@ -100,7 +101,11 @@ def read(
     if classes:
         names["text"] = ", ".join(columns.names[column] for column in classes)
         notices.append(Message(PARALLEL, columns=names["text"]))
-    kept = {} if plan.options.drop_columns else kept_columns(columns, {*roles.values(), *classes}, notices)
+    marks = MarkColumns(columns.header, roles)
+    used = {*roles.values(), *classes, *(marks.picked if marks.are_about_labels else ())}
+    # Marks that are about labels which were not read must not pass for marks in a later export.
+    renamed = set() if marks.are_about_labels else marks.places
+    kept = {} if plan.options.drop_columns else kept_columns(columns, used, renamed, notices)
     label_from = "header" if classes else "column" if "label" in roles else plan.label_from
     yield replace(
         layout,
@@ -121,7 +126,8 @@ def read(
             [reader(roles | {"text": n}, labels[n], beside=classes) for n in classes], body
         )
     else:
-        yield from reader(roles, plan.label).read(body)
+        has_marks = marks.places and marks.are_about_labels
+        yield from reader(roles, plan.label, marks=marks if has_marks else None).read(body)
 
 
 def _parallel_columns(columns: Columns, plan: Plan) -> list[int]:

@@ -27,7 +27,9 @@ LABEL = re.compile(r"(?<!\S)__label__(\S+?)(?: ?,)?(?:\s+|$)")
 _OTHERS_SUFFIXES = ".csv", ".json", ".jsonl", ".ndjson"
 _CAVEAT = Message(
     gettext_noop(
-        "fastText lines keep no other columns or line breaks, and spaces in labels become underscores."
+        "fastText lines keep no other columns or line breaks, and spaces in labels become underscores. "
+        "Model-labelled rows are written without their labels. Picked rows keep their labels but lose their "
+        "mark, so do not test a model on this file."
     )
 )
 
@@ -40,7 +42,9 @@ def _export(names: Sequence[str], rows: Iterable[ExportRow], out: BinaryIO) -> N
 
 
 class FastText(Format):
-    export = Export("fasttext", "fastText", "txt", "text/plain; charset=utf-8", _export, _CAVEAT)
+    export = Export(
+        "fasttext", "fastText", "txt", "text/plain; charset=utf-8", _export, _CAVEAT, keeps_marks=False
+    )
 
     def matches(self, file: InputFile) -> bool:
         text, suffix = file.decoded, file.source.suffix

@@ -8,9 +8,22 @@ from django.core.management.base import CommandError
 from classifier.engine.evaluation.metrics import scores
 from classifier.engine.evaluation.testing import LEAVE_OUT
 from classifier.engine.scoring.model import Model
-from classifier.management.base import WenbaiCommand, add_file_arguments, add_model_argument, load_model
+from classifier.formats import path_sources
+from classifier.management.base import (
+    WenbaiCommand,
+    add_file_arguments,
+    add_model_argument,
+    load_model,
+    read_options,
+)
+from classifier.services.imports.reading import ReadLog
 from classifier.services.reports.quick_reports import QuickReport, quick_report
 
+_LEFT_OUT = {
+    "left_out": "Rows left out",
+    "model_labelled_left_out": "Model-labelled, left out",
+    "picked_left_out": "Picked, left out",
+}
 _SHARES = {
     "accuracy": "Accuracy on all rows",
     "coverage": "Share decided",
@@ -37,14 +50,17 @@ class Command(WenbaiCommand):
     def handle(self, *args: Any, **options: Any) -> None:
         model = load_model(options["model"])
         mapping = dict(_pair(text, model) for text in options["map"])
-        report = quick_report(model, self.examples(options), mapping=mapping, limits=settings.LIMITS)
+        log = ReadLog()
+        examples = log.test_examples(path_sources(options["files"]), read_options(options), settings.LIMITS)
+        report = quick_report(model, examples, mapping=mapping, limits=settings.LIMITS)
+        self.report(log)
         if report.unmapped:
             raise CommandError(
                 f"The model does not know these labels: {', '.join(report.unmapped[:20])}. "
                 f"Its classes are {', '.join(model.labels)}. "
                 f"Map each label, as in --map {report.unmapped[0]}={model.labels[0]}"
             )
-        figures = _figures(report)
+        figures = _figures(report, log)
         self.stdout.write(json.dumps(figures, ensure_ascii=False) if options["json"] else _as_text(figures))
 
 
@@ -57,14 +73,17 @@ def _pair(text: str, model: Model) -> tuple[str, str]:
     return label, target
 
 
-def _figures(report: QuickReport) -> dict[str, Any]:
-    return scores(report.evaluation) | {"left_out": report.left_out}
+def _figures(report: QuickReport, log: ReadLog) -> dict[str, Any]:
+    return scores(report.evaluation) | {
+        "left_out": report.left_out,
+        "model_labelled_left_out": log.model_labelled,
+        "picked_left_out": log.picked,
+    }
 
 
 def _as_text(figures: dict[str, Any]) -> str:
     lines = [f"{'Rows':26}{figures['rows']}"]
-    if figures["left_out"]:
-        lines.append(f"{'Rows left out':26}{figures['left_out']}")
+    lines += [f"{title:26}{figures[name]}" for name, title in _LEFT_OUT.items() if figures[name]]
     lines += [
         f"{title:26}{figures[name]:.2%}" for name, title in _SHARES.items() if figures[name] is not None
     ]

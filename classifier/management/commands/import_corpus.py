@@ -7,6 +7,7 @@ from django.conf import settings
 from django.core.management.base import CommandError
 
 from classifier.formats import path_sources
+from classifier.formats.tables import marks
 from classifier.management.base import WenbaiCommand, add_file_arguments, read_options
 from classifier.models import Project
 from classifier.models.projects import NAME_LENGTH
@@ -41,10 +42,14 @@ class Command(WenbaiCommand):
     def _print_rows(self, options: dict[str, Any]) -> ReadLog:
         log = ReadLog()
         for record in log.records(path_sources(options["files"]), read_options(options), settings.LIMITS):
-            row = {"label": record.label or None, "text": record.text}
+            row: dict[str, object] = {"label": record.label or None, "text": record.text}
             row |= {
                 name: value for name in ("title", "source", "columns") if (value := getattr(record, name))
             }
+            if record.model is not None:
+                row[marks.LABELLER_COLUMN] = marks.model_cell(record.model)
+            if record.was_picked:
+                row[marks.PICKED_COLUMN] = True
             sys.stdout.buffer.write(msgspec.json.encode(row) + b"\n")
         return log
 
@@ -66,4 +71,12 @@ class Command(WenbaiCommand):
             params=choices,
         )
         self.stdout.write(f"Imported {import_.rows_added:,} rows into “{name}”.")
+        if log.model_labelled:
+            self.stdout.write(
+                f"Model-labelled rows in the files: {log.model_labelled:,}. They stay model-labelled."
+            )
+        if log.picked:
+            self.stdout.write(
+                f"Picked rows in the files: {log.picked:,}. They stay picked, in the training set."
+            )
         return log

@@ -1,6 +1,5 @@
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from itertools import count
 from typing import Any
 
 from django.contrib.auth.models import User
@@ -11,9 +10,7 @@ from classifier.checkpoints import checkpoint
 from classifier.engine.examples import Example
 from classifier.engine.text.positions import titled
 from classifier.errors import GoneError, gettext_noop
-from classifier.formats.base import EXPORT_COLUMNS, ExportRow
 from classifier.models import Corpus, Job, Project, Row, RowCount, Split
-from classifier.models.cells import unpacked
 from classifier.services.db.snapshots import Snapshot
 from classifier.services.jobs import jobs
 from classifier.services.projects import activity
@@ -69,23 +66,6 @@ def stream(
         checkpoint()
         for row in page:
             yield row[1:]
-
-
-def export_rows(
-    moment: Snapshot, corpus: Corpus, rows: QuerySet[Row], *, labellers: bool = False
-) -> tuple[list[str], Iterator[ExportRow]]:
-    """The names of the columns, and the rows under them. A model's labels never go without its name."""
-    kept = list(moment.of(corpus.kept_columns.all()).values_list("name", flat=True))
-    labellers |= moment.of(corpus.row_counts.filter(split=Split.MODEL)).exists()
-    added = next(name for n in count() if (name := "labelled_by" + f"_{n + 1}" * bool(n)) not in kept)
-
-    def cells() -> Iterator[ExportRow]:
-        fields = *EXPORT_COLUMNS, "cells", "split", "labeller"
-        for *own, others, split, labeller in stream(moment, corpus, rows, *fields):
-            columns, by = unpacked(others), "model: " * (split == Split.MODEL) + (labeller or "")
-            yield *own, *(columns.get(name, "") for name in kept), *[by] * labellers
-
-    return [*EXPORT_COLUMNS, *kept, *[added] * labellers], cells()
 
 
 def labelled_sizes(sources: Iterable[Corpus], split: str) -> Counter[str]:

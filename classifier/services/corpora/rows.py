@@ -11,7 +11,7 @@ from django.utils.text import Truncator
 from classifier.errors import ConflictError, InputError, gettext_noop
 from classifier.models import Answer, Corpus, Labelling, Row, Split
 from classifier.models.cells import has_cell
-from classifier.models.corpora import length_band
+from classifier.models.corpora import Edit, length_band
 from classifier.services.corpora import kept_columns, row_counts
 from classifier.services.corpora.row_counts import Cell
 from classifier.services.projects import activity
@@ -38,6 +38,7 @@ def save_row(row: Row, *, user: User) -> None:
         stored = unchanged(corpus, {row.pk: row.version}).get()
         before = _cell(stored)
         row.version += 1
+        row.edits = stored.edits | _differences(row, stored)
     _note_labeller(row, stored, user)
     row.save()
     kept_columns.add(corpus, row.columns)
@@ -49,6 +50,23 @@ def save_row(row: Row, *, user: User) -> None:
     activity.record(
         corpus.project, user, edited if before else added, text=Truncator(row.text).chars(20), corpus=corpus
     )
+
+
+def _differences(row: Row, stored: Row) -> Edit:
+    differs = {
+        Edit.TEXT: row.text != stored.text,
+        Edit.LABEL: row.label != stored.label,
+        Edit.SPLIT: row.split != stored.split,
+        Edit.TITLE: row.title != stored.title,
+        Edit.SOURCE: row.source != stored.source,
+        Edit.CELLS: row.columns != stored.columns,
+    }
+    return Edit(sum(part for part in Edit if differs[part]))
+
+
+def _edited(part: Edit) -> dict[str, object]:
+    """Returns the update that records a person's change to this part of the rows."""
+    return {"edits": F("edits").bitor(part.value)}
 
 
 def _note_labeller(row: Row, stored: Row, user: User) -> None:
@@ -64,10 +82,12 @@ def _note_labeller(row: Row, stored: Row, user: User) -> None:
 
 @transaction.atomic
 def add_rows(corpus: Corpus, rows: Sequence[Row], *, user: User) -> list[Row]:
+    """Adds the rows. The user becomes the labeller of each, unless it is model-labelled."""
     corpus.lock()
     for row in rows:
         row.corpus, row.length_band = corpus, length_band(row.text)
-        _note_labeller(row, Row(), user)
+        if row.split != Split.MODEL:
+            row.labeller = user.username if row.label else None
     row_counts.adjust(corpus, added=Counter(cell for row in rows for cell in _cell(row)))
     kept_columns.add(corpus, (name for row in rows for name in row.columns))
     what = gettext_noop("added rows to “%(corpus)s” (%(count)s)")
@@ -127,7 +147,7 @@ def rename_label(corpus: Corpus, *, user: User, old: str, new: str) -> int:
 @transaction.atomic
 def move(corpus: Corpus, rows: QuerySet[Row], *, user: User, split: Split) -> int:
     """Model-labelled rows stay as they are."""
-    count = _update(corpus, rows.exclude(split=Split.MODEL), split=split.value)
+    count = _update(corpus, rows.exclude(split=Split.MODEL), _edited(Edit.SPLIT), split=split.value)
     activity.record(corpus.project, user, _MOVES[split], corpus=corpus, count=count)
     return count
 
@@ -159,8 +179,15 @@ def delete(corpus: Corpus, rows: QuerySet[Row], *, user: User) -> int:
 def set_label(
     corpus: Corpus, rows: QuerySet[Row], label: str, *, labeller: str | None, picked: bool | None = None
 ) -> int:
-    """A person's label. `picked` is left as it is if it is None."""
-    marks = {"labeller": labeller if label else None} | ({} if picked is None else {"was_picked": picked})
+    """Sets a person's label, or takes a label back if there is no `labeller`, which is not an edit.
+
+    `picked` is left as it is if it is None.
+    """
+    marks: dict[str, object] = {"labeller": labeller if label else None}
+    if picked is not None:
+        marks["was_picked"] = picked
+    if labeller:
+        marks |= _edited(Edit.LABEL)
     split = Case(When(split=Split.MODEL, then=Value(Split.TRAIN)), default=F("split"))
     return _update(corpus, rows, marks | {"split": split}, label=label)
 

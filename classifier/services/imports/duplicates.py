@@ -22,10 +22,12 @@ class Duplicates(NamedTuple):
     duplicate: Flags  # has the text of an earlier row, and tells nothing new about its label
     conflict: Flags  # is labelled, and its text has another label somewhere
     overruled: Flags  # is in conflict with its text's first label
-    originals: Integers  # the ids of the corpus's rows that incoming ones duplicate
+    shared: Flags  # is the first to duplicate one of the corpus's rows
+    originals: Integers  # the ids of those rows of the corpus, one for each shared row in turn
 
     def to_json(self) -> dict[str, str]:
-        parts = {"repeats": np.stack(self[:3]), "originals": self.originals.astype("<i8")}
+        flags = np.stack([self.duplicate, self.conflict, self.overruled, self.shared])
+        parts = {"flags": flags, "originals": self.originals.astype("<i8")}
         return {
             name: base64.b64encode(zlib.compress(each.tobytes(), 1)).decode() for name, each in parts.items()
         }
@@ -33,10 +35,10 @@ class Duplicates(NamedTuple):
     @classmethod
     def from_json(cls, stored: dict[str, str]) -> "Duplicates":
         flags, originals = (
-            zlib.decompress(base64.b64decode(stored[name])) for name in ("repeats", "originals")
+            zlib.decompress(base64.b64decode(stored[name])) for name in ("flags", "originals")
         )
-        duplicate, conflict, overruled = np.frombuffer(flags, bool).reshape(3, -1)
-        return cls(duplicate, conflict, overruled, np.frombuffer(originals, "<i8"))
+        duplicate, conflict, overruled, shared = np.frombuffer(flags, bool).reshape(4, -1)
+        return cls(duplicate, conflict, overruled, shared, np.frombuffer(originals, "<i8"))
 
     def kept(self, duplicates: DuplicatePolicy, conflicts: ConflictPolicy) -> Flags:
         dropped = {"keep": np.zeros_like(self.conflict), "first": self.overruled, "skip": self.conflict}[
@@ -61,8 +63,12 @@ def find_duplicates(existing: Iterable[tuple[int, str, str]], incoming: Iterable
     original, conflict, overruled = _compare(np.array(hashes), np.array(label_ids))
     original, conflict, overruled = original[known:], conflict[known:], overruled[known:]
     duplicate = original != np.arange(known, len(hashes))
-    originals = np.array(row_ids, np.int64)[np.unique(original[original < known])]
-    return Duplicates(duplicate, conflict, overruled, originals)
+    repeating = np.flatnonzero(original < known)
+    _, firsts = np.unique(original[repeating], return_index=True)
+    shared = np.zeros_like(duplicate)
+    shared[repeating[firsts]] = True
+    originals = np.array(row_ids, np.int64)[original[shared]]
+    return Duplicates(duplicate, conflict, overruled, shared, originals)
 
 
 def _compare(hashes: np.ndarray, labels: np.ndarray) -> tuple[Integers, Flags, Flags]:

@@ -1,4 +1,4 @@
-"""An import's steps: upload, preview, confirm, commit and undo."""
+"""An import's steps: upload, preview, confirm and commit."""
 
 from collections.abc import Sequence
 from dataclasses import asdict
@@ -10,14 +10,13 @@ import msgspec
 from django.contrib.auth.models import User
 from django.core.files import File
 from django.db import transaction
-from django.db.models import Exists, F, OuterRef, QuerySet
 from django.utils import timezone
 
 from classifier.errors import InputError, gettext_noop
 from classifier.formats import ReadOptions, Source
-from classifier.models import Corpus, Import, Job, Project, Row, SharedRow, Upload
+from classifier.models import Corpus, Import, Job, Project, Upload
 from classifier.models.projects import NAME_LENGTH
-from classifier.services.corpora import corpora, kept_columns, row_counts
+from classifier.services.corpora import corpora
 from classifier.services.imports import previews, storing
 from classifier.services.imports.abandoned import SignsOfLife, discard, remove_abandoned
 from classifier.services.imports.duplicates import Duplicates
@@ -27,7 +26,6 @@ from classifier.services.imports.storing import ImportParams
 from classifier.services.jobs import jobs
 from classifier.services.jobs.kind import JobKind
 from classifier.services.jobs.runner import Run
-from classifier.services.projects import activity
 from classifier.storage import stored_source
 
 
@@ -95,34 +93,6 @@ def _require_idle(import_: Import) -> None:
         raise InputError(gettext_noop("This import is already under way or finished."))
 
 
-def rows_only_from(import_: Import) -> QuerySet[Row]:
-    """Those that no other import also had."""
-    shared = SharedRow.objects.filter(row_id=OuterRef("pk"), later_import__landed=True)
-    return import_.rows.filter(~Exists(shared.exclude(later_import=import_)))
-
-
-@transaction.atomic
-def undo(import_: Import, *, user: User) -> None:
-    """Removes the rows that only it brought. One that has not been committed is just deleted."""
-    import_.project.lock()
-    jobs.cancel_all(import_.jobs.all())
-    if import_.corpus and Import.objects.filter(pk=import_.pk, landed=True).exists():
-        for heir in (
-            Import.objects.filter(corpus=import_.corpus, landed=True).order_by("pk").exclude(pk=import_.pk)
-        ):
-            taken = import_.rows.filter(pk__in=heir.shared_rows.values("row_id")).update(batch=heir)
-            Import.objects.filter(pk=heir.pk).update(rows_added=F("rows_added") + taken)
-        removed = row_counts.count(import_.rows.all())
-        row_counts.adjust(import_.corpus, removed=removed)
-        what = gettext_noop("undid the import of “%(title)s” into “%(corpus)s” (%(count)s)")
-        activity.record(
-            import_.project, user, what, title=import_, corpus=import_.corpus, count=removed.total()
-        )
-        import_.rows.all().delete()
-        kept_columns.drop_unused(import_.corpus)
-    discard(import_)
-
-
 def _sources(import_: Import) -> list[Source]:
     return [stored_source(upload.name, upload.file) for upload in import_.uploads.all()]
 
@@ -147,7 +117,7 @@ def run_import(run: Run) -> None:
     assert preview
 
     def duplicates_in(corpus: Corpus) -> Duplicates:
-        if corpus.revision == preview["revision"] and "originals" in preview:
+        if corpus.revision == preview["revision"] and "flags" in preview:
             return Duplicates.from_json(preview)
         on_row = run.counter(Job.Stage.READING, preview["rows"])
         return Scan(sources, ReadOptions(**import_.options)).compare_with(corpus, on_row)

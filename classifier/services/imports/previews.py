@@ -6,15 +6,16 @@ from dataclasses import asdict
 from typing import Any
 
 from django.conf import settings
+from django.db.models import Case, F, Value, When
 
 from classifier.engine.examples import require_class_limit
 from classifier.errors import InputError, gettext_noop
 from classifier.formats import ReadOptions, Record, Source
 from classifier.formats.books import CHAPTER_COLUMN
-from classifier.models import Corpus
+from classifier.models import Corpus, Split
 from classifier.models.corpora import LABEL_LENGTH
 from classifier.services.corpora import corpora
-from classifier.services.db.snapshots import snapshot
+from classifier.services.db.snapshots import Snapshot, snapshot
 from classifier.services.imports.duplicates import Duplicates, find_duplicates
 from classifier.services.imports.reading import ReadLog
 
@@ -34,8 +35,9 @@ class Scan:
         self.chapters: list[dict[str, Any]] = []  # of books
 
     def compare_with(self, corpus: Corpus | None, on_row: Callable[[], None]) -> Duplicates:
+        """Finds the duplicates. A model's label counts as none, so that it never displaces a person's."""
         with snapshot() as moment:
-            existing = corpora.stream(moment, corpus, corpus.rows, "id", "label", "text") if corpus else ()
+            existing = _existing_rows(moment, corpus) if corpus else ()
             return find_duplicates(existing, self._examples(on_row))
 
     def _examples(self, on_row: Callable[[], None]) -> Iterator[tuple[str, str]]:
@@ -53,7 +55,13 @@ class Scan:
                 about = {"work": record.source, "heading": record.title, "line": record.line}
                 self.chapters += [about | {"number": int(number)}] if number.isdecimal() else []
             on_row()
-            yield record.label, record.text
+            yield record.label if record.model is None else "", record.text
+
+
+def _existing_rows(moment: Snapshot, corpus: Corpus) -> Iterator[tuple[int, str, str]]:
+    persons_label = Case(When(split=Split.MODEL, then=Value("")), default=F("label"))
+    rows = corpus.rows.annotate(persons_label=persons_label)
+    return corpora.stream(moment, corpus, rows, "id", "persons_label", "text")
 
 
 def _check_label(record: Record, labels: Counter[str]) -> None:
@@ -93,6 +101,8 @@ def preview(
         "chapters": scan.chapters,
         "files": scan.log.files,
         "kept_columns": list(scan.log.kept_columns),
+        "model_labelled": scan.log.model_labelled,
+        "picked": scan.log.picked,
         "skipped": scan.log.skipped,
         "remarks": [remark.to_json() for remark in scan.log.remarks],
     }

@@ -12,6 +12,18 @@ from classifier.limits import Limits
 
 _KEPT_REMARKS, _LATE_NOTICES = 2_000, 50
 _KEPT_LAYOUTS = 10
+_NO_LABEL = Message(gettext_noop("The row has no label."))
+_NO_LABELS = gettext_noop(
+    "No row has a label. Put a label, a tab and the text on each line, "
+    "or give one file of lines for each class."
+)
+_ONLY_MODEL_LABELS = gettext_noop(
+    "A model gave all %(count)s labels in these files. Only rows that a person labelled can train a model."
+)
+_NO_FAIR_ROWS = gettext_noop(
+    "No row is left to test on. Model-labelled rows: %(model_labelled)s. Picked rows: %(picked)s. "
+    "Only rows that were drawn at random and labelled by a person can measure a model."
+)
 
 
 @dataclass
@@ -21,12 +33,18 @@ class ReadLog:
     layouts: list[Layout] = field(default_factory=list)  # how the first few files were read
     files: int = 0
     kept_columns: dict[str, None] = field(default_factory=dict)  # in the files' order
+    model_labelled: int = 0
+    picked: int = 0  # of the rows that a person labelled
 
     def records(self, sources: Iterable[Source], options: ReadOptions, limits: Limits) -> Iterator[Record]:
         is_empty = True
         for item in read(sources, options, limits):
             if isinstance(item, Record):
                 is_empty = False
+                if item.model is not None:
+                    self.model_labelled += 1
+                elif item.was_picked:
+                    self.picked += 1
                 # A line break, as Alt+Enter puts in a cell, cannot come back from a form unchanged.
                 yield item if item.label.isprintable() else item._replace(label=" ".join(item.label.split()))
             elif isinstance(item, Skipped):
@@ -42,27 +60,53 @@ class ReadLog:
         if is_empty:
             raise InputError(gettext_noop("The files hold no rows to import."))
 
-    def labelled(
-        self, sources: Iterable[Source], options: ReadOptions, limits: Limits, *, and_unlabelled: bool = False
+    def training_examples(
+        self,
+        sources: Iterable[Source],
+        options: ReadOptions,
+        limits: Limits,
+        *,
+        and_unlabelled: bool = False,
+        picked: set[str] | None = None,
     ) -> Iterator[Example]:
-        labelled = unlabelled = 0
+        """Yields the rows to learn from, among which model-labelled rows count as unlabelled.
+
+        Each picked example's text is added to `picked` before the example is yielded.
+        """
+        has_labels = False
         for record in self.records(sources, options, limits):
-            if record.label:
-                labelled += 1
+            text = titled(record.title, record.text)
+            if record.label and record.model is None:
+                has_labels = True
+                if record.was_picked and picked is not None:
+                    picked.add(text)
+                yield record.label, text
+            elif and_unlabelled:
+                yield "", text
+            elif not record.label:
+                self._skip(record.file, record.line, _NO_LABEL)
+        if not has_labels and self.model_labelled:
+            raise InputError(_ONLY_MODEL_LABELS, count=f"{self.model_labelled:,}")
+        if not has_labels:
+            raise InputError(_NO_LABELS)
+
+    def test_examples(
+        self, sources: Iterable[Source], options: ReadOptions, limits: Limits
+    ) -> Iterator[Example]:
+        """Yields the rows that can measure a model: those that are neither model-labelled nor picked."""
+        has_examples = False
+        for record in self.records(sources, options, limits):
+            if not record.label:
+                self._skip(record.file, record.line, _NO_LABEL)
+            elif record.model is None and not record.was_picked:
+                has_examples = True
                 yield record.label, titled(record.title, record.text)
-            else:
-                unlabelled += 1
-                if and_unlabelled:
-                    yield "", titled(record.title, record.text)
-                else:
-                    self._skip(record.file, record.line, Message(gettext_noop("The row has no label.")))
-        if unlabelled and not labelled:
+        if not has_examples and (self.model_labelled or self.picked):
             raise InputError(
-                gettext_noop(
-                    "No row has a label. Put a label, a tab and the text on each line, "
-                    "or give one file of lines for each class."
-                )
+                _NO_FAIR_ROWS, model_labelled=f"{self.model_labelled:,}", picked=f"{self.picked:,}"
             )
+        if not has_examples:
+            raise InputError(_NO_LABELS)
 
     def _skip(self, file: str, line: int, reason: Message) -> None:
         self.skipped += 1

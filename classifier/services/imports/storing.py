@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from itertools import compress
-from typing import Literal
+from typing import Any, Literal
 
 from django.conf import settings
 from django.db import transaction
@@ -38,6 +38,8 @@ _COLUMNS = (
     "cells",
     "version",
 )
+_MARK_COLUMNS = ("labeller", "was_picked")
+_SHARED_COLUMNS = ("later_import_id", "row_id", "split", "title", "source", "cells", "was_picked")
 
 
 class ImportParams(Struct, frozen=True):
@@ -79,39 +81,64 @@ def _store_hidden(
     """Returns how many rows there are of each kind, and the names of their kept columns."""
     options = ReadOptions(**import_.options)
     kept = duplicates.kept(params.duplicates, params.conflicts)
-    total, cells, names, log = int(kept.sum()), Counter[Cell](), set[str](), ReadLog()
-    records = compress(log.records(sources, options, settings.LIMITS), kept)
+    wanted = kept | duplicates.shared if params.duplicates == "skip" else kept
+    is_kept, originals = iter(kept[wanted].tolist()), iter(duplicates.originals)
+    total, done, cells, names, log = int(wanted.sum()), 0, Counter[Cell](), set[str](), ReadLog()
+    records = compress(log.records(sources, options, settings.LIMITS), wanted)
     rows = ((record, packed(record.columns)) for record in records)
     for chunk in chunks(
         rows, lambda row: row[0].text + (row[1] or ""), characters=bulk.CHUNK_CHARACTERS, rows=bulk.CHUNK_ROWS
     ):
-        values = [
-            (
-                r.label,
-                _split(r, params),
-                length_band(r.text),
-                import_.corpus_id,
-                import_.pk,
-                r.title,
-                r.source,
-                r.text,
-                kept_cells,
-                1,
-            )
-            for r, kept_cells in chunk
-        ]
-        names.update(*(record.columns for record, _ in chunk))
+        new, shared = [], []
+        for row in chunk:
+            if next(is_kept):
+                new.append(row)
+            else:
+                shared.append(_shared_values(import_, int(next(originals)), *row, params))
+        columns, values = _row_values(import_, new, params, has_marks=bool(log.model_labelled or log.picked))
+        names.update(*(record.columns for record, _ in new))
         cells.update({Cell(*cell): rows for cell, rows in Counter(row[:3] for row in values).items()})
+        done += len(chunk)
         with transaction.atomic():
-            progress.report(Job.Stage.STORING, cells.total() / total)
-            bulk.insert(Row, _COLUMNS, values)
-    originals = duplicates.originals if params.duplicates == "skip" else duplicates.originals[:0]
-    for start in range(0, len(originals), bulk.CHUNK_ROWS):
-        with transaction.atomic():
-            progress.report(Job.Stage.STORING, 1)
-            shared = [(import_.pk, row) for row in originals[start : start + bulk.CHUNK_ROWS].tolist()]
-            bulk.insert(SharedRow, ("later_import_id", "row_id"), shared)
+            progress.report(Job.Stage.STORING, done / total)
+            bulk.insert(Row, columns, values)
+            bulk.insert(SharedRow, _SHARED_COLUMNS, shared)
     return cells, [name for name in log.kept_columns if name in names]
+
+
+def _row_values(
+    import_: Import, rows: list[tuple[Record, str | None]], params: ImportParams, *, has_marks: bool
+) -> tuple[Sequence[str], list[tuple[Any, ...]]]:
+    """Returns the columns to insert, and each row's values. Without marks there are fewer, for speed."""
+    values: list[tuple[Any, ...]] = [
+        (
+            record.label,
+            _split(record, params) if record.model is None else Split.MODEL.value,
+            length_band(record.text),
+            import_.corpus_id,
+            import_.pk,
+            record.title,
+            record.source,
+            record.text,
+            kept_cells,
+            1,
+        )
+        for record, kept_cells in rows
+    ]
+    if not has_marks:
+        return _COLUMNS, values
+    marked = [
+        (*own, record.model or None, record.was_picked or None)
+        for own, (record, _) in zip(values, rows, strict=True)
+    ]
+    return _COLUMNS + _MARK_COLUMNS, marked
+
+
+def _shared_values(
+    import_: Import, row_id: int, record: Record, kept_cells: str | None, params: ImportParams
+) -> tuple[Any, ...]:
+    split, was_picked = _split(record, params), record.was_picked or None
+    return import_.pk, row_id, split, record.title, record.source, kept_cells, was_picked
 
 
 def _commit(import_: Import, cells: Counter[Cell], names: list[str]) -> None:
@@ -138,6 +165,8 @@ def remove_hidden(import_: Import, job: Job | None = None) -> None:
 
 
 def _split(record: Record, params: ImportParams) -> str:
+    if record.was_picked or record.model is not None:
+        return Split.TRAIN.value
     if params.split != "mixed":
         return params.split
     # By the text, so that equal texts never fall on both sides.

@@ -19,7 +19,7 @@ from classifier.presenters.corpus_page import corpus_page
 from classifier.responses.confirmations import Question, confirm
 from classifier.responses.downloads import attachment, file_name
 from classifier.responses.forms import errors_in, errors_on_next_page, form_page, posted
-from classifier.services.corpora import corpora, rows, splitting
+from classifier.services.corpora import corpora, exports, rows, splitting
 from classifier.services.corpora.row_counts import Summary
 from classifier.services.db.snapshots import snapshot
 
@@ -139,8 +139,8 @@ def export(request: SignedInRequest, pk: int, format_name: str) -> HttpResponseB
     with errors_on_next_page(request), snapshot() as moment:
         corpora.corpora_in(moment, corpus.project, [corpus.pk])
         chosen = RowFilterForm(request.GET, corpus=corpus).rows()
-        names, found = corpora.export_rows(moment, corpus, chosen, labellers="labellers" in request.GET)
-        return attachment(
-            file_name(corpus.name, kind.extension), partial(kind.write, names, found), kind.content_type
+        write = partial(
+            exports.export_rows, moment, corpus, chosen, kind, labellers="labellers" in request.GET
         )
+        return attachment(file_name(corpus.name, kind.extension), write, kind.content_type)
     return redirect(corpus)

@@ -39,7 +39,7 @@ def page(request: HttpRequest) -> HttpResponse:
 
 def _report(form: QuickReportForm, model: Model, limits: Limits) -> dict[str, Any]:
     log = ReadLog()
-    records = log.labelled(form.sources(), form.options(), limits)
+    records = log.test_examples(form.sources(), form.options(), limits)
     report = quick_report(model, records, mapping=chosen_mapping(form, model.labels), limits=limits)
     return {
         "quick_report": report,

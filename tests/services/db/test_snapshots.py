@@ -6,7 +6,7 @@ import pytest
 
 from classifier.engine.evaluation.folds import FoldConfig
 from classifier.services.corpora import rows
-from classifier.services.imports import imports
+from classifier.services.imports import undoing
 from classifier.services.trained_models import trained_models
 from tests.colleagues import while_rows_are_read
 from tests.formats.helpers import read_file
@@ -27,7 +27,7 @@ def corpus(request, team, monkeypatch):
         if request.param.startswith("renames"):
             rows.rename_label(corpus, user=team.owner, old="sea" + "s" * number, new="seas" + "s" * number)
         elif not number:
-            imports.undo(corpus.imports.get(), user=team.owner)
+            undoing.undo(corpus.imports.get(), user=team.owner)
 
     edits = while_rows_are_read(monkeypatch, edit)
     yield corpus

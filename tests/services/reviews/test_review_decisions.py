@@ -4,8 +4,9 @@ import pytest
 
 from classifier.errors import InputError, Message
 from classifier.models import Decision
+from classifier.models.corpora import Edit
 from classifier.services.corpora import row_counts, rows
-from classifier.services.imports import imports
+from classifier.services.imports import undoing
 from classifier.services.reviews import review_queue
 from classifier.services.reviews.review_decisions import decide, undo
 from classifier.services.reviews.review_queue import progress_of, take_next
@@ -38,6 +39,7 @@ def test_undoing_every_decision_gives_back_the_same_rows_and_counts(team, review
     for rank in (2, 3, 1):
         undo(review, rank, user=user)
     before[2]["version"] += 2
+    before[2]["edits"] = Edit.LABEL  # A row that has once been edited is spared by an import's undo.
     assert list(corpus.rows.order_by("pk").values()) == before
     assert has_right_counts(corpus)
     assert progress_of(review).left == 3
@@ -66,7 +68,7 @@ def test_an_undo_spares_a_later_edit_and_the_next_undo_goes_further_back(team, r
 
 def test_a_deleted_row_comes_back_after_its_import_was_undone(team, review):
     decide(review, 1, user=team.owner, decision=Decision.DELETED)
-    imports.undo(review.corpus.imports.get(), user=team.owner)
+    undoing.undo(review.corpus.imports.get(), user=team.owner)
     undo(review, 1, user=team.owner)
     assert rows_of(review.corpus) == NOISY[:1]
     assert has_right_counts(review.corpus)

@@ -56,6 +56,6 @@ def test_the_files_were_built_from_todays_presets_and_fit_in_30_mb():
 @pytest.mark.parametrize(("name", "target"), [("unseen-books", 0.990), ("independent", 0.988)])
 def test_the_default_model_keeps_its_accuracy(name, target):
     sources = path_sources([shared_data(f"wenyan/dev/{name}.tsv")])
-    records = ReadLog().labelled(sources, ReadOptions(), DEFAULT_LIMITS)
+    records = ReadLog().test_examples(sources, ReadOptions(), DEFAULT_LIMITS)
     report = quick_report(built_in.load("default"), records, mapping={}, limits=DEFAULT_LIMITS)
     assert report.evaluation.accuracy >= target

@@ -5,7 +5,7 @@ import pytest
 from classifier.formats import ReadOptions, pasted_source
 from classifier.formats.registry import EXPORTS
 from classifier.services.corpora import kept_columns
-from classifier.services.imports import imports
+from classifier.services.imports import imports, undoing
 from classifier.services.imports.storing import ImportParams
 from tests.formats.helpers import read_file
 from tests.pages import soup, submitted, table_rows, texts
@@ -68,7 +68,7 @@ def test_the_api_adds_columns_and_an_undo_takes_away_only_its_own(team, import_)
     api.post(address, {"rows": [{"text": "山", "columns": {"day": "5", "id": "9"}}]})
     assert api.get(f"corpora/{import_.corpus_id}").json()["columns"] == ["id", "shop", "day"]
     corpus = import_.corpus
-    imports.undo(import_, user=team.owner)
+    undoing.undo(import_, user=team.owner)
     assert (kept_columns.names_of(corpus), stored(corpus)) == (["id", "day"], [{"day": "5", "id": "9"}])
 
 

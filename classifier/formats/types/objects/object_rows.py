@@ -88,7 +88,7 @@ def _cell(value: Any) -> str:
 
 
 def _storable(record: Record) -> Record | Skipped:
-    if not SURROGATE.search("".join((*record[:4], *record.columns.values()))):
+    if not SURROGATE.search("".join((*record[:4], record.model or "", *record.columns.values()))):
         return record
     text, label, title, source = record[:4]
     if label.startswith(NESTED):
@@ -106,4 +106,5 @@ def _storable(record: Record) -> Record | Skipped:
     columns = {
         name: SURROGATE.sub("\ufffd", cell.removeprefix(NESTED)) for name, cell in record.columns.items()
     }
-    return record._replace(text=text, title=title, source=source, columns=columns)
+    model = record.model and SURROGATE.sub("\ufffd", record.model)
+    return record._replace(text=text, title=title, source=source, columns=columns, model=model)
