@@ -14,6 +14,7 @@ from pyarrow import parquet
 
 from classifier.formats.files.compression import opener_of
 from classifier.formats.shards import json_lines
+from classifier.services.trained_models import built_in
 from tests.processes import MANAGE, eventually
 from tests.samples import CLASSICAL, GARBLED, VERNACULAR
 
@@ -217,3 +218,19 @@ def test_an_endless_line_is_one_bad_line(monkeypatch):
     monkeypatch.setattr(json_lines, "MAX_LINE_BYTES", 2_000)
     found = [b.parsed([("id",)]) for b in json_lines.line_blocks(io.BytesIO(lines(["a", "b" * 9_999, "c"])))]
     assert [(list(each.numbers), [n for n, _ in each.bad_lines]) for each in found] == [([1], [2]), ([3], [])]
+
+
+@pytest.mark.parametrize("name", ["a.jsonl", "a.parquet", "a.csv"])
+def test_a_built_in_model_scores_a_title_only_if_it_is_named(classify, tmp_path, name):
+    row = {"title": VERNACULAR * 3, "text": "学而时习之，不亦说乎"}
+    (tmp_path / "a.jsonl").write_text(json.dumps(row))
+    (tmp_path / "a.csv").write_text(f"title,text\n{row['title']},{row['text']}\n", "utf-8")
+    parquet.write_table(pa.Table.from_pylist([row]), tmp_path / "a.parquet")
+
+    def labels(*flags):
+        classify(name, "--out", "b.jsonl", *flags)
+        return [each["wenbai_label"] for each in rows_in(tmp_path / "b.jsonl")]
+
+    assert labels() == labels(*KEEP) == labels("--model", "registers") == ["文言"]
+    assert labels("--title-column", "title") == ["白话"]
+    assert labels("--model", str(built_in.PATHS["default"])) == ["白话"]  # A file may have learned titles.

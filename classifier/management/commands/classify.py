@@ -27,6 +27,7 @@ from classifier.management.base import (
     read_options,
 )
 from classifier.management.filtering.workers import Workers
+from classifier.services.trained_models import built_in
 
 _TABLE_OPTIONS = (
     "out",
@@ -127,6 +128,7 @@ class Command(WenbaiCommand):
         from classifier.management.filtering import reporting
         from classifier.management.filtering.places import Places
         from classifier.management.filtering.run import Run
+        from classifier.services.batch.annotating import without_guessed_title
         from classifier.services.batch.verdicts import AnnotationParams
         from classifier.services.filtering.shard_filter import FilterParams
         from classifier.services.filtering.summary import SummaryParams
@@ -143,6 +145,8 @@ class Command(WenbaiCommand):
         reading = read_options(options)
         if wanted.is_by_sentence:  # Offsets and shares are of the text alone.
             reading = replace(reading, title_column=NO_COLUMN)
+        elif options["model"] in built_in.PATHS:
+            reading = without_guessed_title(reading)
         by, size = tuple(dict.fromkeys(options["by"] or ())), options["sample_size"] * bool(options["sample"])
         params = FilterParams(
             wanted, SummaryParams(by, size, options["seed"]), reading, settings.LIMITS, bool(rejected)

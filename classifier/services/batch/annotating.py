@@ -2,11 +2,12 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 from classifier.engine.study.profile import LONG_TEXT
 from classifier.engine.text.positions import titled
 from classifier.errors import InputError, gettext_noop
-from classifier.formats import ReadOptions, problems
+from classifier.formats import NO_COLUMN, ReadOptions, problems
 from classifier.formats.base import Cells, Line, Sheet
 from classifier.formats.grids import Grid
 from classifier.formats.plan import Plan
@@ -21,6 +22,11 @@ from classifier.services.batch.verdicts import (
     column_prefix,
     cut_down,
 )
+
+
+def without_guessed_title(options: ReadOptions) -> ReadOptions:
+    """Return the options for a model that never saw a title. It is given one only if the user names it."""
+    return replace(options, title_column=options.title_column or NO_COLUMN)
 
 
 class TextColumn:

@@ -3,7 +3,7 @@
 import tempfile
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from functools import partial
 from itertools import islice
 from operator import attrgetter
@@ -19,14 +19,14 @@ from django.db import transaction
 
 from classifier.engine.training.costs import scoring_cost
 from classifier.errors import InputError, Message, gettext_noop
-from classifier.formats import NO_COLUMN, ReadOptions, Source
+from classifier.formats import ReadOptions, Source
 from classifier.formats.files.sources import ARCHIVE_NAME
 from classifier.formats.grids import Grid, GridFile, open_grids
 from classifier.formats.tables.cells import cell_text
 from classifier.models import BatchFile, Job, Project
 from classifier.services.batch import sample_checks
 from classifier.services.batch.annotated_files import FileToAnnotate, reading_of
-from classifier.services.batch.annotating import TextColumn
+from classifier.services.batch.annotating import TextColumn, without_guessed_title
 from classifier.services.batch.row_sampling import RowSampler
 from classifier.services.batch.sharded_scoring import annotate_in_shards, help_annotate
 from classifier.services.batch.verdicts import AnnotationParams, VerdictCounts
@@ -104,7 +104,7 @@ def _options(file: BatchFile) -> ReadOptions:
     saw_none = (
         key in built_in.PATHS or file.project.trained_models.filter(pk=key, learned_titles=False).exists()
     )
-    return replace(options, title_column=options.title_column or NO_COLUMN) if saw_none else options
+    return without_guessed_title(options) if saw_none else options
 
 
 def _opened(file: BatchFile, remarks: list[Message]) -> AbstractContextManager[Iterator[GridFile]]:
