@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from django.conf import settings
 from django.contrib.auth.models import AnonymousUser
+from django.core.exceptions import DisallowedHost
 from django.db import connection
 from django.http import HttpRequest, HttpResponse
 from django.template.defaultfilters import filesizeformat
@@ -14,7 +15,7 @@ from classifier import access
 from classifier.checkpoints import checked_by
 from classifier.errors import UnreadableModelError
 from classifier.responses.refusals import is_api, refusal
-from classifier.services.accounts import rate_limit, tokens
+from classifier.services.accounts import host_names, rate_limit, tokens
 from classifier.services.accounts.admission import BusyError, Ticket, WaitingRoom
 
 Handler = Callable[[HttpRequest], HttpResponse]
@@ -33,6 +34,18 @@ def content_security_policy(get_response: Handler) -> Handler:
         response = get_response(request)
         response["Content-Security-Policy"] = _POLICY
         return response
+
+    return middleware
+
+
+def refuse_foreign_hosts(get_response: Handler) -> Handler:
+    """Stand in for Django's check of ALLOWED_HOSTS while the site listens on every address."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        configured = settings.HOSTS_BESIDES_OWN
+        if configured is not None and not host_names.is_own(request.get_host(), configured):
+            raise DisallowedHost(f"Add {request.get_host()!r} to NBSITE_ALLOWED_HOSTS if it names this site.")
+        return get_response(request)
 
     return middleware
 

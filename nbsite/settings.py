@@ -27,6 +27,8 @@ SECRET_KEY = os.environ.get("NBSITE_SECRET_KEY") or lazy(secret_key, str)(DATA_D
 DEBUG = os.environ.get("NBSITE_DEBUG") == "1"
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
 ALLOWED_HOSTS += os.environ.get("NBSITE_ALLOWED_HOSTS", "").replace(",", " ").split()
+# A web server that listens on every address moves that list here: see classifier/management/web_server.py.
+HOSTS_BESIDES_OWN: list[str] | None = None
 
 # Behind a reverse proxy: see docs/deployment.md.
 PUBLIC_URL = os.environ.get("NBSITE_URL", "").rstrip("/")
@@ -82,6 +84,7 @@ MIDDLEWARE = [
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",
+    "classifier.middleware.refuse_foreign_hosts",
     "django.middleware.common.CommonMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",

@@ -54,7 +54,10 @@ class WebServer:
         takes_both = host == "::" and socket.has_dualstack_ipv6()
         local = "::1" if host == "::" and not takes_both else "127.0.0.1" if host in _EVERY_ADDRESS else host
         name = f"[{local}]" if ":" in local else local
-        settings.ALLOWED_HOSTS.append("*" if host in _EVERY_ADDRESS and not settings.PUBLIC_URL else name)
+        settings.ALLOWED_HOSTS.append(name)
+        if host in _EVERY_ADDRESS and not settings.PUBLIC_URL:
+            # Django's list cannot say "any IP address", so `refuse_foreign_hosts` takes over its check.
+            settings.HOSTS_BESIDES_OWN, settings.ALLOWED_HOSTS = settings.ALLOWED_HOSTS, ["*"]
         HTTPChannel.parser_class = _Parser
         try:
             # waitress's own socket would let a second site take the same port on Windows.

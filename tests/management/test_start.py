@@ -1,8 +1,10 @@
 import json
 import signal
+import socket
 from urllib.parse import urlsplit
 from urllib.request import urlopen
 
+import httpx
 import psutil
 import pytest
 
@@ -20,6 +22,24 @@ def test_start_serves_from_an_empty_folder_and_stops_when_asked(tmp_path, stop):
         assert site.process.wait(15) == 0
         assert not worker.is_running()
     assert (tmp_path / "new" / "data" / "secret-key").stat().st_mode & 0o077 == 0
+
+
+def test_a_site_on_every_address_answers_to_addresses_and_its_own_names_alone(tmp_path):
+    machine = socket.gethostname()
+    own = ["192.168.1.20:8000", "[2001:db8::1]:8000", "localhost", "wenbai.school.example"]
+    own += [f"{machine.upper()}:8000", f"{machine.partition('.')[0]}.local.", socket.getfqdn()]
+    foreign = ["evil.example", "192.168.1.20.evil.example", f"{machine}.evil.example", "[zz]", "a b"]
+    with (
+        running_site(
+            tmp_path, arguments=["--host", "0.0.0.0"], NBSITE_ALLOWED_HOSTS=".school.example"
+        ) as site,
+        httpx.Client(base_url=site.url, trust_env=False) as visitor,
+    ):
+        for path in ("/", "/api/v1/openapi.json"):
+            replies = {host: visitor.get(path, headers={"Host": host}) for host in own + foreign}
+            statuses = {host: reply.status_code for host, reply in replies.items()}
+            assert statuses == dict.fromkeys(own, 200) | dict.fromkeys(foreign, 400)
+            assert "Add it to NBSITE_ALLOWED_HOSTS" in replies["evil.example"].text
 
 
 def test_a_port_that_is_taken_is_named(tmp_path):
