@@ -1,4 +1,8 @@
-"""How far two people's labels agree, beyond chance: Cohen's κ."""
+"""How far labellers agree, beyond chance, by Fleiss's κ (Fleiss 1971).
+
+Any two members of a team may label a row. Cohen's κ is for one fixed pair of people, so it would depend on
+who happened to answer first. Fleiss's κ takes chance from all the answers together.
+"""
 
 from collections.abc import Sequence
 
@@ -10,22 +14,28 @@ class Agreement(Struct):
     label: str  # empty for all the classes together
     rows: int  # that either gave this label
     agreed: int
-    kappa: float | None  # None where both always said one and the same
+    kappa: float | None  # None where everyone always said one and the same
 
 
 def agreements(pairs: Sequence[tuple[str, str]]) -> list[Agreement]:
-    """From each row's first label and its second. The overall figure comes first."""
+    """Measure agreement from each row's two labels: first overall, then for each class against the rest."""
     if not pairs:
         return []
-    both = np.array(pairs, object)
-    found = [Agreement("", len(both), int((both[:, 0] == both[:, 1]).sum()), _kappa(both))]
-    for label in sorted(set(both.flat)):
-        said = both == label
-        found.append(Agreement(label, int(said.any(axis=1).sum()), int(said.all(axis=1).sum()), _kappa(said)))
+    labels = np.array(pairs, object)  # (rows, 2)
+    agreed = int((labels[:, 0] == labels[:, 1]).sum())
+    found = [Agreement("", len(labels), agreed, _fleiss_kappa(labels))]
+    for label in sorted(set(labels.flat)):
+        said = labels == label
+        by_either, by_both = int(said.any(axis=1).sum()), int(said.all(axis=1).sum())
+        found.append(Agreement(label, by_either, by_both, _fleiss_kappa(said)))
     return found
 
 
-def _kappa(both: np.ndarray) -> float | None:
+def _fleiss_kappa(answers: np.ndarray) -> float | None:
+    """With two answers a row, Fleiss's κ equals Cohen's κ over every pair taken in both orders."""
     from sklearn.metrics import cohen_kappa_score
 
-    return round(float(cohen_kappa_score(*both.T)), 4) if len(set(both.flat)) > 1 else None
+    if len(set(answers.flat)) < 2:
+        return None
+    first, second = np.concatenate([answers, answers[:, ::-1]]).T
+    return round(float(cohen_kappa_score(first, second)), 4)
