@@ -38,6 +38,7 @@ from classifier.models import (
     TrainedModel,
     WordList,
 )
+from classifier.services.labelling import blinding
 from classifier.services.labelling.classes import labelling_of
 from classifier.services.trained_models import built_in, trained_models
 
@@ -102,6 +103,13 @@ def every(request: HttpRequest, kind: type[InProject], role: Role = Role.VIEWER)
 def row(corpus: Corpus, pk: int) -> Row:
     found = get_object_or_404(corpus.rows, pk=pk)
     found.corpus = corpus
+    return found
+
+
+def shown_row(request: SignedInRequest, corpus: Corpus, pk: int) -> Row:
+    """Load a row whose label is to be shown. It says whether that label is hidden from this user."""
+    found = row(corpus, pk)
+    found.is_label_hidden = found.pk in blinding.hidden_rows(corpus, request.user)
     return found
 
 

@@ -4,7 +4,7 @@ import random
 
 from classifier.models import Job, Row
 from classifier.services.corpora import corpora, rows
-from classifier.services.labelling import answers, classes, queue
+from classifier.services.labelling import answers, classes, learning, queue
 from tests.workers import ran
 
 WORDS = {
@@ -61,6 +61,14 @@ def labelling_of(team, texts=TRUTH, overlap=0):
 def run_jobs():
     for job in Job.objects.filter(status="queued"):
         assert ran(job).status == "done", job.error
+
+
+def figures(labelling, user):
+    run_jobs()
+    learning.learn_if_due(labelling, user=user, changes=1)
+    run_jobs()
+    labelling.refresh_from_db(fields=["figures"])
+    return learning.figures_of(labelling)
 
 
 def label(labelling, user, count=1, say=TRUTH.get):

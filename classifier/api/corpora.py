@@ -15,6 +15,7 @@ from classifier.formats.tables.kept_columns import MAX_KEPT_COLUMNS, MAX_NAME_LE
 from classifier.models import Corpus, Role, Row
 from classifier.services.corpora import corpora, kept_columns, rows
 from classifier.services.corpora.row_counts import LabelCount, Summary
+from classifier.services.labelling import blinding
 
 router = Router()
 SplitName = Literal["train", "test"]
@@ -103,9 +104,18 @@ class RowOut(Schema):
     split: StoredSplit
     labeller: str | None = Field(description="The user or model that gave the label, if it was not imported.")
     was_picked: bool = Field(description=_PICKED)
+    is_label_hidden: bool = Field(description="You hold it for a second opinion, so `label` is left empty.")
     title: str
     source: str
     columns: dict[str, str]
+
+    @staticmethod
+    def resolve_label(row: Row) -> str:
+        return "" if row.is_label_hidden else row.label
+
+    @staticmethod
+    def resolve_labeller(row: Row) -> str | None:
+        return None if row.is_label_hidden else row.labeller
 
     @staticmethod
     def resolve_was_picked(row: Row) -> bool:
@@ -161,7 +171,9 @@ def list_rows(
     corpus = access.load(request, Corpus, corpus_id)
     if value and not column:
         raise HttpError(400, "value: name the column too.")
-    return rows.matching(corpus, label=label, split=split or "", query=q, column=column, value=value)
+    hidden = blinding.hidden_rows(corpus, request.user)
+    found = rows.matching(corpus, label=label, split=split or "", query=q, column=column, value=value)
+    return blinding.marked(found, hidden) if label is None else found.exclude(pk__in=hidden)
 
 
 @router.post("corpora/{corpus_id}/rows", response={201: AddedRows})
@@ -175,12 +187,13 @@ def add_rows(request: SignedInRequest, corpus_id: Id, body: RowsIn) -> Status:
 
 @router.get("corpora/{corpus_id}/rows/{row_id}", response=RowOut)
 def get_row(request: SignedInRequest, corpus_id: Id, row_id: Id) -> Row:
-    return access.row(access.load(request, Corpus, corpus_id), row_id)
+    return access.shown_row(request, access.load(request, Corpus, corpus_id), row_id)
 
 
 @router.patch("corpora/{corpus_id}/rows/{row_id}", response=RowOut)
 def change_row(request: SignedInRequest, corpus_id: Id, row_id: Id, body: RowChange) -> Row:
-    row = access.row(access.load(request, Corpus, corpus_id, Role.EDITOR), row_id)
+    row = access.shown_row(request, access.load(request, Corpus, corpus_id, Role.EDITOR), row_id)
+    blinding.require_not_hidden(row)
     for name, value in body.model_dump(exclude_none=True).items():
         setattr(row, name, value)
     check_limits([row.text])

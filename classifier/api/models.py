@@ -48,7 +48,10 @@ class ModelEntry(Schema):
     version: int
     preset: str
     rows: int
-    held_out_accuracy: float | None
+    held_out_accuracy: float | None = Field(description="Null unless at least 30 random rows measured it.")
+    picked_left_out: int | None = Field(
+        validation_alias="picked_rows", description="Training rows that were picked, so did not measure it."
+    )
     published: bool
     created: datetime
 

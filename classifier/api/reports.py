@@ -55,7 +55,10 @@ class ReportEntry(Schema):
     model_id: int | None
     subject: str
     corpus_names: list[str]
-    accuracy: float
+    accuracy: float | None = Field(
+        validation_alias="listed_accuracy",
+        description="Null if under 30 rows, or picked ones, gave it.",
+    )
     created: datetime
 
     @staticmethod
@@ -64,6 +67,7 @@ class ReportEntry(Schema):
 
 
 class ReportOut(ReportEntry):
+    accuracy: float = Field(description="`figures` has its number of rows, and its interval.")
     figures: dict[str, Any] = Field(description="As in the report's JSON download.")
 
     @staticmethod

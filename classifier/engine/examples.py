@@ -1,6 +1,6 @@
 """Examples, which are labelled texts, and the checks on their labels."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Iterable, Sequence
 
 import numpy as np
 
@@ -13,6 +13,15 @@ Example = tuple[str, str]  # label, text
 def truth_of(rows: Sequence[Example], labels: Sequence[str]) -> Integers:
     columns = {label: column for column, label in enumerate(labels)}
     return np.array([columns[label] for label, _ in rows], np.int64)
+
+
+def without_picked(examples: Iterable[Example], picked: Container[str]) -> list[Example]:
+    """Return the examples that may measure a model.
+
+    A picked text was labelled because a model doubted it or a search found it. Such texts teach well, but
+    they are no fair sample, and are usually far harder than the rest.
+    """
+    return [(label, text) for label, text in examples if text not in picked]
 
 
 def require_class_limit(classes: int, limit: int) -> None:

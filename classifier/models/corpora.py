@@ -127,6 +127,9 @@ class Row(WithCells):
     # The Edit flags of the parts that a person has changed, which undoing an import must not lose.
     edits = models.PositiveSmallIntegerField(default=0, db_default=0)
 
+    # Whether the user that it was loaded for is to give a second opinion on it, and must not see the first.
+    is_label_hidden: bool = False
+
     class Meta:
         indexes = [
             models.Index(fields=["corpus", "label"]),

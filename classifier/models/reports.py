@@ -22,6 +22,8 @@ class Report(Authored):
     order = models.JSONField()
     recipes = models.JSONField()
     accuracy = models.FloatField(null=True)  # Empty, and the report hidden, until all its rows are in.
+    # Whether a list may show that accuracy: it rests on enough rows, and none of them was picked.
+    is_sound = models.BooleanField(default=False)
     findings = models.JSONField()
     learning_curve = models.JSONField(null=True)
 
@@ -36,6 +38,10 @@ class Report(Authored):
 
     def get_absolute_url(self) -> str:
         return reverse("report", args=[self.pk])
+
+    @property
+    def listed_accuracy(self) -> float | None:
+        return self.accuracy if self.is_sound else None
 
 
 class ReportRow(WithCells):

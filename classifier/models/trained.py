@@ -19,8 +19,8 @@ class TrainedModel(Authored):
     corpus_names = models.JSONField()
     list_names = models.JSONField()
     rows = models.PositiveIntegerField()
-    held_out_accuracy = models.FloatField(null=True)
-    # How many training rows were picked for labelling, if such rows count in that accuracy.
+    held_out_accuracy = models.FloatField(null=True)  # empty unless enough random rows measured it
+    # How many training rows were picked for labelling, and so could not measure it. Empty if that is unknown.
     picked_rows = models.PositiveIntegerField(null=True)
     # Each word list as it was, for training again after the list has been deleted.
     list_copies = models.FileField(upload_to=random_name, blank=True)

@@ -3,6 +3,7 @@
 import re
 from typing import Any
 
+from django.contrib.auth.models import User
 from django.db.models import Value
 from django.db.models.functions import Greatest, Lower, StrIndex, Substr
 from django.http import QueryDict
@@ -17,8 +18,8 @@ _CHARTED_LABELS = 30
 _SHOWN_CHARACTERS, _BEFORE_MATCH = 200, 40
 
 
-def corpus_page(corpus: Corpus, query: QueryDict, bulk_form: BulkForm) -> dict[str, Any]:
-    form = RowFilterForm(query, corpus=corpus)
+def corpus_page(corpus: Corpus, user: User, query: QueryDict, bulk_form: BulkForm) -> dict[str, Any]:
+    form = RowFilterForm(query, corpus=corpus, user=user)
     labels, lengths, matching = form.summary.labels, form.summary.lengths, form.count()
     sought = form.cleaned_data.get("q", "")
     start = Greatest(StrIndex(Lower("text"), Lower(Value(sought))) - _BEFORE_MATCH, 1) if sought else Value(1)

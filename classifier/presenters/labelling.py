@@ -1,14 +1,15 @@
 """What labelling has found so far: the learning curve, the classes' shares, and how far colleagues agree."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from django.utils.translation import gettext as _
 
 import classifier
+from classifier.engine.evaluation.significance import MIN_MEASURED_ROWS, interval
 from classifier.engine.labelling.agreement import Agreement
-from classifier.engine.labelling.learning import Figures
+from classifier.engine.labelling.learning import Acceptable, Figures, SureRows
 from classifier.engine.labelling.shares import MIN_SAMPLE, Estimate
-from classifier.engine.training.semi_supervised import MIN_RANDOM_ROWS
 from classifier.presenters.charts.axes import number_axis, share_axis
 from classifier.presenters.charts.chart import Chart
 from classifier.presenters.charts.lines import Lines, Series
@@ -20,7 +21,7 @@ from classifier.services.batch.sample_checks import NO_CLASS, Checked, Precision
 def accuracy_finding(figures: Figures) -> str:
     if not figures.curve:
         text = _("The accuracy is shown once %(count)s random rows are labelled, in at least two classes.")
-        return text % {"count": MIN_RANDOM_ROWS}
+        return text % {"count": MIN_MEASURED_ROWS}
     last = figures.curve[-1]
     text = _(
         "With %(labels)s labels the model is right on %(accuracy)s of %(rows)s random rows (%(low)s to "
@@ -28,6 +29,42 @@ def accuracy_finding(figures: Figures) -> str:
     )
     values = {name: percent(getattr(last, name), 0) for name in ("accuracy", "low", "high")}
     return text % {**values, "labels": f"{figures.labels:,}", "rows": f"{figures.sample:,}"}
+
+
+def scope_notices(figures: Figures) -> list[str]:
+    """Say which rows, and how much of each, the figures leave out."""
+    notices = []
+    if figures.later_rows:
+        text = _(
+            "These figures describe the first %(rows)s rows, and not the %(later)s that were added since. "
+            "Label about %(needed)s more random rows in the queue to cover those too."
+        )
+        counts = {"rows": figures.rows, "later": figures.later_rows, "needed": figures.labels_needed}
+        notices.append(text % {name: f"{count:,}" for name, count in counts.items()})
+    if figures.cut_at:
+        text = _(
+            "To keep up with you, the model has read the first %(count)s characters of each row. "
+            "Save the model to have it learn from whole rows, and be measured on them."
+        )
+        notices.append(text % {"count": f"{figures.cut_at:,}"})
+    return notices
+
+
+class Threshold(NamedTuple):
+    """One choice on the form that accepts the saved model's suggestions."""
+
+    checked: SureRows
+    interval: tuple[float, float] | None
+    acceptable: Acceptable | None
+
+
+def thresholds(sure: Sequence[SureRows], figures: Figures) -> list[Threshold]:
+    counts = {each.probability: each for each in figures.acceptable}
+    return [
+        Threshold(each, interval(each.right, each.rows), counts.get(each.probability))
+        for each in sure
+        if each.rows
+    ]
 
 
 def advice(figures: Figures) -> str:
@@ -62,11 +99,10 @@ def labelling_exhibit(figures: Figures, agreement: Sequence[Agreement]) -> Exhib
     parts = [curve_chart(figures), *_share_tables(figures.estimates), _agreement_table(agreement)]
     method = _(
         "Accuracy was measured on %(rows)s rows drawn at random and labelled without a suggestion, each "
-        "judged "
-        "by a model that lacked its label (five folds), with Wilson's 95%% interval."
+        "judged by a model that lacked its label (five folds), with Wilson's 95%% interval."
     ) % {"rows": f"{figures.sample:,}"}
     findings = list(filter(None, [accuracy_finding(figures), advice(figures)]))
-    return Exhibit(f"{method} {_share_method()}", findings, [], list(filter(None, parts)))
+    return Exhibit(f"{method} {_share_method()}", findings, scope_notices(figures), list(filter(None, parts)))
 
 
 def check_exhibit(checked: Checked) -> Exhibit:
@@ -145,8 +181,8 @@ def _agreement_table(found: Sequence[Agreement]) -> Table | None:
     columns = [Column(_("Class")), Column(_("Rows"), ","), Column(_("Agreed"), ","), Column("κ", ".2f")]
     rows = [[each.label or _("All"), each.rows, each.agreed, each.kappa] for each in found]
     hint = _(
-        "Cohen's κ between each row's first label and its second: 1 is full agreement, and 0 is what chance "
-        "gives. Under 0.6, make the guidance clearer."
+        "Fleiss's κ between the two labels of each row, whoever gave them: 1 is full agreement, and 0 is "
+        "what chance gives. Under 0.6, make the guidance clearer."
     )
     return (
         Table("agreement", _("Agreement between colleagues"), hint, columns, lambda: rows) if rows else None

@@ -11,6 +11,7 @@ from django.views.decorators.http import require_POST
 
 from classifier import access
 from classifier.access import SignedInRequest
+from classifier.engine.evaluation.significance import sound_accuracy
 from classifier.engine.explanation.keywords import unmatched_patterns
 from classifier.engine.training.presets import AUTO_TITLES, PRESETS
 from classifier.errors import UnreadableModelError
@@ -68,6 +69,7 @@ def page(request: SignedInRequest, pk: int) -> HttpResponse:
         "project": stored.project,
         "stored": stored,
         "model": model,
+        "has_enough_held_out": sound_accuracy(model) is not None,
         "preset": stored.preset and _(PRESETS[stored.preset].description),
         "recipe": described(model.recipe, model),
         "ignored": ignored(model.recipe, stored.order["changes"] if stored.order else {}),

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 
 from classifier.checkpoints import checkpoint
 from classifier.engine.evaluation.curves import Group
-from classifier.engine.evaluation.significance import interval
+from classifier.engine.evaluation.significance import MIN_MEASURED_ROWS, interval
 from classifier.engine.frozen import Frozen
 
 NAMED_VALUES, MAX_VALUE_LENGTH = 100, 200
@@ -17,6 +17,10 @@ class ValueGroup(Group, frozen=True):
     @property
     def accuracy(self) -> float:
         return self.right_rows / self.rows
+
+    @property
+    def has_enough_rows(self) -> bool:
+        return self.rows >= MIN_MEASURED_ROWS
 
 
 class Breakdown(Frozen, frozen=True):

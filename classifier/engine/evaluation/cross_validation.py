@@ -1,7 +1,8 @@
 """k-fold cross-validation. Vocabulary and calibration, too, come from the training folds alone."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from itertools import compress
+from typing import NamedTuple
 
 import numpy as np
 from msgspec import structs
@@ -15,11 +16,21 @@ from classifier.engine.scoring.event_models.registry import event_model_of
 from classifier.engine.scoring.model import Model
 from classifier.engine.scoring.recipe import Recipe
 from classifier.engine.scoring.rules import TEXT_RULES
-from classifier.engine.training.presets import train_best
+from classifier.engine.training.presets import reads_unlabelled, train_best
 from classifier.errors import InputError, gettext_noop
 
 # With fewer rows, each fold is trained in full: it is quick, and calibration needs every row.
 _SHARED_FROM_ROWS = 1_000
+
+
+class TrainingAids(NamedTuple):
+    """What a real training knows besides its labelled examples, and so each fold's training must too."""
+
+    picked: Container[str] = ()
+    unlabelled: Sequence[Example] = ()
+
+
+NO_AIDS = TrainingAids()
 
 
 def cross_validate(
@@ -27,13 +38,14 @@ def cross_validate(
     folds: Integers,
     choices: Mapping[str, Recipe],
     *,
+    aids: TrainingAids = NO_AIDS,
     explained: bool = True,
     on_progress: OnProgress = unwatched,
 ) -> RowResults:
     labels = sorted({label for label, _ in examples})
     require_two_classes(labels)
     results, texts = RowResults(labels, truth_of(examples, labels)), [text for _, text in examples]
-    for fold, model in _fold_models(examples, texts, folds, choices, results, on_progress):
+    for fold, model in _fold_models(examples, texts, folds, choices, aids, results, on_progress):
         results.fill(model, texts, np.flatnonzero(folds == fold), explained=explained)
     return results
 
@@ -53,11 +65,14 @@ def train_on_part(
     choices: Mapping[str, Recipe],
     labels: Sequence[str],
     on_progress: OnProgress = unwatched,
+    aids: TrainingAids = NO_AIDS,
 ) -> Model:
     """`labels` are the classes of the whole, and the part may lack some."""
     absent = set(labels) - {label for label, _ in part}
     recipes = {name: _without(absent, recipe) for name, recipe in choices.items()}
-    return train_best(part, recipes, on_progress=on_progress)
+    if reads_unlabelled(recipes):
+        part = [*part, *aids.unlabelled]
+    return train_best(part, recipes, picked=aids.picked, on_progress=on_progress)
 
 
 def _without(absent: set[str], recipe: Recipe) -> Recipe:
@@ -75,6 +90,7 @@ def _fold_models(
     texts: Sequence[str],
     folds: Integers,
     choices: Mapping[str, Recipe],
+    aids: TrainingAids,
     results: RowResults,
     on_progress: OnProgress,
 ) -> Iterator[tuple[int, Model]]:
@@ -83,7 +99,7 @@ def _fold_models(
     numbers = np.unique(folds).tolist()
     on_progress(0)
     if len(choices) == 1 and _only_counts(recipe, truth) and len(examples) >= _SHARED_FROM_ROWS:
-        counts = FoldCounts(texts, truth, labels, folds, recipe)
+        counts = FoldCounts(texts, truth, labels, folds, recipe, aids.picked)
         for place, fold in enumerate(numbers, 1):
             on_progress(place / (len(numbers) + 1))
             yield (
@@ -93,7 +109,7 @@ def _fold_models(
     else:
         for place, fold in enumerate(numbers):
             part = list(compress(examples, folds != fold))
-            yield fold, train_on_part(part, choices, labels, step(on_progress, place, len(numbers)))
+            yield fold, train_on_part(part, choices, labels, step(on_progress, place, len(numbers)), aids)
 
 
 def _only_counts(recipe: Recipe, truth: Integers) -> bool:

@@ -4,7 +4,7 @@ Counts can be added, so the corpus is counted once in parts, and a fold's model 
 folds' parts. A part is one class's rows in one fold, either inside or outside the calibration sample.
 """
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 
 import numpy as np
 from scipy import sparse
@@ -23,11 +23,19 @@ _CALIBRATION_ROWS = 5_000
 
 class FoldCounts:
     def __init__(
-        self, texts: Sequence[str], truth: Integers, labels: Sequence[str], folds: Integers, recipe: Recipe
+        self,
+        texts: Sequence[str],
+        truth: Integers,
+        labels: Sequence[str],
+        folds: Integers,
+        recipe: Recipe,
+        picked: Container[str] = (),
     ) -> None:
         self._texts, self._labels = texts, labels
         hashes = np.fromiter(map(text_hash, texts), np.int64, len(texts))
         in_sample = hashes < 2**32 * min(1 / FOLDS, _CALIBRATION_ROWS / len(texts))
+        if picked:
+            in_sample &= np.array([text not in picked for text in texts])
         shape = int(folds.max()) + 1, 2, len(labels)
         parts = np.ravel_multi_index((folds, in_sample, truth), shape)
         counter, order = counter_for(recipe), np.argsort(parts, kind="stable")

@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass
 from statistics import fmean
 from typing import Any
 
-from classifier.engine.evaluation.significance import interval
+from classifier.engine.evaluation.significance import MIN_MEASURED_ROWS, interval
 
 # The true label, the favoured one, whether it was decided, and how many rows were so.
 Cell = tuple[str, str | None, bool, int]
@@ -111,6 +111,15 @@ class Evaluation:
     @property
     def accuracy(self) -> float:
         return self.hits / self.rows
+
+    @property
+    def has_enough_rows(self) -> bool:
+        """Say whether the accuracy may stand in a list or a headline."""
+        return self.rows >= MIN_MEASURED_ROWS
+
+    @property
+    def has_enough_decided(self) -> bool:
+        return self.decided >= MIN_MEASURED_ROWS
 
     @property
     def accuracy_interval(self) -> tuple[float, float] | None:

@@ -1,5 +1,6 @@
 """Each test row's result, in a few numbers however many classes there are."""
 
+import copy
 from collections.abc import Callable, Sequence
 
 import numpy as np
@@ -44,6 +45,20 @@ class RowResults:
     def right(self) -> Flags:
         """By the favoured class, decided or not."""
         return self.favoured == self.truth
+
+    def only(self, chosen: Flags) -> "RowResults":
+        """Return the results of the chosen rows, which are numbered anew."""
+        part = copy.copy(self)
+        part.truth, part.favoured = self.truth[chosen], self.favoured[chosen]
+        part.outcomes, part.confidence = self.outcomes[chosen], self.confidence[chosen]
+        part.p_true, part.probabilities = self.p_true[chosen], self.probabilities[chosen]
+        part.likeliest, part.p_max = self.likeliest[chosen], self.p_max[chosen]
+        part.phrases = {
+            place: self.phrases[row]
+            for place, row in enumerate(np.flatnonzero(chosen).tolist())
+            if row in self.phrases
+        }
+        return part
 
     def evaluation(self, rows: Flags | slice = slice(None)) -> Evaluation:
         width, names = len(self.labels) + 1, [None, *self.labels]

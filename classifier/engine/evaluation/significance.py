@@ -5,8 +5,18 @@ from scipy.special import ndtri
 
 from classifier.engine.arrays import Floats
 from classifier.engine.frozen import Frozen
+from classifier.engine.scoring.model import Model
 
 SIGNIFICANCE = 0.05
+# An accuracy from fewer rows is mostly luck: 29 right of 29 is still compatible with 88%.
+MIN_MEASURED_ROWS = 30
+
+
+def sound_accuracy(model: Model) -> float | None:
+    """Return the model's held-out accuracy, if enough rows measured it."""
+    if model.held_out and model.held_out.rows >= MIN_MEASURED_ROWS:
+        return model.held_out.accuracy
+    return None
 
 
 def interval(right: int, rows: int) -> tuple[float, float] | None:
@@ -37,6 +47,10 @@ class McNemarResult(Frozen, frozen=True):
     both: int
     only_first: int
     only_second: int
+
+    @property
+    def has_enough_rows(self) -> bool:
+        return self.rows >= MIN_MEASURED_ROWS
 
     @property
     def first_accuracy(self) -> float:

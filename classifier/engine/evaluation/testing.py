@@ -3,14 +3,15 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
 
 from classifier.engine.arrays import Flags, Integers
-from classifier.engine.evaluation.cross_validation import cross_validate
+from classifier.engine.evaluation.cross_validation import TrainingAids, cross_validate
 from classifier.engine.evaluation.row_results import RowResults
-from classifier.engine.examples import truth_of
+from classifier.engine.examples import Example, truth_of
 from classifier.engine.progress import OnProgress
 from classifier.engine.scoring.model import Model
 from classifier.engine.scoring.recipe import Recipe
@@ -21,6 +22,10 @@ from classifier.errors import gettext_noop
 # As the class that a label is mapped to: its rows are not tested.
 LEAVE_OUT = ""
 NOTHING_TO_TEST = gettext_noop("There are no labelled rows to test.")
+ALL_PICKED = gettext_noop(
+    "Every one of these rows was labelled because a model doubted it or a search found it, so they cannot "
+    "measure a model. Label some random rows with Label rows."
+)
 
 
 class LabelledRow(NamedTuple):
@@ -30,6 +35,7 @@ class LabelledRow(NamedTuple):
     corpus_id: int = 0
     row_id: int = 0
     cells: str | None = None  # its kept columns, as they are stored
+    was_picked: bool = False
 
 
 class TestSet:
@@ -41,9 +47,10 @@ class TestSet:
         self.sources: list[str] = []
         self.places: list[tuple[int, int]] = []  # corpus and row
         self.cells: list[str | None] = []
+        self.picked: list[bool] = []
         self.left_out = 0
         shared: dict[str, str] = {}  # One copy of each label and source.
-        for label, text, source, corpus_id, row_id, cells in rows:
+        for label, text, source, corpus_id, row_id, cells, was_picked in rows:
             if mapping.get(label) == LEAVE_OUT:
                 self.left_out += 1
                 continue
@@ -52,6 +59,22 @@ class TestSet:
             self.sources.append(shared.setdefault(source, source))
             self.places.append((corpus_id, row_id))
             self.cells.append(cells)
+            self.picked.append(bool(was_picked))
+
+    @property
+    def drawn(self) -> Flags:
+        """Say which rows were not picked for labelling. Only those may measure a model."""
+        return ~np.array(self.picked, bool)
+
+    def without_picked(self) -> "TestSet":
+        if not any(self.picked):
+            return self
+        part, drawn = TestSet([], {}), self.drawn
+        part.labels, part.texts = list(compress(self.labels, drawn)), list(compress(self.texts, drawn))
+        part.sources, part.places = list(compress(self.sources, drawn)), list(compress(self.places, drawn))
+        part.cells, part.picked = list(compress(self.cells, drawn)), list(compress(self.picked, drawn))
+        part.left_out = self.left_out
+        return part
 
     @cached_property
     def fingerprints(self) -> Integers:
@@ -118,9 +141,20 @@ def evaluate_model(
 
 
 def evaluate_recipes(
-    recipes: Mapping[str, Recipe], rows: TestSet, folds: Integers, *, explained: bool, on_progress: OnProgress
+    recipes: Mapping[str, Recipe],
+    rows: TestSet,
+    folds: Integers,
+    *,
+    unlabelled: Sequence[Example] = (),
+    explained: bool,
+    on_progress: OnProgress,
 ) -> Performance:
-    """By cross-validation, so no row is leaked."""
+    """Cross-validate the recipes. Picked rows teach the other folds' models, and get no result."""
     examples = list(zip(rows.labels, rows.texts, strict=True))
-    results = cross_validate(examples, folds, recipes, explained=explained, on_progress=on_progress)
-    return Performance(results, np.zeros(len(examples), bool), [])
+    aids = TrainingAids(set(compress(rows.texts, rows.picked)), unlabelled)
+    results = cross_validate(
+        examples, folds, recipes, aids=aids, explained=explained, on_progress=on_progress
+    )
+    if aids.picked:
+        results = results.only(rows.drawn)
+    return Performance(results, np.zeros(len(results.truth), bool), [])

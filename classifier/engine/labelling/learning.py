@@ -9,7 +9,7 @@ import numpy as np
 from msgspec import Struct
 
 from classifier.engine.arrays import Flags, Floats
-from classifier.engine.evaluation.significance import interval
+from classifier.engine.evaluation.significance import MIN_MEASURED_ROWS, interval
 from classifier.engine.examples import truth_of
 from classifier.engine.labelling.shares import Estimate, estimates
 from classifier.engine.scoring.calibration import Calibration
@@ -18,7 +18,7 @@ from classifier.engine.training.fitting import held_out_scores
 from classifier.engine.training.held_out import calibrate
 from classifier.engine.training.presets import FEW_LABELS
 from classifier.engine.training.sampling import FOLDS, text_hash
-from classifier.engine.training.semi_supervised import MIN_RANDOM_ROWS, Pool
+from classifier.engine.training.semi_supervised import Pool
 
 SURE = 0.8, 0.9, 0.95, 0.99  # the probabilities from which suggestions may be accepted
 _UNCALIBRATED = Calibration(temperature=2, growth=0.5)
@@ -52,6 +52,14 @@ class SureRows(Struct):
     right: int
 
 
+class Acceptable(Struct):
+    """How many unlabelled rows the saved model would label, if it took those with this probability."""
+
+    probability: float
+    rows: int
+    is_estimate: bool  # Only a random part of the rows was judged.
+
+
 class Figures(Struct):
     labels: int = 0
     sample: int = 0
@@ -60,6 +68,13 @@ class Figures(Struct):
     has_levelled: bool = False
     sure: list[SureRows] = []
     estimates: list[Estimate] = []
+    acceptable: list[Acceptable] = []
+    # The figures describe the rows whose ids go up to `last_row`. Later ones need more random labels.
+    rows: int = 0
+    last_row: int = 0
+    later_rows: int = 0
+    labels_needed: int = 0
+    cut_at: int | None = None  # how many characters of each row were read, if any row has more
 
     @property
     def beats_guessing(self) -> bool:
@@ -90,7 +105,7 @@ class Lesson:
         return np.array(list(places.values()), int)[order].tolist()
 
     def measured(self, rows: int) -> tuple[Model, Figures]:
-        """Every text is judged by a model that lacks the labels of its fold. The corpus has `rows` rows."""
+        """Every text is judged by a model that lacks the labels of its fold. The sample is of `rows` rows."""
         labels, labelled = self._model.labels, int(self._pool.is_labelled.sum())
         drawn = [each for each in self._texts if each.is_drawn]
         sample, models = [each for each in drawn if each.is_random], self._fold_models(labelled)
@@ -104,9 +119,9 @@ class Lesson:
         every = [*labels, *sorted({each.label for each in sample} - set(labels))]
         truth = truth_of([(each.label * each.is_random, "") for each in drawn], ["", *every]) - 1
         padded = np.pad(guesses, [(0, 0), (0, len(every) - len(labels))])
-        figures = Figures(labelled, len(sample))
+        figures = Figures(labelled, len(sample), rows=rows)
         figures.estimates = estimates(every, padded, truth, rows, [each.columns for each in drawn])
-        if len(sample) >= MIN_RANDOM_ROWS:
+        if len(sample) >= MIN_MEASURED_ROWS:
             own, truth = guesses[truth >= 0], truth[truth >= 0]
             sizes = [size for share in _CURVE[:-1] if (size := round(share * labelled)) >= _MIN_LABELS]
             earlier = [_guesses(self._fold_models(size), sample, None) for size in sizes]

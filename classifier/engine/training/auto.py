@@ -1,13 +1,19 @@
 """Tries a few recipes on held-out rows, and trains the best. Features are extracted once, for all of them."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
 from scipy import sparse
 
 from classifier.engine.arrays import Flags, Integers
-from classifier.engine.examples import Example, require_class_limit, require_two_classes, truth_of
+from classifier.engine.examples import (
+    Example,
+    require_class_limit,
+    require_two_classes,
+    truth_of,
+    without_picked,
+)
 from classifier.engine.progress import OnProgress, step, unwatched
 from classifier.engine.scoring.counts import Counts
 from classifier.engine.scoring.event_models.registry import event_model_of
@@ -41,6 +47,7 @@ def train_auto(
     examples: Iterable[Example],
     candidates: Mapping[str, Recipe],
     *,
+    picked: Container[str] = (),
     max_classes: int = DEFAULT_LIMITS.classes,
     on_stage: Callable[[Stage], None] = lambda stage: None,
     on_progress: OnProgress = unwatched,
@@ -55,9 +62,9 @@ def train_auto(
     shared = _Shared(_sample(rows), labels, candidates[best].features)
 
     work = shared.matrix.nnz * (1 if len(labels) == 2 else len(labels))
-    folds = sampling.held_out_folds(shared.rows, len(shared.rows))[
-        : None if work <= _WORK_FOR_EVERY_FOLD else 1
-    ]
+    folds = sampling.held_out_folds(without_picked(shared.rows, picked), len(shared.rows))
+    if work > _WORK_FOR_EVERY_FOLD:
+        folds = folds[:1]
     folds = [held for fold in folds if (held := scorable_rows(fold, shared.counts))]
     held_out, candidate_scores = {}, []
     steps = len(candidates) + 1
@@ -76,7 +83,7 @@ def train_auto(
     on_stage(Stage.FITTING)
     on_fit = step(on_progress, len(candidates), steps)
     if len(shared.rows) < len(rows):
-        model = train(rows, candidates[best], max_classes=max_classes, on_progress=on_fit)
+        model = train(rows, candidates[best], picked=picked, max_classes=max_classes, on_progress=on_fit)
         return replace(model, leaderboard=leaderboard)
     model, _ = shared.fit(np.ones(len(rows), bool), candidates[best], on_fit)
     return replace(calibrate(model, held_out.get(best, [])), leaderboard=leaderboard)

@@ -1,13 +1,19 @@
 """Examples in, a calibrated model out."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Container, Iterable, Sequence
 from enum import StrEnum
 from operator import itemgetter
 from typing import NamedTuple
 
 from classifier.chunking import chunks
-from classifier.engine.examples import Example, require_class_limit, require_two_classes, truth_of
+from classifier.engine.examples import (
+    Example,
+    require_class_limit,
+    require_two_classes,
+    truth_of,
+    without_picked,
+)
 from classifier.engine.progress import OnProgress, step, unwatched
 from classifier.engine.scoring.counts import Counts, FeatureCounter, PackedCounts
 from classifier.engine.scoring.event_models.registry import event_model_of
@@ -33,6 +39,7 @@ def train(
     examples: Iterable[Example],
     recipe: Recipe,
     *,
+    picked: Container[str] = (),
     max_classes: int = DEFAULT_LIMITS.classes,
     on_stage: Callable[[Stage], None] = lambda stage: None,
     on_progress: OnProgress = unwatched,
@@ -41,7 +48,7 @@ def train(
     on_stage(Stage.COUNTING)
     if recipe.max_documents_per_class:
         examples = sampling.cap_per_class(examples, recipe.max_documents_per_class)
-    accumulator = CountAccumulator(recipe, max_classes)
+    accumulator = CountAccumulator(recipe, max_classes, picked)
     accumulator.add(examples)
     return train_from_counts(accumulator, on_stage, on_progress)
 
@@ -74,10 +81,13 @@ class PartialCounts(NamedTuple):
 
 
 class CountAccumulator:
-    """Collects the counts, and a sample of rows to hold out, in one pass over the examples."""
+    """Collects the counts, and a sample of rows to hold out, in one pass over the examples.
 
-    def __init__(self, recipe: Recipe, max_classes: int) -> None:
-        self.recipe, self._max_classes = recipe, max_classes
+    The `picked` texts are counted, but never held out.
+    """
+
+    def __init__(self, recipe: Recipe, max_classes: int, picked: Container[str] = ()) -> None:
+        self.recipe, self._max_classes, self._picked = recipe, max_classes, picked
         self._counter, self._sample = counter_for(recipe), sampling.LowestHashes(sampling.HELD_OUT_ROWS)
         self.rows: list[Example] = []
 
@@ -87,7 +97,7 @@ class CountAccumulator:
                 len({*self._counter.labels, *(label for label, _ in chunk)}), self._max_classes
             )
             self._counter.add(chunk)
-            self._sample.add(chunk)
+            self._sample.add(without_picked(chunk, self._picked))
             if event_model_of(self.recipe).learned:
                 self.rows += chunk
 

@@ -215,13 +215,24 @@ def train_best(
     on_stage: Callable[[Stage], None] = lambda stage: None,
     on_progress: OnProgress = unwatched,
 ) -> Model:
-    """Only where `reads_unlabelled` may a label be empty. For `picked`, see `train_semi_supervised`."""
+    """Train the only recipe of `choices`, or the best of several.
+
+    A label may be empty only where `reads_unlabelled`. The `picked` texts teach the model, and never
+    calibrate or measure it.
+    """
     recipe = next(iter(choices.values()))
     if not reads_unlabelled(choices):
-        return train(examples, recipe, max_classes=max_classes, on_stage=on_stage, on_progress=on_progress)
-    with_unlabelled = partial(train_semi_supervised, on_stage=on_stage)
+        return train(
+            examples,
+            recipe,
+            picked=picked,
+            max_classes=max_classes,
+            on_stage=on_stage,
+            on_progress=on_progress,
+        )
+    with_unlabelled = partial(train_semi_supervised, picked=picked, on_stage=on_stage)
     if len(choices) == 1:
-        return with_unlabelled(examples, recipe, picked=picked, on_progress=on_progress)[0]
+        return with_unlabelled(examples, recipe, on_progress=on_progress)[0]
     on_stage(Stage.COUNTING)
     sample = UnlabelledSample()
     labelled, unlabelled = list(sample.sifted(examples)), sample.rows()
@@ -230,13 +241,13 @@ def train_best(
     best = train_auto(
         labelled,
         choices,
+        picked=picked,
         max_classes=max_classes,
         on_stage=on_stage,
         on_progress=within(on_progress, 0, middle),
     )
     if middle == 1 or not best.leaderboard:
         return best
-    # No row is left out as picked here, because every candidate must be measured on the same rows.
     em = adjusted(FEW_LABELS, {name: settings_of(recipe).get(name) for name in _OPEN_IN_AUTO})
     if not recipe.features.character_orders:  # listed keywords only
         em = structs.replace(em, features=recipe.features)

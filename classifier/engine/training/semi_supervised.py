@@ -8,7 +8,13 @@ from msgspec import structs
 from scipy import sparse
 
 from classifier.engine.arrays import Flags, Floats
-from classifier.engine.examples import Example, require_class_limit, require_two_classes, truth_of
+from classifier.engine.examples import (
+    Example,
+    require_class_limit,
+    require_two_classes,
+    truth_of,
+    without_picked,
+)
 from classifier.engine.progress import OnProgress, unwatched
 from classifier.engine.scoring.counts import Counts
 from classifier.engine.scoring.model import Model
@@ -32,6 +38,10 @@ class UnlabelledSample:
 
     def __init__(self) -> None:
         self._sample = sampling.LowestHashes(MAX_UNLABELLED_ROWS)
+
+    def add(self, unlabelled: Iterable[Example]) -> None:
+        for example in unlabelled:
+            self._sample.add([example])
 
     def sifted(self, examples: Iterable[Example]) -> Iterator[Example]:
         for example in examples:
@@ -105,7 +115,7 @@ def train_semi_supervised(
     model = pool.fit(pool.is_labelled)
     on_stage(Stage.CALIBRATING)
     measured = sampling.LowestHashes(sampling.HELD_OUT_ROWS)
-    measured.add(row for row in labelled if row[1] not in picked)
+    measured.add(without_picked(labelled, picked))
     sample = measured.rows()
     size = len(labelled) if len(sample) == sampling.HELD_OUT_ROWS else len(sample)
     folds, held_out = sampling.held_out_folds(sample, size) if sample else [], []

@@ -2,6 +2,7 @@ from collections.abc import Container
 from typing import Any
 
 from django import forms
+from django.contrib.auth.models import User
 from django.db.models import QuerySet
 from django.utils.translation import gettext_lazy as _
 
@@ -13,6 +14,7 @@ from classifier.models.corpora import LABEL_LENGTH
 from classifier.services.corpora import kept_columns
 from classifier.services.corpora.row_counts import Summary
 from classifier.services.corpora.rows import matching
+from classifier.services.labelling import blinding
 
 # Before a label in the filter, so that "unlabelled" is not the same value as "any".
 LABEL_PREFIX = "="
@@ -30,6 +32,11 @@ def _label_field(label: Any, *, required: bool = False) -> forms.CharField:
     return forms.CharField(label=label, required=required, max_length=LABEL_LENGTH, widget=widget)
 
 
+def _as_a_browser_sends(value: str) -> str:
+    """A form cannot tell one kind of line break from another, and trims the ends of a value."""
+    return value.replace("\r\n", "\n").replace("\r", "\n").strip()
+
+
 class RowFilterForm(forms.Form):
     q = forms.CharField(label=_("Search"), required=False, max_length=200, widget=forms.SearchInput)
     label = forms.CharField(label=_("Label"), required=False, strip=False, widget=forms.Select)
@@ -37,9 +44,10 @@ class RowFilterForm(forms.Form):
     column = forms.ChoiceField(label=_("Column"), required=False)
     value = forms.CharField(label=_("Equals"), required=False, max_length=MAX_FILTER_LENGTH)
 
-    def __init__(self, data: Any, *, corpus: Corpus) -> None:
+    def __init__(self, data: Any, *, corpus: Corpus, user: User) -> None:
         super().__init__(data)
         self._corpus, self.summary = corpus, Summary(corpus)
+        self._hidden = blinding.hidden_rows(corpus, user)
         labels = [(LABEL_PREFIX + each.label, each.label or _("Unlabelled")) for each in self.summary.labels]
         self.fields["label"].widget.choices = [("", _("Any")), *labels]
         names = kept_columns.names_of(corpus)
@@ -62,7 +70,7 @@ class RowFilterForm(forms.Form):
         if not self.is_valid():
             return Row.objects.none()
         chosen = self.cleaned_data
-        return matching(
+        found = matching(
             self._corpus,
             label=self._label,
             split=chosen["split"],
@@ -70,9 +78,12 @@ class RowFilterForm(forms.Form):
             column=chosen["column"],
             value=chosen["value"],
         )
+        if self._label is None:
+            return blinding.marked(found, self._hidden)
+        return found.exclude(pk__in=self._hidden)  # Matching a label would give it away.
 
     def count(self) -> int:
-        if self.is_valid() and not (self.cleaned_data["q"] or self.cleaned_data["column"]):
+        if self.is_valid() and not (self.cleaned_data["q"] or self.cleaned_data["column"] or self._hidden):
             return self.summary.matching(label=self._label, split=self.cleaned_data["split"])
         return self.rows().count()
 
@@ -91,6 +102,9 @@ class RowForm(VersionedForm):
         self._row = row
         if row.split != Split.MODEL:
             self.fields["split"].widget.choices = Split.choices[:-1]
+        for name in ("title", "source"):
+            if len(getattr(row, name).splitlines()) > 1:  # A browser drops line breaks from a one-line box.
+                self.fields[name].widget = forms.Textarea({"rows": 2})
         self.start_from(self.values_of(row), row.version)
 
     @classmethod
@@ -98,8 +112,12 @@ class RowForm(VersionedForm):
         return {name: getattr(row, name) for name in cls.EDITED}
 
     def edited_row(self) -> Row:
-        for name in (*self.EDITED, "version"):
-            setattr(self._row, name, self.cleaned_data[name])
+        """Return the row with the user's edits. A field that was left alone keeps every character."""
+        for name in self.EDITED:
+            typed = _as_a_browser_sends(self.cleaned_data[name])
+            if typed != _as_a_browser_sends(getattr(self._row, name)):
+                setattr(self._row, name, typed)
+        self._row.version = self.cleaned_data["version"]
         return self._row
 
     def clean_text(self) -> str:

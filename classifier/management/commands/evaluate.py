@@ -6,6 +6,7 @@ from django.conf import settings
 from django.core.management.base import CommandError
 
 from classifier.engine.evaluation.metrics import scores
+from classifier.engine.evaluation.significance import MIN_MEASURED_ROWS
 from classifier.engine.evaluation.testing import LEAVE_OUT
 from classifier.engine.scoring.model import Model
 from classifier.formats import path_sources
@@ -84,9 +85,11 @@ def _figures(report: QuickReport, log: ReadLog) -> dict[str, Any]:
 def _as_text(figures: dict[str, Any]) -> str:
     lines = [f"{'Rows':26}{figures['rows']}"]
     lines += [f"{title:26}{figures[name]}" for name, title in _LEFT_OUT.items() if figures[name]]
-    lines += [
-        f"{title:26}{figures[name]:.2%}" for name, title in _SHARES.items() if figures[name] is not None
-    ]
+    if figures["rows"] < MIN_MEASURED_ROWS:
+        lines.append(f"An accuracy is given from {MIN_MEASURED_ROWS} rows up.")
+    else:
+        shares = {title: figures[name] for name, title in _SHARES.items() if figures[name] is not None}
+        lines += [f"{title:26}{share:.2%}" for title, share in shares.items()]
     lines += ["", "    total    right    wrong undecided  class"]
     lines += [
         "{total:9}{right:9}{wrong:9}{undecided:10}  {label}".format(**row) for row in figures["classes"]

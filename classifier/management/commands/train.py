@@ -9,9 +9,11 @@ from django.conf import settings
 from django.core.exceptions import NON_FIELD_ERRORS
 from django.core.management.base import CommandError
 
+from classifier.engine.evaluation.significance import MIN_MEASURED_ROWS, sound_accuracy
 from classifier.engine.examples import Example
 from classifier.engine.explanation.keywords import unmatched_patterns
 from classifier.engine.scoring import model_file
+from classifier.engine.scoring.model import Model
 from classifier.engine.training import presets
 from classifier.formats import path_sources, read_words
 from classifier.forms.training.recipes import GROUPS, RecipeForm
@@ -47,9 +49,12 @@ class Command(WenbaiCommand):
         check_destination(out, options["files"])
         recipes = presets.recipes(preset, _changes(options))
         self._unlabelled = 0
+        picked: set[str] = set()
+        examples = self.examples(options, and_unlabelled=presets.reads_unlabelled(recipes), picked=picked)
         model = presets.train_best(
-            self._counted(self.examples(options, and_unlabelled=presets.reads_unlabelled(recipes))),
+            self._counted(examples),
             recipes,
+            picked=picked,
             max_classes=settings.LIMITS.classes,
             on_stage=lambda stage: self.stderr.write(f"{stage.capitalize()}…"),
         )
@@ -65,12 +70,19 @@ class Command(WenbaiCommand):
             self.stderr.write(f"Rows without a label: {self._unlabelled:,}. {use}")
         for pattern in unmatched_patterns(model):
             self.stderr.write(f"The pattern {pattern} matched too few training texts to be a feature.")
-        for score in model.leaderboard:
-            self.stderr.write(f"{score.accuracy:8.2%} right, log loss {score.log_loss:.3f}: {score.name}")
-        if model.held_out:
+        self._report_accuracy(model, len(picked))
+
+    def _report_accuracy(self, model: Model, picked: int) -> None:
+        if picked:
+            self.stderr.write(f"Picked rows, which taught the model but did not measure it: {picked:,}")
+        if model.held_out and sound_accuracy(model) is not None:
+            for score in model.leaderboard:
+                self.stderr.write(f"{score.accuracy:8.2%} right, log loss {score.log_loss:.3f}: {score.name}")
             self.stderr.write(
                 f"Accuracy on {model.held_out.rows:,} held-out rows: {model.held_out.accuracy:.2%}"
             )
+        else:
+            self.stderr.write(f"An accuracy needs at least {MIN_MEASURED_ROWS} held-out rows.")
         if not model.calibration:
             self.stderr.write("There were too few rows to calibrate, so probabilities are raw and too sure.")
 

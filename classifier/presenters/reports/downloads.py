@@ -83,6 +83,9 @@ def _summary_lines(figures: dict[str, Any], which_rows: str) -> Iterator[Line]:
     yield _("Macro-F1"), figures["macro_f1"]
     yield _("Majority-class baseline"), figures["baseline"]
     yield _("Left out"), figures["left_out"]
+    yield _("Picked rows that were left out"), figures["picked_left_out"]
+    if figures["picked_tested"]:
+        yield _("Picked rows that were tested, which distort every figure"), figures["picked_tested"]
     yield _("Also in the training set"), figures["leaked"]
     if unseen := figures["without_leaked"]:
         yield _("Accuracy without them"), unseen["accuracy"]

@@ -109,8 +109,12 @@ def unlabelled_examples(moment: Snapshot, sources: Sequence[Corpus]) -> Iterator
 
 
 def picked_texts(moment: Snapshot, sources: Sequence[Corpus]) -> set[str]:
-    found = (stream(moment, each, each.rows.filter(was_picked=True), "title", "text") for each in sources)
-    return {titled(*row) for rows in found for row in rows}
+    """Return the training texts that were picked for labelling, and so must not measure a model."""
+    texts = set()
+    for corpus in sources:
+        picked = corpus.rows.filter(labelled(Split.TRAIN), was_picked=True)
+        texts.update(titled(title, text) for title, text in stream(moment, corpus, picked, "title", "text"))
+    return texts
 
 
 def picked_count(moment: Snapshot, sources: Sequence[Corpus], split: str) -> int:

@@ -5,6 +5,7 @@ from itertools import compress
 from django.contrib.auth.models import User
 
 from classifier.engine.evaluation.folds import FoldConfig, assign_folds
+from classifier.engine.evaluation.testing import ALL_PICKED
 from classifier.engine.text.fingerprints import fingerprints
 from classifier.errors import InputError, gettext_noop
 from classifier.models import Corpus, Split
@@ -13,12 +14,18 @@ from classifier.services.db.snapshots import snapshot
 
 
 def set_aside(corpus: Corpus, *, user: User, folding: FoldConfig) -> int:
-    """Moves one of the folds: so it is seeded and stratified, and equal texts go together."""
-    labelled = corpus.rows.filter(corpora.labelled(Split.TRAIN))
+    """Moves one of the folds: so it is seeded and stratified, and equal texts go together.
+
+    Picked rows stay, since they teach well and no report would test on them.
+    """
+    labelled = corpus.rows.filter(corpora.labelled(Split.TRAIN)).exclude(was_picked=True)
     with snapshot() as moment:
         found = list(corpora.stream(moment, corpus, labelled, "id", "label", "text", "source"))
     if not found:
-        raise InputError(gettext_noop("There are no labelled rows to train on."))
+        is_all_picked = bool(corpora.labelled_sizes([corpus], Split.TRAIN))
+        raise InputError(
+            ALL_PICKED if is_all_picked else gettext_noop("There are no labelled rows to train on.")
+        )
     ids, labels, texts, sources = zip(*found, strict=True)
     folds = assign_folds(labels, fingerprints(texts), sources, folding)
     return rows.move_ids(corpus, list(compress(ids, folds == folds.min())), user=user, split=Split.TEST)

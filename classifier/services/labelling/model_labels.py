@@ -2,19 +2,26 @@
 
 from collections import defaultdict
 from operator import attrgetter, itemgetter
+from typing import NamedTuple
 
 import msgspec
+import numpy as np
 from django.contrib.auth.models import User
 from django.db import transaction
+from django.db.models import QuerySet
 
 from classifier.chunking import chunks
+from classifier.engine.arrays import Flags
+from classifier.engine.labelling.drawing import lots
+from classifier.engine.labelling.learning import SURE, Acceptable
+from classifier.engine.scoring.model import Model, Predictions
 from classifier.engine.text.positions import titled
 from classifier.engine.training.costs import scoring_cost
 from classifier.errors import InputError, gettext_noop
-from classifier.models import Job, Labelling, Split
+from classifier.models import Corpus, Job, Labelling, Row, Split
 from classifier.services.corpora import corpora, rows
 from classifier.services.corpora.row_counts import Summary
-from classifier.services.db.snapshots import snapshot
+from classifier.services.db.snapshots import Snapshot, snapshot
 from classifier.services.jobs import jobs
 from classifier.services.jobs.kind import JobKind
 from classifier.services.jobs.runner import Run
@@ -22,10 +29,52 @@ from classifier.services.labelling import classes, queue
 from classifier.services.projects import activity
 from classifier.services.trained_models import candidates
 
+# Beyond these, the rows that a threshold would label are counted in a random part.
+_COUNTED_CHARACTERS, _MAX_COUNTED_ROWS = 1_000_000, 20_000
+_MIN_COUNTED_ROWS = 100
+
 
 class AcceptingParams(msgspec.Struct, frozen=True):
     model_id: int
     probability: float
+
+
+class OpenRows(NamedTuple):
+    """The rows that a model may label."""
+
+    total: int
+    texts: list[str]  # of all of them, or of a random part
+
+
+def _open_rows(corpus: Corpus) -> QuerySet[Row]:
+    return corpus.rows.filter(label="", split=Split.TRAIN)
+
+
+def open_rows_sample(moment: Snapshot, corpus: Corpus) -> OpenRows:
+    ids = np.fromiter(moment.of(_open_rows(corpus)).values_list("pk", flat=True), np.int64)
+    mean_length = max(corpora.size_of([corpus.pk]) // max(Summary(corpus).rows, 1), 1)
+    count = min(max(_COUNTED_CHARACTERS // mean_length, _MIN_COUNTED_ROWS), _MAX_COUNTED_ROWS)
+    chosen = sorted(ids[np.argsort(lots(ids, corpus.pk))[:count]].tolist())
+    texts = []
+    for part in rows.with_ids(moment.of(Row.objects.all()), chosen):
+        texts += [titled(title, text) for title, text in part.values_list("title", "text")]
+    return OpenRows(len(ids), texts)
+
+
+def acceptable(model: Model | None, open_rows: OpenRows) -> list[Acceptable]:
+    """Count the rows that the model would label at each threshold."""
+    if not model or not open_rows.texts:
+        return []
+    predictions = model.predict(open_rows.texts)
+    is_estimate = len(open_rows.texts) < open_rows.total
+    return [
+        Acceptable(least, round(_is_sure(predictions, least).mean() * open_rows.total), is_estimate)
+        for least in SURE
+    ]
+
+
+def _is_sure(predictions: Predictions, least: float) -> Flags:
+    return (predictions.favoured >= 0) & (predictions.probabilities.max(axis=1) >= least)
 
 
 @transaction.atomic
@@ -58,16 +107,15 @@ def run_accepting(run: Run) -> None:
     corpus, candidate = run.job.labelling.corpus, candidates.trained(run.job.project, str(params.model_id))
     model, sure = candidate.model, defaultdict[tuple[int, int], list[int]](list)
     assert model
-    open_rows = corpus.rows.filter(label="", split=Split.TRAIN)
+    open_rows = _open_rows(corpus)
     count = run.counter(Job.Stage.SCORING, Summary(corpus).matching(label="", split=Split.TRAIN))
     with snapshot() as moment:
         found = corpora.stream(moment, corpus, open_rows, "pk", "version", "title", "text")
         for part in chunks(found, itemgetter(3), characters=250_000):
             predictions = model.predict([titled(*each[2:]) for each in part])
-            best = zip(predictions.favoured.tolist(), predictions.probabilities.max(axis=1), strict=True)
-            for (pk, version, *_), (favoured, probability) in zip(part, best, strict=True):
-                if favoured >= 0 and probability >= params.probability:
-                    sure[favoured, version].append(pk)
+            for place in np.flatnonzero(_is_sure(predictions, params.probability)).tolist():
+                pk, version, *_ = part[place]
+                sure[int(predictions.favoured[place]), version].append(pk)
             count(len(part))
     with run.finishing():
         name = str(candidate.stored)

@@ -46,11 +46,16 @@ class Findings(Struct, frozen=True, dict=True):
     wenbai: str
     by_column: list[Breakdown] = []
     stretched_work: str | None = None  # whose stretches the classes are
-    picked: int = 0  # rows that were chosen for labelling, and not drawn at random
+    picked_left_out: int = 0  # rows that were picked for labelling, and so were not tested
+    picked_tested: int = 0  # such rows that were tested, as they are in a report of release 0.2.0
 
     @cached_property
     def evaluation(self) -> Evaluation:
         return Evaluation(self.cells)
+
+    @property
+    def is_sound(self) -> bool:
+        return self.evaluation.has_enough_rows and not self.picked_tested
 
     @property
     def unseen(self) -> Evaluation | None:
@@ -66,7 +71,7 @@ def findings_of(
     folds: Integers | None,
     left_out: int,
     cells: Sequence[str | None] = (),
-    picked: int = 0,
+    picked_left_out: int = 0,
 ) -> Findings:
     results = own.results
     examples = list(zip(np.array(results.labels, object)[results.truth], texts, strict=True))
@@ -84,7 +89,7 @@ def findings_of(
         wenbai=classifier.__version__,
         by_column=breakdowns(zip(map(unpacked, cells), results.right.tolist(), strict=False)),
         stretched_work=stretched_work([label for label, _ in examples], sources, texts),
-        picked=picked,
+        picked_left_out=picked_left_out,
     )
 
 

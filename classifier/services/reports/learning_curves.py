@@ -8,7 +8,7 @@ from django.contrib.auth.models import User
 
 from classifier.engine.evaluation.folds import FoldConfig
 from classifier.engine.evaluation.learning_curve import LearningCurve, learning_curve
-from classifier.engine.examples import Example
+from classifier.engine.examples import Example, without_picked
 from classifier.engine.scoring.recipe import Recipe
 from classifier.engine.training.costs import cross_validation_cost
 from classifier.errors import GoneError, InputError, gettext_noop
@@ -65,7 +65,8 @@ def _training_rows(report: Report, run: Run) -> list[Example]:
     counter = partial(run.counter, Job.Stage.READING, end=0)
     with snapshot() as moment:
         sources = corpora.corpora_in(moment, report.project, report.model.order["corpus_ids"])
-        return list(corpora.labelled_examples(moment, sources, Split.TRAIN, counter))
+        examples = corpora.labelled_examples(moment, sources, Split.TRAIN, counter)
+        return without_picked(examples, corpora.picked_texts(moment, sources))
 
 
 def curve_of(report: Report) -> LearningCurve | None:

@@ -1,6 +1,5 @@
 """Tests a model on a project's rows, or cross-validates a recipe, and keeps what it found."""
 
-from collections.abc import Callable
 from functools import partial
 from operator import attrgetter
 from typing import Any
@@ -10,14 +9,15 @@ from django.contrib.auth.models import User
 from django.urls import reverse
 from django.utils.http import urlencode
 
-from classifier.engine.arrays import Integers
 from classifier.engine.evaluation import testing
 from classifier.engine.evaluation.folds import FoldConfig, assign_folds, require_groups
 from classifier.engine.evaluation.testing import LabelledRow, Performance, TestSet
-from classifier.engine.examples import require_two_classes
+from classifier.engine.examples import Example, require_two_classes
 from classifier.engine.text.normalise import class_named
 from classifier.engine.text.positions import titled
 from classifier.engine.training.costs import cross_validation_cost, scoring_cost
+from classifier.engine.training.presets import reads_unlabelled
+from classifier.engine.training.semi_supervised import UnlabelledSample
 from classifier.errors import GoneError, InputError, gettext_noop
 from classifier.models import Corpus, Job, Project, Report, Row, TrainedModel
 from classifier.services.corpora import corpora
@@ -110,18 +110,30 @@ def run_report(run: Run) -> None:
     subject, rival = subject.with_training_texts(), rival and rival.with_training_texts()
     with snapshot() as moment:
         sources = corpora.corpora_in(moment, project, params.corpus_ids)
-        rows = _test_set(moment, sources, params, run)
-        tested = Row.objects.filter(corpora.labelled(params.split), corpus__in=sources)
-        picked = moment.of(tested.filter(was_picked=True)).count()
+        labelled = _test_set(moment, sources, params, run)
+        unlabelled = _unlabelled(moment, sources, subject, rival) if params.folding else []
+    rows, folds = labelled.without_picked(), None
+    if params.folding:
+        every_fold = assign_folds(labelled.labels, labelled.fingerprints, labelled.sources, params.folding)
+        folds = every_fold[labelled.drawn]
     stage = Job.Stage.CALIBRATING if params.folding else Job.Stage.SCORING
+
+    def evaluate(candidate: Candidate, start: float, end: float, beside: Performance | None) -> Performance:
+        """Only the subject's rows are explained, and not its rival's."""
+        common: dict[str, Any] = {"explained": not beside, "on_progress": run.between(stage, start, end)}
+        if params.folding:
+            return testing.evaluate_recipes(
+                candidate.recipes, labelled, every_fold, unlabelled=unlabelled, **common
+            )
+        assert candidate.model
+        return testing.evaluate_model(
+            candidate.model, rows, trained_on=candidate.trained_on, beside=beside, **common
+        )
+
     run.report(stage, _SCORING_FROM)
-    folds = (
-        assign_folds(rows.labels, rows.fingerprints, rows.sources, params.folding) if params.folding else None
-    )
     halfway = (_SCORING_FROM + _SCORING_TO) / 2 if rival else _SCORING_TO
-    own = _evaluate(subject, rows, folds, run.between(stage, _SCORING_FROM, halfway))
-    second_half = run.between(stage, halfway, _SCORING_TO)
-    other = _evaluate(rival, rows, folds, second_half, beside=own) if rival else None
+    own = evaluate(subject, _SCORING_FROM, halfway, None)
+    other = evaluate(rival, halfway, _SCORING_TO, own) if rival else None
     run.report(Job.Stage.MEASURING, _SCORING_TO)
     found = findings_of(
         own,
@@ -131,7 +143,7 @@ def run_report(run: Run) -> None:
         folds=folds,
         left_out=rows.left_out,
         cells=rows.cells,
-        picked=picked,
+        picked_left_out=sum(labelled.picked),
     )
     report = Report(
         project=project,
@@ -156,7 +168,7 @@ def run_report(run: Run) -> None:
 
 
 def _test_set(moment: Snapshot, sources: list[Corpus], params: ReportParams, run: Run) -> TestSet:
-    fields = "label", "title", "text", "source", "corpus_id", "id", "cells"
+    fields = "label", "title", "text", "source", "corpus_id", "id", "cells", "was_picked"
     counter = partial(run.counter, Job.Stage.READING, end=_SCORING_FROM)
     found = corpora.labelled_rows(moment, sources, params.split, counter, *fields)
     rows = TestSet(
@@ -165,36 +177,24 @@ def _test_set(moment: Snapshot, sources: list[Corpus], params: ReportParams, run
     )
     if not rows.texts:
         raise InputError(testing.NOTHING_TO_TEST)
+    if all(rows.picked):
+        raise InputError(testing.ALL_PICKED)
     return rows
 
 
-def _evaluate(
-    candidate: Candidate,
-    rows: TestSet,
-    folds: Integers | None,
-    on_progress: Callable[[float], None],
-    beside: Performance | None = None,
-) -> Performance:
-    """Only the subject's rows are explained, and not its rival's."""
-    if folds is not None:
-        return testing.evaluate_recipes(
-            candidate.recipes, rows, folds, explained=not beside, on_progress=on_progress
-        )
-    assert candidate.model
-    return testing.evaluate_model(
-        candidate.model,
-        rows,
-        trained_on=candidate.trained_on,
-        beside=beside,
-        explained=not beside,
-        on_progress=on_progress,
-    )
+def _unlabelled(moment: Snapshot, sources: list[Corpus], *tested: Candidate | None) -> list[Example]:
+    """Return the unlabelled rows that training would learn from, if a tested recipe reads any."""
+    sample = UnlabelledSample()
+    if any(each and reads_unlabelled(each.recipes) for each in tested):
+        sample.add(corpora.unlabelled_examples(moment, sources))
+    return sample.rows()
 
 
 def _commit(report: Report, stored: TrainedModel | None, found: Findings) -> None:
     report.model = stored and report.project.trained_models.filter(pk=stored.pk).first()
     report.accuracy = found.evaluation.accuracy
-    report.save(update_fields=["model", "accuracy"])
+    report.is_sound = found.is_sound
+    report.save(update_fields=["model", "accuracy", "is_sound"])
     activity.record(
         report.project, report.author, gettext_noop("tested a model on “%(corpus)s”"), corpus=report
     )

@@ -12,6 +12,7 @@ from django.db import transaction
 from msgspec import structs
 
 from classifier.engine.arrays import Integers
+from classifier.engine.evaluation.significance import sound_accuracy
 from classifier.engine.scoring import model_file
 from classifier.engine.scoring.model import Model
 from classifier.engine.scoring.rules import TEXT_RULES
@@ -30,7 +31,7 @@ class Version:
 
     def __init__(self, stored: TrainedModel, model: Model, fingerprints: Integers | None = None) -> None:
         stored.rows = int(model.counts.documents.sum())
-        stored.held_out_accuracy = model.held_out.accuracy if model.held_out else None
+        stored.held_out_accuracy = sound_accuracy(model)
         stored.file = ContentFile(model_file.dumps(model, limits=settings.LIMITS), "model")
         if fingerprints is not None:
             stored.fingerprints = ContentFile(fingerprints.tobytes(), "seen")
@@ -86,7 +87,8 @@ def with_threshold(stored: TrainedModel, *, user: User, confidence: float) -> Tr
     """The next version: the same weights, deciding only from this probability up."""
     model, changes = load(stored), {"name": "confidence", "confidence": confidence, "target_accuracy": None}
     # A text rule's accuracy says nothing about the probabilities' verdicts.
-    held_out = None if model.recipe.rule.name in TEXT_RULES else model.held_out
+    is_measured = stored.held_out_accuracy is not None and model.recipe.rule.name not in TEXT_RULES
+    held_out = model.held_out if is_measured else None
     rule = structs.replace(model.recipe.rule, name="confidence", confidence=confidence)
     recipe = structs.replace(model.recipe, rule=rule, target_accuracy=None)
     copy = TrainedModel(

@@ -46,7 +46,7 @@ def is_worth_it(recipes: Mapping[str, Recipe], sources: Sequence[Corpus]) -> boo
 def count_in_shards(
     run: Run, moment: Snapshot, sources: Sequence[Corpus], recipe: Recipe, seen: SeenTexts
 ) -> CountAccumulator:
-    accumulator = CountAccumulator(recipe, settings.LIMITS.classes)
+    accumulator = CountAccumulator(recipe, settings.LIMITS.classes, corpora.picked_texts(moment, sources))
     with sharing(run) as lease:
         parts = [part for corpus in sources for part in _parts(moment, corpus)]
         # The recipe travels too, since a word list may be edited before a helper begins.
@@ -77,13 +77,14 @@ def count_in_shards(
 def help_count(lease: ShardLease) -> None:
     if not (first := lease.shards.first()):
         return
-    accumulator = CountAccumulator(msgspec.convert(first.part["recipe"], Recipe), settings.LIMITS.classes)
+    recipe = msgspec.convert(first.part["recipe"], Recipe)
     taken, seen = [], SeenTexts()
     with snapshot() as moment:
         # Its rows must be those that the job's own worker sees. After an edit, that one counts alone.
         sources = corpora.corpora_in(moment, lease.job.project, [pk for pk, _ in first.part["revisions"]])
         if sorted([corpus.pk, corpus.revision] for corpus in sources) != first.part["revisions"]:
             return
+        accumulator = CountAccumulator(recipe, settings.LIMITS.classes, corpora.picked_texts(moment, sources))
         while shard := lease.take_next(leaving=_LAST_SHARDS):
             accumulator.add(seen.noting(_examples(moment, shard)))
             taken.append(shard)

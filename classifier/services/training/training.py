@@ -95,8 +95,7 @@ def run_training(run: Run) -> None:
         sources = corpora.corpora_in(moment, project, params.corpus_ids)
         lists = list_copies.copies_of(moment.of(project.word_lists.all()), params.list_ids)
         recipes = _recipes(params, lists)
-        is_em_alone = len(recipes) == 1 and presets.reads_unlabelled(recipes)  # It measures on the others.
-        picked = None if is_em_alone else corpora.picked_count(moment, sources, Split.TRAIN)
+        picked = corpora.picked_count(moment, sources, Split.TRAIN)
         model = _train(run, moment, sources, recipes, seen, on_read=reading.close)
     stored = TrainedModel(
         project=project,
@@ -151,7 +150,7 @@ def _train(
     return presets.train_best(
         examples(),
         recipes,
-        picked=corpora.picked_texts(moment, sources if reads_unlabelled else []),
+        picked=corpora.picked_texts(moment, sources),
         max_classes=settings.LIMITS.classes,
         on_stage=on_stage,
         on_progress=on_progress,

@@ -22,12 +22,13 @@ from classifier.responses.forms import errors_in, errors_on_next_page, form_page
 from classifier.services.corpora import corpora, exports, rows, splitting
 from classifier.services.corpora.row_counts import Summary
 from classifier.services.db.snapshots import snapshot
+from classifier.services.labelling import blinding
 
 
 @login_required
 def page(request: SignedInRequest, pk: int) -> HttpResponse:
     corpus = access.load(request, Corpus, pk)
-    return render(request, "corpora/page.html", corpus_page(corpus, request.GET, BulkForm()))
+    return render(request, "corpora/page.html", corpus_page(corpus, request.user, request.GET, BulkForm()))
 
 
 @login_required
@@ -136,9 +137,10 @@ def export(request: SignedInRequest, pk: int, format_name: str) -> HttpResponseB
     corpus = access.load(request, Corpus, pk)
     if not (kind := EXPORTS.get(format_name)):
         raise Http404
+    blinding.pass_on(corpus, request.user)
     with errors_on_next_page(request), snapshot() as moment:
         corpora.corpora_in(moment, corpus.project, [corpus.pk])
-        chosen = RowFilterForm(request.GET, corpus=corpus).rows()
+        chosen = RowFilterForm(request.GET, corpus=corpus, user=request.user).rows()
         write = partial(
             exports.export_rows, moment, corpus, chosen, kind, labellers="labellers" in request.GET
         )

@@ -14,6 +14,7 @@ from classifier.responses.confirmations import Question, confirm
 from classifier.responses.forms import errors_in, posted, question_label
 from classifier.services.corpora import rows
 from classifier.services.corpora.row_counts import Summary
+from classifier.services.labelling import blinding
 
 
 def _same_view(request: SignedInRequest, corpus: Corpus) -> str:
@@ -29,7 +30,11 @@ def page(request: SignedInRequest, pk: int, row_pk: int | None = None) -> HttpRe
         row_pk is not None and request.method == "POST" and not corpus.rows.filter(pk=row_pk).exists()
     )
     row_pk = None if was_deleted else row_pk
-    form = RowForm(posted(request), row=Row(corpus=corpus) if row_pk is None else access.row(corpus, row_pk))
+    row = Row(corpus=corpus) if row_pk is None else access.shown_row(request, corpus, row_pk)
+    if row.is_label_hidden:
+        held = {"project": corpus.project, "corpus": corpus, "row": row, "reason": _(blinding.HELD)}
+        return render(request, "corpora/held_row.html", held, status=409 if is_change else 200)
+    form = RowForm(posted(request), row=row)
     if was_deleted:
         form.add_error(None, _("Someone else has deleted this row. Save again to add it as a new one."))
     if form.is_valid():
@@ -65,7 +70,7 @@ def bulk(request: SignedInRequest, pk: int) -> HttpResponse:
             if form.cleaned_data["action"] == "relabel":
                 question_label(request, form.cleaned_data["new_label"], Summary(corpus).names)
             return _confirm_and_apply(request, corpus, form)
-    return render(request, "corpora/page.html", corpus_page(corpus, request.GET, form))
+    return render(request, "corpora/page.html", corpus_page(corpus, request.user, request.GET, form))
 
 
 def _confirm_and_apply(request: SignedInRequest, corpus: Corpus, form: BulkForm) -> HttpResponse:
@@ -79,12 +84,14 @@ def _confirm_and_apply(request: SignedInRequest, corpus: Corpus, form: BulkForm)
             count = rows.unchanged(corpus, ticked).count()
             return Question(title, _("Confirm"), back, [(_("Rows"), count)]) if action == "delete" else None
         corpus.refresh_from_db(fields=["revision"])
-        count = RowFilterForm(request.GET, corpus=corpus).count()
+        count = RowFilterForm(request.GET, corpus=corpus, user=request.user).count()
         return Question(title, _("Confirm"), back, [(_("Rows"), count)], state=corpus.revision)
 
     def act() -> HttpResponse:
         chosen = (
-            corpus.rows.filter(pk__in=ticked) if ticked else RowFilterForm(request.GET, corpus=corpus).rows()
+            corpus.rows.filter(pk__in=ticked)
+            if ticked
+            else RowFilterForm(request.GET, corpus=corpus, user=request.user).rows()
         )
         count = _apply(request, corpus, chosen, form)
         messages.success(request, _("Rows changed: %(count)s.") % {"count": f"{count:,}"})

@@ -18,7 +18,7 @@ from classifier.forms.labelling import AnswerForm, PlaceForm, UndoForm
 from classifier.models import Corpus, Labelling, Role, Row
 from classifier.models.corpora import LABEL_LENGTH
 from classifier.presenters.highlights import highlighted
-from classifier.presenters.labelling import accuracy_finding, advice, curve_chart
+from classifier.presenters.labelling import accuracy_finding, advice, curve_chart, scope_notices
 from classifier.presenters.tones import tone
 from classifier.responses.forms import errors_on_next_page, is_usable, question_label
 from classifier.services.labelling import answers, classes, learning, queue
@@ -74,7 +74,7 @@ def _panel(labelling: Labelling) -> dict[str, Any]:
     job = learning.LEARNING_JOB.latest(labelling.jobs.all())
     labelling.refresh_from_db(fields=["figures"])
     figures = learning.figures_of(labelling)
-    findings = accuracy_finding(figures), advice(figures)
+    findings = accuracy_finding(figures), advice(figures), *scope_notices(figures)
     return {"job": job, "findings": findings, "chart": curve_chart(figures), "can_save": figures.labels}
 
 

@@ -1,5 +1,6 @@
 """What labelling has found, and saving and using its model."""
 
+import msgspec
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpResponse
@@ -11,10 +12,10 @@ from django.views.decorators.http import require_POST
 
 from classifier import access
 from classifier.access import SignedInRequest
-from classifier.engine.evaluation.significance import interval
+from classifier.engine.labelling.learning import SureRows
 from classifier.forms.labelling import AcceptForm
 from classifier.models import Job, Role, Split
-from classifier.presenters.labelling import labelling_exhibit
+from classifier.presenters.labelling import labelling_exhibit, thresholds
 from classifier.responses.confirmations import Question, confirm
 from classifier.responses.exhibits import exhibit_download
 from classifier.responses.forms import errors_on_next_page, is_usable
@@ -30,7 +31,8 @@ def page(request: SignedInRequest, pk: int) -> HttpResponseBase:
         learning.learn_if_due(labelling, user=request.user, changes=1)
     job = labelling.jobs.filter(status__in=Job.ACTIVE).last() or labelling.jobs.first()
     labelling = access.labelling(request, pk)  # Read before the job, it could lack what that had stored.
-    exhibit = labelling_exhibit(learning.figures_of(labelling), answers.agreement(labelling))
+    figures = learning.figures_of(labelling)
+    exhibit = labelling_exhibit(figures, answers.agreement(labelling))
     if wanted := request.GET.get("download"):
         return exhibit_download(request, exhibit, wanted, title=labelling.corpus.name)
     summary = Summary(labelling.corpus)
@@ -40,7 +42,7 @@ def page(request: SignedInRequest, pk: int) -> HttpResponseBase:
         "labelling": labelling,
         "job": job,
         "exhibit": exhibit,
-        "sure": [(each, interval(each["right"], each["rows"])) for each in labelling.sure if each["rows"]],
+        "thresholds": thresholds(msgspec.convert(labelling.sure, list[SureRows]), figures),
         "unlabelled": summary.matching(label="", split=Split.TRAIN),
         "model_labelled": summary.matching(split=Split.MODEL),
         "disputes": queue.disputes(labelling).count(),

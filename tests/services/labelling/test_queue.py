@@ -7,18 +7,8 @@ from classifier.models import Job, Row, Split
 from classifier.services.corpora import corpora, row_counts, rows
 from classifier.services.corpora.near_labels import near_label
 from classifier.services.labelling import answers, classes, learning, model_labels, queue
-from classifier.services.reports import reports
-from classifier.services.training import training
-from tests.labelling import TRUTH, label, labelling_of, run_jobs
+from tests.labelling import TRUTH, figures, label, labelling_of
 from tests.workers import ran
-
-
-def figures(labelling, user):
-    run_jobs()
-    learning.learn_if_due(labelling, user=user, changes=1)
-    run_jobs()
-    labelling.refresh_from_db(fields=["figures"])
-    return learning.figures_of(labelling)
 
 
 def test_the_queue_learns_and_only_random_rows_measure_it(team):
@@ -34,30 +24,6 @@ def test_the_queue_learns_and_only_random_rows_measure_it(team):
     assert [each.value for each in found.estimates] == ["", "北", "南"]
     assert (Job.objects.count(), team.project.trained_models.count()) == (1, 0)
     assert set(labelling.corpus.rows.exclude(label="").values_list("labeller", flat=True)) == {"owner"}
-
-    stored = ran(
-        training.start_training(
-            team.project,
-            user=team.owner,
-            params=training.TrainingParams("M", "few-labels", [labelling.corpus_id], []),
-        )
-    ).model
-    params = reports.ReportParams(str(stored.pk), [labelling.corpus_id], "")
-    assert (
-        reports.findings(
-            ran(reports.start_report(team.project, user=team.owner, params=params)).report
-        ).picked
-        == 40
-    )
-
-
-@pytest.mark.parametrize(("preset", "warns"), [("fast", True), ("auto", True), ("few-labels", False)])
-def test_a_models_page_warns_if_picked_rows_measured_it(team, preset, warns):
-    labelling = labelling_of(team)
-    label(labelling, team.owner, 100)
-    params = training.TrainingParams("M", preset, [labelling.corpus_id], [])
-    stored = ran(training.start_training(team.project, user=team.owner, params=params)).model
-    assert ("not a random sample: 40 of them" in team.client().get(stored.get_absolute_url()).text) == warns
 
 
 def test_labels_that_were_not_drawn_are_no_random_sample(team):

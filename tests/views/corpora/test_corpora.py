@@ -88,6 +88,17 @@ def test_a_row_is_added_and_edited(team, corpus):
     assert rows_of(corpus) == [("其他", "改"), *REGISTERS[1:], ("", "新的一行\n第二行")]
 
 
+def test_changing_only_the_label_keeps_every_character_of_the_other_fields(team, corpus):
+    kept = {"title": "第一回\n灵根育孕", "source": " 甲\r乙", "text": "\u3000\u3000诗曰\r\n混沌未分"}
+    corpus.rows.update(**kept)
+    row, client = corpus.rows.first(), team.client()
+    address = f"/corpora/{corpus.pk}/rows/{row.pk}/"
+    page = soup(client.get(address))
+    assert [box["name"] for box in page.select("textarea")] == ["text", "title", "source"]
+    submitted(client, page, "form.form", address, label="new", title="第一回\r\n灵根育孕", source="甲\r\n乙")
+    assert corpus.rows.values("label", *kept).get(pk=row.pk) == kept | {"label": "new"}
+
+
 def test_the_second_of_two_edits_sees_the_first_before_replacing_it(team, corpus):
     row = corpus.rows.first()
     edit(team.client("owner"), row, text="先改的")

@@ -14,12 +14,15 @@ def report(client, **fields):
 
 
 def test_pasted_rows_give_counts_accuracies_and_the_rows_to_look_at(client):
-    page = report(client, rows=as_tsv([*REGISTERS, ("文言", VERNACULAR), ("白话", "<i>OK</i>")]))
+    rows = as_tsv([*REGISTERS, ("文言", VERNACULAR), ("白话", "<i>OK</i>")])
+    assert texts(report(client, rows=rows * 5), ".figures dd") == ["75.00%", "85.71%", "87.50%", "80.36%"]
+    page = report(client, rows=rows)
     assert [row[:5] for row in table_rows(page, "#classes")] == [
         ["文言", "4", "3", "1", "0"],
         ["白话", "4", "3", "0", "1"],
     ]
-    assert texts(page, ".figures dd") == ["75.00%", "85.71%", "87.50%", "80.36%"]
+    assert (texts(page, ".figures dd"), "%" in texts(page, ".plain-summary")[0]) == ([], False)
+    assert "from 30 rows up" in texts(page, "#no-accuracy")[0]
     assert texts(page, "#wrong summary .reading") == [VERNACULAR]
     assert texts(page, "#undecided summary .reading") == ["<i>OK</i>"]
 

@@ -41,7 +41,7 @@ def test_a_worker_maps_labels_tests_only_test_rows_and_the_report_outlives_its_c
         ["文言", "4", "3", "1", "0", "100.00%", "75.00%", "85.71%"],
         ["白话", "3", "3", "0", "0", "75.00%", "100.00%", "85.71%"],
     ]
-    assert "always guessing “文言” would score 57.14%" in texts(page, ".plain-summary")[0]
+    assert "Of 7 rows, it gets 6 right and 1 wrong" in texts(page, ".plain-summary")[0]
     assert texts(page, "#wrong .reading") == [MISLABELLED[1][1]]
     assert "古 → 文言" in texts(page, "#method dd")
 
@@ -71,8 +71,10 @@ def test_a_label_that_the_model_lacks_is_counted_as_missed_unless_it_is_left_out
 
 
 def test_a_set_with_every_row_undecided_has_a_page(team):
-    page = shown(team, report_on(team, team.corpus([("文言", "abc"), ("白话", "xyz")]), "default"))
-    assert texts(page, ".figures dd") == ["0.00%", "–", "0.00%", "0.00%"]
+    corpus = team.corpus([("文言", "abc"), ("白话", "xyz")] * 15, duplicates="keep")
+    page = shown(team, report_on(team, corpus, "default"))
+    assert texts(page, ".figures dd") == ["0.00%", "0.00%", "0.00%"]
+    assert "would score 50.00%" in texts(page, ".plain-summary")[0]
 
 
 def test_rows_seen_in_training_are_counted_after_normalising_and_scored_apart(team):
@@ -82,8 +84,10 @@ def test_rows_seen_in_training_are_counted_after_normalising_and_scored_apart(te
     rows = [("sea", "魚船，海浪海！"), ("sea", "盐" * 20), ("sea", "山" * 20)]
     page = shown(team, report_on(team, team.corpus(rows), model.pk))
     assert "training set: 1. They make it look better" in texts(page, "#leaks")[0]
-    assert "Without them, its accuracy is 50.00%" in texts(page, "#leaks")[0]
+    assert "Of the other 2 rows it gets 1 right" in texts(page, "#leaks")[0]
     assert texts(opened(team, page.select_one("#leaks a")["href"]), ".cases .reading") == [rows[0][1]]
+    page = shown(team, report_on(team, team.corpus(rows[1:] * 14, duplicates="keep"), model.pk))
+    assert "Without them, its accuracy is 50.00%" in texts(page, "#leaks")[0]
 
 
 def test_leaked_rows_are_not_said_to_flatter_a_model_when_they_do_not(team):
