@@ -1,6 +1,6 @@
 """A small table of values, in which no column need be a text."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from itertools import chain
 
 import msgspec
@@ -14,7 +14,7 @@ from classifier.formats.plan import Plan
 from classifier.formats.registry import format_of
 from classifier.formats.tables.numbers import GROUPED, as_number, plain_number
 from classifier.formats.tables.rows import CODE_FENCE, Row
-from classifier.formats.tables.side_rows import side_lines
+from classifier.formats.tables.side_rows import SideLines, side_lines
 from classifier.formats.tables.table import TableHead
 from classifier.limits import Limits
 
@@ -26,14 +26,28 @@ class DataTable(msgspec.Struct, frozen=True):
     names: list[str]
     lines: list[int]  # of each row, in the file
     rows: list[list[str]]
-    side_rows: dict[int, list[str]] = {}  # totals and units, by line
+    side_rows: dict[int, list[str]] = {}  # those that are left out, by line
+    side_lines: SideLines = SideLines()
 
     def __post_init__(self) -> None:
         if not self.rows or len(self.lines) != len(self.rows) or {*map(len, self.rows)} != {len(self.names)}:
-            raise ValueError("not a table")
+            raise _not_a_table(self.file)
         size = sum(len("".join(row)) + 3 * len(row) for row in self.rows)
         if len(self.rows) > MAX_ROWS or len(self.names) > MAX_COLUMNS or size > 2 * MAX_CHARACTERS:
             raise _too_large(self.file)
+
+    def leaving_out(self, lines: Collection[int]) -> "DataTable":
+        """Return the table with these lines as its side rows, and every other line as a case."""
+        every_row = dict(zip(self.lines, self.rows, strict=True)) | self.side_rows
+        cases = sorted(every_row.keys() - lines)
+        return DataTable(
+            self.file,
+            self.names,
+            lines=cases,
+            rows=[every_row[line] for line in cases],
+            side_rows={line: every_row[line] for line in sorted(every_row.keys() & lines)},
+            side_lines=self.side_lines,
+        )
 
     def cells(self, column: int) -> list[str]:
         return [row[column] for row in self.rows]
@@ -84,7 +98,7 @@ def read_data_table(
             file=source.name,
             line=ragged[0],
         )
-    if width < 2 or len(aside := side_lines(body)) == len(body):
+    if width < 2 or not body:
         raise _not_a_table(source.name)
     names = (first + [""] * width)[:width]
     names = [
@@ -92,11 +106,11 @@ def read_data_table(
         for n, name in enumerate(names, 1)
     ]
     rows = [(line, cells + [""] * (width - len(cells))) for line, cells in body]
-    cases = [row for row in rows if row[0] not in aside]
-    side_rows = {line: cells for line, cells in rows if line in aside}
-    return DataTable(
-        source.name, names, [line for line, _ in cases], [cells for _, cells in cases], side_rows
+    aside = side_lines(rows)
+    whole = DataTable(
+        source.name, names, [line for line, _ in rows], [cells for _, cells in rows], side_lines=aside
     )
+    return whole.leaving_out(aside.totals + aside.units)
 
 
 def _filled_rows(file: str, lines: Iterable[Row]) -> Iterator[Row]:

@@ -70,6 +70,9 @@ class ColumnsForm(forms.Form):
     target = forms.TypedChoiceField(label=_("Class column"), coerce=int)
     smoothing = SmoothingField()
     smooth_prior = forms.BooleanField(label=_("Smooth the prior too"), required=False)
+    keep_totals = forms.BooleanField(label=_("Keep the totals as cases"), required=False)
+    keep_units = forms.BooleanField(label=_("Keep that line as a case"), required=False)
+    leave_out_unproven = forms.BooleanField(label=_("Leave them out as totals"), required=False)
 
     def __init__(self, data: Any, table: DataTable) -> None:
         """With no data, it holds the guesses."""
@@ -82,11 +85,22 @@ class ColumnsForm(forms.Form):
     def kind_fields(self) -> list[forms.BoundField]:
         return [self[f"kind{column}"] for column in range(len(self._table.names))]
 
-    def fitted(self) -> TableModel:
+    def chosen_table(self) -> DataTable:
+        """Return the table with the user's choice of which lines are cases."""
+        aside, left_out = self._table.side_lines, []
+        if not self["keep_totals"].data:
+            left_out += aside.totals
+        if not self["keep_units"].data:
+            left_out += aside.units
+        if self["leave_out_unproven"].data:
+            left_out += aside.unproven_totals
+        return self._table.leaving_out(left_out)
+
+    def fitted(self, table: DataTable) -> TableModel:
         chosen = self.cleaned_data
         kinds = [chosen[field.name] for field in self.kind_fields()]
         return table_lab.fit(
-            self._table, chosen["target"], kinds, chosen["smoothing"], smooth_prior=chosen["smooth_prior"]
+            table, chosen["target"], kinds, chosen["smoothing"], smooth_prior=chosen["smooth_prior"]
         )
 
 

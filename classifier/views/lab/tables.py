@@ -44,10 +44,12 @@ def page(request: HttpRequest) -> HttpResponseBase:
     context: dict[str, Any] = {"source": source}
     if table:
         form = ColumnsForm(request.POST if is_carried else None, table)
+        with errors_in(form):
+            table = form.chosen_table()
         context |= {"table": table, "first_rows": table.rows[:_SHOWN_ROWS], "form": form}
         if form.is_valid():
             with errors_in(form):
-                model = form.fitted()
+                model = form.fitted(table)
                 if "classify_table" in request.POST:
                     with errors_in(form):  # A refusal is shown beside the findings.
                         return _classified(request, model)

@@ -110,20 +110,61 @@ def test_a_second_table_comes_back_with_its_verdicts(client):
 
 
 @pytest.mark.parametrize(
-    ("units", "end", "lines"),
+    ("units", "end", "notice", "words"),
     [
-        ("", "Total,,20,\n", "7"),
-        ("", ",合 计：,20,—\n平均值,,5,\n", "7, 8"),
-        (",,kg,\n", "```\n", "2"),
-        ("单位,-,（克）,-\n", "", "2"),
+        ("", "Total,,20,\n", "#totals", "keep them: 7"),
+        ("", ",合 计：,20,—\n平均值,,5,\n", "#totals", "keep them: 7, 8"),
+        (",,kg,\n", "```\n", "#units", "Line 2 seems to hold units"),
+        ("单位,-,（克）,-\n", "", "#units", "Line 2 seems to hold units"),
     ],
 )
-def test_totals_and_units_are_left_out_and_named(client, units, end, lines):
+def test_totals_and_units_are_left_out_and_named(client, units, end, notice, words):
     header, body = FRUIT.split("\n", 1)
     page = soup(client.post("/lab/", {"pasted": f"{header}\n{units}{body}{end}"}))
     again = sent_again(client, page)
     assert working(again) == working(client.post("/lab/", {"pasted": FRUIT}))
-    assert texts(soup(again), "#side-rows")[0].endswith(f"left out: {lines}")
+    assert words in texts(soup(again), notice)[0]
+
+
+@pytest.mark.parametrize(
+    ("rows", "totals", "unproven"),
+    [
+        ("a;3;1|subtotal;9;0|b;4;1", [], [3]),
+        ("a;3;1|b;4;0|total;12;1", [], [4]),
+        ("a;3;1|b;4;0|mean;7;1", [], [4]),  # a sum, but no mean
+        ("a;3;1|b;4;0|total;7;9", [], [4]),
+        ("a;3;1|mean;3;1|b;8;0", [], [3]),
+        ("a;3;1|b;4;0|total;7;1|c;2;1|total;5;0", [], []),
+        ("a;3;1|b;4;0|Total;7;0.5|c;2;1", [4], []),
+        ("a;3;1|b;4;0|小计;7;1|平均;3.5;0.5|c;2;1|小计;2;1|总计;9;2", [4, 5, 7, 8], []),
+        ("合计;9;2|小计;7;1|a;3;1|b;4;0|小计;2;1|c;2;1", [2, 3, 6], []),
+        ("good;3;1|average;9;0|average;1;1|Total;13;2", [5], []),
+        ("a;1;33.3%|b;1;33.3%|c;2;33.3%|Total;4;100.0%|Mean;1.33;|Median;1;", [5, 6, 7], []),
+        ("a;1,5;￥1,200|b;2,25;￥900|Sum;3,75;￥2,100", [4], []),
+    ],
+)
+def test_only_a_row_that_adds_up_is_a_total(rows, totals, unproven):
+    table = read("name;size;sold\n" + rows.replace("|", "\n"))
+    assert list(table.side_rows) == table.side_lines.totals == totals
+    assert table.side_lines.unproven_totals == unproven
+    assert len(table.rows) == len(rows.split("|")) - len(totals)
+
+
+@pytest.mark.parametrize(
+    ("last_row", "tick", "before", "after"),
+    [("total,10,2", "keep_totals", 4, 5), ("total,7,1", "leave_out_unproven", 5, 4)],
+)
+def test_the_user_decides_whether_a_line_is_a_case(client, last_row, tick, before, after):
+    page = soup(
+        client.post(
+            "/lab/", {"pasted": f"loss,cost,paid\nnone,1,0\nnone,2,0\npart,3,1\npart,4,1\n{last_row}"}
+        )
+    )
+    assert f"of {before} were right" in texts(page, "#accuracy")[0]
+    assert page.select(f"[name={tick}]")
+    ticked = soup(sent_again(client, page, **{tick: "on"}))
+    assert f"of {after} were right" in texts(ticked, "#accuracy")[0]
+    assert f"of {before} were right" in texts(soup(sent_again(client, ticked)), "#accuracy")[0]
 
 
 def test_a_category_that_is_named_like_a_statistic_is_data():
