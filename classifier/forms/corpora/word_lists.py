@@ -17,7 +17,7 @@ from classifier.forms.fields import (
 )
 from classifier.forms.versioned import VersionedForm
 from classifier.models import Project, WordList
-from classifier.services.corpora.word_lists import MAX_ENTRY_LENGTH
+from classifier.services.corpora.word_lists import MAX_ENTRY_LENGTH, MergedWords, merge_words
 
 TARGET_COOKIE = "list"  # where + adds a word; keywords.js sets it too
 
@@ -35,10 +35,28 @@ class WordListForm(NameForm, VersionedForm):
     uploads = FilesField(label=_("Add the words in a file"), required=False)
     column = ColumnField(_("Column, if it is a table"))
     encoding = EncodingField()
+    # Older versions are not stored, so the page carries the words that it started from.
+    original_words = forms.CharField(widget=forms.HiddenInput, required=False)
 
     @staticmethod
     def values_of(word_list: WordList) -> dict[str, Any]:
         return {"name": word_list.name, "kind": word_list.kind, "words": "\n".join(word_list.words)}
+
+    def start_from_list(self, word_list: WordList) -> None:
+        self.start_from(self.values_of(word_list), word_list.version)
+        self.initial["original_words"] = self.initial["words"]
+
+    def merge_with_list(self, word_list: WordList) -> MergedWords:
+        """Put both people's changes into the form, after a conflict."""
+        merged = merge_words(
+            original=self.data.get("original_words", "").split("\n"),
+            mine=self.data.get("words", "").split("\n"),
+            theirs=word_list.words,
+        )
+        theirs = self.values_of(word_list)
+        self.merge_with(theirs, word_list.version)
+        self.data = {**self.data, "words": "\n".join(merged.words), "original_words": theirs["words"]}
+        return merged
 
     def clean(self) -> None:
         self._uploaded: list[str] = []

@@ -1,4 +1,5 @@
 from collections.abc import Iterable
+from dataclasses import dataclass
 
 from django.conf import settings
 from django.contrib.auth.models import User
@@ -11,8 +12,29 @@ from classifier.services.projects import activity
 MAX_ENTRY_LENGTH = 100
 
 
+def _entries(words: Iterable[str]) -> list[str]:
+    return list(dict.fromkeys(filter(None, (" ".join(word.split()) for word in words))))
+
+
+@dataclass(frozen=True)
+class MergedWords:
+    words: list[str]
+    added_by_others: list[str]
+    removed_by_others: list[str]
+
+
+def merge_words(*, original: Iterable[str], mine: Iterable[str], theirs: Iterable[str]) -> MergedWords:
+    """Return my words, with the additions and removals that others have made to the original."""
+    before, now = _entries(original), _entries(theirs)
+    in_before, in_now = set(before), set(now)
+    added = [word for word in now if word not in in_before]
+    removed = [word for word in before if word not in in_now]
+    kept = [word for word in _entries(mine) if word in in_now or word not in in_before]
+    return MergedWords(_entries(kept + added), added, removed)
+
+
 def _cleaned(words: Iterable[str]) -> list[str]:
-    entries = list(dict.fromkeys(filter(None, (" ".join(word.split()) for word in words))))
+    entries = _entries(words)
     if long := next((entry for entry in entries if len(entry) > MAX_ENTRY_LENGTH), None):
         raise InputError(
             gettext_noop("“%(start)s…” is over %(limit)s characters long. Put one word on each line."),
@@ -49,7 +71,7 @@ def update_list(
     seen = WordList.objects.filter(pk=word_list.pk, version=version)
     if not seen.update(name=name, kind=kind, words=_cleaned(words), version=version + 1):
         raise ConflictError(
-            gettext_noop("Someone else changed this list meanwhile. Save again to replace their version.")
+            gettext_noop("Someone else changed this list meanwhile, so your changes are not saved yet.")
         )
     activity.record(word_list.project, user, gettext_noop("edited the word list “%(name)s”"), name=name)
 

@@ -52,7 +52,7 @@ def create(request: SignedInRequest, pk: int) -> HttpResponse:
 def page(request: SignedInRequest, pk: int) -> HttpResponse:
     word_list = access.load(request, WordList, pk, Role.EDITOR if request.method == "POST" else Role.VIEWER)
     form = WordListForm(posted(request), request.FILES or None)
-    form.start_from(form.values_of(word_list), word_list.version)
+    form.start_from_list(word_list)
     if form.is_valid():
         with errors_in(form):
             word_lists.update_list(
@@ -65,9 +65,7 @@ def page(request: SignedInRequest, pk: int) -> HttpResponse:
         word_list = access.load(request, WordList, pk)  # The conflict may be newer than this request.
     context = {"project": word_list.project, "word_list": word_list, "form": form}
     if form.is_bound and form.cleaned_data.get("version") != word_list.version:
-        form.merge_with(form.values_of(word_list), word_list.version)
-        typed = set(form.data.get("words", "").splitlines())
-        context["only_theirs"] = [word for word in word_list.words if word not in typed]
+        context["merged"] = form.merge_with_list(word_list)
     form.keep_uploaded_words()
     return render(request, "word_lists/page.html", context)
 

@@ -2,7 +2,7 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from tests.needs import shared_data
-from tests.pages import soup, submitted
+from tests.pages import soup, submitted, texts
 
 
 def create(team, **fields):
@@ -44,17 +44,41 @@ def test_a_list_is_copied_and_exported(team):
     )
 
 
-def test_an_edit_does_not_silently_drop_a_word_that_someone_added_meanwhile(team):
+def saved(client, page, address, **typed):
+    return soup(submitted(client, page, "form[enctype]", address, **typed))
+
+
+@pytest.mark.parametrize(
+    ("theirs", "mine", "merged", "told"),
+    [
+        ("的 了 吧", "的 了 吗", "的 了 吗 吧", ["They added: 吧"]),
+        ("的", "的 了 吗", "的 吗", ["They removed: 了"]),
+        ("的 了 吧", "了", "了 吧", ["They added: 吧"]),
+        ("了 吧", "吧 的", "吧", ["They added: 吧", "They removed: 的"]),
+    ],
+)
+def test_two_peoples_additions_and_removals_are_merged(team, theirs, mine, merged, told):
+    client, address = team.client(), create(team, words="的\n了").get_absolute_url()
+    opened = soup(client.get(address))
+    saved(team.client("owner"), opened, address, words=theirs.replace(" ", "\r\n"))
+    conflict = saved(client, opened, address, words=mine.replace(" ", " \r\n"))
+    assert texts(conflict, "#merged p")[1:] == told
+    assert team.project.word_lists.get().words == theirs.split()
+    saved(client, conflict, address)
+    assert team.project.word_lists.get().words == merged.split()
+
+
+def test_a_second_conflict_merges_too_and_a_merged_word_can_be_taken_out(team):
     word_list = create(team, words="的")
-    team.client("owner").post("/lists/add-word/", {"word": "了", "target": word_list.pk})
-    edit = {"name": "List", "kind": "stopwords", "words": "的\n吗", "version": 1}
-    page = soup(team.client().post(word_list.get_absolute_url(), edit))
-    assert "Only in their version: 了" in page.get_text()
-    assert team.project.word_lists.get().words == ["的", "了"]
-    team.client().post(
-        word_list.get_absolute_url(), edit | {"version": page.select_one("[name=version]")["value"]}
-    )
-    assert team.project.word_lists.get().words == ["的", "吗"]
+    client, colleague, address = team.client(), team.client("owner"), word_list.get_absolute_url()
+    opened = soup(client.get(address))
+    colleague.post("/lists/add-word/", {"word": "了", "target": word_list.pk})
+    first = saved(client, opened, address, words="的\n吗", name="Mine")
+    saved(colleague, soup(colleague.get(address)), address, words="的\n了\n吧", name="Theirs")
+    second = saved(client, first, address, words="的\n吗")
+    assert texts(second, "#merged p")[1:] == ["They added: 吧", "Saving replaces the name “Theirs”."]
+    saved(client, second, address)
+    assert team.project.word_lists.get().words == ["的", "吗", "吧"]
 
 
 def test_the_second_save_after_a_conflict_still_has_the_attached_files_words(team):
