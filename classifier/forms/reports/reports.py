@@ -7,7 +7,7 @@ from django.utils.translation import gettext_lazy as _
 
 from classifier.engine.evaluation.folds import MAX_FOLDS, MAX_SEED, FoldConfig
 from classifier.engine.training.presets import PRESETS
-from classifier.models import Corpus, Project, Report, ReportRow, Split
+from classifier.models import Corpus, Project, Report, ReportRow, RowCount, Split
 from classifier.models.cells import MAX_FILTER_LENGTH, has_cell
 from classifier.services.reports.findings import Findings
 from classifier.services.reports.reports import ReportParams
@@ -24,17 +24,20 @@ def _split_field(split: Split, title: Any, help_text: Any = "") -> forms.ChoiceF
     )
 
 
-def _own_corpus(project: Project, key: str) -> Corpus | None:
-    """Of the corpora that the model learned from, one with a test set if there is any."""
+def _likely_corpus(project: Project, key: str, split: Split) -> Corpus | None:
+    """Return a corpus with labelled rows in this split, if possible one that the model learned from."""
     stored = project.trained_models.filter(pk=key).first() if is_id(key) else None
     own = project.corpora.filter(pk__in=stored.order["corpus_ids"] if stored and stored.order else ())
-    return own.filter(row_counts__split=Split.TEST).first() or own.first()
+    counts = RowCount.objects.filter(corpus__project=project, split=split, rows__gt=0).exclude(label="")
+    has_rows = Q(pk__in=counts.values("corpus"))
+    return own.filter(has_rows).first() or project.corpora.filter(has_rows).first() or own.first()
 
 
 class _ReportForm(forms.Form):
     """The project's models come first among the choices, and then these."""
 
     other_choices: dict[str, str]
+    usual_split = Split.TRAIN
 
     model = forms.ChoiceField(label=_("Model"))
     corpus = forms.ModelChoiceField(Corpus.objects.none(), label=_("Corpus"), empty_label=None)
@@ -46,9 +49,8 @@ class _ReportForm(forms.Form):
         choices |= {key: gettext(title) for key, title in self.other_choices.items()}
         self.fields["model"].choices = choices
         self.fields["corpus"].queryset = project.corpora.all()
-        self.initial.setdefault(
-            "corpus", _own_corpus(project, self.initial.get("model") or next(iter(choices)))
-        )
+        key = self.initial.get("model") or next(iter(choices))
+        self.initial.setdefault("corpus", _likely_corpus(project, key, self.usual_split))
         if "rival" in self.fields:
             self.fields["rival"].choices = {"": _("Nothing")} | choices
 
@@ -59,6 +61,7 @@ class _ReportForm(forms.Form):
 
 class ModelTestForm(_ReportForm):
     other_choices = built_in.TITLES
+    usual_split = Split.TEST
     field_order = ["model", "corpus", "split"]
 
     split = _split_field(Split.TEST, _("Test set"))

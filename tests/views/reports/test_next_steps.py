@@ -2,6 +2,8 @@
 
 from collections import Counter
 
+from django.urls import reverse
+
 from classifier.engine.evaluation.folds import FoldConfig
 from classifier.models import Job, TrainedModel
 from classifier.services.reports import reports
@@ -104,6 +106,20 @@ def test_the_test_form_starts_on_the_models_own_corpus(team):
     team.corpus(name="Z")
     page = soup(team.client().get(f"/projects/{team.project.pk}/reports/", {"model": model.pk}))
     assert page.select_one("[name=corpus] [selected]")["value"] == str(own.pk)
+
+
+def test_each_form_starts_on_a_corpus_that_has_the_rows_it_needs(team):
+    held_out = team.corpus(topics(30, seed=1), name="A", split="test")
+    own = team.corpus(topics(30), name="M")
+    model = model_of(team, own)
+    team.corpus([("", "no label")], name="0", split="test")
+
+    def preselected(route, key):
+        page = soup(team.client().get(reverse(route, args=[team.project.pk]), {"model": key}))
+        return int(page.select_one("[name=corpus] [selected]")["value"])
+
+    assert preselected("reports", model.pk) == preselected("reports", "") == held_out.pk
+    assert preselected("cross_validate", model.pk) == preselected("cross_validate", "fast") == own.pk
 
 
 def test_a_threshold_from_an_older_versions_report_says_whose_weights_it_takes(team):
