@@ -3,7 +3,7 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
-from django_htmx.http import HttpResponseClientRefresh
+from django_htmx.http import HTMX_STOP_POLLING, trigger_client_event
 
 from classifier import access
 from classifier.access import SignedInRequest
@@ -27,7 +27,8 @@ def page(request: SignedInRequest, pk: int) -> HttpResponse:
 def status(request: SignedInRequest, pk: int) -> HttpResponse:
     job = access.load(request, Job, pk)
     if not job.is_active and wants_fragment(request):
-        return HttpResponseClientRefresh()
+        # With HX-Refresh, htmx would go on polling, and each answer would start the reload again.
+        return trigger_client_event(render(request, "jobs/ended.html", status=HTMX_STOP_POLLING), "jobEnded")
     return render(request, "jobs/progress.html", {"job": job})
 
 

@@ -1,15 +1,22 @@
 // Keeps what is in a page's forms through a change of language, Back, a reload and an expired sign-in.
 // It all stays in this browser tab.
-import { warn } from "./requests.js";
+import { renewToken, warn } from "./requests.js";
 
 const forms = () => [...document.querySelectorAll("main form")];
 const mainForm = document.querySelector("main form[hx-post][hx-target='#result']");
+// This form holds all that the server needs to make its page again, which may have more fields than a new one.
+const wholePageForm = () => document.querySelector("#rebuilt form[data-rebuilds]");
+const keepsDrafts = () => Boolean(mainForm || wholePageForm());
 const here = location.pathname;
+const isNewVisit = performance.getEntriesByType("navigation")[0]?.type === "navigate";
+// One address can be in the history several times, and each visit has its own draft. Their keys sort by age.
+const visit = (!isNewVisit && history.state?.visit) || `visit ${Date.now()}`;
+let isSigningOut = false;
 const isKept = ({ name, type }) => name && name !== "csrfmiddlewaretoken" && !/password|file|submit|button/.test(type);
 const isTick = ({ type }) => /checkbox|radio/.test(type);
 
 function valuesOf(form) {
-  return [...form.elements].filter(isKept).map((field) => [field.name, field.value, isTick(field) && field.checked]);
+  return [...form.elements].filter(isKept).map((field) => [field.name, field.value, isTick(field) ? field.checked : null]);
 }
 
 // Returns the values that found no field, because theirs come only with a result.
@@ -31,6 +38,10 @@ function store(key, draft) {
     sessionStorage.setItem(key, JSON.stringify(draft));
   } catch {
     sessionStorage.removeItem(key); // Too large. An older draft must not stand in for it.
+    const [oldest] = Object.keys(sessionStorage).filter((each) => each.startsWith("visit ")).sort();
+    if (!oldest) return;
+    sessionStorage.removeItem(oldest);
+    store(key, draft);
   }
 }
 
@@ -74,9 +85,23 @@ const draftOfPage = () => ({
   values: forms().map((form) => (form.closest("#result") || form.hidden ? [] : valuesOf(form))),
   hasResult: document.getElementById("result")?.childElementCount > 0,
   hasFiles: hasFiles(),
+  wholePage: wholePageForm() && { action: wholePageForm().action, values: valuesOf(wholePageForm()) },
 });
 
-function restore(draft) {
+async function rebuild({ action, values }) {
+  renewToken(language);
+  const body = new FormData(language); // It has only the token.
+  for (const [name, value, checked] of values) if (checked !== false) body.append(name, value);
+  const answer = await fetch(action, { method: "POST", body });
+  const rebuilt = new DOMParser().parseFromString(await answer.text(), "text/html").getElementById("rebuilt");
+  if (!rebuilt) throw new Error(`${action} answered ${answer.status}`);
+  document.getElementById("rebuilt").replaceWith(rebuilt);
+  htmx.process(rebuilt);
+  nameVisit();
+}
+
+async function restore(draft) {
+  if (draft.wholePage) await rebuild(draft.wholePage);
   for (const [place, form] of forms().entries()) {
     const unplaced = fill(form, draft.values[place] ?? []);
     const lacksFiles = draft.hasFiles && !hasFiles() && !form.matches("[data-carries]"); // Such a form has their texts.
@@ -85,7 +110,6 @@ function restore(draft) {
     document.getElementById("result").append(...extras);
     form.requestSubmit();
   }
-  for (const live of document.querySelectorAll("[hx-trigger^=input]")) live.dispatchEvent(new Event("input"));
 }
 
 const language = document.getElementById("language");
@@ -100,17 +124,26 @@ language.addEventListener("submit", async (event) => {
   language.submit();
 });
 
-if (mainForm) {
-  // This page may be the answer to a form. Now that its draft can rebuild it, it can be loaded again.
-  history.replaceState(history.state, "");
+// This page may be the answer to a form. Once its draft can rebuild it, it can be loaded again.
+function nameVisit() {
+  if (!keepsDrafts()) return;
+  history.replaceState({ ...history.state, visit }, "");
   language.hidden = false;
-  addEventListener("pagehide", () => store(`page ${here}`, draftOfPage()));
 }
+nameVisit();
+addEventListener("hashchange", nameVisit);
+
+// Until a draft is back in the page, the page must not be saved over it.
+let isRestored = isNewVisit;
+addEventListener("pagehide", () => {
+  if (keepsDrafts() && isRestored && !isSigningOut) store(visit, draftOfPage());
+});
 
 // A form that is sent after the sign-in has expired leads to the sign-in page, and its values would be lost.
 document.addEventListener("submit", ({ target: form, defaultPrevented }) => {
   if (defaultPrevented || form.method !== "post" || here === document.body.dataset.signIn) return;
-  if (form.closest(".menu")) sessionStorage.clear(); // Signing out leaves nothing for the next person.
+  isSigningOut = Boolean(form.closest(".menu"));
+  if (isSigningOut) sessionStorage.clear(); // It leaves nothing for the next person.
   if (!form.closest("main") || !form.querySelector("textarea, select, input:not([type=hidden])")) return;
   store("sent", { page: here + location.search, action: form.getAttribute("action"), values: valuesOf(form) });
 });
@@ -132,13 +165,33 @@ function afterSignIn() {
   }
 }
 
-addEventListener("load", async () => {
+async function restorePage() {
   afterSignIn();
-  const [switched, left] = [take("language"), take(`page ${here}`)];
+  const [switched, left] = [take("language"), JSON.parse(sessionStorage.getItem(visit))];
   if (switched?.page === here) {
     if (switched.hasFiles) await restoreFiles();
-    restore(switched);
-  } else if (left && performance.getEntriesByType("navigation")[0]?.type !== "navigate") {
-    restore(left);
+    await restore(switched);
+  } else if (left) {
+    await restore(left);
+  }
+}
+
+// A setting that loads another page belongs to that page. This one still shows the result from before.
+function resetSentSettings() {
+  for (const form of forms()) if (form.method === "get" && form.querySelector("[data-resubmit]")) form.reset();
+}
+
+addEventListener("pageshow", async ({ persisted }) => {
+  // The browser first puts back its own memory of the fields, which includes chosen files.
+  if (!isNewVisit || persisted) {
+    await new Promise((done) => setTimeout(done));
+    resetSentSettings();
+  }
+  try {
+    if (!persisted) await restorePage();
+    else if (wholePageForm()) await restore(draftOfPage()); // A changed column may be newer than the result.
+    isRestored = true;
+  } catch {
+    warn("no-answer");
   }
 });

@@ -67,9 +67,12 @@ document.addEventListener("toggle", ({ target }) => {
   loadInto(place, target.dataset.evidence, button.form, button);
 }, true);
 
-// The text may have been edited since the result that offers this was made.
+// A button that sends the text on takes it as it is now. It may have been edited since the result was made.
 document.addEventListener("submit", ({ target: form }) => {
-  if (form.id !== "by-clause") return;
-  form.elements.text.value = document.getElementById("id_text").value;
-  form.elements.model.value = document.getElementById("model").value;
+  for (const field of form.elements) {
+    if (field.dataset.copyOf) field.value = document.getElementById(field.dataset.copyOf).value;
+  }
 }, true);
+
+// The server sends this once, and stops the polling. A second reload would abandon a first that is slow.
+document.addEventListener("jobEnded", () => location.reload(), { once: true });

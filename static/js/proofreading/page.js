@@ -64,7 +64,7 @@ addEventListener("popstate", () => {
 form.addEventListener("htmx:afterSwap", ({ target, detail }) => {
   if (target.id !== "result") return;
   if (!target.querySelector(".problem")) read = detail.requestConfig.reading;
-  if (isPupilOpen() && !history.state?.isPupil) history.pushState({ isPupil: true }, "");
+  if (isPupilOpen() && !history.state?.isPupil) history.pushState({ ...history.state, isPupil: true }, "");
   else if (byId("class") && history.state?.isPupil) history.back();
   offerUndo();
 });
