@@ -6,17 +6,15 @@ from statistics import mean
 import numpy as np
 from opencc import OpenCC
 
+import classifier
 from benchmarks import data, peers
 from benchmarks.measuring import Targets, percent
+from benchmarks.saved_models import accuracy
 from classifier.engine.examples import Example
-from classifier.engine.scoring.model import Model
 from classifier.engine.training.sampling import shuffled, unpunctuated
+from classifier.library import Classifier
 from classifier.services.trained_models import built_in
 from scripts.training_data import default_examples, register_examples, training_files
-
-
-def _accuracy(model: Model, texts: Sequence[str], labels: Sequence[str]) -> float:
-    return percent([v.label == label for v, label in zip(model.classify(texts), labels, strict=True)])
 
 
 def _calibration_error(confidence: np.ndarray, right: np.ndarray) -> float:
@@ -25,9 +23,9 @@ def _calibration_error(confidence: np.ndarray, right: np.ndarray) -> float:
 
 
 def _confidence_rows(
-    targets: Targets, name: str, model: Model, texts: Sequence[str], labels: Sequence[str]
+    targets: Targets, name: str, model: Classifier, texts: Sequence[str], labels: Sequence[str]
 ) -> None:
-    verdicts = model.classify(texts)
+    verdicts = model.classify_many(texts)
     right = np.array([verdict.label == label for verdict, label in zip(verdicts, labels, strict=True)])
     confidence = np.array([max(verdict.probabilities.values()) for verdict in verdicts])
     decided = np.array([verdict.decided for verdict in verdicts])
@@ -39,20 +37,20 @@ def _confidence_rows(
     )
 
 
-def _registers(targets: Targets, default: Model, files: list[list[Example]]) -> None:
-    model, rows = built_in.load(built_in.REGISTERS), data.genres()
+def _registers(targets: Targets, default: Classifier, files: list[list[Example]]) -> None:
+    model, rows = classifier.load(built_in.REGISTERS), data.genres()
     fasttext = peers.train_fasttext(shuffled(register_examples(files)))
     by_register = {each: [text for label, text in rows if label == each] for each in model.labels}
     for register, label, target in (("文言", "文言", 97.5), ("粤语", "白话", 99)):
         texts = by_register[register]
         targets.at_least(
-            f"genres: default on {register}", _accuracy(default, texts, [label] * len(texts)), target
+            f"genres: default on {register}", accuracy(default, texts, [label] * len(texts)), target
         )
     for together, target in ((1, 94), (5, 99.5)):
         recalls, rivals = {}, []
         for register, sentences in by_register.items():
             texts = list(map("".join, zip(*[iter(sentences)] * together, strict=False)))
-            recalls[register] = _accuracy(model, texts, [register] * len(texts))
+            recalls[register] = accuracy(model, texts, [register] * len(texts))
             rivals.append(percent(np.array(peers.fasttext_labels(fasttext, texts)) == register))
         name, recall = f"genres: `registers` on {together} at a time", mean(recalls.values())
         targets.at_least(
@@ -61,7 +59,7 @@ def _registers(targets: Targets, default: Model, files: list[list[Example]]) -> 
         targets.at_least(
             f"{name}, lead over fastText", recall - mean(rivals), 0.01, f"fastText {mean(rivals):.2f}"
         )
-    verdicts = model.classify([text for _, text in rows])
+    verdicts = model.classify_many([text for _, text in rows])
     right = np.array([verdict.label == label for verdict, (label, _) in zip(verdicts, rows, strict=True)])
     confidence = np.array([max(verdict.probabilities.values()) for verdict in verdicts])
     targets.at_most(
@@ -70,24 +68,24 @@ def _registers(targets: Targets, default: Model, files: list[list[Example]]) -> 
 
 
 def main() -> None:
-    model, classic = built_in.load(built_in.DEFAULT), built_in.load(built_in.CLASSIC)
+    model, classic = classifier.load(built_in.DEFAULT), classifier.load(built_in.CLASSIC)
     files = training_files(data.ALL_TRAIN)
     fasttext = peers.train_fasttext(shuffled(default_examples(files)))
     targets = Targets()
     for name, target in (("unseen-books", 99.15), ("independent", 99.2)):
         labels, texts = zip(*data.wenyan_dev(name), strict=True)
-        accuracy = _accuracy(model, texts, labels)
+        ours = accuracy(model, texts, labels)
         rival = percent(np.array(peers.fasttext_labels(fasttext, texts)) == np.array(labels))
-        targets.at_least(f"{name}: accuracy", accuracy, target)
-        targets.at_least(f"{name}: lead over fastText", accuracy - rival, 0.01, f"fastText {rival:.2f}")
+        targets.at_least(f"{name}: accuracy", ours, target)
+        targets.at_least(f"{name}: lead over fastText", ours - rival, 0.01, f"fastText {rival:.2f}")
         bare = list(unpunctuated(texts))
         if name == "independent":
-            targets.at_least(f"{name}: six characters", _accuracy(model, [t[:6] for t in bare], labels), 94.5)
-        targets.note(f"{name}: without punctuation", _accuracy(model, bare, labels))
+            targets.at_least(f"{name}: six characters", accuracy(model, [t[:6] for t in bare], labels), 94.5)
+        targets.note(f"{name}: without punctuation", accuracy(model, bare, labels))
         traditional = list(map(OpenCC("s2tw").convert, texts))
-        targets.note(f"{name}: in Taiwan's traditional script", _accuracy(model, traditional, labels))
+        targets.note(f"{name}: in Taiwan's traditional script", accuracy(model, traditional, labels))
         _confidence_rows(targets, name, model, texts, labels)
-        targets.note(f"{name}: accuracy of `classic`", _accuracy(classic, texts, labels))
+        targets.note(f"{name}: accuracy of `classic`", accuracy(classic, texts, labels))
     _registers(targets, model, files)
     targets.exit()
 

@@ -6,12 +6,12 @@ from itertools import cycle, islice
 
 import numpy as np
 
+import classifier
 from benchmarks import data
 from benchmarks.measuring import Targets, seconds
-from classifier.engine.documents.pieces import classify_document
 from classifier.engine.examples import Example
-from classifier.engine.scoring.model import Model
 from classifier.engine.text.normalise import Kind, character_tables, code_points
+from classifier.library import Classifier
 from classifier.services.trained_models import built_in
 
 RUNS_PER_DOCUMENT = 20
@@ -38,21 +38,21 @@ def without_punctuation(text: str) -> str:
 
 
 def accuracy(
-    model: Model, documents: Sequence[list[Example]], written: Callable[[str], str], *, neighbours: bool
+    model: Classifier, documents: Sequence[list[Example]], written: Callable[[str], str], *, neighbours: bool
 ) -> float:
     """Undecided pieces count by the class that they lean to, and white space does not count."""
     right = total = 0
     for rows in documents:
         texts = [written(text) for _, text in rows]
-        truth = np.repeat([model.labels.index(label) for label, _ in rows], list(map(len, texts)))
-        found = classify_document(model, "".join(texts), neighbours=neighbours)
-        for start, end, column in zip(found.starts, found.ends, found.predictions.favoured, strict=True):
-            right, total = right + (truth[start:end] == column).sum(), total + end - start
+        truth = np.repeat([label for label, _ in rows], list(map(len, texts)))
+        for piece in model.split("".join(texts), neighbours=neighbours):
+            right += int((truth[piece.start : piece.end] == piece.label).sum())
+            total += piece.end - piece.start
     return 100 * right / total
 
 
 def main() -> None:
-    targets, model = Targets(), built_in.load(built_in.DEFAULT)
+    targets, model = Targets(), classifier.load(built_in.DEFAULT)
     for name in ("unseen-books", "independent"):
         rows = data.wenyan_dev(name)
         cases: list[tuple[str, int, Callable[[str], str], float]] = [
@@ -70,7 +70,7 @@ def main() -> None:
         ("A book of 1,000,000 characters, s", book),
         ("Without punctuation, s", without_punctuation(book)),
     ):
-        targets.note(name, seconds(lambda text=text: classify_document(model, text)))  # type: ignore[misc]
+        targets.note(name, seconds(lambda text=text: model.split(text)))  # type: ignore[misc]
     targets.exit()
 
 

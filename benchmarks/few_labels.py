@@ -13,48 +13,23 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.svm import LinearSVC
 
 from benchmarks import data
+from benchmarks.labelling_queue import STEP, through_queue
 from benchmarks.measuring import Targets, percent, seconds, timed
+from benchmarks.saved_models import accuracy_on, trained
 from benchmarks.site import running_site
 from classifier.engine.evaluation.significance import interval
 from classifier.engine.examples import Example
-from classifier.engine.labelling.drawing import FIRST_RANDOM, is_random_turn
+from classifier.engine.labelling.drawing import FIRST_RANDOM
 from classifier.engine.labelling.learning import Lesson, Text
-from classifier.engine.scoring.model import Model
-from classifier.engine.training.presets import FEW_LABELS, train_best
-from classifier.engine.training.semi_supervised import MAX_UNLABELLED_ROWS
+from classifier.library import Classifier
 
 TARGETS = {"waimai": (82.5, 86), "thucnews": (71, 77.5), "sms": (98.5, 99)}
 DRAWS, FEW, MORE = 5, 100, 400
-STEP = 20  # labels between two rounds of learning, as for a labeller who outruns the worker
 SHARE_DRAWS, SHARE_SAMPLE = 500, 150
 
 
-def accuracy(model: Model, test: list[Example]) -> float:
-    favoured = model.predict([text for _, text in test]).scores.argmax(axis=1)
-    return percent([model.labels[own] == label for own, (label, _) in zip(favoured, test, strict=True)])
-
-
-def at_random(rows: list[Example], labels: int) -> Model:
-    return train_best([*rows[:labels], *(("", text) for _, text in rows[labels:])], {"": FEW_LABELS})
-
-
-def through_queue(rows: list[Example]) -> Model:
-    rows, sample, picked = rows[:MAX_UNLABELLED_ROWS], FIRST_RANDOM, set[int]()
-    while True:
-        lesson = Lesson(
-            [
-                Text(text, label * (n < sample or n in picked), is_random=n < sample, is_open=n >= MORE)
-                for n, (label, text) in enumerate(rows)
-            ]
-        )
-        if sample + len(picked) >= MORE:
-            return lesson.measured(len(rows))[0]
-        waiting = iter(lesson.least_sure(STEP))
-        for _ in range(STEP):
-            if is_random_turn(sample, len(picked)):
-                sample += 1
-            else:
-                picked.add(next(waiting))
+def at_random(rows: list[Example], labels: int) -> Classifier:
+    return trained([*rows[:labels], *(("", text) for _, text in rows[labels:])], "--preset", "few-labels")
 
 
 def svm(rows: list[Example], test: list[Example], labels: int, *, least_sure: bool = False) -> float:
@@ -73,8 +48,8 @@ def task(targets: Targets, name: str) -> None:
     train, test = data.task(name, "train"), data.task(name, "test")
     draws = [random.Random(seed).sample(train, len(train)) for seed in range(DRAWS)]
 
-    few, unqueued = (mean(accuracy(at_random(rows, n), test) for rows in draws) for n in (FEW, MORE))
-    queued = mean(accuracy(through_queue(rows), test) for rows in draws)
+    few, unqueued = (mean(accuracy_on(at_random(rows, n), test) for rows in draws) for n in (FEW, MORE))
+    queued = mean(accuracy_on(through_queue(rows, MORE), test) for rows in draws)
     peers = [mean(svm(rows, test, n) for rows in draws) for n in (FEW, MORE)]
     active = mean(svm(rows, test, MORE, least_sure=True) for rows in draws)
     targets.at_least(f"{name}, {FEW} random labels, %", few, TARGETS[name][0], f"SVM {peers[0]:.2f}")

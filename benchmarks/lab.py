@@ -8,7 +8,7 @@ from symspellpy import SymSpell, Verbosity
 from benchmarks.data import DATA
 from benchmarks.measuring import Targets
 from classifier.engine.lab.tag_counts import Sentence, count_tags
-from classifier.engine.lab.tagging import Tagger, score_taggers
+from classifier.engine.lab.tagging import score_taggers
 from classifier.engine.lab.tokenising import sentences_of
 from classifier.formats import path_sources
 from classifier.formats.tagged import read_tagged
@@ -54,7 +54,8 @@ def main() -> None:
     segmentation(targets)
     for name, target in ((lab_files.MODERN, 83), (lab_files.CLASSICAL, 84)):
         test = treebank(f"{name}-test")
-        scores = score_taggers(Tagger(count_tags(treebank(f"{name}-train"))), test)
+        saved = lab_files.dumps(count_tags(treebank(f"{name}-train")))
+        scores = score_taggers(lab_files.load_tagger(saved), test)
         word, bigram, hmm = scores.taggers.values()
         detail = f"known {hmm.known:.2%}, unknown {hmm.unknown:.2%}; others {word.all:.2%}, {bigram.all:.2%}"
         targets.at_least(f"Tagging, {name}", 100 * hmm.all, target, detail)

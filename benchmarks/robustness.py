@@ -8,10 +8,12 @@ from collections.abc import Callable, Sequence
 
 from pypinyin import Style, lazy_pinyin
 
+import classifier
 from benchmarks import data
 from benchmarks.measuring import Targets, percent
-from classifier.engine.scoring.model import Model
+from benchmarks.saved_models import accuracy
 from classifier.engine.training.sampling import unpunctuated
+from classifier.library import Classifier
 from classifier.services.trained_models import built_in
 from scripts.training_data import DEFAULT_LABELS, REGISTER_LABELS, relabelled
 
@@ -24,34 +26,30 @@ _LAYOUTS: dict[str, Callable[[str], str]] = {
 }
 
 
-def _accuracy(model: Model, texts: Sequence[str], labels: Sequence[str]) -> float:
-    return percent([v.label == label for v, label in zip(model.classify(texts), labels, strict=True)])
+def _refused(model: Classifier, texts: Sequence[str]) -> float:
+    return percent([verdict.reason in _REFUSALS for verdict in model.classify_many(texts)])
 
 
-def _refused(model: Model, texts: Sequence[str]) -> float:
-    return percent([verdict.reason in _REFUSALS for verdict in model.classify(texts)])
-
-
-def _layout(targets: Targets, name: str, model: Model) -> None:
+def _layout(targets: Targets, name: str, model: Classifier) -> None:
     mapping = DEFAULT_LABELS if name == built_in.DEFAULT else REGISTER_LABELS
     labels, texts = zip(*relabelled(data.wenyan_dev("independent"), mapping), strict=True)
     for layout, laid_out in _LAYOUTS.items():
-        change = _accuracy(model, list(map(laid_out, texts)), labels) - _accuracy(model, texts, labels)
+        change = accuracy(model, list(map(laid_out, texts)), labels) - accuracy(model, texts, labels)
         targets.at_most(f"{name}: points from clean text, {layout}", abs(change), 0.3)
 
 
-def _junk(targets: Targets, name: str, model: Model) -> None:
+def _junk(targets: Targets, name: str, model: Classifier) -> None:
     kinds = defaultdict(list)
     with (data.REGISTERS_DEV / "junk.tsv").open(encoding="utf-8", newline="") as file:
         for row in csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE):
             kinds[row["kind"]].append(row["text"])
     for kind, texts in kinds.items():
         targets.at_most(
-            f"{name}: junk decided, {kind}", percent([v.decided for v in model.classify(texts)]), 1
+            f"{name}: junk decided, {kind}", percent([v.decided for v in model.classify_many(texts)]), 1
         )
 
 
-def _real(targets: Targets, name: str, model: Model) -> None:
+def _real(targets: Targets, name: str, model: Classifier) -> None:
     for source, rows in (("genres", data.genres()), ("independent", data.wenyan_dev("independent"))):
         for register in sorted(dict(rows)):
             texts = [text for label, text in rows if label == register]
@@ -61,7 +59,7 @@ def _real(targets: Targets, name: str, model: Model) -> None:
                 )
 
 
-def _shuffled(targets: Targets, name: str, model: Model) -> None:
+def _shuffled(targets: Targets, name: str, model: Classifier) -> None:
     chance = random.Random(0)
     for source, rows in (("genres", data.genres()), ("independent", data.wenyan_dev("independent"))):
         texts = [text for _, text in rows]
@@ -75,7 +73,7 @@ def main() -> None:
     targets = Targets()
     for name in (built_in.DEFAULT, built_in.REGISTERS):
         for measure in (_layout, _junk, _real, _shuffled):
-            measure(targets, name, built_in.load(name))
+            measure(targets, name, classifier.load(name))
     targets.exit()
 
 

@@ -58,6 +58,15 @@ class User:
             "Location"
         ]
 
+    def api(self) -> httpx.Client:
+        """Return a client of the API, with a new token."""
+        page = self.post("/tokens/", name="Benchmark").text
+        token = re.findall(r'id="token" value="([^"]+)"', page)[0]
+        headers = {"Authorization": f"Bearer {token}"}
+        return httpx.Client(
+            base_url=self.http.base_url.join("/api/v1/"), headers=headers, timeout=120, trust_env=False
+        )
+
     def invite(self, project: str, name: str) -> "User":
         page = self.post(f"{project}members/", role=2, places=1).text
         return User(re.findall(r'id="link" value="([^"]+)"', page)[0], name)

@@ -16,9 +16,11 @@ from sklearn.svm import LinearSVC
 
 from benchmarks import data, peers
 from benchmarks.measuring import Targets, run_python, seconds, timed
+from benchmarks.saved_models import accuracy, trained
 from classifier.engine.training import presets
 from classifier.engine.training.auto import train_auto
 from classifier.engine.training.fitting import train
+from classifier.library import model_in
 
 TARGETS = {"sms": 99.5, "email-zh": 98.0, "waimai": 90.0, "thucnews": 90.3, "langid": 99.5}
 _TOKEN = re.compile(r"[\u3400-\u9fff]|[^\W\u3400-\u9fff]+|[^\w\s]")
@@ -40,19 +42,21 @@ def _task(targets: Targets, task: str) -> tuple[float, float, float]:
         zip(*rows, strict=True),
         zip(*data.task(task, "test"), strict=True),
     )
-    model, our_time = timed(lambda: train_auto(rows, presets.AUTO))
+    model = trained(rows, "--preset", "auto")
     fasttext, their_time = timed(
         lambda: peers.fit_fasttext(train_labels, _tokens(train_texts), wordNgrams=2, dim=32, epoch=25, lr=0.5)
     )
     svm = make_pipeline(TfidfVectorizer(analyzer="char", ngram_range=(1, 3), sublinear_tf=True), LinearSVC())
     accuracies = (
-        _percent_right([verdict.label for verdict in model.classify(texts)], labels),
+        accuracy(model, texts, labels),
         _percent_right(peers.best_labels(fasttext, _tokens(texts)), labels),
         _percent_right(svm.fit(train_texts, train_labels).predict(texts), labels),
     )
-    detail = f"fastText {accuracies[1]:.2f}, SVM {accuracies[2]:.2f}; chose {model.leaderboard[0].name}"
+    chosen = model_in(model).leaderboard[0].name
+    detail = f"fastText {accuracies[1]:.2f}, SVM {accuracies[2]:.2f}; chose {chosen}"
     targets.at_least(f"{task}: accuracy of `auto`", accuracies[0], TARGETS[task], detail)
     if task == "thucnews":
+        our_time = seconds(lambda: train_auto(rows, presets.AUTO))  # without start-up, as fastText's is
         detail = f"{our_time:.1f} s, {their_time:.1f} s"
         targets.at_most("thucnews: times fastText's training time", our_time / their_time, 5, detail)
     return accuracies
