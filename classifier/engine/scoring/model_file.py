@@ -133,14 +133,22 @@ def _sealed_zip(model: Model, compression_level: int) -> bytes:
 
 
 def _hold_the_same(model: Model, other: Model) -> bool:
-    arrays, other_arrays = _arrays(model), _arrays(other)
+    arrays, other_arrays = _arrays_in_memory(model), _arrays_in_memory(other)
     return (
         # The headers are decoded because a setting of 10 reads back as 10.0.
         msgspec.json.decode(_header_bytes(model)) == msgspec.json.decode(_header_bytes(other))
         and list(model.counts.vocabulary.terms) == list(other.counts.vocabulary.terms)
-        and arrays.keys() == other_arrays.keys()
-        and all(np.array_equal(array, other_arrays[name]) for name, array in arrays.items())
+        and len(arrays) == len(other_arrays)
+        and all(map(np.array_equal, arrays, other_arrays))
     )
+
+
+def _arrays_in_memory(model: Model) -> list[NDArray]:
+    table = model.counts.table
+    arrays = [model.counts.vocabulary.ngram_keys, table.indptr, table.indices, table.data]
+    if isinstance(model.weights, LearnedWeights):
+        arrays.append(model.weights.stored)
+    return arrays
 
 
 def _header_bytes(model: Model) -> bytes:
