@@ -110,7 +110,7 @@ def unlabelled_examples(moment: Snapshot, sources: Sequence[Corpus]) -> Iterator
 
 def picked_texts(moment: Snapshot, sources: Sequence[Corpus]) -> set[str]:
     """Return the training texts that were picked for labelling, and so must not measure a model."""
-    texts = set()
+    texts: set[str] = set()
     for corpus in sources:
         picked = corpus.rows.filter(labelled(Split.TRAIN), was_picked=True)
         texts.update(titled(title, text) for title, text in stream(moment, corpus, picked, "title", "text"))

@@ -20,7 +20,7 @@ from django.db.models import (
     When,
 )
 from django.db.models.functions import Coalesce
-from django.db.models.lookups import Exact
+from django.db.models.lookups import Exact, Lookup
 
 from classifier.errors import gettext_noop
 from classifier.models import Corpus, Import, Row, SharedRow, Split
@@ -97,7 +97,7 @@ def _take_values(passing: QuerySet[Row], heir: Import) -> None:
     passing.filter(Exists(offers.filter(was_picked=True))).update(was_picked=True)
 
     def taken(name: str, part: Edit, *exceptions: When) -> Any:
-        is_unedited = Exact(F("edits").bitand(part.value), 0)
+        is_unedited: Lookup = Exact(F("edits").bitand(part.value), 0)
         offered = When(is_unedited, then=Subquery(offers.values(name)))
         return Case(*exceptions, offered, default=F(name), output_field=TextField())
 
