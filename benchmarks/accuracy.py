@@ -12,8 +12,8 @@ from benchmarks.measuring import Targets, percent
 from benchmarks.saved_models import accuracy
 from classifier.engine.examples import Example
 from classifier.engine.training.sampling import shuffled, unpunctuated
-from classifier.library import Classifier
-from classifier.services.trained_models import built_in
+from classifier.library.classifiers import Classifier
+from classifier.workflows import built_in
 from scripts.training_data import default_examples, register_examples, training_files
 
 

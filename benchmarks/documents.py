@@ -11,8 +11,8 @@ from benchmarks import data
 from benchmarks.measuring import Targets, seconds
 from classifier.engine.examples import Example
 from classifier.engine.text.normalise import Kind, character_tables, code_points
-from classifier.library import Classifier
-from classifier.services.trained_models import built_in
+from classifier.library.classifiers import Classifier
+from classifier.workflows import built_in
 
 RUNS_PER_DOCUMENT = 20
 

@@ -21,7 +21,7 @@ from classifier.engine.evaluation.significance import interval
 from classifier.engine.examples import Example
 from classifier.engine.labelling.drawing import FIRST_RANDOM
 from classifier.engine.labelling.learning import Lesson, Text
-from classifier.library import Classifier
+from classifier.library.classifiers import Classifier
 
 TARGETS = {"waimai": (82.5, 86), "thucnews": (71, 77.5), "sms": (98.5, 99)}
 DRAWS, FEW, MORE = 5, 100, 400

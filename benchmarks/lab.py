@@ -7,12 +7,12 @@ from symspellpy import SymSpell, Verbosity
 
 from benchmarks.data import DATA
 from benchmarks.measuring import Targets
+from classifier.common.limits import DEFAULT_LIMITS
 from classifier.engine.lab.tag_counts import Sentence, count_tags
 from classifier.engine.lab.tagging import score_taggers
 from classifier.engine.lab.tokenising import sentences_of
 from classifier.formats import path_sources
 from classifier.formats.tagged import read_tagged
-from classifier.limits import DEFAULT_LIMITS
 from classifier.services.lab import lab_files
 
 

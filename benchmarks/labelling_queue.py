@@ -11,7 +11,7 @@ import httpx
 import classifier
 from benchmarks.site import running_site
 from classifier.engine.examples import Example
-from classifier.library import Classifier
+from classifier.library.classifiers import Classifier
 
 STEP = 20  # labels after which the labeller waits for the queue to catch up
 _ROWS_IN_A_CALL = 10_000

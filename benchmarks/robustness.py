@@ -13,8 +13,8 @@ from benchmarks import data
 from benchmarks.measuring import Targets, percent
 from benchmarks.saved_models import accuracy
 from classifier.engine.training.sampling import unpunctuated
-from classifier.library import Classifier
-from classifier.services.trained_models import built_in
+from classifier.library.classifiers import Classifier
+from classifier.workflows import built_in
 from scripts.training_data import DEFAULT_LABELS, REGISTER_LABELS, relabelled
 
 _HAN = re.compile("[\u4e00-\u9fff]")

@@ -10,7 +10,7 @@ import classifier
 from benchmarks.measuring import percent, run_python
 from classifier.engine.examples import Example
 from classifier.engine.text.positions import TITLE_END
-from classifier.library import Classifier
+from classifier.library.classifiers import Classifier
 
 
 def trained(rows: Sequence[Example], *flags: str) -> Classifier:

@@ -9,7 +9,7 @@ from benchmarks import data, peers
 from benchmarks.measuring import Targets, run_python, seconds, timed
 from classifier.engine.training.fitting import train
 from classifier.engine.training.presets import FAST, WENYAN, adjusted
-from classifier.services.trained_models import built_in
+from classifier.workflows import built_in
 
 LINES = 300_000
 

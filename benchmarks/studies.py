@@ -12,14 +12,14 @@ import psutil
 from benchmarks import data
 from benchmarks.measuring import Targets, peak_memory, run_python, seconds
 from benchmarks.site import running_site
+from classifier.common.limits import DEFAULT_LIMITS
 from classifier.engine.study.passages import Contents
 from classifier.engine.study.profile import shares_of
 from classifier.engine.study.style import StyleCounts
 from classifier.formats import ReadOptions, path_sources
 from classifier.formats.book_files import read_books
-from classifier.limits import DEFAULT_LIMITS
-from classifier.services.study.books import book_passages
-from classifier.services.trained_models import built_in
+from classifier.workflows import built_in
+from classifier.workflows.books import book_passages
 
 CHAPTERS, SENTENCES = 200, 100
 

@@ -4,12 +4,12 @@ from collections.abc import Iterable
 from os import PathLike
 from typing import TYPE_CHECKING
 
-from classifier.errors import InputError
+from classifier.common.errors import InputError
 
 if TYPE_CHECKING:
     from classifier.engine.proofreading.detector import Strictness
-    from classifier.library import Classifier
-    from classifier.proofreading import Proofreader
+    from classifier.library.classifiers import Classifier
+    from classifier.library.proofreaders import Proofreader
 
 __version__ = "0.2.0"
 __all__ = ["InputError", "__version__", "load", "proofreader"]
@@ -17,13 +17,15 @@ __all__ = ["InputError", "__version__", "load", "proofreader"]
 
 def load(model: "str | PathLike[str]" = "default") -> "Classifier":
     """A built-in model, "default", "registers" or "classic", or the path of a model file."""
-    from classifier.library import open_model  # Django imports this package, and should not wait for numpy.
+    from classifier.library.classifiers import (
+        open_model,
+    )  # Django imports this package, and should not wait for numpy.
 
     return open_model(model)
 
 
 def proofreader(*, strictness: "Strictness" = "normal", allowed: Iterable[str] = ()) -> "Proofreader":
     """Marks 白话 in 文言. The strictness is "lenient", "normal" or "strict"."""
-    from classifier.proofreading import Proofreader
+    from classifier.library.proofreaders import Proofreader
 
     return Proofreader(strictness, allowed)

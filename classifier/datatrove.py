@@ -6,9 +6,9 @@ from datatrove.data import Document
 from datatrove.pipeline.filters.base_filter import BaseFilter
 from datatrove.pipeline.writers.disk_base import DiskWriter
 
-from classifier.library import model_in, open_model
-from classifier.limits import DEFAULT_LIMITS
-from classifier.services.batch.verdicts import AnnotationParams, annotate, cut_down
+from classifier.common.limits import DEFAULT_LIMITS
+from classifier.library.classifiers import model_in, open_model
+from classifier.workflows.annotating.verdicts import AnnotationParams, annotate, cut_down
 
 __all__ = ["WenbaiFilter"]
 

@@ -11,9 +11,9 @@ from django.template.defaultfilters import filesizeformat
 from django.utils.deprecation import MiddlewareMixin
 from django.utils.translation import gettext as _
 
-from classifier import access
-from classifier.checkpoints import checked_by
-from classifier.errors import UnreadableModelError
+from classifier.common.checkpoints import checked_by
+from classifier.common.errors import UnreadableModelError
+from classifier.requests import access
 from classifier.responses.refusals import is_api, refusal
 from classifier.services.accounts import host_names, rate_limit, tokens
 from classifier.services.accounts.admission import BusyError, Ticket, WaitingRoom

@@ -12,7 +12,7 @@ import dj_database_url
 from django.utils.functional import lazy
 from platformdirs import user_data_dir
 
-from classifier.limits import DEFAULT_LIMITS, Limits
+from classifier.common.limits import DEFAULT_LIMITS, Limits
 from nbsite.redis_url import verified
 from nbsite.secret import secret_key
 
@@ -65,7 +65,7 @@ SHARD_CHARACTERS = _whole_number("NBSITE_SHARD_CHARACTERS", 2_000_000)
 DATA_UPLOAD_MAX_MEMORY_SIZE = max(LIMITS.api_bytes, 12 * LIMITS.text_characters) + 2**20
 DATA_UPLOAD_MAX_NUMBER_FIELDS = LIMITS.classes + 1000
 DATA_UPLOAD_MAX_NUMBER_FILES = 900
-FILE_UPLOAD_HANDLERS = ["classifier.uploads.SpoolingUploadHandler"]
+FILE_UPLOAD_HANDLERS = ["classifier.requests.uploads.SpoolingUploadHandler"]
 
 INSTALLED_APPS = [
     "classifier",
@@ -146,7 +146,7 @@ else:
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 STORAGES = {
-    "default": {"BACKEND": "classifier.storage.DatabaseStorage"},
+    "default": {"BACKEND": "classifier.services.db.storage.DatabaseStorage"},
     "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
 }
 

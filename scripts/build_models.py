@@ -7,7 +7,7 @@ from classifier.engine.scoring import model_file
 from classifier.engine.scoring.recipe import Recipe
 from classifier.engine.training import presets
 from classifier.engine.training.fitting import train
-from classifier.services.trained_models import built_in
+from classifier.workflows import built_in
 from scripts.training_data import default_examples, examples_in, register_examples, training_files
 
 

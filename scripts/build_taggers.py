@@ -4,10 +4,10 @@ import sys
 from itertools import chain
 from pathlib import Path
 
+from classifier.common.limits import DEFAULT_LIMITS
 from classifier.engine.lab.tag_counts import count_tags
 from classifier.formats import path_sources
 from classifier.formats.tagged import read_tagged
-from classifier.limits import DEFAULT_LIMITS
 from classifier.services.lab import lab_files
 
 _TREEBANKS = {lab_files.MODERN: ("modern", "spoken"), lab_files.CLASSICAL: ("classical",)}

@@ -19,20 +19,20 @@ import atheris
 
 with atheris.instrument_imports(include=["classifier"]):
     from classifier import formats
+    from classifier.common.errors import InputError
+    from classifier.common.limits import DEFAULT_LIMITS as LIMITS
     from classifier.engine.documents.pieces import classify_document
     from classifier.engine.scoring import model_file
     from classifier.engine.training import presets
     from classifier.engine.training.fitting import train
-    from classifier.errors import InputError
     from classifier.formats.data_table import read_data_table
     from classifier.formats.grids import open_grids
     from classifier.formats.tagged import read_tagged
-    from classifier.library import Classifier
-    from classifier.limits import DEFAULT_LIMITS as LIMITS
-    from classifier.services.batch.annotated_files import FileToAnnotate
-    from classifier.services.batch.verdicts import AnnotationParams, VerdictCounts
+    from classifier.library.classifiers import Classifier
     from classifier.services.lab import table_lab
-    from classifier.wrapping import Unwrapped
+    from classifier.structure.wrapping import Unwrapped
+    from classifier.workflows.annotating.annotated_files import FileToAnnotate
+    from classifier.workflows.annotating.verdicts import AnnotationParams, VerdictCounts
 
 _ROWS = [("文言", f"学而时习之 word{n}，不亦说乎") for n in range(30)] + [
     ("白话", f"我们{n}今天去了公园 go") for n in range(30)

@@ -3,13 +3,13 @@ from classifier.formats.compositions import ClassOptions
 from classifier.models import Assignment, Invitation, Row
 from classifier.services.accounts import invitations
 from classifier.services.batch import batch_files
-from classifier.services.batch.verdicts import AnnotationParams
 from classifier.services.corpora import corpora, rows
 from classifier.services.imports import imports
 from classifier.services.lab import lab_models
 from classifier.services.labelling import answers, classes, queue
 from classifier.services.proofreading import assignments
-from classifier.services.proofreading.notes import Change
+from classifier.workflows.annotating.verdicts import AnnotationParams
+from classifier.workflows.marking.notes import Change
 from tests.books import study_of
 from tests.reports import model_of, report_on
 from tests.workers import ran

@@ -5,7 +5,7 @@ import sys
 import pytest
 
 import classifier
-from classifier.services.trained_models import built_in
+from classifier.workflows import built_in
 from tests.needs import ROOT
 from tests.samples import CLASSICAL, VERNACULAR
 

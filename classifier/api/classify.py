@@ -10,9 +10,8 @@ from ninja import Field, Router, Schema
 from ninja.errors import HttpError
 from pydantic import StrictBool, StrictInt, StrictStr
 
-from classifier import access
 from classifier.api.common import Body, Token, no_token
-from classifier.chunking import chunks
+from classifier.common.chunking import chunks
 from classifier.engine.documents.pieces import (
     MAX_CELLS,
     Document,
@@ -21,9 +20,10 @@ from classifier.engine.documents.pieces import (
     classify_documents,
 )
 from classifier.engine.scoring.model import Model
-from classifier.library import strongest_phrases
+from classifier.library.classifiers import strongest_phrases
+from classifier.requests import access
 from classifier.responses.downloads import reply_of_any_size
-from classifier.services.trained_models import built_in
+from classifier.workflows import built_in
 
 # The reply is written a part at a time. A cell is one class's probability for one text or span.
 _PART_CHARACTERS, _PART_CELLS = 250_000, 2**17

@@ -7,12 +7,12 @@ from ninja.errors import HttpError
 from ninja.pagination import paginate
 from pydantic import AfterValidator, model_validator
 
-from classifier import access
-from classifier.access import SignedInRequest
 from classifier.api.classify import check_limits
 from classifier.api.common import Body, ById, Id, Label, Name, Named, Search, Text
 from classifier.formats.tables.kept_columns import MAX_KEPT_COLUMNS, MAX_NAME_LENGTH, OWN_NAMES
 from classifier.models import Corpus, Role, Row
+from classifier.requests import access
+from classifier.requests.access import SignedInRequest
 from classifier.services.corpora import corpora, kept_columns, rows
 from classifier.services.corpora.row_counts import LabelCount, Summary
 from classifier.services.labelling import blinding

@@ -4,11 +4,11 @@ from django.db.models import QuerySet
 from ninja import Field, Router, Schema
 from ninja.pagination import paginate
 
-from classifier import access
-from classifier.access import SignedInRequest
 from classifier.api.common import ById, Id
-from classifier.errors import Message
+from classifier.common.errors import Message
 from classifier.models import Job, Role
+from classifier.requests import access
+from classifier.requests.access import SignedInRequest
 from classifier.services.job_kinds import kind_of
 from classifier.services.jobs import jobs, turns
 

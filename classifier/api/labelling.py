@@ -4,16 +4,16 @@ import msgspec
 from ninja import Field, Router, Schema, Status
 from ninja.pagination import paginate
 
-from classifier import access
-from classifier.access import SignedInRequest
 from classifier.api.common import Body, ById, Id, Label, Name, Search
 from classifier.api.corpora import RowOut
 from classifier.api.jobs import JobOut
+from classifier.common.errors import InputError, gettext_noop
 from classifier.engine.evaluation.label_issues import LabelIssue
 from classifier.engine.text.positions import titled
 from classifier.engine.training.semi_supervised import MAX_CLASSES
-from classifier.errors import InputError, gettext_noop
 from classifier.models import Corpus, Labelling, QueueItem, Role, Row
+from classifier.requests import access
+from classifier.requests.access import SignedInRequest
 from classifier.services.corpora.near_labels import near_label
 from classifier.services.labelling import answers, classes, learning, model_labels, queue
 

@@ -9,8 +9,6 @@ from ninja.errors import HttpError
 from ninja.pagination import paginate
 from pydantic import StrictBool
 
-from classifier import access
-from classifier.access import SignedInRequest
 from classifier.api.common import Body, ById, Id, Name, Named, Search, Text
 from classifier.api.jobs import JobOut
 from classifier.engine.explanation.keywords import Ranking, keywords_of
@@ -19,6 +17,8 @@ from classifier.engine.training.presets import PRESETS
 from classifier.forms.training.recipes import RecipeForm
 from classifier.forms.training.trained_models import TrainForm
 from classifier.models import Role, TrainedModel
+from classifier.requests import access
+from classifier.requests.access import SignedInRequest
 from classifier.responses.downloads import stored_attachment
 from classifier.services.trained_models import trained_models
 from classifier.services.training import training

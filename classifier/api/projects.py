@@ -4,10 +4,10 @@ from django.db.models import QuerySet
 from ninja import Router, Schema, Status
 from ninja.pagination import paginate
 
-from classifier import access
-from classifier.access import SignedInRequest
 from classifier.api.common import ById, Id, Named
 from classifier.models import Project, Role
+from classifier.requests import access
+from classifier.requests.access import SignedInRequest
 from classifier.services.projects import projects
 
 router = Router()

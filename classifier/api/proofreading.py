@@ -9,23 +9,23 @@ from ninja import Field, File, Form, Query, Router, Schema, Status, UploadedFile
 from ninja.pagination import paginate
 from pydantic import StrictBool, StrictStr, StringConstraints
 
-from classifier import access
-from classifier.access import SignedInRequest
 from classifier.api.classify import check_limits
 from classifier.api.common import Body, ById, Id, Name, Search, Token, no_token
 from classifier.api.jobs import JobOut
-from classifier.chunking import chunks
+from classifier.common.chunking import chunks
 from classifier.engine.proofreading.detector import Strictness
 from classifier.engine.proofreading.reading import renderings_of
 from classifier.formats.compositions import ClassOptions
 from classifier.forms.fields import upload_source
 from classifier.models import Assignment, Role
+from classifier.requests import access
+from classifier.requests.access import SignedInRequest
 from classifier.responses.downloads import reply_of_any_size
 from classifier.responses.hand_back import assignment_download
 from classifier.services.proofreading import assignments
-from classifier.services.proofreading.lexicon import built_in_proofreader
-from classifier.services.proofreading.marking import commonest_slips
-from classifier.services.proofreading.notes import MAX_REMARK_LENGTH, Change
+from classifier.workflows.marking.lexicon import built_in_proofreader
+from classifier.workflows.marking.marking import commonest_slips
+from classifier.workflows.marking.notes import MAX_REMARK_LENGTH, Change
 
 _PART_CHARACTERS, _CHARACTERS_PER_SECOND = 50_000, 100_000
 

@@ -6,14 +6,14 @@ from ninja import Field, Router, Schema, Status
 from ninja.errors import HttpError
 from ninja.pagination import paginate
 
-from classifier import access
-from classifier.access import SignedInRequest
 from classifier.api.common import Body, ById, Id, Label
 from classifier.api.jobs import JobOut
+from classifier.common.errors import Message
 from classifier.engine.evaluation.folds import MAX_FOLDS, MAX_SEED, FoldConfig
 from classifier.engine.evaluation.testing import LEAVE_OUT
-from classifier.errors import Message
 from classifier.models import Report, ReportRow, Role
+from classifier.requests import access
+from classifier.requests.access import SignedInRequest
 from classifier.services.reports import report_figures, reports
 
 router = Router()

@@ -23,7 +23,7 @@ from classifier.api import (
     word_lists,
 )
 from classifier.api.common import Error, Token
-from classifier.errors import ConflictError, InputError, UnreadableModelError
+from classifier.common.errors import ConflictError, InputError, UnreadableModelError
 
 
 class _Renderer(BaseRenderer):

@@ -5,10 +5,10 @@ from django.db.models import QuerySet
 from ninja import Field, Router, Schema
 from ninja.pagination import paginate
 
-from classifier import access
-from classifier.access import SignedInRequest
 from classifier.api.common import Body, ById, Id, Label
 from classifier.models import BatchFile, Role, SampledRow
+from classifier.requests import access
+from classifier.requests.access import SignedInRequest
 from classifier.services.batch import sample_checks
 
 router = Router()

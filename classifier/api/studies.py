@@ -7,14 +7,14 @@ from ninja import Field, Query, Router, Schema, Status
 from ninja.pagination import paginate
 from pydantic import StrictInt, StrictStr
 
-from classifier import access
-from classifier.access import SignedInRequest
 from classifier.api.common import Body, ById, Id, Label, Search
 from classifier.api.jobs import JobOut
 from classifier.engine.study import concordance
 from classifier.engine.study.style import MAX_FEATURES
 from classifier.engine.study.tokens import Unit
 from classifier.models import Role, Study
+from classifier.requests import access
+from classifier.requests.access import SignedInRequest
 from classifier.services.study import studies
 from classifier.services.study.concordances import MAX_PAGED_HITS, Concordance
 from classifier.services.study.params import Delta, StudyParams

@@ -4,10 +4,10 @@ from django.db.models import QuerySet
 from ninja import Field, Router, Schema, Status
 from ninja.pagination import paginate
 
-from classifier import access
-from classifier.access import SignedInRequest
 from classifier.api.common import ById, Id, Named, Text
 from classifier.models import Role, WordList
+from classifier.requests import access
+from classifier.requests.access import SignedInRequest
 from classifier.services.corpora import word_lists
 
 router = Router()

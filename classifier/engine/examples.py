@@ -4,8 +4,8 @@ from collections.abc import Container, Iterable, Sequence
 
 import numpy as np
 
+from classifier.common.errors import InputError, gettext_noop
 from classifier.engine.arrays import Integers
-from classifier.errors import InputError, gettext_noop
 
 Example = tuple[str, str]  # label, text
 

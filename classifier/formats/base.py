@@ -7,7 +7,8 @@ from functools import cached_property
 from itertools import chain
 from typing import Any, BinaryIO, NamedTuple
 
-from classifier.errors import Message, gettext_noop
+from classifier.common.errors import Message, gettext_noop
+from classifier.common.limits import Limits
 from classifier.formats import problems
 from classifier.formats.events import Event, Layout, Notice
 from classifier.formats.files.archives import ZIP_SIGNATURES
@@ -19,7 +20,6 @@ from classifier.formats.tables import table as tables
 from classifier.formats.tables.cells import cell_text
 from classifier.formats.tables.kept_columns import OWN_NAMES
 from classifier.formats.tables.rows import Row
-from classifier.limits import Limits
 
 Cells = list[Any]
 Line = tuple[int, Cells]  # a row, with its line number

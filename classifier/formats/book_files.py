@@ -5,7 +5,8 @@ from contextlib import ExitStack
 from dataclasses import replace
 from typing import NamedTuple
 
-from classifier.errors import InputError, gettext_noop
+from classifier.common.errors import InputError, gettext_noop
+from classifier.common.limits import Limits
 from classifier.formats.base import InputFile
 from classifier.formats.books import Chapter
 from classifier.formats.documents import OnNotice, lone_file, pass_on_notices
@@ -17,7 +18,6 @@ from classifier.formats.problems import explaining_failures
 from classifier.formats.records import unpack
 from classifier.formats.registry import DATA_SUFFIXES, format_of
 from classifier.formats.types.prose.plain import DocumentFormat, PlainText
-from classifier.limits import Limits
 
 _A_TABLE = gettext_noop("%(file)s is a table, not a book. To study its rows, import it into a project.")
 

@@ -5,9 +5,9 @@ from io import StringIO
 from itertools import accumulate
 from typing import NamedTuple
 
-from classifier.errors import Message, gettext_noop
+from classifier.common.errors import Message, gettext_noop
 from classifier.formats.options import ReadOptions
-from classifier.headings import Heading, find_headings, heading_text, missing_numbers
+from classifier.structure.headings import Heading, find_headings, heading_text, missing_numbers
 
 CHAPTER_COLUMN = "chapter"  # a kept column, with each chapter's number
 MATTER = 0  # the number of a preface, a table of contents, an afterword and the like

@@ -6,8 +6,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
 
-from classifier.checkpoints import checkpoint
-from classifier.errors import InputError, Message, gettext_noop
+from classifier.common.checkpoints import checkpoint
+from classifier.common.errors import InputError, Message, gettext_noop
+from classifier.common.limits import Limits
 from classifier.formats import problems
 from classifier.formats.base import HIDDEN_SHEET, SHEET_LEFT_OUT, InputFile
 from classifier.formats.documents import OnNotice, pass_on_notices
@@ -22,7 +23,6 @@ from classifier.formats.tables.cells import cell_text
 from classifier.formats.tables.column_names import NUMBER, fold, is_short_phrase, text_weight
 from classifier.formats.tables.columns import Columns
 from classifier.formats.types.prose.docx import Docx
-from classifier.limits import Limits
 
 MAX_COMPOSITIONS, MAX_CHARACTERS, MAX_NAME_LENGTH = 1_000, 10_000, 100
 

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-from classifier.errors import Message, gettext_noop
+from classifier.common.errors import Message, gettext_noop
 from classifier.formats.events import Event, Layout, Notice, Record
 from classifier.formats.tables.column_names import fold
 

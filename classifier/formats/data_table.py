@@ -5,7 +5,8 @@ from itertools import chain
 
 import msgspec
 
-from classifier.errors import InputError, gettext_noop
+from classifier.common.errors import InputError, gettext_noop
+from classifier.common.limits import Limits
 from classifier.formats import problems
 from classifier.formats.documents import lone_file
 from classifier.formats.files.sources import Source
@@ -16,7 +17,6 @@ from classifier.formats.tables.numbers import GROUPED, as_number, plain_number
 from classifier.formats.tables.rows import CODE_FENCE, Row
 from classifier.formats.tables.side_rows import SideLines, side_lines
 from classifier.formats.tables.table import TableHead
-from classifier.limits import Limits
 
 MAX_ROWS, MAX_COLUMNS, MAX_CHARACTERS = 20_000, 100, 2_000_000
 

@@ -2,7 +2,8 @@
 
 from collections.abc import Callable
 
-from classifier.errors import Message
+from classifier.common.errors import Message
+from classifier.common.limits import DEFAULT_LIMITS, Limits
 from classifier.formats.base import InputFile
 from classifier.formats.files.budget import UnpackBudget
 from classifier.formats.files.compression import decompressed
@@ -12,7 +13,6 @@ from classifier.formats.options import ReadOptions
 from classifier.formats.plan import Plan
 from classifier.formats.problems import ABOUT_FILE, explaining_failures
 from classifier.formats.registry import format_of
-from classifier.limits import DEFAULT_LIMITS, Limits
 
 OnNotice = Callable[[Message], object]
 

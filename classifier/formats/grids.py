@@ -8,7 +8,8 @@ from functools import partial
 from itertools import chain, dropwhile
 from typing import BinaryIO
 
-from classifier.errors import InputError, Message, gettext_noop
+from classifier.common.errors import InputError, Message, gettext_noop
+from classifier.common.limits import Limits
 from classifier.formats import problems
 from classifier.formats.base import Cells, Format, InputFile, Line, Sheet, Table
 from classifier.formats.documents import pass_on_notices
@@ -22,7 +23,6 @@ from classifier.formats.registry import FORMATS, format_of
 from classifier.formats.tables.columns import Columns
 from classifier.formats.tables.table import TableHead
 from classifier.formats.types.delimited import Delimited
-from classifier.limits import Limits
 
 DOCUMENTS = "documents.csv"
 

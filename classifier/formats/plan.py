@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from classifier.errors import InputError, gettext_noop
+from classifier.common.errors import InputError, gettext_noop
 from classifier.formats.options import ReadOptions
 
 

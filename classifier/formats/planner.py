@@ -5,7 +5,7 @@ import unicodedata
 from collections import Counter
 from itertools import takewhile
 
-from classifier.errors import InputError, gettext_noop
+from classifier.common.errors import InputError, gettext_noop
 from classifier.formats.files.sources import ARCHIVE_NAME, Source
 from classifier.formats.options import NO_COLUMN, ReadOptions
 from classifier.formats.plan import Plan

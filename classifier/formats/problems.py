@@ -8,8 +8,8 @@ from lzma import LZMAError
 from tarfile import TarError
 from zipfile import BadZipFile
 
-from classifier.errors import InputError, Message, gettext_noop
-from classifier.limits import Limits
+from classifier.common.errors import InputError, Message, gettext_noop
+from classifier.common.limits import Limits
 
 MAX_HELD_CHARACTERS = 2**26  # of a file that cannot be streamed
 ABOUT_FILE = gettext_noop("%(file)s: %(notice)s")

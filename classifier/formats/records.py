@@ -5,7 +5,8 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
 
-from classifier.errors import InputError, Message, gettext_noop
+from classifier.common.errors import InputError, Message, gettext_noop
+from classifier.common.limits import DEFAULT_LIMITS, Limits
 from classifier.formats import problems
 from classifier.formats.base import InputFile
 from classifier.formats.consistency import with_consistency_notices
@@ -15,7 +16,6 @@ from classifier.formats.files.sources import Source, is_system_file
 from classifier.formats.options import ReadOptions
 from classifier.formats.planner import Planner
 from classifier.formats.registry import format_of
-from classifier.limits import DEFAULT_LIMITS, Limits
 
 AUTOMATIC = ReadOptions()
 DESCRIPTION = re.compile(

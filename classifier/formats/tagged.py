@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from classifier.errors import InputError, gettext_noop
+from classifier.common.errors import InputError, gettext_noop
+from classifier.common.limits import Limits
 from classifier.formats import problems
 from classifier.formats.documents import open_text
 from classifier.formats.files.sources import Source
-from classifier.limits import Limits
 
 Tagged = list[tuple[str, str]]
 Lines = Iterable[tuple[int, str]]

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import chain
 
-from classifier.errors import InputError, Message, gettext_noop
+from classifier.common.errors import InputError, Message, gettext_noop
+from classifier.common.limits import DEFAULT_LIMITS, Limits
 from classifier.formats import problems
 from classifier.formats.base import SHEET_LEFT_OUT, InputFile, Table
 from classifier.formats.documents import OnNotice, lone_file, pass_on_notices
@@ -18,7 +19,6 @@ from classifier.formats.tables.columns import Columns
 from classifier.formats.tables.header import SEARCHED_ROWS, count_title_rows
 from classifier.formats.tables.numbers import looks_numeric
 from classifier.formats.tables.table import take_sample, trimmed
-from classifier.limits import DEFAULT_LIMITS, Limits
 
 _WORD_NAME = re.compile(
     r"(stop|key)?[ _]?words?|terms?|tokens?|(停用|[关關][键鍵])[词詞字]|[词詞][语語汇彙条條]|[单單][词詞]"

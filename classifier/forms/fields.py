@@ -9,7 +9,7 @@ from django.utils.translation import gettext_lazy as _
 from classifier.formats import Source
 from classifier.formats.tables.separators import MAX_SEPARATOR_LENGTH
 from classifier.models.projects import NAME_LENGTH
-from classifier.uploads import SpooledUpload
+from classifier.requests.uploads import SpooledUpload
 
 
 class TextField(forms.CharField):

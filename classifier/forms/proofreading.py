@@ -7,7 +7,8 @@ from django import forms
 from django.conf import settings
 from django.utils.translation import gettext_lazy as _
 
-from classifier.errors import InputError, Message, gettext_noop
+from classifier.common.errors import InputError, Message, gettext_noop
+from classifier.common.limits import Limits
 from classifier.formats import Source
 from classifier.formats.compositions import (
     MAX_CHARACTERS,
@@ -25,10 +26,9 @@ from classifier.forms.fields import (
     NameForm,
     upload_source,
 )
-from classifier.limits import Limits
 from classifier.services.corpora.word_lists import MAX_ENTRY_LENGTH
-from classifier.services.proofreading.notes import MAX_REMARK_LENGTH, Change
 from classifier.services.proofreading.unsaved import UnsavedClass
+from classifier.workflows.marking.notes import MAX_REMARK_LENGTH, Change
 
 _PLACE = r"(\d{1,7})-(\d{1,7})"
 _FILES_HELP = _(

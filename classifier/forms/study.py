@@ -5,9 +5,10 @@ from django import forms
 from django.conf import settings
 from django.utils.translation import gettext_lazy as _
 
+from classifier.common.errors import InputError, Message, gettext_noop
+from classifier.common.limits import Limits
 from classifier.engine.study.concordance import MAX_LENGTH, Query
 from classifier.engine.study.style import MAX_FEATURES
-from classifier.errors import InputError, Message, gettext_noop
 from classifier.formats import ReadOptions
 from classifier.formats.book_files import Book, read_books
 from classifier.forms.fields import (
@@ -18,13 +19,12 @@ from classifier.forms.fields import (
     MarkBadBytesField,
     upload_source,
 )
-from classifier.limits import Limits
 from classifier.models import Corpus, Project, Row, RowCount
 from classifier.models.cells import MAX_FILTER_LENGTH
 from classifier.services.study import studies
-from classifier.services.study.books import FUNCTION_WORDS, with_distinct_works
 from classifier.services.study.concordances import MAX_PAGED_HITS
 from classifier.services.study.params import Group, StudyParams
+from classifier.workflows.books import FUNCTION_WORDS, with_distinct_works
 
 HITS_PER_PAGE = 50
 _BOOKS = 3  # An upload may be this many times as long as one text.

@@ -13,13 +13,13 @@ import django
 from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError
 
+from classifier.common.errors import InputError
 from classifier.engine.examples import Example
 from classifier.engine.scoring.model import Model
-from classifier.errors import InputError
 from classifier.formats import ReadOptions, path_sources
-from classifier.library import Classifier, from_source, model_in
+from classifier.library.classifiers import Classifier, from_source, model_in
 from classifier.services.imports.reading import ReadLog
-from classifier.services.trained_models import built_in
+from classifier.workflows import built_in
 
 
 class WenbaiCommand(BaseCommand):
@@ -89,7 +89,7 @@ def load_classifier(name: str) -> Classifier:
     if name.isdecimal() and not Path(name).exists():
         django.setup()  # which `classify` otherwise does without
         from classifier.models import TrainedModel
-        from classifier.storage import read_whole
+        from classifier.services.db.storage import read_whole
 
         if not (stored := TrainedModel.objects.filter(pk=name).first()):
             raise CommandError(f"There is no stored model {name}, and no file of that name.")

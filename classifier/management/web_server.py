@@ -17,7 +17,7 @@ from waitress.utilities import Error
 
 from classifier.services.accounts import admission, invitations
 from classifier.services.db import outages
-from classifier.services.trained_models import built_in
+from classifier.workflows import built_in
 
 _EVERY_ADDRESS = ("0.0.0.0", "::", "*")
 _THREADS_FOR_LIGHT_REQUESTS = 8

@@ -5,7 +5,7 @@ from django.db.models.signals import post_delete
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
-from classifier.errors import ConflictError, gettext_noop
+from classifier.common.errors import ConflictError, gettext_noop
 from classifier.models.cells import WithCells
 from classifier.models.projects import NAME_LENGTH, Authored, Project
 from classifier.models.stored_files import delete_files, random_name

@@ -1,4 +1,4 @@
-"""What classifier.storage keeps its files in."""
+"""What classifier.services.db.storage keeps its files in."""
 
 from django.db import models
 

@@ -11,8 +11,8 @@ from django.db.models.fields.files import FieldFile
 from django.http import FileResponse, HttpResponse
 from django.http.response import HttpResponseBase
 
-from classifier.checkpoints import checkpoint
-from classifier.storage import CHUNK_BYTES, opened
+from classifier.common.checkpoints import checkpoint
+from classifier.services.db.storage import CHUNK_BYTES, opened
 
 _MAX_BYTES_IN_MEMORY = 8 * 2**20
 

@@ -4,7 +4,7 @@ from django.http import Http404, HttpRequest
 from django.http.response import HttpResponseBase
 from django.utils.translation import gettext as _
 
-from classifier.errors import InputError
+from classifier.common.errors import InputError
 from classifier.presenters.study.exhibit import Exhibit
 from classifier.responses.downloads import attachment, file_name
 from classifier.responses.refusals import refusal

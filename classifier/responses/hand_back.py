@@ -7,14 +7,14 @@ from django.http.response import HttpResponseBase
 from django.shortcuts import render
 from django.utils.translation import gettext as _
 
-from classifier import access
-from classifier.errors import InputError
+from classifier.common.errors import InputError
 from classifier.models import Assignment
 from classifier.presenters.proofreading.marked_text import MarkedText
+from classifier.requests import access
 from classifier.responses.downloads import attachment, file_name
 from classifier.responses.refusals import refusal
 from classifier.services.proofreading import assignments
-from classifier.services.proofreading.hand_back import HandBack
+from classifier.workflows.marking.hand_back import HandBack
 
 _SECONDS_PER_WORD_FILE = 0.05
 

@@ -6,11 +6,11 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext
 
-from classifier import access
-from classifier.access import ChosenModel, NoSuchModelError
-from classifier.errors import UnreadableModelError
+from classifier.common.errors import UnreadableModelError
+from classifier.requests import access
+from classifier.requests.access import ChosenModel, NoSuchModelError
 from classifier.responses.htmx import page_or_result
-from classifier.services.trained_models import built_in
+from classifier.workflows import built_in
 
 _COOKIE = "model"
 

@@ -15,11 +15,11 @@ from django.utils.html import format_html
 from django.utils.timesince import timesince
 from django.utils.translation import gettext
 
+from classifier.common.errors import Message
 from classifier.engine.scoring.model import Verdict
 from classifier.engine.text.features import FeatureKind
 from classifier.engine.text.ngrams import BOUNDARY_SIGN
 from classifier.engine.text.positions import TITLE_END
-from classifier.errors import Message
 from classifier.models import Job
 from classifier.presenters import numbers
 from classifier.presenters.refusals import refusal

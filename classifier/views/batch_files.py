@@ -7,12 +7,12 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from classifier import access
-from classifier.access import SignedInRequest
 from classifier.forms.batch_files import BatchChoicesForm, BatchUploadForm
 from classifier.forms.fields import upload_source
 from classifier.forms.imports import TextOptionsForm
 from classifier.models import BatchFile, Role
+from classifier.requests import access
+from classifier.requests.access import SignedInRequest
 from classifier.responses.confirmations import Question, confirm
 from classifier.responses.downloads import file_name, stored_attachment
 from classifier.responses.forms import errors_in, errors_on_next_page, posted

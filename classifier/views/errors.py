@@ -7,8 +7,8 @@ from django.core.exceptions import DisallowedHost, RequestDataTooBig, TooManyFil
 from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext as _
 
-from classifier.access import NoSuchModelError
-from classifier.errors import GoneError
+from classifier.common.errors import GoneError
+from classifier.requests.access import NoSuchModelError
 from classifier.responses.refusals import refusal
 from classifier.services.db import outages
 

@@ -6,10 +6,10 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from classifier import access
-from classifier.access import SignedInRequest
 from classifier.forms.imports import ConfirmImportForm, ReadOptionsForm, UploadForm
 from classifier.models import Import, Role
+from classifier.requests import access
+from classifier.requests.access import SignedInRequest
 from classifier.responses.confirmations import Question, confirm, is_ticked
 from classifier.responses.forms import errors_on_next_page, posted
 from classifier.responses.job_pages import latest_job

@@ -5,9 +5,9 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 from django_htmx.http import HTMX_STOP_POLLING, trigger_client_event
 
-from classifier import access
-from classifier.access import SignedInRequest
 from classifier.models import Job, Role
+from classifier.requests import access
+from classifier.requests.access import SignedInRequest
 from classifier.responses.forms import errors_on_next_page
 from classifier.responses.htmx import wants_fragment
 from classifier.services.job_kinds import kind_of

@@ -9,15 +9,15 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from classifier import access
-from classifier.access import SignedInRequest
+from classifier.common.errors import UnreadableModelError
 from classifier.engine.evaluation.significance import sound_accuracy
 from classifier.engine.explanation.keywords import unmatched_patterns
 from classifier.engine.training.presets import AUTO_TITLES, PRESETS
-from classifier.errors import UnreadableModelError
 from classifier.forms.training.trained_models import TrainForm, UploadModelForm
 from classifier.models import Role, TrainedModel
 from classifier.presenters.recipes import described, ignored
+from classifier.requests import access
+from classifier.requests.access import SignedInRequest
 from classifier.responses.confirmations import Question, confirm
 from classifier.responses.downloads import file_name, stored_attachment
 from classifier.responses.forms import errors_in, errors_on_next_page, form_page, posted

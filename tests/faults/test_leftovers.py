@@ -8,7 +8,7 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from classifier.errors import InputError
+from classifier.common.errors import InputError
 from classifier.management.writing import whole_file
 from classifier.models import Corpus, Import, Job, Row
 from classifier.services.imports import abandoned

@@ -13,7 +13,7 @@ import psutil
 import pytest
 from xlsxwriter import Workbook
 
-from classifier.services.trained_models import built_in
+from classifier.workflows import built_in
 from tests.needs import missing
 from tests.processes import MANAGE, running_site
 from tests.samples import zipped

@@ -11,8 +11,8 @@ from django.utils import timezone
 from classifier.formats import pasted_source
 from classifier.models import Job, Report, ReportRow, Row, Shard, StoredFile, TrainedModel
 from classifier.services.batch import batch_files
-from classifier.services.batch.verdicts import AnnotationParams
 from classifier.services.corpora import corpora
+from classifier.services.db.storage import read_whole
 from classifier.services.imports import imports
 from classifier.services.imports.storing import ImportParams
 from classifier.services.job_kinds import JOB_KINDS
@@ -20,7 +20,7 @@ from classifier.services.jobs import heartbeat, workers
 from classifier.services.reports import reports
 from classifier.services.trained_models import trained_models
 from classifier.services.training import training
-from classifier.storage import read_whole
+from classifier.workflows.annotating.verdicts import AnnotationParams
 from tests.processes import eventually
 from tests.reports import model_of
 from tests.samples import as_tsv, topics

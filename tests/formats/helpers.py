@@ -3,8 +3,8 @@ from io import BytesIO
 
 import xlsxwriter
 
+from classifier.common.limits import DEFAULT_LIMITS
 from classifier.formats import Layout, Notice, ReadOptions, Record, Skipped, Source, read
-from classifier.limits import DEFAULT_LIMITS
 
 ROWS = [
     ("文言", "山高而水长，行者忘其远。"),

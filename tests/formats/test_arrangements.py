@@ -2,7 +2,7 @@
 
 import pytest
 
-from classifier.errors import InputError
+from classifier.common.errors import InputError
 from classifier.formats import read_words
 from tests.formats.helpers import ROWS, lines, read_file, read_files, source, xlsx, zipped
 

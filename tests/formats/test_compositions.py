@@ -2,11 +2,11 @@ import io
 
 import pytest
 
-from classifier.errors import InputError
+from classifier.common.errors import InputError
+from classifier.common.limits import DEFAULT_LIMITS
 from classifier.formats import Source
 from classifier.formats.compositions import ClassOptions, read_compositions, with_distinct_names
 from classifier.formats.types.workbook_writer import write_workbook
-from classifier.limits import DEFAULT_LIMITS
 from tests.compositions import FIRST, SECOND, THIRD, class_files
 from tests.samples import zipped
 

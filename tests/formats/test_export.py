@@ -4,7 +4,7 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from classifier.errors import InputError
+from classifier.common.errors import InputError
 from classifier.formats.base import EXPORT_COLUMNS
 from classifier.formats.registry import EXPORTS
 from classifier.formats.types import workbook_writer

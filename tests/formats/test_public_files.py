@@ -4,7 +4,7 @@ from collections import Counter
 
 import pytest
 
-from classifier.errors import InputError
+from classifier.common.errors import InputError
 from classifier.formats import path_sources, read_words
 from tests.formats.helpers import Reading
 from tests.needs import shared_data

@@ -2,13 +2,13 @@
 
 import pytest
 
+from classifier.common.limits import DEFAULT_LIMITS
 from classifier.formats import ReadOptions, read_text, read_words, registry
 from classifier.formats.base import Format, Table
 from classifier.formats.data_table import read_data_table
 from classifier.formats.events import Layout
 from classifier.formats.grids import open_grids
 from classifier.formats.types.prose.plain import DocumentFormat
-from classifier.limits import DEFAULT_LIMITS
 from tests.formats.helpers import ROWS, lines, read_file, source
 from tests.samples import docx
 

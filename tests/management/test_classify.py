@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from classifier.services.trained_models import built_in
+from classifier.workflows import built_in
 from tests.needs import ROOT
 from tests.processes import MANAGE, manage
 from tests.samples import CLASSICAL, VERNACULAR

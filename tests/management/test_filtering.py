@@ -14,7 +14,7 @@ from pyarrow import parquet
 
 from classifier.formats.files.compression import opener_of
 from classifier.formats.shards import json_lines
-from classifier.services.trained_models import built_in
+from classifier.workflows import built_in
 from tests.processes import MANAGE, eventually
 from tests.samples import CLASSICAL, GARBLED, VERNACULAR
 

@@ -12,7 +12,7 @@ from django.urls import is_valid_path
 
 import classifier
 from classifier.api.routes import api
-from classifier.limits import DEFAULT_LIMITS
+from classifier.common.limits import DEFAULT_LIMITS
 from tests.needs import ROOT
 
 FOLDER = Path(__file__).parent

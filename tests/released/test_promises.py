@@ -7,7 +7,7 @@ import pytest
 from django.utils import translation
 
 import classifier
-from classifier.errors import Message
+from classifier.common.errors import Message
 from tests.needs import ROOT
 from tests.processes import manage, running_site
 from tests.released.surface import PAGES, STORED_MESSAGES, TEXTS, commands, facts_of, releases, surface

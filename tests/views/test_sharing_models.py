@@ -1,8 +1,8 @@
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from classifier.models import TrainedModel
+from classifier.services.db.storage import read_whole
 from classifier.services.trained_models import trained_models
-from classifier.storage import read_whole
 from tests.pages import soup, texts
 from tests.reports import model_of
 from tests.samples import topics

@@ -8,7 +8,8 @@ from typing import Literal
 
 import numpy as np
 
-from classifier.checkpoints import checkpoint
+from classifier.common.checkpoints import checkpoint
+from classifier.common.errors import InputError, gettext_noop
 from classifier.engine.arrays import Flags, Floats, Integers, as_spans, covered
 from classifier.engine.documents.hmm import smoothed, smoothed_with_fitted_transitions
 from classifier.engine.documents.windows import window_cuts
@@ -19,9 +20,8 @@ from classifier.engine.text import sentences
 from classifier.engine.text.layout import without_layout
 from classifier.engine.text.normalise import Kind, character_tables, code_points
 from classifier.engine.text.sentences import LINE_END, Span
-from classifier.errors import InputError, gettext_noop
-from classifier.headings import heading_text
-from classifier.wrapping import Unwrapped
+from classifier.structure.headings import heading_text
+from classifier.structure.wrapping import Unwrapped
 
 Unit = Literal["sentence", "clause"]
 

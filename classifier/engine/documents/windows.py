@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from msgspec import structs
 
-from classifier.chunking import chunks
+from classifier.common.chunking import chunks
 from classifier.engine.arrays import Floats, Integers, softmax2, true_runs
 from classifier.engine.documents.hmm import smoothed
 from classifier.engine.scoring.model import Model

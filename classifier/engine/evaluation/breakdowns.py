@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 
-from classifier.checkpoints import checkpoint
+from classifier.common.checkpoints import checkpoint
 from classifier.engine.evaluation.curves import Group
 from classifier.engine.evaluation.significance import MIN_MEASURED_ROWS, interval
 from classifier.engine.frozen import Frozen

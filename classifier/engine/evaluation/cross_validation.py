@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from msgspec import structs
 
+from classifier.common.errors import InputError, gettext_noop
 from classifier.engine.arrays import Integers
 from classifier.engine.evaluation.fold_counts import FoldCounts
 from classifier.engine.evaluation.row_results import RowResults
@@ -17,7 +18,6 @@ from classifier.engine.scoring.model import Model
 from classifier.engine.scoring.recipe import Recipe
 from classifier.engine.scoring.rules import TEXT_RULES
 from classifier.engine.training.presets import reads_unlabelled, train_best
-from classifier.errors import InputError, gettext_noop
 
 # With fewer rows, each fold is trained in full: it is quick, and calibration needs every row.
 _SHARED_FROM_ROWS = 1_000

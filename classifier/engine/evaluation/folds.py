@@ -7,9 +7,9 @@ from typing import Annotated
 import numpy as np
 from msgspec import Meta
 
+from classifier.common.errors import InputError, gettext_noop
 from classifier.engine.arrays import Integers
 from classifier.engine.frozen import Frozen
-from classifier.errors import InputError, gettext_noop
 
 MAX_FOLDS = 20
 MAX_SEED = 2**32 - 1

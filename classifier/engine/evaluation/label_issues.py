@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from classifier.chunking import chunks
+from classifier.common.chunking import chunks
 from classifier.engine.evaluation.cross_validation import cross_validate
 from classifier.engine.evaluation.folds import FoldConfig, assign_folds
 from classifier.engine.evaluation.row_results import RowResults

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
+from classifier.common.errors import InputError, gettext_noop
 from classifier.engine.arrays import Flags, Integers
 from classifier.engine.evaluation.cross_validation import require_classes_outside, train_on_part
 from classifier.engine.evaluation.folds import FoldConfig, assign_folds
@@ -13,7 +14,6 @@ from classifier.engine.frozen import Frozen
 from classifier.engine.progress import OnProgress, unwatched
 from classifier.engine.scoring.recipe import Recipe
 from classifier.engine.text.fingerprints import fingerprints
-from classifier.errors import InputError, gettext_noop
 
 _FOLDS = FoldConfig()
 _MAX_POINTS = 6

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from classifier.engine.text.positions import TITLE_END
-from classifier.headings import numbered_heading
+from classifier.structure.headings import numbered_heading
 
 _MIN_ROWS = 10
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from classifier.common.errors import gettext_noop
 from classifier.engine.arrays import Flags, Integers
 from classifier.engine.evaluation.cross_validation import TrainingAids, cross_validate
 from classifier.engine.evaluation.row_results import RowResults
@@ -17,7 +18,6 @@ from classifier.engine.scoring.model import Model
 from classifier.engine.scoring.recipe import Recipe
 from classifier.engine.text.fingerprints import fingerprints
 from classifier.engine.text.normalise import class_named
-from classifier.errors import gettext_noop
 
 # As the class that a label is mapped to: its rows are not tested.
 LEAVE_OUT = ""

@@ -9,7 +9,8 @@ import numpy as np
 from rapidfuzz.distance import OSA
 from rapidfuzz.process import cdist
 
-from classifier.chunking import chunks
+from classifier.common.chunking import chunks
+from classifier.common.errors import InputError, gettext_noop
 from classifier.engine.arrays import softmax2
 from classifier.engine.lab.error_model import HOPELESS_BITS, Edit, likeliest_edits
 from classifier.engine.lab.letter_model import LetterModel
@@ -19,7 +20,6 @@ from classifier.engine.scoring.estimator import Estimator
 from classifier.engine.text.feature_config import FeatureConfig
 from classifier.engine.text.normalise import normalise
 from classifier.engine.training.fitting import CHUNK_CHARACTERS
-from classifier.errors import InputError, gettext_noop
 
 MAX_WORD_LENGTH = 50
 MAX_WORDS = 300_000

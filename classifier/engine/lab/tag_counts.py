@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 
 import msgspec
 
+from classifier.common.errors import InputError, gettext_noop
 from classifier.engine.text.normalise import normalise
-from classifier.errors import InputError, gettext_noop
 
 Sentence = Sequence[tuple[str, str]]  # words with their tags
 Cells = list[tuple[int, int, int]]  # an earlier tag, the tag after it, and how often

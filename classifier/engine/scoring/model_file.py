@@ -13,6 +13,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
+from classifier.common.errors import DamagedModelError, InputError, gettext_noop
+from classifier.common.limits import DEFAULT_LIMITS, Limits
 from classifier.engine.frozen import Frozen
 from classifier.engine.scoring.calibration import Calibration
 from classifier.engine.scoring.counts import Counts
@@ -24,8 +26,6 @@ from classifier.engine.scoring.vocabulary import Vocabulary
 from classifier.engine.scoring.weights import LearnedWeights, Weights
 from classifier.engine.text import ngrams
 from classifier.engine.text.features import FeatureKind
-from classifier.errors import DamagedModelError, InputError, gettext_noop
-from classifier.limits import DEFAULT_LIMITS, Limits
 
 FORMAT_VERSION = 2
 _SEAL_LENGTH = 64

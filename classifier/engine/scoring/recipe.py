@@ -6,10 +6,10 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
+from classifier.common.errors import InputError, gettext_noop
 from classifier.engine.frozen import Frozen, Probability
 from classifier.engine.scoring.event_models.registry import event_model_of
 from classifier.engine.scoring.hyperparameters import Hyperparameters
-from classifier.errors import InputError, gettext_noop
 
 RuleName = Literal["best", "ratio", "confidence", "top-k", "vote"]
 PriorName = Literal["empirical", "smoothed", "uniform"]

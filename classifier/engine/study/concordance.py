@@ -14,6 +14,7 @@ import numpy as np
 from msgspec import Struct
 from scipy.special import xlogy
 
+from classifier.common.errors import InputError, gettext_noop
 from classifier.engine.arrays import as_spans, covered
 from classifier.engine.study.keyness import PER
 from classifier.engine.study.passages import Contents, Passage, character_counts, in_chunks
@@ -22,7 +23,6 @@ from classifier.engine.text.batch import Batch
 from classifier.engine.text.normalise import Kind, character_tables, code_points, normalise
 from classifier.engine.text.pattern_syntax import to_re2
 from classifier.engine.text.sentences import Span
-from classifier.errors import InputError, gettext_noop
 
 Order = Literal["text", "left", "right"]
 Mode = Literal["either", "exact", "pattern"]

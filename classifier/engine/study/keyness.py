@@ -8,11 +8,11 @@ import numpy as np
 from msgspec import Struct
 from scipy import sparse
 
-from classifier.chunking import chunks
+from classifier.common.chunking import chunks
+from classifier.common.errors import InputError, gettext_noop
 from classifier.engine.arrays import Floats
 from classifier.engine.study.passages import Passage
 from classifier.engine.study.tokens import TokenCounter, Unit
-from classifier.errors import InputError, gettext_noop
 
 PER = 10_000
 STRETCH = 2_000  # characters, for a group that has too few chapters

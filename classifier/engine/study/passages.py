@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from msgspec import Struct
 
-from classifier.chunking import chunks
+from classifier.common.chunking import chunks
 from classifier.engine.arrays import Flags, Integers
 from classifier.engine.text.batch import Batch
 from classifier.engine.text.normalise import Kind

@@ -7,11 +7,11 @@ from msgspec import Struct
 from numpy.typing import ArrayLike
 from scipy import sparse
 
-from classifier.checkpoints import checkpoint
+from classifier.common.checkpoints import checkpoint
+from classifier.common.errors import InputError, gettext_noop
 from classifier.engine.arrays import Floats, Integers
 from classifier.engine.study.passages import Contents, Passage, Place, in_chunks
 from classifier.engine.study.tokens import TokenCounter, Unit
-from classifier.errors import InputError, gettext_noop
 
 MAX_CHAPTERS, MAX_FEATURES = 1_000, 500
 MIN_TOKENS = 100  # A shorter chapter's rates are mostly noise.

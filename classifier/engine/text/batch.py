@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from classifier.checkpoints import checkpoint
+from classifier.common.checkpoints import checkpoint
 from classifier.engine.arrays import Flags, Integers, gather
 from classifier.engine.text import ngrams
 from classifier.engine.text.layout import layout_positions

@@ -4,9 +4,9 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
+from classifier.common.errors import InputError, gettext_noop
 from classifier.engine.frozen import Frozen
 from classifier.engine.text.patterns import MAX_PATTERNS, compiled
-from classifier.errors import InputError, gettext_noop
 
 NgramOrder = Annotated[int, Meta(ge=1, le=3)]
 

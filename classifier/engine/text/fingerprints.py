@@ -6,7 +6,7 @@ from operator import itemgetter
 
 import numpy as np
 
-from classifier.chunking import chunks
+from classifier.common.chunking import chunks
 from classifier.engine.arrays import Integers, run_starts
 from classifier.engine.examples import Example
 from classifier.engine.text.batch import batches

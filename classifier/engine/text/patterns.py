@@ -6,8 +6,8 @@ from functools import lru_cache
 from itertools import islice
 from typing import Any
 
+from classifier.common.errors import InputError, Message, gettext_noop
 from classifier.engine.text.normalise import normalise
-from classifier.errors import InputError, Message, gettext_noop
 
 # Written for folded text: half width, lower case, simplified.
 BUILT_IN = {

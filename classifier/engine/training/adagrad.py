@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 from scipy.special import expit
 
-from classifier.checkpoints import checkpoint
+from classifier.common.checkpoints import checkpoint
 from classifier.engine.arrays import Integers
 from classifier.engine.progress import OnProgress
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 from scipy import sparse
 
+from classifier.common.limits import DEFAULT_LIMITS
 from classifier.engine.arrays import Flags, Integers
 from classifier.engine.examples import (
     Example,
@@ -33,7 +34,6 @@ from classifier.engine.training.held_out import (
     scorable_rows,
 )
 from classifier.engine.training.logistic import fit_values
-from classifier.limits import DEFAULT_LIMITS
 
 # Beyond this much text, the recipes are compared on a sample, and the winner is trained in the usual way.
 SHARED_CHARACTERS = 3_000_000

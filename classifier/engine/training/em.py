@@ -7,7 +7,7 @@ import numpy as np
 from scipy import sparse
 from scipy.special import softmax
 
-from classifier.checkpoints import checkpoint
+from classifier.common.checkpoints import checkpoint
 from classifier.engine.arrays import Floats, Integers
 
 _ROUNDS, _RESCALINGS = 3, 10

@@ -6,7 +6,9 @@ from enum import StrEnum
 from operator import itemgetter
 from typing import NamedTuple
 
-from classifier.chunking import chunks
+from classifier.common.chunking import chunks
+from classifier.common.errors import InputError, gettext_noop
+from classifier.common.limits import DEFAULT_LIMITS
 from classifier.engine.examples import (
     Example,
     require_class_limit,
@@ -23,8 +25,6 @@ from classifier.engine.text.feature_config import FeatureConfig
 from classifier.engine.training import sampling
 from classifier.engine.training.held_out import HeldOutScores, calibrate, scorable_rows
 from classifier.engine.training.logistic import fit_logistic
-from classifier.errors import InputError, gettext_noop
-from classifier.limits import DEFAULT_LIMITS
 
 CHUNK_CHARACTERS = 2_000_000
 

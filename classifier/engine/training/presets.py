@@ -7,6 +7,8 @@ from typing import Any, NamedTuple
 
 from msgspec import structs
 
+from classifier.common.errors import InputError, gettext_noop
+from classifier.common.limits import DEFAULT_LIMITS
 from classifier.engine.examples import Example
 from classifier.engine.progress import OnProgress, unwatched, within
 from classifier.engine.scoring.event_models.language_model import LanguageModel
@@ -18,8 +20,6 @@ from classifier.engine.text.feature_config import FeatureConfig
 from classifier.engine.training.auto import candidate_score, train_auto
 from classifier.engine.training.fitting import Stage, train
 from classifier.engine.training.semi_supervised import MAX_CLASSES, UnlabelledSample, train_semi_supervised
-from classifier.errors import InputError, gettext_noop
-from classifier.limits import DEFAULT_LIMITS
 
 FAST = Recipe()
 

@@ -9,13 +9,13 @@ from functools import partial
 from tempfile import SpooledTemporaryFile
 from typing import BinaryIO, cast
 
-from classifier.errors import InputError, gettext_noop
+from classifier.common.errors import InputError, gettext_noop
+from classifier.common.limits import Limits
 from classifier.formats import problems
 from classifier.formats.files.budget import UnpackBudget
 from classifier.formats.files.compression import decompressed
 from classifier.formats.files.decoding import decode_names
 from classifier.formats.files.sources import COMPRESSED_NAME, Source, is_system_file
-from classifier.limits import Limits
 
 ZIP_SIGNATURES = (b"PK\x03\x04", b"PK\x05\x06")
 PACKAGE_PARTS = {"[Content_Types].xml", "word/document.xml", "mimetype", "META-INF/container.xml"}

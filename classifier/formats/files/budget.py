@@ -1,8 +1,8 @@
 """How much one given file may unpack to."""
 
-from classifier.errors import InputError, gettext_noop
+from classifier.common.errors import InputError, gettext_noop
+from classifier.common.limits import Limits
 from classifier.formats import problems
-from classifier.limits import Limits
 
 
 class UnpackBudget:

@@ -13,7 +13,7 @@ from functools import partial
 from pathlib import PurePosixPath
 from typing import Any, BinaryIO, cast
 
-from classifier.errors import InputError, gettext_noop
+from classifier.common.errors import InputError, gettext_noop
 from classifier.formats import problems
 from classifier.formats.files.budget import UnpackBudget
 from classifier.formats.files.sources import Source

@@ -7,7 +7,7 @@ from typing import Any, BinaryIO
 
 from charset_normalizer import from_bytes
 
-from classifier.errors import InputError, gettext_noop
+from classifier.common.errors import InputError, gettext_noop
 
 CANDIDATES = ["utf_8", "gb18030", "cp950", "big5hkscs", "utf_16", "utf_16_le", "cp1252"]
 SAMPLE_BYTES = 2**16

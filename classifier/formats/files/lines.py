@@ -5,7 +5,8 @@ from functools import partial
 from itertools import chain
 from typing import BinaryIO
 
-from classifier.errors import Message, gettext_noop
+from classifier.common.errors import Message, gettext_noop
+from classifier.common.limits import DEFAULT_LIMITS, Limits
 from classifier.formats.files.decoding import (
     UNDECODABLE,
     choose_encoding,
@@ -13,7 +14,6 @@ from classifier.formats.files.decoding import (
     finish_line,
     is_plain_ascii,
 )
-from classifier.limits import DEFAULT_LIMITS, Limits
 
 BATCH_BYTES = 3 * 2**18  # 256k Chinese characters in UTF-8
 

@@ -8,11 +8,11 @@ from urllib.parse import unquote
 from xml.etree import ElementTree
 from zipfile import ZipFile
 
+from classifier.common.limits import Limits
 from classifier.formats import problems
 from classifier.formats.files.archives import open_member, open_zip
 from classifier.formats.files.budget import UnpackBudget
 from classifier.formats.files.sources import Source
-from classifier.limits import Limits
 
 OLD_OFFICE_SIGNATURE = b"\xd0\xcf\x11\xe0"
 _ENCRYPTED_STREAM = "EncryptedPackage".encode("utf-16-le")

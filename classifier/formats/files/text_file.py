@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from io import StringIO
 from itertools import chain
 
-from classifier.errors import InputError, Message, gettext_noop
+from classifier.common.errors import InputError, Message, gettext_noop
+from classifier.common.limits import Limits
 from classifier.formats import problems
 from classifier.formats.files.decoding import (
     SAMPLE_BYTES,
@@ -17,7 +18,6 @@ from classifier.formats.files.decoding import (
     is_utf8,
 )
 from classifier.formats.files.sources import Source
-from classifier.limits import Limits
 
 BLOCK_BYTES = 2**18
 TEXT_SUFFIXES = {".txt", ".csv", ".tsv", ".json", ".jsonl", ".ndjson"}

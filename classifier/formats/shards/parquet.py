@@ -8,7 +8,7 @@ from typing import Any, BinaryIO
 import pyarrow as pa
 from pyarrow.parquet import ParquetFile, ParquetWriter
 
-from classifier.errors import InputError, gettext_noop
+from classifier.common.errors import InputError, gettext_noop
 from classifier.formats import problems
 from classifier.formats.shards.blocks import BLOCK_BYTES, Added, Block, Rows, value_at
 from classifier.formats.shards.json_lines import line_blocks, object_in

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from classifier.errors import InputError, gettext_noop
+from classifier.common.errors import InputError, gettext_noop
 from classifier.formats.options import NO_COLUMN, ReadOptions
 from classifier.formats.tables.column_names import (
     BOOKKEEPING,

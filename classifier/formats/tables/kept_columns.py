@@ -1,6 +1,6 @@
 """A table's other columns, which stay with its rows."""
 
-from classifier.errors import Message, gettext_noop
+from classifier.common.errors import Message, gettext_noop
 from classifier.formats.tables.columns import Columns
 
 MAX_KEPT_COLUMNS, MAX_NAME_LENGTH = 200, 100

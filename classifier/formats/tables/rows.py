@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 
-from classifier.errors import Message, gettext_noop
+from classifier.common.errors import Message, gettext_noop
+from classifier.common.limits import Limits
 from classifier.formats import problems
 from classifier.formats.events import NO_COLUMNS, Event, Layout, Notice, Record, Skipped
 from classifier.formats.tables.column_names import fold
 from classifier.formats.tables.marks import MarkColumns
-from classifier.limits import Limits
 
 Row = tuple[int, list[str]]  # a line number and its cells
 

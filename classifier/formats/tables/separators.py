@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from itertools import islice
 
-from classifier.errors import InputError, gettext_noop
+from classifier.common.errors import InputError, gettext_noop
 from classifier.formats.files.text_file import TextFile
 from classifier.formats.plan import Plan
 from classifier.formats.tables.column_names import SPLIT_NAMES, fold, is_short_phrase, role_of

@@ -7,7 +7,8 @@ from dataclasses import replace
 from functools import partial
 from itertools import chain
 
-from classifier.errors import InputError, Message, gettext_noop
+from classifier.common.errors import InputError, Message, gettext_noop
+from classifier.common.limits import Limits
 from classifier.formats import problems
 from classifier.formats.events import Event, Layout, Notice, Skipped
 from classifier.formats.options import NO_COLUMN
@@ -18,7 +19,6 @@ from classifier.formats.tables.header import count_title_rows, find_header
 from classifier.formats.tables.kept_columns import kept_columns
 from classifier.formats.tables.marks import MarkColumns
 from classifier.formats.tables.rows import Row, RowReader, parallel_records
-from classifier.limits import Limits
 
 SAMPLE_ROWS = 1_000
 SAMPLE_CHARACTERS = 2**20

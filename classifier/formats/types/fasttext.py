@@ -6,7 +6,7 @@ from functools import partial
 from operator import methodcaller
 from typing import BinaryIO
 
-from classifier.errors import Message, gettext_noop
+from classifier.common.errors import Message, gettext_noop
 from classifier.formats import problems
 from classifier.formats.base import (
     Export,

@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING, Any, BinaryIO
 from uuid import UUID
 from zipfile import ZipFile, ZipInfo
 
-from classifier.errors import InputError, Message, gettext_noop
+from classifier.common.errors import InputError, Message, gettext_noop
+from classifier.common.limits import Limits
 from classifier.formats import problems
 from classifier.formats.base import (
     Cells,
@@ -28,7 +29,6 @@ from classifier.formats.files.text_file import TextFile
 from classifier.formats.tables.cells import ABSENT, cell_text
 from classifier.formats.types.workbook_sheets import mark_data_sheets
 from classifier.formats.types.workbook_writer import write_workbook
-from classifier.limits import Limits
 
 if TYPE_CHECKING:
     from python_calamine import CalamineSheet

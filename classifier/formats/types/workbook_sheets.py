@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
 
-from classifier.errors import InputError
+from classifier.common.errors import InputError
 from classifier.formats.base import Table
 from classifier.formats.plan import Plan
 from classifier.formats.tables.column_names import SPLIT_NAMES, fold, is_short_phrase

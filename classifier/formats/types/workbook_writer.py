@@ -7,7 +7,7 @@ from itertools import chain, count
 from tempfile import TemporaryDirectory
 from typing import Any, BinaryIO
 
-from classifier.errors import InputError, gettext_noop
+from classifier.common.errors import InputError, gettext_noop
 
 XLSX_ROWS = 1_048_576
 

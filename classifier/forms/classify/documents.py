@@ -7,12 +7,12 @@ from django import forms
 from django.conf import settings
 from django.utils.translation import gettext_lazy as _
 
-from classifier.errors import Message
+from classifier.common.errors import Message
 from classifier.formats import ReadOptions, read_text
 from classifier.formats.book_files import read_outline
 from classifier.formats.registry import PROSE_SUFFIXES
 from classifier.forms.fields import EncodingField, LimitedTextField, MarkBadBytesField, upload_source
-from classifier.headings import find_headings
+from classifier.structure.headings import find_headings
 
 
 class _ChoicesForm(forms.Form):

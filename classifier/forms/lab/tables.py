@@ -9,8 +9,8 @@ from django import forms
 from django.conf import settings
 from django.utils.translation import gettext_lazy as _
 
+from classifier.common.errors import InputError
 from classifier.engine.lab.tables import Column, TableModel
-from classifier.errors import InputError
 from classifier.formats import pasted_source
 from classifier.formats.data_table import DataTable, read_data_table
 from classifier.formats.tables.numbers import as_number

@@ -11,8 +11,8 @@ from classifier.models import Corpus, Project, Report, ReportRow, RowCount, Spli
 from classifier.models.cells import MAX_FILTER_LENGTH, has_cell
 from classifier.services.reports.findings import Findings
 from classifier.services.reports.reports import ReportParams
-from classifier.services.trained_models import built_in
 from classifier.services.trained_models.trained_models import is_id
+from classifier.workflows import built_in
 
 _PRESET_TITLES = {name: preset.title for name, preset in PRESETS.items()}
 

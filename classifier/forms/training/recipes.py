@@ -7,10 +7,10 @@ from django import forms
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
+from classifier.common.errors import InputError
 from classifier.engine.scoring.event_models.registry import EVENT_MODELS
 from classifier.engine.text.pattern_syntax import to_re2
 from classifier.engine.text.patterns import MAX_PATTERNS
-from classifier.errors import InputError
 from classifier.forms.training.rules import PercentField, RuleForm, percent_text
 
 EVENT_MODEL_NAMES = {name: _(kind.title) for name, kind in EVENT_MODELS.items()}

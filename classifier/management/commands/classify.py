@@ -12,13 +12,13 @@ from django.conf import settings
 from django.core.management.base import CommandError
 
 from classifier import __version__
+from classifier.common.errors import Message
 from classifier.engine.documents.pieces import Unit, classify_document
 from classifier.engine.scoring.model import Model
-from classifier.errors import Message
 from classifier.formats import NO_COLUMN, Source, path_sources, read_lines, read_text
 from classifier.formats.files.sources import ARCHIVE_NAME, COMPRESSED_NAME
 from classifier.formats.registry import BINARY_SUFFIXES, DATA_SUFFIXES, MARKUP_SUFFIXES
-from classifier.library import model_digest
+from classifier.library.classifiers import model_digest
 from classifier.management.base import (
     WenbaiCommand,
     add_model_argument,
@@ -27,7 +27,7 @@ from classifier.management.base import (
     read_options,
 )
 from classifier.management.filtering.workers import Workers
-from classifier.services.trained_models import built_in
+from classifier.workflows import built_in
 
 _TABLE_OPTIONS = (
     "out",
@@ -128,10 +128,10 @@ class Command(WenbaiCommand):
         from classifier.management.filtering import reporting
         from classifier.management.filtering.places import Places
         from classifier.management.filtering.run import Run
-        from classifier.services.batch.annotating import without_guessed_title
-        from classifier.services.batch.verdicts import AnnotationParams
-        from classifier.services.filtering.shard_filter import FilterParams
-        from classifier.services.filtering.summary import SummaryParams
+        from classifier.workflows.annotating.tables import without_guessed_title
+        from classifier.workflows.annotating.verdicts import AnnotationParams
+        from classifier.workflows.filtering.shard_filter import FilterParams
+        from classifier.workflows.filtering.summary import SummaryParams
 
         out, rejected = None if str(options["out"]) == "-" else options["out"], options["rejected"]
         wanted = AnnotationParams(

@@ -9,15 +9,15 @@ import msgspec
 from django.conf import settings
 from django.core.management.base import CommandError
 
+from classifier.common.errors import Message
 from classifier.engine.proofreading.marks import LEVELS
-from classifier.errors import Message
 from classifier.formats import path_sources, read_lines, read_words
 from classifier.formats.compositions import ClassOptions
 from classifier.formats.files.sources import ARCHIVE_NAME, COMPRESSED_NAME
 from classifier.formats.registry import BINARY_SUFFIXES, DATA_SUFFIXES
 from classifier.management.base import WenbaiCommand
 from classifier.management.writing import check_destination, whole_file
-from classifier.services.proofreading.lexicon import built_in_proofreader
+from classifier.workflows.marking.lexicon import built_in_proofreader
 
 
 class Command(WenbaiCommand):
@@ -86,7 +86,7 @@ class Command(WenbaiCommand):
             )
 
     def _documents(self, path: Path, out: Path, allowed: tuple[str, ...], options: dict[str, Any]) -> None:
-        from classifier.services.proofreading.marked_files import marked_files
+        from classifier.workflows.marking.marked_files import marked_files
 
         reading = ClassOptions(options["encoding"], options["text_column"], options["name_column"])
         choices = {name: options[name] for name in ("strictness", "language")}

@@ -15,8 +15,8 @@ from classifier.formats import path_sources, read_words
 from classifier.management.base import WenbaiCommand
 from classifier.management.books import add_book_arguments, add_out_argument, books_in, show
 from classifier.presenters.study.style_exhibit import StyleExhibit
-from classifier.services.study.books import FUNCTION_WORDS, book_passages, function_words
 from classifier.services.study.params import StudyParams
+from classifier.workflows.books import FUNCTION_WORDS, book_passages, function_words
 
 
 class Command(WenbaiCommand):

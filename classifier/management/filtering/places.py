@@ -14,7 +14,7 @@ from classifier.formats.files.sources import ARCHIVE_NAME, COMPRESSED_NAME
 from classifier.formats.registry import OUTPUT_SUFFIXES
 from classifier.formats.shards.writing import PARQUET
 from classifier.management.writing import check_destination, whole_file
-from classifier.services.filtering.summary import Summary
+from classifier.workflows.filtering.summary import Summary
 
 NOTES = ".wenbai"
 LINES = ".jsonl", ".ndjson"

@@ -11,7 +11,7 @@ from classifier.formats.types.csv_writer import csv_chunks
 from classifier.formats.types.workbook_writer import fitted_cell, write_workbook
 from classifier.management.filtering.run import Run
 from classifier.management.writing import check_destination, whole_file
-from classifier.services.filtering.summary import KEPT, Summary
+from classifier.workflows.filtering.summary import KEPT, Summary
 
 _SAMPLE_SUFFIXES = ".jsonl", ".csv", ".xlsx"
 _SAMPLE_COLUMNS = "file", "line", "text", "label", "probability"

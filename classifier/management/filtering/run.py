@@ -11,7 +11,7 @@ from pathlib import Path
 from django.core.management.base import CommandError
 from tqdm import tqdm
 
-from classifier.errors import InputError
+from classifier.common.errors import InputError
 from classifier.formats import ReadOptions, Source, path_sources
 from classifier.formats.grids import open_grids
 from classifier.formats.shards.reading import Shard
@@ -21,9 +21,9 @@ from classifier.management.filtering.places import Places, is_shard_name
 from classifier.management.filtering.shards import Outcome, Task, filter_in_worker, filter_shard, filter_task
 from classifier.management.filtering.tables import filter_table
 from classifier.management.filtering.workers import Workers
-from classifier.services.batch.annotated_files import FileToAnnotate
-from classifier.services.filtering.shard_filter import FilterParams
-from classifier.services.filtering.summary import BAD_LINE, Summary
+from classifier.workflows.annotating.annotated_files import FileToAnnotate
+from classifier.workflows.filtering.shard_filter import FilterParams
+from classifier.workflows.filtering.summary import BAD_LINE, Summary
 
 _BOOKKEEPING = "_SUCCESS", "_metadata", "_common_metadata"  # which Spark and Dask leave beside shards
 _NOT_A_SHARD = "%(file)s is neither JSON nor Parquet, in spite of its name."

@@ -6,15 +6,15 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
+from classifier.common.errors import InputError
 from classifier.engine.scoring.model import Model
-from classifier.errors import InputError
 from classifier.formats.shards.blocks import Block
 from classifier.formats.shards.reading import Shard
 from classifier.formats.shards.writing import rows_writer
 from classifier.management.filtering.places import Place, opened
 from classifier.management.filtering.workers import count_bytes
-from classifier.services.filtering.shard_filter import Filtered, FilterParams, fields_of, filter_block
-from classifier.services.filtering.summary import Summary
+from classifier.workflows.filtering.shard_filter import Filtered, FilterParams, fields_of, filter_block
+from classifier.workflows.filtering.summary import Summary
 
 Map = Callable[[Callable[[Model, Block], Filtered], Iterable[Block]], Iterator[Filtered]]
 

@@ -11,14 +11,14 @@ from typing import BinaryIO
 import msgspec
 from django.core.management.base import CommandError
 
-from classifier.chunking import chunks
+from classifier.common.chunking import chunks
 from classifier.engine.scoring.model import Model
 from classifier.formats.shards.writing import result_stream
 from classifier.management.filtering.places import Place, is_shard_name, opened, suffix_of
 from classifier.management.filtering.workers import Workers
-from classifier.services.batch.annotated_files import FileToAnnotate
-from classifier.services.batch.annotating import Pairs, TextColumn, is_row
-from classifier.services.batch.verdicts import (
+from classifier.workflows.annotating.annotated_files import FileToAnnotate
+from classifier.workflows.annotating.tables import Pairs, TextColumn, is_row
+from classifier.workflows.annotating.verdicts import (
     Annotation,
     AnnotationParams,
     VerdictCounts,
@@ -26,8 +26,8 @@ from classifier.services.batch.verdicts import (
     in_chunks,
     judged,
 )
-from classifier.services.filtering.shard_filter import FilterParams
-from classifier.services.filtering.summary import Summary, summary_of
+from classifier.workflows.filtering.shard_filter import FilterParams
+from classifier.workflows.filtering.summary import Summary, summary_of
 
 
 def filter_table(

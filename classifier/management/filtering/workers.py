@@ -13,7 +13,7 @@ from typing import Any, TypeVar
 from django.core.management.base import CommandError
 
 from classifier.engine.scoring.model import Model
-from classifier.library import Classifier, model_in
+from classifier.library.classifiers import Classifier, model_in
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from django.utils.translation import gettext_lazy as _
 
-from classifier.services.proofreading.marking import Marked, commonest_slips
+from classifier.workflows.marking.marking import Marked, commonest_slips
 
 _SLIPS = 20
 

@@ -5,14 +5,14 @@ from functools import cached_property
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
+from classifier.common.errors import Message
 from classifier.engine.proofreading.marks import han_flags
 from classifier.engine.proofreading.names import heading_end
 from classifier.engine.proofreading.reading import word_spans
-from classifier.errors import Message
-from classifier.services.proofreading.hand_back import advice
-from classifier.services.proofreading.lexicon import built_in_proofreader
-from classifier.services.proofreading.marking import Mark, Marked
-from classifier.services.proofreading.notes import digest
+from classifier.workflows.marking.hand_back import advice
+from classifier.workflows.marking.lexicon import built_in_proofreader
+from classifier.workflows.marking.marking import Mark, Marked
+from classifier.workflows.marking.notes import digest
 
 
 class ShownMark(NamedTuple):

@@ -8,7 +8,7 @@ from django.db import transaction
 from django.db.models import F, QuerySet
 from django.utils import timezone
 
-from classifier.errors import InputError, Message, gettext_noop
+from classifier.common.errors import InputError, Message, gettext_noop
 from classifier.models import Invitation, Membership, Project, Role
 from classifier.services.accounts.tokens import hashed
 from classifier.services.projects import activity

@@ -17,25 +17,26 @@ from django.contrib.auth.models import User
 from django.core.files import File
 from django.db import transaction
 
+from classifier.common.errors import InputError, Message, gettext_noop
 from classifier.engine.training.costs import scoring_cost
-from classifier.errors import InputError, Message, gettext_noop
 from classifier.formats import ReadOptions, Source
 from classifier.formats.files.sources import ARCHIVE_NAME
 from classifier.formats.grids import Grid, GridFile, open_grids
 from classifier.formats.tables.cells import cell_text
 from classifier.models import BatchFile, Job, Project
 from classifier.services.batch import sample_checks
-from classifier.services.batch.annotated_files import FileToAnnotate, reading_of
-from classifier.services.batch.annotating import TextColumn, without_guessed_title
-from classifier.services.batch.row_sampling import RowSampler
 from classifier.services.batch.sharded_scoring import annotate_in_shards, help_annotate
-from classifier.services.batch.verdicts import AnnotationParams, VerdictCounts
+from classifier.services.db.storage import stored_source, stored_unless_error
 from classifier.services.jobs import jobs
 from classifier.services.jobs.kind import JobKind
 from classifier.services.jobs.runner import Run
 from classifier.services.projects import activity
-from classifier.services.trained_models import built_in, candidates
-from classifier.storage import stored_source, stored_unless_error
+from classifier.services.trained_models import candidates
+from classifier.workflows import built_in
+from classifier.workflows.annotating.annotated_files import FileToAnnotate, reading_of
+from classifier.workflows.annotating.row_sampling import RowSampler
+from classifier.workflows.annotating.tables import TextColumn, without_guessed_title
+from classifier.workflows.annotating.verdicts import AnnotationParams, VerdictCounts
 
 _SHOWN_ROWS, _SHOWN_COLUMNS, _SHOWN_CHARACTERS = 5, 30, 80
 _KEPT_REMARKS = 100

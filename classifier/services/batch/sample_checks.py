@@ -8,11 +8,11 @@ from django.contrib.auth.models import User
 from django.db import transaction
 from msgspec import Struct
 
+from classifier.common.errors import ConflictError, InputError, gettext_noop
 from classifier.engine.evaluation.significance import interval
 from classifier.engine.labelling.shares import Estimate, estimates
-from classifier.errors import ConflictError, InputError, gettext_noop
 from classifier.models import BatchFile, SampledRow
-from classifier.services.batch.row_sampling import RowSampler
+from classifier.workflows.annotating.row_sampling import RowSampler
 
 NO_CLASS = "–"  # the answer for a row that is in none of the model's classes
 

@@ -8,15 +8,15 @@ import msgspec
 from django.conf import settings
 from django.core.files.base import ContentFile
 
-from classifier.chunking import chunks
+from classifier.common.chunking import chunks
 from classifier.engine.scoring.model import Model
 from classifier.models import Shard
-from classifier.services.batch.verdicts import Annotation, AnnotationParams, annotate
+from classifier.services.db.storage import read_whole, stored_unless_error
 from classifier.services.jobs import workers
 from classifier.services.jobs.runner import Run
 from classifier.services.jobs.shards import ShardLease, invite_workers, sharing
 from classifier.services.trained_models import candidates
-from classifier.storage import read_whole, stored_unless_error
+from classifier.workflows.annotating.verdicts import Annotation, AnnotationParams, annotate
 
 _MAX_AHEAD = 4  # shards that are read and not yet written, whose rows wait in memory
 _MAX_ROWS = 50_000

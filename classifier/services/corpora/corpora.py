@@ -6,10 +6,10 @@ from django.contrib.auth.models import User
 from django.db import transaction
 from django.db.models import Q, QuerySet, Sum
 
-from classifier.checkpoints import checkpoint
+from classifier.common.checkpoints import checkpoint
+from classifier.common.errors import GoneError, gettext_noop
 from classifier.engine.examples import Example
 from classifier.engine.text.positions import titled
-from classifier.errors import GoneError, gettext_noop
 from classifier.models import Corpus, Job, Project, Row, RowCount, Split
 from classifier.services.db.snapshots import Snapshot
 from classifier.services.jobs import jobs

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from classifier.errors import InputError, gettext_noop
+from classifier.common.errors import InputError, gettext_noop
 from classifier.models import Corpus, KeptColumn
 from classifier.models.cells import has_cell
 

@@ -8,7 +8,7 @@ from django.db import transaction
 from django.db.models import Case, F, Q, QuerySet, Value, When
 from django.utils.text import Truncator
 
-from classifier.errors import ConflictError, InputError, gettext_noop
+from classifier.common.errors import ConflictError, InputError, gettext_noop
 from classifier.models import Answer, Corpus, Labelling, Row, Split
 from classifier.models.cells import has_cell
 from classifier.models.corpora import Edit, length_band

@@ -4,10 +4,10 @@ from itertools import compress
 
 from django.contrib.auth.models import User
 
+from classifier.common.errors import InputError, gettext_noop
 from classifier.engine.evaluation.folds import FoldConfig, assign_folds
 from classifier.engine.evaluation.testing import ALL_PICKED
 from classifier.engine.text.fingerprints import fingerprints
-from classifier.errors import InputError, gettext_noop
 from classifier.models import Corpus, Split
 from classifier.services.corpora import corpora, rows
 from classifier.services.db.snapshots import snapshot

@@ -5,7 +5,7 @@ from django.conf import settings
 from django.contrib.auth.models import User
 from django.db import transaction
 
-from classifier.errors import ConflictError, InputError, gettext_noop
+from classifier.common.errors import ConflictError, InputError, gettext_noop
 from classifier.models import Project, WordList
 from classifier.services.projects import activity
 

@@ -14,8 +14,8 @@ from django.core.management.color import no_style
 from django.db import connection, models, transaction
 
 from classifier import __version__
-from classifier.chunking import chunks
-from classifier.errors import InputError, gettext_noop
+from classifier.common.chunking import chunks
+from classifier.common.errors import InputError, gettext_noop
 from classifier.services.db import bulk, schema
 from classifier.services.db.snapshots import begin_snapshot
 

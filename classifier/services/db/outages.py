@@ -5,7 +5,7 @@ import sqlite3
 
 from django.db import InterfaceError, OperationalError
 
-from classifier.errors import Message, gettext_noop
+from classifier.common.errors import Message, gettext_noop
 
 NO_ROOM = Message(
     gettext_noop(

@@ -6,7 +6,7 @@ from django.db import connection, models
 from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
 
-from classifier.errors import InputError, gettext_noop
+from classifier.common.errors import InputError, gettext_noop
 
 LATER = gettext_noop("This data is from a later Wenbai. Upgrade Wenbai to open it.")
 

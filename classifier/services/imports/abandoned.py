@@ -8,7 +8,7 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
-from classifier.errors import InputError, gettext_noop
+from classifier.common.errors import InputError, gettext_noop
 from classifier.models import Corpus, Import, Job, Row
 from classifier.services.imports import storing
 from classifier.services.jobs.heartbeat import ABANDONED_AFTER

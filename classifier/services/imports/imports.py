@@ -12,11 +12,12 @@ from django.core.files import File
 from django.db import transaction
 from django.utils import timezone
 
-from classifier.errors import InputError, gettext_noop
+from classifier.common.errors import InputError, gettext_noop
 from classifier.formats import ReadOptions, Source
 from classifier.models import Corpus, Import, Job, Project, Upload
 from classifier.models.projects import NAME_LENGTH
 from classifier.services.corpora import corpora
+from classifier.services.db.storage import stored_source
 from classifier.services.imports import previews, storing
 from classifier.services.imports.abandoned import SignsOfLife, discard, remove_abandoned
 from classifier.services.imports.duplicates import Duplicates
@@ -26,7 +27,6 @@ from classifier.services.imports.storing import ImportParams
 from classifier.services.jobs import jobs
 from classifier.services.jobs.kind import JobKind
 from classifier.services.jobs.runner import Run
-from classifier.storage import stored_source
 
 
 def _create(project: Project, user: User | None, sources: Sequence[Source], **fields: Any) -> Import:

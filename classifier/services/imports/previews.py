@@ -8,8 +8,8 @@ from typing import Any
 from django.conf import settings
 from django.db.models import Case, F, Value, When
 
+from classifier.common.errors import InputError, gettext_noop
 from classifier.engine.examples import require_class_limit
-from classifier.errors import InputError, gettext_noop
 from classifier.formats import ReadOptions, Record, Source
 from classifier.formats.books import CHAPTER_COLUMN
 from classifier.models import Corpus, Split

@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
+from classifier.common.errors import InputError, Message, gettext_noop
+from classifier.common.limits import Limits
 from classifier.engine.examples import Example
 from classifier.engine.text.positions import titled
-from classifier.errors import InputError, Message, gettext_noop
 from classifier.formats import Layout, Notice, ReadOptions, Record, Skipped, Source, read
 from classifier.formats.problems import ABOUT_FILE, FILE_SKIPPED
-from classifier.limits import Limits
 
 _KEPT_REMARKS, _LATE_NOTICES = 2_000, 50
 _KEPT_LAYOUTS = 10

@@ -11,9 +11,9 @@ from django.db import transaction
 from django.db.models import Exists
 from msgspec import Struct
 
-from classifier.chunking import chunks
+from classifier.common.chunking import chunks
+from classifier.common.errors import gettext_noop
 from classifier.engine.training.sampling import text_hash
-from classifier.errors import gettext_noop
 from classifier.formats import ReadOptions, Record, Source
 from classifier.models import Corpus, Import, Job, Row, SharedRow, Split
 from classifier.models.cells import packed

@@ -22,7 +22,7 @@ from django.db.models import (
 from django.db.models.functions import Coalesce
 from django.db.models.lookups import Exact, Lookup
 
-from classifier.errors import gettext_noop
+from classifier.common.errors import gettext_noop
 from classifier.models import Corpus, Import, Row, SharedRow, Split
 from classifier.models.cells import unpacked
 from classifier.models.corpora import Edit

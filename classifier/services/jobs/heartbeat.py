@@ -11,13 +11,13 @@ from django.db import Error, connection
 from django.db.models import F, QuerySet
 from django.utils import timezone
 
-from classifier.errors import Message, gettext_noop
+from classifier.common.errors import Message, gettext_noop
 from classifier.models import Job, Shard, Worker
+from classifier.services.db.storage import delete_orphans
 from classifier.services.jobs import workers
 from classifier.services.jobs.kind import JobKind
 from classifier.services.jobs.runner import UNDELIVERED_AFTER
 from classifier.services.jobs.workers import this_worker
-from classifier.storage import delete_orphans
 
 # Longer than the database's own wait for a lock, so that a busy database is not taken for a dead worker.
 ABANDONED_AFTER = timedelta(seconds=40)

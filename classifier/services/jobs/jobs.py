@@ -9,7 +9,7 @@ from django.db.models import Model, QuerySet
 from django.utils import timezone
 from django.utils.text import Truncator
 
-from classifier.errors import InputError, gettext_noop
+from classifier.common.errors import InputError, gettext_noop
 from classifier.models import Job, Project
 from classifier.models.jobs import TITLE_LENGTH
 from classifier.services.jobs.kind import JobKind

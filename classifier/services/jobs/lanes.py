@@ -8,7 +8,7 @@ from django.db import Error, connection
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from classifier.checkpoints import checked_by
+from classifier.common.checkpoints import checked_by
 from classifier.models import Job
 from classifier.services.jobs import runner, turns
 from classifier.services.jobs.runner import Run, StoppedError

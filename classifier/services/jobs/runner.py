@@ -11,8 +11,8 @@ from django.db import Error, connection, transaction
 from django.db.models import F, QuerySet
 from django.utils import timezone
 
+from classifier.common.errors import InputError, Message, gettext_noop
 from classifier.engine.progress import within
-from classifier.errors import InputError, Message, gettext_noop
 from classifier.models import Job
 from classifier.services.db import outages
 from classifier.services.jobs.workers import this_worker

@@ -17,10 +17,10 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from classifier.models import Job, Shard
+from classifier.services.db.storage import stored_unless_error
 from classifier.services.jobs import workers
 from classifier.services.jobs.runner import Run, StoppedError
 from classifier.services.jobs.workers import this_worker
-from classifier.storage import stored_unless_error
 
 SILENCE = timedelta(seconds=20)
 _PAUSE = 0.05

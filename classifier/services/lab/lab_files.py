@@ -8,10 +8,10 @@ from typing import TypeVar
 
 import msgspec
 
+from classifier.common.errors import DamagedModelError
 from classifier.engine.lab.spelling import Speller
 from classifier.engine.lab.tag_counts import TagCounts
 from classifier.engine.lab.tagging import Tagger
-from classifier.errors import DamagedModelError
 
 Counted = TypeVar("Counted")
 

@@ -14,22 +14,22 @@ from django.core.files.base import ContentFile, File
 from django.db import transaction
 from django.db.models.fields.files import FieldFile
 
+from classifier.common.errors import gettext_noop
 from classifier.engine.lab.spelling import Speller, count_words
 from classifier.engine.lab.tag_counts import Sentence, count_tags
 from classifier.engine.lab.tagging import Tagger, score_taggers
-from classifier.errors import gettext_noop
 from classifier.formats import Source
 from classifier.formats.tagged import read_tagged
 from classifier.models import Corpus, Job, LabModel, Project
 from classifier.services.corpora import corpora
 from classifier.services.db.snapshots import snapshot
+from classifier.services.db.storage import stored_source, stored_unless_error
 from classifier.services.jobs import jobs
 from classifier.services.jobs.kind import JobKind
 from classifier.services.jobs.runner import Run
 from classifier.services.lab import lab_files
 from classifier.services.projects import activity
 from classifier.services.trained_models import model_cache
-from classifier.storage import stored_source, stored_unless_error
 
 _HELD_OUT = 5  # one sentence in this many
 

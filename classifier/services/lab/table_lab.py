@@ -7,9 +7,9 @@ from operator import itemgetter
 
 import numpy as np
 
+from classifier.common.errors import InputError, gettext_noop
 from classifier.engine.examples import require_class_limit, require_two_classes
 from classifier.engine.lab.tables import Column, TableModel
-from classifier.errors import InputError, gettext_noop
 from classifier.formats.data_table import DataTable
 from classifier.formats.tables.column_names import BOOKKEEPING, fold, role_of
 from classifier.formats.tables.numbers import looks_numeric

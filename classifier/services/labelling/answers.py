@@ -7,8 +7,8 @@ from django.contrib.auth.models import User
 from django.db import transaction
 from django.db.models import QuerySet
 
+from classifier.common.errors import ConflictError, InputError, gettext_noop
 from classifier.engine.labelling.agreement import Agreement, agreements
-from classifier.errors import ConflictError, InputError, gettext_noop
 from classifier.models import Answer, Labelling, QueueItem, Row
 from classifier.services.corpora import rows
 from classifier.services.corpora.corpora import UNLABELLED

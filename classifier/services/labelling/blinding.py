@@ -4,7 +4,7 @@ from django.contrib.auth.models import User
 from django.db import transaction
 from django.db.models import Q, QuerySet
 
-from classifier.errors import ConflictError, gettext_noop
+from classifier.common.errors import ConflictError, gettext_noop
 from classifier.models import Corpus, QueueItem, Row
 
 HELD = gettext_noop("You hold this row for a second opinion. Label or skip it in the queue first.")

@@ -8,8 +8,8 @@ from django.contrib.auth.models import User
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
 
+from classifier.common.errors import ConflictError, InputError, gettext_noop
 from classifier.engine.training.semi_supervised import MAX_CLASSES
-from classifier.errors import ConflictError, InputError, gettext_noop
 from classifier.models import Corpus, Labelling
 from classifier.services.corpora.row_counts import Summary
 from classifier.services.projects import activity

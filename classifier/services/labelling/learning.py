@@ -6,12 +6,12 @@ import msgspec
 from django.contrib.auth.models import User
 from django.db import transaction
 
+from classifier.common.errors import gettext_noop
 from classifier.engine.evaluation.label_issues import suggestions
 from classifier.engine.examples import require_two_classes
 from classifier.engine.labelling.learning import Figures, Lesson, Text
 from classifier.engine.scoring.model import Model
 from classifier.engine.text.fingerprints import SeenTexts
-from classifier.errors import gettext_noop
 from classifier.models import Job, Labelling, QueueItem, Split, TrainedModel
 from classifier.services.corpora import corpora
 from classifier.services.db.snapshots import snapshot

@@ -10,14 +10,14 @@ from django.contrib.auth.models import User
 from django.db import transaction
 from django.db.models import QuerySet
 
-from classifier.chunking import chunks
+from classifier.common.chunking import chunks
+from classifier.common.errors import InputError, gettext_noop
 from classifier.engine.arrays import Flags
 from classifier.engine.labelling.drawing import lots
 from classifier.engine.labelling.learning import SURE, Acceptable
 from classifier.engine.scoring.model import Model, Predictions
 from classifier.engine.text.positions import titled
 from classifier.engine.training.costs import scoring_cost
-from classifier.errors import InputError, gettext_noop
 from classifier.models import Corpus, Job, Labelling, Row, Split
 from classifier.services.corpora import corpora, rows
 from classifier.services.corpora.row_counts import Summary

@@ -10,9 +10,9 @@ from django.db import transaction
 from django.db.models import Count, Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
+from classifier.common.errors import GoneError
 from classifier.engine.arrays import Integers
 from classifier.engine.labelling.drawing import is_random_turn, lots
-from classifier.errors import GoneError
 from classifier.models import Answer, Labelling, QueueItem, Row
 from classifier.services.corpora.corpora import UNLABELLED
 from classifier.services.corpora.rows import matching

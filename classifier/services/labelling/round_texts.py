@@ -8,13 +8,13 @@ import numpy as np
 from django.db.models import Min, QuerySet
 from django.db.models.functions import Length, Substr
 
+from classifier.common.errors import InputError, gettext_noop
 from classifier.engine.arrays import Integers
 from classifier.engine.labelling.drawing import lots
 from classifier.engine.labelling.learning import Text
 from classifier.engine.labelling.random_sample import RandomSample, first_unshown, random_sample
 from classifier.engine.text.positions import titled
 from classifier.engine.training.semi_supervised import MAX_UNLABELLED_CHARACTERS, MAX_UNLABELLED_ROWS
-from classifier.errors import InputError, gettext_noop
 from classifier.models import Labelling, Row, Split
 from classifier.services.corpora import rows
 from classifier.services.db.snapshots import Snapshot

@@ -1,6 +1,6 @@
 from django.contrib.auth.models import User
 
-from classifier.errors import Message
+from classifier.common.errors import Message
 from classifier.models import Activity, Project
 
 

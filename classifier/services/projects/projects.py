@@ -1,7 +1,7 @@
 from django.contrib.auth.models import User
 from django.db import transaction
 
-from classifier.errors import InputError, gettext_noop
+from classifier.common.errors import InputError, gettext_noop
 from classifier.models import BarredUser, Membership, Project, Role
 from classifier.services.jobs import jobs
 from classifier.services.projects import activity

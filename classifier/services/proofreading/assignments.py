@@ -14,10 +14,10 @@ from django.db.models import Count, Sum
 from django.db.models.functions import Length
 
 from classifier import models
-from classifier.chunking import chunks
+from classifier.common.chunking import chunks
+from classifier.common.errors import ConflictError, Message, gettext_noop
 from classifier.engine.proofreading.detector import Strictness
 from classifier.engine.proofreading.proofreader import Findings
-from classifier.errors import ConflictError, Message, gettext_noop
 from classifier.formats import Source
 from classifier.formats.compositions import (
     ClassOptions,
@@ -29,15 +29,15 @@ from classifier.formats.compositions import (
 )
 from classifier.models import Assignment, Job, Project, Submission, WordList
 from classifier.services.corpora import word_lists
+from classifier.services.db.storage import stored_source, stored_unless_error
 from classifier.services.jobs import jobs
 from classifier.services.jobs.kind import JobKind
 from classifier.services.jobs.runner import Run
 from classifier.services.projects import activity
-from classifier.services.proofreading import notes
-from classifier.services.proofreading.hand_back import Originals
-from classifier.services.proofreading.lexicon import built_in_proofreader
-from classifier.services.proofreading.marking import Marked
-from classifier.storage import stored_source, stored_unless_error
+from classifier.workflows.marking import notes
+from classifier.workflows.marking.hand_back import Originals
+from classifier.workflows.marking.lexicon import built_in_proofreader
+from classifier.workflows.marking.marking import Marked
 
 _STEP_CHARACTERS = 50_000
 _GONE = gettext_noop("Someone has just deleted these compositions.")

@@ -8,9 +8,9 @@ from msgspec import Struct
 
 from classifier.engine.proofreading.detector import Strictness
 from classifier.formats.compositions import Composition
-from classifier.services.proofreading import notes
-from classifier.services.proofreading.marking import Marked, mark_all
-from classifier.services.proofreading.notes import Change, Note
+from classifier.workflows.marking import notes
+from classifier.workflows.marking.marking import Marked, mark_all
+from classifier.workflows.marking.notes import Change, Note
 
 _PASTED = "pasted"
 

@@ -6,12 +6,12 @@ from operator import attrgetter
 import msgspec
 from django.contrib.auth.models import User
 
+from classifier.common.errors import GoneError, InputError, gettext_noop
 from classifier.engine.evaluation.folds import FoldConfig
 from classifier.engine.evaluation.learning_curve import LearningCurve, learning_curve
 from classifier.engine.examples import Example, without_picked
 from classifier.engine.scoring.recipe import Recipe
 from classifier.engine.training.costs import cross_validation_cost
-from classifier.errors import GoneError, InputError, gettext_noop
 from classifier.models import Job, Report, Split
 from classifier.services.corpora import corpora
 from classifier.services.db.snapshots import snapshot

@@ -9,7 +9,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from classifier.chunking import chunks
+from classifier.common.chunking import chunks
+from classifier.common.errors import InputError
+from classifier.common.limits import Limits
 from classifier.engine.arrays import Flags
 from classifier.engine.evaluation.metrics import Evaluation
 from classifier.engine.evaluation.row_results import RowResults
@@ -23,8 +25,6 @@ from classifier.engine.evaluation.testing import (
 from classifier.engine.examples import Example, require_class_limit
 from classifier.engine.scoring.model import Model
 from classifier.engine.scoring.rules import Outcome
-from classifier.errors import InputError
-from classifier.limits import Limits
 
 LISTED_ROWS = 1_000
 _LISTED_CHARACTERS = 1_000_000

@@ -5,10 +5,10 @@ from typing import Any
 
 import msgspec
 
+from classifier.common.errors import Message
 from classifier.engine.evaluation.metrics import scores
 from classifier.engine.evaluation.significance import McNemarResult
 from classifier.engine.text.positions import TITLE_END
-from classifier.errors import Message
 from classifier.models import Report, ReportRow
 from classifier.services.reports import reports
 from classifier.services.reports.findings import Comparison

@@ -7,7 +7,7 @@ from operator import itemgetter
 import numpy as np
 from django.db import transaction
 
-from classifier.chunking import chunks
+from classifier.common.chunking import chunks
 from classifier.engine.arrays import Integers
 from classifier.engine.evaluation.testing import Performance, TestSet
 from classifier.engine.scoring.rules import Outcome

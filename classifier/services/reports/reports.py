@@ -9,6 +9,7 @@ from django.contrib.auth.models import User
 from django.urls import reverse
 from django.utils.http import urlencode
 
+from classifier.common.errors import GoneError, InputError, gettext_noop
 from classifier.engine.evaluation import testing
 from classifier.engine.evaluation.folds import FoldConfig, assign_folds, require_groups
 from classifier.engine.evaluation.testing import LabelledRow, Performance, TestSet
@@ -18,7 +19,6 @@ from classifier.engine.text.positions import titled
 from classifier.engine.training.costs import cross_validation_cost, scoring_cost
 from classifier.engine.training.presets import reads_unlabelled
 from classifier.engine.training.semi_supervised import UnlabelledSample
-from classifier.errors import GoneError, InputError, gettext_noop
 from classifier.models import Corpus, Job, Project, Report, Row, TrainedModel
 from classifier.services.corpora import corpora
 from classifier.services.db.snapshots import Snapshot, snapshot

@@ -7,7 +7,7 @@ from django.db import transaction
 from django.db.models import Count, Max
 from django.utils import timezone
 
-from classifier.errors import InputError, gettext_noop
+from classifier.common.errors import InputError, gettext_noop
 from classifier.models import Decision, Review, ReviewItem, Row
 from classifier.services.corpora import rows
 from classifier.services.projects import activity

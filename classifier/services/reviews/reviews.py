@@ -11,6 +11,7 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef, QuerySet
 from django.urls import reverse
 
+from classifier.common.errors import GoneError, gettext_noop
 from classifier.engine.evaluation import label_issues
 from classifier.engine.evaluation.folds import FoldConfig
 from classifier.engine.evaluation.label_issues import LabelIssue
@@ -18,7 +19,6 @@ from classifier.engine.text.normalise import class_named
 from classifier.engine.text.positions import titled
 from classifier.engine.training import presets
 from classifier.engine.training.costs import cross_validation_cost, scoring_cost
-from classifier.errors import GoneError, gettext_noop
 from classifier.models import ConfirmedRow, Corpus, Job, Review, ReviewItem, Row, Split
 from classifier.services.corpora import corpora
 from classifier.services.corpora.row_counts import Summary
@@ -27,7 +27,8 @@ from classifier.services.jobs import jobs
 from classifier.services.jobs.kind import JobKind
 from classifier.services.jobs.runner import Run
 from classifier.services.projects import activity
-from classifier.services.trained_models import built_in, candidates
+from classifier.services.trained_models import candidates
+from classifier.workflows import built_in
 
 MAX_ITEMS = 10_000
 NUMBER_KEYS = 9

@@ -13,11 +13,11 @@ from django.urls import reverse
 from django.utils.http import urlencode
 
 import classifier
+from classifier.common.errors import GoneError, InputError, Message, gettext_noop
 from classifier.engine.study.keyness import Keyness, keyness
 from classifier.engine.study.passages import Contents, Passage
 from classifier.engine.study.profile import Profile, profile
 from classifier.engine.study.style import MAX_FEATURES, Style, StyleCounts
-from classifier.errors import GoneError, InputError, Message, gettext_noop
 from classifier.formats.books import CHAPTER_COLUMN
 from classifier.models import Corpus, Job, Project, RowCount, Study
 from classifier.services.corpora import corpora
@@ -26,10 +26,10 @@ from classifier.services.jobs import jobs
 from classifier.services.jobs.kind import JobKind
 from classifier.services.jobs.runner import Run
 from classifier.services.projects import activity
-from classifier.services.study.books import FUNCTION_WORDS, function_words
 from classifier.services.study.corpus_passages import PlacedRow, placed_rows
 from classifier.services.study.params import Group, StudyParams
 from classifier.services.trained_models import candidates, trained_models
+from classifier.workflows.books import FUNCTION_WORDS, function_words
 
 RESULTS: dict[str, type] = {"profile": Profile, "keyness": Keyness, "style": Style}
 _COST = 5  # of a character, against counting it

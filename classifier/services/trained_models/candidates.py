@@ -5,14 +5,15 @@ from typing import Any
 
 from msgspec import structs
 
+from classifier.common.errors import GoneError, InputError, Message, gettext_noop
 from classifier.engine.arrays import Integers
 from classifier.engine.scoring.model import Model
 from classifier.engine.scoring.recipe import Recipe
 from classifier.engine.text.feature_config import FeatureConfig
 from classifier.engine.training import presets
-from classifier.errors import GoneError, InputError, Message, gettext_noop
 from classifier.models import Project, TrainedModel, WordList
-from classifier.services.trained_models import built_in, trained_models
+from classifier.services.trained_models import trained_models
+from classifier.workflows import built_in
 
 
 @dataclass(frozen=True)

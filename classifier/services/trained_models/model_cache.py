@@ -8,9 +8,9 @@ from cachetools import LRUCache
 from django.conf import settings
 from django.db.models.fields.files import FieldFile
 
-from classifier.errors import DamagedModelError, GoneError, InputError, UnreadableModelError
+from classifier.common.errors import DamagedModelError, GoneError, InputError, UnreadableModelError
 from classifier.models import LabModel, TrainedModel
-from classifier.storage import read_whole
+from classifier.services.db.storage import read_whole
 
 Loaded = TypeVar("Loaded")
 

@@ -11,17 +11,17 @@ from django.core.files.base import ContentFile
 from django.db import transaction
 from msgspec import structs
 
+from classifier.common.errors import GoneError, InputError, UnreadableModelError, gettext_noop
 from classifier.engine.arrays import Integers
 from classifier.engine.evaluation.significance import sound_accuracy
 from classifier.engine.scoring import model_file
 from classifier.engine.scoring.model import Model
 from classifier.engine.scoring.rules import TEXT_RULES
-from classifier.errors import GoneError, InputError, UnreadableModelError, gettext_noop
 from classifier.models import Project, TrainedModel
 from classifier.models.corpora import LABEL_LENGTH
+from classifier.services.db.storage import read_whole
 from classifier.services.projects import activity
 from classifier.services.trained_models import model_cache
-from classifier.storage import read_whole
 
 _FINGERPRINT = np.dtype("<i8")
 

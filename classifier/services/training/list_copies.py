@@ -6,10 +6,10 @@ import msgspec
 from django.core.files.base import ContentFile
 from django.db.models import QuerySet
 
-from classifier.errors import GoneError
+from classifier.common.errors import GoneError
 from classifier.models import TrainedModel, WordList
+from classifier.services.db.storage import read_whole
 from classifier.services.trained_models import trained_models
-from classifier.storage import read_whole
 
 
 class ListCopy(msgspec.Struct, frozen=True):

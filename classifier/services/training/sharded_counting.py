@@ -17,10 +17,10 @@ from classifier.engine.training.fitting import CountAccumulator, PartialCounts, 
 from classifier.models import Corpus, Job, Row, Shard, Split
 from classifier.services.corpora import corpora
 from classifier.services.db.snapshots import Snapshot, snapshot
+from classifier.services.db.storage import read_whole
 from classifier.services.jobs import workers
 from classifier.services.jobs.runner import Run
 from classifier.services.jobs.shards import ShardLease, invite_workers, sharing
-from classifier.storage import read_whole
 
 _MIN_SHARDS = 6
 # A helper leaves the job's own worker these to count, while it packs and sends its result.

@@ -10,6 +10,7 @@ from django.conf import settings
 from django.contrib.auth.models import User
 from django.urls import reverse
 
+from classifier.common.errors import InputError, gettext_noop
 from classifier.engine.examples import Example, require_two_classes
 from classifier.engine.progress import within
 from classifier.engine.scoring.model import Model
@@ -18,7 +19,6 @@ from classifier.engine.text.fingerprints import SeenTexts
 from classifier.engine.training import presets
 from classifier.engine.training.costs import training_cost
 from classifier.engine.training.fitting import Stage, train_from_counts
-from classifier.errors import InputError, gettext_noop
 from classifier.models import Corpus, Job, Project, Split, TrainedModel
 from classifier.services.corpora import corpora
 from classifier.services.db.snapshots import Snapshot, snapshot

@@ -10,9 +10,9 @@ from django.utils.http import urlsafe_base64_encode
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from classifier import access
-from classifier.access import SignedInRequest
 from classifier.forms.accounts import SiteInvitationForm
+from classifier.requests import access
+from classifier.requests.access import SignedInRequest
 from classifier.responses.forms import posted
 from classifier.services.accounts import invitations
 

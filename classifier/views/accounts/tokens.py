@@ -4,9 +4,9 @@ from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
-from classifier import access
-from classifier.access import SignedInRequest
 from classifier.forms.fields import NameForm
+from classifier.requests import access
+from classifier.requests.access import SignedInRequest
 from classifier.responses.forms import posted
 from classifier.services.accounts import tokens
 

@@ -6,14 +6,14 @@ from django.shortcuts import render
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_http_methods, require_POST
 
-from classifier import access
-from classifier.access import ChosenModel
 from classifier.engine.documents.pieces import TooManyPiecesError
 from classifier.engine.study.profile import LONG_TEXT, largest_shares, shares_of
 from classifier.forms.classify.classify import ClassifyForm
 from classifier.presenters.classify.evidence import Evidence
+from classifier.requests import access
+from classifier.requests.access import ChosenModel
 from classifier.responses.model_choice import chosen_model, render_with_model
-from classifier.services.trained_models import built_in
+from classifier.workflows import built_in
 
 # The first three are public-domain classics. The others are model-written.
 EXAMPLES = [

@@ -9,8 +9,8 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_http_methods, require_POST
 
+from classifier.common.errors import InputError
 from classifier.engine.documents.pieces import Document, classify_document, piece_rule
-from classifier.errors import InputError
 from classifier.formats.types.csv_writer import csv_chunks
 from classifier.forms.classify.classify import ClassifyForm
 from classifier.forms.classify.documents import CarriedDocumentForm, DocumentForm

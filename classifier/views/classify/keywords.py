@@ -5,8 +5,6 @@ from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 from django.http.response import HttpResponseBase
 from django.views.decorators.http import require_safe
 
-from classifier import access
-from classifier.access import ChosenModel
 from classifier.formats.types.csv_writer import csv_chunks
 from classifier.forms.classify.keywords import KeywordsForm
 from classifier.forms.corpora.word_lists import TARGET_COOKIE
@@ -15,6 +13,8 @@ from classifier.presenters.classify.keywords import (
     class_keywords,
     csv_lines,
 )
+from classifier.requests import access
+from classifier.requests.access import ChosenModel
 from classifier.responses.model_choice import chosen_model, render_with_model
 from classifier.responses.refusals import refusal
 from classifier.services.trained_models.trained_models import is_id

@@ -8,14 +8,14 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
-from classifier import access
-from classifier.access import SignedInRequest
 from classifier.formats.registry import EXPORTS
 from classifier.forms.corpora.corpora import BulkForm, RenameLabelForm, RowFilterForm
 from classifier.forms.fields import NameForm
 from classifier.forms.reports.reports import SetAsideForm
 from classifier.models import Corpus, Role
 from classifier.presenters.corpus_page import corpus_page
+from classifier.requests import access
+from classifier.requests.access import SignedInRequest
 from classifier.responses.confirmations import Question, confirm
 from classifier.responses.downloads import attachment, file_name
 from classifier.responses.forms import errors_in, errors_on_next_page, form_page, posted

@@ -5,11 +5,11 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 
-from classifier import access
-from classifier.access import SignedInRequest
 from classifier.forms.corpora.corpora import ACTIONS, BulkForm, RowFilterForm, RowForm
 from classifier.models import Corpus, Role, Row, Split
 from classifier.presenters.corpus_page import corpus_page
+from classifier.requests import access
+from classifier.requests.access import SignedInRequest
 from classifier.responses.confirmations import Question, confirm
 from classifier.responses.forms import errors_in, posted, question_label
 from classifier.services.corpora import rows

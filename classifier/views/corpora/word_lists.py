@@ -8,11 +8,11 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from classifier import access
-from classifier.access import SignedInRequest
-from classifier.errors import InputError
+from classifier.common.errors import InputError
 from classifier.forms.corpora.word_lists import TARGET_COOKIE, AddWordForm, CopyListForm, WordListForm
 from classifier.models import Role, WordList
+from classifier.requests import access
+from classifier.requests.access import SignedInRequest
 from classifier.responses.confirmations import Question, confirm
 from classifier.responses.downloads import file_name
 from classifier.responses.forms import errors_in, form_page, posted

@@ -7,13 +7,13 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 
-from classifier import access
-from classifier.access import SignedInRequest
 from classifier.engine.evaluation.metrics import Evaluation
 from classifier.forms.fields import upload_source
 from classifier.forms.lab.texts import TaggerForm, WordCountsForm
 from classifier.models import Corpus, LabModel, Role
 from classifier.presenters.reports.confusion import Confusion
+from classifier.requests import access
+from classifier.requests.access import SignedInRequest
 from classifier.responses.confirmations import Question, ask, is_confirmed
 from classifier.responses.forms import posted
 from classifier.responses.job_pages import latest_job

@@ -4,11 +4,11 @@ from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods
 
-from classifier import access
+from classifier.common.errors import InputError, gettext_noop
 from classifier.engine.lab.spelling import SMOOTHING, Speller
-from classifier.errors import InputError, gettext_noop
 from classifier.forms.lab.texts import LabTextForm
 from classifier.models import LabModel
+from classifier.requests import access
 from classifier.responses.forms import errors_in, posted
 from classifier.responses.htmx import page_or_result
 from classifier.services.lab import lab_files, lab_models

@@ -9,8 +9,8 @@ from django.http.response import HttpResponseBase
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods
 
+from classifier.common.errors import InputError, gettext_noop
 from classifier.engine.lab.tables import FOLDS, TableModel
-from classifier.errors import InputError, gettext_noop
 from classifier.formats import path_sources
 from classifier.formats.data_table import DataTable, read_data_table
 from classifier.formats.types.csv_writer import csv_chunks

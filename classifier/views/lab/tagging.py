@@ -5,17 +5,17 @@ from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_http_methods
 
-from classifier import access
 from classifier.engine.lab.tagging import Option, Tagger, Tags
 from classifier.engine.lab.tokenising import clauses_of, sentences_of
 from classifier.engine.text.normalise import normalise
 from classifier.engine.text.words import dictionary_tags
 from classifier.forms.lab.texts import LabTextForm
 from classifier.models import LabModel
+from classifier.requests import access
 from classifier.responses.forms import posted
 from classifier.responses.htmx import page_or_result
 from classifier.services.lab import lab_files, lab_models
-from classifier.services.trained_models import built_in
+from classifier.workflows import built_in
 
 # The first is model-written, and the second from the Analects.
 EXAMPLES = "我很爱你，你的爱也让我很开心。", "学而时习之，不亦说乎？"

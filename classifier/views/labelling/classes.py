@@ -3,10 +3,10 @@ from django.contrib.auth.decorators import login_required
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 
-from classifier import access
-from classifier.access import SignedInRequest
 from classifier.forms.labelling import ClassFormSet, OverlapForm, classes_in
 from classifier.models import Corpus, Role
+from classifier.requests import access
+from classifier.requests.access import SignedInRequest
 from classifier.responses.forms import errors_in, posted, question_label
 from classifier.services.corpora.row_counts import Summary
 from classifier.services.labelling import classes

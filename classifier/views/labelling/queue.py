@@ -10,8 +10,6 @@ from django.utils.http import urlencode
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
-from classifier import access
-from classifier.access import SignedInRequest
 from classifier.engine.evaluation.label_issues import LabelIssue
 from classifier.engine.text.positions import titled
 from classifier.forms.labelling import AnswerForm, PlaceForm, UndoForm
@@ -20,6 +18,8 @@ from classifier.models.corpora import LABEL_LENGTH
 from classifier.presenters.highlights import highlighted
 from classifier.presenters.labelling import accuracy_finding, advice, curve_chart, scope_notices
 from classifier.presenters.tones import tone
+from classifier.requests import access
+from classifier.requests.access import SignedInRequest
 from classifier.responses.forms import errors_on_next_page, is_usable, question_label
 from classifier.services.labelling import answers, classes, learning, queue
 

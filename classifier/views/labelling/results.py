@@ -10,12 +10,12 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
-from classifier import access
-from classifier.access import SignedInRequest
 from classifier.engine.labelling.learning import SureRows
 from classifier.forms.labelling import AcceptForm
 from classifier.models import Job, Role, Split
 from classifier.presenters.labelling import labelling_exhibit, thresholds
+from classifier.requests import access
+from classifier.requests.access import SignedInRequest
 from classifier.responses.confirmations import Question, confirm
 from classifier.responses.exhibits import exhibit_download
 from classifier.responses.forms import errors_on_next_page, is_usable

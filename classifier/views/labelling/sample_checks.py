@@ -7,12 +7,12 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 
-from classifier import access
-from classifier.access import SignedInRequest
 from classifier.forms.labelling import AnswerForm
 from classifier.models import BatchFile, Role
 from classifier.presenters.highlights import highlighted
 from classifier.presenters.labelling import check_exhibit
+from classifier.requests import access
+from classifier.requests.access import SignedInRequest
 from classifier.responses.exhibits import exhibit_download
 from classifier.responses.forms import errors_on_next_page, is_usable
 from classifier.services.batch import sample_checks

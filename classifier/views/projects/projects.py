@@ -8,11 +8,11 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from classifier import access
-from classifier.access import SignedInRequest
 from classifier.forms.fields import NameForm
 from classifier.models import Composition, Project, Role, RowCount
 from classifier.presenters.ways import WAYS
+from classifier.requests import access
+from classifier.requests.access import SignedInRequest
 from classifier.responses.confirmations import Question, confirm
 from classifier.responses.forms import errors_on_next_page, form_page, posted
 from classifier.services.imports import samples

@@ -9,11 +9,11 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from classifier import access
-from classifier.access import SignedInRequest
 from classifier.forms.proofreading import AllowForm, AssignmentSettingsForm, ClassFilesForm, NewAssignmentForm
 from classifier.models import Assignment, Note, Role, WordList
 from classifier.presenters.proofreading.class_table import ClassTable
+from classifier.requests import access
+from classifier.requests.access import SignedInRequest
 from classifier.responses.confirmations import Question, confirm
 from classifier.responses.forms import errors_in, errors_on_next_page, posted
 from classifier.responses.hand_back import assignment_download

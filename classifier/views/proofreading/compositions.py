@@ -5,13 +5,13 @@ from django.http import Http404, HttpResponse
 from django.shortcuts import redirect
 from django.utils.translation import gettext as _
 
-from classifier import access
-from classifier.access import SignedInRequest
-from classifier.errors import InputError
+from classifier.common.errors import InputError
 from classifier.forms.proofreading import AllowForm, note_changes
 from classifier.models import Assignment, Role
 from classifier.presenters.proofreading.class_table import neighbours
 from classifier.presenters.proofreading.marked_text import MarkedText
+from classifier.requests import access
+from classifier.requests.access import SignedInRequest
 from classifier.responses.confirmations import Question, confirm
 from classifier.responses.htmx import page_or_result
 from classifier.responses.refusals import refusal

@@ -9,20 +9,20 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
-from classifier import access
+from classifier.common.errors import InputError, Message
 from classifier.engine.proofreading.lexicon import MAX_WORD_LENGTH
 from classifier.engine.proofreading.reading import renderings_of
-from classifier.errors import InputError, Message
 from classifier.formats.compositions import open_class
 from classifier.forms.proofreading import ProofreadForm
 from classifier.presenters.proofreading.class_table import ClassTable, neighbours
 from classifier.presenters.proofreading.marked_text import MarkedText
+from classifier.requests import access
 from classifier.responses.forms import errors_in, posted
 from classifier.responses.hand_back import handed_back
 from classifier.responses.htmx import page_or_result
 from classifier.responses.refusals import refusal
-from classifier.services.proofreading.hand_back import HandBack
-from classifier.services.proofreading.lexicon import built_in_proofreader
+from classifier.workflows.marking.hand_back import HandBack
+from classifier.workflows.marking.lexicon import built_in_proofreader
 
 # The second is by 陶渊明, and in the public domain. The first is model-written.
 EXAMPLES = [

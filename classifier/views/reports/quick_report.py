@@ -5,11 +5,11 @@ from typing import Any
 from django.http import HttpRequest, HttpResponse
 from django.views.decorators.http import require_http_methods
 
-from classifier import access
+from classifier.common.limits import Limits
 from classifier.engine.scoring.model import Model
 from classifier.forms.reports.mapping import chosen_mapping, mapping_fields
 from classifier.forms.reports.quick_report import QuickReportForm
-from classifier.limits import Limits
+from classifier.requests import access
 from classifier.responses.forms import errors_in
 from classifier.responses.model_choice import chosen_model, render_with_model
 from classifier.services.imports.reading import ReadLog

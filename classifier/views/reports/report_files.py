@@ -5,12 +5,12 @@ from django.http import Http404
 from django.http.response import HttpResponseBase
 from django.shortcuts import redirect
 
-from classifier import access
-from classifier.access import SignedInRequest
 from classifier.models import Report
 from classifier.presenters.charts.chart import svg_file
 from classifier.presenters.reports.downloads import WRITERS
 from classifier.presenters.reports.report_page import ReportPage
+from classifier.requests import access
+from classifier.requests.access import SignedInRequest
 from classifier.responses.downloads import attachment, file_name
 from classifier.responses.forms import errors_on_next_page
 

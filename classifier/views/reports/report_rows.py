@@ -5,13 +5,13 @@ from django.contrib.auth.decorators import login_required
 from django.http import HttpResponse
 from django.shortcuts import render
 
-from classifier import access
-from classifier.access import SignedInRequest
 from classifier.forms.reports.reports import ReportRowsForm
 from classifier.models import Report
 from classifier.presenters.classify.evidence import Evidence
 from classifier.presenters.reports.report_page import ReportPage
 from classifier.presenters.row_pages import row_page
+from classifier.requests import access
+from classifier.requests.access import SignedInRequest
 from classifier.responses.model_choice import model_if_usable
 
 

@@ -10,8 +10,6 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 from msgspec import structs
 
-from classifier import access
-from classifier.access import SignedInRequest
 from classifier.forms.reports.mapping import chosen_mapping, mapping_fields
 from classifier.forms.reports.reports import (
     CrossValidationForm,
@@ -21,6 +19,8 @@ from classifier.forms.reports.reports import (
 )
 from classifier.models import Project, Report, Role, WordList
 from classifier.presenters.reports.report_page import ReportPage
+from classifier.requests import access
+from classifier.requests.access import SignedInRequest
 from classifier.responses.confirmations import Question, ask, is_confirmed
 from classifier.responses.forms import errors_in, errors_on_next_page, form_page, posted
 from classifier.responses.refusals import refusal

@@ -9,14 +9,14 @@ from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
-from classifier import access
-from classifier.access import SignedInRequest
 from classifier.engine.text.positions import titled
 from classifier.forms.reviews import DecisionForm, RankForm
 from classifier.models import Review, ReviewItem, Role
 from classifier.models.corpora import LABEL_LENGTH
 from classifier.presenters.highlights import highlighted
 from classifier.presenters.tones import tone
+from classifier.requests import access
+from classifier.requests.access import SignedInRequest
 from classifier.responses.forms import errors_on_next_page, is_usable, question_label
 from classifier.services.corpora.row_counts import Summary
 from classifier.services.reviews import review_decisions, review_queue

@@ -8,10 +8,10 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 
-from classifier import access
-from classifier.access import SignedInRequest
 from classifier.forms.reviews import UnlabelledForm, WrongLabelsForm
 from classifier.models import Corpus, Decision, Review, Role, Row
+from classifier.requests import access
+from classifier.requests.access import SignedInRequest
 from classifier.responses.confirmations import Question, confirm
 from classifier.responses.forms import posted
 from classifier.services.corpora.row_counts import Summary

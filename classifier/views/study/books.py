@@ -10,20 +10,20 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods, require_POST
 
 import classifier
-from classifier import access
+from classifier.common.errors import InputError
 from classifier.engine.study.passages import Contents
 from classifier.engine.study.profile import Profile, profile
-from classifier.errors import InputError
 from classifier.forms.study import BookForm
 from classifier.presenters.study.exhibit import Exhibit
 from classifier.presenters.study.profile_exhibit import ProfileExhibit
 from classifier.presenters.study.stored_exhibit import cut_notice
+from classifier.requests import access
 from classifier.responses.documents import document_page
 from classifier.responses.exhibits import exhibit_download
 from classifier.responses.forms import errors_in, posted
 from classifier.responses.model_choice import chosen_model, render_with_model
 from classifier.responses.refusals import refusal
-from classifier.services.study.books import book_passages
+from classifier.workflows.books import book_passages
 
 _CHARACTERS_PER_SECOND = 200_000
 _SALT = "profile"

@@ -8,12 +8,12 @@ from django.http.response import HttpResponseBase
 from django.shortcuts import render
 from django.utils.translation import gettext as _
 
-from classifier import access
-from classifier.access import SignedInRequest
-from classifier.errors import InputError
+from classifier.common.errors import InputError
 from classifier.forms.study import HITS_PER_PAGE, ConcordanceForm
 from classifier.presenters.study.concordance_exhibit import Line, distribution_exhibit, lines_exhibit
 from classifier.presenters.study.stored_exhibit import chapter_address, concordance_address, cut_notice
+from classifier.requests import access
+from classifier.requests.access import SignedInRequest
 from classifier.responses.exhibits import exhibit_download
 from classifier.responses.forms import errors_in
 from classifier.responses.htmx import page_or_result

@@ -7,13 +7,13 @@ from django.http.response import HttpResponseBase
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 
-from classifier import access
-from classifier.access import SignedInRequest
 from classifier.forms.study import ConcordanceForm, StudyForm
 from classifier.models import Role, Study
 from classifier.presenters.classify.document_map import PART_CHARACTERS
 from classifier.presenters.study.keyness_exhibit import group_name
 from classifier.presenters.study.stored_exhibit import exhibit_of
+from classifier.requests import access
+from classifier.requests.access import SignedInRequest
 from classifier.responses.confirmations import Question, confirm
 from classifier.responses.documents import document_page
 from classifier.responses.exhibits import exhibit_download

@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from classifier.common.errors import InputError
 from classifier.engine.documents import pieces
 from classifier.engine.documents.hmm import smoothed, smoothed_with_fitted_transitions
 from classifier.engine.documents.pieces import classify_document
@@ -12,8 +13,7 @@ from classifier.engine.text import sentences
 from classifier.engine.training import presets
 from classifier.engine.training.fitting import train
 from classifier.engine.training.sampling import unpunctuated
-from classifier.errors import InputError
-from classifier.services.trained_models import built_in
+from classifier.workflows import built_in
 from tests.samples import CLASSICAL, PEACH_BLOSSOM, REGISTERS, VERNACULAR, topics
 
 MODERN = "".join(text for _, text in REGISTERS[3:])

@@ -8,6 +8,7 @@ from sklearn.model_selection import PredefinedSplit, cross_val_predict
 from sklearn.naive_bayes import BernoulliNB, ComplementNB, MultinomialNB
 from sklearn.pipeline import make_pipeline
 
+from classifier.common.errors import InputError
 from classifier.engine.evaluation import cross_validation, fold_counts
 from classifier.engine.evaluation.cross_validation import cross_validate
 from classifier.engine.evaluation.fold_counts import FoldCounts
@@ -18,7 +19,6 @@ from classifier.engine.training.fitting import held_out_scores, train
 from classifier.engine.training.held_out import calibrate
 from classifier.engine.training.presets import AUTO, recipes, train_best
 from classifier.engine.training.sampling import text_hash
-from classifier.errors import InputError
 from tests.samples import topics
 
 LABELS = ["hill", "sea", "town"]

@@ -4,10 +4,10 @@ from collections import Counter
 import numpy as np
 import pytest
 
+from classifier.common.errors import InputError
 from classifier.engine.evaluation.folds import FoldConfig, assign_folds
 from classifier.engine.text.fingerprints import fingerprints
 from classifier.engine.text.positions import titled
-from classifier.errors import InputError
 from tests.samples import topics
 
 

@@ -3,9 +3,9 @@ from itertools import pairwise
 
 import pytest
 
+from classifier.common.errors import InputError
 from classifier.engine.evaluation.learning_curve import learning_curve
 from classifier.engine.training.presets import FAST
-from classifier.errors import InputError
 from tests.samples import topics
 
 

@@ -14,7 +14,7 @@ from classifier.engine.text.feature_config import FeatureConfig
 from classifier.engine.text.features import FeatureKind
 from classifier.engine.training.fitting import train
 from classifier.engine.training.presets import PRESETS, adjusted
-from classifier.services.trained_models import built_in
+from classifier.workflows import built_in
 from tests.samples import REGISTERS, topics
 
 RECIPES = {

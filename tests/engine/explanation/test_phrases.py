@@ -3,7 +3,7 @@ import pytest
 
 from classifier.engine.explanation.phrases import runners_up, supporting_phrases, top_phrases
 from classifier.engine.text.features import prepared
-from classifier.services.trained_models import built_in
+from classifier.workflows import built_in
 from tests.samples import PEACH_BLOSSOM, REGISTERS
 
 

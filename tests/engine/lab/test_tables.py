@@ -6,12 +6,12 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from sklearn.naive_bayes import CategoricalNB
 
+from classifier.common.errors import InputError
+from classifier.common.limits import DEFAULT_LIMITS
 from classifier.engine.lab.tables import Column, TableModel
-from classifier.errors import InputError
 from classifier.formats import pasted_source
 from classifier.formats.data_table import read_data_table
 from classifier.formats.tables.numbers import as_number
-from classifier.limits import DEFAULT_LIMITS
 from tests.needs import shared_data
 from tests.pages import soup, table_rows, texts
 

@@ -5,12 +5,12 @@ from itertools import product
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
+from classifier.common.errors import InputError
+from classifier.common.limits import DEFAULT_LIMITS
 from classifier.engine.lab.tag_counts import count_tags
 from classifier.engine.lab.tagging import Tagger
-from classifier.errors import InputError
 from classifier.formats import pasted_source
 from classifier.formats.tagged import read_tagged
-from classifier.limits import DEFAULT_LIMITS
 from classifier.models import LabModel
 from tests.pages import soup, table_rows, texts
 from tests.processes import manage

@@ -9,7 +9,7 @@ from classifier.engine.proofreading.counting import aligned, count_lexicon
 from classifier.engine.proofreading.fitting import fit_detector, swaps
 from classifier.engine.proofreading.proofreader import Proofreader
 from classifier.engine.text import ngrams
-from classifier.services.trained_models import built_in
+from classifier.workflows import built_in
 
 PARTS = [
     {"吾": "我们", "父": "父亲", "兄": "哥哥", "民": "百姓"},

@@ -3,6 +3,7 @@ import pytest
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.naive_bayes import BernoulliNB, ComplementNB, MultinomialNB
 
+from classifier.common.errors import InputError
 from classifier.engine.explanation.contributions import explain
 from classifier.engine.explanation.score_table import score_table
 from classifier.engine.scoring import model_file, scorer
@@ -12,7 +13,6 @@ from classifier.engine.scoring.recipe import Recipe
 from classifier.engine.scoring.weights import CountedWeights
 from classifier.engine.training import presets
 from classifier.engine.training.fitting import train
-from classifier.errors import InputError
 from tests.engine.scoring.test_scores import MAIL, scores
 from tests.samples import topics
 

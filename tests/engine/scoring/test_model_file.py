@@ -9,14 +9,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from classifier.common.errors import InputError
+from classifier.common.limits import Limits
 from classifier.engine.scoring import model_file
 from classifier.engine.scoring.event_models.registry import EVENT_MODELS
 from classifier.engine.scoring.recipe import Recipe
 from classifier.engine.scoring.weights import LearnedWeights
 from classifier.engine.training.fitting import train
 from classifier.engine.training.presets import FAST, adjusted
-from classifier.errors import InputError
-from classifier.limits import Limits
 from tests.samples import topics
 
 ROWS = [*topics(400), ("sea", "ship ahoy")]

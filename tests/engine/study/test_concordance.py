@@ -3,8 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import chi2_contingency
 
+from classifier.common.errors import InputError
 from classifier.engine.study.concordance import Query, distribution, first_hits, hits
-from classifier.errors import InputError
 from tests.engine.study.helpers import placed
 
 

@@ -2,8 +2,8 @@ from math import log
 
 import pytest
 
+from classifier.common.errors import InputError
 from classifier.engine.study.keyness import keyness
-from classifier.errors import InputError
 from tests.engine.study.helpers import placed
 
 

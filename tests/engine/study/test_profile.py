@@ -5,7 +5,7 @@ from scipy.stats import binomtest
 
 from classifier.engine.study.profile import profile, shares_of
 from classifier.engine.study.voices import Voice, voices_of
-from classifier.services.trained_models import built_in
+from classifier.workflows import built_in
 from tests.engine.study.helpers import placed
 from tests.samples import CLASSICAL, VERNACULAR
 

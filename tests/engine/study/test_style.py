@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from scipy import sparse
 
+from classifier.common.errors import InputError
 from classifier.engine.study.style import StyleCounts, change_curve, deltas, z_scores
-from classifier.errors import InputError
 from tests.engine.study.helpers import placed
 
 

@@ -1,12 +1,12 @@
 import pytest
 
+from classifier.common.errors import InputError
 from classifier.engine.explanation.contributions import explain
 from classifier.engine.scoring import model_file
 from classifier.engine.scoring.recipe import Recipe
 from classifier.engine.text.feature_config import FeatureConfig
 from classifier.engine.training.fitting import train
 from classifier.engine.training.presets import CLASSIC, FAST, WENYAN, adjusted
-from classifier.errors import InputError
 
 WORDS = Recipe(FeatureConfig(character_orders=(), jieba="precise"))
 

@@ -5,13 +5,13 @@ import re2
 from hypothesis import given
 from hypothesis import strategies as st
 
+from classifier.common.errors import InputError
 from classifier.engine.explanation.contributions import explain
 from classifier.engine.scoring.recipe import Recipe
 from classifier.engine.text.feature_config import FeatureConfig
 from classifier.engine.text.pattern_syntax import to_re2
 from classifier.engine.text.positions import titled
 from classifier.engine.training.fitting import train
-from classifier.errors import InputError
 from tests.engine.text.test_features import found
 from tests.engine.text.test_word_lists import features
 

@@ -3,7 +3,7 @@ import pytest
 from scipy import sparse
 from sklearn.linear_model import LogisticRegression
 
-from classifier.checkpoints import checked_by
+from classifier.common.checkpoints import checked_by
 from classifier.engine.training.adagrad import Regression, batch_slices
 
 ROWS, FEATURES = 2_000, 60

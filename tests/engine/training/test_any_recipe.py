@@ -5,11 +5,11 @@ import pytest
 from hypothesis import given, reject, settings
 from hypothesis import strategies as st
 
+from classifier.common.errors import InputError
 from classifier.engine.explanation.keywords import top_keywords
 from classifier.engine.scoring import model_file
 from classifier.engine.scoring.event_models.registry import EVENT_MODELS
 from classifier.engine.training import presets
-from classifier.errors import InputError
 from classifier.presenters.classify.evidence import Evidence
 
 texts = st.text("之乎我们的a b1。，'│\n\x1e\ud800", max_size=14)

@@ -3,6 +3,7 @@ import random
 import numpy as np
 import pytest
 
+from classifier.common.errors import InputError
 from classifier.engine.progress import unwatched
 from classifier.engine.scoring import model_file
 from classifier.engine.training import auto
@@ -10,7 +11,6 @@ from classifier.engine.training.auto import train_auto
 from classifier.engine.training.fitting import train
 from classifier.engine.training.presets import AUTO, recipes
 from classifier.engine.training.sampling import shuffled
-from classifier.errors import InputError
 from tests.engine.scoring.test_scores import scores
 from tests.samples import topics
 

@@ -1,8 +1,8 @@
 import pytest
 
+from classifier.common.errors import InputError
 from classifier.engine.scoring import model_file
 from classifier.engine.training.presets import recipes, train_best
-from classifier.errors import InputError
 from tests.labelling import TRUTH, comments
 
 ROWS = [(label, text) for text, label in TRUTH.items()]

@@ -6,6 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from classifier.common.errors import InputError
 from classifier.engine.scoring import model_file
 from classifier.engine.scoring.calibration import confidence_for
 from classifier.engine.scoring.counts import FeatureCounter
@@ -14,7 +15,6 @@ from classifier.engine.text.feature_config import FeatureConfig
 from classifier.engine.training.fitting import train
 from classifier.engine.training.presets import PRESETS
 from classifier.engine.training.sampling import held_out_folds
-from classifier.errors import InputError
 from tests.samples import topics
 
 examples = st.lists(

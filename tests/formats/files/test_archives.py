@@ -2,8 +2,8 @@ import gzip
 
 import pytest
 
-from classifier.errors import InputError
-from classifier.limits import Limits
+from classifier.common.errors import InputError
+from classifier.common.limits import Limits
 from tests.formats.helpers import ROWS, lines, read_file, read_files, zipped
 
 TABLE = lines("{label}\t{text}").encode()

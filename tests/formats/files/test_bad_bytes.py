@@ -1,6 +1,6 @@
 import pytest
 
-from classifier.errors import InputError
+from classifier.common.errors import InputError
 from tests.formats.helpers import ROWS, lines, read_file, zipped
 
 BOOK = lines("{text}", ROWS * 200).encode("gbk").splitlines(keepends=True)

@@ -8,9 +8,9 @@ from io import BytesIO
 
 import pytest
 
-from classifier.errors import InputError
+from classifier.common.errors import InputError
+from classifier.common.limits import Limits
 from classifier.formats.files.compression import zstd
-from classifier.limits import Limits
 from tests.formats.helpers import ROWS, lines, read_file
 
 PACKERS = {"gz": gzip.compress, "bz2": bz2.compress, "xz": lzma.compress, "zst": zstd.compress}

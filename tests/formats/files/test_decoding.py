@@ -3,9 +3,9 @@ import re
 
 import pytest
 
-from classifier.errors import InputError
+from classifier.common.errors import InputError
+from classifier.common.limits import Limits
 from classifier.formats import pasted_source, read_text, read_words
-from classifier.limits import Limits
 from tests.formats.helpers import ROWS, lines, read_file, read_files, source
 
 TABLE = lines("{label}\t{text}")

@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from classifier.errors import Message
+from classifier.common.errors import Message
+from classifier.common.limits import Limits
 from classifier.formats import read_lines
-from classifier.limits import Limits
 from tests.formats.helpers import ROWS
 
 TEXTS = [text for _, text in ROWS]

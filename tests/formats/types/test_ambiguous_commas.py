@@ -1,6 +1,6 @@
 import pytest
 
-from classifier.errors import InputError
+from classifier.common.errors import InputError
 from tests.formats.helpers import read_file
 
 LINES = ["山高水长,行者忘远", "今天天气好,我们去公园", "夜雨既止,乃解舟而东"]

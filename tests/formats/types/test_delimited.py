@@ -1,8 +1,8 @@
 import pytest
 
-from classifier.errors import InputError
+from classifier.common.errors import InputError
+from classifier.common.limits import Limits
 from classifier.formats import NO_COLUMN, pasted_source
-from classifier.limits import Limits
 from tests.formats.helpers import ROWS, Reading, lines, read_file
 
 CLEAN = "label,text\n" + lines("{label},{text}")

@@ -1,6 +1,6 @@
 import pytest
 
-from classifier.errors import InputError
+from classifier.common.errors import InputError
 from tests.formats.helpers import ROWS, lines, read_file
 
 TABLE = f"<table><tr><th>类别<th>句子{lines('<tr><td>{label}<td><span>{text}</span>')}</table>"

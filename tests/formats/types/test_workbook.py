@@ -4,8 +4,8 @@ from pathlib import Path
 import pytest
 import xlsxwriter
 
-from classifier.errors import InputError
-from classifier.limits import Limits
+from classifier.common.errors import InputError
+from classifier.common.limits import Limits
 from tests.formats.helpers import ROWS, lines, read_file, xlsx, zipped
 
 TABLE = [("类别", "内容"), *ROWS]

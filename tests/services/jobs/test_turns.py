@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from django.utils import timezone
 
-from classifier.checkpoints import checkpoint
+from classifier.common.checkpoints import checkpoint
 from classifier.engine.evaluation.cross_validation import cross_validate
 from classifier.engine.evaluation.folds import FoldConfig
 from classifier.engine.training import presets

@@ -2,7 +2,7 @@ from collections import Counter
 
 import pytest
 
-from classifier.errors import ConflictError, InputError
+from classifier.common.errors import ConflictError, InputError
 from classifier.models import Job, Row, Split
 from classifier.services.corpora import corpora, row_counts, rows
 from classifier.services.corpora.near_labels import near_label

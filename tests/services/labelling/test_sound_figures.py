@@ -5,9 +5,9 @@ import json
 
 import pytest
 
+from classifier.common.errors import InputError
 from classifier.engine.evaluation.folds import FoldConfig
 from classifier.engine.labelling.random_sample import random_sample
-from classifier.errors import InputError
 from classifier.models import Row, Split
 from classifier.presenters.reports.downloads import WRITERS
 from classifier.services.corpora import rows, splitting

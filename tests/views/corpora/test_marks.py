@@ -7,8 +7,8 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import CommandError, call_command
 
+from classifier.common.limits import DEFAULT_LIMITS
 from classifier.formats import ReadOptions, path_sources
-from classifier.limits import DEFAULT_LIMITS
 from classifier.management.base import WenbaiCommand
 from classifier.models import Job
 from classifier.services.corpora import corpora, row_counts

@@ -5,12 +5,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, ClassVar, NamedTuple
 
+from classifier.common.errors import gettext_noop
 from classifier.engine.scoring.counts import Counts
 from classifier.engine.scoring.estimator import Estimator
 from classifier.engine.scoring.hyperparameters import Hyperparameters
 from classifier.engine.scoring.scorer import BagScorer, Scorer
 from classifier.engine.scoring.weights import Weights
-from classifier.errors import gettext_noop
 
 
 class Formula(NamedTuple):

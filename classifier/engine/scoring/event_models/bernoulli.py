@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
+from classifier.common.errors import gettext_noop
 from classifier.engine.arrays import Floats, Integers
 from classifier.engine.scoring.counts import Counts
 from classifier.engine.scoring.estimator import Estimator
@@ -11,7 +12,6 @@ from classifier.engine.scoring.event_models.base import Formula
 from classifier.engine.scoring.event_models.multinomial import Multinomial
 from classifier.engine.scoring.hyperparameters import Hyperparameters
 from classifier.engine.scoring.weights import CountedWeights, Weights
-from classifier.errors import gettext_noop
 
 
 class Presence(Multinomial):

@@ -1,11 +1,11 @@
 """Complement naive Bayes (Rennie et al. 2003): a class is scored by how badly all the others fit."""
 
+from classifier.common.errors import InputError, gettext_noop
 from classifier.engine.arrays import Floats, Integers
 from classifier.engine.scoring.counts import Counts
 from classifier.engine.scoring.event_models.base import EventModel, Formula
 from classifier.engine.scoring.hyperparameters import Hyperparameters
 from classifier.engine.scoring.weights import CountedWeights, Weights
-from classifier.errors import InputError, gettext_noop
 
 
 class Complement(EventModel):

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
+from classifier.common.errors import InputError, gettext_noop
 from classifier.engine.scoring.counts import Counts
 from classifier.engine.scoring.event_models.base import EventModel, Formula
 from classifier.engine.scoring.event_models.language_scorer import LanguageScorer
@@ -10,7 +11,6 @@ from classifier.engine.scoring.event_models.language_weights import LanguageWeig
 from classifier.engine.scoring.hyperparameters import Hyperparameters, LanguageModelConfig
 from classifier.engine.scoring.scorer import Scorer
 from classifier.engine.scoring.weights import Weights
-from classifier.errors import InputError, gettext_noop
 
 
 class LanguageModel(EventModel):

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
+from classifier.common.errors import InputError, gettext_noop
 from classifier.engine.arrays import Floats, Integers, log2_ratio
 from classifier.engine.scoring.counts import Counts
 from classifier.engine.scoring.hyperparameters import Hyperparameters
@@ -17,7 +18,6 @@ from classifier.engine.scoring.weights import Weights
 from classifier.engine.text import ngrams
 from classifier.engine.text.key_index import KeyIndex
 from classifier.engine.text.ngrams import BOUNDARY, BOUNDARY_SIGN
-from classifier.errors import InputError, gettext_noop
 
 UNKNOWN = 2
 UNKNOWN_SIGN = "?"

@@ -2,11 +2,11 @@
 
 import numpy as np
 
+from classifier.common.errors import gettext_noop
 from classifier.engine.scoring.counts import Counts
 from classifier.engine.scoring.event_models.base import EventModel, Formula
 from classifier.engine.scoring.hyperparameters import Hyperparameters, LogisticConfig
 from classifier.engine.scoring.weights import LearnedWeights, Weights
-from classifier.errors import gettext_noop
 
 
 class NbLogistic(EventModel):

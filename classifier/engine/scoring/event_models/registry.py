@@ -1,5 +1,6 @@
 """Every event model, by the name that model files store. Pages, commands and the API offer these."""
 
+from classifier.common.errors import InputError, gettext_noop
 from classifier.engine.scoring.event_models.base import EventModel
 from classifier.engine.scoring.event_models.bernoulli import Bernoulli, Presence
 from classifier.engine.scoring.event_models.complement import Complement
@@ -8,7 +9,6 @@ from classifier.engine.scoring.event_models.multinomial import Multinomial
 from classifier.engine.scoring.event_models.nb_logistic import NbLogistic
 from classifier.engine.scoring.event_models.semi_supervised import SemiSupervised
 from classifier.engine.scoring.hyperparameters import Hyperparameters
-from classifier.errors import InputError, gettext_noop
 
 _ONCE = {"counts_once": True, "scores_once": True}
 

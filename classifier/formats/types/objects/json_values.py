@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from classifier.errors import InputError, gettext_noop
+from classifier.common.errors import InputError, gettext_noop
 from classifier.formats.files.text_file import TextFile, count_line_ends
 from classifier.formats.problems import MAX_HELD_CHARACTERS
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
-from classifier.errors import InputError, Message, gettext_noop
+from classifier.common.errors import InputError, Message, gettext_noop
 from classifier.formats import problems
 from classifier.formats.base import Format, InputFile, Line, Table
 from classifier.formats.events import Event, Layout, Record, Skipped

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from classifier.errors import InputError
+from classifier.common.errors import InputError
 from classifier.formats import problems
 from classifier.formats.base import InputFile, Table
 from classifier.formats.events import Layout

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from zipfile import ZipFile
 
-from classifier.errors import Message, gettext_noop
+from classifier.common.errors import Message, gettext_noop
 from classifier.formats import problems
 from classifier.formats.base import InputFile
 from classifier.formats.files.archives import open_member

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 from zipfile import ZipFile
 
-from classifier.errors import InputError, Message, gettext_noop
+from classifier.common.errors import InputError, Message, gettext_noop
 from classifier.formats import problems
 from classifier.formats.base import InputFile
 from classifier.formats.files.archives import open_member

@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Any, Literal
 
-from classifier.errors import InputError, gettext_noop
+from classifier.common.errors import InputError, gettext_noop
 from classifier.formats.files.packages import local_name
 from classifier.formats.files.text_file import TextFile
 from classifier.formats.types.prose.plain import HeadingEnd
-from classifier.wrapping import joined
+from classifier.structure.wrapping import joined
 
 NOTES_LEFT_OUT = gettext_noop("Footnotes, endnotes or comments that were left out: %(count)s.")
 Role = Literal["inline", "block", "preformatted", "note", "unread"]

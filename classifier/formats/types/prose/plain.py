@@ -8,7 +8,7 @@ from io import StringIO
 from itertools import count
 from typing import BinaryIO
 
-from classifier.errors import Message, gettext_noop
+from classifier.common.errors import Message, gettext_noop
 from classifier.formats import problems
 from classifier.formats.base import (
     Format,
@@ -21,8 +21,8 @@ from classifier.formats.books import CHAPTER_COLUMN, Chapter, chapters_of
 from classifier.formats.events import Event, Layout, Notice, Record
 from classifier.formats.files.sources import pasted_source
 from classifier.formats.files.text_file import TextFile, count_line_ends
-from classifier.headings import numbered_heading
-from classifier.wrapping import find_wrap, joined
+from classifier.structure.headings import numbered_heading
+from classifier.structure.wrapping import find_wrap, joined
 
 FILE_COLUMN = "file"
 OPENING_WORD = re.compile(r"\s*(\w{1,12})([ \u3000,;:|，：])")

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 
-from classifier.errors import Message, gettext_noop
+from classifier.common.errors import Message, gettext_noop
 from classifier.formats.base import InputFile
 from classifier.formats.types.prose.markup import NOTES_LEFT_OUT, MarkupText, Role
 from classifier.formats.types.prose.plain import DocumentFormat

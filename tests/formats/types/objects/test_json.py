@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from classifier.errors import InputError
+from classifier.common.errors import InputError
 from tests.formats.helpers import ROWS, read_file
 
 OBJECTS = [{"label": label, "text": text} for label, text in ROWS]

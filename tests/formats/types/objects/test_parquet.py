@@ -5,8 +5,8 @@ import pyarrow
 import pytest
 from pyarrow import parquet
 
-from classifier.errors import InputError
-from classifier.limits import Limits
+from classifier.common.errors import InputError
+from classifier.common.limits import Limits
 from tests.formats.helpers import ROWS, read_file, zipped
 
 

@@ -2,9 +2,9 @@ from io import BytesIO
 
 import pytest
 
-from classifier.errors import InputError
+from classifier.common.errors import InputError
+from classifier.common.limits import Limits
 from classifier.formats import Source, read_text
-from classifier.limits import Limits
 from tests.formats.helpers import read_file, read_files
 from tests.samples import docx, zipped
 

@@ -7,11 +7,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from lxml import etree
 
+from classifier.common.limits import DEFAULT_LIMITS
 from classifier.formats import ReadOptions, Source, read_text
 from classifier.formats.base import InputFile
 from classifier.formats.plan import Plan
 from classifier.formats.types.prose.docx_comments import Comment, commented, plain_docx
-from classifier.limits import DEFAULT_LIMITS
 from tests.compositions import comments, members, word_file
 from tests.needs import missing
 from tests.samples import zipped

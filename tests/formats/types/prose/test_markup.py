@@ -2,7 +2,7 @@
 
 import pytest
 
-from classifier.errors import InputError
+from classifier.common.errors import InputError
 from classifier.formats import read_text
 from tests.formats.helpers import read_file, source, zipped
 

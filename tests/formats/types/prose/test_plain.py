@@ -1,6 +1,6 @@
 import pytest
 
-from classifier.errors import InputError
+from classifier.common.errors import InputError
 from classifier.formats import path_sources
 from tests.formats.helpers import ROWS, Reading, lines, read_file, read_files
 

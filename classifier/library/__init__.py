@@ -1,0 +1,1 @@
+"""The public Python names. See docs/python.md."""

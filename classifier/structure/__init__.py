@@ -1,0 +1,1 @@
+"""The structure of plain text: a book's headings, and lines that were wrapped at a fixed width."""

@@ -1,0 +1,1 @@
+"""Whole pieces of work that need no Django, shared by the site, the commands and the library."""

@@ -1,0 +1,35 @@
+"""From a class's files on disk to what is handed back, for the command and the Python library."""
+
+import gettext
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Literal
+
+from classifier.common.errors import Message
+from classifier.common.limits import Limits
+from classifier.engine.proofreading.detector import Strictness
+from classifier.formats import path_sources
+from classifier.formats.compositions import ClassOptions, open_class, read_compositions, with_distinct_names
+from classifier.workflows.marking.hand_back import HandBack
+from classifier.workflows.marking.marking import mark_all
+
+Language = Literal["zh", "en"]
+_LOCALE = Path(__file__).parents[2] / "locale"
+
+
+@contextmanager
+def marked_files(
+    paths: Sequence[Path],
+    options: ClassOptions,
+    *,
+    strictness: Strictness,
+    allowed: tuple[str, ...],
+    language: Language,
+    limits: Limits,
+) -> Iterator[HandBack]:
+    sources, notices = list(path_sources(paths)), list[Message]()
+    compositions = with_distinct_names(read_compositions(sources, options, limits, notices.append))
+    translate = gettext.translation("django", _LOCALE, ["zh_Hans"]).gettext if language == "zh" else str
+    with open_class(sources, limits) as files:
+        yield HandBack(mark_all(compositions, strictness, allowed), notices, lambda: files, translate, limits)
