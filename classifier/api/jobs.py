@@ -5,7 +5,7 @@ from ninja import Field, Router, Schema
 from ninja.pagination import paginate
 
 from classifier.api.common import ById, Id
-from classifier.common.errors import Message
+from classifier.common.messages import Message
 from classifier.models import Job, Role
 from classifier.requests import access
 from classifier.requests.access import SignedInRequest

@@ -7,7 +7,8 @@ from ninja.pagination import paginate
 from classifier.api.common import Body, ById, Id, Label, Name, Search
 from classifier.api.corpora import RowOut
 from classifier.api.jobs import JobOut
-from classifier.common.errors import InputError, gettext_noop
+from classifier.common.errors import InputError
+from classifier.common.messages import LabellingMessage
 from classifier.engine.evaluation.label_issues import LabelIssue
 from classifier.engine.text.positions import titled
 from classifier.engine.training.semi_supervised import MAX_CLASSES
@@ -113,8 +114,7 @@ def _described(labelling: Labelling) -> dict[str, Any]:
 def _given(labelling: Labelling, body: LabelIn) -> dict[str, Any]:
     known = [each.label for each in classes.classes_of(labelling.corpus, labelling)]
     if not body.is_new and (near := near_label(body.label, known)):
-        template = gettext_noop("“%(typed)s” is nearly “%(near)s”. If it is a class of its own, send is_new.")
-        raise InputError(template, typed=body.label, near=near)
+        raise InputError(LabellingMessage.NEARLY_A_CLASS_SEND_IS_NEW, typed=body.label, near=near)
     return body.model_dump(exclude={"is_new"})
 
 

@@ -8,7 +8,7 @@ from ninja.pagination import paginate
 
 from classifier.api.common import Body, ById, Id, Label
 from classifier.api.jobs import JobOut
-from classifier.common.errors import Message
+from classifier.common.messages import Message
 from classifier.engine.evaluation.folds import MAX_FOLDS, MAX_SEED, FoldConfig
 from classifier.engine.evaluation.testing import LEAVE_OUT
 from classifier.models import Report, ReportRow, Role

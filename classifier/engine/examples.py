@@ -4,7 +4,8 @@ from collections.abc import Container, Iterable, Sequence
 
 import numpy as np
 
-from classifier.common.errors import InputError, gettext_noop
+from classifier.common.errors import InputError
+from classifier.common.messages import TrainingMessage
 from classifier.engine.arrays import Integers
 
 Example = tuple[str, str]  # label, text
@@ -26,17 +27,11 @@ def without_picked(examples: Iterable[Example], picked: Container[str]) -> list[
 
 def require_class_limit(classes: int, limit: int) -> None:
     if classes > limit:
-        raise InputError(
-            gettext_noop("There are more than %(limit)s different labels. Is the right column the label?"),
-            limit=limit,
-        )
+        raise InputError(TrainingMessage.TOO_MANY_LABELS, limit=limit)
 
 
 def require_two_classes(labels: Sequence[str]) -> None:
     if not labels:
-        raise InputError(gettext_noop("There are no labelled rows to train on."))
+        raise InputError(TrainingMessage.NO_LABELLED_ROWS)
     if len(labels) == 1:
-        raise InputError(
-            gettext_noop("Every row has the label “%(label)s”. Training needs at least two classes."),
-            label=labels[0],
-        )
+        raise InputError(TrainingMessage.ONE_CLASS, label=labels[0])

@@ -7,8 +7,8 @@ from functools import cached_property
 from itertools import chain
 from typing import Any, BinaryIO, NamedTuple
 
-from classifier.common.errors import Message, gettext_noop
 from classifier.common.limits import Limits
+from classifier.common.messages import Message, TableMessage
 from classifier.formats import problems
 from classifier.formats.events import Event, Layout, Notice
 from classifier.formats.files.archives import ZIP_SIGNATURES
@@ -25,8 +25,6 @@ Cells = list[Any]
 Line = tuple[int, Cells]  # a row, with its line number
 ExportRow = tuple[str, ...]  # these four, and then any kept columns
 EXPORT_COLUMNS = OWN_NAMES
-SHEET_LEFT_OUT = gettext_noop("The sheet “%(sheet)s” was left out. To read it, save it as a file of its own.")
-HIDDEN_SHEET = gettext_noop("The hidden sheet “%(sheet)s” was left out. To read it, unhide it.")
 
 
 @dataclass(frozen=True)
@@ -169,7 +167,11 @@ class Format(ABC):
                 )
             else:
                 yield Notice(
-                    file.name, Message(HIDDEN_SHEET if table.is_hidden else SHEET_LEFT_OUT, sheet=table.sheet)
+                    file.name,
+                    Message(
+                        TableMessage.HIDDEN_SHEET if table.is_hidden else TableMessage.SHEET_LEFT_OUT,
+                        sheet=table.sheet,
+                    ),
                 )
 
     def text(self, file: InputFile) -> TextFile:

@@ -5,8 +5,9 @@ from contextlib import ExitStack
 from dataclasses import replace
 from typing import NamedTuple
 
-from classifier.common.errors import InputError, gettext_noop
+from classifier.common.errors import InputError
 from classifier.common.limits import Limits
+from classifier.common.messages import StudyMessage
 from classifier.formats.base import InputFile
 from classifier.formats.books import Chapter
 from classifier.formats.documents import OnNotice, lone_file, pass_on_notices
@@ -18,8 +19,6 @@ from classifier.formats.problems import explaining_failures
 from classifier.formats.records import unpack
 from classifier.formats.registry import DATA_SUFFIXES, format_of
 from classifier.formats.types.prose.plain import DocumentFormat, PlainText
-
-_A_TABLE = gettext_noop("%(file)s is a table, not a book. To study its rows, import it into a project.")
 
 
 class Book(NamedTuple):
@@ -41,7 +40,7 @@ def read_books(
                 file = InputFile(source, Plan(replace(options, plain="chapters")), limits)
                 kind = format_of(file)
                 if source.suffix in DATA_SUFFIXES or not isinstance(kind, PlainText):
-                    raise InputError(_A_TABLE, file=source.name)
+                    raise InputError(StudyMessage.TABLE_IS_NO_BOOK, file=source.name)
                 book = Book(source.path.stem, *kind.chapters(file))
             pass_on_notices(file, on_notice)
             yield book

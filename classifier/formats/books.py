@@ -5,19 +5,13 @@ from io import StringIO
 from itertools import accumulate
 from typing import NamedTuple
 
-from classifier.common.errors import Message, gettext_noop
+from classifier.common.messages import Message, StudyMessage
 from classifier.formats.options import ReadOptions
 from classifier.structure.headings import Heading, find_headings, heading_text, missing_numbers
 
 CHAPTER_COLUMN = "chapter"  # a kept column, with each chapter's number
 MATTER = 0  # the number of a preface, a table of contents, an afterword and the like
 _MAX_TITLE_LENGTH = 30
-_NO_HEADINGS = gettext_noop(
-    "No chapter headings were found, so it is taken as one chapter. You can add headings."
-)
-_MISSING = gettext_noop(
-    "No heading was found for these numbers: %(numbers)s. If the book has them, add them."
-)
 
 
 class Chapter(NamedTuple):
@@ -39,9 +33,11 @@ def chapters_of(
     )
     headings = find_headings(lines, outline, add=add, drop=drop)
     if all(each.is_matter for each in headings):
-        return [Chapter(1, "", _tidy(text), 1, 0, len(text))], [Message(_NO_HEADINGS)]
+        return [Chapter(1, "", _tidy(text), 1, 0, len(text))], [Message(StudyMessage.NO_HEADINGS)]
     missing = missing_numbers(headings)[:20]
-    notices = [Message(_MISSING, numbers=", ".join(map(str, missing)))] if missing else []
+    notices = (
+        [Message(StudyMessage.MISSING_CHAPTERS, numbers=", ".join(map(str, missing)))] if missing else []
+    )
     return list(_cut(text, lines, headings)), notices
 
 

@@ -7,10 +7,11 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
 
 from classifier.common.checkpoints import checkpoint
-from classifier.common.errors import InputError, Message, gettext_noop
+from classifier.common.errors import InputError
 from classifier.common.limits import Limits
+from classifier.common.messages import Message, ProofreadingMessage, TableMessage
 from classifier.formats import problems
-from classifier.formats.base import HIDDEN_SHEET, SHEET_LEFT_OUT, InputFile
+from classifier.formats.base import InputFile
 from classifier.formats.documents import OnNotice, pass_on_notices
 from classifier.formats.events import Skipped
 from classifier.formats.files.sources import Source
@@ -28,14 +29,6 @@ MAX_COMPOSITIONS, MAX_CHARACTERS, MAX_NAME_LENGTH = 1_000, 10_000, 100
 
 _PUPIL = re.compile(r".*(姓名|名字)|[学學]生|作者|(\w+[ _])?name|pupil|student|author")
 _COMPOSITION = re.compile(r".*(作文|[习習]作)(内容|內容|正文)?|composition|essay")
-_COLUMNS = gettext_noop("The compositions are in the column “%(text)s”, and the pupils' names in “%(name)s”.")
-_NO_NAMES = gettext_noop("The compositions are in the column “%(text)s”. No column seems to hold names.")
-_NOTHING_WRITTEN = gettext_noop("Row %(row)s (%(name)s) has no composition.")
-_TOO_LONG = gettext_noop("%(name)s is left out: a composition may have at most %(limit)s characters.")
-_TOO_MANY = gettext_noop(
-    "One class may have at most %(count)s compositions, with %(characters)s characters in all. "
-    "Split the files."
-)
 
 
 @dataclass(frozen=True)
@@ -89,7 +82,13 @@ def read_compositions(
             try:
                 for each in _read_one(source, name, options, limits, on_notice):
                     if len(each.text) > MAX_CHARACTERS:
-                        fail(Message(_TOO_LONG, name=each.name, limit=f"{MAX_CHARACTERS:,}"))
+                        fail(
+                            Message(
+                                ProofreadingMessage.COMPOSITION_TOO_LONG,
+                                name=each.name,
+                                limit=f"{MAX_CHARACTERS:,}",
+                            )
+                        )
                     elif len(own) <= MAX_COMPOSITIONS:
                         own.append(each)
             except InputError as error:
@@ -105,7 +104,11 @@ def read_compositions(
 
 def require_room(count: int, characters: int, limits: Limits) -> None:
     if count > MAX_COMPOSITIONS or characters > limits.text_characters:
-        raise InputError(_TOO_MANY, count=f"{MAX_COMPOSITIONS:,}", characters=f"{limits.text_characters:,}")
+        raise InputError(
+            ProofreadingMessage.CLASS_TOO_LARGE,
+            count=f"{MAX_COMPOSITIONS:,}",
+            characters=f"{limits.text_characters:,}",
+        )
 
 
 def with_distinct_names(compositions: Iterable[Composition], taken: Iterable[str] = ()) -> list[Composition]:
@@ -179,11 +182,21 @@ def _read_one(
 
 def _rows(grid: Grid, options: ClassOptions, file: InputFile) -> Iterator[Composition]:
     if not (columns := grid.columns):
-        file.note(Message(HIDDEN_SHEET if grid.table.is_hidden else SHEET_LEFT_OUT, sheet=grid.table.sheet))
+        file.note(
+            Message(
+                TableMessage.HIDDEN_SHEET if grid.table.is_hidden else TableMessage.SHEET_LEFT_OUT,
+                sheet=grid.table.sheet,
+            )
+        )
         return
     text_at, name_at = _places(columns, options)
     used = {"text": columns.names[text_at]} | ({} if name_at is None else {"name": columns.names[name_at]})
-    for notice in (Message(_NO_NAMES if name_at is None else _COLUMNS, **used), *grid.notices):
+    for notice in (
+        Message(
+            ProofreadingMessage.NO_NAME_COLUMN if name_at is None else ProofreadingMessage.COLUMNS, **used
+        ),
+        *grid.notices,
+    ):
         file.note(notice)
     for line, cells in grid.rows():
         row = dict(enumerate(map(cell_text, cells)))
@@ -191,7 +204,7 @@ def _rows(grid: Grid, options: ClassOptions, file: InputFile) -> Iterator[Compos
         if text.strip():
             yield Composition(name or _tidy(f"{file.source.path.stem} {line}"), _with_plain_line_ends(text))
         elif (other := _tidy(" ".join(row.values()))) and len(file.notices) < MAX_COMPOSITIONS:
-            file.note(Message(_NOTHING_WRITTEN, row=line, name=name or other))
+            file.note(Message(ProofreadingMessage.NOTHING_WRITTEN, row=line, name=name or other))
 
 
 def _places(columns: Columns, options: ClassOptions) -> tuple[int, int | None]:

@@ -4,24 +4,10 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-from classifier.common.errors import Message, gettext_noop
+from classifier.common.messages import FileMessage, Message, RowMessage
 from classifier.formats.events import Event, Layout, Notice, Record
 from classifier.formats.tables.column_names import fold
 
-ALIKE_LABELS = gettext_noop(
-    "The labels “%(first)s” and “%(second)s” (line %(line)s) look alike, and were read as different labels."
-)
-MIXED_ENCODINGS = gettext_noop(
-    "This file was read as %(second)s, and an earlier one as %(first)s. If it is garbled, name the encoding."
-)
-SEVERAL_IN_ONE = gettext_noop(
-    "“%(label)s” (line %(line)s) seems to be several labels in one cell, and was read as a class of its own. "
-    "Such classes: %(count)s. A row can have only one label, so relabel or remove their rows."
-)
-MAYBE_SIDE_FILE = gettext_noop(
-    "Its name became the class “%(label)s”, unlike the rest of the data. If it is a note or a list of "
-    "classes, leave it out."
-)
 DECORATION = re.compile(r"[\s\u200b-\u200d]|(\.0*|。)$")
 _LIST_MARK = re.compile(r"(?<=[^\s#|])\s*[#|;；,，、]+\s*(?=[^\s#|])")
 _ANY_JOINT = re.compile(r"[\s/+&]+")
@@ -43,7 +29,9 @@ def with_consistency_notices(events: Iterator[Event], most_labels: int) -> Itera
                 firsts[event.label] = event.file, event.line
                 first = spellings.setdefault(DECORATION.sub("", fold(event.label)), event.label)
                 if first != event.label:
-                    message = Message(ALIKE_LABELS, first=first, second=event.label, line=event.line)
+                    message = Message(
+                        RowMessage.ALIKE_LABELS, first=first, second=event.label, line=event.line
+                    )
                     yield Notice(event.file, message)
         elif isinstance(event, Layout):
             origins.add(event.label_from)
@@ -52,7 +40,8 @@ def with_consistency_notices(events: Iterator[Event], most_labels: int) -> Itera
                 first_encoding = first_encoding or event.encoding
                 if event.encoding != first_encoding:
                     yield Notice(
-                        event.file, Message(MIXED_ENCODINGS, first=first_encoding, second=event.encoding)
+                        event.file,
+                        Message(FileMessage.MIXED_ENCODINGS, first=first_encoding, second=event.encoding),
                     )
     yield from _several_in_one(firsts) if "column" in origins else ()
     yield from _side_files(firsts, sizes, beside_columns="column" in origins)
@@ -64,7 +53,7 @@ def _side_files(
     largest = max(sizes.values(), default=0)
     for label, rows in sizes.items():
         if label in firsts and (beside_columns or (rows <= _FEW_LINES and 5 * rows < largest)):
-            yield Notice(firsts[label][0], Message(MAYBE_SIDE_FILE, label=label))
+            yield Notice(firsts[label][0], Message(FileMessage.MAYBE_SIDE_FILE, label=label))
 
 
 def _several_in_one(firsts: dict[str, tuple[str, int]]) -> Iterator[Notice]:
@@ -76,4 +65,6 @@ def _several_in_one(firsts: dict[str, tuple[str, int]]) -> Iterator[Notice]:
 
     if found := list(filter(is_several, firsts)):
         file, line = firsts[found[0]]
-        yield Notice(file, Message(SEVERAL_IN_ONE, label=found[0], line=line, count=len(found)))
+        yield Notice(
+            file, Message(RowMessage.SEVERAL_LABELS_IN_A_CELL, label=found[0], line=line, count=len(found))
+        )

@@ -5,8 +5,9 @@ from itertools import chain
 
 import msgspec
 
-from classifier.common.errors import InputError, gettext_noop
+from classifier.common.errors import InputError
 from classifier.common.limits import Limits
+from classifier.common.messages import LabMessage
 from classifier.formats import problems
 from classifier.formats.documents import lone_file
 from classifier.formats.files.sources import Source
@@ -64,14 +65,8 @@ class DataTable(msgspec.Struct, frozen=True):
             if is_decimal or (is_grouping and GROUPED.fullmatch(text)):
                 text = text.replace(",", "." if is_decimal else "")
             if (number := as_number(text)) is None:
-                unclear = gettext_noop(
-                    "%(file)s, line %(line)s: “%(cell)s” in the column “%(column)s” could be two numbers. "
-                    "Write it without a comma."
-                )
-                wrong = gettext_noop(
-                    "%(file)s, line %(line)s: “%(cell)s” in the column “%(column)s” is not a number. "
-                    "Correct or empty the cell, or make the column categorical."
-                )
+                unclear = LabMessage.AMBIGUOUS_NUMBER
+                wrong = LabMessage.NOT_A_NUMBER
                 problem = unclear if GROUPED.fullmatch(text) else wrong
                 raise InputError(
                     problem, file=self.file, line=line, cell=cell[:30], column=self.names[column]
@@ -93,11 +88,7 @@ def read_data_table(
         body = [(line, cells) for line, cells in chain(head.sample, lines) if cells != first]
     width = max([len(first), *(len(cells) for _, cells in body)])
     if first and (ragged := [line for line, cells in body if any(cells[len(first) :])]):
-        raise InputError(
-            gettext_noop("%(file)s, line %(line)s: the row has more cells than the header has names."),
-            file=source.name,
-            line=ragged[0],
-        )
+        raise InputError(LabMessage.EXTRA_CELLS, file=source.name, line=ragged[0])
     if width < 2 or not body:
         raise _not_a_table(source.name)
     names = (first + [""] * width)[:width]
@@ -129,19 +120,8 @@ def _filled_rows(file: str, lines: Iterable[Row]) -> Iterator[Row]:
 
 
 def _not_a_table(file: str) -> InputError:
-    return InputError(
-        gettext_noop("%(file)s is not a table. It needs two columns or more, and rows under their names."),
-        file=file,
-    )
+    return InputError(LabMessage.NOT_A_TABLE, file=file)
 
 
 def _too_large(file: str) -> InputError:
-    return InputError(
-        gettext_noop(
-            "%(file)s is too large for the lab, which takes %(rows)s rows, "
-            "%(columns)s columns and about 2 MB."
-        ),
-        file=file,
-        rows=f"{MAX_ROWS:,}",
-        columns=MAX_COLUMNS,
-    )
+    return InputError(LabMessage.TABLE_TOO_LARGE, file=file, rows=f"{MAX_ROWS:,}", columns=MAX_COLUMNS)

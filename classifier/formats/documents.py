@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
-from classifier.common.errors import Message
 from classifier.common.limits import DEFAULT_LIMITS, Limits
+from classifier.common.messages import FileMessage, Message
 from classifier.formats.base import InputFile
 from classifier.formats.files.budget import UnpackBudget
 from classifier.formats.files.compression import decompressed
@@ -11,7 +11,7 @@ from classifier.formats.files.sources import Source
 from classifier.formats.files.text_file import TextFile
 from classifier.formats.options import ReadOptions
 from classifier.formats.plan import Plan
-from classifier.formats.problems import ABOUT_FILE, explaining_failures
+from classifier.formats.problems import explaining_failures
 from classifier.formats.registry import format_of
 
 OnNotice = Callable[[Message], object]
@@ -45,4 +45,4 @@ def lone_file(source: Source, plan: Plan, limits: Limits) -> InputFile:
 
 def pass_on_notices(file: InputFile, on_notice: OnNotice) -> None:
     for notice in file.notices.values():
-        on_notice(Message(ABOUT_FILE, file=file.name, notice=notice))
+        on_notice(Message(FileMessage.ABOUT_FILE, file=file.name, notice=notice))

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from classifier.common.errors import Message
+from classifier.common.messages import Message
 
 NO_COLUMNS: Mapping[str, str] = {}
 

@@ -8,8 +8,9 @@ from functools import partial
 from itertools import chain, dropwhile
 from typing import BinaryIO
 
-from classifier.common.errors import InputError, Message, gettext_noop
+from classifier.common.errors import InputError
 from classifier.common.limits import Limits
+from classifier.common.messages import FileMessage, Message, TableMessage
 from classifier.formats import problems
 from classifier.formats.base import Cells, Format, InputFile, Line, Sheet, Table
 from classifier.formats.documents import pass_on_notices
@@ -56,9 +57,7 @@ class GridFile:
         """In the format that the suffix asks for. Its own has the first say."""
         writer = next((each for each in (self.format, *FORMATS) if each.writes(sheets, suffix)), None)
         if not writer:
-            raise InputError(
-                gettext_noop("%(file)s has several sheets, so write it as xlsx."), file=self.name
-            )
+            raise InputError(TableMessage.NEEDS_XLSX, file=self.name)
         writer.write(sheets, suffix, out)
 
 
@@ -87,7 +86,7 @@ def open_grids(
             yield GridFile(DOCUMENTS, Delimited(), [_grid(table, Plan(options))])
 
     def report(skipped: Skipped) -> None:
-        on_remark(Message(problems.FILE_SKIPPED, file=skipped.file, reason=skipped.reason))
+        on_remark(Message(FileMessage.SKIPPED, file=skipped.file, reason=skipped.reason))
 
     with ExitStack() as archives:
         unopened: list[Skipped] = []

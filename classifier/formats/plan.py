@@ -3,7 +3,8 @@
 import re
 from dataclasses import dataclass
 
-from classifier.common.errors import InputError, gettext_noop
+from classifier.common.errors import InputError
+from classifier.common.messages import TableMessage
 from classifier.formats.options import ReadOptions
 
 
@@ -38,7 +39,4 @@ class Plan:
 
 
 def no_label_column(file: str) -> InputError:
-    return InputError(
-        gettext_noop("%(file)s has no label column. Name the column, or take the label from elsewhere."),
-        file=file,
-    )
+    return InputError(TableMessage.NO_LABEL_COLUMN, file=file)

@@ -5,7 +5,8 @@ import unicodedata
 from collections import Counter
 from itertools import takewhile
 
-from classifier.common.errors import InputError, gettext_noop
+from classifier.common.errors import InputError
+from classifier.common.messages import FileMessage
 from classifier.formats.files.sources import ARCHIVE_NAME, Source
 from classifier.formats.options import NO_COLUMN, ReadOptions
 from classifier.formats.plan import Plan
@@ -34,10 +35,7 @@ class Planner:
             label_from = "none"
         names = {"user": label, "folder": _clean(source.path.parent.name), "file": _clean(source.path.stem)}
         if label_from == "folder" and not names["folder"]:
-            raise InputError(
-                gettext_noop("%(file)s is not in a folder, so no folder can give its label."),
-                file=source.name,
-            )
+            raise InputError(FileMessage.NOT_IN_A_FOLDER, file=source.name)
         guesses = {"folder": self._class_folder(source), "file": names["file"]}
         guess = guesses.get(self.label_from, "")
         guess = "" if guess.lower() in SPLIT_NAMES else guess

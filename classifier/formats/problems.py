@@ -8,14 +8,13 @@ from lzma import LZMAError
 from tarfile import TarError
 from zipfile import BadZipFile
 
-from classifier.common.errors import InputError, Message, gettext_noop
+from classifier.common.errors import InputError
 from classifier.common.limits import Limits
+from classifier.common.messages import FileMessage, Message, RowMessage
 
 MAX_HELD_CHARACTERS = 2**26  # of a file that cannot be streamed
-ABOUT_FILE = gettext_noop("%(file)s: %(notice)s")
-FILE_SKIPPED = gettext_noop("%(file)s was skipped. %(reason)s")
-NO_TEXT = Message(gettext_noop("The row has no text."))
-SEVERAL_LABELS = Message(gettext_noop("The row has more than one label."))
+NO_TEXT = Message(RowMessage.NO_TEXT)
+SEVERAL_LABELS = Message(RowMessage.SEVERAL_LABELS)
 
 
 class NothingToReadError(InputError):
@@ -23,52 +22,31 @@ class NothingToReadError(InputError):
 
 
 def empty(file: str) -> NothingToReadError:
-    return NothingToReadError(gettext_noop("%(file)s holds no texts."), file=file)
+    return NothingToReadError(FileMessage.EMPTY, file=file)
 
 
 def unsupported(file: str) -> NothingToReadError:
-    return NothingToReadError(
-        gettext_noop(
-            "%(file)s is not a kind of file that can be read here. Save its contents as plain text or CSV."
-        ),
-        file=file,
-    )
+    return NothingToReadError(FileMessage.UNSUPPORTED, file=file)
 
 
 def damaged(file: str) -> InputError:
-    return InputError(
-        gettext_noop("%(file)s is damaged or incomplete. Save or download it again."), file=file
-    )
+    return InputError(FileMessage.DAMAGED, file=file)
 
 
 def too_large(file: str) -> InputError:
-    return InputError(
-        gettext_noop("%(file)s is too large to read at once. Split it into smaller files."), file=file
-    )
+    return InputError(FileMessage.TOO_LARGE, file=file)
 
 
 def locked(file: str) -> InputError:
-    return InputError(gettext_noop("%(file)s has a password. Save a copy without one."), file=file)
+    return InputError(FileMessage.LOCKED, file=file)
 
 
 def too_long(file: str, line: int, limits: Limits) -> InputError:
-    return InputError(
-        gettext_noop(
-            "%(file)s, line %(line)s: the text is longer than the limit of %(limit)s characters. "
-            "Split it into shorter texts."
-        ),
-        file=file,
-        line=line,
-        limit=f"{limits.text_characters:,}",
-    )
+    return InputError(FileMessage.TEXT_TOO_LONG, file=file, line=line, limit=f"{limits.text_characters:,}")
 
 
 def unpacks_too_large(file: str, limits: Limits) -> InputError:
-    return InputError(
-        gettext_noop("%(file)s unpacks to more than the limit of %(limit)s MB. Split it into smaller files."),
-        file=file,
-        limit=f"{limits.unpacked_bytes / 2**20:,g}",
-    )
+    return InputError(FileMessage.UNPACKS_TOO_LARGE, file=file, limit=f"{limits.unpacked_bytes / 2**20:,g}")
 
 
 @contextmanager
@@ -79,6 +57,4 @@ def explaining_failures(file: str) -> Iterator[None]:
     except (BadZipFile, BadGzipFile, EOFError, zlib.error, LZMAError, TarError) as error:
         raise damaged(file) from error
     except OSError as error:
-        raise InputError(
-            gettext_noop("%(file)s cannot be opened: %(cause)s."), file=file, cause=error.strerror or error
-        ) from error
+        raise InputError(FileMessage.CANNOT_OPEN, file=file, cause=error.strerror or error) from error

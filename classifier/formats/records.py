@@ -5,8 +5,9 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
 
-from classifier.common.errors import InputError, Message, gettext_noop
+from classifier.common.errors import InputError
 from classifier.common.limits import DEFAULT_LIMITS, Limits
+from classifier.common.messages import FileMessage, Message
 from classifier.formats import problems
 from classifier.formats.base import InputFile
 from classifier.formats.consistency import with_consistency_notices
@@ -24,10 +25,7 @@ DESCRIPTION = re.compile(
     r"dataset_infos?|changelog|citation|[类類][别別]|[标標][签籤]|停用[词詞]|([数數][据據]|[语語]料)?([来來]源|[说說]明))"
     r"(\.(txt|md|json|names))?)"
 )
-DESCRIBES_DATA = Message(
-    gettext_noop("The file seems to describe the data, as a list of classes does. To read it, give it alone.")
-)
-_MAY_SKIP = gettext_noop("%(problem)s To go on without this file, choose to skip files that cannot be read.")
+DESCRIBES_DATA = Message(FileMessage.DESCRIBES_DATA)
 
 
 def read(
@@ -71,7 +69,7 @@ def skipped_file(name: str, error: InputError, options: ReadOptions, *, is_alone
     if is_alone:
         raise error
     if not (options.skip_unreadable or isinstance(error, problems.NothingToReadError)):
-        raise InputError(_MAY_SKIP, problem=error.message) from error
+        raise InputError(FileMessage.CAN_BE_SKIPPED, problem=error.message) from error
     return Skipped(name, 0, error.message)
 
 
@@ -90,5 +88,5 @@ def unpack(
                 skipped_file(source.name, error, options, is_alone=len(skipped) + 1 == len(sources))
             )
     if not files:
-        raise InputError(gettext_noop("There is no file to read."))
+        raise InputError(FileMessage.NONE_GIVEN)
     return files

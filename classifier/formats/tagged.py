@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from classifier.common.errors import InputError, gettext_noop
+from classifier.common.errors import InputError
 from classifier.common.limits import Limits
+from classifier.common.messages import LabMessage
 from classifier.formats import problems
 from classifier.formats.documents import open_text
 from classifier.formats.files.sources import Source
@@ -29,7 +30,7 @@ def read_tagged(source: Source, *, encoding: str | None, limits: Limits) -> Iter
             is_empty = False
             yield sentence
     if is_empty:
-        raise InputError(gettext_noop("%(file)s holds no tagged words."), file=source.name)
+        raise InputError(LabMessage.NO_TAGGED_WORDS, file=source.name)
 
 
 def _conllu(lines: Lines, file: str) -> Iterator[Tagged]:
@@ -43,14 +44,7 @@ def _conllu(lines: Lines, file: str) -> Iterator[Tagged]:
             continue
         place = _CONLLU_ID.fullmatch(cells[0])
         if not place or len(cells) < 10 or any(cells[10:]):
-            raise InputError(
-                gettext_noop(
-                    "%(file)s, line %(line)s: a CoNLL-U line has ten cells with tabs between, and starts "
-                    "with the word's number."
-                ),
-                file=file,
-                line=number,
-            )
+            raise InputError(LabMessage.BAD_CONLLU_LINE, file=file, line=number)
         if not place["not_a_word"]:
             _add(sentence, cells[1], cells[4] if cells[3] == "_" else cells[3], file, number)
     if sentence:
@@ -70,13 +64,11 @@ def _slashed(lines: Lines, file: str) -> Iterator[Tagged]:
 
 def _add(sentence: Tagged, word: str, tag: str, file: str, line: int) -> None:
     if len(word) > MAX_WORD_LENGTH or len(tag) > MAX_TAG_LENGTH:
-        problem = gettext_noop("%(file)s, line %(line)s: “%(word)s…” is too long for a word with its tag.")
+        problem = LabMessage.TAGGED_WORD_TOO_LONG
     elif not word or tag in ("", "_"):
-        problem = gettext_noop(
-            "%(file)s, line %(line)s: “%(word)s” has no tag. Write word/TAG, or use CoNLL-U."
-        )
+        problem = LabMessage.WORD_WITHOUT_TAG
     elif len(sentence) == MAX_SENTENCE_LENGTH:
-        problem = gettext_noop("%(file)s, line %(line)s: the sentence is too long. Split it at “%(word)s”.")
+        problem = LabMessage.SENTENCE_TOO_LONG
     else:
         sentence.append((word, tag))
         return

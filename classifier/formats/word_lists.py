@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import chain
 
-from classifier.common.errors import InputError, Message, gettext_noop
+from classifier.common.errors import InputError
 from classifier.common.limits import DEFAULT_LIMITS, Limits
+from classifier.common.messages import FileMessage, Message, TableMessage
 from classifier.formats import problems
-from classifier.formats.base import SHEET_LEFT_OUT, InputFile, Table
+from classifier.formats.base import InputFile, Table
 from classifier.formats.documents import OnNotice, lone_file, pass_on_notices
 from classifier.formats.files.sources import Source
 from classifier.formats.options import ReadOptions
@@ -32,8 +33,6 @@ _SHORT_NAMES = {
     "text",
     "feature",
 }  # Alone on a line, each could be an entry.
-_FROM_COLUMN = gettext_noop("The words were taken from the column “%(column)s”.")
-_TOO_LONG = gettext_noop("%(file)s is longer than the limit of %(limit)s characters for a word list.")
 
 
 def read_words(
@@ -55,7 +54,9 @@ def read_words(
                 words[word.encode(errors="replace").decode()] = None
                 size += len(word)
             if size > limits.text_characters:
-                raise InputError(_TOO_LONG, file=source.name, limit=f"{limits.text_characters:,}")
+                raise InputError(
+                    FileMessage.WORD_LIST_TOO_LONG, file=source.name, limit=f"{limits.text_characters:,}"
+                )
     pass_on_notices(file, on_notice)
     return list(words)
 
@@ -67,7 +68,7 @@ def _entries(file: InputFile) -> Iterator[str]:
     file = replace(file, plan=Plan(replace(options, plain="auto"), has_texts=False))
     tables = format_of(file).tables(file)
     for table in (table for table in tables if not table.has_data):
-        file.note(Message(SHEET_LEFT_OUT, sheet=table.sheet))
+        file.note(Message(TableMessage.SHEET_LEFT_OUT, sheet=table.sheet))
     return chain.from_iterable(_column(file, table) for table in tables if table.has_data)
 
 
@@ -99,7 +100,7 @@ def _column(file: InputFile, table: Table) -> Iterator[str]:
 
     place = columns.find(wanted) if wanted else min(filled, key=rank)
     if header or len(filled) > 1:
-        file.note(Message(_FROM_COLUMN, column=columns.names[place]))
+        file.note(Message(TableMessage.WORD_COLUMN, column=columns.names[place]))
     return ("".join(row[place : place + 1]) for _, row in chain(sample[first:], rows))
 
 

@@ -7,8 +7,9 @@ from django import forms
 from django.conf import settings
 from django.utils.translation import gettext_lazy as _
 
-from classifier.common.errors import InputError, Message, gettext_noop
+from classifier.common.errors import InputError
 from classifier.common.limits import Limits
+from classifier.common.messages import Message, ProofreadingMessage
 from classifier.formats import Source
 from classifier.formats.compositions import (
     MAX_CHARACTERS,
@@ -80,8 +81,7 @@ def note_changes(data: Any) -> Iterator[Change]:
         if found := re.fullmatch(rf"remark {_PLACE} (\w+)", name):
             remark = data[name].replace("\r\n", "\n").replace("\0", "").strip()
             if len(remark) > 2 * MAX_REMARK_LENGTH:  # Two colleagues' remarks may have been joined.
-                template = gettext_noop("A remark may have at most %(limit)s characters.")
-                raise InputError(template, limit=f"{MAX_REMARK_LENGTH:,}")
+                raise InputError(ProofreadingMessage.REMARK_TOO_LONG, limit=f"{MAX_REMARK_LENGTH:,}")
             yield Change(int(found[1]), int(found[2]), remark=remark, seen=found[3])
     for name, dismissed in (("dismiss", True), ("restore", False)):
         if found := re.fullmatch(_PLACE, data.get(name, "")):
@@ -115,7 +115,7 @@ class ProofreadForm(ClassFilesForm):
             if not all(len(text) <= MAX_CHARACTERS and text.strip() for text in texts):
                 raise ValueError
             for notice in unsaved.notices:
-                Message.from_json(notice).render(_refuse_padding)
+                str(Message.from_json(notice))
         except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
             raise forms.ValidationError(_("The request could not be read.")) from error
         return unsaved
@@ -148,10 +148,3 @@ class ProofreadForm(ClassFilesForm):
         if len(unsaved.shown) == 1 or unsaved.opened not in range(len(unsaved.shown)):
             unsaved.opened = 0 if len(unsaved.shown) == 1 else None
         return unsaved
-
-
-def _refuse_padding(template: str) -> str:
-    """A carried template is the user's, and a place such as %(a)999999999s would fill the memory."""
-    if "%" in re.sub(r"%\(\w+\)s|%%", "", template) or template.count("%") > 20:
-        raise ValueError
-    return template

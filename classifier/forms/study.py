@@ -5,8 +5,9 @@ from django import forms
 from django.conf import settings
 from django.utils.translation import gettext_lazy as _
 
-from classifier.common.errors import InputError, Message, gettext_noop
+from classifier.common.errors import InputError
 from classifier.common.limits import Limits
+from classifier.common.messages import Message, StudyMessage
 from classifier.engine.study.concordance import MAX_LENGTH, Query
 from classifier.engine.study.style import MAX_FEATURES
 from classifier.formats import ReadOptions
@@ -52,10 +53,7 @@ class BookForm(forms.Form):
         ):
             books.append(book)
             if (room := room - len(book.text)) < 0:
-                template = gettext_noop(
-                    "This page takes %(limit)s characters at a time. Import more into a project."
-                )
-                raise InputError(template, limit=f"{most:,}")
+                raise InputError(StudyMessage.TOO_LONG_FOR_PAGE, limit=f"{most:,}")
         return books
 
 

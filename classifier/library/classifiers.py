@@ -11,8 +11,9 @@ import numpy as np
 from msgspec import Struct
 from numpy.typing import NDArray
 
-from classifier.common.errors import InputError, gettext_noop
+from classifier.common.errors import InputError
 from classifier.common.limits import DEFAULT_LIMITS, Limits
+from classifier.common.messages import FileMessage
 from classifier.engine.arrays import Flags, Floats
 from classifier.engine.documents.pieces import SpanVerdict, Unit, classify_document
 from classifier.engine.explanation.keywords import Keyword, top_keywords
@@ -108,7 +109,7 @@ def open_model(name: str | PathLike[str]) -> Classifier:
     try:
         return from_source(Path(name).read_bytes())
     except InputError as error:
-        raise InputError(gettext_noop("%(file)s: %(notice)s"), file=name, notice=error.message) from error
+        raise InputError(FileMessage.ABOUT_FILE, file=name, notice=error.message) from error
 
 
 def strongest_phrases(model: Model, texts: list[str]) -> list[list[LabelledPhrase]]:

@@ -5,7 +5,8 @@ from django.db.models.signals import post_delete
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
-from classifier.common.errors import ConflictError, gettext_noop
+from classifier.common.errors import ConflictError
+from classifier.common.messages import CorpusMessage
 from classifier.models.cells import WithCells
 from classifier.models.projects import NAME_LENGTH, Authored, Project
 from classifier.models.stored_files import delete_files, random_name
@@ -49,12 +50,14 @@ class Corpus(models.Model):
         """Takes the project's lock. Whoever held it before may have deleted the corpus."""
         self.project.lock()
         if not Corpus.objects.filter(pk=self.pk).exists():
-            raise ConflictError(gettext_noop("Someone has just deleted this corpus. Nothing was saved."))
+            raise ConflictError(CorpusMessage.DELETED)
 
     @property
     def rows(self) -> "models.QuerySet[Row]":
         """The rows that users see: an import's are hidden until all of them are in."""
-        return Row.objects.filter(corpus=self).exclude(batch__in=self.imports.filter(landed=False))
+        return Row.objects.filter(corpus=self).exclude(
+            corpus_import__in=self.imports.filter(is_committed=False)
+        )
 
 
 class Import(Authored):
@@ -67,7 +70,7 @@ class Import(Authored):
     title = models.CharField(max_length=NAME_LENGTH)
     options = models.JSONField(default=dict)
     preview = models.JSONField(null=True)
-    landed = models.BooleanField(default=False)
+    is_committed = models.BooleanField(default=False)
     rows_added = models.PositiveIntegerField(default=0)
 
     class Meta(Authored.Meta):
@@ -81,7 +84,7 @@ class Import(Authored):
 
 
 class Upload(models.Model):
-    batch = models.ForeignKey(Import, models.CASCADE, related_name="uploads")
+    corpus_import = models.ForeignKey(Import, models.CASCADE, related_name="uploads")
     name = models.TextField()  # with the folders that it came in
     file = models.FileField(upload_to=random_name)
 
@@ -111,7 +114,7 @@ class KeptColumn(models.Model):
 
 class Row(WithCells):
     corpus = models.ForeignKey(Corpus, models.CASCADE, related_name="+")
-    batch = models.ForeignKey(Import, models.CASCADE, null=True, related_name="rows")
+    corpus_import = models.ForeignKey(Import, models.CASCADE, null=True, related_name="rows")
     label = models.CharField(_("Label"), max_length=LABEL_LENGTH, blank=True)
     split = models.CharField(_("Used for"), max_length=5, choices=Split, default=Split.TRAIN)
     # Goes up with every change, so that an edit made from an older version can be caught.

@@ -47,7 +47,7 @@ class Job(Authored):
 
     # What it works on or made. Only the job's kind reads these.
     assignment = models.ForeignKey("Assignment", models.CASCADE, null=True)
-    batch = models.ForeignKey("Import", models.CASCADE, null=True)
+    corpus_import = models.ForeignKey("Import", models.CASCADE, null=True)
     file = models.ForeignKey("BatchFile", models.CASCADE, null=True)
     lab_model = models.ForeignKey("LabModel", models.CASCADE, null=True)
     labelling = models.ForeignKey("Labelling", models.CASCADE, null=True)

@@ -39,7 +39,7 @@ def corpus_page(corpus: Corpus, user: User, query: QueryDict, bulk_form: BulkFor
         "size": form.summary.rows,
         "unlabelled": form.summary.matching(label=""),
         "has_labelling": Labelling.objects.filter(corpus=corpus).exists(),
-        "has_books": corpus.imports.filter(landed=True, options__plain="chapters").exists(),
+        "has_books": corpus.imports.filter(is_committed=True, options__plain="chapters").exists(),
         "can_train": len(form.summary.names) > 1,
         "matching": matching,
         "page": page,
@@ -48,6 +48,6 @@ def corpus_page(corpus: Corpus, user: User, query: QueryDict, bulk_form: BulkFor
         "charted_labels": sorted(labels, key=lambda each: -each.rows)[:_CHARTED_LABELS],
         "lengths": lengths,
         "commonest_length": max((rows for _, _, rows in lengths), default=0),
-        "imports": corpus.imports.filter(landed=True).select_related("author"),
+        "imports": corpus.imports.filter(is_committed=True).select_related("author"),
         "exports": EXPORTS,
     }

@@ -10,7 +10,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.translation import gettext
 
-from classifier.common.errors import InputError, gettext_noop
+from classifier.common.errors import InputError
+from classifier.common.messages import LabellingMessage
 from classifier.models import Project
 from classifier.services.corpora.near_labels import near_label
 
@@ -50,11 +51,7 @@ def question_label(request: HttpRequest, typed: str, labels: Collection[str]) ->
     asked = request.session.get("questioned_labels", [])
     if (near := near_label(typed, labels)) and typed not in asked:
         request.session["questioned_labels"] = [*asked[-_QUESTIONS_KEPT:], typed]
-        template = gettext_noop(
-            "“%(typed)s” is nearly “%(near)s”. Did you mean that? To make it a class of its own, send it "
-            "again."
-        )
-        raise InputError(template, typed=typed, near=near)
+        raise InputError(LabellingMessage.NEARLY_A_CLASS, typed=typed, near=near)
 
 
 def form_page(

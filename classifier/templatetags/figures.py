@@ -15,7 +15,7 @@ from django.utils.html import format_html
 from django.utils.timesince import timesince
 from django.utils.translation import gettext
 
-from classifier.common.errors import Message
+from classifier.common.messages import Message
 from classifier.engine.scoring.model import Verdict
 from classifier.engine.text.features import FeatureKind
 from classifier.engine.text.ngrams import BOUNDARY_SIGN

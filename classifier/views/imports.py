@@ -38,7 +38,7 @@ def page(request: SignedInRequest, pk: int) -> HttpResponse:
     """The preview, which a POST confirms."""
     import_ = access.load(request, Import, pk, Role.EDITOR if request.method == "POST" else Role.VIEWER)
     job = latest_job(import_)
-    if import_.landed:
+    if import_.is_committed:
         messages.success(request, _("Rows imported: %(count)s.") % {"count": f"{import_.rows_added:,}"})
         return redirect("corpus", import_.corpus_id)
     form = ConfirmImportForm(posted(request), import_=import_)
@@ -77,15 +77,15 @@ def undo(request: SignedInRequest, pk: int) -> HttpResponse:
     import_ = access.load(request, Import, pk, Role.EDITOR)
 
     def question() -> Question | None:
-        import_.refresh_from_db(fields=["landed", "corpus"])
-        if request.method == "POST" and not import_.landed:  # Discarding a preview loses nobody's rows.
+        import_.refresh_from_db(fields=["is_committed", "corpus"])
+        if request.method == "POST" and not import_.is_committed:  # Discarding a preview loses nobody's rows.
             return None
         return _undo_question(import_)
 
     def act() -> HttpResponse:
         remove_edited = is_ticked(request)
         tally = undoing.undo(import_, user=request.user, remove_edited=remove_edited)
-        if import_.landed:
+        if import_.is_committed:
             messages.success(request, _outcome(tally, remove_edited=remove_edited))
             return redirect(import_.corpus or import_.project)
         return redirect(reverse("upload", args=[import_.project_id], query=UploadForm.initial_like(import_)))

@@ -4,16 +4,16 @@ from collections.abc import Iterable, Iterator
 from itertools import count
 from pathlib import Path
 
-from classifier.common.errors import gettext_noop
+from classifier.common.messages import TitleMessage
 from classifier.engine.study.passages import Contents, Passage
 from classifier.formats.book_files import Book
 
 # They are model-written.
 FUNCTION_WORDS = {
-    "classical": gettext_noop("Function words of 文言"),
-    "early": gettext_noop("Function words of 近代白话"),
-    "modern": gettext_noop("Function words of 现代白话"),
-    "cantonese": gettext_noop("Function words of 粤语"),
+    "classical": TitleMessage.CLASSICAL_WORDS,
+    "early": TitleMessage.EARLY_WORDS,
+    "modern": TitleMessage.MODERN_WORDS,
+    "cantonese": TitleMessage.CANTONESE_WORDS,
 }
 
 

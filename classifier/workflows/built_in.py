@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
-from classifier.common.errors import gettext_noop
+from classifier.common.messages import TitleMessage
 from classifier.engine.scoring import model_file
 from classifier.engine.scoring.model import Model
 
@@ -12,9 +12,9 @@ DEFAULT = "default"
 REGISTERS = "registers"
 CLASSIC = "classic"
 TITLES = {
-    DEFAULT: gettext_noop("Default (most accurate)"),
-    REGISTERS: gettext_noop("Four registers (with early vernacular and Cantonese)"),
-    CLASSIC: gettext_noop("Classic (check by hand)"),
+    DEFAULT: TitleMessage.DEFAULT_MODEL,
+    REGISTERS: TitleMessage.REGISTERS_MODEL,
+    CLASSIC: TitleMessage.CLASSIC_MODEL,
 }
 PATHS = {name: Path(__file__).parents[1] / "data" / f"{name}.wenbai" for name in TITLES}
 _HIDDEN_BY_DEFAULT = "近代白话", "粤语"

@@ -100,7 +100,7 @@ def test_a_job_that_always_kills_its_worker_ends_as_failed(team, corpus):
     for attempt in range(1, heartbeat.MAX_INTERRUPTIONS + 1):
         kill_during(job, Job.objects.filter(attempt=attempt).exists)
     with running_worker("--name", "doomed"):
-        assert "stopped each time" in finished(job).error["template"]
+        assert finished(job).error["id"] == "site.worker_keeps_dying"
 
 
 def test_a_task_that_reaches_two_workers_runs_once(team):
@@ -119,7 +119,7 @@ def test_a_corpus_that_is_deleted_during_its_training_gives_no_model(team, corpu
         job = train(team, corpus, preset="news")
         eventually(Job.objects.filter(stage="counting").exists)
         corpora.delete_corpus(corpus, user=team.owner)
-        assert "has been deleted" in finished(job).error["template"]
+        assert finished(job).error["id"] == "site.job_input_gone"
     assert not TrainedModel.objects.exists()
 
 

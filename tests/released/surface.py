@@ -1,6 +1,5 @@
 """The public surface as lines of text, so that a release's lines can be looked for in every later one."""
 
-import ast
 import inspect
 import json
 import re
@@ -13,10 +12,11 @@ from django.urls import is_valid_path
 import classifier
 from classifier.api.routes import api
 from classifier.common.limits import DEFAULT_LIMITS
+from classifier.common.messages.template import templates_by_id
 from tests.needs import ROOT
 
 FOLDER = Path(__file__).parent
-STORED_MESSAGES = FOLDER / "stored_messages.txt"  # every template that any release may have stored
+STORED_MESSAGES = FOLDER / "stored_messages.txt"  # those of every release, as `storable_messages` gives them
 TEXTS = ["海浪船鱼盐 ship", "街楼车店", "山石"]
 PAGES = (
     "/",
@@ -123,7 +123,6 @@ def _python():
 
 
 def storable_messages():
-    for path in (ROOT / "classifier").rglob("*.py"):
-        for node in ast.walk(ast.parse(path.read_text("utf-8"))):
-            if isinstance(node, ast.Call) and getattr(node.func, "id", "") == "gettext_noop":
-                yield node.args[0].value
+    """Each template's id, and then the names of its places."""
+    for id_, template in templates_by_id().items():
+        yield " ".join([id_, *sorted(set(re.findall(r"%\((\w+)\)s", template)))])

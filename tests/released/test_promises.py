@@ -1,5 +1,6 @@
 """What each release offered and stored still works. Never change a release's folder."""
 
+import json
 import re
 
 import httpx
@@ -7,7 +8,7 @@ import pytest
 from django.utils import translation
 
 import classifier
-from classifier.common.errors import Message
+from classifier.common.messages import Message
 from tests.needs import ROOT
 from tests.processes import manage, running_site
 from tests.released.surface import PAGES, STORED_MESSAGES, TEXTS, commands, facts_of, releases, surface
@@ -66,13 +67,21 @@ def test_its_backup_restores_to_a_working_site(release, tmp_path):
 
 
 def test_messages_that_earlier_releases_stored_still_show_in_both_languages():
-    for template in STORED_MESSAGES.read_text("utf-8").splitlines():
-        values = {name: f"<{name}>" for name in re.findall(r"%\((\w+)\)s", template)}
-        message = Message.from_json({"template": template, "values": values})
+    for line in STORED_MESSAGES.read_text("utf-8").splitlines():
+        id_, *places = line.split()
+        values = {name: f"<{name}>" for name in places}
+        message = Message.from_json({"id": id_, "values": values})
         with translation.override("zh-hans"):
             chinese = message.render(translation.gettext)
-        assert chinese != str(message), template
+        assert chinese != str(message) or id_ == "title.own_name", id_
         assert all(value in chinese and value in str(message) for value in values.values())
+
+
+def test_the_migration_gives_each_released_sentence_an_id_that_exists():
+    ids = json.loads((ROOT / "classifier" / "migrations" / "0012_message_ids.json").read_text("utf-8"))
+    for sentence, id_ in ids.items():
+        values = dict.fromkeys(re.findall(r"%\((\w+)\)s", sentence), "<value>")
+        assert str(Message.from_json({"id": id_, "values": values})).count("<value>") >= len(values)
 
 
 def test_the_api_page_has_a_row_for_each_route():

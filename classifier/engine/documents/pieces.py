@@ -9,7 +9,8 @@ from typing import Literal
 import numpy as np
 
 from classifier.common.checkpoints import checkpoint
-from classifier.common.errors import InputError, gettext_noop
+from classifier.common.errors import InputError
+from classifier.common.messages import ModelMessage
 from classifier.engine.arrays import Flags, Floats, Integers, as_spans, covered
 from classifier.engine.documents.hmm import smoothed, smoothed_with_fitted_transitions
 from classifier.engine.documents.windows import window_cuts
@@ -160,10 +161,7 @@ def _sizes(starts: Integers, bounds: Integers) -> Integers:
 
 def _predict(model: Model, text: str, spans: list[Span]) -> Predictions:
     if len(spans) * len(model.labels) > MAX_CELLS:
-        raise TooManyPiecesError(
-            gettext_noop("A model with so many classes can judge at most %(limit)s pieces. Split the text."),
-            limit=f"{MAX_CELLS // len(model.labels):,}",
-        )
+        raise TooManyPiecesError(ModelMessage.TOO_MANY_PIECES, limit=f"{MAX_CELLS // len(model.labels):,}")
     return model.predict([text[start:end] for start, end in spans], rule=piece_rule(model)).without_junk()
 
 

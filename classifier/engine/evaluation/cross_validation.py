@@ -7,7 +7,8 @@ from typing import NamedTuple
 import numpy as np
 from msgspec import structs
 
-from classifier.common.errors import InputError, gettext_noop
+from classifier.common.errors import InputError
+from classifier.common.messages import ReportMessage
 from classifier.engine.arrays import Integers
 from classifier.engine.evaluation.fold_counts import FoldCounts
 from classifier.engine.evaluation.row_results import RowResults
@@ -52,12 +53,7 @@ def cross_validate(
 
 def require_classes_outside(folds: Integers, truth: Integers) -> None:
     if any(np.count_nonzero(np.bincount(truth[folds != fold])) < 2 for fold in np.unique(folds)):
-        raise InputError(
-            gettext_noop(
-                "Holding out one fold leaves a single class to learn from. "
-                "Each class needs rows from several sources, or several different texts."
-            )
-        )
+        raise InputError(ReportMessage.ONE_CLASS_IN_FOLD)
 
 
 def train_on_part(

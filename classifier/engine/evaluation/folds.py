@@ -7,7 +7,8 @@ from typing import Annotated
 import numpy as np
 from msgspec import Meta
 
-from classifier.common.errors import InputError, gettext_noop
+from classifier.common.errors import InputError
+from classifier.common.messages import ReportMessage
 from classifier.engine.arrays import Integers
 from classifier.engine.frozen import Frozen
 
@@ -45,8 +46,8 @@ def require_groups(count: int, folding: FoldConfig) -> None:
     """A group is a source or a text, whose rows stay in one fold."""
     if count < folding.folds:
         few_sources, few_texts = (
-            gettext_noop("The rows need at least %(folds)s different sources for this, and have %(count)s."),
-            gettext_noop("The rows need at least %(folds)s different texts for this, and have %(count)s."),
+            ReportMessage.TOO_FEW_SOURCES,
+            ReportMessage.TOO_FEW_TEXTS,
         )
         raise InputError(few_sources if folding.by_source else few_texts, folds=folding.folds, count=count)
 

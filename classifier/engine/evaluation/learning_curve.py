@@ -4,7 +4,8 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from classifier.common.errors import InputError, gettext_noop
+from classifier.common.errors import InputError
+from classifier.common.messages import ReportMessage
 from classifier.engine.arrays import Flags, Integers
 from classifier.engine.evaluation.cross_validation import require_classes_outside, train_on_part
 from classifier.engine.evaluation.folds import FoldConfig, assign_folds
@@ -49,11 +50,7 @@ def learning_curve(
         max(_MIN_TRAINING_ROWS, len(labels)),
     )
     if len(examples) < 3 * fewest:
-        raise InputError(
-            gettext_noop("A learning curve needs at least %(least)s labelled rows, and there are %(count)s."),
-            least=3 * fewest,
-            count=len(examples),
-        )
+        raise InputError(ReportMessage.TOO_FEW_FOR_CURVE, least=3 * fewest, count=len(examples))
     folds = assign_folds([label for label, _ in examples], prints, [], _FOLDS)
     require_classes_outside(folds, truth)
     turns = min(int(np.searchsorted(np.bincount(folds).cumsum(), _ENOUGH_TESTED)) + 1, _FOLDS.folds)

@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from classifier.common.errors import gettext_noop
 from classifier.engine.arrays import Flags, Integers
 from classifier.engine.evaluation.cross_validation import TrainingAids, cross_validate
 from classifier.engine.evaluation.row_results import RowResults
@@ -21,11 +20,6 @@ from classifier.engine.text.normalise import class_named
 
 # As the class that a label is mapped to: its rows are not tested.
 LEAVE_OUT = ""
-NOTHING_TO_TEST = gettext_noop("There are no labelled rows to test.")
-ALL_PICKED = gettext_noop(
-    "Every one of these rows was labelled because a model doubted it or a search found it, so they cannot "
-    "measure a model. Label some random rows with Label rows."
-)
 
 
 class LabelledRow(NamedTuple):

@@ -6,7 +6,7 @@ from itertools import pairwise, permutations
 from math import inf, log2
 from typing import NamedTuple
 
-from classifier.common.errors import gettext_noop
+from classifier.common.messages import gettext_noop
 
 
 class EditType(NamedTuple):

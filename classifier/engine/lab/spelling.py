@@ -10,7 +10,8 @@ from rapidfuzz.distance import OSA
 from rapidfuzz.process import cdist
 
 from classifier.common.chunking import chunks
-from classifier.common.errors import InputError, gettext_noop
+from classifier.common.errors import InputError
+from classifier.common.messages import LabMessage
 from classifier.engine.arrays import softmax2
 from classifier.engine.lab.error_model import HOPELESS_BITS, Edit, likeliest_edits
 from classifier.engine.lab.letter_model import LetterModel
@@ -71,7 +72,7 @@ def count_words(texts: Iterable[str]) -> dict[str, int]:
         found = ((counts.vocabulary.text(n), int(counts.feature_totals[n])) for n in ranked)
         words = {w: count for w, count in found if len(w) <= MAX_WORD_LENGTH and w.replace("'", "").isalpha()}
     if not words:
-        raise InputError(gettext_noop("The texts hold no words of an alphabetic script to count."))
+        raise InputError(LabMessage.NO_ALPHABETIC_WORDS)
     return words
 
 
@@ -109,10 +110,7 @@ class Speller:
             word = _folded(match["word"])
             if len(word) > MAX_WORD_LENGTH:
                 raise InputError(
-                    gettext_noop(
-                        "The word that begins “%(start)s” at character %(place)s has %(length)s letters, "
-                        "and the limit is %(limit)s."
-                    ),
+                    LabMessage.WORD_TOO_LONG,
                     start=match["word"][:12],
                     place=f"{match.start() + 1:,}",
                     length=f"{len(word):,}",

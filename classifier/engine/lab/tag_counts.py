@@ -5,7 +5,8 @@ from collections.abc import Iterable, Sequence
 
 import msgspec
 
-from classifier.common.errors import InputError, gettext_noop
+from classifier.common.errors import InputError
+from classifier.common.messages import LabMessage
 from classifier.engine.text.normalise import normalise
 
 Sentence = Sequence[tuple[str, str]]  # words with their tags
@@ -33,14 +34,9 @@ def count_tags(sentences: Iterable[Sentence]) -> TagCounts:
         leaving.update(zip([EDGE_WORD, *words], ["", *tags], [*tags, ""], strict=True))
         known.update(tags)
         if len(known) > MAX_TAGS:
-            raise InputError(
-                gettext_noop("There are more than %(limit)s different tags. Does each tag follow its word?"),
-                limit=MAX_TAGS,
-            )
+            raise InputError(LabMessage.TOO_MANY_TAGS, limit=MAX_TAGS)
     if len({word for word, _, _ in entering}) * len(known) > _MAX_CELLS:
-        raise InputError(
-            gettext_noop("There are too many different words and tags. Learn from a smaller file.")
-        )
+        raise InputError(LabMessage.TOO_MANY_WORDS_AND_TAGS)
     places = {tag: place for place, tag in enumerate([*sorted(known), ""])}
 
     def by_word(counts: Counter[tuple[str, str, str]]) -> dict[str, Cells]:

@@ -13,8 +13,9 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from classifier.common.errors import DamagedModelError, InputError, gettext_noop
+from classifier.common.errors import DamagedModelError, InputError
 from classifier.common.limits import DEFAULT_LIMITS, Limits
+from classifier.common.messages import ModelMessage
 from classifier.engine.frozen import Frozen
 from classifier.engine.scoring.calibration import Calibration
 from classifier.engine.scoring.counts import Counts
@@ -39,8 +40,7 @@ class _PastLimitError(InputError):
     """A sound model is larger than a setting allows, so nobody should be told that it is damaged."""
 
     def __init__(self, setting: str, needed: int) -> None:
-        template = gettext_noop("The model is too large: %(setting)s would have to be %(needed)s or more.")
-        super().__init__(template, setting=setting, needed=needed)
+        super().__init__(ModelMessage.TOO_LARGE, setting=setting, needed=needed)
 
 
 class _Version(msgspec.Struct):
@@ -63,10 +63,7 @@ class _Header(Frozen, frozen=True):
 def dumps(model: Model, *, compression_level: int = 1, limits: Limits = DEFAULT_LIMITS) -> bytes:
     """Return the model's file, once it has been read back. The same model always gives the same bytes."""
     data = _sealed_zip(model, compression_level)
-    not_saved = gettext_noop(
-        "The model was not saved, because its file could not be read back. This is a fault in Wenbai. "
-        "Another preset may work."
-    )
+    not_saved = ModelMessage.NOT_SAVED
     try:
         read_back = loads(data, limits=limits)
     except DamagedModelError as error:
@@ -78,7 +75,7 @@ def dumps(model: Model, *, compression_level: int = 1, limits: Limits = DEFAULT_
 
 def loads(data: bytes, *, limits: Limits = DEFAULT_LIMITS) -> Model:
     if not data.startswith(b"PK") or _HEADER.encode() not in data[:64]:
-        raise InputError(gettext_noop("This is not a Wenbai model file."))
+        raise InputError(ModelMessage.NOT_A_MODEL)
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             _check_size(archive, len(data), limits)
@@ -91,14 +88,7 @@ def loads(data: bytes, *, limits: Limits = DEFAULT_LIMITS) -> Model:
         raise
     except (*_DAMAGE, *_DAMAGE_IN_ARRAY_HEADER) as error:
         raise DamagedModelError from error
-    raise InputError(
-        gettext_noop(
-            "The model file has the newer format %(found)s, and this Wenbai reads up to format %(known)s. "
-            "Upgrade Wenbai."
-        ),
-        found=version,
-        known=FORMAT_VERSION,
-    )
+    raise InputError(ModelMessage.NEWER_FORMAT, found=version, known=FORMAT_VERSION)
 
 
 def _seal(body: bytes) -> bytes:

@@ -6,7 +6,8 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from classifier.common.errors import InputError, gettext_noop
+from classifier.common.errors import InputError
+from classifier.common.messages import TrainingMessage
 from classifier.engine.frozen import Frozen, Probability
 from classifier.engine.scoring.event_models.registry import event_model_of
 from classifier.engine.scoring.hyperparameters import Hyperparameters
@@ -54,16 +55,9 @@ def check_prior(prior: Prior, labels: Sequence[str]) -> None:
     if isinstance(prior, dict) and (
         prior.keys() != set(labels) or not all(0 < p < inf for p in prior.values())
     ):
-        raise InputError(
-            gettext_noop("The prior needs a number above zero for each of these classes: %(labels)s."),
-            labels=", ".join(labels),
-        )
+        raise InputError(TrainingMessage.BAD_PRIOR, labels=", ".join(labels))
 
 
 def check_target(rule: Rule, labels: Sequence[str]) -> None:
     if rule.target is not None and rule.target not in labels:
-        raise InputError(
-            gettext_noop("The target class “%(label)s” is not one of these: %(labels)s."),
-            label=rule.target,
-            labels=", ".join(labels),
-        )
+        raise InputError(TrainingMessage.UNKNOWN_TARGET, label=rule.target, labels=", ".join(labels))

@@ -14,7 +14,8 @@ import numpy as np
 from msgspec import Struct
 from scipy.special import xlogy
 
-from classifier.common.errors import InputError, gettext_noop
+from classifier.common.errors import InputError
+from classifier.common.messages import StudyMessage
 from classifier.engine.arrays import as_spans, covered
 from classifier.engine.study.keyness import PER
 from classifier.engine.study.passages import Contents, Passage, character_counts, in_chunks
@@ -50,9 +51,7 @@ class Query:
 
     def __post_init__(self) -> None:
         if not self.text.strip() or len(self.text) > MAX_LENGTH or "\n" in self.text:
-            raise InputError(
-                gettext_noop("Search for one line of at most %(limit)s characters."), limit=MAX_LENGTH
-            )
+            raise InputError(StudyMessage.QUERY_TOO_LONG, limit=MAX_LENGTH)
         self._expression  # noqa: B018  # A bad pattern is refused now.
 
     @cached_property

@@ -9,7 +9,8 @@ from msgspec import Struct
 from scipy import sparse
 
 from classifier.common.chunking import chunks
-from classifier.common.errors import InputError, gettext_noop
+from classifier.common.errors import InputError
+from classifier.common.messages import StudyMessage
 from classifier.engine.arrays import Floats
 from classifier.engine.study.passages import Passage
 from classifier.engine.study.tokens import TokenCounter, Unit
@@ -19,7 +20,6 @@ STRETCH = 2_000  # characters, for a group that has too few chapters
 MIN_CHAPTERS = 5
 MIN_COUNT, KEPT = 5, 500  # The best are kept for each group, by t and by log-likelihood.
 _MAX_STRETCHES = 2_000
-_EMPTY = gettext_noop("Group %(group)s has no text. Choose other rows for it.")
 
 
 class KeyWord(Struct):
@@ -79,7 +79,7 @@ def _pieces(text: str) -> list[str]:
 def _group(counter: TokenCounter, group: int, rows: int) -> _Group:
     cells: list = [part for part, size in counter.sizes.items() if part[0] == group and size]  # type: ignore[index]
     if not cells:
-        raise InputError(_EMPTY, group="AB"[group])
+        raise InputError(StudyMessage.EMPTY_GROUP, group="AB"[group])
     by_chapter = len({place for _, place, _ in cells}) >= MIN_CHAPTERS
     owners = np.unique([cell[1 if by_chapter else 2] for cell in cells], return_inverse=True)[1]
     merge = sparse.csr_array((np.ones(len(cells), np.int64), (owners, np.arange(len(cells)))))

@@ -8,7 +8,8 @@ from numpy.typing import ArrayLike
 from scipy import sparse
 
 from classifier.common.checkpoints import checkpoint
-from classifier.common.errors import InputError, gettext_noop
+from classifier.common.errors import InputError
+from classifier.common.messages import StudyMessage
 from classifier.engine.arrays import Floats, Integers
 from classifier.engine.study.passages import Contents, Passage, Place, in_chunks
 from classifier.engine.study.tokens import TokenCounter, Unit
@@ -17,12 +18,6 @@ MAX_CHAPTERS, MAX_FEATURES = 1_000, 500
 MIN_TOKENS = 100  # A shorter chapter's rates are mostly noise.
 MIN_TO_SPLIT = 4
 _SHUFFLES = 199
-_TOO_FEW = gettext_noop(
-    "Style needs at least three chapters or texts of %(size)s characters or words. Import the books by "
-    "chapter."
-)
-_TOO_MANY = gettext_noop("Style takes at most %(limit)s chapters. Choose fewer works.")
-_NO_FEATURES = gettext_noop("Fewer than two of the words differ between the chapters. Choose another list.")
 
 
 class Split(Struct):
@@ -128,12 +123,12 @@ class StyleCounts:
 
         members, places = [n for its in self._works.values() for n in its], self._contents.places
         if len(members) < 3:
-            raise InputError(_TOO_FEW, size=MIN_TOKENS)
+            raise InputError(StudyMessage.TOO_FEW_CHAPTERS, size=MIN_TOKENS)
         if len(members) > MAX_CHAPTERS:
-            raise InputError(_TOO_MANY, limit=f"{MAX_CHAPTERS:,}")
+            raise InputError(StudyMessage.TOO_MANY_CHAPTERS, limit=f"{MAX_CHAPTERS:,}")
         scores, columns = self._scores(members, features)
         if len(columns) < 2:
-            raise InputError(_NO_FEATURES)
+            raise InputError(StudyMessage.TOO_FEW_WORDS_DIFFER)
         pca, tokens, works, kept = (
             PCA(2, svd_solver="full"),
             self._counter.tokens,

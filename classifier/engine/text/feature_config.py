@@ -4,7 +4,8 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from classifier.common.errors import InputError, gettext_noop
+from classifier.common.errors import InputError
+from classifier.common.messages import TrainingMessage
 from classifier.engine.frozen import Frozen
 from classifier.engine.text.patterns import MAX_PATTERNS, compiled
 
@@ -49,12 +50,8 @@ class FeatureConfig(Frozen, frozen=True):
 
     def __post_init__(self) -> None:
         if not (self.character_orders or self.has_words or self.keywords or self.patterns):
-            raise InputError(gettext_noop("A recipe needs at least one kind of feature."))
+            raise InputError(TrainingMessage.NO_KIND_OF_FEATURE)
         if self.word_order > 1 and (not self.has_words or self.jieba in ("full", "search")):
-            raise InputError(
-                gettext_noop(
-                    "Word n-grams need words that do not overlap: use precise mode, or alphabetic words."
-                )
-            )
+            raise InputError(TrainingMessage.OVERLAPPING_WORDS)
         for pattern in self.patterns:
             compiled(pattern)

@@ -6,7 +6,8 @@ from functools import lru_cache
 from itertools import islice
 from typing import Any
 
-from classifier.common.errors import InputError, Message, gettext_noop
+from classifier.common.errors import InputError
+from classifier.common.messages import Message, PatternMessage
 from classifier.engine.text.normalise import normalise
 
 # Written for folded text: half width, lower case, simplified.
@@ -22,14 +23,13 @@ _MAX_PROGRAM_SIZE = 1_000
 _WINDOW = 2_000
 _MATCHES_PER_WINDOW = 20
 
-_UNUSABLE = gettext_noop("“%(pattern)s” is not a usable expression: %(reason)s")
 # By how RE2's own message begins.
 _REASONS = {
-    r"missing \)|unexpected \)": gettext_noop("its round brackets do not pair up."),
-    r"missing \]": gettext_noop("a square bracket is not closed."),
-    r"invalid (perl operator|named capture group): \(\?<?[=!]": gettext_noop("look-around is not supported."),
-    r"invalid escape sequence: \\[1-9k]": gettext_noop("back-references are not supported."),
-    r"no argument for repetition": gettext_noop("a *, + or ? has nothing before it to repeat."),
+    r"missing \)|unexpected \)": PatternMessage.UNPAIRED_BRACKETS,
+    r"missing \]": PatternMessage.OPEN_SQUARE_BRACKET,
+    r"invalid (perl operator|named capture group): \(\?<?[=!]": PatternMessage.LOOK_AROUND,
+    r"invalid escape sequence: \\[1-9k]": PatternMessage.BACK_REFERENCE,
+    r"no argument for repetition": PatternMessage.NOTHING_TO_REPEAT,
 }
 
 
@@ -52,12 +52,9 @@ def compiled(pattern: str) -> Any:
     try:
         expression = re2.compile(folded, options)
     except (re2.error, UnicodeError) as error:
-        raise InputError(_UNUSABLE, pattern=pattern[:60], reason=_reason(error)) from error
+        raise InputError(PatternMessage.UNUSABLE, pattern=pattern[:60], reason=_reason(error)) from error
     if expression.programsize > _MAX_PROGRAM_SIZE or expression.search(""):
-        raise InputError(
-            gettext_noop("The expression “%(pattern)s” is too large, or matches an empty text."),
-            pattern=pattern[:60],
-        )
+        raise InputError(PatternMessage.TOO_LARGE_OR_EMPTY, pattern=pattern[:60])
     return expression
 
 

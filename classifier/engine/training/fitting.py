@@ -7,8 +7,9 @@ from operator import itemgetter
 from typing import NamedTuple
 
 from classifier.common.chunking import chunks
-from classifier.common.errors import InputError, gettext_noop
+from classifier.common.errors import InputError
 from classifier.common.limits import DEFAULT_LIMITS
+from classifier.common.messages import TrainingMessage
 from classifier.engine.examples import (
     Example,
     require_class_limit,
@@ -124,12 +125,10 @@ def require_features(counts: Counts, features: FeatureConfig) -> None:
     if len(counts.at_least(features.min_count).vocabulary):
         return
     if features.stopwords:
-        raise InputError(
-            gettext_noop("Nothing is left of the texts after the stopwords. Use a shorter list, or none.")
-        )
+        raise InputError(TrainingMessage.ONLY_STOPWORDS)
     if features.keywords:
-        raise InputError(gettext_noop("None of the keywords occurs in the texts. Use another list, or none."))
-    raise InputError(gettext_noop("The texts hold no words or characters that this recipe can learn from."))
+        raise InputError(TrainingMessage.NO_KEYWORD_OCCURS)
+    raise InputError(TrainingMessage.NO_FEATURES)
 
 
 def fit(

@@ -7,8 +7,9 @@ from typing import Any, NamedTuple
 
 from msgspec import structs
 
-from classifier.common.errors import InputError, gettext_noop
+from classifier.common.errors import InputError
 from classifier.common.limits import DEFAULT_LIMITS
+from classifier.common.messages import TitleMessage, TrainingMessage, gettext_noop
 from classifier.engine.examples import Example
 from classifier.engine.progress import OnProgress, unwatched, within
 from classifier.engine.scoring.event_models.language_model import LanguageModel
@@ -75,36 +76,36 @@ AUTO_TITLES = {name: title for name, (title, _) in _AUTO.items()} | {
 
 
 class Preset(NamedTuple):
-    title: str
+    title: TitleMessage
     description: str
     recipe: Recipe | None  # None for `auto`, which chooses among AUTO
 
 
 PRESETS = {
     "fast": Preset(
-        gettext_noop("Fast preset"), gettext_noop("Fast: plain counting, for a first try on any text."), FAST
+        TitleMessage.FAST_PRESET, gettext_noop("Fast: plain counting, for a first try on any text."), FAST
     ),
     "auto": Preset(
-        gettext_noop("Automatic preset"),
+        TitleMessage.AUTO_PRESET,
         gettext_noop(
             "Automatic: tries several recipes and keeps the best. Take it when accuracy matters most."
         ),
         None,
     ),
     "few-labels": Preset(
-        gettext_noop("Few labels preset"),
+        TitleMessage.FEW_LABELS_PRESET,
         gettext_noop(
             "Few labels: learns from the unlabelled rows too. Take it for up to some hundred labels."
         ),
         FEW_LABELS,
     ),
     "classic": Preset(
-        gettext_noop("Classic preset"),
+        TitleMessage.CLASSIC_PRESET,
         gettext_noop("Classic: Chinese words, for checking a verdict by hand."),
         CLASSIC,
     ),
     "spam": Preset(
-        gettext_noop("Spam preset"),
+        TitleMessage.SPAM_PRESET,
         gettext_noop("Spam: for messages, where titles, links, phone numbers and money are telling."),
         Recipe(
             structs.replace(
@@ -114,17 +115,17 @@ PRESETS = {
         ),
     ),
     "sentiment": Preset(
-        gettext_noop("Sentiment preset"),
+        TitleMessage.SENTIMENT_PRESET,
         gettext_noop("Sentiment: for reviews, where a phrase such as 不好 matters more than its words."),
         _BLENDED,
     ),
     "news": Preset(
-        gettext_noop("News topics preset"),
+        TitleMessage.TOPICS_PRESET,
         gettext_noop("News topics: for headlines and articles in many classes."),
         Recipe(FeatureConfig((1, 2), jieba="precise"), "complement", smoothing=0.3, prior="uniform"),
     ),
     "language": Preset(
-        gettext_noop("Language preset"),
+        TitleMessage.LANGUAGE_PRESET,
         gettext_noop("Language: tells languages apart by the order of their letters."),
         Recipe(
             FeatureConfig(edges=True, alphabetic_words=False, any_script=True),
@@ -133,7 +134,7 @@ PRESETS = {
         ),
     ),
     "wenyan": Preset(
-        gettext_noop("文言/白话 preset"),
+        TitleMessage.WENYAN_PRESET,
         gettext_noop("文言/白话: the default model's recipe, for registers in large Chinese corpora."),
         WENYAN,
     ),
@@ -163,11 +164,7 @@ def recipes(preset: str, changes: Mapping[str, Any]) -> dict[str, Recipe]:
     if recipe := PRESETS[preset].recipe:
         return {preset: adjusted(recipe, changes)}
     if changes.keys() - _OPEN_IN_AUTO:
-        raise InputError(
-            gettext_noop(
-                "Automatic chooses the method and the features itself. Clear those, or take another preset."
-            )
-        )
+        raise InputError(TrainingMessage.AUTOMATIC_CHOOSES)
     return {name: adjusted(recipe, changes) for name, recipe in AUTO.items()}
 
 
@@ -175,7 +172,7 @@ def adjusted(recipe: Recipe, changes: Mapping[str, Any]) -> Recipe:
     settings = {**settings_of(recipe), "by_word": not recipe.features.character_orders, **changes}
     event_model = event_model_named(settings["event_model"])
     if changes.keys() & set(LanguageModel.settings) - set(event_model.settings):
-        raise InputError(gettext_noop("The language model's settings need the language model as the method."))
+        raise InputError(TrainingMessage.NEEDS_LANGUAGE_MODEL)
     settings |= {**event_model.implied_settings(settings), **changes}
     if changes.get("keywords_only"):
         settings |= {

@@ -9,8 +9,9 @@ from functools import partial
 from tempfile import SpooledTemporaryFile
 from typing import BinaryIO, cast
 
-from classifier.common.errors import InputError, gettext_noop
+from classifier.common.errors import InputError
 from classifier.common.limits import Limits
+from classifier.common.messages import FileMessage
 from classifier.formats import problems
 from classifier.formats.files.budget import UnpackBudget
 from classifier.formats.files.compression import decompressed
@@ -74,12 +75,7 @@ def _zip_members(name: str, archive: zipfile.ZipFile) -> list[Source]:
         if not (path := _member_path(name, names.get(info, info.filename))):
             continue
         if info.flag_bits & ENCRYPTED or info.compress_type not in COMPRESSIONS:
-            raise InputError(
-                gettext_noop(
-                    "%(file)s has a password or an unusual compression. Unpack it and zip it again without."
-                ),
-                file=name,
-            )
+            raise InputError(FileMessage.UNREADABLE_MEMBER, file=name)
         members.append(Source(path, partial(open_member, archive, info)))
     return members
 
@@ -125,7 +121,7 @@ def _tar_members(
 
 def _open_tar_member(archive: tarfile.TarFile, info: tarfile.TarInfo, path: str) -> BinaryIO:
     if not info.isfile():
-        raise problems.NothingToReadError(gettext_noop("%(file)s is a link, not a file."), file=path)
+        raise problems.NothingToReadError(FileMessage.LINK, file=path)
     return cast(BinaryIO, archive.extractfile(info))
 
 
@@ -133,11 +129,5 @@ def _member_path(archive_name: str, name: str) -> str | None:
     """None for a folder, or for litter."""
     path = name.replace("\\", "/").removeprefix("./")
     if OUTSIDE.search(path):
-        raise InputError(
-            gettext_noop(
-                "%(file)s names a path outside itself: %(path)s. Unpack it and zip the folder again."
-            ),
-            file=archive_name,
-            path=path[:200],
-        )
+        raise InputError(FileMessage.PATH_OUTSIDE_ARCHIVE, file=archive_name, path=path[:200])
     return None if not path or path.endswith("/") or is_system_file(path) else f"{archive_name}/{path}"

@@ -1,7 +1,8 @@
 """How much one given file may unpack to."""
 
-from classifier.common.errors import InputError, gettext_noop
+from classifier.common.errors import InputError
 from classifier.common.limits import Limits
+from classifier.common.messages import FileMessage
 from classifier.formats import problems
 
 
@@ -26,9 +27,5 @@ class UnpackBudget:
     def check_file_count(self, count: int) -> None:
         if count > self.limits.unpacked_files:
             raise InputError(
-                gettext_noop(
-                    "%(file)s holds more than the limit of %(limit)s files. Split it into smaller ones."
-                ),
-                file=self.file,
-                limit=f"{self.limits.unpacked_files:,}",
+                FileMessage.TOO_MANY_MEMBERS, file=self.file, limit=f"{self.limits.unpacked_files:,}"
             )

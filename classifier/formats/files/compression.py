@@ -13,7 +13,8 @@ from functools import partial
 from pathlib import PurePosixPath
 from typing import Any, BinaryIO, cast
 
-from classifier.common.errors import InputError, gettext_noop
+from classifier.common.errors import InputError
+from classifier.common.messages import FileMessage
 from classifier.formats import problems
 from classifier.formats.files.budget import UnpackBudget
 from classifier.formats.files.sources import Source
@@ -57,10 +58,7 @@ def decompressed(source: Source, budget: UnpackBudget) -> Source:
         return source
     if opener is gzip.open and _stated_size(source) > budget.limits.unpacked_bytes:
         raise InputError(
-            gettext_noop(
-                "%(file)s is incomplete, or unpacks to more than the limit of %(limit)s MB. "
-                "Download it again, or split it into smaller files."
-            ),
+            FileMessage.INCOMPLETE_OR_TOO_LARGE,
             file=source.name,
             limit=f"{budget.limits.unpacked_bytes / 2**20:,g}",
         )

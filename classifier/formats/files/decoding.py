@@ -7,7 +7,8 @@ from typing import Any, BinaryIO
 
 from charset_normalizer import from_bytes
 
-from classifier.common.errors import InputError, gettext_noop
+from classifier.common.errors import InputError
+from classifier.common.messages import FileMessage
 
 CANDIDATES = ["utf_8", "gb18030", "cp950", "big5hkscs", "utf_16", "utf_16_le", "cp1252"]
 SAMPLE_BYTES = 2**16
@@ -81,8 +82,5 @@ def _known_encoding(named: str, sample: bytes) -> str:
             name = "utf-16-le"
         decoder(name).decode(sample)
     except (LookupError, ValueError) as error:
-        raise InputError(
-            gettext_noop("“%(encoding)s” is not a usable encoding. Try utf-8, gb18030, big5 or utf-16."),
-            encoding=named,
-        ) from error
+        raise InputError(FileMessage.UNKNOWN_ENCODING, encoding=named) from error
     return SUPERSETS.get(name, name)

@@ -5,8 +5,8 @@ from functools import partial
 from itertools import chain
 from typing import BinaryIO
 
-from classifier.common.errors import Message, gettext_noop
 from classifier.common.limits import DEFAULT_LIMITS, Limits
+from classifier.common.messages import FileMessage, Message
 from classifier.formats.files.decoding import (
     UNDECODABLE,
     choose_encoding,
@@ -50,15 +50,9 @@ def read_lines(
 
 def _checked(line: str, limit: int) -> str | Message:
     if len(line) > limit:
-        return Message(
-            gettext_noop("The line is longer than the limit of %(limit)s characters."), limit=f"{limit:,}"
-        )
+        return Message(FileMessage.LINE_TOO_LONG, limit=f"{limit:,}")
     if UNDECODABLE in line:
-        return Message(
-            gettext_noop(
-                "The line holds bytes that are not text. Name the encoding, such as gb18030 or big5."
-            )
-        )
+        return Message(FileMessage.LINE_NOT_TEXT)
     return line
 
 

@@ -9,7 +9,8 @@ from io import BytesIO
 from pathlib import Path, PurePosixPath
 from typing import BinaryIO, NoReturn
 
-from classifier.common.errors import InputError, gettext_noop
+from classifier.common.errors import InputError
+from classifier.common.messages import FileMessage
 from classifier.formats.files.decoding import decode_names
 from classifier.formats.problems import explaining_failures
 
@@ -51,7 +52,7 @@ def path_sources(paths: Iterable[Path]) -> Iterator[Source]:
     for path in given:
         with explaining_failures(str(path)):
             if not path.exists():
-                raise InputError(gettext_noop("There is no file or folder at %(path)s."), path=path)
+                raise InputError(FileMessage.NOT_FOUND, path=path)
     places = [Path(os.path.normpath(path.absolute())) for path in given]
     # In `文言/a.txt 白话/b.txt` the folders are the labels, so they stay in the names.
     keep_parent = len({place.parent for place in places}) > 1
@@ -60,7 +61,7 @@ def path_sources(paths: Iterable[Path]) -> Iterator[Source]:
         with explaining_failures(str(place)):
             files = list(_files_under(place)) if place.is_dir() else [place]
         if not files:
-            raise InputError(gettext_noop("The folder %(path)s holds no files."), path=place)
+            raise InputError(FileMessage.EMPTY_FOLDER, path=place)
         for file in files:
             yield _file_source(file, base)
 

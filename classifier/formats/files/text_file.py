@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from io import StringIO
 from itertools import chain
 
-from classifier.common.errors import InputError, Message, gettext_noop
+from classifier.common.errors import InputError
 from classifier.common.limits import Limits
+from classifier.common.messages import FileMessage, Message
 from classifier.formats import problems
 from classifier.formats.files.decoding import (
     SAMPLE_BYTES,
@@ -26,15 +27,6 @@ BINARY_SIGNATURE = re.compile(
     rb"|7z\xbc\xaf|\xfd7zXZ|\x28\xb5\x2f\xfd|BZh\d1AY|[\0-\xff]{257}ustar(?:\0|  \0)"
 )
 CONTROL_CHARACTER = re.compile("[\0-\x08\x0e-\x19]")
-
-_UNKNOWN_ENCODING = gettext_noop(
-    "The encoding of %(file)s cannot be told, perhaps because a few bytes are damaged. Name it: "
-    "gb18030 is usual for simplified Chinese, big5 for traditional, and utf-8 for newer files."
-)
-_MARKED = gettext_noop(
-    "Bytes that are not %(encoding)s text: %(count)s, the first on line %(line)s. Each is marked with �, "
-    "and the characters just after it may be wrong."
-)
 
 
 class TextFile:
@@ -63,7 +55,7 @@ class TextFile:
         if self.suffix not in TEXT_SUFFIXES and len(CONTROL_CHARACTER.findall(head)) > 1 + len(head) / 50:
             raise problems.unsupported(self.name)
         if not found:
-            raise InputError(_UNKNOWN_ENCODING, file=self.name)
+            raise InputError(FileMessage.ENCODING_UNCLEAR, file=self.name)
         self.encoding = found
         # The opening, from which formats are recognised.
         self.head = head.replace("\0", "")
@@ -99,7 +91,11 @@ class TextFile:
                 first = first or line + count_line_ends(block[: block.index(UNDECODABLE)])
                 count += block.count(UNDECODABLE)
             line += count_line_ends(block)
-        return Message(_MARKED, count=f"{count:,}", line=first, encoding=self.encoding) if count else None
+        return (
+            Message(FileMessage.BAD_BYTES_MARKED, count=f"{count:,}", line=first, encoding=self.encoding)
+            if count
+            else None
+        )
 
     def _decoded(self) -> Iterator[str]:
         decode = decoder(self.encoding).decode
@@ -136,15 +132,7 @@ class TextFile:
         return text
 
     def _undecodable(self, line: int) -> InputError:
-        return InputError(
-            gettext_noop(
-                "%(file)s, line %(line)s: this is not valid %(encoding)s text. "
-                "Name another encoding, or choose to mark the bad bytes and go on."
-            ),
-            file=self.name,
-            line=line,
-            encoding=self.encoding,
-        )
+        return InputError(FileMessage.BAD_BYTES, file=self.name, line=line, encoding=self.encoding)
 
 
 def count_line_ends(text: str) -> int:

@@ -8,7 +8,8 @@ from typing import Any, BinaryIO
 import pyarrow as pa
 from pyarrow.parquet import ParquetFile, ParquetWriter
 
-from classifier.common.errors import InputError, gettext_noop
+from classifier.common.errors import InputError
+from classifier.common.messages import ExportMessage
 from classifier.formats import problems
 from classifier.formats.shards.blocks import BLOCK_BYTES, Added, Block, Rows, value_at
 from classifier.formats.shards.json_lines import line_blocks, object_in
@@ -65,9 +66,7 @@ class _Batch(Rows):
             (name, *inner), texts = replaced
             field = table.field(name)
             if inner or pa.types.is_nested(field.type):
-                raise InputError(
-                    gettext_noop("To be cut into passages, the text must be a column of strings.")
-                )
+                raise InputError(ExportMessage.PASSAGES_NEED_STRINGS)
             table = table.set_column(table.schema.get_field_index(name), field, pa.array(texts, field.type))
         for name, values in added.items():
             table = table.append_column(
@@ -96,7 +95,4 @@ def write_lines(lines: BinaryIO, out: BinaryIO, name: str) -> None:
             for table in tables(lambda rows: pa.Table.from_pylist(rows, schema)):
                 writer.write_table(table)
     except (pa.ArrowException, ValueError, OverflowError) as error:
-        template = gettext_noop(
-            "%(file)s cannot be written, because a Parquet column has one type (%(cause)s). Write JSON Lines."
-        )
-        raise InputError(template, file=name, cause=str(error)[:200]) from error
+        raise InputError(ExportMessage.MIXED_PARQUET_COLUMN, file=name, cause=str(error)[:200]) from error

@@ -2,7 +2,8 @@
 
 from collections import Counter
 
-from classifier.common.errors import InputError, gettext_noop
+from classifier.common.errors import InputError
+from classifier.common.messages import TableMessage
 from classifier.formats.options import NO_COLUMN, ReadOptions
 from classifier.formats.tables.column_names import (
     BOOKKEEPING,
@@ -39,7 +40,7 @@ class Columns:
         chosen = options.columns
         roles = {role: self.find(name) for role, name in chosen.items() if name != NO_COLUMN}
         if list(roles.values()).count(roles.get("text", -1)) > 1:
-            raise InputError(gettext_noop("The text needs a column of its own. Choose different columns."))
+            raise InputError(TableMessage.TEXT_COLUMN_SHARED)
         known = sorted(
             (found, n) for n, name in enumerate(self.header) if (found := role_of(name, loosely=True))
         )
@@ -106,10 +107,7 @@ class Columns:
             if fold(own) == fold(name):
                 return column
         raise InputError(
-            gettext_noop("%(file)s has no column “%(column)s”. Choose one of: %(columns)s."),
-            file=self.file,
-            column=name,
-            columns=", ".join(self.names),
+            TableMessage.NO_SUCH_COLUMN, file=self.file, column=name, columns=", ".join(self.names)
         )
 
     def _guess_text(self, roles: dict[str, int], chosen: dict[str, str]) -> int:
@@ -117,11 +115,7 @@ class Columns:
         taken = {n for role, n in roles.items() if role != "title" or role in chosen}
         weights = {n: sum(map(text_weight, set(self.values[n]))) for n in self._guessable() if n not in taken}
         if (not any(weights.values()) and len(self.header) > 1) or not weights or "text" in chosen:
-            raise InputError(
-                gettext_noop("No column of %(file)s seems to hold texts. Name the text column: %(columns)s."),
-                file=self.file,
-                columns=", ".join(self.names),
-            )
+            raise InputError(TableMessage.NO_TEXT_COLUMN, file=self.file, columns=", ".join(self.names))
         return max(weights, key=lambda n: (weights[n], n))
 
 

@@ -1,13 +1,10 @@
 """A table's other columns, which stay with its rows."""
 
-from classifier.common.errors import Message, gettext_noop
+from classifier.common.messages import Message, TableMessage
 from classifier.formats.tables.columns import Columns
 
 MAX_KEPT_COLUMNS, MAX_NAME_LENGTH = 200, 100
 OWN_NAMES = "label", "text", "title", "source"  # An export's first columns, so no kept one may have them.
-_TOO_MANY = gettext_noop(
-    "Only %(limit)s other columns are kept, so “%(column)s” and those after it were left out."
-)
 
 
 def kept_columns(
@@ -20,7 +17,7 @@ def kept_columns(
     for place in (place for place in range(end) if place not in used):
         name = " ".join(columns.header[place].split())[: MAX_NAME_LENGTH - 10] or str(place + 1)
         if len(kept) == MAX_KEPT_COLUMNS:
-            notices.append(Message(_TOO_MANY, limit=MAX_KEPT_COLUMNS, column=name))
+            notices.append(Message(TableMessage.TOO_MANY_KEPT_COLUMNS, limit=MAX_KEPT_COLUMNS, column=name))
             break
         if place in renamed:
             name = f"{name} ({place + 1})"

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 
-from classifier.common.errors import Message, gettext_noop
 from classifier.common.limits import Limits
+from classifier.common.messages import Message, RowMessage, Template
 from classifier.formats import problems
 from classifier.formats.events import NO_COLUMNS, Event, Layout, Notice, Record, Skipped
 from classifier.formats.tables.column_names import fold
@@ -15,25 +15,10 @@ Row = tuple[int, list[str]]  # a line number and its cells
 
 CODE_FENCE = "```"  # around a block that was copied from a chat
 
-REPEATED_HEADER = Message(gettext_noop("The row repeats the header."))
-EXTRA_CELLS = Message(
-    gettext_noop("The row has more cells than the table has columns. Put its text in quotation marks.")
-)
-NO_SEPARATOR = Message(
-    gettext_noop("The row has no text. Is there a space where the other rows have a tab or a comma?")
-)
-REJOINED = gettext_noop(
-    "Rows with a separator inside the text: %(count)s, the first on line %(line)s. They were kept whole."
-)
-SPILLED = gettext_noop(
-    "Rows that spill into columns with no name: %(count)s, the first on line %(line)s. "
-    "Those cells were left out, so the texts may be cut short."
-)
-REJECTED = Message(gettext_noop("The annotator rejected or ignored the row's label."))
-MAYBE_REJECTED = gettext_noop(
-    "Rows that seem to be marked as rejected: %(count)s, the first on line %(line)s. They were read with "
-    "their labels. Filter the corpus by that column to remove them."
-)
+REPEATED_HEADER = Message(RowMessage.REPEATED_HEADER)
+EXTRA_CELLS = Message(RowMessage.EXTRA_CELLS)
+NO_SEPARATOR = Message(RowMessage.NO_SEPARATOR)
+REJECTED = Message(RowMessage.REJECTED)
 _STATUS_NAME = re.compile(
     r"(.*[ _.])?(status|state|decision|verdict|answer)|.*(状态|狀態|审核|審核)(结果|結果)?"
 )
@@ -69,7 +54,7 @@ class RowReader:
         if any(header):
             self.named_width = 1 + max(*roles.values(), *(n for n, name in enumerate(header) if name))
         self.may_rejoin = not beside
-        self.oddities: dict[str, tuple[int, int]] = {}  # template: (count, first line)
+        self.oddities: dict[Template, tuple[int, int]] = {}  # template: (count, first line)
         places = {
             fold(name): n for n, name in enumerate(header) if "label" in roles and n not in roles.values()
         }
@@ -107,7 +92,7 @@ class RowReader:
                 yield Skipped(file, line, REJECTED)
             else:
                 if status_at is not None and _REJECTION.fullmatch(cells[status_at].strip()):
-                    self._count(MAYBE_REJECTED, line)
+                    self._count(RowMessage.MAYBE_REJECTED, line)
                 fields = (
                     text,
                     label if label_at is None else cells[label_at].strip(),
@@ -140,15 +125,15 @@ class RowReader:
         elif not "".join(cells[width:]).strip():
             pass
         elif len(cells) <= len(self.header) or not self.separator:
-            self._count(SPILLED, line)
+            self._count(RowMessage.SPILLED, line)
         elif text_at == width - 1 and self.may_rejoin:
             cells[text_at] = self.separator.join(cells[text_at:])
-            self._count(REJOINED, line)
+            self._count(RowMessage.SEPARATOR_IN_TEXT, line)
         else:
             return False
         return True
 
-    def _count(self, template: str, line: int) -> None:
+    def _count(self, template: Template, line: int) -> None:
         count, first = self.oddities.get(template, (0, line))
         self.oddities[template] = (count + 1, first)
 

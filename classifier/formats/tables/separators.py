@@ -5,7 +5,8 @@ import re
 from collections import Counter
 from itertools import islice
 
-from classifier.common.errors import InputError, gettext_noop
+from classifier.common.errors import InputError
+from classifier.common.messages import TableMessage
 from classifier.formats.files.text_file import TextFile
 from classifier.formats.plan import Plan
 from classifier.formats.tables.column_names import SPLIT_NAMES, fold, is_short_phrase, role_of
@@ -90,12 +91,7 @@ def _commonest(tables: dict[str, list[list[str]]], marks: str) -> str | None:
 def _given(separator: str) -> str:
     separator = SPELLED_OUT.get(separator.lower(), separator)
     if len(separator) > MAX_SEPARATOR_LENGTH or re.search('["\r\n]', separator):
-        raise InputError(
-            gettext_noop(
-                "“%(separator)s” cannot separate columns. Give what stands between them, or the word tab."
-            ),
-            separator=separator,
-        )
+        raise InputError(TableMessage.BAD_SEPARATOR, separator=separator)
     return separator
 
 

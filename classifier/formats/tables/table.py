@@ -7,8 +7,9 @@ from dataclasses import replace
 from functools import partial
 from itertools import chain
 
-from classifier.common.errors import InputError, Message, gettext_noop
+from classifier.common.errors import InputError
 from classifier.common.limits import Limits
+from classifier.common.messages import Message, RowMessage, TableMessage
 from classifier.formats import problems
 from classifier.formats.events import Event, Layout, Notice, Skipped
 from classifier.formats.options import NO_COLUMN
@@ -25,23 +26,7 @@ SAMPLE_CHARACTERS = 2**20
 MAX_COLUMNS = 16_384  # as in Excel
 MARKDOWN_RULE = re.compile(r":?-{3}[-:]*")
 
-ABOVE_TABLE = Message(gettext_noop("The row seems to be a title above the table."))
-TOO_WIDE = gettext_noop(
-    "%(file)s, line %(line)s: the row has more than %(limit)s cells. Read the file as plain text."
-)
-GUESSED_LABEL = gettext_noop("The labels were taken from the column headed “%(column)s”.")
-ALL_DIFFERENT = gettext_noop(
-    "Every row of %(file)s differs in the column “%(column)s”, so it may not hold labels. "
-    "Name the label column, or read the file as one text a line."
-)
-MAYBE_HEADER = gettext_noop("The first row, “%(cell)s”, was read as a text. If it names the column, say so.")
-NO_LABEL = gettext_noop("No column looks like labels, so the texts in “%(column)s” are unlabelled.")
-NO_SUCH_ROW = gettext_noop("Row %(row)s of %(file)s is empty, or too far down to be its header.")
-PARALLEL = gettext_noop(
-    "The columns %(columns)s were read as a class each. To read only one, name it as the text column."
-)
-NOT_PARALLEL = gettext_noop("%(file)s has no two columns of texts, under names, to read as classes.")
-SHEET_LABEL = gettext_noop("The sheet's name, “%(label)s”, was taken as its rows' label.")
+ABOVE_TABLE = Message(RowMessage.ABOVE_TABLE)
 
 
 class TableHead:
@@ -53,7 +38,9 @@ class TableHead:
         sample = take_sample(rows)
         for line, row in sample:
             if len(row) > MAX_COLUMNS:
-                raise InputError(TOO_WIDE, file=layout.file, line=line, limit=f"{MAX_COLUMNS:,}")
+                raise InputError(
+                    TableMessage.TOO_MANY_CELLS, file=layout.file, line=line, limit=f"{MAX_COLUMNS:,}"
+                )
         self.above: list[Row] = []
         self.sample, self.header_line = sample, 0
         is_guessed = header is None
@@ -71,7 +58,7 @@ class TableHead:
         )
         self.notices = []
         if is_guessed and not header and plan.options.header is None and _may_open_with_name(cells):
-            self.notices.append(Message(MAYBE_HEADER, cell="".join(cells[0])))
+            self.notices.append(Message(TableMessage.MAYBE_HEADER, cell="".join(cells[0])))
 
 
 def _may_open_with_name(rows: list[list[str]]) -> bool:
@@ -100,7 +87,7 @@ def read(
     names = {role: columns.names[column] for role, column in roles.items()}
     if classes:
         names["text"] = ", ".join(columns.names[column] for column in classes)
-        notices.append(Message(PARALLEL, columns=names["text"]))
+        notices.append(Message(TableMessage.COLUMNS_AS_CLASSES, columns=names["text"]))
     marks = MarkColumns(columns.header, roles)
     used = {*roles.values(), *classes, *(marks.picked if marks.are_about_labels else ())}
     # Marks that are about labels which were not read must not pass for marks in a later export.
@@ -134,7 +121,7 @@ def _parallel_columns(columns: Columns, plan: Plan) -> list[int]:
     if plan.label_from == "header":
         if found := columns.parallel(any_names=True):
             return found
-        raise InputError(NOT_PARALLEL, file=columns.file)
+        raise InputError(TableMessage.NO_CLASS_COLUMNS, file=columns.file)
     is_open = plan.label_from == "auto" and not {"text", "label"} & plan.options.columns.keys()
     return columns.parallel(any_names=False) if is_open else []
 
@@ -166,7 +153,7 @@ def _split_head(sample: list[Row], plan: Plan, file: str) -> tuple[list[Row], li
     if chosen := plan.options.header_row:
         place = next((place for place, (line, _) in enumerate(sample) if line == chosen), None)
         if place is None:
-            raise InputError(NO_SUCH_ROW, file=file, row=chosen)
+            raise InputError(TableMessage.BAD_HEADER_ROW, file=file, row=chosen)
     else:
         place = find_header(cells, plan) if cells else None
     if place is None:
@@ -201,16 +188,13 @@ def _settle_label(
         is_guess = plan.label_from == "sheet" and plan.options.label_from == "auto"
         if plan.label_from == "sheet" and not plan.label:
             raise no_label_column(columns.file)
-        return [Message(SHEET_LABEL, label=plan.label)] if is_guess else []
+        return [Message(TableMessage.SHEET_AS_LABEL, label=plan.label)] if is_guess else []
     if "label" in roles or plan.options.label_column == NO_COLUMN:
         return []
     candidates = columns.label_candidates(roles)
     if len(candidates) > 1:
         raise InputError(
-            gettext_noop(
-                "Several columns of %(file)s could hold the labels: %(columns)s. "
-                "Name the label column, or say that there is none."
-            ),
+            TableMessage.SEVERAL_LABEL_COLUMNS,
             file=columns.file,
             columns=", ".join(columns.names[column] for column in candidates),
         )
@@ -218,9 +202,19 @@ def _settle_label(
         labels = columns.values[candidates[0]]
         # Commas also part clauses, and two columns may be an original and its translation.
         if separator == "," and len(set(labels)) == len(labels) > 2 and max(map(len, labels)) > 3:
-            raise InputError(ALL_DIFFERENT, file=columns.file, column=columns.names[candidates[0]])
+            raise InputError(
+                TableMessage.LABELS_ALL_DIFFER, file=columns.file, column=columns.names[candidates[0]]
+            )
         roles["label"] = candidates[0]
-        return [Message(GUESSED_LABEL, column=columns.names[candidates[0]])] if any(columns.header) else []
+        return (
+            [Message(TableMessage.GUESSED_LABEL_COLUMN, column=columns.names[candidates[0]])]
+            if any(columns.header)
+            else []
+        )
     if plan.label_from == "column":
         raise no_label_column(columns.file)
-    return [Message(NO_LABEL, column=columns.names[roles["text"]])] if columns.unused(roles) else []
+    return (
+        [Message(TableMessage.UNLABELLED, column=columns.names[roles["text"]])]
+        if columns.unused(roles)
+        else []
+    )

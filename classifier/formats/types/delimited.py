@@ -7,7 +7,8 @@ from functools import partial
 from itertools import chain
 from typing import BinaryIO
 
-from classifier.common.errors import InputError, gettext_noop
+from classifier.common.errors import InputError
+from classifier.common.messages import TableMessage
 from classifier.formats import problems
 from classifier.formats.base import (
     Export,
@@ -85,14 +86,7 @@ def _quoted_rows(file: TextFile, lines: Iterator[str], first: int, separator: st
     except csv.Error as error:
         if "field limit" in str(error) and first + reader.line_num == line + 1:
             raise problems.too_long(file.name, line, file.limits) from error
-        raise InputError(
-            gettext_noop(
-                "%(file)s, line %(line)s: a cell opens with a quotation mark and does not end with one. "
-                "Put the whole cell in quotation marks, and double those inside it."
-            ),
-            file=file.name,
-            line=line,
-        ) from error
+        raise InputError(TableMessage.OPEN_QUOTATION, file=file.name, line=line) from error
 
 
 def _tab_rows(file: TextFile, lines: Iterator[str], first: int) -> Iterator[Row]:

@@ -6,7 +6,7 @@ from functools import partial
 from operator import methodcaller
 from typing import BinaryIO
 
-from classifier.common.errors import Message, gettext_noop
+from classifier.common.messages import ExportMessage, Message
 from classifier.formats import problems
 from classifier.formats.base import (
     Export,
@@ -25,13 +25,7 @@ LABEL = re.compile(r"(?<!\S)__label__(\S+?)(?: ?,)?(?:\s+|$)")
 
 
 _OTHERS_SUFFIXES = ".csv", ".json", ".jsonl", ".ndjson"
-_CAVEAT = Message(
-    gettext_noop(
-        "fastText lines keep no other columns or line breaks, and spaces in labels become underscores. "
-        "Model-labelled rows are written without their labels. Picked rows keep their labels but lose their "
-        "mark, so do not test a model on this file."
-    )
-)
+_CAVEAT = Message(ExportMessage.FASTTEXT_CAVEAT)
 
 
 def _export(names: Sequence[str], rows: Iterable[ExportRow], out: BinaryIO) -> None:

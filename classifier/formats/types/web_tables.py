@@ -5,7 +5,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import partial
 
-from classifier.common.errors import InputError, gettext_noop
+from classifier.common.errors import InputError
+from classifier.common.messages import TableMessage
 from classifier.formats import problems
 from classifier.formats.base import Format, InputFile, Table
 from classifier.formats.events import Layout
@@ -35,12 +36,7 @@ class WebTables(Format):
         layout = Layout(file.name, "html", file.decoded.encoding)
         grids = [each.rows for each in _parsed(file).tables if any(map(any, each.rows))]
         if not grids or file.decoded.head.lstrip().startswith("MIME-Version:"):  # a page wrapped as a mail
-            raise InputError(
-                gettext_noop(
-                    "%(file)s is a web page, not a table. Open it in a spreadsheet and save it as xlsx."
-                ),
-                file=file.name,
-            )
+            raise InputError(TableMessage.WEB_PAGE, file=file.name)
         found = [
             Table(layout, partial(_numbered, rows), sheet=f"Table{number}")
             for number, rows in enumerate(grids, 1)

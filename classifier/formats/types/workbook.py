@@ -10,8 +10,9 @@ from typing import TYPE_CHECKING, Any, BinaryIO
 from uuid import UUID
 from zipfile import ZipFile, ZipInfo
 
-from classifier.common.errors import InputError, Message, gettext_noop
+from classifier.common.errors import InputError
 from classifier.common.limits import Limits
+from classifier.common.messages import ExportMessage, FileMessage, Message, TableMessage
 from classifier.formats import problems
 from classifier.formats.base import (
     Cells,
@@ -50,11 +51,7 @@ class Workbook(Format):
     suffixes = ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"
     output_suffixes = (".xlsx",)
     is_binary = True
-    caveat = Message(
-        gettext_noop(
-            "A workbook comes back as values only: formulas become their results, and formatting is lost."
-        )
-    )
+    caveat = Message(ExportMessage.WORKBOOK_CAVEAT)
     export = Export(
         "xlsx",
         "Excel (xlsx)",
@@ -141,10 +138,7 @@ def _kind(file: InputFile) -> str:
         if part in file.zip_members and file.source.suffix not in (".odt", ".odp"):
             return kind
     if file.source.suffix == ".zip":
-        raise InputError(
-            gettext_noop("%(file)s is an archive inside an archive. Unpack the outer one first."),
-            file=file.name,
-        )
+        raise InputError(FileMessage.NESTED_ARCHIVE, file=file.name)
     raise problems.unsupported(file.name)
 
 
@@ -153,10 +147,7 @@ def _check_extent(name: str, archive: ZipFile, limits: Limits) -> None:
     parts = (part for part in archive.infolist() if "sharedstrings" not in part.filename.lower())
     cells = sum(_extent(archive, part) for part in parts)
     if cells * BYTES_PER_CELL > limits.unpacked_bytes:
-        raise InputError(
-            gettext_noop("%(file)s spans too many cells. Copy the table alone into a new workbook."),
-            file=name,
-        )
+        raise InputError(TableMessage.SHEET_TOO_LARGE, file=name)
 
 
 def _extent(archive: ZipFile, part: ZipInfo) -> int:

@@ -7,7 +7,8 @@ from itertools import chain, count
 from tempfile import TemporaryDirectory
 from typing import Any, BinaryIO
 
-from classifier.common.errors import InputError, gettext_noop
+from classifier.common.errors import InputError
+from classifier.common.messages import ExportMessage
 
 XLSX_ROWS = 1_048_576
 
@@ -76,24 +77,9 @@ def fitted_cell(cell: object) -> object:
 
 def _check_fits_xlsx(number: int, row: Sequence[str]) -> None:
     if number >= XLSX_ROWS:
-        raise InputError(
-            gettext_noop("An xlsx sheet holds at most %(limit)s rows. Export as CSV or JSON Lines instead."),
-            limit=f"{XLSX_ROWS - 1:,}",
-        )
+        raise InputError(ExportMessage.TOO_MANY_XLSX_ROWS, limit=f"{XLSX_ROWS - 1:,}")
     if any(map(XLSX_OVERLAP.search, row)):
-        raise InputError(
-            gettext_noop(
-                "Row %(row)s holds codes like _x000D_ that xlsx would alter. Export it as CSV instead."
-            ),
-            row=number,
-        )
+        raise InputError(ExportMessage.XLSX_WOULD_ALTER, row=number)
     # Excel counts UTF-16 units, so a rare character such as 𠮷 takes two.
     if any(len(cell.encode("utf-16-le")) > 2 * XLSX_CELL_CHARACTERS for cell in row):
-        raise InputError(
-            gettext_noop(
-                "Row %(row)s is longer than the %(limit)s characters that an xlsx cell holds. "
-                "Export as CSV or JSON Lines instead."
-            ),
-            row=number,
-            limit=f"{XLSX_CELL_CHARACTERS:,}",
-        )
+        raise InputError(ExportMessage.XLSX_CELL_TOO_LONG, row=number, limit=f"{XLSX_CELL_CHARACTERS:,}")

@@ -7,7 +7,7 @@ from django import forms
 from django.conf import settings
 from django.utils.translation import gettext_lazy as _
 
-from classifier.common.errors import Message
+from classifier.common.messages import Message
 from classifier.formats import ReadOptions, read_text
 from classifier.formats.book_files import read_outline
 from classifier.formats.registry import PROSE_SUFFIXES

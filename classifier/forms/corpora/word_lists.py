@@ -5,7 +5,8 @@ from django.conf import settings
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from classifier.common.errors import InputError, Message
+from classifier.common.errors import InputError
+from classifier.common.messages import Message
 from classifier.formats import read_words
 from classifier.forms.fields import (
     ColumnField,

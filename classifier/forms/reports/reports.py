@@ -1,3 +1,4 @@
+from collections.abc import Mapping
 from typing import Any
 
 from django import forms
@@ -36,7 +37,7 @@ def _likely_corpus(project: Project, key: str, split: Split) -> Corpus | None:
 class _ReportForm(forms.Form):
     """The project's models come first among the choices, and then these."""
 
-    other_choices: dict[str, str]
+    other_choices: Mapping[str, str]
     usual_split = Split.TRAIN
 
     model = forms.ChoiceField(label=_("Model"))

@@ -12,7 +12,7 @@ from django.conf import settings
 from django.core.management.base import CommandError
 
 from classifier import __version__
-from classifier.common.errors import Message
+from classifier.common.messages import Message
 from classifier.engine.documents.pieces import Unit, classify_document
 from classifier.engine.scoring.model import Model
 from classifier.formats import NO_COLUMN, Source, path_sources, read_lines, read_text

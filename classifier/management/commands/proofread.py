@@ -9,7 +9,7 @@ import msgspec
 from django.conf import settings
 from django.core.management.base import CommandError
 
-from classifier.common.errors import Message
+from classifier.common.messages import Message
 from classifier.engine.proofreading.marks import LEVELS
 from classifier.formats import path_sources, read_lines, read_words
 from classifier.formats.compositions import ClassOptions

@@ -9,7 +9,8 @@ from typing import Any
 from django.conf import settings
 from django.core.management.base import CommandError
 
-from classifier.common.errors import InputError, Message
+from classifier.common.errors import InputError
+from classifier.common.messages import Message
 from classifier.engine.lab.spelling import Speller, count_words
 from classifier.formats import ReadOptions, Record, path_sources, read, read_lines
 from classifier.formats.registry import DATA_SUFFIXES

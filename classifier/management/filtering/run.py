@@ -12,6 +12,7 @@ from django.core.management.base import CommandError
 from tqdm import tqdm
 
 from classifier.common.errors import InputError
+from classifier.common.messages import FileMessage
 from classifier.formats import ReadOptions, Source, path_sources
 from classifier.formats.grids import open_grids
 from classifier.formats.shards.reading import Shard
@@ -26,7 +27,6 @@ from classifier.workflows.filtering.shard_filter import FilterParams
 from classifier.workflows.filtering.summary import BAD_LINE, Summary
 
 _BOOKKEEPING = "_SUCCESS", "_metadata", "_common_metadata"  # which Spark and Dask leave beside shards
-_NOT_A_SHARD = "%(file)s is neither JSON nor Parquet, in spite of its name."
 
 
 class Run:
@@ -124,7 +124,7 @@ class Run:
         with open_grids(sources, params.options, params.limits, lambda each: self._say(str(each))) as tables:
             for found in tables:
                 if is_shard and not isinstance(found.format, Json | Parquet):
-                    raise InputError(_NOT_A_SHARD, file=sources[0].name)
+                    raise InputError(FileMessage.NOT_A_SHARD, file=sources[0].name)
                 each = FileToAnnotate(found, params.options, params.annotation, params.limits)
                 place = self._places.of(each.name, each.rejected_name, files.get(found.name))
                 for remark in each.columns + each.remarks:

@@ -5,7 +5,7 @@ from functools import cached_property
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
-from classifier.common.errors import Message
+from classifier.common.messages import Message
 from classifier.engine.proofreading.marks import han_flags
 from classifier.engine.proofreading.names import heading_end
 from classifier.engine.proofreading.reading import word_spans

@@ -6,7 +6,7 @@ from django.urls import reverse
 from django.utils.http import urlencode
 from django.utils.translation import gettext as _
 
-from classifier.common.errors import Message
+from classifier.common.messages import Message
 from classifier.engine.study.passages import MAX_CHAPTERS, MAX_WORKS, OTHERS
 from classifier.models import Study
 from classifier.presenters.study.exhibit import ChapterAddress, Exhibit

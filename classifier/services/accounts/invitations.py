@@ -8,7 +8,8 @@ from django.db import transaction
 from django.db.models import F, QuerySet
 from django.utils import timezone
 
-from classifier.common.errors import InputError, Message, gettext_noop
+from classifier.common.errors import InputError
+from classifier.common.messages import ActivityMessage, Message, ProjectMessage
 from classifier.models import Invitation, Membership, Project, Role
 from classifier.services.accounts.tokens import hashed
 from classifier.services.projects import activity
@@ -44,7 +45,7 @@ def set_up_token() -> str | None:
 @transaction.atomic
 def invite(*, user: User, places: int, project: Project | None = None, role: Role = Role.VIEWER) -> str:
     if project:
-        activity.record(project, user, gettext_noop("made an invitation link"))
+        activity.record(project, user, ActivityMessage.INVITED)
     return _issue(author=user, project=project, role=role, places_left=places)
 
 
@@ -56,14 +57,9 @@ def present_role(invitation: Invitation, user: User) -> Role | None:
 def why_useless(invitation: Invitation, user: User) -> Message | None:
     """Why this project's link can give the user nothing, if it cannot."""
     if (present_role(invitation, user) or 0) >= invitation.role:
-        return Message(gettext_noop("You are already a member, and this link would not raise your role."))
+        return Message(ProjectMessage.ALREADY_A_MEMBER)
     if invitation.barred.filter(user=user.pk or 0).exists():
-        return Message(
-            gettext_noop(
-                "You left this project, were removed or had your role lowered after this link was made. "
-                "Ask an owner for a new one."
-            )
-        )
+        return Message(ProjectMessage.BARRED_FROM_LINK)
     return None
 
 
@@ -76,13 +72,13 @@ def accept(invitation: Invitation, *, user: User) -> None:
             raise InputError(reason.template)
     # The condition is in the UPDATE, so two people cannot both take the last place.
     if not usable().filter(pk=invitation.pk).update(places_left=F("places_left") - 1):
-        raise InputError(gettext_noop("This link has expired or been used up. Ask for a new one."))
+        raise InputError(ProjectMessage.LINK_EXPIRED)
     user.is_superuser |= invitation.makes_administrator
     user.save()
     if project:
         _, is_new = project.memberships.update_or_create(user=user, defaults={"role": invitation.role})
         joined, raised = (
-            gettext_noop("joined the project"),
-            gettext_noop("took a higher role through an invitation link"),
+            ActivityMessage.JOINED,
+            ActivityMessage.TOOK_HIGHER_ROLE,
         )
         activity.record(project, user, joined if is_new else raised)

@@ -17,7 +17,8 @@ from django.contrib.auth.models import User
 from django.core.files import File
 from django.db import transaction
 
-from classifier.common.errors import InputError, Message, gettext_noop
+from classifier.common.errors import InputError
+from classifier.common.messages import ActivityMessage, FileMessage, Message, SiteMessage, gettext_noop
 from classifier.engine.training.costs import scoring_cost
 from classifier.formats import ReadOptions, Source
 from classifier.formats.files.sources import ARCHIVE_NAME
@@ -46,7 +47,7 @@ def begin(project: Project, *, user: User, source: Source, model_key: str) -> Ba
     file = BatchFile(project=project, author=user, name=source.name, model_key=model_key)
     with source.open() as stream, stored_unless_error(file.upload, File(stream)), transaction.atomic():
         file.save()
-        activity.record(project, user, gettext_noop("uploaded “%(name)s” to classify"), name=file)
+        activity.record(project, user, ActivityMessage.UPLOADED_FILE, name=file)
         _submit_preview(file, user)
     return file
 
@@ -84,13 +85,13 @@ def start(file: BatchFile, *, user: User, params: AnnotationParams) -> Job:
 def _require_idle(file: BatchFile) -> None:
     file.project.lock()
     if file.jobs.filter(status__in=Job.ACTIVE).exists():
-        raise InputError(gettext_noop("A job is already working on this file. Wait for it, or cancel it."))
+        raise InputError(SiteMessage.FILE_IS_BUSY)
 
 
 @transaction.atomic
 def delete_file(file: BatchFile, *, user: User) -> None:
     file.project.lock()
-    activity.record(file.project, user, gettext_noop("deleted the file “%(name)s”"), name=file)
+    activity.record(file.project, user, ActivityMessage.DELETED_FILE, name=file)
     file.delete()
 
 
@@ -202,9 +203,7 @@ class _Output(AbstractContextManager["_Output"]):
             ) as member:
                 yield cast(BinaryIO, member)
         elif self._out.tell():
-            raise InputError(
-                gettext_noop("%(file)s holds several files. End its name with .zip."), file=self.name
-            )
+            raise InputError(FileMessage.NEEDS_ZIP_NAME, file=self.name)
         else:
             self.name = PurePosixPath(name).name
             yield self._out

@@ -8,7 +8,8 @@ from django.contrib.auth.models import User
 from django.db import transaction
 from msgspec import Struct
 
-from classifier.common.errors import ConflictError, InputError, gettext_noop
+from classifier.common.errors import ConflictError, InputError
+from classifier.common.messages import LabellingMessage
 from classifier.engine.evaluation.significance import interval
 from classifier.engine.labelling.shares import Estimate, estimates
 from classifier.models import BatchFile, SampledRow
@@ -55,13 +56,10 @@ def check(file: BatchFile, *, user: User, row_id: int, label: str | None) -> Non
     """An empty label skips the row, and None takes the user's answer back."""
     file.project.lock()
     if label not in (*labels_of(file), NO_CLASS, "", None):
-        template = gettext_noop("The model has no class “%(label)s”. Its classes are: %(labels)s.")
-        raise InputError(template, label=label, labels=", ".join(labels_of(file)))
+        raise InputError(LabellingMessage.NO_SUCH_CLASS, label=label, labels=", ".join(labels_of(file)))
     row = file.sampled_rows.filter(pk=row_id, labeller__in=["", user.username])
     if not row.update(answer=label, labeller=user.username * (label is not None)):
-        raise ConflictError(
-            gettext_noop("Someone else has checked that row, or the sample has been drawn again.")
-        )
+        raise ConflictError(LabellingMessage.SAMPLE_ROW_TAKEN)
 
 
 def checked(file: BatchFile) -> Checked:

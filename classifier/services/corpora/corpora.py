@@ -7,7 +7,8 @@ from django.db import transaction
 from django.db.models import Q, QuerySet, Sum
 
 from classifier.common.checkpoints import checkpoint
-from classifier.common.errors import GoneError, gettext_noop
+from classifier.common.errors import GoneError
+from classifier.common.messages import ActivityMessage
 from classifier.engine.examples import Example
 from classifier.engine.text.positions import titled
 from classifier.models import Corpus, Job, Project, Row, RowCount, Split
@@ -21,23 +22,24 @@ _PAGE_CHARACTERS = 2**25
 
 @transaction.atomic
 def create_corpus(project: Project, *, user: User | None, name: str) -> Corpus:
-    activity.record(project, user, gettext_noop("created the corpus “%(name)s”"), name=name)
+    activity.record(project, user, ActivityMessage.CREATED_CORPUS, name=name)
     return project.corpora.create(name=name)
 
 
 @transaction.atomic
 def rename_corpus(corpus: Corpus, *, user: User, name: str) -> None:
     corpus.project.lock()
-    what = gettext_noop("renamed the corpus “%(old)s” to “%(name)s”")
-    activity.record(corpus.project, user, what, old=corpus.name, name=name)
+    activity.record(corpus.project, user, ActivityMessage.RENAMED_CORPUS, old=corpus.name, name=name)
     Corpus.objects.filter(pk=corpus.pk).update(name=name)
 
 
 @transaction.atomic
 def delete_corpus(corpus: Corpus, *, user: User) -> None:
     corpus.project.lock()
-    jobs.cancel_all(Job.objects.filter(Q(batch__in=corpus.imports.all()) | Q(labelling__corpus=corpus)))
-    activity.record(corpus.project, user, gettext_noop("deleted the corpus “%(name)s”"), name=corpus.name)
+    jobs.cancel_all(
+        Job.objects.filter(Q(corpus_import__in=corpus.imports.all()) | Q(labelling__corpus=corpus))
+    )
+    activity.record(corpus.project, user, ActivityMessage.DELETED_CORPUS, name=corpus.name)
     corpus.delete()
 
 

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable
 
-from classifier.common.errors import InputError, gettext_noop
+from classifier.common.errors import InputError
+from classifier.common.messages import CorpusMessage
 from classifier.models import Corpus, KeptColumn
 from classifier.models.cells import has_cell
 
@@ -19,7 +20,7 @@ def add(corpus: Corpus, names: Iterable[str]) -> None:
         return
     known = set(names_of(corpus))
     if len(known | wanted.keys()) > MAX_COLUMNS:
-        raise InputError(gettext_noop("A corpus keeps at most %(limit)s columns."), limit=f"{MAX_COLUMNS:,}")
+        raise InputError(CorpusMessage.TOO_MANY_COLUMNS, limit=f"{MAX_COLUMNS:,}")
     KeptColumn.objects.bulk_create(
         KeptColumn(corpus=corpus, name=name) for name in wanted if name not in known
     )

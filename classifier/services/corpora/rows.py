@@ -8,7 +8,8 @@ from django.db import transaction
 from django.db.models import Case, F, Q, QuerySet, Value, When
 from django.utils.text import Truncator
 
-from classifier.common.errors import ConflictError, InputError, gettext_noop
+from classifier.common.errors import ConflictError, InputError
+from classifier.common.messages import ActivityMessage, CorpusMessage
 from classifier.models import Answer, Corpus, Labelling, Row, Split
 from classifier.models.cells import has_cell
 from classifier.models.corpora import Edit, length_band
@@ -18,8 +19,8 @@ from classifier.services.projects import activity
 
 _IDS_PER_QUERY = 10_000
 _MOVES = {
-    Split.TRAIN: gettext_noop("moved rows of “%(corpus)s” to the training set (%(count)s)"),
-    Split.TEST: gettext_noop("moved rows of “%(corpus)s” to the test set (%(count)s)"),
+    Split.TRAIN: ActivityMessage.MOVED_TO_TRAINING,
+    Split.TEST: ActivityMessage.MOVED_TO_TEST,
 }
 
 
@@ -44,8 +45,8 @@ def save_row(row: Row, *, user: User) -> None:
     kept_columns.add(corpus, row.columns)
     row_counts.adjust(corpus, added=_cell(row), removed=before)
     added, edited = (
-        gettext_noop("added “%(text)s” to “%(corpus)s”"),
-        gettext_noop("edited “%(text)s” in “%(corpus)s”"),
+        ActivityMessage.ADDED_ROW,
+        ActivityMessage.EDITED_ROW,
     )
     activity.record(
         corpus.project, user, edited if before else added, text=Truncator(row.text).chars(20), corpus=corpus
@@ -73,7 +74,7 @@ def _note_labeller(row: Row, stored: Row, user: User) -> None:
     """Whoever changes a model's label, or moves that one row to the training set, has checked it."""
     was_models = stored.split == Split.MODEL
     if was_models and row.label == stored.label and row.split == Split.TEST:
-        raise InputError(gettext_noop("A model gave this label, so the row cannot be a test row."))
+        raise InputError(CorpusMessage.MODEL_LABEL_IN_TEST)
     if row.split == Split.MODEL and (row.label != stored.label or not was_models):
         row.split = Split.TRAIN
     if row.label != stored.label or (was_models and row.split != Split.MODEL):
@@ -90,8 +91,7 @@ def add_rows(corpus: Corpus, rows: Sequence[Row], *, user: User) -> list[Row]:
             row.labeller = user.username if row.label else None
     row_counts.adjust(corpus, added=Counter(cell for row in rows for cell in _cell(row)))
     kept_columns.add(corpus, (name for row in rows for name in row.columns))
-    what = gettext_noop("added rows to “%(corpus)s” (%(count)s)")
-    activity.record(corpus.project, user, what, corpus=corpus, count=len(rows))
+    activity.record(corpus.project, user, ActivityMessage.ADDED_ROWS, corpus=corpus, count=len(rows))
     return Row.objects.bulk_create(rows, batch_size=500)
 
 
@@ -116,19 +116,16 @@ def unchanged(corpus: Corpus, versions: Mapping[int, int]) -> QuerySet[Row]:
     corpus.lock()
     rows = corpus.rows.filter(pk__in=versions)
     if dict(rows.values_list("pk", "version")) != versions:
-        raise ConflictError(
-            gettext_noop(
-                "Someone else changed or deleted one of these rows just now. Nothing was changed: look again."
-            )
-        )
+        raise ConflictError(CorpusMessage.ROWS_CHANGED_MEANWHILE)
     return rows
 
 
 @transaction.atomic
 def relabel(corpus: Corpus, rows: QuerySet[Row], *, user: User, label: str, picked: bool = False) -> int:
     count = set_label(corpus, rows, label, labeller=user.username, picked=picked or None)
-    what = gettext_noop("labelled rows of “%(corpus)s” as “%(label)s” (%(count)s)")
-    activity.record(corpus.project, user, what, corpus=corpus, label=label, count=count)
+    activity.record(
+        corpus.project, user, ActivityMessage.LABELLED_ROWS, corpus=corpus, label=label, count=count
+    )
     return count
 
 
@@ -139,8 +136,9 @@ def rename_label(corpus: Corpus, *, user: User, old: str, new: str) -> int:
     Answer.objects.filter(item__labelling__corpus=corpus, label=old).update(label=new)
     for labelling in Labelling.objects.filter(corpus=corpus):
         labelling.rename_class(old, new)
-    what = gettext_noop("renamed the label “%(old)s” to “%(new)s” in “%(corpus)s” (%(count)s)")
-    activity.record(corpus.project, user, what, old=old, new=new, corpus=corpus, count=count)
+    activity.record(
+        corpus.project, user, ActivityMessage.RENAMED_LABEL, old=old, new=new, corpus=corpus, count=count
+    )
     return count
 
 
@@ -170,8 +168,7 @@ def delete(corpus: Corpus, rows: QuerySet[Row], *, user: User) -> int:
     count = remove(corpus, rows)
     if count > 1:  # It may read every row, which is too much for one row's sake.
         kept_columns.drop_unused(corpus)
-    what = gettext_noop("deleted rows from “%(corpus)s” (%(count)s)")
-    activity.record(corpus.project, user, what, corpus=corpus, count=count)
+    activity.record(corpus.project, user, ActivityMessage.DELETED_ROWS, corpus=corpus, count=count)
     return count
 
 
@@ -205,7 +202,7 @@ def remove(corpus: Corpus, rows: QuerySet[Row]) -> int:
 def restore(corpus: Corpus, row: Row) -> None:
     """Puts a removed row back in its place, and in its import unless that has been undone."""
     corpus.lock()
-    row.batch = corpus.imports.filter(pk=row.batch_id or 0).first()
+    row.corpus_import = corpus.imports.filter(pk=row.corpus_import_id or 0).first()
     row.save(force_insert=True)
     kept_columns.add(corpus, row.columns)
     row_counts.adjust(corpus, added=_cell(row))

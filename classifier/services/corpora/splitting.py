@@ -4,9 +4,9 @@ from itertools import compress
 
 from django.contrib.auth.models import User
 
-from classifier.common.errors import InputError, gettext_noop
+from classifier.common.errors import InputError
+from classifier.common.messages import ReportMessage, TrainingMessage
 from classifier.engine.evaluation.folds import FoldConfig, assign_folds
-from classifier.engine.evaluation.testing import ALL_PICKED
 from classifier.engine.text.fingerprints import fingerprints
 from classifier.models import Corpus, Split
 from classifier.services.corpora import corpora, rows
@@ -23,9 +23,7 @@ def set_aside(corpus: Corpus, *, user: User, folding: FoldConfig) -> int:
         found = list(corpora.stream(moment, corpus, labelled, "id", "label", "text", "source"))
     if not found:
         is_all_picked = bool(corpora.labelled_sizes([corpus], Split.TRAIN))
-        raise InputError(
-            ALL_PICKED if is_all_picked else gettext_noop("There are no labelled rows to train on.")
-        )
+        raise InputError(ReportMessage.ALL_PICKED if is_all_picked else TrainingMessage.NO_LABELLED_ROWS)
     ids, labels, texts, sources = zip(*found, strict=True)
     folds = assign_folds(labels, fingerprints(texts), sources, folding)
     return rows.move_ids(corpus, list(compress(ids, folds == folds.min())), user=user, split=Split.TEST)

@@ -5,7 +5,8 @@ from django.conf import settings
 from django.contrib.auth.models import User
 from django.db import transaction
 
-from classifier.common.errors import ConflictError, InputError, gettext_noop
+from classifier.common.errors import ConflictError, InputError
+from classifier.common.messages import ActivityMessage, CorpusMessage
 from classifier.models import Project, WordList
 from classifier.services.projects import activity
 
@@ -36,22 +37,15 @@ def merge_words(*, original: Iterable[str], mine: Iterable[str], theirs: Iterabl
 def _cleaned(words: Iterable[str]) -> list[str]:
     entries = _entries(words)
     if long := next((entry for entry in entries if len(entry) > MAX_ENTRY_LENGTH), None):
-        raise InputError(
-            gettext_noop("“%(start)s…” is over %(limit)s characters long. Put one word on each line."),
-            start=long[:20],
-            limit=MAX_ENTRY_LENGTH,
-        )
+        raise InputError(CorpusMessage.WORD_TOO_LONG, start=long[:20], limit=MAX_ENTRY_LENGTH)
     if sum(map(len, entries)) + len(entries) > settings.LIMITS.text_characters:
-        raise InputError(
-            gettext_noop("A word list holds at most %(limit)s characters."),
-            limit=f"{settings.LIMITS.text_characters:,}",
-        )
+        raise InputError(CorpusMessage.WORD_LIST_TOO_LONG, limit=f"{settings.LIMITS.text_characters:,}")
     return entries
 
 
 @transaction.atomic
 def create_list(project: Project, *, user: User, name: str, kind: str, words: Iterable[str]) -> WordList:
-    activity.record(project, user, gettext_noop("created the word list “%(name)s”"), name=name)
+    activity.record(project, user, ActivityMessage.CREATED_WORD_LIST, name=name)
     return project.word_lists.create(name=name, kind=kind, words=_cleaned(words))
 
 
@@ -70,10 +64,8 @@ def update_list(
     word_list.project.lock()
     seen = WordList.objects.filter(pk=word_list.pk, version=version)
     if not seen.update(name=name, kind=kind, words=_cleaned(words), version=version + 1):
-        raise ConflictError(
-            gettext_noop("Someone else changed this list meanwhile, so your changes are not saved yet.")
-        )
-    activity.record(word_list.project, user, gettext_noop("edited the word list “%(name)s”"), name=name)
+        raise ConflictError(CorpusMessage.WORD_LIST_CHANGED_MEANWHILE)
+    activity.record(word_list.project, user, ActivityMessage.EDITED_WORD_LIST, name=name)
 
 
 @transaction.atomic
@@ -82,16 +74,15 @@ def add_word(word_list: WordList, *, user: User, word: str) -> None:
     try:
         word_list.refresh_from_db(fields=["words", "version"])
     except WordList.DoesNotExist as error:
-        raise ConflictError(gettext_noop("Someone has just deleted this word list.")) from error
+        raise ConflictError(CorpusMessage.WORD_LIST_DELETED) from error
     words = _cleaned([*word_list.words, word])
     if words != word_list.words:
         WordList.objects.filter(pk=word_list.pk).update(words=words, version=word_list.version + 1)
-        what = gettext_noop("added “%(word)s” to the word list “%(name)s”")
-        activity.record(word_list.project, user, what, word=word, name=word_list)
+        activity.record(word_list.project, user, ActivityMessage.ADDED_WORD, word=word, name=word_list)
 
 
 @transaction.atomic
 def delete_list(word_list: WordList, *, user: User) -> None:
     word_list.project.lock()
-    activity.record(word_list.project, user, gettext_noop("deleted the word list “%(name)s”"), name=word_list)
+    activity.record(word_list.project, user, ActivityMessage.DELETED_WORD_LIST, name=word_list)
     word_list.delete()

@@ -15,7 +15,8 @@ from django.db import connection, models, transaction
 
 from classifier import __version__
 from classifier.common.chunking import chunks
-from classifier.common.errors import InputError, gettext_noop
+from classifier.common.errors import InputError
+from classifier.common.messages import SiteMessage
 from classifier.services.db import bulk, schema
 from classifier.services.db.snapshots import begin_snapshot
 
@@ -132,9 +133,7 @@ def restore_backup(path: Path, *, keep_a_copy: Callable[[], None]) -> int:
                 for name, table in _kept(manifest.migrations).items():
                     _fill(table, manifest.tables[name], archive)
     except _DAMAGE as error:
-        raise InputError(
-            gettext_noop("%(file)s is not a Wenbai backup, or is damaged."), file=path
-        ) from error
+        raise InputError(SiteMessage.NOT_A_BACKUP, file=path) from error
     call_command("migrate", verbosity=0, backup=False)
     return sum(part.rows for part in manifest.tables.values())
 
@@ -142,7 +141,7 @@ def restore_backup(path: Path, *, keep_a_copy: Callable[[], None]) -> int:
 def _checked_manifest(archive: zipfile.ZipFile) -> _Manifest:
     text = archive.read(_MANIFEST)
     if msgspec.json.decode(text, type=_Version).format > FORMAT_VERSION:
-        raise InputError(schema.LATER)
+        raise InputError(SiteMessage.LATER_RELEASE)
     manifest = msgspec.json.decode(text, type=_Manifest)
     schema.require_known(manifest.migrations)
     members = {f"{name}.jsonl" for name in _kept(manifest.migrations)}

@@ -5,14 +5,9 @@ import sqlite3
 
 from django.db import InterfaceError, OperationalError
 
-from classifier.common.errors import Message, gettext_noop
+from classifier.common.messages import Message, SiteMessage
 
-NO_ROOM = Message(
-    gettext_noop(
-        "The server's disk is full or read-only, so this was not stored. What was stored before is unharmed. "
-        "Ask the administrator to make room, and try again."
-    )
-)
+NO_ROOM = Message(SiteMessage.NO_ROOM)
 _SYSTEM = {errno.ENOSPC, errno.EDQUOT, errno.EROFS, errno.EFBIG, errno.EACCES}
 _SQLITE = {sqlite3.SQLITE_FULL, sqlite3.SQLITE_READONLY, sqlite3.SQLITE_IOERR, sqlite3.SQLITE_CANTOPEN}
 _POSTGRESQL = {"53100", "25006"}

@@ -6,9 +6,8 @@ from django.db import connection, models
 from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
 
-from classifier.common.errors import InputError, gettext_noop
-
-LATER = gettext_noop("This data is from a later Wenbai. Upgrade Wenbai to open it.")
+from classifier.common.errors import InputError
+from classifier.common.messages import SiteMessage
 
 Migration = tuple[str, str]  # app, name
 
@@ -19,7 +18,7 @@ def applied() -> list[Migration]:
 
 def require_known(migrations: Iterable[Migration]) -> None:
     if not set(migrations) <= set(MigrationLoader(None).graph.nodes):
-        raise InputError(LATER)
+        raise InputError(SiteMessage.LATER_RELEASE)
 
 
 def is_behind() -> bool:

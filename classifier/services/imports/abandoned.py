@@ -8,7 +8,8 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
-from classifier.common.errors import InputError, gettext_noop
+from classifier.common.errors import InputError
+from classifier.common.messages import CorpusMessage
 from classifier.models import Corpus, Import, Job, Row
 from classifier.services.imports import storing
 from classifier.services.jobs.heartbeat import ABANDONED_AFTER
@@ -24,9 +25,7 @@ class SignsOfLife(Progress):
 
     def report(self, stage: Job.Stage, share: float) -> None:
         if not self._alive.update(touched=timezone.now()):
-            raise InputError(
-                gettext_noop("The import was interrupted, so nothing of it was kept. Run it again.")
-            )
+            raise InputError(CorpusMessage.IMPORT_INTERRUPTED)
 
     @contextmanager
     def finishing(self) -> Iterator[None]:
@@ -43,10 +42,10 @@ def discard(import_: Import) -> None:
 
 
 def remove_abandoned() -> None:
-    now, unfinished = timezone.now(), Import.objects.filter(landed=False)
+    now, unfinished = timezone.now(), Import.objects.filter(is_committed=False)
     jobs, has_rows = (
-        Job.objects.filter(batch=OuterRef("pk")),
-        Exists(Row.objects.filter(batch=OuterRef("pk"))),
+        Job.objects.filter(corpus_import=OuterRef("pk")),
+        Exists(Row.objects.filter(corpus_import=OuterRef("pk"))),
     )
     # One that was only paused learns from this that it must not commit.
     unfinished.filter(touched__lt=now - ABANDONED_AFTER).update(touched=None)

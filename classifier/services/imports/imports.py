@@ -12,7 +12,8 @@ from django.core.files import File
 from django.db import transaction
 from django.utils import timezone
 
-from classifier.common.errors import InputError, gettext_noop
+from classifier.common.errors import InputError
+from classifier.common.messages import CorpusMessage, gettext_noop
 from classifier.formats import ReadOptions, Source
 from classifier.models import Corpus, Import, Job, Project, Upload
 from classifier.models.projects import NAME_LENGTH
@@ -46,7 +47,7 @@ def begin(
     try:
         for source in sources:
             with source.open() as stream:
-                Upload(batch=import_, name=source.name).file.save("upload", File(stream))
+                Upload(corpus_import=import_, name=source.name).file.save("upload", File(stream))
         _submit(import_, user, PREVIEW_JOB)
     except BaseException:
         import_.delete()
@@ -68,9 +69,9 @@ def confirm(
 ) -> None:
     _require_idle(import_)
     if shown != import_.options:
-        raise InputError(gettext_noop("Someone else has changed how these files are read. Look again."))
+        raise InputError(CorpusMessage.IMPORT_OPTIONS_CHANGED)
     if not import_.preview or "error" in import_.preview:
-        raise InputError(gettext_noop("The files must be read without error before they can be imported."))
+        raise InputError(CorpusMessage.IMPORT_NOT_READ)
     if not import_.corpus:
         import_.corpus = corpora.create_corpus(import_.project, user=user, name=corpus_name)
         import_.made_corpus = True
@@ -82,15 +83,21 @@ def confirm(
 def _submit(import_: Import, user: User, kind: JobKind, params: ImportParams | None = None) -> None:
     size = sum(upload.file.size for upload in import_.uploads.all())
     jobs.submit(
-        import_.project, user=user, kind=kind, title=import_.title, cost=size, arguments=params, batch=import_
+        import_.project,
+        user=user,
+        kind=kind,
+        title=import_.title,
+        cost=size,
+        arguments=params,
+        corpus_import=import_,
     )
 
 
 def _require_idle(import_: Import) -> None:
     import_.project.lock()
-    import_.refresh_from_db(fields=["landed", "preview", "corpus", "options"])
-    if import_.landed or import_.jobs.filter(status__in=Job.ACTIVE).exists():
-        raise InputError(gettext_noop("This import is already under way or finished."))
+    import_.refresh_from_db(fields=["is_committed", "preview", "corpus", "options"])
+    if import_.is_committed or import_.jobs.filter(status__in=Job.ACTIVE).exists():
+        raise InputError(CorpusMessage.IMPORT_UNDER_WAY)
 
 
 def _sources(import_: Import) -> list[Source]:
@@ -98,7 +105,7 @@ def _sources(import_: Import) -> list[Source]:
 
 
 def run_preview(run: Run) -> None:
-    import_ = run.job.batch
+    import_ = run.job.corpus_import
     assert import_
     on_row = run.counter(Job.Stage.READING, 0)
     preview = previews.preview(_sources(import_), ReadOptions(**import_.options), import_.corpus, on_row)
@@ -107,7 +114,7 @@ def run_preview(run: Run) -> None:
 
 
 def run_import(run: Run) -> None:
-    import_ = run.job.batch
+    import_ = run.job.corpus_import
     assert import_
     sources, params, preview = (
         _sources(import_),
@@ -123,7 +130,7 @@ def run_import(run: Run) -> None:
         return Scan(sources, ReadOptions(**import_.options)).compare_with(corpus, on_row)
 
     try:
-        while not import_.landed:
+        while not import_.is_committed:
             storing.remove_hidden(import_, run.job)  # An earlier attempt may have been killed or overtaken.
             storing.try_to_commit(import_, sources, duplicates_in, params, run)
     except Exception:
@@ -156,7 +163,7 @@ def import_now(
         return Scan(sources, options).compare_with(now, progress.counter(Job.Stage.READING, 0))
 
     try:
-        while not import_.landed:
+        while not import_.is_committed:
             import_.rows.all().delete()
             import_.shared_rows.all().delete()
             storing.try_to_commit(import_, sources, duplicates_in, params, progress)
@@ -168,9 +175,9 @@ def import_now(
 
 _import_job = partial(
     JobKind,
-    result=attrgetter("batch"),
+    result=attrgetter("corpus_import"),
     is_shown_by_result=True,
-    is_superseded=lambda job: Job.objects.filter(batch=job.batch, pk__gt=job.pk).exists(),
+    is_superseded=lambda job: Job.objects.filter(corpus_import=job.corpus_import, pk__gt=job.pk).exists(),
 )
 PREVIEW_JOB = _import_job("preview", gettext_noop("Reading files"), run_preview)
 IMPORT_JOB = _import_job("import", gettext_noop("Importing"), run_import, clean_up=remove_abandoned)

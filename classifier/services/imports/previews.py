@@ -8,7 +8,8 @@ from typing import Any
 from django.conf import settings
 from django.db.models import Case, F, Value, When
 
-from classifier.common.errors import InputError, gettext_noop
+from classifier.common.errors import InputError
+from classifier.common.messages import RowMessage
 from classifier.engine.examples import require_class_limit
 from classifier.formats import ReadOptions, Record, Source
 from classifier.formats.books import CHAPTER_COLUMN
@@ -67,14 +68,7 @@ def _existing_rows(moment: Snapshot, corpus: Corpus) -> Iterator[tuple[int, str,
 def _check_label(record: Record, labels: Counter[str]) -> None:
     require_class_limit(len(labels) - ("" in labels), settings.LIMITS.classes)
     if len(record.label) > LABEL_LENGTH:
-        raise InputError(
-            gettext_noop(
-                "%(file)s, line %(line)s: the label is over %(limit)s characters. Check the column."
-            ),
-            file=record.file,
-            line=record.line,
-            limit=LABEL_LENGTH,
-        )
+        raise InputError(RowMessage.LABEL_TOO_LONG, file=record.file, line=record.line, limit=LABEL_LENGTH)
 
 
 def preview(

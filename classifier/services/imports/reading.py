@@ -3,27 +3,22 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
-from classifier.common.errors import InputError, Message, gettext_noop
+from classifier.common.errors import InputError
 from classifier.common.limits import Limits
+from classifier.common.messages import (
+    CorpusMessage,
+    FileMessage,
+    Message,
+    ReportMessage,
+    RowMessage,
+)
 from classifier.engine.examples import Example
 from classifier.engine.text.positions import titled
 from classifier.formats import Layout, Notice, ReadOptions, Record, Skipped, Source, read
-from classifier.formats.problems import ABOUT_FILE, FILE_SKIPPED
 
 _KEPT_REMARKS, _LATE_NOTICES = 2_000, 50
 _KEPT_LAYOUTS = 10
-_NO_LABEL = Message(gettext_noop("The row has no label."))
-_NO_LABELS = gettext_noop(
-    "No row has a label. Put a label, a tab and the text on each line, "
-    "or give one file of lines for each class."
-)
-_ONLY_MODEL_LABELS = gettext_noop(
-    "A model gave all %(count)s labels in these files. Only rows that a person labelled can train a model."
-)
-_NO_FAIR_ROWS = gettext_noop(
-    "No row is left to test on. Model-labelled rows: %(model_labelled)s. Picked rows: %(picked)s. "
-    "Only rows that were drawn at random and labelled by a person can measure a model."
-)
+_NO_LABEL = Message(RowMessage.NO_LABEL)
 
 
 @dataclass
@@ -54,11 +49,11 @@ class ReadLog:
                 self.kept_columns |= dict.fromkeys(item.kept_columns)
                 self.layouts = [*self.layouts, item][:_KEPT_LAYOUTS]
             elif isinstance(item, Notice):
-                self._remark(Message(ABOUT_FILE, file=item.file, notice=item.message))
+                self._remark(Message(FileMessage.ABOUT_FILE, file=item.file, notice=item.message))
         if is_empty and self.remarks:
-            raise InputError(gettext_noop("No row could be read. %(remark)s"), remark=self.remarks[-1])
+            raise InputError(CorpusMessage.NO_ROW_READ, remark=self.remarks[-1])
         if is_empty:
-            raise InputError(gettext_noop("The files hold no rows to import."))
+            raise InputError(CorpusMessage.NO_ROWS)
 
     def training_examples(
         self,
@@ -86,9 +81,9 @@ class ReadLog:
             elif not record.label:
                 self._skip(record.file, record.line, _NO_LABEL)
         if not has_labels and self.model_labelled:
-            raise InputError(_ONLY_MODEL_LABELS, count=f"{self.model_labelled:,}")
+            raise InputError(CorpusMessage.ONLY_MODEL_LABELS, count=f"{self.model_labelled:,}")
         if not has_labels:
-            raise InputError(_NO_LABELS)
+            raise InputError(CorpusMessage.NO_LABELS)
 
     def test_examples(
         self, sources: Iterable[Source], options: ReadOptions, limits: Limits
@@ -103,17 +98,19 @@ class ReadLog:
                 yield record.label, titled(record.title, record.text)
         if not has_examples and (self.model_labelled or self.picked):
             raise InputError(
-                _NO_FAIR_ROWS, model_labelled=f"{self.model_labelled:,}", picked=f"{self.picked:,}"
+                ReportMessage.NO_FAIR_ROWS,
+                model_labelled=f"{self.model_labelled:,}",
+                picked=f"{self.picked:,}",
             )
         if not has_examples:
-            raise InputError(_NO_LABELS)
+            raise InputError(CorpusMessage.NO_LABELS)
 
     def _skip(self, file: str, line: int, reason: Message) -> None:
         self.skipped += 1
-        template = gettext_noop("%(file)s, line %(line)s, was skipped. %(reason)s") if line else FILE_SKIPPED
+        template = FileMessage.LINE_SKIPPED if line else FileMessage.SKIPPED
         self._remark(Message(template, file=file, line=line, reason=reason))
 
     def _remark(self, message: Message) -> None:
         # Skipped rows must not crowd out the notices that come at the end.
-        if len(self.remarks) < _KEPT_REMARKS + _LATE_NOTICES * (message.template == ABOUT_FILE):
+        if len(self.remarks) < _KEPT_REMARKS + _LATE_NOTICES * (message.template == FileMessage.ABOUT_FILE):
             self.remarks.append(message)

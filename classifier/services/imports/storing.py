@@ -1,4 +1,4 @@
-"""Writes an import's rows. They stay hidden until it is committed, which sets `landed`."""
+"""Writes an import's rows. They stay hidden until it is committed, which sets `is_committed`."""
 
 from collections import Counter
 from collections.abc import Callable, Sequence
@@ -12,7 +12,7 @@ from django.db.models import Exists
 from msgspec import Struct
 
 from classifier.common.chunking import chunks
-from classifier.common.errors import gettext_noop
+from classifier.common.messages import ActivityMessage
 from classifier.engine.training.sampling import text_hash
 from classifier.formats import ReadOptions, Record, Source
 from classifier.models import Corpus, Import, Job, Row, SharedRow, Split
@@ -31,7 +31,7 @@ _COLUMNS = (
     "split",
     "length_band",
     "corpus_id",
-    "batch_id",
+    "corpus_import_id",
     "title",
     "source",
     "text",
@@ -60,7 +60,7 @@ def try_to_commit(
     progress: Progress,
 ) -> None:
     """Commits nothing if another import was committed or undone meanwhile: the duplicates may differ now."""
-    others = Import.objects.filter(corpus=import_.corpus_id, landed=True).values_list("pk", flat=True)
+    others = Import.objects.filter(corpus=import_.corpus_id, is_committed=True).values_list("pk", flat=True)
     known = set(others.all())
     duplicates = duplicates_in(Corpus.objects.get(pk=import_.corpus_id or 0))
     cells, names = _store_hidden(import_, sources, duplicates, params, progress)
@@ -145,12 +145,16 @@ def _commit(import_: Import, cells: Counter[Cell], names: list[str]) -> None:
     assert import_.corpus
     row_counts.adjust(import_.corpus, added=cells)
     kept_columns.add(import_.corpus, names)
-    import_.landed, import_.rows_added, import_.preview = True, cells.total(), None
-    import_.save(update_fields=["landed", "rows_added", "preview"])
+    import_.is_committed, import_.rows_added, import_.preview = True, cells.total(), None
+    import_.save(update_fields=["is_committed", "rows_added", "preview"])
     import_.uploads.all().delete()
-    what = gettext_noop("imported “%(title)s” into “%(corpus)s” (%(count)s)")
     activity.record(
-        import_.project, import_.author, what, title=import_, corpus=import_.corpus, count=import_.rows_added
+        import_.project,
+        import_.author,
+        ActivityMessage.IMPORTED,
+        title=import_,
+        corpus=import_.corpus,
+        count=import_.rows_added,
     )
 
 
@@ -158,10 +162,10 @@ def remove_hidden(import_: Import, job: Job | None = None) -> None:
     """In chunks, so that other users' edits need not wait. Stops if a later attempt has taken over."""
     later_runs = import_.jobs.filter(status=Job.Status.RUNNING)
     later_runs = later_runs.exclude(pk=job.pk, attempt=job.attempt) if job else later_runs
-    hidden = Row.objects.filter(~Exists(later_runs), batch=import_, batch__landed=False)
+    hidden = Row.objects.filter(~Exists(later_runs), corpus_import=import_, corpus_import__is_committed=False)
     while hidden.exists():  # Deleting none proves nothing: a cancelled run may have deleted the same piece.
         Row.objects.filter(pk__in=hidden.values("pk")[: bulk.CHUNK_ROWS]).delete()
-    import_.shared_rows.filter(~Exists(later_runs), later_import__landed=False).delete()
+    import_.shared_rows.filter(~Exists(later_runs), later_import__is_committed=False).delete()
 
 
 def _split(record: Record, params: ImportParams) -> str:

@@ -22,7 +22,7 @@ from django.db.models import (
 from django.db.models.functions import Coalesce
 from django.db.models.lookups import Exact, Lookup
 
-from classifier.common.errors import gettext_noop
+from classifier.common.messages import ActivityMessage
 from classifier.models import Corpus, Import, Row, SharedRow, Split
 from classifier.models.cells import unpacked
 from classifier.models.corpora import Edit
@@ -43,7 +43,7 @@ class Tally:
 
 
 def tally(import_: Import) -> Tally:
-    later = SharedRow.objects.filter(row_id=OuterRef("pk"), later_import__landed=True)
+    later = SharedRow.objects.filter(row_id=OuterRef("pk"), later_import__is_committed=True)
     own = import_.rows.filter(~Exists(later.exclude(later_import=import_))).aggregate(
         untouched=Count("pk", filter=Q(edits=0)),
         edited=Count("pk", filter=Q(edits__gt=0)),
@@ -61,18 +61,19 @@ def undo(import_: Import, *, user: User, remove_edited: bool = False) -> Tally:
     import_.project.lock()
     jobs.cancel_all(import_.jobs.all())
     corpus, before = import_.corpus, Tally()
-    if corpus and Import.objects.filter(pk=import_.pk, landed=True).exists():
+    if corpus and Import.objects.filter(pk=import_.pk, is_committed=True).exists():
         before = tally(import_)
         names: dict[str, None] = {}
-        for heir in corpus.imports.filter(landed=True).exclude(pk=import_.pk).order_by("pk"):
+        for heir in corpus.imports.filter(is_committed=True).exclude(pk=import_.pk).order_by("pk"):
             names |= _hand_over(corpus, import_, heir)
         if not remove_edited:
-            import_.rows.filter(edits__gt=0).update(batch=None)
+            import_.rows.filter(edits__gt=0).update(corpus_import=None)
         removed = rows.remove(corpus, import_.rows.all())
         kept_columns.drop_unused(corpus)
         kept_columns.add(corpus, names)
-        what = gettext_noop("undid the import of “%(title)s” into “%(corpus)s” (%(count)s)")
-        activity.record(import_.project, user, what, title=import_, corpus=corpus, count=removed)
+        activity.record(
+            import_.project, user, ActivityMessage.UNDID_IMPORT, title=import_, corpus=corpus, count=removed
+        )
     discard(import_)
     return before
 
@@ -87,7 +88,7 @@ def _hand_over(corpus: Corpus, import_: Import, heir: Import) -> dict[str, None]
     row_counts.adjust(corpus, added=row_counts.count(passing), removed=before)
     cells = passing.filter(cells__isnull=False).order_by("pk").values_list("cells", flat=True)
     names = {name: None for each in cells.iterator() for name in unpacked(each)}
-    Import.objects.filter(pk=heir.pk).update(rows_added=F("rows_added") + passing.update(batch=heir))
+    Import.objects.filter(pk=heir.pk).update(rows_added=F("rows_added") + passing.update(corpus_import=heir))
     return names
 
 

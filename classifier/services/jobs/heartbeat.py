@@ -11,7 +11,7 @@ from django.db import Error, connection
 from django.db.models import F, QuerySet
 from django.utils import timezone
 
-from classifier.common.errors import Message, gettext_noop
+from classifier.common.messages import Message, SiteMessage
 from classifier.models import Job, Shard, Worker
 from classifier.services.db.storage import delete_orphans
 from classifier.services.jobs import workers
@@ -22,9 +22,7 @@ from classifier.services.jobs.workers import this_worker
 # Longer than the database's own wait for a lock, so that a busy database is not taken for a dead worker.
 ABANDONED_AFTER = timedelta(seconds=40)
 MAX_INTERRUPTIONS = 3
-_KEEPS_DYING = Message(
-    gettext_noop("The worker stopped each time that it ran this job. It may need more memory.")
-)
+_KEEPS_DYING = Message(SiteMessage.WORKER_KEEPS_DYING)
 
 logger = logging.getLogger(__name__)
 

@@ -9,7 +9,8 @@ from django.db.models import Model, QuerySet
 from django.utils import timezone
 from django.utils.text import Truncator
 
-from classifier.common.errors import InputError, gettext_noop
+from classifier.common.errors import InputError
+from classifier.common.messages import SiteMessage
 from classifier.models import Job, Project
 from classifier.models.jobs import TITLE_LENGTH
 from classifier.services.jobs.kind import JobKind
@@ -56,7 +57,7 @@ def cancel_all(affected: QuerySet[Job]) -> None:
 @transaction.atomic
 def retry(job: Job, kind: JobKind) -> None:
     if kind.is_superseded(job):
-        raise InputError(gettext_noop("A later job has taken this one's place, so it cannot be run again."))
+        raise InputError(SiteMessage.JOB_REPLACED)
     stopped = Job.objects.filter(pk=job.pk, status__in=[Job.Status.FAILED, Job.Status.CANCELLED])
     if stopped.update(
         status=Job.Status.QUEUED, error=None, interruptions=0, stage="", progress=0, touched=timezone.now()

@@ -11,7 +11,8 @@ from django.db import Error, connection, transaction
 from django.db.models import F, QuerySet
 from django.utils import timezone
 
-from classifier.common.errors import InputError, Message, gettext_noop
+from classifier.common.errors import InputError
+from classifier.common.messages import Message, SiteMessage
 from classifier.engine.progress import within
 from classifier.models import Job
 from classifier.services.db import outages
@@ -19,10 +20,8 @@ from classifier.services.jobs.workers import this_worker
 
 UNDELIVERED_AFTER = timedelta(seconds=10)
 _SECONDS_BETWEEN_REPORTS = 0.5
-_UNEXPECTED = Message(
-    gettext_noop("Something unexpected went wrong. Try again; the server's log has the details.")
-)
-_NO_MEMORY = Message(gettext_noop("The worker ran out of memory. Try fewer rows, or the fast preset."))
+_UNEXPECTED = Message(SiteMessage.UNEXPECTED)
+_NO_MEMORY = Message(SiteMessage.NO_MEMORY)
 
 logger = logging.getLogger(__name__)
 

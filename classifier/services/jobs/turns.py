@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from django.db.models import Max, QuerySet
 
-from classifier.common.errors import Message, gettext_noop
+from classifier.common.messages import Message, SiteMessage
 from classifier.models import Job
 
 _NEVER = datetime.min.replace(tzinfo=UTC)
@@ -37,16 +37,7 @@ def waiting_for(job: Job) -> Message | None:
     running = Job.objects.filter(status=Job.Status.RUNNING)
     ahead = running.count() + (order.index(job.pk) if job.pk in order else 0)
     if own := running.filter(project=job.project_id).last():
-        return Message(
-            gettext_noop("It waits for “%(title)s” in this project. Jobs ahead of it: %(count)s."),
-            title=own.title,
-            count=ahead,
-        )
+        return Message(SiteMessage.WAITS_FOR_OWN_JOB, title=own.title, count=ahead)
     if running.exists():
-        return Message(
-            gettext_noop(
-                "It waits for another project's job. Projects take turns. Jobs ahead of it: %(count)s."
-            ),
-            count=ahead,
-        )
+        return Message(SiteMessage.WAITS_FOR_OTHER_PROJECT, count=ahead)
     return None

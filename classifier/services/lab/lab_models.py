@@ -14,7 +14,7 @@ from django.core.files.base import ContentFile, File
 from django.db import transaction
 from django.db.models.fields.files import FieldFile
 
-from classifier.common.errors import gettext_noop
+from classifier.common.messages import ActivityMessage, gettext_noop
 from classifier.engine.lab.spelling import Speller, count_words
 from classifier.engine.lab.tag_counts import Sentence, count_tags
 from classifier.engine.lab.tagging import Tagger, score_taggers
@@ -68,7 +68,7 @@ def begin_word_counts(corpus: Corpus, *, user: User) -> LabModel:
 @transaction.atomic
 def _submit(made: LabModel, kind: JobKind, arguments: msgspec.Struct, size: int) -> LabModel:
     made.save()
-    activity.record(made.project, made.author, gettext_noop("added “%(name)s” to the lab"), name=made)
+    activity.record(made.project, made.author, ActivityMessage.ADDED_TO_LAB, name=made)
     jobs.submit(
         made.project,
         user=made.author,
@@ -148,7 +148,7 @@ def speller_of(made: LabModel) -> Speller:
 @transaction.atomic
 def delete(made: LabModel, *, user: User) -> None:
     made.project.lock()
-    activity.record(made.project, user, gettext_noop("deleted “%(name)s” from the lab"), name=made)
+    activity.record(made.project, user, ActivityMessage.DELETED_FROM_LAB, name=made)
     made.delete()
 
 

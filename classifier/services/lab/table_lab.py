@@ -7,7 +7,8 @@ from operator import itemgetter
 
 import numpy as np
 
-from classifier.common.errors import InputError, gettext_noop
+from classifier.common.errors import InputError
+from classifier.common.messages import LabMessage
 from classifier.engine.examples import require_class_limit, require_two_classes
 from classifier.engine.lab.tables import Column, TableModel
 from classifier.formats.data_table import DataTable
@@ -77,11 +78,9 @@ def fit(
         if n != target and kind != Kind.IGNORED
     ]
     if not columns:
-        raise InputError(gettext_noop("Every other column is ignored. Make one categorical or numeric."))
+        raise InputError(LabMessage.ALL_COLUMNS_IGNORED)
     if sum(len(column.values or ()) for column in columns) * len(classes.values or ()) > _MAX_COUNTS:
-        raise InputError(
-            gettext_noop("There are too many different values. Ignore the columns that seldom repeat.")
-        )
+        raise InputError(LabMessage.TOO_MANY_VALUES)
     return TableModel(
         classes.of(labelled),
         [column.of(labelled) for column in columns],
@@ -108,11 +107,7 @@ def classified(model: TableModel, table: DataTable) -> Iterator[list[object]]:
     """Another table's lines, with a verdict added. Its columns are found by their names."""
     places = {fold(name): place for place, name in enumerate(table.names)}
     if missing := [column.name for column in model.columns if fold(column.name) not in places]:
-        raise InputError(
-            gettext_noop("%(file)s lacks these columns of the first table: %(columns)s."),
-            file=table.file,
-            columns=", ".join(missing),
-        )
+        raise InputError(LabMessage.MISSING_COLUMNS, file=table.file, columns=", ".join(missing))
     columns = [
         Column(each.name, np.array(table.numbers(places[fold(each.name)])))
         if each.values is None

@@ -7,15 +7,14 @@ from django.contrib.auth.models import User
 from django.db import transaction
 from django.db.models import QuerySet
 
-from classifier.common.errors import ConflictError, InputError, gettext_noop
+from classifier.common.errors import ConflictError, InputError
+from classifier.common.messages import ActivityMessage, LabellingMessage
 from classifier.engine.labelling.agreement import Agreement, agreements
 from classifier.models import Answer, Labelling, QueueItem, Row
 from classifier.services.corpora import rows
 from classifier.services.corpora.corpora import UNLABELLED
 from classifier.services.labelling import classes, learning, queue
 from classifier.services.projects import activity
-
-_TAKEN = gettext_noop("That row was labelled, changed or deleted meanwhile, so it was left as it is.")
 
 
 def answers_of(labelling: Labelling) -> QuerySet[Answer]:
@@ -36,10 +35,10 @@ def answer(labelling: Labelling, *, user: User, row_id: int, version: int, label
         return earlier
     row = labelling.corpus.rows.filter(pk=row_id, version=version)
     if not item or earlier or item.given > item.is_double or not row.exists():
-        raise ConflictError(_TAKEN)
+        raise ConflictError(LabellingMessage.ROW_TAKEN)
     if label and not item.given:
         if not _label(item, row.filter(UNLABELLED), label, user):
-            raise ConflictError(_TAKEN)
+            raise ConflictError(LabellingMessage.ROW_TAKEN)
         classes.keep_keys(labelling)
     made = item.answers.create(user=user, label=label)
     _tally(item, labelling, user)
@@ -52,7 +51,7 @@ def undo(labelling: Labelling, *, user: User, answer_id: int) -> int:
         queue.lock(labelling)
         made = answers_of(labelling).filter(pk=answer_id, user=user, can_undo=True).first()
         if not made:
-            raise InputError(gettext_noop("That is no longer your last decision, so nothing was undone."))
+            raise InputError(LabellingMessage.NOT_LAST_ANSWER)
         item, other = made.item, made.item.answers.exclude(label="").exclude(pk=made.pk).first()
         row = labelling.corpus.rows.filter(pk=item.row_id, label=made.label, labeller=user.username)
         is_first = bool(made.label) and not (other and other.pk < made.pk)
@@ -62,7 +61,7 @@ def undo(labelling: Labelling, *, user: User, answer_id: int) -> int:
             return item.row_id
         # It must not stand in the way of the answers before it.
         answers_of(labelling).filter(pk=made.pk).update(can_undo=False)
-    raise ConflictError(_TAKEN)
+    raise ConflictError(LabellingMessage.ROW_TAKEN)
 
 
 @transaction.atomic
@@ -71,7 +70,7 @@ def settle(labelling: Labelling, *, user: User, row_id: int, version: int, label
     queue.lock(labelling)
     item = queue.disputes(labelling).filter(row_id=row_id).first()
     if not item or not _label(item, labelling.corpus.rows.filter(pk=row_id, version=version), label, user):
-        raise ConflictError(_TAKEN)
+        raise ConflictError(LabellingMessage.ROW_TAKEN)
     labelling.items.filter(pk=item.pk).update(is_disputed=False)
     item.answers.update(can_undo=False)
 
@@ -100,8 +99,9 @@ def _tally(item: QueueItem, labelling: Labelling, user: User) -> None:
     item.save()
     activity.forget(labelling.project, user, labelling.entries)
     if count := answers_of(labelling).filter(user=user).exclude(label="").count():
-        what = gettext_noop("labelled rows of “%(corpus)s” in the queue (%(count)s)")
-        entry = activity.record(labelling.project, user, what, corpus=labelling.corpus, count=count)
+        entry = activity.record(
+            labelling.project, user, ActivityMessage.LABELLED_IN_QUEUE, corpus=labelling.corpus, count=count
+        )
         labelling.entries[str(user.pk)] = entry.pk
     labelling.save(update_fields=["entries"])
     learning.learn_if_due(labelling, user=user)

@@ -4,10 +4,9 @@ from django.contrib.auth.models import User
 from django.db import transaction
 from django.db.models import Q, QuerySet
 
-from classifier.common.errors import ConflictError, gettext_noop
+from classifier.common.errors import ConflictError
+from classifier.common.messages import LabellingMessage
 from classifier.models import Corpus, QueueItem, Row
-
-HELD = gettext_noop("You hold this row for a second opinion. Label or skip it in the queue first.")
 
 
 def _held(corpus: Corpus, user: User) -> QuerySet[QueueItem]:
@@ -26,7 +25,7 @@ def marked(rows: QuerySet[Row], hidden: list[int]) -> QuerySet[Row]:
 
 def require_not_hidden(row: Row) -> None:
     if row.is_label_hidden:
-        raise ConflictError(HELD)
+        raise ConflictError(LabellingMessage.HELD_FOR_SECOND_OPINION)
 
 
 def pass_on(corpus: Corpus, user: User) -> None:

@@ -8,7 +8,8 @@ from django.contrib.auth.models import User
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
 
-from classifier.common.errors import ConflictError, InputError, gettext_noop
+from classifier.common.errors import ConflictError, InputError
+from classifier.common.messages import ActivityMessage, LabellingMessage
 from classifier.engine.training.semi_supervised import MAX_CLASSES
 from classifier.models import Corpus, Labelling
 from classifier.services.corpora.row_counts import Summary
@@ -57,33 +58,30 @@ def set_classes(
     if (stored, overlap) == (labelling.classes, labelling.overlap):
         return labelling
     if version != labelling.version:
-        raise ConflictError(gettext_noop("Someone else has just changed the classes. Nothing was saved."))
+        raise ConflictError(LabellingMessage.CLASSES_CHANGED_MEANWHILE)
     labelling.classes, labelling.overlap, labelling.version = stored, overlap, version + 1
     labelling.save()
     labelling.items.filter(touched=None).delete()  # The new overlap decides which are labelled twice.
-    activity.record(corpus.project, user, gettext_noop("set the classes of “%(corpus)s”"), corpus=corpus)
+    activity.record(corpus.project, user, ActivityMessage.SET_CLASSES, corpus=corpus)
     return labelling
 
 
 def _check(classes: Sequence[LabelClass]) -> None:
     if not 2 <= len(classes) <= MAX_CLASSES:
-        raise InputError(gettext_noop("Name from 2 to %(limit)s classes."), limit=MAX_CLASSES)
+        raise InputError(LabellingMessage.CLASS_COUNT, limit=MAX_CLASSES)
     for key in (each.key for each in classes if each.key not in KEYS):
-        raise InputError(
-            gettext_noop("“%(key)s” cannot be a key. Take a digit, or a letter other than F, L, S and U."),
-            key=key,
-        )
+        raise InputError(LabellingMessage.BAD_KEY, key=key)
     for values in ((each.label for each in classes), (each.key for each in classes if each.key)):
         for value, count in Counter(values).most_common(1):
             if count > 1:
-                raise InputError(gettext_noop("“%(value)s” is given to two classes."), value=value)
+                raise InputError(LabellingMessage.GIVEN_TWICE, value=value)
 
 
 def keep_keys(labelling: Labelling) -> None:
     """Stores the keys that newer labels have got, so that later ones cannot shift them."""
     stored = msgspec.to_builtins(classes_of(labelling.corpus, labelling))
     if len(stored) > MAX_CLASSES:
-        raise InputError(gettext_noop("Name from 2 to %(limit)s classes."), limit=MAX_CLASSES)
+        raise InputError(LabellingMessage.CLASS_COUNT, limit=MAX_CLASSES)
     if stored != labelling.classes:
         labelling.classes, labelling.version = stored, labelling.version + 1
         labelling.save(update_fields=["classes", "version"])

@@ -6,7 +6,7 @@ import msgspec
 from django.contrib.auth.models import User
 from django.db import transaction
 
-from classifier.common.errors import gettext_noop
+from classifier.common.messages import ActivityMessage, gettext_noop
 from classifier.engine.evaluation.label_issues import suggestions
 from classifier.engine.examples import require_two_classes
 from classifier.engine.labelling.learning import Figures, Lesson, Text
@@ -153,8 +153,9 @@ def _keep(run: Run, version: trained_models.Version, revision: int) -> None:
         labelling.model, labelling.model_revision = version.save(), revision
         labelling.sure = labelling.figures["sure"]
         labelling.save(update_fields=["model", "model_revision", "sure"])
-        what = gettext_noop("trained the model “%(name)s”")
-        activity.record(labelling.project, run.job.author, what, name=labelling.model)
+        activity.record(
+            labelling.project, run.job.author, ActivityMessage.TRAINED_MODEL, name=labelling.model
+        )
     Job.objects.filter(pk=run.job.pk).update(model=labelling.model)
 
 

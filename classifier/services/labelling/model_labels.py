@@ -11,7 +11,8 @@ from django.db import transaction
 from django.db.models import QuerySet
 
 from classifier.common.chunking import chunks
-from classifier.common.errors import InputError, gettext_noop
+from classifier.common.errors import InputError
+from classifier.common.messages import ActivityMessage, LabellingMessage, gettext_noop
 from classifier.engine.arrays import Flags
 from classifier.engine.labelling.drawing import lots
 from classifier.engine.labelling.learning import SURE, Acceptable
@@ -81,15 +82,10 @@ def _is_sure(predictions: Predictions, least: float) -> Flags:
 def accept(labelling: Labelling, *, user: User, probability: float) -> Job:
     queue.lock(labelling)
     if not labelling.model_id or not labelling.sure:
-        raise InputError(
-            gettext_noop(
-                "Label at least 50 random rows, and then save the model. With fewer, nobody can tell which "
-                "suggestions are sure."
-            )
-        )
+        raise InputError(LabellingMessage.TOO_FEW_TO_ACCEPT)
     labels = candidates.model_of(labelling.project, str(labelling.model_id)).labels
     if set(labels) - {each.label for each in classes.classes_of(labelling.corpus, labelling)}:
-        raise InputError(gettext_noop("The classes have changed. Save the model again first."))
+        raise InputError(LabellingMessage.MODEL_HAS_OTHER_CLASSES)
     return ACCEPTING_JOB.active(labelling.jobs.all()).first() or jobs.submit(
         labelling.project,
         user=user,
@@ -124,8 +120,14 @@ def run_accepting(run: Run) -> None:
             for (favoured, version), ids in sure.items()
             for chosen in rows.with_ids(open_rows.filter(version=version), ids)
         )
-        what = gettext_noop("let “%(name)s” label rows of “%(corpus)s” (%(count)s)")
-        activity.record(corpus.project, run.job.author, what, name=name, corpus=corpus, count=total)
+        activity.record(
+            corpus.project,
+            run.job.author,
+            ActivityMessage.ACCEPTED_MODEL_LABELS,
+            name=name,
+            corpus=corpus,
+            count=total,
+        )
 
 
 @transaction.atomic
@@ -133,8 +135,7 @@ def remove_all(labelling: Labelling, *, user: User) -> int:
     """Rows that a person has labelled since keep that label."""
     corpus = labelling.corpus
     count = rows.set_label(corpus, corpus.rows.filter(split=Split.MODEL), "", labeller=None)
-    what = gettext_noop("removed a model's labels from “%(corpus)s” (%(count)s)")
-    activity.record(corpus.project, user, what, corpus=corpus, count=count)
+    activity.record(corpus.project, user, ActivityMessage.REMOVED_MODEL_LABELS, corpus=corpus, count=count)
     return count
 
 

@@ -8,7 +8,8 @@ import numpy as np
 from django.db.models import Min, QuerySet
 from django.db.models.functions import Length, Substr
 
-from classifier.common.errors import InputError, gettext_noop
+from classifier.common.errors import InputError
+from classifier.common.messages import LabellingMessage
 from classifier.engine.arrays import Integers
 from classifier.engine.labelling.drawing import lots
 from classifier.engine.labelling.learning import Text
@@ -25,10 +26,6 @@ MAX_LABELS = 20_000
 ROUND_CHARACTERS = 1_000_000
 _MIN_READ = 100  # characters of each row
 _MIN_UNLABELLED_ROWS = 500  # to choose the least sure ones from
-_TOO_MANY = gettext_noop(
-    "The queue learns from at most %(limit)s labels, and now draws its rows at random. "
-    "Train a model with the Automatic preset."
-)
 
 
 class RoundTexts(NamedTuple):
@@ -47,7 +44,7 @@ def round_texts(moment: Snapshot, labelling: Labelling, *, last_described: int, 
     unlabelled = queue.unlabelled_ids(corpus_rows)
     labelled = set(np.setdiff1d(every, unlabelled, assume_unique=True).tolist())
     if len(labelled) > MAX_LABELS:
-        raise InputError(_TOO_MANY, limit=f"{MAX_LABELS:,}")
+        raise InputError(LabellingMessage.TOO_MANY_LABELS, limit=f"{MAX_LABELS:,}")
     order = every[np.argsort(lots(every, labelling.seed))].tolist()
     shown = labelled | set(items.exclude(touched=None).values_list("row_id", flat=True))
     sample = random_sample(order, labelled, shown, last_described)

@@ -1,11 +1,10 @@
 from django.contrib.auth.models import User
 
-from classifier.common.errors import Message
+from classifier.common.messages import Message, Template
 from classifier.models import Activity, Project
 
 
-def record(project: Project, user: User | None, template: str, /, **values: object) -> Activity:
-    """`template` is marked with gettext_noop, and translated for whoever reads the list."""
+def record(project: Project, user: User | None, template: Template, /, **values: object) -> Activity:
     return Activity.objects.create(
         project=project, author=user, message=Message(template, **values).to_json()
     )

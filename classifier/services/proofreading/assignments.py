@@ -15,7 +15,8 @@ from django.db.models.functions import Length
 
 from classifier import models
 from classifier.common.chunking import chunks
-from classifier.common.errors import ConflictError, Message, gettext_noop
+from classifier.common.errors import ConflictError
+from classifier.common.messages import ActivityMessage, Message, ProofreadingMessage, gettext_noop
 from classifier.engine.proofreading.detector import Strictness
 from classifier.engine.proofreading.proofreader import Findings
 from classifier.formats import Source
@@ -40,7 +41,6 @@ from classifier.workflows.marking.lexicon import built_in_proofreader
 from classifier.workflows.marking.marking import Marked
 
 _STEP_CHARACTERS = 50_000
-_GONE = gettext_noop("Someone has just deleted these compositions.")
 
 
 class ProofreadingParams(msgspec.Struct, frozen=True):
@@ -64,8 +64,7 @@ def hand_in(assignment: Assignment, *, user: User, sources: Sequence[Source], op
                 assignment.save()
             for submission in submissions:
                 submission.save()
-            what = gettext_noop("uploaded compositions to “%(name)s”")
-            activity.record(assignment.project, user, what, name=assignment)
+            activity.record(assignment.project, user, ActivityMessage.UPLOADED_COMPOSITIONS, name=assignment)
             return jobs.submit(
                 assignment.project,
                 user=user,
@@ -79,7 +78,7 @@ def hand_in(assignment: Assignment, *, user: User, sources: Sequence[Source], op
 
 def _require_present(assignment: Assignment) -> None:
     if not Assignment.objects.filter(pk=assignment.pk).exists():
-        raise ConflictError(_GONE)
+        raise ConflictError(ProofreadingMessage.ASSIGNMENT_DELETED)
 
 
 def _sources(submissions: Iterable[Submission]) -> list[Source]:
@@ -107,7 +106,7 @@ def run_proofreading(run: Run) -> None:
             present["count"] + len(new), present["size"] + sum(len(e.text) for e in new), settings.LIMITS
         )
         if len(new) < len(read):
-            twice = gettext_noop("Compositions that were here already, and were not added again: %(count)s.")
+            twice = ProofreadingMessage.ALREADY_HERE
             notices.append(Message(twice, count=len(read) - len(new)))
         models.Composition.objects.bulk_create(
             models.Composition(
@@ -188,7 +187,7 @@ def change_notes(composition: models.Composition, *, user: User, changes: Sequen
     """Returns whether a remark was joined to one that a colleague had written meanwhile."""
     composition.assignment.project.lock()
     if not models.Composition.objects.filter(pk=composition.pk).exists():
-        raise ConflictError(_GONE)
+        raise ConflictError(ProofreadingMessage.ASSIGNMENT_DELETED)
     before = set(_notes_of(composition))
     after, was_merged = notes.changed(before, changes, composition.text)
     for note in before.difference(after):
@@ -203,16 +202,14 @@ def update(assignment: Assignment, *, user: User, **settings: str) -> None:
     """Its name, its strictness or both."""
     assignment.project.lock()
     Assignment.objects.filter(pk=assignment.pk).update(**settings)
-    activity.record(
-        assignment.project, user, gettext_noop("changed the settings of “%(name)s”"), name=assignment
-    )
+    activity.record(assignment.project, user, ActivityMessage.CHANGED_ASSIGNMENT, name=assignment)
 
 
 @transaction.atomic
 def delete_composition(composition: models.Composition, *, user: User) -> None:
     project = composition.assignment.project
     project.lock()
-    activity.record(project, user, gettext_noop("deleted the composition “%(name)s”"), name=composition)
+    activity.record(project, user, ActivityMessage.DELETED_COMPOSITION, name=composition)
     composition.delete()
 
 
@@ -220,7 +217,5 @@ def delete_composition(composition: models.Composition, *, user: User) -> None:
 def delete_assignment(assignment: Assignment, *, user: User) -> None:
     assignment.project.lock()
     jobs.cancel_all(assignment.jobs.all())
-    activity.record(
-        assignment.project, user, gettext_noop("deleted the compositions “%(name)s”"), name=assignment
-    )
+    activity.record(assignment.project, user, ActivityMessage.DELETED_ASSIGNMENT, name=assignment)
     assignment.delete()

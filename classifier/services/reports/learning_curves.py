@@ -6,7 +6,8 @@ from operator import attrgetter
 import msgspec
 from django.contrib.auth.models import User
 
-from classifier.common.errors import GoneError, InputError, gettext_noop
+from classifier.common.errors import GoneError, InputError
+from classifier.common.messages import ModelMessage, gettext_noop
 from classifier.engine.evaluation.folds import FoldConfig
 from classifier.engine.evaluation.learning_curve import LearningCurve, learning_curve
 from classifier.engine.examples import Example, without_picked
@@ -34,7 +35,7 @@ def active_job(report: Report) -> Job | None:
 
 def start_learning_curve(report: Report, *, user: User) -> Job:
     if not is_possible(report):
-        raise InputError(gettext_noop("This model was not trained here, so it cannot be trained again."))
+        raise InputError(ModelMessage.NOT_TRAINED_HERE)
     size = corpora.size_of(report.project.corpora.values_list("pk", flat=True))
     recipes = msgspec.convert(report.recipes, dict[str, Recipe]).values()
     cost = size * cross_validation_cost(recipes, len(report.findings["labels"]), FoldConfig().folds)

@@ -12,16 +12,11 @@ import numpy as np
 from classifier.common.chunking import chunks
 from classifier.common.errors import InputError
 from classifier.common.limits import Limits
+from classifier.common.messages import ReportMessage
 from classifier.engine.arrays import Flags
 from classifier.engine.evaluation.metrics import Evaluation
 from classifier.engine.evaluation.row_results import RowResults
-from classifier.engine.evaluation.testing import (
-    NOTHING_TO_TEST,
-    LabelledRow,
-    TestSet,
-    evaluate_model,
-    foreign_labels,
-)
+from classifier.engine.evaluation.testing import LabelledRow, TestSet, evaluate_model, foreign_labels
 from classifier.engine.examples import Example, require_class_limit
 from classifier.engine.scoring.model import Model
 from classifier.engine.scoring.rules import Outcome
@@ -92,5 +87,5 @@ def quick_report(
             report.wrong.add(rows, results, results.decided & ~results.right)
             report.undecided.add(rows, results, ~results.decided)
     if not report.evaluation.rows and not report.unmapped:
-        raise InputError(NOTHING_TO_TEST)
+        raise InputError(ReportMessage.NO_LABELLED_ROWS)
     return report

@@ -5,7 +5,7 @@ from typing import Any
 
 import msgspec
 
-from classifier.common.errors import Message
+from classifier.common.messages import Message
 from classifier.engine.evaluation.metrics import scores
 from classifier.engine.evaluation.significance import McNemarResult
 from classifier.engine.text.positions import TITLE_END

@@ -9,7 +9,8 @@ from django.contrib.auth.models import User
 from django.urls import reverse
 from django.utils.http import urlencode
 
-from classifier.common.errors import GoneError, InputError, gettext_noop
+from classifier.common.errors import GoneError, InputError
+from classifier.common.messages import ActivityMessage, ReportMessage, gettext_noop
 from classifier.engine.evaluation import testing
 from classifier.engine.evaluation.folds import FoldConfig, assign_folds, require_groups
 from classifier.engine.evaluation.testing import LabelledRow, Performance, TestSet
@@ -50,11 +51,9 @@ def start_report(project: Project, *, user: User, params: ReportParams) -> Job:
     subject, rival = _candidates(project, params)
     sources = _corpora(project, params)
     if not (sizes := corpora.labelled_sizes(sources, params.split)):
-        raise InputError(
-            gettext_noop("The corpus has no such labelled rows. Choose other rows, or add some.")
-        )
+        raise InputError(ReportMessage.NO_SUCH_ROWS)
     if not params.folding and rival and not _share_a_class(subject, rival):
-        raise InputError(gettext_noop("The two models have no class in common, so they cannot be compared."))
+        raise InputError(ReportMessage.NO_COMMON_CLASS)
     if params.folding:
         labels = sorted({params.mapping.get(label, label) for label in sizes} - {testing.LEAVE_OUT})
         require_two_classes(labels)
@@ -176,9 +175,9 @@ def _test_set(moment: Snapshot, sources: list[Corpus], params: ReportParams, run
         params.mapping,
     )
     if not rows.texts:
-        raise InputError(testing.NOTHING_TO_TEST)
+        raise InputError(ReportMessage.NO_LABELLED_ROWS)
     if all(rows.picked):
-        raise InputError(testing.ALL_PICKED)
+        raise InputError(ReportMessage.ALL_PICKED)
     return rows
 
 
@@ -195,9 +194,7 @@ def _commit(report: Report, stored: TrainedModel | None, found: Findings) -> Non
     report.accuracy = found.evaluation.accuracy
     report.is_sound = found.is_sound
     report.save(update_fields=["model", "accuracy", "is_sound"])
-    activity.record(
-        report.project, report.author, gettext_noop("tested a model on “%(corpus)s”"), corpus=report
-    )
+    activity.record(report.project, report.author, ActivityMessage.TESTED_MODEL, corpus=report)
 
 
 def _corpora(project: Project, params: ReportParams) -> list[Corpus]:
@@ -223,7 +220,7 @@ def findings(report: Report) -> Findings:
 
 
 def delete_report(report: Report, *, user: User) -> None:
-    activity.record(report.project, user, gettext_noop("deleted a report on “%(corpus)s”"), corpus=report)
+    activity.record(report.project, user, ActivityMessage.DELETED_REPORT, corpus=report)
     report_rows.remove(report)
 
 

@@ -7,7 +7,8 @@ from django.db import transaction
 from django.db.models import Count, Max
 from django.utils import timezone
 
-from classifier.common.errors import InputError, gettext_noop
+from classifier.common.errors import InputError
+from classifier.common.messages import ActivityMessage, LabellingMessage
 from classifier.models import Decision, Review, ReviewItem, Row
 from classifier.services.corpora import rows
 from classifier.services.projects import activity
@@ -20,9 +21,7 @@ def decide(review: Review, rank: int, *, user: User, decision: Decision, label: 
     _lock(review)
     item = review_queue.open_items(review).filter(rank=rank).first()
     if not item:
-        raise InputError(
-            gettext_noop("That row was decided, changed or deleted meanwhile, so it was left as it is.")
-        )
+        raise InputError(LabellingMessage.REVIEW_ROW_TAKEN)
     corpus = review.corpus
     row = rows.unchanged(corpus, {item.row_id: item.version})
     item.decision = Decision.KEPT if decision == Decision.LABELLED and label == item.label else decision
@@ -49,7 +48,7 @@ def undo(review: Review, rank: int, *, user: User) -> None:
         _lock(review)
         item = review_queue.last_decision(review, user)
         if not item or item.rank != rank:
-            raise InputError(gettext_noop("That is no longer your last decision, so nothing was undone."))
+            raise InputError(LabellingMessage.NOT_LAST_ANSWER)
         # Even if it cannot be undone, it must not stand in the way of the decisions before it.
         item.step = None
         if was_undone := _revert(review, item):
@@ -57,12 +56,7 @@ def undo(review: Review, rank: int, *, user: User) -> None:
         item.save()
         _record(review, user)
     if not was_undone:
-        raise InputError(
-            gettext_noop(
-                "That row has been changed or deleted since your decision, so it was left as it is. "
-                "Undo again to take back the decision before it."
-            )
-        )
+        raise InputError(LabellingMessage.CHANGED_SINCE_ANSWER)
 
 
 @transaction.atomic
@@ -76,7 +70,7 @@ def _lock(review: Review) -> None:
     try:
         review.refresh_from_db(fields=["keyed_labels", "entries"])
     except Review.DoesNotExist as error:
-        raise InputError(gettext_noop("This review has been deleted.")) from error
+        raise InputError(LabellingMessage.REVIEW_DELETED) from error
 
 
 def _confirms(item: ReviewItem) -> bool:
@@ -107,9 +101,8 @@ def _record(review: Review, user: User) -> None:
     counts = {each.value: made[each] for each in (Decision.KEPT, Decision.LABELLED, Decision.DELETED)}
     activity.forget(review.project, user, review.entries)
     if any(counts.values()):
-        what = gettext_noop(
-            "reviewed rows of “%(corpus)s”: kept %(kept)s, labelled %(labelled)s, deleted %(deleted)s"
+        entry = activity.record(
+            review.project, user, ActivityMessage.REVIEWED_ROWS, corpus=review.corpus, **counts
         )
-        entry = activity.record(review.project, user, what, corpus=review.corpus, **counts)
         review.entries[str(user.pk)] = entry.pk
     review.save(update_fields=["keyed_labels", "entries"])

@@ -11,7 +11,8 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef, QuerySet
 from django.urls import reverse
 
-from classifier.common.errors import GoneError, gettext_noop
+from classifier.common.errors import GoneError
+from classifier.common.messages import ActivityMessage, gettext_noop
 from classifier.engine.evaluation import label_issues
 from classifier.engine.evaluation.folds import FoldConfig
 from classifier.engine.evaluation.label_issues import LabelIssue
@@ -162,7 +163,7 @@ def _keyed_labels(corpus: Corpus, model_labels: Iterable[str]) -> list[str]:
 @transaction.atomic
 def delete_review(review: Review, *, user: User) -> None:
     review.project.lock()
-    activity.record(review.project, user, gettext_noop("deleted a review of “%(name)s”"), name=review.corpus)
+    activity.record(review.project, user, ActivityMessage.DELETED_REVIEW, name=review.corpus)
     review.delete()
 
 

@@ -13,7 +13,8 @@ from django.urls import reverse
 from django.utils.http import urlencode
 
 import classifier
-from classifier.common.errors import GoneError, InputError, Message, gettext_noop
+from classifier.common.errors import GoneError, InputError
+from classifier.common.messages import ActivityMessage, Message, StudyMessage, TitleMessage, gettext_noop
 from classifier.engine.study.keyness import Keyness, keyness
 from classifier.engine.study.passages import Contents, Passage
 from classifier.engine.study.profile import Profile, profile
@@ -42,7 +43,7 @@ def start(project: Project, *, user: User, params: StudyParams) -> Job:
     if params.kind == "profile":
         candidates.trained(project, params.model)
     if params.kind == "keyness" and params.groups[0] == Group():
-        raise InputError(gettext_noop("Say which rows are in group A."))
+        raise InputError(StudyMessage.NO_FIRST_GROUP)
     _word_list(project, params.word_list)
     title = _name(project.corpora.filter(pk__in=params.corpus_ids), params)
     cost = _COST * corpora.size_of(params.corpus_ids)
@@ -59,10 +60,8 @@ def _word_list(project: Project, key: str) -> tuple[Message | None, tuple[str, .
     if not (found := trained_models.is_id(key) and project.word_lists.filter(pk=key).first()):
         raise GoneError
     if not 2 <= len(found.words) <= MAX_FEATURES:
-        raise InputError(
-            gettext_noop("A list for style needs from 2 to %(limit)s words."), limit=MAX_FEATURES
-        )
-    return Message("%(name)s", name=found), tuple(found.words)
+        raise InputError(StudyMessage.STYLE_LIST_SIZE, limit=MAX_FEATURES)
+    return Message(TitleMessage.OWN_NAME, name=found), tuple(found.words)
 
 
 def book_corpora(project: Project) -> list[int]:
@@ -89,7 +88,7 @@ def _profile(reading: _Reading, params: StudyParams) -> tuple[Profile, Message]:
     assert candidate.model
     found = profile(candidate.model, (row.passage for row in reading.rows()), reading.contents)
     if not found.works:
-        raise InputError(gettext_noop("There are no rows to study."))
+        raise InputError(StudyMessage.NO_ROWS)
     return found, candidate.name
 
 
@@ -101,9 +100,7 @@ def _keyness(reading: _Reading, params: StudyParams) -> tuple[Keyness, None]:
             in_first = first.has(row)
             in_second = not in_first if is_rest else second.has(row)
             if in_first and in_second:
-                raise InputError(
-                    gettext_noop("Some rows are in both groups. Choose groups that do not overlap.")
-                )
+                raise InputError(StudyMessage.GROUPS_OVERLAP)
             if in_first or in_second:
                 yield int(in_second), row.passage
 
@@ -154,7 +151,7 @@ def run_study(run: Run) -> None:
             wenbai=classifier.__version__,
         )
         Job.objects.filter(pk=run.job.pk).update(study=study)
-        activity.record(project, run.job.author, gettext_noop("studied “%(name)s”"), name=study)
+        activity.record(project, run.job.author, ActivityMessage.STUDIED, name=study)
 
 
 def params_of(study: Study) -> StudyParams:
@@ -173,7 +170,7 @@ def is_outdated(study: Study) -> bool:
 @transaction.atomic
 def delete_study(study: Study, *, user: User) -> None:
     study.project.lock()
-    activity.record(study.project, user, gettext_noop("deleted a study of “%(name)s”"), name=study)
+    activity.record(study.project, user, ActivityMessage.DELETED_STUDY, name=study)
     study.delete()
 
 

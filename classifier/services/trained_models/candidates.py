@@ -5,7 +5,8 @@ from typing import Any
 
 from msgspec import structs
 
-from classifier.common.errors import GoneError, InputError, Message, gettext_noop
+from classifier.common.errors import GoneError, InputError
+from classifier.common.messages import Message, TitleMessage, TrainingMessage
 from classifier.engine.arrays import Integers
 from classifier.engine.scoring.model import Model
 from classifier.engine.scoring.recipe import Recipe
@@ -42,7 +43,7 @@ def trained(project: Project, key: str) -> Candidate:
         # The choice among recipes is part of training, so each fold makes it again.
         lists = {kind.value: getattr(model.recipe.features, kind) for kind in WordList.FEATURE_KINDS}
         recipes = presets.recipes("auto", stored.order["changes"] | lists)
-    return Candidate(Message("%(name)s", name=stored), recipes, model, stored)
+    return Candidate(Message(TitleMessage.OWN_NAME, name=stored), recipes, model, stored)
 
 
 def model_of(project: Project, key: str) -> Model:
@@ -59,21 +60,21 @@ def recipe(project: Project, key: str) -> Candidate:
 
 
 def with_and_without(base: Candidate, word_list: WordList) -> tuple[Candidate, Candidate]:
-    def changed(title: str, *, added: bool) -> Candidate:
+    def changed(title: TitleMessage, *, added: bool) -> Candidate:
         recipes = {name: _with_list(each, word_list, added) for name, each in base.recipes.items()}
         return replace(
             base, name=Message(title, name=base.name, list=word_list), recipes=recipes, stored=None
         )
 
     return (
-        changed(gettext_noop("%(name)s with “%(list)s”"), added=True),
-        changed(gettext_noop("%(name)s without “%(list)s”"), added=False),
+        changed(TitleMessage.WITH_LIST, added=True),
+        changed(TitleMessage.WITHOUT_LIST, added=False),
     )
 
 
 def _with_list(recipe: Recipe, word_list: WordList, added: bool) -> Recipe:
     if not word_list.is_for_models:
-        raise InputError(gettext_noop("Allowed words are for proofreading, and change no model."))
+        raise InputError(TrainingMessage.ALLOWED_WORDS_CHANGE_NO_MODEL)
     present, listed = set(getattr(recipe.features, word_list.kind)), set(word_list.words)
     words = tuple(sorted(present | listed if added else present - listed))
     # Built anew rather than copied, so that an impossible combination is refused.

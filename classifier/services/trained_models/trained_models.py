@@ -11,7 +11,8 @@ from django.core.files.base import ContentFile
 from django.db import transaction
 from msgspec import structs
 
-from classifier.common.errors import GoneError, InputError, UnreadableModelError, gettext_noop
+from classifier.common.errors import GoneError, InputError, UnreadableModelError
+from classifier.common.messages import ActivityMessage, ModelMessage
 from classifier.engine.arrays import Integers
 from classifier.engine.evaluation.significance import sound_accuracy
 from classifier.engine.scoring import model_file
@@ -107,23 +108,19 @@ def with_threshold(stored: TrainedModel, *, user: User, confidence: float) -> Tr
     version = Version(copy, replace(model, recipe=recipe, held_out=held_out), seen_texts(stored))
     with transaction.atomic():
         version.save()
-        what = gettext_noop("made “%(name)s” by changing the threshold of “%(old)s”")
-        activity.record(stored.project, user, what, name=copy, old=stored)
+        activity.record(stored.project, user, ActivityMessage.CHANGED_THRESHOLD, name=copy, old=stored)
     return copy
 
 
 def upload_model(project: Project, *, user: User, name: str, data: bytes) -> TrainedModel:
     model = model_file.loads(data, limits=settings.LIMITS)
     if not all(0 < len(label) <= LABEL_LENGTH and label.isprintable() for label in model.labels):
-        raise InputError(
-            gettext_noop("A class's name must be one line of at most %(limit)s characters."),
-            limit=LABEL_LENGTH,
-        )
+        raise InputError(ModelMessage.BAD_CLASS_NAME, limit=LABEL_LENGTH)
     stored = TrainedModel(project=project, author=user, name=name, corpus_names=[], list_names=[])
     version = Version(stored, model)
     with transaction.atomic():
         version.save()
-        activity.record(project, user, gettext_noop("uploaded the model “%(name)s”"), name=stored)
+        activity.record(project, user, ActivityMessage.UPLOADED_MODEL, name=stored)
     return stored
 
 
@@ -131,8 +128,8 @@ def publish(stored: TrainedModel, *, user: User, published: bool) -> None:
     if published:
         load(stored)  # A model that cannot be opened may only be withdrawn.
     shown, withdrawn = (
-        gettext_noop("published the model “%(name)s”"),
-        gettext_noop("withdrew the model “%(name)s”"),
+        ActivityMessage.PUBLISHED_MODEL,
+        ActivityMessage.WITHDREW_MODEL,
     )
     with transaction.atomic():
         stored.project.lock()
@@ -148,5 +145,5 @@ def delete_model(stored: TrainedModel, *, user: User) -> None:
     stored.project.lock()
     if TrainedModel.objects.filter(pk=stored.pk, published=True).exists() and not stored.project.can_manage:
         raise PermissionDenied
-    activity.record(stored.project, user, gettext_noop("deleted the model “%(name)s”"), name=stored)
+    activity.record(stored.project, user, ActivityMessage.DELETED_MODEL, name=stored)
     stored.delete()

@@ -10,7 +10,8 @@ from django.conf import settings
 from django.contrib.auth.models import User
 from django.urls import reverse
 
-from classifier.common.errors import InputError, gettext_noop
+from classifier.common.errors import InputError
+from classifier.common.messages import ActivityMessage, ModelMessage, gettext_noop
 from classifier.engine.examples import Example, require_two_classes
 from classifier.engine.progress import within
 from classifier.engine.scoring.model import Model
@@ -67,7 +68,7 @@ def start_training(project: Project, *, user: User, params: TrainingParams) -> J
 def retrain(stored: TrainedModel, *, user: User) -> Job:
     """The same settings, on the corpora and lists as they are now."""
     if not stored.order:
-        raise InputError(gettext_noop("This model was not trained here, so it cannot be trained again."))
+        raise InputError(ModelMessage.NOT_TRAINED_HERE)
     params = msgspec.convert(stored.order, TrainingParams)
     params = msgspec.structs.replace(
         params,
@@ -113,7 +114,7 @@ def run_training(run: Run) -> None:
     with run.finishing():
         corpora.require_corpora(project, params.corpus_ids)  # Whoever deleted one wants no new model of it.
         version.save()
-        activity.record(project, stored.author, gettext_noop("trained the model “%(name)s”"), name=stored)
+        activity.record(project, stored.author, ActivityMessage.TRAINED_MODEL, name=stored)
         Job.objects.filter(pk=run.job.pk).update(model=stored, successor=_comparison(stored, params))
 
 

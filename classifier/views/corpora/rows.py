@@ -5,6 +5,7 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 
+from classifier.common.messages import LabellingMessage
 from classifier.forms.corpora.corpora import ACTIONS, BulkForm, RowFilterForm, RowForm
 from classifier.models import Corpus, Role, Row, Split
 from classifier.presenters.corpus_page import corpus_page
@@ -14,7 +15,6 @@ from classifier.responses.confirmations import Question, confirm
 from classifier.responses.forms import errors_in, posted, question_label
 from classifier.services.corpora import rows
 from classifier.services.corpora.row_counts import Summary
-from classifier.services.labelling import blinding
 
 
 def _same_view(request: SignedInRequest, corpus: Corpus) -> str:
@@ -32,7 +32,12 @@ def page(request: SignedInRequest, pk: int, row_pk: int | None = None) -> HttpRe
     row_pk = None if was_deleted else row_pk
     row = Row(corpus=corpus) if row_pk is None else access.shown_row(request, corpus, row_pk)
     if row.is_label_hidden:
-        held = {"project": corpus.project, "corpus": corpus, "row": row, "reason": _(blinding.HELD)}
+        held = {
+            "project": corpus.project,
+            "corpus": corpus,
+            "row": row,
+            "reason": _(LabellingMessage.HELD_FOR_SECOND_OPINION),
+        }
         return render(request, "corpora/held_row.html", held, status=409 if is_change else 200)
     form = RowForm(posted(request), row=row)
     if was_deleted:

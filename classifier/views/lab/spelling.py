@@ -4,7 +4,8 @@ from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods
 
-from classifier.common.errors import InputError, gettext_noop
+from classifier.common.errors import InputError
+from classifier.common.messages import LabMessage
 from classifier.engine.lab.spelling import SMOOTHING, Speller
 from classifier.forms.lab.texts import LabTextForm
 from classifier.models import LabModel
@@ -40,10 +41,7 @@ def page(request: HttpRequest) -> HttpResponse:
 
 def _corrections(speller: Speller, text: str) -> dict[str, Any]:
     if len({text[start:end] for start, end in speller.unknown_words(text)}) > _MAX_UNKNOWN:
-        raise InputError(
-            gettext_noop("More than %(limit)s words are unknown. Is the text in the language of the counts?"),
-            limit=_MAX_UNKNOWN,
-        )
+        raise InputError(LabMessage.TOO_MANY_UNKNOWN_WORDS, limit=_MAX_UNKNOWN)
     tokens = speller.correct(text)
     return {
         "tokens": tokens,

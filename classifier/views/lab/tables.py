@@ -9,7 +9,8 @@ from django.http.response import HttpResponseBase
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods
 
-from classifier.common.errors import InputError, gettext_noop
+from classifier.common.errors import InputError
+from classifier.common.messages import LabMessage
 from classifier.engine.lab.tables import FOLDS, TableModel
 from classifier.formats import path_sources
 from classifier.formats.data_table import DataTable, read_data_table
@@ -75,7 +76,7 @@ def _findings(request: HttpRequest, table: DataTable, model: TableModel) -> dict
 
 def _classified(request: HttpRequest, model: TableModel) -> HttpResponseBase:
     if not (uploads := request.FILES.getlist("second")):
-        raise InputError(gettext_noop("Choose the table to classify first."))
+        raise InputError(LabMessage.NO_TABLE_CHOSEN)
     second = read_data_table(upload_source(uploads[0]), encoding=None, limits=settings.LIMITS)
     name = file_name(f"{PurePosixPath(second.file).stem} wenbai", "csv")
     return attachment(name, lambda out: out.writelines(csv_chunks(table_lab.classified(model, second))))

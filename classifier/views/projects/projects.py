@@ -42,7 +42,7 @@ def page(request: SignedInRequest, pk: int) -> HttpResponse:
     context = {
         "project": project,
         "corpora": project.corpora.annotate(size=Sum("row_counts__rows", default=0)).order_by("name", "pk"),
-        "unfinished": project.imports.filter(landed=False).defer("preview"),
+        "unfinished": project.imports.filter(is_committed=False).defer("preview"),
         "other_work": [
             *project.assignments.order_by("-pk")[:_RECENT_WORK],
             *project.batch_files.order_by("-pk").defer("preview", "outcome")[:_RECENT_WORK],

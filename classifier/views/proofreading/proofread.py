@@ -9,7 +9,8 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
-from classifier.common.errors import InputError, Message
+from classifier.common.errors import InputError
+from classifier.common.messages import Message
 from classifier.engine.proofreading.lexicon import MAX_WORD_LENGTH
 from classifier.engine.proofreading.reading import renderings_of
 from classifier.formats.compositions import open_class

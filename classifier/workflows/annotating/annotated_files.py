@@ -7,28 +7,17 @@ from typing import BinaryIO
 
 from msgspec import structs
 
-from classifier.common.errors import Message, gettext_noop
 from classifier.common.limits import Limits
+from classifier.common.messages import ExportMessage, FileMessage, Message, TableMessage
 from classifier.formats import ReadOptions
-from classifier.formats.base import HIDDEN_SHEET, Sheet
+from classifier.formats.base import Sheet
 from classifier.formats.grids import Grid, GridFile
-from classifier.formats.problems import ABOUT_FILE
 from classifier.formats.types.workbook_writer import sheet_names
 from classifier.workflows.annotating.tables import Pairs, TextColumn, annotated, measure, rejected
 from classifier.workflows.annotating.verdicts import Annotation, AnnotationParams, VerdictCounts
 
 Annotate = Callable[[Iterator[str], AnnotationParams], Iterator[Annotation]]
 Watch = Callable[[Pairs, TextColumn, Sequence[str]], Pairs]  # It is given the columns' names too.
-
-_COLUMN = gettext_noop("%(table)s: the text is the column “%(text)s”.")
-_WITH_TITLE = gettext_noop(
-    "%(table)s: the text is the column “%(text)s”, and “%(title)s” is scored with it as its title."
-)
-_NO_COLUMN = gettext_noop(
-    "The sheet “%(sheet)s” has no such text column, so it gets no verdicts, "
-    "and a filtered result leaves it out."
-)
-_RENAMED = gettext_noop("The sheet “%(sheet)s” is renamed “%(name)s”, because Excel does not allow its name.")
 
 
 def reading_of(file: GridFile, options: ReadOptions, limits: Limits) -> tuple[list[Message], list[Message]]:
@@ -38,19 +27,30 @@ def reading_of(file: GridFile, options: ReadOptions, limits: Limits) -> tuple[li
     for grid in file.grids:
         sheet = grid.table.sheet
         if not grid.columns:
-            remarks.append(Message(HIDDEN_SHEET if grid.table.is_hidden else _NO_COLUMN, sheet=sheet))
+            remarks.append(
+                Message(
+                    TableMessage.HIDDEN_SHEET if grid.table.is_hidden else TableMessage.SHEET_WITHOUT_TEXT,
+                    sheet=sheet,
+                )
+            )
         elif grid.layout.format != "lines":
             found, table = TextColumn(grid, options, limits), file.name
             table += f" [{sheet}]" * (len(file.grids) > 1)
             used = {"table": table, "text": grid.columns.names[found.place]}
             if found.title_place is None:
-                columns.append(Message(_COLUMN, **used))
+                columns.append(Message(TableMessage.TEXT_COLUMN, **used))
             else:
-                columns.append(Message(_WITH_TITLE, title=grid.columns.names[found.title_place], **used))
+                columns.append(
+                    Message(
+                        TableMessage.TEXT_AND_TITLE_COLUMNS,
+                        title=grid.columns.names[found.title_place],
+                        **used,
+                    )
+                )
         if names.get(sheet, sheet) != sheet:
-            remarks.append(Message(_RENAMED, sheet=sheet, name=names[sheet]))
+            remarks.append(Message(ExportMessage.SHEET_RENAMED, sheet=sheet, name=names[sheet]))
         remarks += grid.notices
-    return columns, [Message(ABOUT_FILE, file=file.name, notice=each) for each in remarks]
+    return columns, [Message(FileMessage.ABOUT_FILE, file=file.name, notice=each) for each in remarks]
 
 
 class FileToAnnotate:

@@ -4,8 +4,9 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from classifier.common.errors import InputError, gettext_noop
+from classifier.common.errors import InputError
 from classifier.common.limits import Limits
+from classifier.common.messages import FileMessage
 from classifier.engine.study.profile import LONG_TEXT
 from classifier.engine.text.positions import titled
 from classifier.formats import NO_COLUMN, ReadOptions, problems
@@ -59,7 +60,7 @@ class TextColumn:
         separator = self._grid.layout.separator
         if separator and len(cells) > self._width and any(cells[self._width :]):
             if self.place < self._width - 1:
-                where = gettext_noop("%(file)s, line %(line)s: %(problem)s")
+                where = FileMessage.ABOUT_LINE
                 raise InputError(where, file=self._grid.layout.file, line=line, problem=EXTRA_CELLS)
             return separator.join(cells[self.place :])
         return text_of(cells[self.place]) if self.place < len(cells) else ""

@@ -11,7 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from classifier.common.chunking import chunks
-from classifier.common.errors import InputError, gettext_noop
+from classifier.common.errors import InputError
+from classifier.common.messages import LabellingMessage, ModelMessage
 from classifier.engine.explanation.phrases import supporting_phrases
 from classifier.engine.scoring.model import REASONS, Model, Predictions
 from classifier.engine.scoring.rules import REFUSALS, Outcome
@@ -36,17 +37,13 @@ class AnnotationParams(msgspec.Struct, frozen=True):
 
     def checked(self, model: Model) -> "AnnotationParams":
         if not all(0 <= (each or 0) <= 1 for each in (self.min_probability, self.min_share)):
-            raise InputError(gettext_noop("A probability or a share must be between 0 and 1."))
+            raise InputError(ModelMessage.SHARE_OUT_OF_RANGE)
         if self.keep is None:
             if self.min_probability is not None or not self.add_columns or self.is_by_sentence:
-                raise InputError(gettext_noop("Choose the class to keep, too."))
+                raise InputError(ModelMessage.NO_CLASS_TO_KEEP)
             return self
         if not (keep := class_named(self.keep, model.labels)):
-            raise InputError(
-                gettext_noop("The model has no class “%(label)s”. Its classes are: %(labels)s."),
-                label=self.keep,
-                labels=", ".join(model.labels),
-            )
+            raise InputError(LabellingMessage.NO_SUCH_CLASS, label=self.keep, labels=", ".join(model.labels))
         return msgspec.structs.replace(self, keep=keep)
 
     @property

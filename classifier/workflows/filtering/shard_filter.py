@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 from io import BytesIO
 from typing import Any, NamedTuple
 
-from classifier.common.errors import Message
 from classifier.common.limits import Limits
+from classifier.common.messages import Message
 from classifier.engine.scoring.model import Model
 from classifier.engine.text.positions import titled
 from classifier.formats import ReadOptions, Source

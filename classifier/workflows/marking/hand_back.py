@@ -7,8 +7,9 @@ from typing import BinaryIO
 from zipfile import ZipFile
 
 from classifier.common.checkpoints import checkpoint
-from classifier.common.errors import InputError, Message, gettext_noop
+from classifier.common.errors import InputError
 from classifier.common.limits import DEFAULT_LIMITS, Limits
+from classifier.common.messages import Message, ProofreadingMessage, gettext_noop
 from classifier.formats import Source, read_text
 from classifier.formats.base import InputFile
 from classifier.formats.options import ReadOptions
@@ -24,23 +25,15 @@ TABLE = "class.xlsx"
 _PRODUCT = "文白 Wenbai"
 _UNSAFE_NAME = re.compile(r'[<>:"/\\|?*\0-\x1f]|^[. ]|(?i:^(?=(con|prn|aux|nul|com\d|lpt\d)(\.|$)))')
 _MAX_NAME_LENGTH = 60
-_NOT_KEPT = gettext_noop(
-    "%(file)s is a kind of Word file that cannot be written back. Its copy has no formatting."
-)
-_NO_ORIGINAL = gettext_noop(
-    "%(file)s is needed to keep its formatting. Go back and choose the files again: your notes will stay."
-)
 
 
 def advice(mark: Mark) -> Message:
     if mark.is_clause:
-        return Message(gettext_noop("This clause reads as 白话."))
+        return Message(ProofreadingMessage.VERNACULAR_CLAUSE)
     if mark.flag and mark.flag.suggestions:
-        template = gettext_noop("“%(word)s” reads as 白话. Consider: %(suggestions)s")
-        return Message(template, word=mark.text, suggestions="、".join(mark.flag.suggestions))
-    return Message(
-        gettext_noop("“%(word)s” reads as 白话. The translations offer no 文言 word for it."), word=mark.text
-    )
+        suggestions = "、".join(mark.flag.suggestions)
+        return Message(ProofreadingMessage.VERNACULAR_WORD, word=mark.text, suggestions=suggestions)
+    return Message(ProofreadingMessage.VERNACULAR_WORD_WITHOUT_SUGGESTION, word=mark.text)
 
 
 class HandBack:
@@ -66,7 +59,7 @@ class HandBack:
         elif len(self.compositions) == 1:
             out.write(self._word_file(self.compositions[0]))
         else:
-            raise InputError(gettext_noop("A Word file takes one composition. For several, ask for a zip."))
+            raise InputError(ProofreadingMessage.ONE_COMPOSITION_A_FILE)
 
     def files(self) -> Iterator[tuple[str, bytes]]:
         """Each one's name and content. The table is last."""
@@ -88,11 +81,11 @@ class HandBack:
                 (each for each in self._originals() if each.name == name and self._holds(each, text)), None
             )
             if not original:
-                raise InputError(_NO_ORIGINAL, file=name)
+                raise InputError(ProofreadingMessage.ORIGINAL_NEEDED, file=name)
             try:
                 return commented(_as_file(original, self._limits), comments)
             except CannotCommentError:
-                self.notices.append(notice := Message(_NOT_KEPT, file=name))
+                self.notices.append(notice := Message(ProofreadingMessage.CANNOT_WRITE_BACK, file=name))
                 comments.append(Comment(0, 1, _PRODUCT, notice.render(self._translate)))
         plain = plain_docx(text)
         return commented(_as_file(Source("plain.docx", lambda: BytesIO(plain)), DEFAULT_LIMITS), comments)

@@ -6,8 +6,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Literal
 
-from classifier.common.errors import Message
 from classifier.common.limits import Limits
+from classifier.common.messages import Message
 from classifier.engine.proofreading.detector import Strictness
 from classifier.formats import path_sources
 from classifier.formats.compositions import ClassOptions, open_class, read_compositions, with_distinct_names

@@ -7,7 +7,8 @@ from typing import Annotated, NamedTuple
 from msgspec import Meta, Struct, structs
 from rapidfuzz.distance import Indel
 
-from classifier.common.errors import InputError, gettext_noop
+from classifier.common.errors import InputError
+from classifier.common.messages import ProofreadingMessage
 from classifier.engine.text.sentences import Span
 
 WHOLE: Span = (0, 0)  # the place of a remark on the whole composition
@@ -41,7 +42,7 @@ def changed(notes: Iterable[Note], changes: Iterable[Change], text: str) -> tupl
     by_span, was_merged = {(each.start, each.end): each for each in notes}, False
     for start, end, dismissed, remark, seen in changes:
         if (start, end) != WHOLE and not 0 <= start < end <= len(text):
-            raise InputError(gettext_noop("That place is not in the composition."))
+            raise InputError(ProofreadingMessage.NO_SUCH_PLACE)
         note = by_span.get((start, end), Note(start, end))
         if remark is None:
             remark = note.remark

@@ -4,6 +4,7 @@ from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.naive_bayes import BernoulliNB, ComplementNB, MultinomialNB
 
 from classifier.common.errors import InputError
+from classifier.common.messages import TrainingMessage
 from classifier.engine.explanation.contributions import explain
 from classifier.engine.explanation.score_table import score_table
 from classifier.engine.scoring import model_file, scorer
@@ -81,11 +82,11 @@ def test_a_new_event_model_needs_only_its_class_and_its_entry(monkeypatch):
 
         def validate(self, config):
             if config.smoothing != 1:
-                raise InputError("It takes no smoothing.")
+                raise InputError(TrainingMessage.COMPLEMENT_NEEDS_SMOOTHING)
 
     monkeypatch.setitem(EVENT_MODELS, "unsmoothed", Unsmoothed("Unsmoothed"))
     model = train(MAIL, presets.recipes("fast", {"event_model": "unsmoothed"})["fast"])
     expected = train(MAIL, Recipe(smoothing=0)).classify(["free"])
     assert model_file.loads(model_file.dumps(model)).classify(["free"]) == expected
-    with pytest.raises(InputError, match="no smoothing"):
+    with pytest.raises(InputError, match="needs smoothing"):
         Recipe(event_model="unsmoothed", smoothing=2)

@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from classifier.common.errors import Message
 from classifier.common.limits import Limits
+from classifier.common.messages import Message
 from classifier.formats import read_lines
 from tests.formats.helpers import ROWS
 

@@ -36,7 +36,7 @@ def begin_long_import(team, corpus):
     rows = as_tsv((f"label{number % 2}", f"这是第{number}行。") for number in range(MANY))
     address, _ = upload(team, uploads=SimpleUploadedFile("many.tsv", rows.encode()), corpus=corpus.pk)
     team.client().post(address, CHOICES)
-    eventually(lambda: Row.objects.filter(batch__landed=False).exists())
+    eventually(lambda: Row.objects.filter(corpus_import__is_committed=False).exists())
     return Job.objects.first()
 
 

@@ -2,7 +2,8 @@ from datetime import timedelta
 
 import pytest
 
-from classifier.common.errors import InputError, Message
+from classifier.common.errors import InputError
+from classifier.common.messages import Message
 from classifier.models import Decision
 from classifier.models.corpora import Edit
 from classifier.services.corpora import row_counts, rows

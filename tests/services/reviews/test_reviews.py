@@ -1,4 +1,4 @@
-from classifier.common.errors import Message
+from classifier.common.messages import Message
 from classifier.models import Decision, Review, Split
 from classifier.services.corpora import rows
 from classifier.services.reviews import reviews

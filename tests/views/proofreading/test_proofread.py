@@ -93,7 +93,7 @@ def test_notes_follow_their_words_through_an_edit_and_outlast_a_wrong_file(clien
     [
         "[",
         {"compositions": [{"name": "x", "text": "之" * 10_001}]},
-        {"notices": [{"template": "%(a)999999999s", "values": {"a": ""}}]},
+        {"notices": [{"id": "%(a)999999999s", "values": {"a": ""}}]},
         {"notices": [{}]},
     ],
 )

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, ClassVar, NamedTuple
 
-from classifier.common.errors import gettext_noop
+from classifier.common.messages import gettext_noop
 from classifier.engine.scoring.counts import Counts
 from classifier.engine.scoring.estimator import Estimator
 from classifier.engine.scoring.hyperparameters import Hyperparameters

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from classifier.common.errors import gettext_noop
+from classifier.common.messages import gettext_noop
 from classifier.engine.arrays import Floats, Integers
 from classifier.engine.scoring.counts import Counts
 from classifier.engine.scoring.estimator import Estimator

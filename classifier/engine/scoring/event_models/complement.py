@@ -1,6 +1,7 @@
 """Complement naive Bayes (Rennie et al. 2003): a class is scored by how badly all the others fit."""
 
-from classifier.common.errors import InputError, gettext_noop
+from classifier.common.errors import InputError
+from classifier.common.messages import TrainingMessage, gettext_noop
 from classifier.engine.arrays import Floats, Integers
 from classifier.engine.scoring.counts import Counts
 from classifier.engine.scoring.event_models.base import EventModel, Formula
@@ -21,12 +22,7 @@ class Complement(EventModel):
 
     def validate(self, config: Hyperparameters) -> None:
         if config.smoothing == 0:
-            raise InputError(
-                gettext_noop(
-                    "The complement model needs smoothing above 0, "
-                    "or a feature seen in one class is infinite."
-                )
-            )
+            raise InputError(TrainingMessage.COMPLEMENT_NEEDS_SMOOTHING)
 
 
 class ComplementWeights(CountedWeights):

@@ -3,7 +3,8 @@
 from collections.abc import Mapping
 from typing import Any
 
-from classifier.common.errors import InputError, gettext_noop
+from classifier.common.errors import InputError
+from classifier.common.messages import TrainingMessage, gettext_noop
 from classifier.engine.scoring.counts import Counts
 from classifier.engine.scoring.event_models.base import EventModel, Formula
 from classifier.engine.scoring.event_models.language_scorer import LanguageScorer
@@ -56,18 +57,11 @@ class LanguageModel(EventModel):
     def validate(self, config: Hyperparameters) -> None:
         features, orders = config.features, _counted_orders(config.language.order)
         if features.keywords or features.patterns or features.strongest or features.has_position_weights:
-            raise InputError(
-                gettext_noop(
-                    "The language model reads every token in order, so it takes no keyword list, patterns, "
-                    "position weights or limit on the number of features."
-                )
-            )
+            raise InputError(TrainingMessage.LANGUAGE_MODEL_TAKES_NO_LISTS)
         by_character = features.character_orders == orders and not features.has_words
         by_word = not features.character_orders and features.word_order == orders[-1]
         if not (features.edges and (by_character or by_word)):
-            raise InputError(
-                gettext_noop("The language model reads either characters or words. Choose only one.")
-            )
+            raise InputError(TrainingMessage.CHARACTERS_OR_WORDS)
 
 
 def _counted_orders(order: int) -> tuple[int, ...]:

@@ -10,7 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from classifier.common.errors import InputError, gettext_noop
+from classifier.common.errors import InputError
+from classifier.common.messages import TrainingMessage
 from classifier.engine.arrays import Floats, Integers, log2_ratio
 from classifier.engine.scoring.counts import Counts
 from classifier.engine.scoring.hyperparameters import Hyperparameters
@@ -46,7 +47,7 @@ class LanguageWeights(Weights):
         """Each word's symbol. Empty for a model of characters, whose symbols are code points."""
         singles = [term[1:] for term in self._counts.vocabulary.terms if " " not in term]
         if len(singles) + UNKNOWN >= 2**ngrams.BITS:
-            raise InputError(gettext_noop("There are too many different words. Raise the minimum count."))
+            raise InputError(TrainingMessage.TOO_MANY_WORDS)
         return {word: symbol for symbol, word in enumerate(singles, UNKNOWN + 1)}
 
     @cached_property

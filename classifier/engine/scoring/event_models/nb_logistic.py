@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from classifier.common.errors import gettext_noop
+from classifier.common.messages import gettext_noop
 from classifier.engine.scoring.counts import Counts
 from classifier.engine.scoring.event_models.base import EventModel, Formula
 from classifier.engine.scoring.hyperparameters import Hyperparameters, LogisticConfig

@@ -1,6 +1,7 @@
 """Every event model, by the name that model files store. Pages, commands and the API offer these."""
 
-from classifier.common.errors import InputError, gettext_noop
+from classifier.common.errors import InputError
+from classifier.common.messages import TrainingMessage, gettext_noop
 from classifier.engine.scoring.event_models.base import EventModel
 from classifier.engine.scoring.event_models.bernoulli import Bernoulli, Presence
 from classifier.engine.scoring.event_models.complement import Complement
@@ -30,11 +31,7 @@ EVENT_MODELS: dict[str, EventModel] = {
 
 def event_model_named(name: str) -> EventModel:
     if name not in EVENT_MODELS:
-        raise InputError(
-            gettext_noop("“%(name)s” is not an event model. Choose one of: %(names)s."),
-            name=name,
-            names=", ".join(EVENT_MODELS),
-        )
+        raise InputError(TrainingMessage.UNKNOWN_EVENT_MODEL, name=name, names=", ".join(EVENT_MODELS))
     return EVENT_MODELS[name]
 
 

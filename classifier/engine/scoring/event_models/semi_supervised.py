@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from classifier.common.errors import gettext_noop
+from classifier.common.messages import gettext_noop
 from classifier.engine.scoring.counts import Counts
 from classifier.engine.scoring.event_models.base import Formula
 from classifier.engine.scoring.event_models.nb_logistic import NbLogistic

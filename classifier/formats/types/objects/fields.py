@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from classifier.common.errors import InputError, gettext_noop
+from classifier.common.errors import InputError
+from classifier.common.messages import TableMessage
 from classifier.formats.tables.cells import ABSENT
 
 Keys = tuple[str, ...]
@@ -36,14 +37,7 @@ class Fields:
                 if len(own) > _MAX_PATHS_IN_A_FIELD:
                     self._whole.add(keys[0])
             if len(paths) > MAX_FIELDS:
-                raise InputError(
-                    gettext_noop(
-                        "%(file)s, line %(line)s: there are too many different fields. "
-                        "Give each row as an object with a text and a label."
-                    ),
-                    file=file,
-                    line=line,
-                )
+                raise InputError(TableMessage.TOO_MANY_FIELDS, file=file, line=line)
         if sum(map(len, paths.values())) > 2 * MAX_FIELDS:
             self._whole.update(paths)
         every = [keys for top, own in paths.items() for keys in ([(top,)] if top in self._whole else own)]

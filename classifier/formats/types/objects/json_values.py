@@ -5,7 +5,8 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from classifier.common.errors import InputError, gettext_noop
+from classifier.common.errors import InputError
+from classifier.common.messages import TableMessage
 from classifier.formats.files.text_file import TextFile, count_line_ends
 from classifier.formats.problems import MAX_HELD_CHARACTERS
 
@@ -62,14 +63,7 @@ class _Scanner:
                 return value
 
     def invalid(self, line: int) -> InputError:
-        return InputError(
-            gettext_noop(
-                "%(file)s, line %(line)s: this is not valid JSON. "
-                "Look there for a missing or extra comma, bracket or quotation mark."
-            ),
-            file=self.file.name,
-            line=line,
-        )
+        return InputError(TableMessage.INVALID_JSON, file=self.file.name, line=line)
 
     def _move_to(self, end: int) -> None:
         self.line += count_line_ends(self.text[self.position : end])
@@ -79,14 +73,7 @@ class _Scanner:
         """Double the unread text, so that a large value is parsed only a few times."""
         parts = [self.text[self.position :]]
         if len(parts[0]) > MAX_HELD_CHARACTERS:
-            raise InputError(
-                gettext_noop(
-                    "%(file)s, line %(line)s: this JSON value is too large to read at once. "
-                    "Save the rows as JSON Lines, or as one array."
-                ),
-                file=self.file.name,
-                line=self.line,
-            )
+            raise InputError(TableMessage.JSON_TOO_LARGE, file=self.file.name, line=self.line)
         added = 0
         for _, block in self.blocks:
             parts.append(block)

@@ -7,7 +7,8 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
-from classifier.common.errors import InputError, Message, gettext_noop
+from classifier.common.errors import InputError
+from classifier.common.messages import Message, RowMessage, TableMessage
 from classifier.formats import problems
 from classifier.formats.base import Format, InputFile, Line, Table
 from classifier.formats.events import Event, Layout, Record, Skipped
@@ -19,8 +20,8 @@ from classifier.formats.types.objects.annotation_tools import with_label
 from classifier.formats.types.objects.fields import Fields
 
 SURROGATE = re.compile("[\ud800-\udfff]")
-NOT_ONE_VALUE = Message(gettext_noop("The row's text or label is a list or an object, not one value."))
-HALF_A_CHARACTER = Message(gettext_noop("The row holds half of a character, such as an emoji cut in two."))
+NOT_ONE_VALUE = Message(RowMessage.NOT_ONE_VALUE)
+HALF_A_CHARACTER = Message(RowMessage.HALF_A_CHARACTER)
 
 
 class ObjectFormat(Format):
@@ -41,11 +42,7 @@ class ObjectFormat(Format):
             if isinstance(item, dict):
                 yield line, fields.cells(item)
             elif fields.names:
-                raise InputError(
-                    gettext_noop("%(file)s, line %(line)s: this row is not an object like the others."),
-                    file=file.name,
-                    line=line,
-                )
+                raise InputError(TableMessage.NOT_AN_OBJECT, file=file.name, line=line)
             else:  # A whole array may stand on one line, which would not tell its header from its rows.
                 yield number, item if isinstance(item, list) else [item]
 

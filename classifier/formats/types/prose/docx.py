@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from zipfile import ZipFile
 
-from classifier.common.errors import Message, gettext_noop
+from classifier.common.messages import DocumentMessage, Message
 from classifier.formats import problems
 from classifier.formats.base import InputFile
 from classifier.formats.files.archives import open_member
@@ -15,12 +15,9 @@ from classifier.formats.files.packages import (
     related_part,
 )
 from classifier.formats.types.prose.docx_body import BodyReader, Piece, Styles
-from classifier.formats.types.prose.markup import NOTES_LEFT_OUT
 from classifier.formats.types.prose.plain import DocumentFormat
 
 _USUAL_BODY = "word/document.xml"
-_HIDDEN = gettext_noop("Hidden characters that were left out: %(count)s.")
-_BOXES = gettext_noop("Text boxes: %(count)s. Each was read after the paragraph that it is attached to.")
 
 
 class Docx(DocumentFormat):
@@ -41,7 +38,11 @@ def located_pieces(file: InputFile) -> Iterator[Piece]:
     with open_package(file.source, file.limits) as archive, open_member(archive, part) as body:
         reader = BodyReader(_styles(archive, part))
         yield from reader.pieces(body)
-    for template, count in ((NOTES_LEFT_OUT, reader.notes), (_HIDDEN, reader.hidden), (_BOXES, reader.boxes)):
+    for template, count in (
+        (DocumentMessage.NOTES_LEFT_OUT, reader.notes),
+        (DocumentMessage.HIDDEN_TEXT, reader.hidden),
+        (DocumentMessage.TEXT_BOXES, reader.boxes),
+    ):
         if count:
             file.note(Message(template, count=f"{count:,}"))
 

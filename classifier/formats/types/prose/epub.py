@@ -4,14 +4,14 @@ from collections.abc import Iterator
 from functools import partial
 from zipfile import ZipFile
 
-from classifier.common.errors import InputError, Message, gettext_noop
+from classifier.common.errors import InputError
+from classifier.common.messages import DocumentMessage, Message
 from classifier.formats import problems
 from classifier.formats.base import InputFile
 from classifier.formats.files.archives import open_member
 from classifier.formats.files.packages import index_part, open_package, resolved
 from classifier.formats.files.sources import Source
 from classifier.formats.types.prose.html import HtmlText
-from classifier.formats.types.prose.markup import NOTES_LEFT_OUT
 from classifier.formats.types.prose.plain import DocumentFormat
 
 _CONTAINER, _ENCRYPTION = "META-INF/container.xml", "META-INF/encryption.xml"
@@ -33,7 +33,7 @@ class Epub(DocumentFormat):
                 )
                 notes += page.notes
         if notes:
-            file.note(Message(NOTES_LEFT_OUT, count=f"{notes:,}"))
+            file.note(Message(DocumentMessage.NOTES_LEFT_OUT, count=f"{notes:,}"))
 
 
 def _spine(name: str, archive: ZipFile) -> list[str]:
@@ -53,5 +53,5 @@ def _spine(name: str, archive: ZipFile) -> list[str]:
     )
     locked = index_part(archive, _ENCRYPTION).iter() if _ENCRYPTION in archive.namelist() else ()
     if any(resolved(each.get("URI", ""), beside="") in parts for each in locked):  # Often only fonts are.
-        raise InputError(gettext_noop("%(file)s is copy-protected, so its text cannot be read."), file=name)
+        raise InputError(DocumentMessage.COPY_PROTECTED, file=name)
     return list(parts)

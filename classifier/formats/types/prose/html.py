@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator, Mapping
 
-from classifier.common.errors import Message
+from classifier.common.messages import DocumentMessage, Message
 from classifier.formats.base import InputFile
-from classifier.formats.types.prose.markup import NOTES_LEFT_OUT, MarkupText, Role
+from classifier.formats.types.prose.markup import MarkupText, Role
 from classifier.formats.types.prose.plain import DocumentFormat
 
 _PROLOGUE = r"(?is)\s*+(?:(?:<\?xml[^>]*+>|<!--.*?-->)\s*+)*+"
@@ -50,7 +50,7 @@ class Html(DocumentFormat):
         page = HtmlText()
         yield from page.pieces(file.decoded)
         if page.notes:
-            file.note(Message(NOTES_LEFT_OUT, count=page.notes))
+            file.note(Message(DocumentMessage.NOTES_LEFT_OUT, count=page.notes))
 
 
 def is_disguised_page(file: InputFile) -> bool:

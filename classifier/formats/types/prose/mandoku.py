@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
-from classifier.common.errors import Message, gettext_noop
+from classifier.common.messages import DocumentMessage, Message
 from classifier.formats.base import InputFile
 from classifier.formats.types.prose.plain import DocumentFormat
 
@@ -15,7 +15,6 @@ _HEADING = re.compile(r"\*+ ")
 _DOUBLE_COLUMN = re.compile(r"\(([^()/]*)/([^()/]*)\)")  # a commentary, in two columns of small type
 _RARE_CHARACTER = re.compile(r"&[A-Z][\w-]{2,20};")
 _SLACK = 2
-_RARE = gettext_noop("Characters that have no Unicode form, and were read as □: %(count)s.")
 
 
 class Mandoku(DocumentFormat):
@@ -41,7 +40,7 @@ class Mandoku(DocumentFormat):
             )
             goes_on, indent = bool(text) and is_unfinished and not is_heading, depth
         if rare:
-            file.note(Message(_RARE, count=f"{rare:,}"))
+            file.note(Message(DocumentMessage.RARE_CHARACTERS, count=f"{rare:,}"))
 
 
 def _columns(lines: Iterable[str]) -> Iterator[str]:

@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Any, Literal
 
-from classifier.common.errors import InputError, gettext_noop
+from classifier.common.errors import InputError
+from classifier.common.messages import DocumentMessage
 from classifier.formats.files.packages import local_name
 from classifier.formats.files.text_file import TextFile
 from classifier.formats.types.prose.plain import HeadingEnd
 from classifier.structure.wrapping import joined
 
-NOTES_LEFT_OUT = gettext_noop("Footnotes, endnotes or comments that were left out: %(count)s.")
 Role = Literal["inline", "block", "preformatted", "note", "unread"]
 _HEADING = re.compile("h[1-6]")
 _MAX_DEPTH = 10_000
@@ -51,13 +51,7 @@ class MarkupText:
                 self._ready.clear()
             parser.close()
         except etree.XMLSyntaxError as error:
-            raise InputError(
-                gettext_noop(
-                    "%(file)s, line %(line)s: the markup is broken. Look for a missing tag or a bare &."
-                ),
-                file=file.name,
-                line=error.lineno or 1,
-            ) from error
+            raise InputError(DocumentMessage.BROKEN_MARKUP, file=file.name, line=error.lineno or 1) from error
         yield from self._ready
 
     def start(self, tag: str, attributes: Mapping[str, str]) -> None:

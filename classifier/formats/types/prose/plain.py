@@ -8,7 +8,7 @@ from io import StringIO
 from itertools import count
 from typing import BinaryIO
 
-from classifier.common.errors import Message, gettext_noop
+from classifier.common.messages import DocumentMessage, Message
 from classifier.formats import problems
 from classifier.formats.base import (
     Format,
@@ -26,25 +26,11 @@ from classifier.structure.wrapping import find_wrap, joined
 
 FILE_COLUMN = "file"
 OPENING_WORD = re.compile(r"\s*(\w{1,12})([ \u3000,;:|，：])")
-MAYBE_LABELLED = gettext_noop(
-    "The lines were read whole, with no labels. If each starts with its label, give “%(separator)s” "
-    "as the separator."
-)
-MAYBE_TABLE = Message(
-    gettext_noop(
-        "Its lines have tabs, as a dialogue may, and were read whole. If it is a table, "
-        "give “tab” as the separator."
-    )
-)
-UNWRAPPED = Message(
-    gettext_noop(
-        "The lines seem to be broken at a fixed width, so they were joined into paragraphs. "
-        "To keep them apart, read the file as one text a line."
-    )
-)
+MAYBE_TABLE = Message(DocumentMessage.MAYBE_TABLE)
+UNWRAPPED = Message(DocumentMessage.UNWRAPPED)
 
 
-MAYBE_BOOK = Message(gettext_noop("It seems to have chapters. For a row for each, read it as a book."))
+MAYBE_BOOK = Message(DocumentMessage.MAYBE_BOOK)
 MAX_BOOK_CHARACTERS = 10_000_000
 
 
@@ -215,7 +201,9 @@ def _doubt(file: TextFile, label: str) -> Message | None:
     if 2 * sum("\t" in line for line in lines) > max(len(lines), 2):
         return MAYBE_TABLE
     mark = None if label else _mark_after_labels(file)
-    return Message(MAYBE_LABELLED, separator="space" if mark == " " else mark) if mark else None
+    return (
+        Message(DocumentMessage.MAYBE_LABELLED, separator="space" if mark == " " else mark) if mark else None
+    )
 
 
 def _mark_after_labels(file: TextFile) -> str | None:

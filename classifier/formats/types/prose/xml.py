@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator, Mapping
 
-from classifier.common.errors import Message, gettext_noop
+from classifier.common.messages import DocumentMessage, Message
 from classifier.formats.base import InputFile
-from classifier.formats.types.prose.markup import NOTES_LEFT_OUT, MarkupText, Role
+from classifier.formats.types.prose.markup import MarkupText, Role
 from classifier.formats.types.prose.plain import DocumentFormat
 
 _OPENING = re.compile(r"\s*<(\?xml\s|TEI\b|teiCorpus\b)")
@@ -20,12 +20,7 @@ _ROLES: dict[str, Role] = {
     **dict.fromkeys(_UNREAD.split(), "unread"),
     "note": "note",
 }
-_OTHER_XML = Message(
-    gettext_noop(
-        "This XML is not TEI, so the text of each element was read as a line, without the tags. "
-        "If it holds labelled rows, save them as CSV or JSON."
-    )
-)
+_OTHER_XML = Message(DocumentMessage.NOT_TEI)
 
 
 class _TeiText(MarkupText):
@@ -62,4 +57,6 @@ class Xml(DocumentFormat):
         text = _TeiText() if is_tei else _AnyText()
         yield from text.pieces(file.decoded)
         if text.notes or not is_tei:
-            file.note(Message(NOTES_LEFT_OUT, count=f"{text.notes:,}") if is_tei else _OTHER_XML)
+            file.note(
+                Message(DocumentMessage.NOTES_LEFT_OUT, count=f"{text.notes:,}") if is_tei else _OTHER_XML
+            )

@@ -1,0 +1,40 @@
+"""Messages for people who label or check rows."""
+
+from classifier.common.messages.template import Template, gettext_noop
+
+
+class LabellingMessage(Template):
+    NEARLY_A_CLASS_SEND_IS_NEW = gettext_noop(
+        "“%(typed)s” is nearly “%(near)s”. If it is a class of its own, send is_new."
+    )
+    NEARLY_A_CLASS = gettext_noop(
+        "“%(typed)s” is nearly “%(near)s”. Did you mean that? To make it a class of its own, send it again."
+    )
+    NO_SUCH_CLASS = gettext_noop("The model has no class “%(label)s”. Its classes are: %(labels)s.")
+    SAMPLE_ROW_TAKEN = gettext_noop("Someone else has checked that row, or the sample has been drawn again.")
+    ROW_TAKEN = gettext_noop("That row was labelled, changed or deleted meanwhile, so it was left as it is.")
+    NOT_LAST_ANSWER = gettext_noop("That is no longer your last decision, so nothing was undone.")
+    HELD_FOR_SECOND_OPINION = gettext_noop(
+        "You hold this row for a second opinion. Label or skip it in the queue first."
+    )
+    CLASSES_CHANGED_MEANWHILE = gettext_noop("Someone else has just changed the classes. Nothing was saved.")
+    CLASS_COUNT = gettext_noop("Name from 2 to %(limit)s classes.")
+    BAD_KEY = gettext_noop("“%(key)s” cannot be a key. Take a digit, or a letter other than F, L, S and U.")
+    GIVEN_TWICE = gettext_noop("“%(value)s” is given to two classes.")
+    TOO_FEW_TO_ACCEPT = gettext_noop(
+        "Label at least 50 random rows, and then save the model. With fewer, nobody can tell which "
+        "suggestions are sure."
+    )
+    MODEL_HAS_OTHER_CLASSES = gettext_noop("The classes have changed. Save the model again first.")
+    TOO_MANY_LABELS = gettext_noop(
+        "The queue learns from at most %(limit)s labels, and now draws its rows at random. Train a model "
+        "with the Automatic preset."
+    )
+    REVIEW_ROW_TAKEN = gettext_noop(
+        "That row was decided, changed or deleted meanwhile, so it was left as it is."
+    )
+    CHANGED_SINCE_ANSWER = gettext_noop(
+        "That row has been changed or deleted since your decision, so it was left as it is. Undo again to "
+        "take back the decision before it."
+    )
+    REVIEW_DELETED = gettext_noop("This review has been deleted.")

@@ -1,0 +1,32 @@
+"""Messages about books and studies of them."""
+
+from classifier.common.messages.template import Template, gettext_noop
+
+
+class StudyMessage(Template):
+    QUERY_TOO_LONG = gettext_noop("Search for one line of at most %(limit)s characters.")
+    EMPTY_GROUP = gettext_noop("Group %(group)s has no text. Choose other rows for it.")
+    TOO_FEW_CHAPTERS = gettext_noop(
+        "Style needs at least three chapters or texts of %(size)s characters or words. Import the books "
+        "by chapter."
+    )
+    TOO_MANY_CHAPTERS = gettext_noop("Style takes at most %(limit)s chapters. Choose fewer works.")
+    TOO_FEW_WORDS_DIFFER = gettext_noop(
+        "Fewer than two of the words differ between the chapters. Choose another list."
+    )
+    TABLE_IS_NO_BOOK = gettext_noop(
+        "%(file)s is a table, not a book. To study its rows, import it into a project."
+    )
+    NO_HEADINGS = gettext_noop(
+        "No chapter headings were found, so it is taken as one chapter. You can add headings."
+    )
+    MISSING_CHAPTERS = gettext_noop(
+        "No heading was found for these numbers: %(numbers)s. If the book has them, add them."
+    )
+    TOO_LONG_FOR_PAGE = gettext_noop(
+        "This page takes %(limit)s characters at a time. Import more into a project."
+    )
+    NO_FIRST_GROUP = gettext_noop("Say which rows are in group A.")
+    STYLE_LIST_SIZE = gettext_noop("A list for style needs from 2 to %(limit)s words.")
+    NO_ROWS = gettext_noop("There are no rows to study.")
+    GROUPS_OVERLAP = gettext_noop("Some rows are in both groups. Choose groups that do not overlap.")
