@@ -9,7 +9,7 @@ from benchmarks.measuring import Targets, percent, run_python, timed
 from benchmarks.site import running_site
 from classifier.engine.proofreading.marks import LEVELS
 from classifier.formats.types.prose.docx_comments import plain_docx
-from classifier.workflows.marking.lexicon import PATH, built_in_proofreader
+from classifier.workflows.marking.built_in_proofreader import PATH, built_in_proofreader
 
 PUPILS, CHARACTERS = 50, 800
 

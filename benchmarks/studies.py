@@ -19,7 +19,7 @@ from classifier.engine.study.style import StyleCounts
 from classifier.formats import ReadOptions, path_sources
 from classifier.formats.book_files import read_books
 from classifier.workflows import built_in
-from classifier.workflows.books import book_passages
+from classifier.workflows.studying.books import book_passages
 
 CHAPTERS, SENTENCES = 200, 100
 

@@ -8,7 +8,7 @@ from datatrove.pipeline.writers.disk_base import DiskWriter
 
 from classifier.common.limits import DEFAULT_LIMITS
 from classifier.library.classifiers import model_in, open_model
-from classifier.workflows.annotating.verdicts import AnnotationParams, annotate, cut_down
+from classifier.workflows.annotating.annotations import AnnotationParams, annotate, cut_down
 
 __all__ = ["WenbaiFilter"]
 

@@ -15,7 +15,7 @@ from classifier.engine.scoring.model import Model
 from classifier.engine.training.fitting import train
 from classifier.engine.training.presets import WENYAN
 from classifier.workflows import built_in
-from classifier.workflows.marking.lexicon import PATH
+from classifier.workflows.marking.built_in_proofreader import PATH
 from scripts.training_data import DEFAULT_LABELS, files_in, relabelled
 
 # Both sets are held out of the counts and the model that the detector is fitted with.

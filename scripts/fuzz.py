@@ -32,7 +32,7 @@ with atheris.instrument_imports(include=["classifier"]):
     from classifier.services.lab import table_lab
     from classifier.structure.wrapping import Unwrapped
     from classifier.workflows.annotating.annotated_files import FileToAnnotate
-    from classifier.workflows.annotating.verdicts import AnnotationParams, VerdictCounts
+    from classifier.workflows.annotating.annotations import AnnotationParams, VerdictCounts
 
 _ROWS = [("文言", f"学而时习之 word{n}，不亦说乎") for n in range(30)] + [
     ("白话", f"我们{n}今天去了公园 go") for n in range(30)

@@ -8,7 +8,7 @@ from classifier.services.imports import imports
 from classifier.services.lab import lab_models
 from classifier.services.labelling import answers, classes, queue
 from classifier.services.proofreading import assignments
-from classifier.workflows.annotating.verdicts import AnnotationParams
+from classifier.workflows.annotating.annotations import AnnotationParams
 from classifier.workflows.marking.notes import Change
 from tests.books import study_of
 from tests.reports import model_of, report_on

@@ -23,8 +23,8 @@ from classifier.requests.access import SignedInRequest
 from classifier.responses.downloads import reply_of_any_size
 from classifier.responses.hand_back import assignment_download
 from classifier.services.proofreading import assignments
-from classifier.workflows.marking.lexicon import built_in_proofreader
-from classifier.workflows.marking.marking import commonest_slips
+from classifier.workflows.marking.built_in_proofreader import built_in_proofreader
+from classifier.workflows.marking.marked_compositions import commonest_slips
 from classifier.workflows.marking.notes import MAX_REMARK_LENGTH, Change
 
 _PART_CHARACTERS, _CHARACTERS_PER_SECOND = 50_000, 100_000

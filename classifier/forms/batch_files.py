@@ -6,7 +6,7 @@ from django.utils.translation import gettext_lazy as _
 
 from classifier.forms.training.rules import PercentField
 from classifier.models import Project
-from classifier.workflows.annotating.verdicts import AnnotationParams
+from classifier.workflows.annotating.annotations import AnnotationParams
 
 
 class BatchUploadForm(forms.Form):

@@ -25,7 +25,8 @@ from classifier.models.cells import MAX_FILTER_LENGTH
 from classifier.services.study import studies
 from classifier.services.study.concordances import MAX_PAGED_HITS
 from classifier.services.study.params import Group, StudyParams
-from classifier.workflows.books import FUNCTION_WORDS, with_distinct_works
+from classifier.workflows.studying.books import with_distinct_works
+from classifier.workflows.studying.function_words import FUNCTION_WORDS
 
 HITS_PER_PAGE = 50
 _BOOKS = 3  # An upload may be this many times as long as one text.

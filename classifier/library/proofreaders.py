@@ -12,7 +12,7 @@ from classifier.engine.proofreading.marks import LEVELS, Proofreading
 from classifier.engine.proofreading.reading import Renderings, renderings_of
 from classifier.formats.compositions import ClassOptions
 from classifier.library.classifiers import as_list
-from classifier.workflows.marking.lexicon import built_in_proofreader
+from classifier.workflows.marking.built_in_proofreader import built_in_proofreader
 from classifier.workflows.marking.marked_files import Language, marked_files
 
 

@@ -13,7 +13,7 @@ from django.core.management.base import CommandError
 from classifier.formats import ReadOptions, path_sources
 from classifier.formats.book_files import Book, read_books
 from classifier.management.writing import check_destination, whole_file
-from classifier.workflows.books import with_distinct_works
+from classifier.workflows.studying.books import with_distinct_works
 
 if TYPE_CHECKING:
     from classifier.presenters.study.exhibit import Exhibit

@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 from functools import cache
-from pathlib import Path
 
 from classifier.common.messages import TitleMessage
+from classifier.common.paths import SHIPPED_DATA
 from classifier.engine.scoring import model_file
 from classifier.engine.scoring.model import Model
 
@@ -16,7 +16,7 @@ TITLES = {
     REGISTERS: TitleMessage.REGISTERS_MODEL,
     CLASSIC: TitleMessage.CLASSIC_MODEL,
 }
-PATHS = {name: Path(__file__).parents[1] / "data" / f"{name}.wenbai" for name in TITLES}
+PATHS = {name: SHIPPED_DATA / f"{name}.wenbai" for name in TITLES}
 _HIDDEN_BY_DEFAULT = "近代白话", "粤语"
 
 

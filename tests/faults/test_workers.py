@@ -20,7 +20,7 @@ from classifier.services.jobs import heartbeat, workers
 from classifier.services.reports import reports
 from classifier.services.trained_models import trained_models
 from classifier.services.training import training
-from classifier.workflows.annotating.verdicts import AnnotationParams
+from classifier.workflows.annotating.annotations import AnnotationParams
 from tests.processes import eventually
 from tests.reports import model_of
 from tests.samples import as_tsv, topics

@@ -8,7 +8,7 @@ from classifier.models import FileChunk, LabModel, StoredFile, TrainedModel
 from classifier.services.batch import batch_files
 from classifier.services.reports import reports
 from classifier.services.trained_models import model_cache
-from classifier.workflows.annotating.verdicts import AnnotationParams
+from classifier.workflows.annotating.annotations import AnnotationParams
 from tests.pages import confirmed, soup, texts
 from tests.reports import model_of, report_on
 from tests.views.test_access import NOT_ALLOWED, ROUTES

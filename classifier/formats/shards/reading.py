@@ -29,7 +29,7 @@ class Rewound(io.RawIOBase):
         return len(data)
 
 
-class Shard:
+class ShardReader:
     def __init__(self, name: str, stream: BinaryIO) -> None:
         self.name, self.raw = name, Rewound(stream)
         self.is_parquet = self.raw.head[:4] == b"PAR1" and stream.seekable()

@@ -127,9 +127,9 @@ class Command(WenbaiCommand):
         # Lines are the common case, and should not wait for these.
         from classifier.management.filtering import reporting
         from classifier.management.filtering.places import Places
-        from classifier.management.filtering.run import Run
+        from classifier.management.filtering.run import FilterRun
+        from classifier.workflows.annotating.annotations import AnnotationParams
         from classifier.workflows.annotating.tables import without_guessed_title
-        from classifier.workflows.annotating.verdicts import AnnotationParams
         from classifier.workflows.filtering.shard_filter import FilterParams
         from classifier.workflows.filtering.summary import SummaryParams
 
@@ -155,7 +155,7 @@ class Command(WenbaiCommand):
             options["summary"], options["sample"], [Path(file), *filter(None, [out, rejected])]
         )
         places = Places(Path(file), out, rejected, f"{__version__} {digest} {params}")
-        run = Run(places, params, workers, self.stderr.write, progress=options["progress"])
+        run = FilterRun(places, params, workers, self.stderr.write, progress=options["progress"])
         run.classify(Path(file))
         if options["summary"]:
             reporting.write_summary(run, options["summary"])

@@ -10,7 +10,7 @@ from classifier.engine.study.profile import profile
 from classifier.management.base import WenbaiCommand, add_model_argument, load_model
 from classifier.management.books import add_book_arguments, add_out_argument, books_in, show
 from classifier.presenters.study.profile_exhibit import ProfileExhibit
-from classifier.workflows.books import book_passages
+from classifier.workflows.studying.books import book_passages
 
 
 class Command(WenbaiCommand):

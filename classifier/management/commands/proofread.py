@@ -17,7 +17,7 @@ from classifier.formats.files.sources import ARCHIVE_NAME, COMPRESSED_NAME
 from classifier.formats.registry import BINARY_SUFFIXES, DATA_SUFFIXES
 from classifier.management.base import WenbaiCommand
 from classifier.management.writing import check_destination, whole_file
-from classifier.workflows.marking.lexicon import built_in_proofreader
+from classifier.workflows.marking.built_in_proofreader import built_in_proofreader
 
 
 class Command(WenbaiCommand):

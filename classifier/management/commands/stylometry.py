@@ -16,7 +16,8 @@ from classifier.management.base import WenbaiCommand
 from classifier.management.books import add_book_arguments, add_out_argument, books_in, show
 from classifier.presenters.study.style_exhibit import StyleExhibit
 from classifier.services.study.params import StudyParams
-from classifier.workflows.books import FUNCTION_WORDS, book_passages, function_words
+from classifier.workflows.studying.books import book_passages
+from classifier.workflows.studying.function_words import FUNCTION_WORDS, function_words
 
 
 class Command(WenbaiCommand):

@@ -14,7 +14,7 @@ from classifier.formats.files.sources import ARCHIVE_NAME, COMPRESSED_NAME
 from classifier.formats.registry import OUTPUT_SUFFIXES
 from classifier.formats.shards.writing import PARQUET
 from classifier.management.writing import check_destination, whole_file
-from classifier.workflows.filtering.summary import Summary
+from classifier.workflows.filtering.summary import FilterSummary
 
 NOTES = ".wenbai"
 LINES = ".jsonl", ".ndjson"
@@ -40,7 +40,7 @@ def opened(path: Path | None) -> AbstractContextManager[BinaryIO]:
 class _Note(msgspec.Struct):
     stamp: str
     sizes: list[int]
-    summary: Summary
+    summary: FilterSummary
 
 
 class Place(NamedTuple):
@@ -49,7 +49,7 @@ class Place(NamedTuple):
     note: Path | None = None
     stamp: str = ""  # of the model, the settings and the input
 
-    def finished(self) -> Summary | None:
+    def finished(self) -> FilterSummary | None:
         with suppress(OSError, msgspec.MsgspecError):
             note = self.note and msgspec.json.decode(self.note.read_bytes(), type=_Note)
             if note and (note.stamp, note.sizes) == (self.stamp, self._sizes()):
@@ -60,7 +60,7 @@ class Place(NamedTuple):
         if self.note:
             self.note.unlink(missing_ok=True)
 
-    def finish(self, summary: Summary) -> None:
+    def finish(self, summary: FilterSummary) -> None:
         if self.note:
             with opened(self.note) as file:
                 file.write(msgspec.json.encode(_Note(self.stamp, self._sizes(), summary)))

@@ -9,9 +9,9 @@ from django.core.management.base import CommandError
 from classifier.formats.shards.json_lines import encoded
 from classifier.formats.types.csv_writer import csv_chunks
 from classifier.formats.types.workbook_writer import fitted_cell, write_workbook
-from classifier.management.filtering.run import Run
+from classifier.management.filtering.run import FilterRun
 from classifier.management.writing import check_destination, whole_file
-from classifier.workflows.filtering.summary import KEPT, Summary
+from classifier.workflows.filtering.summary import KEPT, FilterSummary
 
 _SAMPLE_SUFFIXES = ".jsonl", ".csv", ".xlsx"
 _SAMPLE_COLUMNS = "file", "line", "text", "label", "probability"
@@ -26,7 +26,7 @@ def check_reports(summary: Path | None, sample: Path | None, others: list[Path])
         raise CommandError(f"--sample must end in one of: {', '.join(_SAMPLE_SUFFIXES)}.")
 
 
-def in_words(run: Run) -> Iterator[str]:
+def in_words(run: FilterRun) -> Iterator[str]:
     summary, figures = run.summary, run.summary.as_json()
     verdicts = _listed(figures["decided"] | {"undecided": figures["undecided"]})
     yield f"Rows: {summary.rows:,} ({verdicts}). Written: {figures['kept']:,}."
@@ -46,13 +46,13 @@ def _listed(counts: dict[str, int]) -> str:
     return ", ".join(f"{name} {rows:,}" for name, rows in counts.items())
 
 
-def write_summary(run: Run, path: Path) -> None:
+def write_summary(run: FilterRun, path: Path) -> None:
     figures = run.summary.as_json() | {"skipped_files": run.skipped, "failed_files": run.failed}
     with whole_file(path) as file:
         file.write(msgspec.json.format(encoded(figures)) + b"\n")
 
 
-def write_sample(summary: Summary, path: Path) -> None:
+def write_sample(summary: FilterSummary, path: Path) -> None:
     rows = [[getattr(each, name) for name in _SAMPLE_COLUMNS] for each in summary.sample]
     with whole_file(path) as file:
         if path.suffix.lower() == ".jsonl":

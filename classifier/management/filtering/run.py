@@ -15,21 +15,27 @@ from classifier.common.errors import InputError
 from classifier.common.messages import FileMessage
 from classifier.formats import ReadOptions, Source, path_sources
 from classifier.formats.grids import open_grids
-from classifier.formats.shards.reading import Shard
+from classifier.formats.shards.reading import ShardReader
 from classifier.formats.types.objects.json_rows import Json
 from classifier.formats.types.objects.parquet import Parquet
 from classifier.management.filtering.places import Places, is_shard_name
-from classifier.management.filtering.shards import Outcome, Task, filter_in_worker, filter_shard, filter_task
+from classifier.management.filtering.shards import (
+    FileResult,
+    Task,
+    filter_in_worker,
+    filter_shard,
+    filter_task,
+)
 from classifier.management.filtering.tables import filter_table
 from classifier.management.filtering.workers import Workers
 from classifier.workflows.annotating.annotated_files import FileToAnnotate
 from classifier.workflows.filtering.shard_filter import FilterParams
-from classifier.workflows.filtering.summary import BAD_LINE, Summary
+from classifier.workflows.filtering.summary import BAD_LINE, FilterSummary
 
 _BOOKKEEPING = "_SUCCESS", "_metadata", "_common_metadata"  # which Spark and Dask leave beside shards
 
 
-class Run:
+class FilterRun:
     def __init__(
         self,
         places: Places,
@@ -40,7 +46,7 @@ class Run:
         progress: bool | None,
     ) -> None:
         self._places, self._params, self._workers, self._write = places, params, workers, write
-        self.summary, self.skipped, self.failed, self._has_shards = Summary(), 0, list[str](), False
+        self.summary, self.skipped, self.failed, self._has_shards = FilterSummary(), 0, list[str](), False
         shows = sys.stderr.isatty() if progress is None else progress
         self._bar = tqdm(unit="B", unit_scale=True, disable=not shows, leave=False, smoothing=0.05)
         self._said: set[str] = set()
@@ -70,7 +76,7 @@ class Run:
         name = sources[0].name if sources else "standard input"
         with nullcontext(sys.stdin.buffer) if str(given) == "-" else given.open("rb") as stream:
             self._bar.reset(None if is_pipe else given.stat().st_size)
-            shard = Shard(name, stream)
+            shard = ShardReader(name, stream)
             may_be = is_shard_name(given) or (
                 bool(shard.raw.head) and given.suffix.lower() not in (".csv", ".tsv")
             )
@@ -99,7 +105,7 @@ class Run:
         self._bar.reset(sum(task.path.stat().st_size for task in left))
         outcomes = iter(self._outcomes(left))
         for task in tasks:
-            outcome = Outcome(done[task.name]) if done[task.name] else next(outcomes)
+            outcome = FileResult(done[task.name]) if done[task.name] else next(outcomes)
             self.skipped += bool(done[task.name])
             if outcome.summary or outcome.error:
                 self._note(task.name, outcome)
@@ -108,10 +114,10 @@ class Run:
             try:  # It may be JSON of another shape, or a failed download, which must not end the run.
                 self._tables([sources.pop(name)], is_shard=True)
             except InputError as error:
-                self._note(name, Outcome(error=str(error)))
+                self._note(name, FileResult(error=str(error)))
         return [each for each in sources.values() if not (tasks and each.path.name in _BOOKKEEPING)]
 
-    def _outcomes(self, tasks: list[Task]) -> Iterable[Outcome]:
+    def _outcomes(self, tasks: list[Task]) -> Iterable[FileResult]:
         """A process for each shard if that keeps them all busy, and else all of them on one shard."""
         workers, sizes = self._workers, [task.path.stat().st_size for task in tasks]
         if workers.jobs > 1 and sum(sizes) >= workers.jobs * max(sizes, default=1) * 0.9:
@@ -132,9 +138,9 @@ class Run:
                 self._bar.reset(each.rows)
                 self.skipped += bool(summary := place.finished())
                 summary = summary or filter_table(each, place, params, self._workers, self._bar.update)
-                self._note(each.name, Outcome(summary))
+                self._note(each.name, FileResult(summary))
 
-    def _note(self, name: str, outcome: Outcome) -> None:
+    def _note(self, name: str, outcome: FileResult) -> None:
         for remark in outcome.remarks:  # A thousand shards say the same.
             if (kind := remark.removeprefix(name)) not in self._said:
                 self._said.add(kind)

@@ -9,12 +9,12 @@ from typing import NamedTuple
 from classifier.common.errors import InputError
 from classifier.engine.scoring.model import Model
 from classifier.formats.shards.blocks import Block
-from classifier.formats.shards.reading import Shard
+from classifier.formats.shards.reading import ShardReader
 from classifier.formats.shards.writing import rows_writer
 from classifier.management.filtering.places import Place, opened
 from classifier.management.filtering.workers import count_bytes
 from classifier.workflows.filtering.shard_filter import Filtered, FilterParams, fields_of, filter_block
-from classifier.workflows.filtering.summary import Summary
+from classifier.workflows.filtering.summary import FilterSummary
 
 Map = Callable[[Callable[[Model, Block], Filtered], Iterable[Block]], Iterator[Filtered]]
 
@@ -25,19 +25,19 @@ class Task(NamedTuple):
     place: Place
 
 
-class Outcome(NamedTuple):
-    summary: Summary | None = None  # None with no error: it is for the general reader
+class FileResult(NamedTuple):
+    summary: FilterSummary | None = None  # None with no error: it is for the general reader
     remarks: list[str] = []
     error: str = ""
 
 
 def filter_shard(
-    shard: Shard, place: Place, params: FilterParams, map_blocks: Map, on_bytes: Callable[[int], object]
-) -> Outcome:
+    shard: ShardReader, place: Place, params: FilterParams, map_blocks: Map, on_bytes: Callable[[int], object]
+) -> FileResult:
     rows = shard.first_rows()
     if rows is None or not (fields := fields_of(shard.name, rows, params)):
-        return Outcome()
-    summary, counted = Summary(), 0
+        return FileResult()
+    summary, counted = FilterSummary(), 0
     place.begin()
     with ExitStack() as files:
         kept, rejected = (
@@ -60,19 +60,19 @@ def filter_shard(
             on_bytes(max(shard.bytes_read - counted, 0))
             counted = max(shard.bytes_read, counted)
     place.finish(summary)
-    return Outcome(summary, list(map(str, fields.remarks)))
+    return FileResult(summary, list(map(str, fields.remarks)))
 
 
 def filter_task(
     task: Task, params: FilterParams, map_blocks: Map, on_bytes: Callable[[int], object]
-) -> Outcome:
+) -> FileResult:
     """One of many, whose fault must not stop the others."""
     try:
         with task.path.open("rb") as stream:
-            return filter_shard(Shard(task.name, stream), task.place, params, map_blocks, on_bytes)
+            return filter_shard(ShardReader(task.name, stream), task.place, params, map_blocks, on_bytes)
     except InputError as error:
-        return Outcome(error=str(error))
+        return FileResult(error=str(error))
 
 
-def filter_in_worker(params: FilterParams, model: Model, task: Task) -> Outcome:
+def filter_in_worker(params: FilterParams, model: Model, task: Task) -> FileResult:
     return filter_task(task, params, lambda work, blocks: (work(model, each) for each in blocks), count_bytes)

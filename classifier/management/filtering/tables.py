@@ -17,8 +17,7 @@ from classifier.formats.shards.writing import result_stream
 from classifier.management.filtering.places import Place, is_shard_name, opened, suffix_of
 from classifier.management.filtering.workers import Workers
 from classifier.workflows.annotating.annotated_files import FileToAnnotate
-from classifier.workflows.annotating.tables import Pairs, TextColumn, is_row
-from classifier.workflows.annotating.verdicts import (
+from classifier.workflows.annotating.annotations import (
     Annotation,
     AnnotationParams,
     VerdictCounts,
@@ -26,8 +25,9 @@ from classifier.workflows.annotating.verdicts import (
     in_chunks,
     judged,
 )
+from classifier.workflows.annotating.tables import Pairs, TextColumn, is_row
 from classifier.workflows.filtering.shard_filter import FilterParams
-from classifier.workflows.filtering.summary import Summary, summary_of
+from classifier.workflows.filtering.summary import FilterSummary, summary_of
 
 
 def filter_table(
@@ -36,8 +36,8 @@ def filter_table(
     params: FilterParams,
     workers: Workers,
     on_rows: Callable[[int], object],
-) -> Summary:
-    summary = Summary()
+) -> FilterSummary:
+    summary = FilterSummary()
     with tempfile.TemporaryFile() as reasons:
 
         def annotate(texts: Iterator[str], wanted: AnnotationParams) -> Iterator[Annotation]:
@@ -72,7 +72,12 @@ def _result(path: Path | None) -> Iterator[tuple[BinaryIO, str]]:
 
 
 def _summing(
-    summary: Summary, file: str, params: FilterParams, pairs: Pairs, column: TextColumn, names: Sequence[str]
+    summary: FilterSummary,
+    file: str,
+    params: FilterParams,
+    pairs: Pairs,
+    column: TextColumn,
+    names: Sequence[str],
 ) -> Pairs:
     if missing := set(params.summary.by) - set(names):
         raise CommandError(

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from django.utils.translation import gettext_lazy as _
 
-from classifier.workflows.marking.marking import Marked, commonest_slips
+from classifier.workflows.marking.marked_compositions import MarkedComposition, commonest_slips
 
 _SLIPS = 20
 
@@ -15,7 +15,7 @@ def _naturally(name: str) -> list[str]:
     return [part.zfill(20) if part.isdecimal() else part for part in re.split(r"(\d+)", name)]
 
 
-_COLUMNS: dict[str, tuple[Any, Callable[[Marked], Any]]] = {
+_COLUMNS: dict[str, tuple[Any, Callable[[MarkedComposition], Any]]] = {
     # GB 18030 has the common characters in the order of their pinyin.
     "name": (
         _("Pupil"),
@@ -34,7 +34,7 @@ class Heading(NamedTuple):
 
 
 class ClassTable:
-    def __init__(self, compositions: Sequence[Marked], sort: str) -> None:
+    def __init__(self, compositions: Sequence[MarkedComposition], sort: str) -> None:
         """`sort` is a column's key, with a minus for the highest first. Any other keeps the order."""
         key, is_reversed = sort.removeprefix("-"), sort.startswith("-")
         self.sort = sort if key in _COLUMNS else ""

@@ -9,9 +9,9 @@ from classifier.common.messages import Message
 from classifier.engine.proofreading.marks import han_flags
 from classifier.engine.proofreading.names import heading_end
 from classifier.engine.proofreading.reading import word_spans
+from classifier.workflows.marking.built_in_proofreader import built_in_proofreader
 from classifier.workflows.marking.hand_back import advice
-from classifier.workflows.marking.lexicon import built_in_proofreader
-from classifier.workflows.marking.marking import Mark, Marked
+from classifier.workflows.marking.marked_compositions import Mark, MarkedComposition
 from classifier.workflows.marking.notes import digest
 
 
@@ -50,7 +50,7 @@ def remark_field(place: str, remark: str) -> str:
 
 
 class MarkedText:
-    def __init__(self, marked: Marked, *, words: bool = True) -> None:
+    def __init__(self, marked: MarkedComposition, *, words: bool = True) -> None:
         """Without `words`, the text between the marks is not cut up."""
         self.marked, self._cuts_words, self._text = marked, words, marked.composition.text
         self.heading = self._text[: min([heading_end(self._text), *(mark.start for mark in marked.marks)])]

@@ -35,9 +35,9 @@ from classifier.services.projects import activity
 from classifier.services.trained_models import candidates
 from classifier.workflows import built_in
 from classifier.workflows.annotating.annotated_files import FileToAnnotate, reading_of
+from classifier.workflows.annotating.annotations import AnnotationParams, VerdictCounts
 from classifier.workflows.annotating.row_sampling import RowSampler
 from classifier.workflows.annotating.tables import TextColumn, without_guessed_title
-from classifier.workflows.annotating.verdicts import AnnotationParams, VerdictCounts
 
 _SHOWN_ROWS, _SHOWN_COLUMNS, _SHOWN_CHARACTERS = 5, 30, 80
 _KEPT_REMARKS = 100

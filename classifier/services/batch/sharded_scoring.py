@@ -16,7 +16,7 @@ from classifier.services.jobs import workers
 from classifier.services.jobs.runner import Run
 from classifier.services.jobs.shards import ShardLease, invite_workers, sharing
 from classifier.services.trained_models import candidates
-from classifier.workflows.annotating.verdicts import Annotation, AnnotationParams, annotate
+from classifier.workflows.annotating.annotations import Annotation, AnnotationParams, annotate
 
 _MAX_AHEAD = 4  # shards that are read and not yet written, whose rows wait in memory
 _MAX_ROWS = 50_000

@@ -1,17 +1,16 @@
 """Small model-written corpora, for trying the whole loop in a minute."""
 
-from pathlib import Path
-
 from django.contrib.auth.models import User
 from django.db import transaction
 from django.utils.translation import gettext_lazy as _
 
+from classifier.common.paths import SHIPPED_DATA
 from classifier.formats import ReadOptions, path_sources
 from classifier.models import Import, Project
 from classifier.services.imports import imports
 from classifier.services.imports.storing import ImportParams
 
-_FOLDER = Path(__file__).parents[2] / "data" / "samples"
+_FOLDER = SHIPPED_DATA / "samples"
 NAMES = {"registers": _("文言/白话 sample"), "spam": _("Spam sample"), "sentiment": _("Sentiment sample")}
 
 

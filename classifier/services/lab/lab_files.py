@@ -9,13 +9,14 @@ from typing import TypeVar
 import msgspec
 
 from classifier.common.errors import DamagedModelError
+from classifier.common.paths import SHIPPED_DATA
 from classifier.engine.lab.spelling import Speller
 from classifier.engine.lab.tag_counts import TagCounts
 from classifier.engine.lab.tagging import Tagger
 
 Counted = TypeVar("Counted")
 
-FOLDER = Path(__file__).parents[2] / "data" / "lab"
+FOLDER = SHIPPED_DATA / "lab"
 MODERN, CLASSICAL, ENGLISH = "modern", "classical", "english"
 
 

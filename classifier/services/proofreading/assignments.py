@@ -36,9 +36,9 @@ from classifier.services.jobs.kind import JobKind
 from classifier.services.jobs.runner import Run
 from classifier.services.projects import activity
 from classifier.workflows.marking import notes
+from classifier.workflows.marking.built_in_proofreader import built_in_proofreader
 from classifier.workflows.marking.hand_back import Originals
-from classifier.workflows.marking.lexicon import built_in_proofreader
-from classifier.workflows.marking.marking import Marked
+from classifier.workflows.marking.marked_compositions import MarkedComposition
 
 _STEP_CHARACTERS = 50_000
 
@@ -142,14 +142,14 @@ def allow(project: Project, *, user: User, word: str) -> None:
     )
 
 
-def marked(assignment: Assignment, *, only: int | None = None) -> list[Marked]:
+def marked(assignment: Assignment, *, only: int | None = None) -> list[MarkedComposition]:
     stored = assignment.compositions.prefetch_related("notes")
     strictness, allowed = (
         msgspec.convert(assignment.strictness, Strictness),
         allowed_words(assignment.project),
     )
     return [
-        Marked(
+        MarkedComposition(
             each.pk,
             Composition(each.name, each.text, each.docx),
             msgspec.convert(each.findings, Findings),

@@ -9,7 +9,7 @@ from msgspec import Struct
 from classifier.engine.proofreading.detector import Strictness
 from classifier.formats.compositions import Composition
 from classifier.workflows.marking import notes
-from classifier.workflows.marking.marking import Marked, mark_all
+from classifier.workflows.marking.marked_compositions import MarkedComposition, mark_all
 from classifier.workflows.marking.notes import Change, Note
 
 _PASTED = "pasted"
@@ -48,7 +48,7 @@ class UnsavedClass(Struct, omit_defaults=True):
 
     def marked(
         self, strictness: Strictness, allowed: tuple[str, ...], *, only: int | None = None
-    ) -> list[Marked]:
+    ) -> list[MarkedComposition]:
         keys = range(len(self.shown)) if only is None else [only]
         found = mark_all([self.shown[key] for key in keys], strictness, allowed)
         return [

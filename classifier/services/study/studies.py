@@ -30,7 +30,7 @@ from classifier.services.projects import activity
 from classifier.services.study.corpus_passages import PlacedRow, placed_rows
 from classifier.services.study.params import Group, StudyParams
 from classifier.services.trained_models import candidates, trained_models
-from classifier.workflows.books import FUNCTION_WORDS, function_words
+from classifier.workflows.studying.function_words import FUNCTION_WORDS, function_words
 
 RESULTS: dict[str, type] = {"profile": Profile, "keyness": Keyness, "style": Style}
 _COST = 5  # of a character, against counting it

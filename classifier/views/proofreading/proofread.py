@@ -22,8 +22,8 @@ from classifier.responses.forms import errors_in, posted
 from classifier.responses.hand_back import handed_back
 from classifier.responses.htmx import page_or_result
 from classifier.responses.refusals import refusal
+from classifier.workflows.marking.built_in_proofreader import built_in_proofreader
 from classifier.workflows.marking.hand_back import HandBack
-from classifier.workflows.marking.lexicon import built_in_proofreader
 
 # The second is by 陶渊明, and in the public domain. The first is model-written.
 EXAMPLES = [

@@ -23,7 +23,7 @@ from classifier.responses.exhibits import exhibit_download
 from classifier.responses.forms import errors_in, posted
 from classifier.responses.model_choice import chosen_model, render_with_model
 from classifier.responses.refusals import refusal
-from classifier.workflows.books import book_passages
+from classifier.workflows.studying.books import book_passages
 
 _CHARACTERS_PER_SECOND = 200_000
 _SALT = "profile"

@@ -13,8 +13,8 @@ from classifier.formats import ReadOptions
 from classifier.formats.base import Sheet
 from classifier.formats.grids import Grid, GridFile
 from classifier.formats.types.workbook_writer import sheet_names
+from classifier.workflows.annotating.annotations import Annotation, AnnotationParams, VerdictCounts
 from classifier.workflows.annotating.tables import Pairs, TextColumn, annotated, measure, rejected
-from classifier.workflows.annotating.verdicts import Annotation, AnnotationParams, VerdictCounts
 
 Annotate = Callable[[Iterator[str], AnnotationParams], Iterator[Annotation]]
 Watch = Callable[[Pairs, TextColumn, Sequence[str]], Pairs]  # It is given the columns' names too.

@@ -6,8 +6,8 @@ from typing import NamedTuple
 from classifier.common.reservoir import Reservoir
 from classifier.formats.base import Line
 from classifier.formats.tables.cells import cell_text
+from classifier.workflows.annotating.annotations import Annotation, AnnotationParams
 from classifier.workflows.annotating.tables import Pairs, TextColumn, is_row
-from classifier.workflows.annotating.verdicts import Annotation, AnnotationParams
 
 ALL_ROWS, KEPT_ROWS = 3_000, 500
 _MAX_CHARACTERS, _MAX_CELL_CHARACTERS, _MAX_COLUMNS = 2_000, 60, 30

@@ -15,7 +15,7 @@ from classifier.formats.grids import Grid
 from classifier.formats.plan import Plan
 from classifier.formats.tables.cells import cell_text, text_of
 from classifier.formats.tables.rows import EXTRA_CELLS
-from classifier.workflows.annotating.verdicts import (
+from classifier.workflows.annotating.annotations import (
     FIRST_CELL,
     Annotation,
     AnnotationParams,

@@ -19,8 +19,7 @@ from classifier.formats.tables.cells import cell_text, text_of
 from classifier.formats.types.objects.fields import Keys
 from classifier.formats.types.objects.json_rows import Json
 from classifier.workflows.annotating.annotated_files import reading_of
-from classifier.workflows.annotating.tables import TextColumn
-from classifier.workflows.annotating.verdicts import (
+from classifier.workflows.annotating.annotations import (
     FIRST_CELL,
     AnnotationParams,
     column_prefix,
@@ -28,10 +27,11 @@ from classifier.workflows.annotating.verdicts import (
     in_chunks,
     judged,
 )
+from classifier.workflows.annotating.tables import TextColumn
 from classifier.workflows.filtering.summary import (
     BAD_LINE,
     MAX_NOTED_LINES,
-    Summary,
+    FilterSummary,
     SummaryParams,
     summary_of,
 )
@@ -59,7 +59,7 @@ class Fields(NamedTuple):
 class Filtered(NamedTuple):
     kept: Any
     rejected: Any
-    summary: Summary
+    summary: FilterSummary
 
 
 def fields_of(name: str, rows: list[bytes], params: FilterParams) -> Fields | None:

@@ -32,7 +32,7 @@ class SampleRow(Struct, order=True):
     probability: float | None
 
 
-class Summary(Struct):
+class FilterSummary(Struct):
     outcomes: dict[str, int] = {}  # KEPT, or a reason
     verdicts: dict[str, int] = {}  # "" is for the undecided
     by: dict[str, dict[str, dict[str, int]]] = {}  # field, value, outcome
@@ -44,7 +44,7 @@ class Summary(Struct):
     def rows(self) -> int:
         return sum(self.outcomes.values())
 
-    def add(self, other: "Summary", params: SummaryParams) -> None:
+    def add(self, other: "FilterSummary", params: SummaryParams) -> None:
         _add(self.outcomes, other.outcomes)
         _add(self.verdicts, other.verdicts)
         for name, values in other.by.items():
@@ -79,12 +79,12 @@ def summary_of(
     columns: Sequence[Sequence[Any]],
     fields: Mapping[str, Sequence[Any]],
     params: SummaryParams,
-) -> Summary:
+) -> FilterSummary:
     """`columns` are the rows' annotations, by column."""
     reasons, _, labels, probabilities, decided = columns[:5]
     outcomes = [reason or KEPT for reason in reasons]
     verdicts = Counter(label if is_decided else "" for label, is_decided in zip(labels, decided, strict=True))
-    summary = Summary(dict(Counter(outcomes)), dict(verdicts))
+    summary = FilterSummary(dict(Counter(outcomes)), dict(verdicts))
     for name, values in fields.items():
         own = summary.by[name] = {}
         for (value, outcome), rows in Counter(zip(map(cell_text, values), outcomes, strict=True)).items():

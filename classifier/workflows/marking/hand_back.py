@@ -16,7 +16,7 @@ from classifier.formats.options import ReadOptions
 from classifier.formats.plan import Plan
 from classifier.formats.types.prose.docx_comments import CannotCommentError, Comment, commented, plain_docx
 from classifier.formats.types.workbook_writer import fitted_cell, write_workbook
-from classifier.workflows.marking.marking import Mark, Marked, commonest_slips
+from classifier.workflows.marking.marked_compositions import Mark, MarkedComposition, commonest_slips
 
 Translate = Callable[[str], str]
 Originals = Callable[[], Iterable[Source]]  # the files that the compositions came from
@@ -39,7 +39,7 @@ def advice(mark: Mark) -> Message:
 class HandBack:
     def __init__(
         self,
-        compositions: Sequence[Marked],
+        compositions: Sequence[MarkedComposition],
         notices: Sequence[Message],
         originals: Originals,
         translate: Translate,
@@ -74,7 +74,7 @@ class HandBack:
         self._write_table(table := BytesIO())
         yield TABLE, table.getvalue()
 
-    def _word_file(self, marked: Marked) -> bytes:
+    def _word_file(self, marked: MarkedComposition) -> bytes:
         text, name, comments = marked.composition.text, marked.composition.docx, list(self._comments(marked))
         if name:
             original = next(
@@ -96,7 +96,7 @@ class HandBack:
         except InputError:
             return False
 
-    def _comments(self, marked: Marked) -> Iterator[Comment]:
+    def _comments(self, marked: MarkedComposition) -> Iterator[Comment]:
         teacher, text = self._translate(gettext_noop("Teacher")), marked.composition.text
         for mark in marked.marks:
             if mark.stands:

@@ -8,14 +8,14 @@ from typing import Literal
 
 from classifier.common.limits import Limits
 from classifier.common.messages import Message
+from classifier.common.paths import LOCALE
 from classifier.engine.proofreading.detector import Strictness
 from classifier.formats import path_sources
 from classifier.formats.compositions import ClassOptions, open_class, read_compositions, with_distinct_names
 from classifier.workflows.marking.hand_back import HandBack
-from classifier.workflows.marking.marking import mark_all
+from classifier.workflows.marking.marked_compositions import mark_all
 
 Language = Literal["zh", "en"]
-_LOCALE = Path(__file__).parents[2] / "locale"
 
 
 @contextmanager
@@ -30,6 +30,6 @@ def marked_files(
 ) -> Iterator[HandBack]:
     sources, notices = list(path_sources(paths)), list[Message]()
     compositions = with_distinct_names(read_compositions(sources, options, limits, notices.append))
-    translate = gettext.translation("django", _LOCALE, ["zh_Hans"]).gettext if language == "zh" else str
+    translate = gettext.translation("django", LOCALE, ["zh_Hans"]).gettext if language == "zh" else str
     with open_class(sources, limits) as files:
         yield HandBack(mark_all(compositions, strictness, allowed), notices, lambda: files, translate, limits)

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 import classifier
 from classifier.engine.proofreading.marks import LEVELS
 from classifier.engine.proofreading.reading import word_spans
-from classifier.workflows.marking.lexicon import PATH, built_in_proofreader
+from classifier.workflows.marking.built_in_proofreader import PATH, built_in_proofreader
 from tests.samples import GARBLED
 
 SOUND = "晋太元中，武陵人捕鱼为业。缘溪行，忘路之远近。忽逢桃花林，夹岸数百步，中无杂树。"

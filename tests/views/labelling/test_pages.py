@@ -1,6 +1,6 @@
 from classifier.formats import pasted_source
 from classifier.services.batch import batch_files
-from classifier.workflows.annotating.verdicts import AnnotationParams
+from classifier.workflows.annotating.annotations import AnnotationParams
 from tests.labelling import labelling_of
 from tests.pages import soup, submitted, table_rows, texts
 from tests.samples import REGISTERS

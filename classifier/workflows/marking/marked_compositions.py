@@ -11,7 +11,7 @@ from classifier.engine.proofreading.marks import Flag, Proofreading, measured, s
 from classifier.engine.proofreading.proofreader import Findings
 from classifier.engine.text.normalise import normalise
 from classifier.formats.compositions import Composition
-from classifier.workflows.marking.lexicon import built_in_proofreader
+from classifier.workflows.marking.built_in_proofreader import built_in_proofreader
 from classifier.workflows.marking.notes import WHOLE, Note
 
 
@@ -35,7 +35,7 @@ class Mark(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Marked:
+class MarkedComposition:
     key: int  # its id in a project, or else its place in the class
     composition: Composition
     findings: Findings
@@ -74,10 +74,10 @@ class Marked:
 
 def mark_all(
     compositions: Sequence[Composition], strictness: Strictness, allowed: tuple[str, ...]
-) -> list[Marked]:
+) -> list[MarkedComposition]:
     findings = built_in_proofreader().find([each.text for each in compositions])
     return [
-        Marked(key, each, found, (), strictness, allowed)
+        MarkedComposition(key, each, found, (), strictness, allowed)
         for key, (each, found) in enumerate(zip(compositions, findings, strict=True))
     ]
 
@@ -89,7 +89,7 @@ class Slip(NamedTuple):
     suggestions: list[str]
 
 
-def commonest_slips(compositions: Iterable[Marked]) -> list[Slip]:
+def commonest_slips(compositions: Iterable[MarkedComposition]) -> list[Slip]:
     """Those that the most pupils made come first."""
     found = defaultdict(list)
     for each in compositions:

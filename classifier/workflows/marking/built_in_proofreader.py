@@ -1,13 +1,13 @@
 """The proofreader that ships with Wenbai."""
 
 from functools import cache
-from pathlib import Path
 
+from classifier.common.paths import SHIPPED_DATA
 from classifier.engine.proofreading import lexicon_file
 from classifier.engine.proofreading.proofreader import Proofreader
 from classifier.workflows import built_in
 
-PATH = Path(__file__).parents[2] / "data" / "proofreading.zip"
+PATH = SHIPPED_DATA / "proofreading.zip"
 
 
 @cache
