@@ -8,8 +8,8 @@ from classifier.engine.evaluation.cross_validation import cross_validate
 from classifier.engine.evaluation.folds import FoldConfig, assign_folds
 from classifier.engine.examples import Example
 from classifier.engine.text.fingerprints import fingerprints
-from classifier.engine.training.fitting import train
 from classifier.engine.training.presets import FAST
+from classifier.engine.training.trainers import train
 
 SIZES = (5_000, 50_000, 300_000)
 TRAININGS = 3

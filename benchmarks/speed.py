@@ -7,8 +7,8 @@ from typing import Any
 
 from benchmarks import data, peers
 from benchmarks.measuring import Targets, run_python, seconds, timed
-from classifier.engine.training.fitting import train
 from classifier.engine.training.presets import FAST, WENYAN, adjusted
+from classifier.engine.training.trainers import train
 from classifier.workflows import built_in
 
 LINES = 300_000

@@ -19,7 +19,7 @@ from benchmarks.measuring import Targets, run_python, seconds, timed
 from benchmarks.saved_models import accuracy, trained
 from classifier.engine.training import presets
 from classifier.engine.training.auto import train_auto
-from classifier.engine.training.fitting import train
+from classifier.engine.training.trainers import train
 from classifier.library.classifiers import model_in
 
 TARGETS = {"sms": 99.5, "email-zh": 98.0, "waimai": 90.0, "thucnews": 90.3, "langid": 99.5}

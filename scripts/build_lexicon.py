@@ -12,8 +12,8 @@ from classifier.engine.proofreading.counting import aligned, count_lexicon
 from classifier.engine.proofreading.fitting import fit_detector
 from classifier.engine.proofreading.lexicon import Lexicon
 from classifier.engine.scoring.model import Model
-from classifier.engine.training.fitting import train
 from classifier.engine.training.presets import WENYAN
+from classifier.engine.training.trainers import train
 from classifier.workflows import built_in
 from classifier.workflows.marking.built_in_proofreader import PATH
 from scripts.training_data import DEFAULT_LABELS, files_in, relabelled

@@ -6,7 +6,7 @@ from classifier.engine.examples import Example
 from classifier.engine.scoring import model_file
 from classifier.engine.scoring.recipe import Recipe
 from classifier.engine.training import presets
-from classifier.engine.training.fitting import train
+from classifier.engine.training.trainers import train
 from classifier.workflows import built_in
 from scripts.training_data import default_examples, examples_in, register_examples, training_files
 

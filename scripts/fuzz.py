@@ -24,7 +24,7 @@ with atheris.instrument_imports(include=["classifier"]):
     from classifier.engine.documents.pieces import classify_document
     from classifier.engine.scoring import model_file
     from classifier.engine.training import presets
-    from classifier.engine.training.fitting import train
+    from classifier.engine.training.trainers import train
     from classifier.formats.data_table import read_data_table
     from classifier.formats.grids import open_grids
     from classifier.formats.tagged import read_tagged

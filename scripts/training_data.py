@@ -5,9 +5,9 @@ from itertools import chain
 from pathlib import Path
 
 from classifier.engine.examples import Example
-from classifier.engine.training.fitting import train
 from classifier.engine.training.presets import FAST
 from classifier.engine.training.sampling import shuffled
+from classifier.engine.training.trainers import train
 from classifier.formats import Record, path_sources, read
 
 # Each maps the corpora's labels to a model's. The default leaves 近代白话 out, since it lies between its two.

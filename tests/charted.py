@@ -5,7 +5,7 @@ import numpy as np
 from classifier.engine.evaluation.curves import curves_of
 from classifier.engine.evaluation.row_results import RowResults
 from classifier.engine.training import presets
-from classifier.engine.training.fitting import train
+from classifier.engine.training.trainers import train
 from classifier.presenters.reports.report_charts import report_charts
 from tests.samples import topics
 

@@ -1,6 +1,7 @@
 """Examples, which are labelled texts, and the checks on their labels."""
 
-from collections.abc import Container, Iterable, Sequence
+from collections.abc import Callable, Container, Iterable, Sequence
+from operator import itemgetter
 
 import numpy as np
 
@@ -8,10 +9,14 @@ from classifier.common.errors import InputError
 from classifier.common.messages import TrainingMessage
 from classifier.engine.arrays import Integers
 
-Example = tuple[str, str]  # label, text
+# A label and a text. It is a plain pair, because training makes millions, and a named one is slower to make.
+Example = tuple[str, str]
+
+text_of: Callable[[Example], str] = itemgetter(1)
 
 
 def truth_of(rows: Sequence[Example], labels: Sequence[str]) -> Integers:
+    """Return each row's true class, as its place among `labels`."""
     columns = {label: column for column, label in enumerate(labels)}
     return np.array([columns[label] for label, _ in rows], np.int64)
 

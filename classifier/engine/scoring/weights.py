@@ -15,6 +15,8 @@ _PART_CELLS = 2**21
 
 
 class Weights(ABC):
+    """The weights of V features in K classes."""
+
     shape: tuple[int, int]  # (V, K)
     bias: Floats  # (K,)
     # (V + 1, K): features without which a class has probability zero.
@@ -22,17 +24,17 @@ class Weights(ABC):
 
     @abstractmethod
     def rows(self, ids: Integers | slice) -> Floats:
-        """The weights of these features, shape (len(ids), K)."""
+        """Return the weights of these features, shape (len(ids), K)."""
 
     def in_parts(self, ids: Integers) -> Iterator[tuple[slice, Floats]]:
-        """`rows(ids)` a slice at a time, so that many classes never need much memory."""
+        """Yield `rows(ids)` a slice at a time, so that many classes never need much memory."""
         step = max(_PART_CELLS // self.shape[1], 1)
         for start in range(0, len(ids), step):
             part = slice(start, min(start + step, len(ids)))
             yield part, self.rows(ids[part])
 
     def compact_rows(self) -> NDArray:
-        """Every feature's weights, in as few columns as `per_class` needs."""
+        """Return every feature's weights, in as few columns as `per_class` needs."""
         return self.rows(slice(None))
 
 
@@ -42,14 +44,16 @@ class CountedWeights(Weights):
     def __init__(self, counts: Counts, estimator: Estimator, smoothing: float) -> None:
         self.shape = counts.table.shape
         self.bias = np.zeros(len(counts.labels))
-        self._counts, self._estimator, self._smoothing = counts.table, estimator, smoothing
+        self._counts = counts.table
+        self._estimator = estimator
+        self._smoothing = smoothing
 
     def rows(self, ids: Integers | slice) -> Floats:
         return self._estimator.bits(self._counts[ids].toarray(), self._smoothing)
 
 
 class LearnedWeights(Weights):
-    """NB-logistic. Two classes share one stored column: +w/2 for the first and −w/2 for the second."""
+    """Fitted weights. Two classes share one stored column: +w/2 for the first and −w/2 for the second."""
 
     def __init__(self, stored: NDArray[np.float16], bias: Floats) -> None:
         self.shape = len(stored), len(bias)
@@ -63,5 +67,11 @@ class LearnedWeights(Weights):
         return self.stored
 
 
+def stored_columns(classes: int) -> int:
+    """Return how many columns of learned weights these classes need. Two classes share one."""
+    return 1 if classes == 2 else classes
+
+
 def per_class(columns: Floats) -> Floats:
+    """Return one column for each class, by spreading the one column that two classes share."""
     return columns * np.array([0.5, -0.5]) if columns.shape[-1] == 1 else columns

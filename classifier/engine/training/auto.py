@@ -1,7 +1,8 @@
 """Tries a few recipes on held-out rows, and trains the best. Features are extracted once, for all of them."""
 
-from collections.abc import Callable, Container, Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import replace
+from itertools import chain
 
 import numpy as np
 from scipy import sparse
@@ -18,29 +19,29 @@ from classifier.engine.examples import (
 from classifier.engine.progress import OnProgress, step, unwatched
 from classifier.engine.scoring.counts import Counts
 from classifier.engine.scoring.event_models.registry import event_model_of
-from classifier.engine.scoring.model import CandidateScore, Model, counted_weights
+from classifier.engine.scoring.model import CandidateScore, Model
 from classifier.engine.scoring.recipe import Recipe
 from classifier.engine.scoring.scorer import sums_in_parts
 from classifier.engine.scoring.vocabulary import Vocabulary
+from classifier.engine.scoring.weights import stored_columns
 from classifier.engine.text import ngrams
 from classifier.engine.text.feature_config import FeatureConfig
-from classifier.engine.text.features import FeatureKind, extract, prepared
+from classifier.engine.text.features import FeatureKind, Occurrences, extract, prepared
 from classifier.engine.training import sampling
-from classifier.engine.training.fitting import Stage, require_features, train
+from classifier.engine.training.fitters import fitter_of
+from classifier.engine.training.fitting import OnStage, Stage, ignore_stage, require_features
 from classifier.engine.training.held_out import (
     HeldOutScores,
     calibrate,
     calibrated_predictions,
     scorable_rows,
 )
-from classifier.engine.training.logistic import fit_values
+from classifier.engine.training.trainers import train
 
 # Beyond this much text, the recipes are compared on a sample, and the winner is trained in the usual way.
 SHARED_CHARACTERS = 3_000_000
-# A regression's work is about its matrix's entries times its fits. Past the first, one fold is held out
-# and not five. Past the second, no regression is tried.
+# A regression's work is about its matrix's entries times its fits. Past this, one fold is held out, not five.
 _WORK_FOR_EVERY_FOLD = 5_000_000
-_WORK_FOR_REGRESSION = 400_000_000
 
 
 def train_auto(
@@ -49,122 +50,145 @@ def train_auto(
     *,
     picked: Container[str] = (),
     max_classes: int = DEFAULT_LIMITS.classes,
-    on_stage: Callable[[Stage], None] = lambda stage: None,
+    on_stage: OnStage = ignore_stage,
     on_progress: OnProgress = unwatched,
 ) -> Model:
-    """The first candidate has every kind of feature that any has, and wins where nothing can be held out."""
+    """Return a model of the candidate with the lowest log loss on held-out rows.
+
+    The first candidate must have every kind of feature that any has. It wins where nothing can be held out.
+    """
     on_stage(Stage.COUNTING)
     rows = sampling.shuffled(examples)
     labels = sorted({label for label, _ in rows})
     require_two_classes(labels)
     require_class_limit(len(labels), max_classes)
-    best = next(iter(candidates))
-    shared = _Shared(_sample(rows), labels, candidates[best].features)
+    first_name = next(iter(candidates))
+    shared = _SharedFeatures(_comparison_rows(rows), labels, candidates[first_name].features)
+    work = shared.matrix.nnz * stored_columns(len(labels))
+    folds = shared.folds(picked, only_one=work > _WORK_FOR_EVERY_FOLD)
 
-    work = shared.matrix.nnz * (1 if len(labels) == 2 else len(labels))
-    folds = sampling.held_out_folds(without_picked(shared.rows, picked), len(shared.rows))
-    if work > _WORK_FOR_EVERY_FOLD:
-        folds = folds[:1]
-    folds = [held for fold in folds if (held := scorable_rows(fold, shared.counts))]
-    held_out, candidate_scores = {}, []
+    held_out: dict[str, list[HeldOutScores]] = {}
     steps = len(candidates) + 1
     for number, (name, recipe) in enumerate(candidates.items()):
         on_stage(Stage.CALIBRATING)
         on_trial = step(on_progress, number, steps)
-        if folds and (work <= _WORK_FOR_REGRESSION or not event_model_of(recipe).learned):
+        if folds and work <= fitter_of(recipe).max_work_in_auto:
             held_out[name] = [
                 shared.hold_out(fold, recipe, step(on_trial, place, len(folds)))
                 for place, fold in enumerate(folds)
             ]
-            candidate_scores.append(candidate_score(name, held_out[name]))
-    leaderboard = tuple(sorted(candidate_scores, key=lambda score: score.log_loss))
-    best = leaderboard[0].name if leaderboard else best
+    leaderboard = ranked(candidate_score(name, scores) for name, scores in held_out.items())
+    winner = leaderboard[0].name if leaderboard else first_name
 
     on_stage(Stage.FITTING)
     on_fit = step(on_progress, len(candidates), steps)
     if len(shared.rows) < len(rows):
-        model = train(rows, candidates[best], picked=picked, max_classes=max_classes, on_progress=on_fit)
-        return replace(model, leaderboard=leaderboard)
-    model, _ = shared.fit(np.ones(len(rows), bool), candidates[best], on_fit)
-    return replace(calibrate(model, held_out.get(best, [])), leaderboard=leaderboard)
+        model = train(rows, candidates[winner], picked=picked, max_classes=max_classes, on_progress=on_fit)
+    else:
+        model, _ = shared.fit(np.ones(len(rows), bool), candidates[winner], on_fit)
+        model = calibrate(model, held_out.get(winner, []))
+    return replace(model, leaderboard=leaderboard)
 
 
-def _sample(rows: Sequence[Example]) -> list[Example]:
-    """The first rows by hash, and the first of any class that those lack."""
+def _comparison_rows(rows: Sequence[Example]) -> list[Example]:
+    """Return the first rows, up to SHARED_CHARACTERS, and the first row of any class that those lack."""
     size = int(np.searchsorted(np.cumsum([len(text) for _, text in rows]), SHARED_CHARACTERS)) + 1
-    seen = {label for label, _ in rows[:size]}
-    return [
-        *rows[:size],
-        *{label: (label, text) for label, text in reversed(rows) if label not in seen}.values(),
-    ]
+    present = {label for label, _ in rows[:size]}
+    first_of_missing = {label: (label, text) for label, text in reversed(rows) if label not in present}
+    return [*rows[:size], *first_of_missing.values()]
 
 
 def candidate_score(name: str, held_out: Sequence[HeldOutScores]) -> CandidateScore:
-    _, probabilities, favoured = calibrated_predictions(held_out[0].model, held_out)
+    predictions = calibrated_predictions(held_out[0].model, held_out)
     truth = np.concatenate([scores.truth for scores in held_out])
+    of_true_class = predictions.probabilities[np.arange(len(truth)), truth]
     # One sure error should cost a lot, but not decide everything.
-    p_true = np.maximum(probabilities[np.arange(len(truth)), truth], 1 / (len(truth) + 1))
-    return CandidateScore(name, float(np.mean(favoured == truth)), float(-np.log2(p_true).mean()))
+    of_true_class = np.maximum(of_true_class, 1 / (len(truth) + 1))
+    accuracy = float(np.mean(predictions.favoured == truth))
+    return CandidateScore(name, accuracy, log_loss=float(-np.log2(of_true_class).mean()))
 
 
-class _Shared:
+def ranked(scores: Iterable[CandidateScore]) -> tuple[CandidateScore, ...]:
+    """Return the scores as a leaderboard, with the lowest log loss first."""
+    return tuple(sorted(scores, key=lambda score: score.log_loss))
+
+
+class _SharedFeatures:
     """Every row's features as one matrix. A recipe takes some of its columns, and a fold some of its rows."""
 
     def __init__(self, rows: list[Example], labels: Sequence[str], features: FeatureConfig) -> None:
-        self.rows, self._labels, self._truth = rows, tuple(labels), truth_of(rows, labels)
-        found = [list(extract(batch, features)) for batch in prepared([text for _, text in rows], features)]
-        keys = [each.keys for kinds in found for each in kinds]
-        packed = np.unique(
-            np.concatenate([np.empty(0, np.int64), *(k for k in keys if not isinstance(k, list))])
-        )
-        terms = sorted(set().union(*(k for k in keys if isinstance(k, list))))
-        self._vocabulary = vocabulary = Vocabulary(
-            packed[ngrams.are_features(packed, edges=features.edges)], terms
-        )
-        self.matrix = sparse.vstack([vocabulary.matrix_of(kinds, None, once=False) for kinds in found], "csr")
+        self.rows = rows
+        self._labels = tuple(labels)
+        self._truth = truth_of(rows, labels)
+        batches = prepared([text for _, text in rows], features)
+        by_batch = [list(extract(batch, features)) for batch in batches]
+        self._vocabulary = _vocabulary_of(chain.from_iterable(by_batch), features)
+        parts = [self._vocabulary.matrix_of(kinds, None, once=False) for kinds in by_batch]
+        self.matrix = sparse.vstack(parts, "csr")  # (rows, features)
         self.matrix.sum_duplicates()
-        self.counts = self._count(self.matrix, self._truth)
-        require_features(self.counts, features)
+        self._counts = self._count(self.matrix, self._truth)
+        require_features(self._counts, features)
+
+    def folds(self, picked: Container[str], *, only_one: bool) -> list[list[Example]]:
+        folds = sampling.held_out_folds(without_picked(self.rows, picked), len(self.rows))
+        if only_one:
+            folds = folds[:1]
+        scorable = [scorable_rows(fold, self._counts) for fold in folds]
+        return [fold for fold in scorable if fold]
 
     def _count(self, values: sparse.csr_array, truth: Integers) -> Counts:
-        classes = sparse.csr_array(
-            (np.ones(len(truth)), (truth, np.arange(len(truth)))), (len(self._labels), len(truth))
-        )
-        table = (classes @ values).T.tocsr().astype(np.int32)
-        return Counts(self._labels, np.bincount(truth, minlength=len(self._labels)), self._vocabulary, table)
+        classes, rows = len(self._labels), len(truth)
+        membership = sparse.csr_array((np.ones(rows), (truth, np.arange(rows))), shape=(classes, rows))
+        table = (membership @ values).T.tocsr().astype(np.int32)
+        return Counts(self._labels, np.bincount(truth, minlength=classes), self._vocabulary, table)
 
     def fit(self, chosen: Flags, recipe: Recipe, on_progress: OnProgress) -> tuple[Model, Flags]:
-        """A model of the chosen rows, and the columns that it kept."""
-        event_model, values, truth = (
-            event_model_of(recipe),
-            self.matrix[chosen],
-            self._truth[chosen],
-        )
-        values = values.sign() if event_model.counts_once else values
+        """Return a model of the chosen rows, and which of the matrix's columns are its features."""
+        values = self.matrix[chosen]
+        truth = self._truth[chosen]
+        if event_model_of(recipe).counts_once:
+            values = values.sign()
         counts = self._count(values, truth)
-        listed = self._vocabulary.of_kind(FeatureKind.KEYWORD)
-        columns = counts.feature_totals >= np.where(listed, 1, recipe.features.min_count)
+        is_keyword = self._vocabulary.of_kind(FeatureKind.KEYWORD)
+        columns = counts.feature_totals >= np.where(is_keyword, 1, recipe.features.min_count)
         for kind in _kinds_left_out(recipe.features):
             columns &= ~self._vocabulary.of_kind(kind)
         counts = counts.select(columns)
-        if event_model.learned and columns.any():
-            weights = fit_values(values[:, columns], truth, counts, recipe, on_progress)
-            return Model(recipe, counts, weights), columns
-        return Model(recipe, counts, counted_weights(counts, recipe)), columns
+        weights = fitter_of(recipe).fit_values(values[:, columns], truth, counts, recipe, on_progress)
+        return Model(recipe, counts, weights), columns
 
     def hold_out(self, fold: list[Example], recipe: Recipe, on_progress: OnProgress) -> HeldOutScores:
+        """Score the fold with a model of all the other rows."""
         members = set(fold)
         is_held = np.array([row in members for row in self.rows])
         model, columns = self.fit(~is_held, recipe, on_progress)
         values = self.matrix[is_held][:, columns]
-        values = values.sign() if model.event_model.scores_once else values
+        if model.event_model.scores_once:
+            values = values.sign()
         sums = sums_in_parts(model.weights, values.indices, values.data, values.indptr)
-        rows = [row for row in self.rows if row in members]
         return HeldOutScores(
-            model, rows, sums + model.weights.bias, values.sum(axis=1).astype(int), self._truth[is_held]
+            model=model,
+            rows=[row for row in self.rows if row in members],
+            likelihood=sums + model.weights.bias,
+            known=values.sum(axis=1).astype(int),
+            truth=self._truth[is_held],
         )
+
+
+def _vocabulary_of(kinds: Iterable[Occurrences], features: FeatureConfig) -> Vocabulary:
+    ngram_keys = [np.empty(0, np.int64)]
+    terms: set[str] = set()
+    for occurrences in kinds:
+        if isinstance(occurrences.keys, list):
+            terms.update(occurrences.keys)
+        else:
+            ngram_keys.append(occurrences.keys)
+    distinct = np.unique(np.concatenate(ngram_keys))
+    return Vocabulary(distinct[ngrams.are_features(distinct, edges=features.edges)], sorted(terms))
 
 
 def _kinds_left_out(features: FeatureConfig) -> list[FeatureKind]:
     kinds = [FeatureKind(str(order)) for order in (1, 2, 3) if order not in features.character_orders]
-    return kinds + ([FeatureKind.WORD_NGRAM] if features.word_order == 1 else [])
+    if features.word_order == 1:
+        kinds.append(FeatureKind.WORD_NGRAM)
+    return kinds

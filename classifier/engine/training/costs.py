@@ -4,6 +4,7 @@ from collections.abc import Collection
 
 from classifier.engine.scoring.event_models.registry import event_model_of
 from classifier.engine.scoring.recipe import Recipe
+from classifier.engine.scoring.weights import stored_columns
 
 
 def scoring_cost(classes: int) -> float:
@@ -19,7 +20,9 @@ def cross_validation_cost(recipes: Collection[Recipe], classes: int, folds: int)
 
 
 def _cost(recipe: Recipe, classes: int) -> float:
-    reading = (2 if recipe.features.has_words else 1) * (1 + recipe.fragments / 2)
-    if event_model_of(recipe).learned:  # One regression for each class, in each held-out fold.
-        return reading * (4 + 2 * (1 if classes == 2 else classes))
+    reading = 1 + recipe.fragments / 2
+    if recipe.features.has_words:
+        reading *= 2
+    if event_model_of(recipe).learned:  # Each column of weights is fitted again in each held-out fold.
+        return reading * (4 + 2 * stored_columns(classes))
     return reading * scoring_cost(classes)

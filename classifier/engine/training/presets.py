@@ -1,8 +1,7 @@
 """Named recipes, and changes to them."""
 
-from collections.abc import Callable, Container, Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
 from dataclasses import replace
-from functools import partial
 from typing import Any, NamedTuple
 
 from msgspec import structs
@@ -18,9 +17,10 @@ from classifier.engine.scoring.hyperparameters import LanguageModelConfig, Logis
 from classifier.engine.scoring.model import Model
 from classifier.engine.scoring.recipe import Recipe, Rule
 from classifier.engine.text.feature_config import FeatureConfig
-from classifier.engine.training.auto import candidate_score, train_auto
-from classifier.engine.training.fitting import Stage, train
-from classifier.engine.training.semi_supervised import MAX_CLASSES, UnlabelledSample, train_semi_supervised
+from classifier.engine.training.auto import candidate_score, ranked, train_auto
+from classifier.engine.training.fitting import OnStage, Stage, ignore_stage
+from classifier.engine.training.semi_supervised import MAX_CLASSES, split_examples, train_semi_supervised
+from classifier.engine.training.trainers import train
 
 FAST = Recipe()
 
@@ -49,13 +49,21 @@ _REPEATED = structs.replace(_EVERYTHING, min_count=2)
 _WORDS = FeatureConfig(character_orders=(), jieba="precise")
 
 FEW_LABELS = Recipe(
-    FeatureConfig((1, 2), jieba="precise", min_count=3, punctuation=True, patterns=("url", "phone", "money")),
+    FeatureConfig(
+        character_orders=(1, 2),
+        jieba="precise",
+        min_count=3,
+        punctuation=True,
+        patterns=("url", "phone", "money"),
+    ),
     "em",
     smoothing=0.03,
 )
-_EM_NAME, _MAX_LABELS_FOR_EM = "few labels", 10_000  # in `auto`
+# `auto` tries that recipe too, under this name, unless more rows than this are labelled.
+_EM_NAME = "few labels"
+_MAX_LABELS_FOR_EM = 10_000
 
-_BLENDED = Recipe(_REPEATED, "nb-logistic-binary", logistic=LogisticConfig(0.3, 0.2))
+_BLENDED = Recipe(_REPEATED, "nb-logistic-binary", logistic=LogisticConfig(flexibility=0.3, bayes_share=0.2))
 # By the name that a model file's leaderboard stores: each recipe's title, and the recipe.
 _AUTO = {
     "characters and words": (
@@ -66,7 +74,7 @@ _AUTO = {
     "regression with naive Bayes": (gettext_noop("Regression blended with naive Bayes"), _BLENDED),
     "regression alone": (
         gettext_noop("Regression alone"),
-        structs.replace(_BLENDED, logistic=LogisticConfig(1.5, 0)),
+        structs.replace(_BLENDED, logistic=LogisticConfig(flexibility=1.5, bayes_share=0)),
     ),
 }
 AUTO = {name: recipe for name, (_, recipe) in _AUTO.items()}
@@ -122,7 +130,12 @@ PRESETS = {
     "news": Preset(
         TitleMessage.TOPICS_PRESET,
         gettext_noop("News topics: for headlines and articles in many classes."),
-        Recipe(FeatureConfig((1, 2), jieba="precise"), "complement", smoothing=0.3, prior="uniform"),
+        Recipe(
+            FeatureConfig(character_orders=(1, 2), jieba="precise"),
+            "complement",
+            smoothing=0.3,
+            prior="uniform",
+        ),
     ),
     "language": Preset(
         TitleMessage.LANGUAGE_PRESET,
@@ -160,8 +173,9 @@ _OPEN_IN_AUTO = {
 
 
 def recipes(preset: str, changes: Mapping[str, Any]) -> dict[str, Recipe]:
-    """The preset's recipe, or all of `auto`'s. Changes are named as in `settings_of`."""
-    if recipe := PRESETS[preset].recipe:
+    """Return the preset's recipe, or all of `auto`'s, with changes that are named as in `settings_of`."""
+    recipe = PRESETS[preset].recipe
+    if recipe:
         return {preset: adjusted(recipe, changes)}
     if changes.keys() - _OPEN_IN_AUTO:
         raise InputError(TrainingMessage.AUTOMATIC_CHOOSES)
@@ -169,9 +183,11 @@ def recipes(preset: str, changes: Mapping[str, Any]) -> dict[str, Recipe]:
 
 
 def adjusted(recipe: Recipe, changes: Mapping[str, Any]) -> Recipe:
+    """Return the recipe with these changes, and with any others that its event model then implies."""
     settings = {**settings_of(recipe), "by_word": not recipe.features.character_orders, **changes}
     event_model = event_model_named(settings["event_model"])
-    if changes.keys() & set(LanguageModel.settings) - set(event_model.settings):
+    inapplicable = set(LanguageModel.settings) - set(event_model.settings)
+    if changes.keys() & inapplicable:
         raise InputError(TrainingMessage.NEEDS_LANGUAGE_MODEL)
     settings |= {**event_model.implied_settings(settings), **changes}
     if changes.get("keywords_only"):
@@ -182,17 +198,20 @@ def adjusted(recipe: Recipe, changes: Mapping[str, Any]) -> Recipe:
             "word_order": 1,
             "patterns": (),
         }
-    settings["flag_scrambled"] &= settings["edges"] and 2 in settings["character_orders"]
+    if not (settings["edges"] and 2 in settings["character_orders"]):
+        settings["flag_scrambled"] = False
+    parts = {name: struct(**_fields_of(struct, settings)) for name, struct in _PARTS.items()}
+    return Recipe(**_fields_of(Recipe, settings), **parts)
 
-    def part(kind: Any) -> dict[str, Any]:
-        chosen = {name: settings[name] for name in kind.__struct_fields__ if name not in _PARTS}
-        return {name: tuple(value) if isinstance(value, list) else value for name, value in chosen.items()}
 
-    return Recipe(**part(Recipe), **{name: kind(**part(kind)) for name, kind in _PARTS.items()})
+def _fields_of(struct: Any, settings: Mapping[str, Any]) -> dict[str, Any]:
+    """Return the flat settings that are this struct's own fields, with tuples in place of lists."""
+    chosen = {name: settings[name] for name in struct.__struct_fields__ if name not in _PARTS}
+    return {name: tuple(value) if isinstance(value, list) else value for name, value in chosen.items()}
 
 
 def settings_of(recipe: Recipe) -> dict[str, Any]:
-    """The recipe with its parts laid flat."""
+    """Return the settings of the recipe and of its parts, as one flat dictionary."""
     settings = structs.asdict(recipe)
     for name in _PARTS:
         settings |= structs.asdict(settings.pop(name))
@@ -200,7 +219,8 @@ def settings_of(recipe: Recipe) -> dict[str, Any]:
 
 
 def reads_unlabelled(choices: Mapping[str, Recipe]) -> bool:
-    return len(choices) > 1 or any(event_model_of(each).reads_unlabelled for each in choices.values())
+    """Say whether `train_best` takes unlabelled examples. Given several recipes, it tries EM as well."""
+    return len(choices) > 1 or any(event_model_of(recipe).reads_unlabelled for recipe in choices.values())
 
 
 def train_best(
@@ -209,7 +229,7 @@ def train_best(
     *,
     picked: Container[str] = (),
     max_classes: int = DEFAULT_LIMITS.classes,
-    on_stage: Callable[[Stage], None] = lambda stage: None,
+    on_stage: OnStage = ignore_stage,
     on_progress: OnProgress = unwatched,
 ) -> Model:
     """Train the only recipe of `choices`, or the best of several.
@@ -217,37 +237,49 @@ def train_best(
     A label may be empty only where `reads_unlabelled`. The `picked` texts teach the model, and never
     calibrate or measure it.
     """
-    recipe = next(iter(choices.values()))
-    if not reads_unlabelled(choices):
+    first_recipe = next(iter(choices.values()))
+    if len(choices) == 1:
         return train(
             examples,
-            recipe,
+            first_recipe,
             picked=picked,
             max_classes=max_classes,
             on_stage=on_stage,
             on_progress=on_progress,
         )
-    with_unlabelled = partial(train_semi_supervised, picked=picked, on_stage=on_stage)
-    if len(choices) == 1:
-        return with_unlabelled(examples, recipe, on_progress=on_progress)[0]
+
     on_stage(Stage.COUNTING)
-    sample = UnlabelledSample()
-    labelled, unlabelled = list(sample.sifted(examples)), sample.rows()
-    is_few = len(labelled) <= _MAX_LABELS_FOR_EM and len({label for label, _ in labelled}) <= MAX_CLASSES
-    middle = 0.5 if unlabelled and is_few else 1
-    best = train_auto(
+    labelled, unlabelled = split_examples(examples)
+    classes = len({label for label, _ in labelled})
+    tries_em = bool(unlabelled) and len(labelled) <= _MAX_LABELS_FOR_EM and classes <= MAX_CLASSES
+    supervised_end = 0.5 if tries_em else 1
+    supervised = train_auto(
         labelled,
         choices,
         picked=picked,
         max_classes=max_classes,
         on_stage=on_stage,
-        on_progress=within(on_progress, 0, middle),
+        on_progress=within(on_progress, 0, supervised_end),
     )
-    if middle == 1 or not best.leaderboard:
-        return best
-    em = adjusted(FEW_LABELS, {name: settings_of(recipe).get(name) for name in _OPEN_IN_AUTO})
-    if not recipe.features.character_orders:  # listed keywords only
-        em = structs.replace(em, features=recipe.features)
-    rival, held_out = with_unlabelled(labelled + unlabelled, em, on_progress=within(on_progress, middle, 1))
-    scores = sorted([*best.leaderboard, candidate_score(_EM_NAME, held_out)], key=lambda each: each.log_loss)
-    return replace(rival if scores[0].name == _EM_NAME else best, leaderboard=tuple(scores))
+    if not tries_em or not supervised.leaderboard:
+        return supervised
+
+    em = train_semi_supervised(
+        labelled + unlabelled,
+        _em_recipe_like(first_recipe),
+        picked=picked,
+        max_classes=max_classes,
+        on_stage=on_stage,
+        on_progress=within(on_progress, supervised_end, 1),
+    )
+    leaderboard = ranked([*supervised.leaderboard, candidate_score(_EM_NAME, em.held_out)])
+    winner = em.model if leaderboard[0].name == _EM_NAME else supervised
+    return replace(winner, leaderboard=leaderboard)
+
+
+def _em_recipe_like(recipe: Recipe) -> Recipe:
+    """Return the few-labels recipe, with the settings that the user chose for one of `auto`'s recipes."""
+    settings = settings_of(recipe)
+    em_recipe = adjusted(FEW_LABELS, {name: settings.get(name) for name in _OPEN_IN_AUTO})
+    uses_keywords_only = not recipe.features.character_orders
+    return structs.replace(em_recipe, features=recipe.features) if uses_keywords_only else em_recipe

@@ -4,10 +4,12 @@ import zlib
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from hashlib import blake2b
+from math import ceil
 
 import numpy as np
 from numpy.typing import NDArray
 
+from classifier.common.sample import Sample
 from classifier.engine.examples import Example
 from classifier.engine.text.batch import batches
 from classifier.engine.text.key_index import SCRAMBLERS
@@ -15,7 +17,8 @@ from classifier.engine.text.normalise import Kind, as_text
 
 HELD_OUT_ROWS = 20_000
 FOLDS = 5
-_FRAGMENT_LENGTHS = (3, 12)
+_SHORTEST_FRAGMENT = 3
+_LONGEST_FRAGMENT = 12
 
 
 def text_hash(text: str) -> int:
@@ -23,48 +26,40 @@ def text_hash(text: str) -> int:
 
 
 def shuffled(examples: Iterable[Example]) -> list[Example]:
+    """Return the examples in an order that looks random, and depends only on what they say."""
     rows = list(examples)
-    # Longer than `text_hash`, so that no two rows tie.
+    # These hashes are longer than `text_hash`, so that no two rows tie.
     digests = (
         blake2b("\t".join(row).encode("utf-8", "surrogatepass"), digest_size=8).digest() for row in rows
     )
     return [rows[place] for place in np.argsort(np.frombuffer(b"".join(digests), "<u8")).tolist()]
 
 
-class LowestHashes:
-    """Bottom-k sampling: the `size` rows of a stream whose texts have the lowest hashes."""
+def add_by_hash(sample: Sample[Example], examples: Sequence[Example]) -> None:
+    """Offer the examples to the sample, each with the hash of its text as its lot."""
+    sample.extend([text_hash(text) for _, text in examples], examples)
 
-    def __init__(self, size: int) -> None:
-        self._size = size
-        self._kept: list[tuple[int, Example]] = []
-        self._cutoff = 2**32
 
-    def add(self, examples: Iterable[Example]) -> None:
-        self._kept += [(rank, row) for row in examples if (rank := text_hash(row[1])) <= self._cutoff]
-        if len(self._kept) >= 2 * self._size:
-            self._trim()
-            self._cutoff = self._kept[-1][0]
-
-    def rows(self) -> list[Example]:
-        self._trim()
-        return [example for _, example in self._kept]
-
-    def _trim(self) -> None:
-        self._kept.sort()
-        del self._kept[self._size :]
+def count_within(texts: Sequence[str], characters: float) -> int:
+    """Return how many of the first texts together have at most this many characters."""
+    return int(np.searchsorted(np.cumsum([len(text) for text in texts]), characters, "right"))
 
 
 def cap_per_class(examples: Iterable[Example], limit: int) -> Iterator[Example]:
-    samples: defaultdict[str, LowestHashes] = defaultdict(lambda: LowestHashes(limit))
+    """Yield a sample of at most `limit` examples of each class."""
+    samples: defaultdict[str, Sample[Example]] = defaultdict(lambda: Sample(limit))
     for label, text in examples:
-        samples[label].add([(label, text)])
+        samples[label].add(text_hash(text), (label, text))
     for sample in samples.values():
-        yield from sample.rows()
+        yield from sample.items()
 
 
 def held_out_folds(sample: Sequence[Example], rows: int) -> list[list[Example]]:
-    """Sets to hold out in turn, each about a fifth of all `rows` at most. Equal texts stay together."""
-    count = -(-FOLDS * len(sample) // rows)
+    """Split the sample into sets to hold out in turn, each about a fifth of all `rows` at most.
+
+    Equal texts stay together.
+    """
+    count = ceil(FOLDS * len(sample) / rows)
     folds: list[list[Example]] = [[] for _ in range(count)]
     for label, text in sample:
         folds[text_hash(text) % count].append((label, text))
@@ -72,36 +67,35 @@ def held_out_folds(sample: Sequence[Example], rows: int) -> list[list[Example]]:
 
 
 def unpunctuated(texts: Sequence[str]) -> Iterator[str]:
-    """Each text with only its Han characters."""
+    """Yield each text with only its Han characters."""
     for batch in batches(texts):
         kept = batch.kinds == Kind.HAN
         kept[batch.bounds] = True
         yield from as_text(batch.points[kept]).split("\n")[1:-1]
 
 
-def fragments(examples: Sequence[Example], each: int) -> list[Example]:
-    """Data augmentation: short unpunctuated excerpts of the texts that have Han characters."""
-    if not each:
+def fragments(examples: Sequence[Example], per_text: int) -> list[Example]:
+    """Return short unpunctuated excerpts of the texts that have Han characters, as data augmentation."""
+    if not per_text:
         return []
-    bare = zip(examples, unpunctuated([text for _, text in examples]), strict=True)
-    rows = [(label, text) for (label, _), text in bare if text]
+    bare_texts = unpunctuated([text for _, text in examples])
+    rows = [(label, bare) for (label, _), bare in zip(examples, bare_texts, strict=True) if bare]
     hashes = np.array([text_hash(text) for _, text in rows], np.uint64)
-    seeds = np.add.outer(hashes, np.arange(each, dtype=np.uint64))
-    draws = (mixed(seeds) >> 1).astype(np.int64)
-    shortest, longest = _FRAGMENT_LENGTHS
-    draws, lengths = np.divmod(draws, longest - shortest + 1)
-    lengths += shortest
-    sizes = np.array([len(text) for _, text in rows], np.int64)[:, None]
-    starts = draws % np.maximum(sizes - lengths + 1, 1)
-    return [
-        (label, text[start:end])
-        for column in zip(starts.T.tolist(), (starts + lengths).T.tolist(), strict=True)
-        for (label, text), start, end in zip(rows, *column, strict=True)
-    ]
+    sizes = np.array([len(text) for _, text in rows], np.int64)
+    excerpts = []
+    for number in range(per_text):
+        # One draw for each text gives both the excerpt's length and its start.
+        draws = (mixed(hashes + np.uint64(number)) >> 1).astype(np.int64)
+        start_draws, extra_lengths = np.divmod(draws, _LONGEST_FRAGMENT - _SHORTEST_FRAGMENT + 1)
+        lengths = _SHORTEST_FRAGMENT + extra_lengths
+        starts = start_draws % np.maximum(sizes - lengths + 1, 1)
+        spans = zip(rows, starts.tolist(), (starts + lengths).tolist(), strict=True)
+        excerpts += [(label, text[start:end]) for (label, text), start, end in spans]
+    return excerpts
 
 
 def mixed(seeds: NDArray[np.uint64]) -> NDArray[np.uint64]:
-    """Bits that look random, and depend on nothing but each seed."""
+    """Return for each seed 64 bits that look random, and depend on nothing but that seed."""
     for scrambler in SCRAMBLERS[:2]:
         seeds = seeds * np.uint64(scrambler)
         seeds ^= seeds >> 32

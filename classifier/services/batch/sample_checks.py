@@ -41,7 +41,7 @@ def replace_sample(file: BatchFile, sampler: RowSampler) -> None:
     rows = (
         SampledRow(file=file, of_kept=of_kept, **each._asdict(), **answers.get(each.text, {}))
         for of_kept, sample in ((True, sampler.of_kept), (False, sampler.of_all))
-        for each in sample.shuffled()
+        for each in sample.items()
     )
     SampledRow.objects.bulk_create(rows, batch_size=500)
 

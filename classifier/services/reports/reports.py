@@ -19,7 +19,7 @@ from classifier.engine.text.normalise import class_named
 from classifier.engine.text.positions import titled
 from classifier.engine.training.costs import cross_validation_cost, scoring_cost
 from classifier.engine.training.presets import reads_unlabelled
-from classifier.engine.training.semi_supervised import UnlabelledSample
+from classifier.engine.training.semi_supervised import split_examples
 from classifier.models import Corpus, Job, Project, Report, Row, TrainedModel
 from classifier.services.corpora import corpora
 from classifier.services.db.snapshots import Snapshot, snapshot
@@ -183,10 +183,10 @@ def _test_set(moment: Snapshot, sources: list[Corpus], params: ReportParams, run
 
 def _unlabelled(moment: Snapshot, sources: list[Corpus], *tested: Candidate | None) -> list[Example]:
     """Return the unlabelled rows that training would learn from, if a tested recipe reads any."""
-    sample = UnlabelledSample()
     if any(each and reads_unlabelled(each.recipes) for each in tested):
-        sample.add(corpora.unlabelled_examples(moment, sources))
-    return sample.rows()
+        _, unlabelled = split_examples(corpora.unlabelled_examples(moment, sources))
+        return unlabelled
+    return []
 
 
 def _commit(report: Report, stored: TrainedModel | None, found: Findings) -> None:

@@ -1,9 +1,10 @@
 """Draws random rows while a file is classified: some of all its rows, and some of those that are kept."""
 
+import random
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from classifier.common.reservoir import Reservoir
+from classifier.common.sample import Sample
 from classifier.formats.base import Line
 from classifier.formats.tables.cells import cell_text
 from classifier.workflows.annotating.annotations import Annotation, AnnotationParams
@@ -23,21 +24,23 @@ class DrawnRow(NamedTuple):
 class RowSampler:
     def __init__(self, params: AnnotationParams) -> None:
         self._keep = params.keep
-        self.of_all, self.of_kept = Reservoir[DrawnRow](ALL_ROWS), Reservoir[DrawnRow](KEPT_ROWS)
+        self.of_all = Sample[DrawnRow](ALL_ROWS)
+        self.of_kept = Sample[DrawnRow](KEPT_ROWS)
+        # Each sample has its own lots, so that keeping other rows never changes the sample of all rows.
+        self._lots_of_all = random.Random(0)
+        self._lots_of_kept = random.Random(1)
 
     def watching(self, pairs: Pairs, column: TextColumn, names: Sequence[str]) -> Pairs:
         of_all, of_kept, keep = self.of_all, self.of_kept, self._keep
         for pair in pairs:
             if pair[1][2] or is_row(pair[0][1], None):
-                if of_all.skip:
-                    of_all.skip -= 1
-                else:
-                    of_all.add(_drawn(*pair, column, names))
+                lot = self._lots_of_all.random()
+                if lot <= of_all.cutoff:
+                    of_all.add(lot, _drawn(*pair, column, names))
             if keep and not pair[1][0]:
-                if of_kept.skip:
-                    of_kept.skip -= 1
-                else:
-                    of_kept.add(_drawn(*pair, column, names))
+                lot = self._lots_of_kept.random()
+                if lot <= of_kept.cutoff:
+                    of_kept.add(lot, _drawn(*pair, column, names))
             yield pair
 
 

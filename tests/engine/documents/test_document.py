@@ -11,8 +11,8 @@ from classifier.engine.documents.hmm import smoothed, smoothed_with_fitted_trans
 from classifier.engine.documents.pieces import classify_document
 from classifier.engine.text import sentences
 from classifier.engine.training import presets
-from classifier.engine.training.fitting import train
 from classifier.engine.training.sampling import unpunctuated
+from classifier.engine.training.trainers import train
 from classifier.workflows import built_in
 from tests.samples import CLASSICAL, PEACH_BLOSSOM, REGISTERS, VERNACULAR, topics
 

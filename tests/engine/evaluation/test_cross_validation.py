@@ -15,10 +15,11 @@ from classifier.engine.evaluation.fold_counts import FoldCounts
 from classifier.engine.examples import truth_of
 from classifier.engine.scoring.event_models.registry import EVENT_MODELS
 from classifier.engine.text.positions import titled
-from classifier.engine.training.fitting import held_out_scores, train
+from classifier.engine.training.fitting import held_out_scores
 from classifier.engine.training.held_out import calibrate
 from classifier.engine.training.presets import AUTO, recipes, train_best
 from classifier.engine.training.sampling import text_hash
+from classifier.engine.training.trainers import train
 from tests.samples import topics
 
 LABELS = ["hill", "sea", "town"]

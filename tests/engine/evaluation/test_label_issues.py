@@ -2,8 +2,8 @@ import pytest
 
 from classifier.common.errors import InputError
 from classifier.engine.evaluation import label_issues
-from classifier.engine.training.fitting import train
 from classifier.engine.training.presets import FAST
+from classifier.engine.training.trainers import train
 from tests.samples import topics
 
 ROWS = topics(150, purity=1)

@@ -12,8 +12,8 @@ from classifier.engine.explanation.score_table import score_table
 from classifier.engine.scoring.recipe import Recipe
 from classifier.engine.text.feature_config import FeatureConfig
 from classifier.engine.text.features import FeatureKind
-from classifier.engine.training.fitting import train
 from classifier.engine.training.presets import PRESETS, adjusted
+from classifier.engine.training.trainers import train
 from classifier.workflows import built_in
 from tests.samples import REGISTERS, topics
 

@@ -13,7 +13,7 @@ from classifier.engine.scoring.event_models.registry import EVENT_MODELS
 from classifier.engine.scoring.recipe import Recipe
 from classifier.engine.scoring.weights import CountedWeights
 from classifier.engine.training import presets
-from classifier.engine.training.fitting import train
+from classifier.engine.training.trainers import train
 from tests.engine.scoring.test_scores import MAIL, scores
 from tests.samples import topics
 

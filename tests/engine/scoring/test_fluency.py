@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 
 from classifier.engine.scoring.fluency import Fluency
 from classifier.engine.text.batch import Batch
-from classifier.engine.training.fitting import train
 from classifier.engine.training.presets import FAST, adjusted
+from classifier.engine.training.trainers import train
 
 ROWS = [("a", "学而时习之，不亦说乎"), ("a", "学而不思，时而习之"), ("b", "说之不学"), ("b", "不学不习")]
 FLUENCY = Fluency(train(ROWS, adjusted(FAST, {"min_count": 1, "edges": True})).counts)

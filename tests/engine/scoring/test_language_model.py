@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 from classifier.engine.explanation.contributions import explain
 from classifier.engine.scoring.event_models.language_weights import UNKNOWN
 from classifier.engine.text import ngrams
-from classifier.engine.training.fitting import train
 from classifier.engine.training.presets import FAST, adjusted
+from classifier.engine.training.trainers import train
 from tests.engine.scoring.test_scores import scores
 
 lines = st.lists(st.text("甲乙丙，", max_size=8), max_size=5)

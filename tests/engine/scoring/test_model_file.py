@@ -15,8 +15,8 @@ from classifier.engine.scoring import model_file
 from classifier.engine.scoring.event_models.registry import EVENT_MODELS
 from classifier.engine.scoring.recipe import Recipe
 from classifier.engine.scoring.weights import LearnedWeights
-from classifier.engine.training.fitting import train
 from classifier.engine.training.presets import FAST, adjusted
+from classifier.engine.training.trainers import train
 from tests.samples import topics
 
 ROWS = [*topics(400), ("sea", "ship ahoy")]

@@ -10,8 +10,8 @@ from classifier.engine.scoring.event_models.registry import EVENT_MODELS
 from classifier.engine.scoring.recipe import Recipe, Rule
 from classifier.engine.text.batch import Batch
 from classifier.engine.text.feature_config import FeatureConfig
-from classifier.engine.training.fitting import train
 from classifier.engine.training.presets import FAST, adjusted
+from classifier.engine.training.trainers import train
 from tests.samples import topics
 
 # 4 spam (3 with "free", 3 with "prize") and 6 ham (1 with "free").

@@ -7,7 +7,7 @@ from classifier.common.errors import InputError
 from classifier.engine.scoring import top_k
 from classifier.engine.scoring.recipe import Recipe, Rule
 from classifier.engine.text.sentences import sentences
-from classifier.engine.training.fitting import train
+from classifier.engine.training.trainers import train
 from tests.samples import topics
 
 # Both classes have eight words, so the weights for spam are win 2, cash log₂ 3, now 0, and home −log₂ 6.

@@ -4,8 +4,8 @@ from hypothesis import strategies as st
 
 import classifier
 from classifier.engine.text.layout import without_layout
-from classifier.engine.training.fitting import train
 from classifier.engine.training.presets import FAST, recipes, train_best
+from classifier.engine.training.trainers import train
 from tests.samples import CLASSICAL, VERNACULAR, topics
 
 CLEAN = "今天下午关门"

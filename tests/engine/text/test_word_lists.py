@@ -5,8 +5,8 @@ from classifier.engine.explanation.contributions import explain
 from classifier.engine.scoring import model_file
 from classifier.engine.scoring.recipe import Recipe
 from classifier.engine.text.feature_config import FeatureConfig
-from classifier.engine.training.fitting import train
 from classifier.engine.training.presets import CLASSIC, FAST, WENYAN, adjusted
+from classifier.engine.training.trainers import train
 
 WORDS = Recipe(FeatureConfig(character_orders=(), jieba="precise"))
 

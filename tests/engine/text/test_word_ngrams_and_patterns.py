@@ -11,7 +11,7 @@ from classifier.engine.scoring.recipe import Recipe
 from classifier.engine.text.feature_config import FeatureConfig
 from classifier.engine.text.pattern_syntax import to_re2
 from classifier.engine.text.positions import titled
-from classifier.engine.training.fitting import train
+from classifier.engine.training.trainers import train
 from tests.engine.text.test_features import found
 from tests.engine.text.test_word_lists import features
 

@@ -8,9 +8,9 @@ from classifier.engine.progress import unwatched
 from classifier.engine.scoring import model_file
 from classifier.engine.training import auto
 from classifier.engine.training.auto import train_auto
-from classifier.engine.training.fitting import train
 from classifier.engine.training.presets import AUTO, recipes
 from classifier.engine.training.sampling import shuffled
+from classifier.engine.training.trainers import train
 from tests.engine.scoring.test_scores import scores
 from tests.samples import topics
 

@@ -2,7 +2,10 @@ import pytest
 
 from classifier.common.errors import InputError
 from classifier.engine.scoring import model_file
+from classifier.engine.training.auto import train_auto
+from classifier.engine.training.fitting import CountAccumulator, counter_for, fit
 from classifier.engine.training.presets import recipes, train_best
+from classifier.engine.training.trainers import train
 from tests.labelling import TRUTH, comments
 
 ROWS = [(label, text) for text, label in TRUTH.items()]
@@ -49,3 +52,27 @@ def test_auto_tries_it_only_with_unlabelled_rows():
 def test_it_needs_two_classes():
     with pytest.raises(InputError, match="at least two classes"):
         train_best(ROWS[:1] + UNLABELLED, FEW_LABELS)
+
+
+def test_train_uses_em_for_an_em_recipe():
+    rows = ROWS[:3] + UNLABELLED
+    model = train(rows, FEW_LABELS["few-labels"])
+    assert model.labels == tuple(sorted({label for label, _ in ROWS}))
+    assert accuracy(model) > 0.98
+    assert model_file.dumps(model) == model_file.dumps(train_best(rows, FEW_LABELS))
+
+
+def test_no_other_way_of_training_takes_an_em_recipe():
+    recipe = FEW_LABELS["few-labels"]
+    counts = counter_for(recipe).add(ROWS[:60]).counts()
+    with pytest.raises(TypeError, match="cannot be fitted to counts"):
+        fit(counts, ROWS[:60], recipe)
+    with pytest.raises(TypeError, match="cannot be fitted to counts"):
+        CountAccumulator(recipe, max_classes=10)
+    with pytest.raises(TypeError, match="cannot be fitted to counts"):
+        train_auto(ROWS[:60], FEW_LABELS)
+
+
+def test_em_keeps_to_the_limit_on_classes():
+    with pytest.raises(InputError, match="2"):
+        train([*ROWS[:60], ("third", "孤")], FEW_LABELS["few-labels"], max_classes=2)

@@ -12,9 +12,9 @@ from classifier.engine.scoring.calibration import confidence_for
 from classifier.engine.scoring.counts import FeatureCounter
 from classifier.engine.scoring.recipe import Recipe, Rule
 from classifier.engine.text.feature_config import FeatureConfig
-from classifier.engine.training.fitting import train
 from classifier.engine.training.presets import PRESETS
 from classifier.engine.training.sampling import held_out_folds
+from classifier.engine.training.trainers import train
 from tests.samples import topics
 
 examples = st.lists(

@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass
+from enum import Enum, auto
 from typing import Any, ClassVar, NamedTuple
 
 from classifier.common.messages import gettext_noop
@@ -11,6 +12,14 @@ from classifier.engine.scoring.estimator import Estimator
 from classifier.engine.scoring.hyperparameters import Hyperparameters
 from classifier.engine.scoring.scorer import BagScorer, Scorer
 from classifier.engine.scoring.weights import Weights
+
+
+class TrainingMethod(Enum):
+    """How an event model comes by its weights. training/trainers.py has the code for each method."""
+
+    COUNTING = auto()
+    REGRESSION = auto()
+    EM = auto()
 
 
 class Formula(NamedTuple):
@@ -31,35 +40,43 @@ class EventModel(ABC):
 
     # The names of the recipe's settings that it reads, beyond those that every event model does.
     settings: ClassVar[tuple[str, ...]] = ()
-    # Its weights are fitted to the rows by regression, and stored, instead of following from the counts.
-    learned: ClassVar[bool] = False
-    # Its training also takes examples whose label is empty.
-    reads_unlabelled: ClassVar[bool] = False
+    training: ClassVar[TrainingMethod] = TrainingMethod.COUNTING
     # A text's score depends on features that the text lacks.
     needs_every_feature: ClassVar[bool] = False
     # A text's score is the probability of its tokens, one after another.
     has_perplexity: ClassVar[bool] = False
 
+    @property
+    def learned(self) -> bool:
+        """Say whether its weights are fitted to the rows and stored, and do not follow from the counts."""
+        return self.training is not TrainingMethod.COUNTING
+
+    @property
+    def reads_unlabelled(self) -> bool:
+        """Say whether its training also takes examples whose label is empty."""
+        return self.training is TrainingMethod.EM
+
     @abstractmethod
-    def weights(self, counts: Counts, config: Hyperparameters) -> Weights: ...
+    def weights(self, counts: Counts, config: Hyperparameters) -> Weights:
+        """Return the weights that follow from the counts alone."""
 
     @abstractmethod
     def formula(self, counts: Counts) -> Formula: ...
 
     def validate(self, config: Hyperparameters) -> None:  # noqa: B027
-        """Raises InputError if it cannot work with these settings."""
+        """Raise InputError if the event model cannot work with these settings."""
 
     def estimator(self, counts: Counts) -> Estimator:
-        """Of P(feature | class). Keyword weights come from it too."""
+        """Return the estimator of P(feature | class), which keyword weights come from too."""
         return Estimator(counts.class_totals, counts.size)
 
     def scorer(self, counts: Counts, weights: Weights, config: Hyperparameters) -> Scorer:
         return BagScorer(counts, weights, config.features, once=self.scores_once)
 
     def ignored_settings(self, config: Hyperparameters) -> set[str]:
-        """Those common to all event models that have no effect on its scores."""
+        """Return the names of the common settings that have no effect on this event model's scores."""
         return set()
 
     def implied_settings(self, settings: Mapping[str, Any]) -> dict[str, Any]:
-        """What choosing it changes among a preset's flat settings, unless the user says otherwise."""
+        """Return the flat settings that choosing this event model changes, unless the user sets them."""
         return {}

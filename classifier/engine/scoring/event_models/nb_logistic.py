@@ -4,17 +4,17 @@ import numpy as np
 
 from classifier.common.messages import gettext_noop
 from classifier.engine.scoring.counts import Counts
-from classifier.engine.scoring.event_models.base import EventModel, Formula
+from classifier.engine.scoring.event_models.base import EventModel, Formula, TrainingMethod
 from classifier.engine.scoring.hyperparameters import Hyperparameters, LogisticConfig
 from classifier.engine.scoring.weights import LearnedWeights, Weights
 
 
 class NbLogistic(EventModel):
     settings = LogisticConfig.__struct_fields__
-    learned = True
+    training = TrainingMethod.REGRESSION
 
     def weights(self, counts: Counts, config: Hyperparameters) -> Weights:
-        """Before any fit they are zero, as for a fold that has no feature left to fit."""
+        """Return zeros, which are the weights of a fold that has no feature left to fit."""
         classes = len(counts.labels)
         return LearnedWeights(np.zeros((len(counts.vocabulary), classes), np.float16), np.zeros(classes))
 

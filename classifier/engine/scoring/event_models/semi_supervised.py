@@ -5,14 +5,14 @@ from typing import Any
 
 from classifier.common.messages import gettext_noop
 from classifier.engine.scoring.counts import Counts
-from classifier.engine.scoring.event_models.base import Formula
+from classifier.engine.scoring.event_models.base import Formula, TrainingMethod
 from classifier.engine.scoring.event_models.nb_logistic import NbLogistic
 from classifier.engine.scoring.hyperparameters import Hyperparameters
 
 
 class SemiSupervised(NbLogistic):
     settings = ()
-    reads_unlabelled = True
+    training = TrainingMethod.EM
 
     def formula(self, counts: Counts) -> Formula:
         learned = gettext_noop(
