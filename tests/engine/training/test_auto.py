@@ -21,7 +21,9 @@ UNSEEN = [text for _, text in topics(30, seed=7)]
 def test_shared_extraction_gives_the_model_that_ordinary_training_gives(name):
     rows = [*topics(150), ("sea", "Ship ahoy, 船来了!"), ("town", "ship ahoy")]
     choices = recipes("auto", {"stopwords": ["山"], "keywords": ["海浪"]})
-    shared = auto._Shared(shuffled(rows), ["hill", "sea", "town"], next(iter(choices.values())).features)
+    shared = auto._SharedFeatures(
+        shuffled(rows), ["hill", "sea", "town"], next(iter(choices.values())).features
+    )
     model, _ = shared.fit(np.ones(len(rows), bool), choices[name], unwatched)
     assert scores(model, UNSEEN) == pytest.approx(scores(train(rows, choices[name]), UNSEEN), abs=1e-6)
 
