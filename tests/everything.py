@@ -47,7 +47,6 @@ def one_of_everything(team):
     """Their ids, by kind."""
     project, owner, corpus = team.project, team.owner, team.corpus()
     model = model_of(team, corpus, "Secret")
-    import_ = imports.begin(project, user=owner, sources=[pasted_source("a\tb", "rows")], corpus=None)
     report = report_on(team, corpus, model.pk)
     file = batch_files.begin(project, user=owner, source=pasted_source("之", "a.txt"), model_key="default")
     ran(file.jobs.get())
@@ -66,8 +65,6 @@ def one_of_everything(team):
         "membership": project.memberships.get(user=owner),
         "corpus": corpus,
         "row": corpus.rows.first(),
-        "import": import_,
-        "job": import_.jobs.get(),
         "list": project.word_lists.create(name="List"),
         "model": model,
         "review": project.reviews.create(corpus=corpus, rows_read=0, rows_found=0, keyed_labels=[]),
@@ -76,7 +73,7 @@ def one_of_everything(team):
     }
     token = invitations.invite(user=owner, project=project, places=1)
     objects["invitation"] = Invitation.objects.get()
-    return {name: each.pk for name, each in objects.items()} | {
+    ids = {name: each.pk for name, each in objects.items()} | {
         **marked_class(project, owner),
         **labelling_under_way(project, owner),
         "study": study_of(corpus, "profile").pk,
@@ -86,3 +83,6 @@ def one_of_everything(team):
         "report format": "json",
         "chart": "coverage",
     }
+    # It comes last so that its job stays queued.
+    import_ = imports.begin(project, user=owner, sources=[pasted_source("a\tb", "rows")], corpus=None)
+    return ids | {"import": import_.pk, "job": import_.jobs.get().pk}

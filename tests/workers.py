@@ -1,12 +1,15 @@
 import os
 import subprocess
 from contextlib import contextmanager
+from threading import Thread
+from unittest import mock
 
 from django.conf import settings
 from django.db import connection
 from django.utils import timezone
 
-from classifier.models import Worker
+from classifier.models import Job, Worker
+from classifier.services.jobs import lanes
 from classifier.tasks import run_job
 from nbsite.celery import app, prepare_embedded_broker
 from tests.processes import MANAGE, eventually
@@ -34,9 +37,17 @@ def running_worker(*arguments, **environment):
         yield process
 
 
+def _in_this_thread(work, run):
+    """Stand in for a lane's thread, whose own connection could not see the test's uncommitted rows."""
+    work(run)
+    return mock.Mock(Thread, is_alive=lambda: False)
+
+
 def ran(job):
-    """Runs it in this process, for tests that are not about the worker."""
-    run_job(job.pk)
+    """Deliver a worker's messages in this process until the job has had its turn, and return the job."""
+    with mock.patch.object(lanes, "_started", _in_this_thread):
+        while Job.objects.filter(pk=job.pk, status=Job.Status.QUEUED).exists():
+            run_job(job.pk)
     job.refresh_from_db()
     return job
 

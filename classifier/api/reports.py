@@ -93,7 +93,7 @@ def list_reports(request: SignedInRequest, project_id: Id) -> QuerySet[Report]:
 @router.post("projects/{project_id}/reports", response={202: JobOut})
 def create_report(request: SignedInRequest, project_id: Id, body: ReportIn) -> Status:
     project, params = access.project(request, project_id, Role.EDITOR), body.params()
-    if not params.folding:
+    if not params.cross_validation:
         classes, foreign = reports.foreign_labels(project, params)
         unmapped = foreign.keys() - params.mapping.keys()
         if odd := unmapped or set(params.mapping.values()) - {*classes, LEAVE_OUT}:

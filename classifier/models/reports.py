@@ -19,7 +19,7 @@ class Report(Authored):
     subject = models.JSONField()
     rival = models.JSONField(null=True)
     corpus_names = models.JSONField()
-    order = models.JSONField()
+    params = models.JSONField()
     recipes = models.JSONField()
     accuracy = models.FloatField(null=True)  # Empty, and the report hidden, until all its rows are in.
     # Whether a list may show that accuracy: it rests on enough rows, and none of them was picked.
@@ -68,8 +68,8 @@ class ReportRow(WithCells):
     fold = models.SmallIntegerField(null=True)
     rival_favoured = models.SmallIntegerField(null=True)  # only where the two disagree
     # For rows that are not right: the class that the favoured one was set against, and the phrases why.
-    behind = models.SmallIntegerField(null=True)
-    clues = models.JSONField(null=True)
+    runner_up = models.SmallIntegerField(null=True)
+    phrases = models.JSONField(null=True)
     source = models.TextField(blank=True)
     text = models.TextField()
 

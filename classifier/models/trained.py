@@ -15,7 +15,7 @@ class TrainedModel(Authored):
     # Of its training texts, to find them again among test rows.
     fingerprints = models.FileField(upload_to=random_name, blank=True)
     preset = models.CharField(max_length=20)
-    order = models.JSONField(null=True)  # how to train it again
+    params = models.JSONField(null=True)  # how to train it again
     corpus_names = models.JSONField()
     list_names = models.JSONField()
     rows = models.PositiveIntegerField()

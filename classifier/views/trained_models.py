@@ -72,7 +72,7 @@ def page(request: SignedInRequest, pk: int) -> HttpResponse:
         "has_enough_held_out": sound_accuracy(model) is not None,
         "preset": stored.preset and _(PRESETS[stored.preset].description),
         "recipe": described(model.recipe, model),
-        "ignored": ignored(model.recipe, stored.order["changes"] if stored.order else {}),
+        "ignored": ignored(model.recipe, stored.params["changes"] if stored.params else {}),
         "unmatched": unmatched_patterns(model),
         "leaderboard": [
             (_(AUTO_TITLES[each.name]) if each.name in AUTO_TITLES else each.name, each)

@@ -132,12 +132,9 @@ def test_only_an_owner_deletes_a_published_model_and_is_told_that_it_is_public(t
     assert not TrainedModel.objects.exists()
 
 
-@pytest.mark.parametrize("has_copies", [True, False], ids=["today's model", "a model of 0.1.0"])
-def test_training_again_uses_the_models_copy_of_a_deleted_list(team, has_copies):
+def test_training_again_uses_the_models_copy_of_a_deleted_list(team):
     word_list = team.project.word_lists.create(name="Stop", words=["海"])
     model = model_of(team, team.corpus(topics(60)), list_ids=[word_list.pk])
-    if not has_copies:
-        TrainedModel.objects.update(list_copies="")
     confirmed(team.client(), f"/lists/{word_list.pk}/delete/")
     for _ in range(2):
         assert "own copies are used" in team.client().post(f"/models/{model.pk}/retrain/", follow=True).text

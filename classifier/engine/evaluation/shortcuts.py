@@ -8,7 +8,6 @@ from collections.abc import Sequence
 from typing import Literal
 
 import numpy as np
-from msgspec import field
 from scipy import sparse
 
 from classifier.engine.arrays import Flags, Floats, Integers
@@ -39,7 +38,7 @@ _FIRST_IDEOGRAPH = 0x3400
 class Shortcut(Frozen, frozen=True):
     kind: Signal
     accuracy: float
-    majority_baseline: float = field(name="baseline")  # the largest class's share
+    majority_baseline: float  # the largest class's share
     rows: int = SAMPLE_ROWS  # how many different texts it was measured on
 
     @property

@@ -28,7 +28,7 @@ def _split_field(split: Split, title: Any, help_text: Any = "") -> forms.ChoiceF
 def _likely_corpus(project: Project, key: str, split: Split) -> Corpus | None:
     """Return a corpus with labelled rows in this split, if possible one that the model learned from."""
     stored = project.trained_models.filter(pk=key).first() if is_id(key) else None
-    own = project.corpora.filter(pk__in=stored.order["corpus_ids"] if stored and stored.order else ())
+    own = project.corpora.filter(pk__in=stored.params["corpus_ids"] if stored and stored.params else ())
     counts = RowCount.objects.filter(corpus__project=project, split=split, rows__gt=0).exclude(label="")
     has_rows = Q(pk__in=counts.values("corpus"))
     return own.filter(has_rows).first() or project.corpora.filter(has_rows).first() or own.first()
@@ -106,7 +106,11 @@ class CrossValidationForm(_ReportForm, FoldConfigForm):
     def report_params(self) -> ReportParams:
         chosen = self.cleaned_data
         return ReportParams(
-            chosen["model"], [chosen["corpus"].pk], chosen["split"], chosen["rival"], folding=self.folding()
+            chosen["model"],
+            [chosen["corpus"].pk],
+            chosen["split"],
+            chosen["rival"],
+            cross_validation=self.folding(),
         )
 
 
@@ -118,7 +122,9 @@ class ListPreviewForm(_ReportForm):
 
     def report_params(self, list_id: int) -> ReportParams:
         key, corpus = self.cleaned_data["model"], self.cleaned_data["corpus"]
-        return ReportParams(key, [corpus.pk], Split.TRAIN.value, folding=FoldConfig(), list_id=list_id)
+        return ReportParams(
+            key, [corpus.pk], Split.TRAIN.value, cross_validation=FoldConfig(), list_id=list_id
+        )
 
 
 class ThresholdForm(forms.Form):

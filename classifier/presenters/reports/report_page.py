@@ -40,7 +40,7 @@ class Case(NamedTuple):
     segments: list[Segment]
     truth: ClassName | None
     favoured: ClassName | None
-    behind: ClassName | None
+    runner_up: ClassName | None
     rival_favoured: ClassName | None
 
 
@@ -124,10 +124,10 @@ class ReportPage:
         return [self._case(row, longest_gap) for row in rows]
 
     def _case(self, row: ReportRow, longest_gap: int) -> Case:
-        tones = tone(row.favoured), tone(row.behind or 0)
-        segments = highlighted(row.text, row.clues or (), *tones, longest_gap=longest_gap)
+        tones = tone(row.favoured), tone(row.runner_up or 0)
+        segments = highlighted(row.text, row.phrases or (), *tones, longest_gap=longest_gap)
         return Case(
-            row, segments, *map(self._class, (row.truth, row.favoured, row.behind, row.rival_favoured))
+            row, segments, *map(self._class, (row.truth, row.favoured, row.runner_up, row.rival_favoured))
         )
 
     def _class(self, column: int | None) -> ClassName | None:

@@ -135,7 +135,7 @@ def _version(run: Run, model: Model, texts: list[Text]) -> trained_models.Versio
         author=run.job.author,
         name=corpus.name,
         preset=_PRESET,
-        order=msgspec.to_builtins(TrainingParams(corpus.name, _PRESET, [corpus.pk], [])),
+        params=msgspec.to_builtins(TrainingParams(corpus.name, _PRESET, [corpus.pk], [])),
         corpus_names=[corpus.name],
         list_names=[],
         learned_titles=seen.has_titles,

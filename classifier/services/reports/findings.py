@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
-from msgspec import Struct, field
+from msgspec import Struct
 
 import classifier
 from classifier.engine.arrays import Flags, Integers
@@ -20,7 +20,7 @@ from classifier.models.cells import unpacked
 
 class Comparison(Struct, frozen=True):
     cells: list[Cell]  # the rival's
-    mcnemar: McNemarResult = field(name="duel")
+    mcnemar: McNemarResult
     # On the rows that neither model was trained on, if that leaves out some but not all.
     unseen: McNemarResult | None
     leaked: int | None
@@ -44,10 +44,10 @@ class Findings(Struct, frozen=True, dict=True):
     unknown_labels: list[str]
     comparison: Comparison | None
     wenbai: str
-    by_column: list[Breakdown] = []
-    stretched_work: str | None = None  # whose stretches the classes are
-    picked_left_out: int = 0  # rows that were picked for labelling, and so were not tested
-    picked_tested: int = 0  # such rows that were tested, as they are in a report of release 0.2.0
+    by_column: list[Breakdown]
+    stretched_work: str | None  # whose stretches the classes are
+    picked_left_out: int  # rows that were picked for labelling, and so were not tested
+    picked_tested: int  # such rows that were tested, as they are in a report of release 0.2.0
 
     @cached_property
     def evaluation(self) -> Evaluation:
@@ -90,6 +90,7 @@ def findings_of(
         by_column=breakdowns(zip(map(unpacked, cells), results.right.tolist(), strict=False)),
         stretched_work=stretched_work([label for label, _ in examples], sources, texts),
         picked_left_out=picked_left_out,
+        picked_tested=0,
     )
 
 

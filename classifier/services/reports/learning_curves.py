@@ -26,7 +26,7 @@ _PAGE_ROWS = 2_000
 
 def is_possible(report: Report) -> bool:
     """It needs rows to train on: a cross-validation's own, or the corpora that the model came from."""
-    return bool(reports.params_of(report).folding or (report.model and report.model.order))
+    return bool(reports.params_of(report).cross_validation or (report.model and report.model.params))
 
 
 def active_job(report: Report) -> Job | None:
@@ -48,7 +48,9 @@ def run_learning_curve(run: Run) -> None:
     report = run.job.report
     if not (report and is_possible(report)):
         raise GoneError
-    examples = _own_rows(report) if reports.params_of(report).folding else _training_rows(report, run)
+    examples = (
+        _own_rows(report) if reports.params_of(report).cross_validation else _training_rows(report, run)
+    )
     recipes = msgspec.convert(report.recipes, dict[str, Recipe])
     curve = learning_curve(examples, recipes, on_progress=partial(run.report, Job.Stage.COUNTING))
     with run.finishing():
@@ -62,10 +64,10 @@ def _own_rows(report: Report) -> list[Example]:
 
 def _training_rows(report: Report, run: Run) -> list[Example]:
     assert report.model
-    assert report.model.order
+    assert report.model.params
     counter = partial(run.counter, Job.Stage.READING, end=0)
     with snapshot() as moment:
-        sources = corpora.corpora_in(moment, report.project, report.model.order["corpus_ids"])
+        sources = corpora.corpora_in(moment, report.project, report.model.params["corpus_ids"])
         examples = corpora.labelled_examples(moment, sources, Split.TRAIN, counter)
         return without_picked(examples, corpora.picked_texts(moment, sources))
 

@@ -7,6 +7,7 @@ import msgspec
 
 from classifier.common.messages import Message
 from classifier.engine.evaluation.metrics import scores
+from classifier.engine.evaluation.shortcuts import Shortcut
 from classifier.engine.evaluation.significance import McNemarResult
 from classifier.engine.text.positions import TITLE_END
 from classifier.models import Report, ReportRow
@@ -24,7 +25,7 @@ def figures(report: Report, translate: Callable[[str], str] = str) -> dict[str, 
         "rival": report.rival and Message.from_json(report.rival).render(translate),
         "corpora": report.corpus_names,
         "split": params.split or "all",
-        "cross_validation": params.folding,
+        "cross_validation": params.cross_validation,
         "created": report.created,
         "wenbai": found.wenbai,
         **scores(found.evaluation),
@@ -37,7 +38,7 @@ def figures(report: Report, translate: Callable[[str], str] = str) -> dict[str, 
         "unknown_labels": found.unknown_labels,
         "leaked": found.leaked,
         "without_leaked": found.unseen and scores(found.unseen),
-        "shortcuts": [msgspec.to_builtins(each) | {"warning": each.is_warning} for each in found.shortcuts],
+        "shortcuts": [_shortcut(shortcut) for shortcut in found.shortcuts],
         "comparison": found.comparison and _comparison(found.comparison),
         "by_column": found.by_column,
         "curves": found.curves,
@@ -45,6 +46,16 @@ def figures(report: Report, translate: Callable[[str], str] = str) -> dict[str, 
         "recipes": report.recipes,
     }
     return msgspec.to_builtins(values)
+
+
+def _shortcut(shortcut: Shortcut) -> dict[str, Any]:
+    return {
+        "kind": shortcut.kind,
+        "accuracy": shortcut.accuracy,
+        "baseline": shortcut.majority_baseline,
+        "rows": shortcut.rows,
+        "warning": shortcut.is_warning,
+    }
 
 
 def _comparison(comparison: Comparison) -> dict[str, Any]:
@@ -76,10 +87,10 @@ def row_values(row: ReportRow, labels: list[str]) -> dict[str, Any]:
         "evidence": [
             {
                 "text": row.text[start:end],
-                "for": name(row.favoured if bits >= 0 else row.behind or 0),
+                "for": name(row.favoured if bits >= 0 else row.runner_up or 0),
                 "bits": abs(bits),
             }
-            for start, end, bits in row.clues or ()
+            for start, end, bits in row.phrases or ()
         ],
         "leaked": row.leaked,
         "fold": row.fold,

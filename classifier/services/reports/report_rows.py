@@ -16,7 +16,7 @@ from classifier.services.db import bulk
 from classifier.services.jobs.runner import Progress
 
 _COLUMNS = (
-    *("report_id", "corpus_id", "row_id", "behind", "clues", "source", "text", "cells"),
+    *("report_id", "corpus_id", "row_id", "runner_up", "phrases", "source", "text", "cells"),
     *("result", "truth", "favoured", "reason", "probability", "leaked", "fold", "rival_favoured"),
 )
 _REASONS = np.array([outcome.name.lower() if outcome else "" for outcome in Outcome], object)
@@ -59,8 +59,8 @@ def _values(
     )
     order = np.argsort(-judged.confidence, kind="stable")
     for row, *figures in zip(order.tolist(), *(column[order].tolist() for column in columns), strict=True):
-        behind, phrases = judged.phrases.get(row, (None, None))
-        evidence = behind, json.dumps(phrases) if phrases else None
+        runner_up, phrases = judged.phrases.get(row, (None, None))
+        evidence = runner_up, json.dumps(phrases) if phrases else None
         yield (
             report.pk,
             *rows.places[row],

@@ -42,7 +42,7 @@ class ReportParams(msgspec.Struct, frozen=True):
     split: str  # empty for both
     rival: str = ""
     mapping: dict[str, str] = {}
-    folding: FoldConfig | None = None  # to cross-validate
+    cross_validation: FoldConfig | None = None
     list_id: int | None = None  # to cross-validate the subject with this word list against without
 
 
@@ -52,16 +52,16 @@ def start_report(project: Project, *, user: User, params: ReportParams) -> Job:
     sources = _corpora(project, params)
     if not (sizes := corpora.labelled_sizes(sources, params.split)):
         raise InputError(ReportMessage.NO_SUCH_ROWS)
-    if not params.folding and rival and not _share_a_class(subject, rival):
+    if not params.cross_validation and rival and not _share_a_class(subject, rival):
         raise InputError(ReportMessage.NO_COMMON_CLASS)
-    if params.folding:
+    if params.cross_validation:
         labels = sorted({params.mapping.get(label, label) for label in sizes} - {testing.LEAVE_OUT})
         require_two_classes(labels)
         for recipe in [*subject.recipes.values(), *(rival.recipes.values() if rival else ())]:
             recipe.check_labels(labels)
         rows = Row.objects.filter(corpora.labelled(params.split), corpus__in=sources)
-        groups = rows.values("source").distinct() if params.folding.by_source else rows
-        require_groups(groups[: params.folding.folds].count(), params.folding)
+        groups = rows.values("source").distinct() if params.cross_validation.by_source else rows
+        require_groups(groups[: params.cross_validation.folds].count(), params.cross_validation)
     return submit(project, user=user, params=params)
 
 
@@ -86,8 +86,8 @@ def submit(project: Project, *, user: User | None, params: ReportParams) -> Job:
 def _cost(project: Project, params: ReportParams) -> float:
     classes = len(corpora.labelled_sizes(_corpora(project, params), params.split))
     return _FINDINGS_COST + sum(
-        cross_validation_cost(each.recipes.values(), classes, params.folding.folds)
-        if params.folding
+        cross_validation_cost(each.recipes.values(), classes, params.cross_validation.folds)
+        if params.cross_validation
         else scoring_cost(len(each.model.labels) if each.model else classes)
         for each in filter(None, _candidates(project, params))
     )
@@ -110,17 +110,19 @@ def run_report(run: Run) -> None:
     with snapshot() as moment:
         sources = corpora.corpora_in(moment, project, params.corpus_ids)
         labelled = _test_set(moment, sources, params, run)
-        unlabelled = _unlabelled(moment, sources, subject, rival) if params.folding else []
+        unlabelled = _unlabelled(moment, sources, subject, rival) if params.cross_validation else []
     rows, folds = labelled.without_picked(), None
-    if params.folding:
-        every_fold = assign_folds(labelled.labels, labelled.fingerprints, labelled.sources, params.folding)
+    if params.cross_validation:
+        every_fold = assign_folds(
+            labelled.labels, labelled.fingerprints, labelled.sources, params.cross_validation
+        )
         folds = every_fold[labelled.drawn]
-    stage = Job.Stage.CALIBRATING if params.folding else Job.Stage.SCORING
+    stage = Job.Stage.CALIBRATING if params.cross_validation else Job.Stage.SCORING
 
     def evaluate(candidate: Candidate, start: float, end: float, beside: Performance | None) -> Performance:
         """Only the subject's rows are explained, and not its rival's."""
         common: dict[str, Any] = {"explained": not beside, "on_progress": run.between(stage, start, end)}
-        if params.folding:
+        if params.cross_validation:
             return testing.evaluate_recipes(
                 candidate.recipes, labelled, every_fold, unlabelled=unlabelled, **common
             )
@@ -150,7 +152,7 @@ def run_report(run: Run) -> None:
         subject=subject.name.to_json(),
         rival=rival.name.to_json() if rival else None,
         corpus_names=[corpus.name for corpus in sources],
-        order=run.job.arguments,
+        params=run.job.arguments,
         recipes=msgspec.to_builtins(subject.recipes),
         findings=msgspec.to_builtins(found),
     )
@@ -203,7 +205,7 @@ def _corpora(project: Project, params: ReportParams) -> list[Corpus]:
 
 
 def _candidates(project: Project, params: ReportParams) -> tuple[Candidate, Candidate | None]:
-    find = candidates.recipe if params.folding else candidates.trained
+    find = candidates.recipe if params.cross_validation else candidates.trained
     if params.list_id is None:
         return find(project, params.subject), find(project, params.rival) if params.rival else None
     if not (word_list := project.word_lists.filter(pk=params.list_id).first()):
@@ -212,7 +214,7 @@ def _candidates(project: Project, params: ReportParams) -> tuple[Candidate, Cand
 
 
 def params_of(report: Report) -> ReportParams:
-    return msgspec.convert(report.order, ReportParams)
+    return msgspec.convert(report.params, ReportParams)
 
 
 def findings(report: Report) -> Findings:
@@ -234,9 +236,11 @@ def _form_address(job: Job) -> str:
     }
     if params.list_id is not None:
         return f"{reverse('preview_word_list', args=[params.list_id])}?{urlencode(filled)}"
-    if params.folding:
-        filled |= {name: value for name, value in msgspec.to_builtins(params.folding).items() if value}
-    page = reverse("cross_validate" if params.folding else "reports", args=[job.project_id])
+    if params.cross_validation:
+        filled |= {
+            name: value for name, value in msgspec.to_builtins(params.cross_validation).items() if value
+        }
+    page = reverse("cross_validate" if params.cross_validation else "reports", args=[job.project_id])
     return f"{page}?{urlencode(filled)}"
 
 

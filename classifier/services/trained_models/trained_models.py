@@ -97,7 +97,7 @@ def with_threshold(stored: TrainedModel, *, user: User, confidence: float) -> Tr
         author=user,
         name=stored.name,
         preset=stored.preset,
-        order=stored.order and stored.order | {"changes": stored.order["changes"] | changes},
+        params=stored.params and stored.params | {"changes": stored.params["changes"] | changes},
         corpus_names=stored.corpus_names,
         list_names=stored.list_names,
         list_copies=ContentFile(read_whole(stored.list_copies), "lists") if stored.list_copies else None,

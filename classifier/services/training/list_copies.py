@@ -9,7 +9,6 @@ from django.db.models import QuerySet
 from classifier.common.errors import GoneError
 from classifier.models import TrainedModel, WordList
 from classifier.services.db.storage import read_whole
-from classifier.services.trained_models import trained_models
 
 
 class ListCopy(msgspec.Struct, frozen=True):
@@ -39,19 +38,10 @@ def words_by_kind(copies: Iterable[ListCopy]) -> dict[str, list[str]]:
 
 
 def deleted_lists(stored: TrainedModel, ids: Collection[int]) -> list[ListCopy]:
-    """The model's copies of those of its lists that the project no longer has."""
-    lists = stored.project.word_lists.filter(pk__in=ids, kind__in=WordList.FEATURE_KINDS)
-    left = dict(lists.values_list("pk", "kind"))
-    if not (gone := set(ids) - left.keys()):
+    """Return the model's copies of those of its lists that the project no longer has."""
+    remaining = stored.project.word_lists.filter(pk__in=ids, kind__in=WordList.FEATURE_KINDS)
+    deleted_ids = set(ids) - set(remaining.values_list("pk", flat=True))
+    if not deleted_ids:
         return []
-    if stored.list_copies:
-        copies = msgspec.json.decode(read_whole(stored.list_copies), type=list[ListCopy])
-        return [each for each in copies if each.id in gone]
-    # A model of release 0.1.0 has only its recipe, in which all the lists of a kind are merged.
-    features = trained_models.load(stored).recipe.features
-    kinds = [kind.value for kind in WordList.FEATURE_KINDS if getattr(features, kind)]
-    without_list = [kind for kind in kinds if kind not in left.values()]
-    return [
-        ListCopy(0, str(WordList.Kind(kind).label), kind, list(getattr(features, kind)))
-        for kind in (without_list if len(without_list) == len(gone) else kinds)
-    ]
+    copies = msgspec.json.decode(read_whole(stored.list_copies), type=list[ListCopy])
+    return [copy for copy in copies if copy.id in deleted_ids]

@@ -67,9 +67,9 @@ def start_training(project: Project, *, user: User, params: TrainingParams) -> J
 
 def retrain(stored: TrainedModel, *, user: User) -> Job:
     """The same settings, on the corpora and lists as they are now."""
-    if not stored.order:
+    if not stored.params:
         raise InputError(ModelMessage.NOT_TRAINED_HERE)
-    params = msgspec.convert(stored.order, TrainingParams)
+    params = msgspec.convert(stored.params, TrainingParams)
     params = msgspec.structs.replace(
         params,
         replaces=stored.pk,
@@ -83,7 +83,7 @@ def latest_models_of(corpus: Corpus) -> list[TrainedModel]:
     """The newest version of each model that learned from it, newest first."""
     latest: dict[str, TrainedModel] = {}
     for stored in corpus.project.trained_models.all():
-        if stored.order and corpus.pk in stored.order["corpus_ids"]:
+        if stored.params and corpus.pk in stored.params["corpus_ids"]:
             latest.setdefault(stored.name, stored)
     return list(latest.values())
 
@@ -103,7 +103,7 @@ def run_training(run: Run) -> None:
         author=run.job.author,
         name=params.name,
         preset=params.preset,
-        order=run.job.arguments,
+        params=run.job.arguments,
         corpus_names=[corpus.name for corpus in sources],
         list_names=[each.name for each in lists + params.deleted_lists],
         list_copies=list_copies.as_file(lists),

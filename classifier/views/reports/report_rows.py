@@ -37,7 +37,7 @@ def page(request: SignedInRequest, pk: int, row_pk: int) -> HttpResponse:
     report = access.load(request, Report, pk)
     shown, row = ReportPage(report), access.report_row(report, row_pk)
     # A fold's model is not kept, so a cross-validation has only the phrases that were stored.
-    keys = () if shown.params.folding else (shown.params.subject, shown.params.rival)
+    keys = () if shown.params.cross_validation else (shown.params.subject, shown.params.rival)
     models = [model for key in keys if key and (model := model_if_usable(request, key))]
     corpus = report.project.corpora.filter(pk=row.corpus_id).first()
     context = {

@@ -43,7 +43,7 @@ def test_training(team, corpus, settings, shard_characters):
 
 
 def test_a_report(team, corpus):
-    report = report_on(team, corpus, "fast", folding=FoldConfig())
+    report = report_on(team, corpus, "fast", cross_validation=FoldConfig())
     assert Counter(report.findings["labels"][row.truth] for row in report.rows.all()) == SIZES
 
 

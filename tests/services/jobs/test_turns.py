@@ -52,7 +52,7 @@ def test_a_job_is_small_by_its_work_and_not_by_its_text(team):
     corpus = team.corpus(topics(5_000))
 
     def is_small(recipe):
-        params = reports.ReportParams(recipe, [corpus.pk], "", folding=FoldConfig(folds=10))
+        params = reports.ReportParams(recipe, [corpus.pk], "", cross_validation=FoldConfig(folds=10))
         return reports.start_report(team.project, user=team.owner, params=params).is_small
 
     assert (is_small("fast"), is_small("auto")) == (True, False)

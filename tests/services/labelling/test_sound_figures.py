@@ -44,7 +44,7 @@ def test_picked_rows_teach_a_model_and_never_measure_it(team, half_picked, prese
 
 @pytest.mark.parametrize("folding", [None, FoldConfig()])
 def test_a_report_leaves_picked_rows_out_and_says_how_many(team, half_picked, folding):
-    report = report_on(team, half_picked, model_of(team, half_picked).pk, folding=folding)
+    report = report_on(team, half_picked, model_of(team, half_picked).pk, cross_validation=folding)
     found = team.api().get(f"reports/{report.pk}").json()["figures"]
     assert (found["rows"], found["picked_left_out"], found["accuracy"]) == (60, 60, 1)
     assert not report.rows.filter(text__startswith="田").exists()
@@ -59,7 +59,7 @@ def test_picked_rows_teach_the_other_folds(team):
     corpus = team.corpus([(name, word) for word, name in names.items()])
     picked = [Row(label=name, text=f"{word} {word}", was_picked=True) for word, name in names.items()]
     rows.add_rows(corpus, picked, user=team.owner)
-    found = reports.findings(report_on(team, corpus, "fast", folding=FoldConfig(20)))
+    found = reports.findings(report_on(team, corpus, "fast", cross_validation=FoldConfig(20)))
     assert (found.evaluation.rows, found.evaluation.accuracy > 0.8) == (26, True)
 
 

@@ -75,7 +75,7 @@ def test_a_list_s_effect_is_previewed_without_making_a_model(team):
 def test_a_learning_curve_is_drawn_on_request(team):
     corpus = team.corpus(topics(200, purity=1))
     for report in (
-        report_on(team, corpus, "fast", folding=FoldConfig()),
+        report_on(team, corpus, "fast", cross_validation=FoldConfig()),
         report_on(team, corpus, model_of(team, corpus).pk),
     ):
         assert not soup(team.client().get(report.get_absolute_url())).select("#more-data")

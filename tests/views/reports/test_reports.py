@@ -7,7 +7,6 @@ from django.test.utils import CaptureQueriesContext
 from classifier.engine.evaluation.folds import FoldConfig
 from classifier.models import Job, Report, ReportRow
 from classifier.services.reports import report_rows, reports
-from classifier.tasks import run_job
 from tests.pages import soup, table_rows, texts
 from tests.reports import model_of, report_on
 from tests.samples import REGISTERS, VERNACULAR, topics
@@ -100,7 +99,7 @@ def test_leaked_rows_are_not_said_to_flatter_a_model_when_they_do_not(team):
 
 def test_a_shortcut_is_named_with_its_score(team):
     rows = [(label, text + ("！" if label == "sea" else "。")) for label, text in topics(200, classes=2)]
-    page = shown(team, report_on(team, team.corpus(rows), "fast", folding=FoldConfig()))
+    page = shown(team, report_on(team, team.corpus(rows), "fast", cross_validation=FoldConfig()))
     (warning,) = texts(page, ".shortcut")
     assert warning.startswith("Punctuation alone predicts the label, scoring 100.0%")
 
@@ -141,7 +140,9 @@ def test_cross_validation_is_repeatable_and_can_hold_out_sources(team):
 
 def test_the_page_makes_as_many_queries_for_many_rows_as_for_few_and_lists_are_paged(team):
     def queries(rows):
-        report = report_on(team, team.corpus(topics(rows), name=str(rows)), "fast", folding=FoldConfig())
+        report = report_on(
+            team, team.corpus(topics(rows), name=str(rows)), "fast", cross_validation=FoldConfig()
+        )
         client = team.client()
         with CaptureQueriesContext(connection) as captured:
             client.get(report.get_absolute_url())
@@ -162,7 +163,7 @@ def test_a_report_that_is_cancelled_while_it_stores_leaves_nothing(team, monkeyp
         Job.objects.update(status="cancelled")
 
     monkeypatch.setattr(report_rows, "store", store_then_cancel)
-    run_job(job.pk)
+    ran(job)
     assert (Job.objects.get().status, Report.with_hidden.count(), ReportRow.objects.count()) == (
         "cancelled",
         0,

@@ -111,5 +111,5 @@ def test_a_report_warns_of_classes_that_are_stretches_of_one_work(team, corpus):
     for number, row in enumerate(corpus.rows.order_by("pk")):
         change = {"version": row.version, "label": "前后"[number > 5]}
         team.api().send("patch", f"corpora/{corpus.pk}/rows/{row.pk}", change)
-    report = report_on(team, corpus, "fast", folding=FoldConfig(2))
+    report = report_on(team, corpus, "fast", cross_validation=FoldConfig(2))
     assert "one unbroken stretch of “甲书”" in team.client().get(report.get_absolute_url()).text
