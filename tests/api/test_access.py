@@ -8,12 +8,13 @@ from django.db import transaction
 from django.test.client import MULTIPART_CONTENT
 
 from classifier.api.routes import api
-from classifier.models import TrainedModel
+from classifier.models import Labelling, TrainedModel
 from tests.compositions import uploads
 from tests.views.test_access import ANYONE, EDITOR, OWNER, ROLES, SIGNED_IN, VIEWER, expected
 
 NAME, LIST = {"name": "x"}, {"name": "x", "kind": "keywords", "words": []}
-LABELLING, LABEL = "corpora/{corpus_id}/labelling", {"row_id": 0, "version": 1, "label": "文言"}
+LABELLING = "corpora/{corpus_id}/labelling"
+USERS = [*ROLES, "stranger", "administrator", "visitor"]
 # Operation: who may call it, and a body that it takes.
 OPERATIONS = {
     "post classify": (ANYONE, {"texts": []}),
@@ -37,10 +38,10 @@ OPERATIONS = {
     f"put {LABELLING}": (EDITOR, {"classes": [{"label": "a"}, {"label": "b"}], "version": 1}),
     f"get {LABELLING}": (VIEWER, None),
     f"post {LABELLING}/next": (EDITOR, {"q": ""}),
-    f"post {LABELLING}/answers": (EDITOR, LABEL),
+    f"post {LABELLING}/answers": (EDITOR, "a label for the next row"),
     f"delete {LABELLING}/answers/{{answer_id}}": (EDITOR, None),
     f"get {LABELLING}/disagreements": (VIEWER, None),
-    f"post {LABELLING}/disagreements": (EDITOR, LABEL),
+    f"post {LABELLING}/disagreements": (EDITOR, "a label for a disputed row"),
     f"post {LABELLING}/model": (EDITOR, None),
     f"post {LABELLING}/model-labels": (EDITOR, {"probability": 0.9}),
     f"delete {LABELLING}/model-labels": (EDITOR, None),
@@ -95,32 +96,78 @@ def test_no_operation_is_left_out():
     } == OPERATIONS.keys()
 
 
-@pytest.mark.parametrize("who", [*ROLES, "stranger", "administrator", "visitor"])
-def test_every_operation_gives_each_user_what_their_role_allows(team, things, who):
-    client, model = team.api(who), TrainedModel.objects.get().file.read()
-    for operation, (needed, body) in OPERATIONS.items():
-        ids = things | {"file": things["sampled file"]}
-        ids |= {"corpus": things["corpus to label"]} if LABELLING in operation else {}
-        method, path = re.sub(r"{(\w+?)(_id)?}", lambda found, ids=ids: str(ids[found[1]]), operation).split()
-        with transaction.atomic():
-            if body == "a model file":
-                response = client.post(
-                    path, NAME | {"file": SimpleUploadedFile("m", model)}, MULTIPART_CONTENT
-                )
-            elif body == "files":
-                response = client.post(path, NAME | {"files": uploads()}, MULTIPART_CONTENT)
-            elif body == "a word":
-                response = client.get(path, {"word": "之", "q": "之"})
-            else:
-                response = client.send(method, path, body(things) if callable(body) else body)
-            transaction.set_rollback(True)
-        status = response.status_code
-        # The queue is in no state for most of its operations, which they find only after checking the role.
-        is_allowed = status < 300 or (LABELLING in operation and status in (400, 409))
-        assert ("allowed" if is_allowed else {401: "asked to sign in"}.get(status, status)) == expected(
-            who, needed
-        ), operation
-        assert status < 300 or list(response.json()) == ["error"]
+def label_for_next_row(client, queue, label="文言"):
+    item = client.post(f"{queue}/next", {"q": ""}).json()["item"]
+    return {"row_id": item["row_id"], "version": item["version"], "label": label}
+
+
+def label_for_disputed_row(clients, queue):
+    """Have two people disagree about a row, and return a body that settles it."""
+    classes = [{"label": "文言"}, {"label": "白话"}]
+    version = clients[OWNER].get(queue).json()["version"]
+    clients[OWNER].send("put", queue, {"classes": classes, "overlap": 100, "version": version})
+    for who, label in ((OWNER, "文言"), (EDITOR, "白话")):
+        clients[who].post(f"{queue}/answers", label_for_next_row(clients[who], queue, label))
+    row = clients[OWNER].get(f"{queue}/disagreements").json()["items"][0]["row"]
+    return {"row_id": row["id"], "version": row["version"], "label": "文言"}
+
+
+def prepare(operation, things, clients, who):
+    """Put the project in a state in which the operation can succeed, and return its ids and its body."""
+    body = OPERATIONS[operation][1]
+    ids = things | {"file": things["sampled file"]}
+    if LABELLING not in operation:
+        return ids, body(things) if callable(body) else body
+    corpus = ids["corpus"] = things["corpus to label"]
+    queue = LABELLING.format(corpus_id=corpus)
+    labeller = clients[EDITOR if who == EDITOR else OWNER]
+    if body == "a label for the next row":
+        body = label_for_next_row(labeller, queue)
+    elif body == "a label for a disputed row":
+        body = label_for_disputed_row(clients, queue)
+    elif "answer_id" in operation:
+        ids["answer"] = labeller.post(f"{queue}/answers", label_for_next_row(labeller, queue)).json()["id"]
+    elif operation == f"post {LABELLING}/model":
+        labeller.post(f"corpora/{corpus}/rows", {"rows": [{"text": "你吃了吗", "label": "白话"}]})
+    elif operation == f"post {LABELLING}/model-labels":
+        pretend_to_have_learned(corpus, things["model"])
+    return ids, body
+
+
+def pretend_to_have_learned(corpus, model):
+    """Stand in for fifty labels and a training, which tests/api/test_labelling.py really does."""
+    Labelling.objects.filter(corpus=corpus).update(model=model, sure=[[0.9, 1, False]])
+
+
+def call(client, operation, ids, body):
+    method, path = re.sub(r"{(\w+?)(_id)?}", lambda match: str(ids[match[1]]), operation).split()
+    if body == "a model file":
+        with TrainedModel.objects.get(pk=ids["model"]).file.open() as stored:
+            file = SimpleUploadedFile("m", stored.read())
+        return client.post(path, NAME | {"file": file}, MULTIPART_CONTENT)
+    if body == "files":
+        return client.post(path, NAME | {"files": uploads()}, MULTIPART_CONTENT)
+    if body == "a word":
+        return client.get(path, {"word": "之", "q": "之"})
+    return client.send(method, path, body)
+
+
+def outcome(response):
+    if 200 <= response.status_code < 300:
+        return "allowed"
+    assert list(response.json()) == ["error"]
+    return "asked to sign in" if response.status_code == 401 else response.status_code
+
+
+def test_every_operation_gives_each_user_what_their_role_allows(team, things):
+    clients = {who: team.api(who) for who in USERS}
+    for operation, (needed, _body) in OPERATIONS.items():
+        for who, client in clients.items():
+            with transaction.atomic():
+                ids, body = prepare(operation, things, clients, who)
+                response = call(client, operation, ids, body)
+                transaction.set_rollback(True)
+            assert outcome(response) == expected(who, needed), (operation, who)
 
 
 def test_a_call_cannot_name_another_project_s_things(team, things):

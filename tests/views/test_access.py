@@ -193,7 +193,8 @@ def test_every_route_gives_each_user_what_their_role_allows(team, things, who, s
     }
     for name, (arguments, *needs) in ROUTES.items():
         address = reverse(name, args=[things[argument] for argument in arguments])
-        address += "?q=之" * name.startswith("concordance")
+        if name.startswith("concordance"):
+            address += "?q=之"
         for method, needed in zip(("get", "post"), needs, strict=True):
             with transaction.atomic():
                 client = team.client(who)
