@@ -28,7 +28,7 @@ _POLICY = (
 
 
 def content_security_policy(get_response: Handler) -> Handler:
-    """No inline script or style, and nothing from another site."""
+    """Forbid inline script and style, and anything from another site."""
 
     def middleware(request: HttpRequest) -> HttpResponse:
         response = get_response(request)
@@ -51,8 +51,15 @@ def refuse_foreign_hosts(get_response: Handler) -> Handler:
 
 
 def limit_requests(get_response: Handler) -> Handler:
+    """Refuse requests that are too many, too large, unreadable or of the wrong method."""
+
     def middleware(request: HttpRequest) -> HttpResponse:
-        response = _too_many(request) or _too_large(request) or _has_nul(request) or get_response(request)
+        response = (
+            _refuse_too_many(request)
+            or _refuse_too_large(request)
+            or _refuse_nul(request)
+            or get_response(request)
+        )
         if response.status_code == 405:  # Django's own answer is a blank page.
             allowed = response["Allow"]
             response = refusal(
@@ -68,13 +75,15 @@ class AdmitByCost:
     """Gives each request a ticket. A view that knows its cost better calls `access.expect_cost`."""
 
     def __init__(self, get_response: Handler) -> None:
-        self._get_response, self._room = get_response, WaitingRoom()
+        self._get_response = get_response
+        self._room = WaitingRoom()
 
     def __call__(self, request: HttpRequest) -> HttpResponse:
         if request.path == "/healthz":  # It must answer without the database.
             return self._get_response(request)
         has_left = request.META.get("waitress.client_disconnected", lambda: False)
-        ticket = request.META[access.TICKET] = Ticket(self._room, request.user.pk, has_left)
+        ticket = Ticket(self._room, request.user.pk, has_left)
+        request.META[access.TICKET] = ticket
 
         def check() -> None:
             if not connection.in_atomic_block:  # Nobody may wait while they hold a lock.
@@ -113,18 +122,19 @@ class RefuseUnreadableModels(MiddlewareMixin):
 
 
 def by_api_token(get_response: Handler) -> Handler:
-    """The API knows its user only by a token. With cookies ignored, no other site can call it as them."""
+    """Know the API's user only by a token. With cookies ignored, no other site can call it as them."""
 
     def middleware(request: HttpRequest) -> HttpResponse:
         if is_api(request):
             scheme, _space, token = request.headers.get("Authorization", "").partition(" ")
-            request.user = (scheme.lower() == "bearer" and tokens.user_of(token.strip())) or AnonymousUser()
+            user = tokens.user_of(token.strip()) if scheme.lower() == "bearer" else None
+            request.user = user or AnonymousUser()
         return get_response(request)
 
     return middleware
 
 
-def _too_many(request: HttpRequest) -> HttpResponse | None:
+def _refuse_too_many(request: HttpRequest) -> HttpResponse | None:
     if request.path == "/healthz" or request.user.is_authenticated:
         return None
     count = rate_limit.count_request(request.META.get("REMOTE_ADDR", ""))
@@ -135,22 +145,23 @@ def _too_many(request: HttpRequest) -> HttpResponse | None:
     return response
 
 
-def _has_nul(request: HttpRequest) -> HttpResponse | None:
-    """PostgreSQL cannot even search for one."""
+def _refuse_nul(request: HttpRequest) -> HttpResponse | None:
+    """Refuse an address that has a NUL, which PostgreSQL cannot even search for."""
     if "\0" in request.path or "%00" in request.META.get("QUERY_STRING", ""):
         return refusal(request, 400, _("The request could not be read."))
     return None
 
 
-def _too_large(request: HttpRequest) -> HttpResponse | None:
-    is_call = is_api(request) and request.content_type != "multipart/form-data"
-    if not (length := _length(request)):
+def _refuse_too_large(request: HttpRequest) -> HttpResponse | None:
+    is_json_call = is_api(request) and request.content_type != "multipart/form-data"
+    length = _length(request)
+    if not length:
         return None
-    limit = settings.LIMITS.api_bytes if is_call else access.limits(request).upload_bytes
+    limit = settings.LIMITS.api_bytes if is_json_call else access.limits(request).upload_bytes
     if length <= limit:
         return None
     message = _("The request is larger than %(limit)s.") % {"limit": filesizeformat(limit)}
-    if not is_call and length <= settings.LIMITS.upload_bytes:
+    if not is_json_call and length <= settings.LIMITS.upload_bytes:
         message += " " + _("Sign in to send larger files.")
     return refusal(request, 413, message)
 

@@ -10,7 +10,7 @@ from ninja import Field, Router, Schema
 from ninja.errors import HttpError
 from pydantic import StrictBool, StrictInt, StrictStr
 
-from classifier.api.common import Body, Token, no_token
+from classifier.api.common import Body, Token, json_items, no_token
 from classifier.common.chunking import chunks
 from classifier.engine.documents.pieces import (
     MAX_CELLS,
@@ -26,7 +26,8 @@ from classifier.responses.downloads import reply_of_any_size
 from classifier.workflows import built_in
 
 # The reply is written a part at a time. A cell is one class's probability for one text or span.
-_PART_CHARACTERS, _PART_CELLS = 250_000, 2**17
+_PART_CHARACTERS = 250_000
+_PART_CELLS = 2**17
 _CELLS_PER_SECOND = 2_000_000
 
 router = Router()
@@ -77,7 +78,7 @@ class Verdicts(Schema):
 
 @router.post("classify", response=Verdicts, auth=[Token(), no_token])
 def classify(request: HttpRequest, body: ClassifyIn) -> HttpResponseBase:
-    """A verdict for each text, in order. Offsets count code points, and exclude the end."""
+    """Return a verdict for each text, in order. Offsets count code points, and exclude the end."""
     check_limits(body.texts)
     model = access.usable_model(request, built_in.DEFAULT if body.model is None else str(body.model)).model
     access.expect_cost(request, len(body.texts) * len(model.labels) / _CELLS_PER_SECOND)
@@ -86,44 +87,55 @@ def classify(request: HttpRequest, body: ClassifyIn) -> HttpResponseBase:
 
 
 def _reply(model: Model, body: ClassifyIn) -> Iterator[bytes]:
+    """Yield the reply's JSON, classifying one part of the texts at a time."""
     yield b'{"results":['
-    pieces, rows = 0, _PART_CELLS // len(model.labels) + 1
-    for number, texts in enumerate(chunks(body.texts, str, characters=_PART_CHARACTERS, rows=rows)):
-        yield b"," * bool(number)
-        results: list[Any] = model.verdicts(model.predict(texts), top=body.top)
-        if body.evidence:
-            phrases = strongest_phrases(model, texts)
-            results = [
-                each | {"evidence": its}
-                for each, its in zip(msgspec.to_builtins(results), phrases, strict=True)
-            ]
+    span_count = 0
+    part_size = _PART_CELLS // len(model.labels) + 1
+    for number, texts in enumerate(chunks(body.texts, str, characters=_PART_CHARACTERS, rows=part_size)):
+        if number > 0:
+            yield b","
+        results = _results(model, texts, body)
         if not body.spans:
-            yield _items(results)
+            yield json_items(results)
             continue
         try:
             document = classify_documents(model, texts, unit=body.spans, neighbours=body.neighbours)
-        except TooManyPiecesError as error:
-            raise _too_many_spans() if len(texts) > 1 else error from None
-        pieces += len(document.starts)
-        if pieces * len(model.labels) > MAX_CELLS:
+        except TooManyPiecesError:
+            if len(texts) == 1:
+                raise
+            raise _too_many_spans() from None
+        span_count += len(document.starts)
+        if span_count * len(model.labels) > MAX_CELLS:
             raise _too_many_spans()
-        yield from _with_spans(results, document, rows, body.top)
+        yield from _with_spans(results, document, part_size, body.top)
     yield b"]}"
 
 
-def _with_spans(results: list[Any], document: Document, rows: int, top: int | None) -> Iterator[bytes]:
-    parts = (slice(first, first + rows) for first in range(0, len(document.starts), rows))
+def _results(model: Model, texts: list[str], body: ClassifyIn) -> list[Any]:
+    """Return each text's verdict, with its evidence if the call asks for that."""
+    verdicts = model.verdicts(model.predict(texts), top=body.top)
+    if not body.evidence:
+        return verdicts
+    evidence = strongest_phrases(model, texts)
+    return [
+        verdict | {"evidence": phrases}
+        for verdict, phrases in zip(msgspec.to_builtins(verdicts), evidence, strict=True)
+    ]
+
+
+def _with_spans(results: list[Any], document: Document, part_size: int, top: int | None) -> Iterator[bytes]:
+    """Yield the results as JSON, each with its spans. At most `part_size` spans are encoded at once."""
+    parts = (slice(first, first + part_size) for first in range(0, len(document.starts), part_size))
     spans = chain.from_iterable(document.verdicts(part, top=top) for part in parts)
-    for number, (result, size) in enumerate(zip(results, document.sizes, strict=True)):
-        yield b"," * bool(number) + b'{%b,"spans":[' % _items(result)
-        for first in range(0, size, rows):
-            yield b"," * bool(first) + _items(list(islice(spans, min(rows, size - first))))
+    for number, (result, span_count) in enumerate(zip(results, document.sizes, strict=True)):
+        if number > 0:
+            yield b","
+        yield b'{%b,"spans":[' % json_items(result)
+        for first in range(0, span_count, part_size):
+            if first > 0:
+                yield b","
+            yield json_items(list(islice(spans, min(part_size, span_count - first))))
         yield b"]}"
-
-
-def _items(container: object) -> bytes:
-    """A list or an object as JSON, without its brackets."""
-    return msgspec.json.encode(container)[1:-1]
 
 
 def _too_many_spans() -> HttpError:

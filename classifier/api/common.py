@@ -2,6 +2,7 @@
 
 from typing import Annotated, Any
 
+import msgspec
 from django.db.models import QuerySet
 from django.http import HttpRequest
 from ninja import Field, Schema
@@ -24,14 +25,20 @@ Search = Annotated[str, StringConstraints(max_length=200, pattern=_ONE_LINE)]
 
 
 class Token(HttpBearer):
-    """Middleware has already looked the token up, because the rate limit needs to know the user."""
+    """Admits a call whose token is valid. Middleware looks it up, because the rate limit needs the user."""
 
     def authenticate(self, request: HttpRequest, token: str) -> bool:
         return request.user.is_authenticated
 
 
 def no_token(request: HttpRequest) -> bool:
+    """Admit a call that sends no token. One that sends a wrong token is still refused."""
     return not request.headers.get("Authorization", "").lower().startswith("bearer")
+
+
+def json_items(container: object) -> bytes:
+    """Return a list or an object as JSON, without its brackets."""
+    return msgspec.json.encode(container)[1:-1]
 
 
 class Body(Schema):
@@ -60,6 +67,7 @@ class ById(PaginationBase):
         next: int | None
 
     def paginate_queryset(self, queryset: QuerySet, pagination: Any, **parameters: Any) -> dict[str, Any]:  # type: ignore[override]
-        found = list(queryset.filter(pk__gt=pagination.after).order_by("pk")[: pagination.limit + 1])
-        items = found[: pagination.limit]
-        return {"items": items, "next": items[-1].pk if len(found) > len(items) else None}
+        with_one_more = list(queryset.filter(pk__gt=pagination.after).order_by("pk")[: pagination.limit + 1])
+        items = with_one_more[: pagination.limit]
+        has_more = len(with_one_more) > len(items)
+        return {"items": items, "next": items[-1].pk if has_more else None}

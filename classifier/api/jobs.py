@@ -33,7 +33,8 @@ class JobOut(Schema):
 
     @staticmethod
     def resolve_waiting_for(job: Job) -> str | None:
-        return str(reason) if (reason := turns.waiting_for(job)) else None
+        reason = turns.waiting_for(job)
+        return str(reason) if reason else None
 
     @staticmethod
     def resolve_error(job: Job) -> str | None:

@@ -2,6 +2,7 @@ from datetime import datetime
 from typing import Annotated, Any
 
 import msgspec
+from django.core.exceptions import NON_FIELD_ERRORS
 from django.db.models import QuerySet
 from django.http import FileResponse
 from ninja import Field, File, Form, Router, Schema, Status, UploadedFile
@@ -93,24 +94,26 @@ def train(request: SignedInRequest, project_id: Id, body: TrainingIn) -> Status:
     project = access.project(request, project_id, Role.EDITOR)
     if unknown := body.settings.keys() - RecipeForm.declared_fields.keys():
         raise HttpError(400, f"settings.{min(unknown)}: not one of {', '.join(RecipeForm.declared_fields)}")
-    typed = {
-        name: ("no", "yes")[value] if isinstance(value, bool) else str(value)
-        for name, value in body.settings.items()
-    }
+    typed = {name: _as_typed(value) for name, value in body.settings.items()}
     form = TrainForm(body.model_dump() | typed, project=project)
     # A project with no list has no field for them, which would let an unknown id pass.
     for name in {"lists", "keywords_only"} - form.fields.keys():
         if getattr(body, name):
             raise HttpError(400, f"{name}: the project has no such word list.")
     if not form.is_valid():
-        raise HttpError(
-            400,
-            " ".join(
-                f"{name}: {errors[0]}".replace("__all__", "settings", 1)
-                for name, errors in form.errors.items()
-            ),
-        )
+        problems = [
+            f"{'settings' if name == NON_FIELD_ERRORS else name}: {errors[0]}"
+            for name, errors in form.errors.items()
+        ]
+        raise HttpError(400, " ".join(problems))
     return Status(202, training.start_training(project, user=request.user, params=form.training_params()))
+
+
+def _as_typed(setting: bool | float | str) -> str:
+    """Return a setting as a user would type it in the training form."""
+    if isinstance(setting, bool):
+        return "yes" if setting else "no"
+    return str(setting)
 
 
 @router.get("projects/{project_id}/models", response=list[ModelEntry])
@@ -159,9 +162,8 @@ def download_model(request: SignedInRequest, model_id: Id) -> FileResponse:
 
 @router.post("models/{model_id}/retrain", response={202: JobOut})
 def retrain(request: SignedInRequest, model_id: Id) -> Status:
-    return Status(
-        202, training.retrain(access.load(request, TrainedModel, model_id, Role.EDITOR), user=request.user)
-    )
+    stored = access.load(request, TrainedModel, model_id, Role.EDITOR)
+    return Status(202, training.retrain(stored, user=request.user))
 
 
 @router.get("models/{model}/keywords", response=Keywords)
@@ -174,16 +176,17 @@ def keywords(
     kind: FeatureKind | None = None,
     ranking: Ranking = "reliability",
 ) -> dict[str, Any]:
-    """`model` is an id, "default", "registers" or "classic"."""
-    found = access.usable_model(request, model, whole=True).model
-    columns = [column for column, own in enumerate(found.labels) if label in (None, own)]
+    """Return each class's keywords. `model` is an id, "default", "registers" or "classic"."""
+    loaded = access.usable_model(request, model, whole=True).model
+    columns = [column for column, name in enumerate(loaded.labels) if label in (None, name)]
     if not columns:
-        raise HttpError(400, f"label: not one of {', '.join(found.labels)}")
+        raise HttpError(400, f"label: not one of {', '.join(loaded.labels)}")
     if k * len(columns) > _MAX_KEYWORDS:
         raise HttpError(413, f"One call gives at most {_MAX_KEYWORDS:,} keywords. Name a label, or lower k.")
-    lists = keywords_of(found, columns, k, query=q, kind=kind, ranking=ranking)
+    lists = keywords_of(loaded, columns, k, query=q, kind=kind, ranking=ranking)
     return {
         "classes": [
-            {"label": found.labels[c], "keywords": each} for c, each in zip(columns, lists, strict=True)
+            {"label": loaded.labels[column], "keywords": words}
+            for column, words in zip(columns, lists, strict=True)
         ]
     }

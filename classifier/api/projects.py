@@ -31,7 +31,8 @@ def list_projects(request: SignedInRequest) -> QuerySet[Project]:
 
 @router.post("projects", response={201: ProjectOut})
 def create_project(request: SignedInRequest, body: Named) -> Status:
-    return Status(201, access.project(request, projects.create_project(user=request.user, name=body.name).pk))
+    created = projects.create_project(user=request.user, name=body.name)
+    return Status(201, access.project(request, created.pk))
 
 
 @router.get("projects/{project_id}", response=ProjectOut)

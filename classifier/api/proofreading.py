@@ -10,7 +10,7 @@ from ninja.pagination import paginate
 from pydantic import StrictBool, StrictStr, StringConstraints
 
 from classifier.api.classify import check_limits
-from classifier.api.common import Body, ById, Id, Name, Search, Token, no_token
+from classifier.api.common import Body, ById, Id, Name, Search, Token, json_items, no_token
 from classifier.api.jobs import JobOut
 from classifier.common.chunking import chunks
 from classifier.engine.proofreading.detector import Strictness
@@ -27,7 +27,8 @@ from classifier.workflows.marking.built_in_proofreader import built_in_proofread
 from classifier.workflows.marking.marked_compositions import commonest_slips
 from classifier.workflows.marking.notes import MAX_REMARK_LENGTH, Change
 
-_PART_CHARACTERS, _CHARACTERS_PER_SECOND = 50_000, 100_000
+_PART_CHARACTERS = 50_000
+_CHARACTERS_PER_SECOND = 100_000
 
 router = Router()
 
@@ -79,15 +80,17 @@ class Renderings(Schema):
 
 @router.post("proofread", response=Proofreadings, auth=[Token(), no_token])
 def proofread(request: HttpRequest, body: ProofreadIn) -> HttpResponseBase:
-    """The 白话 words and clauses of each 文言 text. Offsets count code points, and exclude the end."""
+    """Find the 白话 words and clauses of each 文言 text. Offsets count code points, and exclude the end."""
     check_limits(body.texts)
     access.expect_cost(request, sum(map(len, body.texts)) / _CHARACTERS_PER_SECOND)
 
     def write(out: Any) -> None:
         out.write(b'{"results":[')
         for number, texts in enumerate(chunks(body.texts, str, characters=_PART_CHARACTERS)):
-            found = built_in_proofreader().proofread(texts, body.strictness, tuple(body.allowed))
-            out.write(b"," * bool(number) + msgspec.json.encode(found)[1:-1])
+            if number > 0:
+                out.write(b",")
+            results = built_in_proofreader().proofread(texts, body.strictness, tuple(body.allowed))
+            out.write(json_items(results))
         out.write(b"]}")
 
     return reply_of_any_size(write, "application/json")
@@ -95,7 +98,7 @@ def proofread(request: HttpRequest, body: ProofreadIn) -> HttpResponseBase:
 
 @router.get("renderings", response=Renderings, auth=[Token(), no_token])
 def renderings(request: HttpRequest, word: Query[Search]) -> Any:
-    """How translators rendered a 文言 word, commonest first."""
+    """Return how translators rendered a 文言 word, commonest first."""
     return renderings_of(word, built_in_proofreader().lexicon)
 
 
@@ -157,7 +160,8 @@ class ClassReading(Schema):
 def _hand_in(
     request: SignedInRequest, assignment: Assignment, files: list[Any], reading: ClassReading
 ) -> Status:
-    sources, options = list(map(upload_source, files)), ClassOptions(**reading.model_dump())
+    sources = [upload_source(file) for file in files]
+    options = ClassOptions(**reading.model_dump())
     return Status(202, assignments.hand_in(assignment, user=request.user, sources=sources, options=options))
 
 
@@ -175,7 +179,7 @@ def create_assignment(
     files: File[list[UploadedFile]],
     reading: Form[ClassReading],
 ) -> Status:
-    """Proofreads a class's compositions. The job has the new assignment's id."""
+    """Proofread a class's compositions. The job has the new assignment's id."""
     project = access.project(request, project_id, Role.EDITOR)
     return _hand_in(request, Assignment(project=project, author=request.user, name=name), files, reading)
 
@@ -189,21 +193,21 @@ def add_compositions(
 
 @router.get("assignments/{assignment_id}", response=AssignmentOut)
 def get_assignment(request: SignedInRequest, assignment_id: Id) -> dict[str, Any]:
-    """Dismissed marks and allowed words are not among the flags."""
+    """Return the marked compositions. Dismissed marks and allowed words are not among the flags."""
     assignment = access.load(request, Assignment, assignment_id)
-    marked = assignments.marked(assignment)
+    compositions = assignments.marked(assignment)
     return vars(assignment) | {
         "notices": list(map(str, assignments.notices_of(assignment))),
         "compositions": [
             {
-                "id": each.key,
-                "notes": each.notes,
-                **vars(each.composition),
-                **msgspec.structs.asdict(each.result),
+                "id": marked.key,
+                "notes": marked.notes,
+                **vars(marked.composition),
+                **msgspec.structs.asdict(marked.result),
             }
-            for each in marked
+            for marked in compositions
         ],
-        "slips": [each._asdict() for each in commonest_slips(marked)],
+        "slips": [slip._asdict() for slip in commonest_slips(compositions)],
     }
 
 
@@ -216,17 +220,15 @@ def change_assignment(request: SignedInRequest, assignment_id: Id, body: Assignm
 
 @router.delete("assignments/{assignment_id}", response={204: None})
 def delete_assignment(request: SignedInRequest, assignment_id: Id) -> None:
-    assignments.delete_assignment(
-        access.load(request, Assignment, assignment_id, Role.EDITOR), user=request.user
-    )
+    assignment = access.load(request, Assignment, assignment_id, Role.EDITOR)
+    assignments.delete_assignment(assignment, user=request.user)
 
 
 @router.post("assignments/{assignment_id}/compositions/{composition_id}/notes", response={204: None})
 def change_note(request: SignedInRequest, assignment_id: Id, composition_id: Id, body: NoteChange) -> None:
-    """Dismisses or restores the mark at a place, or sets the remark there."""
-    composition = access.composition(
-        access.load(request, Assignment, assignment_id, Role.EDITOR), composition_id
-    )
+    """Dismiss or restore the mark at a place, or set the remark there."""
+    assignment = access.load(request, Assignment, assignment_id, Role.EDITOR)
+    composition = access.composition(assignment, composition_id)
     assignments.change_notes(composition, user=request.user, changes=[Change(**body.model_dump())])
 
 
@@ -235,5 +237,5 @@ _ZIP = {"responses": {200: {"description": "OK", "content": {"application/zip": 
 
 @router.get("assignments/{assignment_id}/file", openapi_extra=_ZIP)
 def download_assignment(request: SignedInRequest, assignment_id: Id) -> HttpResponseBase:
-    """A zip of Word files with comments, and the table. Accept-Language chooses their language."""
+    """Return a zip of Word files with comments, and the table. Accept-Language chooses their language."""
     return assignment_download(request, access.load(request, Assignment, assignment_id), "zip")

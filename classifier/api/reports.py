@@ -40,12 +40,14 @@ class ReportIn(Body):
     def params(self) -> reports.ReportParams:
         split = self.split or ("train" if self.cross_validation else "test")
         return reports.ReportParams(
-            str(self.model),
-            [self.corpus],
-            "" if split == "all" else split,
-            "" if self.rival is None else str(self.rival),
-            {label: target or LEAVE_OUT for label, target in self.mapping.items()},
-            FoldConfig(**self.cross_validation.model_dump()) if self.cross_validation else None,
+            subject=str(self.model),
+            corpus_ids=[self.corpus],
+            split="" if split == "all" else split,
+            rival="" if self.rival is None else str(self.rival),
+            mapping={label: target or LEAVE_OUT for label, target in self.mapping.items()},
+            cross_validation=FoldConfig(**self.cross_validation.model_dump())
+            if self.cross_validation
+            else None,
         )
 
 
@@ -92,13 +94,16 @@ def list_reports(request: SignedInRequest, project_id: Id) -> QuerySet[Report]:
 
 @router.post("projects/{project_id}/reports", response={202: JobOut})
 def create_report(request: SignedInRequest, project_id: Id, body: ReportIn) -> Status:
-    project, params = access.project(request, project_id, Role.EDITOR), body.params()
+    project = access.project(request, project_id, Role.EDITOR)
+    params = body.params()
     if not params.cross_validation:
         classes, foreign = reports.foreign_labels(project, params)
         unmapped = foreign.keys() - params.mapping.keys()
-        if odd := unmapped or set(params.mapping.values()) - {*classes, LEAVE_OUT}:
+        unknown_targets = set(params.mapping.values()) - {*classes, LEAVE_OUT}
+        if unmapped or unknown_targets:
+            label = min(unmapped or unknown_targets)
             raise HttpError(
-                400, f"mapping: “{min(odd)}” is not one of {', '.join(classes)}. Map it to one, or to null."
+                400, f"mapping: “{label}” is not one of {', '.join(classes)}. Map it to one, or to null."
             )
     return Status(202, reports.start_report(project, user=request.user, params=params))
 
@@ -113,7 +118,7 @@ def get_report(request: SignedInRequest, report_id: Id) -> Report:
 def list_report_rows(
     request: SignedInRequest, report_id: Id, result: ReportRow.Result | None = None
 ) -> QuerySet[ReportRow]:
-    """The model's surest first."""
+    """List the tested rows, with those that the model is surest of first."""
     rows = access.load(request, Report, report_id).rows
     return rows.filter(result=result) if result else rows.all()
 

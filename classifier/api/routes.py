@@ -1,6 +1,6 @@
 """The JSON API. Every error is {"error": "what went wrong"}."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import msgspec
 from django.core.exceptions import PermissionDenied, RequestDataTooBig
@@ -35,12 +35,13 @@ class _Renderer(BaseRenderer):
 
 class _Api(NinjaAPI):
     def get_openapi_schema(self, **options: Any) -> Any:
-        """Any operation may be refused, and always in the same form."""
+        """Return the API's description, adding that any operation may be refused, and in what form."""
         schema = super().get_openapi_schema(**options)
         schema["components"]["schemas"]["Error"] = Error.model_json_schema()
         content = {"application/json": {"schema": {"$ref": "#/components/schemas/Error"}}}
-        for operation in (operation for path in schema["paths"].values() for operation in path.values()):
-            operation["responses"]["4XX"] = {"description": "Refused", "content": content}
+        for operations in schema["paths"].values():
+            for operation in operations.values():
+                operation["responses"]["4XX"] = {"description": "Refused", "content": content}
         for path, method in (("classify", "post"), ("proofread", "post"), ("renderings", "get")):
             schema["paths"][f"/api/v1/{path}"][method]["security"].append({})  # Its token is optional.
         return schema
@@ -69,25 +70,38 @@ for part in (
 ):
     api.add_router("", part.router, tags=[part.__name__.rpartition(".")[2].replace("_", " ")])
 
-_REFUSALS: dict[type[Exception], tuple[int, str]] = {
-    InputError: (400, ""),
-    AuthenticationError: (401, "This needs a valid token, sent as: Authorization: Bearer TOKEN"),
-    PermissionDenied: (403, "Your role in this project does not allow that."),
-    Http404: (404, "There is no such object, or it is in a project that you do not belong to."),
-    ConflictError: (409, ""),
-    RequestDataTooBig: (413, "The request is too large."),
-    UnreadableModelError: (422, ""),
+
+class _ErrorReply(NamedTuple):
+    status: int
+    message: str = ""  # If it is empty, the error's own words are used.
+
+
+_REFUSALS: dict[type[Exception], _ErrorReply] = {
+    InputError: _ErrorReply(400),
+    AuthenticationError: _ErrorReply(401, "This needs a valid token, sent as: Authorization: Bearer TOKEN"),
+    PermissionDenied: _ErrorReply(403, "Your role in this project does not allow that."),
+    Http404: _ErrorReply(404, "There is no such object, or it is in a project that you do not belong to."),
+    ConflictError: _ErrorReply(409),
+    RequestDataTooBig: _ErrorReply(413, "The request is too large."),
+    UnreadableModelError: _ErrorReply(422),
 }
 
 
-def _refuse(request: HttpRequest, error: Any) -> HttpResponse:
+def _reply_to(error: Any) -> _ErrorReply:
     if isinstance(error, ValidationError):
         first = error.errors[0]
+        # A location begins with the part of the request, and in a body with the argument's name too.
         place = first["loc"][2:] if first["loc"][0] == "body" else first["loc"][1:]
-        status, message = 400, f"{'.'.join(map(str, place)) or 'body'}: {first['msg']}"
-    else:
-        known = next((_REFUSALS[kind] for kind in type(error).__mro__ if kind in _REFUSALS), None)
-        status, message = known or (error.status_code, "")
+        field = ".".join(map(str, place)) or "body"
+        return _ErrorReply(400, f"{field}: {first['msg']}")
+    for error_class in type(error).__mro__:
+        if error_class in _REFUSALS:
+            return _REFUSALS[error_class]
+    return _ErrorReply(error.status_code)
+
+
+def _refuse(request: HttpRequest, error: Any) -> HttpResponse:
+    status, message = _reply_to(error)
     text = (message or str(error)).encode(errors="replace").decode()
     response = api.create_response(request, {"error": text}, status=status)
     if status == 401:

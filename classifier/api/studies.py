@@ -68,12 +68,11 @@ def list_studies(request: SignedInRequest, project_id: Id) -> QuerySet[Study]:
 
 @router.post("projects/{project_id}/studies", response={202: JobOut})
 def start_study(request: SignedInRequest, project_id: Id, body: StudyIn) -> Status:
-    """When the job is done, it has the study's id."""
-    project, given = access.project(request, project_id, Role.EDITOR), body.model_dump(exclude_none=True)
+    """Start a study. When the job is done, it has the study's id."""
+    project = access.project(request, project_id, Role.EDITOR)
     keys = {"corpus_ids": body.corpora, "model": str(body.model), "word_list": str(body.word_list)}
-    return Status(
-        202, studies.start(project, user=request.user, params=msgspec.convert(given | keys, StudyParams))
-    )
+    params = msgspec.convert(body.model_dump(exclude_none=True) | keys, StudyParams)
+    return Status(202, studies.start(project, user=request.user, params=params))
 
 
 @router.get("studies/{study_id}", response=StudyOut)
@@ -139,17 +138,18 @@ class Distribution(Schema):
 
 def _concordance(request: SignedInRequest, project_id: int, sought: Sought) -> Concordance:
     project = access.project(request, project_id)
-    chosen = (
-        list(project.corpora.all()) if sought.corpus is None else [access.corpus_in(project, sought.corpus)]
-    )
-    return Concordance(chosen, concordance.Query(sought.q, sought.mode))
+    if sought.corpus is None:
+        corpora = list(project.corpora.all())
+    else:
+        corpora = [access.corpus_in(project, sought.corpus)]
+    return Concordance(corpora, concordance.Query(sought.q, sought.mode))
 
 
 @router.get("projects/{project_id}/concordance", response=Hits)
 def list_hits(request: SignedInRequest, project_id: Id, sought: Query[Paged]) -> dict[str, Any]:
-    found = _concordance(request, project_id, sought)
-    hits = found.page(sought.order, sought.offset, sought.limit)
-    places = (msgspec.structs.asdict(found.contents.places[hit.place]) for hit in hits)
+    search = _concordance(request, project_id, sought)
+    hits = search.page(sought.order, sought.offset, sought.limit)
+    places = (msgspec.structs.asdict(search.contents.places[hit.place]) for hit in hits)
     return {
         "hits": [place | hit._asdict() | {"row_id": hit.key} for place, hit in zip(places, hits, strict=True)]
     }
@@ -157,5 +157,5 @@ def list_hits(request: SignedInRequest, project_id: Id, sought: Query[Paged]) ->
 
 @router.get("projects/{project_id}/concordance/figures", response=Distribution)
 def count_hits(request: SignedInRequest, project_id: Id, sought: Query[Sought]) -> Any:
-    """Rates per 10,000 characters, dispersion and collocates."""
+    """Return the hits' rates per 10,000 characters, their dispersion and their collocates."""
     return _concordance(request, project_id, sought).distribution()

@@ -27,7 +27,7 @@ class SiteInvitationForm(forms.Form):
 
 class RoleForm(forms.Form):
     role = forms.TypedChoiceField(
-        label=_("Role"), choices=Role, initial=Role.EDITOR, coerce=lambda n: Role(int(n))
+        label=_("Role"), choices=Role, initial=Role.EDITOR, coerce=lambda number: Role(int(number))
     )
 
 

@@ -20,9 +20,8 @@ class BatchUploadForm(forms.Form):
 
     def __init__(self, data: Any, files: Any, *, project: Project, built_in: dict[str, str]) -> None:
         super().__init__(data, files)
-        self.fields["model"].choices = {
-            str(each.pk): str(each) for each in project.trained_models.all()
-        } | built_in
+        stored = {str(model.pk): str(model) for model in project.trained_models.all()}
+        self.fields["model"].choices = stored | built_in
 
 
 class BatchChoicesForm(forms.Form):
@@ -37,7 +36,7 @@ class BatchChoicesForm(forms.Form):
         only = _("Only %(label)s")
         self.fields["keep"].choices = [
             ("", _("All rows")),
-            *((each, only % {"label": each}) for each in labels),
+            *((label, only % {"label": label}) for label in labels),
         ]
 
     def params(self) -> AnnotationParams:

@@ -56,7 +56,8 @@ class UploadForm(forms.Form):
     def clean(self) -> None:
         if self.errors:
             return
-        folder, paths = self.cleaned_data["folder"], self.cleaned_data["folder_paths"].splitlines()
+        folder = self.cleaned_data["folder"]
+        paths = self.cleaned_data["folder_paths"].splitlines()
         if len(paths) != len(folder):
             raise forms.ValidationError(
                 _("The folder's names did not arrive. Zip the folder and upload that.")
@@ -72,7 +73,7 @@ class UploadForm(forms.Form):
 
     @staticmethod
     def initial_like(import_: Import) -> dict[str, int]:
-        """The choices that began this import, for another try."""
+        """Return the choices that began this import, for another try."""
         chosen = {
             "corpus": import_.corpus_id,
             "are_books": import_.options.get("plain") == "chapters",
@@ -106,15 +107,19 @@ class TextOptionsForm(forms.Form):
     def __init__(self, data: Any, *, upload: Import | BatchFile) -> None:
         super().__init__(data, initial=upload.options)
         layouts = (upload.preview or {}).get("layouts", [])
-        for role in [name.removesuffix("_column") for name in self.fields if name.endswith("_column")]:
-            names = [name for layout in layouts for name in layout["columns"]]
-            names += filter(None, [upload.options.get(f"{role}_column")])
-            choices = [_AUTOMATIC, *((name, name) for name in dict.fromkeys(names) if name != NO_COLUMN)]
-            self.fields[f"{role}_column"].choices = choices + (
-                [] if role == "text" else [(NO_COLUMN, _("None"))]
-            )
+        columns = [column for layout in layouts for column in layout["columns"]]
+        for name in self.fields:
+            if not name.endswith("_column"):
+                continue
+            chosen = upload.options.get(name)
+            offered = dict.fromkeys([*columns, chosen] if chosen else columns)
+            choices = [_AUTOMATIC, *((column, column) for column in offered if column != NO_COLUMN)]
+            if name != "text_column":
+                choices.append((NO_COLUMN, _("None")))
+            self.fields[name].choices = choices
 
     def refusal(self) -> str:
+        """Say why the form is invalid. A column that is no longer offered means that the preview changed."""
         for name, errors in self.errors.items():
             if not name.endswith("_column"):
                 return f"{self.fields[name].label}: {errors[0]}"
@@ -194,7 +199,8 @@ class ConfirmImportForm(forms.Form):
     shown = forms.JSONField(required=False, widget=forms.HiddenInput)
 
     def __init__(self, data: Any, *, import_: Import) -> None:
-        name = ", ".join(dict.fromkeys(each.split(".")[0] for each in import_.title.split(", ")))
+        stems = [file_name.split(".")[0] for file_name in import_.title.split(", ")]
+        name = ", ".join(dict.fromkeys(stems))
         super().__init__(data, initial={"name": name, "shown": import_.options})
         if import_.corpus:
             del self.fields["name"]

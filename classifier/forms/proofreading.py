@@ -31,7 +31,7 @@ from classifier.services.corpora.word_lists import MAX_ENTRY_LENGTH
 from classifier.services.proofreading.unsaved import UnsavedClass
 from classifier.workflows.marking.notes import MAX_REMARK_LENGTH, Change
 
-_PLACE = r"(\d{1,7})-(\d{1,7})"
+_PLACE = r"(?P<start>\d{1,7})-(?P<end>\d{1,7})"
 _FILES_HELP = _(
     "Word or text files, one for each pupil; a zip of them; or a sheet with one composition a row."
 )
@@ -76,16 +76,20 @@ class AllowForm(forms.Form):
 
 
 def note_changes(data: Any) -> Iterator[Change]:
-    """A remark's field is sent only once it has been typed in. Its name has its place and what it held."""
+    """Yield the changes to remarks and marks that a form sent.
+
+    A remark's field is sent only once it has been typed in. Its name has its place, and a digest of what it
+    held before.
+    """
     for name in data:
-        if found := re.fullmatch(rf"remark {_PLACE} (\w+)", name):
+        if match := re.fullmatch(rf"remark {_PLACE} (?P<seen>\w+)", name):
             remark = data[name].replace("\r\n", "\n").replace("\0", "").strip()
             if len(remark) > 2 * MAX_REMARK_LENGTH:  # Two colleagues' remarks may have been joined.
                 raise InputError(ProofreadingMessage.REMARK_TOO_LONG, limit=f"{MAX_REMARK_LENGTH:,}")
-            yield Change(int(found[1]), int(found[2]), remark=remark, seen=found[3])
+            yield Change(int(match["start"]), int(match["end"]), remark=remark, seen=match["seen"])
     for name, dismissed in (("dismiss", True), ("restore", False)):
-        if found := re.fullmatch(_PLACE, data.get(name, "")):
-            yield Change(int(found[1]), int(found[2]), dismissed=dismissed)
+        if match := re.fullmatch(_PLACE, data.get(name, "")):
+            yield Change(int(match["start"]), int(match["end"]), dismissed=dismissed)
 
 
 class _CompositionField(LimitedTextField):
@@ -110,12 +114,12 @@ class ProofreadForm(ClassFilesForm):
     def clean_carried(self) -> UnsavedClass:
         try:
             unsaved = msgspec.json.decode(self.cleaned_data["carried"] or "{}", type=UnsavedClass)
-            texts = [each.text for each in unsaved.shown]
+            texts = [composition.text for composition in unsaved.shown]
             require_room(len(texts), sum(map(len, texts)), settings.LIMITS)
             if not all(len(text) <= MAX_CHARACTERS and text.strip() for text in texts):
                 raise ValueError
             for notice in unsaved.notices:
-                str(Message.from_json(notice))
+                str(Message.from_json(notice))  # A notice that could not be shown raises here.
         except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
             raise forms.ValidationError(_("The request could not be read.")) from error
         return unsaved
@@ -130,7 +134,7 @@ class ProofreadForm(ClassFilesForm):
         return {"strictness": self.cleaned_data["strictness"], "allowed": tuple(allowed)}
 
     def unsaved_class(self, limits: Limits) -> UnsavedClass:
-        """As it was carried, with this request's changes."""
+        """Return the class from the form's hidden field, with this request's edits applied."""
         unsaved: UnsavedClass = self.cleaned_data["carried"]
         unsaved.change_notes(list(note_changes(self.data)))
         if self.cleaned_data["uploads"]:
@@ -139,12 +143,16 @@ class ProofreadForm(ClassFilesForm):
                 read_compositions(self.sources(), self.options(), limits, notices.append)
             )
             if read != unsaved.shown:
-                unsaved.compositions, unsaved.pasted, unsaved.opened = read, None, None
-            unsaved.notices = [each.to_json() for each in notices]
+                unsaved.compositions = read
+                unsaved.pasted = None
+                unsaved.opened = None
+            unsaved.notices = [notice.to_json() for notice in notices]
         elif self.cleaned_data["text"].strip():
             unsaved.paste(Composition(str(_("Pasted text")), self.cleaned_data["text"]))
-        if (wanted := self.cleaned_data["open"]) is not None:
-            unsaved.opened = wanted
-        if len(unsaved.shown) == 1 or unsaved.opened not in range(len(unsaved.shown)):
-            unsaved.opened = 0 if len(unsaved.shown) == 1 else None
+        if self.cleaned_data["open"] is not None:
+            unsaved.opened = self.cleaned_data["open"]
+        if len(unsaved.shown) == 1:
+            unsaved.opened = 0
+        elif unsaved.opened not in range(len(unsaved.shown)):
+            unsaved.opened = None
         return unsaved

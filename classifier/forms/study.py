@@ -47,14 +47,17 @@ class BookForm(forms.Form):
             for name in ("encoding", "mark_bad_bytes", "add_headings", "drop_headings")
         }
         self.notices: list[Message] = []
-        sources, books = map(upload_source, self.cleaned_data["uploads"]), list[Book]()
-        room = most = _BOOKS * settings.LIMITS.text_characters
+        sources = map(upload_source, self.cleaned_data["uploads"])
+        limit = _BOOKS * settings.LIMITS.text_characters
+        books = []
+        characters = 0
         for book in with_distinct_works(
             read_books(sources, ReadOptions(**options), limits, self.notices.append)
         ):
             books.append(book)
-            if (room := room - len(book.text)) < 0:
-                raise InputError(StudyMessage.TOO_LONG_FOR_PAGE, limit=f"{most:,}")
+            characters += len(book.text)
+            if characters > limit:
+                raise InputError(StudyMessage.TOO_LONG_FOR_PAGE, limit=f"{limit:,}")
         return books
 
 
@@ -87,7 +90,8 @@ class ConcordanceForm(forms.Form):
 
     def __init__(self, data: Any, *, project: Project, **options: Any) -> None:
         super().__init__(data, **options)
-        self.fields["corpus"].queryset = self._corpora = project.corpora.all()
+        self._corpora = project.corpora.all()
+        self.fields["corpus"].queryset = self._corpora
 
     def query(self) -> Query:
         return Query(self.cleaned_data["q"], self.cleaned_data["mode"] or "either")
@@ -120,7 +124,7 @@ class GroupForm(forms.Form):
         for name, values in (("label", labels), ("column", columns)):
             self.fields[name].choices = [
                 ("", _("Any")),
-                *((each, each) for each in values.distinct() if each),
+                *((value, value) for value in values.distinct() if value),
             ]
 
     def clean(self) -> None:
@@ -157,36 +161,32 @@ class StudyForm(forms.Form):
     def __init__(
         self, data: Any, *, project: Project, kind: str, built_in: dict[str, str], query: Any
     ) -> None:
-        corpora, books = dict(project.corpora.values_list("pk", "name")), studies.book_corpora(project)
+        corpora = dict(project.corpora.values_list("pk", "name"))
+        books = studies.book_corpora(project)
         initial = {"unit": "words"} if kind == "keyness" else {}
         chosen = query.getlist("corpus_ids") or books or list(corpora)[:1]
         super().__init__(data, initial=initial | query.dict() | {"corpus_ids": chosen})
         self._kind = kind
         self.fields["corpus_ids"].choices = corpora
-        self.fields["model"].choices = built_in | {
-            str(each.pk): str(each) for each in project.trained_models.all()
-        }
+        stored = {str(model.pk): str(model) for model in project.trained_models.all()}
+        self.fields["model"].choices = built_in | stored
         lists = {str(pk): name for pk, name in project.word_lists.values_list("pk", "name")}
         self.fields["word_list"].choices = (
             {"": "–"} | {key: _(title) for key, title in FUNCTION_WORDS.items()} | lists
         )
         self.fields = {name: self.fields[name] for name in ["corpus_ids", *self.FIELDS[kind]]}
-        self.groups = [
-            GroupForm(
-                data,
-                project=project,
-                prefix=prefix,
-                initial={n: query.get(f"{prefix}-{n}") for n in GroupForm.base_fields},
-            )
-            for prefix in ("ab" if kind == "keyness" else "")
-        ]
+        self.groups = []
+        if kind == "keyness":
+            for prefix in ("a", "b"):
+                group_initial = {name: query.get(f"{prefix}-{name}") for name in GroupForm.base_fields}
+                self.groups.append(GroupForm(data, project=project, prefix=prefix, initial=group_initial))
         self.works = Row.objects.filter(corpus__in=books).values_list("source", flat=True).distinct()[:200]
 
     def is_valid(self) -> bool:
-        return all([super().is_valid(), *(each.is_valid() for each in self.groups)])
+        return all([super().is_valid(), *(group.is_valid() for group in self.groups)])
 
     def params(self) -> StudyParams:
-        groups = {"groups": [Group(**each.cleaned_data) for each in self.groups]} if self.groups else {}
-        return msgspec.convert(
-            {"kind": self._kind, **self.cleaned_data, **msgspec.to_builtins(groups)}, StudyParams
-        )
+        chosen = {"kind": self._kind, **self.cleaned_data}
+        if self.groups:
+            chosen["groups"] = [msgspec.to_builtins(Group(**group.cleaned_data)) for group in self.groups]
+        return msgspec.convert(chosen, StudyParams)

@@ -24,7 +24,7 @@ class VersionedForm(forms.Form):
         self.initial = {**self.initial, **values, "version": version, "started_from": digests}
 
     def merge_with(self, theirs: Mapping[str, Any], version: int) -> None:
-        """After a conflict. A field that this user left alone takes the newer value."""
+        """Take in a colleague's version after a conflict. A field that this user left alone gets theirs."""
         before = self.cleaned_data.get("started_from")
         before = before if isinstance(before, dict) else {}
         untouched = {

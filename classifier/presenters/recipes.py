@@ -17,8 +17,10 @@ _FIELDS = {name: RecipeForm.declared_fields[name] for names in GROUPS.values() f
 
 
 def described(recipe: Recipe, model: Model | None = None) -> list[tuple[Any, Any]]:
-    """With the model, it also gives what training fitted."""
-    features, rule, unused = recipe.features, recipe.rule, _unused(recipe)
+    """Return the label and value of each setting that acts. With the model, include what training fitted."""
+    features = recipe.features
+    rule = recipe.rule
+    unused = _unused(recipe)
     settings = settings_of(recipe) | {"rule": RULE_NAMES[rule.name], "by_word": not features.character_orders}
     if model:
         settings |= {"target": model.labels[model.target_of(rule)], "threshold": model.top_k_threshold(rule)}
@@ -39,14 +41,15 @@ def described(recipe: Recipe, model: Model | None = None) -> list[tuple[Any, Any
 
 
 def ignored(recipe: Recipe, changes: Mapping[str, Any]) -> list[Any]:
-    """The labels of the settings that the user changed in vain."""
+    """Return the labels of the settings that the user changed, but that have no effect."""
     names = _unused(recipe) & {name for name, value in changes.items() if value is not None}
     return [field.label for name, field in _FIELDS.items() if name in names]
 
 
 def _unused(recipe: Recipe) -> set[str]:
-    event_model, features = event_model_of(recipe), recipe.features
-    unused = {name for each in EVENT_MODELS.values() for name in each.settings}
+    event_model = event_model_of(recipe)
+    features = recipe.features
+    unused = {name for kind in EVENT_MODELS.values() for name in kind.settings}
     unused |= {name for names in RULE_FIELDS.values() for name in names}
     unused -= {*event_model.settings, *RULE_FIELDS[recipe.rule.name]}
     applies = {

@@ -41,5 +41,5 @@ _REFUSALS = {
 
 
 def refusal(reason: str | None) -> Refusal | None:
-    """By a verdict's reason, or the name of its Outcome."""
+    """Return the wording for a verdict's reason or the name of its Outcome, if that is a refusal."""
     return _REFUSALS.get((reason or "").lower())

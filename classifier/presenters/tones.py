@@ -4,5 +4,5 @@ _TONES = 6
 
 
 def tone(column: int) -> int:
-    """A class keeps one colour and one underline on every page."""
+    """Return a class's tone, which is the same on every page."""
     return column % _TONES

@@ -9,7 +9,7 @@ from django.utils.translation import gettext_lazy as _
 from classifier.models import Project
 
 
-class Way(NamedTuple):
+class WayToStart(NamedTuple):
     title: Promise
     hint: Promise
     route: str
@@ -22,16 +22,20 @@ class Way(NamedTuple):
 
 
 WAYS = {
-    "train": Way(_("Train a classifier"), _("From texts that already have labels."), "upload"),
-    "label": Way(
+    "train": WayToStart(_("Train a classifier"), _("From texts that already have labels."), "upload"),
+    "label": WayToStart(
         _("Label texts"),
         _("From texts with no labels. A model learns as you label."),
         "upload",
         "?are_unlabelled=1",
     ),
-    "study": Way(
+    "study": WayToStart(
         _("Study books"), _("Profiles, concordances and style, by chapter."), "upload", "?are_books=1"
     ),
-    "mark": Way(_("Mark compositions"), _("A whole class at once, with your remarks saved."), "assignments"),
-    "classify": Way(_("Classify a file"), _("Get each row's verdict, or keep only the 文言."), "batch_files"),
+    "mark": WayToStart(
+        _("Mark compositions"), _("A whole class at once, with your remarks saved."), "assignments"
+    ),
+    "classify": WayToStart(
+        _("Classify a file"), _("Get each row's verdict, or keep only the 文言."), "batch_files"
+    ),
 }

@@ -63,7 +63,7 @@ TICKET = "wenbai.ticket"  # in request.META
 
 
 class NoSuchModelError(Http404):
-    """The same whether it never existed, has gone, or is someone else's."""
+    """Says the same whether the model never existed, has gone, or is someone else's."""
 
 
 class SignedInRequest(HttpRequest):
@@ -73,7 +73,7 @@ class SignedInRequest(HttpRequest):
 
 
 def projects(request: HttpRequest, role: Role = Role.VIEWER) -> QuerySet[Project]:
-    """The user's projects, each with the user's `role` in it. Being the administrator opens none."""
+    """Return the user's projects, each with the user's `role` in it. Being the administrator opens none."""
     if not request.user.is_authenticated:
         return Project.objects.none()
     mine = Project.objects.filter(memberships__user=request.user, memberships__role__gte=role)
@@ -81,20 +81,21 @@ def projects(request: HttpRequest, role: Role = Role.VIEWER) -> QuerySet[Project
 
 
 def project(request: HttpRequest, pk: int, role: Role = Role.VIEWER) -> Project:
-    found = get_object_or_404(projects(request), pk=pk)
-    if found.role < role:
+    loaded = get_object_or_404(projects(request), pk=pk)
+    if loaded.role < role:
         raise PermissionDenied
-    return found
+    return loaded
 
 
 def load(request: HttpRequest, kind: type[InProject], pk: int, role: Role = Role.VIEWER) -> InProject:
-    """Anything that belongs to a project."""
-    found = get_object_or_404(kind, pk=pk)
-    found.project = project(request, found.project_id, role)
-    return found
+    """Load an object that belongs to a project, if the user has at least this role there."""
+    loaded = get_object_or_404(kind, pk=pk)
+    loaded.project = project(request, loaded.project_id, role)
+    return loaded
 
 
 def every(request: HttpRequest, kind: type[InProject], role: Role = Role.VIEWER) -> QuerySet[InProject]:
+    """Return all objects of a kind in the projects where the user has at least this role."""
     if not request.user.is_authenticated:
         return kind.objects.none()
     mine = {"project__memberships__user": request.user, "project__memberships__role__gte": role}
@@ -102,9 +103,9 @@ def every(request: HttpRequest, kind: type[InProject], role: Role = Role.VIEWER)
 
 
 def row(corpus: Corpus, pk: int) -> Row:
-    found = get_object_or_404(corpus.rows, pk=pk)
-    found.corpus = corpus
-    return found
+    loaded = get_object_or_404(corpus.rows, pk=pk)
+    loaded.corpus = corpus
+    return loaded
 
 
 def shown_row(request: SignedInRequest, corpus: Corpus, pk: int) -> Row:
@@ -125,13 +126,14 @@ def corpus_in(project: Project, pk: int) -> Corpus:
 
 
 def project_row(project: Project, pk: int) -> Row:
-    return row(corpus_in(project, get_object_or_404(Row.objects.only("corpus"), pk=pk).corpus_id), pk)
+    corpus_id = get_object_or_404(Row.objects.only("corpus"), pk=pk).corpus_id
+    return row(corpus_in(project, corpus_id), pk)
 
 
 def composition(assignment: Assignment, pk: int) -> Composition:
-    found = get_object_or_404(assignment.compositions, pk=pk)
-    found.assignment = assignment
-    return found
+    loaded = get_object_or_404(assignment.compositions, pk=pk)
+    loaded.assignment = assignment
+    return loaded
 
 
 def report_row(report: Report, pk: int) -> ReportRow:
@@ -153,13 +155,13 @@ def api_token(request: SignedInRequest, pk: int) -> ApiToken:
 
 
 def invitation(request: HttpRequest, pk: int) -> Invitation:
-    """One to revoke: a project's for its owners, and the site's for the administrator."""
-    found = get_object_or_404(Invitation, pk=pk)
-    if found.project_id:
-        project(request, found.project_id, Role.OWNER)
+    """Load an invitation to revoke: a project's for its owners, and the site's for the administrator."""
+    loaded = get_object_or_404(Invitation, pk=pk)
+    if loaded.project_id:
+        project(request, loaded.project_id, Role.OWNER)
     else:
         require_administrator(request)
-    return found
+    return loaded
 
 
 @dataclass(frozen=True)
@@ -179,25 +181,30 @@ def built_in_names() -> dict[str, str]:
 
 
 def model_choices(request: HttpRequest, *, whole: bool = False) -> dict[str, str]:
-    """The key and name of every model that this user may classify with, or with `whole`, look into."""
-    own = every(request, TrainedModel).order_by("project__name", "-pk")
-    choices = built_in_names() | {str(each.pk): f"{each} · {each.project}" for each in own}
-    for each in () if whole else TrainedModel.objects.filter(published=True):
-        choices.setdefault(str(each.pk), _("%(name)s (published)") % {"name": each})
+    """Return the key and name of every model that this user may classify with, or with `whole`, look into."""
+    choices = built_in_names()
+    for stored in every(request, TrainedModel).order_by("project__name", "-pk"):
+        choices[str(stored.pk)] = f"{stored} · {stored.project}"
+    if not whole:
+        for stored in TrainedModel.objects.filter(published=True):
+            choices.setdefault(str(stored.pk), _("%(name)s (published)") % {"name": stored})
     return choices
 
 
 def usable_model(request: HttpRequest, key: str, *, whole: bool = False) -> ChosenModel:
-    """`whole` is for pages that reveal a model's keywords, and so its corpus. Only members may see those."""
+    """Load the built-in or stored model that has this key, if the user may use it.
+
+    `whole` is for pages that reveal a model's keywords, and so its corpus. Only members may see those.
+    """
     if key in built_in.PATHS:
         return ChosenModel(key, built_in_names()[key], built_in.load(key))
     stored = TrainedModel.objects.filter(pk=key).first() if trained_models.is_id(key) else None
     if not stored:
         raise NoSuchModelError
-    own = projects(request).filter(pk=stored.project_id).first()
-    if not own and (whole or not stored.published):
+    users_project = projects(request).filter(pk=stored.project_id).first()
+    if not users_project and (whole or not stored.published):
         raise NoSuchModelError
-    return ChosenModel(str(stored.pk), str(stored), trained_models.load(stored), own)
+    return ChosenModel(str(stored.pk), str(stored), trained_models.load(stored), users_project)
 
 
 def limits(request: HttpRequest) -> Limits:
@@ -205,5 +212,5 @@ def limits(request: HttpRequest) -> Limits:
 
 
 def expect_cost(request: HttpRequest, seconds: float) -> None:
-    """Before heavy work. It waits for the request's turn, or has it refused as busy."""
+    """Announce heavy work. This waits for the request's turn, or has it refused as busy."""
     request.META[TICKET].expect(seconds)

@@ -23,20 +23,23 @@ class SpoolingUploadHandler(FileUploadHandler):
         self._spool.write(raw_data)
 
     def file_complete(self, file_size: int) -> "SpooledUpload":
-        return SpooledUpload(self._spool, self._spool.tell() - file_size, file_size, str(self.file_name))
+        start = self._spool.tell() - file_size
+        return SpooledUpload(self._spool, start, file_size, str(self.file_name))
 
 
 class SpooledUpload(UploadedFile):
     def __init__(self, spool: SpooledTemporaryFile, start: int, size: int, name: str) -> None:
-        self._spool, self._start, self._size = spool, start, size
+        self._spool = spool
+        self._start = start
+        self._size = size
         super().__init__(self.new_reader(), name, size=size)
 
     def new_reader(self) -> io.BufferedReader:
-        """With a position of its own."""
+        """Return a reader of this upload that has a position of its own."""
         return io.BufferedReader(SeekableReader(self._size, self._read_at))
 
     def close(self) -> None:
-        """Django closes a request's uploads together, when it has answered."""
+        """Close the shared file. Django closes a request's uploads together, when it has answered."""
         self._spool.close()
 
     def _read_at(self, position: int, count: int) -> bytes:

@@ -25,9 +25,11 @@ class Question:
 
     @property
     def token(self) -> str:
+        """Return a digest of what the page shows, which the answer must bring back."""
         if self.state is None and not self.lost:
             return ""
-        return sha256(repr((self.state, [count for _, count in self.lost])).encode()).hexdigest()[:16]
+        counts = [count for _name, count in self.lost]
+        return sha256(repr((self.state, counts)).encode()).hexdigest()[:16]
 
 
 def ask(request: HttpRequest, project: Project, question: Question) -> HttpResponse:
@@ -48,7 +50,7 @@ def confirm(
     question: Callable[[], Question | None],
     act: Callable[[], HttpResponse],
 ) -> HttpResponse:
-    """Acts if the user has agreed to things as they are now, or if there is no question to ask.
+    """Act if the user has agreed to things as they are now, or if there is no question to ask.
 
     `question` must read the database afresh. Nobody can change the project between it and the act.
     """

@@ -19,7 +19,7 @@ _MAX_BYTES_IN_MEMORY = 8 * 2**20
 
 class _Spool(SpooledTemporaryFile):
     def writelines(self, lines: Iterable[Any]) -> None:
-        """The base class would hold them all in memory first."""
+        """Write the lines one by one. The base class would hold them all in memory first."""
         for line in lines:
             self.write(line)
 
@@ -35,7 +35,7 @@ def attachment(
 
 
 def stored_attachment(name: str, file: FieldFile) -> FileResponse:
-    """Copied first: the server sends all files from one thread, which must never wait for a query."""
+    """Send a copy of a stored file. One thread sends all files, and it must never wait for a query."""
 
     def copy(out: BinaryIO) -> None:
         with opened(file) as stream:
@@ -47,6 +47,7 @@ def stored_attachment(name: str, file: FieldFile) -> FileResponse:
 
 
 def reply_of_any_size(write: Callable[[BinaryIO], object], content_type: str) -> HttpResponseBase:
+    """Send what `write` writes: from memory if it is small, and otherwise from a temporary file."""
     file = _written(write)
     if file.seek(0, SEEK_END) > _MAX_BYTES_IN_MEMORY:
         file.seek(0)
@@ -57,7 +58,10 @@ def reply_of_any_size(write: Callable[[BinaryIO], object], content_type: str) ->
 
 
 def _written(write: Callable[[BinaryIO], object]) -> BinaryIO:
-    """Whole before it is sent: a fault leaves nobody with half, and a slow client holds no thread."""
+    """Return a temporary file that holds all that `write` writes.
+
+    It is whole before it is sent, so a fault leaves nobody with half, and a slow client holds no thread.
+    """
     with ExitStack() as unless_sent:
         file = cast(BinaryIO, unless_sent.enter_context(_Spool(_MAX_BYTES_IN_MEMORY)))
         write(file)

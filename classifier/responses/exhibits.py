@@ -11,9 +11,10 @@ from classifier.responses.refusals import refusal
 
 
 def exhibit_download(request: HttpRequest, exhibit: Exhibit, wanted: str, *, title: str) -> HttpResponseBase:
-    """`wanted` is such as chapters.csv."""
+    """Send the table or chart that `wanted` names, such as chapters.csv."""
     name, _dot, extension = wanted.rpartition(".")
-    if not (write := exhibit.writer(name, extension)):
+    write = exhibit.writer(name, extension)
+    if not write:
         raise Http404
     try:
         return attachment(file_name(f"{title[:60]} {name}", extension), write)

@@ -20,11 +20,11 @@ _SECONDS_PER_WORD_FILE = 0.05
 
 
 def handed_back(request: HttpRequest, files: HandBack, kind: str, *, name: str) -> HttpResponseBase:
-    """`kind` is print, or one that `HandBack.write` takes."""
+    """Send the marked compositions as a zip, xlsx or docx file, or as a page to print."""
     if kind not in ("zip", "xlsx", "docx", "print"):
         raise Http404
     if kind == "print":
-        pages = [MarkedText(each, words=False) for each in files.compositions]
+        pages = [MarkedText(marked, words=False) for marked in files.compositions]
         return render(request, "proofreading/print.html", {"name": name, "pages": pages})
     if kind == "zip":
         access.expect_cost(request, len(files.compositions) * _SECONDS_PER_WORD_FILE)
@@ -39,7 +39,8 @@ def handed_back(request: HttpRequest, files: HandBack, kind: str, *, name: str) 
 def assignment_download(
     request: HttpRequest, assignment: Assignment, kind: str, *, only: int | None = None
 ) -> HttpResponseBase:
-    marked, notices = assignments.marked(assignment, only=only), assignments.notices_of(assignment)
+    marked = assignments.marked(assignment, only=only)
+    notices = assignments.notices_of(assignment)
     if only is not None and not marked:
         raise Http404
     with assignments.originals(assignment) as originals:

@@ -14,7 +14,8 @@ def wants_fragment(request: HttpRequest) -> bool:
 
 
 def page_or_result(request: HttpRequest, folder: str, context: dict[str, Any]) -> HttpResponse:
-    """The folder's whole page, or for htmx only its result."""
-    response = render(request, f"{folder}/{'result' if wants_fragment(request) else 'page'}.html", context)
+    """Render the folder's whole page, or for htmx only its result."""
+    template = "result.html" if wants_fragment(request) else "page.html"
+    response = render(request, f"{folder}/{template}", context)
     patch_vary_headers(response, ["HX-Request"])
     return response

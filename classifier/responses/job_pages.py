@@ -7,8 +7,12 @@ from classifier.models import Assignment, BatchFile, Import, Job, LabModel
 
 
 def latest_job(subject: Assignment | BatchFile | Import | LabModel) -> Job | None:
-    """Also reads the subject again. Read before its job, it could lack what a finished job had stored."""
-    job, project = subject.jobs.first(), subject.project
+    """Return the subject's newest job, and read the subject again.
+
+    A subject that was read before its job could lack what the job stored as it finished.
+    """
+    job = subject.jobs.first()
+    project = subject.project
     try:
         subject.refresh_from_db()
     except ObjectDoesNotExist as error:

@@ -28,15 +28,20 @@ from classifier.presenters.tones import tone
 from classifier.services.job_kinds import kind_of
 from classifier.services.jobs import turns, workers
 
+_SPACE_BESIDE_NON_ASCII = re.compile(r"(?<=[^\0-\x7f]) | (?=[^\0-\x7f])")
+
 register = template.Library()
-for each in (numbers.chance, numbers.chance_beside, numbers.percent, numbers.exact_percent, refusal):
-    register.filter(each)
+for formatter in (numbers.chance, numbers.chance_beside, numbers.percent, numbers.exact_percent, refusal):
+    register.filter(formatter)
 
 
 @register.filter
 def bits(value: Decimal | float, decimals: int = 3) -> str:
-    text = "-∞" if value == -math.inf else "∞" if value == math.inf else f"{value:z,.{decimals}f}"
-    return text.replace("-", "−")
+    if value == math.inf:
+        return "∞"
+    if value == -math.inf:
+        return "−∞"
+    return f"{value:z,.{decimals}f}".replace("-", "−")
 
 
 @register.filter
@@ -46,17 +51,23 @@ def sureness(probability: float) -> str:
 
 @register.filter
 def numbered(chapters: Sequence[Any]) -> int:
-    return sum(bool(each["number"] if isinstance(each, dict) else each.number) for each in chapters)
+    """Count the chapters that have a number. A stored chapter is a dictionary."""
+    chapter_numbers = [
+        chapter["number"] if isinstance(chapter, dict) else chapter.number for chapter in chapters
+    ]
+    return sum(1 for number in chapter_numbers if number)
 
 
 @register.simple_tag(takes_context=True)
 def in_concordance(context: Context, text: str, kind: str = "") -> str:
-    """A keyword, as a link to its concordance if the page or its model is a project's."""
+    """Return a keyword, as a link to its concordance if the page or its model is a project's."""
     project = context.get("project") or getattr(context.get("chosen"), "project", None)
-    word = re.sub(r"(?<=[^\0-\x7f]) | (?=[^\0-\x7f])", "", text.replace(BOUNDARY_SIGN, " ").strip())
+    word = _SPACE_BESIDE_NON_ASCII.sub("", text.replace(BOUNDARY_SIGN, " ").strip())
     if not project or context.get("is_file") or not word:
         return text
-    address = concordance_address(project.pk)(word) + "&mode=pattern" * (kind == FeatureKind.PATTERN)
+    address = concordance_address(project.pk)(word)
+    if kind == FeatureKind.PATTERN:
+        address += "&mode=pattern"
     return format_html('<a class="keyword" href="{}">{}</a>', address, text)
 
 
@@ -72,7 +83,10 @@ def plain(value: float) -> str:
 
 @register.filter
 def between(interval: tuple[float, float] | None) -> str:
-    return f"{100 * interval[0]:.2f}–{numbers.percent(interval[1])}" if interval else "–"
+    if not interval:
+        return "–"
+    low, high = interval
+    return f"{100 * low:.2f}–{numbers.percent(high)}"
 
 
 @register.filter
@@ -87,19 +101,22 @@ def p_value(value: float) -> str:
 
 @register.filter
 def as_ratio(lead: float, threshold: float = 1) -> str:
-    """2 to the power of a lead in bits, which may be far beyond a float's range."""
+    """Format 2 to the power of a lead in bits, which may be far beyond a float's range."""
     if math.isinf(lead):
         return "∞"
     power = lead * math.log10(2)
     if power < 6:
-        return f"{2**lead:,.{numbers.decimals_apart(2**lead, [threshold], 2 if power < 2 else 0)}f}"
+        ratio = 2**lead
+        decimals = numbers.decimals_apart(ratio, [threshold], least=2 if power < 2 else 0)
+        return f"{ratio:,.{decimals}f}"
+    # Digits that round up to 10 carry one into the exponent.
     digits, carry = f"{10 ** (power % 1):.1e}".split("e")
     return format_html("{} × 10<sup>{}</sup>", digits, int(power) + int(carry))
 
 
 @register.filter
 def from_bits(bits: float) -> str:
-    """A probability or a density to six figures, however small."""
+    """Format a probability or a density to six figures, however small, from its base-2 logarithm."""
     power = bits * math.log10(2)
     if power < -1e9:
         return "0" if math.isinf(power) else "≈\u00a00"
@@ -117,7 +134,9 @@ def figure(value: float) -> str:
 
 @register.filter
 def width(value: float, longest: float = 1) -> str:
-    return f"{100 * min(max(value / (longest or 1), 0), 1):.1f}%"
+    """Return a bar's width as a percentage of the longest bar's."""
+    share = value / (longest or 1)
+    return f"{100 * min(max(share, 0), 1):.1f}%"
 
 
 @register.filter
@@ -168,7 +187,7 @@ def worker_is_alive() -> bool:
 
 @register.filter
 def ago(moment: datetime) -> str:
-    """Relative, so that it is right in every reader's time zone."""
+    """Say how long ago a moment was, which is right in every reader's time zone."""
     if timezone.now() - moment < timedelta(minutes=1):
         return gettext("just now")
     return gettext("%(time)s ago") % {"time": timesince(moment, depth=1)}

@@ -28,8 +28,11 @@ def index(request: SignedInRequest, pk: int) -> HttpResponse:
         posted(request), request.FILES or None, project=project, built_in=access.built_in_names()
     )
     if form.is_valid():
-        source, key = upload_source(form.cleaned_data["file"]), form.cleaned_data["model"]
-        return redirect(batch_files.begin(project, user=request.user, source=source, model_key=key))
+        source = upload_source(form.cleaned_data["file"])
+        file = batch_files.begin(
+            project, user=request.user, source=source, model_key=form.cleaned_data["model"]
+        )
+        return redirect(file)
     files = project.batch_files.select_related("author").defer("preview")
     return render(request, "files/index.html", {"project": project, "form": form, "files": files})
 

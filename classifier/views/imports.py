@@ -35,7 +35,7 @@ def upload(request: SignedInRequest, pk: int) -> HttpResponse:
 
 @login_required
 def page(request: SignedInRequest, pk: int) -> HttpResponse:
-    """The preview, which a POST confirms."""
+    """Show an import's preview, which a POST confirms."""
     import_ = access.load(request, Import, pk, Role.EDITOR if request.method == "POST" else Role.VIEWER)
     job = latest_job(import_)
     if import_.is_committed:
@@ -43,7 +43,8 @@ def page(request: SignedInRequest, pk: int) -> HttpResponse:
         return redirect("corpus", import_.corpus_id)
     form = ConfirmImportForm(posted(request), import_=import_)
     if form.is_valid():
-        name, shown = form.cleaned_data.get("name", ""), form.cleaned_data["shown"] or {}
+        name = form.cleaned_data.get("name", "")
+        shown = form.cleaned_data["shown"] or {}
         with errors_on_next_page(request):
             imports.confirm(import_, user=request.user, params=form.params(), corpus_name=name, shown=shown)
         return redirect(import_)
@@ -94,7 +95,9 @@ def undo(request: SignedInRequest, pk: int) -> HttpResponse:
 
 
 def _undo_question(import_: Import) -> Question:
-    tally, notes, option = undoing.tally(import_), [], ""
+    tally = undoing.tally(import_)
+    notes = []
+    option = ""
     if tally.shared:
         note = _("Rows that stay, because a later import also had them: %(count)s.")
         notes.append(note % {"count": f"{tally.shared:,}"})
@@ -106,8 +109,8 @@ def _undo_question(import_: Import) -> Question:
         _("Undo the import of “%(title)s”?") % {"title": import_},
         _("Undo the import"),
         (import_.corpus or import_.project).get_absolute_url(),
-        [(_("Rows to remove"), tally.untouched)],
-        notes,
+        lost=[(_("Rows to remove"), tally.untouched)],
+        notes=notes,
         state=tally,
         option=option,
     )

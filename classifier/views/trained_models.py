@@ -14,7 +14,7 @@ from classifier.engine.evaluation.significance import sound_accuracy
 from classifier.engine.explanation.keywords import unmatched_patterns
 from classifier.engine.training.presets import AUTO_TITLES, PRESETS
 from classifier.forms.training.trained_models import TrainForm, UploadModelForm
-from classifier.models import Role, TrainedModel
+from classifier.models import Project, Role, TrainedModel
 from classifier.presenters.recipes import described, ignored
 from classifier.requests import access
 from classifier.requests.access import SignedInRequest
@@ -41,21 +41,26 @@ def index(request: SignedInRequest, pk: int) -> HttpResponse:
 @login_required
 def train(request: SignedInRequest, pk: int) -> HttpResponse:
     project = access.project(request, pk, Role.EDITOR)
-    corpora = list(project.corpora.all())
-    suggested = [
-        corpus for corpus in corpora if len(corpora) == 1 or str(corpus.pk) == request.GET.get("corpus")
-    ]
-    initial: dict[str, Any] = {"name": suggested[0].name if suggested else "", "corpora": suggested}
-    if trained_models.is_id(job_id := request.GET.get("job", "")):
-        job = project.jobs.filter(pk=job_id, kind=training.TRAINING_JOB.name).first()
-        initial = TrainForm.filled_from(msgspec.convert(job.arguments, TrainingParams)) if job else initial
-    form = TrainForm(posted(request), project=project, initial=initial)
+    form = TrainForm(posted(request), project=project, initial=_initial_choices(request, project))
     if form.is_valid():
         with errors_in(form):
             return redirect(
                 training.start_training(project, user=request.user, params=form.training_params())
             )
     return render(request, "models/train.html", {"project": project, "form": form})
+
+
+def _initial_choices(request: SignedInRequest, project: Project) -> dict[str, Any]:
+    """Return the choices of the job that the address names, or else suggest its corpus or the only one."""
+    job_id = request.GET.get("job", "")
+    if trained_models.is_id(job_id):
+        job = project.jobs.filter(pk=job_id, kind=training.TRAINING_JOB.name).first()
+        if job:
+            return TrainForm.filled_from(msgspec.convert(job.arguments, TrainingParams))
+    corpora = list(project.corpora.all())
+    if len(corpora) > 1:
+        corpora = [corpus for corpus in corpora if str(corpus.pk) == request.GET.get("corpus")]
+    return {"name": corpora[0].name if corpora else "", "corpora": corpora}
 
 
 @login_required
@@ -70,13 +75,13 @@ def page(request: SignedInRequest, pk: int) -> HttpResponse:
         "stored": stored,
         "model": model,
         "has_enough_held_out": sound_accuracy(model) is not None,
-        "preset": stored.preset and _(PRESETS[stored.preset].description),
+        "preset": _(PRESETS[stored.preset].description) if stored.preset else "",
         "recipe": described(model.recipe, model),
         "ignored": ignored(model.recipe, stored.params["changes"] if stored.params else {}),
         "unmatched": unmatched_patterns(model),
         "leaderboard": [
-            (_(AUTO_TITLES[each.name]) if each.name in AUTO_TITLES else each.name, each)
-            for each in model.leaderboard
+            (_(AUTO_TITLES[entry.name]) if entry.name in AUTO_TITLES else entry.name, entry)
+            for entry in model.leaderboard
         ],
         "features": len(model.counts.vocabulary),
         "classes": list(zip(model.labels, model.counts.documents.tolist(), strict=True)),
@@ -101,8 +106,8 @@ def upload(request: SignedInRequest, pk: int) -> HttpResponse:
     if form.is_valid():
         with errors_in(form):
             return redirect(trained_models.upload_model(project, user=request.user, **form.contents()))
-    title, back = _("Upload a model"), reverse("models", args=[project.pk])
-    return form_page(request, project, form, title=title, button=_("Upload"), back=back)
+    back = reverse("models", args=[project.pk])
+    return form_page(request, project, form, title=_("Upload a model"), button=_("Upload"), back=back)
 
 
 @login_required
@@ -125,7 +130,7 @@ def retrain(request: SignedInRequest, pk: int) -> HttpResponse:
     stored = access.load(request, TrainedModel, pk, Role.EDITOR)
     with errors_on_next_page(request):
         job = training.retrain(stored, user=request.user)
-        if names := [each["name"] for each in job.arguments["deleted_lists"]]:
+        if names := [word_list["name"] for word_list in job.arguments["deleted_lists"]]:
             note = _("These word lists have been deleted, so the model's own copies are used: %(names)s.")
             messages.info(request, note % {"names": ", ".join(names)})
         return redirect(job)
@@ -142,7 +147,8 @@ def delete(request: SignedInRequest, pk: int) -> HttpResponse:
         stored.refresh_from_db(fields=["published"])
         public = _("It is published. Visitors' links to it, and programs that use it, will stop working.")
         title = _("Delete the model “%(name)s”?") % {"name": stored}
-        notes = [public] * stored.published + [_("Its reports stay.")]
+        notes = [public] if stored.published else []
+        notes.append(_("Its reports stay."))
         return Question(
             title, _("Delete"), stored.get_absolute_url(), notes=notes, state=stored.published or None
         )

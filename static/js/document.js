@@ -44,7 +44,8 @@ function goTo(number, action) {
 
 function step(direction) {
   const count = Number(byId("pieces").dataset.count);
-  const place = current() ? marks().indexOf(current()) + direction : Math.min(direction, 0);
+  const placeIfNoneIsOpen = direction < 0 ? -1 : 0;
+  const place = current() ? marks().indexOf(current()) + direction : placeIfNoneIsOpen;
   goTo((first() + place + count) % count, open);
 }
 
@@ -67,7 +68,8 @@ document.addEventListener("htmx:afterSettle", ({ target }) => {
 
 document.addEventListener("click", (event) => {
   const { target } = event;
-  const [chip, cell] = [target.closest("[data-next]"), target.closest("[data-piece]")];
+  const chip = target.closest("[data-next]");
+  const cell = target.closest("[data-piece]");
   if (chip) findNext(chip.dataset);
   else if (cell) {
     event.preventDefault();

@@ -19,18 +19,32 @@ function valuesOf(form) {
   return [...form.elements].filter(isKept).map((field) => [field.name, field.value, isTick(field) ? field.checked : null]);
 }
 
-// Returns the values that found no field, because theirs come only with a result.
+// Puts a saved value into a field, and returns whether that changed the field.
+function put(field, value, checked) {
+  if (isTick(field)) {
+    const wasChecked = field.checked;
+    field.checked = checked;
+    return field.checked !== wasChecked;
+  }
+  if (field.options && ![...field.options].some((option) => option.value === value)) return false;
+  const before = field.value;
+  field.value = value;
+  return field.value !== before;
+}
+
+// Fills the form, and returns the values that found no field, because theirs come only with a result.
 function fill(form, values) {
-  return values.filter(([name, value, checked]) => {
+  const unplaced = [];
+  for (const [name, value, checked] of values) {
     const named = [...form.elements].filter((field) => field.name === name && isKept(field));
-    const field = named.find((each) => !isTick(each) || each.value === value);
-    const before = field && isTick(field) ? field.checked : field?.value;
-    if (field && isTick(field)) field.checked = checked;
-    else if (field && (!field.options || [...field.options].some((each) => each.value === value))) field.value = value;
+    if (!named.length && value !== "") unplaced.push([name, value]);
+    const field = named.find((candidate) => !isTick(candidate) || candidate.value === value);
+    if (!field) continue;
+    const hasChanged = put(field, value, checked);
     // A setting that acts on the result must not be out of sight.
-    if (field && before !== (isTick(field) ? field.checked : field.value)) field.closest("details")?.setAttribute("open", "");
-    return !named.length && value !== "";
-  });
+    if (hasChanged) field.closest("details")?.setAttribute("open", "");
+  }
+  return unplaced;
 }
 
 function store(key, draft) {
@@ -38,7 +52,7 @@ function store(key, draft) {
     sessionStorage.setItem(key, JSON.stringify(draft));
   } catch {
     sessionStorage.removeItem(key); // Too large. An older draft must not stand in for it.
-    const [oldest] = Object.keys(sessionStorage).filter((each) => each.startsWith("visit ")).sort();
+    const [oldest] = Object.keys(sessionStorage).filter((name) => name.startsWith("visit ")).sort();
     if (!oldest) return;
     sessionStorage.removeItem(oldest);
     store(key, draft);
@@ -157,7 +171,7 @@ function afterSignIn() {
     next.value = sent.page; // The form's own address may take nothing but a POST.
     store("sent", { ...sent, wasRefused: true });
   } else if (sent.wasRefused && sent.page.split("?")[0] === here) {
-    const form = forms().find((each) => each.getAttribute("action") === sent.action);
+    const form = forms().find((candidate) => candidate.getAttribute("action") === sent.action);
     if (!form) return;
     fill(form, sent.values);
     form.querySelectorAll("details").forEach((details) => { details.open = true; });
@@ -167,7 +181,8 @@ function afterSignIn() {
 
 async function restorePage() {
   afterSignIn();
-  const [switched, left] = [take("language"), JSON.parse(sessionStorage.getItem(visit))];
+  const switched = take("language");
+  const left = JSON.parse(sessionStorage.getItem(visit));
   if (switched?.page === here) {
     if (switched.hasFiles) await restoreFiles();
     await restore(switched);

@@ -53,7 +53,8 @@ document.addEventListener("htmx:afterSettle", ({ target }) => {
 // The server hangs up on an upload that is far too large, and a browser cannot show why.
 document.addEventListener("input", ({ target }) => {
   const limit = document.getElementById("too-large");
-  if ([...(target.files ?? [])].reduce((bytes, file) => bytes + file.size, 0) <= limit.dataset.bytes) return;
+  const bytes = [...(target.files ?? [])].reduce((total, file) => total + file.size, 0);
+  if (bytes <= limit.dataset.bytes) return;
   target.value = "";
   warn("too-large");
 });

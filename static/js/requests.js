@@ -37,8 +37,12 @@ document.addEventListener("click", ({ target }) => target.closest(".dismiss")?.p
 // A field inside a result may be typed in while the next result is on its way, which would replace it.
 const typedIn = new Set();
 const waiting = new Set();
-document.addEventListener("input", ({ target }) => target.closest("#result") && typedIn.add(target), true);
-document.addEventListener("focusout", ({ target }) => waiting.has(target.form) && target.form.requestSubmit());
+document.addEventListener("input", ({ target }) => {
+  if (target.closest("#result")) typedIn.add(target);
+}, true);
+document.addEventListener("focusout", ({ target }) => {
+  if (waiting.has(target.form)) target.form.requestSubmit();
+});
 
 document.addEventListener("htmx:beforeRequest", ({ detail }) => {
   alerts.querySelector("[role=alert]")?.remove();

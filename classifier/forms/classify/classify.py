@@ -12,27 +12,33 @@ from classifier.forms.training.rules import RuleForm
 
 # A prior typed class by class stops being usable beyond this.
 _MAX_PRIOR_FIELDS = 12
+_MAX_TITLE_LENGTH = 1_000
 
 
 class ClassifyForm(RuleForm):
     """A blank setting means the model's own, which shows as its placeholder."""
 
     text = LimitedTextField(label=_("Text"), required=False)
-    title = forms.CharField(label=_("Title (optional)"), required=False, max_length=1_000)
+    title = forms.CharField(label=_("Title (optional)"), required=False, max_length=_MAX_TITLE_LENGTH)
 
     def __init__(self, data: Any, *, model: Model) -> None:
         if data and TITLE_END in data.get("text", ""):  # A report sends a row's title and text as one.
             title, _end, text = data["text"].partition(TITLE_END)
-            data = {**data.dict(), "title": title[:1_000], "text": text}
+            data = {**data.dict(), "title": title[:_MAX_TITLE_LENGTH], "text": text}
         super().__init__(data)
         self._model = model
         rule = model.recipe.rule
-        own = {"ratio": rule.ratio, "confidence": 100 * rule.confidence, "k": rule.k, "votes": rule.votes}
-        for name, value in own.items():
+        placeholders = {
+            "ratio": rule.ratio,
+            "confidence": 100 * rule.confidence,
+            "k": rule.k,
+            "votes": rule.votes,
+        }
+        for name, value in placeholders.items():
             self.fields[name].widget.attrs["placeholder"] = f"{value:.12g}"
         targets = [("", _("Automatic")), *((label, label) for label in model.labels)]
         self.fields["target"].widget = forms.Select(choices=targets)
-        self._own_prior = dict(zip(model.labels, 100 * 2 ** model.prior_bits(), strict=True))
+        self._model_prior = dict(zip(model.labels, 100 * 2 ** model.prior_bits(), strict=True))
         # The last class takes whatever share the others leave.
         self._prior_labels = model.labels[:-1] if len(model.labels) <= _MAX_PRIOR_FIELDS else ()
         for label in self._prior_labels:
@@ -42,7 +48,7 @@ class ClassifyForm(RuleForm):
                 min_value=0.0001,
                 max_value=99.9999,
                 help_text=_("How much of your text you expect to be in this class, before reading it."),
-                widget=forms.NumberInput({"placeholder": f"{self._own_prior[label]:.4g}"}),
+                widget=forms.NumberInput({"placeholder": f"{self._model_prior[label]:.4g}"}),
             )
 
     def prior_fields(self) -> list[forms.BoundField]:
@@ -61,11 +67,11 @@ class ClassifyForm(RuleForm):
         return {label: share for label, share in typed.items() if share is not None}
 
     def prior(self) -> Prior | None:
-        """The typed shares. The other classes divide the rest in their own proportions."""
+        """Return the typed shares. The other classes divide the rest in their own proportions."""
         typed = self._typed_prior()
         if not typed:
             return None
-        rest = {label: share for label, share in self._own_prior.items() if label not in typed}
+        rest = {label: share for label, share in self._model_prior.items() if label not in typed}
         scale = (100 - sum(typed.values())) / sum(rest.values())
         return typed | {label: share * scale for label, share in rest.items()}
 
@@ -79,7 +85,7 @@ class ClassifyForm(RuleForm):
         return self.is_valid() and bool(self._typed_prior() or self.rule_changes())
 
     def clean_target(self) -> str:
-        """A class chosen under another model is forgotten."""
+        """Forget a class that was chosen under another model."""
         return self.cleaned_data["target"] if self.cleaned_data["target"] in self._model.labels else ""
 
     def whole_text(self) -> str:

@@ -50,7 +50,8 @@ class DocumentForm(_ChoicesForm):
 
     def whole_text(self) -> str:
         self.notices: list[Message] = []
-        if not (file := self.cleaned_data["file"]):
+        file = self.cleaned_data["file"]
+        if not file:
             return self.cleaned_data["text"]
         self._source = upload_source(file)
         return read_text(
@@ -62,12 +63,12 @@ class DocumentForm(_ChoicesForm):
         )
 
     def headings(self, text: str) -> list[str]:
-        """Of its chapters. Call it after `whole_text`."""
+        """Return the headings of the text's chapters. Call `whole_text` first."""
         options = ReadOptions(
             encoding=self.cleaned_data["encoding"], mark_bad_bytes=self.cleaned_data["mark_bad_bytes"]
         )
         outline = read_outline(self._source, options, settings.LIMITS) if self.cleaned_data["file"] else {}
-        return [each.text for each in find_headings(StringIO(text, newline="").readlines(), outline)]
+        return [heading.text for heading in find_headings(StringIO(text, newline="").readlines(), outline)]
 
 
 class CarriedDocumentForm(_ChoicesForm):

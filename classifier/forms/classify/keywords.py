@@ -47,14 +47,14 @@ class KeywordsForm(forms.Form):
         self._kinds = model.counts.vocabulary.kinds
         self.fields["kind"].widget.choices = [
             ("", _("All kinds")),
-            *((k, KIND_NAMES[k]) for k in self._kinds),
+            *((kind, KIND_NAMES[kind]) for kind in self._kinds),
         ]
 
     def clean_k(self) -> int:
         return self.cleaned_data["k"] or DEFAULT_K
 
     def clean_kind(self) -> FeatureKind | None:
-        """A kind chosen under another model filters nothing."""
+        """Forget a kind that was chosen under another model, and that this one lacks."""
         return next((kind for kind in self._kinds if kind == self.cleaned_data["kind"]), None)
 
     def clean_ranking(self) -> str:

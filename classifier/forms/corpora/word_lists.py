@@ -76,7 +76,7 @@ class WordListForm(NameForm, VersionedForm):
         return {"name": self.cleaned_data["name"], "kind": self.cleaned_data["kind"], "words": words}
 
     def keep_uploaded_words(self) -> None:
-        """After a refusal, because a browser does not keep a chosen file."""
+        """Put a file's words in the box after a refusal, because a browser does not keep a chosen file."""
         if self.is_bound and self._uploaded:
             words = "\n".join(filter(None, [self.data.get("words", "").rstrip(), *self._uploaded]))
             self.data = {**dict(self.data.items()), "words": words}

@@ -5,7 +5,8 @@ from django.utils.translation import gettext_lazy as _
 
 from classifier.forms.lab.tables import SmoothingField
 
-CLASSES, MAX_WORDS = (0, 1), 12
+CLASSES = (0, 1)
+MAX_WORDS = 12
 
 
 class WordCounts(NamedTuple):
@@ -40,7 +41,7 @@ class CountsForm(forms.Form):
         return [self[f"{name}{column}"] for column in CLASSES]
 
     def lines(self) -> list[list[forms.BoundField]]:
-        """The words so far, and two lines for more."""
+        """Return the fields of the words so far, and two lines for more."""
         used = max((row + 1 for row in range(MAX_WORDS) if self.data.get(f"word{row}")), default=0)
         return [
             [self[f"word{row}"], *self.pair(f"count{row}_"), self[f"present{row}"]]
@@ -51,9 +52,12 @@ class CountsForm(forms.Form):
         return [self.pair("class"), self.pair("size")]
 
     def clean(self) -> None:
-        for word, _is_present, counts in () if self.errors else self.words():
+        if self.errors:
+            return
+        for word, _is_present, counts in self.words():
             for column, count in enumerate(counts):
-                if count > (size := self.cleaned_data[f"size{column}"]):
+                size = self.cleaned_data[f"size{column}"]
+                if count > size:
                     raise forms.ValidationError(
                         _("“%(word)s” cannot be in %(count)s messages of a class that has %(size)s."),
                         params={"word": word, "count": count, "size": size},
@@ -61,13 +65,12 @@ class CountsForm(forms.Form):
 
     def words(self) -> list[WordCounts]:
         given = self.cleaned_data
-        return [
-            WordCounts(
-                word, given[f"present{row}"], [given[f"count{row}_{column}"] or 0 for column in CLASSES]
-            )
-            for row in range(MAX_WORDS)
-            if (word := given[f"word{row}"])
-        ]
+        words = []
+        for row in range(MAX_WORDS):
+            if given[f"word{row}"]:
+                counts = [given[f"count{row}_{column}"] or 0 for column in CLASSES]
+                words.append(WordCounts(given[f"word{row}"], given[f"present{row}"], counts))
+        return words
 
 
 def _count(label: Any, *, least: int, required: bool) -> forms.IntegerField:
@@ -75,8 +78,7 @@ def _count(label: Any, *, least: int, required: bool) -> forms.IntegerField:
 
 
 def _example() -> dict[str, Any]:
-    return {
-        **{"smoothing": 1, "class0": str(_("spam")), "class1": str(_("ham")), "size0": 4, "size1": 6},
-        **{"word0": "免费", "count0_0": 3, "count0_1": 1, "present0": "on"},
-        **{"word1": "中奖", "count1_0": 3, "count1_1": 0, "present1": "on"},
-    }
+    classes = {"class0": str(_("spam")), "class1": str(_("ham")), "size0": 4, "size1": 6}
+    first_word = {"word0": "免费", "count0_0": 3, "count0_1": 1, "present0": "on"}
+    second_word = {"word1": "中奖", "count1_0": 3, "count1_1": 0, "present1": "on"}
+    return {"smoothing": 1, **classes, **first_word, **second_word}

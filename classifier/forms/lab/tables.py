@@ -1,7 +1,7 @@
 """The lab's table travels with its page, so that nothing of a visitor's is stored."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import msgspec
 import numpy as np
@@ -75,7 +75,7 @@ class ColumnsForm(forms.Form):
     leave_out_unproven = forms.BooleanField(label=_("Leave them out as totals"), required=False)
 
     def __init__(self, data: Any, table: DataTable) -> None:
-        """With no data, it holds the guesses."""
+        """Bind the form to the data, or if there is none, to guesses about the table."""
         super().__init__(_guesses(table) if data is None else data)
         self._table = table
         self.fields["target"].choices = list(enumerate(table.names))
@@ -87,7 +87,8 @@ class ColumnsForm(forms.Form):
 
     def chosen_table(self) -> DataTable:
         """Return the table with the user's choice of which lines are cases."""
-        aside, left_out = self._table.side_lines, []
+        aside = self._table.side_lines
+        left_out = []
         if not self["keep_totals"].data:
             left_out += aside.totals
         if not self["keep_units"].data:
@@ -110,35 +111,46 @@ def _guesses(table: DataTable) -> dict[str, Any]:
     return {"table": carried, "target": table_lab.guess_target(table), "smoothing": 1, **kinds}
 
 
-class RowForm(forms.Form):
+class EnteredCell(NamedTuple):
+    typed: str
+    column: Column  # the same value as the model takes it: a column of one cell
+
+
+class TableRowForm(forms.Form):
     """One row to classify. A field that was not sent holds the table's first row."""
 
     def __init__(self, data: Any, table: DataTable, columns: Sequence[Column]) -> None:
         self._columns = {f"cell{table.names.index(column.name)}": column for column in columns}
-        super().__init__({name: data.get(name, _first(column)) for name, column in self._columns.items()})
+        super().__init__(
+            {name: data.get(name, _first_cell(column)) for name, column in self._columns.items()}
+        )
         for name, column in self._columns.items():
             attributes = {"inputmode": "decimal"} if column.values is None else {"list": f"{name}-values"}
             widget = forms.TextInput(attributes | {"autocomplete": "off"})
             self.fields[name] = forms.CharField(label=column.name, required=False, widget=widget)
 
     def suggestions(self) -> dict[str, Sequence[str]]:
-        return {name: each.values[:_MAX_SUGGESTIONS] for name, each in self._columns.items() if each.values}
+        return {
+            name: column.values[:_MAX_SUGGESTIONS] for name, column in self._columns.items() if column.values
+        }
 
     def clean(self) -> None:
         for name, column in self._columns.items():
             if column.values is None and as_number(self.cleaned_data.get(name, "")) is None:
                 self.add_error(name, _("Enter a number, such as 1234.5, or leave it empty."))
 
-    def row(self) -> list[tuple[str, Column]]:
-        typed = [(self.cleaned_data[name], column) for name, column in self._columns.items()]
-        return [
-            (cell, Column(each.name, np.array([as_number(cell)])))
-            if each.values is None
-            else (cell, table_lab.as_values(each.name, [cell], each.values))
-            for cell, each in typed
-        ]
+    def row(self) -> list[EnteredCell]:
+        return [_entered(self.cleaned_data[name], column) for name, column in self._columns.items()]
 
 
-def _first(column: Column) -> str:
+def _entered(typed: str, column: Column) -> EnteredCell:
+    if column.values is None:
+        return EnteredCell(typed, Column(column.name, np.array([as_number(typed)])))
+    return EnteredCell(typed, table_lab.as_values(column.name, [typed], column.values))
+
+
+def _first_cell(column: Column) -> str:
     cell = column.cells[0]
-    return "" if np.isnan(cell) else f"{cell:.12g}" if column.values is None else column.values[int(cell)]
+    if np.isnan(cell):
+        return ""
+    return f"{cell:.12g}" if column.values is None else column.values[int(cell)]

@@ -19,13 +19,12 @@ class LabTextForm(forms.Form):
     ) -> None:
         super().__init__(data, **options)
         self.fields["text"].longest = longest
-        self._own = {str(each.pk): each for each in own.exclude(file="")}
-        self.fields["counts"].choices = built_in | {
-            key: f"{each} · {each.project}" for key, each in self._own.items()
-        }
+        self._own_models = {str(model.pk): model for model in own.exclude(file="")}
+        names = {key: f"{model} · {model.project}" for key, model in self._own_models.items()}
+        self.fields["counts"].choices = built_in | names
 
     def own_model(self) -> LabModel | None:
-        return self._own.get(self.cleaned_data["counts"])
+        return self._own_models.get(self.cleaned_data["counts"])
 
 
 class TaggerForm(NameForm):

@@ -25,7 +25,7 @@ def chosen_mapping(form: forms.Form, classes: Sequence[str]) -> dict[str, str]:
 def mapping_fields(
     form: forms.Form, classes: Sequence[str], rows_by_label: Mapping[str, int]
 ) -> list[forms.BoundField]:
-    """Adds a choice of class for each label that turned out not to be the model's."""
+    """Add a choice of class for each label that turned out not to be the model's."""
     choices = [
         ("", _("Choose…")),
         *((_CLASS + label, label) for label in classes),

@@ -28,14 +28,20 @@ def _split_field(split: Split, title: Any, help_text: Any = "") -> forms.ChoiceF
 def _likely_corpus(project: Project, key: str, split: Split) -> Corpus | None:
     """Return a corpus with labelled rows in this split, if possible one that the model learned from."""
     stored = project.trained_models.filter(pk=key).first() if is_id(key) else None
-    own = project.corpora.filter(pk__in=stored.params["corpus_ids"] if stored and stored.params else ())
+    learned_from = project.corpora.filter(
+        pk__in=stored.params["corpus_ids"] if stored and stored.params else ()
+    )
     counts = RowCount.objects.filter(corpus__project=project, split=split, rows__gt=0).exclude(label="")
     has_rows = Q(pk__in=counts.values("corpus"))
-    return own.filter(has_rows).first() or project.corpora.filter(has_rows).first() or own.first()
+    return (
+        learned_from.filter(has_rows).first()
+        or project.corpora.filter(has_rows).first()
+        or learned_from.first()
+    )
 
 
 class _ReportForm(forms.Form):
-    """The project's models come first among the choices, and then these."""
+    """Offers the project's models first, and then the subclass's `other_choices`."""
 
     other_choices: Mapping[str, str]
     usual_split = Split.TRAIN
@@ -46,7 +52,7 @@ class _ReportForm(forms.Form):
 
     def __init__(self, data: Any, *, project: Project, **options: Any) -> None:
         super().__init__(data, **options)
-        choices = {str(each.pk): str(each) for each in project.trained_models.all()}
+        choices = {str(model.pk): str(model) for model in project.trained_models.all()}
         choices |= {key: gettext(title) for key, title in self.other_choices.items()}
         self.fields["model"].choices = choices
         self.fields["corpus"].queryset = project.corpora.all()
@@ -143,12 +149,15 @@ class ReportRowsForm(forms.Form):
         super().__init__(data)
         self._report = report
         shown = {"wrong": _("Wrong"), "undecided": _("Undecided"), "right": _("Right"), "": _("All rows")}
-        shown |= {"leaked": _("Also in the training set")} if findings.leaked else {}
-        shown |= {"disputed": _("Where the two disagree")} if findings.comparison else {}
+        if findings.leaked:
+            shown["leaked"] = _("Also in the training set")
+        if findings.comparison:
+            shown["disputed"] = _("Where the two disagree")
         self.fields["show"].choices = shown
         for name in ("truth", "favoured"):
             self.fields[name].choices = [("", _("Any")), *enumerate(findings.labels)]
-        self.fields["column"].choices = [("", "–"), *((each.column,) * 2 for each in findings.by_column)]
+        columns = {breakdown.column: breakdown.column for breakdown in findings.by_column}
+        self.fields["column"].choices = {"": "–"} | columns
         if not findings.by_column:
             del self.fields["column"], self.fields["value"]
 
@@ -157,10 +166,12 @@ class ReportRowsForm(forms.Form):
             return ReportRow.objects.none()
         chosen = self.cleaned_data
         special = {"": Q(), "leaked": Q(leaked=True), "disputed": Q(rival_favoured__isnull=False)}
-        rows = self._report.rows.filter(
-            special.get(chosen["show"], Q(result=chosen["show"])),
-            **{name: chosen[name] for name in ("truth", "favoured") if chosen[name] is not None},
-        )
-        rows = rows.filter(has_cell(chosen["column"], chosen["value"])) if chosen.get("column") else rows
-        query = chosen["q"]
-        return rows.filter(Q(text__icontains=query) | Q(source__icontains=query)) if query else rows
+        rows = self._report.rows.filter(special.get(chosen["show"], Q(result=chosen["show"])))
+        for name in ("truth", "favoured"):
+            if chosen[name] is not None:
+                rows = rows.filter(**{name: chosen[name]})
+        if chosen.get("column"):
+            rows = rows.filter(has_cell(chosen["column"], chosen["value"]))
+        if chosen["q"]:
+            rows = rows.filter(Q(text__icontains=chosen["q"]) | Q(source__icontains=chosen["q"]))
+        return rows

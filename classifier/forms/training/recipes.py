@@ -18,20 +18,22 @@ GROUPS = {
     _("Method"): ["event_model", "smoothing", "flexibility", "bayes_share", "prior", "prior_shares"],
     _("Language model"): ["by_word", "order", "kneser_ney"],
     _("Kinds of feature"): [
-        *(
-            "character_orders",
-            "any_script",
-            "edges",
-            "jieba",
-            "alphabetic_words",
-            "word_order",
-            "punctuation",
-        ),
+        "character_orders",
+        "any_script",
+        "edges",
+        "jieba",
+        "alphabetic_words",
+        "word_order",
+        "punctuation",
         "patterns",
         "ignore_layout",
     ],
     _("Size and position"): [
-        *("min_count", "strongest", "max_documents_per_class", "title_weight", "first_sentence_weight"),
+        "min_count",
+        "strongest",
+        "max_documents_per_class",
+        "title_weight",
+        "first_sentence_weight",
     ],
     _("Decision rule"): [
         "rule",
@@ -178,21 +180,25 @@ class RecipeForm(RuleForm):
         lines = [line.strip() for line in self.cleaned_data["patterns"].splitlines() if line.strip()]
         if len(lines) > MAX_PATTERNS:
             raise forms.ValidationError(_("Give at most %(limit)s patterns."), params={"limit": MAX_PATTERNS})
+        if lines == ["none"]:
+            return []
+        if not lines:
+            return None
         try:
-            return [] if lines == ["none"] else list(map(to_re2, lines)) or None
+            return [to_re2(line) for line in lines]
         except InputError as error:
             raise forms.ValidationError(error.message.render(gettext)) from error
 
     def clean_prior_shares(self) -> dict[str, float] | None:
-        pairs = [
-            pair.rpartition("=") for pair in self.cleaned_data["prior_shares"].replace("，", ",").split(",")
-        ]
-        share = forms.FloatField(
+        share_field = forms.FloatField(
             min_value=1e-12, max_value=1e12, error_messages={"invalid": _("Such as: spam=1, ham=9")}
         )
-        return {
-            label.strip(): share.clean(number) for label, _equals, number in pairs if number.strip()
-        } or None
+        shares = {}
+        for pair in self.cleaned_data["prior_shares"].replace("，", ",").split(","):
+            label, _equals, number = pair.rpartition("=")
+            if number.strip():
+                shares[label.strip()] = share_field.clean(number)
+        return shares or None
 
     def clean(self) -> None:
         super().clean()
@@ -202,7 +208,7 @@ class RecipeForm(RuleForm):
 
     @classmethod
     def typed_as(cls, changes: Mapping[str, Any]) -> dict[str, Any]:
-        """The inverse of `changes`."""
+        """Return what a user would type to make these changes. It is the inverse of `changes`."""
         typed = {}
         for name, value in changes.items():
             field = cls.declared_fields.get(name)
@@ -214,14 +220,14 @@ class RecipeForm(RuleForm):
                 typed[name] = "\n".join(value) or "none"
             elif isinstance(field, OptionField):
                 typed[name] = field.names.get(tuple(value) if isinstance(value, list) else value)
+            elif isinstance(field, PercentField) and value is not None:
+                typed[name] = percent_text(value)
             else:
-                typed[name] = (
-                    percent_text(value) if isinstance(field, PercentField) and value is not None else value
-                )
+                typed[name] = value
         return typed
 
     def changes(self) -> dict[str, Any]:
-        """By the names that `presets.recipes` takes."""
+        """Return the settings that were filled in, by the names that `presets.recipes` takes."""
         changes = self.rule_changes()
         for name, field in RecipeForm.declared_fields.items():
             blank = _UNSET if isinstance(field, OptionField) else None

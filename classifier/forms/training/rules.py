@@ -25,7 +25,7 @@ _FIELDS = list(dict.fromkeys(name for names in RULE_FIELDS.values() for name in 
 
 
 def percent_text(share: float) -> str:
-    """As it was typed, with no rounding."""
+    """Return a share as the percentage that was typed, with no rounding."""
     return f"{100 * share:.12g}"
 
 
@@ -75,12 +75,13 @@ class RuleForm(forms.Form):
         return [name for name in _FIELDS if self.cleaned_data.get(name) not in (None, "")]
 
     def _implied_rules(self) -> dict[str, str]:
-        """Typing a rule's threshold chooses that rule. Each comes with a field that chose it."""
+        """Return each rule that has had a threshold typed, with the name of a field that was typed in."""
         typed = set(self._typed()) - {"target"}
         return {rule: name for rule, names in RULE_FIELDS.items() for name in names if name in typed}
 
     def clean(self) -> None:
-        if not self.cleaned_data.get("rule") and len(implied := self._implied_rules()) > 1:
+        implied = self._implied_rules()
+        if len(implied) > 1 and not self.cleaned_data.get("rule"):
             self.refuse_together(implied.values())
 
     def refuse_together(self, names: Iterable[str]) -> None:
@@ -90,11 +91,11 @@ class RuleForm(forms.Form):
         )
 
     def unused_by(self, rule: str) -> list[Any]:
-        """The labels of the fields that were typed in vain."""
+        """Return the labels of the fields that were typed in, but that this rule does not read."""
         return [self.fields[name].label for name in self._typed() if name not in RULE_FIELDS[rule]]
 
     def rule_changes(self) -> dict[str, Any]:
-        """By the names of Rule's fields."""
+        """Return the settings that were filled in, by the names of Rule's fields."""
         changes = {name: self.cleaned_data[name] for name in self._typed() if name != "target_accuracy"}
         if name := self.cleaned_data.get("rule") or next(iter(self._implied_rules()), None):
             changes["name"] = name

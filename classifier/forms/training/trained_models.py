@@ -42,9 +42,8 @@ class TrainForm(NameForm, RecipeForm):
         super().__init__(data, **options)
         self.fields["name"].help_text = _("A name that is already in use gets the next version.")
         self.fields["corpora"].queryset = project.corpora.all()
-        self.fields["lists"].queryset = lists = project.word_lists.filter(
-            kind__in=WordList.FEATURE_KINDS
-        ).defer("words")
+        lists = project.word_lists.filter(kind__in=WordList.FEATURE_KINDS).defer("words")
+        self.fields["lists"].queryset = lists
         if not lists.exists():
             del self.fields["lists"]
         if not project.word_lists.filter(kind=WordList.Kind.KEYWORDS).exists():
@@ -66,7 +65,7 @@ class TrainForm(NameForm, RecipeForm):
 
     @classmethod
     def filled_from(cls, params: TrainingParams) -> dict[str, Any]:
-        """The inverse of `training_params`."""
+        """Return the form's values for these parameters. It is the inverse of `training_params`."""
         main = {
             "name": params.name,
             "preset": params.preset,
@@ -77,8 +76,11 @@ class TrainForm(NameForm, RecipeForm):
 
     def training_params(self) -> TrainingParams:
         chosen = self.cleaned_data
-        corpus_ids, list_ids = ([each.pk for each in chosen.get(name, ())] for name in ("corpora", "lists"))
-        changes = self.changes() | ({"keywords_only": True} if chosen.get("keywords_only") else {})
+        corpus_ids = [corpus.pk for corpus in chosen["corpora"]]
+        list_ids = [word_list.pk for word_list in chosen.get("lists", ())]
+        changes = self.changes()
+        if chosen.get("keywords_only"):
+            changes["keywords_only"] = True
         return TrainingParams(chosen["name"], chosen["preset"], corpus_ids, list_ids, changes)
 
 
@@ -92,5 +94,5 @@ class UploadModelForm(forms.Form):
 
     def contents(self) -> dict[str, Any]:
         file = self.cleaned_data["file"]
-        own = re.sub(r"( v\d+)?\.wenbai$", "", file.name)[:NAME_LENGTH] or "model"
-        return {"name": self.cleaned_data["name"] or own, "data": file.read()}
+        name_of_file = re.sub(r"( v\d+)?\.wenbai$", "", file.name)[:NAME_LENGTH] or "model"
+        return {"name": self.cleaned_data["name"] or name_of_file, "data": file.read()}

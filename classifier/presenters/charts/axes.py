@@ -4,11 +4,20 @@ import math
 from collections.abc import Collection
 from dataclasses import dataclass
 from itertools import pairwise
+from typing import NamedTuple
 
 from classifier.presenters.charts.canvas import width_of
 
 _MAX_STEPS = 5
 _MIN_SHARE_RANGE = 0.005
+
+
+class Tick(NamedTuple):
+    x: float
+    text: str
+
+    def is_clear_of(self, on_the_left: "Tick") -> bool:
+        return self.x - on_the_left.x > width_of(self.text + on_the_left.text) / 2 + 2
 
 
 @dataclass(frozen=True)
@@ -26,24 +35,22 @@ class Axis:
         return max(self.ticks)
 
     def place(self, value: float, start: float, end: float) -> float:
-        low, high, at = map(math.log if self.logarithmic else float, (self.low, self.high, value))
-        return start + (end - start) * (at - low) / (high - low)
+        """Return the coordinate of a value, when the axis is drawn from `start` to `end`."""
+        scale = math.log if self.logarithmic else float
+        low, high = scale(self.low), scale(self.high)
+        return start + (end - start) * (scale(value) - low) / (high - low)
 
-    def across(self, left: float, right: float) -> list[tuple[float, str]]:
-        """Each tick's x and text. Where texts would touch, only every second or third is kept."""
-        marks = [(self.place(tick, left, right), text) for tick, text in reversed(self.ticks.items())]
-        for every in range(1, len(marks) + 1):
-            neighbours = pairwise(marks[::every])
-            if all(
-                x - next_x > width_of(text + next_text) / 2 + 2
-                for (x, text), (next_x, next_text) in neighbours
-            ):
-                break
-        return [(x, "" if place % every else text) for place, (x, text) in enumerate(marks)]
+    def across(self, left: float, right: float) -> list[Tick]:
+        """Return the ticks from right to left. Where texts would touch, only every nth keeps its text."""
+        ticks = [Tick(self.place(value, left, right), text) for value, text in reversed(self.ticks.items())]
+        step = 1
+        while not all(tick.is_clear_of(following) for tick, following in pairwise(ticks[::step])):
+            step += 1
+        return [tick if place % step == 0 else Tick(tick.x, "") for place, tick in enumerate(ticks)]
 
 
 def number_axis(title: str, values: Collection[float], *, whole: bool = False) -> Axis:
-    """With `whole`, for whole numbers along a wide chart."""
+    """Return an axis that spans the values. `whole` is for whole numbers along a wide chart."""
     low, high = min(values), max(values)
     if whole:
         ticks = _ticks(low, max(high, low + 1), min(int(high - low), 12) or 1)
@@ -55,14 +62,14 @@ def number_axis(title: str, values: Collection[float], *, whole: bool = False) -
 
 
 def share_axis(title: str, values: Collection[float], margin: float = 0) -> Axis:
-    """In percent, over no more of 0 to 1 than the values need, with a margin on either side."""
+    """Return an axis in percent, over as much of 0 to 1 as the values and a margin on either side need."""
     low = max(min(min(values) - margin, max(values) - _MIN_SHARE_RANGE), 0)
     high = min(max(max(values) + margin, low + _MIN_SHARE_RANGE), 1)
     return Axis(title, {tick: f"{100 * tick:.6g}%" for tick in _ticks(low, high)})
 
 
 def log_axis(title: str, values: Collection[int]) -> Axis:
-    """For counts, from 1 up."""
+    """Return a logarithmic axis for counts from 1 up."""
     low, high = min(values), max(values)
     for digits in ((1, 2, 5), (1, 3), (1,)):
         rungs = [digit * 10**power for power in range(len(str(high)) + 1) for digit in digits]
@@ -75,6 +82,7 @@ def log_axis(title: str, values: Collection[int]) -> Axis:
 
 
 def _ticks(low: float, high: float, steps: int = _MAX_STEPS) -> list[float]:
+    """Return round numbers that span the range in at most this many equal steps."""
     power = math.floor(math.log10((high - low) / steps))
     for digit in (1, 2, 5, 10, 20):
         step = digit * 10.0**power

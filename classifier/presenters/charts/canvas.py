@@ -29,7 +29,7 @@ _NOT_XML = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 def add(
     parent: Element, tag: str, text: str = "", *, fill: str = "", stroke: str = "", **attributes: str | float
 ) -> Element:
-    """`fill` and `stroke` name one of COLOURS. An underscore in an attribute's name is a hyphen."""
+    """Add an element. `fill` and `stroke` name COLOURS, and _ in an attribute's name stands for a hyphen."""
     element = SubElement(parent, tag)
     element.text = _NOT_XML.sub(" ", text)
     for name, value in attributes.items():
@@ -43,13 +43,13 @@ def add(
     return element
 
 
-class Link(NamedTuple):
+class ChartLink(NamedTuple):
     title: str
     address: str
 
 
-def linked(parent: Element, link: Link | None) -> Element:
-    """What to draw in. The same links are in a table, so the keyboard passes over these."""
+def linked(parent: Element, link: ChartLink | None) -> Element:
+    """Return a link to draw in, or else the parent. The keyboard skips it: a table has the same links."""
     if not link:
         return parent
     anchor = add(parent, "a", href=link.address, tabindex="-1")
@@ -60,21 +60,23 @@ def linked(parent: Element, link: Link | None) -> Element:
 def write(
     parent: Element, text: str, x: float, y: float, anchor: str = "start", fill: str = "ink"
 ) -> Element:
-    """Centred on y by hand, because Word ignores `dominant-baseline`."""
+    """Add a text that is centred on y. Word ignores `dominant-baseline`, so y is shifted instead."""
     return add(parent, "text", text, x=x, y=y + 0.35 * FONT_SIZE, text_anchor=anchor, fill=fill)
 
 
 def width_of(text: str) -> float:
-    """A generous estimate, since the font is the reader's."""
+    """Estimate a text's width generously, since the font is the reader's."""
     return FONT_SIZE * sum(map(_ems, text))
 
 
 def fitted(text: str, room: float) -> str:
-    """Cut in the middle, because names that begin alike often differ at the end."""
+    """Shorten a text to fit. The cut is in the middle, since names that begin alike often end differently."""
     if width_of(text) <= room + 0.01:
         return text
     for kept in range(min(len(text), int(room)), 2, -1):
-        if width_of(short := f"{text[: kept - kept // 3]}…{text[-(kept // 3) :]}") <= room:
+        tail = kept // 3
+        short = f"{text[: kept - tail]}…{text[-tail:]}"
+        if width_of(short) <= room:
             return short
     return "…"
 
@@ -82,4 +84,6 @@ def fitted(text: str, room: float) -> str:
 def _ems(character: str) -> float:
     if east_asian_width(character) in "WF" or character in "%@MWmw…—":
         return 1
-    return 0.34 if character in " .,:;ijlft()" else 0.74 if character.isupper() else 0.62
+    if character in " .,:;ijlft()":
+        return 0.34
+    return 0.74 if character.isupper() else 0.62

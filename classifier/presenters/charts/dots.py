@@ -7,7 +7,8 @@ from xml.etree.ElementTree import Element
 from classifier.presenters.charts.axes import Axis
 from classifier.presenters.charts.canvas import WIDTH, add, fitted, width_of, write
 
-_TOP, _ROW = 20, 22
+_TOP = 20
+_ROW_HEIGHT = 22
 _MAX_LABEL_WIDTH = 124
 
 
@@ -28,17 +29,19 @@ class Dots:
     width = WIDTH
 
     def draw(self, svg: Element, name: str) -> float:
-        """Returns the height."""
-        room = min(
-            max(map(width_of, (self.label_title, *(dot.label for dot in self.dots)))), _MAX_LABEL_WIDTH
-        )
-        figures = max(map(width_of, (self.figure_title, *(dot.figure for dot in self.dots))))
-        left, right, bottom = room + 14, WIDTH - figures - 14, _TOP + _ROW * len(self.dots)
+        """Draw the plot, and return its height."""
+        labels = [self.label_title, *(dot.label for dot in self.dots)]
+        figures = [self.figure_title, *(dot.figure for dot in self.dots)]
+        room = min(max(map(width_of, labels)), _MAX_LABEL_WIDTH)
+        left = room + 14
+        right = WIDTH - max(map(width_of, figures)) - 14
+        bottom = _TOP + _ROW_HEIGHT * len(self.dots)
         write(svg, self.label_title, room + 4, 9, "end", "faint")
         write(svg, self.figure_title, WIDTH - 2, 9, "end", "faint")
         self._draw_axis(svg, left, right, bottom)
         for place, dot in enumerate(self.dots):
-            y, row = _TOP + _ROW * (place + 0.5), add(svg, "g")
+            y = _TOP + _ROW_HEIGHT * (place + 0.5)
+            row = add(svg, "g")
             add(row, "title", dot.label)
             write(row, fitted(dot.label, room), room + 4, y, "end")
             write(row, dot.figure, WIDTH - 2, y, "end", "faint")

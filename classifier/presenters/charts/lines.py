@@ -7,7 +7,7 @@ from itertools import chain, repeat
 from xml.etree.ElementTree import Element
 
 from classifier.presenters.charts.axes import Axis
-from classifier.presenters.charts.canvas import WIDTH, Link, add, fitted, linked, width_of, write
+from classifier.presenters.charts.canvas import WIDTH, ChartLink, add, fitted, linked, width_of, write
 
 Point = tuple[float, float]
 
@@ -16,7 +16,9 @@ _DASHES = ("none", "2 2", "7 3", "9 2 2 2", "14 3", "1.5 5", "4 4", "8 2 2 2 2 2
 # Dots that are not joined have a shape for each series instead: a circle, a square, a triangle, and so on.
 _SHAPES = ("", "m-3-3h6v6h-6z", "m0-4 4 7h-8z", "m0-4 4 4-4 4-4-4z", "m0 4 4-7h-8z", "m-4 0 7-4v8z")
 _TOP, _BOTTOM = 10, 220
-_LEGEND_TOP, _LEGEND_ROW, _SAMPLE = _BOTTOM + 56, 18, 36
+_LEGEND_TOP = _BOTTOM + 56
+_LEGEND_ROW_HEIGHT = 18
+_SAMPLE_WIDTH = 36  # of a line in the legend
 
 
 @dataclass(frozen=True)
@@ -26,7 +28,7 @@ class Series:
     tone: int | None = None
     figure: str = ""  # follows the label in the legend, and is never cut
     dots: Sequence[float] = ()  # a radius for each point
-    links: Sequence[Link] = ()  # for each dot
+    links: Sequence[ChartLink] = ()  # for each dot
     band: Sequence[Point] = ()  # each point's interval
     is_joined: bool = True
 
@@ -55,13 +57,17 @@ class Lines:
         return self.width - 4 - max(width_of(self.x.ticks[self.x.high]) / 2, 6)
 
     def draw(self, svg: Element, name: str) -> float:
-        """Returns the height."""
+        """Draw the plot, and return its height."""
         self._draw_axes(svg)
-        area, width = add(svg, "clipPath", id=f"{name}-area"), self._right - self._left
+        area = add(svg, "clipPath", id=f"{name}-area")
+        width = self._right - self._left
         add(area, "rect", x=self._left - 1, y=_TOP - 1, width=width + 2, height=_BOTTOM - _TOP + 2)
         clip = f"url(#{name}-area)"
-        keys = [(each.label, each.figure) for each in self.series]
-        keys += [(label, "") for label in (self.diagonal, self.marker and self.marker.label) if label]
+        keys = [(series.label, series.figure) for series in self.series]
+        if self.diagonal:
+            keys.append((self.diagonal, ""))
+        if self.marker:
+            keys.append((self.marker.label, ""))
         legend = _Legend(keys, self.width)
         for number, series in enumerate(self.series):
             self._draw_series(svg, series, number, clip, legend)
@@ -69,15 +75,16 @@ class Lines:
             group = add(svg, "g", stroke="edge", stroke_dasharray="4 3")
             ends = [(end, end) for end in (self.x.low, self.x.high)]
             add(group, "polyline", points=self._path(ends), clip_path=clip)
-            add(group, "path", d="M{:.1f} {}h{}".format(*legend.add(svg, self.diagonal), _SAMPLE))
+            add(group, "path", d=_sample_path(legend.add(svg, self.diagonal)))
         if self.marker:
             left, middle = legend.add(svg, self.marker.label)
-            for x, y in (self._at(self.marker.point), (left + _SAMPLE / 2, middle)):
+            for x, y in (self._at(self.marker.point), (left + _SAMPLE_WIDTH / 2, middle)):
                 add(svg, "path", d=f"M{x:.1f} {y - 6:.1f}l6 6-6 6-6-6z", fill="ink", stroke="card")
         return legend.bottom
 
     def _at(self, point: Point) -> Point:
-        return self.x.place(point[0], self._left, self._right), self.y.place(point[1], _BOTTOM, _TOP)
+        x, y = point
+        return self.x.place(x, self._left, self._right), self.y.place(y, _BOTTOM, _TOP)
 
     def _path(self, points: Sequence[Point]) -> str:
         return " ".join("{:.1f},{:.1f}".format(*self._at(point)) for point in points)
@@ -101,48 +108,61 @@ class Lines:
         colour = "faint" if series.tone is None else f"tone-{series.tone}"
         group = add(svg, "g", data_series="")
         add(group, "title", f"{series.label} {series.figure}".strip())
-        key = legend.add(group, series.label, series.figure)
+        sample_start = legend.add(group, series.label, series.figure)
         if series.band:
-            lows, highs = (
-                [(x, band[end]) for (x, _), band in zip(series.points, series.band, strict=True)]
-                for end in (0, 1)
-            )
+            lows, highs = [], []
+            for (x, _y), (low, high) in zip(series.points, series.band, strict=True):
+                lows.append((x, low))
+                highs.append((x, high))
             add(group, "polygon", points=self._path([*lows, *highs[::-1]]), fill=colour, opacity=0.16)
         if series.is_joined:
             pen = add(
                 group, "g", stroke=colour, stroke_width=1.8, stroke_dasharray=_DASHES[number % len(_DASHES)]
             )
             add(pen, "polyline", points=self._path(series.points), stroke_linejoin="round", clip_path=clip)
-            add(pen, "path", d="M{:.1f} {}h{}".format(*key, _SAMPLE))
+            add(pen, "path", d=_sample_path(sample_start))
         shape = "" if series.is_joined else _SHAPES[number % len(_SHAPES)]
-        dots = list(
-            zip(map(self._at, series.points), series.dots, chain(series.links, repeat(None)), strict=False)
-        )
-        for (x, y), radius, link in dots + (
-            [] if series.is_joined else [((key[0] + _SAMPLE - 4, key[1]), 3.2, None)]
-        ):
-            if shape:
-                add(linked(group, link), "path", d=f"M{x:.1f} {y:.1f}{shape}", fill=colour)
-            else:
-                add(linked(group, link), "circle", cx=x, cy=y, r=radius, fill=colour)
+        links = chain(series.links, repeat(None))
+        for point, radius, link in zip(series.points, series.dots, links, strict=False):
+            _draw_dot(linked(group, link), self._at(point), shape, radius, colour)
+        if not series.is_joined:  # Its sample in the legend is a dot.
+            x, y = sample_start
+            _draw_dot(group, (x + _SAMPLE_WIDTH - 4, y), shape, 3.2, colour)
+
+
+def _draw_dot(parent: Element, centre: Point, shape: str, radius: float, colour: str) -> None:
+    x, y = centre
+    if shape:
+        add(parent, "path", d=f"M{x:.1f} {y:.1f}{shape}", fill=colour)
+    else:
+        add(parent, "circle", cx=x, cy=y, r=radius, fill=colour)
+
+
+def _sample_path(start: Point) -> str:
+    x, y = start
+    return f"M{x:.1f} {y}h{_SAMPLE_WIDTH}"
 
 
 class _Legend:
-    """In twice the columns if every entry fits whole."""
+    """Lays its entries out in columns, and in twice as many if every entry then fits whole."""
 
     def __init__(self, keys: Sequence[tuple[str, str]], width: int) -> None:
         widest = max((width_of(f"{label}  {figure}") for label, figure in keys), default=0)
-        self._width, self._columns = width, width // WIDTH * (2 if _SAMPLE + 14 + widest <= WIDTH / 2 else 1)
+        self._width = width
+        self._columns = width // WIDTH
+        if _SAMPLE_WIDTH + 14 + widest <= WIDTH / 2:
+            self._columns *= 2
         self._entries = 0
         self.bottom = _LEGEND_TOP - 10
 
     def add(self, parent: Element, label: str, figure: str = "") -> Point:
-        """Writes the next entry, and returns where its sample begins."""
+        """Write the next entry, and return where its sample begins."""
         row, column = divmod(self._entries, self._columns)
-        x, y = 4 + column * self._width / self._columns, _LEGEND_TOP + row * _LEGEND_ROW
-        self._entries, self.bottom = self._entries + 1, y + 12
-        room = self._width / self._columns - _SAMPLE - 14 - width_of(f"  {figure}")
-        text = write(parent, fitted(label, room), x + _SAMPLE + 6, y)
+        x, y = 4 + column * self._width / self._columns, _LEGEND_TOP + row * _LEGEND_ROW_HEIGHT
+        self._entries += 1
+        self.bottom = y + 12
+        room = self._width / self._columns - _SAMPLE_WIDTH - 14 - width_of(f"  {figure}")
+        text = write(parent, fitted(label, room), x + _SAMPLE_WIDTH + 6, y)
         if figure:
             add(text, "tspan", f"\u00a0\u00a0{figure}", fill="faint")
         return x, y

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from xml.etree.ElementTree import Element
 
 from classifier.presenters.charts.axes import Axis
-from classifier.presenters.charts.canvas import WIDE, Link, add, fitted, linked, width_of, write
+from classifier.presenters.charts.canvas import WIDE, ChartLink, add, fitted, linked, width_of, write
 
-_TOP, _ROW = 44, 14
+_TOP = 44
+_ROW_HEIGHT = 14
 _MAX_LABEL_WIDTH = 200
 
 
@@ -15,7 +16,7 @@ _MAX_LABEL_WIDTH = 200
 class Leaf:
     label: str
     tone: int
-    link: Link | None = None
+    link: ChartLink | None = None
 
 
 @dataclass(frozen=True)
@@ -29,26 +30,23 @@ class Tree:
     width: int = WIDE
 
     def draw(self, svg: Element, name: str) -> float:
-        """Returns the height."""
+        """Draw the plot, and return its height."""
         room = min(max(width_of(leaf.label) for leaf in self.leaves), _MAX_LABEL_WIDTH)
-        left, right, bottom = room + 10, self.width - 16, _TOP + _ROW * len(self.leaves)
+        left, right = room + 10, self.width - 16
+        bottom = _TOP + _ROW_HEIGHT * len(self.leaves)
         write(svg, self.x.title, (left + right) / 2, 9, "middle")
         for x, text in self.x.across(left, right):
             add(svg, "line", x1=x, x2=x, y1=_TOP - 6, y2=bottom, stroke="rule")
             write(svg, text, x, 28, "middle", "faint")
-        nodes = {leaf: (left, _TOP + _ROW * (row + 0.5)) for row, leaf in enumerate(self.order)}
+        nodes = {leaf: (left, _TOP + _ROW_HEIGHT * (row + 0.5)) for row, leaf in enumerate(self.order)}
         for number, leaf in enumerate(self.leaves):
-            write(
-                linked(svg, leaf.link),
-                fitted(leaf.label, room),
-                room + 4,
-                nodes[number][1],
-                "end",
-                f"tone-{leaf.tone}",
-            )
+            _x, y = nodes[number]
+            write(linked(svg, leaf.link), fitted(leaf.label, room), room + 4, y, "end", f"tone-{leaf.tone}")
         path = []
         for first, second, height, *_ in self.merges:
-            (x1, y1), (x2, y2), x = nodes[int(first)], nodes[int(second)], self.x.place(height, left, right)
+            x1, y1 = nodes[int(first)]
+            x2, y2 = nodes[int(second)]
+            x = self.x.place(height, left, right)
             path.append(f"M{x1:.1f} {y1:.1f}H{x:.1f}V{y2:.1f}H{x2:.1f}")
             nodes[len(nodes)] = x, (y1 + y2) / 2
         add(svg, "path", d="".join(path), stroke="faint")

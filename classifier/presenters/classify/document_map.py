@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from heapq import nlargest
 from html import escape
-from itertools import groupby
+from itertools import groupby, pairwise
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -23,13 +23,15 @@ _CELLS = 150
 _MIN_HEIGHT = 0.2
 _MAX_BANDS = 6
 # A page shows one part of a long document. A piece's markup grows with its classes' names.
-PART_CHARACTERS, _PART_MARKUP_BYTES, _BYTES_PER_PIECE = 40_000, 400_000, 170
+PART_CHARACTERS = 40_000
+_PART_MARKUP_BYTES = 400_000
+_BYTES_PER_PIECE = 170
 # The browser lays out only the blocks that are in sight, so even one long paragraph is cut into blocks.
 _BLOCK_CHARACTERS = 3_000
 _SHARES_PER_PARAGRAPH = 3
 
 
-class Share(NamedTuple):
+class MappedClass(NamedTuple):
     label: str
     column: int
     tone: int
@@ -45,7 +47,7 @@ class Band(NamedTuple):
     height: float
 
 
-class Cell(NamedTuple):
+class StripCell(NamedTuple):
     piece: int
     x: float
     width: float
@@ -59,10 +61,13 @@ class DocumentMap:
     """
 
     def __init__(self, document: Document, piece: int = 0) -> None:
-        self._document, self._labels = document, document.model.labels
-        self._favoured, self._lengths = document.predictions.favoured, document.ends - document.starts
+        self._document = document
+        self._labels = document.model.labels
+        self._favoured = document.predictions.favoured
+        self._lengths = document.ends - document.starts
         self._offsets = np.cumsum(self._lengths) - self._lengths
-        self.pieces, self._characters = len(self._lengths), document.characters()
+        self._characters = document.characters()
+        self.pieces = len(self._lengths)
         self.was_wrapped = document.text != document.original
         outcomes = document.predictions.outcomes
         self.junk = int(np.isin(outcomes, JUNK).sum())
@@ -70,95 +75,115 @@ class DocumentMap:
         self.tipped = int((self._favoured != document.alone.favoured).sum())
         self.shares = self._shares(0, self.pieces)
         total = max(int(self._lengths.sum()), 1)
-        firsts = np.unique(self._offsets * _CELLS // total, return_index=True)[1].tolist()
+        _cell_numbers, firsts = np.unique(self._offsets * _CELLS // total, return_index=True)
         self.cells = [
-            self._cell(*pair, total) for pair in zip(firsts, [*firsts[1:], self.pieces], strict=False)
+            self._cell(first, last, total) for first, last in pairwise([*firsts.tolist(), self.pieces])
         ]
         bounds = self._part_bounds()
-        self.part, self.parts = bisect_right(bounds[:-1], piece), len(bounds) - 1
-        self.first, self._last = bounds[self.part - 1 : self.part + 1]
+        self.parts = len(bounds) - 1
+        self.part = bisect_right(bounds[:-1], piece)  # counted from 1
+        self.first = bounds[self.part - 1]
+        self._last = bounds[self.part]
         self.previous = bounds[self.part - 2] if self.part > 1 else None
         self.next = self._last if self.part < self.parts else None
         self.is_cut = bool((self._lengths[self.first : self._last] > PART_CHARACTERS).any())
         self.window = self._cell(self.first, self._last, total) if self.parts > 1 else None
 
     def _part_bounds(self) -> list[int]:
-        longest = max(len(escape(label).encode()) for label in self._labels)
-        most = max(_PART_MARKUP_BYTES // (_BYTES_PER_PIECE + 4 * longest), 1)
-        bounds, ends = [0], self._offsets + self._lengths
-        while (first := bounds[-1]) < self.pieces:
+        """Return the first piece of each part, and lastly the number of pieces."""
+        longest_label = max(len(escape(label).encode()) for label in self._labels)
+        most_pieces = max(_PART_MARKUP_BYTES // (_BYTES_PER_PIECE + 4 * longest_label), 1)
+        ends = self._offsets + self._lengths
+        bounds = [0]
+        while bounds[-1] < self.pieces:
+            first = bounds[-1]
             fitting = int(np.searchsorted(ends, self._offsets[first] + PART_CHARACTERS, "right"))
-            bounds.append(min(max(fitting, first + 1), first + most))
+            bounds.append(min(max(fitting, first + 1), first + most_pieces))
         return bounds if self.pieces else [0, 0]
 
-    def following(self) -> list[tuple[Share, int]]:
-        """Each class with its first piece after this part, going round at the end."""
+    def following(self) -> list[tuple[MappedClass, int]]:
+        """Return each class with its first piece after this part, going round at the end."""
         columns, places = np.unique(np.roll(self._favoured, -self._last), return_index=True)
-        found = dict(zip(columns.tolist(), (places + self._last).tolist(), strict=True))
-        return [(each, found[each.column] % self.pieces) for each in self.shares]
+        next_pieces = dict(zip(columns.tolist(), (places + self._last).tolist(), strict=True))
+        return [(share, next_pieces[share.column] % self.pieces) for share in self.shares]
 
-    def _shares(self, first: int, last: int) -> list[Share]:
-        sizes, pieces = Counter[int](), Counter(self._favoured[first:last].tolist())
-        for column, length in zip(
-            self._favoured[first:last].tolist(), self._characters[first:last].tolist(), strict=True
-        ):
-            sizes[column] += length
-        del sizes[-1]
-        total = sizes.total()
+    def _shares(self, first: int, last: int) -> list[MappedClass]:
+        favoured = self._favoured[first:last].tolist()
+        pieces = Counter(favoured)
+        sizes = Counter[int]()
+        for column, characters in zip(favoured, self._characters[first:last].tolist(), strict=True):
+            sizes[column] += characters
+        del sizes[-1]  # These pieces favour no class.
+        total = sizes.total() or 1
         return [
-            Share(self._labels[c], c, tone(c), size / (total or 1), pieces[c])
-            for c, size in sorted(sizes.items())
+            MappedClass(self._labels[column], column, tone(column), size / total, pieces[column])
+            for column, size in sorted(sizes.items())
         ]
 
-    def _cell(self, first: int, last: int, total: int) -> Cell:
-        shares, bands, top = self._shares(first, last), [], 0.0
+    def _cell(self, first: int, last: int, total: int) -> StripCell:
+        shares = self._shares(first, last)
         largest = nlargest(_MAX_BANDS, shares, attrgetter("share"))
-        shares = [each for each in shares if each in largest]
-        heights = [max(each.share, _MIN_HEIGHT) for each in shares]  # so that one stray phrase shows
-        for each, height in zip(shares, heights, strict=True):
-            bands.append(Band(each.tone, top, 100 * height / sum(heights)))
-            top += bands[-1].height
-        return Cell(
-            first, 100 * self._offsets[first] / total, 100 * self._lengths[first:last].sum() / total, bands
-        )
+        shown = [share for share in shares if share in largest]
+        heights = [max(share.share, _MIN_HEIGHT) for share in shown]  # so that one stray phrase shows
+        bands = []
+        top = 0.0
+        for share, height in zip(shown, heights, strict=True):
+            band = Band(share.tone, top, 100 * height / sum(heights))
+            bands.append(band)
+            top += band.height
+        x = 100 * self._offsets[first] / total
+        width = 100 * self._lengths[first:last].sum() / total
+        return StripCell(first, x, width, bands)
 
     def html(self) -> SafeString:
-        marks, paragraphs = list(self._marks()), self._document.paragraphs.tolist()
-        blocks, sizes, out = (self._offsets // _BLOCK_CHARACTERS).tolist(), Counter(paragraphs), []
+        marks = list(self._marks())
+        paragraphs = self._document.paragraphs.tolist()
+        pieces_in = Counter(paragraphs)
+        blocks = (self._offsets // _BLOCK_CHARACTERS).tolist()
+        out = []
         for _block, in_block in groupby(range(self.first, self._last), blocks.__getitem__):
             out.append('<div class="block">')
             for paragraph, group in groupby(in_block, paragraphs.__getitem__):
                 places = list(group)
-                first, opens = places[0], not places[0] or paragraphs[places[0] - 1] != paragraph
-                note = self._paragraph_shares(first, first + sizes[paragraph]) if opens else ""
+                first = places[0]
+                opens_paragraph = first == 0 or paragraphs[first - 1] != paragraph
+                note = self._paragraph_shares(first, first + pieces_in[paragraph]) if opens_paragraph else ""
                 text = "".join(marks[place - self.first] for place in places).lstrip()
                 out.append(f"<p>{text}</p><small>{note}</small>")
             out.append("</div>")
         return mark_safe("".join(out))  # Every piece of the user's text was escaped above.
 
     def _paragraph_shares(self, first: int, last: int) -> str:
-        largest = sorted(self._shares(first, last), key=lambda each: -each.share)[:_SHARES_PER_PARAGRAPH]
+        largest = sorted(self._shares(first, last), key=lambda share: -share.share)[:_SHARES_PER_PARAGRAPH]
         return " ".join(
-            f'<b class="tone-{s.tone}">{escape(s.label)} {percent(s.share, 0)}</b>' for s in largest
+            f'<b class="tone-{share.tone}">{escape(share.label)} {percent(share.share, 0)}</b>'
+            for share in largest
         )
 
     def _marks(self) -> Iterator[str]:
-        document, predictions = self._document, self._document.predictions
-        labels, anchors = list(map(escape, self._labels)), {cell.piece for cell in self.cells}
-        unsure, text, done = escape(_("Undecided")), document.text, 0
-        names = {each: escape(str(why.name)) for each in Outcome if (why := refusal(each.name))}
-        probabilities = predictions.probabilities[range(self.pieces), self._favoured]
-        columns = document.starts, document.ends, self._favoured, predictions.outcomes, probabilities
-        for place, (start, end, column, outcome, probability) in enumerate(
-            zip(*(c[self.first : self._last].tolist() for c in columns), strict=True), self.first
-        ):
-            look, title = "blank", names.get(outcome, unsure)
-            if column >= 0:
-                look, title = f"tone-{tone(column)}", f"{labels[column]} {chance(probability)}"
+        """Yield a <mark> for each piece of this part."""
+        document = self._document
+        labels = [escape(label) for label in self._labels]
+        anchors = {cell.piece for cell in self.cells}
+        undecided = escape(_("Undecided"))
+        refusals = {outcome: refusal(outcome.name) for outcome in Outcome}
+        reasons = {outcome: escape(str(refused.name)) for outcome, refused in refusals.items() if refused}
+        probabilities = document.predictions.probabilities[range(self.pieces), self._favoured]
+        arrays = document.starts, document.ends, self._favoured, document.predictions.outcomes, probabilities
+        pieces = zip(*(array[self.first : self._last].tolist() for array in arrays), strict=True)
+        previous_end = 0
+        for place, (start, end, column, outcome, probability) in enumerate(pieces, self.first):
+            if column < 0:
+                look = "blank"
+                title = reasons.get(outcome, undecided)
+            else:
+                look = f"tone-{tone(column)}"
+                title = f"{labels[column]} {chance(probability)}"
                 if outcome != Outcome.DECIDED:
-                    look, title = f"{look} unsure", f"{unsure}: {title}"
+                    look += " unsure"
+                    title = f"{undecided}: {title}"
+            gap = " " if start > previous_end else ""
             anchor = f' id="piece-{place}"' if place in anchors else ""
-            opening = f'<mark{anchor} class="{look}" data-class="{column}" title="{title}">'
-            shown = escape(text[start : min(end, start + PART_CHARACTERS)])
-            yield f"{' ' * (start > done)}{opening}{shown}</mark>"
-            done = end
+            shown = escape(document.text[start : min(end, start + PART_CHARACTERS)])
+            yield f'{gap}<mark{anchor} class="{look}" data-class="{column}" title="{title}">{shown}</mark>'
+            previous_end = end

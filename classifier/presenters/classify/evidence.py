@@ -24,7 +24,7 @@ _DEPTHS = (0.1, 0.35, 0.7)
 
 
 @dataclass(frozen=True)
-class Mark:
+class PaintedText:
     text: str
     label: str
     tone: int
@@ -48,7 +48,7 @@ class Side:
 
 @dataclass(frozen=True)
 class FeatureRow:
-    mark: Mark
+    mark: PaintedText
     times: float
     counts: list[int]
     scores: list[Decimal]
@@ -56,9 +56,13 @@ class FeatureRow:
 
 class Evidence:
     def __init__(self, model: Model, text: str, *, prior: Prior | None, rule: Rule) -> None:
-        self.model, self.text, self.rule = model, text.replace(TITLE_END, "\n"), rule
-        self._whole_text, self._prior = text, prior
-        self._explanation = explanation = explain(model, text, prior=prior, rule=rule)
+        self.model = model
+        self.text = text.replace(TITLE_END, "\n")
+        self.rule = rule
+        self._whole_text = text
+        self._prior = prior
+        explanation = explain(model, text, prior=prior, rule=rule)
+        self._explanation = explanation
         self.verdict = explanation.verdict
         leaders = [explanation.favoured, explanation.runner_up]
         ranking = np.argsort(-explanation.predictions.scores[0], kind="stable").tolist()
@@ -69,9 +73,8 @@ class Evidence:
         self.favoured, self.runner_up = (self.sides[columns.index(column)] for column in leaders)
         self.refusal = refusal(self.verdict.reason)
         # Junk has scores too, but showing them would lend it a class.
-        self.feature_count = (
-            len(explanation.ids) if explanation.predictions.without_junk().favoured[0] >= 0 else 0
-        )
+        favours_a_class = explanation.predictions.without_junk().favoured[0] >= 0
+        self.feature_count = len(explanation.ids) if favours_a_class else 0
         self.unlisted_features = max(self.feature_count - LISTED_FEATURES, 0)
         self.unpainted_characters = max(len(text) - PAINTED_CHARACTERS, 0)
 
@@ -81,18 +84,18 @@ class Evidence:
 
     @property
     def by_raw_score(self) -> list[Side]:
-        """A changed prior can make the class with the lower raw score the more probable one."""
+        """Return the two leaders by raw score. A changed prior can make the lower one the more probable."""
         return sorted([self.favoured, self.runner_up], key=lambda side: side.total, reverse=True)
 
     @property
     def likeliest(self) -> Side | None:
-        """The most probable class, if the rule favours another."""
+        """Return the most probable class, if the rule favours another."""
         side = max(self.sides, key=lambda side: side.probability)
         return side if self.feature_count and side.probability > self.favoured.probability else None
 
     @property
     def raw_leader(self) -> Side | None:
-        """The class with the highest raw score, if the verdict favours another."""
+        """Return the class with the highest raw score, if the verdict favours another."""
         return self.runner_up if self.feature_count and self.runner_up.total > self.favoured.total else None
 
     @property
@@ -101,14 +104,19 @@ class Evidence:
         return 0 if ahead == behind else float(ahead - behind)
 
     def _side(self, place: int, column: int) -> Side:
-        label, lines = self.model.labels[column], self._table
+        label = self.model.labels[column]
+        estimator = self.formula.estimator
         return Side(
-            label,
-            tone(column),
-            self.verdict.probabilities[label],
-            self._perplexity(lines.evidence[place]),
-            int(estimator.trials[column]) if (estimator := self.formula.estimator) else 0,
-            *(line[place] for line in (lines.prior, lines.bias, lines.evidence, lines.others, lines.total)),
+            label=label,
+            tone=tone(column),
+            probability=self.verdict.probabilities[label],
+            perplexity=self._perplexity(self._table.evidence[place]),
+            trials=int(estimator.trials[column]) if estimator else 0,
+            prior=self._table.prior[place],
+            bias=self._table.bias[place],
+            features=self._table.evidence[place],
+            others=self._table.others[place],
+            total=self._table.total[place],
         )
 
     def _perplexity(self, bits: Decimal) -> float | None:
@@ -119,18 +127,17 @@ class Evidence:
     def steps(self) -> TopKSteps | VoteSteps | None:
         if self.rule.name == "top-k":
             return TopKSteps(self.model, self._whole_text, self.rule)
-        return (
-            VoteSteps(self.model, self._whole_text, self.rule, self._prior)
-            if self.rule.name == "vote"
-            else None
-        )
+        if self.rule.name == "vote":
+            return VoteSteps(self.model, self._whole_text, self.rule, self._prior)
+        return None
 
-    def _mark(self, text: str, contribution: float, depth: int = 2) -> Mark:
+    def _mark(self, text: str, contribution: float, depth: int = 2) -> PaintedText:
         side = self.favoured if contribution >= 0 else self.runner_up
-        return Mark(text, side.label, side.tone, depth, abs(contribution))
+        return PaintedText(text, side.label, side.tone, depth, abs(contribution))
 
     @cached_property
-    def painting(self) -> list[Mark]:
+    def painting(self) -> list[PaintedText]:
+        """Return the text in runs of characters that lean the same way, to the same depth."""
         paint = self._explanation.paint[:PAINTED_CHARACTERS]
         if not len(paint):
             return []
@@ -144,12 +151,16 @@ class Evidence:
         ]
 
     @cached_property
-    def phrases(self) -> list[Mark]:
-        return [self._mark(self.text[p.start : p.end], p.bits) for p in self._explanation.phrases]
+    def phrases(self) -> list[PaintedText]:
+        return [
+            self._mark(self.text[phrase.start : phrase.end], phrase.bits)
+            for phrase in self._explanation.phrases
+        ]
 
     @cached_property
     def rows(self) -> list[FeatureRow]:
-        explanation, scorer = self._explanation, self.model.scorer
+        explanation = self._explanation
+        scorer = self.model.scorer
         ids = explanation.ids[:LISTED_FEATURES]
         table = scorer.counts(ids)[:, self._table.columns].toarray().tolist()
         columns = (

@@ -26,7 +26,7 @@ _CSV_KIND_NAMES = {
 
 
 @dataclass(frozen=True)
-class ClassKeywords:
+class ShownKeywords:
     label: str
     tone: int
     keywords: list[Keyword]
@@ -36,11 +36,13 @@ class ClassKeywords:
         return [keyword for keyword in self.keywords if keyword.weight > 0][:_CHARTED]
 
 
-def class_keywords(model: Model, form: KeywordsForm, columns: Sequence[int]) -> Iterator[ClassKeywords]:
-    query, k, kind, ranking = (form.cleaned_data[name] for name in ("q", "k", "kind", "ranking"))
-    lists = keywords_of(model, columns, k, query=query, kind=kind, ranking=ranking)
+def class_keywords(model: Model, form: KeywordsForm, columns: Sequence[int]) -> Iterator[ShownKeywords]:
+    chosen = form.cleaned_data
+    lists = keywords_of(
+        model, columns, chosen["k"], query=chosen["q"], kind=chosen["kind"], ranking=chosen["ranking"]
+    )
     for column, keywords in zip(columns, lists, strict=True):
-        yield ClassKeywords(model.labels[column], tone(column), keywords)
+        yield ShownKeywords(model.labels[column], tone(column), keywords)
 
 
 def csv_lines(model: Model, form: KeywordsForm) -> Iterator[Sequence[object]]:
@@ -49,15 +51,15 @@ def csv_lines(model: Model, form: KeywordsForm) -> Iterator[Sequence[object]]:
     kinds = {kind: str(name) for kind, name in (KIND_NAMES | _CSV_KIND_NAMES).items()}
     rows = (
         (
-            each.label,
-            k.text,
-            kinds[k.kind],
-            round(k.weight, 4),
-            round(k.reliability, 4),
-            k.count,
-            k.count_elsewhere,
+            listed.label,
+            keyword.text,
+            kinds[keyword.kind],
+            round(keyword.weight, 4),
+            round(keyword.reliability, 4),
+            keyword.count,
+            keyword.count_elsewhere,
         )
-        for each in class_keywords(model, form, range(len(model.labels)))
-        for k in each.keywords
+        for listed in class_keywords(model, form, range(len(model.labels)))
+        for keyword in listed.keywords
     )
     return chain([header], rows)

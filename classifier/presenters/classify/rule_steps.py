@@ -12,7 +12,7 @@ SHOWN_PARTS = 100
 
 
 @dataclass(frozen=True)
-class Block:
+class ShownBlock:
     first: int  # characters, counted from 1
     last: int
     words: list[tuple[str, float]]
@@ -26,25 +26,26 @@ class TopKSteps:
         self.target = model.labels[model.target_of(rule)]
         self.threshold = model.top_k_threshold(rule)
         self.is_guessed = rule.threshold is None and self.target not in model.bits_per_word
-        found = model.top_k_blocks([text], rule)
-        passes = found.passes(rule, self.threshold)
-        self.count, self.in_favour = len(passes), int(passes.sum())
+        scored = model.top_k_blocks([text], rule)
+        passes = scored.passes(rule, self.threshold)
+        self.count = len(passes)
+        self.in_favour = int(passes.sum())
         self.blocks = []
-        for block in np.sort(np.argsort(~passes, kind="stable")[:SHOWN_PARTS]).tolist():
-            its = found.word_blocks == block
-            words = [
-                *zip(
-                    map(model.counts.vocabulary.text, found.word_ids[its]),
-                    found.word_weights[its],
-                    strict=True,
+        passing_first = np.argsort(~passes, kind="stable")
+        for block in np.sort(passing_first[:SHOWN_PARTS]).tolist():
+            in_block = scored.word_blocks == block
+            words = map(model.counts.vocabulary.text, scored.word_ids[in_block])
+            start = block * top_k.BLOCK_CHARACTERS
+            self.blocks.append(
+                ShownBlock(
+                    first=start + 1,
+                    last=min(start + top_k.BLOCK_CHARACTERS, len(text)),
+                    words=list(zip(words, scored.word_weights[in_block], strict=True)),
+                    total=scored.sums[block],
+                    threshold=self.threshold * scored.sizes[block] / rule.k,
+                    passes=passes[block],
                 )
-            ]
-            start, threshold = (
-                block * top_k.BLOCK_CHARACTERS,
-                self.threshold * found.sizes[block] / rule.k,
             )
-            end = min(start + top_k.BLOCK_CHARACTERS, len(text))
-            self.blocks.append(Block(start + 1, end, words, found.sums[block], threshold, passes[block]))
         self.unlisted = self.count - len(self.blocks)
 
 
@@ -53,7 +54,8 @@ class VoteSteps:
         target = model.target_of(rule)
         votes = model.sentence_votes([text], prior)
         self.target = model.labels[target]
-        self.count, self.in_favour = len(votes.spans), int((votes.favoured == target).sum())
+        self.count = len(votes.spans)
+        self.in_favour = int((votes.favoured == target).sum())
         self.by_majority = self.count <= rule.votes
         self.sentences = [
             (text[start:end], model.labels[favoured] if favoured >= 0 else None)

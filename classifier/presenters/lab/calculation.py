@@ -21,6 +21,7 @@ class Factor(NamedTuple):
 
 
 def counted(name: str, counts: np.ndarray, estimator: Estimator, smoothing: float) -> Factor:
+    """Return a factor that is estimated from counts, with its formula for each class."""
     added = f"{smoothing:g}"
     formulas = [
         f"({count} + {added}) / ({trials} + {estimator.outcomes}×{added})"
@@ -47,10 +48,8 @@ class Calculation:
 
     @property
     def best(self) -> tuple[str, float] | None:
-        """None at a tie."""
+        """Return the most probable class and its probability, or None at a tie."""
         top = self.posterior.max()
-        return (
-            None
-            if np.isclose(self.posterior, top).sum() > 1
-            else (self.labels[int(self.posterior.argmax())], top)
-        )
+        if np.isclose(self.posterior, top).sum() > 1:
+            return None
+        return self.labels[int(self.posterior.argmax())], top

@@ -11,49 +11,64 @@ from classifier.workflows.marking.marked_compositions import MarkedComposition, 
 _SLIPS = 20
 
 
-def _naturally(name: str) -> list[str]:
-    return [part.zfill(20) if part.isdecimal() else part for part in re.split(r"(\d+)", name)]
+def _name_order(marked: MarkedComposition) -> list[bytes]:
+    """Return a key that sorts numbers by value, and common characters by pinyin, as GB 18030 has them."""
+    parts = re.split(r"(\d+)", marked.composition.name)
+    padded = [part.zfill(20) if part.isdecimal() else part for part in parts]
+    return [part.encode("gb18030", "replace") for part in padded]
 
 
-_COLUMNS: dict[str, tuple[Any, Callable[[MarkedComposition], Any]]] = {
-    # GB 18030 has the common characters in the order of their pinyin.
-    "name": (
-        _("Pupil"),
-        lambda each: [part.encode("gb18030", "replace") for part in _naturally(each.composition.name)],
-    ),
-    "length": (_("Characters written"), lambda each: each.result.characters),
-    "marks": (_("Marks"), lambda each: len(each.result.flags)),
-    "share": (_("Share of 文言"), lambda each: -1 if each.result.share is None else each.result.share),
+def _share_order(marked: MarkedComposition) -> float:
+    return -1 if marked.result.share is None else marked.result.share
+
+
+class _SortableColumn(NamedTuple):
+    title: Any
+    order: Callable[[MarkedComposition], Any]
+    starts_descending: bool = True
+
+
+_COLUMNS = {
+    "name": _SortableColumn(_("Pupil"), _name_order, starts_descending=False),
+    "length": _SortableColumn(_("Characters written"), lambda marked: marked.result.characters),
+    "marks": _SortableColumn(_("Marks"), lambda marked: len(marked.result.flags)),
+    "share": _SortableColumn(_("Share of 文言"), _share_order),
 }
 
 
-class Heading(NamedTuple):
+class ColumnHeading(NamedTuple):
     title: str
     sort: str  # what a click asks for
     direction: str  # as aria-sort has it
 
 
 class ClassTable:
+    """Sorts by `sort`: a column's key, with a minus for the highest first. Any other keeps the order."""
+
     def __init__(self, compositions: Sequence[MarkedComposition], sort: str) -> None:
-        """`sort` is a column's key, with a minus for the highest first. Any other keeps the order."""
-        key, is_reversed = sort.removeprefix("-"), sort.startswith("-")
-        self.sort = sort if key in _COLUMNS else ""
-        self.rows = (
-            sorted(compositions, key=_COLUMNS[key][1], reverse=is_reversed) if self.sort else compositions
-        )
-        direction = "descending" if is_reversed else "ascending"
-        self.headings = [
-            Heading(
-                title,
-                name if sort == f"-{name}" or (name == "name" != sort) else f"-{name}",
-                direction * (name == key),
-            )
-            for name, (title, _order) in _COLUMNS.items()
-        ]
+        key = sort.removeprefix("-")
+        self.sort = ""
+        self.rows = compositions
+        if key in _COLUMNS:
+            self.sort = sort
+            self.rows = sorted(compositions, key=_COLUMNS[key].order, reverse=sort.startswith("-"))
+        self.headings = [self._heading(name, column) for name, column in _COLUMNS.items()]
         slips = commonest_slips(compositions)
-        self.slips, self.other_slips = slips[:_SLIPS], max(len(slips) - _SLIPS, 0)
+        self.slips = slips[:_SLIPS]
+        self.other_slips = len(slips) - len(self.slips)
+
+    def _heading(self, name: str, column: _SortableColumn) -> ColumnHeading:
+        ascending, descending = name, f"-{name}"
+        if self.sort == ascending:
+            return ColumnHeading(column.title, descending, "ascending")
+        if self.sort == descending:
+            return ColumnHeading(column.title, ascending, "descending")
+        return ColumnHeading(column.title, descending if column.starts_descending else ascending, "")
 
 
 def neighbours(keys: Sequence[int], key: int) -> dict[str, int | None]:
     place = keys.index(key)
-    return {"previous": keys[place - 1] if place else None, "next": next(iter(keys[place + 1 :]), None)}
+    return {
+        "previous": keys[place - 1] if place > 0 else None,
+        "next": keys[place + 1] if place + 1 < len(keys) else None,
+    }

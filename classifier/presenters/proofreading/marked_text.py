@@ -51,47 +51,59 @@ def remark_field(place: str, remark: str) -> str:
 
 class MarkedText:
     def __init__(self, marked: MarkedComposition, *, words: bool = True) -> None:
-        """Without `words`, the text between the marks is not cut up."""
-        self.marked, self._cuts_words, self._text = marked, words, marked.composition.text
-        self.heading = self._text[: min([heading_end(self._text), *(mark.start for mark in marked.marks)])]
+        """Lay the composition out. Without `words`, the text between the marks is not cut into words."""
+        self.marked = marked
+        self._cuts_words = words
+        self._text = marked.composition.text
+        body_start = min([heading_end(self._text), *(mark.start for mark in marked.marks)])
+        self.heading = self._text[:body_start]
         self.remark_field = remark_field("0-0", marked.remark)
 
     @cached_property
     def marks(self) -> list[ShownMark]:
-        """In the order in which their signs stand in the text."""
-        shown, number = [], 0
-        for mark in sorted(self.marked.marks, key=lambda each: (each.end, -each.start)):
-            number += (is_returned := mark.stands or bool(mark.remark))
-            shown.append(ShownMark(mark, number * is_returned))
+        """Return the marks in the order in which their signs stand in the text."""
+        shown = []
+        returned_count = 0
+        for mark in sorted(self.marked.marks, key=lambda mark: (mark.end, -mark.start)):
+            if mark.stands or mark.remark:
+                returned_count += 1
+                shown.append(ShownMark(mark, returned_count))
+            else:
+                shown.append(ShownMark(mark, 0))
         return shown
 
     @property
     def stretches(self) -> Iterator[Stretch]:
-        inner, clauses = self._layers()
-        cuts = {len(self.heading), len(self._text), *(edge for each in self.marks for edge in each.mark[:2])}
-        spans = pairwise(
-            sorted(
-                cut
-                for cut in cuts
-                if not (0 < cut < len(inner) and inner[cut] is inner[cut - 1] and inner[cut])
-            )
-        )
-        for clause, members in groupby(spans, lambda span: clauses[span[0]]):
-            yield Stretch(
-                [word for start, end in members for word in self._words(start, end, inner[start])], clause
-            )
+        word_marks, clause_marks = self._layers()
+
+        def is_inside_a_word(cut: int) -> bool:
+            if not 0 < cut < len(word_marks):
+                return False
+            return word_marks[cut] is not None and word_marks[cut] is word_marks[cut - 1]
+
+        def clause_of(span: tuple[int, int]) -> ShownMark | None:
+            start, _end = span
+            return clause_marks[start]
+
+        cuts = {len(self.heading), len(self._text)}
+        for mark in self.marked.marks:
+            cuts.update((mark.start, mark.end))
+        spans = pairwise(sorted(cut for cut in cuts if not is_inside_a_word(cut)))
+        for clause, members in groupby(spans, clause_of):
+            words = [word for start, end in members for word in self._words(start, end, word_marks[start])]
+            yield Stretch(words, clause)
 
     def _layers(self) -> tuple[list[ShownMark | None], list[ShownMark | None]]:
-        """At each character, its word's mark and its clause's. A remark may lie across several marks."""
-        inner: list[ShownMark | None] = [None] * len(self._text)
-        outer = inner.copy()
-        for each in sorted(self.marks, key=lambda each: (not each.mark.flag, each.mark.start)):
-            start, end = each.mark[:2]
-            is_outer = each.mark.is_clause or any(inner[start:end])
-            layer = outer if is_outer else inner
+        """Return each character's word mark and clause mark. A remark across marks counts as a clause's."""
+        word_marks: list[ShownMark | None] = [None] * len(self._text)
+        clause_marks = word_marks.copy()
+        for shown in sorted(self.marks, key=lambda shown: (not shown.mark.flag, shown.mark.start)):
+            start, end = shown.mark.start, shown.mark.end
+            is_outer = shown.mark.is_clause or any(word_marks[start:end])
+            layer = clause_marks if is_outer else word_marks
             if not any(layer[start:end]):
-                layer[start:end] = [each] * (end - start)
-        return inner, outer
+                layer[start:end] = [shown] * (end - start)
+        return word_marks, clause_marks
 
     def _words(self, start: int, end: int, mark: ShownMark | None) -> Iterator[Word]:
         text = self._text[start:end]

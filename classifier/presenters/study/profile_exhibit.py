@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 
 from classifier.engine.study.profile import UNITS, ChapterProfile, Measured, Profile, WorkProfile
 from classifier.presenters.charts.axes import number_axis, share_axis
-from classifier.presenters.charts.canvas import WIDE, Link
+from classifier.presenters.charts.canvas import WIDE, ChartLink
 from classifier.presenters.charts.chart import Chart
 from classifier.presenters.charts.dots import Dot, Dots
 from classifier.presenters.charts.lines import Lines, Series
@@ -191,7 +191,7 @@ class ProfileExhibit:
                 tone(self._profile.labels.index(label)),
                 dots=[2.6] * len(chapters),
                 links=[
-                    Link(f"{chapter_name(c)} · {percent(c.shares[label], 1)}", self._address(c.key))
+                    ChartLink(f"{chapter_name(c)} · {percent(c.shares[label], 1)}", self._address(c.key))
                     for c in chapters
                 ],
                 band=[each.intervals[label] for each in chapters],

@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 from classifier.engine.study.passages import Place
 from classifier.engine.study.style import MIN_TOKENS, Style, WorkStyle, delta_table, deltas
 from classifier.presenters.charts.axes import number_axis
-from classifier.presenters.charts.canvas import WIDE, Link
+from classifier.presenters.charts.canvas import WIDE, ChartLink
 from classifier.presenters.charts.chart import Chart
 from classifier.presenters.charts.lines import Lines, Marker, Series
 from classifier.presenters.charts.tree import Leaf, Tree
@@ -146,8 +146,8 @@ class StyleExhibit:
         chapters = self._style.chapters
         return {key: list(its) for key, its in groupby(range(len(chapters)), lambda n: name(chapters[n]))}
 
-    def _link(self, place: Place) -> Link:
-        return Link(f"{place.work} · {chapter_name(place)}", self._address(place.key))
+    def _link(self, place: Place) -> ChartLink:
+        return ChartLink(f"{place.work} · {chapter_name(place)}", self._address(place.key))
 
     def _curve(self) -> Chart:
         works = self._style.works[:_CHARTED_WORKS]

@@ -7,6 +7,7 @@ from django.contrib import messages
 from django.contrib.auth import login
 from django.contrib.auth import views as auth_views
 from django.contrib.auth.forms import UserCreationForm
+from django.contrib.auth.models import User
 from django.contrib.messages.views import SuccessMessageMixin
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -15,6 +16,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from classifier.forms.accounts import ThrottledLoginForm
+from classifier.models import Invitation
 from classifier.responses.forms import errors_in, errors_on_next_page, posted
 from classifier.responses.refusals import refusal
 from classifier.services.accounts import invitations, logins
@@ -60,29 +62,34 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
     invitation = invitations.find(token)
     if not invitation:
         return refusal(request, 404, _("This link has expired or been used up. Ask for a new one."))
-    destination = invitation.project or "projects"
     if request.user.is_authenticated:
-        if not (invitation.project or invitation.makes_administrator):
-            messages.info(request, _("You already have an account, so this link is for someone else."))
-            return redirect(destination)
-        role = invitations.present_role(invitation, request.user)
-        if invitation.project and (reason := invitations.why_useless(invitation, request.user)):
-            if not role:
-                return refusal(request, 403, reason.render(_))
-            present = _("Your role is: %(role)s.") % {"role": role.label}
-            messages.info(request, f"{reason.render(_)} {present}")
-            return redirect(destination)
-        if request.method == "POST":
-            with errors_on_next_page(request):
-                invitations.accept(invitation, user=request.user)
-                return redirect(destination)
-            return redirect("projects")
-        return render(request, "accounts/join.html", {"invitation": invitation})
+        return _join_with_account(request, invitation, request.user)
     form: UserCreationForm = UserCreationForm(posted(request))
     if form.is_valid():
         with errors_in(form):
             user = form.save(commit=False)
             invitations.accept(invitation, user=user)
             login(request, user)
-            return redirect(destination)
+            return redirect(invitation.project or "projects")
     return render(request, "accounts/join.html", {"invitation": invitation, "form": form})
+
+
+def _join_with_account(request: HttpRequest, invitation: Invitation, user: User) -> HttpResponse:
+    destination = invitation.project or "projects"
+    if not (invitation.project or invitation.makes_administrator):
+        messages.info(request, _("You already have an account, so this link is for someone else."))
+        return redirect(destination)
+    reason = invitations.why_useless(invitation, user) if invitation.project else None
+    if reason:
+        role = invitations.present_role(invitation, user)
+        if not role:
+            return refusal(request, 403, reason.render(_))
+        present = _("Your role is: %(role)s.") % {"role": role.label}
+        messages.info(request, f"{reason.render(_)} {present}")
+        return redirect(destination)
+    if request.method == "POST":
+        with errors_on_next_page(request):
+            invitations.accept(invitation, user=user)
+            return redirect(destination)
+        return redirect("projects")
+    return render(request, "accounts/join.html", {"invitation": invitation})

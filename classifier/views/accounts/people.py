@@ -22,9 +22,8 @@ def page(request: SignedInRequest) -> HttpResponse:
     access.require_administrator(request)
     form = SiteInvitationForm(posted(request))
     if form.is_valid():
-        return invitation_link(
-            request, invitations.invite(user=request.user, **form.cleaned_data), reverse("people")
-        )
+        token = invitations.invite(user=request.user, **form.cleaned_data)
+        return invitation_link(request, token, reverse("people"))
     waiting = invitations.usable().filter(project=None, makes_administrator=False)
     context = {"form": form, "accounts": User.objects.order_by("username"), "invitations": waiting}
     return render(request, "accounts/people.html", context)
@@ -34,8 +33,8 @@ def page(request: SignedInRequest) -> HttpResponse:
 @require_POST
 def reset_link(request: SignedInRequest, pk: int) -> HttpResponse:
     account = access.account(request, pk)
-    who = urlsafe_base64_encode(str(account.pk).encode())
-    path = reverse("reset_password", args=[who, default_token_generator.make_token(account)])
+    encoded_id = urlsafe_base64_encode(str(account.pk).encode())
+    path = reverse("reset_password", args=[encoded_id, default_token_generator.make_token(account)])
     note = _("Give this link to %(name)s. It sets a new password once, within a day.") % {"name": account}
     return _show_link(request, path, note, reverse("people"))
 

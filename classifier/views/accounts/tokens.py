@@ -14,9 +14,11 @@ from classifier.services.accounts import tokens
 @login_required
 @never_cache
 def page(request: SignedInRequest) -> HttpResponse:
-    form, token = NameForm(posted(request)), None
+    form = NameForm(posted(request))
+    token = None
     if form.is_valid():
-        form, token = NameForm(), tokens.issue(request.user, **form.cleaned_data)
+        token = tokens.issue(request.user, **form.cleaned_data)
+        form = NameForm()
     context = {"form": form, "token": token, "tokens": request.user.api_tokens.all()}
     return render(request, "accounts/tokens.html", context)
 

@@ -38,26 +38,37 @@ def page(request: HttpRequest) -> HttpResponse:
     data = request.POST if request.method == "POST" else request.GET
     form = ClassifyForm(data if "text" in data else None, model=chosen.model)
     context: dict[str, Any] = {"form": form, "examples": EXAMPLES, "compare": data.get("compare")}
-    if context["compare"] and form.is_valid():
-        # Each model with its own prior and rule, because the two may not even share their classes.
-        pair, text = (chosen, access.usable_model(request, context["compare"])), form.whole_text()
-        context["pair"] = [
-            (each.name, Evidence(each.model, text, prior=None, rule=each.model.recipe.rule)) for each in pair
-        ]
-    else:
-        context["evidence"] = _evidence(form, chosen)
-        if context["evidence"] and len(form.cleaned_data["text"]) >= LONG_TEXT:
-            with suppress(TooManyPiecesError):
-                shares = shares_of(chosen.model, [form.cleaned_data["text"]])[0]
-                context["shares"] = largest_shares(shares)
-        if context["evidence"] and chosen.key == built_in.DEFAULT:
-            context["hidden_register"] = built_in.hidden_register(form.whole_text())
+    if form.is_valid():
+        if context["compare"]:
+            rival = access.usable_model(request, context["compare"])
+            context["pair"] = _side_by_side([chosen, rival], form.whole_text())
+        else:
+            context |= _result(form, chosen)
     return render_with_model(request, "classify", chosen, context)
+
+
+def _side_by_side(models: list[ChosenModel], text: str) -> list[tuple[str, Evidence]]:
+    """Explain the text by each model's own prior and rule, since they may not even share their classes."""
+    return [
+        (chosen.name, Evidence(chosen.model, text, prior=None, rule=chosen.model.recipe.rule))
+        for chosen in models
+    ]
+
+
+def _result(form: ClassifyForm, chosen: ChosenModel) -> dict[str, Any]:
+    result: dict[str, Any] = {"evidence": _evidence(form, chosen)}
+    text = form.cleaned_data["text"]
+    if len(text) >= LONG_TEXT:
+        with suppress(TooManyPiecesError):
+            result["shares"] = largest_shares(shares_of(chosen.model, [text])[0])
+    if chosen.key == built_in.DEFAULT:
+        result["hidden_register"] = built_in.hidden_register(form.whole_text())
+    return result
 
 
 @require_POST
 def evidence(request: HttpRequest) -> HttpResponse:
-    """One sentence's evidence, for lists that open it in place."""
+    """Render one sentence's evidence, for lists that open it in place."""
     chosen = chosen_model(request)
     form = ClassifyForm(request.POST, model=chosen.model)
     return render(request, "classify/painting.html", {"evidence": _evidence(form, chosen)})

@@ -50,23 +50,26 @@ def evidence(request: HttpRequest) -> HttpResponse:
     form = ClassifyForm(request.POST, model=model)
     if not form.is_valid():
         return refusal(request, 400, _("The request could not be read."))
-    found = Evidence(model, form.whole_text(), prior=None, rule=piece_rule(model))
-    return render(request, "documents/evidence.html", {"evidence": found})
+    explained = Evidence(model, form.whole_text(), prior=None, rule=piece_rule(model))
+    return render(request, "documents/evidence.html", {"evidence": explained})
 
 
 @require_POST
 def download(request: HttpRequest) -> HttpResponseBase:
     model = chosen_model(request).model
-    form = (CarriedDocumentForm if "name" in request.POST else DocumentForm)(request.POST, request.FILES)
+    form_class = CarriedDocumentForm if "name" in request.POST else DocumentForm
+    form = form_class(request.POST, request.FILES)
     if not form.is_valid() and form.non_field_errors():
         return refusal(request, 400, str(form.non_field_errors()[0]))
     if form.errors or (form.cleaned_data["column"] or 0) >= len(model.labels):
         return refusal(request, 400, _("The request could not be read."))
     try:
-        document = classify_document(model, text := form.whole_text(), **form.splitting())
+        text = form.whole_text()
+        document = classify_document(model, text, **form.splitting())
     except InputError as error:
         return refusal(request, 400, error.message.render(_))
-    stem, column = form.title().rsplit(".", 1)[0], form.cleaned_data["column"]
+    stem = form.title().rsplit(".", 1)[0]
+    column = form.cleaned_data["column"]
     if column is None:
         return attachment(file_name(stem, "csv"), lambda out: out.writelines(csv_chunks(_spans(document))))
     content = document.text_of(column, set(form.headings(text))).encode("utf-8-sig", "replace")
@@ -75,6 +78,6 @@ def download(request: HttpRequest) -> HttpResponseBase:
 
 def _spans(document: Document) -> Iterator[Sequence[object]]:
     yield "start", "end", "paragraph", "label", "probability", "decided", "text"
-    for paragraph, each in zip(document.paragraphs.tolist(), document.verdicts(), strict=True):
-        probability = each.label and round(each.probabilities[each.label], 6)
-        yield each.start, each.end, paragraph + 1, each.label, probability, each.decided, each.text
+    for paragraph, span in zip(document.paragraphs.tolist(), document.verdicts(), strict=True):
+        probability = round(span.probabilities[span.label], 6) if span.label else None
+        yield span.start, span.end, paragraph + 1, span.label, probability, span.decided, span.text

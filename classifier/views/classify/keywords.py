@@ -29,14 +29,15 @@ def page(request: HttpRequest) -> HttpResponse:
     columns = Paginator(range(len(chosen.model.labels)), _CLASSES_PER_PAGE).get_page(request.GET.get("page"))
     classes = list(class_keywords(chosen.model, form, columns)) if form.is_valid() else []
     # One scale for every chart, so that bars can be compared across classes.
-    weights = (keyword.weight for each in classes for keyword in each.charted)
+    weights = (keyword.weight for listed in classes for keyword in listed.charted)
     longest = max(filter(math.isfinite, weights), default=1)
+    targets = _targets(request, chosen)
     context = {
         "form": form,
         "classes": classes,
         "longest": longest,
         "page": columns,
-        "targets": (targets := _targets(request, chosen)),
+        "targets": targets,
         "target": _remembered(request, targets),
     }
     return render_with_model(request, "keywords", chosen, context, whole=True)
@@ -56,28 +57,33 @@ def download(request: HttpRequest) -> HttpResponseBase:
 
 
 def _targets(request: HttpRequest, chosen: ChosenModel) -> dict[str, str]:
-    """The lists that a word can be added to, the model's own project first, with any that it still lacks."""
-    lists = (
-        access.every(request, WordList, Role.EDITOR).filter(kind__in=WordList.FEATURE_KINDS).defer("words")
-    )
+    """Return the key and name of each list that a word can be added to.
+
+    The model's own project comes first. A kind of list that it lacks is offered too, as "kind:project".
+    """
+    editable = access.every(request, WordList, Role.EDITOR)
+    word_lists = editable.filter(kind__in=WordList.FEATURE_KINDS).defer("words")
     project = chosen.project
     targets: dict[str, str] = {}
     if project and project.can_edit:
         for kind in WordList.FEATURE_KINDS:
-            own = {str(each.pk): each.name for each in lists if each.project == project and each.kind == kind}
-            targets |= own or {f"{kind}:{project.pk}": str(kind.label)}
-    return targets | {str(each.pk): f"{each} · {each.project}" for each in lists if each.project != project}
+            existing = {
+                str(word_list.pk): word_list.name
+                for word_list in word_lists
+                if word_list.project == project and word_list.kind == kind
+            }
+            targets |= existing or {f"{kind}:{project.pk}": str(kind.label)}
+    for word_list in word_lists:
+        if word_list.project != project:
+            targets[str(word_list.pk)] = f"{word_list} · {word_list.project}"
+    return targets
 
 
 def _remembered(request: HttpRequest, targets: dict[str, str]) -> str:
-    """The list that was chosen last. One that had yet to be made may have an id by now."""
+    """Return the key of the list that was chosen last. One that had yet to be made may have an id by now."""
     key = request.COOKIES.get(TARGET_COOKIE, "")
     kind, _colon, project = key.rpartition(":")
     if key not in targets and kind in WordList.Kind.values and is_id(project):
-        made = (
-            access.every(request, WordList, Role.EDITOR)
-            .filter(project=int(project), kind=kind)
-            .order_by("pk")
-        )
-        return str(made.values_list("pk", flat=True).first())
+        created = access.every(request, WordList, Role.EDITOR).filter(project=int(project), kind=kind)
+        return str(created.order_by("pk").values_list("pk", flat=True).first())
     return key

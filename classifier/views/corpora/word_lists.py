@@ -126,22 +126,23 @@ def delete(request: SignedInRequest, pk: int) -> HttpResponse:
 @login_required
 @require_POST
 def add_word(request: SignedInRequest) -> HttpResponse:
-    """The keywords page's one click."""
+    """Add a word to a list, for the + button on the keywords page."""
     form = AddWordForm(request.POST)
     if not form.is_valid():
         return refusal(request, 400, _("The request could not be read."))
     kind, _colon, pk = form.cleaned_data["target"].rpartition(":")
     if kind:
-        word_list = word_lists.first_list(
-            access.project(request, int(pk), Role.EDITOR), user=request.user, kind=kind
-        )
+        project = access.project(request, int(pk), Role.EDITOR)
+        word_list = word_lists.first_list(project, user=request.user, kind=kind)
     else:
         word_list = access.load(request, WordList, int(pk), Role.EDITOR)
     try:
         word_lists.add_word(word_list, user=request.user, word=form.cleaned_data["word"])
     except InputError as error:
         return refusal(request, 400, error.message.render(_))
-    added = render(request, "keywords/added.html", {"word_list": word_list})
-    response = added if wants_fragment(request) else redirect(word_list)
+    if wants_fragment(request):
+        response = render(request, "keywords/added.html", {"word_list": word_list})
+    else:
+        response = redirect(word_list)
     response.set_cookie(TARGET_COOKIE, str(word_list.pk), samesite="Lax")
     return response

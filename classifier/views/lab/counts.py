@@ -16,18 +16,18 @@ from classifier.responses.htmx import page_or_result
 @require_http_methods(["GET", "HEAD", "POST"])
 def page(request: HttpRequest) -> HttpResponse:
     form = CountsForm(posted(request))
-    return page_or_result(
-        request, "lab/counts", {"form": form, "calculation": form.is_valid() and _calculation(form)}
-    )
+    calculation = _calculation(form) if form.is_valid() else None
+    return page_or_result(request, "lab/counts", {"form": form, "calculation": calculation})
 
 
 def _calculation(form: CountsForm) -> Calculation:
     given = form.cleaned_data
     sizes = np.array([given[f"size{column}"] for column in CLASSES])
-    factors = [counted(_("Prior"), sizes, Estimator(sizes.sum(), len(sizes)), 0)]
+    factors = [counted(_("Prior"), sizes, Estimator(sizes.sum(), len(sizes)), smoothing=0)]
     for word, is_present, counts in form.words():
         name = (_("has “%(word)s”") if is_present else _("lacks “%(word)s”")) % {"word": word}
         seen = np.array(counts) if is_present else sizes - counts
         factors.append(counted(name, seen, Estimator(sizes, 2), given["smoothing"]))
-    posterior = softmax2(np.sum([factor.bits for factor in factors], axis=0)[None])[0]
+    scores = np.sum([factor.bits for factor in factors], axis=0)
+    posterior = softmax2(scores[np.newaxis])[0]
     return Calculation([given[f"class{column}"] for column in CLASSES], factors, posterior)

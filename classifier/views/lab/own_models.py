@@ -28,16 +28,18 @@ def train_tagger(request: SignedInRequest) -> HttpResponse:
     form = TaggerForm(posted(request), request.FILES or None, projects=projects)
     if form.is_valid():
         given = form.cleaned_data
-        made = lab_models.begin_tagger(
+        lab_model = lab_models.begin_tagger(
             given["project"],
             user=request.user,
             name=given["name"],
             train=upload_source(given["train"]),
-            test=given["test"] and upload_source(given["test"]),
+            test=upload_source(given["test"]) if given["test"] else None,
             encoding=given["encoding"],
         )
-        return redirect(made)
-    return render(request, "lab/new.html", {"form": projects and form, "title": _("Train your own tagger")})
+        return redirect(lab_model)
+    return render(
+        request, "lab/new.html", {"form": form if projects else None, "title": _("Train your own tagger")}
+    )
 
 
 @login_required
@@ -46,33 +48,35 @@ def count_words(request: SignedInRequest) -> HttpResponse:
     form = WordCountsForm(posted(request), corpora=corpora)
     if form.is_valid():
         return redirect(lab_models.begin_word_counts(form.cleaned_data["corpus"], user=request.user))
-    return render(request, "lab/new.html", {"form": corpora and form, "title": _("Count a corpus's words")})
+    return render(
+        request, "lab/new.html", {"form": form if corpora else None, "title": _("Count a corpus's words")}
+    )
 
 
 @login_required
 def page(request: SignedInRequest, pk: int) -> HttpResponse:
-    made = access.load(request, LabModel, pk)
+    lab_model = access.load(request, LabModel, pk)
     context: dict[str, Any] = {
-        "made": made,
-        "project": made.project,
-        "job": latest_job(made),
-        "tool": _PAGES[made.kind],
+        "made": lab_model,
+        "project": lab_model.project,
+        "job": latest_job(lab_model),
+        "tool": _PAGES[lab_model.kind],
     }
-    scores = (made.figures or {}).get("scores")
+    scores = (lab_model.figures or {}).get("scores")
     if scores and scores["words"]:
         evaluation = Evaluation((truth, given, True, words) for truth, given, words in scores["confusion"])
-        labels = [each.label for each in evaluation.classes]
+        labels = [figures.label for figures in evaluation.classes]
         context |= {"scores": scores, "confusion": Confusion(evaluation, labels), "labels": labels}
     return render(request, "lab/model.html", context)
 
 
 @login_required
 def delete(request: SignedInRequest, pk: int) -> HttpResponse:
-    made = access.load(request, LabModel, pk, Role.EDITOR)
+    lab_model = access.load(request, LabModel, pk, Role.EDITOR)
     question = Question(
-        _("Delete “%(name)s” from the lab?") % {"name": made}, _("Delete"), made.get_absolute_url()
+        _("Delete “%(name)s” from the lab?") % {"name": lab_model}, _("Delete"), lab_model.get_absolute_url()
     )
     if not is_confirmed(request, question):
-        return ask(request, made.project, question)
-    lab_models.delete(made, user=request.user)
-    return redirect(_PAGES[made.kind])
+        return ask(request, lab_model.project, question)
+    lab_models.delete(lab_model, user=request.user)
+    return redirect(_PAGES[lab_model.kind])

@@ -16,25 +16,26 @@ from classifier.services.lab import lab_files, lab_models
 
 # Model-written.
 EXAMPLES = "thr", "Tomorow we will definately vissit thr libary, becuase my freind has a fotograf of it."
-_MAX_TEXT_LENGTH, _MAX_UNKNOWN = 20_000, 300
+_MAX_TEXT_LENGTH = 20_000
+_MAX_UNKNOWN = 300
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
 def page(request: HttpRequest) -> HttpResponse:
-    own = access.every(request, LabModel).filter(kind=LabModel.Kind.WORD_COUNTS)
+    own_models = access.every(request, LabModel).filter(kind=LabModel.Kind.WORD_COUNTS)
     form = LabTextForm(
         posted(request),
         built_in={"": _("English")},
-        own=own,
+        own=own_models,
         longest=_MAX_TEXT_LENGTH,
         initial=request.GET.dict(),
     )
     form.fields["text"].widget.attrs["lang"] = "en"
-    context: dict[str, Any] = {"form": form, "examples": EXAMPLES, "own": own}
+    context: dict[str, Any] = {"form": form, "examples": EXAMPLES, "own": own_models}
     if form.is_valid():
         with errors_in(form):
-            made = form.own_model()
-            speller = lab_models.speller_of(made) if made else lab_files.built_in_speller()
+            lab_model = form.own_model()
+            speller = lab_models.speller_of(lab_model) if lab_model else lab_files.built_in_speller()
             context |= _corrections(speller, form.cleaned_data["text"])
     return page_or_result(request, "lab/spelling", context)
 

@@ -19,7 +19,8 @@ from classifier.workflows import built_in
 
 # The first is model-written, and the second from the Analects.
 EXAMPLES = "我很爱你，你的爱也让我很开心。", "学而时习之，不亦说乎？"
-_MAX_TEXT_LENGTH, _SHOWN_OPTIONS = 1_000, 4
+_MAX_TEXT_LENGTH = 1_000
+_SHOWN_OPTIONS = 4
 _BUILT_IN = {
     "": _("Automatic"),
     lab_files.MODERN: _("白话 treebanks"),
@@ -46,48 +47,60 @@ _UNIVERSAL_TAGS = {
 }
 
 
-class Word(NamedTuple):
+class TaggedWord(NamedTuple):
     text: str
     tags: Tags
     options: list[Option]
-    before: str = ""  # the word and its tag
+    before: str = ""  # the word before it, with that word's tag
     is_known: bool = True
     dictionary_tag: str = ""
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
 def page(request: HttpRequest) -> HttpResponse:
-    own = access.every(request, LabModel).filter(kind=LabModel.Kind.TAGGER)
+    own_models = access.every(request, LabModel).filter(kind=LabModel.Kind.TAGGER)
     form = LabTextForm(
-        posted(request), built_in=_BUILT_IN, own=own, longest=_MAX_TEXT_LENGTH, initial=request.GET.dict()
+        posted(request),
+        built_in=_BUILT_IN,
+        own=own_models,
+        longest=_MAX_TEXT_LENGTH,
+        initial=request.GET.dict(),
     )
-    context: dict[str, Any] = {"form": form, "examples": EXAMPLES, "own": own}
+    context: dict[str, Any] = {"form": form, "examples": EXAMPLES, "own": own_models}
     if form.is_valid():
-        text, made, name = form.cleaned_data["text"], form.own_model(), form.cleaned_data["counts"]
-        if made or not name:
-            (verdict,) = built_in.load(built_in.DEFAULT).classify([text])
-            name = lab_files.CLASSICAL if verdict.label == "文言" else lab_files.MODERN
-            context["verdict"] = not made and verdict
-        tagger = lab_models.tagger_of(made) if made else lab_files.built_in_tagger(name)
-        sentences = sentences_of(text, tagger.word_shares, classical=name == lab_files.CLASSICAL)
-        words = [word for sentence in sentences for word in _tagged(tagger, sentence)]
-        used = {tag for word in words for tag in word.tags}
-        context |= {
-            "words": words,
-            "counts_name": made or _BUILT_IN[name],
-            "meanings": {tag: meaning for tag, meaning in _UNIVERSAL_TAGS.items() if tag in used},
-        }
+        context |= _tagging(form.cleaned_data["text"], form.own_model(), form.cleaned_data["counts"])
     return page_or_result(request, "lab/tagging", context)
 
 
-def _tagged(tagger: Tagger, sentence: list[str]) -> Iterator[Word]:
-    """The 文言 treebank has no punctuation, so for counts like it a mark only ends a clause."""
-    for are_marks, words in [(False, sentence)] if tagger.knows_marks else clauses_of(sentence):
+def _tagging(text: str, lab_model: LabModel | None, treebank: str) -> dict[str, Any]:
+    """Tag the text with a team's tagger, or else with a built-in treebank's."""
+    verdict = None
+    if lab_model or not treebank:  # The text's register decides how it is cut into words.
+        (verdict,) = built_in.load(built_in.DEFAULT).classify([text])
+        treebank = lab_files.CLASSICAL if verdict.label == "文言" else lab_files.MODERN
+    tagger = lab_models.tagger_of(lab_model) if lab_model else lab_files.built_in_tagger(treebank)
+    sentences = sentences_of(text, tagger.word_shares, classical=treebank == lab_files.CLASSICAL)
+    words = [word for sentence in sentences for word in _tagged(tagger, sentence)]
+    used_tags = {tag for word in words for tag in word.tags}
+    return {
+        "verdict": None if lab_model else verdict,
+        "words": words,
+        "counts_name": lab_model or _BUILT_IN[treebank],
+        "meanings": {tag: meaning for tag, meaning in _UNIVERSAL_TAGS.items() if tag in used_tags},
+    }
+
+
+def _tagged(tagger: Tagger, sentence: list[str]) -> Iterator[TaggedWord]:
+    """Tag a sentence. If the counts lack punctuation, as the 文言 ones do, a mark only ends a clause."""
+    runs = [(False, sentence)] if tagger.knows_marks else clauses_of(sentence)
+    for are_marks, words in runs:
         if are_marks:
-            yield from (Word(mark, Tags("PUNCT", "PUNCT", "PUNCT"), []) for mark in words)
+            yield from (TaggedWord(mark, Tags("PUNCT", "PUNCT", "PUNCT"), []) for mark in words)
             continue
         before = ""
         for word, tags, options in zip(words, tagger.tag(words), tagger.options(words), strict=True):
             hint = dictionary_tags().get(normalise(word), "")
-            yield Word(word, tags, options[:_SHOWN_OPTIONS], before, tagger.knows(word), hint)
+            yield TaggedWord(
+                word, tags, options[:_SHOWN_OPTIONS], before, is_known=tagger.knows(word), dictionary_tag=hint
+            )
             before = f"{word}/{tags.hmm}"

@@ -48,7 +48,8 @@ def change_role(request: SignedInRequest, pk: int) -> HttpResponse:
 @login_required
 def remove(request: SignedInRequest, pk: int) -> HttpResponse:
     membership = access.load(request, Membership, pk)
-    project, is_leaving = membership.project, membership.user == request.user
+    project = membership.project
+    is_leaving = membership.user == request.user
     if not (is_leaving or project.can_manage):
         raise PermissionDenied
     back = reverse("members", args=[project.pk])

@@ -25,7 +25,7 @@ _RECENT_WORK = 3
 
 @login_required
 def index(request: SignedInRequest) -> HttpResponse:
-    """With ?to=label and the like, a project opens where that work starts."""
+    """List the user's projects. With ?to=label and the like, a project opens where that work starts."""
     way = WAYS.get(request.GET.get("to", ""))
     address = way.address if way else Project.get_absolute_url
     form = NameForm(posted(request))
@@ -69,9 +69,8 @@ def load_sample(request: SignedInRequest, pk: int) -> HttpResponse:
 @login_required
 def activity(request: SignedInRequest, pk: int) -> HttpResponse:
     project = access.project(request, pk)
-    entries = Paginator(project.activities.select_related("author"), _ENTRIES_PER_PAGE).get_page(
-        request.GET.get("page")
-    )
+    paginator = Paginator(project.activities.select_related("author"), _ENTRIES_PER_PAGE)
+    entries = paginator.get_page(request.GET.get("page"))
     jobs = project.jobs.select_related("author")[:_RECENT_JOBS]
     return render(request, "projects/activity.html", {"project": project, "page": entries, "jobs": jobs})
 
@@ -83,7 +82,8 @@ def settings(request: SignedInRequest, pk: int) -> HttpResponse:
     if form.is_valid():
         projects.rename_project(project, user=request.user, **form.cleaned_data)
         return redirect(project)
-    back, delete_url = project.get_absolute_url(), reverse("delete_project", args=[pk])
+    back = project.get_absolute_url()
+    delete_url = reverse("delete_project", args=[pk])
     return form_page(
         request, project, form, title=_("Settings"), button=_("Save"), back=back, delete_url=delete_url
     )
@@ -107,7 +107,7 @@ def delete(request: SignedInRequest, pk: int) -> HttpResponse:
         title = _("Delete the project “%(name)s”?") % {"name": project}
         note = _("Every member loses it, with its activity list.")
         last_change = project.activities.values_list("pk", flat=True).first()
-        return Question(title, _("Delete"), project.get_absolute_url(), lost, [note], last_change)
+        return Question(title, _("Delete"), project.get_absolute_url(), lost, notes=[note], state=last_change)
 
     def act() -> HttpResponse:
         projects.delete_project(project)

@@ -45,7 +45,8 @@ def page(request: SignedInRequest, pk: int) -> HttpResponse:
         with errors_in(form):
             assignments.hand_in(assignment, user=request.user, sources=form.sources(), options=form.options())
             return redirect(assignment)
-    job, project = latest_job(assignment), assignment.project
+    job = latest_job(assignment)
+    project = assignment.project
     context = {
         "project": project,
         "assignment": assignment,
@@ -63,12 +64,13 @@ def page(request: SignedInRequest, pk: int) -> HttpResponse:
 @login_required
 @require_POST
 def settings(request: SignedInRequest, pk: int) -> HttpResponse:
-    """Also the table's "Allow" buttons."""
+    """Save the name and strictness, or allow the word whose "Allow" button was pressed."""
     assignment = access.load(request, Assignment, pk, Role.EDITOR)
-    form, allowing = AssignmentSettingsForm(request.POST), AllowForm(request.POST)
+    form = AssignmentSettingsForm(request.POST)
+    allow_form = AllowForm(request.POST)
     with errors_on_next_page(request):
-        if allowing.is_valid():
-            assignments.allow(assignment.project, user=request.user, word=allowing.cleaned_data["allow"])
+        if allow_form.is_valid():
+            assignments.allow(assignment.project, user=request.user, word=allow_form.cleaned_data["allow"])
         elif form.is_valid():
             assignments.update(assignment, user=request.user, **form.cleaned_data)
         else:
@@ -78,7 +80,8 @@ def settings(request: SignedInRequest, pk: int) -> HttpResponse:
 
 @login_required
 def download(request: SignedInRequest, pk: int, format_name: str) -> HttpResponseBase:
-    assignment, only = access.load(request, Assignment, pk), request.GET.get("composition", "")
+    assignment = access.load(request, Assignment, pk)
+    only = request.GET.get("composition", "")
     key = int(only) if only.isdecimal() and len(only) < 18 else None
     return assignment_download(request, assignment, format_name, only=key)
 

@@ -23,29 +23,31 @@ def page(request: SignedInRequest, pk: int, composition_pk: int) -> HttpResponse
     assignment = access.load(
         request, Assignment, pk, Role.EDITOR if request.method == "POST" else Role.VIEWER
     )
-    composition, project, was_merged = (
-        access.composition(assignment, composition_pk),
-        assignment.project,
-        False,
-    )
+    composition = access.composition(assignment, composition_pk)
+    project = assignment.project
+    was_merged = False
     if request.method == "POST":
         try:
             changes = list(note_changes(request.POST))
             was_merged = assignments.change_notes(composition, user=request.user, changes=changes)
-            if (form := AllowForm(request.POST)).is_valid():
+            form = AllowForm(request.POST)
+            if form.is_valid():
                 assignments.allow(project, user=request.user, word=form.cleaned_data["allow"])
         except InputError as error:
             return refusal(request, 400, error.message.render(_))
     keys = list(assignment.compositions.values_list("pk", flat=True))
-    if composition.pk not in keys or not (marked := assignments.marked(assignment, only=composition.pk)):
+    marked = assignments.marked(assignment, only=composition.pk)
+    if composition.pk not in keys or not marked:  # A colleague has just deleted it.
         raise Http404
     context = {
         "project": project,
         "assignment": assignment,
         "text": MarkedText(marked[0]),
         "was_merged": was_merged,
+        "can_note": project.can_edit,
+        "is_one_of_many": True,
+        **neighbours(keys, composition.pk),
     }
-    context |= {"can_note": project.can_edit, "is_one_of_many": True, **neighbours(keys, composition.pk)}
     return page_or_result(request, "assignments/composition", context)
 
 

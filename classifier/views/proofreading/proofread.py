@@ -45,41 +45,52 @@ def page(request: HttpRequest) -> HttpResponse:
     context: dict[str, Any] = {"form": form, "examples": EXAMPLES, "can_note": True}
     if form.is_valid():
         with errors_in(form):
-            unsaved = form.unsaved_class(access.limits(request))
-            marked = unsaved.marked(**form.settings(), only=unsaved.opened)
-            context |= {"log": {"remarks": unsaved.notices}, "is_one_of_many": len(unsaved.shown) > 1}
-            context["needs_files"] = any(each.composition.docx for each in marked)
-            if unsaved.opened is None:
-                context["table"] = ClassTable(
-                    marked, request.POST.get("sort") or request.POST.get("sorted", "")
-                )
-            else:
-                context |= {
-                    "text": MarkedText(marked[0]),
-                    **neighbours(range(len(unsaved.shown)), unsaved.opened),
-                }
+            context |= _result(request, form)
     if form.is_bound and "carried" in form.cleaned_data:  # Even a refusal keeps the notes.
         context["carried"] = msgspec.json.encode(form.cleaned_data["carried"]).decode()
     return page_or_result(request, "proofreading", context)
 
 
+def _result(request: HttpRequest, form: ProofreadForm) -> dict[str, Any]:
+    """Return the context of the class's table, or of the one composition that is open."""
+    unsaved = form.unsaved_class(access.limits(request))
+    compositions = unsaved.marked(**form.settings(), only=unsaved.opened)
+    result: dict[str, Any] = {
+        "log": {"remarks": unsaved.notices},
+        "is_one_of_many": len(unsaved.shown) > 1,
+        "needs_files": any(marked.composition.docx for marked in compositions),
+    }
+    if unsaved.opened is None:
+        sort = request.POST.get("sort") or request.POST.get("sorted", "")
+        result["table"] = ClassTable(compositions, sort)
+    else:
+        result["text"] = MarkedText(compositions[0])
+        result |= neighbours(range(len(unsaved.shown)), unsaved.opened)
+    return result
+
+
 @require_POST
 def download(request: HttpRequest, format_name: str) -> HttpResponseBase:
-    form, limits = ProofreadForm(request.POST, request.FILES), access.limits(request)
+    form = ProofreadForm(request.POST, request.FILES)
+    limits = access.limits(request)
     if not form.is_valid():
-        return refusal(request, 400, str(next(iter(form.errors.values()))[0]))
+        first_field_errors = next(iter(form.errors.values()))
+        return refusal(request, 400, str(first_field_errors[0]))
     try:
-        unsaved, sources = form.unsaved_class(limits), form.sources()
+        unsaved = form.unsaved_class(limits)
+        sources = form.sources()
     except InputError as error:
         return refusal(request, 400, error.message.render(_))
     marked = unsaved.marked(**form.settings(), only=unsaved.opened)
     with open_class(sources, limits) as files:
-        found = HandBack(marked, list(map(Message.from_json, unsaved.notices)), lambda: files, _, limits)
-        return handed_back(request, found, format_name, name=_("Compositions"))
+        hand_back = HandBack(marked, list(map(Message.from_json, unsaved.notices)), lambda: files, _, limits)
+        return handed_back(request, hand_back, format_name, name=_("Compositions"))
 
 
 @require_safe
 def renderings(request: HttpRequest) -> HttpResponse:
-    word, lexicon = request.GET.get("word", "").strip()[: 2 * MAX_WORD_LENGTH], built_in_proofreader().lexicon
-    found = [renderings_of(each, lexicon) for each in dict.fromkeys([word, *word]) if each]
-    return page_or_result(request, "proofreading/renderings", {"word": word, "found": found})
+    """Show how translators rendered a word, and each of its characters."""
+    word = request.GET.get("word", "").strip()[: 2 * MAX_WORD_LENGTH]
+    lexicon = built_in_proofreader().lexicon
+    entries = [renderings_of(part, lexicon) for part in dict.fromkeys([word, *word]) if part]
+    return page_or_result(request, "proofreading/renderings", {"word": word, "found": entries})

@@ -18,7 +18,8 @@ from classifier.responses.forms import errors_on_next_page
 @login_required
 def download(request: SignedInRequest, pk: int, format_name: str) -> HttpResponseBase:
     report = access.load(request, Report, pk)
-    if not (write := WRITERS.get(format_name)):
+    write = WRITERS.get(format_name)
+    if not write:
         raise Http404
     with errors_on_next_page(request):
         return attachment(_name(report, format_name), lambda out: write(report, out))
@@ -28,9 +29,11 @@ def download(request: SignedInRequest, pk: int, format_name: str) -> HttpRespons
 @login_required
 def chart(request: SignedInRequest, pk: int, name: str) -> HttpResponseBase:
     report = access.load(request, Report, pk)
-    if not (found := ReportPage(report).charts.get(name)):
+    charts = ReportPage(report).charts
+    if name not in charts:
         raise Http404
-    return attachment(_name(report, f"{name}.svg"), lambda out: out.write(svg_file(found).encode()))
+    svg = svg_file(charts[name]).encode()
+    return attachment(_name(report, f"{name}.svg"), lambda out: out.write(svg))
 
 
 def _name(report: Report, extension: str) -> str:

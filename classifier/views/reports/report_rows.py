@@ -35,10 +35,11 @@ def index(request: SignedInRequest, pk: int) -> HttpResponse:
 @login_required
 def page(request: SignedInRequest, pk: int, row_pk: int) -> HttpResponse:
     report = access.load(request, Report, pk)
-    shown, row = ReportPage(report), access.report_row(report, row_pk)
+    shown = ReportPage(report)
+    row = access.report_row(report, row_pk)
     # A fold's model is not kept, so a cross-validation has only the phrases that were stored.
     keys = () if shown.params.cross_validation else (shown.params.subject, shown.params.rival)
-    models = [model for key in keys if key and (model := model_if_usable(request, key))]
+    models = [model_if_usable(request, key) for key in keys if key]
     corpus = report.project.corpora.filter(pk=row.corpus_id).first()
     context = {
         "project": report.project,
@@ -47,7 +48,9 @@ def page(request: SignedInRequest, pk: int, row_pk: int) -> HttpResponse:
         "row": row,
         "is_in_corpus": corpus and corpus.rows.filter(pk=row.row_id).exists(),
         "explained": [
-            (each, Evidence(each.model, row.text, prior=None, rule=each.model.recipe.rule)) for each in models
+            (chosen, Evidence(chosen.model, row.text, prior=None, rule=chosen.model.recipe.rule))
+            for chosen in models
+            if chosen
         ],
     }
     return render(request, "reports/row.html", context)

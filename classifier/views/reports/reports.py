@@ -42,7 +42,9 @@ def index(request: SignedInRequest, pk: int) -> HttpResponse:
         with errors_in(form):
             params = form.report_params()
             classes, foreign = reports.foreign_labels(project, params)
-            mapping = {label: to for label, to in chosen_mapping(form, classes).items() if label in foreign}
+            mapping = {
+                label: target for label, target in chosen_mapping(form, classes).items() if label in foreign
+            }
             context["mapping_fields"] = mapping_fields(form, classes, foreign)
             if mapping.keys() == foreign.keys():
                 return _start(request, project, structs.replace(params, mapping=mapping))
@@ -106,25 +108,24 @@ def learning_curve(request: SignedInRequest, pk: int) -> HttpResponse:
 @login_required
 @require_POST
 def set_threshold(request: SignedInRequest, pk: int) -> HttpResponse:
-    report, form = access.load(request, Report, pk, Role.EDITOR), ThresholdForm(request.POST)
+    report = access.load(request, Report, pk, Role.EDITOR)
+    form = ThresholdForm(request.POST)
     if not report.model:
         messages.error(request, _("This report has no model of the project's to change."))
         return redirect(report)
     if not form.is_valid():
         return refusal(request, 400, _("The request could not be read."))
-    made = trained_models.with_threshold(report.model, user=request.user, **form.cleaned_data)
+    new_version = trained_models.with_threshold(report.model, user=request.user, **form.cleaned_data)
     note = _("“%(name)s” has the weights of “%(old)s” and the new threshold. Earlier versions keep theirs.")
-    messages.success(request, note % {"name": made, "old": report.model})
-    return redirect(made)
+    messages.success(request, note % {"name": new_version, "old": report.model})
+    return redirect(new_version)
 
 
 @login_required
 def delete(request: SignedInRequest, pk: int) -> HttpResponse:
     report = access.load(request, Report, pk, Role.EDITOR)
-    title, note = (
-        _("Delete this report on “%(name)s”?") % {"name": report},
-        _("The corpus and the model stay."),
-    )
+    title = _("Delete this report on “%(name)s”?") % {"name": report}
+    note = _("The corpus and the model stay.")
     question = Question(title, _("Delete"), report.get_absolute_url(), notes=[note])
     if not is_confirmed(request, question):  # A report never changes, so this needs no lock.
         return ask(request, report.project, question)

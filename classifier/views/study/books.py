@@ -29,23 +29,27 @@ _CHARACTERS_PER_SECOND = 200_000
 _SALT = "profile"
 
 
-def _exhibit(found: Profile, model: str) -> Exhibit:
-    return ProfileExhibit(found, "#chapter-{}".format).exhibit(model, classifier.__version__)
+def _exhibit(measured: Profile, model: str) -> Exhibit:
+    return ProfileExhibit(measured, "#chapter-{}".format).exhibit(model, classifier.__version__)
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
 def page(request: HttpRequest) -> HttpResponse:
-    chosen, form = chosen_model(request), BookForm(posted(request), request.FILES or None)
+    chosen = chosen_model(request)
+    form = BookForm(posted(request), request.FILES or None)
     context: dict[str, Any] = {"form": form}
     if form.is_valid():
         with errors_in(form):
-            books, contents = form.books(access.limits(request)), Contents()
+            books = form.books(access.limits(request))
+            contents = Contents()
             access.expect_cost(request, sum(len(book.text) for book in books) / _CHARACTERS_PER_SECOND)
-            found = profile(chosen.model, book_passages(books, contents), contents)
-            exhibit = _exhibit(found, chosen.name)
-            exhibit.notices += [*(each.render(_) for each in form.notices), *[cut_notice()] * contents.is_cut]
+            measured = profile(chosen.model, book_passages(books, contents), contents)
+            exhibit = _exhibit(measured, chosen.name)
+            exhibit.notices += [notice.render(_) for notice in form.notices]
+            if contents.is_cut:
+                exhibit.notices.append(cut_notice())
             # Signed, so that a download can trust the figures and need not work them out again.
-            carried = signing.dumps([msgspec.to_builtins(found), chosen.name], salt=_SALT, compress=True)
+            carried = signing.dumps([msgspec.to_builtins(measured), chosen.name], salt=_SALT, compress=True)
             context |= {"exhibit": exhibit, "books": books, "carried": carried}
     return render_with_model(request, "books", chosen, context)
 
@@ -56,9 +60,9 @@ def download(request: HttpRequest) -> HttpResponseBase:
         stored, model = signing.loads(request.POST.get("carried", ""), salt=_SALT)
     except signing.BadSignature:
         return refusal(request, 400, _("The request could not be read."))
-    found = msgspec.convert(stored, Profile)
-    title = "、".join(each.work for each in found.works)
-    return exhibit_download(request, _exhibit(found, model), request.POST.get("download", ""), title=title)
+    measured = msgspec.convert(stored, Profile)
+    title = "、".join(work.work for work in measured.works)
+    return exhibit_download(request, _exhibit(measured, model), request.POST.get("download", ""), title=title)
 
 
 @require_POST
@@ -67,10 +71,13 @@ def chapter(request: HttpRequest) -> HttpResponse:
     if not form.is_valid():
         return refusal(request, 400, _("Nothing is stored, so go back and choose the book's file again."))
     try:
-        chapters = [(book, each) for book in form.books(access.limits(request)) for each in book.chapters]
+        chapters = [
+            (book, chapter) for book in form.books(access.limits(request)) for chapter in book.chapters
+        ]
     except InputError as error:
         return refusal(request, 400, error.message.render(_))
-    if (key := form.cleaned_data["chapter"] or 0) >= len(chapters):
+    key = form.cleaned_data["chapter"] or 0
+    if key >= len(chapters):
         raise Http404
-    book, found = chapters[key]
-    return document_page(request, found.text, name=f"{book.work} {found.heading}")
+    book, opened = chapters[key]
+    return document_page(request, opened.text, name=f"{book.work} {opened.heading}")

@@ -32,32 +32,48 @@ def page(request: SignedInRequest, pk: int) -> HttpResponse:
     context: dict[str, Any] = {"project": project, "form": form}
     if form.is_valid():
         with errors_in(form):
-            found, number = Concordance(form.corpora(), form.query()), form.cleaned_data["page"] or 1
-            start = (number - 1) * HITS_PER_PAGE
-            hits = found.page(form.cleaned_data["order"] or "text", start, HITS_PER_PAGE + 1, _OPENED_CONTEXT)
-            context["lines"] = [Line(hit, found.contents.places[hit.place]) for hit in hits[:HITS_PER_PAGE]]
-            is_last = start + HITS_PER_PAGE >= MAX_PAGED_HITS
-            context |= {"is_searched": True, "start": start + 1, "previous": number - 1}
-            context |= {"has_more": len(hits) > HITS_PER_PAGE, "next": None if is_last else number + 1}
+            context |= _page_of_hits(form)
     return render(request, "concordance/page.html", context)
+
+
+def _page_of_hits(form: ConcordanceForm) -> dict[str, Any]:
+    concordance = Concordance(form.corpora(), form.query())
+    number = form.cleaned_data["page"] or 1
+    start = (number - 1) * HITS_PER_PAGE
+    # One hit more than a page holds tells whether another page follows.
+    hits = concordance.page(form.cleaned_data["order"] or "text", start, HITS_PER_PAGE + 1, _OPENED_CONTEXT)
+    is_last = start + HITS_PER_PAGE >= MAX_PAGED_HITS
+    return {
+        "lines": [Line(hit, concordance.contents.places[hit.place]) for hit in hits[:HITS_PER_PAGE]],
+        "is_searched": True,
+        "start": start + 1,
+        "previous": number - 1,
+        "has_more": len(hits) > HITS_PER_PAGE,
+        "next": None if is_last else number + 1,
+    }
 
 
 @login_required
 def figures(request: SignedInRequest, pk: int) -> HttpResponseBase:
     project = access.project(request, pk)
-    form, wanted = ConcordanceForm(request.GET, project=project), request.GET.get("download", "")
+    form = ConcordanceForm(request.GET, project=project)
+    wanted = request.GET.get("download", "")
     if not form.is_valid():
         return refusal(request, 400, _("The request could not be read."))
+    corpora = form.corpora()
     try:
-        found = Concordance(corpora := form.corpora(), form.query())
+        concordance = Concordance(corpora, form.query())
     except InputError as error:
         return refusal(request, 400, error.message.render(_))
     if wanted.startswith("hits."):
-        exhibit = lines_exhibit(found.query, found.hits, found.contents)
+        exhibit = lines_exhibit(concordance.query, concordance.hits, concordance.contents)
     else:
-        search = concordance_address(pk, [each.pk for each in corpora])
-        exhibit = distribution_exhibit(found.query, found.distribution(), chapter_address(pk), search)
-        exhibit.notices += [cut_notice()] * found.contents.is_cut
+        search = concordance_address(pk, [corpus.pk for corpus in corpora])
+        exhibit = distribution_exhibit(
+            concordance.query, concordance.distribution(), chapter_address(pk), search
+        )
+        if concordance.contents.is_cut:
+            exhibit.notices.append(cut_notice())
     if wanted:
-        return exhibit_download(request, exhibit, wanted, title=found.query.text)
+        return exhibit_download(request, exhibit, wanted, title=concordance.query.text)
     return page_or_result(request, "concordance/figures", {"project": project, "exhibit": exhibit})

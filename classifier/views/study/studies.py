@@ -26,19 +26,20 @@ from classifier.services.study.params import Group, StudyParams
 @login_required
 def index(request: SignedInRequest, pk: int) -> HttpResponse:
     project = access.project(request, pk)
-    listed = [
-        (
-            each,
-            " / ".join(map(group_name, studies.params_of(each).groups))
-            if each.kind == Study.Kind.KEYNESS
-            else "",
-        )
-        for each in project.studies.select_related("author").defer("result")
-    ]
-    context = {"project": project, "studies": listed, "form": ConcordanceForm(None, project=project)}
-    return render(
-        request, "studies/index.html", context | {"jobs": studies.STUDY_JOB.active(project.jobs.all())}
-    )
+    stored = project.studies.select_related("author").defer("result")
+    context = {
+        "project": project,
+        "studies": [(study, _compared_groups(study)) for study in stored],
+        "form": ConcordanceForm(None, project=project),
+        "jobs": studies.STUDY_JOB.active(project.jobs.all()),
+    }
+    return render(request, "studies/index.html", context)
+
+
+def _compared_groups(study: Study) -> str:
+    if study.kind != Study.Kind.KEYNESS:
+        return ""
+    return " / ".join(group_name(group) for group in studies.params_of(study).groups)
 
 
 @login_required
@@ -60,7 +61,8 @@ def create(request: SignedInRequest, pk: int, kind: str) -> HttpResponse:
 @login_required
 def page(request: SignedInRequest, pk: int) -> HttpResponseBase:
     study = access.load(request, Study, pk)
-    exhibit, params = exhibit_of(study), studies.params_of(study)
+    exhibit = exhibit_of(study)
+    params = studies.params_of(study)
     if wanted := request.GET.get("download"):
         return exhibit_download(request, exhibit, wanted, title=study.name)
     context = {
@@ -68,8 +70,8 @@ def page(request: SignedInRequest, pk: int) -> HttpResponseBase:
         "study": study,
         "exhibit": exhibit,
         "is_outdated": studies.is_outdated(study),
+        "again": studies.form_address(study.project_id, params),
     }
-    context["again"] = studies.form_address(study.project_id, params)
     if split := study.result.get("best_split"):
         work = study.result["works"][0]["work"]
         sides = Group(work=work, last=split), Group(work=work, first=split + 1)
@@ -92,11 +94,12 @@ def chapter(request: SignedInRequest, pk: int, row_pk: int) -> HttpResponse:
 def delete(request: SignedInRequest, pk: int) -> HttpResponse:
     study = access.load(request, Study, pk, Role.EDITOR)
 
+    def question() -> Question:
+        title = _("Delete this study of “%(name)s”?") % {"name": study}
+        return Question(title, _("Delete"), study.get_absolute_url())
+
     def act() -> HttpResponse:
         studies.delete_study(study, user=request.user)
         return redirect("studies", study.project_id)
 
-    title = _("Delete this study of “%(name)s”?") % {"name": study}
-    return confirm(
-        request, study.project, lambda: Question(title, _("Delete"), study.get_absolute_url()), act
-    )
+    return confirm(request, study.project, question, act)

@@ -10,7 +10,10 @@ document.addEventListener("input", ({ target }) => {
 
 // Saving redraws the text, which must wait for the click that took the focus away.
 let isPressed = false;
-const save = () => !isSending && document.querySelector("[data-name][name]")?.form.requestSubmit();
+const unsavedRemark = () => document.querySelector("[data-name][name]");
+function save() {
+  if (!isSending) unsavedRemark()?.form.requestSubmit();
+}
 document.addEventListener("pointerdown", () => { isPressed = true; }, true);
 for (const end of ["pointerup", "pointercancel"]) document.addEventListener(end, () => { isPressed = false; }, true);
 document.addEventListener("change", ({ target }) => {
@@ -22,7 +25,8 @@ document.addEventListener("change", ({ target }) => {
 // A link waits until what was typed has been saved.
 document.addEventListener("click", (event) => {
   const link = event.target.closest("a[href]:not([target])");
-  if (!link || event.ctrlKey || event.metaKey || !(isSending || document.querySelector("[data-name][name]"))) return;
+  if (!link || event.ctrlKey || event.metaKey) return;
+  if (!isSending && !unsavedRemark()) return;
   event.preventDefault();
   save();
   afterSending = () => location.assign(link.href);
@@ -78,5 +82,6 @@ document.addEventListener("keydown", (event) => {
   event.preventDefault();
   const words = [...event.target.querySelectorAll(".word")];
   const place = words.findIndex((word) => word.matches(".current"));
-  lookUp(words.at((place < 0 ? Math.min(direction, 0) : place + direction) % words.length));
+  if (place < 0) lookUp(words.at(direction < 0 ? -1 : 0));
+  else lookUp(words.at((place + direction) % words.length));
 });
