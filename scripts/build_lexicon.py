@@ -8,14 +8,14 @@ from opencc import OpenCC
 
 from classifier.engine.proofreading import lexicon_file
 from classifier.engine.proofreading.character_model import CharacterModel
-from classifier.engine.proofreading.counting import aligned, count_lexicon
-from classifier.engine.proofreading.fitting import fit_detector
 from classifier.engine.proofreading.lexicon import Lexicon
 from classifier.engine.scoring.model import Model
 from classifier.engine.training.presets import WENYAN
 from classifier.engine.training.trainers import train
 from classifier.workflows import built_in
 from classifier.workflows.marking.built_in_proofreader import PATH
+from scripts.lexicon.counting import aligned, count_lexicon
+from scripts.lexicon.fitting import fit_detector
 from scripts.training_data import DEFAULT_LABELS, files_in, relabelled
 
 # Both sets are held out of the counts and the model that the detector is fitted with.

@@ -4,14 +4,14 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 
 from classifier.common.checkpoints import checkpoint
-from classifier.engine.evaluation.curves import Group
+from classifier.engine.evaluation.curves import RowGroup
 from classifier.engine.evaluation.significance import MIN_MEASURED_ROWS, interval
 from classifier.engine.frozen import Frozen
 
 NAMED_VALUES, MAX_VALUE_LENGTH = 100, 200
 
 
-class ValueGroup(Group, frozen=True):
+class ValueGroup(RowGroup, frozen=True):
     value: str  # empty for the rows that have none
 
     @property

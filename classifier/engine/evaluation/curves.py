@@ -57,7 +57,7 @@ class ClassCurves(Frozen, frozen=True):
     true_positive_rate: tuple[float, ...] = ()
 
 
-class Group(Frozen, frozen=True):
+class RowGroup(Frozen, frozen=True):
     """Right by the favoured class, decided or not, with Wilson's interval for that share."""
 
     rows: int
@@ -65,12 +65,12 @@ class Group(Frozen, frozen=True):
     accuracy_interval_95: tuple[float, float]
 
 
-class LengthBand(Group, frozen=True):
+class LengthBand(RowGroup, frozen=True):
     shortest: int
     longest: int
 
 
-class Source(Group, frozen=True):
+class SourceGroup(RowGroup, frozen=True):
     source: str
 
 
@@ -82,8 +82,8 @@ class Curves(Frozen, frozen=True):
     expected_calibration_error: float | None
     classes: tuple[ClassCurves, ...]
     by_length: tuple[LengthBand, ...]
-    by_source: tuple[Source, ...]
-    other_sources: Group | None
+    by_source: tuple[SourceGroup, ...]
+    other_sources: RowGroup | None
 
 
 def curves_of(results: RowResults, lengths: Sequence[int], sources: Sequence[str]) -> Curves:
@@ -163,9 +163,9 @@ def _by_length(lengths: Sequence[int], right: Flags) -> tuple[LengthBand, ...]:
     )
 
 
-def _by_source(sources: Sequence[str], right: Flags) -> tuple[tuple[Source, ...], Group | None]:
+def _by_source(sources: Sequence[str], right: Flags) -> tuple[tuple[SourceGroup, ...], RowGroup | None]:
     places = {name: place for place, (name, _) in enumerate(Counter(sources).most_common(NAMED_SOURCES))}
     placed = np.array([places.get(name, -1) for name in sources])
     others = right[placed < 0]
-    named = tuple(Source(*_group(right[placed == place]), name) for name, place in places.items())
-    return named, Group(*_group(others)) if len(others) else None
+    named = tuple(SourceGroup(*_group(right[placed == place]), name) for name, place in places.items())
+    return named, RowGroup(*_group(others)) if len(others) else None

@@ -23,13 +23,13 @@ _MIN_TRAINING_ROWS = 10
 _ENOUGH_TESTED = 4_000
 
 
-class Point(Frozen, frozen=True):
+class AccuracyAtSize(Frozen, frozen=True):
     rows: int
     accuracy: float  # by the favoured class, decided or not
 
 
 class LearningCurve(Frozen, frozen=True):
-    points: tuple[Point, ...]  # each with twice the rows of the one before
+    points: tuple[AccuracyAtSize, ...]  # each with twice the rows of the one before
     tested: int
     # Held-out rows that only the last point but one got right, and that only the last did.
     only_half: int
@@ -56,7 +56,7 @@ def learning_curve(
     turns = min(int(np.searchsorted(np.bincount(folds).cumsum(), _ENOUGH_TESTED)) + 1, _FOLDS.folds)
     orders = [_stratified_order(np.flatnonzero(folds != fold), truth, prints) for fold in range(turns)]
 
-    points: list[Point] = []
+    points: list[AccuracyAtSize] = []
     right: list[Flags] = []
     for halvings in range(_MAX_POINTS):
         parts = [order[: max(len(order) >> halvings, 2)] for order in orders]
@@ -73,7 +73,7 @@ def learning_curve(
                 raise
             break  # So few rows hold no feature that the recipe keeps.
         right.append(results.right[folds < turns])
-        points.append(Point(round(sum(map(len, parts)) / turns), float(right[-1].mean())))
+        points.append(AccuracyAtSize(round(sum(map(len, parts)) / turns), float(right[-1].mean())))
     whole, half = right[:2]
     return LearningCurve(tuple(points[::-1]), len(whole), int(sum(half & ~whole)), int(sum(whole & ~half)))
 

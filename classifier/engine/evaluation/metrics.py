@@ -9,7 +9,7 @@ from typing import Any
 from classifier.engine.evaluation.significance import MIN_MEASURED_ROWS, interval
 
 # The true label, the favoured one, whether it was decided, and how many rows were so.
-Cell = tuple[str, str | None, bool, int]
+VerdictCount = tuple[str, str | None, bool, int]
 
 
 @dataclass(frozen=True)
@@ -33,10 +33,10 @@ class Evaluation:
     A row with no evidence favours none, so it is a miss.
     """
 
-    def __init__(self, cells: Iterable[Cell] = ()) -> None:
+    def __init__(self, cells: Iterable[VerdictCount] = ()) -> None:
         self._cells = Counter({(truth, label, decided): rows for truth, label, decided, rows in cells})
 
-    def cells(self) -> list[Cell]:
+    def cells(self) -> list[VerdictCount]:
         return [(*cell, rows) for cell, rows in self._cells.items()]
 
     def __add__(self, other: "Evaluation") -> "Evaluation":

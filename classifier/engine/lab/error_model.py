@@ -16,7 +16,7 @@ class EditType(NamedTuple):
     probability: float
 
 
-class Edit(NamedTuple):
+class LetterEdit(NamedTuple):
     meant: str
     typed: str
     edit_type: EditType
@@ -73,9 +73,9 @@ _REPLACEMENTS = _replacements()
 _MAX_SPELLING_LENGTH = max(map(len, _REPLACEMENTS))
 
 
-def likeliest_edits(word: str, typed: str) -> tuple[float, list[Edit]]:
+def likeliest_edits(word: str, typed: str) -> tuple[float, list[LetterEdit]]:
     """log₂ P(typed | word), and the edits whose probabilities multiply to it."""
-    best: dict[tuple[int, int], tuple[float, tuple[Edit, ...]]] = {(0, 0): (0, ())}
+    best: dict[tuple[int, int], tuple[float, tuple[LetterEdit, ...]]] = {(0, 0): (0, ())}
     for i in range(len(word) + 1):
         for j in range(len(typed) + 1):
             bits, edits = best[i, j]
@@ -90,7 +90,7 @@ def likeliest_edits(word: str, typed: str) -> tuple[float, list[Edit]]:
                     edit_type = EditType(edit_type.name, edit_type.probability * _AT_THE_START)
                 total, end = bits + log2(edit_type.probability), (i + len(meant), j + len(written))
                 if total > best.get(end, _UNREACHED)[0]:
-                    best[end] = total, (*edits, Edit(meant, written, edit_type))
+                    best[end] = total, (*edits, LetterEdit(meant, written, edit_type))
     bits, edits = best[len(word), len(typed)]
     return bits, list(edits)
 

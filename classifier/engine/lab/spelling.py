@@ -13,7 +13,7 @@ from classifier.common.chunking import chunks
 from classifier.common.errors import InputError
 from classifier.common.messages import LabMessage
 from classifier.engine.arrays import softmax2
-from classifier.engine.lab.error_model import HOPELESS_BITS, Edit, likeliest_edits
+from classifier.engine.lab.error_model import HOPELESS_BITS, LetterEdit, likeliest_edits
 from classifier.engine.lab.letter_model import LetterModel
 from classifier.engine.lab.near_words import DeletionIndex, sounds
 from classifier.engine.scoring.counts import FeatureCounter
@@ -49,11 +49,11 @@ class Correction(NamedTuple):
     count: int  # type: ignore[assignment]
     word_bits: float  # log₂ P(word)
     typing_bits: float  # log₂ P(typed | word)
-    edits: list[Edit]
+    edits: list[LetterEdit]
     share: float  # of all the candidates' products
 
 
-class Token(NamedTuple):
+class CheckedText(NamedTuple):
     """A part of a text. Only an unknown word has `candidates`."""
 
     typed: str
@@ -87,16 +87,16 @@ class Speller:
         self._letters, self._letter_model = frozenset("".join(words)), LetterModel(words)
         self.candidates = lru_cache(4096)(self._candidates)
 
-    def correct(self, text: str) -> list[Token]:
+    def correct(self, text: str) -> list[CheckedText]:
         """The tokens join up to the whole text."""
         tokens, done = [], 0
         for start, end in self.unknown_words(text):
             typed = text[start:end]
             found = self.candidates(_folded(typed), typed[0].isupper())
             corrected = _written_like(typed, found[0].word) if found[0].edits else typed
-            tokens += [Token(text[done:start], text[done:start]), Token(typed, corrected, found)]
+            tokens += [CheckedText(text[done:start], text[done:start]), CheckedText(typed, corrected, found)]
             done = end
-        return [*tokens, Token(text[done:], text[done:])]
+        return [*tokens, CheckedText(text[done:], text[done:])]
 
     def unknown_words(self, text: str) -> list[tuple[int, int]]:
         """Where the words are that the counts lack, names and acronyms aside."""

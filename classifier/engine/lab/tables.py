@@ -15,19 +15,19 @@ _MIN_SPREAD = 0.01
 
 
 @dataclass(frozen=True)
-class Column:
+class DataColumn:
     """`cells` are numbers, or places in `values`. NaN is an empty cell, or a value that the table lacks."""
 
     name: str
     cells: Floats
     values: Sequence[str] | None = None  # None for a numeric column
 
-    def of(self, rows: Flags) -> "Column":
+    def of(self, rows: Flags) -> "DataColumn":
         return replace(self, cells=self.cells[rows])
 
 
 class Categorical:
-    def __init__(self, column: Column, truth: Integers, classes: int, smoothing: float) -> None:
+    def __init__(self, column: DataColumn, truth: Integers, classes: int, smoothing: float) -> None:
         filled = ~np.isnan(column.cells)
         self.counts = np.zeros((len(column.values or ()), classes), np.int64)  # (values, K)
         np.add.at(self.counts, (column.cells[filled].astype(int), truth[filled]), 1)
@@ -44,7 +44,7 @@ class Categorical:
 class Gaussian:
     """A class with no number here takes the whole column's mean, and with fewer than two, its deviation."""
 
-    def __init__(self, column: Column, truth: Integers, classes: int) -> None:
+    def __init__(self, column: DataColumn, truth: Integers, classes: int) -> None:
         filled = ~np.isnan(column.cells)
         numbers, truth = column.cells[filled], truth[filled]
         self._is_empty = not len(numbers)
@@ -74,7 +74,12 @@ class Posterior(NamedTuple):
 
 class TableModel:
     def __init__(
-        self, target: Column, columns: Sequence[Column], smoothing: float, *, smooth_prior: bool = False
+        self,
+        target: DataColumn,
+        columns: Sequence[DataColumn],
+        smoothing: float,
+        *,
+        smooth_prior: bool = False,
     ) -> None:
         self.target, self.columns = target, columns
         self.labels = list(target.values or ())
@@ -90,7 +95,7 @@ class TableModel:
             for column in columns
         ]
 
-    def classify(self, columns: Sequence[Column]) -> Posterior:
+    def classify(self, columns: Sequence[DataColumn]) -> Posterior:
         """`columns` stand as the model's do."""
         scores = np.tile(self.prior_bits, (len(columns[0].cells), 1))
         for feature, column in zip(self.features, columns, strict=True):

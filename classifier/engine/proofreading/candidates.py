@@ -13,9 +13,9 @@ from classifier.engine.proofreading.character_model import CharacterModel
 from classifier.engine.proofreading.lexicon import (
     MAX_SUGGESTIONS,
     MAX_WORD_LENGTH,
+    ClassicalWord,
     Entry,
     Lexicon,
-    Suggestion,
 )
 from classifier.engine.proofreading.names import name_spans
 from classifier.engine.scoring.model import Model
@@ -99,11 +99,11 @@ class Candidates:
             table[rows, columns] = self.model.log_fit(before, _as_rows(originals), after) + np.log(shares)
         return table
 
-    def ranked_suggestions(self, row: int) -> list[Suggestion]:
+    def ranked_suggestions(self, row: int) -> list[ClassicalWord]:
         """The likeliest in this place first. But 以为 comes before 以, which is mostly the half of it."""
         suggestions, fits = self.entries[row].suggestions, self.replacements[row].tolist()
 
-        def rank(whole: Suggestion) -> tuple[float, int]:
+        def rank(whole: ClassicalWord) -> tuple[float, int]:
             pairs = zip(suggestions, fits, strict=False)
             return -max(
                 fit for part, fit in pairs if part.word in whole.word and part.count <= 2 * whole.count

@@ -6,7 +6,7 @@ MAX_WORD_LENGTH = 4
 MAX_SUGGESTIONS = 3
 
 
-class Suggestion(Frozen, frozen=True, array_like=True, gc=False):
+class ClassicalWord(Frozen, frozen=True, array_like=True, gc=False):
     """A 文言 word, how often translators rendered it by the 白话 one, and the phrases that it stood in."""
 
     word: str
@@ -22,7 +22,7 @@ class Entry(Frozen, frozen=True, array_like=True, gc=False):
     copied: int  # those of them whose original has the word too
     classical: int  # places in 文言 where these characters stand together, as a word or by chance
     listed: int  # its frequency in jieba's dictionary
-    suggestions: tuple[Suggestion, ...] = ()
+    suggestions: tuple[ClassicalWord, ...] = ()
 
 
 class Gloss(Frozen, frozen=True, array_like=True, gc=False):

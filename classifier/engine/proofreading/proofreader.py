@@ -37,7 +37,7 @@ _MIN_CLAUSE_LENGTH = 3
 _NOT_CHINESE = "garbled", "other_language"
 
 
-class Findings(NamedTuple):
+class RawFlags(NamedTuple):
     """At the highest strictness, and with no word allowed. `marks.shown` narrows them."""
 
     flags: list[Flag]
@@ -59,7 +59,7 @@ class Proofreader:
             for text, (flags, reason) in zip(texts, self.find(texts), strict=True)
         ]
 
-    def find(self, texts: Sequence[str]) -> list[Findings]:
+    def find(self, texts: Sequence[str]) -> list[RawFlags]:
         bodies = [_blanked(text, [(0, heading_end(text)), *title_spans(text)]) for text in texts]
         flags: list[list[Flag]] = [[] for _ in texts]
         for owner, flag in self._word_flags(texts, bodies):
@@ -69,7 +69,7 @@ class Proofreader:
         reasons = (
             each.reason if each.reason in _NOT_CHINESE else None for each in self.model.classify(texts)
         )
-        return list(map(Findings, map(in_order, flags), reasons))
+        return list(map(RawFlags, map(in_order, flags), reasons))
 
     def _word_flags(self, texts: Sequence[str], bodies: list[str]) -> Iterator[tuple[int, Flag]]:
         first, thresholds = 0, self.detector.thresholds

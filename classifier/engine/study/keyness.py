@@ -44,7 +44,7 @@ class Keyness(Struct):
     words: list[KeyWord]  # by t, or else by log-likelihood; the strongest first
 
 
-class _Group(NamedTuple):
+class _GroupCounts(NamedTuple):
     counts: sparse.csr_array  # (parts, tokens)
     sizes: Floats
     size: GroupSize
@@ -76,7 +76,7 @@ def _pieces(text: str) -> list[str]:
     return pieces
 
 
-def _group(counter: TokenCounter, group: int, rows: int) -> _Group:
+def _group(counter: TokenCounter, group: int, rows: int) -> _GroupCounts:
     cells: list = [part for part, size in counter.sizes.items() if part[0] == group and size]  # type: ignore[index]
     if not cells:
         raise InputError(StudyMessage.EMPTY_GROUP, group="AB"[group])
@@ -84,12 +84,12 @@ def _group(counter: TokenCounter, group: int, rows: int) -> _Group:
     owners = np.unique([cell[1 if by_chapter else 2] for cell in cells], return_inverse=True)[1]
     merge = sparse.csr_array((np.ones(len(cells), np.int64), (owners, np.arange(len(cells)))))
     sizes = merge @ np.array([counter.sizes[cell] for cell in cells], float)
-    return _Group(
+    return _GroupCounts(
         merge @ counter.table(cells), sizes, GroupSize(rows, int(sizes.sum()), len(sizes), by_chapter)
     )
 
 
-def _key_words(tokens: list[str], first: _Group, second: _Group) -> list[KeyWord]:
+def _key_words(tokens: list[str], first: _GroupCounts, second: _GroupCounts) -> list[KeyWord]:
     from scipy.stats import power_divergence, ttest_ind_from_stats
 
     counts = np.array([each.counts.sum(axis=0) for each in (first, second)], float)
@@ -125,7 +125,7 @@ def _key_words(tokens: list[str], first: _Group, second: _Group) -> list[KeyWord
     ]
 
 
-def _rates(group: _Group, columns: np.ndarray) -> tuple[Floats, Floats, int]:
+def _rates(group: _GroupCounts, columns: np.ndarray) -> tuple[Floats, Floats, int]:
     """The parts' rates: their mean and standard deviation, weighted by length; and their number."""
     counts, parts, total = group.counts[:, columns].astype(float), len(group.sizes), group.sizes.sum()
     mean = counts.sum(axis=0) / total

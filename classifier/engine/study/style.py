@@ -20,7 +20,7 @@ MIN_TO_SPLIT = 4
 _SHUFFLES = 199
 
 
-class Split(Struct):
+class StyleSplit(Struct):
     after: int  # the number of the chapter before it
     strength: float
     first: int  # the stretch that was split, in chapters from 1
@@ -34,7 +34,7 @@ class WorkStyle(Struct):
     best_split: int
     strength: float
     by_chance: float  # what the strongest split stays under in 95% of random orders
-    within: list[Split]  # the strongest on either side of the best
+    within: list[StyleSplit]  # the strongest on either side of the best
     is_control: bool = False
 
 
@@ -155,6 +155,6 @@ def _work_style(work: str, numbers: list[int], scores: Floats, is_control: bool)
     for first, last in ((0, best), (best, len(scores))):
         if last - first >= MIN_TO_SPLIT:
             after, inner = strongest_split(scores[first:last])
-            within.append(Split(numbers[first + after - 1], inner, numbers[first], numbers[last - 1]))
+            within.append(StyleSplit(numbers[first + after - 1], inner, numbers[first], numbers[last - 1]))
     curve, by_chance = change_curve(scores).round(4).tolist(), round(float(np.quantile(shuffled, 0.95)), 4)
     return WorkStyle(work, numbers, curve, numbers[best - 1], strength, by_chance, within, is_control)

@@ -10,7 +10,7 @@ from django.conf import settings
 from django.utils.translation import gettext_lazy as _
 
 from classifier.common.errors import InputError
-from classifier.engine.lab.tables import Column, TableModel
+from classifier.engine.lab.tables import DataColumn, TableModel
 from classifier.formats import pasted_source
 from classifier.formats.data_table import DataTable, read_data_table
 from classifier.formats.tables.numbers import as_number
@@ -113,13 +113,13 @@ def _guesses(table: DataTable) -> dict[str, Any]:
 
 class EnteredCell(NamedTuple):
     typed: str
-    column: Column  # the same value as the model takes it: a column of one cell
+    column: DataColumn  # the same value as the model takes it: a column of one cell
 
 
 class TableRowForm(forms.Form):
     """One row to classify. A field that was not sent holds the table's first row."""
 
-    def __init__(self, data: Any, table: DataTable, columns: Sequence[Column]) -> None:
+    def __init__(self, data: Any, table: DataTable, columns: Sequence[DataColumn]) -> None:
         self._columns = {f"cell{table.names.index(column.name)}": column for column in columns}
         super().__init__(
             {name: data.get(name, _first_cell(column)) for name, column in self._columns.items()}
@@ -143,13 +143,13 @@ class TableRowForm(forms.Form):
         return [_entered(self.cleaned_data[name], column) for name, column in self._columns.items()]
 
 
-def _entered(typed: str, column: Column) -> EnteredCell:
+def _entered(typed: str, column: DataColumn) -> EnteredCell:
     if column.values is None:
-        return EnteredCell(typed, Column(column.name, np.array([as_number(typed)])))
+        return EnteredCell(typed, DataColumn(column.name, np.array([as_number(typed)])))
     return EnteredCell(typed, table_lab.as_values(column.name, [typed], column.values))
 
 
-def _first_cell(column: Column) -> str:
+def _first_cell(column: DataColumn) -> str:
     cell = column.cells[0]
     if np.isnan(cell):
         return ""

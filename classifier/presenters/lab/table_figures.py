@@ -3,7 +3,7 @@
 import numpy as np
 from django.utils.translation import gettext as _
 
-from classifier.engine.lab.tables import Categorical, Column, Gaussian, TableModel
+from classifier.engine.lab.tables import Categorical, DataColumn, Gaussian, TableModel
 from classifier.engine.scoring.estimator import Estimator
 from classifier.forms.lab.tables import EnteredCell
 from classifier.presenters.charts.axes import number_axis
@@ -54,7 +54,7 @@ def _shapes(feature: Gaussian) -> list[tuple[float, float]]:
     return list(zip(feature.means.tolist(), feature.deviations.tolist(), strict=True))
 
 
-def _chart(name: str, model: TableModel, feature: Gaussian, entered: Column) -> Chart:
+def _chart(name: str, model: TableModel, feature: Gaussian, entered: DataColumn) -> Chart:
     shapes = _shapes(feature)
     series = []
     for place, (mean, deviation) in enumerate(shapes[:_MAX_CURVES]):

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from django.utils.translation import gettext as _
 
-from classifier.engine.evaluation.curves import Curves, Group
+from classifier.engine.evaluation.curves import Curves, RowGroup
 from classifier.presenters.charts.axes import log_axis, share_axis
 from classifier.presenters.charts.chart import Chart
 from classifier.presenters.charts.dots import Dot, Dots
@@ -30,7 +30,7 @@ def report_charts(
         bands = [(_band(each.shortest, each.longest), each) for each in curves.by_length]
         charts.append(_group_chart("length", _("Accuracy by length in characters"), _("Length"), bands))
     if len(curves.by_source) > 1:
-        sources: list[tuple[str, Group]] = [
+        sources: list[tuple[str, RowGroup]] = [
             (each.source or _("No source"), each) for each in curves.by_source
         ]
         sources.sort(key=lambda pair: pair[1].right_rows / pair[1].rows)
@@ -108,7 +108,7 @@ def _band(shortest: int, longest: int) -> str:
     return f"{shortest:,}–{longest:,}" if longest > shortest else str(shortest)
 
 
-def _group_chart(name: str, title: str, heading: str, groups: Sequence[tuple[str, Group]]) -> Chart:
+def _group_chart(name: str, title: str, heading: str, groups: Sequence[tuple[str, RowGroup]]) -> Chart:
     dots = [
         Dot(label, each.right_rows / each.rows, each.accuracy_interval_95, f"{each.rows:,}")
         for label, each in groups

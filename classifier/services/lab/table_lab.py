@@ -10,7 +10,7 @@ import numpy as np
 from classifier.common.errors import InputError
 from classifier.common.messages import LabMessage
 from classifier.engine.examples import require_class_limit, require_two_classes
-from classifier.engine.lab.tables import Column, TableModel
+from classifier.engine.lab.tables import DataColumn, TableModel
 from classifier.formats.data_table import DataTable
 from classifier.formats.tables.column_names import BOOKKEEPING, fold, role_of
 from classifier.formats.tables.numbers import looks_numeric
@@ -73,7 +73,9 @@ def fit(
     require_class_limit(len(classes.values or ()), MAX_CLASSES)
     require_two_classes(classes.values or ())
     columns = [
-        Column(table.names[n], np.array(table.numbers(n))) if kind == Kind.NUMERIC else _categorical(table, n)
+        DataColumn(table.names[n], np.array(table.numbers(n)))
+        if kind == Kind.NUMERIC
+        else _categorical(table, n)
         for n, kind in enumerate(kinds)
         if n != target and kind != Kind.IGNORED
     ]
@@ -89,7 +91,7 @@ def fit(
     )
 
 
-def _categorical(table: DataTable, column: int) -> Column:
+def _categorical(table: DataTable, column: int) -> DataColumn:
     """`Sunny` and `sunny` are one value, shown as it was first written."""
     spellings: dict[str, str] = {}
     for cell in filter(None, dict.fromkeys(table.cells(column))):
@@ -97,10 +99,10 @@ def _categorical(table: DataTable, column: int) -> Column:
     return as_values(table.names[column], table.cells(column), list(spellings.values()))
 
 
-def as_values(name: str, cells: Sequence[str], values: Sequence[str]) -> Column:
+def as_values(name: str, cells: Sequence[str], values: Sequence[str]) -> DataColumn:
     places = {fold(value): place for place, value in enumerate(values)}
     found = {cell: places.get(fold(cell), np.nan) for cell in set(cells)}
-    return Column(name, np.array([found[cell] for cell in cells], float), values)
+    return DataColumn(name, np.array([found[cell] for cell in cells], float), values)
 
 
 def classified(model: TableModel, table: DataTable) -> Iterator[list[object]]:
@@ -109,7 +111,7 @@ def classified(model: TableModel, table: DataTable) -> Iterator[list[object]]:
     if missing := [column.name for column in model.columns if fold(column.name) not in places]:
         raise InputError(LabMessage.MISSING_COLUMNS, file=table.file, columns=", ".join(missing))
     columns = [
-        Column(each.name, np.array(table.numbers(places[fold(each.name)])))
+        DataColumn(each.name, np.array(table.numbers(places[fold(each.name)])))
         if each.values is None
         else as_values(each.name, table.cells(places[fold(each.name)]), each.values)
         for each in model.columns

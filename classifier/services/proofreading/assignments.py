@@ -18,7 +18,7 @@ from classifier.common.chunking import chunks
 from classifier.common.errors import ConflictError
 from classifier.common.messages import ActivityMessage, Message, ProofreadingMessage, gettext_noop
 from classifier.engine.proofreading.detector import Strictness
-from classifier.engine.proofreading.proofreader import Findings
+from classifier.engine.proofreading.proofreader import RawFlags
 from classifier.formats import Source
 from classifier.formats.compositions import (
     ClassOptions,
@@ -91,7 +91,7 @@ def run_proofreading(run: Run) -> None:
     run.enter(Job.Stage.READING)
     sources, notices = _sources(assignment.submissions.filter(pk__in=params.submissions)), list[Message]()
     read = read_compositions(sources, params.options, settings.LIMITS, notices.append)
-    findings, count = dict[str, Findings](), run.counter(Job.Stage.SCORING, len(read))
+    findings, count = dict[str, RawFlags](), run.counter(Job.Stage.SCORING, len(read))
     for texts in chunks((each.text for each in read), str, characters=_STEP_CHARACTERS):
         findings |= dict(zip(texts, built_in_proofreader().find(texts), strict=True))
         count(len(texts))
@@ -152,7 +152,7 @@ def marked(assignment: Assignment, *, only: int | None = None) -> list[MarkedCom
         MarkedComposition(
             each.pk,
             Composition(each.name, each.text, each.docx),
-            msgspec.convert(each.findings, Findings),
+            msgspec.convert(each.findings, RawFlags),
             _notes_of(each),
             strictness,
             allowed,

@@ -10,7 +10,7 @@ import classifier
 from classifier.engine.arrays import Flags, Integers
 from classifier.engine.evaluation.breakdowns import Breakdown, breakdowns
 from classifier.engine.evaluation.curves import Curves, curves_of
-from classifier.engine.evaluation.metrics import Cell, Evaluation
+from classifier.engine.evaluation.metrics import Evaluation, VerdictCount
 from classifier.engine.evaluation.shortcuts import Shortcut, find_shortcuts
 from classifier.engine.evaluation.significance import McNemarResult
 from classifier.engine.evaluation.stretches import stretched_work
@@ -19,7 +19,7 @@ from classifier.models.cells import unpacked
 
 
 class Comparison(Struct, frozen=True):
-    cells: list[Cell]  # the rival's
+    cells: list[VerdictCount]  # the rival's
     mcnemar: McNemarResult
     # On the rows that neither model was trained on, if that leaves out some but not all.
     unseen: McNemarResult | None
@@ -34,11 +34,11 @@ class Comparison(Struct, frozen=True):
 
 class Findings(Struct, frozen=True, dict=True):
     labels: list[str]  # The model's own come first, in its order.
-    cells: list[Cell]
+    cells: list[VerdictCount]
     curves: Curves
     shortcuts: list[Shortcut]
     leaked: int | None  # None where the training rows are not known
-    unseen_cells: list[Cell]  # without the leaked rows, if there are any
+    unseen_cells: list[VerdictCount]  # without the leaked rows, if there are any
     fold_accuracies: list[float]
     left_out: int
     unknown_labels: list[str]

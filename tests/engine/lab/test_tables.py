@@ -8,7 +8,7 @@ from sklearn.naive_bayes import CategoricalNB
 
 from classifier.common.errors import InputError
 from classifier.common.limits import DEFAULT_LIMITS
-from classifier.engine.lab.tables import Column, TableModel
+from classifier.engine.lab.tables import DataColumn, TableModel
 from classifier.formats import pasted_source
 from classifier.formats.data_table import read_data_table
 from classifier.formats.tables.numbers import as_number
@@ -67,23 +67,30 @@ def test_the_spam_example_gives_the_worked_numbers_and_can_be_edited(client):
 
 def test_categorical_columns_give_scikit_learns_probabilities():
     cells = np.random.default_rng(0).integers(3, size=(4, 90)).astype(float)
-    target, *columns = (Column(str(n), column, "abc") for n, column in enumerate(cells))
+    target, *columns = (DataColumn(str(n), column, "abc") for n, column in enumerate(cells))
     expected = CategoricalNB(alpha=0.5).fit(cells[1:].T, cells[0]).predict_proba(cells[1:].T)
     assert TableModel(target, columns, 0.5).classify(columns).probabilities == pytest.approx(expected)
 
 
 def test_cross_validation_never_sees_the_row_that_it_judges():
     rows = np.arange(40.0)
-    model = TableModel(Column("class", rows % 2, "ab"), [Column("name", rows, list(map(str, rows)))], 0.01)
+    model = TableModel(
+        DataColumn("class", rows % 2, "ab"), [DataColumn("name", rows, list(map(str, rows)))], 0.01
+    )
     assert (model.classify(model.columns).favoured == rows % 2).all()
     assert model.cross_validated().mean() == 0.5
 
 
 def test_a_constant_column_changes_nothing_however_far_the_number_is():
-    target, telling = Column("class", np.array([0.0, 0, 1, 1]), "ab"), Column("x", np.array([1.0, 2, 2, 3]))
+    target, telling = (
+        DataColumn("class", np.array([0.0, 0, 1, 1]), "ab"),
+        DataColumn("x", np.array([1.0, 2, 2, 3])),
+    )
     alone = TableModel(target, [telling], 1).classify([telling]).probabilities
-    model = TableModel(target, [telling, Column("same", np.full(4, 0.1))], 1)
-    assert model.classify([telling, Column("same", np.full(4, 1e20))]).probabilities == pytest.approx(alone)
+    model = TableModel(target, [telling, DataColumn("same", np.full(4, 0.1))], 1)
+    assert model.classify([telling, DataColumn("same", np.full(4, 1e20))]).probabilities == pytest.approx(
+        alone
+    )
 
 
 def test_empty_cells_and_unseen_values_are_left_out(client):

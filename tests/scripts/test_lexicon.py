@@ -5,11 +5,11 @@ import pytest
 
 from classifier.engine.proofreading import lexicon_file
 from classifier.engine.proofreading.character_model import CharacterModel
-from classifier.engine.proofreading.counting import aligned, count_lexicon
-from classifier.engine.proofreading.fitting import fit_detector, swaps
 from classifier.engine.proofreading.proofreader import Proofreader
 from classifier.engine.text import ngrams
 from classifier.workflows import built_in
+from scripts.lexicon.counting import aligned, count_lexicon
+from scripts.lexicon.fitting import fit_detector, swaps
 
 PARTS = [
     {"吾": "我们", "父": "父亲", "兄": "哥哥", "民": "百姓"},

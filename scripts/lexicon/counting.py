@@ -6,19 +6,19 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from classifier.engine.proofreading.alignment import Pair, align
 from classifier.engine.proofreading.lexicon import (
     MAX_SUGGESTIONS,
     MAX_WORD_LENGTH,
+    ClassicalWord,
     Entry,
     Gloss,
     Lexicon,
-    Suggestion,
 )
 from classifier.engine.proofreading.names import is_name
 from classifier.engine.text.batch import batches
 from classifier.engine.text.normalise import normalise
 from classifier.engine.text.words import dictionary_entries, jieba_spans
+from scripts.lexicon.alignment import Pair, align
 
 _HAN_RUN = re.compile("[\u3400-\u9fff]+")
 _MAX_CELLS = 3_600  # characters × words. Longer pairs align badly, and take most of the time.
@@ -148,7 +148,7 @@ def count_lexicon(
             classical=in_classical[word],
             listed=dictionary[word][0],
             suggestions=tuple(
-                Suggestion(each, count, phrases[word, each]) for each, count in good[word].items()
+                ClassicalWord(each, count, phrases[word, each]) for each, count in good[word].items()
             ),
         )
         for word in sorted(words)
