@@ -17,21 +17,30 @@ class ClassRuns(NamedTuple):
 
 
 def class_runs(model: Model, texts: Sequence[str], column: int, least: float | None) -> list[ClassRuns]:
-    """A sentence counts as in `Predictions.sure_of`, judged with its neighbours."""
+    """Return each text's runs of sentences that are of the class in `column`, and their share of it.
+
+    A sentence is judged with its neighbours, and must pass `Predictions.sure_of` at the probability `least`.
+    """
     document = classify_documents(model, texts, unit="sentence", neighbours=True)
-    counts, sizes = document.predictions.sure_of(column, least), document.characters()
+    in_class = document.predictions.sure_of(column, least)
+    lengths = document.characters()
     bounds = np.cumsum([0, *document.sizes])
-    shares = sums_between(sizes * counts, bounds, np.int64) / sums_between(sizes, bounds, np.int64).clip(1)
+    class_lengths = sums_between(np.where(in_class, lengths, 0), bounds, np.int64)
+    shares = class_lengths / sums_between(lengths, bounds, np.int64).clip(1)
+
     owners = np.repeat(np.arange(len(texts)), document.sizes)
-    goes_on = counts[1:] & counts[:-1] & (owners[1:] == owners[:-1])
-    firsts, lasts = (
-        np.flatnonzero(counts & ~np.pad(goes_on, side)[: len(counts)]) for side in ((1, 0), (0, 1))
-    )
-    found, unwrapped = [ClassRuns(share, []) for share in shares.tolist()], document.unwrapped
-    places = owners[firsts], document.starts[firsts], document.ends[lasts]
-    for owner, start, end in np.column_stack(places).tolist():
+    joins_next = in_class[:-1] & in_class[1:] & (owners[:-1] == owners[1:])
+    firsts = np.flatnonzero(in_class & ~np.append(False, joins_next))
+    lasts = np.flatnonzero(in_class & ~np.append(joins_next, False))
+    places = np.column_stack([owners[firsts], document.starts[firsts], document.ends[lasts]])
+
+    results = [ClassRuns(share, []) for share in shares.tolist()]
+    unwrapped = document.unwrapped
+    for owner, start, end in places.tolist():
         base = unwrapped.original_start(int(document.bounds[owner]))
-        start, end = unwrapped.original_start(start) - base, unwrapped.original_end(end) - base
+        start = unwrapped.original_start(start) - base
+        end = unwrapped.original_end(end) - base
         run = texts[owner][start:end]
-        found[owner].spans.append((end - len(run.lstrip()), start + len(run.rstrip())))
-    return found
+        # The span leaves out the white space at either end of the run.
+        results[owner].spans.append((end - len(run.lstrip()), start + len(run.rstrip())))
+    return results

@@ -6,6 +6,7 @@ by side in the same way: `sizes` gives their lengths.
 """
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,80 +16,104 @@ _BLOCK = 256
 _MARGIN = 48
 _ROUNDS = 6
 # Before a text has shown its own rate, it is taken to have switched this often and stayed this often.
-_SWITCHES, _STAYS = 1.0, 2.0
+_PRIOR_SWITCHES = 1.0
+_PRIOR_STAYS = 2.0
 _FLOOR = 1e-12
 
 
+class _Smoothing(NamedTuple):
+    posterior: Floats  # (steps, blocks, classes)
+    changes: Floats  # (steps, blocks): the probability that the class changed just before each piece
+
+
 def smoothed(probabilities: Floats, switch: Floats, sizes: Integers | None = None) -> Floats:
-    """Posterior probabilities. `switch[i]` is the probability that the class changes before piece i."""
+    """Return each piece's probabilities given its neighbours', of shape (pieces, classes).
+
+    `switch[i]` is the probability that the class changes before piece i.
+    """
     posterior = np.empty(probabilities.shape)
     for blocks in _blocks_by_length(probabilities, sizes):
-        blocks.put(blocks.passes(switch[blocks.places])[0], posterior)
+        blocks.put(blocks.forward_backward(switch[blocks.places]).posterior, posterior)
     return posterior
 
 
 def smoothed_with_fitted_transitions(
     probabilities: Floats, opens_line: Flags, sizes: Integers | None = None
 ) -> Floats:
-    """Like `smoothed`, but EM fits two transition probabilities: inside a line, and between lines."""
+    """Smooth as `smoothed` does, with two switch rates that EM fits: inside a line, and between lines."""
     posterior = np.empty(probabilities.shape)
+    neutral_rate = 1 - 1 / probabilities.shape[1]  # At this rate, neighbours say nothing.
     for blocks in _blocks_by_length(probabilities, sizes):
-        kinds = [blocks.has_step & (opens_line[blocks.places] == kind) for kind in (False, True)]
-        switch = np.full(
-            blocks.places.shape, 1 - 1 / probabilities.shape[1]
-        )  # at which neighbours say nothing
+        inside_lines = blocks.has_step & ~opens_line[blocks.places]
+        between_lines = blocks.has_step & opens_line[blocks.places]
+        switch = np.full(blocks.places.shape, neutral_rate)
         for _ in range(_ROUNDS):
-            changes = blocks.passes(switch)[1]
-            for steps in kinds:
-                rate = ((changes * steps).sum(axis=0) + _SWITCHES) / (steps.sum(axis=0) + _SWITCHES + _STAYS)
-                switch = np.where(steps, rate, switch)
-        blocks.put(blocks.passes(switch)[0], posterior)
+            changes = blocks.forward_backward(switch).changes
+            for steps in (inside_lines, between_lines):
+                switches = (changes * steps).sum(axis=0) + _PRIOR_SWITCHES
+                chances = steps.sum(axis=0) + _PRIOR_SWITCHES + _PRIOR_STAYS
+                switch = np.where(steps, switches / chances, switch)
+        blocks.put(blocks.forward_backward(switch).posterior, posterior)
     return posterior
 
 
 def _blocks_by_length(probabilities: Floats, sizes: Integers | None) -> Iterator["_Blocks"]:
-    """Sequences of like length go together, so that padding at most doubles the work."""
+    """Group sequences of like length, so that padding at most doubles the work."""
     sizes = np.array([len(probabilities)]) if sizes is None else sizes
-    firsts, sizes = (np.cumsum(sizes) - sizes)[sizes > 0], sizes[sizes > 0]
+    sizes = sizes[sizes > 0]
+    firsts = np.cumsum(sizes) - sizes
     groups = np.ceil(np.log2(np.minimum(sizes, 2 * _BLOCK)))
     for group in np.unique(groups):
         yield _Blocks(probabilities, firsts[groups == group], sizes[groups == group])
 
 
 class _Blocks:
-    """Arrays are (steps, blocks) or (steps, blocks, K)."""
+    """Sequences cut into blocks, each with a margin of context on either side.
+
+    Arrays have the shape (steps, blocks) or (steps, blocks, classes). `places` gives each step's piece.
+    Steps outside their sequence are padding, which favours no class.
+    """
 
     def __init__(self, probabilities: Floats, firsts: Integers, sizes: Integers) -> None:
-        self._classes, longest = probabilities.shape[1], int(sizes.max())
+        self._classes = probabilities.shape[1]
+        longest = int(sizes.max())
         self._margin = _MARGIN if longest > _BLOCK else 0
-        counts = -(-sizes // _BLOCK)
-        numbers = np.arange(counts.sum()) - np.repeat(np.cumsum(counts) - counts, counts)
-        firsts, sizes = np.repeat(firsts, counts), np.repeat(sizes, counts)
+        block_counts = np.ceil(sizes / _BLOCK).astype(np.int64)
+        # Each block's number within its own sequence.
+        numbers = np.arange(block_counts.sum()) - np.repeat(
+            np.cumsum(block_counts) - block_counts, block_counts
+        )
+        firsts, sizes = np.repeat(firsts, block_counts), np.repeat(sizes, block_counts)
         steps = np.arange(-self._margin, min(longest, _BLOCK) + self._margin)[:, None] + numbers * _BLOCK
         self._inside = (steps >= 0) & (steps < sizes)
         self.has_step = self._inside & (steps > 0)
         self.places = firsts + steps.clip(0, sizes - 1)
-        self._own = np.where(self._inside[..., None], probabilities[self.places] + _FLOOR, 1)
+        self._emissions = np.where(self._inside[..., None], probabilities[self.places] + _FLOOR, 1)
 
-    def passes(self, switch: Floats) -> tuple[Floats, Floats]:
-        """Each piece's probabilities, and the probability that the class changed just before it."""
-        stay, jump = 1 - switch[..., None], switch[..., None] / (self._classes - 1)
+    def forward_backward(self, switch: Floats) -> _Smoothing:
+        """Run the forward-backward algorithm on every block at once."""
+        stay = 1 - switch[..., None]
+        jump = switch[..., None] / (self._classes - 1)  # to each one of the other classes
 
         def carried(belief: Floats, step: int) -> Floats:
             return stay[step] * belief + jump[step] * (1 - belief)
 
-        own, before, after = self._own, np.ones_like(self._own), np.ones_like(self._own)
-        for step in range(1, len(own)):
-            before[step] = carried(_normalised(before[step - 1] * own[step - 1]), step)
-        for step in range(len(own) - 1, 0, -1):
-            after[step - 1] = carried(_normalised(after[step] * own[step]), step)
-        onward = own * after
-        same = (stay[1:] * _normalised(before * own)[:-1] * onward[1:]).sum(axis=-1)
+        emissions = self._emissions
+        before = np.ones_like(emissions)  # what the earlier pieces say of each piece
+        after = np.ones_like(emissions)  # what the later pieces say of it
+        for step in range(1, len(emissions)):
+            before[step] = carried(_normalised(before[step - 1] * emissions[step - 1]), step)
+        for step in range(len(emissions) - 1, 0, -1):
+            after[step - 1] = carried(_normalised(after[step] * emissions[step]), step)
+        onward = emissions * after
+        # The weight of the paths that keep their class at each step, out of that of all paths.
+        same = (stay[1:] * _normalised(before * emissions)[:-1] * onward[1:]).sum(axis=-1)
         changes = np.zeros(switch.shape)
         changes[1:] = 1 - same / (before * onward)[1:].sum(axis=-1)
-        return _normalised(before * onward), changes
+        return _Smoothing(_normalised(before * onward), changes)
 
     def put(self, values: Floats, posterior: Floats) -> None:
+        """Copy the values into `posterior`, leaving out the margins and the padding."""
         middle = slice(self._margin, len(values) - self._margin)
         inside = self._inside[middle]
         posterior[self.places[middle][inside]] = values[middle][inside]

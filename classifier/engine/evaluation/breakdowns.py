@@ -8,7 +8,8 @@ from classifier.engine.evaluation.curves import RowGroup
 from classifier.engine.evaluation.significance import MIN_MEASURED_ROWS, interval
 from classifier.engine.frozen import Frozen
 
-NAMED_VALUES, MAX_VALUE_LENGTH = 100, 200
+NAMED_VALUES = 100
+MAX_VALUE_LENGTH = 200
 
 
 class ValueGroup(RowGroup, frozen=True):
@@ -31,21 +32,25 @@ class Breakdown(Frozen, frozen=True):
 
 
 def breakdowns(rows: Iterable[tuple[Mapping[str, str], bool]]) -> list[Breakdown]:
-    """From each row's columns, and whether it was judged rightly."""
+    """Return each column's breakdown. A row is given as its columns, and whether it was judged rightly."""
     sizes: dict[str, Counter[str]] = defaultdict(Counter)
     wrong: dict[str, Counter[str]] = defaultdict(Counter)
     total = total_wrong = 0
-    for total, (columns, is_right) in enumerate(rows, 1):
-        total_wrong += not is_right
+    for columns, is_right in rows:
+        total += 1
+        if not is_right:
+            total_wrong += 1
         for name, value in columns.items():
             sizes[name][value] += 1
             if not is_right:
                 wrong[name][value] += 1
-        if not total % 10_000:
+        if total % 10_000 == 0:
             checkpoint()
     for name in sizes:
-        if missing := total - sizes[name].total():
-            sizes[name][""], wrong[name][""] = missing, total_wrong - wrong[name].total()
+        rows_without_value = total - sizes[name].total()
+        if rows_without_value:
+            sizes[name][""] = rows_without_value
+            wrong[name][""] = total_wrong - wrong[name].total()
     return [_breakdown(name, sizes[name], wrong[name]) for name in sizes]
 
 

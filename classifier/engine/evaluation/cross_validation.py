@@ -43,15 +43,18 @@ def cross_validate(
     explained: bool = True,
     on_progress: OnProgress = unwatched,
 ) -> RowResults:
+    """Return each example's result under a model that was trained on the other folds."""
     labels = sorted({label for label, _ in examples})
     require_two_classes(labels)
-    results, texts = RowResults(labels, truth_of(examples, labels)), [text for _, text in examples]
+    results = RowResults(labels, truth_of(examples, labels))
+    texts = [text for _, text in examples]
     for fold, model in _fold_models(examples, texts, folds, choices, aids, results, on_progress):
         results.fill(model, texts, np.flatnonzero(folds == fold), explained=explained)
     return results
 
 
 def require_classes_outside(folds: Integers, truth: Integers) -> None:
+    """Refuse folds of which any leaves fewer than two classes to train on."""
     if any(np.count_nonzero(np.bincount(truth[folds != fold])) < 2 for fold in np.unique(folds)):
         raise InputError(ReportMessage.ONE_CLASS_IN_FOLD)
 
@@ -63,7 +66,7 @@ def train_on_part(
     on_progress: OnProgress = unwatched,
     aids: TrainingAids = NO_AIDS,
 ) -> Model:
-    """`labels` are the classes of the whole, and the part may lack some."""
+    """Train on part of a corpus. `labels` are the classes of the whole, and the part may lack some."""
     absent = set(labels) - {label for label, _ in part}
     recipes = {name: _without(absent, recipe) for name, recipe in choices.items()}
     if reads_unlabelled(recipes):
@@ -72,7 +75,10 @@ def train_on_part(
 
 
 def _without(absent: set[str], recipe: Recipe) -> Recipe:
-    """A typed prior or a target may name classes that have all their rows in the fold that is held out."""
+    """Return the recipe without its mentions of absent classes.
+
+    A typed prior or a target may name a class that has all its rows in the fold that is held out.
+    """
     prior, rule = recipe.prior, recipe.rule
     if isinstance(prior, dict):
         prior = {label: share for label, share in prior.items() if label not in absent}
@@ -90,7 +96,9 @@ def _fold_models(
     results: RowResults,
     on_progress: OnProgress,
 ) -> Iterator[tuple[int, Model]]:
-    recipe, labels, truth = next(iter(choices.values())), results.labels, results.truth
+    """Yield each fold's number, and a model that was trained without that fold."""
+    recipe = next(iter(choices.values()))
+    labels, truth = results.labels, results.truth
     require_classes_outside(folds, truth)
     numbers = np.unique(folds).tolist()
     on_progress(0)
@@ -98,10 +106,8 @@ def _fold_models(
         counts = FoldCounts(texts, truth, labels, folds, recipe, aids.picked)
         for place, fold in enumerate(numbers, 1):
             on_progress(place / (len(numbers) + 1))
-            yield (
-                fold,
-                counts.model_without(fold, _without(set(labels) - counts.labels_without(fold), recipe)),
-            )
+            absent = set(labels) - counts.labels_without(fold)
+            yield fold, counts.model_without(fold, _without(absent, recipe))
     else:
         for place, fold in enumerate(numbers):
             part = list(compress(examples, folds != fold))
@@ -109,6 +115,7 @@ def _fold_models(
 
 
 def _only_counts(recipe: Recipe, truth: Integers) -> bool:
+    """Say whether the recipe's model is made of all the rows' counts alone, so that folds can share them."""
     cap = recipe.max_documents_per_class
     is_capped = cap is not None and np.bincount(truth).max() > cap
     return not (event_model_of(recipe).learned or is_capped)

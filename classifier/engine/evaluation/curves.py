@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
+from msgspec import structs
 
 from classifier.engine.arrays import Flags, Floats
 from classifier.engine.evaluation.row_results import RowResults
@@ -58,7 +59,7 @@ class ClassCurves(Frozen, frozen=True):
 
 
 class RowGroup(Frozen, frozen=True):
-    """Right by the favoured class, decided or not, with Wilson's interval for that share."""
+    """Some rows, how many of them favour their true class, and Wilson's interval for that share."""
 
     rows: int
     right_rows: int
@@ -87,21 +88,24 @@ class Curves(Frozen, frozen=True):
 
 
 def curves_of(results: RowResults, lengths: Sequence[int], sources: Sequence[str]) -> Curves:
-    right, has_evidence = results.right, results.favoured >= 0
+    right = results.right
+    has_evidence = results.favoured >= 0
     bins = _calibration(results.confidence[has_evidence], right[has_evidence])
-    gaps = sum(abs(each.mean_probability * each.rows - each.right_rows) for each in bins)
+    gaps = sum(abs(band.mean_probability * band.rows - band.right_rows) for band in bins)
     classes = tuple(
         _class_curves(results.labels[column], results.truth == column, probabilities)
         for column, probabilities in zip(results.charted.tolist(), results.probabilities.T, strict=True)
     )
+    by_source, other_sources = _by_source(sources, right)
     return Curves(
-        len(right),
-        _thresholds(results),
-        bins,
-        gaps / int(has_evidence.sum()) if bins else None,
-        classes,
-        _by_length(lengths, right),
-        *_by_source(sources, right),
+        rows=len(right),
+        thresholds=_thresholds(results),
+        calibration=bins,
+        expected_calibration_error=gaps / int(has_evidence.sum()) if bins else None,
+        classes=classes,
+        by_length=_by_length(lengths, right),
+        by_source=by_source,
+        other_sources=other_sources,
     )
 
 
@@ -109,14 +113,20 @@ def _thresholds(results: RowResults) -> tuple[AtThreshold, ...]:
     decidable = results.p_max[results.likeliest >= 0]
     right = results.p_max[results.likeliest == results.truth]
     return tuple(
-        AtThreshold(threshold, *(int((each >= threshold - ROUNDING).sum()) for each in (decidable, right)))
+        AtThreshold(
+            threshold=threshold,
+            decided_rows=int((decidable >= threshold - ROUNDING).sum()),
+            right_rows=int((right >= threshold - ROUNDING).sum()),
+        )
         for threshold in THRESHOLDS
     )
 
 
 def _calibration(confidence: Floats, right: Flags) -> tuple[CalibrationBin, ...]:
     bins = np.minimum((confidence * _BINS).astype(int), _BINS - 1)
-    rows, hits, sums = (np.bincount(bins, weights).tolist() for weights in (None, right, confidence))
+    rows = np.bincount(bins).tolist()
+    hits = np.bincount(bins, right).tolist()
+    sums = np.bincount(bins, confidence).tolist()
     return tuple(
         CalibrationBin(place / _BINS, (place + 1) / _BINS, count, int(hits[place]), sums[place] / count)
         for place, count in enumerate(rows)
@@ -132,15 +142,21 @@ def _class_curves(label: str, is_member: Flags, probabilities: Floats) -> ClassC
         return ClassCurves(label, 0)
     precision, recall, _ = metrics.precision_recall_curve(is_member, probabilities)
     average = float(metrics.average_precision_score(is_member, probabilities))
-    found = (label, rows, average, *_thinned(recall[::-1], precision[::-1]))
+    recall, precision = _thinned(recall[::-1], precision[::-1])
+    curves = ClassCurves(label, rows, average_precision=average, recall=recall, precision=precision)
     if is_member.all():
-        return ClassCurves(*found)
+        return curves
     false_rate, true_rate, _ = metrics.roc_curve(is_member, probabilities)
-    return ClassCurves(*found, float(metrics.auc(false_rate, true_rate)), *_thinned(false_rate, true_rate))
+    area = float(metrics.auc(false_rate, true_rate))
+    false_rate, true_rate = _thinned(false_rate, true_rate)
+    return structs.replace(curves, roc_auc=area, false_positive_rate=false_rate, true_positive_rate=true_rate)
 
 
 def _thinned(xs: Floats, ys: Floats) -> tuple[tuple[float, ...], tuple[float, ...]]:
-    """Points evenly spaced along the curve, on a scale that stretches the corners, where charts zoom in."""
+    """Return at most CURVE_POINTS points, evenly spaced along the curve.
+
+    Distance is measured on a scale that stretches the corners, where charts zoom in.
+    """
     if len(xs) > CURVE_POINTS:
         steps = np.hypot(*np.diff(np.arcsin(np.sqrt([xs, ys]))))
         along = np.append(0, np.cumsum(steps))
@@ -149,23 +165,27 @@ def _thinned(xs: Floats, ys: Floats) -> tuple[tuple[float, ...], tuple[float, ..
     return tuple(xs.round(_DECIMALS).tolist()), tuple(ys.round(_DECIMALS).tolist())
 
 
-def _group(right: Flags) -> tuple[int, int, tuple[float, float]]:
-    rows, hits = len(right), int(right.sum())
-    return rows, hits, interval(hits, rows) or (0, 1)
+def _group(right: Flags) -> RowGroup:
+    hits = int(right.sum())
+    return RowGroup(len(right), hits, interval(hits, len(right)) or (0, 1))
 
 
 def _by_length(lengths: Sequence[int], right: Flags) -> tuple[LengthBand, ...]:
-    """The bands double, as they do on a corpus's page."""
-    _, bands = np.frexp(np.asarray(lengths, float))
+    """Group the rows into bands of length that double, as they do on a corpus's page."""
+    _, bands = np.frexp(np.asarray(lengths, float))  # A length's band is its number of binary digits.
     return tuple(
-        LengthBand(*_group(right[bands == band]), 2**band // 2, 2**band - 1)
+        LengthBand(**structs.asdict(_group(right[bands == band])), shortest=2**band // 2, longest=2**band - 1)
         for band in np.unique(bands).tolist()
     )
 
 
 def _by_source(sources: Sequence[str], right: Flags) -> tuple[tuple[SourceGroup, ...], RowGroup | None]:
+    """Return a group for each of the largest sources, and one for all the others if there are any."""
     places = {name: place for place, (name, _) in enumerate(Counter(sources).most_common(NAMED_SOURCES))}
     placed = np.array([places.get(name, -1) for name in sources])
     others = right[placed < 0]
-    named = tuple(SourceGroup(*_group(right[placed == place]), name) for name, place in places.items())
-    return named, RowGroup(*_group(others)) if len(others) else None
+    named = tuple(
+        SourceGroup(**structs.asdict(_group(right[placed == place])), source=name)
+        for name, place in places.items()
+    )
+    return named, _group(others) if len(others) else None

@@ -31,14 +31,17 @@ class FoldCounts:
         recipe: Recipe,
         picked: Container[str] = (),
     ) -> None:
-        self._texts, self._labels = texts, labels
+        self._texts = texts
+        self._labels = labels
         hashes = np.fromiter(map(text_hash, texts), np.int64, len(texts))
         in_sample = hashes < 2**32 * min(1 / FOLDS, _CALIBRATION_ROWS / len(texts))
         if picked:
             in_sample &= np.array([text not in picked for text in texts])
         shape = int(folds.max()) + 1, 2, len(labels)
+        # A part's number encodes its fold, whether it is in the sample, and its class.
         parts = np.ravel_multi_index((folds, in_sample, truth), shape)
-        counter, order = counter_for(recipe), np.argsort(parts, kind="stable")
+        counter = counter_for(recipe)
+        order = np.argsort(parts, kind="stable")
         for rows in np.split(order, run_starts(parts[order])[1:]):
             # Padded, so that the table's columns are in the order of the numbers.
             counter.add_texts(f"{parts[rows[0]]:012}", [texts[row] for row in rows.tolist()])
@@ -51,7 +54,10 @@ class FoldCounts:
         return {self._labels[column] for column in self._class_of[self._fold_of != fold]}
 
     def model_without(self, fold: int, recipe: Recipe) -> Model:
-        """Valid only for this fold's rows. The recipe's features must be those that were counted."""
+        """Return the other folds' model, which is valid only for this fold's rows.
+
+        The recipe's features must be those that were counted.
+        """
         others = self._fold_of != fold
         model = self._fit(others, ~others, recipe)
         if not model.counts.size:
@@ -67,15 +73,17 @@ class FoldCounts:
         return calibrate(model, held_out, spare_thresholds=False)
 
     def _fit(self, train: Flags, test: Flags, recipe: Recipe) -> Model:
-        """A model of the `train` parts. Where it can, it keeps only the `test` parts' features."""
+        """Return a model of the `train` parts. Where it can, it keeps only the `test` parts' features."""
         parts = self._parts
         present, columns = np.unique(self._class_of[train], return_inverse=True)
         ones = np.ones(len(columns), np.int32)
+        # Of shape (parts, classes). Multiplying by it adds up each class's training parts.
         adding = sparse.csr_array(
             (ones, (np.flatnonzero(train).astype(np.int32), columns.astype(np.int32))),
             (len(train), len(present)),
         )
-        labels, documents = tuple(self._labels[column] for column in present), parts.documents @ adding
+        labels = tuple(self._labels[column] for column in present)
+        documents = parts.documents @ adding
         if _needs_every_feature(recipe):
             return fit(Counts(labels, documents, parts.vocabulary, parts.table @ adding), [], recipe)
         kept = frequent(
@@ -93,12 +101,12 @@ class FoldCounts:
         return Model(recipe, counts, counted_weights(counts, recipe))
 
     def _totals(self, chosen: Flags) -> Integers:
-        """Each feature's count in these parts."""
+        """Return each feature's count in these parts."""
         return self._by_part[:, chosen] @ np.ones(np.count_nonzero(chosen), np.int32)
 
 
 def _needs_every_feature(recipe: Recipe) -> bool:
-    """Whether the fold's verdicts depend on features that its own rows lack."""
+    """Say whether the fold's verdicts depend on features that its own rows lack."""
     return bool(
         event_model_of(recipe).needs_every_feature
         or recipe.features.strongest

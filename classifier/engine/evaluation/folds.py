@@ -27,7 +27,7 @@ class FoldConfig(Frozen, frozen=True):
 def assign_folds(
     labels: Sequence[str], prints: Integers, sources: Sequence[str], folding: FoldConfig
 ) -> Integers:
-    """Each row's fold, whatever the order of the rows. `prints` are the texts' fingerprints."""
+    """Return each row's fold, whatever the order of the rows. `prints` are the texts' fingerprints."""
     classes = numbered(labels)
     groups = np.unique(prints, return_inverse=True)[1]
     if folding.by_source:
@@ -38,32 +38,33 @@ def assign_folds(
     shuffled = np.random.default_rng(folding.seed).permutation(count)
     if folding.by_source and count <= _BALANCED_GROUPS and np.bincount(classes).max() >= folding.folds:
         return _balanced(classes, shuffled[groups], folding.folds)
+    # Sort the groups by class and then by size, and deal them to the folds in turn.
     order = np.lexsort((shuffled, -np.bincount(groups), _least(classes, groups)))
     return (np.argsort(order) % folding.folds)[groups]
 
 
 def require_groups(count: int, folding: FoldConfig) -> None:
-    """A group is a source or a text, whose rows stay in one fold."""
+    """Refuse fewer groups than folds. A group is a source or a text, whose rows stay in one fold."""
     if count < folding.folds:
-        few_sources, few_texts = (
-            ReportMessage.TOO_FEW_SOURCES,
-            ReportMessage.TOO_FEW_TEXTS,
-        )
-        raise InputError(few_sources if folding.by_source else few_texts, folds=folding.folds, count=count)
+        message = ReportMessage.TOO_FEW_SOURCES if folding.by_source else ReportMessage.TOO_FEW_TEXTS
+        raise InputError(message, folds=folding.folds, count=count)
 
 
 def numbered(names: Sequence[str]) -> Integers:
+    """Replace each name by its place among the sorted, distinct names."""
     numbers = {name: number for number, name in enumerate(sorted(set(names)))}
     return np.fromiter(map(numbers.__getitem__, names), np.int64, len(names))
 
 
 def _least(values: Integers, groups: Integers) -> Integers:
+    """Return the smallest value in each group."""
     least = np.full(groups.max(initial=-1) + 1, np.iinfo(np.int64).max)
     np.minimum.at(least, groups, values)
     return least
 
 
 def _balanced(classes: Integers, groups: Integers, count: int) -> Integers:
+    """Return each row's fold, such that groups stay whole and the folds have like shares of each class."""
     from sklearn.model_selection import StratifiedGroupKFold
 
     folds = np.empty(len(groups), np.int64)

@@ -37,31 +37,35 @@ def wrong_labels(
     preset: str = DEFAULT_PRESET,
     on_progress: OnProgress = unwatched,
 ) -> Iterator[LabelIssue]:
-    """The rows that a model trained without them puts in another class, the least likely label first."""
+    """Return the rows that a model trained without them puts in another class.
+
+    The row with the least likely label comes first.
+    """
     labels = [label for label, _ in examples]
     require_two_classes(sorted(set(labels)))
     folds = assign_folds(labels, fingerprints([text for _, text in examples]), (), FoldConfig())
     recipes = presets.recipes(preset, _CHANGES.get(preset, {}))
-    found = cross_validate(examples, folds, recipes, on_progress=on_progress)
+    results = cross_validate(examples, folds, recipes, on_progress=on_progress)
     # Labels that no other fold has all get probability 0, so the model's sureness breaks ties.
-    order = np.lexsort((-found.confidence, found.p_true))
-    disputed = order[(~found.right & (found.favoured >= 0))[order]]
-    return (_issue(found, row, row) for row in disputed.tolist())
+    order = np.lexsort((-results.confidence, results.p_true))
+    disputed = order[(~results.right & (results.favoured >= 0))[order]]
+    return (_issue(results, row, row) for row in disputed.tolist())
 
 
 def least_sure(model: Model, texts: Iterable[str], limit: int) -> list[LabelIssue]:
-    """Reads the texts once, and holds only the `limit` least sure of them."""
+    """Return suggestions for the `limit` least sure texts. Only that many are held in memory."""
     chosen = heapq.nsmallest(limit, _with_confidence(model, texts))
     return suggestions(model, {place: text for _, place, text in chosen})
 
 
 def suggestions(model: Model, texts: Mapping[int, str]) -> list[LabelIssue]:
-    """The texts are by their places."""
-    found = _predict(model, list(texts.values()), explained=True)
-    return [_issue(found, row, place) for row, place in enumerate(texts)]
+    """Return the model's suggestion for each text. `texts` maps a row's place to its text."""
+    results = _predict(model, list(texts.values()), explained=True)
+    return [_issue(results, row, place) for row, place in enumerate(texts)]
 
 
 def _with_confidence(model: Model, texts: Iterable[str]) -> Iterator[tuple[float, int, str]]:
+    """Yield each text's confidence, its place and the text, which sort with the least sure first."""
     first = 0
     for part in chunks(texts, str, characters=_CHUNK_CHARACTERS):
         confidence = _predict(model, part, explained=False).confidence.tolist()
@@ -74,11 +78,15 @@ def _predict(model: Model, texts: Sequence[str], *, explained: bool) -> RowResul
     return unlabelled.fill(model, texts, np.arange(len(texts)), explained=explained)
 
 
-def _issue(found: RowResults, row: int, place: int) -> LabelIssue:
-    if found.favoured[row] < 0:
-        return LabelIssue(place, "", 0, 0, "", [])
-    runner_up, phrases = found.phrases[row]
-    suggestion, confidence = found.labels[found.favoured[row]], float(found.confidence[row])
+def _issue(results: RowResults, row: int, place: int) -> LabelIssue:
+    if results.favoured[row] < 0:
+        return LabelIssue(place, suggestion="", confidence=0, p_true=0, runner_up="", phrases=[])
+    runner_up, phrases = results.phrases[row]
     return LabelIssue(
-        place, suggestion, confidence, float(found.p_true[row]), found.labels[runner_up], phrases
+        place=place,
+        suggestion=results.labels[results.favoured[row]],
+        confidence=float(results.confidence[row]),
+        p_true=float(results.p_true[row]),
+        runner_up=results.labels[runner_up],
+        phrases=phrases,
     )

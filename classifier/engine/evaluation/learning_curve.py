@@ -42,19 +42,19 @@ def learning_curve(
     *,
     on_progress: OnProgress = unwatched,
 ) -> LearningCurve:
-    labels, texts = sorted({label for label, _ in examples}), [text for _, text in examples]
+    """Train on all the training rows, then on half, a quarter and so on, and test each model."""
+    labels = sorted({label for label, _ in examples})
     require_two_classes(labels)
-    truth, prints, fewest = (
-        truth_of(examples, labels),
-        fingerprints(texts),
-        max(_MIN_TRAINING_ROWS, len(labels)),
-    )
+    texts = [text for _, text in examples]
+    truth = truth_of(examples, labels)
+    prints = fingerprints(texts)
+    fewest = max(_MIN_TRAINING_ROWS, len(labels))
     if len(examples) < 3 * fewest:
         raise InputError(ReportMessage.TOO_FEW_FOR_CURVE, least=3 * fewest, count=len(examples))
     folds = assign_folds([label for label, _ in examples], prints, [], _FOLDS)
     require_classes_outside(folds, truth)
-    turns = min(int(np.searchsorted(np.bincount(folds).cumsum(), _ENOUGH_TESTED)) + 1, _FOLDS.folds)
-    orders = [_stratified_order(np.flatnonzero(folds != fold), truth, prints) for fold in range(turns)]
+    tested_folds = min(int(np.searchsorted(np.bincount(folds).cumsum(), _ENOUGH_TESTED)) + 1, _FOLDS.folds)
+    orders = [_stratified_order(np.flatnonzero(folds != fold), truth, prints) for fold in range(tested_folds)]
 
     points: list[AccuracyAtSize] = []
     right: list[Flags] = []
@@ -65,21 +65,27 @@ def learning_curve(
         results = RowResults(labels, truth)
         try:
             for fold, part in enumerate(parts):
-                on_progress(1 - (1 - fold / turns / 2) / 2**halvings)
+                # Each size takes half as long as the one before.
+                on_progress(1 - (1 - fold / tested_folds / 2) / 2**halvings)
                 model = train_on_part([examples[row] for row in part.tolist()], choices, labels)
                 results.fill(model, texts, np.flatnonzero(folds == fold), explained=False)
         except InputError:
             if halvings <= 1:
                 raise
             break  # So few rows hold no feature that the recipe keeps.
-        right.append(results.right[folds < turns])
-        points.append(AccuracyAtSize(round(sum(map(len, parts)) / turns), float(right[-1].mean())))
+        right.append(results.right[folds < tested_folds])
+        points.append(AccuracyAtSize(round(sum(map(len, parts)) / tested_folds), float(right[-1].mean())))
     whole, half = right[:2]
-    return LearningCurve(tuple(points[::-1]), len(whole), int(sum(half & ~whole)), int(sum(whole & ~half)))
+    return LearningCurve(
+        points=tuple(reversed(points)),
+        tested=len(whole),
+        only_half=int(sum(half & ~whole)),
+        only_whole=int(sum(whole & ~half)),
+    )
 
 
 def _stratified_order(rows: Integers, truth: Integers, prints: Integers) -> Integers:
-    """The rows in an order of which every prefix is a stratified sample. Fingerprints shuffle each class."""
+    """Order the rows so that every prefix is a stratified sample. Fingerprints shuffle each class."""
     rows = rows[np.lexsort((prints[rows], truth[rows]))]
     classes = truth[rows]
     ranks = np.arange(len(rows)) - np.searchsorted(classes, classes)

@@ -4,17 +4,23 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass
 from statistics import fmean
-from typing import Any
+from typing import Any, NamedTuple
 
 from classifier.engine.evaluation.significance import MIN_MEASURED_ROWS, interval
 
-# The true label, the favoured one, whether it was decided, and how many rows were so.
-VerdictCount = tuple[str, str | None, bool, int]
+
+class VerdictCount(NamedTuple):
+    """How many rows had one true label and one verdict. Reports store it as a JSON array, in this order."""
+
+    truth: str
+    favoured: str | None
+    decided: bool
+    rows: int
 
 
 @dataclass(frozen=True)
 class ClassResult:
-    """Precision is None if the class was never given, and recall if it has no rows."""
+    """One class's figures. Precision is None if it was never favoured, and recall if it has no rows."""
 
     label: str
     total: int
@@ -33,22 +39,26 @@ class Evaluation:
     A row with no evidence favours none, so it is a miss.
     """
 
-    def __init__(self, cells: Iterable[VerdictCount] = ()) -> None:
+    def __init__(self, cells: Iterable[tuple[str, str | None, bool, int]] = ()) -> None:
+        """Take cells that have the fields of `VerdictCount`."""
         self._cells = Counter({(truth, label, decided): rows for truth, label, decided, rows in cells})
 
     def cells(self) -> list[VerdictCount]:
-        return [(*cell, rows) for cell, rows in self._cells.items()]
+        return [VerdictCount(*cell, rows) for cell, rows in self._cells.items()]
 
     def __add__(self, other: "Evaluation") -> "Evaluation":
         return Evaluation((*cell, rows) for cell, rows in (self._cells + other._cells).items())
 
     def strict(self) -> "Evaluation":
-        """The same rows, with every undecided one as a miss."""
-        return Evaluation((*cell, cell[1] is not None, rows) for cell, rows in self.confusion.items())
+        """Return the evaluation of the same rows, with every undecided one as a miss."""
+        return Evaluation(
+            VerdictCount(truth, label, decided=label is not None, rows=rows)
+            for (truth, label), rows in self.confusion.items()
+        )
 
     @property
     def confusion(self) -> Counter[tuple[str, str | None]]:
-        """Rows by true label and verdict, where None is undecided."""
+        """Count the rows by true label and verdict, where None is undecided."""
         confusion: Counter[tuple[str, str | None]] = Counter()
         for (truth, label, decided), rows in self._cells.items():
             confusion[truth, label if decided else None] += rows
@@ -60,22 +70,30 @@ class Evaluation:
 
     @property
     def classes(self) -> list[ClassResult]:
-        """Those that are true or favoured somewhere."""
-        totals, predicted, hits = Counter[str](), Counter[str](), Counter[str]()
+        """Return the figures of each class that is true or favoured in some row."""
+        totals: Counter[str] = Counter()
+        predicted: Counter[str] = Counter()
+        hits: Counter[str] = Counter()
         for (truth, label, _), rows in self._cells.items():
             totals[truth] += rows
-            hits[truth] += rows * (label == truth)
+            if label == truth:
+                hits[truth] += rows
             if label is not None:
                 predicted[label] += rows
-        confusion, results = self.confusion, []
-        for name in sorted(totals | predicted):
-            total, right, undecided = totals[name], confusion[name, name], confusion[name, None]
-            precision, recall = (hits[name] / rows if rows else None for rows in (predicted[name], total))
-            f1 = 2 * hits[name] / (predicted[name] + total)
-            results.append(
-                ClassResult(name, total, right, total - right - undecided, undecided, precision, recall, f1)
+        confusion = self.confusion
+        return [
+            ClassResult(
+                label=name,
+                total=totals[name],
+                right=confusion[name, name],
+                wrong=totals[name] - confusion[name, name] - confusion[name, None],
+                undecided=confusion[name, None],
+                precision=hits[name] / predicted[name] if predicted[name] else None,
+                recall=hits[name] / totals[name] if totals[name] else None,
+                f1=2 * hits[name] / (predicted[name] + totals[name]),
             )
-        return results
+            for name in sorted(totals | predicted)
+        ]
 
     @property
     def largest_class(self) -> ClassResult:
@@ -83,11 +101,12 @@ class Evaluation:
 
     @property
     def majority_baseline(self) -> float:
-        """What always guessing the largest class would score."""
+        """Return the accuracy of always guessing the largest class."""
         return self.largest_class.total / self.rows
 
     @property
     def hits(self) -> int:
+        """Count the rows that favour their true label, decided or not."""
         return sum(rows for (truth, label, _), rows in self._cells.items() if truth == label)
 
     @property
@@ -100,6 +119,7 @@ class Evaluation:
 
     @property
     def right(self) -> int:
+        """Count the rows that were decided for their true label."""
         return sum(
             rows for (truth, label, decided), rows in self._cells.items() if decided and truth == label
         )
@@ -143,12 +163,12 @@ class Evaluation:
 
 
 def scores(evaluation: Evaluation) -> dict[str, Any]:
-    """By the names that the command, the API and a report's JSON file give them."""
+    """Return the figures under the names that the command, the API and a report's JSON file use."""
     names = (
         *("rows", "right", "wrong", "undecided", "accuracy", "accuracy_interval", "coverage"),
         *("accuracy_decided", "accuracy_decided_interval", "macro_f1"),
     )
     return {name: getattr(evaluation, name) for name in names} | {
         "baseline": evaluation.majority_baseline,
-        "classes": [asdict(each) for each in evaluation.classes],
+        "classes": [asdict(result) for result in evaluation.classes],
     }

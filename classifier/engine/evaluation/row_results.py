@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from classifier.engine.arrays import Flags, Integers
-from classifier.engine.evaluation.metrics import Evaluation
+from classifier.engine.evaluation.metrics import Evaluation, VerdictCount
 from classifier.engine.explanation.contributions import Phrase
 from classifier.engine.explanation.phrases import runners_up, top_phrases
 from classifier.engine.scoring.model import Model, Predictions
@@ -21,16 +21,23 @@ _AT_ANY_CONFIDENCE = Rule("confidence", confidence=0)
 
 
 class RowResults:
-    """Classes are numbered by their place in `labels`. −1 is none: no evidence, or no label."""
+    """Arrays with one entry for each row.
+
+    A class is given by its place in `labels`, and −1 means none: no evidence, or no label.
+    """
 
     def __init__(self, labels: Sequence[str], truth: Integers) -> None:
-        self.labels, self.truth, size = tuple(labels), truth, len(truth)
+        size = len(truth)
+        self.labels = tuple(labels)
+        self.truth = truth
         self.favoured = np.full(size, -1)
         self.outcomes = np.full(size, Outcome.NO_EVIDENCE.value)
         self.confidence = np.zeros(size)  # the favoured class's probability
         self.p_true = np.zeros(size)  # the true class's probability
         # The most probable class and its probability, which a threshold goes by.
-        self.likeliest, self.p_max = np.full(size, -1), np.zeros(size)
+        self.likeliest = np.full(size, -1)
+        self.p_max = np.zeros(size)
+        # Only the largest classes get curves, so only their probabilities are kept: (rows, charted classes).
         sizes = np.bincount(truth[truth >= 0], minlength=len(labels))
         self.charted = np.sort(np.argsort(-sizes, kind="stable")[:CHARTED_CLASSES])
         self.probabilities = np.zeros((size, len(self.charted)))
@@ -43,16 +50,20 @@ class RowResults:
 
     @property
     def right(self) -> Flags:
-        """By the favoured class, decided or not."""
+        """Say which rows favour their true class, decided or not."""
         return self.favoured == self.truth
 
     def only(self, chosen: Flags) -> "RowResults":
         """Return the results of the chosen rows, which are numbered anew."""
         part = copy.copy(self)
-        part.truth, part.favoured = self.truth[chosen], self.favoured[chosen]
-        part.outcomes, part.confidence = self.outcomes[chosen], self.confidence[chosen]
-        part.p_true, part.probabilities = self.p_true[chosen], self.probabilities[chosen]
-        part.likeliest, part.p_max = self.likeliest[chosen], self.p_max[chosen]
+        part.truth = self.truth[chosen]
+        part.favoured = self.favoured[chosen]
+        part.outcomes = self.outcomes[chosen]
+        part.confidence = self.confidence[chosen]
+        part.p_true = self.p_true[chosen]
+        part.probabilities = self.probabilities[chosen]
+        part.likeliest = self.likeliest[chosen]
+        part.p_max = self.p_max[chosen]
         part.phrases = {
             place: self.phrases[row]
             for place, row in enumerate(np.flatnonzero(chosen).tolist())
@@ -61,14 +72,17 @@ class RowResults:
         return part
 
     def evaluation(self, rows: Flags | slice = slice(None)) -> Evaluation:
-        width, names = len(self.labels) + 1, [None, *self.labels]
-        cells = ((self.truth * width + self.favoured + 1) * 2 + self.decided)[rows]
-        return Evaluation(
-            (self.labels[cell // 2 // width], names[cell // 2 % width], bool(cell % 2), count)
-            for cell, count in zip(
-                *(each.tolist() for each in np.unique(cells, return_counts=True)), strict=True
-            )
-        )
+        """Count these rows by true class and verdict."""
+        names = [None, *self.labels]
+        # One integer stands for a row's true class, its favoured class and whether it was decided.
+        codes = (self.truth * len(names) + self.favoured + 1) * 2 + self.decided
+        distinct, counts = np.unique(codes[rows], return_counts=True)
+        cells = []
+        for code, count in zip(distinct.tolist(), counts.tolist(), strict=True):
+            pair, decided = divmod(code, 2)
+            truth, favoured = divmod(pair, len(names))
+            cells.append(VerdictCount(self.labels[truth], names[favoured], bool(decided), count))
+        return Evaluation(cells)
 
     def fill(
         self,
@@ -79,7 +93,8 @@ class RowResults:
         explained: bool = True,
         on_rows: Callable[[int], None] = lambda count: None,
     ) -> "RowResults":
-        """Classifies these rows, and stores their results. The model may lack some of the classes."""
+        """Classify these rows, and store their results. The model may lack some of the classes."""
+        # For each of the model's columns, its class here. The last entry takes −1 to −1.
         classes = np.array([*map(self.labels.index, model.labels), -1])
         step = min(_CHUNK_CELLS // len(self.labels), _CHUNK_ROWS)
         for start in range(0, len(rows), step):
@@ -95,7 +110,8 @@ class RowResults:
         places = np.arange(len(rows))
         probabilities = np.zeros((len(rows), len(self.labels) + 1))  # The last column is for −1.
         probabilities[:, classes[:-1]] = predictions.probabilities
-        self.favoured[rows], self.outcomes[rows] = classes[predictions.favoured], predictions.outcomes
+        self.favoured[rows] = classes[predictions.favoured]
+        self.outcomes[rows] = predictions.outcomes
         self.confidence[rows] = probabilities[places, self.favoured[rows]]
         self.p_true[rows] = probabilities[places, self.truth[rows]]
         self.probabilities[rows] = probabilities[:, self.charted]
@@ -107,14 +123,21 @@ class RowResults:
     def _explain(
         self, model: Model, texts: Sequence[str], rows: Integers, predictions: Predictions, classes: Integers
     ) -> None:
+        """Store the strongest phrases of the rows that are wrong or undecided.
+
+        A wrong row's favoured class is set against its true one, if the model has that, and any other
+        row's against the runner-up.
+        """
         is_wrong = self.favoured[rows] != self.truth[rows]
         places = np.flatnonzero(
             (is_wrong | (predictions.outcomes != Outcome.DECIDED)) & (predictions.favoured >= 0)
         )
         columns = np.full(len(self.labels) + 1, -1)
         columns[classes[:-1]] = np.arange(len(model.labels))
-        ahead, true = predictions.favoured[places], columns[self.truth[rows[places]]]
+        ahead = predictions.favoured[places]
+        true = columns[self.truth[rows[places]]]
         behind = np.where(is_wrong[places] & (true >= 0), true, runners_up(predictions.scores[places], ahead))
         chosen = rows[places].tolist()
-        found = top_phrases(model, [texts[row] for row in chosen], ahead, behind, _PHRASES)
-        self.phrases.update(zip(chosen, zip(classes[behind].tolist(), found, strict=True), strict=True))
+        phrases_by_row = top_phrases(model, [texts[row] for row in chosen], ahead, behind, _PHRASES)
+        for row, against, phrases in zip(chosen, classes[behind].tolist(), phrases_by_row, strict=True):
+            self.phrases[row] = against, phrases

@@ -43,24 +43,26 @@ class Shortcut(Frozen, frozen=True):
 
     @property
     def is_warning(self) -> bool:
+        """Say whether the signal beats the majority baseline by much, and by more than chance would."""
         from scipy.special import bdtrc
 
         if self.accuracy - self.majority_baseline < _GAP_CLOSED * (1 - self.majority_baseline):
             return False
-        return bool(
-            bdtrc(round(self.accuracy * self.rows) - 1, self.rows, self.majority_baseline) < _BY_CHANCE
-        )
+        right_rows = round(self.accuracy * self.rows)
+        p_value = bdtrc(right_rows - 1, self.rows, self.majority_baseline)  # the binomial's upper tail
+        return bool(p_value < _BY_CHANCE)
 
 
 def find_shortcuts(examples: Sequence[Example]) -> list[Shortcut]:
-    """One for each signal, or none where there is one class or too few different texts."""
+    """Measure each signal. The list is empty where there is one class or too few different texts."""
     sample = _sample(examples)
     labels, texts = [label for label, _ in sample], [text for _, text in sample]
     hashes = np.fromiter(map(text_hash, texts), np.int64, len(texts))
     distinct = len(np.unique(hashes))
     if distinct < MIN_ROWS or len(set(labels)) < 2:
         return []
-    truth, folds = numbered(labels), assign_folds(labels, hashes, [], FoldConfig())
+    truth = numbered(labels)
+    folds = assign_folds(labels, hashes, [], FoldConfig())
     majority_baseline = float(np.bincount(truth).max() / len(truth))
     return [
         Shortcut(kind, float(np.mean(_guesses(tables, truth, folds) == truth)), majority_baseline, distinct)
@@ -69,7 +71,7 @@ def find_shortcuts(examples: Sequence[Example]) -> list[Shortcut]:
 
 
 def _sample(examples: Sequence[Example]) -> Sequence[Example]:
-    """A stratified sample."""
+    """Return a stratified sample of at most SAMPLE_ROWS examples."""
     if len(examples) <= SAMPLE_ROWS:
         return examples
     shuffled = np.random.default_rng(0).permutation(len(examples))
@@ -78,42 +80,54 @@ def _sample(examples: Sequence[Example]) -> Sequence[Example]:
 
 
 def _signals(texts: Sequence[str]) -> dict[Signal, list[Floats]]:
-    size, end = len(texts), _READ_AT_EACH_END
-    read = [(text[:end] + text[end:][-end:]).replace(TITLE_END, "") for text in texts]
-    points, owners = code_points("".join(read)), np.repeat(np.arange(size), [len(text) for text in read])
+    """Return each signal's tables of counts, which have the shape (texts, symbols)."""
+    size = len(texts)
+    excerpts = [_both_ends(text).replace(TITLE_END, "") for text in texts]
+    points = code_points("".join(excerpts))
+    owners = np.repeat(np.arange(size), [len(excerpt) for excerpt in excerpts])
+    lengths = [len(text) - 1 if TITLE_END in text else len(text) for text in texts]
     kinds = character_tables()[1].take(points)
     visible = kinds != Kind.SPACE
     return {
         "punctuation": _marks(points[visible], owners[visible], kinds[visible] == Kind.PUNCTUATION, size),
         "spacing": _marks(points, owners, ~visible, size),
         "script": [_scripts(points, owners, size)],
-        "length": [_lengths(np.array([len(text) - (TITLE_END in text) for text in texts]))],
+        "length": [_lengths(np.array(lengths))],
     }
 
 
+def _both_ends(text: str) -> str:
+    if len(text) <= 2 * _READ_AT_EACH_END:
+        return text
+    return text[:_READ_AT_EACH_END] + text[-_READ_AT_EACH_END:]
+
+
 def _table(owners: Integers, columns: Integers, size: int) -> Floats:
-    """Texts by symbols."""
+    """Count the symbols in a table of shape (texts, symbols), each row scaled down to _MAX_EVIDENCE."""
     width = columns.max(initial=0) + 1
     counts = np.bincount(owners * width + columns, minlength=size * width).reshape(size, width)
     return counts / np.maximum(counts.sum(axis=1, keepdims=True) / _MAX_EVIDENCE, 1)
 
 
 def _marks(points: np.ndarray, owners: Integers, is_mark: Flags, size: int) -> list[Floats]:
-    """Separate tables for the first character, the last two and the rest.
+    """Count the marks in four tables: for a text's first character, its last, its last but one, and the
+    rest.
 
     In one table, the final stop's share of the characters would reveal the text's length.
     """
     _, marks, counts = np.unique(points[is_mark], return_inverse=True, return_counts=True)
     columns = np.zeros(len(points), np.int64)  # Column 0 is for every other character.
-    columns[is_mark] = 1 + np.minimum(np.argsort(np.argsort(-counts, kind="stable")), _COMMONEST_MARKS)[marks]
-    bounds, places = np.searchsorted(owners, np.arange(size + 1)), np.arange(len(points))
+    ranks = np.argsort(np.argsort(-counts, kind="stable"))
+    columns[is_mark] = 1 + np.minimum(ranks, _COMMONEST_MARKS)[marks]
+    bounds = np.searchsorted(owners, np.arange(size + 1))
+    places = np.arange(len(points))
     from_end = bounds[owners + 1] - places
     parts = np.where(from_end <= 2, from_end, np.where(places == bounds[owners], 0, 3))
     return [_table(owners[parts == part], columns[parts == part], size) for part in range(4)]
 
 
 def _scripts(points: np.ndarray, owners: Integers, size: int) -> Floats:
-    """Counts only characters that have a traditional and a simplified form. Others would reveal words."""
+    """Count traditional and simplified characters. Those with only one form would reveal words."""
     folds, kinds = character_tables()
     is_traditional = (folds != np.arange(len(folds))) & (kinds == Kind.HAN) & (folds >= _FIRST_IDEOGRAPH)
     has_two_forms = is_traditional.copy()
@@ -123,25 +137,33 @@ def _scripts(points: np.ndarray, owners: Integers, size: int) -> Floats:
 
 
 def _lengths(lengths: Integers) -> Floats:
+    """Return a table of shape (texts, bins), with a 1 in the bin of each text's length."""
     bins = min(int(len(lengths) ** 0.5), _MAX_BINS)
     edges = np.unique(np.quantile(lengths, np.arange(1, bins) / bins, method="lower"))
     return _table(np.arange(len(lengths)), np.searchsorted(edges, lengths), len(lengths))
 
 
 def _guesses(tables: list[Floats], truth: Integers, folds: Integers) -> Integers:
-    guesses, values = np.empty_like(truth), np.hstack(tables)
+    """Return the class that naive Bayes, trained on the other folds, gives each text."""
+    guesses = np.empty_like(truth)
+    values = np.hstack(tables)
     for fold in np.unique(folds):
         train = np.flatnonzero(folds != fold)
         classes, members, sizes = np.unique(truth[train], return_inverse=True, return_counts=True)
         adding = sparse.csr_array((np.ones(len(train)), (members, train)), (len(classes), len(truth)))
         scores = values[folds == fold] @ np.hstack([_log_shares(adding @ table) for table in tables]).T
-        scores += np.log(sizes) + _LEAD * (np.arange(len(sizes)) == sizes.argmax())
+        log_priors = np.log(sizes)
+        log_priors[sizes.argmax()] += _LEAD
+        scores += log_priors
         guesses[folds == fold] = classes[scores.argmax(axis=1)]
     return guesses
 
 
 def _log_shares(counts: Floats) -> Floats:
-    """From classes by symbols. Smoothing leans to all classes' shares, so having less text is no evidence."""
+    """Return ln P(symbol | class), from counts of shape (classes, symbols).
+
+    Smoothing leans to all the classes' shares, so having less text is no evidence.
+    """
     from sklearn.naive_bayes import MultinomialNB
 
     pooled = counts.sum(axis=0) + 1

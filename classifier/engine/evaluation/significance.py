@@ -20,7 +20,7 @@ def sound_accuracy(model: Model) -> float | None:
 
 
 def interval(right: int, rows: int) -> tuple[float, float] | None:
-    """Wilson's 95% interval, which stays sound near 100% and with few rows."""
+    """Return Wilson's 95% interval, which stays sound near 100% and with few rows."""
     from scipy.stats import binomtest
 
     if not rows:
@@ -30,13 +30,13 @@ def interval(right: int, rows: int) -> tuple[float, float] | None:
 
 
 def effective_intervals(shares: Floats, sizes: Floats) -> list[tuple[float, float]]:
-    """Wilson's too, for shares that are as sure as those of random samples of these sizes, whole or not."""
+    """Return Wilson's 95% interval for each share, from its effective sample size, whole or not."""
     z = ndtri(1 - SIGNIFICANCE / 2)
     middles = shares + z**2 / (2 * sizes)
     margins = z * np.sqrt(shares * (1 - shares) / sizes + z**2 / (4 * sizes**2))
-    lows, highs = (
-        np.clip((middles + sign * margins) / (1 + z**2 / sizes), 0, 1).round(6) for sign in (-1, 1)
-    )
+    scale = 1 + z**2 / sizes
+    lows = np.clip((middles - margins) / scale, 0, 1).round(6)
+    highs = np.clip((middles + margins) / scale, 0, 1).round(6)
     return list(zip(lows.tolist(), highs.tolist(), strict=True))
 
 
@@ -66,7 +66,7 @@ class McNemarResult(Frozen, frozen=True):
 
     @property
     def p_value(self) -> float:
-        """McNemar's exact test, two-sided."""
+        """Return the two-sided p-value of McNemar's exact test."""
         from scipy.stats import binomtest
 
         differing = self.only_first + self.only_second

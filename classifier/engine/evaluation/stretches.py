@@ -7,18 +7,32 @@ from classifier.engine.text.positions import TITLE_END
 from classifier.structure.headings import numbered_heading
 
 _MIN_ROWS = 10
+_MAX_TITLE_LENGTH = 80
 
 
 def stretched_work(labels: Sequence[str], sources: Sequence[str], texts: Sequence[str]) -> str | None:
-    """The largest source in which each of several classes is one unbroken run of rows, if such are most rows.
+    """Return the largest source in which each of several classes is one unbroken run of rows.
 
-    Rows with no source count as one, named "", if their titles are chapters' headings.
+    Return None unless such sources hold most of the rows. Rows with no source count as one source, named "",
+    if their titles are chapters' headings.
     """
-    runs, sizes = defaultdict[str, list[str]](list), defaultdict[str, int](int)
+    runs: dict[str, list[str]] = defaultdict(list)  # by source: the label of each run of rows
+    sizes: dict[str, int] = defaultdict(int)
     for label, source, text in zip(labels, sources, texts, strict=True):
-        if source or (TITLE_END in text[:81] and numbered_heading(0, text.partition(TITLE_END)[0])):
+        if source or _has_chapter_title(text):
             sizes[source] += 1
-            if runs[source][-1:] != [label]:
+            if not runs[source] or runs[source][-1] != label:
                 runs[source].append(label)
-    found = [work for work, its in runs.items() if 1 < len(its) == len(set(its)) and sizes[work] >= _MIN_ROWS]
-    return max(found, key=sizes.__getitem__) if 2 * sum(map(sizes.__getitem__, found)) > len(labels) else None
+    stretched = {
+        source: sizes[source]
+        for source, run_labels in runs.items()
+        if len(run_labels) > 1 and len(set(run_labels)) == len(run_labels) and sizes[source] >= _MIN_ROWS
+    }
+    if sum(stretched.values()) <= len(labels) / 2:
+        return None
+    return max(stretched, key=lambda source: stretched[source])
+
+
+def _has_chapter_title(text: str) -> bool:
+    title, title_end, _ = text[: _MAX_TITLE_LENGTH + 1].partition(TITLE_END)
+    return bool(title_end and numbered_heading(0, title))

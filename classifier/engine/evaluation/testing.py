@@ -12,7 +12,7 @@ from classifier.engine.arrays import Flags, Integers
 from classifier.engine.evaluation.cross_validation import TrainingAids, cross_validate
 from classifier.engine.evaluation.row_results import RowResults
 from classifier.engine.examples import Example, truth_of
-from classifier.engine.progress import OnProgress
+from classifier.engine.progress import OnProgress, unwatched
 from classifier.engine.scoring.model import Model
 from classifier.engine.scoring.recipe import Recipe
 from classifier.engine.text.fingerprints import fingerprints
@@ -33,7 +33,10 @@ class LabelledRow(NamedTuple):
 
 
 class TestSet:
-    """`mapping` takes a label to the class that it counts as, or to LEAVE_OUT."""
+    """The rows to test on, as one list for each field.
+
+    `mapping` takes a label to the class that it counts as, or to LEAVE_OUT.
+    """
 
     def __init__(self, rows: Iterable[LabelledRow], mapping: Mapping[str, str]) -> None:
         self.labels: list[str] = []
@@ -63,10 +66,14 @@ class TestSet:
     def without_picked(self) -> "TestSet":
         if not any(self.picked):
             return self
-        part, drawn = TestSet([], {}), self.drawn
-        part.labels, part.texts = list(compress(self.labels, drawn)), list(compress(self.texts, drawn))
-        part.sources, part.places = list(compress(self.sources, drawn)), list(compress(self.places, drawn))
-        part.cells, part.picked = list(compress(self.cells, drawn)), list(compress(self.picked, drawn))
+        drawn = self.drawn
+        part = TestSet([], {})
+        part.labels = list(compress(self.labels, drawn))
+        part.texts = list(compress(self.texts, drawn))
+        part.sources = list(compress(self.sources, drawn))
+        part.places = list(compress(self.places, drawn))
+        part.cells = list(compress(self.cells, drawn))
+        part.picked = list(compress(self.picked, drawn))
         part.left_out = self.left_out
         return part
 
@@ -91,7 +98,7 @@ class Performance:
 
 
 def foreign_labels(sizes: Mapping[str, int], classes: Sequence[str]) -> dict[str, int]:
-    """Of labels with their numbers of rows, those that are none of the classes, and so need mapping."""
+    """Return the labels that name none of the classes, and so need mapping, with their sizes."""
     return {label: rows for label, rows in sizes.items() if not class_named(label, classes)}
 
 
@@ -102,15 +109,16 @@ def evaluate_model(
     trained_on: Integers | None = None,
     beside: Performance | None = None,
     explained: bool = False,
-    on_progress: OnProgress = lambda share: None,
+    on_progress: OnProgress = unwatched,
 ) -> Performance:
-    """A label that the model does not know stays in the results, as a class that it always misses.
+    """Test the model on the rows. A label that it does not know stays in, as a class that it always misses.
 
     `trained_on` are the fingerprints of its training texts. To compare two models, give the first one's
     performance as `beside`: this one's classes then take the same names and numbers.
     """
     if beside:
-        known, truth = list(beside.results.labels), beside.results.truth
+        known = list(beside.results.labels)
+        truth = beside.results.truth
     else:
         names = {label: class_named(label, model.labels) or label for label in sorted(set(rows.labels))}
         known = list(dict.fromkeys([*model.labels, *names.values()]))
@@ -119,7 +127,8 @@ def evaluate_model(
     spellings = {class_named(label, known): label for label in model.labels if label not in known}
     spelled = [label if label in model.labels else spellings.get(label, label) for label in known]
     extra = [label for label in model.labels if label not in spelled]
-    results, done = RowResults([*spelled, *extra], truth), 0
+    results = RowResults([*spelled, *extra], truth)
+    done = 0
 
     def count_rows(count: int) -> None:
         nonlocal done
@@ -129,9 +138,8 @@ def evaluate_model(
     results.fill(model, rows.texts, np.arange(len(truth)), explained=explained, on_rows=count_rows)
     results.labels = (*known, *extra)
     unknown = [known[column] for column in np.unique(truth) if spelled[column] not in model.labels]
-    return Performance(
-        results, None if trained_on is None else np.isin(rows.fingerprints, trained_on), unknown
-    )
+    leaked = None if trained_on is None else np.isin(rows.fingerprints, trained_on)
+    return Performance(results, leaked, unknown)
 
 
 def evaluate_recipes(
