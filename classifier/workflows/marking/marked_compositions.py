@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from classifier.engine.proofreading.detector import Strictness
 from classifier.engine.proofreading.marks import Flag, Proofreading, measured, shown
-from classifier.engine.proofreading.proofreader import Findings
+from classifier.engine.proofreading.proofreader import RawFlags
 from classifier.engine.text.normalise import normalise
 from classifier.formats.compositions import Composition
 from classifier.workflows.marking.built_in_proofreader import built_in_proofreader
@@ -38,7 +38,7 @@ class Mark(NamedTuple):
 class MarkedComposition:
     key: int  # its id in a project, or else its place in the class
     composition: Composition
-    findings: Findings
+    findings: RawFlags
     notes: Sequence[Note] = ()
     strictness: Strictness = "normal"
     allowed: tuple[str, ...] = ()
