@@ -44,8 +44,9 @@ def main(word_lists: list[Path]) -> None:
 
 
 def _is_no_slip(word: str, count: int, speller: Speller) -> bool:
+    """Say whether the word is far too common to be a misspelling of any listed word."""
     most = log2(count / _WORDS_COUNTED) - _MIN_SURPRISE_BITS
-    return all(each.word_bits + each.typing_bits < most for each in speller.candidates(word) if each.edits)
+    return all(correction.bits < most for correction in speller.candidates(word) if correction.edits)
 
 
 if __name__ == "__main__":

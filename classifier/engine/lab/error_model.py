@@ -1,7 +1,7 @@
 """The error model of a noisy-channel speller, P(typed | word), from the likeliest edits."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import pairwise, permutations
 from math import inf, log2
 from typing import NamedTuple
@@ -22,6 +22,13 @@ class LetterEdit(NamedTuple):
     edit_type: EditType
 
 
+class _Path(NamedTuple):
+    """The likeliest edits from a prefix of the word to a prefix of what was typed."""
+
+    bits: float
+    edits: tuple[LetterEdit, ...]
+
+
 UNDOUBLED = EditType(gettext_noop("double letter written once"), 1.5e-2)
 DOUBLED = EditType(gettext_noop("letter doubled"), 2e-3)
 BY_SOUND = EditType(gettext_noop("spelt by sound"), 1e-3)
@@ -38,7 +45,7 @@ VOWEL_ADDED = EditType(gettext_noop("a letter added"), 2e-5)
 ADDED = EditType(VOWEL_ADDED.name, 3e-6)
 # People nearly always know how a word begins, unless its sound misleads them.
 _AT_THE_START = 0.05
-_UNREACHED = -inf, ()
+_UNREACHED = _Path(-inf, ())
 HOPELESS_BITS = -55
 
 _VOWELS = frozenset("aeiouy")
@@ -53,20 +60,21 @@ _KEYBOARD = "qwertyuiop", "asdfghjkl", "zxcvbnm", "qaz", "wsx", "edc", "rfv", "t
 
 
 def _replacements() -> dict[str, dict[str, EditType]]:
-    """By what was meant, then by what was typed. A later, likelier reason replaces an earlier one."""
-    groups = [(pair, NEXT_KEY) for line in _KEYBOARD for pair in pairwise(line)]
-    found: defaultdict[str, dict[str, EditType]] = defaultdict(dict)
-    for group, edit_type in [
-        *groups,
-        *((each.split(), LIKE_CONSONANT) for each in _ALIKE.split("|")),
-        *((each.split(), BY_SOUND) for each in _ONE_SOUND.split("|")),
+    """Return the kind of each replacement, by what was meant and then by what was typed."""
+    # The spellings in a group may replace each other. A later, likelier reason overrides an earlier one.
+    groups: list[tuple[Sequence[str], EditType]] = [
+        *((pair, NEXT_KEY) for line in _KEYBOARD for pair in pairwise(line)),
+        *((group.split(), LIKE_CONSONANT) for group in _ALIKE.split("|")),
+        *((group.split(), BY_SOUND) for group in _ONE_SOUND.split("|")),
         ("aeiou", OTHER_VOWEL),
         ("ey", OTHER_VOWEL),
         ("aei", WEAK_VOWEL),
-    ]:
-        for meant, typed in permutations(group, 2):
-            found[meant][typed] = edit_type
-    return dict(found)
+    ]
+    replacements: defaultdict[str, dict[str, EditType]] = defaultdict(dict)
+    for spellings, edit_type in groups:
+        for meant, typed in permutations(spellings, 2):
+            replacements[meant][typed] = edit_type
+    return dict(replacements)
 
 
 _REPLACEMENTS = _replacements()
@@ -74,35 +82,40 @@ _MAX_SPELLING_LENGTH = max(map(len, _REPLACEMENTS))
 
 
 def likeliest_edits(word: str, typed: str) -> tuple[float, list[LetterEdit]]:
-    """log₂ P(typed | word), and the edits whose probabilities multiply to it."""
-    best: dict[tuple[int, int], tuple[float, tuple[LetterEdit, ...]]] = {(0, 0): (0, ())}
+    """Return log₂ P(typed | word), and the edits whose probabilities multiply to it.
+
+    It is a weighted edit distance: `best[i, j]` is the likeliest way from `word[:i]` to `typed[:j]`.
+    """
+    best = {(0, 0): _Path(0, ())}
     for i in range(len(word) + 1):
         for j in range(len(typed) + 1):
-            bits, edits = best[i, j]
-            if word[i : i + 1] == typed[j : j + 1] and bits > best.get((i + 1, j + 1), _UNREACHED)[0]:
-                best[i + 1, j + 1] = bits, edits
+            path = best[i, j]
+            bits, edits = path
+            if word[i : i + 1] == typed[j : j + 1] and bits > best.get((i + 1, j + 1), _UNREACHED).bits:
+                best[i + 1, j + 1] = path
             if bits < HOPELESS_BITS:
                 best.setdefault((i, j + 1), _UNREACHED)
                 best.setdefault((i + 1, j), _UNREACHED)
                 continue
+            is_at_start = i == 0 or j == 0
             for meant, written, edit_type in _edits_at(word, i, typed, j):
-                if not (i and j) and edit_type is not BY_SOUND:
+                if is_at_start and edit_type is not BY_SOUND:
                     edit_type = EditType(edit_type.name, edit_type.probability * _AT_THE_START)
-                total, end = bits + log2(edit_type.probability), (i + len(meant), j + len(written))
-                if total > best.get(end, _UNREACHED)[0]:
-                    best[end] = total, (*edits, LetterEdit(meant, written, edit_type))
-    bits, edits = best[len(word), len(typed)]
-    return bits, list(edits)
+                total = bits + log2(edit_type.probability)
+                end = i + len(meant), j + len(written)
+                if total > best.get(end, _UNREACHED).bits:
+                    best[end] = _Path(total, (*edits, LetterEdit(meant, written, edit_type)))
+    whole = best[len(word), len(typed)]
+    return whole.bits, list(whole.edits)
 
 
 def _edits_at(word: str, i: int, typed: str, j: int) -> Iterator[tuple[str, str, EditType]]:
+    """Yield each edit that can start at `word[i]` and `typed[j]`: what was meant, what was typed, its
+    kind.
+    """
     meant, written = word[i : i + 1], typed[j : j + 1]
     if meant:
-        yield (
-            meant,
-            "",
-            UNDOUBLED if word[i - 1 : i] == meant else SILENT_DROPPED if _is_quiet(word, i) else DROPPED,
-        )
+        yield meant, "", _omission(word, i)
     if written:
         yield "", written, _addition(typed, j)
     if not (meant and written):
@@ -117,8 +130,14 @@ def _edits_at(word: str, i: int, typed: str, j: int) -> Iterator[tuple[str, str,
                 yield word[i:end], spelling, edit_type
 
 
+def _omission(word: str, i: int) -> EditType:
+    if i > 0 and word[i - 1] == word[i]:
+        return UNDOUBLED
+    return SILENT_DROPPED if _is_quiet(word, i) else DROPPED
+
+
 def _addition(typed: str, j: int) -> EditType:
-    if typed[j - 1 : j] == typed[j] and j:
+    if j > 0 and typed[j - 1] == typed[j]:
         return SILENT_ADDED if typed[j] in _VOWELS else DOUBLED
     if typed[j] in "e'":
         return SILENT_ADDED
@@ -126,6 +145,6 @@ def _addition(typed: str, j: int) -> EditType:
 
 
 def _is_quiet(word: str, i: int) -> bool:
-    """An e, an h, an apostrophe, or a vowel beside another."""
+    """Say whether this letter is an e, an h, an apostrophe, or a vowel beside another."""
     neighbours = word[i - 1 : i] + word[i + 1 : i + 2]
     return word[i] in "eh'" or (word[i] in _VOWELS and not _VOWELS.isdisjoint(neighbours))

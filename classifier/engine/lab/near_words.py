@@ -29,7 +29,7 @@ _SOUNDS = [
 
 
 def sounds(words: Sequence[str]) -> list[str]:
-    """Each word's consonants, roughly as they are spoken: `physics` and `fizzix` are both `fsks`."""
+    """Return each word's consonants, roughly as they are spoken: `physics` and `fizzix` are both `fsks`."""
     text = "\n".join(words)
     for spelling, sound in _SOUNDS:
         text = spelling.sub(sound, text)
@@ -37,7 +37,10 @@ def sounds(words: Sequence[str]) -> list[str]:
 
 
 class DeletionIndex:
-    """Two words within n edits of each other become equal once at most n letters are deleted from each."""
+    """An index of words by what is left of them when a few letters are deleted.
+
+    Two words within n edits of each other become equal once at most n letters are deleted from each.
+    """
 
     def __init__(self, words: Sequence[str], deletions: int) -> None:
         kept = [
@@ -51,16 +54,18 @@ class DeletionIndex:
             self._places[columns, form] = 256 ** np.arange(len(columns))
         keys = self._forms(words).ravel()
         order = np.argsort(keys)
-        self._keys, self._words = keys[order], (order // len(kept)).astype(np.int32)
+        self._keys = keys[order]
+        self._words = (order // len(kept)).astype(np.int32)
 
     def near(self, word: str) -> Integers:
-        """Every word within reach, and some beyond it."""
+        """Return the numbers of every word within reach, and of some beyond it."""
         forms = np.unique(self._forms([word]))
-        bounds = (np.searchsorted(self._keys, forms, side) for side in ("left", "right"))
-        return np.concatenate(
-            [self._words[start:end] for start, end in zip(*bounds, strict=True)], dtype=np.int64
-        )
+        starts = np.searchsorted(self._keys, forms, "left")
+        ends = np.searchsorted(self._keys, forms, "right")
+        matches = [self._words[start:end] for start, end in zip(starts, ends, strict=True)]
+        return np.concatenate(matches, dtype=np.int64)
 
     def _forms(self, words: Sequence[str]) -> Integers:
+        """Return the shortened forms as integers, of shape (words, forms)."""
         letters = np.array(words, f"U{_PREFIX}").view(np.uint32).reshape(-1, _PREFIX)
         return (letters % 256).astype(np.int64) @ self._places

@@ -16,6 +16,7 @@ _PSEUDO_WORDS = 2
 
 
 def _form_features(word: str) -> ItemsView[str, str]:
+    """Return the name and the value of each feature of the word's form."""
     tags = dictionary_tags()
     kinds = "".join(kind for kind, _ in groupby(map(_kind, word)))
     return {
@@ -29,32 +30,36 @@ def _form_features(word: str) -> ItemsView[str, str]:
 
 
 def _kind(character: str) -> str:
+    """Return H for a Han character, or else the first letter of its Unicode category."""
     category = unicodedata.category(character)
     return "H" if category == "Lo" else category[0]
 
 
 class UnknownWordTagger:
     def __init__(self, tag_counts: Mapping[str, Floats], tags: int) -> None:
-        """Each different word counts once, because unknown words are like rare ones."""
-        clue_counts: defaultdict[tuple[str, str], Floats] = defaultdict(lambda: np.zeros(tags))
+        """Learn from each word's counts by tag. A word counts once, because unknown words are like rare
+        ones.
+        """
+        feature_counts: defaultdict[tuple[str, str], Floats] = defaultdict(lambda: np.zeros(tags))
         self._prior = np.full(tags, 0.1)
         for word, counts in tag_counts.items():
             shares = counts / counts.sum()
             self._prior += shares
             for feature in _form_features(word):
-                clue_counts[feature] += shares
+                feature_counts[feature] += shares
         self._prior /= self._prior.sum()
         self._bits = {
-            feature: _WEIGHTS[feature[0]]
+            (name, value): _WEIGHTS[name]
             * np.log2(smoothed(counts, self._prior, _PSEUDO_WORDS) / self._prior)
-            for feature, counts in clue_counts.items()
+            for (name, value), counts in feature_counts.items()
         }
 
     def probabilities(self, word: str) -> Floats:
+        """Return the probability of each tag, from the word's form alone."""
         bits = np.log2(self._prior) + sum(self._bits.get(feature, 0) for feature in _form_features(word))
         return softmax2(bits[None])[0]
 
 
 def smoothed(counts: Floats, fallback: Floats, weight: float) -> Floats:
-    """Add-λ smoothing along the last axis, in which `weight` extra counts are shared as `fallback` is."""
+    """Return shares along the last axis, after adding `weight` counts that are spread as `fallback` is."""
     return (counts + weight * fallback) / (counts.sum(axis=-1, keepdims=True) + weight)

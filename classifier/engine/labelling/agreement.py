@@ -23,16 +23,19 @@ def agreements(pairs: Sequence[tuple[str, str]]) -> list[Agreement]:
         return []
     labels = np.array(pairs, object)  # (rows, 2)
     agreed = int((labels[:, 0] == labels[:, 1]).sum())
-    found = [Agreement("", len(labels), agreed, _fleiss_kappa(labels))]
+    results = [Agreement("", len(labels), agreed, _fleiss_kappa(labels))]
     for label in sorted(set(labels.flat)):
         said = labels == label
         by_either, by_both = int(said.any(axis=1).sum()), int(said.all(axis=1).sum())
-        found.append(Agreement(label, by_either, by_both, _fleiss_kappa(said)))
-    return found
+        results.append(Agreement(label, by_either, by_both, _fleiss_kappa(said)))
+    return results
 
 
 def _fleiss_kappa(answers: np.ndarray) -> float | None:
-    """With two answers a row, Fleiss's κ equals Cohen's κ over every pair taken in both orders."""
+    """Return Fleiss's κ for answers of shape (rows, 2), or None if all are the same.
+
+    With two answers a row, it equals Cohen's κ over every pair taken in both orders.
+    """
     from sklearn.metrics import cohen_kappa_score
 
     if len(set(answers.flat)) < 2:

@@ -8,9 +8,8 @@ from typing import NamedTuple
 import numpy as np
 from msgspec import Struct
 
-from classifier.engine.arrays import Flags, Floats
+from classifier.engine.arrays import Flags, Floats, Integers
 from classifier.engine.evaluation.significance import MIN_MEASURED_ROWS, interval
-from classifier.engine.examples import truth_of
 from classifier.engine.labelling.shares import Estimate, estimates
 from classifier.engine.scoring.calibration import Calibration
 from classifier.engine.scoring.model import Model
@@ -22,9 +21,12 @@ from classifier.engine.training.semi_supervised import Pool
 
 SURE = 0.8, 0.9, 0.95, 0.99  # the probabilities from which suggestions may be accepted
 _UNCALIBRATED = Calibration(temperature=2, growth=0.5)
-_CURVE = 0.125, 0.25, 0.5, 1  # of the labels
-_MIN_LABELS, _MIN_FEATURES = 10, 3
-_LEVEL_SAMPLE, _LEVEL_GAIN = 100, 0.02
+_CURVE = 0.125, 0.25, 0.5  # the shares of the labels at the curve's earlier points
+_MIN_LABELS = 10  # for a point of the curve
+_MIN_FEATURES = 3  # A text with fewer known features is asked about last.
+# The curve has levelled if a sample of this size shows that doubling the labels gained less than this.
+_LEVEL_SAMPLE = 100
+_LEVEL_GAIN = 0.02
 
 
 class Text(NamedTuple):
@@ -83,60 +85,85 @@ class Figures(Struct):
 
 class Lesson:
     def __init__(self, texts: Sequence[Text]) -> None:
-        """The labelled ones are in the order that they were labelled. Two labels must be among them."""
-        self._texts, self._train = texts, [each for each in texts if not each.is_test]
-        is_random = np.array([each.is_random for each in self._train], bool)
-        self._pool = Pool([(each.label, each.text) for each in self._train], FEW_LABELS, is_random)
-        self._folds = np.array([_fold(each) for each in self._train])
+        """Train on the texts. Those with labels, of two classes or more, are in order of labelling."""
+        self._texts = texts
+        training = [row for row in texts if not row.is_test]
+        is_random = np.array([row.is_random for row in training], bool)
+        self._pool = Pool([(row.label, row.text) for row in training], FEW_LABELS, is_random)
+        self._folds = np.array([_fold(row) for row in training])
         self._model = self._pool.fit(self._pool.is_labelled)
 
     def least_sure(self, count: int) -> list[int]:
-        """Places of unlabelled texts, by the margin between their two best classes. None repeats a text."""
-        seen = {each.text for each in self._texts if each.label}
+        """Return the places of the unlabelled texts whose two best classes are closest. None repeats a
+        text.
+        """
+        seen = {row.text for row in self._texts if row.label}
         places = {
-            each.text: place
-            for place, each in enumerate(self._texts)
-            if each.is_open and not each.is_test and each.text not in seen
+            row.text: place
+            for place, row in enumerate(self._texts)
+            if row.is_open and not row.is_test and row.text not in seen
         }
         sums, known, _ = self._model.feature_sums(list(places))
-        best = np.sort(sums + self._model.prior_bits(), axis=1)
-        margins = (best[:, -1] - best[:, -2]) / np.sqrt(np.maximum(known, 1))
+        sorted_scores = np.sort(sums + self._model.prior_bits(), axis=1)
+        margins = (sorted_scores[:, -1] - sorted_scores[:, -2]) / np.sqrt(np.maximum(known, 1))
         order = np.lexsort((margins, known < _MIN_FEATURES))[:count]
         return np.array(list(places.values()), int)[order].tolist()
 
     def measured(self, rows: int) -> tuple[Model, Figures]:
-        """Every text is judged by a model that lacks the labels of its fold. The sample is of `rows` rows."""
-        labels, labelled = self._model.labels, int(self._pool.is_labelled.sum())
-        drawn = [each for each in self._texts if each.is_drawn]
-        sample, models = [each for each in drawn if each.is_random], self._fold_models(labelled)
-        folds = [
-            [(e.label, e.text) for e in sample if _fold(e) == fold and e.label in labels and not e.is_test]
-            for fold in range(FOLDS)
-        ]
-        held_out = [held_out_scores(own, fold) for own, fold in zip(models, folds, strict=True) if fold]
-        model = calibrate(self._model, held_out, spare_thresholds=False)
-        guesses = _guesses(models, drawn, model.calibration)
-        every = [*labels, *sorted({each.label for each in sample} - set(labels))]
-        truth = truth_of([(each.label * each.is_random, "") for each in drawn], ["", *every]) - 1
-        padded = np.pad(guesses, [(0, 0), (0, len(every) - len(labels))])
-        figures = Figures(labelled, len(sample), rows=rows)
-        figures.estimates = estimates(every, padded, truth, rows, [each.columns for each in drawn])
+        """Return the calibrated model, and the figures for the `rows` rows that the sample was drawn from.
+
+        Every text is judged by a model that lacks the labels of its fold.
+        """
+        labelled = int(self._pool.is_labelled.sum())
+        drawn = [row for row in self._texts if row.is_drawn]
+        sample = [row for row in drawn if row.is_random]
+        fold_models = self._fold_models(labelled)
+        model = self._calibrated(fold_models, sample)
+        guesses = _guesses(fold_models, drawn, model.calibration)
+        # A label that only test rows have is a class too, which the model never guesses.
+        unlearned = sorted({row.label for row in sample} - set(model.labels))
+        classes = [*model.labels, *unlearned]
+        columns = {label: column for column, label in enumerate(classes)}
+        truth = np.array(
+            [columns[row.label] if row.is_random and row.label else -1 for row in drawn], np.int64
+        )
+        padded = np.pad(guesses, [(0, 0), (0, len(unlearned))])
+        figures = Figures(labels=labelled, sample=len(sample), rows=rows)
+        figures.estimates = estimates(classes, padded, truth, rows, [row.columns for row in drawn])
         if len(sample) >= MIN_MEASURED_ROWS:
-            own, truth = guesses[truth >= 0], truth[truth >= 0]
-            sizes = [size for share in _CURVE[:-1] if (size := round(share * labelled)) >= _MIN_LABELS]
-            earlier = [_guesses(self._fold_models(size), sample, None) for size in sizes]
-            rights = [each.argmax(axis=1) == truth for each in [*earlier, own]]
-            figures.curve = list(map(_point, [*sizes, labelled], rights))
-            figures.majority_baseline = float(np.bincount(truth).max() / len(truth))
-            figures.has_levelled = len(rights) > 1 and _has_levelled(*rights[-2:])
-            figures.sure = [
-                SureRows(least, int(is_sure.sum()), int(rights[-1][is_sure].sum()))
-                for least in (SURE if model.calibration else ())
-                for is_sure in [own.max(axis=1) >= least]
-            ]
+            sample_guesses, sample_truth = guesses[truth >= 0], truth[truth >= 0]
+            right = sample_guesses.argmax(axis=1) == sample_truth
+            earlier = self._right_with_fewer_labels(labelled, sample, sample_truth)
+            figures.curve = [_point(size, flags) for size, flags in [*earlier.items(), (labelled, right)]]
+            figures.majority_baseline = float(np.bincount(sample_truth).max() / len(sample_truth))
+            figures.has_levelled = bool(earlier) and _has_levelled(earlier[max(earlier)], right)
+            if model.calibration:
+                figures.sure = [_sure_rows(least, sample_guesses, right) for least in SURE]
         return model, figures
 
+    def _calibrated(self, fold_models: list[Model], sample: list[Text]) -> Model:
+        """Return the model, calibrated on what each fold's model makes of that fold's random rows."""
+        usable = [row for row in sample if row.label in self._model.labels and not row.is_test]
+        held_out = []
+        for fold, fold_model in enumerate(fold_models):
+            examples = [(row.label, row.text) for row in usable if _fold(row) == fold]
+            if examples:
+                held_out.append(held_out_scores(fold_model, examples))
+        return calibrate(self._model, held_out, spare_thresholds=False)
+
+    def _right_with_fewer_labels(
+        self, labelled: int, sample: list[Text], truth: Integers
+    ) -> dict[int, Flags]:
+        """Return, for each smaller number of labels on the curve, the sample's rows that it gets right."""
+        sizes = [round(share * labelled) for share in _CURVE]
+        return {
+            size: _guesses(self._fold_models(size), sample, None).argmax(axis=1) == truth
+            for size in sizes
+            if size >= _MIN_LABELS
+        }
+
     def _fold_models(self, labels: int) -> list[Model]:
+        """Return a model for each fold, trained on the first `labels` labels less those of that fold."""
         is_early = np.cumsum(self._pool.is_labelled) <= labels
         return [self._pool.fit(is_early & (self._folds != fold)) for fold in range(FOLDS)]
 
@@ -146,19 +173,27 @@ def _fold(text: Text) -> int:
 
 
 def _guesses(models: list[Model], texts: Sequence[Text], calibration: Calibration | None) -> Floats:
-    folds, guesses = np.array(list(map(_fold, texts))), np.zeros((len(texts), len(models[0].labels)))
+    """Return probabilities of shape (texts, classes), each text's from the model of its own fold."""
+    folds = np.array([_fold(row) for row in texts])
+    guesses = np.zeros((len(texts), len(models[0].labels)))
     for fold, model in enumerate(models):
-        own = [each.text for each in compress(texts, folds == fold)]
+        in_fold = [row.text for row in compress(texts, folds == fold)]
         calibrated = replace(model, calibration=calibration or _UNCALIBRATED)
-        guesses[folds == fold] = calibrated.predict(own).probabilities
+        guesses[folds == fold] = calibrated.predict(in_fold).probabilities
     return guesses
 
 
 def _point(labels: int, right: Flags) -> Point:
-    return Point(labels, float(right.mean()), *(interval(int(right.sum()), len(right)) or (0, 1)))
+    low, high = interval(int(right.sum()), len(right)) or (0, 1)
+    return Point(labels, float(right.mean()), low, high)
+
+
+def _sure_rows(least: float, guesses: Floats, right: Flags) -> SureRows:
+    is_sure = guesses.max(axis=1) >= least
+    return SureRows(probability=least, rows=int(is_sure.sum()), right=int(right[is_sure].sum()))
 
 
 def _has_levelled(before: Flags, after: Flags) -> bool:
-    """Whether doubling the labels gained little, even with a standard error added."""
+    """Say whether doubling the labels gained little, even with a standard error added."""
     gains = after.astype(int) - before
     return len(gains) >= _LEVEL_SAMPLE and bool(gains.mean() + gains.std() / len(gains) ** 0.5 < _LEVEL_GAIN)

@@ -18,7 +18,7 @@ MAX_VALUES = 30  # of a column that shares are given by
 _PSEUDO_ERROR = 1  # A sample without an error does not prove that the model makes none.
 
 
-class Share(Struct):
+class EstimatedShare(Struct):
     label: str
     share: float
     low: float
@@ -27,48 +27,62 @@ class Share(Struct):
 
 class Estimate(Struct):
     sample: int  # the labelled random rows that it rests on
-    shares: list[Share]  # empty if those are too few
+    shares: list[EstimatedShare]  # empty if those are too few
     column: str = ""  # It is of the rows that have `value` here, or else of all.
     value: str = ""
 
 
 def estimate(labels: Sequence[str], guesses: Floats, truth: Integers, rows: float) -> Estimate:
-    """`guesses` are probabilities for a random part of `rows` rows, made without their own labels.
+    """Estimate each class's share of `rows` rows, with its 95% interval.
 
+    `guesses` has the shape (a random part of the rows, classes), and was made without those rows' labels.
     `truth` is a place in `labels` for a random few of that part, and −1 for the others.
     """
-    known = truth >= 0
-    size, guessed = int(known.sum()), len(truth)
+    in_sample = truth >= 0
+    size = int(in_sample.sum())
     if size < min(MIN_SAMPLE, max(rows, 2)):
         return Estimate(size, [])
-    actual, own = np.eye(len(labels))[truth[known]], guesses[known]
-    centred = own - own.mean(axis=0)
+    actual = np.eye(len(labels))[truth[in_sample]]
+    sample_guesses = guesses[in_sample]
+
+    # The slope says how far the guesses can be trusted. By that much, the sample's shares are corrected
+    # for how its guesses differ from those of the whole part.
+    centred = sample_guesses - sample_guesses.mean(axis=0)
     slope = np.clip((centred * actual).sum() / max((centred**2).sum(), 1e-9), 0, 1)
-    shares = (actual.mean(axis=0) + slope * (guesses.mean(axis=0) - own.mean(axis=0))).clip(0, 1)
+    correction = slope * (guesses.mean(axis=0) - sample_guesses.mean(axis=0))
+    shares = (actual.mean(axis=0) + correction).clip(0, 1)
     shares /= shares.sum()
-    unexplained = (size * (actual - slope * own).var(axis=0) + _PSEUDO_ERROR) / (size - 1)
+
+    # The variance has two phases: the sample is drawn from the part, and the part from all the rows.
+    unexplained = (size * (actual - slope * sample_guesses).var(axis=0) + _PSEUDO_ERROR) / (size - 1)
     smoothed = (size * shares + 0.5) / (size + 1)
-    whole = smoothed * (1 - smoothed)
-    variance = unexplained * (1 / size - 1 / guessed) + whole * (1 / guessed - 1 / rows)
-    intervals = effective_intervals(shares, np.maximum(whole / np.maximum(variance, 1e-15), size))
-    found = zip(labels, shares.round(6).tolist(), intervals, strict=True)
-    return Estimate(size, [Share(label, share, *ends) for label, share, ends in found])
+    row_variance = smoothed * (1 - smoothed)
+    variance = unexplained * (1 / size - 1 / len(truth)) + row_variance * (1 / len(truth) - 1 / rows)
+    effective_sizes = np.maximum(row_variance / np.maximum(variance, 1e-15), size)
+    intervals = effective_intervals(shares, effective_sizes)
+    by_class = zip(labels, shares.round(6).tolist(), intervals, strict=True)
+    return Estimate(size, [EstimatedShare(label, share, low, high) for label, share, (low, high) in by_class])
 
 
 def estimates(
     labels: Sequence[str], guesses: Floats, truth: Integers, rows: int, columns: Sequence[Mapping[str, str]]
 ) -> list[Estimate]:
-    """Of all the rows, and then for each column's commonest values, unless most of its values are rare."""
-    found = [estimate(labels, guesses, truth, rows)]
-    cells = defaultdict[str, dict[int, str]](dict)
-    for place, own in enumerate(columns):
-        for name, value in own.items():
+    """Estimate the shares of all the rows, and then of those with each of a column's commonest values.
+
+    A column is left out if most of its values are rare, as those of an id are.
+    """
+    results = [estimate(labels, guesses, truth, rows)]
+    cells: dict[str, dict[int, str]] = defaultdict(dict)  # by column, and then by row
+    for place, row in enumerate(columns):
+        for name, value in row.items():
             cells[name][place] = value
     for name, values in cells.items():
         commonest = Counter(values.values()).most_common(MAX_VALUES)
         covered = sum(count for _, count in commonest if count > 1)
-        for value, count in sorted(commonest) if 2 * covered > len(values) else ():
-            places = [place for place, own in values.items() if own == value]
+        if covered <= len(values) / 2:
+            continue
+        for value, count in sorted(commonest):
+            places = [place for place, cell in values.items() if cell == value]
             part = estimate(labels, guesses[places], truth[places], rows * count / len(truth))
-            found.append(Estimate(part.sample, part.shares, name, value))
-    return found
+            results.append(Estimate(part.sample, part.shares, name, value))
+    return results

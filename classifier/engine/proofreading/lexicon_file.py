@@ -2,6 +2,7 @@
 
 import io
 import zipfile
+from typing import NamedTuple
 
 import msgspec
 import numpy as np
@@ -11,7 +12,11 @@ from classifier.engine.proofreading.detector import Detector
 from classifier.engine.proofreading.lexicon import Lexicon
 from classifier.engine.text import ngrams
 
-Parts = tuple[Lexicon, CharacterModel, Detector]
+
+class LexiconFile(NamedTuple):
+    lexicon: Lexicon
+    characters: CharacterModel
+    detector: Detector
 
 
 def dumps(lexicon: Lexicon, characters: CharacterModel, detector: Detector) -> bytes:
@@ -28,10 +33,11 @@ def dumps(lexicon: Lexicon, characters: CharacterModel, detector: Detector) -> b
     return out.getvalue()
 
 
-def loads(data: bytes) -> Parts:
+def loads(data: bytes) -> LexiconFile:
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        grams, counts = (np.frombuffer(archive.read(name), "<u4") for name in ("grams", "counts"))
-        return (
+        grams = np.frombuffer(archive.read("grams"), "<u4")
+        counts = np.frombuffer(archive.read("counts"), "<u4")
+        return LexiconFile(
             msgspec.json.decode(archive.read("lexicon.json"), type=Lexicon),
             CharacterModel(ngrams.pack(grams.reshape(ngrams.MAX_ORDER, -1)), counts.astype(np.int64)),
             msgspec.json.decode(archive.read("detector.json"), type=Detector),

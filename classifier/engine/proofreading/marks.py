@@ -45,23 +45,27 @@ class Proofreading(Struct, frozen=True):
 
 
 def measured(text: str, flags: list[Flag], reason: str | None) -> Proofreading:
+    """Return the flags with the share of the text's Han characters that none of them covers."""
     is_checked = han_flags(text)
     is_checked[: heading_end(text)] = False
     is_marked = covered(*as_spans([(flag.start, flag.end) for flag in flags]), len(text))
     characters = int(is_checked.sum())
-    reason = reason or (None if characters else "no_evidence")
+    if not reason and not characters:
+        reason = "no_evidence"
     share = None if reason else round(float(np.mean(~is_marked[is_checked])), 4)
     return Proofreading(flags, characters, share, reason)
 
 
 def han_flags(text: str) -> Flags:
+    """Say which of the text's characters are Han."""
     return character_tables()[1].take(code_points(text)) == Kind.HAN
 
 
 def shown(text: str, flags: Sequence[Flag], strictness: Strictness, allowed: tuple[str, ...]) -> list[Flag]:
-    """A clause is marked only while its sentence has a marked word, so that no mark is without a cause."""
+    """Return the flags that are shown at this strictness, without those on allowed words."""
     is_allowed = np.zeros(len(text), bool)
     if allowed and flags:
+        # A batch has a line break before its text, which the slice drops.
         is_allowed = covered(*keyword_spans(Batch([text]), allowed), len(text) + 1)[1:]
     kept = [
         flag
@@ -73,12 +77,14 @@ def shown(text: str, flags: Sequence[Flag], strictness: Strictness, allowed: tup
 
 
 def _without_lone_clauses(text: str, flags: list[Flag]) -> list[Flag]:
+    """Drop a clause's flag if its sentence has no marked word, so that no mark is without a cause."""
     if all(flag.kind == "word" for flag in flags):
         return flags
     starts = [start for start, _ in sentences(text)]
-    with_word = {bisect_right(starts, flag.start) for flag in flags if flag.kind == "word"}
-    return [flag for flag in flags if bisect_right(starts, flag.start) in with_word]
+    sentences_with_word = {bisect_right(starts, flag.start) for flag in flags if flag.kind == "word"}
+    return [flag for flag in flags if bisect_right(starts, flag.start) in sentences_with_word]
 
 
 def in_order(flags: Iterable[Flag]) -> list[Flag]:
+    """Sort the flags by their ends, so that a clause comes after the words in it."""
     return sorted(flags, key=lambda flag: (flag.end, -flag.start))

@@ -43,7 +43,10 @@ def is_name(word: str, tag: str) -> bool:
 
 
 def heading_end(text: str) -> int:
-    """A composition may open with short lines that are no sentences: its title, and its writer's name."""
+    """Return where a composition's heading ends, or 0 if it has none.
+
+    A heading is up to three short lines that are no sentences, such as a title and the writer's name.
+    """
     heading = _HEADING.match(text)
     return heading.end() if heading and _STOP.search(text, heading.end()) else 0
 
@@ -53,11 +56,13 @@ def title_spans(text: str) -> Iterator[Span]:
 
 
 def name_spans(tagged: list[tuple[str, str]], text: str) -> Iterator[Span]:
-    """`tagged` is the whole of the folded text, as jieba's words and their tags."""
-    start, previous = 0, ""
+    """Yield the spans of names. `tagged` is the whole of the folded text, as jieba's words and their tags."""
+    start = 0
+    previous = ""
     for word, tag in tagged:
         is_listed = len(word) > 2 and is_name(word, tag)
         is_given = previous in _SURNAMES and len(word) == 2 and tag in _GIVEN_NAME_TAGS
         if is_listed or is_given or text.endswith(_NAMING, 0, start):
             yield start, start + len(word)
-        start, previous = start + len(word), word
+        start += len(word)
+        previous = word

@@ -4,6 +4,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
+from operator import attrgetter, itemgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -38,7 +39,7 @@ _NOT_CHINESE = "garbled", "other_language"
 
 
 class RawFlags(NamedTuple):
-    """At the highest strictness, and with no word allowed. `marks.shown` narrows them."""
+    """A text's flags at the highest strictness, and with no word allowed. `marks.shown` narrows them."""
 
     flags: list[Flag]
     reason: str | None
@@ -60,71 +61,91 @@ class Proofreader:
         ]
 
     def find(self, texts: Sequence[str]) -> list[RawFlags]:
+        """Return all that could be flagged in each text. Headings and the titles of works are not checked."""
         bodies = [_blanked(text, [(0, heading_end(text)), *title_spans(text)]) for text in texts]
         flags: list[list[Flag]] = [[] for _ in texts]
         for owner, flag in self._word_flags(texts, bodies):
             flags[owner].append(flag)
-        for owner, flag in list(self._clause_flags(texts, bodies, flags)):
+        clause_flags = list(self._clause_flags(texts, bodies, flags))
+        for owner, flag in clause_flags:
             flags[owner].append(flag)
-        reasons = (
-            each.reason if each.reason in _NOT_CHINESE else None for each in self.model.classify(texts)
-        )
-        return list(map(RawFlags, map(in_order, flags), reasons))
+        return [
+            RawFlags(in_order(text_flags), verdict.reason if verdict.reason in _NOT_CHINESE else None)
+            for text_flags, verdict in zip(flags, self.model.classify(texts), strict=True)
+        ]
 
     def _word_flags(self, texts: Sequence[str], bodies: list[str]) -> Iterator[tuple[int, Flag]]:
-        first, thresholds = 0, self.detector.thresholds
-        for batch in (each.without_layout() for each in batches(bodies)):
-            found = Candidates(batch, self.lexicon, self.characters, self.model)
-            chosen = _whole_words(
-                *found.spans, self.detector.probabilities(found.evidence()), min(thresholds.values())
-            )
+        """Yield each flagged word, with the number of its text."""
+        thresholds = self.detector.thresholds
+        first_text = 0
+        for laid_out in batches(bodies):
+            batch = laid_out.without_layout()
+            candidates = Candidates(batch, self.lexicon, self.characters, self.model)
+            starts, ends = candidates.spans
+            probabilities = self.detector.probabilities(candidates.evidence())
+            chosen = _whole_words(starts, ends, probabilities, min(thresholds.values()))
             rows = np.array(list(chosen), np.int64)
-            starts, ends = (each[rows] for each in found.spans)
-            owners = np.searchsorted(batch.bounds, starts) - 1
-            places = first + owners, rows, batch.offsets(starts, owners), batch.offsets(ends - 1, owners) + 1
-            for owner, members in groupby(np.column_stack(places).tolist(), lambda each: each[0]):
-                written = script_of(texts[owner], self.lexicon)
-                for _, row, start, end in members:
+            owners = np.searchsorted(batch.bounds, starts[rows]) - 1
+            text_starts = batch.offsets(starts[rows], owners)
+            text_ends = batch.offsets(ends[rows] - 1, owners) + 1
+            places = np.column_stack([first_text + owners, rows, text_starts, text_ends]).tolist()
+            for owner, in_text in groupby(places, itemgetter(0)):
+                in_script = script_of(texts[owner], self.lexicon)
+                for _, row, start, end in in_text:
                     matches = [
-                        Match(written(each.word), each.count, list(map(written, each.phrases)))
-                        for each in found.ranked_suggestions(row)[:MAX_SUGGESTIONS]
+                        Match(
+                            in_script(suggestion.word),
+                            suggestion.count,
+                            list(map(in_script, suggestion.phrases)),
+                        )
+                        for suggestion in candidates.ranked_suggestions(row)[:MAX_SUGGESTIONS]
                     ]
-                    level = next(level for level in LEVELS if chosen[row] > thresholds[level])
-                    about = round(chosen[row], 4), level, [each.word for each in matches], matches
-                    yield owner, Flag(start, end, texts[owner][start:end], "word", *about)
-            first += batch.size
+                    flag = Flag(
+                        start=start,
+                        end=end,
+                        text=texts[owner][start:end],
+                        kind="word",
+                        probability=round(chosen[row], 4),
+                        strictness=next(level for level in LEVELS if chosen[row] > thresholds[level]),
+                        suggestions=[match.word for match in matches],
+                        matches=matches,
+                    )
+                    yield owner, flag
+            first_text += batch.size
 
     def _clause_flags(
         self, texts: Sequence[str], bodies: list[str], words: list[list[Flag]]
     ) -> Iterator[tuple[int, Flag]]:
-        """A clause that is 白话 by one word alone is not wholly so, and gets only that word's mark."""
-        marked = [owner for owner, its in enumerate(words) if its]
+        """Yield each clause that is wholly 白话, with the number of its text.
+
+        A clause that is 白话 by one word alone is not wholly so, and gets only that word's mark.
+        """
+        marked = [owner for owner, flags in enumerate(words) if flags]
         if not marked:
             return
         document = classify_documents(
-            self.model, [bodies[each] for each in marked], unit="clause", neighbours=True
+            self.model, [bodies[owner] for owner in marked], unit="clause", neighbours=True
         )
+        owners = np.repeat(marked, document.sizes).tolist()
         clauses = [
             (owner, clause, _inside(words[owner], clause))
-            for owner, clause in zip(
-                np.repeat(marked, document.sizes).tolist(), document.verdicts(), strict=True
-            )
+            for owner, clause in zip(owners, document.verdicts(), strict=True)
             if clause.label == _VERNACULAR
             and clause.decided
             and han_flags(clause.text).sum() >= _MIN_CLAUSE_LENGTH
         ]
         rests = self.model.classify([_without_surest(clause, inside) for _, clause, inside in clauses])
         for (owner, clause, inside), rest in zip(clauses, rests, strict=True):
-            is_mostly_marked = 2 * sum(len(each.text) for each in inside) > han_flags(clause.text).sum()
-            if (rest.label == _VERNACULAR and (rest.decided or len(inside) != 1)) or (
-                is_mostly_marked and inside[1:]
-            ):
-                text, probability = texts[owner][clause.start : clause.end], clause.probabilities[_VERNACULAR]
-                yield owner, Flag(clause.start, clause.end, text, "clause", round(probability, 4), LEVELS[0])
+            rest_is_vernacular = rest.label == _VERNACULAR and (rest.decided or len(inside) != 1)
+            is_mostly_marked = sum(len(word.text) for word in inside) > han_flags(clause.text).sum() / 2
+            if rest_is_vernacular or (is_mostly_marked and len(inside) > 1):
+                text = texts[owner][clause.start : clause.end]
+                probability = round(clause.probabilities[_VERNACULAR], 4)
+                yield owner, Flag(clause.start, clause.end, text, "clause", probability, LEVELS[0])
 
 
 def _blanked(text: str, spans: list[Span]) -> str:
-    """With commas in these places, except for the line ends. Spaces could be taken for layout."""
+    """Return the text with commas in these spans, except for line ends. Spaces could be taken for layout."""
     if all(start == end for start, end in spans):
         return text
     points = code_points(text)
@@ -132,37 +153,48 @@ def _blanked(text: str, spans: list[Span]) -> str:
 
 
 def _inside(words: list[Flag], clause: SpanVerdict) -> list[Flag]:
-    first, last = (
-        bisect_left(words, edge, key=lambda each: each.start) for edge in (clause.start, clause.end)
-    )
-    return words[first:last]
+    """Return the flagged words that start in the clause."""
+    first = bisect_left(words, clause.start, key=attrgetter("start"))
+    stop = bisect_left(words, clause.end, key=attrgetter("start"))
+    return words[first:stop]
 
 
 def _without_surest(clause: SpanVerdict, words: list[Flag]) -> str:
-    surest = sorted(words, key=lambda each: each.probability)[-1:]
-    return _blanked(
-        clause.text,
-        [(each.start - clause.start, min(each.end, clause.end) - clause.start) for each in surest],
-    )
+    """Return the clause's text with the surest of its flagged words blanked."""
+    if not words:
+        return clause.text
+    surest = max(reversed(words), key=attrgetter("probability"))  # the last, if several are as sure
+    return _blanked(clause.text, [(surest.start - clause.start, min(surest.end, clause.end) - clause.start)])
 
 
 def _whole_words(starts: Integers, ends: Integers, probabilities: Floats, least: float) -> dict[int, float]:
-    """The best rows that do not overlap, in order. Each is as sure as the surest word within it."""
+    """Choose the best candidates that do not overlap, by weighted interval scheduling.
+
+    The result maps their rows, in the text's order, to the probability of the surest word within each.
+    """
     likely = np.flatnonzero(probabilities > least)
     rows = likely[np.argsort(ends[likely], kind="stable")].tolist()
     spans = list(zip(starts[rows].tolist(), ends[rows].tolist(), strict=True))
-    sure, stops = dict(zip(spans, probabilities[rows].tolist(), strict=True)), [end for _, end in spans]
+    probability_of = dict(zip(spans, probabilities[rows].tolist(), strict=True))
+    stops = [end for _, end in spans]
     totals = [0.0]  # the best for the first n rows
     for start, end in spans:
-        with_it = totals[bisect_right(stops, start)] + sure[start, end] * (end - start) ** _WHOLENESS
+        with_it = (
+            totals[bisect_right(stops, start)] + probability_of[start, end] * (end - start) ** _WHOLENESS
+        )
         totals.append(max(totals[-1], with_it))
-    chosen, place = [], len(rows)
+    chosen = []
+    place = len(rows)
     while place:
         if totals[place] == totals[place - 1]:
             place -= 1
             continue
         start, end = spans[place - 1]
-        parts = ((a, b) for a in range(start, end) for b in range(a + 1, min(a + MAX_WORD_LENGTH, end) + 1))
-        chosen.append((rows[place - 1], max(sure.get(part, 0) for part in parts)))
+        parts = (
+            (first, stop)
+            for first in range(start, end)
+            for stop in range(first + 1, min(first + MAX_WORD_LENGTH, end) + 1)
+        )
+        chosen.append((rows[place - 1], max(probability_of.get(part, 0) for part in parts)))
         place = bisect_right(stops, start)
     return dict(reversed(chosen))

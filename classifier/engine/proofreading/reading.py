@@ -1,4 +1,4 @@
-"""The other way round: the words of a 文言 text, and how translators rendered them."""
+"""Helps to read 文言: cuts a text into words, and tells how translators rendered each."""
 
 from math import log
 
@@ -19,7 +19,9 @@ class Rendering(Struct, frozen=True):
 
 
 class Renderings(Struct, frozen=True):
-    """`total` counts every place where `word` was matched to a word of a translation."""
+    """How translators rendered a word. `total` counts every place where it was matched to a word of
+    theirs.
+    """
 
     word: str
     total: int
@@ -27,25 +29,34 @@ class Renderings(Struct, frozen=True):
 
 
 def renderings_of(word: str, lexicon: Lexicon) -> Renderings:
-    found, written = lexicon.renderings.get(normalise(word)), script_of(word, lexicon)
-    if not found:
-        return Renderings(word, 0, [])
-    return Renderings(word, found.total, [Rendering(written(each), count) for each, count in found.commonest])
+    """Return the word's commonest renderings, in the script that the word is written in."""
+    gloss = lexicon.renderings.get(normalise(word))
+    if not gloss:
+        return Renderings(word, total=0, renderings=[])
+    in_script = script_of(word, lexicon)
+    renderings = [Rendering(in_script(rendering), count) for rendering, count in gloss.commonest]
+    return Renderings(word, gloss.total, renderings)
 
 
 def word_spans(text: str, lexicon: Lexicon) -> list[Span]:
-    """The likeliest cut into words. Characters that are in no known word stand alone."""
-    folded, best = normalise(text), [(0.0, 0)]
+    """Return the likeliest cut into words. Characters that are in no known word stand alone."""
+    folded = normalise(text)
+    # For the likeliest cut of each prefix: its log probability, and where its last word starts.
+    scores = [0.0]
+    last_starts = [0]
     for end in range(1, len(text) + 1):
         options = []
         for start in range(max(end - MAX_WORD_LENGTH, 0), end):
-            found = lexicon.renderings.get(folded[start:end])
-            total = found.total if found else 1
-            if start == end - 1 or total >= _MIN_COMPOUND_USES:
-                options.append((best[start][0] + log(total / _MATCHES), start))
-        best.append(max(options))
-    spans, end = [], len(text)
+            gloss = lexicon.renderings.get(folded[start:end])
+            uses = gloss.total if gloss else 1
+            if start == end - 1 or uses >= _MIN_COMPOUND_USES:
+                options.append((scores[start] + log(uses / _MATCHES), start))
+        score, start = max(options)
+        scores.append(score)
+        last_starts.append(start)
+    spans = []
+    end = len(text)
     while end:
-        spans.append((best[end][1], end))
-        end = best[end][1]
+        spans.append((last_starts[end], end))
+        end = last_starts[end]
     return spans[::-1]

@@ -2,16 +2,20 @@
 
 from collections.abc import Callable
 
+import numpy as np
+
 from classifier.engine.proofreading.lexicon import Lexicon
 from classifier.engine.proofreading.marks import han_flags
 from classifier.engine.text.normalise import character_tables, code_points
 
 
 def script_of(text: str, lexicon: Lexicon) -> Callable[[str], str]:
-    """What writes a word of the lexicon in the text's script."""
+    """Return a function that writes a word of the lexicon in the text's script."""
     sample = text[:2_000]
     points = code_points(sample)
-    traditional = (han_flags(sample) & (character_tables()[0].take(points) != points)).sum()
-    if traditional <= sum(map(lexicon.traditional.__contains__, sample)):
-        return str
-    return lambda word: "".join(lexicon.traditional.get(each, each) for each in word)
+    folds, _ = character_tables()
+    traditional = np.count_nonzero(han_flags(sample) & (folds.take(points) != points))
+    simplified = sum(character in lexicon.traditional for character in sample)
+    if traditional <= simplified:
+        return lambda word: word
+    return lambda word: "".join(lexicon.traditional.get(character, character) for character in word)

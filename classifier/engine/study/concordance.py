@@ -18,7 +18,7 @@ from classifier.common.errors import InputError
 from classifier.common.messages import StudyMessage
 from classifier.engine.arrays import as_spans, covered
 from classifier.engine.study.keyness import PER
-from classifier.engine.study.passages import Contents, Passage, character_counts, in_chunks
+from classifier.engine.study.passages import Contents, Passage, Place, character_counts, in_chunks
 from classifier.engine.text import patterns
 from classifier.engine.text.batch import Batch
 from classifier.engine.text.normalise import Kind, character_tables, code_points, normalise
@@ -27,11 +27,17 @@ from classifier.engine.text.sentences import Span
 
 Order = Literal["text", "left", "right"]
 Mode = Literal["either", "exact", "pattern"]
-CONTEXT, WINDOW, MAX_LENGTH = 20, 4, 200
-COLLOCATES, MIN_COLLOCATIONS = 100, 3
+CONTEXT = 20  # characters that are shown on each side of a hit
+WINDOW = 4  # characters on each side that count as near it
+MAX_LENGTH = 200  # of a query
+COLLOCATES = 100
+MIN_COLLOCATIONS = 3
 BIN = 250  # characters, for the dispersion plot
 _SPELLED_CHARACTERS = 4
-_PATTERN_WINDOW = 2_000
+_SORTED_CHARACTERS = 6
+_CODE_POINTS = 0x40000  # Every Han character is below this.
+# Up to 2,000 characters of a line, ending with the line or a sentence if possible.
+_LINE_PART = re.compile(r"[^\n]{1,2000}(?:$|(?<=[。.!?]))|[^\n]{1,2000}", re.MULTILINE)
 
 
 class Hit(NamedTuple):
@@ -47,7 +53,7 @@ class Hit(NamedTuple):
 @dataclass(frozen=True)
 class Query:
     text: str
-    mode: Mode = "either"  # script, and either case
+    mode: Mode = "either"  # "either" matches both scripts and both cases.
 
     def __post_init__(self) -> None:
         if not self.text.strip() or len(self.text) > MAX_LENGTH or "\n" in self.text:
@@ -61,62 +67,55 @@ class Query:
         return re.compile(re.escape(self.text if self.mode == "exact" else normalise(self.text)))
 
     def spellings(self) -> list[list[str]]:
-        """A hit holds one of each list, so that a database can pass over other rows."""
-        if self.mode != "either":
-            return [[self.text]] if self.mode == "exact" else []
-        folds, points = character_tables()[0], code_points(normalise(self.text[:_SPELLED_CHARACTERS]))
+        """Return lists of strings. A hit holds one from each, so a database can pass over other rows."""
+        if self.mode == "pattern":
+            return []
+        if self.mode == "exact":
+            return [[self.text]]
+        folds, _ = character_tables()
+        points = code_points(normalise(self.text[:_SPELLED_CHARACTERS]))
         return sorted((list(map(chr, np.flatnonzero(folds == point))) for point in points), key=len)
 
     def spans(self, text: str, folded: str) -> Iterator[Span]:
-        """They do not overlap, and none crosses a line break."""
-        if self.mode != "pattern":
-            return (
-                each.span() for each in self._expression.finditer(text if self.mode == "exact" else folded)
-            )
-        return self._pattern_spans(folded)
+        """Return the hits' spans. They do not overlap, and none crosses a line break."""
+        if self.mode == "pattern":
+            return self._pattern_spans(folded)
+        searched = text if self.mode == "exact" else folded
+        return (match.span() for match in self._expression.finditer(searched))
 
     def _pattern_spans(self, text: str) -> Iterator[Span]:
-        """A search may read to the end before the next begins, so a long line is searched in parts."""
-        for part in re.finditer(
-            rf"[^\n]{{1,{_PATTERN_WINDOW}}}(?:$|(?<=[。.!?]))|[^\n]{{1,{_PATTERN_WINDOW}}}", text, re.M
-        ):
-            for each in self._expression.finditer(part[0].encode(errors="replace").decode()):
-                if each.end() > each.start():
-                    yield part.start() + each.start(), part.start() + each.end()
+        """Search a long line in parts, because each search may read to the end of what it is given."""
+        for part in _LINE_PART.finditer(text):
+            for match in self._expression.finditer(part[0].encode(errors="replace").decode()):
+                if match.end() > match.start():
+                    yield part.start() + match.start(), part.start() + match.end()
 
 
 def hits(query: Query, passages: Iterable[Passage], context: int = CONTEXT) -> Iterator[Hit]:
+    """Yield every hit in order, with `context` characters on each side."""
     for chunk in in_chunks(passages, 50_000):
-        text = "\n".join(each.text for each in chunk)
-        bases = [0, *accumulate(len(each.text) + 1 for each in chunk)]
-        for first, last in query.spans(text, normalise(text)):
+        joined = "\n".join(passage.text for passage in chunk)
+        bases = [0, *accumulate(len(passage.text) + 1 for passage in chunk)]
+        for first, last in query.spans(joined, normalise(joined)):
             number = bisect_right(bases, first) - 1
-            (place, own, key), start, end = chunk[number], first - bases[number], last - bases[number]
-            yield Hit(
-                place,
-                key,
-                start,
-                end,
-                own[max(start - context, 0) : start],
-                own[start:end],
-                own[end : end + context],
-            )
+            place, text, key = chunk[number]
+            start, end = first - bases[number], last - bases[number]
+            left = text[max(start - context, 0) : start]
+            right = text[end : end + context]
+            yield Hit(place, key, start, end, left, text[start:end], right)
 
 
-def first_hits(found: Iterable[Hit], order: Order, count: int) -> list[Hit]:
-    """Neighbours are sorted outwards from the hit.
-
-    GB 18030 has the common characters in the order of pinyin.
-    """
+def first_hits(all_hits: Iterable[Hit], order: Order, count: int) -> list[Hit]:
+    """Return the first hits in the text's order, or sorted by one side's characters, read outwards."""
     if order == "text":
-        return list(islice(found, count))
-    return nsmallest(
-        count,
-        found,
-        key=lambda hit: normalise(hit.left[:-7:-1] if order == "left" else hit.right[:6]).encode(
-            "gb18030", "replace"
-        ),
-    )
+        return list(islice(all_hits, count))
+
+    def sort_key(hit: Hit) -> bytes:
+        outwards = hit.left[::-1] if order == "left" else hit.right
+        # GB 18030 has the common characters in the order of pinyin.
+        return normalise(outwards[:_SORTED_CHARACTERS]).encode("gb18030", "replace")
+
+    return nsmallest(count, all_hits, key=sort_key)
 
 
 class Rate(Struct):
@@ -147,111 +146,131 @@ class Distribution(Struct):
 
 
 class _Neighbours:
+    """Counts, by code point, of the Han characters outside the hits: everywhere, and beside a hit."""
+
     def __init__(self) -> None:
-        self.everywhere, self.left, self.right, self.near = np.zeros((4, 0x40000), np.int64)
+        self.everywhere = np.zeros(_CODE_POINTS, np.int64)
+        self.left = np.zeros(_CODE_POINTS, np.int64)
+        self.right = np.zeros(_CODE_POINTS, np.int64)
+        self.near = np.zeros(_CODE_POINTS, np.int64)  # on either side
 
     def add(self, batch: Batch, starts: np.ndarray, ends: np.ndarray) -> None:
-        """A character counts once however many hits it is near, and not across a line break."""
-        points, size = code_points(batch.folded), len(batch.points)
-        is_free = (batch.kinds == Kind.HAN) & (points < len(self.near)) & ~covered(starts, ends, size)
+        """Count each character once, however many hits it is near, and not across a line break."""
+        points = code_points(batch.folded)
+        size = len(points)
+        is_counted = (batch.kinds == Kind.HAN) & (points < _CODE_POINTS) & ~covered(starts, ends, size)
         breaks = np.flatnonzero(points == ord("\n"))
-        following = np.searchsorted(breaks, starts)
-        left = covered(np.maximum(starts - WINDOW, breaks[following - 1]), starts, size)
-        right = covered(ends, np.minimum(ends + WINDOW, breaks[following]), size)
-        for counts, where in (
-            (self.everywhere, True),
-            (self.left, left),
-            (self.right, right),
-            (self.near, left | right),
-        ):
-            counts += np.bincount(points[is_free & where], minlength=len(counts))
+        next_break = np.searchsorted(breaks, starts)
+        is_left = covered(np.maximum(starts - WINDOW, breaks[next_break - 1]), starts, size)
+        is_right = covered(ends, np.minimum(ends + WINDOW, breaks[next_break]), size)
+        self.everywhere += np.bincount(points[is_counted], minlength=_CODE_POINTS)
+        self.left += np.bincount(points[is_counted & is_left], minlength=_CODE_POINTS)
+        self.right += np.bincount(points[is_counted & is_right], minlength=_CODE_POINTS)
+        self.near += np.bincount(points[is_counted & (is_left | is_right)], minlength=_CODE_POINTS)
 
     def collocates(self) -> list[Collocate]:
-        """Dunning's log-likelihood, for the 2 × 2 table of near or not, and this character or another."""
-        found = np.flatnonzero(self.near >= MIN_COLLOCATIONS)
-        near, anywhere, size, total = (
-            self.near[found],
-            self.everywhere[found],
-            self.near.sum(),
-            self.everywhere.sum(),
-        )
-        observed = np.array([near, size - near, anywhere - near, total - size - anywhere + near], float)
-        expected = np.array(
-            [rows * columns for rows in (size, total - size) for columns in (anywhere, total - anywhere)]
-        ) / max(total, 1)
+        """Return the characters that are oftener near a hit than chance would have it, the strongest first.
+
+        The strength is Dunning's log-likelihood, for the 2 × 2 table of near or far, and this character or
+        another.
+        """
+        points = np.flatnonzero(self.near >= MIN_COLLOCATIONS)
+        near, anywhere = self.near[points], self.everywhere[points]
+        total = self.everywhere.sum()
+        all_near = self.near.sum()
+        all_far = total - all_near
+        far = anywhere - near
+        others = total - anywhere
+        # Both have the shape (the table's four cells, characters).
+        observed = np.array([near, all_near - near, far, all_far - far], float)
+        expected = np.array([all_near * anywhere, all_near * others, all_far * anywhere, all_far * others])
+        expected = expected / max(total, 1)
         scores = 2 * (xlogy(observed, observed) - xlogy(observed, expected)).sum(axis=0)
-        best = [n for n in np.argsort(-scores, kind="stable").tolist() if near[n] > expected[0, n]][
-            :COLLOCATES
-        ]
+        expected_near = expected[0]
+        ranked = np.argsort(-scores, kind="stable")
+        attracted = ranked[near[ranked] > expected_near[ranked]]
         return [
             Collocate(
-                chr(found[n]),
-                int(self.left[found[n]]),
-                int(self.right[found[n]]),
-                round(float(expected[0, n]), 2),
-                round(float(scores[n]), 2),
+                character=chr(points[index]),
+                left=int(self.left[points[index]]),
+                right=int(self.right[points[index]]),
+                expected=round(float(expected_near[index]), 2),
+                log_likelihood=round(float(scores[index]), 2),
             )
-            for n in best
+            for index in attracted[:COLLOCATES].tolist()
         ]
+
+
+class _ChapterTotals:
+    """Each chapter's characters and hits, by its place in `Contents.places`."""
+
+    def __init__(self) -> None:
+        self.characters: Counter[int] = Counter()
+        self.hits: Counter[int] = Counter()
+        self._bins: dict[int, set[int]] = defaultdict(set)  # the stretches of BIN characters that have a hit
+
+    def add(self, chunk: list[Passage], batch: Batch, starts: np.ndarray) -> None:
+        """Count the passages that the batch was made of, and the hits that start at these positions."""
+        sizes = character_counts(batch)
+        characters_before = []  # in each passage's chapter
+        for passage, size in zip(chunk, sizes.tolist(), strict=True):
+            characters_before.append(self.characters[passage.place])
+            self.characters[passage.place] += size
+        owners = np.searchsorted(batch.bounds, starts) - 1
+        in_passage = np.minimum(starts - batch.bounds[owners], sizes[owners] - 1)
+        in_chapter = np.take(characters_before, owners) + in_passage
+        places = np.take([passage.place for passage in chunk], owners).tolist()
+        self.hits.update(places)
+        for place, number in zip(places, (in_chapter // BIN).tolist(), strict=True):
+            self._bins[place].add(number)
+
+    def rate(self, chapters: list[int], first: Place, *, is_whole_work: bool) -> Rate:
+        characters = sum(self.characters[chapter] for chapter in chapters)
+        count = sum(self.hits[chapter] for chapter in chapters)
+        return Rate(
+            work=first.work,
+            heading=None if is_whole_work else first.heading,
+            number=None if is_whole_work else first.number,
+            key=first.key,
+            characters=characters,
+            hits=count,
+            rate=round(PER * count / max(characters, 1), 4),
+        )
+
+    def dispersion(self, chapters: list[int]) -> list[float]:
+        """Return how far through these chapters the hits are, from 0 to 1."""
+        offsets = []
+        total = 0
+        for chapter in chapters:
+            offsets += [total + BIN * number for number in self._bins[chapter]]
+            total += self.characters[chapter]
+        return sorted({round(offset / max(total, 1), 3) for offset in offsets})
 
 
 def distribution(query: Query, passages: Iterable[Passage], contents: Contents) -> Distribution:
-    sizes, counts, neighbours = Counter[int](), Counter[int](), _Neighbours()
-    bins = defaultdict[int, set[int]](set)
+    """Count the query's hits in each work and chapter, and the characters beside them."""
+    totals = _ChapterTotals()
+    neighbours = _Neighbours()
     for chunk in in_chunks(passages):
-        batch = Batch([each.text for each in chunk])
-        starts, ends = as_spans(
-            list(query.spans("\n".join(["", *(each.text for each in chunk), ""]), batch.folded))
-        )
+        texts = [passage.text for passage in chunk]
+        batch = Batch(texts)
+        joined = "\n".join(["", *texts, ""])  # laid out as the batch is
+        starts, ends = as_spans(list(query.spans(joined, batch.folded)))
         neighbours.add(batch, starts, ends)
-        own_sizes, before = character_counts(batch), []
-        for passage, size in zip(chunk, own_sizes.tolist(), strict=True):
-            before.append(sizes[passage.place])
-            sizes[passage.place] += size
-        owners = np.searchsorted(batch.bounds, starts) - 1
-        offsets = np.take(before, owners) + np.minimum(starts - batch.bounds[owners], own_sizes[owners] - 1)
-        places = np.take([each.place for each in chunk], owners).tolist()
-        counts.update(places)
-        for place, number in zip(places, (offsets // BIN).tolist(), strict=True):
-            bins[place].add(number)
-    return _summed(contents, sizes, counts, bins, neighbours.collocates())
-
-
-def _summed(
-    contents: Contents,
-    sizes: Counter[int],
-    counts: Counter[int],
-    bins: dict[int, set[int]],
-    collocates: list[Collocate],
-) -> Distribution:
-    def rate(work: str, heading: str | None, number: int | None, members: list[int]) -> Rate:
-        size, count = (sum(each[member] for member in members) for each in (sizes, counts))
-        return Rate(
-            work,
-            heading,
-            number,
-            contents.places[members[0]].key,
-            size,
-            count,
-            round(PER * count / max(size, 1), 4),
-        )
-
-    works, places = defaultdict[str, list[int]](list), contents.places
-    for member, place in enumerate(places):
-        works[place.work].append(member)
-    dispersion = {}
-    for work, members in works.items():
-        *starts, total = accumulate((sizes[member] for member in members), initial=0)
-        found = (
-            start + BIN * each
-            for member, start in zip(members, starts, strict=True)
-            for each in bins.get(member, ())
-        )
-        dispersion[work] = sorted({round(each / max(total, 1), 3) for each in found})
-    chapters = [
-        rate(work, places[n].heading, places[n].number, [n])
-        for work, members in works.items()
-        for n in members
-    ]
-    whole = [rate(work, None, None, members) for work, members in works.items()]
-    return Distribution(counts.total(), sizes.total(), whole, chapters, dispersion, collocates)
+        totals.add(chunk, batch, starts)
+    places = contents.places
+    works: dict[str, list[int]] = defaultdict(list)
+    for chapter, place in enumerate(places):
+        works[place.work].append(chapter)
+    return Distribution(
+        hits=totals.hits.total(),
+        characters=totals.characters.total(),
+        works=[totals.rate(chapters, places[chapters[0]], is_whole_work=True) for chapters in works.values()],
+        chapters=[
+            totals.rate([chapter], places[chapter], is_whole_work=False)
+            for chapters in works.values()
+            for chapter in chapters
+        ],
+        dispersion={work: totals.dispersion(chapters) for work, chapters in works.items()},
+        collocates=neighbours.collocates(),
+    )

@@ -18,7 +18,8 @@ from classifier.engine.study.tokens import TokenCounter, Unit
 PER = 10_000
 STRETCH = 2_000  # characters, for a group that has too few chapters
 MIN_CHAPTERS = 5
-MIN_COUNT, KEPT = 5, 500  # The best are kept for each group, by t and by log-likelihood.
+MIN_COUNT = 5
+KEPT = 500  # words for each group by t, and as many by log-likelihood
 _MAX_STRETCHES = 2_000
 
 
@@ -44,92 +45,116 @@ class Keyness(Struct):
     words: list[KeyWord]  # by t, or else by log-likelihood; the strongest first
 
 
+class _Segment(NamedTuple):
+    """The text that lies in one chapter and in one stretch. Segments add up to either kind of part."""
+
+    group: int
+    chapter: int
+    stretch: int
+
+
 class _GroupCounts(NamedTuple):
     counts: sparse.csr_array  # (parts, tokens)
-    sizes: Floats
+    sizes: Floats  # each part's number of tokens
     size: GroupSize
 
 
 def keyness(members: Iterable[tuple[int, Passage]], unit: Unit) -> Keyness:
-    """Each passage comes with its group, 0 or 1."""
-    counter, rows, written = TokenCounter(unit), Counter[int](), Counter[int]()
-    for chunk in chunks(members, lambda each: each[1].text, characters=250_000):
-        parts, texts = [], []
-        for group, (place, text, _) in chunk:
+    """Find the words that tell two groups apart. Each passage comes with its group, 0 or 1."""
+    counter = TokenCounter[_Segment](unit)
+    rows: Counter[int] = Counter()
+    characters: Counter[int] = Counter()
+    for chunk in chunks(members, _text_of, characters=250_000):
+        segments, texts = [], []
+        for group, passage in chunk:
             rows[group] += 1
-            for piece in _pieces(text):
-                parts.append((group, place, written[group] // STRETCH % _MAX_STRETCHES))
+            for piece in _pieces(passage.text):
+                stretch = characters[group] // STRETCH % _MAX_STRETCHES
+                segments.append(_Segment(group, passage.place, stretch))
                 texts.append(piece)
-                written[group] += len(piece)
-        counter.add(parts, texts)
-    first, second = (_group(counter, group, rows[group]) for group in (0, 1))
+                characters[group] += len(piece)
+        counter.add(segments, texts)
+    first = _group_counts(counter, 0, rows[0])
+    second = _group_counts(counter, 1, rows[1])
     return Keyness((first.size, second.size), _key_words(counter.tokens, first, second))
 
 
+def _text_of(member: tuple[int, Passage]) -> str:
+    _, passage = member
+    return passage.text
+
+
 def _pieces(text: str) -> list[str]:
-    """Cut after sentences, so that no word is."""
-    pieces, start = [], 0
+    """Cut the text into pieces of about a quarter of a stretch. Cuts follow sentences, so no word is cut."""
+    pieces = []
+    start = 0
     while start < len(text):
-        end = text.find("。", start + STRETCH // 4) + 1 or len(text)
+        stop = text.find("。", start + STRETCH // 4)
+        end = stop + 1 if stop >= 0 else len(text)
         pieces.append(text[start:end])
         start = end
     return pieces
 
 
-def _group(counter: TokenCounter, group: int, rows: int) -> _GroupCounts:
-    cells: list = [part for part, size in counter.sizes.items() if part[0] == group and size]  # type: ignore[index]
-    if not cells:
+def _group_counts(counter: TokenCounter[_Segment], group: int, rows: int) -> _GroupCounts:
+    """Add up a group's segments into its chapters, or into stretches if it has too few chapters."""
+    segments = [segment for segment, size in counter.sizes.items() if segment.group == group and size]
+    if not segments:
         raise InputError(StudyMessage.EMPTY_GROUP, group="AB"[group])
-    by_chapter = len({place for _, place, _ in cells}) >= MIN_CHAPTERS
-    owners = np.unique([cell[1 if by_chapter else 2] for cell in cells], return_inverse=True)[1]
-    merge = sparse.csr_array((np.ones(len(cells), np.int64), (owners, np.arange(len(cells)))))
-    sizes = merge @ np.array([counter.sizes[cell] for cell in cells], float)
-    return _GroupCounts(
-        merge @ counter.table(cells), sizes, GroupSize(rows, int(sizes.sum()), len(sizes), by_chapter)
-    )
+    by_chapter = len({segment.chapter for segment in segments}) >= MIN_CHAPTERS
+    parts = [segment.chapter if by_chapter else segment.stretch for segment in segments]
+    _, owners = np.unique(parts, return_inverse=True)
+    # Of shape (parts, segments). Multiplying by it adds up each part's segments.
+    merge = sparse.csr_array((np.ones(len(segments), np.int64), (owners, np.arange(len(segments)))))
+    sizes = merge @ np.array([counter.sizes[segment] for segment in segments], float)
+    size = GroupSize(rows=rows, tokens=int(sizes.sum()), parts=len(sizes), by_chapter=by_chapter)
+    return _GroupCounts(merge @ counter.table(segments), sizes, size)
 
 
 def _key_words(tokens: list[str], first: _GroupCounts, second: _GroupCounts) -> list[KeyWord]:
+    """Return each group's most typical words, the strongest first. Counts have the shape (2, words)."""
     from scipy.stats import power_divergence, ttest_ind_from_stats
 
-    counts = np.array([each.counts.sum(axis=0) for each in (first, second)], float)
+    counts = np.array([group.counts.sum(axis=0) for group in (first, second)], float)
     columns = np.flatnonzero(counts.sum(axis=0) >= MIN_COUNT)
     if not len(columns):
         return []
-    counts, sizes = counts[:, columns], np.array([[first.sizes.sum()], [second.sizes.sum()]])
+    counts = counts[:, columns]
+    sizes = np.array([[first.sizes.sum()], [second.sizes.sum()]])
     expected = sizes * counts.sum(axis=0) / sizes.sum()
     log_likelihood = power_divergence(counts, expected, lambda_="log-likelihood").statistic
     log_ratio = -np.diff(np.log2(np.maximum(counts, 0.5) / sizes), axis=0)[0]
-    spread = np.array([(each.counts[:, columns] > 0).sum(axis=0) for each in (first, second)])
+    spread = np.array([(group.counts[:, columns] > 0).sum(axis=0) for group in (first, second)])
     has_t = min(len(first.sizes), len(second.sizes)) > 1
     t = np.zeros(len(columns))
     if has_t:
         t = ttest_ind_from_stats(*_rates(first, columns), *_rates(second, columns), equal_var=False).statistic
     signed = log_likelihood * np.sign(log_ratio)
-    kept = np.unique(
-        [np.argsort(sign * each, kind="stable")[:KEPT] for each in (t, signed) for sign in (1, -1)]
-    )
+    kept = np.unique([np.argsort(scores, kind="stable")[:KEPT] for scores in (t, -t, signed, -signed)])
     kept = kept[np.lexsort((-log_likelihood[kept], -np.abs(t[kept])))]
     rates = (PER * counts / sizes).round(4)
     return [
         KeyWord(
-            tokens[columns[n]],
-            (int(counts[0, n]), int(counts[1, n])),
-            (float(rates[0, n]), float(rates[1, n])),
-            (int(spread[0, n]), int(spread[1, n])),
-            round(float(log_likelihood[n]), 4),
-            round(float(log_ratio[n]), 4),
-            round(float(t[n]), 4) if has_t else None,
+            word=tokens[columns[index]],
+            counts=(int(counts[0, index]), int(counts[1, index])),
+            rates=(float(rates[0, index]), float(rates[1, index])),
+            spread=(int(spread[0, index]), int(spread[1, index])),
+            log_likelihood=round(float(log_likelihood[index]), 4),
+            log_ratio=round(float(log_ratio[index]), 4),
+            t=round(float(t[index]), 4) if has_t else None,
         )
-        for n in kept.tolist()
+        for index in kept.tolist()
     ]
 
 
 def _rates(group: _GroupCounts, columns: np.ndarray) -> tuple[Floats, Floats, int]:
-    """The parts' rates: their mean and standard deviation, weighted by length; and their number."""
-    counts, parts, total = group.counts[:, columns].astype(float), len(group.sizes), group.sizes.sum()
+    """Return the mean and standard deviation of the parts' rates, weighted by length, and their number."""
+    counts = group.counts[:, columns].astype(float)
+    parts = len(group.sizes)
+    total = group.sizes.sum()
     mean = counts.sum(axis=0) / total
     squares = (1 / group.sizes) @ counts.multiply(counts) / total
     variance = (squares - mean**2) * parts / (parts - 1)
     # A count cannot be steadier than chance, and one that happens to be must not come first for it.
-    return mean, np.sqrt(np.maximum(variance, np.maximum(mean, 0.5 / total) * parts / total)), parts
+    chance_variance = np.maximum(mean, 0.5 / total) * parts / total
+    return mean, np.sqrt(np.maximum(variance, chance_variance)), parts

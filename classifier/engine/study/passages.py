@@ -13,7 +13,8 @@ from classifier.engine.arrays import Flags, Integers
 from classifier.engine.text.batch import Batch
 from classifier.engine.text.normalise import Kind
 
-MAX_CHAPTERS, MAX_WORKS = 2_000, 200
+MAX_CHAPTERS = 2_000
+MAX_WORKS = 200
 OTHERS = "…"  # the name of all the works, or of all a work's chapters, past those limits
 _CHUNK_CHARACTERS = 250_000
 
@@ -35,19 +36,25 @@ class Contents:
     """The chapters that have been met. Texts with the same work, heading and number are one chapter."""
 
     def __init__(self, *, is_bounded: bool = True) -> None:
-        self._most = (MAX_WORKS, MAX_CHAPTERS) if is_bounded else (inf, inf)
+        self._max_works = MAX_WORKS if is_bounded else inf
+        self._max_chapters = MAX_CHAPTERS if is_bounded else inf
         self.places: list[Place] = []
         self.is_cut = False
         self._known: dict[tuple[str, str, int | None], int] = {}
         self._last_numbers: dict[str, int] = {}
 
     def place_of(self, work: str, heading: str, number: int | None, key: int) -> int:
-        if (known := self._known.get((work, heading, number))) is not None:
+        """Return the chapter's index in `places`, adding it if it is new. Past a limit it joins OTHERS."""
+        known = self._known.get((work, heading, number))
+        if known is not None:
             return known
-        if work not in self._last_numbers and len(self._last_numbers) >= self._most[0]:
-            work, heading, number, self.is_cut = OTHERS, OTHERS, None, True
-        elif len(self.places) >= self._most[1]:
-            heading, number, self.is_cut = OTHERS, None, True
+        is_extra_work = work not in self._last_numbers and len(self._last_numbers) >= self._max_works
+        if is_extra_work:
+            work = OTHERS
+        if is_extra_work or len(self.places) >= self._max_chapters:
+            heading = OTHERS
+            number = None
+            self.is_cut = True
         if (work, heading, number) not in self._known:
             last = self._last_numbers.get(work, 0)
             self._known[work, heading, number] = len(self.places)
@@ -56,12 +63,12 @@ class Contents:
         return self._known[work, heading, number]
 
     def works(self) -> dict[str, list[int]]:
-        """Each one's places by their numbers, without its front matter."""
-        found: dict[str, list[int]] = {place.work: [] for place in self.places if place.number}
-        for index in sorted(range(len(self.places)), key=lambda each: self.places[each].number):
+        """Return each work's indexes in `places`, in the order of their numbers, without its front matter."""
+        works: dict[str, list[int]] = {place.work: [] for place in self.places if place.number}
+        for index in sorted(range(len(self.places)), key=lambda index: self.places[index].number):
             if self.places[index].number:
-                found[self.places[index].work].append(index)
-        return found
+                works[self.places[index].work].append(index)
+        return works
 
 
 def in_chunks(passages: Iterable[Passage], characters: int = _CHUNK_CHARACTERS) -> Iterator[list[Passage]]:
@@ -69,7 +76,7 @@ def in_chunks(passages: Iterable[Passage], characters: int = _CHUNK_CHARACTERS) 
 
 
 def is_counted(kinds: np.ndarray) -> Flags:
-    """A character is anything but white space."""
+    """Say which positions count as characters, which is all but white space."""
     return kinds != Kind.SPACE
 
 

@@ -1,8 +1,9 @@
 """Each chapter's and each work's share of every class. docs/studies.md defines the share and its interval."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from math import ceil
 
 import numpy as np
 from msgspec import Struct
@@ -17,10 +18,12 @@ from classifier.engine.text.normalise import character_tables, code_points
 
 # The first is the definition. The others show how far the choice moves a share.
 UNITS = "sentences", "sentences_alone", "clauses", "clauses_alone"
+_SENTENCES, _SENTENCES_ALONE, _CLAUSES, _CLAUSES_ALONE = range(len(UNITS))
 LONG_TEXT = 200  # characters, from which one verdict hides too much
 _BLOCK = 10  # sentences that are taken as one draw, since neighbours are alike
 _MIN_CLUSTERS = 5
 _MIN_SPEECH = 0.002  # of a work's characters. Below it, the text has no quotation marks to go by.
+_SHARES_SHOWN = 4
 Shares = dict[str, float]
 
 
@@ -58,40 +61,52 @@ class Profile(Struct):
 
 
 class _Clusters:
-    """Sums from which the variance of a ratio follows, for clusters of y characters in a class out of x."""
+    """The sums that give the variance of each class's share, when characters come in clusters.
+
+    A cluster has x characters, of which y are in a class.
+    """
 
     def __init__(self, classes: int) -> None:
-        self.sums = np.zeros((3, classes))  # Σy, Σy², Σxy
-        self.count = self.squares = 0.0
+        self.count = 0
+        self.sum_xx = 0.0
+        self.sum_y = np.zeros(classes)
+        self.sum_yy = np.zeros(classes)
+        self.sum_xy = np.zeros(classes)
 
     def add(self, clusters: Floats) -> None:
+        """Add clusters, given as numbers of characters of shape (clusters, classes)."""
         sizes = clusters.sum(axis=1)
-        self.sums += clusters.sum(axis=0), (clusters**2).sum(axis=0), sizes @ clusters
-        self.count, self.squares = self.count + np.count_nonzero(sizes), self.squares + sizes @ sizes
+        self.count += int(np.count_nonzero(sizes))
+        self.sum_xx += sizes @ sizes
+        self.sum_y += clusters.sum(axis=0)
+        self.sum_yy += (clusters**2).sum(axis=0)
+        self.sum_xy += sizes @ clusters
+
+    def absorb(self, other: "_Clusters") -> None:
+        self.count += other.count
+        self.sum_xx += other.sum_xx
+        self.sum_y += other.sum_y
+        self.sum_yy += other.sum_yy
+        self.sum_xy += other.sum_xy
 
     def effective_size(self) -> Floats | float:
-        """How many independent draws would be as exact (Korn and Graubard 1998)."""
-        (totals, squares, products), size = self.sums, self.sums[0].sum()
+        """Return how many independent draws would give each share as exactly (Korn and Graubard 1998)."""
         if self.count < _MIN_CLUSTERS:
             return np.inf
-        shares = totals / size
-        variance = (
-            (squares - 2 * shares * products + shares**2 * self.squares)
-            / size**2
-            * self.count
-            / (self.count - 1)
-        )
-        return np.divide(
-            shares * (1 - shares), variance, out=np.full(len(shares), np.inf), where=variance > 1e-15
-        )
+        size = self.sum_y.sum()
+        shares = self.sum_y / size
+        squared_residuals = self.sum_yy - 2 * shares * self.sum_xy + shares**2 * self.sum_xx
+        variance = squared_residuals / size**2 * self.count / (self.count - 1)
+        unbounded = np.full(len(shares), np.inf)
+        return np.divide(shares * (1 - shares), variance, out=unbounded, where=variance > 1e-15)
 
 
 @dataclass
 class _Totals:
-    """The last column of each array is for characters that favour no class."""
+    """A chapter's or a work's characters by class. The last column is for those that favour no class."""
 
-    by_unit: Floats
-    by_voice: Floats
+    by_unit: Floats  # (units, classes + 1)
+    by_voice: Floats  # (voices, classes + 1)
     blocks: _Clusters
     squares: float = 0  # of the sentences' lengths
     chapters: list[Floats] = field(default_factory=list)
@@ -106,13 +121,19 @@ class _Totals:
         self.by_unit += chapter.by_unit
         self.by_voice += chapter.by_voice
         self.squares += chapter.squares
-        self.blocks.sums += chapter.blocks.sums
-        self.blocks.count += chapter.blocks.count
-        self.blocks.squares += chapter.blocks.squares
-        self.chapters.append(chapter.by_unit[0, :-1])
+        self.blocks.absorb(chapter.blocks)
+        self.chapters.append(chapter.by_unit[_SENTENCES, :-1])
+
+    def add_blocks(self, favoured: Integers, lengths: Integers) -> None:
+        """Add sentences in a row to the sums that the intervals come from."""
+        blocks = np.zeros((ceil(len(lengths) / _BLOCK), self.by_unit.shape[1]))
+        np.add.at(blocks, (np.arange(len(lengths)) // _BLOCK, favoured), lengths)
+        self.blocks.add(blocks[:, :-1])
+        self.squares += float((lengths[favoured >= 0] ** 2).sum())
 
 
 def profile(model: Model, passages: Iterable[Passage], contents: Contents) -> Profile:
+    """Classify the passages piece by piece, and return the shares of each chapter and each work."""
     classes = len(model.labels)
     totals = defaultdict[int, _Totals](lambda: _Totals.empty(classes))
     for chunk in in_chunks(passages, min(500_000, MAX_CELLS // classes // 4)):
@@ -122,9 +143,9 @@ def profile(model: Model, passages: Iterable[Passage], contents: Contents) -> Pr
             heading=place.heading,
             number=place.number,
             key=place.key,
-            **_measured(place.work, totals[n], model),
+            **_measured(place.work, totals[index], model),
         )
-        for n, place in enumerate(contents.places)
+        for index, place in enumerate(contents.places)
     ]
     works = []
     for work, members in contents.works().items():
@@ -136,54 +157,69 @@ def profile(model: Model, passages: Iterable[Passage], contents: Contents) -> Pr
             WorkProfile(chapters=len(members), has_quotation_marks=has_marks, **_measured(work, whole, model))
         )
     in_order = [chapters[member] for members in contents.works().values() for member in members]
-    return Profile(list(model.labels), in_order, [each for each in chapters if not each.number], works)
+    return Profile(
+        list(model.labels), in_order, [chapter for chapter in chapters if not chapter.number], works
+    )
 
 
 def shares_of(model: Model, texts: Sequence[str]) -> list[Shares]:
-    """Each text's shares alone. They are empty where nothing favours a class."""
+    """Return each text's shares. They are empty where nothing favours a class."""
     document = classify_documents(model, texts, unit="sentence", neighbours=True)
     totals = np.zeros((len(texts), len(model.labels) + 1))
     owners = np.repeat(np.arange(len(texts)), document.sizes)
     np.add.at(totals, (owners, document.predictions.favoured), document.characters())
-    return [_shares(each, model.labels) for each in totals]
+    return [_shares(text_totals, model.labels) for text_totals in totals]
 
 
 def largest_shares(shares: Shares) -> list[tuple[str, float]]:
-    return sorted(((label, share) for label, share in shares.items() if share), key=lambda each: -each[1])[:4]
+    """Return the few classes with the largest shares above zero, the largest first."""
+    labels = sorted(shares, key=lambda label: -shares[label])[:_SHARES_SHOWN]
+    return [(label, shares[label]) for label in labels if shares[label]]
 
 
 def _add(model: Model, chunk: list[Passage], totals: dict[int, _Totals]) -> None:
-    texts, places = [each.text for each in chunk], np.array([each.place for each in chunk])
-    sentences, clauses = (
-        classify_documents(model, texts, unit=unit, neighbours=True) for unit in ("sentence", "clause")
-    )
-    for first, document in ((0, sentences), (2, clauses)):
-        owners, lengths = np.repeat(places, document.sizes), document.characters()
-        by_voice = _lengths_by_voice(document) if document is sentences else None
-        order = np.argsort(owners, kind="stable")
-        for rows in np.split(order, np.flatnonzero(np.diff(owners[order])) + 1) if len(order) else ():
-            own, favoured = totals[int(owners[rows[0]])], document.predictions.favoured[rows]
-            np.add.at(own.by_unit[first], favoured, lengths[rows])
-            np.add.at(own.by_unit[first + 1], document.alone.favoured[rows], lengths[rows])
-            if by_voice is not None:
-                np.add.at(own.by_voice.T, favoured, by_voice[rows])
-                _add_blocks(own, favoured, lengths[rows])
+    """Classify the passages by sentence and by clause, and add them to their chapters' totals."""
+    texts = [passage.text for passage in chunk]
+
+    sentences = classify_documents(model, texts, unit="sentence", neighbours=True)
+    lengths = sentences.characters()
+    lengths_by_voice = _lengths_by_voice(sentences)
+    for place, pieces in _pieces_by_chapter(chunk, sentences):
+        chapter = totals[place]
+        favoured = sentences.predictions.favoured[pieces]
+        np.add.at(chapter.by_unit[_SENTENCES], favoured, lengths[pieces])
+        np.add.at(chapter.by_unit[_SENTENCES_ALONE], sentences.alone.favoured[pieces], lengths[pieces])
+        np.add.at(chapter.by_voice.T, favoured, lengths_by_voice[pieces])
+        chapter.add_blocks(favoured, lengths[pieces])
+
+    clauses = classify_documents(model, texts, unit="clause", neighbours=True)
+    lengths = clauses.characters()
+    for place, pieces in _pieces_by_chapter(chunk, clauses):
+        chapter = totals[place]
+        np.add.at(chapter.by_unit[_CLAUSES], clauses.predictions.favoured[pieces], lengths[pieces])
+        np.add.at(chapter.by_unit[_CLAUSES_ALONE], clauses.alone.favoured[pieces], lengths[pieces])
 
 
-def _add_blocks(own: _Totals, favoured: Integers, lengths: Integers) -> None:
-    blocks = np.zeros((-(-len(lengths) // _BLOCK), own.by_unit.shape[1]))
-    np.add.at(blocks, (np.arange(len(lengths)) // _BLOCK, favoured), lengths)
-    own.blocks.add(blocks[:, :-1])
-    own.squares += float((lengths[favoured >= 0] ** 2).sum())
+def _pieces_by_chapter(chunk: list[Passage], document: Document) -> Iterator[tuple[int, Integers]]:
+    """Yield each chapter's place, and the numbers of its pieces in the chunk's document."""
+    places = np.repeat([passage.place for passage in chunk], document.sizes)
+    if not len(places):
+        return
+    order = np.argsort(places, kind="stable")
+    for pieces in np.split(order, np.flatnonzero(np.diff(places[order])) + 1):
+        yield int(places[pieces[0]]), pieces
 
 
 def _lengths_by_voice(document: Document) -> Integers:
-    voices, counted = (
-        voices_of(document.text),
-        is_counted(character_tables()[1].take(code_points(document.text))),
-    )
-    running = (np.append(0, np.cumsum(counted & (voices == voice))) for voice in Voice)
-    return np.column_stack([each[document.ends] - each[document.starts] for each in running])
+    """Return the pieces' numbers of characters, of shape (pieces, voices)."""
+    voices = voices_of(document.text)
+    _, kinds = character_tables()
+    counted = is_counted(kinds.take(code_points(document.text)))
+    columns = []
+    for voice in Voice:
+        running = np.append(0, np.cumsum(counted & (voices == voice)))
+        columns.append(running[document.ends] - running[document.starts])
+    return np.column_stack(columns)
 
 
 def _shares(totals: Floats, labels: Sequence[str]) -> Shares:
@@ -192,25 +228,33 @@ def _shares(totals: Floats, labels: Sequence[str]) -> Shares:
 
 
 def _measured(work: str, totals: _Totals, model: Model) -> dict:
-    labels, own = model.labels, totals.by_unit[0]
+    """Return the fields of `Measured`, which chapters and works have in common."""
+    labels = model.labels
+    by_class = totals.by_unit[_SENTENCES]
     return {
         "work": work,
-        "characters": int(own.sum()),
-        "judged": int(own[:-1].sum()),
-        "shares": _shares(own, labels),
-        "intervals": dict(zip(labels, _intervals(totals), strict=True)) if own[:-1].any() else {},
-        "by_unit": {unit: _shares(each, labels) for unit, each in zip(UNITS, totals.by_unit, strict=True)},
+        "characters": int(by_class.sum()),
+        "judged": int(by_class[:-1].sum()),
+        "shares": _shares(by_class, labels),
+        "intervals": dict(zip(labels, _intervals(totals), strict=True)) if by_class[:-1].any() else {},
+        "by_unit": {
+            unit: _shares(counts, labels) for unit, counts in zip(UNITS, totals.by_unit, strict=True)
+        },
         "by_voice": {
-            voice.name.lower(): VoiceShares(int(each.sum()), _shares(each, labels))
-            for voice, each in zip(Voice, totals.by_voice, strict=True)
+            voice.name.lower(): VoiceShares(int(counts.sum()), _shares(counts, labels))
+            for voice, counts in zip(Voice, totals.by_voice, strict=True)
         },
     }
 
 
 def _intervals(totals: _Totals) -> list[tuple[float, float]]:
-    """Wilson's, at the smallest effective size: by sentences, by blocks of them, or by chapters."""
-    own, chapters = totals.by_unit[0, :-1], _Clusters(totals.by_unit.shape[1] - 1)
+    """Return Wilson's intervals, at the smallest effective size: by sentences, by blocks, or by chapters."""
+    by_class = totals.by_unit[_SENTENCES, :-1]
+    chapters = _Clusters(len(by_class))
     if totals.chapters:
         chapters.add(np.array(totals.chapters))
     sizes = np.minimum(totals.blocks.effective_size(), chapters.effective_size())
-    return effective_intervals(own / own.sum(), np.minimum(sizes, own.sum() ** 2 / totals.squares))
+    by_sentences = (
+        by_class.sum() ** 2 / totals.squares
+    )  # Kish's effective size, for sentences of unequal length
+    return effective_intervals(by_class / by_class.sum(), np.minimum(sizes, by_sentences))

@@ -14,7 +14,8 @@ from classifier.engine.arrays import Floats, Integers
 from classifier.engine.study.passages import Contents, Passage, Place, in_chunks
 from classifier.engine.study.tokens import TokenCounter, Unit
 
-MAX_CHAPTERS, MAX_FEATURES = 1_000, 500
+MAX_CHAPTERS = 1_000
+MAX_FEATURES = 500
 MIN_TOKENS = 100  # A shorter chapter's rates are mostly noise.
 MIN_TO_SPLIT = 4
 _SHUFFLES = 199
@@ -33,7 +34,7 @@ class WorkStyle(Struct):
     curve: list[float]  # the strength of the split after each chapter but the last
     best_split: int
     strength: float
-    by_chance: float  # what the strongest split stays under in 95% of random orders
+    by_chance: float  # With the chapters shuffled, the strongest split is weaker than this 95% of the time.
     within: list[StyleSplit]  # the strongest on either side of the best
     is_control: bool = False
 
@@ -50,7 +51,10 @@ class Style(Struct):
 
 
 def z_scores(counts: sparse.csr_array, sizes: Floats, features: int) -> tuple[Floats, Integers]:
-    """Of the rates of the commonest tokens, less any that never vary; and those tokens' columns."""
+    """Return the z-scores of the commonest tokens' rates, and those tokens' columns in `counts`.
+
+    The scores have the shape (chapters, tokens). A token whose rate never varies is left out.
+    """
     totals = counts.sum(axis=0)
     columns = np.argsort(-totals, kind="stable")[:features]
     rates = counts[:, columns].toarray() / sizes[:, None]
@@ -60,7 +64,11 @@ def z_scores(counts: sparse.csr_array, sizes: Floats, features: int) -> tuple[Fl
 
 
 def deltas(scores: Floats, kind: str) -> Floats:
-    """Burrows's is the mean absolute difference of z-scores. Cosine is one less the cosine between them."""
+    """Return the Delta between each pair of chapters, in SciPy's condensed form.
+
+    Burrows's Delta is the mean absolute difference of z-scores. Cosine Delta is one less the cosine
+    between them.
+    """
     from scipy.spatial.distance import pdist
 
     if kind == "burrows":
@@ -69,21 +77,29 @@ def deltas(scores: Floats, kind: str) -> Floats:
 
 
 def delta_table(scores: ArrayLike, kind: str) -> Floats:
+    """Return the Deltas as a table of shape (chapters, chapters)."""
     from scipy.spatial.distance import squareform
 
     return squareform(deltas(np.asarray(scores), kind))
 
 
 def change_curve(scores: Floats) -> Floats:
-    """After k chapters of n: k(n − k)/n times the mean squared difference of the two sides' means."""
-    n, k = len(scores), np.arange(1, len(scores))[:, None]
+    """Return the strength of a split after each chapter but the last.
+
+    After k chapters of n, it is k(n − k)/n times the mean squared difference of the two sides' means.
+    """
+    n = len(scores)
+    k = np.arange(1, n)[:, None]
     before = np.cumsum(scores, axis=0)[:-1]
     differences = before / k - (scores.sum(axis=0) - before) / (n - k)
     return (k * (n - k) / n * differences**2).sum(axis=1) / max(scores.shape[1], 1)
 
 
 def strongest_split(scores: Floats) -> tuple[int, float]:
-    """How many chapters come before it, and its strength. One odd chapter at an end is no change of style."""
+    """Return how many chapters come before the strongest split, and its strength.
+
+    Each side must have a few chapters, because one odd chapter at an end is no change of style.
+    """
     least = max(MIN_TO_SPLIT // 2, len(scores) // 10)
     curve = change_curve(scores)[least - 1 : len(scores) - least]
     return least + int(curve.argmax()), round(float(curve.max()), 4)
@@ -93,53 +109,51 @@ class StyleCounts:
     def __init__(
         self, passages: Iterable[Passage], contents: Contents, unit: Unit, listed: tuple[str, ...]
     ) -> None:
-        self._counter, self._contents = TokenCounter(unit, listed), contents
+        self._counter = TokenCounter[int](unit, listed)
+        self._contents = contents
         for chunk in in_chunks(passages):
-            self._counter.add([each.place for each in chunk], [each.text for each in chunk])
-        sizes = self._counter.sizes
+            self._counter.add([passage.place for passage in chunk], [passage.text for passage in chunk])
         self._works = {
-            work: [n for n in its if sizes[n] >= MIN_TOKENS] for work, its in contents.works().items()
+            work: [chapter for chapter in chapters if self._counter.sizes[chapter] >= MIN_TOKENS]
+            for work, chapters in contents.works().items()
         }
 
-    def _scores(self, members: list[int], features: int) -> tuple[Floats, Integers]:
-        sizes = np.array([self._counter.sizes[each] for each in members], float)
-        return z_scores(self._counter.table(members), sizes, features)
+    def _scores(self, chapters: list[int], features: int) -> tuple[Floats, Integers]:
+        sizes = np.array([self._counter.sizes[chapter] for chapter in chapters], float)
+        return z_scores(self._counter.table(chapters), sizes, features)
 
     def splits(self, features: int, *, is_control: bool = False) -> list[WorkStyle]:
-        """Each work by its own commonest tokens, so that other works do not move its curve."""
-        return [
-            _work_style(
-                work,
-                [self._contents.places[n].number for n in its],
-                self._scores(its, features)[0],
-                is_control,
-            )
-            for work, its in self._works.items()
-            if len(its) >= MIN_TO_SPLIT
-        ]
+        """Split each work by its own commonest tokens, so that other works do not move its curve."""
+        styles = []
+        for work, chapters in self._works.items():
+            if len(chapters) >= MIN_TO_SPLIT:
+                numbers = [self._contents.places[chapter].number for chapter in chapters]
+                scores, _ = self._scores(chapters, features)
+                styles.append(_work_style(work, numbers, scores, is_control))
+        return styles
 
     def style(self, features: int) -> Style:
+        """Compare all the chapters by the `features` commonest tokens, and split each work."""
         from sklearn.decomposition import PCA
 
-        members, places = [n for its in self._works.values() for n in its], self._contents.places
-        if len(members) < 3:
+        places = self._contents.places
+        chapters = [chapter for in_work in self._works.values() for chapter in in_work]
+        if len(chapters) < 3:
             raise InputError(StudyMessage.TOO_FEW_CHAPTERS, size=MIN_TOKENS)
-        if len(members) > MAX_CHAPTERS:
+        if len(chapters) > MAX_CHAPTERS:
             raise InputError(StudyMessage.TOO_MANY_CHAPTERS, limit=f"{MAX_CHAPTERS:,}")
-        scores, columns = self._scores(members, features)
+        scores, columns = self._scores(chapters, features)
         if len(columns) < 2:
             raise InputError(StudyMessage.TOO_FEW_WORDS_DIFFER)
-        pca, tokens, works, kept = (
-            PCA(2, svd_solver="full"),
-            self._counter.tokens,
-            self.splits(features),
-            set(members),
-        )
+        pca = PCA(2, svd_solver="full")
+        tokens = self._counter.tokens
+        works = self.splits(features)
+        kept = set(chapters)
         return Style(
             best_split=works[0].best_split if works and len(self._works) == 1 else None,
-            features=[tokens[each] for each in columns],
-            chapters=[places[each] for each in members],
-            left_out=[place for n, place in enumerate(places) if place.number and n not in kept],
+            features=[tokens[column] for column in columns],
+            chapters=[places[chapter] for chapter in chapters],
+            left_out=[place for index, place in enumerate(places) if place.number and index not in kept],
             z_scores=scores.round(6).tolist(),
             coordinates=pca.fit_transform(scores).round(4).tolist(),
             explained=pca.explained_variance_ratio_.round(4).tolist(),
@@ -149,12 +163,31 @@ class StyleCounts:
 
 def _work_style(work: str, numbers: list[int], scores: Floats, is_control: bool) -> WorkStyle:
     checkpoint()
-    (best, strength), chance = strongest_split(scores), np.random.default_rng(0)
-    shuffled = [strongest_split(chance.permutation(scores))[1] for _ in range(_SHUFFLES)]
+    best, strength = strongest_split(scores)
+    generator = np.random.default_rng(0)
+    chance_strengths = []
+    for _ in range(_SHUFFLES):
+        _, chance_strength = strongest_split(generator.permutation(scores))
+        chance_strengths.append(chance_strength)
     within = []
-    for first, last in ((0, best), (best, len(scores))):
-        if last - first >= MIN_TO_SPLIT:
-            after, inner = strongest_split(scores[first:last])
-            within.append(StyleSplit(numbers[first + after - 1], inner, numbers[first], numbers[last - 1]))
-    curve, by_chance = change_curve(scores).round(4).tolist(), round(float(np.quantile(shuffled, 0.95)), 4)
-    return WorkStyle(work, numbers, curve, numbers[best - 1], strength, by_chance, within, is_control)
+    for first, stop in ((0, best), (best, len(scores))):
+        if stop - first >= MIN_TO_SPLIT:
+            before, inner_strength = strongest_split(scores[first:stop])
+            within.append(
+                StyleSplit(
+                    after=numbers[first + before - 1],
+                    strength=inner_strength,
+                    first=numbers[first],
+                    last=numbers[stop - 1],
+                )
+            )
+    return WorkStyle(
+        work=work,
+        numbers=numbers,
+        curve=change_curve(scores).round(4).tolist(),
+        best_split=numbers[best - 1],
+        strength=strength,
+        by_chance=round(float(np.quantile(chance_strengths, 0.95)), 4),
+        within=within,
+        is_control=is_control,
+    )

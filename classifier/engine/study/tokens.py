@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Sequence
-from typing import Literal
+from typing import Generic, Literal, TypeVar
 
 import numpy as np
 from scipy import sparse
@@ -14,52 +14,67 @@ from classifier.engine.text.word_lists import keyword_spans
 from classifier.engine.text.words import alphabetic_spans, jieba_spans
 
 Unit = Literal["characters", "words"]
+Part = TypeVar("Part", bound=Hashable)
 
 
 def token_spans(batch: Batch, unit: Unit) -> tuple[Integers, Integers]:
-    """In order. A word of an alphabetic script is one token under either unit."""
+    """Return the tokens' starts and ends, in order. An alphabetic word is one token under either unit."""
     if unit == "words":
-        han = jieba_spans(batch, "precise")
+        han_starts, han_ends = jieba_spans(batch, "precise")
     else:
-        han = (places := np.flatnonzero(batch.kinds == Kind.HAN)), places + 1
-    starts, ends = (np.concatenate(side) for side in zip(han, alphabetic_spans(batch), strict=True))
+        han_starts = np.flatnonzero(batch.kinds == Kind.HAN)
+        han_ends = han_starts + 1
+    word_starts, word_ends = alphabetic_spans(batch)
+    starts = np.concatenate([han_starts, word_starts])
+    ends = np.concatenate([han_ends, word_ends])
     order = np.argsort(starts, kind="stable")
     return starts[order], ends[order]
 
 
-class TokenCounter:
-    """With `listed`, only those are counted, wherever they stand. `sizes` still has all the tokens."""
+class TokenCounter(Generic[Part]):
+    """The counts of tokens in each part of a corpus.
+
+    With `listed`, only those words are counted, wherever they stand. `sizes` still counts all the tokens.
+    """
 
     def __init__(self, unit: Unit, listed: tuple[str, ...] = ()) -> None:
-        self._unit, self._listed = unit, listed
+        self._unit = unit
+        self._listed = listed
+        # A new token takes the next column.
         self._ids: dict[str, int] = defaultdict(lambda: len(self._ids))
-        self._counts: dict[Hashable, sparse.csr_array] = {}
-        self.sizes = Counter[Hashable]()
+        self._counts: dict[Part, sparse.csr_array] = {}
+        self.sizes: Counter[Part] = Counter()
 
     @property
     def tokens(self) -> list[str]:
         return list(self._ids)
 
-    def add(self, parts: Sequence[Hashable], texts: Sequence[str]) -> None:
+    def add(self, parts: Sequence[Part], texts: Sequence[str]) -> None:
+        """Count each text for the part at the same place in `parts`."""
         batch = Batch(texts).without_layout()
         starts, ends = token_spans(batch, self._unit)
-        distinct = {part: row for row, part in enumerate(dict.fromkeys(parts))}
-        rows = np.array([distinct[part] for part in parts])
-        sizes = np.bincount(rows, np.diff(np.searchsorted(starts, batch.bounds)), len(distinct))
+        row_of_part = {part: row for row, part in enumerate(dict.fromkeys(parts))}
+        rows = np.array([row_of_part[part] for part in parts])
+        sizes = np.bincount(rows, np.diff(np.searchsorted(starts, batch.bounds)), len(row_of_part))
         if self._listed:
             starts, ends = keyword_spans(batch, self._listed)
-        text, known = batch.folded, self._ids
-        ids = [known[text[start:end]] for start, end in zip(starts.tolist(), ends.tolist(), strict=True)]
+        text = batch.folded
+        token_ids = self._ids
+        ids = [token_ids[text[start:end]] for start, end in zip(starts.tolist(), ends.tolist(), strict=True)]
         places = rows[np.searchsorted(batch.bounds, starts) - 1], np.array(ids, np.int64)
-        table = sparse.csr_array((np.ones(len(ids), np.int32), places), shape=(len(distinct), len(known)))
-        for part, row in distinct.items():
+        table = sparse.csr_array(
+            (np.ones(len(ids), np.int32), places), shape=(len(row_of_part), len(token_ids))
+        )
+        for part, row in row_of_part.items():
             self.sizes[part] += int(sizes[row])
             self._counts[part] = table[[row]] + self._widened(part)
 
-    def _widened(self, part: Hashable) -> sparse.csr_array:
+    def _widened(self, part: Part) -> sparse.csr_array:
+        """Return the part's row of counts, with a column for every token that has been met so far."""
         counts = self._counts.get(part, sparse.csr_array((1, len(self._ids)), dtype=np.int32))
         counts.resize((1, len(self._ids)))
         return counts
 
-    def table(self, parts: Iterable[Hashable]) -> sparse.csr_array:
+    def table(self, parts: Iterable[Part]) -> sparse.csr_array:
+        """Return these parts' counts, of shape (parts, tokens)."""
         return sparse.vstack([self._widened(part) for part in parts], format="csr")

@@ -104,7 +104,7 @@ def run_tagger(run: Run) -> None:
         )
         test = islice(train(Job.Stage.MEASURING, 0.6), _HELD_OUT - 1, None, _HELD_OUT)
     figures = {
-        "words": sum(cell[2] for cells in counts.entering.values() for cell in cells),
+        "words": sum(pair.count for pairs in counts.entering.values() for pair in pairs),
         "distinct": len(counts.entering),
         "test_file": files.test,
         "scores": msgspec.to_builtins(score_taggers(Tagger(tested), test)),
