@@ -8,7 +8,8 @@ from datatrove.pipeline.writers.disk_base import DiskWriter
 
 from classifier.common.limits import DEFAULT_LIMITS
 from classifier.library.classifiers import model_in, open_model
-from classifier.workflows.annotating.annotations import AnnotationParams, annotate, cut_down
+from classifier.workflows.annotating.annotations import AnnotationParams, cut_down
+from classifier.workflows.annotating.judging import annotate
 
 __all__ = ["WenbaiFilter"]
 
@@ -31,7 +32,9 @@ class WenbaiFilter(BaseFilter):
     ) -> None:
         super().__init__(exclusion_writer, batch_size)
         self._classifier = open_model(model)
-        wanted = AnnotationParams(keep, min_probability, False, min_share=min_share, passages=passages)
+        wanted = AnnotationParams(
+            keep, min_probability, add_columns=False, min_share=min_share, passages=passages
+        )
         self._params = wanted.checked(model_in(self._classifier))
 
     def filter(self, doc: Document) -> bool | tuple[bool, str]:
@@ -39,12 +42,18 @@ class WenbaiFilter(BaseFilter):
 
     def filter_batch(self, batch: list[Document]) -> list[bool | tuple[bool, str]]:
         texts = [doc.text if len(doc.text) <= DEFAULT_LIMITS.text_characters else "" for doc in batch]
-        found = annotate(model_in(self._classifier), texts, self._params)
+        annotations = annotate(model_in(self._classifier), texts, self._params)
         results: list[bool | tuple[bool, str]] = []
-        for doc, text, (reason, spans, label, probability, _) in zip(batch, texts, found, strict=True):
+        for doc, text, annotation in zip(batch, texts, annotations, strict=True):
             # Never None, which a Parquet writer would take for the column's type.
-            doc.metadata |= {"wenbai_label": label or "", "wenbai_probability": probability or 0.0}
-            if spans and not reason:
-                doc.text, doc.metadata["wenbai_passages"] = cut_down(text, spans), spans
-            results.append((False, "too_long" if doc.text and not text else reason) if reason else True)
+            doc.metadata["wenbai_label"] = annotation.label or ""
+            doc.metadata["wenbai_probability"] = annotation.probability or 0.0
+            if annotation.reason:
+                was_too_long = doc.text and not text
+                results.append((False, "too_long" if was_too_long else annotation.reason))
+                continue
+            if annotation.passages:
+                doc.text = cut_down(text, annotation.passages)
+                doc.metadata["wenbai_passages"] = annotation.passages
+            results.append(True)
         return results

@@ -32,7 +32,7 @@ with atheris.instrument_imports(include=["classifier"]):
     from classifier.services.lab import table_lab
     from classifier.structure.wrapping import Unwrapped
     from classifier.workflows.annotating.annotated_files import FileToAnnotate
-    from classifier.workflows.annotating.annotations import AnnotationParams, VerdictCounts
+    from classifier.workflows.annotating.annotations import Annotation, AnnotationParams, VerdictCounts
 
 _ROWS = [("文言", f"学而时习之 word{n}，不亦说乎") for n in range(30)] + [
     ("白话", f"我们{n}今天去了公园 go") for n in range(30)
@@ -211,7 +211,7 @@ def _written_back(source: formats.Source) -> None:
         for file in files:
             each = FileToAnnotate(file, formats.ReadOptions(), AnnotationParams(), LIMITS)
             each.write(
-                lambda texts, params: ((None, None, "a", 1.0, True, "") for _ in texts),
+                lambda texts, params: (Annotation(None, "a", 1.0, True, "") for _ in texts),
                 io.BytesIO(),
                 VerdictCounts(),
             )

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from classifier.formats.types.objects.fields import Keys
 
@@ -10,29 +10,45 @@ BLOCK_BYTES = 2**21
 Added = dict[str, list[Any]]  # new columns, with a value for each row that is taken
 
 
+class BadLine(NamedTuple):
+    """A line that is not a JSON object."""
+
+    number: int
+    content: bytes
+
+
+class Replacement(NamedTuple):
+    """New texts for one field, with one for each row that is taken."""
+
+    keys: Keys
+    texts: list[str]
+
+
 class Rows(ABC):
     """A block's rows. They are given back exactly as they came, apart from what is added."""
 
     numbers: Sequence[int]  # of their lines
-    bad_lines: list[tuple[int, bytes]]  # which are no rows
+    bad_lines: list[BadLine]
 
     @abstractmethod
     def values(self, keys: Keys) -> list[Any]:
-        """None for a row that lacks the field."""
+        """Return each row's value in a field, or None for a row that lacks it."""
 
     @abstractmethod
-    def taken(self, places: list[int], added: Added, replaced: tuple[Keys, list[str]] | None = None) -> Any:
-        """Lines as bytes, or an Arrow table."""
+    def taken(self, places: list[int], added: Added, replaced: Replacement | None = None) -> Any:
+        """Return the rows at these places with their new fields, as lines in bytes or as an Arrow table."""
 
 
 class Block(ABC):
-    """It is small, and not yet parsed, so that another process can do that."""
+    """A small part of a shard. It is not yet parsed, so that another process can do that."""
 
     @abstractmethod
-    def parsed(self, fields: Sequence[Keys]) -> Rows: ...
+    def parsed(self, fields: Sequence[Keys]) -> Rows:
+        """Return the rows, of which only these fields can be read."""
 
 
 def value_at(value: Any, keys: Keys) -> Any:
+    """Follow the keys into nested objects, and return None if one is missing."""
     for key in keys:
         value = value.get(key) if isinstance(value, dict) else None
     return value

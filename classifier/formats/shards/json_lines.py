@@ -10,12 +10,12 @@ from typing import Any, BinaryIO
 
 import msgspec
 
-from classifier.formats.shards.blocks import BLOCK_BYTES, Added, Block, Rows, value_at
+from classifier.formats.shards.blocks import BLOCK_BYTES, Added, BadLine, Block, Replacement, Rows, value_at
 from classifier.formats.types.objects.fields import Keys
 
 MAX_LINE_BYTES = 2**25
 _SHOWN_BYTES = 1_000  # of a longer line
-_FAULTS = ValueError, RecursionError
+_PARSE_ERRORS = ValueError, RecursionError
 
 
 @dataclass(frozen=True)
@@ -28,27 +28,39 @@ class LineBlock(Block):
 
 
 def line_blocks(stream: BinaryIO) -> Iterator[LineBlock]:
-    line = 1
+    """Yield blocks of whole lines. A line that is too long is cut short, which makes it a bad line."""
+    first_line = 1
     while data := stream.read(BLOCK_BYTES):
-        data += (rest := stream.readline(MAX_LINE_BYTES))
-        if len(rest) == MAX_LINE_BYTES and not rest.endswith(b"\n"):  # Cut short, it is a bad line.
-            data = data[: data.rfind(b"\n") + 1 + _SHOWN_BYTES] + b"...\n"
-            while (rest := stream.readline(BLOCK_BYTES)) and not rest.endswith(b"\n"):
-                pass
-        yield LineBlock(data.removeprefix(codecs.BOM_UTF8), line)
-        line += data.count(b"\n")
+        rest_of_line = stream.readline(MAX_LINE_BYTES)
+        data += rest_of_line
+        if len(rest_of_line) == MAX_LINE_BYTES and not rest_of_line.endswith(b"\n"):
+            line_start = data.rfind(b"\n") + 1
+            data = data[: line_start + _SHOWN_BYTES] + b"...\n"
+            _skip_line(stream)
+        yield LineBlock(data.removeprefix(codecs.BOM_UTF8), first_line)
+        first_line += data.count(b"\n")
+
+
+def _skip_line(stream: BinaryIO) -> None:
+    while part := stream.readline(BLOCK_BYTES):
+        if part.endswith(b"\n"):
+            return
 
 
 def object_in(line: bytes) -> dict[str, Any] | None:
-    """Slow, but it takes NaN and half a surrogate pair, which Python's own json writes."""
+    """Return the line's JSON object, or None if it is not one.
+
+    This is slower than msgspec, but it takes NaN and half a surrogate pair, which Python's own json writes.
+    """
     try:
-        found = json.loads(line.decode(), strict=False)
-    except _FAULTS:
+        value = json.loads(line.decode(), strict=False)
+    except _PARSE_ERRORS:
         return None
-    return found if isinstance(found, dict) else None
+    return value if isinstance(value, dict) else None
 
 
 def encoded(value: Any) -> bytes:
+    """Return the value as JSON, even if it holds half a surrogate pair."""
     try:
         return msgspec.json.encode(value, enc_hook=str)
     except UnicodeEncodeError:
@@ -57,7 +69,7 @@ def encoded(value: Any) -> bytes:
 
 @cache
 def _decoder(names: tuple[str, ...]) -> msgspec.json.Decoder:
-    """It builds no value for the other fields."""
+    """Return a decoder that gives the named fields as `field0`, `field1` and so on, and skips the others."""
     renamed = {f"field{place}": name for place, name in enumerate(names)}
     try:
         fields = [(name, Any, None) for name in renamed]
@@ -69,43 +81,66 @@ def _decoder(names: tuple[str, ...]) -> msgspec.json.Decoder:
 class _Lines(Rows):
     def __init__(self, block: LineBlock, names: tuple[str, ...]) -> None:
         self._lines = block.data.removesuffix(b"\n").split(b"\n")
-        self.numbers, self.bad_lines = range(block.first_line, block.first_line + len(self._lines)), []
+        self.numbers = range(block.first_line, block.first_line + len(self._lines))
+        self.bad_lines = []
         try:
-            rows = list(map(_decoder(names).decode, self._lines))
-            self._values = {name: list(map(attrgetter(f"field{n}"), rows)) for n, name in enumerate(names)}
-        except (*_FAULTS, AttributeError):
-            numbered = [each for each in zip(self.numbers, self._lines, strict=True) if each[1].strip()]
-            found = [(number, line, object_in(line)) for number, line in numbered]
-            self.bad_lines = [(number, line) for number, line, row in found if row is None]
-            good = [(number, line, row) for number, line, row in found if row is not None]
-            self.numbers, self._lines = [each[0] for each in good], [each[1] for each in good]
-            self._values = {name: [each[2].get(name) for each in good] for name in names}
+            self._values = self._parse_quickly(names)
+        except (*_PARSE_ERRORS, AttributeError):
+            self._values = self._parse_leniently(names)
+
+    def _parse_quickly(self, names: tuple[str, ...]) -> dict[str, list[Any]]:
+        rows = list(map(_decoder(names).decode, self._lines))
+        return {name: list(map(attrgetter(f"field{place}"), rows)) for place, name in enumerate(names)}
+
+    def _parse_leniently(self, names: tuple[str, ...]) -> dict[str, list[Any]]:
+        """Parse one line at a time. Blank lines are dropped, and bad ones are set aside."""
+        numbers, lines, rows = [], [], []
+        for number, line in zip(self.numbers, self._lines, strict=True):
+            if not line.strip():
+                continue
+            row = object_in(line)
+            if row is None:
+                self.bad_lines.append(BadLine(number, line))
+            else:
+                numbers.append(number)
+                lines.append(line)
+                rows.append(row)
+        self.numbers = numbers
+        self._lines = lines
+        return {name: [row.get(name) for row in rows] for name in names}
 
     def values(self, keys: Keys) -> list[Any]:
-        found = self._values[keys[0]]
-        return [value_at(each, keys[1:]) for each in found] if keys[1:] else found
+        values = self._values[keys[0]]
+        inner_keys = keys[1:]
+        return [value_at(value, inner_keys) for value in values] if inner_keys else values
 
-    def taken(self, places: list[int], added: Added, replaced: tuple[Keys, list[str]] | None = None) -> bytes:
+    def taken(self, places: list[int], added: Added, replaced: Replacement | None = None) -> bytes:
         lines = [self._lines[place] for place in places]
         if replaced:
-            lines = [_with(line, replaced[0], text) for line, text in zip(lines, replaced[1], strict=True)]
+            lines = [
+                _with_text(line, replaced.keys, text)
+                for line, text in zip(lines, replaced.texts, strict=True)
+            ]
         if added:
-            fields = (
-                encoded(dict(zip(added, row, strict=True))) for row in zip(*added.values(), strict=True)
-            )
-            lines = list(map(_spliced, lines, fields))
+            rows = zip(*added.values(), strict=True)
+            objects = (encoded(dict(zip(added, row, strict=True))) for row in rows)
+            lines = list(map(_spliced, lines, objects))
         return b"\n".join([*lines, b""])
 
 
-def _spliced(line: bytes, fields: bytes) -> bytes:
-    opening = line.rstrip()[:-1].rstrip()
-    return b"".join((opening, b"" if opening.endswith(b"{") else b",", fields[1:]))
+def _spliced(line: bytes, added: bytes) -> bytes:
+    """Join two JSON objects into one, without parsing either."""
+    unclosed = line.rstrip()[:-1].rstrip()
+    comma = b"" if unclosed.endswith(b"{") else b","
+    return b"".join((unclosed, comma, added[1:]))
 
 
-def _with(line: bytes, keys: Keys, text: str) -> bytes:
+def _with_text(line: bytes, keys: Keys, text: str) -> bytes:
+    """Return the JSON object with one field replaced. The others keep their bytes where they can."""
     try:
         row = msgspec.json.decode(line, type=dict[str, msgspec.Raw])
-    except _FAULTS:
+    except _PARSE_ERRORS:
         row = {name: msgspec.Raw(json.dumps(value)) for name, value in (object_in(line) or {}).items()}
-    row[keys[0]] = msgspec.Raw(_with(bytes(row[keys[0]]), keys[1:], text) if keys[1:] else encoded(text))
+    key, inner_keys = keys[0], keys[1:]
+    row[key] = msgspec.Raw(_with_text(bytes(row[key]), inner_keys, text) if inner_keys else encoded(text))
     return b"{%b}" % b",".join(b"%b:%b" % (encoded(name), bytes(value)) for name, value in row.items())

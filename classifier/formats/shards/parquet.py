@@ -1,8 +1,7 @@
 """Parquet, as Arrow's own batches, so that every column keeps its type."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import reduce
 from typing import Any, BinaryIO
 
 import pyarrow as pa
@@ -11,7 +10,7 @@ from pyarrow.parquet import ParquetFile, ParquetWriter
 from classifier.common.errors import InputError
 from classifier.common.messages import ExportMessage
 from classifier.formats import problems
-from classifier.formats.shards.blocks import BLOCK_BYTES, Added, Block, Rows, value_at
+from classifier.formats.shards.blocks import BLOCK_BYTES, Added, Block, Replacement, Rows, value_at
 from classifier.formats.shards.json_lines import line_blocks, object_in
 from classifier.formats.types.objects.fields import Keys
 
@@ -35,13 +34,16 @@ class BatchBlock(Block):
 
 
 def batch_blocks(stream: BinaryIO, name: str) -> Iterator[BatchBlock]:
-    """At least one, since even a file without rows has its columns."""
+    """Yield at least one block, since even a file without rows has its columns."""
     try:
-        parquet, row = ParquetFile(stream, buffer_size=2**20, pre_buffer=False), 1
+        parquet = ParquetFile(stream, buffer_size=2**20, pre_buffer=False)
+        row = 1
         for number in range(parquet.num_row_groups):
             group = parquet.metadata.row_group(number)
-            size = min(BLOCK_BYTES * group.num_rows // max(group.total_byte_size, 1) + 1, _MAX_BATCH_ROWS)
-            for batch in parquet.iter_batches(size, [number], use_threads=False):
+            rows_in_block = BLOCK_BYTES * group.num_rows // max(group.total_byte_size, 1) + 1
+            for batch in parquet.iter_batches(
+                min(rows_in_block, _MAX_BATCH_ROWS), [number], use_threads=False
+            ):
                 yield BatchBlock(batch, row)
                 row += len(batch)
         if row == 1:
@@ -52,26 +54,27 @@ def batch_blocks(stream: BinaryIO, name: str) -> Iterator[BatchBlock]:
 
 class _Batch(Rows):
     def __init__(self, block: BatchBlock) -> None:
-        self._batch, self.bad_lines = block.batch, []
+        self._batch = block.batch
+        self.bad_lines = []
         self.numbers = range(block.first_row, block.first_row + len(block.batch))
 
     def values(self, keys: Keys) -> list[Any]:
         if keys[0] not in self._batch.schema.names:
             return [None] * len(self._batch)
-        return [value_at(each, keys[1:]) for each in self._batch[keys[0]].to_pylist()]
+        return [value_at(value, keys[1:]) for value in self._batch[keys[0]].to_pylist()]
 
-    def taken(self, places: list[int], added: Added, replaced: tuple[Keys, list[str]] | None = None) -> Any:
+    def taken(self, places: list[int], added: Added, replaced: Replacement | None = None) -> Any:
         table = pa.Table.from_batches([self._batch]).take(pa.array(places, pa.int64()))
         if replaced and places:
-            (name, *inner), texts = replaced
+            name, *inner_keys = replaced.keys
             field = table.field(name)
-            if inner or pa.types.is_nested(field.type):
+            if inner_keys or pa.types.is_nested(field.type):
                 raise InputError(ExportMessage.PASSAGES_NEED_STRINGS)
-            table = table.set_column(table.schema.get_field_index(name), field, pa.array(texts, field.type))
+            texts = pa.array(replaced.texts, field.type)
+            table = table.set_column(table.schema.get_field_index(name), field, texts)
         for name, values in added.items():
-            table = table.append_column(
-                name, pa.array(values, _TYPES.get(name.partition("_")[2], pa.string()))
-            )
+            _, _, unprefixed = name.partition("_")
+            table = table.append_column(name, pa.array(values, _TYPES.get(unprefixed, pa.string())))
         return table
 
 
@@ -80,19 +83,20 @@ def table_writer(out: BinaryIO, schema: pa.Schema) -> ParquetWriter:
 
 
 def write_lines(lines: BinaryIO, out: BinaryIO, name: str) -> None:
-    """JSON Lines as Parquet. A field may first appear in the last row, so they are read twice."""
+    """Write JSON Lines as Parquet. A field may first appear in the last row, so the lines are read twice."""
 
-    def tables(convert: Callable[[list], pa.Table]) -> Iterator[pa.Table]:
+    def blocks_of_rows() -> Iterator[list[Any]]:
         lines.seek(0)
-        return (convert(list(map(object_in, block.data.split(b"\n")[:-1]))) for block in line_blocks(lines))
+        for block in line_blocks(lines):
+            yield [object_in(line) for line in block.data.split(b"\n")[:-1]]
 
     try:
-        schemas = (each.schema for each in tables(lambda rows: pa.Table.from_struct_array(pa.array(rows))))
-        schema = reduce(
-            lambda *two: pa.unify_schemas(two, promote_options="permissive"), schemas, pa.schema([])
-        )
+        schema = pa.schema([])
+        for rows in blocks_of_rows():
+            block_schema = pa.Table.from_struct_array(pa.array(rows)).schema
+            schema = pa.unify_schemas([schema, block_schema], promote_options="permissive")
         with table_writer(out, schema) as writer:
-            for table in tables(lambda rows: pa.Table.from_pylist(rows, schema)):
-                writer.write_table(table)
+            for rows in blocks_of_rows():
+                writer.write_table(pa.Table.from_pylist(rows, schema))
     except (pa.ArrowException, ValueError, OverflowError) as error:
         raise InputError(ExportMessage.MIXED_PARQUET_COLUMN, file=name, cause=str(error)[:200]) from error

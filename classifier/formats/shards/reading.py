@@ -1,5 +1,6 @@
 """Tells whether a file or a pipe is a shard, and reads it."""
 
+import codecs
 import io
 from collections.abc import Iterator
 from contextlib import suppress
@@ -10,14 +11,18 @@ from classifier.formats.files.compression import DAMAGE, opener_of
 from classifier.formats.shards.blocks import Block
 from classifier.formats.shards.json_lines import encoded, line_blocks, object_in
 
-_HEAD_BYTES, _HEAD_ROWS, _ENOUGH_BYTES = 2**23, 200, 2**18
+_HEAD_BYTES = 2**23
+_HEAD_ROWS = 200
+_ENOUGH_BYTES = 2**18  # to choose the fields by, once they hold two lines
 
 
 class Rewound(io.RawIOBase):
     """A stream, perhaps a pipe, whose start has been looked at. It counts the bytes that are read."""
 
     def __init__(self, stream: BinaryIO) -> None:
-        self.stream, self.head, self.position = stream, stream.read(_HEAD_BYTES), 0
+        self.stream = stream
+        self.head = stream.read(_HEAD_BYTES)
+        self.position = 0
 
     def readable(self) -> bool:
         return True
@@ -31,7 +36,8 @@ class Rewound(io.RawIOBase):
 
 class ShardReader:
     def __init__(self, name: str, stream: BinaryIO) -> None:
-        self.name, self.raw = name, Rewound(stream)
+        self.name = name
+        self.raw = Rewound(stream)
         self.is_parquet = self.raw.head[:4] == b"PAR1" and stream.seekable()
 
     @property
@@ -39,30 +45,38 @@ class ShardReader:
         return self.raw.stream.tell() if self.is_parquet else self.raw.position
 
     def first_rows(self) -> list[bytes] | None:
-        """As JSON Lines. None if it is another kind of file, which only the general reader knows."""
+        """Return the first rows as JSON Lines, or None for a file that only the general reader knows."""
         if self.is_parquet:
             return self._first_parquet_rows()
-        lines, size = list[bytes](), 0
+        lines = self._first_lines()
+        rows = [line for line in lines if object_in(line) is not None]
+        has_array_items = any(line.endswith(b"},") and object_in(line[:-1]) is not None for line in lines)
+        is_array = has_array_items or lines[:1] == [b"["]
+        has_few_objects = 3 * len(rows) < len(lines)
+        return None if is_array or has_few_objects else rows
+
+    def _first_lines(self) -> list[bytes]:
+        lines: list[bytes] = []
+        size = 0
         with suppress(*DAMAGE):  # The head of a compressed file ends in the middle.
             stream = self._unpacked(io.BytesIO(self.raw.head))
             while len(lines) < _HEAD_ROWS and (size < _ENOUGH_BYTES or len(lines) < 2):
-                if not (line := stream.readline(_HEAD_BYTES)) or size > _HEAD_BYTES:
+                line = stream.readline(_HEAD_BYTES)
+                if not line or size > _HEAD_BYTES:
                     break
-                lines += filter(None, [line.removeprefix(b"\xef\xbb\xbf").strip()])
                 size += len(line)
-        rows = [line for line in lines if object_in(line) is not None]
-        is_array = any(line.endswith(b"},") and object_in(line[:-1]) is not None for line in lines)
-        return None if 3 * len(rows) < len(lines) or is_array or b"".join(lines[:1]) == b"[" else rows
+                if content := line.removeprefix(codecs.BOM_UTF8).strip():
+                    lines.append(content)
+        return lines
 
     def _first_parquet_rows(self) -> list[bytes]:
         from classifier.formats.shards.parquet import batch_blocks
 
         batch = next(batch_blocks(self.raw.stream, self.name)).batch[:_HEAD_ROWS]
-        kinds = zip(batch.schema.names, batch.columns, strict=True)
         # Times cannot be the text, and some cannot be turned into Python's.
         columns = {
-            name: [None] * len(batch) if "time" in str(each.type) else each.to_pylist()
-            for name, each in kinds
+            name: [None] * len(batch) if "time" in str(column.type) else column.to_pylist()
+            for name, column in zip(batch.schema.names, batch.columns, strict=True)
         }
         return [encoded(dict(zip(columns, row, strict=True))) for row in zip(*columns.values(), strict=True)]
 

@@ -13,7 +13,7 @@ PARQUET = ".parquet"
 
 @contextmanager
 def result_stream(out: BinaryIO, name: str) -> Iterator[BinaryIO]:
-    """For Parquet, it takes JSON Lines."""
+    """Yield a stream that compresses as the name asks. For a Parquet name, it converts from JSON Lines."""
     if not name.lower().endswith(PARQUET):
         with compressing(out, name) as packed:
             yield packed
@@ -27,21 +27,25 @@ def result_stream(out: BinaryIO, name: str) -> Iterator[BinaryIO]:
 
 @contextmanager
 def rows_writer(out: BinaryIO, name: str, *, from_parquet: bool) -> Iterator[Callable[[Any], object]]:
-    """It takes what `Rows.taken` gives."""
+    """Yield a function that writes what `Rows.taken` returns."""
     if not (from_parquet and name.lower().endswith(PARQUET)):
         with result_stream(out, name) as stream:
-            yield (lambda table: stream.writelines(_lines(table))) if from_parquet else stream.write
+            if from_parquet:
+                yield lambda table: stream.writelines(_lines(table))
+            else:
+                yield stream.write
         return
     from classifier.formats.shards.parquet import table_writer
 
     with ExitStack() as stack:
-        writers: list[Any] = []
+        writer = None
 
         def write(table: Any) -> None:
-            if not writers:
-                writers.append(stack.enter_context(table_writer(out, table.schema)))
+            nonlocal writer
+            if writer is None:  # The first table gives the schema, even if it has no rows.
+                writer = stack.enter_context(table_writer(out, table.schema))
             if len(table):
-                writers[0].write_table(table)
+                writer.write_table(table)
 
         yield write
 

@@ -1,9 +1,6 @@
 import sys
 from argparse import ArgumentParser, BooleanOptionalAction
-from contextlib import nullcontext
 from dataclasses import replace
-from functools import partial
-from io import BytesIO
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +12,7 @@ from classifier import __version__
 from classifier.common.messages import Message
 from classifier.engine.documents.pieces import Unit, classify_document
 from classifier.engine.scoring.model import Model
-from classifier.formats import NO_COLUMN, Source, path_sources, read_lines, read_text
+from classifier.formats import NO_COLUMN, path_sources, read_lines, read_text
 from classifier.formats.files.sources import ARCHIVE_NAME, COMPRESSED_NAME
 from classifier.formats.registry import BINARY_SUFFIXES, DATA_SUFFIXES, MARKUP_SUFFIXES
 from classifier.library.classifiers import model_digest
@@ -27,6 +24,7 @@ from classifier.management.base import (
     read_options,
 )
 from classifier.management.filtering.workers import Workers
+from classifier.management.reading import held_input, open_input, print_notice
 from classifier.workflows import built_in
 
 _TABLE_OPTIONS = (
@@ -117,23 +115,24 @@ class Command(WenbaiCommand):
         classifier = load_classifier(options["model"])
         with Workers(classifier, options["jobs"]) as workers:
             if document:
-                _document(workers.model, file, options)
+                _classify_document(workers.model, file, options)
             elif as_table or Path(file).is_dir():
-                self._tables(workers, file, options, model_digest(classifier))
+                self._classify_tables(workers, file, options, model_digest(classifier))
             else:
-                self._lines(workers, file, options["encoding"], bool(options["mark_bad_bytes"]))
+                self._classify_lines(workers, file, options["encoding"], bool(options["mark_bad_bytes"]))
 
-    def _tables(self, workers: Workers, file: str, options: dict[str, Any], digest: str) -> None:
+    def _classify_tables(self, workers: Workers, file: str, options: dict[str, Any], digest: str) -> None:
         # Lines are the common case, and should not wait for these.
         from classifier.management.filtering import reporting
         from classifier.management.filtering.places import Places
         from classifier.management.filtering.run import FilterRun
         from classifier.workflows.annotating.annotations import AnnotationParams
-        from classifier.workflows.annotating.tables import without_guessed_title
+        from classifier.workflows.annotating.text_column import without_guessed_title
         from classifier.workflows.filtering.shard_filter import FilterParams
         from classifier.workflows.filtering.summary import SummaryParams
 
-        out, rejected = None if str(options["out"]) == "-" else options["out"], options["rejected"]
+        out = None if str(options["out"]) == "-" else options["out"]
+        rejected = options["rejected"]
         wanted = AnnotationParams(
             keep=options["keep"],
             min_probability=options["min_probability"],
@@ -147,14 +146,15 @@ class Command(WenbaiCommand):
             reading = replace(reading, title_column=NO_COLUMN)
         elif options["model"] in built_in.PATHS:
             reading = without_guessed_title(reading)
-        by, size = tuple(dict.fromkeys(options["by"] or ())), options["sample_size"] * bool(options["sample"])
-        params = FilterParams(
-            wanted, SummaryParams(by, size, options["seed"]), reading, settings.LIMITS, bool(rejected)
+        summary = SummaryParams(
+            by=tuple(dict.fromkeys(options["by"] or ())),
+            sample=options["sample_size"] if options["sample"] else 0,
+            seed=options["seed"],
         )
-        reporting.check_reports(
-            options["summary"], options["sample"], [Path(file), *filter(None, [out, rejected])]
-        )
-        places = Places(Path(file), out, rejected, f"{__version__} {digest} {params}")
+        params = FilterParams(wanted, summary, reading, settings.LIMITS, with_rejected=bool(rejected))
+        other_files = [path for path in (Path(file), out, rejected) if path]
+        reporting.check_reports(options["summary"], options["sample"], other_files)
+        places = Places(Path(file), out, rejected, stamp=f"{__version__} {digest} {params}")
         run = FilterRun(places, params, workers, self.stderr.write, progress=options["progress"])
         run.classify(Path(file))
         if options["summary"]:
@@ -165,7 +165,9 @@ class Command(WenbaiCommand):
         if run.failed and not reading.skip_unreadable:
             raise CommandError(f"Files that could not be read, and have no result: {len(run.failed):,}.")
 
-    def _lines(self, workers: Workers, file: str, encoding: str | None, mark_bad_bytes: bool) -> None:
+    def _classify_lines(
+        self, workers: Workers, file: str, encoding: str | None, mark_bad_bytes: bool
+    ) -> None:
         suffix = Path(file).suffix.lower()
         if suffix in BINARY_SUFFIXES or ARCHIVE_NAME.search(file) or COMPRESSED_NAME.search(file):
             raise CommandError(
@@ -179,11 +181,12 @@ class Command(WenbaiCommand):
             self.stderr.write(
                 "Each line is taken as a text, with its tags. To take them out, add --document."
             )
-        refused, marked = 0, list[int]()
+        refused = 0
+        marked: list[int] = []
         on_marked = marked.append if mark_bad_bytes else None
-        with nullcontext(sys.stdin.buffer) if file == "-" else Path(file).open("rb") as stream:
+        with open_input(file) as stream:
             parts = read_lines(stream, encoding=encoding, limits=settings.LIMITS, on_marked=on_marked)
-            for verdicts, errors in workers.map(_classify, parts):
+            for verdicts, errors in workers.map(_verdict_lines, parts):
                 refused += errors
                 sys.stdout.buffer.write(verdicts)
                 sys.stdout.buffer.flush()
@@ -195,38 +198,32 @@ class Command(WenbaiCommand):
             )
 
 
-def _sources(file: str) -> list[Source]:
-    if file != "-":
-        return list(path_sources([Path(file)]))
-    content = sys.stdin.buffer.read(settings.LIMITS.upload_bytes + 1)
-    if len(content) > settings.LIMITS.upload_bytes:
-        raise CommandError("Standard input is too large to hold. Name the file instead.")
-    return [Source("standard input", lambda: BytesIO(content))]
-
-
-def _document(model: Model, file: str, options: dict[str, Any]) -> None:
+def _classify_document(model: Model, file: str, options: dict[str, Any]) -> None:
     if Path(file).is_dir():
         raise CommandError(f"--document takes one file, and {file} is a folder.")
+    source = held_input(sys.stdin.buffer) if file == "-" else next(iter(path_sources([Path(file)])))
     text = read_text(
-        _sources(file)[0],
+        source,
         encoding=options["encoding"],
         mark_bad_bytes=bool(options["mark_bad_bytes"]),
         limits=settings.LIMITS,
-        on_notice=partial(print, file=sys.stderr),
+        on_notice=print_notice,
     )
     unit: Unit = "clause" if options["clauses"] else "sentence"
-    found = classify_document(model, text, unit=unit, neighbours=options["neighbours"] is not False)
-    sys.stdout.buffer.write(msgspec.json.Encoder().encode_lines(found.verdicts()))
+    document = classify_document(model, text, unit=unit, neighbours=options["neighbours"] is not False)
+    sys.stdout.buffer.write(msgspec.json.Encoder().encode_lines(document.verdicts()))
 
 
-def _classify(model: Model, lines: list[str | Message]) -> tuple[bytes, int]:
-    refused = (
-        [] if set(map(type, lines)) == {str} else [n for n, each in enumerate(lines) if type(each) is not str]
-    )
+def _verdict_lines(model: Model, lines: list[str | Message]) -> tuple[bytes, int]:
+    """Return the verdicts as JSON Lines, and the number of lines that the reader had refused."""
+    refused = []
+    if set(map(type, lines)) != {str}:  # This is quicker than the search, which is seldom needed.
+        refused = [place for place, line in enumerate(lines) if isinstance(line, Message)]
     texts: list[Any] = lines.copy()
     for place in refused:
         texts[place] = ""
     verdicts = model.classify(texts)
     for place in refused:
-        verdicts[place].reason, verdicts[place].error = "error", str(lines[place])
+        verdicts[place].reason = "error"
+        verdicts[place].error = str(lines[place])
     return msgspec.json.Encoder().encode_lines(verdicts), len(refused)

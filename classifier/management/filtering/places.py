@@ -18,19 +18,23 @@ from classifier.workflows.filtering.summary import FilterSummary
 
 NOTES = ".wenbai"
 LINES = ".jsonl", ".ndjson"
+_RESULT_SUFFIXES = *OUTPUT_SUFFIXES, PARQUET
 
 
 def suffix_of(name: str | Path) -> str:
-    """.jsonl for a.jsonl.gz"""
+    """Return the suffix of a name's format, such as .jsonl for a.jsonl.gz."""
     return Path(COMPRESSED_NAME.sub("", str(name))).suffix.lower()
 
 
 def is_shard_name(name: str | Path) -> bool:
-    """Corpora such as C4 name their compressed lines .json.gz."""
-    return suffix_of(name) in (*LINES, PARQUET, *[".json"] * bool(COMPRESSED_NAME.search(str(name))))
+    suffix = suffix_of(name)
+    if suffix == ".json":  # Corpora such as C4 name their compressed lines .json.gz.
+        return bool(COMPRESSED_NAME.search(str(name)))
+    return suffix in (*LINES, PARQUET)
 
 
 def opened(path: Path | None) -> AbstractContextManager[BinaryIO]:
+    """Open a result for writing. No path means standard output."""
     if not path:
         return nullcontext(sys.stdout.buffer)
     path.parent.mkdir(parents=True, exist_ok=True)
@@ -38,21 +42,28 @@ def opened(path: Path | None) -> AbstractContextManager[BinaryIO]:
 
 
 class _Note(msgspec.Struct):
+    """The record that a file was finished, with the sizes that its results then had."""
+
     stamp: str
     sizes: list[int]
     summary: FilterSummary
 
 
 class Place(NamedTuple):
+    """Where one file's results go."""
+
     out: Path | None  # or else standard output
     rejected: Path | None
     note: Path | None = None
     stamp: str = ""  # of the model, the settings and the input
 
     def finished(self) -> FilterSummary | None:
+        """Return the summary from an earlier run, if that run's results still stand."""
+        if not self.note:
+            return None
         with suppress(OSError, msgspec.MsgspecError):
-            note = self.note and msgspec.json.decode(self.note.read_bytes(), type=_Note)
-            if note and (note.stamp, note.sizes) == (self.stamp, self._sizes()):
+            note = msgspec.json.decode(self.note.read_bytes(), type=_Note)
+            if note.stamp == self.stamp and note.sizes == self._sizes():
                 return note.summary
         return None
 
@@ -66,51 +77,74 @@ class Place(NamedTuple):
                 file.write(msgspec.json.encode(_Note(self.stamp, self._sizes(), summary)))
 
     def _sizes(self) -> list[int]:
-        return [each.stat().st_size for each in (self.out, self.rejected) if each]
+        return [path.stat().st_size for path in (self.out, self.rejected) if path]
 
 
 class Places:
+    """Checks --out and --rejected against the path that is read, and gives each file its `Place`."""
+
     def __init__(self, given: Path, out: Path | None, rejected: Path | None, stamp: str) -> None:
-        self._given, self.out, self.rejected, self._stamp = given, out, rejected, stamp
+        self.out = out
+        self.rejected = rejected
         self.is_many = given.is_dir() or bool(ARCHIVE_NAME.search(given.name))
-        self._taken: dict[Path, str] = {}
-        self._parts: dict[Path, None] = {}  # of one file of rejected rows for a whole folder
-        self._joins = bool(self.is_many and rejected and suffix_of(rejected) in (*OUTPUT_SUFFIXES, PARQUET))
-        if out and rejected and out.resolve() == rejected.resolve():
+        self._given = given
+        self._stamp = stamp
+        self._owners: dict[Path, Path | None] = {}  # the file that each result comes from
+        # A whole folder's rejected rows may go to one file, which is joined from its parts at the end.
+        self._joins_rejected = bool(self.is_many and rejected and suffix_of(rejected) in _RESULT_SUFFIXES)
+        self._rejected_parts: dict[Path, None] = {}  # an ordered set
+        self._check()
+
+    def _check(self) -> None:
+        if self.out and self.rejected and self.out.resolve() == self.rejected.resolve():
             raise CommandError("--out and --rejected must differ.")
-        for flag, path in (("--out", out), ("--rejected", rejected)):
-            if not self.is_many:
-                _check_file(flag, path, given)
-            elif path.resolve().is_relative_to(given.resolve()) if path else flag == "--out":
-                raise CommandError(f"Name a folder for the results with {flag}, outside {given}.")
-        if self._joins and suffix_of(rejected or "") not in LINES:
+        if not self.is_many:
+            _check_file("--out", self.out, self._given)
+            _check_file("--rejected", self.rejected, self._given)
+        elif not self.out or self._is_inside_given(self.out):
+            raise CommandError(f"Name a folder for the results with --out, outside {self._given}.")
+        elif self.rejected and self._is_inside_given(self.rejected):
+            raise CommandError(f"Name a folder for the results with --rejected, outside {self._given}.")
+        elif self._joins_rejected and suffix_of(self.rejected or "") not in LINES:
             raise CommandError("For a folder, --rejected is a folder or a .jsonl file, perhaps compressed.")
 
+    def _is_inside_given(self, path: Path) -> bool:
+        return path.resolve().is_relative_to(self._given.resolve())
+
     def of(self, name: str, rejected_name: str, source: Path | None) -> Place:
-        """The names are the results' own. Without its `source`, a file is never skipped."""
+        """Return the place for results with these names. A file with no `source` on disk is never skipped."""
         if not (self.is_many and self.out):
             return Place(self.out, self.rejected)
-        inner, inner_rejected = (
-            each.removeprefix(f"{self._given.absolute().name}/") for each in (name, rejected_name)
-        )
-        note, rejected = self.out / NOTES / f"{inner}.done", self.rejected and self.rejected / inner_rejected
-        if self._joins and self.rejected:
-            self._parts[rejected := note.with_name(f"{note.name}-{self.rejected.name}")] = None
-        for path in filter(None, (self.out / inner, rejected)):
-            is_taken = self._taken.setdefault(path, own := str(source or len(self._taken))) != own
-            if is_taken or path.resolve().is_relative_to(self._given.resolve()):
-                raise CommandError(
-                    f"The result for {name} would replace {path}. Rename it, or choose another --out."
-                )
+        folder = f"{self._given.absolute().name}/"
+        out = self.out / name.removeprefix(folder)
+        note = self.out / NOTES / f"{name.removeprefix(folder)}.done"
+        self._claim(out, name, source)
+        rejected = None
+        if self.rejected:
+            if self._joins_rejected:
+                rejected = note.with_name(f"{note.name}-{self.rejected.name}")
+                self._rejected_parts[rejected] = None
+            else:
+                rejected = self.rejected / rejected_name.removeprefix(folder)
+            self._claim(rejected, name, source)
         if not source:
-            return Place(self.out / inner, rejected)
-        about = f"{self._stamp} {source.stat().st_size} {source.stat().st_mtime_ns}"
-        return Place(self.out / inner, rejected, note, hashlib.sha256(about.encode()).hexdigest())
+            return Place(out, rejected)
+        stamp = f"{self._stamp} {source.stat().st_size} {source.stat().st_mtime_ns}"
+        return Place(out, rejected, note, hashlib.sha256(stamp.encode()).hexdigest())
+
+    def _claim(self, path: Path, name: str, source: Path | None) -> None:
+        """Refuse a result that would replace an input, or another file's result."""
+        is_taken = path in self._owners and (source is None or self._owners[path] != source)
+        if is_taken or self._is_inside_given(path):
+            raise CommandError(
+                f"The result for {name} would replace {path}. Rename it, or choose another --out."
+            )
+        self._owners[path] = source
 
     def close(self, *, keeps_notes: bool) -> None:
-        if self._joins:
+        if self._joins_rejected:
             with opened(self.rejected) as whole:
-                for path in filter(Path.exists, self._parts):
+                for path in filter(Path.exists, self._rejected_parts):
                     with path.open("rb") as part:
                         shutil.copyfileobj(part, whole)
         if self.is_many and self.out and not keeps_notes:
@@ -122,7 +156,7 @@ def _check_file(flag: str, path: Path | None, given: Path) -> None:
         return
     check_destination(path, [given])
     is_packed_twice = suffix_of(path) in (PARQUET, ".xlsx") and COMPRESSED_NAME.search(path.name)
-    if suffix_of(path) not in (*OUTPUT_SUFFIXES, PARQUET) or is_packed_twice:
+    if suffix_of(path) not in _RESULT_SUFFIXES or is_packed_twice:
         raise CommandError(
             f"{flag} must end in one of: {', '.join(OUTPUT_SUFFIXES)}, {PARQUET}. "
             "A text format may go on with .gz, .zst, .bz2 or .xz."

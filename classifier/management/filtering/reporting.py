@@ -1,5 +1,6 @@
 """A finished run's summary and sample."""
 
+from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -19,6 +20,7 @@ _SHOWN_VALUES = 20
 
 
 def check_reports(summary: Path | None, sample: Path | None, others: list[Path]) -> None:
+    """Refuse a report that cannot be written, or that would replace one of the run's other files."""
     for path in filter(None, (summary, sample)):
         check_destination(path, others)
         others = [*others, path]
@@ -27,13 +29,16 @@ def check_reports(summary: Path | None, sample: Path | None, others: list[Path])
 
 
 def in_words(run: FilterRun) -> Iterator[str]:
-    summary, figures = run.summary, run.summary.as_json()
+    """Yield the lines that tell the user what the run did."""
+    summary = run.summary
+    figures = summary.as_json()
     verdicts = _listed(figures["decided"] | {"undecided": figures["undecided"]})
     yield f"Rows: {summary.rows:,} ({verdicts}). Written: {figures['kept']:,}."
     if figures["rejected"]:
         yield f"Rejected: {figures['rejected']:,} ({_listed(figures['reasons'])})."
     for name, values in summary.by.items():
-        for value in sorted(values, key=lambda each: -sum(values[each].values()))[:_SHOWN_VALUES]:
+        rows_by_value = Counter({value: sum(outcomes.values()) for value, outcomes in values.items()})
+        for value, _ in rows_by_value.most_common(_SHOWN_VALUES):
             yield f"{name} = {value!r}: {_listed({KEPT: 0} | values[value])}"
         if set(values) == {""}:
             yield f"No row has the field “{name}”."
@@ -53,7 +58,7 @@ def write_summary(run: FilterRun, path: Path) -> None:
 
 
 def write_sample(summary: FilterSummary, path: Path) -> None:
-    rows = [[getattr(each, name) for name in _SAMPLE_COLUMNS] for each in summary.sample]
+    rows = [[getattr(row, name) for name in _SAMPLE_COLUMNS] for row in summary.sample]
     with whole_file(path) as file:
         if path.suffix.lower() == ".jsonl":
             file.writelines(encoded(dict(zip(_SAMPLE_COLUMNS, row, strict=True))) + b"\n" for row in rows)

@@ -1,33 +1,34 @@
-"""Takes any other file through the filter, by the general reader."""
+"""Filters a file that is not a shard, such as a workbook or a CSV file, through the general reader."""
 
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
-from itertools import chain
+from itertools import islice
 from pathlib import Path
 from typing import BinaryIO
 
 import msgspec
 from django.core.management.base import CommandError
 
-from classifier.common.chunking import chunks
-from classifier.engine.scoring.model import Model
 from classifier.formats.shards.writing import result_stream
 from classifier.management.filtering.places import Place, is_shard_name, opened, suffix_of
 from classifier.management.filtering.workers import Workers
 from classifier.workflows.annotating.annotated_files import FileToAnnotate
 from classifier.workflows.annotating.annotations import (
     Annotation,
+    AnnotationColumns,
     AnnotationParams,
     VerdictCounts,
     cut_down,
-    in_chunks,
-    judged,
 )
-from classifier.workflows.annotating.tables import Pairs, TextColumn, is_row
+from classifier.workflows.annotating.judging import in_chunks, judge
+from classifier.workflows.annotating.result_sheets import AnnotatedRows, is_filled
+from classifier.workflows.annotating.text_column import TextColumn
 from classifier.workflows.filtering.shard_filter import FilterParams
 from classifier.workflows.filtering.summary import FilterSummary, summary_of
+
+_ROWS_SUMMED_AT_ONCE = 1_000
 
 
 def filter_table(
@@ -38,34 +39,36 @@ def filter_table(
     on_rows: Callable[[int], object],
 ) -> FilterSummary:
     summary = FilterSummary()
-    with tempfile.TemporaryFile() as reasons:
+    # The rejected rows are written in a second pass, so the verdicts wait on disk, a chunk to a line.
+    with tempfile.TemporaryFile() as saved_verdicts:
 
         def annotate(texts: Iterator[str], wanted: AnnotationParams) -> Iterator[Annotation]:
-            for columns in workers.map(partial(_judged, wanted), in_chunks(workers.model, texts)):
-                on_rows(len(columns[0]))
+            for columns in workers.map(partial(judge, params=wanted), in_chunks(workers.model, texts)):
+                on_rows(len(columns.reason))
                 if place.rejected:
-                    reasons.write(msgspec.json.encode(columns[:4]) + b"\n")
-                yield from zip(*columns, strict=True)
+                    saved_verdicts.write(msgspec.json.encode(columns.verdicts_only()) + b"\n")
+                yield from columns.rows()
 
         place.begin()
-        with _result(place.out) as (out, suffix):
-            file.write(annotate, out, VerdictCounts(), suffix, partial(_summing, summary, file.name, params))
+        with _result_file(place.out) as (out, suffix):
+            watch = partial(_summing, summary, file.name, params)
+            file.write(annotate, out, VerdictCounts(), suffix, watch)
             if place.rejected:
-                reasons.seek(0)
-                noted = chain.from_iterable(zip(*msgspec.json.decode(line), strict=True) for line in reasons)
-                with _result(place.rejected) as rejected:
-                    file.write_rejected(noted, *rejected)
+                with _result_file(place.rejected) as (rejected_out, rejected_suffix):
+                    file.write_rejected(_read_back(saved_verdicts), rejected_out, rejected_suffix)
     place.finish(summary)
     return summary
 
 
-def _judged(params: AnnotationParams, model: Model, texts: list[str]) -> list[list]:
-    return judged(model, texts, params)
+def _read_back(saved_verdicts: BinaryIO) -> Iterator[Annotation]:
+    saved_verdicts.seek(0)
+    for line in saved_verdicts:
+        yield from msgspec.json.decode(line, type=AnnotationColumns).rows()
 
 
 @contextmanager
-def _result(path: Path | None) -> Iterator[tuple[BinaryIO, str]]:
-    """With the suffix of the format to write in."""
+def _result_file(path: Path | None) -> Iterator[tuple[BinaryIO, str]]:
+    """Yield the stream to write to, and the suffix of the format to write in."""
     name = path.name if path else ""
     with opened(path) as file, result_stream(file, name) as stream:
         yield stream, ".jsonl" if is_shard_name(name) else suffix_of(name)
@@ -75,27 +78,34 @@ def _summing(
     summary: FilterSummary,
     file: str,
     params: FilterParams,
-    pairs: Pairs,
+    rows: AnnotatedRows,
     column: TextColumn,
     names: Sequence[str],
-) -> Pairs:
+) -> AnnotatedRows:
+    """Yield the rows unchanged, and add them to the summary on the way."""
     if missing := set(params.summary.by) - set(names):
         raise CommandError(
             f"{file} has no column “{min(missing)}” for --by. Choose one of: {', '.join(names)}."
         )
-    places = {name: names.index(name) for name in params.summary.by}
-    for chunk in chunks(pairs, lambda pair: "", characters=1_000):
+    by_places = {name: names.index(name) for name in params.summary.by}
+    rows = iter(rows)
+    while chunk := list(islice(rows, _ROWS_SUMMED_AT_ONCE)):
         yield from chunk
-        if filled := [pair for pair in chunk if is_row(pair[0][1], pair[1][2])]:
-            rows, annotations = zip(*filled, strict=True)
-            texts = list(column.texts(rows)) if params.summary.sample else []
-            texts = [
-                cut_down(text, each[1] or ()) or text for text, each in zip(texts, annotations, strict=False)
-            ]
-            by = {
-                name: [cells[at] if at < len(cells) else "" for _, cells in rows]
-                for name, at in places.items()
-            }
-            columns = list(zip(*annotations, strict=True))
-            part = summary_of(file, [line for line, _ in rows], texts, columns, by, params.summary)
-            summary.add(part, params.summary)
+        numbers, filled_rows, annotations = [], [], []
+        for (number, cells), annotation in chunk:
+            if annotation.label or is_filled(cells, annotation):  # The label saves most rows a call.
+                numbers.append(number)
+                filled_rows.append(cells)
+                annotations.append(annotation)
+        texts = []
+        if params.summary.sample:
+            whole_texts = column.texts(zip(numbers, filled_rows, strict=True))
+            for text, annotation in zip(whole_texts, annotations, strict=True):
+                texts.append(cut_down(text, annotation.passages) if annotation.passages else text)
+        by = {
+            name: [cells[place] if place < len(cells) else "" for cells in filled_rows]
+            for name, place in by_places.items()
+        }
+        if annotations:
+            verdicts = AnnotationColumns.from_verdicts(annotations)
+            summary.add(summary_of(file, numbers, texts, verdicts, by, params.summary), params.summary)

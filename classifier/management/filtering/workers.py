@@ -17,13 +17,19 @@ from classifier.library.classifiers import Classifier, model_in
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
-_AHEAD = 3  # items for each process
-_own: dict[str, Any] = {}  # in a worker
+_QUEUED_PER_PROCESS = 3
+_UNREAD_RESULTS_PER_PROCESS = 12
+
+# These are set only inside a worker process.
+_model: Model
+_bytes_read: Any  # a number that all the processes share
 
 
-def _begin(classifier: Classifier, counter: Any) -> None:
+def _start_worker(classifier: Classifier, bytes_read: Any) -> None:
+    global _model, _bytes_read
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # The command decides what Ctrl-C does.
-    _own.update(model=model_in(classifier), counter=counter)
+    _model = model_in(classifier)
+    _bytes_read = bytes_read
     Thread(target=_end_with_parent, daemon=True).start()
 
 
@@ -34,37 +40,44 @@ def _end_with_parent() -> None:
 
 
 def _call(work: Callable[[Model, Item], Result], item: Item) -> Result:
-    return work(_own["model"], item)
+    return work(_model, item)
 
 
 def count_bytes(size: int) -> None:
-    """In a worker, for the progress bar."""
-    with _own["counter"].get_lock():
-        _own["counter"].value += size
+    """Add to the progress bar's count, from inside a worker."""
+    with _bytes_read.get_lock():
+        _bytes_read.value += size
 
 
 class Workers(AbstractContextManager["Workers"]):
     """`jobs` processes at work, whose results come in the items' order."""
 
     def __init__(self, classifier: Classifier, jobs: int) -> None:
-        self.model, self.jobs, self._pool = model_in(classifier), jobs, None
+        self.model = model_in(classifier)
+        self.jobs = jobs
         if jobs > 1:
             context = multiprocessing.get_context("spawn")
-            self._counter = context.Value("q", 0)
-            self._pool = ProcessPoolExecutor(jobs, context, _begin, (classifier, self._counter))
-            self._shared = ProcessPoolExecutor(jobs - 1, context, _begin, (classifier, self._counter))
+            self._bytes_read = context.Value("q", 0)
+            arguments = (classifier, self._bytes_read)
+            # A pool starts no process until it is given work.
+            self._full_pool = ProcessPoolExecutor(jobs, context, _start_worker, arguments)
+            self._helper_pool = ProcessPoolExecutor(jobs - 1, context, _start_worker, arguments)
 
     def map(self, work: Callable[[Model, Item], Result], items: Iterable[Item]) -> Iterator[Result]:
-        """This process is one of them: it takes an item whenever the others have enough."""
+        """Yield each item's result. This process works too: it takes an item when the others have enough."""
         waiting = deque[Future[Result]]()
+        max_queued = _QUEUED_PER_PROCESS * (self.jobs - 1)
+        max_unread = _UNREAD_RESULTS_PER_PROCESS * self.jobs
         for number, item in enumerate(items):
-            # The first is its own, so that a small input starts no process.
-            if number and sum(not each.done() for each in waiting) < _AHEAD * (self.jobs - 1):
-                waiting.append(self._shared.submit(_call, work, item))
+            queued = sum(not future.done() for future in waiting)
+            # The first item is done here, so that a small input starts no process.
+            if number > 0 and queued < max_queued:
+                future = self._helper_pool.submit(_call, work, item)
             else:
-                waiting.append(own := Future[Result]())
-                own.set_result(work(self.model, item))
-            while waiting and (waiting[0].done() or len(waiting) > 4 * _AHEAD * self.jobs):
+                future = Future()
+                future.set_result(work(self.model, item))
+            waiting.append(future)
+            while waiting and (waiting[0].done() or len(waiting) > max_unread):
                 yield waiting.popleft().result()
         while waiting:
             yield waiting.popleft().result()
@@ -72,21 +85,24 @@ class Workers(AbstractContextManager["Workers"]):
     def map_long(
         self, work: Callable[[Model, Item], Result], items: Iterable[Item], on_bytes: Callable[[int], object]
     ) -> Iterator[Result]:
-        """For whole shards. This process only watches."""
-        assert self._pool
-        waiting, counted = deque(self._pool.submit(_call, work, item) for item in items), 0
+        """Yield the results of long items, such as whole shards. This process only reports progress."""
+        waiting = deque(self._full_pool.submit(_call, work, item) for item in items)
+        bytes_counted = 0
         while waiting:
-            wait([waiting[0]], 0.2)
-            on_bytes(-counted + (counted := self._counter.value))
+            wait([waiting[0]], timeout=0.2)
+            bytes_read = self._bytes_read.value
+            on_bytes(bytes_read - bytes_counted)
+            bytes_counted = bytes_read
             if waiting[0].done():
                 yield waiting.popleft().result()
 
     def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
-        if self._pool:
-            for child in multiprocessing.active_children() if error else ():
-                child.terminate()
-            for pool in (self._pool, self._shared):
-                pool.shutdown(cancel_futures=True)
+        if self.jobs > 1:
+            if error:
+                for child in multiprocessing.active_children():
+                    child.terminate()
+            self._full_pool.shutdown(cancel_futures=True)
+            self._helper_pool.shutdown(cancel_futures=True)
         if isinstance(error, BrokenExecutor):
             raise CommandError(
                 "A process was killed, perhaps for want of memory. Try fewer --jobs."

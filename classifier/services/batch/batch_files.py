@@ -37,13 +37,16 @@ from classifier.workflows import built_in
 from classifier.workflows.annotating.annotated_files import FileToAnnotate, reading_of
 from classifier.workflows.annotating.annotations import AnnotationParams, VerdictCounts
 from classifier.workflows.annotating.row_sampling import RowSampler
-from classifier.workflows.annotating.tables import TextColumn, without_guessed_title
+from classifier.workflows.annotating.text_column import TextColumn, without_guessed_title
 
-_SHOWN_ROWS, _SHOWN_COLUMNS, _SHOWN_CHARACTERS = 5, 30, 80
+_SHOWN_ROWS = 5
+_SHOWN_COLUMNS = 30
+_SHOWN_CHARACTERS = 80
 _KEPT_REMARKS = 100
 
 
 def begin(project: Project, *, user: User, source: Source, model_key: str) -> BatchFile:
+    """Store an uploaded file, and queue its preview."""
     file = BatchFile(project=project, author=user, name=source.name, model_key=model_key)
     with source.open() as stream, stored_unless_error(file.upload, File(stream)), transaction.atomic():
         file.save()
@@ -96,17 +99,19 @@ def delete_file(file: BatchFile, *, user: User) -> None:
 
 
 def is_outdated(file: BatchFile) -> bool:
-    """Whether the result comes from an earlier way of reading the file."""
-    return ReadOptions(**(file.outcome or {}).get("options", file.options)) != ReadOptions(**file.options)
+    """Return whether the result comes from an earlier way of reading the file."""
+    options_then = (file.outcome or {}).get("options", file.options)
+    return ReadOptions(**options_then) != ReadOptions(**file.options)
 
 
 def _options(file: BatchFile) -> ReadOptions:
-    """Unless the user names one, a model that never saw a title is given none."""
-    options, key = ReadOptions(**file.options), file.model_key
-    saw_none = (
-        key in built_in.PATHS or file.project.trained_models.filter(pk=key, learned_titles=False).exists()
+    """Return how to read the file. Unless the user names a title, a model that never saw one gets none."""
+    options = ReadOptions(**file.options)
+    never_saw_titles = (
+        file.model_key in built_in.PATHS
+        or file.project.trained_models.filter(pk=file.model_key, learned_titles=False).exists()
     )
-    return without_guessed_title(options) if saw_none else options
+    return without_guessed_title(options) if never_saw_titles else options
 
 
 def _opened(file: BatchFile, remarks: list[Message]) -> AbstractContextManager[Iterator[GridFile]]:
@@ -115,17 +120,21 @@ def _opened(file: BatchFile, remarks: list[Message]) -> AbstractContextManager[I
 
 
 def run_preview(run: Run) -> None:
-    file, preview = run.job.file, dict[str, Any]()
+    file = run.job.file
     assert file
+    preview: dict[str, Any] = {}
+    remarks: list[Message] = []
     try:
-        with _opened(file, remarks := list[Message]()) as files:
-            found, options = next(files), _options(file)
-            grids = [grid for grid in found.grids if grid.columns]
+        with _opened(file, remarks) as grid_files:
+            grid_file = next(grid_files)
+            options = _options(file)
+            grids = [grid for grid in grid_file.grids if grid.columns]
+            # It is filled step by step, so that the user still sees the rows if a later step fails.
             preview = _first_rows(grids[0]) | {"layouts": [asdict(grid.layout) for grid in grids]}
             column = TextColumn(grids[0], options, settings.LIMITS)
             preview |= {"text_at": column.place, "title_at": column.title_place}
-            columns, own_remarks = reading_of(found, options, settings.LIMITS)
-            preview |= _stored_reading(columns, remarks + own_remarks)
+            reading = reading_of(grid_file, options, settings.LIMITS)
+            preview |= _stored_reading(reading.columns, remarks + reading.remarks)
     except InputError as error:
         preview["error"] = error.message.to_json()
     with run.finishing():
@@ -133,8 +142,10 @@ def run_preview(run: Run) -> None:
 
 
 def _stored_reading(columns: list[Message], remarks: list[Message]) -> dict[str, Any]:
-    parts = {"columns": columns, "remarks": remarks}
-    return {name: [each.to_json() for each in part[:_KEPT_REMARKS]] for name, part in parts.items()}
+    return {
+        "columns": [message.to_json() for message in columns[:_KEPT_REMARKS]],
+        "remarks": [message.to_json() for message in remarks[:_KEPT_REMARKS]],
+    }
 
 
 def _first_rows(grid: Grid) -> dict[str, Any]:
@@ -148,26 +159,27 @@ def _first_rows(grid: Grid) -> dict[str, Any]:
 
 
 def run_classification(run: Run) -> None:
-    file, params = run.job.file, msgspec.convert(run.job.arguments, AnnotationParams)
+    file = run.job.file
     assert file
-    candidate, counts, remarks = (
-        candidates.trained(file.project, file.model_key),
-        VerdictCounts(),
-        list[Message](),
-    )
+    params = msgspec.convert(run.job.arguments, AnnotationParams)
+    candidate = candidates.trained(file.project, file.model_key)
     assert candidate.model
-    options, earlier, columns = _options(file), file.result.name, list[Message]()
+    options = _options(file)
+    earlier_result = file.result.name
+    counts = VerdictCounts()
     sampler = RowSampler(params)
+    columns: list[Message] = []
+    remarks: list[Message] = []
     with tempfile.TemporaryFile() as out:
-        with _opened(file, remarks) as files, _Output(file.name, out) as output:
-            for found in files:
-                each = FileToAnnotate(found, options, params, settings.LIMITS)
-                columns += each.columns
-                remarks += each.remarks
-                count = run.counter(Job.Stage.SCORING, each.rows)
-                verdicts = partial(annotate_in_shards, run, candidate.model, on_rows=count)
-                with output.member(each.name) as member:
-                    each.write(verdicts, member, counts, watch=sampler.watching)
+        with _opened(file, remarks) as grid_files, _Output(file.name, out) as output:
+            for grid_file in grid_files:
+                table = FileToAnnotate(grid_file, options, params, settings.LIMITS)
+                columns += table.columns
+                remarks += table.remarks
+                count = run.counter(Job.Stage.SCORING, table.rows)
+                annotate = partial(annotate_in_shards, run, candidate.model, on_rows=count)
+                with output.member(table.name) as member:
+                    table.write(annotate, member, counts, watch=sampler.watching)
         file.outcome = {
             **msgspec.to_builtins(counts),
             "rows": counts.rows,
@@ -182,14 +194,15 @@ def run_classification(run: Run) -> None:
         with stored_unless_error(file.result, File(out)), run.finishing():
             file.save(update_fields=["result", "outcome"])
             sample_checks.replace_sample(file, sampler)
-            file.result.storage.delete(earlier or "")
+            file.result.storage.delete(earlier_result or "")
 
 
 class _Output(AbstractContextManager["_Output"]):
     """A zip or a tar comes back as a zip, and any other file as one file."""
 
     def __init__(self, upload_name: str, out: BinaryIO) -> None:
-        self._out, self._upload_name = out, upload_name
+        self._out = out
+        self._upload_name = upload_name
         self.name = ARCHIVE_NAME.sub(".zip", upload_name)
         self._archive = (
             ZipFile(out, "w", ZIP_DEFLATED, compresslevel=1) if ARCHIVE_NAME.search(upload_name) else None
@@ -198,9 +211,8 @@ class _Output(AbstractContextManager["_Output"]):
     @contextmanager
     def member(self, name: str) -> Iterator[BinaryIO]:
         if self._archive:
-            with self._archive.open(
-                name.removeprefix(f"{self._upload_name}/"), "w", force_zip64=True
-            ) as member:
+            inner_name = name.removeprefix(f"{self._upload_name}/")
+            with self._archive.open(inner_name, "w", force_zip64=True) as member:
                 yield cast(BinaryIO, member)
         elif self._out.tell():
             raise InputError(FileMessage.NEEDS_ZIP_NAME, file=self.name)

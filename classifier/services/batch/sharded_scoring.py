@@ -16,7 +16,8 @@ from classifier.services.jobs import workers
 from classifier.services.jobs.runner import Run
 from classifier.services.jobs.shards import ShardLease, invite_workers, sharing
 from classifier.services.trained_models import candidates
-from classifier.workflows.annotating.annotations import Annotation, AnnotationParams, annotate
+from classifier.workflows.annotating.annotations import Annotation, AnnotationParams
+from classifier.workflows.annotating.judging import annotate
 
 _MAX_AHEAD = 4  # shards that are read and not yet written, whose rows wait in memory
 _MAX_ROWS = 50_000
@@ -31,21 +32,23 @@ def annotate_in_shards(
     *,
     on_rows: Callable[[int], None],
 ) -> Iterator[Annotation]:
+    """Yield the texts' annotations in order. Idle workers may score the chunks that are read ahead."""
     if run.job.is_small or workers.workers_alive() < 2:
         yield from annotate(model, texts, params, on_rows)
         return
     waiting: deque[tuple[Shard, list[str]]] = deque()
     with sharing(run) as lease:
 
-        def oldest() -> Iterator[Annotation]:
+        def finish_oldest() -> Iterator[Annotation]:
+            """Score the oldest shard here, or wait for the worker that has taken it."""
             shard, chunk = waiting.popleft()
             while not lease.take(shard):
                 if done := lease.shards.filter(pk=shard.pk, done=True).first():
                     on_rows(len(chunk))
-                    verdicts = msgspec.msgpack.decode(read_whole(done.result), type=list[Annotation])
+                    annotations = msgspec.msgpack.decode(read_whole(done.result), type=list[Annotation])
                     done.delete()
-                    return iter(verdicts)
-                on_rows(0)  # which notices a cancelled job
+                    return iter(annotations)
+                on_rows(0)  # This notices a cancelled job.
                 lease.wait()
             shard.delete()
             return annotate(model, chunk, params, on_rows)
@@ -57,23 +60,25 @@ def annotate_in_shards(
             with stored_unless_error(shard.given, ContentFile(given)), run.writing():
                 shard.save()
             waiting.append((shard, chunk))
-            if number == 1:
+            if number == 1:  # A file of one shard needs no help.
                 invite_workers(run.job)
             if len(waiting) == _MAX_AHEAD:
-                yield from oldest()
+                yield from finish_oldest()
         while waiting:
-            yield from oldest()
+            yield from finish_oldest()
 
 
 def help_annotate(lease: ShardLease) -> None:
+    """Score shards of another worker's job, until none has come for a while."""
     assert lease.job.file
-    model, busy_at = candidates.model_of(lease.job.project, lease.job.file.model_key), time.monotonic()
+    model = candidates.model_of(lease.job.project, lease.job.file.model_key)
+    busy_at = time.monotonic()
     while time.monotonic() < busy_at + _IDLE_SECONDS:
         if shard := lease.take_next():
             given = msgspec.msgpack.decode(read_whole(shard.given), type=list[bytes])
             texts = [text.decode(errors="surrogatepass") for text in given]
-            found = annotate(model, texts, msgspec.convert(shard.part, AnnotationParams))
-            lease.deliver([shard], msgspec.msgpack.encode(list(found)))
+            annotations = annotate(model, texts, msgspec.convert(shard.part, AnnotationParams))
+            lease.deliver([shard], msgspec.msgpack.encode(list(annotations)))
             busy_at = time.monotonic()
         else:
             time.sleep(0.05)

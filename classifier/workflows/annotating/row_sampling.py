@@ -8,10 +8,14 @@ from classifier.common.sample import Sample
 from classifier.formats.base import Line
 from classifier.formats.tables.cells import cell_text
 from classifier.workflows.annotating.annotations import Annotation, AnnotationParams
-from classifier.workflows.annotating.tables import Pairs, TextColumn, is_row
+from classifier.workflows.annotating.result_sheets import AnnotatedRows, is_filled
+from classifier.workflows.annotating.text_column import TextColumn
 
-ALL_ROWS, KEPT_ROWS = 3_000, 500
-_MAX_CHARACTERS, _MAX_CELL_CHARACTERS, _MAX_COLUMNS = 2_000, 60, 30
+ALL_ROWS = 3_000
+KEPT_ROWS = 500
+_MAX_CHARACTERS = 2_000
+_MAX_CELL_CHARACTERS = 60
+_MAX_COLUMNS = 30
 
 
 class DrawnRow(NamedTuple):
@@ -30,29 +34,31 @@ class RowSampler:
         self._lots_of_all = random.Random(0)
         self._lots_of_kept = random.Random(1)
 
-    def watching(self, pairs: Pairs, column: TextColumn, names: Sequence[str]) -> Pairs:
-        of_all, of_kept, keep = self.of_all, self.of_kept, self._keep
-        for pair in pairs:
-            if pair[1][2] or is_row(pair[0][1], None):
+    def watching(self, rows: AnnotatedRows, column: TextColumn, names: Sequence[str]) -> AnnotatedRows:
+        """Yield the rows unchanged, and draw from them on the way."""
+        for line, annotation in rows:
+            _, cells = line
+            if annotation.label or is_filled(cells, annotation):  # The label saves most rows a call.
                 lot = self._lots_of_all.random()
-                if lot <= of_all.cutoff:
-                    of_all.add(lot, _drawn(*pair, column, names))
-            if keep and not pair[1][0]:
+                if lot <= self.of_all.cutoff:
+                    self.of_all.add(lot, _drawn(line, annotation, column, names))
+            if self._keep and not annotation.reason:
                 lot = self._lots_of_kept.random()
-                if lot <= of_kept.cutoff:
-                    of_kept.add(lot, _drawn(*pair, column, names))
-            yield pair
+                if lot <= self.of_kept.cutoff:
+                    self.of_kept.add(lot, _drawn(line, annotation, column, names))
+            yield line, annotation
 
 
 def _drawn(line: Line, annotation: Annotation, column: TextColumn, names: Sequence[str]) -> DrawnRow:
-    cells = enumerate(zip(names[:_MAX_COLUMNS], map(cell_text, line[1]), strict=False))
+    _, cells = line
+    named_cells = zip(names[:_MAX_COLUMNS], map(cell_text, cells), strict=False)
     columns = {
         _storable(name): _storable(cell.strip())
-        for place, (name, cell) in cells
+        for place, (name, cell) in enumerate(named_cells)
         if place not in (column.place, column.title_place) and len(cell) <= _MAX_CELL_CHARACTERS
     }
     text = _storable(next(column.texts([line]))[:_MAX_CHARACTERS])
-    return DrawnRow(text, columns, annotation[2] or "", annotation[3] or 0)
+    return DrawnRow(text, columns, annotation.label or "", annotation.probability or 0)
 
 
 def _storable(text: str) -> str:

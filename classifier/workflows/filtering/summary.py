@@ -10,9 +10,12 @@ from msgspec import Struct, field
 
 from classifier.engine.labelling.drawing import lots
 from classifier.formats.tables.cells import cell_text
+from classifier.workflows.annotating.annotations import AnnotationColumns
 
-KEPT, BAD_LINE, OTHERS = "kept", "bad_line", "(others)"
-MAX_VALUES = 10_000  # of a field
+KEPT = "kept"
+BAD_LINE = "bad_line"
+OTHERS = "(others)"
+MAX_VALUES = 10_000  # A field's further values are counted together, as OTHERS.
 MAX_NOTED_LINES = 20
 _MAX_VALUE_CHARACTERS = 200
 
@@ -24,7 +27,7 @@ class SummaryParams(NamedTuple):
 
 
 class SampleRow(Struct, order=True):
-    lot: float
+    lot: float  # The rows with the lowest lots make the sample.
     file: str
     line: int
     text: str
@@ -33,9 +36,9 @@ class SampleRow(Struct, order=True):
 
 
 class FilterSummary(Struct):
-    outcomes: dict[str, int] = {}  # KEPT, or a reason
-    verdicts: dict[str, int] = {}  # "" is for the undecided
-    by: dict[str, dict[str, dict[str, int]]] = {}  # field, value, outcome
+    outcomes: dict[str, int] = {}  # rows by outcome, which is KEPT or a reason
+    verdicts: dict[str, int] = {}  # rows by label, with "" for the undecided
+    by: dict[str, dict[str, dict[str, int]]] = {}  # rows by field, value and outcome
     sample: list[SampleRow] = []
     bad_lines: list[int] = field(default_factory=list)  # the first few of one file
     too_long: int = 0
@@ -48,15 +51,19 @@ class FilterSummary(Struct):
         _add(self.outcomes, other.outcomes)
         _add(self.verdicts, other.verdicts)
         for name, values in other.by.items():
-            own = self.by.setdefault(name, {})
+            totals = self.by.setdefault(name, {})
             for value, outcomes in values.items():
-                _add(own.setdefault(value if value in own or len(own) < MAX_VALUES else OTHERS, {}), outcomes)
+                has_room = value in totals or len(totals) < MAX_VALUES
+                _add(totals.setdefault(value if has_room else OTHERS, {}), outcomes)
         self.too_long += other.too_long
         self.sample = sorted(self.sample + other.sample)[: params.sample]
         self.bad_lines = (self.bad_lines + other.bad_lines)[:MAX_NOTED_LINES]
 
     def as_json(self) -> dict[str, Any]:
-        by = {name: {value: _figures(own[value]) for value in sorted(own)} for name, own in self.by.items()}
+        by = {
+            name: {value: _figures(outcomes) for value, outcomes in sorted(values.items())}
+            for name, values in self.by.items()
+        }
         decided = {label: rows for label, rows in sorted(self.verdicts.items()) if label}
         return _figures(self.outcomes) | {"decided": decided, "undecided": self.verdicts.get("", 0), "by": by}
 
@@ -68,7 +75,8 @@ def _add(total: dict[str, int], part: Mapping[str, int]) -> None:
 
 def _figures(outcomes: Mapping[str, int]) -> dict[str, Any]:
     reasons = {reason: rows for reason, rows in sorted(outcomes.items()) if reason != KEPT}
-    kept, rejected = outcomes.get(KEPT, 0), sum(reasons.values())
+    kept = outcomes.get(KEPT, 0)
+    rejected = sum(reasons.values())
     return {"rows": kept + rejected, "kept": kept, "rejected": rejected, "reasons": reasons}
 
 
@@ -76,30 +84,38 @@ def summary_of(
     file: str,
     lines: Sequence[int],
     texts: Sequence[str],
-    columns: Sequence[Sequence[Any]],
+    columns: AnnotationColumns,
     fields: Mapping[str, Sequence[Any]],
     params: SummaryParams,
 ) -> FilterSummary:
-    """`columns` are the rows' annotations, by column."""
-    reasons, _, labels, probabilities, decided = columns[:5]
-    outcomes = [reason or KEPT for reason in reasons]
-    verdicts = Counter(label if is_decided else "" for label, is_decided in zip(labels, decided, strict=True))
+    """Summarise some rows of one file. `fields` holds their values in each field that `params.by` names."""
+    outcomes = [reason or KEPT for reason in columns.reason]
+    verdicts = Counter(
+        label if label and decided else ""
+        for label, decided in zip(columns.label, columns.decided, strict=True)
+    )
     summary = FilterSummary(dict(Counter(outcomes)), dict(verdicts))
     for name, values in fields.items():
-        own = summary.by[name] = {}
+        totals = summary.by[name] = {}
         for (value, outcome), rows in Counter(zip(map(cell_text, values), outcomes, strict=True)).items():
-            _add(own.setdefault(_storable(value[:_MAX_VALUE_CHARACTERS]), {}), {outcome: rows})
+            _add(totals.setdefault(_storable(value[:_MAX_VALUE_CHARACTERS]), {}), {outcome: rows})
     if params.sample:
-        kept = np.flatnonzero([not reason for reason in reasons])
-        drawn = lots(
-            np.array(lines, np.int64)[kept], params.seed << 32 | zlib.crc32(_storable(file).encode())
-        )
-        order = np.argsort(drawn)[: params.sample]
-        summary.sample = [
-            SampleRow(lot, file, lines[n], _storable(texts[n]), labels[n], probabilities[n])
-            for lot, n in zip(drawn[order].tolist(), kept[order].tolist(), strict=True)
-        ]
+        summary.sample = _sample(file, lines, texts, columns, params)
     return summary
+
+
+def _sample(
+    file: str, lines: Sequence[int], texts: Sequence[str], columns: AnnotationColumns, params: SummaryParams
+) -> list[SampleRow]:
+    """Draw from the kept rows. A lot depends only on the seed, file and line, so any process agrees on it."""
+    kept = np.flatnonzero([not reason for reason in columns.reason])
+    file_seed = params.seed << 32 | zlib.crc32(_storable(file).encode())
+    kept_lots = lots(np.array(lines, np.int64)[kept], file_seed)
+    lowest = np.argsort(kept_lots)[: params.sample]
+    return [
+        SampleRow(lot, file, lines[row], _storable(texts[row]), columns.label[row], columns.probability[row])
+        for lot, row in zip(kept_lots[lowest].tolist(), kept[lowest].tolist(), strict=True)
+    ]
 
 
 def _storable(text: str) -> str:

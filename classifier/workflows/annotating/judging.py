@@ -1,0 +1,140 @@
+"""Runs a model over texts, and decides which of them a filter keeps."""
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from itertools import chain
+
+import numpy as np
+from numpy.typing import NDArray
+
+from classifier.common.chunking import chunks
+from classifier.engine.explanation.phrases import supporting_phrases
+from classifier.engine.scoring.model import REASONS, Model, Predictions
+from classifier.engine.scoring.rules import REFUSALS, Outcome
+from classifier.engine.text.batch import Batch
+from classifier.engine.text.features import prepared
+from classifier.workflows.annotating.annotations import (
+    Annotation,
+    AnnotationColumns,
+    AnnotationParams,
+    Passages,
+    cut_down,
+)
+
+_CHUNK_CHARACTERS = 500_000
+_CHUNK_CELLS = 2**20  # texts times classes
+
+
+def in_chunks(model: Model, texts: Iterable[str]) -> Iterator[list[str]]:
+    """Cut the texts into lists that are small enough for `judge`."""
+    return chunks(texts, str, characters=_CHUNK_CHARACTERS, rows=_CHUNK_CELLS // len(model.labels))
+
+
+def annotate(
+    model: Model,
+    texts: Iterable[str],
+    params: AnnotationParams,
+    on_rows: Callable[[int], None] = lambda rows: None,
+) -> Iterator[Annotation]:
+    """Yield an annotation for each of any number of texts."""
+
+    def annotate_chunk(chunk: list[str]) -> Iterator[Annotation]:
+        on_rows(len(chunk))
+        return judge(model, chunk, params).rows()
+
+    return chain.from_iterable(map(annotate_chunk, in_chunks(model, texts)))
+
+
+def judge(model: Model, texts: list[str], params: AnnotationParams) -> AnnotationColumns:
+    """Return one chunk's annotations. With passages, a verdict is that of the text as it is cut down."""
+    columns = AnnotationColumns()
+    if params.is_by_sentence:
+        columns.share, passages = _judge_sentences(model, texts, params)
+        if params.passages:
+            columns.passages = passages
+            texts = [cut_down(text, spans) or text for text, spans in zip(texts, passages, strict=True)]
+
+    batches: Iterable[Batch] = prepared(texts, model.recipe.features)
+    if not params.keep:
+        batches = list(batches)  # Every text will be explained, so they are used again.
+    predictions = model.predict_prepared(texts, batches).without_junk()
+    reasons = _reasons_to_reject(model, texts, predictions, params, columns)
+
+    favoured = predictions.favoured  # It is -1 for a text with no verdict, which picks the None below.
+    probabilities = predictions.probabilities[np.arange(len(texts)), favoured].round(6).astype(object)
+    probabilities[favoured < 0] = None
+    columns.reason = reasons.tolist()
+    columns.label = np.array([*model.labels, None], object)[favoured].tolist()
+    columns.probability = probabilities.tolist()
+    columns.decided = (predictions.outcomes == Outcome.DECIDED).tolist()
+
+    if params.add_columns:
+        kept = np.flatnonzero(~reasons.astype(bool))
+        if params.keep:
+            batches = prepared([texts[place] for place in kept.tolist()], model.recipe.features)
+        evidence = np.full(len(texts), "", object)
+        evidence[kept] = supporting_phrases(model, batches, predictions.part(kept))
+        columns.evidence = evidence.tolist()
+        if params.shares:
+            columns.shares = _class_shares(model, texts)
+    return columns
+
+
+def _reasons_to_reject(
+    model: Model,
+    texts: list[str],
+    predictions: Predictions,
+    params: AnnotationParams,
+    by_sentence: AnnotationColumns,
+) -> NDArray:
+    """Return each text's reason, or None if it is kept. A later assignment outranks an earlier one."""
+    if params.keep is None:
+        return np.full(len(texts), None)
+    reasons = REASONS[predictions.outcomes]
+    is_judged = ~np.isin(predictions.outcomes, REFUSALS)
+    if params.is_by_sentence:
+        reasons[is_judged] = None
+        if params.passages:
+            reasons[is_judged & np.array([not spans for spans in by_sentence.passages])] = "no_passage"
+        reasons[is_judged & (np.array(by_sentence.share) < (params.min_share or 0))] = "low_share"
+    else:
+        kept_class = model.labels.index(params.keep)
+        if params.min_probability is not None:
+            reasons[is_judged] = "low_confidence"
+        reasons[is_judged & (predictions.favoured != kept_class)] = "other_class"
+        reasons[predictions.sure_of(kept_class, params.min_probability)] = None
+    blank = [place for place in np.flatnonzero(~is_judged).tolist() if not texts[place].strip()]
+    reasons[blank] = "no_text"
+    return reasons
+
+
+def _judge_sentences(
+    model: Model, texts: list[str], params: AnnotationParams
+) -> tuple[list[float], list[Passages]]:
+    """Return the kept class's share of each text, and its passages there that are long enough."""
+    from classifier.engine.documents.class_runs import class_runs  # Most runs should not wait for it.
+
+    assert params.keep
+    kept_class = model.labels.index(params.keep)
+    shares = []
+    passages = []
+    for chunk in in_chunks(model, texts):
+        for runs in class_runs(model, chunk, kept_class, params.min_probability):
+            shares.append(round(runs.share, 6))
+            passages.append([[start, end] for start, end in runs.spans if end - start >= params.passages])
+    return shares, passages
+
+
+def _class_shares(model: Model, texts: list[str]) -> list[str]:
+    """Return a cell such as "文言 80.0% / 白话 20.0%" for each long text, and an empty one for the others."""
+    from classifier.engine.documents.pieces import MAX_CELLS, TooManyPiecesError
+    from classifier.engine.study.profile import LONG_TEXT, largest_shares, shares_of
+
+    cells = [""] * len(texts)
+    long_places = [place for place, text in enumerate(texts) if len(text) >= LONG_TEXT]
+    for places in chunks(long_places, texts.__getitem__, characters=MAX_CELLS // len(model.labels) // 4):
+        with suppress(TooManyPiecesError):
+            long_texts = [texts[place] for place in places]
+            for place, shares in zip(places, shares_of(model, long_texts), strict=True):
+                cells[place] = " / ".join(f"{label} {share:.1%}" for label, share in largest_shares(shares))
+    return cells

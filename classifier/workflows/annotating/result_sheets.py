@@ -1,0 +1,115 @@
+"""Builds the sheets of a result: the kept rows with their verdicts, and the rejected rows with reasons."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from operator import attrgetter
+from typing import NamedTuple
+
+from classifier.engine.study.profile import LONG_TEXT
+from classifier.formats.base import Cells, Line, Sheet
+from classifier.formats.grids import Grid
+from classifier.formats.tables.cells import cell_text
+from classifier.workflows.annotating.annotations import (
+    Annotation,
+    AnnotationParams,
+    VerdictCounts,
+    column_prefix,
+    cut_down,
+)
+from classifier.workflows.annotating.text_column import TextColumn
+
+AnnotatedRows = Iterable[tuple[Line, Annotation]]
+
+
+class TableSize(NamedTuple):
+    rows: int = 0
+    width: int = 0  # of the widest row
+    has_long_text: bool = False
+
+
+def measure(grid: Grid, text_place: int) -> TableSize:
+    rows_by_shape = Counter(
+        (len(cells), len(cells) > text_place and len(str(cells[text_place])) >= LONG_TEXT)
+        for _, cells in grid.rows()
+    )
+    return TableSize(
+        rows=rows_by_shape.total(),
+        width=max([len(grid.header), *(width for width, _ in rows_by_shape)]),
+        has_long_text=any(is_long for _, is_long in rows_by_shape),
+    )
+
+
+def is_filled(cells: Cells, annotation: Annotation) -> bool:
+    """Return whether a row holds anything. A blank one is neither counted nor given a verdict."""
+    return bool(annotation.label) or any(cell_text(cell).strip() for cell in cells)
+
+
+def kept_sheet(
+    grid: Grid,
+    width: int,
+    rows: AnnotatedRows,
+    params: AnnotationParams,
+    counts: VerdictCounts,
+    column: TextColumn,
+) -> Sheet:
+    """Return the sheet of kept rows. Every row is added to `counts` while the sheet is being written."""
+    added_names = params.kept_columns
+
+    def kept_rows() -> Iterator[Cells]:
+        added_cells = attrgetter(*added_names) if added_names else None
+        empty_cells = [None] * len(added_names)
+        for (line, cells), annotation in rows:
+            label = annotation.label
+            has_content = label or is_filled(cells, annotation)  # The label saves most rows a call.
+            if label and annotation.decided:
+                counts.decided[label] += 1
+            elif has_content:
+                counts.undecided += 1
+            if annotation.reason:
+                continue
+            if has_content:
+                counts.written += 1
+            if annotation.passages:
+                text = cut_down(column.whole_text(line, cells), annotation.passages)
+                end = len(grid.layout.columns) or 1
+                cells = [*cells[: column.place], text, *cells[column.place + 1 : end]]
+            if len(cells) != width:
+                cells = _padded(cells, width)
+            if added_cells:
+                cells = [*cells, *(added_cells(annotation) if has_content else empty_cells)]
+            yield cells
+
+    return _sheet(grid, width, added_names, kept_rows())
+
+
+def rejected_sheet(grid: Grid, width: int, rows: AnnotatedRows, params: AnnotationParams) -> Sheet:
+    added_names = params.rejected_columns
+    rejected_rows = (
+        _padded(cells, width) + [getattr(annotation, name) for name in added_names]
+        for (_, cells), annotation in rows
+        if annotation.reason and is_filled(cells, annotation)
+    )
+    return _sheet(grid, width, added_names, rejected_rows)
+
+
+def copied_sheet(grid: Grid) -> Sheet:
+    """Return a sheet that has no texts, unchanged."""
+    return Sheet(
+        grid.table, above=[], header=[], shows_header=False, rows=(cells for _, cells in grid.rows())
+    )
+
+
+def _sheet(grid: Grid, width: int, added_names: list[str], rows: Iterator[Cells]) -> Sheet:
+    if grid.header:
+        names = _padded(grid.header, width)
+    elif width == 1:
+        names = ["text"]
+    else:
+        names = [str(number) for number in range(1, width + 1)]
+    prefix = column_prefix(names)
+    header = names + [prefix + name for name in added_names]
+    return Sheet(grid.table, grid.above, header, shows_header=bool(grid.header or added_names), rows=rows)
+
+
+def _padded(cells: Cells, width: int) -> Cells:
+    return [*cells, *[""] * (width - len(cells))]
