@@ -44,14 +44,14 @@ app.conf.update(
 
 
 def prepare_embedded_broker() -> None:
-    """Before any worker starts, because two processes that both create the queue collide."""
+    """Create the queue before any worker starts, because two processes that both create it collide."""
     if not settings.BROKER_URL:
         with app.connection_for_write() as broker:
             app.amqp.queues[app.conf.task_default_queue](broker.default_channel).declare()
 
 
 def prune_embedded_broker() -> None:
-    """The transport only hides the messages that it has delivered."""
+    """Delete the messages that have been delivered, which the transport only hides."""
     if not settings.BROKER_URL:
         with closing(_open_embedded_broker()) as database, database:
             database.execute("DELETE FROM kombu_message WHERE NOT visible")

@@ -30,7 +30,7 @@ _OVERVIEW = """\
 `help` also lists Django's own commands, such as changepassword and check."""
 
 
-def _run() -> None:
+def _run_command() -> None:
     if sys.argv[1] != "classify":
         execute_from_command_line()
         return
@@ -53,7 +53,7 @@ def main() -> None:
         print(classifier.__version__)
     else:
         try:
-            _run()
+            _run_command()
         except classifier.InputError as error:
             sys.exit(str(error))
         except Error as error:

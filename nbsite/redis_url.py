@@ -2,7 +2,7 @@ from urllib.parse import parse_qsl, urlencode, urlsplit
 
 
 def verified(url: str) -> str:
-    """Makes rediss:// check the server's certificate, in words that Celery and redis-py both take."""
+    """Make rediss:// check the server's certificate, in words that Celery and redis-py both take."""
     parts = urlsplit(url)
     if parts.scheme != "rediss":
         return url

@@ -48,7 +48,7 @@ if PUBLIC_URL.startswith("https:"):
 
 def _whole_number(variable: str, default: int) -> int:
     given = os.environ.get(variable) or str(default)
-    if not given.isdecimal() or not int(given):
+    if not given.isdecimal() or int(given) == 0:
         sys.exit(f"{variable} must be a whole number above zero, and is “{given}”.")
     return int(given)
 

@@ -8,12 +8,13 @@ _check = ContextVar[Callable[[], None]]("check", default=lambda: None)
 
 
 def checkpoint() -> None:
-    """Call it between the steps of any long loop. It raises if the work is no longer wanted."""
+    """Raise if the work is no longer wanted. Call this between the steps of any long loop."""
     _check.get()()
 
 
 @contextmanager
 def checked_by(check: Callable[[], None]) -> Iterator[None]:
+    """Make each `checkpoint` inside the `with` block call `check`."""
     token = _check.set(check)
     try:
         yield

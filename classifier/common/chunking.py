@@ -12,14 +12,16 @@ Item = TypeVar("Item")
 def chunks(
     items: Iterable[Item], text_of: Callable[[Item], Sized], *, characters: int, rows: float = inf
 ) -> Iterator[list[Item]]:
-    """A chunk ends when it reaches either size, and is never empty. Even an empty text counts as one."""
-    chunk, size = [], 0
+    """Yield lists that end on reaching either size. Each text counts as one character more than it has."""
+    chunk = []
+    size = 0
     for item in items:
         chunk.append(item)
         size += len(text_of(item)) + 1
         if size >= characters or len(chunk) >= rows:
             yield chunk
             checkpoint()
-            chunk, size = [], 0
+            chunk = []
+            size = 0
     if chunk:
         yield chunk

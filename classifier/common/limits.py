@@ -16,6 +16,7 @@ class Limits:
     visitor_requests_per_minute: int = 600
 
     def for_user(self, *, is_signed_in: bool) -> "Limits":
+        """Return these limits for a member, and lower ones on uploads for a visitor."""
         if is_signed_in:
             return self
         upload_bytes = min(self.upload_bytes, self.visitor_upload_bytes)

@@ -20,6 +20,7 @@ from classifier.engine.explanation.keywords import Keyword, top_keywords
 from classifier.engine.explanation.phrases import runners_up, top_phrases
 from classifier.engine.scoring import model_file
 from classifier.engine.scoring.model import REASONS, Model, Verdict
+from classifier.engine.scoring.rules import Outcome
 from classifier.workflows import built_in
 
 _PHRASES = 8
@@ -36,7 +37,7 @@ class LabelledPhrase(Struct, frozen=True):
 
 
 class Verdicts(NamedTuple):
-    """Each has a row for each text. Where a verdict has None, these have ""."""
+    """Many texts' verdicts, as arrays with a row for each text. Where a `Verdict` has None, these have ""."""
 
     labels: NDArray[np.str_]
     decided: Flags
@@ -46,10 +47,12 @@ class Verdicts(NamedTuple):
 
 class Classifier:
     def __init__(self, model: Model, source: str | bytes, limits: Limits) -> None:
-        self._model, self._source, self._limits = model, source, limits
+        self._model = model
+        self._source = source
+        self._limits = limits
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """It travels to another process as its name or its model file."""
+        """Send it to another process as its name or its model file."""
         return from_source, (self._source, self._limits)
 
     @property
@@ -60,28 +63,34 @@ class Classifier:
         return self.classify_many([text])[0]
 
     def classify_many(self, texts: Iterable[str]) -> list[Verdict]:
-        """Far quicker than one at a time."""
+        """Return a verdict for each text. This is far quicker than one text at a time."""
         return self._model.classify(as_list(texts))
 
     def predict(self, texts: Iterable[str]) -> Verdicts:
-        """The same as `classify_many`, in arrays."""
-        found = self._model.predict(as_list(texts))
-        labels, reasons = np.array([*self.labels, ""]), np.array([each or "" for each in REASONS])
+        """Return the same verdicts as `classify_many`, in arrays."""
+        predictions = self._model.predict(as_list(texts))
+        labels = np.array([*self.labels, ""])  # A text with no verdict favours -1, which picks the "".
+        reasons = np.array([reason or "" for reason in REASONS])
         return Verdicts(
-            labels[found.favoured], found.outcomes == 0, found.probabilities, reasons[found.outcomes]
+            labels=labels[predictions.favoured],
+            decided=predictions.outcomes == Outcome.DECIDED,
+            probabilities=predictions.probabilities,
+            reasons=reasons[predictions.outcomes],
         )
 
     def evidence(self, text: str) -> list[LabelledPhrase]:
-        """The phrases that most separate the favoured class from the next, strongest first."""
+        """Return the phrases that most separate the favoured class from the next, strongest first."""
         return strongest_phrases(self._model, as_list([text]))[0]
 
     def split(self, text: str, *, unit: Unit = "sentence", neighbours: bool = True) -> list[SpanVerdict]:
-        """A verdict for each sentence or clause of a long text."""
+        """Return a verdict for each sentence or clause of a long text."""
         if unit not in get_args(Unit):
             raise ValueError('unit must be "sentence" or "clause"')
-        return classify_document(self._model, *as_list([text]), unit=unit, neighbours=neighbours).verdicts()
+        (text,) = as_list([text])
+        return classify_document(self._model, text, unit=unit, neighbours=neighbours).verdicts()
 
     def keywords(self, label: str, k: int = 20) -> list[Keyword]:
+        """Return the `k` features that speak most for a class."""
         if label not in self.labels or k < 1:
             raise ValueError(f"label must be one of {self.labels}, and k at least 1")
         return top_keywords(self._model, self.labels.index(label), k)
@@ -89,7 +98,7 @@ class Classifier:
 
 @lru_cache(2)  # Dask and Spark unpickle it for every task.
 def from_source(source: str | bytes, limits: Limits = DEFAULT_LIMITS) -> Classifier:
-    """From a built-in model's name, or a model file's bytes."""
+    """Return the classifier for a built-in model's name, or a model file's bytes."""
     model = built_in.load(source) if isinstance(source, str) else model_file.loads(source, limits=limits)
     return Classifier(model, source, limits)
 
@@ -114,22 +123,21 @@ def open_model(name: str | PathLike[str]) -> Classifier:
 
 def strongest_phrases(model: Model, texts: list[str]) -> list[list[LabelledPhrase]]:
     predictions = model.predict(texts)
-    ahead = predictions.favoured.clip(0)
-    behind = runners_up(predictions.scores, ahead)
-    return [
-        [
-            LabelledPhrase(
-                text[start:end], start, end, model.labels[first if bits >= 0 else second], abs(bits)
-            )
-            for start, end, bits in found
-        ]
-        for text, first, second, found in zip(
-            texts, ahead, behind, top_phrases(model, texts, ahead, behind, _PHRASES), strict=True
-        )
-    ]
+    favoured = predictions.favoured.clip(0)
+    runner_up = runners_up(predictions.scores, favoured)
+    phrases_by_text = top_phrases(model, texts, favoured, runner_up, _PHRASES)
+    results = []
+    for text, first, second, phrases in zip(texts, favoured, runner_up, phrases_by_text, strict=True):
+        labelled = []
+        for start, end, bits in phrases:
+            label = model.labels[first if bits >= 0 else second]
+            labelled.append(LabelledPhrase(text[start:end], start, end, label, abs(bits)))
+        results.append(labelled)
+    return results
 
 
 def as_list(texts: Iterable[str]) -> list[str]:
+    """Return the texts as a list, or raise TypeError if one is not a str."""
     if isinstance(texts, str):
         raise TypeError("classify_many takes several texts. Give one text to classify.")
     listed = list(texts)

@@ -22,7 +22,8 @@ class Proofreader:
             raise ValueError(f"strictness must be one of {LEVELS}")
         if isinstance(allowed, str):
             raise TypeError("allowed takes a list of words.")
-        self._strictness, self._allowed = strictness, tuple(as_list(allowed))
+        self._strictness = strictness
+        self._allowed = tuple(as_list(allowed))
 
     def proofread(self, text: str) -> Proofreading:
         return self.proofread_many([text])[0]
@@ -33,17 +34,24 @@ class Proofreader:
         return built_in_proofreader().proofread(as_list(texts), self._strictness, self._allowed)
 
     def renderings(self, word: str) -> Renderings:
-        """How translators rendered a 文言 word, commonest first."""
+        """Return how translators rendered a 文言 word, commonest first."""
         return renderings_of(as_list([word])[0], built_in_proofreader().lexicon)
 
     def mark_files(
         self, path: str | PathLike[str], out: str | PathLike[str], *, language: Language = "zh"
     ) -> list[str]:
-        """Writes a zip of Word files with comments, and the table. Returns what is worth checking."""
+        """Write a zip of Word files with comments, and the table. Return what is worth checking."""
         if language not in get_args(Language) or Path(out).resolve() == Path(path).resolve():
             raise ValueError('language must be "zh" or "en", and out must not be the file that is read')
-        choices = {"strictness": self._strictness, "allowed": self._allowed, "language": language}
-        with marked_files([Path(path)], ClassOptions(), limits=DEFAULT_LIMITS, **choices) as found:  # type: ignore[arg-type]
-            found.write("zip", content := BytesIO())
+        content = BytesIO()
+        with marked_files(
+            [Path(path)],
+            ClassOptions(),
+            strictness=self._strictness,
+            allowed=self._allowed,
+            language=language,
+            limits=DEFAULT_LIMITS,
+        ) as hand_back:
+            hand_back.write("zip", content)
         Path(out).write_bytes(content.getvalue())
-        return list(map(str, found.notices))
+        return [str(notice) for notice in hand_back.notices]

@@ -31,7 +31,8 @@ class WenbaiCommand(BaseCommand):
     def run_from_argv(self, argv: list[str]) -> None:
         # Being told to stop, or losing the terminal, then cleans up as Ctrl-C does.
         for name in ("SIGTERM", "SIGHUP", "SIGBREAK"):
-            if (stop := getattr(signal, name, None)) and signal.getsignal(stop) == signal.SIG_DFL:
+            stop = getattr(signal, name, None)  # Each system has only some of them.
+            if stop and signal.getsignal(stop) == signal.SIG_DFL:
                 signal.signal(stop, signal.default_int_handler)
         super().run_from_argv(argv)
 
@@ -54,7 +55,7 @@ class WenbaiCommand(BaseCommand):
     def examples(
         self, options: dict[str, Any], *, and_unlabelled: bool = False, picked: set[str] | None = None
     ) -> Iterator[Example]:
-        """Yields the rows to train on. `picked` receives a picked example's text before it is yielded."""
+        """Yield the rows to train on. `picked` receives a picked example's text before it is yielded."""
         log = ReadLog()
         yield from log.training_examples(
             path_sources(options["files"]),
@@ -84,14 +85,16 @@ def add_model_argument(parser: ArgumentParser) -> None:
 
 
 def load_classifier(name: str) -> Classifier:
+    """Open the model that --model names: a built-in one, a stored one's id, or a file."""
     if name in built_in.PATHS:
         return from_source(name)
     if name.isdecimal() and not Path(name).exists():
-        django.setup()  # which `classify` otherwise does without
+        django.setup()  # `classify` starts without it.
         from classifier.models import TrainedModel
         from classifier.services.db.storage import read_whole
 
-        if not (stored := TrainedModel.objects.filter(pk=name).first()):
+        stored = TrainedModel.objects.filter(pk=name).first()
+        if not stored:
             raise CommandError(f"There is no stored model {name}, and no file of that name.")
         return from_source(read_whole(stored.file), settings.LIMITS)
     try:
@@ -105,6 +108,7 @@ def load_model(name: str) -> Model:
 
 
 def add_file_arguments(parser: ArgumentParser) -> Any:
+    """Add the arguments for files of labelled rows, and return their "reading" group."""
     parser.add_argument("files", nargs="+", type=Path, metavar="FILE", help="a file, folder, zip or tar")
     group = add_reading_arguments(parser, "text", "label", "title", "source")
     group.add_argument("--label-from", choices=["column", "folder", "file", "sheet", "header", "none"])
@@ -113,6 +117,7 @@ def add_file_arguments(parser: ArgumentParser) -> Any:
 
 
 def add_reading_arguments(parser: ArgumentParser, *roles: str) -> Any:
+    """Add the "reading" group, with a --ROLE-column for each role, and return it."""
     group = parser.add_argument_group("reading", "Each is worked out from the file unless given.")
     group.add_argument("--encoding", help="such as utf-8, gb18030 or big5")
     group.add_argument("--separator", help="what stands between columns, or the word tab")
@@ -126,7 +131,7 @@ def add_reading_arguments(parser: ArgumentParser, *roles: str) -> Any:
         group.add_argument(f"--{role}-column", metavar="COLUMN", help="a name, or a number from 1")
     group.add_argument(
         "--plain",
-        choices=["lines", "document", *["chapters"] * ("source" in roles)],
+        choices=["lines", "document", "chapters"] if "source" in roles else ["lines", "document"],
         help="what each text of a text file is",
     )
     switch: dict[str, Any] = {"action": "store_true", "default": None}

@@ -3,7 +3,6 @@
 import sys
 from argparse import ArgumentParser
 from collections.abc import Iterator
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -12,6 +11,7 @@ from django.core.management.base import CommandError
 
 from classifier.formats import ReadOptions, path_sources
 from classifier.formats.book_files import Book, read_books
+from classifier.management.reading import print_notice
 from classifier.management.writing import check_destination, whole_file
 from classifier.workflows.studying.books import with_distinct_works
 
@@ -44,6 +44,7 @@ def add_out_argument(parser: ArgumentParser) -> None:
 
 
 def books_in(options: dict[str, Any]) -> Iterator[Book]:
+    """Read the books that the command names. --out is checked first, since reading may take minutes."""
     if out := options.get("out"):
         check_destination(out, options["files"])
         if out.suffix.lower() not in (".xlsx", ".csv", ".svg"):
@@ -54,20 +55,27 @@ def books_in(options: dict[str, Any]) -> Iterator[Book]:
         add_headings="\n".join(options["add_heading"]),
         drop_headings="\n".join(options["drop_heading"]),
     )
-    say = partial(print, file=sys.stderr)
-    return with_distinct_works(read_books(path_sources(options["files"]), reading, settings.LIMITS, say))
+    books = read_books(path_sources(options["files"]), reading, settings.LIMITS, print_notice)
+    return with_distinct_works(books)
 
 
 def show(exhibit: "Exhibit", options: dict[str, Any]) -> None:
-    if out := options["out"]:
-        extension = out.suffix.lower()[1:]
-        names = {"xlsx": ["all"], "csv": ["chapters"], "svg": [part.name for part in exhibit.parts]}[
-            extension
-        ]
-        if not (write := next(filter(None, (exhibit.writer(name, extension) for name in names)), None)):
-            raise CommandError("There is no chart for a single chapter.")
-        with whole_file(out) as stream:
-            write(stream)
-    print(*exhibit.notices, sep="\n", end="\n" * bool(exhibit.notices), file=sys.stderr)
+    """Write the exhibit to --out, and print its notices and its findings."""
+    if options["out"]:
+        _write(exhibit, options["out"])
+    for notice in exhibit.notices:
+        print(notice, file=sys.stderr)
     if not options["json"]:
         print(*exhibit.findings, "", exhibit.method, sep="\n")
+
+
+def _write(exhibit: "Exhibit", out: Path) -> None:
+    """Write every table as .xlsx, the chapters as .csv, or the first chart as .svg."""
+    extension = out.suffix.lower().removeprefix(".")
+    parts_by_extension = {"xlsx": ["all"], "csv": ["chapters"], "svg": [part.name for part in exhibit.parts]}
+    writers = (exhibit.writer(part, extension) for part in parts_by_extension[extension])
+    write = next((writer for writer in writers if writer), None)
+    if not write:
+        raise CommandError("There is no chart for a single chapter.")
+    with whole_file(out) as stream:
+        write(stream)

@@ -1,3 +1,5 @@
+"""Prepares the data folder for a command, and keeps processes from colliding in it."""
+
 import shutil
 import tempfile
 from collections.abc import Iterator
@@ -28,22 +30,22 @@ def open_data_folder() -> None:
         ) from error
 
 
-@cache  # which also keeps the lock for as long as the process lives
+@cache  # The cache also keeps the lock for as long as the process lives.
 def keep_scratch_in_data_folder() -> BaseFileLock:
-    """For large uploads and exports, because the system's temporary folder may be small or read-only."""
+    """Put this process's temporary files in the data folder, as the system's may be small or read-only."""
     open_data_folder()
     remove_leftovers()
-    own = settings.DATA_DIR / "tmp" / uuid4().hex
+    scratch = settings.DATA_DIR / "tmp" / uuid4().hex
     with _scratch_lock():
-        lock = FileLock(own.with_suffix(".lock"))
+        lock = FileLock(scratch.with_suffix(".lock"))
         lock.acquire()
-        own.mkdir()
-    tempfile.tempdir = str(own)
+        scratch.mkdir()
+    tempfile.tempdir = str(scratch)
     return lock
 
 
 def remove_leftovers() -> None:
-    """Each process holds a lock on its scratch folder, which the system frees however the process ends."""
+    """Delete what ended processes left. A living one holds a lock on its scratch folder."""
     with _scratch_lock():
         for path in list((settings.DATA_DIR / "tmp").iterdir()):
             with suppress(OSError):  # It is in use.
@@ -80,7 +82,8 @@ def only_site_on_data_folder() -> Iterator[None]:
 
 def back_up_before(step: str) -> None:
     if backups.has_data():
-        (folder := settings.DATA_DIR / "backups").mkdir(exist_ok=True)
+        folder = settings.DATA_DIR / "backups"
+        folder.mkdir(exist_ok=True)
         call_command("backup", folder / f"before-{step}-{timezone.now():%Y%m%d-%H%M%S}.zip")
 
 

@@ -25,16 +25,18 @@ _OPEN_FILES = 4096
 
 
 class _NoRoom(Error):
-    code, reason = 507, "Insufficient Storage"
+    code = 507
+    reason = "Insufficient Storage"
 
 
 class _Parser(HTTPRequestParser):
     def received(self, data: bytes) -> int:
-        """waitress keeps an upload on disk before Django sees it, and would just hang up if that failed."""
+        """Answer 507 if waitress cannot keep an upload on disk. It would otherwise just hang up."""
         try:
             return super().received(data)
         except OSError:
-            self.error, self.completed = _NoRoom(str(outages.NO_ROOM)), True
+            self.error = _NoRoom(str(outages.NO_ROOM))
+            self.completed = True
             return len(data)
 
 
@@ -51,23 +53,25 @@ class WebServer:
             raise CommandError("The port must be between 0 and 65535.")
         if settings.PUBLIC_URL.startswith("https:") and not settings.TRUSTED_PROXY:
             raise CommandError("An https NBSITE_URL needs NBSITE_TRUSTED_PROXY: the reverse proxy's address.")
-        takes_both = host == "::" and socket.has_dualstack_ipv6()
-        local = "::1" if host == "::" and not takes_both else "127.0.0.1" if host in _EVERY_ADDRESS else host
-        name = f"[{local}]" if ":" in local else local
+        is_dual_stack = host == "::" and socket.has_dualstack_ipv6()
+        name = _name_in_links(host, is_dual_stack=is_dual_stack)
         settings.ALLOWED_HOSTS.append(name)
         if host in _EVERY_ADDRESS and not settings.PUBLIC_URL:
             # Django's list cannot say "any IP address", so `refuse_foreign_hosts` takes over its check.
-            settings.HOSTS_BESIDES_OWN, settings.ALLOWED_HOSTS = settings.ALLOWED_HOSTS, ["*"]
+            settings.HOSTS_BESIDES_OWN = settings.ALLOWED_HOSTS
+            settings.ALLOWED_HOSTS = ["*"]
         HTTPChannel.parser_class = _Parser
         try:
             # waitress's own socket would let a second site take the same port on Windows.
             family = socket.AF_INET6 if ":" in host else socket.AF_INET
-            listener = socket.create_server((host.strip("*"), port), family=family, dualstack_ipv6=takes_both)
+            listener = socket.create_server(
+                (host.strip("*"), port), family=family, dualstack_ipv6=is_dual_stack
+            )
         except (OSError, ValueError) as error:
             raise CommandError(
                 f"Cannot listen on {host}, port {port}: {error}. Try another --port."
             ) from error
-        self._server = create_server(get_wsgi_application(), sockets=[listener], **_options())
+        self._server = create_server(get_wsgi_application(), sockets=[listener], **_waitress_options())
         self.address = f"http://{name}:{listener.getsockname()[1]}"
 
     def run(self, command: BaseCommand) -> None:
@@ -88,8 +92,17 @@ class WebServer:
         self._server.run()
 
 
+def _name_in_links(host: str, *, is_dual_stack: bool) -> str:
+    """Return the host as a browser on this machine would name it."""
+    if host == "::" and not is_dual_stack:
+        return "[::1]"
+    if host in _EVERY_ADDRESS:
+        return "127.0.0.1"
+    return f"[{host}]" if ":" in host else host
+
+
 def _allow_more_open_files() -> None:
-    """macOS starts a process with 256, which is fewer than the connections."""
+    """Raise the limit on open files. macOS starts a process with 256, which is fewer than the connections."""
     if sys.platform != "win32":
         import resource
 
@@ -99,7 +112,7 @@ def _allow_more_open_files() -> None:
             resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
 
 
-def _options() -> dict[str, Any]:
+def _waitress_options() -> dict[str, Any]:
     options: dict[str, Any] = {
         "threads": _THREADS_FOR_LIGHT_REQUESTS + admission.MAX_PLACES,
         "channel_request_lookahead": 1,  # so that a request can learn that its client has left

@@ -12,7 +12,7 @@ from django.core.management.base import CommandError
 
 
 def check_destination(out: Path, inputs: Iterable[Path] = ()) -> None:
-    """Before the work, which may take minutes."""
+    """Refuse a result that cannot be written or is an input. Call this before work that may take minutes."""
     if out.is_dir() or not os.access(out.parent, os.W_OK):
         raise CommandError(f"{out} cannot be written. Name a file in a folder that exists and is writable.")
     if out.resolve() in {path.resolve() for path in inputs}:
@@ -21,7 +21,7 @@ def check_destination(out: Path, inputs: Iterable[Path] = ()) -> None:
 
 @contextmanager
 def whole_file(out: Path, *, private: bool = False) -> Iterator[BinaryIO]:
-    """A failure leaves any earlier file as it was."""
+    """Write to a draft that replaces `out` at the end. A failure leaves any earlier file as it was."""
     _sweep_once(out.parent)
     draft = out.with_name(f"{out.name}.wenbai-{os.getpid()}.part")
     try:
@@ -36,11 +36,11 @@ def whole_file(out: Path, *, private: bool = False) -> Iterator[BinaryIO]:
 
 
 def remove_abandoned_drafts(folder: Path) -> None:
-    """Those of processes that were killed."""
+    """Delete the drafts of processes that were killed."""
     for draft in folder.glob("*.wenbai-*.part"):
-        writer = draft.stem.rpartition("-")[2]
+        process_id = draft.stem.rpartition("-")[2]
         with suppress(OSError, ValueError, OverflowError):
-            if not psutil.pid_exists(int(writer)):
+            if not psutil.pid_exists(int(process_id)):
                 draft.unlink()
 
 

@@ -28,6 +28,6 @@ def load(name: str) -> Model:
 
 
 def hidden_register(text: str) -> str | None:
-    """The register that `registers` is sure of, if the default model has no class for it."""
+    """Return the register that `registers` is sure of, if the default model has no class for it."""
     (verdict,) = load(REGISTERS).classify([text])
     return verdict.label if verdict.decided and verdict.label in _HIDDEN_BY_DEFAULT else None

@@ -56,7 +56,7 @@ def test_a_missing_file_and_a_damaged_model_are_named(tmp_path):
 def test_jieba_starts_only_for_a_recipe_that_needs_it_and_writes_nothing(tmp_path):
     program = f"""
 import sys, tempfile
-from classifier.services.trained_models import built_in
+from classifier.workflows import built_in
 tempfile.tempdir = {str(tmp_path)!r}
 built_in.load("default").classify([{CLASSICAL!r}])
 assert "jieba" not in sys.modules and "django" not in sys.modules

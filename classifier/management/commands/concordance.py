@@ -1,6 +1,6 @@
 import sys
 from argparse import ArgumentParser
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import msgspec
@@ -21,11 +21,11 @@ class Command(WenbaiCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("word", metavar="WORD", help="found in either script")
         add_book_arguments(parser)
-        way = parser.add_mutually_exclusive_group()
-        way.add_argument(
+        matching = parser.add_mutually_exclusive_group()
+        matching.add_argument(
             "--exact", dest="mode", action="store_const", const="exact", help="only as it is typed"
         )
-        way.add_argument(
+        matching.add_argument(
             "--pattern", dest="mode", action="store_const", const="pattern", help="as a regular expression"
         )
         parser.add_argument("--sort", choices=["text", "left", "right"], default="text")
@@ -36,17 +36,21 @@ class Command(WenbaiCommand):
     def handle(self, *args: Any, word: str, mode: Any, sort: Any, context: int, **options: Any) -> None:
         if not 0 <= context <= 1_000:
             raise CommandError("--context must be from 0 to 1000.")
-        query, contents, count = Query(word, mode or "either"), Contents(is_bounded=False), 0
+        query = Query(word, mode or "either")
+        contents = Contents(is_bounded=False)
 
         def passages() -> Iterator[Passage]:
-            """Each one's key is where it starts in its book."""
+            """Yield the chapters. Each one's key is where it starts in its book."""
             for book in books_in(options):
-                for each in book.chapters:
-                    place = contents.place_of(book.work, each.heading, each.number, 0)
-                    yield Passage(place, book.text[each.start : each.end], each.start)
+                for chapter in book.chapters:
+                    place = contents.place_of(book.work, chapter.heading, chapter.number, 0)
+                    yield Passage(place, book.text[chapter.start : chapter.end], chapter.start)
 
-        found = hits(query, passages(), context)
-        for hit in found if sort == "text" else first_hits(list(found), sort, sys.maxsize):
+        all_hits: Iterable[Hit] = hits(query, passages(), context)
+        if sort != "text":
+            all_hits = first_hits(list(all_hits), sort, sys.maxsize)
+        count = 0
+        for hit in all_hits:
             sys.stdout.buffer.write(_line(hit, contents, as_json=options["json"]) + b"\n")
             count += 1
         self.stderr.write(f"Hits: {count:,}")

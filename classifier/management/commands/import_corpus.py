@@ -20,7 +20,8 @@ class Command(WenbaiCommand):
     help = "Import files, folders or zips into a project's corpus."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        add_file_arguments(parser).add_argument(
+        reading = add_file_arguments(parser)
+        reading.add_argument(
             "--drop-columns", action="store_true", help="keep only the text, label, title and source"
         )
         parser.add_argument(
@@ -43,9 +44,8 @@ class Command(WenbaiCommand):
         log = ReadLog()
         for record in log.records(path_sources(options["files"]), read_options(options), settings.LIMITS):
             row: dict[str, object] = {"label": record.label or None, "text": record.text}
-            row |= {
-                name: value for name in ("title", "source", "columns") if (value := getattr(record, name))
-            }
+            optional = {"title": record.title, "source": record.source, "columns": record.columns}
+            row |= {name: value for name, value in optional.items() if value}
             if record.model is not None:
                 row[marks.LABELLER_COLUMN] = marks.model_cell(record.model)
             if record.was_picked:
@@ -61,14 +61,14 @@ class Command(WenbaiCommand):
             raise CommandError(f"There is no project {options['project']}.")
         sources = list(path_sources(options["files"]))
         name = (options["corpus"] or options["files"][0].resolve().name)[:NAME_LENGTH]
-        choices = ImportParams(options["split"], options["duplicates"], options["conflicts"])
+        params = ImportParams(options["split"], options["duplicates"], options["conflicts"])
         import_, log = imports.import_now(
             project,
             user=None,
             corpus_name=name,
             sources=sources,
             options=read_options(options),
-            params=choices,
+            params=params,
         )
         self.stdout.write(f"Imported {import_.rows_added:,} rows into “{name}”.")
         if log.model_labelled:

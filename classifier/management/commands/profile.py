@@ -26,12 +26,14 @@ class Command(WenbaiCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         contents = Contents(is_bounded=False)
-        found = profile(load_model(options["model"]), book_passages(books_in(options), contents), contents)
-        show(ProfileExhibit(found, str).exhibit(options["model"], classifier.__version__), options)
-        for each in found.front_matter:
-            self.stderr.write(f"Listed apart: {each.work} {each.heading} ({each.characters:,} characters)")
+        model = load_model(options["model"])
+        result = profile(model, book_passages(books_in(options), contents), contents)
+        show(ProfileExhibit(result, str).exhibit(options["model"], classifier.__version__), options)
+        for part in result.front_matter:
+            self.stderr.write(f"Listed apart: {part.work} {part.heading} ({part.characters:,} characters)")
         if options["json"]:
-            lines = sorted(
-                [*found.chapters, *found.front_matter * options["front_matter"]], key=lambda each: each.key
+            chapters = (
+                [*result.chapters, *result.front_matter] if options["front_matter"] else result.chapters
             )
+            lines = sorted(chapters, key=lambda chapter: chapter.key)
             sys.stdout.buffer.write(msgspec.json.Encoder().encode_lines(lines))

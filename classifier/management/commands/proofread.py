@@ -1,7 +1,5 @@
 import sys
 from argparse import ArgumentParser
-from contextlib import nullcontext
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -11,11 +9,12 @@ from django.core.management.base import CommandError
 
 from classifier.common.messages import Message
 from classifier.engine.proofreading.marks import LEVELS
-from classifier.formats import path_sources, read_lines, read_words
+from classifier.formats import read_lines
 from classifier.formats.compositions import ClassOptions
 from classifier.formats.files.sources import ARCHIVE_NAME, COMPRESSED_NAME
 from classifier.formats.registry import BINARY_SUFFIXES, DATA_SUFFIXES
 from classifier.management.base import WenbaiCommand
+from classifier.management.reading import open_input, words_in
 from classifier.management.writing import check_destination, whole_file
 from classifier.workflows.marking.built_in_proofreader import built_in_proofreader
 
@@ -41,42 +40,33 @@ class Command(WenbaiCommand):
         )
 
     def handle(self, *args: Any, file: str, out: Path | None, allow: Path | None, **options: Any) -> None:
-        say = partial(print, file=sys.stderr)
-        lists = path_sources([allow] if allow else [])
-        allowed = tuple(
-            word for each in lists for word in read_words(each, limits=settings.LIMITS, on_notice=say)
-        )
+        allowed = words_in([allow]) if allow else ()
         if out and file == "-":
             raise CommandError("--out needs a file or folder to read.")
         if out:
-            self._documents(Path(file), out, allowed, options)
+            self._mark_class(Path(file), out, allowed, options)
             return
         is_packed = ARCHIVE_NAME.search(file) or COMPRESSED_NAME.search(file) or Path(file).is_dir()
-        if (
-            is_packed
-            or Path(file).suffix.lower() in BINARY_SUFFIXES
-            or options["text_column"]
-            or options["name_column"]
-        ):
+        names_a_column = options["text_column"] or options["name_column"]
+        if is_packed or names_a_column or Path(file).suffix.lower() in BINARY_SUFFIXES:
             raise CommandError(f"{file} is not to be read as lines. Add --out PATH to get marked copies.")
         if Path(file).suffix.lower() in DATA_SUFFIXES:
             self.stderr.write(
                 "Each whole line is taken as a text. For one composition a row, add --out PATH."
             )
-        self._lines(file, allowed, options)
+        self._proofread_lines(file, allowed, options)
 
-    def _lines(self, file: str, allowed: tuple[str, ...], options: dict[str, Any]) -> None:
-        refused, encoder = 0, msgspec.json.Encoder()
-        with nullcontext(sys.stdin.buffer) if file == "-" else Path(file).open("rb") as stream:
+    def _proofread_lines(self, file: str, allowed: tuple[str, ...], options: dict[str, Any]) -> None:
+        refused = 0
+        encoder = msgspec.json.Encoder()
+        with open_input(file) as stream:
             for lines in read_lines(stream, encoding=options["encoding"], limits=settings.LIMITS):
                 texts = [line if isinstance(line, str) else "" for line in lines]
                 results: list[Any] = built_in_proofreader().proofread(texts, options["strictness"], allowed)
                 for place, line in enumerate(lines):
                     if isinstance(line, Message):
-                        results[place] = msgspec.to_builtins(results[place]) | {
-                            "reason": "error",
-                            "error": str(line),
-                        }
+                        problem = {"reason": "error", "error": str(line)}
+                        results[place] = msgspec.to_builtins(results[place]) | problem
                         refused += 1
                 sys.stdout.buffer.write(encoder.encode_lines(results))
                 sys.stdout.buffer.flush()
@@ -85,25 +75,31 @@ class Command(WenbaiCommand):
                 f'Lines that could not be proofread: {refused}. Their results have an "error".'
             )
 
-    def _documents(self, path: Path, out: Path, allowed: tuple[str, ...], options: dict[str, Any]) -> None:
+    def _mark_class(self, path: Path, out: Path, allowed: tuple[str, ...], options: dict[str, Any]) -> None:
         from classifier.workflows.marking.marked_files import marked_files
 
         reading = ClassOptions(options["encoding"], options["text_column"], options["name_column"])
-        choices = {name: options[name] for name in ("strictness", "language")}
         source, target = path.resolve(), out.resolve()
         if target in (source, source.parent) or source in target.parents:
             raise CommandError(f"{out} is where the compositions are. Choose another place for the copies.")
-        with marked_files([path], reading, allowed=allowed, limits=settings.LIMITS, **choices) as found:
+        with marked_files(
+            [path],
+            reading,
+            allowed=allowed,
+            limits=settings.LIMITS,
+            strictness=options["strictness"],
+            language=options["language"],
+        ) as hand_back:
             suffix = out.suffix.lower()
             if suffix in (".zip", ".xlsx", ".docx"):
                 check_destination(out)
                 with whole_file(out) as stream:
-                    found.write(suffix[1:], stream)
+                    hand_back.write(suffix[1:], stream)
             else:
                 out.mkdir(parents=True, exist_ok=True)
-                for name, content in found.files():
+                for name, content in hand_back.files():
                     with whole_file(out / name) as stream:
                         stream.write(content)
-            for notice in found.notices:
+            for notice in hand_back.notices:
                 self.stderr.write(str(notice))
-            self.stderr.write(f"Compositions marked: {len(found.compositions):,}")
+            self.stderr.write(f"Compositions marked: {len(hand_back.compositions):,}")

@@ -1,7 +1,5 @@
-import sys
 from argparse import ArgumentParser
 from collections.abc import Iterator
-from contextlib import nullcontext
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -15,6 +13,7 @@ from classifier.engine.lab.spelling import Speller, count_words
 from classifier.formats import ReadOptions, Record, path_sources, read, read_lines
 from classifier.formats.registry import DATA_SUFFIXES
 from classifier.management.base import WenbaiCommand
+from classifier.management.reading import open_input
 from classifier.services.lab import lab_files
 
 
@@ -31,7 +30,7 @@ class Command(WenbaiCommand):
     ) -> None:
         speller = Speller(count_words(_texts(corpus, encoding))) if corpus else lab_files.built_in_speller()
         refused = 0
-        with nullcontext(sys.stdin.buffer) if file == "-" else Path(file).open("rb") as stream:
+        with open_input(file) as stream:
             lines = chain.from_iterable(read_lines(stream, encoding=encoding, limits=settings.LIMITS))
             for number, line in enumerate(lines, 1):
                 written, problem = _corrected(speller, line)
@@ -44,6 +43,7 @@ class Command(WenbaiCommand):
 
 
 def _corrected(speller: Speller, line: str | Message) -> tuple[str, Message | None]:
+    """Return the line to write, and the reason if it could not be corrected."""
     if isinstance(line, Message):
         return "", line
     try:
@@ -53,7 +53,7 @@ def _corrected(speller: Speller, line: str | Message) -> tuple[str, Message | No
 
 
 def _texts(corpus: Path, encoding: str | None) -> Iterator[str]:
-    """A table gives its text column. Any other file gives every word, whatever it looks like."""
+    """Yield the texts whose words are counted: a table's text column, or every line of another file."""
     sources = list(path_sources([corpus]))
     has_tables = any(source.suffix in DATA_SUFFIXES for source in sources)
     options = ReadOptions(encoding=encoding, label_from="none", plain="auto" if has_tables else "lines")

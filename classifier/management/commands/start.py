@@ -18,7 +18,9 @@ from classifier.management.base import WenbaiCommand
 from classifier.management.data_folder import keep_scratch_in_data_folder, only_site_on_data_folder
 from classifier.management.web_server import WebServer, add_address_arguments
 
-_SECONDS_TO_STOP, _MAX_PAUSE = 6, 30
+_SECONDS_TO_STOP = 6
+_MIN_PAUSE = 0.5  # seconds before a worker is started again
+_MAX_PAUSE = 30
 
 
 class Command(WenbaiCommand):
@@ -50,7 +52,8 @@ class _WorkerKeeper(threading.Thread):
     def __init__(self, name: str, say: Callable[[str], None]) -> None:
         super().__init__(daemon=True)
         self._command = [sys.executable, "-m", "nbsite.cli", "worker", "--attached", "--name", name]
-        self._say, self._stopping = say, threading.Event()
+        self._say = say
+        self._stopping = threading.Event()
         self._worker = self._spawn()
 
     def _spawn(self) -> subprocess.Popen:
@@ -64,10 +67,14 @@ class _WorkerKeeper(threading.Thread):
         )
 
     def run(self) -> None:
-        pause = 0.25
+        pause = 0.0
         while True:
-            began, code = time.monotonic(), self._worker.wait()
-            pause = min(2 * pause, _MAX_PAUSE) if time.monotonic() < began + _MAX_PAUSE else 0.5
+            began = time.monotonic()
+            code = self._worker.wait()
+            if time.monotonic() - began >= _MAX_PAUSE:
+                pause = 0
+            # The pause doubles for as long as workers keep dying soon after they start.
+            pause = min(max(2 * pause, _MIN_PAUSE), _MAX_PAUSE)
             if self._stopping.wait(pause):
                 return
             self._say(f"The worker stopped with code {code}. Starting another.")

@@ -1,19 +1,17 @@
 import sys
 from argparse import ArgumentParser
-from functools import partial
 from pathlib import Path
 from typing import Any
 
 import msgspec
-from django.conf import settings
 from django.core.management.base import CommandError
 
 import classifier
 from classifier.engine.study.passages import Contents
 from classifier.engine.study.style import MAX_FEATURES, StyleCounts, delta_table
-from classifier.formats import path_sources, read_words
 from classifier.management.base import WenbaiCommand
 from classifier.management.books import add_book_arguments, add_out_argument, books_in, show
+from classifier.management.reading import words_in
 from classifier.presenters.study.style_exhibit import StyleExhibit
 from classifier.services.study.params import StudyParams
 from classifier.workflows.studying.books import book_passages
@@ -38,28 +36,22 @@ class Command(WenbaiCommand):
     def handle(
         self, *args: Any, unit: Any, features: int, words: str | None, delta: Any, **options: Any
     ) -> None:
-        listed = _listed(words) if words else ()
-        if not 2 <= (len(listed) if words else features) <= MAX_FEATURES:
+        listed = _listed_words(words) if words else ()
+        feature_count = len(listed) if words else features
+        if not 2 <= feature_count <= MAX_FEATURES:
             raise CommandError(f"Style takes from 2 to {MAX_FEATURES} features, or a list of as many words.")
         contents = Contents(is_bounded=False)
-        found = StyleCounts(book_passages(books_in(options), contents), contents, unit, listed).style(
-            len(listed) or features
-        )
+        passages = book_passages(books_in(options), contents)
+        style = StyleCounts(passages, contents, unit, listed).style(feature_count)
         params = StudyParams("style", [], unit=unit, features=features, delta=delta)
-        show(StyleExhibit(found, params, str, str).exhibit(words or "", classifier.__version__), options)
+        show(StyleExhibit(style, params, str, str).exhibit(words or "", classifier.__version__), options)
         if options["json"]:
-            deltas = delta_table(found.z_scores, delta).round(6).tolist()
+            deltas = delta_table(style.z_scores, delta).round(6).tolist()
             sys.stdout.buffer.write(
-                msgspec.json.encode(msgspec.to_builtins(found) | {"delta": deltas}) + b"\n"
+                msgspec.json.encode(msgspec.to_builtins(style) | {"delta": deltas}) + b"\n"
             )
 
 
-def _listed(name: str) -> tuple[str, ...]:
-    if name in FUNCTION_WORDS:
-        return function_words(name)
-    say = partial(print, file=sys.stderr)
-    return tuple(
-        word
-        for each in path_sources([Path(name)])
-        for word in read_words(each, limits=settings.LIMITS, on_notice=say)
-    )
+def _listed_words(name: str) -> tuple[str, ...]:
+    """Return the words of a built-in list, or else of the file with this name."""
+    return function_words(name) if name in FUNCTION_WORDS else words_in([Path(name)])

@@ -48,9 +48,7 @@ class Command(WenbaiCommand):
             PeriodicThread(_tidy, seconds=60),
         )
 
-        def leave(pipe: int | None = None) -> None:
-            if pipe is not None:  # It closes however the parent ends, on every system.
-                os.read(pipe, 1)
+        def leave() -> None:
             # A long computation cannot be interrupted, so the process just leaves. Its writes roll back.
             try:
                 for thread in threads:
@@ -58,6 +56,10 @@ class Command(WenbaiCommand):
                 heartbeat.sign_off()
             finally:
                 os._exit(0)
+
+        def leave_when_closed(pipe: int) -> None:
+            os.read(pipe, 1)  # The pipe closes however the parent ends, on every system.
+            leave()
 
         def on_ready(**details: Any) -> None:
             for stop in (signal.SIGINT, signal.SIGTERM):
@@ -69,7 +71,7 @@ class Command(WenbaiCommand):
             # On Windows, loading SciPy looks at standard input, and would wait behind a read of it.
             pipe = os.dup(0)
             os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-            threading.Thread(target=leave, args=[pipe], daemon=True).start()
+            threading.Thread(target=leave_when_closed, args=[pipe], daemon=True).start()
         worker_ready.connect(on_ready, weak=False)
         # Celery warns about running as root because of pickled messages, and these are JSON.
         warnings.filterwarnings("ignore", category=SecurityWarning)

@@ -17,17 +17,19 @@ from classifier.engine.lab.tagging import Tagger
 Counted = TypeVar("Counted")
 
 FOLDER = SHIPPED_DATA / "lab"
-MODERN, CLASSICAL, ENGLISH = "modern", "classical", "english"
+MODERN = "modern"
+CLASSICAL = "classical"
+ENGLISH = "english"
 
 
 def dumps(counts: TagCounts | dict[str, int], **about: str) -> bytes:
     """Return the counts' file, once it has been read back."""
     data = gzip.compress(msgspec.json.encode({"format": 1, **about, "counts": counts}), mtime=0)
-    _counts(data, TagCounts if isinstance(counts, TagCounts) else dict[str, int])
+    _read_counts(data, TagCounts if isinstance(counts, TagCounts) else dict[str, int])
     return data
 
 
-def _counts(data: bytes, kind: type[Counted]) -> Counted:
+def _read_counts(data: bytes, kind: type[Counted]) -> Counted:
     try:
         return msgspec.convert(msgspec.json.decode(gzip.decompress(data))["counts"], kind)
     except (gzip.BadGzipFile, EOFError, zlib.error, msgspec.MsgspecError) as error:
@@ -35,11 +37,11 @@ def _counts(data: bytes, kind: type[Counted]) -> Counted:
 
 
 def load_tagger(data: bytes) -> Tagger:
-    return Tagger(_counts(data, TagCounts))
+    return Tagger(_read_counts(data, TagCounts))
 
 
 def load_speller(data: bytes) -> Speller:
-    return Speller(_counts(data, dict[str, int]))
+    return Speller(_read_counts(data, dict[str, int]))
 
 
 def shipped(name: str) -> Path:

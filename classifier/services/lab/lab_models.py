@@ -1,4 +1,4 @@
-"""A team's own taggers and word counts, made by jobs."""
+"""A team's own taggers and word counts, built by jobs."""
 
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
@@ -34,56 +34,61 @@ from classifier.services.trained_models import model_cache
 _HELD_OUT = 5  # one sentence in this many
 
 
-class _Files(msgspec.Struct):
+class _TaggerParams(msgspec.Struct):
     train: str
     test: str | None
     encoding: str | None
 
 
-class _Words(msgspec.Struct):
+class _WordCountParams(msgspec.Struct):
     corpus_id: int
 
 
 def begin_tagger(
     project: Project, *, user: User, name: str, train: Source, test: Source | None, encoding: str | None
 ) -> LabModel:
-    made = LabModel(project=project, author=user, kind=LabModel.Kind.TAGGER, name=name)
+    lab_model = LabModel(project=project, author=user, kind=LabModel.Kind.TAGGER, name=name)
     with ExitStack() as stack:
-        for field, source in ((made.train_upload, train), (made.test_upload, test)):
+        for field, source in ((lab_model.train_upload, train), (lab_model.test_upload, test)):
             if source:
-                stack.enter_context(stored_unless_error(field, File(stack.enter_context(source.open()))))
+                stream = stack.enter_context(source.open())
+                stack.enter_context(stored_unless_error(field, File(stream)))
         return _submit(
-            made,
+            lab_model,
             TAGGER_JOB,
-            _Files(train.name, test.name if test else None, encoding),
-            made.train_upload.size,
+            _TaggerParams(train.name, test.name if test else None, encoding),
+            lab_model.train_upload.size,
         )
 
 
 def begin_word_counts(corpus: Corpus, *, user: User) -> LabModel:
-    made = LabModel(project=corpus.project, author=user, kind=LabModel.Kind.WORD_COUNTS, name=corpus.name)
-    return _submit(made, WORD_COUNTS_JOB, _Words(corpus.pk), corpora.size_of([corpus.pk]))
+    lab_model = LabModel(
+        project=corpus.project, author=user, kind=LabModel.Kind.WORD_COUNTS, name=corpus.name
+    )
+    return _submit(lab_model, WORD_COUNTS_JOB, _WordCountParams(corpus.pk), corpora.size_of([corpus.pk]))
 
 
 @transaction.atomic
-def _submit(made: LabModel, kind: JobKind, arguments: msgspec.Struct, size: int) -> LabModel:
-    made.save()
-    activity.record(made.project, made.author, ActivityMessage.ADDED_TO_LAB, name=made)
+def _submit(lab_model: LabModel, kind: JobKind, arguments: msgspec.Struct, size: int) -> LabModel:
+    lab_model.save()
+    activity.record(lab_model.project, lab_model.author, ActivityMessage.ADDED_TO_LAB, name=lab_model)
     jobs.submit(
-        made.project,
-        user=made.author,
+        lab_model.project,
+        user=lab_model.author,
         kind=kind,
-        title=made.name,
+        title=lab_model.name,
         cost=size,
         arguments=arguments,
-        lab_model=made,
+        lab_model=lab_model,
     )
-    return made
+    return lab_model
 
 
 def run_tagger(run: Run) -> None:
-    made, files = run.job.lab_model, msgspec.convert(run.job.arguments, _Files)
-    assert made
+    """Count a tagger's file, and test the tagger on a second file or else on held-out sentences."""
+    lab_model = run.job.lab_model
+    files = msgspec.convert(run.job.arguments, _TaggerParams)
+    assert lab_model
 
     def sentences(name: str, file: FieldFile, count: Callable[[], None]) -> Iterator[Sentence]:
         for sentence in read_tagged(
@@ -93,31 +98,31 @@ def run_tagger(run: Run) -> None:
             yield sentence
 
     def train(stage: Job.Stage, start: float) -> Iterator[Sentence]:
-        return sentences(files.train, made.train_upload, run.counter(stage, 0, start))
+        return sentences(files.train, lab_model.train_upload, run.counter(stage, 0, start))
 
-    counts = tested = count_tags(train(Job.Stage.COUNTING, 0))
+    counts = count_tags(train(Job.Stage.COUNTING, 0))
     if files.test:
-        test = sentences(files.test, made.test_upload, run.counter(Job.Stage.MEASURING, 0, 0.6))
+        tested_counts = counts
+        test = sentences(files.test, lab_model.test_upload, run.counter(Job.Stage.MEASURING, 0, 0.6))
     else:
-        tested = count_tags(
-            each for n, each in enumerate(train(Job.Stage.CALIBRATING, 0.3), 1) if n % _HELD_OUT
-        )
+        numbered = enumerate(train(Job.Stage.CALIBRATING, 0.3), 1)
+        tested_counts = count_tags(sentence for number, sentence in numbered if number % _HELD_OUT != 0)
         test = islice(train(Job.Stage.MEASURING, 0.6), _HELD_OUT - 1, None, _HELD_OUT)
     figures = {
         "words": sum(pair.count for pairs in counts.entering.values() for pair in pairs),
         "distinct": len(counts.entering),
         "test_file": files.test,
-        "scores": msgspec.to_builtins(score_taggers(Tagger(tested), test)),
+        "scores": msgspec.to_builtins(score_taggers(Tagger(tested_counts), test)),
     }
-    _finish(run, made, lab_files.dumps(counts), figures)
+    _finish(run, lab_model, lab_files.dumps(counts), figures)
 
 
 def run_word_counts(run: Run) -> None:
-    made = run.job.lab_model
-    assert made
-    corpus_id = msgspec.convert(run.job.arguments, _Words).corpus_id
+    lab_model = run.job.lab_model
+    assert lab_model
+    corpus_id = msgspec.convert(run.job.arguments, _WordCountParams).corpus_id
     with snapshot() as moment:
-        (corpus,) = corpora.corpora_in(moment, made.project, [corpus_id])
+        (corpus,) = corpora.corpora_in(moment, lab_model.project, [corpus_id])
         count = run.counter(Job.Stage.COUNTING, moment.of(corpus.rows).count())
 
         def texts() -> Iterator[str]:
@@ -126,30 +131,34 @@ def run_word_counts(run: Run) -> None:
                 yield f"{title}\n{text}"
 
         counts = count_words(texts())
-    _finish(run, made, lab_files.dumps(counts), {"words": sum(counts.values()), "distinct": len(counts)})
+    _finish(run, lab_model, lab_files.dumps(counts), {"words": sum(counts.values()), "distinct": len(counts)})
 
 
-def _finish(run: Run, made: LabModel, data: bytes, figures: dict[str, Any]) -> None:
-    made.figures = figures
-    with stored_unless_error(made.file, ContentFile(data)), run.finishing():
-        made.save(update_fields=["file", "figures"])
+def _finish(run: Run, lab_model: LabModel, data: bytes, figures: dict[str, Any]) -> None:
+    lab_model.figures = figures
+    with stored_unless_error(lab_model.file, ContentFile(data)), run.finishing():
+        lab_model.save(update_fields=["file", "figures"])
 
 
-def tagger_of(made: LabModel) -> Tagger:
-    return model_cache.cached(
-        made, lab_files.load_tagger, lambda t: len(t.counts.entering) * (8 * len(t.tags) + 1000)
-    )
+def tagger_of(lab_model: LabModel) -> Tagger:
+    def bytes_in_memory(tagger: Tagger) -> int:
+        return len(tagger.counts.entering) * (8 * len(tagger.tags) + 1000)
+
+    return model_cache.cached(lab_model, lab_files.load_tagger, bytes_in_memory)
 
 
-def speller_of(made: LabModel) -> Speller:
-    return model_cache.cached(made, lab_files.load_speller, lambda speller: 700 * len(speller.counts))
+def speller_of(lab_model: LabModel) -> Speller:
+    def bytes_in_memory(speller: Speller) -> int:
+        return 700 * len(speller.counts)
+
+    return model_cache.cached(lab_model, lab_files.load_speller, bytes_in_memory)
 
 
 @transaction.atomic
-def delete(made: LabModel, *, user: User) -> None:
-    made.project.lock()
-    activity.record(made.project, user, ActivityMessage.DELETED_FROM_LAB, name=made)
-    made.delete()
+def delete(lab_model: LabModel, *, user: User) -> None:
+    lab_model.project.lock()
+    activity.record(lab_model.project, user, ActivityMessage.DELETED_FROM_LAB, name=lab_model)
+    lab_model.delete()
 
 
 _lab_job = partial(JobKind, result=attrgetter("lab_model"), is_shown_by_result=True)

@@ -29,55 +29,56 @@ class Kind(StrEnum):
 
 def guess_kind(table: DataTable, column: int) -> Kind:
     cells = [cell for cell in table.cells(column) if cell]
-    distinct, numbers = set(cells), sum(map(looks_numeric, cells))
-    is_numeric = numbers >= 0.7 * len(cells)
-    if len(distinct) == len(cells):
-        counts_rows = all(map(str.isdecimal, cells)) and _are_consecutive(cells)
-        if (
-            counts_rows
-            or BOOKKEEPING.fullmatch(fold(table.names[column]))
-            or (not is_numeric and len(cells) > 4)
-        ):
+    distinct = set(cells)
+    is_numeric = sum(map(looks_numeric, cells)) >= 0.7 * len(cells)
+    if len(distinct) == len(cells):  # No value is repeated, so the column may only identify the rows.
+        numbers_the_rows = all(map(str.isdecimal, cells)) and _are_consecutive(cells)
+        is_named_like_an_id = BOOKKEEPING.fullmatch(fold(table.names[column]))
+        holds_names = not is_numeric and len(cells) > 4
+        if numbers_the_rows or is_named_like_an_id or holds_names:
             return Kind.IGNORED
     are_codes = len(distinct) <= _FEW_CODES and all(len(cell) == 1 for cell in distinct)
     return Kind.NUMERIC if is_numeric and not are_codes else Kind.CATEGORICAL
 
 
 def _are_consecutive(cells: list[str]) -> bool:
-    numbers = [int(cell[-18:]) for cell in cells]
+    numbers = [int(cell[-18:]) for cell in cells]  # `int` refuses thousands of digits.
     return not numbers or (len(numbers) > 2 and max(numbers) - min(numbers) == len(numbers) - 1)
 
 
 def guess_target(table: DataTable) -> int:
-    """A column that is named like a class, or else the last categorical one."""
+    """Return the column that is named like a class, or else the last categorical one."""
     columns = range(len(table.names))
     categorical = [
         column
         for column in columns
         if guess_kind(table, column) == Kind.CATEGORICAL and len({*table.cells(column)} - {""}) > 1
     ]
-    named = [
-        (found[1], column)
-        for column in columns
-        if (found := role_of(table.names[column])) and found[0] == "label"
-    ]
-    return min(named)[1] if named and min(named)[1] in categorical else (categorical or columns)[-1]
+    ranks = {}  # of the columns that are named like a class. The lowest is the likeliest.
+    for column, name in enumerate(table.names):
+        role, rank = role_of(name) or ("", 0)
+        if role == "label":
+            ranks[column] = rank
+    best_named = min(ranks, key=ranks.__getitem__, default=None)
+    if best_named is not None and best_named in categorical:
+        return best_named
+    return categorical[-1] if categorical else columns[-1]
 
 
 def fit(
     table: DataTable, target: int, kinds: Sequence[Kind], smoothing: float, *, smooth_prior: bool
 ) -> TableModel:
-    """Rows with no class are left out."""
+    """Train naive Bayes on the table. Rows with no class are left out."""
     classes = _categorical(table, target)
     labelled = ~np.isnan(classes.cells)
     require_class_limit(len(classes.values or ()), MAX_CLASSES)
     require_two_classes(classes.values or ())
     columns = [
-        DataColumn(table.names[n], np.array(table.numbers(n)))
+        DataColumn(table.names[place], np.array(table.numbers(place)))
         if kind == Kind.NUMERIC
-        else _categorical(table, n)
-        for n, kind in enumerate(kinds)
-        if n != target and kind != Kind.IGNORED
+        else _categorical(table, place)
+        for place, kind in enumerate(kinds)
+        if place != target and kind != Kind.IGNORED
     ]
     if not columns:
         raise InputError(LabMessage.ALL_COLUMNS_IGNORED)
@@ -92,7 +93,7 @@ def fit(
 
 
 def _categorical(table: DataTable, column: int) -> DataColumn:
-    """`Sunny` and `sunny` are one value, shown as it was first written."""
+    """Return a column of categories. `Sunny` and `sunny` are one value, shown as it was first written."""
     spellings: dict[str, str] = {}
     for cell in filter(None, dict.fromkeys(table.cells(column))):
         spellings.setdefault(fold(cell), cell)
@@ -100,22 +101,24 @@ def _categorical(table: DataTable, column: int) -> DataColumn:
 
 
 def as_values(name: str, cells: Sequence[str], values: Sequence[str]) -> DataColumn:
+    """Return a column that holds each cell's place among the values, or NaN if it is none of them."""
     places = {fold(value): place for place, value in enumerate(values)}
-    found = {cell: places.get(fold(cell), np.nan) for cell in set(cells)}
-    return DataColumn(name, np.array([found[cell] for cell in cells], float), values)
+    codes = {cell: places.get(fold(cell), np.nan) for cell in set(cells)}
+    return DataColumn(name, np.array([codes[cell] for cell in cells], float), values)
 
 
 def classified(model: TableModel, table: DataTable) -> Iterator[list[object]]:
-    """Another table's lines, with a verdict added. Its columns are found by their names."""
+    """Yield another table's lines, with a verdict added. Its columns are found by their names."""
     places = {fold(name): place for place, name in enumerate(table.names)}
     if missing := [column.name for column in model.columns if fold(column.name) not in places]:
         raise InputError(LabMessage.MISSING_COLUMNS, file=table.file, columns=", ".join(missing))
-    columns = [
-        DataColumn(each.name, np.array(table.numbers(places[fold(each.name)])))
-        if each.values is None
-        else as_values(each.name, table.cells(places[fold(each.name)]), each.values)
-        for each in model.columns
-    ]
+    columns = []
+    for trained in model.columns:
+        place = places[fold(trained.name)]
+        if trained.values is None:
+            columns.append(DataColumn(trained.name, np.array(table.numbers(place))))
+        else:
+            columns.append(as_values(trained.name, table.cells(place), trained.values))
     probabilities, favoured = model.classify(columns)
     yield [*table.names, "wenbai_label", "wenbai_probability"]
     verdicts = (
@@ -124,5 +127,6 @@ def classified(model: TableModel, table: DataTable) -> Iterator[list[object]]:
     )
     cases = zip(table.lines, table.rows, verdicts, strict=True)
     others = ((line, row, _NO_VERDICT) for line, row in table.side_rows.items())
+    # Merging by line number puts the rows that were set aside back in their places.
     for _, row, verdict in merge(cases, others, key=itemgetter(0)):
         yield [*row, *verdict]

@@ -49,13 +49,13 @@ class ProofreadingParams(msgspec.Struct, frozen=True):
 
 
 def hand_in(assignment: Assignment, *, user: User, sources: Sequence[Source], options: ClassOptions) -> Job:
-    """Adds files to the assignment, which may be new."""
+    """Add files to the assignment, which may be new, and queue their proofreading."""
     submissions = [Submission(assignment=assignment, name=source.name) for source in sources]
     with ExitStack() as stored:
         for source, submission in zip(sources, submissions, strict=True):
             with source.open() as stream:
                 stored.enter_context(stored_unless_error(submission.file, File(stream)))
-        cost = sum(each.file.size for each in submissions)
+        cost = sum(submission.file.size for submission in submissions)
         with transaction.atomic():
             assignment.project.lock()
             if assignment.pk:
@@ -71,7 +71,7 @@ def hand_in(assignment: Assignment, *, user: User, sources: Sequence[Source], op
                 kind=PROOFREADING_JOB,
                 title=assignment.name,
                 cost=cost,
-                arguments=ProofreadingParams([each.pk for each in submissions], options),
+                arguments=ProofreadingParams([submission.pk for submission in submissions], options),
                 assignment=assignment,
             )
 
@@ -82,43 +82,57 @@ def _require_present(assignment: Assignment) -> None:
 
 
 def _sources(submissions: Iterable[Submission]) -> list[Source]:
-    return [stored_source(each.name, each.file) for each in submissions]
+    return [stored_source(submission.name, submission.file) for submission in submissions]
 
 
 def run_proofreading(run: Run) -> None:
-    assignment, params = run.job.assignment, msgspec.convert(run.job.arguments, ProofreadingParams)
+    assignment = run.job.assignment
     assert assignment
+    params = msgspec.convert(run.job.arguments, ProofreadingParams)
     run.enter(Job.Stage.READING)
-    sources, notices = _sources(assignment.submissions.filter(pk__in=params.submissions)), list[Message]()
-    read = read_compositions(sources, params.options, settings.LIMITS, notices.append)
-    findings, count = dict[str, RawFlags](), run.counter(Job.Stage.SCORING, len(read))
-    for texts in chunks((each.text for each in read), str, characters=_STEP_CHARACTERS):
-        findings |= dict(zip(texts, built_in_proofreader().find(texts), strict=True))
+    sources = _sources(assignment.submissions.filter(pk__in=params.submissions))
+    notices: list[Message] = []
+    compositions = read_compositions(sources, params.options, settings.LIMITS, notices.append)
+    findings_by_text: dict[str, RawFlags] = {}
+    count = run.counter(Job.Stage.SCORING, len(compositions))
+    for texts in chunks((composition.text for composition in compositions), str, characters=_STEP_CHARACTERS):
+        findings_by_text.update(zip(texts, built_in_proofreader().find(texts), strict=True))
         count(len(texts))
     with run.finishing():
-        present = assignment.compositions.aggregate(count=Count("pk"), size=Sum(Length("text"), default=0))
         new = [
-            each
-            for each in read
-            if not assignment.compositions.filter(name=each.name, text=each.text).exists()
+            composition
+            for composition in compositions
+            if not assignment.compositions.filter(name=composition.name, text=composition.text).exists()
         ]
-        require_room(
-            present["count"] + len(new), present["size"] + sum(len(e.text) for e in new), settings.LIMITS
+        if len(new) < len(compositions):
+            notices.append(Message(ProofreadingMessage.ALREADY_HERE, count=len(compositions) - len(new)))
+        _store_compositions(assignment, new, findings_by_text)
+        _add_notices(assignment, notices)
+
+
+def _store_compositions(
+    assignment: Assignment, new: list[Composition], findings_by_text: dict[str, RawFlags]
+) -> None:
+    present = assignment.compositions.aggregate(count=Count("pk"), size=Sum(Length("text"), default=0))
+    new_size = sum(len(composition.text) for composition in new)
+    require_room(present["count"] + len(new), present["size"] + new_size, settings.LIMITS)
+    taken_names = assignment.compositions.values_list("name", flat=True)
+    models.Composition.objects.bulk_create(
+        models.Composition(
+            assignment=assignment,
+            **vars(composition),
+            findings=msgspec.to_builtins(findings_by_text[composition.text]),
         )
-        if len(new) < len(read):
-            twice = ProofreadingMessage.ALREADY_HERE
-            notices.append(Message(twice, count=len(read) - len(new)))
-        models.Composition.objects.bulk_create(
-            models.Composition(
-                assignment=assignment, **vars(each), findings=msgspec.to_builtins(findings[each.text])
-            )
-            for each in with_distinct_names(new, assignment.compositions.values_list("name", flat=True))
-        )
-        assignment.refresh_from_db(fields=["notices"])
-        assignment.notices += [
-            stored for each in notices if (stored := each.to_json()) not in assignment.notices
-        ]
-        assignment.save(update_fields=["notices"])
+        for composition in with_distinct_names(new, taken_names)
+    )
+
+
+def _add_notices(assignment: Assignment, notices: list[Message]) -> None:
+    """Store the notices that no earlier upload gave."""
+    assignment.refresh_from_db(fields=["notices"])
+    as_json = [notice.to_json() for notice in notices]
+    assignment.notices += [notice for notice in as_json if notice not in assignment.notices]
+    assignment.save(update_fields=["notices"])
 
 
 PROOFREADING_JOB = JobKind(
@@ -137,32 +151,32 @@ def allowed_words(project: Project) -> tuple[str, ...]:
 
 @transaction.atomic
 def allow(project: Project, *, user: User, word: str) -> None:
-    word_lists.add_word(
-        word_lists.first_list(project, user=user, kind=WordList.Kind.ALLOWED), user=user, word=word
-    )
+    word_list = word_lists.first_list(project, user=user, kind=WordList.Kind.ALLOWED)
+    word_lists.add_word(word_list, user=user, word=word)
 
 
 def marked(assignment: Assignment, *, only: int | None = None) -> list[MarkedComposition]:
+    """Return the assignment's compositions with their marks, or just the one whose id is `only`."""
     stored = assignment.compositions.prefetch_related("notes")
-    strictness, allowed = (
-        msgspec.convert(assignment.strictness, Strictness),
-        allowed_words(assignment.project),
-    )
+    if only is not None:
+        stored = stored.filter(pk=only)
+    strictness = msgspec.convert(assignment.strictness, Strictness)
+    allowed = allowed_words(assignment.project)
     return [
         MarkedComposition(
-            each.pk,
-            Composition(each.name, each.text, each.docx),
-            msgspec.convert(each.findings, RawFlags),
-            _notes_of(each),
-            strictness,
-            allowed,
+            key=composition.pk,
+            composition=Composition(composition.name, composition.text, composition.docx),
+            findings=msgspec.convert(composition.findings, RawFlags),
+            notes=_notes_of(composition),
+            strictness=strictness,
+            allowed=allowed,
         )
-        for each in (stored if only is None else stored.filter(pk=only))
+        for composition in stored
     ]
 
 
 def _notes_of(composition: models.Composition) -> list[notes.Note]:
-    return [notes.Note(each.start, each.end, each.dismissed, each.remark) for each in composition.notes.all()]
+    return [notes.Note(note.start, note.end, note.dismissed, note.remark) for note in composition.notes.all()]
 
 
 def notices_of(assignment: Assignment) -> list[Message]:
@@ -171,7 +185,7 @@ def notices_of(assignment: Assignment) -> list[Message]:
 
 @contextmanager
 def originals(assignment: Assignment) -> Iterator[Originals]:
-    """They are opened only if they are needed."""
+    """Yield a function that returns the uploaded files. They are opened only if it is called."""
     with ExitStack() as opened:
 
         @cache
@@ -184,7 +198,7 @@ def originals(assignment: Assignment) -> Iterator[Originals]:
 
 @transaction.atomic
 def change_notes(composition: models.Composition, *, user: User, changes: Sequence[notes.Change]) -> bool:
-    """Returns whether a remark was joined to one that a colleague had written meanwhile."""
+    """Store the changes, and return whether a remark was joined to one that a colleague wrote meanwhile."""
     composition.assignment.project.lock()
     if not models.Composition.objects.filter(pk=composition.pk).exists():
         raise ConflictError(ProofreadingMessage.ASSIGNMENT_DELETED)
@@ -198,10 +212,10 @@ def change_notes(composition: models.Composition, *, user: User, changes: Sequen
 
 
 @transaction.atomic
-def update(assignment: Assignment, *, user: User, **settings: str) -> None:
-    """Its name, its strictness or both."""
+def update(assignment: Assignment, *, user: User, **fields: str) -> None:
+    """Change the assignment's name, its strictness or both."""
     assignment.project.lock()
-    Assignment.objects.filter(pk=assignment.pk).update(**settings)
+    Assignment.objects.filter(pk=assignment.pk).update(**fields)
     activity.record(assignment.project, user, ActivityMessage.CHANGED_ASSIGNMENT, name=assignment)
 
 

@@ -21,37 +21,49 @@ class UnsavedClass(Struct, omit_defaults=True):
     pasted: Composition | None = None
     # By a digest of the composition, so that they are still there when its file is chosen again.
     notes: dict[str, list[Note]] = {}
-    opened: int | None = None
+    opened: int | None = None  # the place in `shown` of the composition that is open
 
     @property
     def shown(self) -> list[Composition]:
         return [self.pasted] if self.pasted else self.compositions
 
     def _key(self, composition: Composition) -> str:
-        return (
-            _PASTED if composition is self.pasted else notes.digest(f"{composition.name}\n{composition.text}")
-        )
+        if composition is self.pasted:
+            return _PASTED
+        return notes.digest(f"{composition.name}\n{composition.text}")
+
+    def _notes_of(self, composition: Composition) -> list[Note]:
+        return self.notes.get(self._key(composition), [])
 
     def change_notes(self, changes: Sequence[Change]) -> None:
-        """Of the composition that was open."""
-        if changes and self.opened in range(len(self.shown)):
-            composition = self.shown[self.opened or 0]
-            key, mine = self._key(composition), [each._replace(seen=None) for each in changes]
-            self.notes[key] = notes.changed(self.notes.get(key, []), mine, composition.text)[0]
+        """Change the notes of the composition that was open."""
+        if not changes or self.opened is None or not 0 <= self.opened < len(self.shown):
+            return
+        composition = self.shown[self.opened]
+        # A visitor has no colleagues, so there is never a remark to merge with.
+        changes = [change._replace(seen=None) for change in changes]
+        changed = notes.changed(self._notes_of(composition), changes, composition.text)
+        self.notes[self._key(composition)] = changed.notes
 
     def paste(self, composition: Composition) -> None:
-        """It may be an edit of the one that was open, whose notes then go with it."""
-        earlier = self.shown[0] if len(self.shown) == 1 else None
-        own = self.notes.get(self._key(earlier), []) if earlier else []
-        self.notes[_PASTED] = notes.moved(own, earlier.text, composition.text) if earlier and own else []
-        self.pasted, self.compositions, self.notices, self.opened = composition, [], [], 0
+        """Show a pasted composition. It may be an edit of the only one shown, whose notes then go with it."""
+        moved_notes = []
+        if len(self.shown) == 1:
+            (earlier,) = self.shown
+            if earlier_notes := self._notes_of(earlier):
+                moved_notes = notes.moved(earlier_notes, earlier.text, composition.text)
+        self.notes[_PASTED] = moved_notes
+        self.pasted = composition
+        self.compositions = []
+        self.notices = []
+        self.opened = 0
 
     def marked(
         self, strictness: Strictness, allowed: tuple[str, ...], *, only: int | None = None
     ) -> list[MarkedComposition]:
         keys = range(len(self.shown)) if only is None else [only]
-        found = mark_all([self.shown[key] for key in keys], strictness, allowed)
+        without_notes = mark_all([self.shown[key] for key in keys], strictness, allowed)
         return [
-            replace(each, key=key, notes=self.notes.get(self._key(each.composition), []))
-            for key, each in zip(keys, found, strict=True)
+            replace(marked, key=key, notes=self._notes_of(marked.composition))
+            for key, marked in zip(keys, without_notes, strict=True)
         ]

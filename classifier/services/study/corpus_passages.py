@@ -57,11 +57,12 @@ def _number_in(cells: str) -> int | None:
 
 
 def chapter_text(first: Row, characters: int) -> tuple[str, bool]:
-    """Of the chapter that opens with this row, up to about so many characters; and whether that is all."""
+    """Return about so many characters of the chapter that opens with this row, and whether that is all."""
     rows = first.corpus.rows.filter(pk__gte=first.pk, source=first.source, title=first.title).order_by("pk")
     if number := first.columns.get(CHAPTER_COLUMN):
         rows = rows.filter(has_cell(CHAPTER_COLUMN, number))
-    texts, size = list[str](), 0
+    texts: list[str] = []
+    size = 0
     for text in rows.values_list("text", flat=True)[: _MAX_OPENED_ROWS + 1].iterator(20):
         size += len(text) + 1
         if texts and (size > characters or len(texts) == _MAX_OPENED_ROWS):

@@ -17,7 +17,7 @@ class Group(Struct, frozen=True, omit_defaults=True):
 
     label: str = ""
     work: str = ""
-    first: int | None = None  # chapter
+    first: int | None = None  # This and `last` are chapter numbers.
     last: int | None = None
     column: str = ""
     value: str = ""
@@ -36,9 +36,9 @@ class StudyParams(Struct, frozen=True):
     corpus_ids: list[int]
     model: str = "default"  # for a profile
     unit: Unit = "characters"
-    # To compare. If the second sets nothing, it is all the other rows.
+    # These are compared. If the second sets nothing, it is all the other rows.
     groups: tuple[Group, Group] = (Group(), Group())
-    # For style.
+    # The rest are for style.
     work: str = ""
     features: Annotated[int, Meta(ge=2, le=MAX_FEATURES)] = 100
     word_list: str = ""  # a list's id, or a key of FUNCTION_WORDS

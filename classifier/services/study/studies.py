@@ -44,7 +44,7 @@ def start(project: Project, *, user: User, params: StudyParams) -> Job:
         candidates.trained(project, params.model)
     if params.kind == "keyness" and params.groups[0] == Group():
         raise InputError(StudyMessage.NO_FIRST_GROUP)
-    _word_list(project, params.word_list)
+    _word_list(project, params.word_list)  # This refuses a list that is gone, or of the wrong size.
     title = _name(project.corpora.filter(pk__in=params.corpus_ids), params)
     cost = _COST * corpora.size_of(params.corpus_ids)
     return jobs.submit(project, user=user, kind=STUDY_JOB, title=title, cost=cost, arguments=params)
@@ -55,17 +55,21 @@ def _name(sources: Iterable[Corpus], params: StudyParams) -> str:
 
 
 def _word_list(project: Project, key: str) -> tuple[Message | None, tuple[str, ...]]:
-    if not key or key in FUNCTION_WORDS:
-        return (Message(FUNCTION_WORDS[key]), function_words(key)) if key else (None, ())
-    if not (found := trained_models.is_id(key) and project.word_lists.filter(pk=key).first()):
+    """Return the name and the words of a built-in list or a project's list. An empty key has neither."""
+    if not key:
+        return None, ()
+    if key in FUNCTION_WORDS:
+        return Message(FUNCTION_WORDS[key]), function_words(key)
+    word_list = project.word_lists.filter(pk=key).first() if trained_models.is_id(key) else None
+    if not word_list:
         raise GoneError
-    if not 2 <= len(found.words) <= MAX_FEATURES:
+    if not 2 <= len(word_list.words) <= MAX_FEATURES:
         raise InputError(StudyMessage.STYLE_LIST_SIZE, limit=MAX_FEATURES)
-    return Message(TitleMessage.OWN_NAME, name=found), tuple(found.words)
+    return Message(TitleMessage.OWN_NAME, name=word_list), tuple(word_list.words)
 
 
 def book_corpora(project: Project) -> list[int]:
-    """The ids of those that were imported by chapter."""
+    """Return the ids of the corpora that were imported by chapter."""
     return list(project.corpora.filter(kept_columns__name=CHAPTER_COLUMN).values_list("pk", flat=True))
 
 
@@ -77,6 +81,7 @@ class _Reading:
     contents: Contents = field(default_factory=Contents)
 
     def rows(self, start: float = 0, end: float = 1, work: str = "") -> Iterator[PlacedRow]:
+        """Yield the rows, or those of one work, and move the progress bar from `start` to `end`."""
         total = RowCount.objects.filter(corpus__in=self.sources).aggregate(all=Sum("rows", default=0))["all"]
         count = self.run.counter(Job.Stage.MEASURING, total, start, end)
         only = Q(source=work) | Q(source="", corpus__name=work) if work else None
@@ -86,47 +91,51 @@ class _Reading:
 def _profile(reading: _Reading, params: StudyParams) -> tuple[Profile, Message]:
     candidate = candidates.trained(reading.run.job.project, params.model)
     assert candidate.model
-    found = profile(candidate.model, (row.passage for row in reading.rows()), reading.contents)
-    if not found.works:
+    result = profile(candidate.model, (row.passage for row in reading.rows()), reading.contents)
+    if not result.works:
         raise InputError(StudyMessage.NO_ROWS)
-    return found, candidate.name
+    return result, candidate.name
 
 
 def _keyness(reading: _Reading, params: StudyParams) -> tuple[Keyness, None]:
     def members() -> Iterator[tuple[int, Passage]]:
+        """Yield each passage of either group, with 0 for the first group and 1 for the second."""
         first, second = params.groups
         is_rest = second == Group()
-        for row in filter(attrgetter("number"), reading.rows()):
+        for row in reading.rows():
+            if not row.number:  # It is front matter.
+                continue
             in_first = first.has(row)
             in_second = not in_first if is_rest else second.has(row)
             if in_first and in_second:
                 raise InputError(StudyMessage.GROUPS_OVERLAP)
             if in_first or in_second:
-                yield int(in_second), row.passage
+                yield (0 if in_first else 1), row.passage
 
     return keyness(members(), params.unit), None
 
 
 def _style(reading: _Reading, params: StudyParams) -> tuple[Style, Message | None]:
-    """Every other work of the project's books is a control."""
+    """Analyse the chosen works' style, with every other work of the project's books as a control."""
     project = reading.run.job.project
     name, listed = _word_list(project, params.word_list)
     features = MAX_FEATURES if listed else params.features
     chosen = (row.passage for row in reading.rows(0, 0.5, params.work))
-    found = StyleCounts(chosen, reading.contents, params.unit, listed).style(features)
-    studied, ids = (
-        {place.work for place in found.chapters},
-        {*book_corpora(project), *params.corpus_ids * bool(params.work)},
-    )
-    others = _Reading(reading.run, reading.moment, corpora.corpora_in(reading.moment, project, ids))
-    controls = (row.passage for row in others.rows(0.5, 1) if row.work not in studied)
-    found.works += StyleCounts(controls, others.contents, params.unit, listed).splits(
-        features, is_control=True
-    )
-    return found, name
+    style = StyleCounts(chosen, reading.contents, params.unit, listed).style(features)
+
+    studied_works = {place.work for place in style.chapters}
+    control_ids = set(book_corpora(project))
+    if params.work:  # The chosen corpora may hold other works too.
+        control_ids.update(params.corpus_ids)
+    others = _Reading(reading.run, reading.moment, corpora.corpora_in(reading.moment, project, control_ids))
+    controls = (row.passage for row in others.rows(0.5, 1) if row.work not in studied_works)
+    control_counts = StyleCounts(controls, others.contents, params.unit, listed)
+    style.works += control_counts.splits(features, is_control=True)
+    return style, name
 
 
-_WORK: dict[str, Callable[[_Reading, StudyParams], tuple[Any, Message | None]]] = {
+# Each returns its result, and the name of the model or word list that it used.
+_ANALYSES: dict[str, Callable[[_Reading, StudyParams], tuple[Any, Message | None]]] = {
     "profile": _profile,
     "keyness": _keyness,
     "style": _style,
@@ -134,17 +143,18 @@ _WORK: dict[str, Callable[[_Reading, StudyParams], tuple[Any, Message | None]]] 
 
 
 def run_study(run: Run) -> None:
-    project, params = run.job.project, msgspec.convert(run.job.arguments, StudyParams)
+    project = run.job.project
+    params = msgspec.convert(run.job.arguments, StudyParams)
     with snapshot() as moment:
         reading = _Reading(run, moment, corpora.corpora_in(moment, project, params.corpus_ids))
-        result, tool = _WORK[params.kind](reading, params)
+        result, tool = _ANALYSES[params.kind](reading, params)
     with run.finishing():
         study = project.studies.create(
             author=run.job.author,
             kind=params.kind,
             name=_name(reading.sources, params),
             params=run.job.arguments,
-            tool=tool and tool.to_json(),
+            tool=tool.to_json() if tool else None,
             revisions={corpus.pk: corpus.revision for corpus in reading.sources},
             is_cut=reading.contents.is_cut,
             result=msgspec.to_builtins(result),
@@ -175,6 +185,7 @@ def delete_study(study: Study, *, user: User) -> None:
 
 
 def form_address(project_id: int, params: StudyParams) -> str:
+    """Return the address of the study's form, filled in with these settings."""
     filled = msgspec.to_builtins(params)
     for prefix, group in zip("ab", filled.pop("groups"), strict=True):
         filled |= {f"{prefix}-{name}": value for name, value in group.items()}

@@ -1,7 +1,8 @@
-"""What goes back to a class: a Word file for each pupil, and the table. It needs no Django."""
+"""What goes back to a class: a Word file for each pupil, and the table."""
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from io import BytesIO
 from typing import BinaryIO
 from zipfile import ZipFile
@@ -23,6 +24,7 @@ Originals = Callable[[], Iterable[Source]]  # the files that the compositions ca
 
 TABLE = "class.xlsx"
 _PRODUCT = "文白 Wenbai"
+# Windows refuses these characters and device names, and a leading dot would hide the file elsewhere.
 _UNSAFE_NAME = re.compile(r'[<>:"/\\|?*\0-\x1f]|^[. ]|(?i:^(?=(con|prn|aux|nul|com\d|lpt\d)(\.|$)))')
 _MAX_NAME_LENGTH = 60
 
@@ -45,11 +47,14 @@ class HandBack:
         translate: Translate,
         limits: Limits,
     ) -> None:
-        self.compositions, self.notices = compositions, list(notices)
-        self._originals, self._translate, self._limits = originals, translate, limits
+        self.compositions = compositions
+        self.notices = list(notices)
+        self._originals = originals
+        self._translate = translate
+        self._limits = limits
 
     def write(self, kind: str, out: BinaryIO) -> None:
-        """As a zip of everything, the xlsx table, or a lone composition's docx."""
+        """Write a zip of everything, the xlsx table, or a lone composition's docx."""
         if kind == "xlsx":
             self._write_table(out)
         elif kind == "zip":
@@ -62,49 +67,54 @@ class HandBack:
             raise InputError(ProofreadingMessage.ONE_COMPOSITION_A_FILE)
 
     def files(self) -> Iterator[tuple[str, bytes]]:
-        """Each one's name and content. The table is last."""
+        """Yield each file's name and content. The table is last, since a Word file may add a notice to it."""
         taken = set[str]()
-        for each in self.compositions:
+        for marked in self.compositions:
             checkpoint()
-            stem = name = _UNSAFE_NAME.sub("_", each.composition.name)[:_MAX_NAME_LENGTH]
+            stem = _UNSAFE_NAME.sub("_", marked.composition.name)[:_MAX_NAME_LENGTH]
+            name = f"{stem} ({len(taken)})" if stem.lower() in taken else stem
             while name.lower() in taken:
-                name = f"{stem} ({len(taken)})" if name == stem else f"{name}_"
+                name += "_"
             taken.add(name.lower())
-            yield f"{name}.docx", self._word_file(each)
-        self._write_table(table := BytesIO())
+            yield f"{name}.docx", self._word_file(marked)
+        table = BytesIO()
+        self._write_table(table)
         yield TABLE, table.getvalue()
 
     def _word_file(self, marked: MarkedComposition) -> bytes:
-        text, name, comments = marked.composition.text, marked.composition.docx, list(self._comments(marked))
+        """Return the pupil's own Word file with comments added, or a new one if that cannot be done."""
+        text = marked.composition.text
+        name = marked.composition.docx
+        comments = list(self._comments(marked))
         if name:
-            original = next(
-                (each for each in self._originals() if each.name == name and self._holds(each, text)), None
-            )
-            if not original:
-                raise InputError(ProofreadingMessage.ORIGINAL_NEEDED, file=name)
+            original = self._original(name, text)
             try:
                 return commented(_as_file(original, self._limits), comments)
             except CannotCommentError:
-                self.notices.append(notice := Message(ProofreadingMessage.CANNOT_WRITE_BACK, file=name))
+                notice = Message(ProofreadingMessage.CANNOT_WRITE_BACK, file=name)
+                self.notices.append(notice)
                 comments.append(Comment(0, 1, _PRODUCT, notice.render(self._translate)))
         plain = plain_docx(text)
         return commented(_as_file(Source("plain.docx", lambda: BytesIO(plain)), DEFAULT_LIMITS), comments)
 
-    def _holds(self, source: Source, text: str) -> bool:
-        try:
-            return read_text(source, limits=self._limits) == text
-        except InputError:
-            return False
+    def _original(self, name: str, text: str) -> Source:
+        """Find the file that a composition came from. Several may have its name."""
+        for source in self._originals():
+            with suppress(InputError):
+                if source.name == name and read_text(source, limits=self._limits) == text:
+                    return source
+        raise InputError(ProofreadingMessage.ORIGINAL_NEEDED, file=name)
 
     def _comments(self, marked: MarkedComposition) -> Iterator[Comment]:
-        teacher, text = self._translate(gettext_noop("Teacher")), marked.composition.text
+        teacher = self._translate(gettext_noop("Teacher"))
         for mark in marked.marks:
             if mark.stands:
                 yield Comment(mark.start, mark.end, _PRODUCT, advice(mark).render(self._translate))
             if mark.remark:
                 yield Comment(mark.start, mark.end, teacher, mark.remark)
         if marked.remark:
-            yield Comment(len(text.rstrip()) - 1, len(text.rstrip()), teacher, marked.remark)
+            end = len(marked.composition.text.rstrip())
+            yield Comment(end - 1, end, teacher, marked.remark)
 
     def _write_table(self, out: BinaryIO) -> None:
         sheets = {
@@ -113,7 +123,9 @@ class HandBack:
             gettext_noop("Marks"): self._marks(),
         }
         if self.notices:
-            sheets[gettext_noop("Worth checking")] = ([each.render(self._translate)] for each in self.notices)
+            sheets[gettext_noop("Worth checking")] = (
+                [notice.render(self._translate)] for notice in self.notices
+            )
         fitted = {
             self._translate(name): ([*map(fitted_cell, row)] for row in rows) for name, rows in sheets.items()
         }
@@ -123,31 +135,41 @@ class HandBack:
         return [*map(self._translate, names)]
 
     def _pupils(self) -> Iterator[list[object]]:
-        figures = (
+        yield self._header(
+            gettext_noop("Pupil"),
             gettext_noop("Characters written"),
             gettext_noop("Marks"),
             gettext_noop("Percentage of 文言"),
+            gettext_noop("Remark"),
         )
-        yield self._header(gettext_noop("Pupil"), *figures, gettext_noop("Remark"))
-        for each in self.compositions:
-            found = each.result
-            share = found.share and round(100 * found.share, 1)
-            yield [each.composition.name, found.characters, len(found.flags), share, each.remark]
+        for marked in self.compositions:
+            result = marked.result
+            percentage = None if result.share is None else round(100 * result.share, 1)
+            yield [marked.composition.name, result.characters, len(result.flags), percentage, marked.remark]
 
     def _slips(self) -> Iterator[list[object]]:
-        counts = gettext_noop("Pupils"), gettext_noop("Times")
-        yield self._header(gettext_noop("Word"), *counts, gettext_noop("Suggestions"))
-        for word, pupils, times, suggestions in commonest_slips(self.compositions):
-            yield [word, pupils, times, "、".join(suggestions)]
+        yield self._header(
+            gettext_noop("Word"), gettext_noop("Pupils"), gettext_noop("Times"), gettext_noop("Suggestions")
+        )
+        for slip in commonest_slips(self.compositions):
+            yield [slip.word, slip.pupils, slip.times, "、".join(slip.suggestions)]
 
     def _marks(self) -> Iterator[list[object]]:
-        about = gettext_noop("Probability"), gettext_noop("Suggestions"), gettext_noop("Remark")
-        yield self._header(gettext_noop("Pupil"), gettext_noop("Text"), *about)
-        for each in self.compositions:
-            for mark in (mark for mark in each.marks if mark.stands or mark.remark):
-                flag = mark.flag if mark.stands else None
-                found = [flag.probability, "、".join(flag.suggestions)] if flag else [None, None]
-                yield [each.composition.name, mark.text, *found, mark.remark]
+        yield self._header(
+            gettext_noop("Pupil"),
+            gettext_noop("Text"),
+            gettext_noop("Probability"),
+            gettext_noop("Suggestions"),
+            gettext_noop("Remark"),
+        )
+        for marked in self.compositions:
+            pupil = marked.composition.name
+            for mark in marked.marks:
+                if mark.flag and mark.stands:
+                    suggestions = "、".join(mark.flag.suggestions)
+                    yield [pupil, mark.text, mark.flag.probability, suggestions, mark.remark]
+                elif mark.remark:
+                    yield [pupil, mark.text, None, None, mark.remark]
 
 
 def _as_file(source: Source, limits: Limits) -> InputFile:

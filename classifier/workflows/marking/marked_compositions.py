@@ -27,6 +27,7 @@ class Mark(NamedTuple):
 
     @property
     def stands(self) -> bool:
+        """Return whether it has a flag that the teacher has not dismissed."""
         return bool(self.flag) and not self.dismissed
 
     @property
@@ -45,40 +46,39 @@ class MarkedComposition:
 
     @cached_property
     def marks(self) -> list[Mark]:
-        """By their starts, with a clause before the words in it."""
+        """List the marks by their starts, with a clause before the words in it."""
         text = self.composition.text
-        flags = {
-            (each.start, each.end): each
-            for each in shown(text, self.findings.flags, self.strictness, self.allowed)
-        }
-        notes = {(each.start, each.end): each for each in self.notes if each.start < each.end <= len(text)}
-        spans = sorted(
-            {*flags, *(span for span, note in notes.items() if note.remark)}, key=lambda s: (s[0], -s[1])
-        )
-        return [
-            Mark(*span, text[slice(*span)], flags.get(span), note.dismissed, note.remark)
-            for span in spans
-            for note in [notes.get(span, Note(*span))]
-        ]
+        shown_flags = shown(text, self.findings.flags, self.strictness, self.allowed)
+        flags = {(flag.start, flag.end): flag for flag in shown_flags}
+        notes = {(note.start, note.end): note for note in self.notes if note.start < note.end <= len(text)}
+        spans = set(flags) | {span for span, note in notes.items() if note.remark}
+        marks = []
+        for start, end in spans:
+            note = notes.get((start, end), Note(start, end))
+            marks.append(
+                Mark(start, end, text[start:end], flags.get((start, end)), note.dismissed, note.remark)
+            )
+        return sorted(marks, key=lambda mark: (mark.start, -mark.end))
 
     @cached_property
     def result(self) -> Proofreading:
-        """Without what was dismissed."""
+        """Measure the composition, without the flags that the teacher dismissed."""
         flags = [mark.flag for mark in self.marks if mark.flag and mark.stands]
         return measured(self.composition.text, flags, self.findings.reason)
 
     @property
     def remark(self) -> str:
-        return next((each.remark for each in self.notes if (each.start, each.end) == WHOLE), "")
+        """Return the teacher's remark on the whole composition."""
+        return next((note.remark for note in self.notes if (note.start, note.end) == WHOLE), "")
 
 
 def mark_all(
     compositions: Sequence[Composition], strictness: Strictness, allowed: tuple[str, ...]
 ) -> list[MarkedComposition]:
-    findings = built_in_proofreader().find([each.text for each in compositions])
+    all_findings = built_in_proofreader().find([composition.text for composition in compositions])
     return [
-        MarkedComposition(key, each, found, (), strictness, allowed)
-        for key, (each, found) in enumerate(zip(compositions, findings, strict=True))
+        MarkedComposition(key, composition, findings, strictness=strictness, allowed=allowed)
+        for key, (composition, findings) in enumerate(zip(compositions, all_findings, strict=True))
     ]
 
 
@@ -90,16 +90,18 @@ class Slip(NamedTuple):
 
 
 def commonest_slips(compositions: Iterable[MarkedComposition]) -> list[Slip]:
-    """Those that the most pupils made come first."""
-    found = defaultdict(list)
-    for each in compositions:
-        for flag in each.result.flags:
+    """Return the class's slips, with those that the most pupils made first."""
+    flags_by_word = defaultdict[str, list[Flag]](list)
+    pupils_by_word = defaultdict[str, set[int]](set)
+    for marked in compositions:
+        for flag in marked.result.flags:
             if flag.kind == "word":
-                found[normalise(flag.text)].append((each.key, flag))
-    slips = (
-        Slip(first.text, len({key for key, _ in its}), len(its), [each.word for each in by_count])
-        for its in found.values()
-        for first in [its[0][1]]
-        for by_count in [sorted(first.matches, key=lambda each: -each.count)]
-    )
-    return sorted(slips, key=lambda each: (-each.pupils, -each.times))
+                word = normalise(flag.text)
+                flags_by_word[word].append(flag)
+                pupils_by_word[word].add(marked.key)
+    slips = []
+    for word, flags in flags_by_word.items():
+        matches = sorted(flags[0].matches, key=lambda match: -match.count)
+        suggestions = [match.word for match in matches]
+        slips.append(Slip(flags[0].text, len(pupils_by_word[word]), len(flags), suggestions))
+    return sorted(slips, key=lambda slip: (-slip.pupils, -slip.times))

@@ -28,8 +28,11 @@ def marked_files(
     language: Language,
     limits: Limits,
 ) -> Iterator[HandBack]:
-    sources, notices = list(path_sources(paths)), list[Message]()
+    """Mark the compositions in some files, which stay open until the `with` block ends."""
+    sources = list(path_sources(paths))
+    notices: list[Message] = []
     compositions = with_distinct_names(read_compositions(sources, options, limits, notices.append))
     translate = gettext.translation("django", LOCALE, ["zh_Hans"]).gettext if language == "zh" else str
-    with open_class(sources, limits) as files:
-        yield HandBack(mark_all(compositions, strictness, allowed), notices, lambda: files, translate, limits)
+    with open_class(sources, limits) as originals:
+        marked = mark_all(compositions, strictness, allowed)
+        yield HandBack(marked, notices, lambda: originals, translate, limits)
