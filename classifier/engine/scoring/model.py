@@ -1,7 +1,7 @@
 """A trained model, and the path from texts to verdicts."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import repeat
 from typing import NamedTuple
@@ -27,7 +27,12 @@ from classifier.engine.scoring.weights import Weights
 from classifier.engine.text.batch import Batch
 from classifier.engine.text.features import prepared
 
-REASONS = np.array([outcome.name.lower() if outcome else None for outcome in Outcome], object)
+# For each Outcome, the reason that a verdict gives.
+REASONS = np.array(
+    [None if outcome is Outcome.DECIDED else outcome.name.lower() for outcome in Outcome], object
+)
+# A model of more rows than this carries no fingerprints. Each one adds 8 bytes to its file.
+MAX_FINGERPRINTS = 50_000
 
 
 class Verdict(Struct, omit_defaults=True, gc=False):
@@ -72,7 +77,7 @@ class Predictions(NamedTuple):
         )
 
     def sure_of(self, column: int, least: float | None) -> Flags:
-        """Which texts are decided for this class or, given `least`, have that probability of it.
+        """Say which texts are decided for this class or, given `least`, have that probability of it.
 
         No probability is enough for a text that is refused, as junk is.
         """
@@ -82,7 +87,7 @@ class Predictions(NamedTuple):
         return (self.favoured == column) & is_likely & ~np.isin(self.outcomes, REFUSALS)
 
     def without_junk(self) -> "Predictions":
-        """Junk favours no class, for wherever a class that it leans to would be counted or kept."""
+        """Return a copy in which junk favours no class, so that it is not counted or kept as one."""
         return self._replace(favoured=np.where(np.isin(self.outcomes, JUNK), -1, self.favoured))
 
 
@@ -101,6 +106,14 @@ class Model:
     # For each target class, the top-k rule's fitted threshold divided by k.
     bits_per_word: dict[str, float] = field(default_factory=dict)
     leaderboard: tuple[CandidateScore, ...] = ()
+    # The sorted fingerprints of its labelled training texts, or None where they are not known.
+    fingerprints: Integers | None = field(default=None, repr=False)
+
+    def with_fingerprints(self, fingerprints: Integers) -> "Model":
+        """Return the model carrying its training texts' fingerprints, unless there are too many."""
+        if max(self.counts.documents.sum(), len(fingerprints)) > MAX_FINGERPRINTS:
+            return self
+        return replace(self, fingerprints=fingerprints)
 
     @property
     def labels(self) -> tuple[str, ...]:
@@ -114,14 +127,14 @@ class Model:
         return prior_bits(self.recipe.prior if prior is None else prior, self.counts, self.recipe.smoothing)
 
     def target_of(self, rule: Rule) -> int:
-        """The class that the top-k rule or the vote looks for."""
+        """Return the class that the top-k rule or the vote looks for."""
         if rule.target is None:
             return int(self.counts.documents.argmin())
         check_target(rule, self.labels)
         return self.labels.index(rule.target)
 
     def top_k_threshold(self, rule: Rule) -> float:
-        """The rule's own; or else the one fitted on held-out rows; or else 1 bit for each of the k words."""
+        """Return the rule's threshold, or else the one fitted on held-out rows, or else 1 bit a word."""
         if rule.threshold is not None:
             return rule.threshold
         return rule.k * self.bits_per_word.get(self.labels[self.target_of(rule)], 1.0)
@@ -130,18 +143,21 @@ class Model:
         return top_blocks(self.counts, self.recipe, texts, target=self.target_of(rule), k=rule.k)
 
     def sentence_votes(self, texts: Sequence[str], prior: Prior | None) -> Votes:
-        return sentence_votes(texts, lambda each: self.predict(each, prior=prior, rule=Rule("best")).favoured)
+        def favoured_by(sentences: list[str]) -> Integers:
+            return self.predict(sentences, prior=prior, rule=Rule("best")).favoured
+
+        return sentence_votes(texts, favoured_by)
 
     def classify(
         self, texts: Sequence[str], *, prior: Prior | None = None, rule: Rule | None = None
     ) -> list[Verdict]:
-        """One verdict a text. The prior and the rule default to the recipe's."""
+        """Return a verdict for each text. The prior and the rule default to the recipe's."""
         return self.verdicts(self.predict(texts, prior=prior, rule=rule))
 
     def predict(
         self, texts: Sequence[str], *, prior: Prior | None = None, rule: Rule | None = None
     ) -> Predictions:
-        """Arrays of scores, probabilities and decisions. `classify` makes a Verdict of each row."""
+        """Return arrays of scores, probabilities and decisions. `classify` makes a Verdict of each row."""
         return self.predict_prepared(texts, prepared(texts, self.recipe.features), prior=prior, rule=rule)
 
     def predict_prepared(
@@ -152,7 +168,7 @@ class Model:
         prior: Prior | None = None,
         rule: Rule | None = None,
     ) -> Predictions:
-        """For a caller that explains the same batches, which remember the n-grams found in them."""
+        """Predict from batches that the caller goes on to explain, so that n-grams are looked up once."""
         rule = rule or self.recipe.rule
         predictions = self.decide(self._sums_of(batches), prior=prior, rule=rule)
         if rule.name in TEXT_RULES:
@@ -167,7 +183,8 @@ class Model:
         if rule.name == "vote":
             return self.sentence_votes(texts, prior).won(self.target_of(rule), rule.votes, len(texts))
         blocks = self.top_k_blocks(texts, rule)
-        return np.bincount(blocks.owners, blocks.passes(rule, self.top_k_threshold(rule)), len(texts)) > 0
+        passes = blocks.passes(rule, self.top_k_threshold(rule))
+        return np.bincount(blocks.owners, weights=passes, minlength=len(texts)) > 0
 
     def feature_sums(self, texts: Sequence[str]) -> FeatureSums:
         return self._sums_of(prepared(texts, self.recipe.features))
@@ -175,8 +192,13 @@ class Model:
     def _sums_of(self, batches: Iterable[Batch]) -> FeatureSums:
         parts = list(map(self._batch_sums, batches))
         if not parts:
-            return FeatureSums(np.empty((0, len(self.labels))), *np.empty((2, 0), np.int64))
-        return FeatureSums(*map(np.concatenate, zip(*parts, strict=True)))
+            nothing = np.empty(0, np.int64)
+            return FeatureSums(sums=np.empty((0, len(self.labels))), known=nothing, refusals=nothing)
+        return FeatureSums(
+            sums=np.concatenate([part.sums for part in parts]),
+            known=np.concatenate([part.known for part in parts]),
+            refusals=np.concatenate([part.refusals for part in parts]),
+        )
 
     def _batch_sums(self, batch: Batch) -> FeatureSums:
         refusals = junk_outcomes(batch) if self.recipe.flag_junk else np.zeros(batch.size, np.int64)
@@ -193,8 +215,9 @@ class Model:
     def decide(
         self, feature_sums: FeatureSums, *, prior: Prior | None = None, rule: Rule | None = None
     ) -> Predictions:
-        """Applies the prior, the calibration and the rule. Changing one needs no new training."""
-        trained_prior, chosen_prior = self.prior_bits(), self.prior_bits(prior)
+        """Apply the prior, the calibration and the rule. Changing one needs no new training."""
+        trained_prior = self.prior_bits()
+        chosen_prior = self.prior_bits(prior)
         # Column order makes numpy's work across a few classes several times faster.
         likelihood = np.add(feature_sums.sums, self.weights.bias, order="F")
         tempered = likelihood + trained_prior
@@ -204,31 +227,37 @@ class Model:
         tempered += chosen_prior - trained_prior
         blank = feature_sums.known == 0
         tempered[blank] = chosen_prior
-        scores, probabilities = likelihood + chosen_prior, softmax2(tempered)
+        scores = likelihood + chosen_prior
+        probabilities = softmax2(tempered)
         favoured, outcomes = apply_rule(rule or self.recipe.rule, scores, probabilities)
         refusals = feature_sums.refusals
         np.copyto(outcomes, refusals, where=refusals > 0)
+        # Junk, whose outcomes come last, keeps its more telling reason.
         outcomes[blank & (outcomes < min(JUNK))] = Outcome.NO_EVIDENCE
         favoured[blank] = -1
         return Predictions(scores, probabilities, favoured, outcomes)
 
     def verdicts(self, predictions: Predictions, *, top: int | None = None) -> list[Verdict]:
-        """With `top`, each has only that many probabilities, the highest first."""
+        """Return a Verdict for each row. With `top`, it has only that many probabilities, highest first."""
+        # A favoured class of −1 picks the None at the end.
         labels = np.array([*self.labels, None], object)[predictions.favoured].tolist()
         decided = (predictions.outcomes == Outcome.DECIDED).tolist()
         probabilities = _by_label(predictions.probabilities, self.labels, top)
         reasons = REASONS[predictions.outcomes].tolist()
-        return list(
-            map(Verdict, labels, decided, probabilities, reasons, repeat(self.calibration is not None))
-        )
+        calibrated = repeat(self.calibration is not None)
+        return list(map(Verdict, labels, decided, probabilities, reasons, calibrated))
 
 
 def _by_label(values: Floats, labels: Sequence[str], top: int | None) -> Iterable[dict[str, float]]:
+    """Return each row of the (texts, K) values as a dictionary by label."""
     if len(labels) == 2 and not top:  # A literal is built three times as fast.
         first, second = labels
         return [{first: one, second: other} for one, other in zip(*values.T.tolist(), strict=True)]
     names: Iterable[Sequence[str]] = repeat(labels)
     if top:
         best = np.argsort(-values, axis=1, kind="stable")[:, :top]
-        values, names = np.take_along_axis(values, best, 1), np.array(labels, object)[best].tolist()
-    return map(dict, map(zip, names, zip(*values.T.tolist(), strict=True)))
+        values = np.take_along_axis(values, best, axis=1)
+        names = np.array(labels, object)[best].tolist()
+    # Zipping the columns, and mapping built-in functions, keeps the loop over texts out of Python.
+    rows = zip(*values.T.tolist(), strict=True)
+    return map(dict, map(zip, names, rows))

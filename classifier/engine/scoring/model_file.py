@@ -21,17 +21,20 @@ from classifier.engine.scoring.calibration import Calibration
 from classifier.engine.scoring.counts import Counts
 from classifier.engine.scoring.event_models.registry import event_model_of
 from classifier.engine.scoring.fluency import Fluency, Thresholds
-from classifier.engine.scoring.model import CandidateScore, HeldOut, Model, counted_weights
+from classifier.engine.scoring.model import MAX_FINGERPRINTS, CandidateScore, HeldOut, Model, counted_weights
 from classifier.engine.scoring.recipe import Recipe
 from classifier.engine.scoring.vocabulary import Vocabulary
-from classifier.engine.scoring.weights import LearnedWeights, Weights
+from classifier.engine.scoring.weights import LearnedWeights, Weights, stored_columns
 from classifier.engine.text import ngrams
 from classifier.engine.text.features import FeatureKind
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 _SEAL_LENGTH = 64
-_ANY_SIZE, _MAX_GROWTH = 2**26, 100  # Real models unpack to a few times their size.
+# A file may unpack to this many bytes, plus this many times its size. Real models grow only a few times.
+_ANY_SIZE = 2**26
+_MAX_GROWTH = 100
 _HEADER = "wenbai.json"
+_MAX_COUNT = 2**40
 _DAMAGE = (zipfile.BadZipFile, zlib.error, msgspec.MsgspecError, ValueError, KeyError, EOFError, RuntimeError)
 _DAMAGE_IN_ARRAY_HEADER = (SyntaxError, TokenError, TypeError)  # numpy reads it as Python
 
@@ -55,7 +58,7 @@ class _Header(Frozen, frozen=True):
     bias: list[float] = msgspec.field(name="baseline")
     calibration: Calibration | None
     held_out: HeldOut | None
-    scrambled_below: Thresholds | float | None
+    scrambled_below: Thresholds | float | None  # Format 1 has one number for all texts.
     bits_per_word: dict[str, float] = msgspec.field(name="bits_a_word", default_factory=dict)
     leaderboard: tuple[CandidateScore, ...] = ()
 
@@ -63,17 +66,17 @@ class _Header(Frozen, frozen=True):
 def dumps(model: Model, *, compression_level: int = 1, limits: Limits = DEFAULT_LIMITS) -> bytes:
     """Return the model's file, once it has been read back. The same model always gives the same bytes."""
     data = _sealed_zip(model, compression_level)
-    not_saved = ModelMessage.NOT_SAVED
     try:
         read_back = loads(data, limits=limits)
     except DamagedModelError as error:
-        raise InputError(not_saved) from error
+        raise InputError(ModelMessage.NOT_SAVED) from error
     if not _hold_the_same(model, read_back):
-        raise InputError(not_saved)
+        raise InputError(ModelMessage.NOT_SAVED)
     return data
 
 
 def loads(data: bytes, *, limits: Limits = DEFAULT_LIMITS) -> Model:
+    """Return the model in a file of any format up to this one, or raise an InputError that says why not."""
     if not data.startswith(b"PK") or _HEADER.encode() not in data[:64]:
         raise InputError(ModelMessage.NOT_A_MODEL)
     try:
@@ -115,7 +118,7 @@ def _sealed_zip(model: Model, compression_level: int) -> bytes:
     }
     out = io.BytesIO()
     with zipfile.ZipFile(out, "w") as archive:
-        archive.comment = bytes(_SEAL_LENGTH)
+        archive.comment = bytes(_SEAL_LENGTH)  # The comment ends the file, and leaves room for the seal.
         for name, content in members.items():
             archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED, compression_level)
     body = out.getvalue()[:-_SEAL_LENGTH]
@@ -123,7 +126,8 @@ def _sealed_zip(model: Model, compression_level: int) -> bytes:
 
 
 def _hold_the_same(model: Model, other: Model) -> bool:
-    arrays, other_arrays = _arrays_in_memory(model), _arrays_in_memory(other)
+    arrays = _arrays_in_memory(model)
+    other_arrays = _arrays_in_memory(other)
     return (
         # The headers are decoded because a setting of 10 reads back as 10.0.
         msgspec.json.decode(_header_bytes(model)) == msgspec.json.decode(_header_bytes(other))
@@ -138,6 +142,8 @@ def _arrays_in_memory(model: Model) -> list[NDArray]:
     arrays = [model.counts.vocabulary.ngram_keys, table.indptr, table.indices, table.data]
     if isinstance(model.weights, LearnedWeights):
         arrays.append(model.weights.stored)
+    if model.fingerprints is not None:
+        arrays.append(model.fingerprints)
     return arrays
 
 
@@ -158,6 +164,7 @@ def _header_bytes(model: Model) -> bytes:
 
 
 def _arrays(model: Model) -> dict[str, NDArray]:
+    """Return the arrays to store, by name. Those of the counts take the smallest type that holds them."""
     table = model.counts.table
     arrays = {
         "grams": ngrams.unpack(model.counts.vocabulary.ngram_keys),
@@ -168,6 +175,8 @@ def _arrays(model: Model) -> dict[str, NDArray]:
     arrays = {name: array.astype(np.min_scalar_type(array.max(initial=0))) for name, array in arrays.items()}
     if isinstance(model.weights, LearnedWeights):
         arrays["weights"] = model.weights.stored
+    if model.fingerprints is not None:
+        arrays["fingerprints"] = model.fingerprints
     return arrays
 
 
@@ -179,14 +188,14 @@ def _array_bytes(array: NDArray) -> bytes:
 
 
 def _member(archive: zipfile.ZipFile, name: str) -> bytes:
-    """Unpacks no more than its stated size, which `ZipFile.read` would only check afterwards."""
+    """Return a member, unpacked no further than its stated size, which `ZipFile.read` checks too late."""
     _require(archive.getinfo(name).compress_type in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED))
     with archive.open(name) as member:
         return member.read(archive.getinfo(name).file_size)
 
 
 def _read_array(archive: zipfile.ZipFile, name: str, kind: str, dimensions: int) -> NDArray:
-    """Sized by the bytes that are really there, whatever shape the array's header claims."""
+    """Return an array of this numpy kind. Its memory is that of its bytes, whatever its header claims."""
     with io.BytesIO(_member(archive, f"{name}.npy")) as member:
         np.lib.format.read_magic(member)
         shape, by_column, dtype = np.lib.format.read_array_header_1_0(member)
@@ -197,13 +206,13 @@ def _read_array(archive: zipfile.ZipFile, name: str, kind: str, dimensions: int)
 
 
 def _read_integers(archive: zipfile.ZipFile, name: str, dtype: type[np.signedinteger]) -> NDArray:
-    values = _read_array(archive, name, "u", 1)
-    _require(int(values.max(initial=0)) <= min(2**40, np.iinfo(dtype).max))
+    values = _read_array(archive, name, kind="u", dimensions=1)
+    _require(int(values.max(initial=0)) <= min(_MAX_COUNT, np.iinfo(dtype).max))
     return values.astype(dtype)
 
 
 def _read_gram_keys(archive: zipfile.ZipFile) -> NDArray[np.int64]:
-    points = _read_array(archive, "grams", "u", 2)
+    points = _read_array(archive, "grams", kind="u", dimensions=2)
     _require(points.itemsize <= 4 and int(points.max(initial=0)) <= sys.maxunicode and points[0].all())
     keys = ngrams.pack(points)
     _require((keys[1:] > keys[:-1]).all())
@@ -215,38 +224,51 @@ def _read_model(archive: zipfile.ZipFile, limits: Limits) -> Model:
     _require(len(set(header.labels)) == len(header.labels) == len(header.documents))
     if len(header.labels) > limits.classes:
         raise _PastLimitError("NBSITE_MAX_CLASSES", len(header.labels))
-    _require(
-        not isinstance(header.scrambled_below, tuple) or len(header.scrambled_below) == len(header.labels)
-    )
     counts = _read_counts(archive, header)
-    fluency = None if header.scrambled_below is None else Fluency(counts, header.scrambled_below)
-    weights = _read_weights(archive, header, counts)
     model = Model(
-        header.recipe,
-        counts,
-        weights,
-        header.calibration,
-        fluency,
-        header.held_out,
-        header.bits_per_word,
-        header.leaderboard,
+        recipe=header.recipe,
+        counts=counts,
+        weights=_read_weights(archive, header, counts),
+        calibration=header.calibration,
+        fluency=_read_fluency(header, counts),
+        held_out=header.held_out,
+        bits_per_word=header.bits_per_word,
+        leaderboard=header.leaderboard,
+        fingerprints=_read_fingerprints(archive),
     )
     model.recipe.check_labels(model.labels)
     return model
+
+
+def _read_fluency(header: _Header, counts: Counts) -> Fluency | None:
+    thresholds = header.scrambled_below
+    if thresholds is None:
+        return None
+    if not isinstance(thresholds, tuple):
+        thresholds = tuple((thresholds, thresholds) for _ in header.labels)
+    _require(len(thresholds) == len(header.labels))
+    return Fluency(counts, thresholds)
+
+
+def _read_fingerprints(archive: zipfile.ZipFile) -> NDArray[np.int64] | None:
+    if "fingerprints.npy" not in archive.namelist():
+        return None
+    fingerprints = _read_array(archive, "fingerprints", kind="i", dimensions=1)
+    _require(fingerprints.dtype == "<i8" and len(fingerprints) <= MAX_FINGERPRINTS)
+    _require((fingerprints[1:] > fingerprints[:-1]).all())
+    return fingerprints
 
 
 def _read_counts(archive: zipfile.ZipFile, header: _Header) -> Counts:
     terms = msgspec.json.decode(_member(archive, "terms.json"), type=list[str])
     _require({term[:1] for term in terms} <= set(FeatureKind))
     vocabulary = Vocabulary(_read_gram_keys(archive), terms)
-    counts, sizes = (
-        _read_integers(archive, "counts", np.int64),
-        _read_integers(archive, "count_sizes", np.int32),
-    )
+    counts = _read_integers(archive, "counts", np.int64)
+    classes = _read_integers(archive, "count_classes", np.int32)
+    sizes = _read_integers(archive, "count_sizes", np.int32)
     _require(sizes.sum(dtype=np.int64) == len(counts) < 2**31)
-    pointers = np.cumsum(np.insert(sizes, 0, 0), dtype=np.int32)
-    cells = counts, _read_integers(archive, "count_classes", np.int32), pointers
-    table = sparse.csr_array(cells, shape=(len(vocabulary), len(header.labels)))
+    row_bounds = np.cumsum(np.insert(sizes, 0, 0), dtype=np.int32)
+    table = sparse.csr_array((counts, classes, row_bounds), shape=(len(vocabulary), len(header.labels)))
     table.check_format(full_check=True)
     return Counts(header.labels, np.array(header.documents), vocabulary, table)
 
@@ -254,8 +276,8 @@ def _read_counts(archive: zipfile.ZipFile, header: _Header) -> Counts:
 def _read_weights(archive: zipfile.ZipFile, header: _Header, counts: Counts) -> Weights:
     if not event_model_of(header.recipe).learned:
         return counted_weights(counts, header.recipe)
-    stored = _read_array(archive, "weights", "f", 2)
+    stored = _read_array(archive, "weights", kind="f", dimensions=2)
     features, classes = counts.table.shape
-    _require(stored.shape == (features, 1 if classes == 2 else classes) and len(header.bias) == classes)
+    _require(stored.shape == (features, stored_columns(classes)) and len(header.bias) == classes)
     _require(np.isfinite(stored).all())
     return LearnedWeights(stored, np.array(header.bias))

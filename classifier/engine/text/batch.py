@@ -62,11 +62,11 @@ class Batch:
 
     @cached_property
     def kinds(self) -> NDArray[np.uint8]:
-        return gather(character_tables()[1], self.points)
+        return gather(character_tables().kinds, self.points)
 
     @cached_property
     def folded(self) -> str:
-        return as_text(character_tables()[0].take(self.points))
+        return as_text(character_tables().folds.take(self.points))
 
     @cached_property
     def windows(self) -> Integers:

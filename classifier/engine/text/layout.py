@@ -69,7 +69,7 @@ def layout_positions(points: NDArray, kinds: NDArray[np.uint8]) -> Integers:
 def without_layout(text: str) -> tuple[str, Integers]:
     """What is left, and each of its characters' offsets in `text`."""
     points = code_points(text + "\n")
-    kept = np.delete(np.arange(len(text)), layout_positions(points, character_tables()[1].take(points)))
+    kept = np.delete(np.arange(len(text)), layout_positions(points, character_tables().kinds.take(points)))
     return as_text(points.take(kept)), kept
 
 
@@ -94,7 +94,7 @@ def _invisible(points: NDArray, kinds: NDArray[np.uint8]) -> Flags:
 
 def _readings(points: NDArray, kinds: NDArray[np.uint8]) -> Flags:
     """Pinyin, Jyutping, zhuyin, a gloss in brackets, or a tag such as /n."""
-    folded = as_text(np.where(points == ord("˙"), points, character_tables()[0].take(points)))
+    folded = as_text(np.where(points == ord("˙"), points, character_tables().folds.take(points)))
     spans = [
         match.span()
         for line in _FROM_FIRST_LETTER.finditer(folded)

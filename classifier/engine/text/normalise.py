@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from enum import IntEnum
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,14 +20,21 @@ class Kind(IntEnum):
     HAN = 4
 
 
+class CharacterTables(NamedTuple):
+    """Two arrays with an entry for every code point."""
+
+    folds: NDArray[np.uint32]  # its half-width, lower-case, simplified form
+    kinds: NDArray[np.uint8]  # its Kind
+
+
 @cache
-def character_tables() -> tuple[NDArray[np.uint32], NDArray[np.uint8]]:
-    """For every code point: what it folds to, and its Kind."""
+def character_tables() -> CharacterTables:
     with np.load(TABLE_PATH) as stored:
-        kinds, (sources, targets) = stored["kinds"], stored["folds"]
+        kinds = stored["kinds"]
+        sources, targets = stored["folds"]
     folds = np.arange(len(kinds), dtype=np.uint32)
     folds[sources] = targets
-    return folds, kinds
+    return CharacterTables(folds, kinds)
 
 
 def code_points(text: str) -> NDArray[np.uint32]:
@@ -38,9 +46,11 @@ def as_text(points: NDArray) -> str:
 
 
 def normalise(text: str) -> str:
-    return as_text(character_tables()[0].take(code_points(text)))
+    return as_text(character_tables().folds.take(code_points(text)))
 
 
 def class_named(label: str, classes: Sequence[str]) -> str | None:
-    """The class with this name, in any script or case: 白話 is 白话, and Spam is spam."""
-    return label if label in classes else next((c for c in classes if normalise(c) == normalise(label)), None)
+    """Return the class with this name, in any script or case: 白話 is 白话, and Spam is spam."""
+    if label in classes:
+        return label
+    return next((name for name in classes if normalise(name) == normalise(label)), None)

@@ -58,4 +58,4 @@ def _escape(match: re.Match[str]) -> str:
 
 
 def _is_folded_han(character: str) -> bool:
-    return character_tables()[1][ord(character)] == Kind.HAN and normalise(character) != character
+    return character_tables().kinds[ord(character)] == Kind.HAN and normalise(character) != character

@@ -22,7 +22,7 @@ class _Entries:
             lengths[entry[0]].add(len(entry))
         self._lengths = {first: sorted(its, reverse=True) for first, its in lengths.items()}
         self._firsts = code_points("".join(lengths))
-        self.has_han = Kind.HAN in character_tables()[1].take(code_points("".join(self._entries)))
+        self.has_han = Kind.HAN in character_tables().kinds.take(code_points("".join(self._entries)))
 
     def find(self, batch: Batch, within_word: Flags) -> Iterator[tuple[int, int]]:
         """Every match that neither starts nor ends within a word, leftmost and then longest first."""

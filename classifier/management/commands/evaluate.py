@@ -1,3 +1,5 @@
+"""The `evaluate` command, which tests a model on labelled files."""
+
 import json
 from argparse import ArgumentParser
 from typing import Any
@@ -50,7 +52,7 @@ class Command(WenbaiCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         model = load_model(options["model"])
-        mapping = dict(_pair(text, model) for text in options["map"])
+        mapping = dict(_label_and_class(text, model) for text in options["map"])
         log = ReadLog()
         examples = log.test_examples(path_sources(options["files"]), read_options(options), settings.LIMITS)
         report = quick_report(model, examples, mapping=mapping, limits=settings.LIMITS)
@@ -65,7 +67,7 @@ class Command(WenbaiCommand):
         self.stdout.write(json.dumps(figures, ensure_ascii=False) if options["json"] else _as_text(figures))
 
 
-def _pair(text: str, model: Model) -> tuple[str, str]:
+def _label_and_class(text: str, model: Model) -> tuple[str, str]:
     label, equals, target = text.rpartition("=")
     if not equals or target not in (*model.labels, LEAVE_OUT):
         raise CommandError(
@@ -76,14 +78,31 @@ def _pair(text: str, model: Model) -> tuple[str, str]:
 
 def _figures(report: QuickReport, log: ReadLog) -> dict[str, Any]:
     return scores(report.evaluation) | {
+        "seen": report.seen,
+        "held_out_accuracy": report.held_out_accuracy,
         "left_out": report.left_out,
         "model_labelled_left_out": log.model_labelled,
         "picked_left_out": log.picked,
     }
 
 
+def _warning_of_seen_rows(figures: dict[str, Any]) -> list[str]:
+    if not figures["seen"]:
+        return []
+    lines = [
+        f"The model learned from {figures['seen']:,} of these {figures['rows']:,} rows, "
+        "so the figures below are no test of it."
+    ]
+    if figures["held_out_accuracy"] is not None:
+        lines.append(
+            f"On rows held out of its training, its accuracy was {figures['held_out_accuracy']:.2%}."
+        )
+    return [*lines, ""]
+
+
 def _as_text(figures: dict[str, Any]) -> str:
-    lines = [f"{'Rows':26}{figures['rows']}"]
+    lines = _warning_of_seen_rows(figures)
+    lines.append(f"{'Rows':26}{figures['rows']}")
     lines += [f"{title:26}{figures[name]}" for name, title in _LEFT_OUT.items() if figures[name]]
     if figures["rows"] < MIN_MEASURED_ROWS:
         lines.append(f"An accuracy is given from {MIN_MEASURED_ROWS} rows up.")

@@ -1,7 +1,10 @@
+"""The `train` command, which writes a model file."""
+
 import sys
 from argparse import ArgumentParser
 from collections.abc import Iterator
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +16,8 @@ from classifier.engine.evaluation.significance import MIN_MEASURED_ROWS, sound_a
 from classifier.engine.examples import Example
 from classifier.engine.explanation.keywords import unmatched_patterns
 from classifier.engine.scoring import model_file
-from classifier.engine.scoring.model import Model
+from classifier.engine.scoring.model import MAX_FINGERPRINTS, Model
+from classifier.engine.text.fingerprints import SeenTexts
 from classifier.engine.training import presets
 from classifier.formats import path_sources, read_words
 from classifier.forms.training.recipes import GROUPS, RecipeForm
@@ -35,7 +39,7 @@ class Command(WenbaiCommand):
                 f"--{kind}", action="append", default=[], type=Path, metavar="FILE", help="one a line"
             )
         group.add_argument("--keywords-only", action="store_true", help="use no other features")
-        for name in (name for names in GROUPS.values() for name in names):
+        for name in chain.from_iterable(GROUPS.values()):
             field = RecipeForm.declared_fields[name]
             choices = [value for value, _ in getattr(field, "choices", ()) if value] or None
             described = f"{field.label}. {field.help_text}".replace("%", "%%")
@@ -51,17 +55,25 @@ class Command(WenbaiCommand):
         self._unlabelled = 0
         picked: set[str] = set()
         examples = self.examples(options, and_unlabelled=presets.reads_unlabelled(recipes), picked=picked)
+        seen = SeenTexts(max_rows=MAX_FINGERPRINTS)
         model = presets.train_best(
-            self._counted(examples),
+            seen.noting(self._counting_unlabelled(examples)),
             recipes,
             picked=picked,
             max_classes=settings.LIMITS.classes,
             on_stage=lambda stage: self.stderr.write(f"{stage.capitalize()}…"),
         )
+        if seen.is_complete:
+            model = model.with_fingerprints(seen.fingerprints())
         data = model_file.dumps(model, compression_level=9 if compact else 1, limits=settings.LIMITS)
         with whole_file(out) as file:
             file.write(data)
-        rows, features = model.counts.documents.sum(), len(model.counts.vocabulary)
+        self._report_contents(model, out)
+        self._report_accuracy(model, len(picked))
+
+    def _report_contents(self, model: Model, out: Path) -> None:
+        rows = model.counts.documents.sum()
+        features = len(model.counts.vocabulary)
         self.stderr.write(f"Wrote {out}: {rows:,} rows, {len(model.labels)} classes, {features:,} features.")
         if self._unlabelled:
             use = (
@@ -70,7 +82,6 @@ class Command(WenbaiCommand):
             self.stderr.write(f"Rows without a label: {self._unlabelled:,}. {use}")
         for pattern in unmatched_patterns(model):
             self.stderr.write(f"The pattern {pattern} matched too few training texts to be a feature.")
-        self._report_accuracy(model, len(picked))
 
     def _report_accuracy(self, model: Model, picked: int) -> None:
         if picked:
@@ -86,10 +97,11 @@ class Command(WenbaiCommand):
         if not model.calibration:
             self.stderr.write("There were too few rows to calibrate, so probabilities are raw and too sure.")
 
-    def _counted(self, examples: Iterator[Example]) -> Iterator[Example]:
-        for example in examples:
-            self._unlabelled += not example[0]
-            yield example
+    def _counting_unlabelled(self, examples: Iterator[Example]) -> Iterator[Example]:
+        for label, text in examples:
+            if not label:
+                self._unlabelled += 1
+            yield label, text
 
 
 def _flag(name: str) -> str:
@@ -97,14 +109,14 @@ def _flag(name: str) -> str:
 
 
 def _changes(options: dict[str, Any]) -> dict[str, Any]:
+    """Return the changes to the preset that the flags ask for, checked as the training page checks them."""
     form = RecipeForm(options | {"patterns": "\n".join(options["patterns"] or ())})
     if not form.is_valid():
-        raise CommandError(
-            " ".join(
-                f"{_flag(name)}: {errors[0]}".removeprefix(f"{_flag(NON_FIELD_ERRORS)}: ")
-                for name, errors in form.errors.items()
-            )
-        )
+        problems = [
+            str(errors[0]) if name == NON_FIELD_ERRORS else f"{_flag(name)}: {errors[0]}"
+            for name, errors in form.errors.items()
+        ]
+        raise CommandError(" ".join(problems))
     changes = form.changes() | {"keywords_only": options["keywords_only"]}
     for kind in ("stopwords", "keywords"):
         lists = (

@@ -16,6 +16,7 @@ from classifier.common.messages import ReportMessage
 from classifier.engine.arrays import Flags
 from classifier.engine.evaluation.metrics import Evaluation
 from classifier.engine.evaluation.row_results import RowResults
+from classifier.engine.evaluation.significance import sound_accuracy
 from classifier.engine.evaluation.testing import LabelledRow, TestSet, evaluate_model, foreign_labels
 from classifier.engine.examples import Example, require_class_limit
 from classifier.engine.scoring.model import Model
@@ -67,12 +68,15 @@ class QuickReport:
     # Foreign labels that the user has yet to map. While there are any, the figures are incomplete.
     unmapped: list[str] = field(default_factory=list)
     left_out: int = 0
+    # How many of the tested rows the model learned from, or None if its file does not say.
+    seen: int | None = None
+    held_out_accuracy: float | None = None  # the model's own, where enough rows measured it
 
 
 def quick_report(
     model: Model, examples: Iterable[Example], *, mapping: Mapping[str, str], limits: Limits
 ) -> QuickReport:
-    report = QuickReport()
+    report = QuickReport(held_out_accuracy=sound_accuracy(model))
     for chunk in chunks(examples, itemgetter(1), characters=_CHUNK_CHARACTERS):
         sizes = Counter(label for label, _ in chunk)
         mapped = {label: rows for label, rows in sizes.items() if label in mapping}
@@ -81,7 +85,10 @@ def quick_report(
         require_class_limit(len(report.unmapped), limits.classes)
         if not report.unmapped:
             rows = TestSet(starmap(LabelledRow, chunk), mapping)
-            results = evaluate_model(model, rows).results
+            performance = evaluate_model(model, rows, trained_on=model.fingerprints)
+            results = performance.results
+            if performance.leaks is not None:
+                report.seen = (report.seen or 0) + performance.leaks
             report.evaluation += results.evaluation()
             report.left_out += rows.left_out
             report.wrong.add(rows, results, results.decided & ~results.right)

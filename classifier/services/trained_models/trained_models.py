@@ -33,9 +33,10 @@ class Version:
     def __init__(self, stored: TrainedModel, model: Model, fingerprints: Integers | None = None) -> None:
         stored.rows = int(model.counts.documents.sum())
         stored.held_out_accuracy = sound_accuracy(model)
-        stored.file = ContentFile(model_file.dumps(model, limits=settings.LIMITS), "model")
         if fingerprints is not None:
             stored.fingerprints = ContentFile(fingerprints.tobytes(), "seen")
+            model = model.with_fingerprints(fingerprints)
+        stored.file = ContentFile(model_file.dumps(model, limits=settings.LIMITS), "model")
         self._stored = stored
 
     @transaction.atomic
@@ -67,7 +68,7 @@ def load_if_readable(stored: TrainedModel) -> Model | None:
 
 
 def seen_texts(stored: TrainedModel) -> Integers | None:
-    """The fingerprints of its training texts, if it was trained here."""
+    """The fingerprints of its training texts, if it was trained here or its file had them."""
     if not stored.fingerprints:
         return None
     return np.frombuffer(read_whole(stored.fingerprints), _FINGERPRINT)
@@ -117,7 +118,7 @@ def upload_model(project: Project, *, user: User, name: str, data: bytes) -> Tra
     if not all(0 < len(label) <= LABEL_LENGTH and label.isprintable() for label in model.labels):
         raise InputError(ModelMessage.BAD_CLASS_NAME, limit=LABEL_LENGTH)
     stored = TrainedModel(project=project, author=user, name=name, corpus_names=[], list_names=[])
-    version = Version(stored, model)
+    version = Version(stored, model, model.fingerprints)
     with transaction.atomic():
         version.save()
         activity.record(project, user, ActivityMessage.UPLOADED_MODEL, name=stored)

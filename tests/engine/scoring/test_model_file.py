@@ -13,8 +13,10 @@ from classifier.common.errors import InputError
 from classifier.common.limits import Limits
 from classifier.engine.scoring import model_file
 from classifier.engine.scoring.event_models.registry import EVENT_MODELS
+from classifier.engine.scoring.model import MAX_FINGERPRINTS
 from classifier.engine.scoring.recipe import Recipe
 from classifier.engine.scoring.weights import LearnedWeights
+from classifier.engine.text.fingerprints import SeenTexts
 from classifier.engine.training.presets import FAST, adjusted
 from classifier.engine.training.trainers import train
 from tests.samples import topics
@@ -24,7 +26,9 @@ ROWS = [*topics(400), ("sea", "ship ahoy")]
 
 @pytest.fixture(scope="module")
 def saved():
-    return model_file.dumps(train(ROWS, Recipe(event_model="nb-logistic")))
+    seen = SeenTexts()
+    model = train(seen.noting(ROWS), Recipe(event_model="nb-logistic"))
+    return model_file.dumps(model.with_fingerprints(seen.fingerprints()))
 
 
 def resealed(data, name, change):
@@ -124,6 +128,10 @@ def test_resealing_alone_does_no_harm(saved):
         ("counts.npy", array(lambda counts: counts.astype(object))),
         ("grams.npy", array(lambda points: points[:, ::-1])),
         ("weights.npy", array(lambda weights: weights * np.nan)),
+        ("wenbai.json", header(scrambled_below=[[-2, -2]])),
+        ("fingerprints.npy", array(lambda prints: prints[::-1])),
+        ("fingerprints.npy", array(lambda prints: prints.astype(float))),
+        ("fingerprints.npy", array(lambda prints: np.arange(MAX_FINGERPRINTS + 1))),
     ],
 )
 def test_parts_that_do_not_fit_together_are_refused(saved, name, change):
@@ -135,3 +143,16 @@ def test_parts_that_do_not_fit_together_are_refused(saved, name, change):
 def test_a_resealed_file_with_a_garbled_array_header_is_refused(saved, garbled):
     with pytest.raises(InputError, match="damaged"):
         model_file.loads(resealed(saved, "grams.npy", lambda content: content.replace(b"{'descr':", garbled)))
+
+
+def test_the_one_threshold_of_format_1_is_given_to_every_class(saved):
+    model = model_file.loads(resealed(saved, "wenbai.json", header(format=1, scrambled_below=-2.5)))
+    assert model.fluency.thresholds == ((-2.5, -2.5),) * 3
+
+
+def test_fingerprints_are_carried_up_to_a_limit(saved):
+    assert len(model_file.loads(saved).fingerprints) == len({text for _, text in ROWS})
+    model = train(ROWS, FAST)
+    full = model_file.loads(model_file.dumps(model.with_fingerprints(np.arange(MAX_FINGERPRINTS))))
+    assert len(full.fingerprints) == MAX_FINGERPRINTS
+    assert model.with_fingerprints(np.arange(MAX_FINGERPRINTS + 1)).fingerprints is None
