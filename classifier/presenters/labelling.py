@@ -14,7 +14,7 @@ from classifier.presenters.charts.axes import number_axis, share_axis
 from classifier.presenters.charts.chart import Chart
 from classifier.presenters.charts.lines import Lines, Series
 from classifier.presenters.numbers import percent
-from classifier.presenters.study.exhibit import Column, Exhibit, Table
+from classifier.presenters.study.exhibit import Column, Exhibit, ExhibitTable
 from classifier.services.batch.sample_checks import NO_CLASS, Checked, Precision
 
 
@@ -139,7 +139,7 @@ def _interval_columns(title: str) -> list[Column]:
     return [Column(f"{title} (%)", ".1f"), Column(_("Lower bound"), ".1f"), Column(_("Upper bound"), ".1f")]
 
 
-def _share_tables(estimates: Sequence[Estimate]) -> list[Table]:
+def _share_tables(estimates: Sequence[Estimate]) -> list[ExhibitTable]:
     if not estimates or not estimates[0].shares:
         return []
     columns = [Column(_("Class")), *_interval_columns(_("Share")), Column(_("Random rows"), ",")]
@@ -157,8 +157,8 @@ def _share_tables(estimates: Sequence[Estimate]) -> list[Table]:
         return known or [["", None, None, None, found.sample]]
 
     hint = _("The model's guesses for every row, corrected by the random rows that people labelled.")
-    whole = Table("shares", _("Estimated shares"), hint, columns, lambda: rows(estimates[0]))
-    by_column = Table(
+    whole = ExhibitTable("shares", _("Estimated shares"), hint, columns, lambda: rows(estimates[0]))
+    by_column = ExhibitTable(
         "shares-by-column",
         _("Shares by column"),
         _("A value needs %(count)s labelled random rows of its own.") % {"count": MIN_SAMPLE},
@@ -168,16 +168,16 @@ def _share_tables(estimates: Sequence[Estimate]) -> list[Table]:
     return [whole, by_column] if estimates[1:] else [whole]
 
 
-def _precision_table(found: Sequence[Precision]) -> Table | None:
+def _precision_table(found: Sequence[Precision]) -> ExhibitTable | None:
     columns = [Column(_("Verdict")), *_interval_columns(_("Precision")), Column(_("Random rows"), ",")]
     rows = [
         [p.label, *(round(100 * each, 2) for each in (p.precision, p.low, p.high)), p.checked] for p in found
     ]
     hint = _("The share of the rows with each verdict, decided or not, that are really of that class.")
-    return Table("precision", _("Precision"), hint, columns, lambda: rows) if rows else None
+    return ExhibitTable("precision", _("Precision"), hint, columns, lambda: rows) if rows else None
 
 
-def _agreement_table(found: Sequence[Agreement]) -> Table | None:
+def _agreement_table(found: Sequence[Agreement]) -> ExhibitTable | None:
     columns = [Column(_("Class")), Column(_("Rows"), ","), Column(_("Agreed"), ","), Column("κ", ".2f")]
     rows = [[each.label or _("All"), each.rows, each.agreed, each.kappa] for each in found]
     hint = _(
@@ -185,5 +185,7 @@ def _agreement_table(found: Sequence[Agreement]) -> Table | None:
         "what chance gives. Under 0.6, make the guidance clearer."
     )
     return (
-        Table("agreement", _("Agreement between colleagues"), hint, columns, lambda: rows) if rows else None
+        ExhibitTable("agreement", _("Agreement between colleagues"), hint, columns, lambda: rows)
+        if rows
+        else None
     )

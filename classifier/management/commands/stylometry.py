@@ -12,7 +12,7 @@ from classifier.engine.study.style import MAX_FEATURES, StyleCounts, delta_table
 from classifier.management.base import WenbaiCommand
 from classifier.management.books import add_book_arguments, add_out_argument, books_in, show
 from classifier.management.reading import words_in
-from classifier.presenters.study.style_exhibit import StyleExhibit
+from classifier.presenters.study.style_exhibit import style_exhibit
 from classifier.services.study.params import StudyParams
 from classifier.workflows.studying.books import book_passages
 from classifier.workflows.studying.function_words import FUNCTION_WORDS, function_words
@@ -44,7 +44,10 @@ class Command(WenbaiCommand):
         passages = book_passages(books_in(options), contents)
         style = StyleCounts(passages, contents, unit, listed).style(feature_count)
         params = StudyParams("style", [], unit=unit, features=features, delta=delta)
-        show(StyleExhibit(style, params, str, str).exhibit(words or "", classifier.__version__), options)
+        exhibit = style_exhibit(
+            style, params, word_list=words or "", release=classifier.__version__, address=str, search=str
+        )
+        show(exhibit, options)
         if options["json"]:
             deltas = delta_table(style.z_scores, delta).round(6).tolist()
             sys.stdout.buffer.write(

@@ -18,9 +18,12 @@ _MIN_ROWS_TO_ZOOM = 100
 def precision_recall_chart(classes: Sequence[ClassCurves], labels: Sequence[str]) -> Chart:
     series = [
         Series(
-            each.label, _steps(each), tone(labels.index(each.label)), f"AP {_area(each.average_precision)}"
+            curves.label,
+            _steps(curves),
+            tone(labels.index(curves.label)),
+            f"AP {_area(curves.average_precision)}",
         )
-        for each in classes
+        for curves in classes
     ]
     span = _zoom(classes, series, (1, 1))
     return Chart(
@@ -29,7 +32,7 @@ def precision_recall_chart(classes: Sequence[ClassCurves], labels: Sequence[str]
         _("The nearer a line keeps to the top right, the more of its class is found, and nothing else."),
         Lines(share_axis(_("Recall"), (1 - span, 1)), share_axis(_("Precision"), (1 - span, 1)), series),
         (_("Class"), _("Rows"), _("Average precision (AP)")),
-        [(each.label, f"{each.rows:,}", _area(each.average_precision)) for each in classes],
+        [(curves.label, f"{curves.rows:,}", _area(curves.average_precision)) for curves in classes],
         _note(_("AP is the average precision: 1 is perfect."), span, len(classes), len(labels)),
     )
 
@@ -37,12 +40,12 @@ def precision_recall_chart(classes: Sequence[ClassCurves], labels: Sequence[str]
 def roc_chart(classes: Sequence[ClassCurves], labels: Sequence[str]) -> Chart:
     series = [
         Series(
-            each.label,
-            list(zip(each.false_positive_rate, each.true_positive_rate, strict=True)),
-            tone(labels.index(each.label)),
-            f"AUC {_area(each.roc_auc)}",
+            curves.label,
+            list(zip(curves.false_positive_rate, curves.true_positive_rate, strict=True)),
+            tone(labels.index(curves.label)),
+            f"AUC {_area(curves.roc_auc)}",
         )
-        for each in classes
+        for curves in classes
     ]
     span = _zoom(classes, series, (0, 1))
     x, y = share_axis(_("False positive rate"), (0, span)), share_axis(_("True positive rate"), (1 - span, 1))
@@ -53,18 +56,24 @@ def roc_chart(classes: Sequence[ClassCurves], labels: Sequence[str]) -> Chart:
         _("The nearer a line keeps to the top left, the better its class is told from the rest."),
         Lines(x, y, series, diagonal=_("Guessing") if span == 1 else ""),
         (_("Class"), _("Rows"), "AUC"),
-        [(each.label, f"{each.rows:,}", _area(each.roc_auc)) for each in classes],
+        [(curves.label, f"{curves.rows:,}", _area(curves.roc_auc)) for curves in classes],
         _note(area, span, len(classes), len(labels)),
     )
 
 
 def _area(value: float | None) -> str:
-    """Only a perfect class shows as 1."""
-    return "–" if value is None else f"{value if value > 1 - 1e-12 else min(value, 0.9999):.4f}"
+    """Format the area under a curve, so that only a perfect class shows as 1."""
+    if value is None:
+        return "–"
+    is_perfect = value > 1 - 1e-12
+    return f"{value if is_perfect else min(value, 0.9999):.4f}"
 
 
 def _steps(curves: ClassCurves) -> list[Point]:
-    """Precision holds until the next point. Between the close points of a thinned curve, a slope is truer."""
+    """Return a precision-recall line as steps, since precision holds from one point to the next.
+
+    Between the close points of a thinned curve a slope is truer, so those get no step.
+    """
     points = list(zip(curves.recall, curves.precision, strict=True))
     drawn = []
     for (before, _precision), (recall, precision) in pairwise(points):
@@ -75,10 +84,12 @@ def _steps(curves: ClassCurves) -> list[Point]:
 
 
 def _zoom(classes: Sequence[ClassCurves], series: Sequence[Series], corner: Point) -> float:
-    """The side of a square at the ideal corner that shows every line's bend, with room around it."""
-    if sum(each.rows for each in classes) < _MIN_ROWS_TO_ZOOM:
+    """Return the side of a square at the ideal corner that shows every line's bend, with room around it."""
+    if sum(curves.rows for curves in classes) < _MIN_ROWS_TO_ZOOM:
         return 1
-    bends = (min(max(abs(x - corner[0]), abs(y - corner[1])) for x, y in each.points) for each in series)
+    corner_x, corner_y = corner
+    # A line bends where it comes nearest to the corner.
+    bends = [min(max(abs(x - corner_x), abs(y - corner_y)) for x, y in line.points) for line in series]
     farthest = max(bends)
     return next((span for span in _ZOOMS if 0 < 2 * farthest <= span), 1)
 

@@ -25,8 +25,9 @@ class Confusion:
     """The whole matrix, or with too many classes for that, the commonest mistakes."""
 
     def __init__(self, evaluation: Evaluation, labels: Sequence[str]) -> None:
-        self._counts, self._columns = evaluation.confusion, {label: n for n, label in enumerate(labels)}
-        self._totals = {each.label: each.total for each in evaluation.classes}
+        self._counts = evaluation.confusion
+        self._columns = {label: column for column, label in enumerate(labels)}
+        self._totals = {figures.label: figures.total for figures in evaluation.classes}
         self.labels = list(self._totals)
         self.is_whole = len(self.labels) <= _MAX_CLASSES
 
@@ -37,13 +38,21 @@ class Confusion:
 
     @property
     def commonest(self) -> list[MatrixCell]:
-        mistakes = Counter({cell: rows for cell, rows in self._counts.items() if cell[0] != cell[1]})
-        return [self._cell(*cell) for cell, _ in mistakes.most_common(_COMMONEST)]
+        mistakes = Counter(
+            {(truth, verdict): rows for (truth, verdict), rows in self._counts.items() if truth != verdict}
+        )
+        return [self._cell(truth, verdict) for (truth, verdict), _rows in mistakes.most_common(_COMMONEST)]
 
     def _cell(self, truth: str, verdict: str | None) -> MatrixCell:
         rows = self._counts[truth, verdict]
-        result = "undecided" if verdict is None else "right" if verdict == truth else "wrong"
-        depth = sum(rows > least * self._totals[truth] for least in _DEPTHS[result])
+        if verdict is None:
+            result = "undecided"
+        elif verdict == truth:
+            result = "right"
+        else:
+            result = "wrong"
+        depth = sum(1 for least in _DEPTHS[result] if rows > least * self._totals[truth])
         query = f"show={result}&truth={self._columns[truth]}"
-        query += "" if verdict is None else f"&favoured={self._columns[verdict]}"
+        if verdict is not None:
+            query += f"&favoured={self._columns[verdict]}"
         return MatrixCell(truth, verdict, rows, result, depth, query)

@@ -18,10 +18,7 @@ from classifier.presenters.reports.report_page import ReportPage
 from classifier.services.reports import report_figures, reports
 
 _STYLES = "tokens", "layout", "controls", "data", "evidence", "projects", "charts", "reports"
-
-
 _LISTED_IN_HTML = 100
-
 
 Line = Sequence[object]
 
@@ -34,7 +31,7 @@ def _write_html(report: Report, out: BinaryIO) -> None:
 
 
 def _write_json(report: Report, out: BinaryIO) -> None:
-    """A row at a time, so that the size of the report does not matter."""
+    """Write the figures, and then the rows one at a time, so that the report's size does not matter."""
     head = json.dumps(report_figures.figures(report, _), ensure_ascii=False)
     out.write(f'{head.removesuffix("}")}, "tested_rows": ['.encode())
     for number, row in enumerate(report_figures.all_rows(report)):
@@ -57,10 +54,10 @@ def _write_xlsx(report: Report, out: BinaryIO) -> None:
     )
     sheets = {
         _("Result"): _summary_lines(figures, ReportPage(report).which_rows),
-        _("Each class"): [columns, *(list(each.values()) for each in figures["classes"])],
+        _("Each class"): [columns, *(list(of_class.values()) for of_class in figures["classes"])],
         _("Confusion matrix"): _matrix_lines(figures),
         **({_("Accuracy by column"): _breakdown_lines(breakdowns)} if breakdowns else {}),
-        _("All rows"): _row_lines(report, [each.column for each in breakdowns]),
+        _("All rows"): _row_lines(report, [breakdown.column for breakdown in breakdowns]),
     }
     write_workbook(
         {name: (list(map(fitted_cell, line)) for line in lines) for name, lines in sheets.items()}, out
@@ -95,7 +92,7 @@ def _summary_lines(figures: dict[str, Any], which_rows: str) -> Iterator[Line]:
 
 
 def _matrix_lines(figures: dict[str, Any]) -> Iterator[Line]:
-    labels = [each["label"] for each in figures["classes"]]
+    labels = [of_class["label"] for of_class in figures["classes"]]
     counts = {(cell["label"], cell["verdict"]): cell["rows"] for cell in figures["confusion"]}
     yield _("Label"), *labels, _("Undecided")
     for label in labels:
@@ -104,29 +101,27 @@ def _matrix_lines(figures: dict[str, Any]) -> Iterator[Line]:
 
 def _breakdown_lines(breakdowns: list[Breakdown]) -> Iterator[Line]:
     yield _("Column"), _("Value"), _("Rows"), _("Accuracy on all rows"), _("Interval (95%)")
-    for each in breakdowns:
-        named = [(group.value or _("(empty)"), group) for group in each.groups]
-        for value, group in named + ([(_("All other values"), each.others)] if each.others else []):
-            yield each.column, value, group.rows, group.accuracy, *group.accuracy_interval_95
+    for breakdown in breakdowns:
+        named = [(group.value or _("(empty)"), group) for group in breakdown.groups]
+        if breakdown.others:
+            named.append((_("All other values"), breakdown.others))
+        for value, group in named:
+            yield breakdown.column, value, group.rows, group.accuracy, *group.accuracy_interval_95
 
 
 def _row_lines(report: Report, kept: list[str]) -> Iterator[Line]:
     yield (
-        *(
-            _("Result"),
-            _("Label"),
-            _("Verdict"),
-            _("Probability"),
-            _("Text"),
-            _("Title"),
-            _("Source"),
-        ),
-        *(
-            _("Strongest phrases"),
-            _("Also in the training set"),
-            _("Fold"),
-            _("The other's verdict, if different"),
-        ),
+        _("Result"),
+        _("Label"),
+        _("Verdict"),
+        _("Probability"),
+        _("Text"),
+        _("Title"),
+        _("Source"),
+        _("Strongest phrases"),
+        _("Also in the training set"),
+        _("Fold"),
+        _("The other's verdict, if different"),
         *kept,
     )
     results = {"right": _("Right"), "wrong": _("Wrong"), "undecided": _("Undecided")}

@@ -35,7 +35,7 @@ class ClassName(NamedTuple):
     tone: int
 
 
-class Case(NamedTuple):
+class ShownCase(NamedTuple):
     row: ReportRow
     segments: list[Segment]
     truth: ClassName | None
@@ -46,11 +46,15 @@ class Case(NamedTuple):
 
 class ReportPage:
     def __init__(self, report: Report) -> None:
-        self.report, self.params, self.findings = report, reports.params_of(report), reports.findings(report)
+        self.report = report
+        self.params = reports.params_of(report)
+        self.findings = reports.findings(report)
         self.learning_curve = learning_curves.curve_of(report)
 
     def context(self, listed: int = 5) -> dict[str, Any]:
-        report, findings, rows = self.report, self.findings, self.report.rows.order_by("pk")
+        report = self.report
+        findings = self.findings
+        rows = report.rows.order_by("pk")
         recipes = list(msgspec.convert(report.recipes, dict[str, Recipe]).values())
         return {
             "project": report.project,
@@ -61,7 +65,7 @@ class ReportPage:
             "evaluation": findings.evaluation,
             "labels": findings.labels,
             "confusion": Confusion(findings.evaluation, findings.labels),
-            "shortcuts": [(_SIGNALS[each.kind], each) for each in findings.shortcuts],
+            "shortcuts": [(_SIGNALS[shortcut.kind], shortcut) for shortcut in findings.shortcuts],
             "thresholds": threshold_choices(
                 findings.curves, coverage=findings.evaluation.coverage, confidence=recipes[0].rule.confidence
             ),
@@ -76,16 +80,20 @@ class ReportPage:
         }
 
     def breakdowns(self, column: str | None = None) -> list[Breakdown]:
-        """The one that was asked for; or else those whose values repeat, with the fewest values first."""
-        every, rows = self.findings.by_column, self.findings.evaluation.rows
-        useful = sorted(
-            (each for each in every if 2 * each.values <= rows), key=lambda e: (e.values < 2, e.values)
-        )
-        return [each for each in every if each.column == column] or useful
+        """Return this column's breakdown, or else those whose values repeat, with the fewest values first."""
+        by_column = self.findings.by_column
+        asked_for = [breakdown for breakdown in by_column if breakdown.column == column]
+        if asked_for:
+            return asked_for
+        rows = self.findings.evaluation.rows
+        repeating = [breakdown for breakdown in by_column if 2 * breakdown.values <= rows]
+        # A column with only one value tells nothing, so it comes last.
+        return sorted(repeating, key=lambda breakdown: (breakdown.values < 2, breakdown.values))
 
     @cached_property
     def charts(self) -> dict[str, Chart]:
-        findings, evaluation = self.findings, self.findings.evaluation
+        findings = self.findings
+        evaluation = findings.evaluation
         charts = report_charts(
             findings.curves,
             findings.labels,
@@ -99,11 +107,12 @@ class ReportPage:
 
     @property
     def last_doubling(self) -> McNemarResult | None:
-        """All the training rows against half of them."""
-        if not (curve := self.learning_curve):
+        """Compare the model of all the training rows with the model of half of them."""
+        curve = self.learning_curve
+        if not curve:
             return None
-        both = round(curve.points[-1].accuracy * curve.tested) - curve.only_whole
-        return McNemarResult(curve.tested, both, curve.only_whole, curve.only_half)
+        both_right = round(curve.points[-1].accuracy * curve.tested) - curve.only_whole
+        return McNemarResult(curve.tested, both_right, curve.only_whole, curve.only_half)
 
     @property
     def which_rows(self) -> str:
@@ -112,7 +121,7 @@ class ReportPage:
 
     @property
     def leaks_flatter(self) -> bool:
-        """As the page rounds the two figures."""
+        """Return whether accuracy is lower without the leaked rows, as the page rounds the two figures."""
         unseen = self.findings.unseen
         return not unseen or round(unseen.accuracy, 4) < round(self.findings.evaluation.accuracy, 4)
 
@@ -120,14 +129,19 @@ class ReportPage:
     def mapping(self) -> list[tuple[str, str]]:
         return sorted(self.params.mapping.items())
 
-    def cases(self, rows: Iterable[ReportRow], *, longest_gap: int = 120) -> list[Case]:
+    def cases(self, rows: Iterable[ReportRow], *, longest_gap: int = 120) -> list[ShownCase]:
         return [self._case(row, longest_gap) for row in rows]
 
-    def _case(self, row: ReportRow, longest_gap: int) -> Case:
+    def _case(self, row: ReportRow, longest_gap: int) -> ShownCase:
         tones = tone(row.favoured), tone(row.runner_up or 0)
         segments = highlighted(row.text, row.phrases or (), *tones, longest_gap=longest_gap)
-        return Case(
-            row, segments, *map(self._class, (row.truth, row.favoured, row.runner_up, row.rival_favoured))
+        return ShownCase(
+            row=row,
+            segments=segments,
+            truth=self._class(row.truth),
+            favoured=self._class(row.favoured),
+            runner_up=self._class(row.runner_up),
+            rival_favoured=self._class(row.rival_favoured),
         )
 
     def _class(self, column: int | None) -> ClassName | None:

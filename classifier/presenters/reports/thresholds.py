@@ -13,7 +13,7 @@ def share(value: float | None) -> str:
 
 
 @dataclass(frozen=True)
-class Choice:
+class ThresholdChoice:
     threshold: float
     coverage: float
     accuracy: float | None
@@ -40,20 +40,28 @@ class Choice:
         return sentence % self.figures
 
 
-def threshold_choices(curves: Curves, *, coverage: float = 1, confidence: float = 0.9) -> list[Choice]:
-    """Empty if no threshold decides a row. The one most like the model's own rule is selected."""
+def threshold_choices(
+    curves: Curves, *, coverage: float = 1, confidence: float = 0.9
+) -> list[ThresholdChoice]:
+    """Return a choice for each threshold, with the one most like the model's own rule selected.
+
+    There are none if no threshold decides a row.
+    """
     if not curves.thresholds[0].decided_rows:
         return []
     nearest = min(
         curves.thresholds,
-        key=lambda each: (abs(each.decided_rows / curves.rows - coverage), abs(each.threshold - confidence)),
+        key=lambda point: (
+            abs(point.decided_rows / curves.rows - coverage),
+            abs(point.threshold - confidence),
+        ),
     )
     return [
-        Choice(
-            each.threshold,
-            each.decided_rows / curves.rows,
-            each.right_rows / each.decided_rows if each.decided_rows else None,
-            each is nearest,
+        ThresholdChoice(
+            point.threshold,
+            point.decided_rows / curves.rows,
+            point.right_rows / point.decided_rows if point.decided_rows else None,
+            point is nearest,
         )
-        for each in curves.thresholds
+        for point in curves.thresholds
     ]

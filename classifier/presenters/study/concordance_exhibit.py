@@ -1,6 +1,6 @@
 """A concordance's lines, rates, dispersion and collocates."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from django.utils.translation import gettext as _
@@ -11,7 +11,13 @@ from classifier.engine.study.passages import Contents, Place
 from classifier.presenters.charts.axes import share_axis
 from classifier.presenters.charts.chart import Chart
 from classifier.presenters.charts.strips import Strips
-from classifier.presenters.study.exhibit import ChapterAddress, Column, Exhibit, Table, chapter_name
+from classifier.presenters.study.exhibit import (
+    ChapterAddress,
+    Column,
+    Exhibit,
+    ExhibitTable,
+    chapter_name,
+)
 
 _CHARTED_WORKS = 30
 
@@ -47,59 +53,86 @@ def _method(query: Query) -> str:
 
 
 def lines_exhibit(query: Query, hits: Callable[[], Iterable[Hit]], contents: Contents) -> Exhibit:
-    """For downloading every hit."""
-    table = Table(
-        "hits",
-        _("Concordance"),
-        "",
-        [Column(title) for title in (_("Work"), _("Heading"), _("Before"), _("Hit"), _("After"))],
-        lambda: (
-            [line.place.work, line.place.heading, line.left, hit.text, line.right]
-            for hit in hits()
-            for line in [Line(hit, contents.places[hit.place])]
-        ),
-    )
-    return Exhibit(_method(query), parts=[table])
+    """Return a table of every hit, for downloading."""
+
+    def rows() -> Iterator[list[str]]:
+        for hit in hits():
+            line = Line(hit, contents.places[hit.place])
+            yield [line.place.work, line.place.heading, line.left, hit.text, line.right]
+
+    columns = [Column(title) for title in (_("Work"), _("Heading"), _("Before"), _("Hit"), _("After"))]
+    return Exhibit(_method(query), parts=[ExhibitTable("hits", _("Concordance"), "", columns, rows)])
 
 
 def distribution_exhibit(
-    query: Query, found: Distribution, address: ChapterAddress, search: Callable[[str], str]
+    query: Query, distribution: Distribution, address: ChapterAddress, search: Callable[[str], str]
 ) -> Exhibit:
-    figures = [Column(_("Characters written"), ","), Column(_("Hits"), ","), Column(_("Per 10,000"), ",.2f")]
-    by_work = Table(
+    figures = [
+        Column(_("Characters written"), ","),
+        Column(_("Hits"), ","),
+        Column(_("Per 10,000"), ",.2f"),
+    ]
+    by_work = ExhibitTable(
         "works",
         _("Rates by work"),
         "",
         [Column(_("Work")), *figures],
-        lambda: ([each.work, each.characters, each.hits, each.rate] for each in found.works),
+        lambda: ([work.work, work.characters, work.hits, work.rate] for work in distribution.works),
     )
-    by_chapter = Table(
+    by_chapter = ExhibitTable(
         "chapters",
         _("Rates by chapter"),
         "",
         [Column(_("Number"), ","), Column(_("Heading")), Column(_("Work")), *figures],
-        lambda: ([c.number, chapter_name(c), c.work, c.characters, c.hits, c.rate] for c in found.chapters),
-        [address(each.key) for each in found.chapters],
+        lambda: (
+            [
+                chapter.number,
+                chapter_name(chapter),
+                chapter.work,
+                chapter.characters,
+                chapter.hits,
+                chapter.rate,
+            ]
+            for chapter in distribution.chapters
+        ),
+        [address(chapter.key) for chapter in distribution.chapters],
         is_folded=True,
     )
-    counts = [Column(_("Before"), ","), Column(_("After"), ","), Column(_("Expected"), ",.1f")]
-    collocates = Table(
+    counts = [
+        Column(_("Before"), ","),
+        Column(_("After"), ","),
+        Column(_("Expected"), ",.1f"),
+    ]
+    collocates = ExhibitTable(
         "collocates",
         _("Collocates"),
         _("Characters that stand near it more often than chance would have them."),
         [Column(_("Word")), *counts, Column(_("Log-likelihood"), ",.1f")],
-        lambda: ([c.character, c.left, c.right, c.expected, c.log_likelihood] for c in found.collocates),
-        [search(each.character) for each in found.collocates],
+        lambda: (
+            [
+                collocate.character,
+                collocate.left,
+                collocate.right,
+                collocate.expected,
+                collocate.log_likelihood,
+            ]
+            for collocate in distribution.collocates
+        ),
+        [search(collocate.character) for collocate in distribution.collocates],
         shown=20,
     )
     total = _("Hits: %(hits)s, in %(characters)s characters.") % {
-        "hits": f"{found.hits:,}",
-        "characters": f"{found.characters:,}",
+        "hits": f"{distribution.hits:,}",
+        "characters": f"{distribution.characters:,}",
     }
     exhibit = Exhibit(_method(query), [total])
-    if found.hits:
-        most = sorted(found.works, key=lambda each: -each.hits)[:_CHARTED_WORKS]
-        strips = {each.work: found.dispersion[each.work] for each in found.works if each in most}
+    if distribution.hits:
+        with_most_hits = sorted(distribution.works, key=lambda work: -work.hits)[:_CHARTED_WORKS]
+        strips = {
+            work.work: distribution.dispersion[work.work]
+            for work in distribution.works
+            if work in with_most_hits
+        }
         plot = Strips(share_axis(_("How far through the work"), [0, 1]), strips)
         chart = Chart(
             "dispersion",

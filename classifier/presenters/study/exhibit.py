@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
-from itertools import chain, islice
+from itertools import chain, islice, repeat
 from typing import Any, BinaryIO, NamedTuple
 
 from django.utils.translation import gettext as _
@@ -19,18 +19,18 @@ Write = Callable[[BinaryIO], object]
 
 class Column(NamedTuple):
     title: str
-    look: str = ""  # a number's format on the page; empty for text
+    number_format: str = ""  # on the page; empty for text
     is_shown: bool = True  # or else it is only in the downloads
 
 
-class Cell(NamedTuple):
+class ExhibitCell(NamedTuple):
     text: str
     is_number: bool
     address: str
 
 
 @dataclass(frozen=True)
-class Table:
+class ExhibitTable:
     name: str  # a slug
     title: str
     hint: str
@@ -44,19 +44,20 @@ class Table:
     def headings(self) -> list[Column]:
         return [column for column in self.columns if column.is_shown]
 
-    def cells(self) -> Iterator[list[Cell]]:
-        for row, address in zip(
-            islice(self.rows(), self.shown), chain(self.addresses, iter(str, None)), strict=False
-        ):
-            pairs = [
-                (column.look, value)
-                for column, value in zip(self.columns, row, strict=True)
-                if column.is_shown
-            ]
-            first = next(place for place, (look, _value) in enumerate(pairs) if not look)
+    def cells(self) -> Iterator[list[ExhibitCell]]:
+        """Yield the cells of each row on the page. The first column of text carries the row's link."""
+        headings = self.headings
+        linked_place = next(place for place, column in enumerate(headings) if not column.number_format)
+        addresses = chain(self.addresses, repeat(""))
+        for row, address in zip(islice(self.rows(), self.shown), addresses, strict=False):
+            values = [value for column, value in zip(self.columns, row, strict=True) if column.is_shown]
             yield [
-                Cell(_formatted(value, look), bool(look), address * (place == first))
-                for place, (look, value) in enumerate(pairs)
+                ExhibitCell(
+                    text=_formatted(value, column.number_format),
+                    is_number=bool(column.number_format),
+                    address=address if place == linked_place else "",
+                )
+                for place, (column, value) in enumerate(zip(headings, values, strict=True))
             ]
 
     @property
@@ -67,10 +68,14 @@ class Table:
         return chain([[column.title for column in self.columns]], self.rows())
 
 
-def _formatted(value: Any, look: str) -> str:
+def _formatted(value: Any, number_format: str) -> str:
     if value in (None, ""):
         return "–"
-    return format(value, look).replace("-", "−") if look and not isinstance(value, str) else str(value)
+    return (
+        format(value, number_format).replace("-", "−")
+        if number_format and not isinstance(value, str)
+        else str(value)
+    )
 
 
 @dataclass
@@ -78,25 +83,31 @@ class Exhibit:
     method: str
     findings: list[str] = field(default_factory=list)
     notices: list[str] = field(default_factory=list)
-    parts: list[Chart | Table] = field(default_factory=list)
+    parts: list[Chart | ExhibitTable] = field(default_factory=list)
 
     def writer(self, name: str, extension: str) -> Write | None:
-        """For a table as csv or xlsx, or a chart as svg. The name "all" is every table, as xlsx."""
-        tables = [part for part in self.parts if isinstance(part, Table) and name in (part.name, "all")]
+        """Return what writes a table as csv or xlsx, or a chart as svg. The name "all" is every table."""
+        tables = [
+            part for part in self.parts if isinstance(part, ExhibitTable) and name in (part.name, "all")
+        ]
         charts = [part for part in self.parts if isinstance(part, Chart) and part.name == name]
         if tables and extension == "xlsx":
-            return partial(self._write_workbook, [each for each in tables if each.shown or each.name == name])
+            return partial(
+                self._write_workbook, [table for table in tables if table.shown or table.name == name]
+            )
         if len(tables) == 1 and extension == "csv":
             return lambda out: out.writelines(csv_chunks(tables[0].lines()))
-        return (
-            (lambda out: out.write(svg_file(charts[0]).encode())) if charts and extension == "svg" else None
-        )
+        if charts and extension == "svg":
+            return lambda out: out.write(svg_file(charts[0]).encode())
+        return None
 
-    def _write_workbook(self, tables: list[Table], out: BinaryIO) -> None:
-        sheets = {each.title: ([*map(fitted_cell, line)] for line in each.lines()) for each in tables}
+    def _write_workbook(self, tables: list[ExhibitTable], out: BinaryIO) -> None:
+        sheets = {table.title: ([*map(fitted_cell, line)] for line in table.lines()) for table in tables}
         about = ([fitted_cell(text)] for text in (self.method, *self.findings, *self.notices))
         write_workbook({**sheets, _("Method"): about}, out)
 
 
 def chapter_name(place: Place | Any) -> str:
-    return place.heading or (str(place.number) if place.number else _("Front matter"))
+    if place.heading:
+        return place.heading
+    return str(place.number) if place.number else _("Front matter")

@@ -8,10 +8,11 @@ from classifier.engine.study.keyness import KEPT, MIN_COUNT, STRETCH, GroupSize,
 from classifier.presenters.charts.axes import number_axis
 from classifier.presenters.charts.chart import Chart
 from classifier.presenters.charts.dots import Dot, Dots
-from classifier.presenters.study.exhibit import Column, Exhibit, Table
+from classifier.presenters.study.exhibit import Column, Exhibit, ExhibitTable
 from classifier.services.study.params import Group, StudyParams
 
-_SHOWN, _CHARTED = 40, 10
+_SHOWN = 40
+_CHARTED = 10
 
 
 def group_name(group: Group) -> str:
@@ -28,7 +29,7 @@ def group_name(group: Group) -> str:
 
 
 def keyness_exhibit(
-    found: Keyness, params: StudyParams, release: str, search: Callable[[str], str]
+    keyness: Keyness, params: StudyParams, release: str, search: Callable[[str], str]
 ) -> Exhibit:
     names = dict(zip("ab", map(group_name, params.groups), strict=True))
     method = _(
@@ -39,16 +40,24 @@ def keyness_exhibit(
         "the parts' rates (Lijffijt et al. 2016), weighted by length, so that one which crowds into a few "
         "parts does not lead."
     ) % {**names, "release": release, "unit": unit_name(params.unit), "least": MIN_COUNT}
-    findings = [_group_finding(*each) for each in zip("AB", names.values(), found.groups, strict=True)]
-    sides = [[word for word in found.words if sign * word.log_ratio > 0] for sign in (1, -1)]
-    tables = [_table(letter, words, found, search) for letter, words in zip("AB", sides, strict=True)]
+    size_a, size_b = keyness.groups
+    findings = [_group_finding("A", names["a"], size_a), _group_finding("B", names["b"], size_b)]
+    commoner_in_a = [word for word in keyness.words if word.log_ratio > 0]
+    commoner_in_b = [word for word in keyness.words if word.log_ratio < 0]
     notices = []
-    if found.words and found.words[0].t is None:
+    if keyness.words and keyness.words[0].t is None:
         notices.append(
             _("A group is too short to have parts, so the words are ranked by log-likelihood alone.")
         )
-    charted = [*sides[0][:_CHARTED], *sides[1][:_CHARTED][::-1]]
-    return Exhibit(method, findings, notices, [*([_chart(charted)] if charted else []), *tables])
+    exhibit = Exhibit(method, findings, notices)
+    charted = [*commoner_in_a[:_CHARTED], *reversed(commoner_in_b[:_CHARTED])]
+    if charted:
+        exhibit.parts.append(_chart(charted))
+    exhibit.parts += [
+        _table("A", commoner_in_a, keyness, search),
+        _table("B", commoner_in_b, keyness, search),
+    ]
+    return exhibit
 
 
 def unit_name(unit: str) -> str:
@@ -64,36 +73,32 @@ def _group_finding(letter: str, name: str, size: GroupSize) -> str:
         "size": f"{STRETCH:,}",
     }
     if size.by_chapter:
-        return (
-            _(
-                "Group %(letter)s is %(name)s. It has %(tokens)s tokens, and its parts are its %(parts)s "
-                "chapters."
-            )
-            % values
+        text = _(
+            "Group %(letter)s is %(name)s. It has %(tokens)s tokens, and its parts are its "
+            "%(parts)s chapters."
         )
-    return (
-        _(
+    else:
+        text = _(
             "Group %(letter)s is %(name)s. It has %(tokens)s tokens, in %(parts)s parts of about %(size)s "
             "characters."
         )
-        % values
-    )
+    return text % values
 
 
-def _table(letter: str, words: list[KeyWord], found: Keyness, search: Callable[[str], str]) -> Table:
+def _table(letter: str, words: list[KeyWord], keyness: Keyness, search: Callable[[str], str]) -> ExhibitTable:
     columns = [
         Column(_("Word")),
-        *(Column(_("Count in %(group)s") % {"group": each}, ",", False) for each in "AB"),
-        *(Column(_("Per 10,000 in %(group)s") % {"group": each}, ",.1f") for each in "AB"),
+        *(Column(_("Count in %(group)s") % {"group": group}, ",", is_shown=False) for group in "AB"),
+        *(Column(_("Per 10,000 in %(group)s") % {"group": group}, ",.1f") for group in "AB"),
         *(
-            Column(_("Parts of %(group)s (of %(parts)s)") % {"group": each, "parts": size.parts}, ",")
-            for each, size in zip("AB", found.groups, strict=True)
+            Column(_("Parts of %(group)s (of %(parts)s)") % {"group": group, "parts": size.parts}, ",")
+            for group, size in zip("AB", keyness.groups, strict=True)
         ),
         Column(_("Log ratio"), "+.2f"),
         Column(_("Log-likelihood"), ",.1f"),
         Column("t", "+.1f"),
     ]
-    return Table(
+    return ExhibitTable(
         f"group-{letter.lower()}",
         _("Commoner in %(group)s") % {"group": letter},
         _(
@@ -102,22 +107,25 @@ def _table(letter: str, words: list[KeyWord], found: Keyness, search: Callable[[
         )
         % {"count": KEPT},
         columns,
-        lambda: ([w.word, *w.counts, *w.rates, *w.spread, w.log_ratio, w.log_likelihood, w.t] for w in words),
-        [search(each.word) for each in words[:_SHOWN]],
-        _SHOWN,
+        lambda: (
+            [word.word, *word.counts, *word.rates, *word.spread, word.log_ratio, word.log_likelihood, word.t]
+            for word in words
+        ),
+        [search(word.word) for word in words[:_SHOWN]],
+        shown=_SHOWN,
     )
 
 
 def _chart(words: list[KeyWord]) -> Chart:
     dots = [
         Dot(
-            w.word,
-            w.log_ratio,
-            (min(w.log_ratio, 0), max(w.log_ratio, 0)),
-            f"{w.rates[0]:,.1f} : {w.rates[1]:,.1f}",
+            word.word,
+            word.log_ratio,
+            (min(word.log_ratio, 0), max(word.log_ratio, 0)),
+            f"{word.rates[0]:,.1f} : {word.rates[1]:,.1f}",
         )
-        for w in words
+        for word in words
     ]
-    x = number_axis(_("Log ratio"), [0, *(each.log_ratio for each in words)])
+    x = number_axis(_("Log ratio"), [0, *(word.log_ratio for word in words)])
     hint = _("To the right is commoner in A, and to the left in B. The figures are rates per 10,000.")
     return Chart("log-ratios", _("The steadiest differences"), hint, Dots(x, dots, _("Word"), "A : B"))

@@ -12,15 +12,13 @@ from classifier.models import Study
 from classifier.presenters.study.exhibit import ChapterAddress, Exhibit
 from classifier.presenters.study.keyness_exhibit import keyness_exhibit
 from classifier.presenters.study.profile_exhibit import ProfileExhibit
-from classifier.presenters.study.style_exhibit import StyleExhibit
+from classifier.presenters.study.style_exhibit import style_exhibit
 from classifier.services.study import studies
 
 
 def chapter_address(project_id: int, model: str = "") -> ChapterAddress:
-    start, query = (
-        reverse("chapter", args=[project_id, 0]).removesuffix("0/"),
-        f"?{urlencode({'model': model})}" * bool(model),
-    )
+    start = reverse("chapter", args=[project_id, 0]).removesuffix("0/")
+    query = f"?{urlencode({'model': model})}" if model else ""
     return lambda key: f"{start}{key}/{query}#result"
 
 
@@ -42,18 +40,20 @@ def cut_notice() -> str:
 
 
 def exhibit_of(study: Study) -> Exhibit:
-    params, result = studies.params_of(study), studies.result_of(study)
+    params = studies.params_of(study)
+    result = studies.result_of(study)
     tool = Message.from_json(study.tool).render(_) if study.tool else ""
     search = concordance_address(study.project_id, params.corpus_ids)
     if study.kind == Study.Kind.PROFILE:
-        exhibit = ProfileExhibit(result, chapter_address(study.project_id, params.model)).exhibit(
-            tool, study.wenbai
-        )
+        address = chapter_address(study.project_id, params.model)
+        exhibit = ProfileExhibit(result, address).exhibit(tool, study.wenbai)
     elif study.kind == Study.Kind.STYLE:
-        exhibit = StyleExhibit(result, params, chapter_address(study.project_id), search).exhibit(
-            tool, study.wenbai
+        address = chapter_address(study.project_id)
+        exhibit = style_exhibit(
+            result, params, word_list=tool, release=study.wenbai, address=address, search=search
         )
     else:
         exhibit = keyness_exhibit(result, params, study.wenbai, search)
-    exhibit.notices += [cut_notice()] * study.is_cut
+    if study.is_cut:
+        exhibit.notices.append(cut_notice())
     return exhibit

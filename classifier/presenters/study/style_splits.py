@@ -1,0 +1,127 @@
+"""Where a work's style changes: in words, as a chart and as tables."""
+
+from collections.abc import Iterator
+from operator import attrgetter
+from typing import Any
+
+from django.utils.translation import gettext as _
+
+from classifier.engine.study.style import Style, WorkStyle
+from classifier.presenters.charts.axes import number_axis
+from classifier.presenters.charts.canvas import WIDE
+from classifier.presenters.charts.chart import Chart
+from classifier.presenters.charts.lines import Lines, Marker, Series
+from classifier.presenters.study.exhibit import Column, ExhibitTable
+from classifier.presenters.tones import tone
+
+_CHARTED_WORKS = 6
+_NEARLY = 0.75  # A control this strong, against the work's own split, is named in the findings.
+
+
+def split_findings(style: Style) -> list[str]:
+    """Return a paragraph for each of the first works that were studied."""
+    studied = [work for work in style.works if not work.is_control]
+    return [_finding(work, style) for work in studied[:_CHARTED_WORKS]]
+
+
+def _finding(work: WorkStyle, style: Style) -> str:
+    values = {
+        "work": work.work,
+        "after": work.best_split,
+        "strength": f"{work.strength:.1f}",
+        "chance": f"{work.by_chance:.1f}",
+    }
+    if work.strength <= work.by_chance:
+        text = _("%(work)s has no change of style beyond what its chapters would give in a random order.")
+        return text % values
+    text = _(
+        "%(work)s changes most after chapter %(after)s, with a strength of %(strength)s. Chance "
+        "gives up to %(chance)s."
+    )
+    sentences = [text % values]
+    if work.within:
+        sentences.append(_strongest_inner_split(work))
+    others = [other for other in style.works if other is not work]
+    if others:
+        sentences.append(_comparison(work, max(others, key=attrgetter("strength"))))
+    return " ".join(sentences)
+
+
+def _strongest_inner_split(work: WorkStyle) -> str:
+    split = max(work.within, key=attrgetter("strength"))
+    text = _("Chapters %(first)s–%(last)s alone split after %(after)s, at %(strength)s.")
+    return text % {
+        "first": split.first,
+        "last": split.last,
+        "after": split.after,
+        "strength": f"{split.strength:.1f}",
+    }
+
+
+def _comparison(work: WorkStyle, rival: WorkStyle) -> str:
+    if rival.strength >= _NEARLY * work.strength:
+        text = _(
+            "But %(work)s reaches %(strength)s, after chapter %(after)s, so such a change is "
+            "not peculiar to it."
+        )
+    else:
+        text = _("No other work here comes near: the next is %(work)s, at %(strength)s.")
+    return text % {"work": rival.work, "after": rival.best_split, "strength": f"{rival.strength:.1f}"}
+
+
+def _curve(work: WorkStyle) -> list[tuple[int, float]]:
+    """Return each chapter's number with the strength of a split after it. The last chapter has none."""
+    return list(zip(work.numbers, work.curve, strict=False))
+
+
+def split_chart(style: Style) -> Chart:
+    works = style.works[:_CHARTED_WORKS]
+    series = [
+        Series(work.work, _curve(work), tone(place), figure=f"{work.strength:.1f}")
+        for place, work in enumerate(works)
+    ]
+    x = number_axis(_("Split after chapter"), [0, *(work.numbers[-1] for work in works)], whole=True)
+    y = number_axis(_("Strength of the change"), [0, *(max(work.curve) for work in works)])
+    first = works[0]
+    marker = Marker(
+        _("Strongest split of %(work)s") % {"work": first.work}, (first.best_split, first.strength)
+    )
+    hint = _(
+        "How much the chapters before each point differ from those after it. Longer works reach higher. "
+        "A peak in the first or last tenth of a work is not taken as its split."
+    )
+    return Chart("change", _("Where style changes"), hint, Lines(x, y, series, marker=marker, width=WIDE))
+
+
+def strongest_splits_table(style: Style) -> ExhibitTable:
+    def rows() -> Iterator[list[Any]]:
+        for work in style.works:
+            chapters = f"{work.numbers[0]}–{work.numbers[-1]}"
+            yield [work.work, chapters, work.best_split, work.strength, work.by_chance]
+            if not work.is_control:
+                for split in work.within:
+                    yield [work.work, f"{split.first}–{split.last}", split.after, split.strength, None]
+
+    columns = [
+        Column(_("Work")),
+        Column(_("Chapters")),
+        Column(_("Split after chapter"), ","),
+        Column(_("Strength of the change"), ".1f"),
+        Column(_("By chance"), ".1f"),
+    ]
+    hint = _("Each work's strongest split, the strongest on either side of it, and those of the other books.")
+    return ExhibitTable("splits", _("Splits and their controls"), hint, columns, rows)
+
+
+def every_split_table(style: Style) -> ExhibitTable:
+    def rows() -> Iterator[list[Any]]:
+        for work in style.works:
+            for number, strength in _curve(work):
+                yield [work.work, number, strength]
+
+    columns = [
+        Column(_("Work")),
+        Column(_("Split after chapter"), ","),
+        Column(_("Strength of the change"), ".2f"),
+    ]
+    return ExhibitTable("every-split", _("Every split"), "", columns, rows, is_folded=True)
