@@ -25,7 +25,7 @@ _PAGE_ROWS = 2_000
 
 
 def is_possible(report: Report) -> bool:
-    """It needs rows to train on: a cross-validation's own, or the corpora that the model came from."""
+    """Return whether there are rows to train on: a cross-validation's, or those of the model's corpora."""
     return bool(reports.params_of(report).cross_validation or (report.model and report.model.params))
 
 
@@ -36,10 +36,12 @@ def active_job(report: Report) -> Job | None:
 def start_learning_curve(report: Report, *, user: User) -> Job:
     if not is_possible(report):
         raise InputError(ModelMessage.NOT_TRAINED_HERE)
+    if job := active_job(report):
+        return job
     size = corpora.size_of(report.project.corpora.values_list("pk", flat=True))
-    recipes = msgspec.convert(report.recipes, dict[str, Recipe]).values()
+    recipes = _recipes(report).values()
     cost = size * cross_validation_cost(recipes, len(report.findings["labels"]), FoldConfig().folds)
-    return active_job(report) or jobs.submit(
+    return jobs.submit(
         report.project, user=user, kind=LEARNING_CURVE_JOB, title=str(report), cost=cost, report=report
     )
 
@@ -48,17 +50,20 @@ def run_learning_curve(run: Run) -> None:
     report = run.job.report
     if not (report and is_possible(report)):
         raise GoneError
-    examples = (
-        _own_rows(report) if reports.params_of(report).cross_validation else _training_rows(report, run)
-    )
-    recipes = msgspec.convert(report.recipes, dict[str, Recipe])
-    curve = learning_curve(examples, recipes, on_progress=partial(run.report, Job.Stage.COUNTING))
+    is_cross_validation = reports.params_of(report).cross_validation is not None
+    examples = _tested_rows(report) if is_cross_validation else _training_rows(report, run)
+    curve = learning_curve(examples, _recipes(report), on_progress=partial(run.report, Job.Stage.COUNTING))
     with run.finishing():
         Report.objects.filter(pk=report.pk).update(learning_curve=msgspec.to_builtins(curve))
 
 
-def _own_rows(report: Report) -> list[Example]:
-    labels, rows = report.findings["labels"], report.rows.values_list("truth", "text")
+def _recipes(report: Report) -> dict[str, Recipe]:
+    return msgspec.convert(report.recipes, dict[str, Recipe])
+
+
+def _tested_rows(report: Report) -> list[Example]:
+    labels = report.findings["labels"]
+    rows = report.rows.values_list("truth", "text")
     return [(labels[truth], text) for truth, text in rows.iterator(_PAGE_ROWS)]
 
 
@@ -66,10 +71,10 @@ def _training_rows(report: Report, run: Run) -> list[Example]:
     assert report.model
     assert report.model.params
     counter = partial(run.counter, Job.Stage.READING, end=0)
-    with snapshot() as moment:
-        sources = corpora.corpora_in(moment, report.project, report.model.params["corpus_ids"])
-        examples = corpora.labelled_examples(moment, sources, Split.TRAIN, counter)
-        return without_picked(examples, corpora.picked_texts(moment, sources))
+    with snapshot() as database:
+        sources = corpora.corpora_in(database, report.project, report.model.params["corpus_ids"])
+        examples = corpora.labelled_examples(database, sources, Split.TRAIN, counter)
+        return without_picked(examples, corpora.picked_texts(database, sources))
 
 
 def curve_of(report: Report) -> LearningCurve | None:
@@ -77,5 +82,8 @@ def curve_of(report: Report) -> LearningCurve | None:
 
 
 LEARNING_CURVE_JOB = JobKind(
-    "learning-curve", gettext_noop("Drawing a learning curve"), run_learning_curve, attrgetter("report")
+    "learning-curve",
+    gettext_noop("Drawing a learning curve"),
+    run_learning_curve,
+    result=attrgetter("report"),
 )

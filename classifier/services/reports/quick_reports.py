@@ -3,8 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from itertools import starmap
-from operator import itemgetter
+from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -44,18 +43,22 @@ class Listing:
     characters: int = 0
 
     def add(self, rows: TestSet, results: RowResults, chosen: Flags) -> None:
+        """Count the chosen rows, and list those that there is still room for."""
         self.total += int(chosen.sum())
-        names = [*results.labels, None]
-        for row in np.flatnonzero(chosen)[: LISTED_ROWS - len(self.cases)].tolist():
-            if self.characters < _LISTED_CHARACTERS:
-                label, text = results.labels[results.truth[row]], rows.texts[row]
-                verdict = (
-                    names[results.favoured[row]],
-                    results.confidence[row],
-                    Outcome(results.outcomes[row]),
-                )
-                self.cases.append(Case(label, text, *verdict))
-                self.characters += len(text)
+        room = LISTED_ROWS - len(self.cases)
+        for row in np.flatnonzero(chosen)[:room].tolist():
+            if self.characters >= _LISTED_CHARACTERS:
+                break
+            favoured = results.favoured[row]
+            case = Case(
+                label=results.labels[results.truth[row]],
+                text=rows.texts[row],
+                favoured=results.labels[favoured] if favoured >= 0 else None,
+                probability=results.confidence[row],
+                outcome=Outcome(results.outcomes[row]),
+            )
+            self.cases.append(case)
+            self.characters += len(case.text)
 
 
 @dataclass
@@ -77,14 +80,15 @@ def quick_report(
     model: Model, examples: Iterable[Example], *, mapping: Mapping[str, str], limits: Limits
 ) -> QuickReport:
     report = QuickReport(held_out_accuracy=sound_accuracy(model))
-    for chunk in chunks(examples, itemgetter(1), characters=_CHUNK_CHARACTERS):
-        sizes = Counter(label for label, _ in chunk)
-        mapped = {label: rows for label, rows in sizes.items() if label in mapping}
+    labelled = (LabelledRow(label, text) for label, text in examples)
+    for chunk in chunks(labelled, attrgetter("text"), characters=_CHUNK_CHARACTERS):
+        sizes = Counter(row.label for row in chunk)
+        mapped = {label: size for label, size in sizes.items() if label in mapping}
         report.foreign_labels.update(foreign_labels(sizes, model.labels) | mapped)
         report.unmapped = [label for label in report.foreign_labels if label not in mapping]
         require_class_limit(len(report.unmapped), limits.classes)
         if not report.unmapped:
-            rows = TestSet(starmap(LabelledRow, chunk), mapping)
+            rows = TestSet(chunk, mapping)
             performance = evaluate_model(model, rows, trained_on=model.fingerprints)
             results = performance.results
             if performance.leaks is not None:

@@ -18,30 +18,35 @@ _PAGE_ROWS = 500
 
 
 def figures(report: Report, translate: Callable[[str], str] = str) -> dict[str, Any]:
-    found, params = reports.findings(report), reports.params_of(report)
-    confusion = found.evaluation.confusion
+    """Return everything in the report but its rows, under the names that the API documents."""
+    findings = reports.findings(report)
+    params = reports.params_of(report)
+    confusion = [
+        {"label": label, "verdict": verdict, "rows": rows}
+        for (label, verdict), rows in findings.evaluation.confusion.items()
+    ]
     values = {
         "subject": Message.from_json(report.subject).render(translate),
-        "rival": report.rival and Message.from_json(report.rival).render(translate),
+        "rival": Message.from_json(report.rival).render(translate) if report.rival else None,
         "corpora": report.corpus_names,
         "split": params.split or "all",
         "cross_validation": params.cross_validation,
         "created": report.created,
-        "wenbai": found.wenbai,
-        **scores(found.evaluation),
-        "confusion": [{"label": a, "verdict": b, "rows": rows} for (a, b), rows in confusion.items()],
-        "fold_accuracies": found.fold_accuracies,
+        "wenbai": findings.wenbai,
+        **scores(findings.evaluation),
+        "confusion": confusion,
+        "fold_accuracies": findings.fold_accuracies,
         "mapping": {label: target or None for label, target in params.mapping.items()},
-        "left_out": found.left_out,
-        "picked_left_out": found.picked_left_out,
-        "picked_tested": found.picked_tested,
-        "unknown_labels": found.unknown_labels,
-        "leaked": found.leaked,
-        "without_leaked": found.unseen and scores(found.unseen),
-        "shortcuts": [_shortcut(shortcut) for shortcut in found.shortcuts],
-        "comparison": found.comparison and _comparison(found.comparison),
-        "by_column": found.by_column,
-        "curves": found.curves,
+        "left_out": findings.left_out,
+        "picked_left_out": findings.picked_left_out,
+        "picked_tested": findings.picked_tested,
+        "unknown_labels": findings.unknown_labels,
+        "leaked": findings.leaked,
+        "without_leaked": scores(findings.unseen) if findings.unseen else None,
+        "shortcuts": [_shortcut(shortcut) for shortcut in findings.shortcuts],
+        "comparison": _comparison(findings.comparison) if findings.comparison else None,
+        "by_column": findings.by_column,
+        "curves": findings.curves,
         "learning_curve": report.learning_curve,
         "recipes": report.recipes,
     }
@@ -62,7 +67,7 @@ def _comparison(comparison: Comparison) -> dict[str, Any]:
     return {
         **_mcnemar(comparison.mcnemar),
         "disagreements": comparison.disagreements,
-        "on_unseen_rows": comparison.unseen and _mcnemar(comparison.unseen),
+        "on_unseen_rows": _mcnemar(comparison.unseen) if comparison.unseen else None,
         "rival": scores(comparison.evaluation) | {"leaked": comparison.leaked},
     }
 
@@ -72,31 +77,40 @@ def _mcnemar(mcnemar: McNemarResult) -> dict[str, Any]:
 
 
 def row_values(row: ReportRow, labels: list[str]) -> dict[str, Any]:
-    def name(column: int) -> str | None:
-        return labels[column] if column >= 0 else None
-
+    """Return a tested row as plain values. `labels` are those of the report's findings."""
     title, _, text = row.text.rpartition(TITLE_END)
+    rival_favoured = None  # The two agree.
+    if row.rival_favoured is not None:
+        rival_favoured = _class_name(row.rival_favoured, labels) or ""
     return {
         "result": row.result,
-        "label": name(row.truth),
-        "favoured": name(row.favoured),
+        "label": _class_name(row.truth, labels),
+        "favoured": _class_name(row.favoured, labels),
         "probability": row.probability,
         "text": text,
         "title": title,
         "source": row.source,
-        "evidence": [
-            {
-                "text": row.text[start:end],
-                "for": name(row.favoured if bits >= 0 else row.runner_up or 0),
-                "bits": abs(bits),
-            }
-            for start, end, bits in row.phrases or ()
-        ],
+        "evidence": _evidence(row, labels),
         "leaked": row.leaked,
         "fold": row.fold,
-        "rival_favoured": None if row.rival_favoured is None else name(row.rival_favoured) or "",
+        "rival_favoured": rival_favoured,
         "columns": row.columns,
     }
+
+
+def _evidence(row: ReportRow, labels: list[str]) -> list[dict[str, Any]]:
+    """Return the strongest phrases. Positive bits speak for the favoured class, others for the runner-up."""
+    if not row.phrases or row.runner_up is None:
+        return []
+    favoured, runner_up = _class_name(row.favoured, labels), _class_name(row.runner_up, labels)
+    return [
+        {"text": row.text[start:end], "for": favoured if bits >= 0 else runner_up, "bits": abs(bits)}
+        for start, end, bits in row.phrases
+    ]
+
+
+def _class_name(column: int, labels: list[str]) -> str | None:
+    return labels[column] if column >= 0 else None
 
 
 def all_rows(report: Report) -> Iterator[dict[str, Any]]:

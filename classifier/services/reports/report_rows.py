@@ -2,79 +2,100 @@
 
 import json
 from collections.abc import Iterator
-from operator import itemgetter
+from operator import attrgetter
+from typing import NamedTuple
 
 import numpy as np
 from django.db import transaction
 
 from classifier.common.chunking import chunks
-from classifier.engine.arrays import Integers
-from classifier.engine.evaluation.testing import Performance, TestSet
 from classifier.engine.scoring.rules import Outcome
 from classifier.models import Job, Report, ReportRow
 from classifier.services.db import bulk
 from classifier.services.jobs.runner import Progress
+from classifier.services.reports.findings import Trial
 
-_COLUMNS = (
-    *("report_id", "corpus_id", "row_id", "runner_up", "phrases", "source", "text", "cells"),
-    *("result", "truth", "favoured", "reason", "probability", "leaked", "fold", "rival_favoured"),
-)
-_REASONS = np.array([outcome.name.lower() if outcome else "" for outcome in Outcome], object)
-_RESULTS = np.array([ReportRow.Result[name].value for name in ("UNDECIDED", "WRONG", "RIGHT")], object)
-STORING_FROM = 0.8
+# Storing fills the progress bar from this share to its end.
+_STORING_FROM = 0.8
+# Why a row is undecided, by its outcome. A decided row has no reason.
+_REASONS = {outcome.value: "" if outcome == Outcome.DECIDED else outcome.name.lower() for outcome in Outcome}
+_RIGHT = ReportRow.Result.RIGHT.value
+_WRONG = ReportRow.Result.WRONG.value
+_UNDECIDED = ReportRow.Result.UNDECIDED.value
 
 
-def store(
-    report: Report,
-    rows: TestSet,
-    own: Performance,
-    rival: Performance | None,
-    folds: Integers | None,
-    progress: Progress,
-) -> None:
-    done, values = 0, _values(report, rows, own, rival, folds)
-    for chunk in chunks(
-        values, itemgetter(_COLUMNS.index("text")), characters=bulk.CHUNK_CHARACTERS, rows=bulk.CHUNK_ROWS
-    ):
-        done += len(chunk)
+class _Record(NamedTuple):
+    """A ReportRow's columns, as the database takes them."""
+
+    report_id: int
+    corpus_id: int
+    row_id: int
+    result: str
+    truth: int
+    favoured: int
+    reason: str
+    probability: float
+    leaked: bool
+    fold: int | None
+    rival_favoured: int | None
+    runner_up: int | None
+    phrases: str | None  # as JSON
+    source: str
+    text: str
+    cells: str | None
+
+
+def store(report: Report, trial: Trial, progress: Progress) -> None:
+    on_progress = progress.between(Job.Stage.STORING, _STORING_FROM, 1)
+    records = _records(report.pk, trial)
+    stored_count = 0
+    for chunk in chunks(records, attrgetter("text"), characters=bulk.CHUNK_CHARACTERS, rows=bulk.CHUNK_ROWS):
+        stored_count += len(chunk)
         with transaction.atomic():
-            progress.report(Job.Stage.STORING, STORING_FROM + (1 - STORING_FROM) * done / len(rows.texts))
-            bulk.insert(ReportRow, _COLUMNS, chunk)
+            on_progress(stored_count / len(trial.rows.texts))
+            bulk.insert(ReportRow, _Record._fields, chunk)
 
 
-def _values(
-    report: Report, rows: TestSet, own: Performance, rival: Performance | None, folds: Integers | None
-) -> Iterator[tuple]:
-    judged, nothing = own.results, np.full(len(rows.texts), None)
-    other = (rival or own).results.favoured
-    columns = (
-        _RESULTS[judged.decided * (1 + judged.right)],
-        judged.truth,
-        judged.favoured,
-        _REASONS[judged.outcomes],
-        judged.confidence,
-        ~own.unseen,
-        nothing if folds is None else folds + 1,
-        np.where(other != judged.favoured, other, nothing),
-    )
-    order = np.argsort(-judged.confidence, kind="stable")
-    for row, *figures in zip(order.tolist(), *(column[order].tolist() for column in columns), strict=True):
-        runner_up, phrases = judged.phrases.get(row, (None, None))
-        evidence = runner_up, json.dumps(phrases) if phrases else None
-        yield (
-            report.pk,
-            *rows.places[row],
-            *evidence,
-            rows.sources[row],
-            rows.texts[row],
-            rows.cells[row],
-            *figures,
+def _records(report_id: int, trial: Trial) -> Iterator[_Record]:
+    rows, results = trial.rows, trial.subject.results
+    # Lists, because the database takes Python's numbers and not numpy's.
+    decided = results.decided.tolist()
+    right = results.right.tolist()
+    truth = results.truth.tolist()
+    favoured = results.favoured.tolist()
+    outcomes = results.outcomes.tolist()
+    probabilities = results.confidence.tolist()
+    unseen = trial.subject.unseen.tolist()
+    folds = None if trial.folds is None else trial.folds.tolist()
+    rival_favoured = trial.rival.results.favoured.tolist() if trial.rival else favoured
+
+    for row in np.argsort(-results.confidence, kind="stable").tolist():
+        corpus_id, row_id = rows.places[row]
+        runner_up, phrases = results.phrases.get(row, (None, None))
+        result = _RIGHT if right[row] else _WRONG
+        yield _Record(
+            report_id=report_id,
+            corpus_id=corpus_id,
+            row_id=row_id,
+            result=result if decided[row] else _UNDECIDED,
+            truth=truth[row],
+            favoured=favoured[row],
+            reason=_REASONS[outcomes[row]],
+            probability=probabilities[row],
+            leaked=not unseen[row],
+            fold=None if folds is None else folds[row] + 1,
+            rival_favoured=None if rival_favoured[row] == favoured[row] else rival_favoured[row],
+            runner_up=runner_up,
+            phrases=json.dumps(phrases) if phrases else None,
+            source=rows.sources[row],
+            text=rows.texts[row],
+            cells=rows.cells[row],
         )
 
 
 def remove(report: Report) -> None:
-    """In chunks, so that other users' edits need not wait."""
+    """Hide the report, then delete it. Its rows go in chunks, so that other users' edits need not wait."""
     Report.with_hidden.filter(pk=report.pk).update(accuracy=None)
-    while ReportRow.objects.filter(pk__in=report.rows.values("pk")[: bulk.CHUNK_ROWS]).delete()[0]:
-        pass
+    while report.rows.exists():
+        ReportRow.objects.filter(pk__in=report.rows.values("pk")[: bulk.CHUNK_ROWS]).delete()
     report.delete()

@@ -13,8 +13,9 @@ from classifier.common.errors import GoneError, InputError
 from classifier.common.messages import ActivityMessage, ReportMessage, gettext_noop
 from classifier.engine.evaluation import testing
 from classifier.engine.evaluation.folds import FoldConfig, assign_folds, require_groups
-from classifier.engine.evaluation.testing import LabelledRow, Performance, TestSet
+from classifier.engine.evaluation.testing import LabelledRow, TestSet
 from classifier.engine.examples import Example, require_two_classes
+from classifier.engine.progress import OnProgress
 from classifier.engine.text.normalise import class_named
 from classifier.engine.text.positions import titled
 from classifier.engine.training.costs import cross_validation_cost, scoring_cost
@@ -28,11 +29,12 @@ from classifier.services.jobs.kind import JobKind
 from classifier.services.jobs.runner import Run
 from classifier.services.projects import activity
 from classifier.services.reports import report_rows
-from classifier.services.reports.findings import Findings, findings_of
+from classifier.services.reports.findings import Findings, Trial, findings_of
 from classifier.services.trained_models import candidates
 from classifier.services.trained_models.candidates import Candidate
 
 _FINDINGS_COST = 3  # of explaining, checking and storing the rows
+# Scoring fills the progress bar between these shares.
 _SCORING_FROM, _SCORING_TO = 0.1, 0.7
 
 
@@ -41,28 +43,34 @@ class ReportParams(msgspec.Struct, frozen=True):
     corpus_ids: list[int]
     split: str  # empty for both
     rival: str = ""
-    mapping: dict[str, str] = {}
+    mapping: dict[str, str] = {}  # from a label to the class that it counts as
     cross_validation: FoldConfig | None = None
     list_id: int | None = None  # to cross-validate the subject with this word list against without
 
 
 def start_report(project: Project, *, user: User, params: ReportParams) -> Job:
-    """Refuses now what the job would refuse later."""
+    """Queue a report. What the job would refuse later is refused now."""
     subject, rival = _candidates(project, params)
     sources = _corpora(project, params)
-    if not (sizes := corpora.labelled_sizes(sources, params.split)):
+    sizes = corpora.labelled_sizes(sources, params.split)
+    if not sizes:
         raise InputError(ReportMessage.NO_SUCH_ROWS)
-    if not params.cross_validation and rival and not _share_a_class(subject, rival):
-        raise InputError(ReportMessage.NO_COMMON_CLASS)
     if params.cross_validation:
         labels = sorted({params.mapping.get(label, label) for label in sizes} - {testing.LEAVE_OUT})
         require_two_classes(labels)
-        for recipe in [*subject.recipes.values(), *(rival.recipes.values() if rival else ())]:
-            recipe.check_labels(labels)
-        rows = Row.objects.filter(corpora.labelled(params.split), corpus__in=sources)
-        groups = rows.values("source").distinct() if params.cross_validation.by_source else rows
-        require_groups(groups[: params.cross_validation.folds].count(), params.cross_validation)
+        for candidate in _tested(subject, rival):
+            for recipe in candidate.recipes.values():
+                recipe.check_labels(labels)
+        _require_enough_for_folds(sources, params.split, params.cross_validation)
+    elif rival and not _share_a_class(subject, rival):
+        raise InputError(ReportMessage.NO_COMMON_CLASS)
     return submit(project, user=user, params=params)
+
+
+def _require_enough_for_folds(sources: list[Corpus], split: str, config: FoldConfig) -> None:
+    rows = Row.objects.filter(corpora.labelled(split), corpus__in=sources)
+    groups = rows.values("source").distinct() if config.by_source else rows
+    require_groups(groups[: config.folds].count(), config)
 
 
 def _share_a_class(first: Candidate, second: Candidate) -> bool:
@@ -72,80 +80,61 @@ def _share_a_class(first: Candidate, second: Candidate) -> bool:
 
 
 def submit(project: Project, *, user: User | None, params: ReportParams) -> Job:
+    """Queue a report, and leave it to the job to refuse rows that do not suit."""
     title = ", ".join(corpus.name for corpus in _corpora(project, params))
     return jobs.submit(
         project,
         user=user,
         kind=REPORT_JOB,
         title=title,
-        cost=corpora.size_of(params.corpus_ids) * _cost(project, params),
+        cost=corpora.size_of(params.corpus_ids) * _cost_per_character(project, params),
         arguments=params,
     )
 
 
-def _cost(project: Project, params: ReportParams) -> float:
-    classes = len(corpora.labelled_sizes(_corpora(project, params), params.split))
-    return _FINDINGS_COST + sum(
-        cross_validation_cost(each.recipes.values(), classes, params.cross_validation.folds)
-        if params.cross_validation
-        else scoring_cost(len(each.model.labels) if each.model else classes)
-        for each in filter(None, _candidates(project, params))
-    )
+def _cost_per_character(project: Project, params: ReportParams) -> float:
+    class_count = len(corpora.labelled_sizes(_corpora(project, params), params.split))
+    cost: float = _FINDINGS_COST
+    for candidate in _tested(*_candidates(project, params)):
+        if params.cross_validation:
+            folds = params.cross_validation.folds
+            cost += cross_validation_cost(candidate.recipes.values(), class_count, folds)
+        else:
+            assert candidate.model
+            cost += scoring_cost(len(candidate.model.labels))
+    return cost
 
 
 def foreign_labels(project: Project, params: ReportParams) -> tuple[tuple[str, ...], dict[str, int]]:
-    """The model's classes; and the labels that are none of them, with their numbers of rows."""
+    """Return the model's classes, and the number of rows of each label that is none of them."""
     model = candidates.model_of(project, params.subject)
     sizes = corpora.labelled_sizes(_corpora(project, params), params.split)
     return model.labels, testing.foreign_labels(sizes, model.labels)
 
 
 def run_report(run: Run) -> None:
-    project, params = run.job.project, msgspec.convert(run.job.arguments, ReportParams)
+    project = run.job.project
+    params = msgspec.convert(run.job.arguments, ReportParams)
     if run.job.report:  # An earlier attempt was killed while it stored its rows.
         report_rows.remove(run.job.report)
     subject, rival = _candidates(project, params)
     # Read now, so that the report is finished even if a model is deleted meanwhile.
-    subject, rival = subject.with_training_texts(), rival and rival.with_training_texts()
-    with snapshot() as moment:
-        sources = corpora.corpora_in(moment, project, params.corpus_ids)
-        labelled = _test_set(moment, sources, params, run)
-        unlabelled = _unlabelled(moment, sources, subject, rival) if params.cross_validation else []
-    rows, folds = labelled.without_picked(), None
+    subject = subject.with_training_texts()
+    rival = rival.with_training_texts() if rival else None
+    with snapshot() as database:
+        sources = corpora.corpora_in(database, project, params.corpus_ids)
+        labelled = _test_set(database, sources, params, run)
+        unlabelled = (
+            _unlabelled(database, sources, _tested(subject, rival)) if params.cross_validation else []
+        )
+
     if params.cross_validation:
-        every_fold = assign_folds(
-            labelled.labels, labelled.fingerprints, labelled.sources, params.cross_validation
-        )
-        folds = every_fold[labelled.drawn]
-    stage = Job.Stage.CALIBRATING if params.cross_validation else Job.Stage.SCORING
-
-    def evaluate(candidate: Candidate, start: float, end: float, beside: Performance | None) -> Performance:
-        """Only the subject's rows are explained, and not its rival's."""
-        common: dict[str, Any] = {"explained": not beside, "on_progress": run.between(stage, start, end)}
-        if params.cross_validation:
-            return testing.evaluate_recipes(
-                candidate.recipes, labelled, every_fold, unlabelled=unlabelled, **common
-            )
-        assert candidate.model
-        return testing.evaluate_model(
-            candidate.model, rows, trained_on=candidate.trained_on, beside=beside, **common
-        )
-
-    run.report(stage, _SCORING_FROM)
-    halfway = (_SCORING_FROM + _SCORING_TO) / 2 if rival else _SCORING_TO
-    own = evaluate(subject, _SCORING_FROM, halfway, None)
-    other = evaluate(rival, halfway, _SCORING_TO, own) if rival else None
+        trial = _cross_validate(run, subject, rival, labelled, unlabelled, params.cross_validation)
+    else:
+        trial = _test_models(run, subject, rival, labelled)
     run.report(Job.Stage.MEASURING, _SCORING_TO)
-    found = findings_of(
-        own,
-        other,
-        texts=rows.texts,
-        sources=rows.sources,
-        folds=folds,
-        left_out=rows.left_out,
-        cells=rows.cells,
-        picked_left_out=sum(labelled.picked),
-    )
+    new_findings = findings_of(trial, picked_left_out=sum(labelled.picked))
+
     report = Report(
         project=project,
         author=run.job.author,
@@ -154,47 +143,91 @@ def run_report(run: Run) -> None:
         corpus_names=[corpus.name for corpus in sources],
         params=run.job.arguments,
         recipes=msgspec.to_builtins(subject.recipes),
-        findings=msgspec.to_builtins(found),
+        findings=msgspec.to_builtins(new_findings),
     )
     with run.writing():
         report.save()
         run.mine.update(report=report)
     try:
-        report_rows.store(report, rows, own, other, folds, run)
+        report_rows.store(report, trial, run)
         with run.finishing():
-            _commit(report, subject.stored, found)
+            _commit(report, subject.stored, new_findings)
     except Exception:
         report_rows.remove(report)
         raise
 
 
-def _test_set(moment: Snapshot, sources: list[Corpus], params: ReportParams, run: Run) -> TestSet:
+def _test_models(run: Run, subject: Candidate, rival: Candidate | None, labelled: TestSet) -> Trial:
+    rows = labelled.without_picked()
+    subject_progress, rival_progress = _begin_scoring(run, Job.Stage.SCORING, has_rival=rival is not None)
+    assert subject.model
+    performance = testing.evaluate_model(
+        subject.model, rows, trained_on=subject.trained_on, explained=True, on_progress=subject_progress
+    )
+    rival_performance = None
+    if rival:
+        assert rival.model
+        rival_performance = testing.evaluate_model(
+            rival.model, rows, trained_on=rival.trained_on, beside=performance, on_progress=rival_progress
+        )
+    return Trial(rows, performance, rival_performance, folds=None)
+
+
+def _cross_validate(
+    run: Run,
+    subject: Candidate,
+    rival: Candidate | None,
+    labelled: TestSet,
+    unlabelled: list[Example],
+    config: FoldConfig,
+) -> Trial:
+    folds = assign_folds(labelled.labels, labelled.fingerprints, labelled.sources, config)
+    subject_progress, rival_progress = _begin_scoring(run, Job.Stage.CALIBRATING, has_rival=rival is not None)
+    evaluate = partial(testing.evaluate_recipes, rows=labelled, folds=folds, unlabelled=unlabelled)
+    performance = evaluate(subject.recipes, explained=True, on_progress=subject_progress)
+    rival_performance = (
+        evaluate(rival.recipes, explained=False, on_progress=rival_progress) if rival else None
+    )
+    return Trial(labelled.without_picked(), performance, rival_performance, folds[labelled.drawn])
+
+
+def _begin_scoring(run: Run, stage: Job.Stage, *, has_rival: bool) -> tuple[OnProgress, OnProgress]:
+    """Show the stage, and return what moves the bar for the subject and what moves it for the rival."""
+    run.report(stage, _SCORING_FROM)
+    handover = (_SCORING_FROM + _SCORING_TO) / 2 if has_rival else _SCORING_TO
+    return run.between(stage, _SCORING_FROM, handover), run.between(stage, handover, _SCORING_TO)
+
+
+def _test_set(database: Snapshot, sources: list[Corpus], params: ReportParams, run: Run) -> TestSet:
     fields = "label", "title", "text", "source", "corpus_id", "id", "cells", "was_picked"
     counter = partial(run.counter, Job.Stage.READING, end=_SCORING_FROM)
-    found = corpora.labelled_rows(moment, sources, params.split, counter, *fields)
-    rows = TestSet(
-        (LabelledRow(label, titled(title, text), *rest) for label, title, text, *rest in found),
-        params.mapping,
+    records = corpora.labelled_rows(database, sources, params.split, counter, *fields)
+    rows = (
+        LabelledRow(label, titled(title, text), source, corpus_id, row_id, cells, was_picked)
+        for label, title, text, source, corpus_id, row_id, cells, was_picked in records
     )
-    if not rows.texts:
+    test_set = TestSet(rows, params.mapping)
+    if not test_set.texts:
         raise InputError(ReportMessage.NO_LABELLED_ROWS)
-    if all(rows.picked):
+    if all(test_set.picked):
         raise InputError(ReportMessage.ALL_PICKED)
-    return rows
+    return test_set
 
 
-def _unlabelled(moment: Snapshot, sources: list[Corpus], *tested: Candidate | None) -> list[Example]:
+def _unlabelled(database: Snapshot, sources: list[Corpus], tested: list[Candidate]) -> list[Example]:
     """Return the unlabelled rows that training would learn from, if a tested recipe reads any."""
-    if any(each and reads_unlabelled(each.recipes) for each in tested):
-        _, unlabelled = split_examples(corpora.unlabelled_examples(moment, sources))
-        return unlabelled
-    return []
+    if not any(reads_unlabelled(candidate.recipes) for candidate in tested):
+        return []
+    _, unlabelled = split_examples(corpora.unlabelled_examples(database, sources))
+    return unlabelled
 
 
-def _commit(report: Report, stored: TrainedModel | None, found: Findings) -> None:
-    report.model = stored and report.project.trained_models.filter(pk=stored.pk).first()
-    report.accuracy = found.evaluation.accuracy
-    report.is_sound = found.is_sound
+def _commit(report: Report, stored: TrainedModel | None, new_findings: Findings) -> None:
+    """Give the report its accuracy, which makes it visible, and its model, unless that has been deleted."""
+    if stored:
+        report.model = report.project.trained_models.filter(pk=stored.pk).first()
+    report.accuracy = new_findings.evaluation.accuracy
+    report.is_sound = new_findings.is_sound
     report.save(update_fields=["model", "accuracy", "is_sound"])
     activity.record(report.project, report.author, ActivityMessage.TESTED_MODEL, corpus=report)
 
@@ -205,12 +238,20 @@ def _corpora(project: Project, params: ReportParams) -> list[Corpus]:
 
 
 def _candidates(project: Project, params: ReportParams) -> tuple[Candidate, Candidate | None]:
+    """Return the subject, and the rival if there is one."""
     find = candidates.recipe if params.cross_validation else candidates.trained
+    subject = find(project, params.subject)
     if params.list_id is None:
-        return find(project, params.subject), find(project, params.rival) if params.rival else None
-    if not (word_list := project.word_lists.filter(pk=params.list_id).first()):
+        rival = find(project, params.rival) if params.rival else None
+        return subject, rival
+    word_list = project.word_lists.filter(pk=params.list_id).first()
+    if not word_list:
         raise GoneError
-    return candidates.with_and_without(find(project, params.subject), word_list)
+    return candidates.with_and_without(subject, word_list)
+
+
+def _tested(subject: Candidate, rival: Candidate | None) -> list[Candidate]:
+    return [subject, rival] if rival else [subject]
 
 
 def params_of(report: Report) -> ReportParams:
@@ -236,15 +277,15 @@ def _form_address(job: Job) -> str:
     }
     if params.list_id is not None:
         return f"{reverse('preview_word_list', args=[params.list_id])}?{urlencode(filled)}"
-    if params.cross_validation:
-        filled |= {
-            name: value for name, value in msgspec.to_builtins(params.cross_validation).items() if value
-        }
-    page = reverse("cross_validate" if params.cross_validation else "reports", args=[job.project_id])
-    return f"{page}?{urlencode(filled)}"
+    if not params.cross_validation:
+        return f"{reverse('reports', args=[job.project_id])}?{urlencode(filled)}"
+    fold_settings = msgspec.to_builtins(params.cross_validation)
+    filled |= {name: value for name, value in fold_settings.items() if value}
+    return f"{reverse('cross_validate', args=[job.project_id])}?{urlencode(filled)}"
 
 
 def _remove_abandoned() -> None:
+    """Remove the hidden reports that no job is still filling."""
     for report in Report.with_hidden.filter(accuracy=None).exclude(jobs__status__in=Job.ACTIVE):
         report_rows.remove(report)
 
@@ -253,7 +294,7 @@ REPORT_JOB = JobKind(
     "report",
     gettext_noop("Testing a model"),
     run_report,
-    attrgetter("report"),
+    result=attrgetter("report"),
     form_address=_form_address,
     clean_up=_remove_abandoned,
 )

@@ -26,11 +26,12 @@ class Candidate:
     trained_on: Integers | None = None  # the fingerprints of its training texts
 
     def with_training_texts(self) -> "Candidate":
+        """Return a copy that holds the fingerprints of its training texts, if they are known."""
         return replace(self, trained_on=trained_models.seen_texts(self.stored) if self.stored else None)
 
 
 def trained(project: Project, key: str) -> Candidate:
-    """`key` is a stored model's id, or a built-in model's name."""
+    """Return the stored model that has `key` as its id, or the built-in model that has it as its name."""
     if key in built_in.PATHS:
         model = built_in.load(key)
         return Candidate(Message(built_in.TITLES[key]), {key: model.recipe}, model)
@@ -53,30 +54,33 @@ def model_of(project: Project, key: str) -> Model:
 
 
 def recipe(project: Project, key: str) -> Candidate:
-    """`key` may also be a preset's name."""
+    """Return the preset named `key`, or else the model that `trained` finds by it."""
     if key in presets.PRESETS:
         return Candidate(Message(presets.PRESETS[key].title), presets.recipes(key, {}))
     return trained(project, key)
 
 
 def with_and_without(base: Candidate, word_list: WordList) -> tuple[Candidate, Candidate]:
-    def changed(title: TitleMessage, *, added: bool) -> Candidate:
-        recipes = {name: _with_list(each, word_list, added) for name, each in base.recipes.items()}
+    """Return the candidate with the list's words added to its recipes, and with them taken out."""
+
+    def variant(title: TitleMessage, *, is_added: bool) -> Candidate:
+        recipes = {
+            name: _with_list(base_recipe, word_list, is_added=is_added)
+            for name, base_recipe in base.recipes.items()
+        }
         return replace(
             base, name=Message(title, name=base.name, list=word_list), recipes=recipes, stored=None
         )
 
-    return (
-        changed(TitleMessage.WITH_LIST, added=True),
-        changed(TitleMessage.WITHOUT_LIST, added=False),
-    )
+    return variant(TitleMessage.WITH_LIST, is_added=True), variant(TitleMessage.WITHOUT_LIST, is_added=False)
 
 
-def _with_list(recipe: Recipe, word_list: WordList, added: bool) -> Recipe:
+def _with_list(recipe: Recipe, word_list: WordList, *, is_added: bool) -> Recipe:
     if not word_list.is_for_models:
         raise InputError(TrainingMessage.ALLOWED_WORDS_CHANGE_NO_MODEL)
-    present, listed = set(getattr(recipe.features, word_list.kind)), set(word_list.words)
-    words = tuple(sorted(present | listed if added else present - listed))
+    present = set(getattr(recipe.features, word_list.kind))
+    changed = present.union(word_list.words) if is_added else present.difference(word_list.words)
+    words = tuple(sorted(changed))
     # Built anew rather than copied, so that an impossible combination is refused.
     features: dict[str, Any] = structs.asdict(recipe.features) | {word_list.kind: words}
     fields: dict[str, Any] = structs.asdict(recipe) | {"features": FeatureConfig(**features)}

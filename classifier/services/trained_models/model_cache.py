@@ -2,11 +2,10 @@
 
 from collections.abc import Callable
 from threading import Lock
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from cachetools import LRUCache
 from django.conf import settings
-from django.db.models.fields.files import FieldFile
 
 from classifier.common.errors import DamagedModelError, GoneError, InputError, UnreadableModelError
 from classifier.models import LabModel, TrainedModel
@@ -15,12 +14,18 @@ from classifier.services.db.storage import read_whole
 Loaded = TypeVar("Loaded")
 
 # A model in use, with its look-up tables, is about this many times as large as its file.
-_GROWTH, _MIN_BYTES = 30, 2**24
+_GROWTH = 30
+_MIN_BYTES = 2**24
 
-_models: LRUCache[str, tuple[Any, int]] = LRUCache(
-    settings.MODEL_CACHE_BYTES, getsizeof=lambda entry: entry[1]
-)
-_lock, _loading = Lock(), Lock()
+
+class _Entry(NamedTuple):
+    model: Any
+    size: int  # in bytes, estimated
+
+
+_models: LRUCache[str, _Entry] = LRUCache(settings.MODEL_CACHE_BYTES, getsizeof=lambda entry: entry.size)
+_cache_lock = Lock()
+_loading_lock = Lock()
 
 
 def cached(
@@ -28,24 +33,22 @@ def cached(
     load: Callable[[bytes], Loaded],
     size_of: Callable[[Loaded], int] = lambda model: 0,
 ) -> Loaded:
-    """Return the opened model. A stored file never changes, so its name is the key."""
-    file = stored.file
-    if entry := _find(file):
-        return entry[0]
-    with _loading:  # Or a burst of requests would each unpack a copy.
-        if entry := _find(file):
-            return entry[0]
+    """Return the opened model. `size_of` gives any bytes that it takes beyond what its file suggests."""
+    key = str(stored.file.name)  # A stored file never changes.
+    if entry := _find(key):
+        return entry.model
+    with _loading_lock:  # Or a burst of requests would each unpack a copy.
+        if entry := _find(key):
+            return entry.model
         data = _read(stored)
         try:
             model = load(data)
         except InputError as error:
             raise UnreadableModelError(str(stored), error) from error
-        with _lock:
+        size = _MIN_BYTES + _GROWTH * len(data) + size_of(model)
+        with _cache_lock:
             # One that is too large takes the whole cache.
-            _models[str(file.name)] = (
-                model,
-                min(_MIN_BYTES + _GROWTH * len(data) + size_of(model), int(_models.maxsize)),
-            )
+            _models[key] = _Entry(model, min(size, int(_models.maxsize)))
         return model
 
 
@@ -58,6 +61,6 @@ def _read(stored: TrainedModel | LabModel) -> bytes:
         raise
 
 
-def _find(file: FieldFile) -> tuple[Any, int] | None:
-    with _lock:
-        return _models.get(str(file.name))
+def _find(key: str) -> _Entry | None:
+    with _cache_lock:
+        return _models.get(key)

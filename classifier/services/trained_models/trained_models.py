@@ -25,6 +25,7 @@ from classifier.services.projects import activity
 from classifier.services.trained_models import model_cache
 
 _FINGERPRINT = np.dtype("<i8")
+_MAX_ID_DIGITS = 18
 
 
 class Version:
@@ -41,18 +42,21 @@ class Version:
 
     @transaction.atomic
     def save(self) -> TrainedModel:
+        """Save the model as the next version of its name."""
         stored = self._stored
         stored.project.lock()
         project = Project.objects.filter(pk=stored.project_id)
         versions = project.get().model_versions
-        stored.version = versions[stored.name] = versions.get(stored.name, 0) + 1
+        stored.version = versions.get(stored.name, 0) + 1
+        versions[stored.name] = stored.version
         project.update(model_versions=versions)
         stored.save()
         return stored
 
 
 def is_id(key: str) -> bool:
-    return key.isascii() and key.isdecimal() and len(key) < 19
+    """Return whether the key is a number that a database id could be."""
+    return key.isascii() and key.isdecimal() and len(key) <= _MAX_ID_DIGITS
 
 
 def load(stored: TrainedModel) -> Model:
@@ -68,7 +72,7 @@ def load_if_readable(stored: TrainedModel) -> Model | None:
 
 
 def seen_texts(stored: TrainedModel) -> Integers | None:
-    """The fingerprints of its training texts, if it was trained here or its file had them."""
+    """Return the fingerprints of its training texts, if it was trained here or its file had them."""
     if not stored.fingerprints:
         return None
     return np.frombuffer(read_whole(stored.fingerprints), _FINGERPRINT)
@@ -79,15 +83,25 @@ def previous_version(stored: TrainedModel) -> TrainedModel | None:
 
 
 def later_version(stored: TrainedModel) -> TrainedModel | None:
-    """The newest, if it was trained after this one."""
+    """Return the newest version, if it was trained after this one. A new threshold is not a training."""
     newest = stored.project.trained_models.filter(name=stored.name).first()
-    own = stored.weights_from or stored.version
-    return newest if newest and (newest.weights_from or newest.version) > own else None
+    if newest and _trained_as(newest) > _trained_as(stored):
+        return newest
+    return None
+
+
+def _trained_as(stored: TrainedModel) -> int:
+    """Return the number of the version whose training gave this one its weights."""
+    return stored.weights_from or stored.version
 
 
 def with_threshold(stored: TrainedModel, *, user: User, confidence: float) -> TrainedModel:
-    """The next version: the same weights, deciding only from this probability up."""
-    model, changes = load(stored), {"name": "confidence", "confidence": confidence, "target_accuracy": None}
+    """Save and return the next version, which has the same weights and decides from this probability up."""
+    model = load(stored)
+    params = None
+    if stored.params:
+        changes = {"name": "confidence", "confidence": confidence, "target_accuracy": None}
+        params = stored.params | {"changes": stored.params["changes"] | changes}
     # A text rule's accuracy says nothing about the probabilities' verdicts.
     is_measured = stored.held_out_accuracy is not None and model.recipe.rule.name not in TEXT_RULES
     held_out = model.held_out if is_measured else None
@@ -98,13 +112,13 @@ def with_threshold(stored: TrainedModel, *, user: User, confidence: float) -> Tr
         author=user,
         name=stored.name,
         preset=stored.preset,
-        params=stored.params and stored.params | {"changes": stored.params["changes"] | changes},
+        params=params,
         corpus_names=stored.corpus_names,
         list_names=stored.list_names,
         list_copies=ContentFile(read_whole(stored.list_copies), "lists") if stored.list_copies else None,
         learned_titles=stored.learned_titles,
         picked_rows=stored.picked_rows,
-        weights_from=stored.weights_from or stored.version,
+        weights_from=_trained_as(stored),
     )
     version = Version(copy, replace(model, recipe=recipe, held_out=held_out), seen_texts(stored))
     with transaction.atomic():
@@ -128,21 +142,18 @@ def upload_model(project: Project, *, user: User, name: str, data: bytes) -> Tra
 def publish(stored: TrainedModel, *, user: User, published: bool) -> None:
     if published:
         load(stored)  # A model that cannot be opened may only be withdrawn.
-    shown, withdrawn = (
-        ActivityMessage.PUBLISHED_MODEL,
-        ActivityMessage.WITHDREW_MODEL,
-    )
+    message = ActivityMessage.PUBLISHED_MODEL if published else ActivityMessage.WITHDREW_MODEL
     with transaction.atomic():
         stored.project.lock()
         stored.published = published
         if not TrainedModel.objects.filter(pk=stored.pk).update(published=published):
             raise GoneError
-        activity.record(stored.project, user, shown if published else withdrawn, name=stored)
+        activity.record(stored.project, user, message, name=stored)
 
 
 @transaction.atomic
 def delete_model(stored: TrainedModel, *, user: User) -> None:
-    """`stored.project` has the user's role. Deleting a published model withdraws it, which is for owners."""
+    """Delete the model. Only an owner may delete a published one, by the role on `stored.project`."""
     stored.project.lock()
     if TrainedModel.objects.filter(pk=stored.pk, published=True).exists() and not stored.project.can_manage:
         raise PermissionDenied

@@ -19,11 +19,12 @@ class ListCopy(msgspec.Struct, frozen=True):
 
 
 def copies_of(lists: QuerySet[WordList], ids: Collection[int]) -> list[ListCopy]:
-    lists = lists.filter(kind__in=WordList.FEATURE_KINDS)
-    found = [ListCopy(**each) for each in lists.filter(pk__in=ids).values(*ListCopy.__struct_fields__)]
-    if len(found) < len(set(ids)):
+    """Return a copy of each list with one of these ids. Raise GoneError if any has been deleted."""
+    chosen = lists.filter(pk__in=ids, kind__in=WordList.FEATURE_KINDS)
+    copies = [ListCopy(**fields) for fields in chosen.values("id", "name", "kind", "words")]
+    if len(copies) < len(set(ids)):
         raise GoneError
-    return found
+    return copies
 
 
 def as_file(copies: list[ListCopy]) -> ContentFile | None:
@@ -31,10 +32,11 @@ def as_file(copies: list[ListCopy]) -> ContentFile | None:
 
 
 def words_by_kind(copies: Iterable[ListCopy]) -> dict[str, list[str]]:
-    words = {kind.value: set[str]() for kind in WordList.FEATURE_KINDS}
-    for each in copies:
-        words[each.kind].update(each.words)
-    return {kind: sorted(its) for kind, its in words.items()}
+    """Return the merged stopwords and the merged keywords, under the names that a recipe gives them."""
+    merged = {kind.value: set[str]() for kind in WordList.FEATURE_KINDS}
+    for copy in copies:
+        merged[copy.kind].update(copy.words)
+    return {kind: sorted(words) for kind, words in merged.items()}
 
 
 def deleted_lists(stored: TrainedModel, ids: Collection[int]) -> list[ListCopy]:

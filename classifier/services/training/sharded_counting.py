@@ -25,15 +25,29 @@ from classifier.services.jobs.shards import ShardLease, invite_workers, sharing
 _MIN_SHARDS = 6
 # A helper leaves the job's own worker these to count, while it packs and sends its result.
 _LAST_SHARDS = 3
+# Counting fills this share of a training's progress bar.
+COUNTED_AT = 0.5
 
 
-class _Result(NamedTuple):
+class _Part(msgspec.Struct, omit_defaults=True):
+    """A shard's rows: those of one corpus, with ids from `start` up to but not including `end`."""
+
+    corpus_id: int
+    start: int
+    end: int
+    # Only the first shard has these. The recipe travels, since a list may be edited before a helper begins.
+    recipe: Recipe | None = None
+    revisions: dict[int, int] = {}  # of each corpus, by its id
+
+
+class _HelperResult(NamedTuple):
     counts: PartialCounts
     fingerprints: bytes
     has_titles: bool
 
 
 def is_worth_it(recipes: Mapping[str, Recipe], sources: Sequence[Corpus]) -> bool:
+    """Return whether the training is large, can be counted in parts, and has other workers to help."""
     is_large = corpora.size_of(corpus.pk for corpus in sources) >= _MIN_SHARDS * settings.SHARD_CHARACTERS
     return (
         is_large
@@ -44,72 +58,88 @@ def is_worth_it(recipes: Mapping[str, Recipe], sources: Sequence[Corpus]) -> boo
 
 
 def count_in_shards(
-    run: Run, moment: Snapshot, sources: Sequence[Corpus], recipe: Recipe, seen: SeenTexts
+    run: Run, database: Snapshot, sources: Sequence[Corpus], recipe: Recipe, seen: SeenTexts
 ) -> CountAccumulator:
-    accumulator = CountAccumulator(recipe, settings.LIMITS.classes, corpora.picked_texts(moment, sources))
+    """Share out the training rows, count those that no helper takes, and return everyone's counts."""
+    accumulator = _new_accumulator(database, sources, recipe)
     with sharing(run) as lease:
-        parts = [part for corpus in sources for part in _parts(moment, corpus)]
-        # The recipe travels too, since a word list may be edited before a helper begins.
-        parts[0]["recipe"] = msgspec.to_builtins(recipe)
-        parts[0]["revisions"] = sorted([corpus.pk, corpus.revision] for corpus in sources)
-        with run.writing():
-            Shard.objects.bulk_create(
-                Shard(job=run.job, attempt=run.job.attempt, part=part) for part in parts
-            )
+        shard_count = _create_shards(run, database, sources, recipe)
         invite_workers(run.job)
-        counted: set[int] = set()
+        counted_here: set[int] = set()
         while True:
-            run.report(Job.Stage.COUNTING, 0.5 * lease.shards.exclude(holder="").count() / len(parts))
+            taken_count = lease.shards.exclude(holder="").count()
+            run.report(Job.Stage.COUNTING, COUNTED_AT * taken_count / shard_count)
             if shard := lease.take_next():
-                accumulator.add(seen.noting(_examples(moment, shard)))
-                counted.add(shard.pk)
-            elif len(counted) + lease.shards.filter(done=True).count() == len(parts):
+                accumulator.add(seen.noting(_examples(database, shard)))
+                counted_here.add(shard.pk)
+            elif len(counted_here) + lease.shards.filter(done=True).count() == shard_count:
                 break
             else:
                 lease.wait()
         for shard in run.job.shards.filter(attempt=run.job.attempt).exclude(result=""):
-            result = msgspec.msgpack.decode(read_whole(shard.result), type=_Result)
+            result = msgspec.msgpack.decode(read_whole(shard.result), type=_HelperResult)
             accumulator.absorb(result.counts)
             seen.add(np.frombuffer(result.fingerprints, "<i8"), has_titles=result.has_titles)
     return accumulator
 
 
 def help_count(lease: ShardLease) -> None:
-    if not (first := lease.shards.first()):
+    """Count free shards of another worker's training, and deliver their sum."""
+    first_shard = lease.shards.first()
+    if not first_shard:
         return
-    recipe = msgspec.convert(first.part["recipe"], Recipe)
-    taken, seen = [], SeenTexts()
-    with snapshot() as moment:
+    first_part = msgspec.convert(first_shard.part, _Part, str_keys=True)
+    assert first_part.recipe
+    taken = []
+    seen = SeenTexts()
+    with snapshot() as database:
         # Its rows must be those that the job's own worker sees. After an edit, that one counts alone.
-        sources = corpora.corpora_in(moment, lease.job.project, [pk for pk, _ in first.part["revisions"]])
-        if sorted([corpus.pk, corpus.revision] for corpus in sources) != first.part["revisions"]:
+        sources = corpora.corpora_in(database, lease.job.project, list(first_part.revisions))
+        if _revisions(sources) != first_part.revisions:
             return
-        accumulator = CountAccumulator(recipe, settings.LIMITS.classes, corpora.picked_texts(moment, sources))
+        accumulator = _new_accumulator(database, sources, first_part.recipe)
         while shard := lease.take_next(leaving=_LAST_SHARDS):
-            accumulator.add(seen.noting(_examples(moment, shard)))
+            accumulator.add(seen.noting(_examples(database, shard)))
             taken.append(shard)
     if taken:
-        lease.deliver(
-            taken,
-            msgspec.msgpack.encode(
-                _Result(accumulator.packed(), seen.fingerprints().tobytes(), seen.has_titles)
-            ),
+        result = _HelperResult(accumulator.packed(), seen.fingerprints().tobytes(), seen.has_titles)
+        lease.deliver(taken, msgspec.msgpack.encode(result))
+
+
+def _new_accumulator(database: Snapshot, sources: Sequence[Corpus], recipe: Recipe) -> CountAccumulator:
+    return CountAccumulator(recipe, settings.LIMITS.classes, corpora.picked_texts(database, sources))
+
+
+def _revisions(sources: Sequence[Corpus]) -> dict[int, int]:
+    return {corpus.pk: corpus.revision for corpus in sources}
+
+
+def _create_shards(run: Run, database: Snapshot, sources: Sequence[Corpus], recipe: Recipe) -> int:
+    """Store a shard for each part of the corpora, and return how many there are."""
+    parts = [part for corpus in sources for part in _parts(database, corpus)]
+    parts[0].recipe = recipe
+    parts[0].revisions = _revisions(sources)
+    with run.writing():
+        Shard.objects.bulk_create(
+            Shard(job=run.job, attempt=run.job.attempt, part=msgspec.to_builtins(part)) for part in parts
         )
+    return len(parts)
 
 
-def _parts(moment: Snapshot, corpus: Corpus) -> list[dict]:
-    """Ranges of row ids."""
-    ends = moment.of(Row.objects.filter(corpus=corpus)).aggregate(
-        first=Min("pk", default=0), last=Max("pk", default=0)
-    )
+def _parts(database: Snapshot, corpus: Corpus) -> list[_Part]:
+    """Cut the corpus's row ids into equal ranges, of about one shard's worth of text each."""
+    rows = database.of(Row.objects.filter(corpus=corpus))
+    ids = rows.aggregate(first=Min("pk", default=0), last=Max("pk", default=0))
+    span = ids["last"] + 1 - ids["first"]
     count = corpora.size_of([corpus.pk]) // settings.SHARD_CHARACTERS + 1
-    bounds = [ends["first"] + (ends["last"] + 1 - ends["first"]) * n // count for n in range(count + 1)]
-    return [{"corpus": corpus.pk, "start": start, "end": end} for start, end in pairwise(bounds)]
+    bounds = [ids["first"] + span * number // count for number in range(count + 1)]
+    return [_Part(corpus.pk, start, end) for start, end in pairwise(bounds)]
 
 
-def _examples(moment: Snapshot, shard: Shard) -> Iterator[Example]:
-    corpus = Corpus(pk=shard.part["corpus"])
-    rows = corpus.rows.filter(corpora.labelled(Split.TRAIN), pk__lt=shard.part["end"])
+def _examples(database: Snapshot, shard: Shard) -> Iterator[Example]:
+    part = msgspec.convert(shard.part, _Part, str_keys=True)
+    corpus = Corpus(pk=part.corpus_id)
+    rows = corpus.rows.filter(corpora.labelled(Split.TRAIN), pk__lt=part.end)
     fields = "label", "title", "text"
-    for label, title, text in corpora.stream(moment, corpus, rows, *fields, first=shard.part["start"]):
+    for label, title, text in corpora.stream(database, corpus, rows, *fields, first=part.start):
         yield label, titled(title, text)

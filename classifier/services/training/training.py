@@ -31,8 +31,10 @@ from classifier.services.reports import reports
 from classifier.services.trained_models import trained_models
 from classifier.services.training import list_copies, sharded_counting
 from classifier.services.training.list_copies import ListCopy
+from classifier.services.training.sharded_counting import COUNTED_AT
 
-_COUNTED_AT, _FITTED_AT = 0.5, 0.95
+# The share of the progress bar that is full once the model is fitted.
+_FITTED_AT = 0.95
 
 
 class TrainingParams(msgspec.Struct, frozen=True):
@@ -48,7 +50,7 @@ class TrainingParams(msgspec.Struct, frozen=True):
 
 
 def start_training(project: Project, *, user: User, params: TrainingParams) -> Job:
-    """Refuses now what the job would refuse later."""
+    """Queue a training. What the job would refuse later is refused now."""
     corpora.require_corpora(project, params.corpus_ids)
     recipes = _recipes(params, list_copies.copies_of(project.word_lists.all(), params.list_ids))
     labels = list(corpora.labelled_sizes(project.corpora.filter(pk__in=params.corpus_ids), Split.TRAIN))
@@ -66,21 +68,22 @@ def start_training(project: Project, *, user: User, params: TrainingParams) -> J
 
 
 def retrain(stored: TrainedModel, *, user: User) -> Job:
-    """The same settings, on the corpora and lists as they are now."""
+    """Queue a training with the model's settings, on its corpora and lists as they are now."""
     if not stored.params:
         raise InputError(ModelMessage.NOT_TRAINED_HERE)
     params = msgspec.convert(stored.params, TrainingParams)
+    remaining_lists = stored.project.word_lists.filter(pk__in=params.list_ids)
     params = msgspec.structs.replace(
         params,
         replaces=stored.pk,
-        list_ids=list(stored.project.word_lists.filter(pk__in=params.list_ids).values_list("pk", flat=True)),
+        list_ids=list(remaining_lists.values_list("pk", flat=True)),
         deleted_lists=params.deleted_lists + list_copies.deleted_lists(stored, params.list_ids),
     )
     return start_training(stored.project, user=user, params=params)
 
 
 def latest_models_of(corpus: Corpus) -> list[TrainedModel]:
-    """The newest version of each model that learned from it, newest first."""
+    """Return the newest version of each model that learned from the corpus, newest first."""
     latest: dict[str, TrainedModel] = {}
     for stored in corpus.project.trained_models.all():
         if stored.params and corpus.pk in stored.params["corpus_ids"]:
@@ -89,15 +92,16 @@ def latest_models_of(corpus: Corpus) -> list[TrainedModel]:
 
 
 def run_training(run: Run) -> None:
-    project, params = run.job.project, msgspec.convert(run.job.arguments, TrainingParams)
+    project = run.job.project
+    params = msgspec.convert(run.job.arguments, TrainingParams)
     seen = SeenTexts()
     with ExitStack() as reading:
-        moment = reading.enter_context(snapshot())
-        sources = corpora.corpora_in(moment, project, params.corpus_ids)
-        lists = list_copies.copies_of(moment.of(project.word_lists.all()), params.list_ids)
+        database = reading.enter_context(snapshot())
+        sources = corpora.corpora_in(database, project, params.corpus_ids)
+        lists = list_copies.copies_of(database.of(project.word_lists.all()), params.list_ids)
         recipes = _recipes(params, lists)
-        picked = corpora.picked_count(moment, sources, Split.TRAIN)
-        model = _train(run, moment, sources, recipes, seen, on_read=reading.close)
+        picked_count = corpora.picked_count(database, sources, Split.TRAIN)
+        model = _train(run, database, sources, recipes, seen, on_read=reading.close)
     stored = TrainedModel(
         project=project,
         author=run.job.author,
@@ -105,53 +109,55 @@ def run_training(run: Run) -> None:
         preset=params.preset,
         params=run.job.arguments,
         corpus_names=[corpus.name for corpus in sources],
-        list_names=[each.name for each in lists + params.deleted_lists],
+        list_names=[copy.name for copy in lists + params.deleted_lists],
         list_copies=list_copies.as_file(lists),
         learned_titles=seen.has_titles,
-        picked_rows=picked,
+        picked_rows=picked_count,
     )
     version = trained_models.Version(stored, model, seen.fingerprints())
     with run.finishing():
         corpora.require_corpora(project, params.corpus_ids)  # Whoever deleted one wants no new model of it.
         version.save()
         activity.record(project, stored.author, ActivityMessage.TRAINED_MODEL, name=stored)
-        Job.objects.filter(pk=run.job.pk).update(model=stored, successor=_comparison(stored, params))
+        Job.objects.filter(pk=run.job.pk).update(model=stored, successor=_start_comparison(stored, params))
 
 
 def _train(
     run: Run,
-    moment: Snapshot,
+    database: Snapshot,
     sources: list[Corpus],
     recipes: dict[str, Recipe],
     seen: SeenTexts,
     *,
     on_read: Callable[[], None],
 ) -> Model:
-    """`on_read` ends the snapshot before the long fit, since SQLite's log grows while one is open."""
+    """Return the trained model, and note its training texts in `seen`.
+
+    `on_read` ends the snapshot before the long fit, since SQLite's log grows while one is open.
+    """
 
     def on_stage(stage: Stage) -> None:
         run.enter(Job.Stage(stage))
 
-    on_progress = within(run.advance, _COUNTED_AT, _FITTED_AT)
+    on_progress = within(run.advance, COUNTED_AT, _FITTED_AT)
 
     if sharded_counting.is_worth_it(recipes, sources):
         (recipe,) = recipes.values()
-        counts = sharded_counting.count_in_shards(run, moment, sources, recipe, seen)
+        counts = sharded_counting.count_in_shards(run, database, sources, recipe, seen)
         on_read()
         return train_from_counts(counts, on_stage, on_progress)
 
-    reads_unlabelled = presets.reads_unlabelled(recipes)
-
     def examples() -> Iterator[Example]:
-        counter = partial(run.counter, Job.Stage.COUNTING, end=_COUNTED_AT)
-        yield from seen.noting(corpora.labelled_examples(moment, sources, Split.TRAIN, counter))
-        yield from corpora.unlabelled_examples(moment, sources if reads_unlabelled else [])
+        counter = partial(run.counter, Job.Stage.COUNTING, end=COUNTED_AT)
+        yield from seen.noting(corpora.labelled_examples(database, sources, Split.TRAIN, counter))
+        if presets.reads_unlabelled(recipes):
+            yield from corpora.unlabelled_examples(database, sources)
         on_read()
 
     return presets.train_best(
         examples(),
         recipes,
-        picked=corpora.picked_texts(moment, sources),
+        picked=corpora.picked_texts(database, sources),
         max_classes=settings.LIMITS.classes,
         on_stage=on_stage,
         on_progress=on_progress,
@@ -163,15 +169,20 @@ def _recipes(params: TrainingParams, lists: list[ListCopy]) -> dict[str, Recipe]
     return presets.recipes(params.preset, params.changes | words)
 
 
-def _comparison(stored: TrainedModel, params: TrainingParams) -> Job | None:
+def _start_comparison(stored: TrainedModel, params: TrainingParams) -> Job | None:
+    """Queue a report that sets the new model against the one it replaces, if there are test rows."""
     project = stored.project
-    has_test_rows = corpora.labelled_sizes(project.corpora.filter(pk__in=params.corpus_ids), Split.TEST)
-    if not (has_test_rows and project.trained_models.filter(pk=params.replaces or 0).exists()):
+    if params.replaces is None or not project.trained_models.filter(pk=params.replaces).exists():
         return None
-    test = reports.ReportParams(
-        str(stored.pk), params.corpus_ids, Split.TEST.value, rival=str(params.replaces)
+    if not corpora.labelled_sizes(project.corpora.filter(pk__in=params.corpus_ids), Split.TEST):
+        return None
+    comparison = reports.ReportParams(
+        subject=str(stored.pk),
+        corpus_ids=params.corpus_ids,
+        split=Split.TEST.value,
+        rival=str(params.replaces),
     )
-    return reports.submit(project, user=stored.author, params=test)
+    return reports.submit(project, user=stored.author, params=comparison)
 
 
 TRAINING_JOB = JobKind(
