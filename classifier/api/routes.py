@@ -24,6 +24,7 @@ from classifier.api import (
 )
 from classifier.api.common import Error, Token
 from classifier.common.errors import ConflictError, InputError, UnreadableModelError
+from classifier.common.surrogates import without_surrogates
 
 
 class _Renderer(BaseRenderer):
@@ -102,7 +103,7 @@ def _reply_to(error: Any) -> _ErrorReply:
 
 def _refuse(request: HttpRequest, error: Any) -> HttpResponse:
     status, message = _reply_to(error)
-    text = (message or str(error)).encode(errors="replace").decode()
+    text = without_surrogates(message or str(error))
     response = api.create_response(request, {"error": text}, status=status)
     if status == 401:
         response["WWW-Authenticate"] = "Bearer"

@@ -25,6 +25,7 @@ Cells = list[Any]
 Line = tuple[int, Cells]  # a row, with its line number
 ExportRow = tuple[str, ...]  # these four, and then any kept columns
 EXPORT_COLUMNS = OWN_NAMES
+_EXPORT_WIDTHS = 12, 80  # of the label and the text
 
 
 @dataclass(frozen=True)
@@ -118,6 +119,7 @@ class Sheet(NamedTuple):
     header: Cells  # every column's name, even if the file had none
     shows_header: bool
     rows: Iterable[Cells]
+    widths: Sequence[int] = ()  # of the first columns in a workbook, if not the usual ones
 
     def lines(self) -> Iterator[Cells]:
         return chain(self.above, [self.header] * self.shows_header, self.rows)
@@ -125,15 +127,22 @@ class Sheet(NamedTuple):
 
 @dataclass(frozen=True)
 class Export:
-    """A way to download a corpus. `extension` has no dot, and `caveat` says what it cannot keep."""
+    """Describes a way to download a corpus. The format's own `write` does the writing."""
 
+    format: "Format"
     key: str
     title: str
-    extension: str
+    extension: str  # without the dot
     content_type: str
-    write: Callable[[Sequence[str], Iterable[ExportRow], BinaryIO], None]  # takes the columns' names first
-    caveat: Message | None = None
+    caveat: Message | None = None  # what it cannot keep
     keeps_marks: bool = True  # of model-labelled and picked rows
+    to_cells: Callable[[ExportRow], Cells] = list  # turns a row into what the format writes
+
+    def write(self, names: Sequence[str], rows: Iterable[ExportRow], out: BinaryIO) -> None:
+        origin = Table(Layout("", self.key), rows=lambda: iter(()))
+        cells = map(self.to_cells, rows)
+        sheet = Sheet(origin, [], list(names), shows_header=True, rows=cells, widths=_EXPORT_WIDTHS)
+        self.format.write([sheet], f".{self.extension}", out)
 
 
 class Format(ABC):
@@ -143,8 +152,11 @@ class Format(ABC):
     output_suffixes: tuple[str, ...] = ()  # that it can write
     is_binary = False
     is_prose = False
-    export: Export | None = None
     caveat: Message | None = None  # what Classify files cannot give back
+
+    def export(self) -> Export | None:
+        """Return the corpus download that this format offers, if it offers one."""
+        return None
 
     @abstractmethod
     def matches(self, file: InputFile) -> bool: ...

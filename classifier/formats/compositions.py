@@ -10,6 +10,7 @@ from classifier.common.checkpoints import checkpoint
 from classifier.common.errors import InputError
 from classifier.common.limits import Limits
 from classifier.common.messages import Message, ProofreadingMessage, TableMessage
+from classifier.common.surrogates import without_surrogates
 from classifier.formats import problems
 from classifier.formats.base import InputFile
 from classifier.formats.documents import OnNotice, pass_on_notices
@@ -142,7 +143,7 @@ def _tidy(name: str) -> str:
 
 
 def _storable(text: str) -> str:
-    return re.sub("[\0\ud800-\udfff]", "\ufffd", text)
+    return without_surrogates(text).replace("\0", "\ufffd")
 
 
 def _with_plain_line_ends(text: str) -> str:

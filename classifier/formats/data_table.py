@@ -8,6 +8,7 @@ import msgspec
 from classifier.common.errors import InputError
 from classifier.common.limits import Limits
 from classifier.common.messages import LabMessage
+from classifier.common.surrogates import without_surrogates
 from classifier.formats import problems
 from classifier.formats.documents import lone_file
 from classifier.formats.files.sources import Source
@@ -107,7 +108,7 @@ def read_data_table(
 def _filled_rows(file: str, lines: Iterable[Row]) -> Iterator[Row]:
     rows, characters, width = 0, 0, 0
     for line, values in lines:
-        cells = [value.encode(errors="replace").decode().strip() for value in values]
+        cells = [without_surrogates(value).strip() for value in values]
         while cells and not cells[-1] and len(cells) > width:
             cells.pop()
         if not any(cells) or (cells[0].startswith(CODE_FENCE) and not any(cells[1:])):

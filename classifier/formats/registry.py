@@ -30,7 +30,7 @@ MARKUP_SUFFIXES = PROSE_SUFFIXES - set(PlainText.suffixes)
 OUTPUT_SUFFIXES = sorted({suffix for each in FORMATS for suffix in each.output_suffixes})
 EXPORTS = {
     export.key: export
-    for export in sorted(filter(None, (each.export for each in FORMATS)), key=attrgetter("title"))
+    for export in sorted(filter(None, (each.export() for each in FORMATS)), key=attrgetter("title"))
 }
 
 

@@ -8,6 +8,7 @@ from itertools import chain
 from classifier.common.errors import InputError
 from classifier.common.limits import DEFAULT_LIMITS, Limits
 from classifier.common.messages import FileMessage, Message, TableMessage
+from classifier.common.surrogates import without_surrogates
 from classifier.formats import problems
 from classifier.formats.base import InputFile, Table
 from classifier.formats.documents import OnNotice, lone_file, pass_on_notices
@@ -51,7 +52,7 @@ def read_words(
         for entry in _entries(file):
             word = entry.lstrip("\ufeff").strip()  # joined lists keep each one's byte-order mark
             if word and word not in words:
-                words[word.encode(errors="replace").decode()] = None
+                words[without_surrogates(word)] = None
                 size += len(word)
             if size > limits.text_characters:
                 raise InputError(

@@ -16,6 +16,7 @@ from scipy.special import xlogy
 
 from classifier.common.errors import InputError
 from classifier.common.messages import StudyMessage
+from classifier.common.surrogates import without_surrogates
 from classifier.engine.arrays import as_spans, covered
 from classifier.engine.study.keyness import PER
 from classifier.engine.study.passages import Contents, Passage, Place, character_counts, in_chunks
@@ -86,7 +87,7 @@ class Query:
     def _pattern_spans(self, text: str) -> Iterator[Span]:
         """Search a long line in parts, because each search may read to the end of what it is given."""
         for part in _LINE_PART.finditer(text):
-            for match in self._expression.finditer(part[0].encode(errors="replace").decode()):
+            for match in self._expression.finditer(without_surrogates(part[0], "?")):
                 if match.end() > match.start():
                     yield part.start() + match.start(), part.start() + match.end()
 

@@ -8,6 +8,7 @@ from typing import Any
 
 from classifier.common.errors import InputError
 from classifier.common.messages import Message, PatternMessage
+from classifier.common.surrogates import without_surrogates
 from classifier.engine.text.normalise import normalise
 
 # Written for folded text: half width, lower case, simplified.
@@ -61,7 +62,7 @@ def compiled(pattern: str) -> Any:
 def find(pattern: str, text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
     expression = compiled(pattern)
     for offset in range(start, end, _WINDOW):
-        window = text[offset : min(offset + _WINDOW, end)].encode(errors="replace").decode()
+        window = without_surrogates(text[offset : min(offset + _WINDOW, end)], "?")
         for match in islice(expression.finditer(window), _MATCHES_PER_WINDOW):
             if match.end() > match.start():
                 yield offset + match.start(), offset + match.end()

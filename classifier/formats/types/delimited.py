@@ -2,7 +2,7 @@
 
 import csv
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import chain
 from typing import BinaryIO
@@ -12,7 +12,6 @@ from classifier.common.messages import TableMessage
 from classifier.formats import problems
 from classifier.formats.base import (
     Export,
-    ExportRow,
     Format,
     InputFile,
     Sheet,
@@ -30,14 +29,12 @@ QUOTED_CELL = r' *"(?:[^"]++|"")*+"'
 QUOTED_TSV_ROW = re.compile(rf'(?:(?:{QUOTED_CELL}|[^"\t\r\n]*+)(?:\t|[\r\n]*\Z))++')
 
 
-def _export(names: Sequence[str], rows: Iterable[ExportRow], out: BinaryIO) -> None:
-    out.writelines(csv_chunks(chain([names], rows)))
-
-
 class Delimited(Format):
     suffixes = ".csv", ".tsv"
     output_suffixes = ".csv", ".tsv", ".txt"
-    export = Export("csv", "CSV", "csv", "text/csv; charset=utf-8", _export)
+
+    def export(self) -> Export:
+        return Export(self, "csv", "CSV", "csv", "text/csv; charset=utf-8")
 
     def matches(self, file: InputFile) -> bool:
         return find_separator(file.decoded, file.plan) is not None

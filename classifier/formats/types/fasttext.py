@@ -1,7 +1,7 @@
 """fastText lines: `__label__spam Win a prize`, with the label first or last."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 from operator import methodcaller
 from typing import BinaryIO
@@ -9,6 +9,7 @@ from typing import BinaryIO
 from classifier.common.messages import ExportMessage, Message
 from classifier.formats import problems
 from classifier.formats.base import (
+    Cells,
     Export,
     ExportRow,
     Format,
@@ -22,23 +23,31 @@ from classifier.formats.files.text_file import TextFile
 
 # Many tutorials write a comma after the label: `__label__1 , text`.
 LABEL = re.compile(r"(?<!\S)__label__(\S+?)(?: ?,)?(?:\s+|$)")
-
-
+# Matches __label__ at the start of a word, which fastText would take for a label.
+_LABEL_PREFIX = re.compile(r"(?<!\S)__label__")
 _OTHERS_SUFFIXES = ".csv", ".json", ".jsonl", ".ndjson"
 _CAVEAT = Message(ExportMessage.FASTTEXT_CAVEAT)
 
 
-def _export(names: Sequence[str], rows: Iterable[ExportRow], out: BinaryIO) -> None:
-    for label, text, *_ in rows:
-        # fastText takes any word that starts with __label__ for a label.
-        words = re.sub(r"(?<!\S)__label__", "_label_", " ".join(text.split()))
-        out.write(_line("_".join(label.split()), words))
+def _export_cells(row: ExportRow) -> Cells:
+    """Return the label as one word, and the text as one line in which no word passes for a label."""
+    label, text, *_others = row
+    words = _LABEL_PREFIX.sub("_label_", " ".join(text.split()))
+    return ["_".join(label.split()), words]
 
 
 class FastText(Format):
-    export = Export(
-        "fasttext", "fastText", "txt", "text/plain; charset=utf-8", _export, _CAVEAT, keeps_marks=False
-    )
+    def export(self) -> Export:
+        return Export(
+            self,
+            "fasttext",
+            "fastText",
+            "txt",
+            "text/plain; charset=utf-8",
+            _CAVEAT,
+            keeps_marks=False,
+            to_cells=_export_cells,
+        )
 
     def matches(self, file: InputFile) -> bool:
         text, suffix = file.decoded, file.source.suffix

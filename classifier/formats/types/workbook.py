@@ -2,10 +2,9 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 from io import BytesIO
-from itertools import chain
 from typing import TYPE_CHECKING, Any, BinaryIO
 from uuid import UUID
 from zipfile import ZipFile, ZipInfo
@@ -17,7 +16,6 @@ from classifier.formats import problems
 from classifier.formats.base import (
     Cells,
     Export,
-    ExportRow,
     Format,
     InputFile,
     Sheet,
@@ -29,7 +27,7 @@ from classifier.formats.files.packages import OLD_OFFICE_SIGNATURE, has_password
 from classifier.formats.files.text_file import TextFile
 from classifier.formats.tables.cells import ABSENT, cell_text
 from classifier.formats.types.workbook_sheets import mark_data_sheets
-from classifier.formats.types.workbook_writer import write_workbook
+from classifier.formats.types.workbook_writer import USUAL_WIDTHS, write_workbook
 
 if TYPE_CHECKING:
     from python_calamine import CalamineSheet
@@ -43,22 +41,15 @@ FAR_CELL = re.compile(rb"""r=["'](?:[A-Za-z]{2,9}\d|[A-Za-z](?:[2-9]\d{6}|\d{8})
 BYTES_PER_CELL = 32
 
 
-def _export(names: Sequence[str], rows: Iterable[ExportRow], out: BinaryIO) -> None:
-    write_workbook({"Sheet1": chain([names], rows)}, out, widths=(12, 80))
-
-
 class Workbook(Format):
     suffixes = ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"
     output_suffixes = (".xlsx",)
     is_binary = True
     caveat = Message(ExportMessage.WORKBOOK_CAVEAT)
-    export = Export(
-        "xlsx",
-        "Excel (xlsx)",
-        "xlsx",
-        "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
-        _export,
-    )
+
+    def export(self) -> Export:
+        content_type = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
+        return Export(self, "xlsx", "Excel (xlsx)", "xlsx", content_type)
 
     def matches(self, file: InputFile) -> bool:
         is_old = file.signature == OLD_OFFICE_SIGNATURE and file.source.suffix in OLD_SUFFIXES
@@ -81,7 +72,8 @@ class Workbook(Format):
         return suffix in self.output_suffixes
 
     def write(self, sheets: Sequence[Sheet], suffix: str, out: BinaryIO) -> None:
-        write_workbook({sheet.origin.sheet: map(_without_lists, sheet.lines()) for sheet in sheets}, out)
+        rows_by_sheet = {sheet.origin.sheet: map(_without_lists, sheet.lines()) for sheet in sheets}
+        write_workbook(rows_by_sheet, out, sheets[0].widths or USUAL_WIDTHS)
 
 
 def _without_lists(cells: Cells) -> Cells:

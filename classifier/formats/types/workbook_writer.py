@@ -10,9 +10,8 @@ from typing import Any, BinaryIO
 from classifier.common.errors import InputError
 from classifier.common.messages import ExportMessage
 
+USUAL_WIDTHS = (24, *[14] * 10)  # of the first columns, in characters
 XLSX_ROWS = 1_048_576
-
-
 XLSX_CELL_CHARACTERS = 32_767
 _MAX_SHEET_NAME = 31
 _EXACT_BELOW = 10**15  # Excel keeps 15 digits of a number, so a longer id is written as text.
@@ -26,7 +25,7 @@ XLSX_OVERLAP = re.compile(r"_x[0-9a-fA-F]{4}(_x[0-9a-fA-F]{4}_|[\0-\x08\x0b-\x1f
 
 
 def write_workbook(
-    sheets: Mapping[str, Iterable[Sequence[object]]], out: BinaryIO, widths: Sequence[int] = (24, *[14] * 10)
+    sheets: Mapping[str, Iterable[Sequence[object]]], out: BinaryIO, widths: Sequence[int] = USUAL_WIDTHS
 ) -> None:
     """Text stays text, however much it looks like a formula, a link or a number."""
     from xlsxwriter import Workbook
@@ -43,6 +42,12 @@ def write_workbook(
             for number, row in enumerate(rows):
                 _check_fits_xlsx(number, [cell for cell in row if isinstance(cell, str)])
                 _write_row(sheet, number, row, styles)
+
+
+def write_report_workbook(sheets: Mapping[str, Iterable[Sequence[object]]], out: BinaryIO) -> None:
+    """Write sheets that are read rather than imported, cutting short any text that xlsx cannot hold."""
+    fitted = {name: ([_fitted(cell) for cell in row] for row in rows) for name, rows in sheets.items()}
+    write_workbook(fitted, out)
 
 
 def _write_row(sheet: Any, number: int, row: Sequence[object], styles: Mapping[type, Any]) -> None:
@@ -66,8 +71,7 @@ def sheet_names(wanted: Iterable[str]) -> dict[str, str]:
     return names
 
 
-def fitted_cell(cell: object) -> object:
-    """For a sheet that is read rather than imported: a text that xlsx cannot hold is cut short."""
+def _fitted(cell: object) -> object:
     if not isinstance(cell, str):
         return cell
     overlap = XLSX_OVERLAP.search(cell)

@@ -9,7 +9,7 @@ from django.core.management.base import CommandError
 
 from classifier.formats.shards.json_lines import encoded
 from classifier.formats.types.csv_writer import csv_chunks
-from classifier.formats.types.workbook_writer import fitted_cell, write_workbook
+from classifier.formats.types.workbook_writer import write_report_workbook
 from classifier.management.filtering.run import FilterRun
 from classifier.management.writing import check_destination, whole_file
 from classifier.workflows.filtering.summary import KEPT, FilterSummary
@@ -65,4 +65,4 @@ def write_sample(summary: FilterSummary, path: Path) -> None:
         elif path.suffix.lower() == ".csv":
             file.writelines(csv_chunks([_SAMPLE_COLUMNS, *rows]))
         else:
-            write_workbook({"sample": ([*map(fitted_cell, row)] for row in [_SAMPLE_COLUMNS, *rows])}, file)
+            write_report_workbook({"sample": [_SAMPLE_COLUMNS, *rows]}, file)

@@ -12,7 +12,7 @@ from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
 from classifier.engine.evaluation.breakdowns import Breakdown
-from classifier.formats.types.workbook_writer import fitted_cell, write_workbook
+from classifier.formats.types.workbook_writer import write_report_workbook
 from classifier.models import Report
 from classifier.presenters.reports.report_page import ReportPage
 from classifier.services.reports import report_figures, reports
@@ -59,9 +59,7 @@ def _write_xlsx(report: Report, out: BinaryIO) -> None:
         **({_("Accuracy by column"): _breakdown_lines(breakdowns)} if breakdowns else {}),
         _("All rows"): _row_lines(report, [breakdown.column for breakdown in breakdowns]),
     }
-    write_workbook(
-        {name: (list(map(fitted_cell, line)) for line in lines) for name, lines in sheets.items()}, out
-    )
+    write_report_workbook(sheets, out)
 
 
 def _summary_lines(figures: dict[str, Any], which_rows: str) -> Iterator[Line]:

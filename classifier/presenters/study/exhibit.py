@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 
 from classifier.engine.study.passages import Place
 from classifier.formats.types.csv_writer import csv_chunks
-from classifier.formats.types.workbook_writer import fitted_cell, write_workbook
+from classifier.formats.types.workbook_writer import write_report_workbook
 from classifier.presenters.charts.chart import Chart, svg_file
 
 ChapterAddress = Callable[[int], str]  # from a chapter's key
@@ -101,10 +101,10 @@ class Exhibit:
             return lambda out: out.write(svg_file(charts[0]).encode())
         return None
 
-    def _write_workbook(self, tables: list[ExhibitTable], out: BinaryIO) -> None:
-        sheets = {table.title: ([*map(fitted_cell, line)] for line in table.lines()) for table in tables}
-        about = ([fitted_cell(text)] for text in (self.method, *self.findings, *self.notices))
-        write_workbook({**sheets, _("Method"): about}, out)
+    def _write_report_workbook(self, tables: list[ExhibitTable], out: BinaryIO) -> None:
+        sheets = {table.title: table.lines() for table in tables}
+        about = ([text] for text in (self.method, *self.findings, *self.notices))
+        write_report_workbook({**sheets, _("Method"): about}, out)
 
 
 def chapter_name(place: Place | Any) -> str:

@@ -19,6 +19,7 @@ from django.db import transaction
 
 from classifier.common.errors import InputError
 from classifier.common.messages import ActivityMessage, FileMessage, Message, SiteMessage, gettext_noop
+from classifier.common.surrogates import without_surrogates
 from classifier.engine.training.costs import scoring_cost
 from classifier.formats import ReadOptions, Source
 from classifier.formats.files.sources import ARCHIVE_NAME
@@ -151,10 +152,7 @@ def _stored_reading(columns: list[Message], remarks: list[Message]) -> dict[str,
 def _first_rows(grid: Grid) -> dict[str, Any]:
     width = min(len(grid.layout.columns), _SHOWN_COLUMNS)
     rows = ([cell_text(cell)[:_SHOWN_CHARACTERS] for cell in cells[:width]] for _, cells in grid.rows())
-    shown = [
-        [cell.encode(errors="replace").decode() for cell in row]
-        for row in islice(filter(any, rows), _SHOWN_ROWS)
-    ]
+    shown = [[without_surrogates(cell) for cell in row] for row in islice(filter(any, rows), _SHOWN_ROWS)]
     return {"names": grid.layout.columns[:width], "rows": shown}
 
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from classifier.common.sample import Sample
+from classifier.common.surrogates import without_surrogates
 from classifier.formats.base import Line
 from classifier.formats.tables.cells import cell_text
 from classifier.workflows.annotating.annotations import Annotation, AnnotationParams
@@ -62,4 +63,4 @@ def _drawn(line: Line, annotation: Annotation, column: TextColumn, names: Sequen
 
 
 def _storable(text: str) -> str:
-    return text.encode(errors="replace").decode().replace("\0", " ")
+    return without_surrogates(text).replace("\0", " ")

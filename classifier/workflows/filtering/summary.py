@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from msgspec import Struct, field
 
+from classifier.common.surrogates import without_surrogates
 from classifier.engine.labelling.drawing import lots
 from classifier.formats.tables.cells import cell_text
 from classifier.workflows.annotating.annotations import AnnotationColumns
@@ -98,7 +99,7 @@ def summary_of(
     for name, values in fields.items():
         totals = summary.by[name] = {}
         for (value, outcome), rows in Counter(zip(map(cell_text, values), outcomes, strict=True)).items():
-            _add(totals.setdefault(_storable(value[:_MAX_VALUE_CHARACTERS]), {}), {outcome: rows})
+            _add(totals.setdefault(without_surrogates(value[:_MAX_VALUE_CHARACTERS]), {}), {outcome: rows})
     if params.sample:
         summary.sample = _sample(file, lines, texts, columns, params)
     return summary
@@ -109,14 +110,17 @@ def _sample(
 ) -> list[SampleRow]:
     """Draw from the kept rows. A lot depends only on the seed, file and line, so any process agrees on it."""
     kept = np.flatnonzero([not reason for reason in columns.reason])
-    file_seed = params.seed << 32 | zlib.crc32(_storable(file).encode())
+    file_seed = params.seed << 32 | zlib.crc32(without_surrogates(file).encode())
     kept_lots = lots(np.array(lines, np.int64)[kept], file_seed)
     lowest = np.argsort(kept_lots)[: params.sample]
     return [
-        SampleRow(lot, file, lines[row], _storable(texts[row]), columns.label[row], columns.probability[row])
+        SampleRow(
+            lot,
+            file,
+            lines[row],
+            without_surrogates(texts[row]),
+            columns.label[row],
+            columns.probability[row],
+        )
         for lot, row in zip(kept_lots[lowest].tolist(), kept[lowest].tolist(), strict=True)
     ]
-
-
-def _storable(text: str) -> str:
-    return text.encode(errors="replace").decode()

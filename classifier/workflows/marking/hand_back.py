@@ -16,7 +16,7 @@ from classifier.formats.base import InputFile
 from classifier.formats.options import ReadOptions
 from classifier.formats.plan import Plan
 from classifier.formats.types.prose.docx_comments import CannotCommentError, Comment, commented, plain_docx
-from classifier.formats.types.workbook_writer import fitted_cell, write_workbook
+from classifier.formats.types.workbook_writer import write_report_workbook
 from classifier.workflows.marking.marked_compositions import Mark, MarkedComposition, commonest_slips
 
 Translate = Callable[[str], str]
@@ -126,10 +126,8 @@ class HandBack:
             sheets[gettext_noop("Worth checking")] = (
                 [notice.render(self._translate)] for notice in self.notices
             )
-        fitted = {
-            self._translate(name): ([*map(fitted_cell, row)] for row in rows) for name, rows in sheets.items()
-        }
-        write_workbook(fitted, out)
+        translated = {self._translate(name): rows for name, rows in sheets.items()}
+        write_report_workbook(translated, out)
 
     def _header(self, *names: str) -> list[object]:
         return [*map(self._translate, names)]

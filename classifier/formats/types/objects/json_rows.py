@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import PurePosixPath
 from typing import Any, BinaryIO
 
-from classifier.formats.base import EXPORT_COLUMNS, Export, ExportRow, InputFile, Sheet, Table
+from classifier.formats.base import EXPORT_COLUMNS, Cells, Export, ExportRow, InputFile, Sheet, Table
 from classifier.formats.events import Layout
 from classifier.formats.tables.cells import ABSENT, cell_text
 from classifier.formats.types.objects.fields import FieldName, Keys, nested
@@ -16,15 +16,18 @@ from classifier.formats.types.objects.object_rows import ObjectFormat
 OPENING = re.compile(r'\s*(```\w*\s*)?(\[\s*)?\{\s*"[^"\r\n]*"\s*:|\s*\[\s*(\[\s*)?"[^"\r\n]*"\s*,')
 
 
-def _export(names: Sequence[str], rows: Iterable[ExportRow], out: BinaryIO) -> None:
-    own = len(EXPORT_COLUMNS)
-    filled = ([*row[:own], *(cell or ABSENT for cell in row[own:])] for row in rows)
-    _write([(name,) for name in names], filled, out, as_array=False)
+def _export_cells(row: ExportRow) -> Cells:
+    """Return the row's cells, so that an empty kept column gives no field."""
+    first_kept = len(EXPORT_COLUMNS)
+    return [*row[:first_kept], *(cell or ABSENT for cell in row[first_kept:])]
 
 
 class Json(ObjectFormat):
     suffixes = output_suffixes = ".jsonl", ".json", ".ndjson"
-    export = Export("jsonl", "JSON Lines", "jsonl", "application/x-ndjson; charset=utf-8", _export)
+
+    def export(self) -> Export:
+        content_type = "application/x-ndjson; charset=utf-8"
+        return Export(self, "jsonl", "JSON Lines", "jsonl", content_type, to_cells=_export_cells)
 
     def matches(self, file: InputFile) -> bool:
         suffix = file.source.suffix

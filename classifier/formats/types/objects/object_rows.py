@@ -1,7 +1,6 @@
 """What JSON and Parquet share: rows that are objects, whose values may be lists or objects too."""
 
 import json
-import re
 from abc import abstractmethod
 from collections.abc import Iterator
 from functools import partial
@@ -9,6 +8,7 @@ from typing import Any
 
 from classifier.common.errors import InputError
 from classifier.common.messages import Message, RowMessage, TableMessage
+from classifier.common.surrogates import SURROGATE, without_surrogates
 from classifier.formats import problems
 from classifier.formats.base import Format, InputFile, Line, Table
 from classifier.formats.events import Event, Layout, Record, Skipped
@@ -19,7 +19,6 @@ from classifier.formats.tables.rows import Row
 from classifier.formats.types.objects.annotation_tools import with_label
 from classifier.formats.types.objects.fields import Fields
 
-SURROGATE = re.compile("[\ud800-\udfff]")
 NOT_ONE_VALUE = Message(RowMessage.NOT_ONE_VALUE)
 HALF_A_CHARACTER = Message(RowMessage.HALF_A_CHARACTER)
 
@@ -51,7 +50,7 @@ class ObjectFormat(Format):
         fields = Fields(file.name, self._labelled(file))
         names = {fold(field): field.strip() for field in reversed(fields.names)}
         numbers = {name: number for number, name in enumerate(dict.fromkeys(map(fold, fields.names)))}
-        header = [SURROGATE.sub("?", names[name]).replace("\0", "") for name in numbers]
+        header = [without_surrogates(names[name]).replace("\0", "") for name in numbers]
         places = [numbers[fold(field)] for field in fields.names]
         rows = (_row(line, item, fields, places, len(header)) for line, item in self._labelled(file))
         for event in table.read(rows, self.layout(file), file.plan, file.limits, header or None):
@@ -100,8 +99,6 @@ def _storable(record: Record) -> Record | Skipped:
     title, source = (cell.removeprefix(NESTED) for cell in (title, source))
     if SURROGATE.search(text + label + title + source):
         return Skipped(record.file, record.line, HALF_A_CHARACTER)
-    columns = {
-        name: SURROGATE.sub("\ufffd", cell.removeprefix(NESTED)) for name, cell in record.columns.items()
-    }
-    model = record.model and SURROGATE.sub("\ufffd", record.model)
+    columns = {name: without_surrogates(cell.removeprefix(NESTED)) for name, cell in record.columns.items()}
+    model = record.model and without_surrogates(record.model)
     return record._replace(text=text, title=title, source=source, columns=columns, model=model)
