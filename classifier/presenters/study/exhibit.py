@@ -101,7 +101,7 @@ class Exhibit:
             return lambda out: out.write(svg_file(charts[0]).encode())
         return None
 
-    def _write_report_workbook(self, tables: list[ExhibitTable], out: BinaryIO) -> None:
+    def _write_workbook(self, tables: list[ExhibitTable], out: BinaryIO) -> None:
         sheets = {table.title: table.lines() for table in tables}
         about = ([text] for text in (self.method, *self.findings, *self.notices))
         write_report_workbook({**sheets, _("Method"): about}, out)
