@@ -92,7 +92,8 @@ class Keywords(Schema):
 @router.post("projects/{project_id}/trainings", response={202: JobOut})
 def train(request: SignedInRequest, project_id: Id, body: TrainingIn) -> Status:
     project = access.project(request, project_id, Role.EDITOR)
-    if unknown := body.settings.keys() - RecipeForm.declared_fields.keys():
+    unknown = body.settings.keys() - RecipeForm.declared_fields.keys()
+    if unknown:
         raise HttpError(400, f"settings.{min(unknown)}: not one of {', '.join(RecipeForm.declared_fields)}")
     typed = {name: _as_typed(value) for name, value in body.settings.items()}
     form = TrainForm(body.model_dump() | typed, project=project)

@@ -82,13 +82,15 @@ def note_changes(data: Any) -> Iterator[Change]:
     held before.
     """
     for name in data:
-        if match := re.fullmatch(rf"remark {_PLACE} (?P<seen>\w+)", name):
+        match = re.fullmatch(rf"remark {_PLACE} (?P<seen>\w+)", name)
+        if match:
             remark = data[name].replace("\r\n", "\n").replace("\0", "").strip()
             if len(remark) > 2 * MAX_REMARK_LENGTH:  # Two colleagues' remarks may have been joined.
                 raise InputError(ProofreadingMessage.REMARK_TOO_LONG, limit=f"{MAX_REMARK_LENGTH:,}")
             yield Change(int(match["start"]), int(match["end"]), remark=remark, seen=match["seen"])
     for name, dismissed in (("dismiss", True), ("restore", False)):
-        if match := re.fullmatch(_PLACE, data.get(name, "")):
+        match = re.fullmatch(_PLACE, data.get(name, ""))
+        if match:
             yield Change(int(match["start"]), int(match["end"]), dismissed=dismissed)
 
 

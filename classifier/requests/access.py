@@ -110,14 +110,15 @@ def row(corpus: Corpus, pk: int) -> Row:
 
 def shown_row(request: SignedInRequest, corpus: Corpus, pk: int) -> Row:
     """Load a row whose label is to be shown. It says whether that label is hidden from this user."""
-    found = row(corpus, pk)
-    found.is_label_hidden = found.pk in blinding.hidden_rows(corpus, request.user)
-    return found
+    loaded = row(corpus, pk)
+    loaded.is_label_hidden = loaded.pk in blinding.hidden_rows(corpus, request.user)
+    return loaded
 
 
 def labelling(request: HttpRequest, corpus_pk: int, role: Role = Role.VIEWER) -> Labelling:
-    if found := labelling_of(load(request, Corpus, corpus_pk, role)):
-        return found
+    loaded = labelling_of(load(request, Corpus, corpus_pk, role))
+    if loaded:
+        return loaded
     raise Http404
 
 

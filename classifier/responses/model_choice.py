@@ -17,7 +17,8 @@ _COOKIE = "model"
 
 def chosen_model(request: HttpRequest, *, whole: bool = False) -> ChosenModel:
     """Return the model that the request names, or else the remembered one, or else the default."""
-    if key := request.POST.get("model") or request.GET.get("model"):
+    key = request.POST.get("model") or request.GET.get("model")
+    if key:
         return access.usable_model(request, key, whole=whole)
     # What became of the remembered model must not lock the user out of the home page.
     remembered = model_if_usable(request, request.COOKIES.get(_COOKIE, ""), whole=whole)

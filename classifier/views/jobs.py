@@ -17,7 +17,8 @@ from classifier.services.jobs import jobs
 @login_required
 def page(request: SignedInRequest, pk: int) -> HttpResponse:
     job = access.load(request, Job, pk)
-    if destination := kind_of(job).destination(job):
+    destination = kind_of(job).destination(job)
+    if destination:
         return redirect(destination.get_absolute_url())
     return render(request, "jobs/page.html", {"project": job.project, "job": job})
 

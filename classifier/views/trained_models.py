@@ -130,7 +130,8 @@ def retrain(request: SignedInRequest, pk: int) -> HttpResponse:
     stored = access.load(request, TrainedModel, pk, Role.EDITOR)
     with errors_on_next_page(request):
         job = training.retrain(stored, user=request.user)
-        if names := [word_list["name"] for word_list in job.arguments["deleted_lists"]]:
+        names = [word_list["name"] for word_list in job.arguments["deleted_lists"]]
+        if names:
             note = _("These word lists have been deleted, so the model's own copies are used: %(names)s.")
             messages.info(request, note % {"names": ", ".join(names)})
         return redirect(job)

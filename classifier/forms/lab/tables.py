@@ -48,7 +48,8 @@ class TableSourceForm(forms.Form):
             raise forms.ValidationError(_("Paste some rows or choose a file first."))
 
     def table(self) -> DataTable:
-        file, pasted = self.cleaned_data["file"], self.cleaned_data["pasted"]
+        file = self.cleaned_data["file"]
+        pasted = self.cleaned_data["pasted"]
         source = upload_source(file) if file else pasted_source(pasted, str(_("Pasted text")))
         return read_data_table(
             source,

@@ -127,7 +127,8 @@ class ListPreviewForm(_ReportForm):
     rival = None  # type: ignore[assignment]
 
     def report_params(self, list_id: int) -> ReportParams:
-        key, corpus = self.cleaned_data["model"], self.cleaned_data["corpus"]
+        key = self.cleaned_data["model"]
+        corpus = self.cleaned_data["corpus"]
         return ReportParams(
             key, [corpus.pk], Split.TRAIN.value, cross_validation=FoldConfig(), list_id=list_id
         )

@@ -97,6 +97,7 @@ class RuleForm(forms.Form):
     def rule_changes(self) -> dict[str, Any]:
         """Return the settings that were filled in, by the names of Rule's fields."""
         changes = {name: self.cleaned_data[name] for name in self._typed() if name != "target_accuracy"}
-        if name := self.cleaned_data.get("rule") or next(iter(self._implied_rules()), None):
+        name = self.cleaned_data.get("rule") or next(iter(self._implied_rules()), None)
+        if name:
             changes["name"] = name
         return changes

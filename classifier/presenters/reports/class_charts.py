@@ -48,7 +48,8 @@ def roc_chart(classes: Sequence[ClassCurves], labels: Sequence[str]) -> Chart:
         for curves in classes
     ]
     span = _zoom(classes, series, (0, 1))
-    x, y = share_axis(_("False positive rate"), (0, span)), share_axis(_("True positive rate"), (1 - span, 1))
+    x = share_axis(_("False positive rate"), (0, span))
+    y = share_axis(_("True positive rate"), (1 - span, 1))
     area = _("AUC is the area under the whole line: 1 is perfect, and 0.5 is guessing.")
     return Chart(
         "roc",

@@ -66,7 +66,8 @@ def _summary_lines(figures: dict[str, Any], which_rows: str) -> Iterator[Line]:
     yield _("Model"), figures["subject"]
     yield _("Corpora"), ", ".join(figures["corpora"]), which_rows
     yield _("Date"), figures["created"][:10], f"Wenbai {figures['wenbai']}"
-    if folding := figures["cross_validation"]:
+    folding = figures["cross_validation"]
+    if folding:
         yield _("Folds"), folding["folds"], _("Seed"), folding["seed"], _("By source"), folding["by_source"]
     yield _("Rows"), figures["rows"]
     for title, name in (
@@ -82,9 +83,11 @@ def _summary_lines(figures: dict[str, Any], which_rows: str) -> Iterator[Line]:
     if figures["picked_tested"]:
         yield _("Picked rows that were tested, which distort every figure"), figures["picked_tested"]
     yield _("Also in the training set"), figures["leaked"]
-    if unseen := figures["without_leaked"]:
+    unseen = figures["without_leaked"]
+    if unseen:
         yield _("Accuracy without them"), unseen["accuracy"]
-    if comparison := figures["comparison"]:
+    comparison = figures["comparison"]
+    if comparison:
         yield _("Compare with"), figures["rival"], comparison["rival"]["accuracy"]
         yield _("Difference"), comparison["difference"], "McNemar p", comparison["p_value"]
 

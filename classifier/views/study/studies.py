@@ -63,7 +63,8 @@ def page(request: SignedInRequest, pk: int) -> HttpResponseBase:
     study = access.load(request, Study, pk)
     exhibit = exhibit_of(study)
     params = studies.params_of(study)
-    if wanted := request.GET.get("download"):
+    wanted = request.GET.get("download")
+    if wanted:
         return exhibit_download(request, exhibit, wanted, title=study.name)
     context = {
         "project": study.project,
@@ -72,7 +73,8 @@ def page(request: SignedInRequest, pk: int) -> HttpResponseBase:
         "is_outdated": studies.is_outdated(study),
         "again": studies.form_address(study.project_id, params),
     }
-    if split := study.result.get("best_split"):
+    split = study.result.get("best_split")
+    if split:
         work = study.result["works"][0]["work"]
         sides = Group(work=work, last=split), Group(work=work, first=split + 1)
         context["compare_sides"] = studies.form_address(
