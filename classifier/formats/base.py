@@ -23,14 +23,21 @@ from classifier.formats.tables.rows import Row
 
 Cells = list[Any]
 Line = tuple[int, Cells]  # a row, with its line number
-ExportRow = tuple[str, ...]  # these four, and then any kept columns
+ExportRow = tuple[str, ...]  # the cells of EXPORT_COLUMNS, and then any kept columns
 EXPORT_COLUMNS = OWN_NAMES
 _EXPORT_WIDTHS = 12, 80  # of the label and the text
 
 
+class MainPart(NamedTuple):
+    """Names the part of an Office file that holds its content."""
+
+    name: str  # such as word/document.xml
+    root: str  # the name of its root element, such as "document"
+
+
 @dataclass(frozen=True)
 class InputFile:
-    """A file that is being read. What several formats look at is worked out once."""
+    """Holds a file that is being read, and works out once what several formats look at."""
 
     source: Source
     plan: Plan
@@ -48,27 +55,31 @@ class InputFile:
 
     @cached_property
     def zip_members(self) -> list[str]:
-        """Empty unless it is a zip, as most office formats are."""
+        """Return the names inside the file if it is a zip, as most office formats are."""
         if self.signature not in ZIP_SIGNATURES:
             return []
         with open_package(self.source, self.limits) as archive:
             return archive.namelist()
 
     @cached_property
-    def main_part(self) -> tuple[str, str]:
-        """Of an Office file: its name, and its root element's. Both are empty for any other file."""
+    def main_part(self) -> MainPart:
+        """Return an Office file's main part. Both its names are empty for any other file."""
         if not self.zip_members:
-            return "", ""
+            return MainPart("", "")
         with open_package(self.source, self.limits) as archive:
-            part = related_part(archive, "officeDocument") or ""
-            return part, "" if not part else "workbook" if part.endswith(".bin") else root_name(archive, part)
+            name = related_part(archive, "officeDocument")
+            if not name:
+                return MainPart("", "")
+            if name.endswith(".bin"):  # An xlsb file's parts are not XML.
+                return MainPart(name, "workbook")
+            return MainPart(name, root_name(archive, name))
 
     @cached_property
     def decoded(self) -> TextFile:
         return self.decode(self.source)
 
     def decode(self, source: Source) -> TextFile:
-        """The file itself, or a part of it."""
+        """Return `source`, which is the file itself or a part of it, as text."""
         options = self.plan.options
         text = TextFile(
             source,
@@ -77,17 +88,19 @@ class InputFile:
             marks_bad_bytes=options.mark_bad_bytes,
             may_be_utf8=self.plan.is_one_of_many or source is not self.source,
         )
-        if options.mark_bad_bytes and (notice := text.bad_bytes_notice()):
+        notice = text.bad_bytes_notice() if options.mark_bad_bytes else None
+        if notice:
             self.note(notice)
         return text
 
     def note(self, notice: Message) -> None:
+        """Keep a notice for the user, unless the same one is already kept."""
         self.notices.setdefault(str(notice), notice)
 
 
 @dataclass(frozen=True)
 class Table:
-    """Numbered rows of cells, as a format finds them."""
+    """Holds numbered rows of cells, as a format finds them."""
 
     layout: Layout
     rows: Callable[[], Iterator[Line]]  # gives a fresh pass
@@ -100,19 +113,25 @@ class Table:
     is_class: bool = False  # whether the sheet's name is its rows' label
 
     def plan_from(self, plan: Plan) -> Plan:
+        """Return the file's plan, with the label and text column that were settled for this sheet."""
         if self.is_class:
             plan = replace(plan, label_from="sheet", label=self.sheet.strip())
         if not self.text_column:
             return plan
         return replace(plan, options=replace(plan.options, text_column=self.text_column))
 
+    def left_out_notice(self) -> Message:
+        template = TableMessage.HIDDEN_SHEET if self.is_hidden else TableMessage.SHEET_LEFT_OUT
+        return Message(template, sheet=self.sheet)
+
     def text_rows(self) -> Iterator[Row]:
-        rows = self.rows()
-        return ((line, list(map(cell_text, cells))) for line, cells in rows) if self.is_typed else rows
+        if not self.is_typed:
+            return self.rows()
+        return ((line, list(map(cell_text, cells))) for line, cells in self.rows())
 
 
 class Sheet(NamedTuple):
-    """A table to write."""
+    """Holds a table that is to be written."""
 
     origin: Table
     above: list[Cells]
@@ -122,7 +141,8 @@ class Sheet(NamedTuple):
     widths: Sequence[int] = ()  # of the first columns in a workbook, if not the usual ones
 
     def lines(self) -> Iterator[Cells]:
-        return chain(self.above, [self.header] * self.shows_header, self.rows)
+        headers = [self.header] if self.shows_header else []
+        return chain(self.above, headers, self.rows)
 
 
 @dataclass(frozen=True)
@@ -146,7 +166,10 @@ class Export:
 
 
 class Format(ABC):
-    """A format with columns needs only `matches` and `tables`. For prose, subclass DocumentFormat."""
+    """Reads one kind of file, and may write it.
+
+    A format with columns needs only `matches` and `tables`. For prose, subclass DocumentFormat.
+    """
 
     suffixes: tuple[str, ...] = ()  # that usually mean it
     output_suffixes: tuple[str, ...] = ()  # that it can write
@@ -163,40 +186,34 @@ class Format(ABC):
 
     @abstractmethod
     def tables(self, file: InputFile) -> list[Table]:
-        """Every row and cell, for Classify files and the lab. Empty if the file is one document."""
+        """Return every row and cell, for Classify files and the lab. One whole document has no tables."""
 
     def records(self, file: InputFile) -> Iterator[Event]:
-        """Texts with their labels, for imports, training and tests."""
-        found = self.tables(file)
-        is_alone = sum(table.has_data for table in found) == 1
-        for table in found:
-            if table.has_data:
-                layout = (
-                    table.layout if is_alone else replace(table.layout, file=f"{file.name} [{table.sheet}]")
-                )
-                yield from tables.read(
-                    table.text_rows(), layout, table.plan_from(file.plan), file.limits, table.header
-                )
-            else:
-                yield Notice(
-                    file.name,
-                    Message(
-                        TableMessage.HIDDEN_SHEET if table.is_hidden else TableMessage.SHEET_LEFT_OUT,
-                        sheet=table.sheet,
-                    ),
-                )
+        """Yield the file's texts with their labels, for imports, training and tests."""
+        file_tables = self.tables(file)
+        has_one_table = sum(table.has_data for table in file_tables) == 1
+        for table in file_tables:
+            if not table.has_data:
+                yield Notice(file.name, table.left_out_notice())
+                continue
+            layout = table.layout
+            if not has_one_table:
+                layout = replace(layout, file=f"{file.name} [{table.sheet}]")
+            plan = table.plan_from(file.plan)
+            yield from tables.read(table.text_rows(), layout, plan, file.limits, table.header)
 
     def text(self, file: InputFile) -> TextFile:
-        """For documents and word lists."""
+        """Return the file as text, for documents and word lists."""
         if self.is_binary:
             raise problems.unsupported(file.name)
         return file.decoded
 
     def result_suffix(self, name: str, table: Table, *, adds_columns: bool) -> str:
-        """Of the file that Classify files gives back."""
+        """Return the suffix of the file that Classify files gives back."""
         return self.output_suffixes[0] if self.output_suffixes else ".csv"
 
     def writes(self, sheets: Sequence[Sheet], suffix: str) -> bool:
+        """Say whether this format can write these sheets to a file with this suffix."""
         return suffix in self.output_suffixes and len(sheets) == 1
 
     def write(self, sheets: Sequence[Sheet], suffix: str, out: BinaryIO) -> None:

@@ -33,22 +33,22 @@ def read_books(
     with ExitStack() as archives:
         skipped: list[Skipped] = []
         files = unpack(list(sources), options, limits, archives, skipped)
-        for each in skipped:
-            on_notice(each.reason)
+        for unopened in skipped:
+            on_notice(unopened.reason)
         for source in files:
             with explaining_failures(source.name):
                 file = InputFile(source, Plan(replace(options, plain="chapters")), limits)
-                kind = format_of(file)
-                if source.suffix in DATA_SUFFIXES or not isinstance(kind, PlainText):
+                file_format = format_of(file)
+                if source.suffix in DATA_SUFFIXES or not isinstance(file_format, PlainText):
                     raise InputError(StudyMessage.TABLE_IS_NO_BOOK, file=source.name)
-                book = Book(source.path.stem, *kind.chapters(file))
+                text, chapters = file_format.chapters(file)
             pass_on_notices(file, on_notice)
-            yield book
+            yield Book(source.path.stem, text, chapters)
 
 
 def read_outline(source: Source, options: ReadOptions, limits: Limits) -> dict[int, int]:
-    """The level of each line, from 0, that a document marks as a heading."""
+    """Return the level of each heading that a document marks, by its line from 0."""
     with explaining_failures(source.name):
         file = lone_file(source, Plan(replace(options, plain="document"), is_document=True), limits)
-        kind = format_of(file)
-        return kind.outlined(file)[1] if isinstance(kind, DocumentFormat) else {}
+        file_format = format_of(file)
+        return file_format.outlined(file).outline if isinstance(file_format, DocumentFormat) else {}

@@ -9,32 +9,37 @@ from dataclasses import dataclass, replace
 from classifier.common.checkpoints import checkpoint
 from classifier.common.errors import InputError
 from classifier.common.limits import Limits
-from classifier.common.messages import Message, ProofreadingMessage, TableMessage
+from classifier.common.messages import Message, ProofreadingMessage
 from classifier.common.surrogates import without_surrogates
 from classifier.formats import problems
 from classifier.formats.base import InputFile
 from classifier.formats.documents import OnNotice, pass_on_notices
 from classifier.formats.events import Skipped
 from classifier.formats.files.sources import Source
+from classifier.formats.files.text_file import with_line_feeds
 from classifier.formats.grids import Grid, grid_file
 from classifier.formats.options import ReadOptions
 from classifier.formats.plan import Plan
 from classifier.formats.records import unpack
 from classifier.formats.registry import BINARY_SUFFIXES, DATA_SUFFIXES, format_of
-from classifier.formats.tables.cells import cell_text
-from classifier.formats.tables.column_names import NUMBER, fold, is_short_phrase, text_weight
+from classifier.formats.tables.cells import cell_at, cell_text
+from classifier.formats.tables.column_names import are_numbers, fold, is_short_phrase
 from classifier.formats.tables.columns import Columns
 from classifier.formats.types.prose.docx import Docx
 
-MAX_COMPOSITIONS, MAX_CHARACTERS, MAX_NAME_LENGTH = 1_000, 10_000, 100
+MAX_COMPOSITIONS = 1_000
+MAX_CHARACTERS = 10_000
+MAX_NAME_LENGTH = 100
 
+# Matches the folded name of a column of pupils, such as 学生姓名 or student_name.
 _PUPIL = re.compile(r".*(姓名|名字)|[学學]生|作者|(\w+[ _])?name|pupil|student|author")
+# Matches the folded name of a column of compositions, such as 作文内容 or essay.
 _COMPOSITION = re.compile(r".*(作文|[习習]作)(内容|內容|正文)?|composition|essay")
 
 
 @dataclass(frozen=True)
 class ClassOptions:
-    """None means automatic. A column is a header name, or a number from 1."""
+    """Holds the user's choices. None means automatic, and a column is a name or a number from 1."""
 
     encoding: str | None = None
     text_column: str | None = None
@@ -52,24 +57,25 @@ class Composition:
 def open_class(
     sources: Sequence[Source], limits: Limits, on_notice: OnNotice = lambda notice: None
 ) -> Iterator[list[Source]]:
-    """Every file, with archives unpacked."""
+    """Give every file, with archives unpacked."""
     with ExitStack() as archives:
         unopened: list[Skipped] = []
-        files = (
-            unpack(list(sources), ReadOptions(skip_unreadable=True), limits, archives, unopened)
-            if sources
-            else []
-        )
-        for each in unopened:
-            on_notice(each.reason)
+        files = []
+        if sources:
+            files = unpack(list(sources), ReadOptions(skip_unreadable=True), limits, archives, unopened)
+        for skipped in unopened:
+            on_notice(skipped.reason)
         yield files
 
 
 def read_compositions(
     sources: Sequence[Source], options: ClassOptions, limits: Limits, on_notice: OnNotice
 ) -> list[Composition]:
-    """A file that cannot be read is named in a notice. Raises if none can be, or there is too much."""
-    found: list[Composition] = []
+    """Return the compositions, and name each file that cannot be read in a notice.
+
+    It raises InputError if no file can be read, or if the class is too large.
+    """
+    compositions: list[Composition] = []
     failures: list[Message] = []
 
     def fail(message: Message) -> None:
@@ -79,31 +85,33 @@ def read_compositions(
     with open_class(sources, limits, fail) as files:
         for source, name in zip(files, _names_of(files), strict=True):
             checkpoint()
-            own: list[Composition] = []
+            from_file: list[Composition] = []
             try:
-                for each in _read_one(source, name, options, limits, on_notice):
-                    if len(each.text) > MAX_CHARACTERS:
+                for composition in _read_one(source, name, options, limits, on_notice):
+                    if len(composition.text) > MAX_CHARACTERS:
+                        limit = f"{MAX_CHARACTERS:,}"
                         fail(
                             Message(
-                                ProofreadingMessage.COMPOSITION_TOO_LONG,
-                                name=each.name,
-                                limit=f"{MAX_CHARACTERS:,}",
+                                ProofreadingMessage.COMPOSITION_TOO_LONG, name=composition.name, limit=limit
                             )
                         )
-                    elif len(own) <= MAX_COMPOSITIONS:
-                        own.append(each)
+                    elif len(from_file) <= MAX_COMPOSITIONS:
+                        from_file.append(composition)
             except InputError as error:
                 fail(error.message)
                 continue
-            found += own
-            require_room(len(found), sum(len(each.text) for each in found), limits)
-    if not found:
+            compositions += from_file
+            require_room(
+                len(compositions), sum(len(composition.text) for composition in compositions), limits
+            )
+    if not compositions:
         first = failures[0] if failures else problems.empty(files[0].name).message
         raise InputError(first.template, **first.values)
-    return found
+    return compositions
 
 
 def require_room(count: int, characters: int, limits: Limits) -> None:
+    """Refuse a class of too many compositions or characters."""
     if count > MAX_COMPOSITIONS or characters > limits.text_characters:
         raise InputError(
             ProofreadingMessage.CLASS_TOO_LARGE,
@@ -113,29 +121,30 @@ def require_room(count: int, characters: int, limits: Limits) -> None:
 
 
 def with_distinct_names(compositions: Iterable[Composition], taken: Iterable[str] = ()) -> list[Composition]:
-    seen, renamed = set(taken), []
-    for each in compositions:
-        name, number = each.name, 1
+    """Return the compositions, with a number after each name that is taken or repeated."""
+    seen = set(taken)
+    renamed = []
+    for composition in compositions:
+        name = composition.name
+        number = 1
         while name in seen:
             number += 1
-            name = f"{each.name} ({number})"
+            name = f"{composition.name} ({number})"
         seen.add(name)
-        renamed.append(replace(each, name=name))
+        renamed.append(replace(composition, name=name))
     return renamed
 
 
 def _names_of(files: list[Source]) -> list[str]:
-    """In 张三/作文.docx and 李四/作文.docx, the folders are the names."""
-    stems = Counter(each.path.stem for each in files)
-    places = Counter((each.path.parent, each.path.stem) for each in files)
-    return [
-        _tidy(
-            f"{path.parent.name} {path.stem}"
-            if stems[path.stem] > places[path.parent, path.stem]
-            else path.stem
-        )
-        for path in (each.path for each in files)
-    ]
+    """Return a pupil's name for each file. In 张三/作文.docx and 李四/作文.docx, the folder begins it."""
+    paths = [file.path for file in files]
+    uses = Counter(path.stem for path in paths)
+    uses_by_folder = Counter((path.parent, path.stem) for path in paths)
+    names = []
+    for path in paths:
+        is_in_other_folders = uses[path.stem] > uses_by_folder[path.parent, path.stem]
+        names.append(_tidy(f"{path.parent.name} {path.stem}" if is_in_other_folders else path.stem))
+    return names
 
 
 def _tidy(name: str) -> str:
@@ -146,8 +155,8 @@ def _storable(text: str) -> str:
     return without_surrogates(text).replace("\0", "\ufffd")
 
 
-def _with_plain_line_ends(text: str) -> str:
-    return _storable(text).replace("\r\n", "\n").replace("\r", "\n")
+def _clean_text(text: str) -> str:
+    return with_line_feeds(_storable(text))
 
 
 def _read_one(
@@ -156,78 +165,84 @@ def _read_one(
     is_table = source.suffix in DATA_SUFFIXES
     is_binary = source.suffix in BINARY_SUFFIXES
     reading = ReadOptions(encoding=options.encoding, plain="auto" if is_table or is_binary else "document")
-    given = (
-        re.escape(fold(each))
-        for each in (options.text_column, options.name_column)
-        if each and not each.isdecimal()
-    )
-    names = re.compile("|".join([_PUPIL.pattern, _COMPOSITION.pattern, *given]))
-    plan = Plan(reading, is_document=not is_table, is_one_of_many=True, header_name=names)
+    plan = Plan(reading, is_document=not is_table, is_one_of_many=True, header_name=_header_name(options))
     file = InputFile(source, plan, limits)
     with problems.explaining_failures(source.name):
         if is_table:
             for grid in grid_file(file).grids:
-                yield from _rows(grid, options, file)
+                yield from _from_rows(grid, options, file)
         else:
-            kind = format_of(file)
-            if not (text := kind.text(file).whole()).strip():
-                raise problems.empty(source.name)
-            is_docx = isinstance(kind, Docx)
-            yield (
-                Composition(name, text, source.name)
-                if is_docx
-                else Composition(name, _with_plain_line_ends(text))
-            )
+            yield _from_document(file, name)
     pass_on_notices(file, on_notice)
 
 
-def _rows(grid: Grid, options: ClassOptions, file: InputFile) -> Iterator[Composition]:
-    if not (columns := grid.columns):
-        file.note(
-            Message(
-                TableMessage.HIDDEN_SHEET if grid.table.is_hidden else TableMessage.SHEET_LEFT_OUT,
-                sheet=grid.table.sheet,
-            )
-        )
+def _header_name(options: ClassOptions) -> re.Pattern[str]:
+    """Return a pattern for the usual names of the two columns, and for those that the user gave."""
+    chosen = (options.text_column, options.name_column)
+    given = [re.escape(fold(name)) for name in chosen if name and not name.isdecimal()]
+    return re.compile("|".join([_PUPIL.pattern, _COMPOSITION.pattern, *given]))
+
+
+def _from_document(file: InputFile, name: str) -> Composition:
+    file_format = format_of(file)
+    text = file_format.text(file).whole()
+    if not text.strip():
+        raise problems.empty(file.name)
+    if isinstance(file_format, Docx):  # Comments go back into it by offsets, so its text must not change.
+        return Composition(name, text, docx=file.name)
+    return Composition(name, _clean_text(text))
+
+
+def _from_rows(grid: Grid, options: ClassOptions, file: InputFile) -> Iterator[Composition]:
+    columns = grid.columns
+    if not columns:
+        file.note(grid.table.left_out_notice())
         return
-    text_at, name_at = _places(columns, options)
-    used = {"text": columns.names[text_at]} | ({} if name_at is None else {"name": columns.names[name_at]})
-    for notice in (
-        Message(
-            ProofreadingMessage.NO_NAME_COLUMN if name_at is None else ProofreadingMessage.COLUMNS, **used
-        ),
-        *grid.notices,
-    ):
+    text_at = _text_place(columns, options)
+    name_at = _name_place(columns, options, text_at)
+    if name_at is None:
+        file.note(Message(ProofreadingMessage.NO_NAME_COLUMN, text=columns.names[text_at]))
+    else:
+        file.note(
+            Message(ProofreadingMessage.COLUMNS, text=columns.names[text_at], name=columns.names[name_at])
+        )
+    for notice in grid.notices:
         file.note(notice)
     for line, cells in grid.rows():
-        row = dict(enumerate(map(cell_text, cells)))
-        text, name = row.get(text_at, ""), _tidy("" if name_at is None else row.get(name_at, ""))
+        row = [cell_text(cell) for cell in cells]
+        text = cell_at(row, text_at)
+        name = "" if name_at is None else _tidy(cell_at(row, name_at))
         if text.strip():
-            yield Composition(name or _tidy(f"{file.source.path.stem} {line}"), _with_plain_line_ends(text))
-        elif (other := _tidy(" ".join(row.values()))) and len(file.notices) < MAX_COMPOSITIONS:
-            file.note(Message(ProofreadingMessage.NOTHING_WRITTEN, row=line, name=name or other))
+            yield Composition(name or _tidy(f"{file.source.path.stem} {line}"), _clean_text(text))
+            continue
+        other_cells = _tidy(" ".join(row))
+        if other_cells and len(file.notices) < MAX_COMPOSITIONS:
+            file.note(Message(ProofreadingMessage.NOTHING_WRITTEN, row=line, name=name or other_cells))
 
 
-def _places(columns: Columns, options: ClassOptions) -> tuple[int, int | None]:
-    """The longest texts are the compositions. The usual guess would go by a name such as 评语."""
+def _text_place(columns: Columns, options: ClassOptions) -> int:
+    """Return the column with the longest texts. The usual guess would go by a name such as 评语."""
+    if options.text_column:
+        return columns.find(options.text_column)
     places = range(len(columns.header))
-    named = [n for n in places if _COMPOSITION.fullmatch(fold(columns.header[n])) and _weight(columns, n)]
-    text_at = (
-        columns.find(options.text_column)
-        if options.text_column
-        else max(named or places, key=lambda n: _weight(columns, n))
-    )
+    named = [
+        place
+        for place in places
+        if _COMPOSITION.fullmatch(fold(columns.header[place])) and columns.weight(place)
+    ]
+    return max(named or places, key=columns.weight)
+
+
+def _name_place(columns: Columns, options: ClassOptions, text_at: int) -> int | None:
+    """Return the column of pupils: one that is headed so, else one of names, else one of numbers."""
     if options.name_column:
-        return text_at, columns.find(options.name_column)
-    others = [n for n in places if n != text_at and columns.values[n]]
-    by_header = (n for n in others if _PUPIL.fullmatch(fold(columns.header[n])))
-    short = [n for n in others if _are_names(columns.values[n])]
-    worded = (n for n in short if not all(map(NUMBER.fullmatch, columns.values[n])))
-    return text_at, next(by_header, next(worded, short[0] if short else None))
-
-
-def _weight(columns: Columns, place: int) -> int:
-    return sum(map(text_weight, set(columns.values[place])))
+        return columns.find(options.name_column)
+    others = [place for place, values in enumerate(columns.values) if place != text_at and values]
+    by_header = [place for place in others if _PUPIL.fullmatch(fold(columns.header[place]))]
+    short = [place for place in others if _are_names(columns.values[place])]
+    worded = [place for place in short if not are_numbers(columns.values[place])]
+    candidates = by_header or worded or short
+    return candidates[0] if candidates else None
 
 
 def _are_names(values: list[str]) -> bool:

@@ -3,68 +3,85 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from classifier.common.messages import FileMessage, Message, RowMessage
 from classifier.formats.events import Event, Layout, Notice, Record
 from classifier.formats.tables.column_names import fold
 
-DECORATION = re.compile(r"[\s\u200b-\u200d]|(\.0*|。)$")
+# Matches what two spellings of one label may differ by: spaces, the .0 of "1.0", and a closing 。.
+_DECORATION = re.compile(r"[\s\u200b-\u200d]|(\.0*|。)$")
+# Matches a mark that parts the items of a list, such as the 、 in 体育、财经.
 _LIST_MARK = re.compile(r"(?<=[^\s#|])\s*[#|;；,，、]+\s*(?=[^\s#|])")
-_ANY_JOINT = re.compile(r"[\s/+&]+")
+# Matches a mark that may join two labels, as in 体育/财经, but also stands inside one, as in "very good".
+_POSSIBLE_LIST_MARK = re.compile(r"[\s/+&]+")
 _FEW_LINES = 20
+
+
+class _Place(NamedTuple):
+    file: str
+    line: int
 
 
 def with_consistency_notices(events: Iterator[Event], most_labels: int) -> Iterator[Event]:
     """Pass events on, and add what the labels and the files show when they are seen together."""
-    firsts: dict[str, tuple[str, int]] = {}  # each label's first file and line
-    spellings: dict[str, str] = {}
-    origins, sizes = set[str](), Counter[str]()  # where labels came from; the rows of classes named by a file
-    first_encoding, is_named_by_file = None, False
+    first_places: dict[str, _Place] = {}  # by label
+    spellings: dict[str, str] = {}  # each label's first spelling, by its bare form
+    class_sizes = Counter[str]()  # of the classes that a file's name gave
+    first_encoding = None
+    is_named_by_file = False
+    has_label_column = False
     for event in events:
         yield event
         if type(event) is Record:
+            label = event.label
             if is_named_by_file:
-                sizes[event.label] += 1
-            if event.label not in firsts and len(firsts) <= most_labels:
-                firsts[event.label] = event.file, event.line
-                first = spellings.setdefault(DECORATION.sub("", fold(event.label)), event.label)
-                if first != event.label:
-                    message = Message(
-                        RowMessage.ALIKE_LABELS, first=first, second=event.label, line=event.line
-                    )
+                class_sizes[label] += 1
+            if label not in first_places and len(first_places) <= most_labels:
+                first_places[label] = _Place(event.file, event.line)
+                spelling = spellings.setdefault(_DECORATION.sub("", fold(label)), label)
+                if spelling != label:
+                    message = Message(RowMessage.ALIKE_LABELS, first=spelling, second=label, line=event.line)
                     yield Notice(event.file, message)
         elif isinstance(event, Layout):
-            origins.add(event.label_from)
             is_named_by_file = event.label_from == "file"
+            has_label_column = has_label_column or event.label_from == "column"
             if event.encoding not in (None, "utf-8", "utf-16"):
                 first_encoding = first_encoding or event.encoding
                 if event.encoding != first_encoding:
-                    yield Notice(
-                        event.file,
-                        Message(FileMessage.MIXED_ENCODINGS, first=first_encoding, second=event.encoding),
+                    message = Message(
+                        FileMessage.MIXED_ENCODINGS, first=first_encoding, second=event.encoding
                     )
-    yield from _several_in_one(firsts) if "column" in origins else ()
-    yield from _side_files(firsts, sizes, beside_columns="column" in origins)
+                    yield Notice(event.file, message)
+    if has_label_column:
+        yield from _several_labels_notices(first_places)
+    yield from _side_file_notices(first_places, class_sizes, has_label_column=has_label_column)
 
 
-def _side_files(
-    firsts: dict[str, tuple[str, int]], sizes: Counter[str], *, beside_columns: bool
+def _side_file_notices(
+    first_places: dict[str, _Place], class_sizes: Counter[str], *, has_label_column: bool
 ) -> Iterator[Notice]:
-    largest = max(sizes.values(), default=0)
-    for label, rows in sizes.items():
-        if label in firsts and (beside_columns or (rows <= _FEW_LINES and 5 * rows < largest)):
-            yield Notice(firsts[label][0], Message(FileMessage.MAYBE_SIDE_FILE, label=label))
+    """Yield a notice for each file that became a class, but may only be a note beside the data."""
+    largest = max(class_sizes.values(), default=0)
+    for label, size in class_sizes.items():
+        is_small = size <= _FEW_LINES and size < largest / 5
+        if label in first_places and (has_label_column or is_small):
+            yield Notice(first_places[label].file, Message(FileMessage.MAYBE_SIDE_FILE, label=label))
 
 
-def _several_in_one(firsts: dict[str, tuple[str, int]]) -> Iterator[Notice]:
-    def is_several(label: str) -> bool:
-        parts = _ANY_JOINT.split(label)  # These marks also stand inside names, such as "very good".
-        return bool(_LIST_MARK.search(label)) or (
-            len(parts) > 1 and all(part and part in firsts for part in parts)
+def _several_labels_notices(first_places: dict[str, _Place]) -> Iterator[Notice]:
+    """Yield one notice if any labels look like lists of labels."""
+
+    def is_list(label: str) -> bool:
+        if _LIST_MARK.search(label):
+            return True
+        parts = _POSSIBLE_LIST_MARK.split(label)
+        return len(parts) > 1 and all(part and part in first_places for part in parts)
+
+    lists = [label for label in first_places if is_list(label)]
+    if lists:
+        place = first_places[lists[0]]
+        message = Message(
+            RowMessage.SEVERAL_LABELS_IN_A_CELL, label=lists[0], line=place.line, count=len(lists)
         )
-
-    if found := list(filter(is_several, firsts)):
-        file, line = firsts[found[0]]
-        yield Notice(
-            file, Message(RowMessage.SEVERAL_LABELS_IN_A_CELL, label=found[0], line=line, count=len(found))
-        )
+        yield Notice(place.file, message)

@@ -15,12 +15,17 @@ from classifier.formats.files.sources import Source
 from classifier.formats.options import ReadOptions
 from classifier.formats.plan import Plan
 from classifier.formats.registry import format_of
+from classifier.formats.tables.cells import padded
+from classifier.formats.tables.header import SEARCHED_ROWS
 from classifier.formats.tables.numbers import GROUPED, as_number, plain_number
 from classifier.formats.tables.rows import CODE_FENCE, Row
 from classifier.formats.tables.side_rows import SideLines, side_lines
 from classifier.formats.tables.table import TableHead
 
-MAX_ROWS, MAX_COLUMNS, MAX_CHARACTERS = 20_000, 100, 2_000_000
+MAX_ROWS = 20_000
+MAX_COLUMNS = 100
+MAX_CHARACTERS = 2_000_000
+_CELL_OVERHEAD = 3  # characters that a cell takes beside its own when the table is stored
 
 
 class DataTable(msgspec.Struct, frozen=True):
@@ -32,9 +37,10 @@ class DataTable(msgspec.Struct, frozen=True):
     side_lines: SideLines = SideLines()
 
     def __post_init__(self) -> None:
-        if not self.rows or len(self.lines) != len(self.rows) or {*map(len, self.rows)} != {len(self.names)}:
+        is_rectangular = all(len(row) == len(self.names) for row in self.rows)
+        if not self.rows or len(self.lines) != len(self.rows) or not is_rectangular:
             raise _not_a_table(self.file)
-        size = sum(len("".join(row)) + 3 * len(row) for row in self.rows)
+        size = sum(map(_size, self.rows))
         if len(self.rows) > MAX_ROWS or len(self.names) > MAX_COLUMNS or size > 2 * MAX_CHARACTERS:
             raise _too_large(self.file)
 
@@ -55,25 +61,27 @@ class DataTable(msgspec.Struct, frozen=True):
         return [row[column] for row in self.rows]
 
     def numbers(self, column: int) -> list[float]:
-        """NaN for an empty cell. What a comma means is settled for the whole column."""
+        """Return the column's numbers, with NaN for an empty cell. A comma means the same in every cell."""
         cells = self.cells(column)
-        texts, has_points = list(map(plain_number, cells)), "." in "".join(cells)
-        commas = [text for text in texts if "," in text]
-        is_decimal = any(not GROUPED.fullmatch(cell) for cell in commas) and not has_points
-        is_grouping = has_points or any(cell.count(",") > 1 for cell in commas)
-        found = []
+        texts = [plain_number(cell) for cell in cells]
+        has_points = any("." in cell for cell in cells)
+        with_commas = [text for text in texts if "," in text]
+        commas_are_decimal = not has_points and any(not GROUPED.fullmatch(text) for text in with_commas)
+        commas_group_digits = has_points or any(text.count(",") > 1 for text in with_commas)
+        numbers = []
         for line, cell, text in zip(self.lines, cells, texts, strict=True):
-            if is_decimal or (is_grouping and GROUPED.fullmatch(text)):
-                text = text.replace(",", "." if is_decimal else "")
-            if (number := as_number(text)) is None:
-                unclear = LabMessage.AMBIGUOUS_NUMBER
-                wrong = LabMessage.NOT_A_NUMBER
-                problem = unclear if GROUPED.fullmatch(text) else wrong
+            if commas_are_decimal:
+                text = text.replace(",", ".")
+            elif commas_group_digits and GROUPED.fullmatch(text):
+                text = text.replace(",", "")
+            number = as_number(text)
+            if number is None:
+                problem = LabMessage.AMBIGUOUS_NUMBER if GROUPED.fullmatch(text) else LabMessage.NOT_A_NUMBER
                 raise InputError(
                     problem, file=self.file, line=line, cell=cell[:30], column=self.names[column]
                 )
-            found.append(number)
-        return found
+            numbers.append(number)
+        return numbers
 
 
 def read_data_table(
@@ -83,41 +91,57 @@ def read_data_table(
     with problems.explaining_failures(source.name):
         file = lone_file(source, plan, limits)
         table = next(table for table in format_of(file).tables(file) if table.has_data)
-        lines = _filled_rows(source.name, table.text_rows())
-        head = TableHead(lines, table.layout, plan, table.header)
-        first = head.columns.header if head.layout.header else []
-        body = [(line, cells) for line, cells in chain(head.sample, lines) if cells != first]
-    width = max([len(first), *(len(cells) for _, cells in body)])
-    if first and (ragged := [line for line, cells in body if any(cells[len(first) :])]):
-        raise InputError(LabMessage.EXTRA_CELLS, file=source.name, line=ragged[0])
+        rows = _filled_rows(source.name, table.text_rows())
+        head = TableHead(rows, table.layout, plan, table.header)
+        names = head.columns.header if head.layout.header else []
+        body = [(line, cells) for line, cells in chain(head.sample, rows) if cells != names]
+    width = len(names)
+    for line, cells in body:
+        if names and any(cells[len(names) :]):
+            raise InputError(LabMessage.EXTRA_CELLS, file=source.name, line=line)
+        width = max(width, len(cells))
     if width < 2 or not body:
         raise _not_a_table(source.name)
-    names = (first + [""] * width)[:width]
-    names = [
-        name if name and names.count(name) == 1 else f"{name} ({n})".strip()
-        for n, name in enumerate(names, 1)
-    ]
-    rows = [(line, cells + [""] * (width - len(cells))) for line, cells in body]
-    aside = side_lines(rows)
+    body = [(line, padded(cells, width)) for line, cells in body]
+    side = side_lines(body)
     whole = DataTable(
-        source.name, names, [line for line, _ in rows], [cells for _, cells in rows], side_lines=aside
+        source.name,
+        _distinct_names(padded(names, width)),
+        lines=[line for line, _ in body],
+        rows=[cells for _, cells in body],
+        side_lines=side,
     )
-    return whole.leaving_out(aside.totals + aside.units)
+    return whole.leaving_out(side.totals + side.units)
 
 
-def _filled_rows(file: str, lines: Iterable[Row]) -> Iterator[Row]:
-    rows, characters, width = 0, 0, 0
-    for line, values in lines:
+def _distinct_names(names: list[str]) -> list[str]:
+    """Return the names, with its column's number after any that is empty or repeated."""
+    return [
+        name if name and names.count(name) == 1 else f"{name} ({number})".strip()
+        for number, name in enumerate(names, 1)
+    ]
+
+
+def _filled_rows(file: str, rows: Iterable[Row]) -> Iterator[Row]:
+    """Yield the rows that hold anything, trimmed, and refuse the table as soon as it is too large."""
+    row_count = characters = width = 0
+    for line, values in rows:
         cells = [without_surrogates(value).strip() for value in values]
-        while cells and not cells[-1] and len(cells) > width:
+        while len(cells) > width and not cells[-1]:
             cells.pop()
         if not any(cells) or (cells[0].startswith(CODE_FENCE) and not any(cells[1:])):
             continue
         width = max(width, len(cells))
-        rows, characters = rows + 1, characters + sum(map(len, cells)) + 3 * len(cells)
-        if rows > MAX_ROWS + 20 or width > MAX_COLUMNS or characters > MAX_CHARACTERS:
+        row_count += 1
+        characters += _size(cells)
+        # The header, and any titles above it, are among these rows.
+        if row_count > MAX_ROWS + SEARCHED_ROWS or width > MAX_COLUMNS or characters > MAX_CHARACTERS:
             raise _too_large(file)
         yield line, cells
+
+
+def _size(cells: list[str]) -> int:
+    return sum(map(len, cells)) + _CELL_OVERHEAD * len(cells)
 
 
 def _not_a_table(file: str) -> InputError:

@@ -25,7 +25,7 @@ def read_text(
     limits: Limits = DEFAULT_LIMITS,
     on_notice: OnNotice = lambda notice: None,
 ) -> str:
-    """The file's text with its line ends untouched, so that offsets into it hold for the file."""
+    """Return the file's text with its line ends untouched, so that offsets into it hold for the file."""
     options = ReadOptions(encoding=encoding, plain="document", mark_bad_bytes=mark_bad_bytes)
     with explaining_failures(source.name):
         file = lone_file(source, Plan(options, is_document=True), limits)
@@ -40,6 +40,7 @@ def open_text(source: Source, encoding: str | None, limits: Limits) -> TextFile:
 
 
 def lone_file(source: Source, plan: Plan, limits: Limits) -> InputFile:
+    """Return a file that is read by itself, decompressed if it needs to be."""
     return InputFile(decompressed(source, UnpackBudget(source.name, limits)), plan, limits)
 
 

@@ -10,7 +10,7 @@ NO_COLUMNS: Mapping[str, str] = {}
 
 
 class Record(NamedTuple):
-    """One text. Label, title and source are "" when absent; `line` is where the text starts."""
+    """Holds one text. Label, title and source are "" when absent, and `line` is where the text starts."""
 
     text: str
     label: str
@@ -26,7 +26,7 @@ class Record(NamedTuple):
 
 @dataclass(frozen=True)
 class Skipped:
-    """A row that gave no record, or a whole file when `line` is 0."""
+    """Reports a row that gave no record, or a whole file when `line` is 0."""
 
     file: str
     line: int
@@ -35,7 +35,7 @@ class Skipped:
 
 @dataclass(frozen=True)
 class Notice:
-    """A guess or an oddity that the user should check."""
+    """Reports a guess or an oddity that the user should check."""
 
     file: str
     message: Message
@@ -43,7 +43,7 @@ class Notice:
 
 @dataclass(frozen=True)
 class Layout:
-    """How a file is being read. Each `*_column` is one of `columns`, and valid in `ReadOptions`."""
+    """Reports how a file is being read. Each `*_column` is one of `columns`, and valid in `ReadOptions`."""
 
     file: str
     format: str

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field, replace
 from functools import partial
-from itertools import chain, dropwhile
+from itertools import chain
 from typing import BinaryIO
 
 from classifier.common.errors import InputError
@@ -30,7 +30,7 @@ DOCUMENTS = "documents.csv"
 
 @dataclass(frozen=True)
 class Grid:
-    """A table whose header has been found. A sheet that is only to be copied has no `columns`."""
+    """Holds a table whose header has been found. A sheet that is only to be copied has no `columns`."""
 
     table: Table
     columns: Columns | None = None
@@ -44,7 +44,8 @@ class Grid:
         return self.table.layout
 
     def rows(self) -> Iterator[Line]:
-        return dropwhile(lambda row: row[0] < self.first_line, self.table.rows())
+        """Return the rows under the header."""
+        return ((line, cells) for line, cells in self.table.rows() if line >= self.first_line)
 
 
 @dataclass(frozen=True)
@@ -54,8 +55,11 @@ class GridFile:
     grids: list[Grid]
 
     def write(self, sheets: Sequence[Sheet], suffix: str, out: BinaryIO) -> None:
-        """In the format that the suffix asks for. Its own has the first say."""
-        writer = next((each for each in (self.format, *FORMATS) if each.writes(sheets, suffix)), None)
+        """Write the sheets in the format that the suffix asks for, trying the file's own format first."""
+        writer = next(
+            (file_format for file_format in (self.format, *FORMATS) if file_format.writes(sheets, suffix)),
+            None,
+        )
         if not writer:
             raise InputError(TableMessage.NEEDS_XLSX, file=self.name)
         writer.write(sheets, suffix, out)
@@ -65,22 +69,25 @@ class GridFile:
 def open_grids(
     sources: Iterable[Source], options: ReadOptions, limits: Limits, on_remark: Callable[[Message], None]
 ) -> Iterator[Iterator[GridFile]]:
-    """Files that are each one document come last, as the rows of one table."""
+    """Give each file with its tables. Whole documents come last, as the rows of one table."""
 
-    def each(files: list[Source]) -> Iterator[GridFile]:
-        planner, documents, skipped = Planner(files, options), list[InputFile](), 0
+    def grid_files(files: list[Source]) -> Iterator[GridFile]:
+        planner = Planner(files, options)
+        documents: list[InputFile] = []
+        skipped_count = 0
         for source in files:
             try:
-                found = grid_file(file := InputFile(source, planner.plan(source), limits))
+                file = InputFile(source, planner.plan(source), limits)
+                with_grids = grid_file(file)
             except InputError as error:
-                skipped += 1
-                report(skipped_file(source.name, error, options, is_alone=skipped == len(files)))
+                skipped_count += 1
+                report(skipped_file(source.name, error, options, is_alone=skipped_count == len(files)))
                 continue
             pass_on_notices(file, on_remark)
-            if found.grids:
-                yield found
+            if with_grids.grids:
+                yield with_grids
             else:
-                documents.append(replace(file))  # without what it has read
+                documents.append(replace(file))  # A copy does not hold the text that was read.
         if documents:
             table = Table(Layout(DOCUMENTS, "csv"), partial(_documents, documents), ["file", "text"])
             yield GridFile(DOCUMENTS, Delimited(), [_grid(table, Plan(options))])
@@ -93,7 +100,7 @@ def open_grids(
         files = unpack(list(sources), options, limits, archives, unopened)
         for skipped in unopened:
             report(skipped)
-        yield each(files)
+        yield grid_files(files)
 
 
 def grid_file(file: InputFile, kind: Format | None = None) -> GridFile:
@@ -101,13 +108,15 @@ def grid_file(file: InputFile, kind: Format | None = None) -> GridFile:
         kind = kind or format_of(file)
         grids = [_grid(table, file.plan) if table.has_data else Grid(table) for table in kind.tables(file)]
         if file.plan.options.skip_unreadable:  # Any fault must show before the result is begun.
-            deque(chain(*(grid.rows() for grid in grids)) if grids else _documents([file]), 0)
+            rows = chain.from_iterable(grid.rows() for grid in grids) if grids else _documents([file])
+            deque(rows, maxlen=0)
     return GridFile(str(file.source.path), kind, grids)
 
 
 def _grid(table: Table, plan: Plan) -> Grid:
     head = TableHead(table.text_rows(), table.layout, table.plan_from(plan), table.header)
-    above, header = list[Cells](), table.header or []
+    above: list[Cells] = []
+    header = table.header or []
     for line, cells in table.rows():
         if line >= head.first_line:
             break
@@ -121,6 +130,7 @@ def _grid(table: Table, plan: Plan) -> Grid:
 
 
 def _documents(files: Sequence[InputFile]) -> Iterator[Line]:
+    """Yield a row for each file, with its name and its whole text."""
     for number, file in enumerate(map(replace, files), 1):
         with problems.explaining_failures(file.name):
             yield number, [file.name, format_of(file).text(file).whole()]

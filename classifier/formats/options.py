@@ -8,7 +8,10 @@ NO_COLUMN = "-"
 
 @dataclass(frozen=True)
 class ReadOptions:
-    """None and "auto" mean automatic. A column is a header name, a number from 1, or NO_COLUMN."""
+    """Holds the user's choices, in which None and "auto" mean automatic.
+
+    A column is a header name, a number from 1, or NO_COLUMN.
+    """
 
     encoding: str | None = None
     separator: str | None = None
@@ -30,7 +33,7 @@ class ReadOptions:
 
     @property
     def columns(self) -> dict[str, str]:
-        """The columns that the user chose, by role."""
+        """Return the columns that the user chose, by role."""
         chosen = {
             "text": self.text_column,
             "label": self.label_column,

@@ -10,7 +10,7 @@ from classifier.formats.options import ReadOptions
 
 @dataclass(frozen=True)
 class Plan:
-    """How to read one file. `label` is every row's label, unless `label_from` is "auto" or "column"."""
+    """Says how to read one file. `label` is every row's label, unless `label_from` is "auto" or "column"."""
 
     options: ReadOptions
     label_from: str = "none"
@@ -30,7 +30,7 @@ class Plan:
         return self.label_from in ("auto", "column")
 
     def without_columns(self, file: str) -> tuple[str, str]:
-        """`label_from` and the label, for a file that has no columns."""
+        """Return `label_from` and the label, for a file that has no columns."""
         if self.label_from in ("column", "header", "sheet"):
             raise no_label_column(file)
         if self.label_from == "auto":

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import Counter
-from itertools import takewhile
+from typing import NamedTuple
 
 from classifier.common.errors import InputError
 from classifier.common.messages import FileMessage
@@ -14,18 +14,30 @@ from classifier.formats.registry import DATA_SUFFIXES, MARKUP_SUFFIXES, PROSE_SU
 from classifier.formats.tables.column_names import SPLIT_NAMES, is_register_name
 
 MAX_CLASS_FILES = 50
+# Matches what the names in a numbered series differ by, such as the _01 of page_01.
+_NUMBERING = re.compile(r"[\d\W_]")
+
+
+class _Arrangement(NamedTuple):
+    """Says what a set of plain files looks like as a whole."""
+
+    label_from: str
+    are_documents: bool  # or else each line is a text
 
 
 class Planner:
+    """Makes each file's plan, from the options and the names of all the files."""
+
     def __init__(self, sources: list[Source], options: ReadOptions) -> None:
-        self.options, self._is_many = options, len(sources) > 1
+        self.options = options
+        self._is_many = len(sources) > 1
         plain = [
             source for source in sources if options.plain != "auto" or source.suffix not in DATA_SUFFIXES
         ]
         # Pictures and the like beside the texts say nothing about how the texts are arranged.
         plain = [source for source in plain if source.suffix in PROSE_SUFFIXES] or plain
         self._class_depth = _class_depth(plain)
-        self.label_from, self.are_documents = self._arrangement(plain)
+        self._arrangement = self._find_arrangement(plain)
 
     def plan(self, source: Source) -> Plan:
         options = self.options
@@ -33,48 +45,62 @@ class Planner:
         label_from = "user" if label else options.label_from
         if label_from == "auto" and options.label_column == NO_COLUMN and source.suffix in DATA_SUFFIXES:
             label_from = "none"
-        names = {"user": label, "folder": _clean(source.path.parent.name), "file": _clean(source.path.stem)}
-        if label_from == "folder" and not names["folder"]:
+        labels = {"user": label, "folder": _clean(source.path.parent.name), "file": _clean(source.path.stem)}
+        if label_from == "folder" and not labels["folder"]:
             raise InputError(FileMessage.NOT_IN_A_FOLDER, file=source.name)
-        guesses = {"folder": self._class_folder(source), "file": names["file"]}
-        guess = guesses.get(self.label_from, "")
-        guess = "" if guess.lower() in SPLIT_NAMES else guess
+        guess = self._guessed_label(source)
+        is_document = (
+            self._arrangement.are_documents if options.plain == "auto" else options.plain == "document"
+        )
         return Plan(
             options,
-            label_from,
-            names.get(label_from, ""),
-            self.label_from if guess else "none",
-            guess,
-            is_document=self.are_documents if options.plain == "auto" else options.plain == "document",
+            label_from=label_from,
+            label=labels.get(label_from, ""),
+            plain_label_from=self._arrangement.label_from if guess else "none",
+            plain_label=guess,
+            is_document=is_document,
             is_one_of_many=self._is_many,
         )
 
-    def _class_folder(self, source: Source) -> str:
-        """A file beside the class folders has none, and one in a subfolder has its class's."""
-        return "".join(_folders(source)[self._class_depth :][:1])
+    def _guessed_label(self, source: Source) -> str:
+        """Return the label that the arrangement gives a plain file. A name such as "train" is no label."""
+        if self._arrangement.label_from == "folder":
+            name = self._class_folder(source)
+        elif self._arrangement.label_from == "file":
+            name = _clean(source.path.stem)
+        else:
+            return ""
+        return "" if name.lower() in SPLIT_NAMES else name
 
-    def _arrangement(self, files: list[Source]) -> tuple[str, bool]:
-        """Where the labels of these plain files come from, and whether each is one document."""
+    def _class_folder(self, source: Source) -> str:
+        """Return the class folder that the file is under, or "" if it lies beside the class folders."""
+        folders = _folders(source)
+        return folders[self._class_depth] if self._class_depth < len(folders) else ""
+
+    def _find_arrangement(self, files: list[Source]) -> _Arrangement:
         if len(files) < 2:
-            return "none", False
-        classes = Counter(filter(None, map(self._class_folder, files)))
-        if len(classes) > 1:
-            return "folder", max(classes.values()) > 1
+            return _Arrangement("none", are_documents=False)
+        class_sizes = Counter(filter(None, map(self._class_folder, files)))
+        if len(class_sizes) > 1:
+            return _Arrangement("folder", are_documents=max(class_sizes.values()) > 1)
         stems = {file.path.stem.lower() for file in files}
-        are_numbered = len(stems) > 1 and len({re.sub(r"[\d\W_]", "", stem) for stem in stems}) == 1
+        are_numbered = len(stems) > 1 and len({_NUMBERING.sub("", stem) for stem in stems}) == 1
         # Nobody keeps a class's lines in a docx or an EPUB file, unless it is named for the class.
-        are_works = any(file.suffix in MARKUP_SUFFIXES for file in files) and not all(
-            map(is_register_name, stems)
-        )
+        has_markup = any(file.suffix in MARKUP_SUFFIXES for file in files)
+        are_works = has_markup and not all(map(is_register_name, stems))
         if are_numbered or are_works or len(stems) > MAX_CLASS_FILES:
-            return "folder", True
-        return "file", False
+            return _Arrangement("folder", are_documents=True)
+        return _Arrangement("file", are_documents=False)
 
 
 def _class_depth(files: list[Source]) -> int:
-    """The class folders are the outermost that hold files and differ. If none do, it is the shared one."""
+    """Return the depth of the outermost folders that hold files and differ, or else of the shared one."""
     paths = {_folders(file) for file in files}
-    shared = len(list(takewhile(lambda names: len(set(names)) == 1, zip(*paths, strict=False))))
+    shared = 0  # how many outer folders all the paths have in common
+    for names in zip(*paths, strict=False):
+        if len(set(names)) > 1:
+            break
+        shared += 1
     for depth in sorted({len(path) - 1 for path in paths if len(path) > shared}):
         if len({path[depth] for path in paths if len(path) > depth}) > 1:
             return depth
@@ -82,6 +108,7 @@ def _class_depth(files: list[Source]) -> int:
 
 
 def _folders(source: Source) -> tuple[str, ...]:
+    """Return the folders above a file, without those that are named for a split, such as "train"."""
     return tuple(name for name in map(_clean, source.path.parent.parts) if name.lower() not in SPLIT_NAMES)
 
 

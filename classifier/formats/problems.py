@@ -18,7 +18,7 @@ SEVERAL_LABELS = Message(RowMessage.SEVERAL_LABELS)
 
 
 class NothingToReadError(InputError):
-    """A file that holds no texts. Alone it is refused; among others it is skipped."""
+    """Says that a file holds no texts. Alone it is refused, and among others it is skipped."""
 
 
 def empty(file: str) -> NothingToReadError:

@@ -19,6 +19,8 @@ from classifier.formats.planner import Planner
 from classifier.formats.registry import format_of
 
 AUTOMATIC = ReadOptions()
+# Matches the path of a file that describes a data set and holds none of its texts, such as README.md,
+# data/classes.txt or 停用词.txt.
 DESCRIPTION = re.compile(
     r"(?i)(.*/)?((readme|licen[cs]e|说明|說明)(\.\w+)?|"
     r"(class(es)?|labels?|categories|(class|label)_?(names|list|map)|label2id|id2label|vocab|stop_?words|"
@@ -31,7 +33,7 @@ DESCRIBES_DATA = Message(FileMessage.DESCRIBES_DATA)
 def read(
     sources: Iterable[Source], options: ReadOptions = AUTOMATIC, limits: Limits = DEFAULT_LIMITS
 ) -> Iterator[Event]:
-    """Each file's Layout, then its records, skipped rows and notices. Raises InputError."""
+    """Yield each file's Layout, then its records, skipped rows and notices. Bad input raises InputError."""
     return with_consistency_notices(_read_all(sources, options, limits), limits.classes)
 
 
@@ -41,20 +43,21 @@ def _read_all(sources: Iterable[Source], options: ReadOptions, limits: Limits) -
         files = unpack(list(sources), options, limits, open_archives, unopened)
         yield from unopened
         descriptions = {file.name for file in files if DESCRIPTION.fullmatch(file.name)}
-        descriptions = descriptions if len(descriptions) < len(files) else set()
+        if len(descriptions) == len(files):  # With nothing else given, they are what the user wants read.
+            descriptions.clear()
         planner = Planner([file for file in files if file.name not in descriptions], options)
-        unread = len(descriptions)
+        unread_count = len(descriptions)
         for file in files:
             if file.name in descriptions:
                 yield Skipped(file.name, 0, DESCRIBES_DATA)
                 continue
             try:
                 if options.skip_unreadable:  # A file gives all its rows or none.
-                    deque(_read_one(file, planner, limits), 0)
+                    deque(_read_one(file, planner, limits), maxlen=0)
                 yield from _read_one(file, planner, limits)
             except InputError as error:
-                unread += 1
-                yield skipped_file(file.name, error, options, is_alone=unread == len(files))
+                unread_count += 1
+                yield skipped_file(file.name, error, options, is_alone=unread_count == len(files))
 
 
 def _read_one(source: Source, planner: Planner, limits: Limits) -> Iterator[Event]:
@@ -65,7 +68,7 @@ def _read_one(source: Source, planner: Planner, limits: Limits) -> Iterator[Even
 
 
 def skipped_file(name: str, error: InputError, options: ReadOptions, *, is_alone: bool) -> Skipped:
-    """Raises if the reading cannot go on without it."""
+    """Return the event for a file that failed, or raise if the reading cannot go on without it."""
     if is_alone:
         raise error
     if not (options.skip_unreadable or isinstance(error, problems.NothingToReadError)):
@@ -76,6 +79,7 @@ def skipped_file(name: str, error: InputError, options: ReadOptions, *, is_alone
 def unpack(
     sources: list[Source], options: ReadOptions, limits: Limits, stack: ExitStack, skipped: list[Skipped]
 ) -> list[Source]:
+    """Return the files, with archives opened on `stack`. Any that will not open is added to `skipped`."""
     files = []
     # A browser sends a folder's litter along with it.
     sources = [source for source in sources if not is_system_file(source.path.name)] or sources
@@ -84,9 +88,8 @@ def unpack(
             with problems.explaining_failures(source.name):
                 files += archives.unpack(source, limits, stack)
         except InputError as error:
-            skipped.append(
-                skipped_file(source.name, error, options, is_alone=len(skipped) + 1 == len(sources))
-            )
+            is_alone = len(skipped) + 1 == len(sources)
+            skipped.append(skipped_file(source.name, error, options, is_alone=is_alone))
     if not files:
         raise InputError(FileMessage.NONE_GIVEN)
     return files

@@ -18,25 +18,40 @@ from classifier.formats.types.workbook import Workbook
 
 # The first that matches a file reads it, so the binary ones come first and plain text last.
 FORMATS: tuple[Format, ...] = (
-    *(Docx(), Epub(), Workbook(), Parquet()),
-    *(WebTables(), Html(), Xml(), Mandoku()),
-    *(FastText(), Json(), Delimited(), PlainText()),
+    Docx(),
+    Epub(),
+    Workbook(),
+    Parquet(),
+    WebTables(),
+    Html(),
+    Xml(),
+    Mandoku(),
+    FastText(),
+    Json(),
+    Delimited(),
+    PlainText(),
 )
 
-DATA_SUFFIXES = {suffix for each in FORMATS if not each.is_prose for suffix in each.suffixes}
-PROSE_SUFFIXES = {suffix for each in FORMATS if each.is_prose for suffix in each.suffixes}
-BINARY_SUFFIXES = {suffix for each in FORMATS if each.is_binary for suffix in each.suffixes}
-MARKUP_SUFFIXES = PROSE_SUFFIXES - set(PlainText.suffixes)
-OUTPUT_SUFFIXES = sorted({suffix for each in FORMATS for suffix in each.output_suffixes})
-EXPORTS = {
-    export.key: export
-    for export in sorted(filter(None, (each.export() for each in FORMATS)), key=attrgetter("title"))
+DATA_SUFFIXES = {
+    suffix for file_format in FORMATS if not file_format.is_prose for suffix in file_format.suffixes
 }
+PROSE_SUFFIXES = {
+    suffix for file_format in FORMATS if file_format.is_prose for suffix in file_format.suffixes
+}
+BINARY_SUFFIXES = {
+    suffix for file_format in FORMATS if file_format.is_binary for suffix in file_format.suffixes
+}
+MARKUP_SUFFIXES = PROSE_SUFFIXES - set(PlainText.suffixes)
+OUTPUT_SUFFIXES = sorted({suffix for file_format in FORMATS for suffix in file_format.output_suffixes})
+_exports = filter(None, (file_format.export() for file_format in FORMATS))
+EXPORTS = {export.key: export for export in sorted(_exports, key=attrgetter("title"))}
 
 
 def format_of(file: InputFile) -> Format:
-    """A text file that the user calls plain stays plain, however much it looks like a table."""
-    may_be_table = file.plan.options.plain == "auto"
-    return next(
-        each for each in FORMATS if (may_be_table or each.is_binary or each.is_prose) and each.matches(file)
-    )
+    """Return the first format that matches. A text file that the user calls plain is never a table."""
+    candidates = FORMATS
+    if file.plan.options.plain != "auto":
+        candidates = tuple(
+            file_format for file_format in FORMATS if file_format.is_binary or file_format.is_prose
+        )
+    return next(file_format for file_format in candidates if file_format.matches(file))

@@ -5,19 +5,27 @@ from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from io import StringIO
-from itertools import islice, pairwise
+from itertools import accumulate, islice, pairwise
 from typing import NamedTuple
 
 _SAMPLE_LINES = 1_000
-_MIN_WIDTH, _MAX_WIDTH = 24, 250  # in columns, of which a Han character takes two
+# Widths are in columns, of which a Han character takes two.
+_MIN_WIDTH = 24
+_MAX_WIDTH = 250
 _MIN_FULL_SHARE = 0.4
-_FEW_BREAKS, _SLACK = 4, 2
+_FEW_BREAKS = 4
+_SLACK = 2
+_FIRST_UNSPACED = "\u2018"  # The scripts that put spaces between words come before this character.
+# Matches a line that ends in a letter, a digit or a Han character, as 学而时 does.
 _ENDS_IN_A_WORD = re.compile(r"[^\W_]$")
+# Matches the end of a sentence that another follows on the same line, as in 乎。有 or "it. The".
 _INNER_STOP = re.compile(r"[。！？︒﹒][”’」』]?[^\W_]|[.!?]\s+[A-Z]")
+# Matches a line that ends in a stop, a closing quotation mark or the like, as 不亦说乎？ does.
 _ENDS_A_SENTENCE = re.compile(r"[。！？︒﹒.!?：:…—”’」』）)\"']$")
 
 
 def _width(line: str) -> int:
+    """Return the columns that a line takes: one for a Latin-1 character, and two for any other."""
     line = line.rstrip().expandtabs(4)
     return 2 * len(line) - len(line.encode("latin-1", "ignore"))
 
@@ -26,97 +34,137 @@ def _indent(line: str) -> int:
     return len(line) - len(line.lstrip())
 
 
+class WrappedLine(NamedTuple):
+    place: int  # among the text's lines, from 0
+    text: str
+
+
+class _Break(NamedTuple):
+    """Holds a full line, and the line that would carry it on."""
+
+    before: str
+    after: str
+
+
 class Wrap(NamedTuple):
     full_width: int  # A line this wide, or wider, goes on in the next.
     margin: int  # A line with any deeper indent opens a paragraph.
     spacing: int  # blank lines between those of one paragraph
 
-    def paragraphs(self, lines: Iterable[str], *, longest: int) -> Iterator[list[tuple[int, str]]]:
-        """The lines that belong together, with their places from 0, and without the blank ones."""
-        group: list[tuple[int, str]] = []
-        for place, line in enumerate(lines):
-            if not line.strip():
+    def paragraphs(self, lines: Iterable[str], *, longest: int) -> Iterator[list[WrappedLine]]:
+        """Yield the lines that belong together, without the blank ones."""
+        paragraph: list[WrappedLine] = []
+        for place, text in enumerate(lines):
+            if not text.strip():
                 continue
-            if group and not (
-                place - group[-1][0] == self.spacing + 1
-                and _width(group[-1][1]) >= self.full_width
-                and _indent(line) <= self.margin
-                and len(group) * self.full_width <= longest  # so that memory is bounded
-            ):
-                yield group
-                group = []
-            group.append((place, line))
-        if group:
-            yield group
+            line = WrappedLine(place, text)
+            is_too_long = len(paragraph) * self.full_width > longest  # so that memory is bounded
+            if paragraph and (is_too_long or not self._carries_on(paragraph[-1], line)):
+                yield paragraph
+                paragraph = []
+            paragraph.append(line)
+        if paragraph:
+            yield paragraph
+
+    def _carries_on(self, previous: WrappedLine, line: WrappedLine) -> bool:
+        return (
+            line.place - previous.place == self.spacing + 1
+            and _width(previous.text) >= self.full_width
+            and _indent(line.text) <= self.margin
+        )
 
 
 def find_wrap(lines: Iterable[str]) -> Wrap | None:
-    """None for verse, whose lines end with their clauses, and for one text a line, whose widths vary."""
+    """Return how the lines are wrapped, or None if they are not.
+
+    Verse is not, since its lines end with their clauses. Nor is one text a line, whose widths vary.
+    """
     sample = [line.rstrip() for line in islice(lines, _SAMPLE_LINES)]
-    widths = {place: width for place, line in enumerate(sample) if (width := _width(line))}
+    widths = {place: _width(line) for place, line in enumerate(sample) if line}
     if len(widths) < 3:
         return None
-    widest = sorted(widths.values())[len(widths) * 19 // 20]
+    widest = sorted(widths.values())[len(widths) * 19 // 20]  # leaving out the widest twentieth
     # Words are moved down whole. In Chinese only a mark or two may hang over, or be pulled down.
     is_spaced = sum(sample[place].isascii() for place in widths) > len(widths) / 2
     full_width = widest * 4 // 5 if is_spaced else widest - max(4, widest // 12)
-    full = [place for place, width in widths.items() if width >= full_width]
-    if not _MIN_WIDTH <= widest <= _MAX_WIDTH or len(full) < max(2, _MIN_FULL_SHARE * len(widths)):
+    full_places = [place for place, width in widths.items() if width >= full_width]
+    if not _MIN_WIDTH <= widest <= _MAX_WIDTH or len(full_places) < max(2, _MIN_FULL_SHARE * len(widths)):
         return None
-    spacing = int(sum(place + 1 in widths for place in full) < len(full) / 4)
-    breaks = [(sample[place], sample[at]) for place in full if (at := place + spacing + 1) in widths]
+    is_double_spaced = sum(place + 1 in widths for place in full_places) < len(full_places) / 4
+    spacing = 1 if is_double_spaced else 0
+    step = spacing + 1
+    breaks = [_Break(sample[place], sample[place + step]) for place in full_places if place + step in widths]
     last_lines = [after for _, after in breaks if _width(after) < full_width]
     if not last_lines and len(breaks) <= _FEW_BREAKS:
         last_lines = [sample[max(widths)]]
-    if not (
-        len(breaks) > 1
-        and _share(_ENDS_IN_A_WORD, [before for before, _ in breaks]) > 1 / 2
-        and not _follow_a_template(breaks)
-        and _share(_INNER_STOP, [before for before, _ in breaks]) >= 1 / 6
-        and _share(_ENDS_A_SENTENCE, last_lines) >= 2 / 3
-        and (_are_word_wrapped(breaks, widest) if is_spaced else _are_even(breaks))
-    ):
+    if not _are_inside_prose(breaks, last_lines):
         return None
-    return Wrap(full_width, Counter(_indent(after) for _, after in breaks).most_common(1)[0][0], spacing)
+    is_regular = _are_word_wrapped(breaks, widest) if is_spaced else _are_even(breaks)
+    if not is_regular:
+        return None
+    [(margin, _count)] = Counter(_indent(after) for _, after in breaks).most_common(1)
+    return Wrap(full_width, margin, spacing)
+
+
+def _are_inside_prose(breaks: list[_Break], last_lines: list[str]) -> bool:
+    """Say whether full lines end in the middle of sentences, and paragraphs at the end of one."""
+    full_lines = [before for before, _ in breaks]
+    return (
+        len(breaks) > 1
+        and _share(_ENDS_IN_A_WORD, full_lines) > 1 / 2
+        and not _follow_a_template(breaks)
+        and _share(_INNER_STOP, full_lines) >= 1 / 6
+        and _share(_ENDS_A_SENTENCE, last_lines) >= 2 / 3
+    )
 
 
 def _share(pattern: re.Pattern[str], lines: list[str]) -> float:
-    return sum(bool(pattern.search(line)) for line in lines) / len(lines) if lines else 1
+    """Return the share of the lines in which the pattern is found, or 1 if there are no lines."""
+    return sum(1 for line in lines if pattern.search(line)) / len(lines) if lines else 1
 
 
-def _follow_a_template(breaks: list[tuple[str, str]]) -> bool:
-    """Records and numbered lines may be of one width too, but they open alike."""
-    ((_, commonest),) = Counter(after.lstrip()[0] for _, after in breaks).most_common(1)
-    return commonest > max(_FEW_BREAKS, len(breaks) / 2)
+def _follow_a_template(breaks: list[_Break]) -> bool:
+    """Say whether the lines open alike, as records and numbered lines of one width do."""
+    openings = Counter(after.lstrip()[0] for _, after in breaks)
+    return max(openings.values()) > max(_FEW_BREAKS, len(breaks) / 2)
 
 
-def _are_word_wrapped(breaks: list[tuple[str, str]], widest: int) -> bool:
-    """The next word would not have fitted, and it seldom opens a sentence."""
-    words = [(len(before), after.split()[0]) for before, after in breaks]
-    forced = sum(length + len(word) + _SLACK >= widest for length, word in words)
-    return forced >= 0.8 * len(words) and sum(word[0].islower() for _, word in words) >= len(words) / 2
+def _are_word_wrapped(breaks: list[_Break], widest: int) -> bool:
+    """Say whether the word after a break would mostly not have fitted, and seldom opens a sentence."""
+    forced = lower_case = 0
+    for before, after in breaks:
+        word = after.split()[0]
+        if len(before) + len(word) + _SLACK >= widest:
+            forced += 1
+        if word[0].islower():
+            lower_case += 1
+    return forced >= 0.8 * len(breaks) and lower_case >= len(breaks) / 2
 
 
-def _are_even(breaks: list[tuple[str, str]]) -> bool:
-    """A few lines may be of much the same width by chance, so they have to agree more closely."""
-    widths, lengths = ([measure(before) for before, _ in breaks] for measure in (_width, len))
-    return len(breaks) > _FEW_BREAKS or max(widths) - min(widths) <= _SLACK or len(set(lengths)) == 1
+def _are_even(breaks: list[_Break]) -> bool:
+    """Say whether the full lines are even. A few may be so by chance, so they must agree more closely."""
+    widths = [_width(before) for before, _ in breaks]
+    lengths = {len(before) for before, _ in breaks}
+    return len(breaks) > _FEW_BREAKS or max(widths) - min(widths) <= _SLACK or len(lengths) == 1
 
 
 def joint(before: str, after: str) -> str:
-    """What stands for a line break between these: a space, unless the script has none."""
-    return " " if before[-1:] < "\u2018" and after[:1] < "\u2018" else ""
+    """Return what stands for a line break between these: a space, unless the script has none."""
+    return " " if before[-1:] < _FIRST_UNSPACED and after[:1] < _FIRST_UNSPACED else ""
 
 
 def joined(lines: Iterable[str]) -> str:
+    """Return the lines as one, without their indents."""
     parts: list[str] = []
     for line in filter(None, map(str.strip, lines)):
-        parts += [joint(parts[-1], line), line] if parts else [line]
+        if parts:
+            parts.append(joint(parts[-1], line))
+        parts.append(line)
     return "".join(parts)
 
 
 class Unwrapped:
-    """Texts as one, with a line break between them and without their hard wraps."""
+    """Joins texts into one, with a line break between them and without their hard wraps."""
 
     def __init__(self, texts: Iterable[str]) -> None:
         self._places: list[int] = []  # in `text`, where characters were taken out
@@ -129,24 +177,31 @@ class Unwrapped:
         self.text = "\n".join(parts)
 
     def original_start(self, place: int) -> int:
+        """Return where a stretch that starts at `place` started before the wraps were taken out."""
         return place + self._removed[bisect_right(self._places, place)]
 
     def original_end(self, place: int) -> int:
+        """Return where a stretch that ends at `place` ended before the wraps were taken out."""
         return place + self._removed[bisect_left(self._places, place)]
 
     def _unwrapped(self, text: str) -> str:
-        if not (wrap := find_wrap(StringIO(text, newline=""))):
+        """Return the text without its hard wraps, and record where they were."""
+        wrap = find_wrap(StringIO(text, newline=""))
+        if not wrap:
             return text
-        lines, starts = StringIO(text, newline="").readlines(), [0]
-        for line in lines:
-            starts.append(starts[-1] + len(line))
-        parts, done, size = [], 0, self.bounds[-1]
-        for group in wrap.paragraphs(lines, longest=2 * len(text)):
-            for (first, before), (second, after) in pairwise(group):
-                end, start = starts[first] + len(before.rstrip()), starts[second] + _indent(after)
-                between = joint(before.rstrip(), after.lstrip())
-                parts.append(text[done:end] + between)
-                done, size = start, size + len(parts[-1])
+        lines = StringIO(text, newline="").readlines()
+        line_starts = [0, *accumulate(map(len, lines))]
+        parts = []
+        copied = 0  # how much of `text` is in `parts`
+        size = self.bounds[-1]  # of the result so far, with the earlier texts
+        for paragraph in wrap.paragraphs(lines, longest=2 * len(text)):
+            for before, after in pairwise(paragraph):
+                gap_start = line_starts[before.place] + len(before.text.rstrip())
+                gap_end = line_starts[after.place] + _indent(after.text)
+                between = joint(before.text.rstrip(), after.text.lstrip())
+                parts.append(text[copied:gap_start] + between)
+                copied = gap_end
+                size += len(parts[-1])
                 self._places.append(size)
-                self._removed.append(self._removed[-1] + start - end - len(between))
-        return "".join(parts) + text[done:]
+                self._removed.append(self._removed[-1] + gap_end - gap_start - len(between))
+        return "".join(parts) + text[copied:]

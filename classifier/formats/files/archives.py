@@ -20,31 +20,39 @@ from classifier.formats.files.sources import COMPRESSED_NAME, Source, is_system_
 
 ZIP_SIGNATURES = (b"PK\x03\x04", b"PK\x05\x06")
 PACKAGE_PARTS = {"[Content_Types].xml", "word/document.xml", "mimetype", "META-INF/container.xml"}
+# Matches a path that leads out of its archive, such as /a, C:/a or ../a.
 OUTSIDE = re.compile(r"^/.|^[A-Za-z]:/|(^|/)\.\.(/|$)")
-ENCRYPTED, UTF8_NAME = 0x1, 0x800
+# These two are among a zip member's flag bits.
+ENCRYPTED = 0x1
+UTF8_NAME = 0x800
 COMPRESSIONS = {zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED, zipfile.ZIP_BZIP2, zipfile.ZIP_LZMA}
 _MAX_TAR_IN_MEMORY = 2**23
 
 
 def unpack(source: Source, limits: Limits, stack: ExitStack) -> list[Source]:
-    """The files that `source` holds, or itself. They can be opened until `stack` closes."""
+    """Return the files that `source` holds, or else itself. They can be opened until `stack` closes."""
     budget = UnpackBudget(source.name, limits)
     if source.first_bytes(4).startswith(ZIP_SIGNATURES):
         with ExitStack() as opened:
-            archive = opened.enter_context(open_zip(source.name, opened.enter_context(source.open()), budget))
+            stream = opened.enter_context(source.open())
+            archive = opened.enter_context(open_zip(source.name, stream, budget))
             if PACKAGE_PARTS.intersection(archive.namelist()):
                 return [source]
             stack.push(opened.pop_all())
         members = _zip_members(source.name, archive)
-    elif _is_tar(plain := decompressed(source, budget)):
-        members = _tar_members(plain, budget, stack, is_compressed=plain is not source)
-    elif source.suffix in (".zip", ".tar"):
-        raise problems.damaged(source.name)
     else:
-        return [plain]
+        plain = decompressed(source, budget)
+        if _is_tar(plain):
+            members = _tar_members(plain, budget, stack, is_compressed=plain is not source)
+        elif source.suffix in (".zip", ".tar"):
+            raise problems.damaged(source.name)
+        else:
+            return [plain]
     if not members:
         raise problems.empty(source.name)
-    return [decompressed(each, budget) if COMPRESSED_NAME.search(each.name) else each for each in members]
+    return [
+        decompressed(member, budget) if COMPRESSED_NAME.search(member.name) else member for member in members
+    ]
 
 
 def open_zip(name: str, stream: BinaryIO, budget: UnpackBudget) -> zipfile.ZipFile:
@@ -69,10 +77,12 @@ def open_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo | str) -> Bina
 def _zip_members(name: str, archive: zipfile.ZipFile) -> list[Source]:
     # Windows writes names in the local code page, which zipfile takes for cp437.
     legacy = [info for info in archive.infolist() if not info.flag_bits & UTF8_NAME]
-    names = dict(zip(legacy, decode_names([i.orig_filename.encode("cp437") for i in legacy]), strict=True))
+    raw_names = [info.orig_filename.encode("cp437") for info in legacy]
+    names = dict(zip(legacy, decode_names(raw_names), strict=True))
     members = []
     for info in archive.infolist():
-        if not (path := _member_path(name, names.get(info, info.filename))):
+        path = _member_path(name, names.get(info, info.filename))
+        if not path:
             continue
         if info.flag_bits & ENCRYPTED or info.compress_type not in COMPRESSIONS:
             raise InputError(FileMessage.UNREADABLE_MEMBER, file=name)
@@ -93,16 +103,19 @@ def _tar_members(
 ) -> list[Source]:
     stream = stack.enter_context(source.open())
     if is_compressed:  # Each jump back to a member's start would unpack everything before it again.
-        packed, stream = stream, cast(BinaryIO, stack.enter_context(SpooledTemporaryFile(_MAX_TAR_IN_MEMORY)))  # noqa: SIM115
+        packed = stream
+        stream = cast(BinaryIO, stack.enter_context(SpooledTemporaryFile(_MAX_TAR_IN_MEMORY)))  # noqa: SIM115
         shutil.copyfileobj(packed, stream, 2**20)
         stream.seek(0)
-    files, size = [], 0
+    files = []
+    size = 0
     try:
         archive = stack.enter_context(tarfile.TarFile(fileobj=stream, encoding="utf-8"))
         for count, info in enumerate(archive, 1):
-            files += [] if info.isdir() else [info]
+            if not info.isdir():
+                files.append(info)
             size += info.size
-            budget.check_file_count(max(len(files), count // 2))
+            budget.check_file_count(max(len(files), count // 2))  # so that folders are bounded too
             UnpackBudget(source.name, budget.limits).record(source.name, size)
         stream.seek(archive.offset)
         if stream.read(tarfile.BLOCKSIZE) != bytes(tarfile.BLOCKSIZE):  # tarfile stops quietly at damage.
@@ -112,11 +125,12 @@ def _tar_members(
     except (ValueError, OverflowError, RecursionError, MemoryError) as error:
         raise problems.damaged(source.name) from error
     names = decode_names([info.name.encode(errors="surrogateescape") for info in files])
-    return [
-        Source(path, partial(_open_tar_member, archive, info, path))
-        for info, name in zip(files, names, strict=True)
-        if (path := _member_path(source.name, name))
-    ]
+    members = []
+    for info, name in zip(files, names, strict=True):
+        path = _member_path(source.name, name)
+        if path:
+            members.append(Source(path, partial(_open_tar_member, archive, info, path)))
+    return members
 
 
 def _open_tar_member(archive: tarfile.TarFile, info: tarfile.TarInfo, path: str) -> BinaryIO:
@@ -126,7 +140,7 @@ def _open_tar_member(archive: tarfile.TarFile, info: tarfile.TarInfo, path: str)
 
 
 def _member_path(archive_name: str, name: str) -> str | None:
-    """None for a folder, or for litter."""
+    """Return a member's path under its archive's name, or None for a folder or a system file."""
     path = name.replace("\\", "/").removeprefix("./")
     if OUTSIDE.search(path):
         raise InputError(FileMessage.PATH_OUTSIDE_ARCHIVE, file=archive_name, path=path[:200])

@@ -7,7 +7,7 @@ from classifier.formats import problems
 
 
 class UnpackBudget:
-    """The bytes that one given file may still unpack to, shared by everything inside it."""
+    """Counts the bytes that one given file unpacks to, with everything inside it."""
 
     def __init__(self, file: str, limits: Limits) -> None:
         self.file = file

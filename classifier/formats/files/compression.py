@@ -26,6 +26,7 @@ else:
 
 _BEST_DEFLATE_RATIO = 1032
 _BLOCK_BYTES = 2**20
+# Each key is a pattern that matches the first bytes of that kind of file, such as 1F 8B for gzip.
 _OPENERS: dict[bytes, Callable[[BinaryIO], Any]] = {
     rb"\x1f\x8b": gzip.open,
     rb"BZh[1-9](1AY&SY|\x17rE8P\x90)": bz2.open,
@@ -34,7 +35,7 @@ _OPENERS: dict[bytes, Callable[[BinaryIO], Any]] = {
 }
 _PACKERS: dict[str, Callable[[BinaryIO], Any]] = {
     # With no name or time in it, the same rows give the same bytes. Higher levels take far longer.
-    ".gz": lambda out: gzip.GzipFile("", "wb", 3, out, mtime=0),
+    ".gz": lambda out: gzip.GzipFile(filename="", mode="wb", compresslevel=3, fileobj=out, mtime=0),
     ".bz2": partial(bz2.open, mode="wb"),
     ".xz": partial(lzma.open, mode="wb", preset=1),
     ".zst": partial(zstd.open, mode="wb"),
@@ -44,17 +45,19 @@ DAMAGE = EOFError, OSError, zlib.error, lzma.LZMAError, zstd.ZstdError
 
 
 def opener_of(start: bytes) -> Callable[[BinaryIO], Any] | None:
-    return next((each for signature, each in _OPENERS.items() if re.match(signature, start)), None)
+    """Return the function that opens a file with these first bytes, or None if it is not compressed."""
+    return next((opener for signature, opener in _OPENERS.items() if re.match(signature, start)), None)
 
 
 def compressing(out: BinaryIO, name: str) -> AbstractContextManager[BinaryIO]:
-    """As the name's last suffix asks, if it does."""
+    """Compress the output if its name ends in .gz, .zst, .zstd, .bz2 or .xz."""
     return _PACKERS.get(PurePosixPath(name).suffix.lower(), nullcontext)(out)
 
 
 def decompressed(source: Source, budget: UnpackBudget) -> Source:
-    """What a compressed file holds. Any other file is given back."""
-    if not (opener := opener_of(source.first_bytes(10))):
+    """Return what a compressed file holds. Any other file is returned as it is."""
+    opener = opener_of(source.first_bytes(10))
+    if not opener:
         return source
     if opener is gzip.open and _stated_size(source) > budget.limits.unpacked_bytes:
         raise InputError(
@@ -66,7 +69,7 @@ def decompressed(source: Source, budget: UnpackBudget) -> Source:
 
 
 def _stated_size(source: Source) -> int:
-    """The size in a gzip file's last four bytes, or 0 if a file so small cannot hold it."""
+    """Return the size in a gzip file's last four bytes, or 0 if a file so small cannot hold that much."""
     with source.open() as stream:
         packed = stream.seek(0, io.SEEK_END)
         stream.seek(max(0, packed - 4))
@@ -75,10 +78,11 @@ def _stated_size(source: Source) -> int:
 
 
 class _Metered(io.RawIOBase):
-    """A stated size may be missing or wrong, so bytes are counted as they come."""
+    """Counts bytes as they are unpacked, since a stated size may be missing or wrong."""
 
     def __init__(self, source: Source, opener: Callable[[BinaryIO], Any], budget: UnpackBudget) -> None:
-        self._name, self._record = source.name, partial(budget.record, source)
+        self._name = source.name
+        self._record = partial(budget.record, source)
         self._packed = source.open()
         self._stream = opener(self._packed)
 
@@ -100,11 +104,17 @@ class _Metered(io.RawIOBase):
 
     def seek(self, offset: int, whence: int = io.SEEK_SET) -> int:
         # The stream's own seek would unpack everything on the way uncounted.
-        target = offset + (0, self._stream.tell(), sys.maxsize // 2)[whence]
-        while (ahead := target - self._stream.tell()) > 0 and self.read(min(ahead, _BLOCK_BYTES)):
-            pass
-        target = self._stream.tell() + offset if whence == io.SEEK_END else target
+        if whence == io.SEEK_END:
+            self._read_up_to(sys.maxsize)
+        target = offset if whence == io.SEEK_SET else self._stream.tell() + offset
+        self._read_up_to(target)
         return self._stream.seek(min(target, self._stream.tell()))
+
+    def _read_up_to(self, position: int) -> None:
+        """Move forward by reading, since the stream's own seek would unpack everything uncounted."""
+        while self._stream.tell() < position:
+            if not self.read(min(position - self._stream.tell(), _BLOCK_BYTES)):
+                break
 
     def close(self) -> None:
         if not self.closed and hasattr(self, "_stream"):

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
-from itertools import chain
 from typing import BinaryIO
 
 from classifier.common.limits import DEFAULT_LIMITS, Limits
@@ -14,6 +13,7 @@ from classifier.formats.files.decoding import (
     finish_line,
     is_plain_ascii,
 )
+from classifier.formats.files.text_file import with_line_feeds
 
 BATCH_BYTES = 3 * 2**18  # 256k Chinese characters in UTF-8
 
@@ -25,13 +25,13 @@ def read_lines(
     limits: Limits = DEFAULT_LIMITS,
     on_marked: Callable[[int], None] | None = None,
 ) -> Iterator[list[str | Message]]:
-    """Batches of lines without their ends. A line that cannot be taken gives a Message in its place.
+    """Yield batches of lines without their ends, with a Message in place of a line that cannot be taken.
 
     With `on_marked`, bad bytes become U+FFFD instead, and it is told how many.
     """
     limit = limits.text_characters
     rest = ""
-    for text in _with_line_feeds(_decoded(stream, encoding)):
+    for text in _ending_in_line_feeds(_decoded(stream, encoding)):
         if on_marked and UNDECODABLE in text:
             on_marked(text.count(UNDECODABLE))
             text = text.replace(UNDECODABLE, "\ufffd")
@@ -56,23 +56,27 @@ def _checked(line: str, limit: int) -> str | Message:
     return line
 
 
-def _with_line_feeds(texts: Iterator[str]) -> Iterator[str]:
+def _ending_in_line_feeds(texts: Iterator[str]) -> Iterator[str]:
     # A CR ends its line at once. Waiting to see whether LF follows would stall a pipe.
     after_return = False
     for text in filter(None, texts):
         start = 1 if after_return and text.startswith("\n") else 0
         after_return = text.endswith("\r")
-        yield text[start:].replace("\r\n", "\n").replace("\r", "\n")
+        yield with_line_feeds(text[start:])
 
 
 def _decoded(stream: BinaryIO, named: str | None) -> Iterator[str]:
     # read1 returns what is waiting, where read would wait for a full batch.
-    chunks = iter(partial(getattr(stream, "read1", stream.read), BATCH_BYTES), b"")
+    """Yield the text as it comes. The encoding is chosen at the first bytes that are not ASCII."""
+    read = getattr(stream, "read1", stream.read)
+    chunks = iter(partial(read, BATCH_BYTES), b"")
     sample = next(chunks, b"")
     while sample and not named and is_plain_ascii(sample):
         yield sample.decode()
         sample = next(chunks, b"")
-    sample = sample and finish_line(sample, stream)
+    if sample:
+        sample = finish_line(sample, stream)
     decode = decoder(choose_encoding(sample, named=named) or "utf-8").decode
-    yield from chain([decode(sample).removeprefix("\ufeff")], map(decode, chunks))
-    yield decode(b"", True)
+    yield decode(sample).removeprefix("\ufeff")
+    yield from map(decode, chunks)
+    yield decode(b"", final=True)

@@ -32,37 +32,44 @@ def open_package(source: Source, limits: Limits) -> Iterator[ZipFile]:
 
 
 def has_password(source: Source) -> bool:
-    """Office wraps such a file in its old container."""
+    """Say whether an Office file is encrypted. Office wraps such a file in its old container."""
     with source.open() as stream:
         return stream.read(4) == OLD_OFFICE_SIGNATURE and _ENCRYPTED_STREAM in stream.read()
 
 
 def index_part(archive: ZipFile, name: str) -> ElementTree.Element:
-    """A part that lists others, and so is small. Files may share the tree, so do not change it."""
+    """Parse a part that lists others, and so is small. Files may share the tree, so do not change it."""
     with open_member(archive, name) as stream:
         xml = stream.read(_MAX_INDEX_BYTES)
     return _shared_tree(xml) if len(xml) <= _MAX_SHARED_BYTES else ElementTree.fromstring(xml)
 
 
 def resolved(link: str, *, beside: str) -> str:
+    """Return the name of the part that a link in the part `beside` leads to."""
     return posixpath.normpath(posixpath.join("/", posixpath.dirname(beside), unquote(link))).lstrip("/")
 
 
 def related_part(archive: ZipFile, kind: str, *, of: str = "") -> str | None:
-    """The part that an Office file's relationships name, such as its "officeDocument"."""
+    """Return the part that an Office file's relationships name for a kind, such as "officeDocument"."""
     folder, name = posixpath.split(of)
-    index, names = posixpath.join(folder, "_rels", f"{name}.rels"), archive.namelist()
-    links = index_part(archive, index) if index in names else ()
-    parts = (
-        resolved(e.get("Target", ""), beside=of) for e in links if e.get("Type", "").endswith(f"/{kind}")
-    )
-    return next((part for part in parts if part in names), None)
+    index = posixpath.join(folder, "_rels", f"{name}.rels")
+    members = archive.namelist()
+    if index not in members:
+        return None
+    for link in index_part(archive, index):
+        if link.get("Type", "").endswith(f"/{kind}"):
+            part = resolved(link.get("Target", ""), beside=of)
+            if part in members:
+                return part
+    return None
 
 
 def root_name(archive: ZipFile, part: str) -> str:
     with open_member(archive, part) as stream:
-        return local_name(next(ElementTree.iterparse(stream, ("start",)))[1].tag)
+        _event, root = next(ElementTree.iterparse(stream, ("start",)))
+        return local_name(root.tag)
 
 
 def local_name(tag: str) -> str:
+    """Return an XML tag without its namespace."""
     return tag.rpartition("}")[2]

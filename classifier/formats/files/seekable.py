@@ -1,13 +1,17 @@
+"""A file whose bytes are fetched as they are needed."""
+
 import io
 from collections.abc import Callable
 from typing import Any
 
 
 class SeekableReader(io.RawIOBase):
-    """A file of `size` bytes. `read_at` takes a position and a count, and may give fewer bytes."""
+    """Reads a file of `size` bytes. `read_at` takes a position and a count, and may give fewer bytes."""
 
     def __init__(self, size: int, read_at: Callable[[int, int], bytes | memoryview]) -> None:
-        self._size, self._read_at, self._position = size, read_at, 0
+        self._size = size
+        self._read_at = read_at
+        self._position = 0
 
     def readable(self) -> bool:
         return True
@@ -16,7 +20,8 @@ class SeekableReader(io.RawIOBase):
         return True
 
     def seek(self, offset: int, whence: int = io.SEEK_SET) -> int:
-        position = offset + (0, self._position, self._size)[whence]
+        origins = {io.SEEK_SET: 0, io.SEEK_CUR: self._position, io.SEEK_END: self._size}
+        position = origins[whence] + offset
         if position < 0:
             raise OSError("cannot seek before the start")
         self._position = position

@@ -15,13 +15,18 @@ from classifier.formats.files.decoding import decode_names
 from classifier.formats.problems import explaining_failures
 
 SYSTEM_FILES = {"__macosx", "thumbs.db", "ehthumbs.db", "desktop.ini"}
+# Matches the ending of a compressed file's name, such as the .gz of a.tsv.gz.
 COMPRESSED_NAME = re.compile(r"(?i)\.(gz|bz2|xz|zstd?)$")
+# Matches the ending of an archive's name, such as .zip or .tar.gz.
 ARCHIVE_NAME = re.compile(r"(?i)\.(zip|tar(\.(gz|bz2|xz|zstd?))?|tgz|tbz2?|txz|tzst)$")
 
 
 @dataclass(frozen=True)
 class Source:
-    """`name` is a relative posix path. `open` gives a fresh seekable stream, which its caller closes."""
+    """Names a file by a relative posix path.
+
+    `open` gives a fresh seekable stream, to be closed by its caller.
+    """
 
     name: str
     open: Callable[[], BinaryIO]
@@ -29,7 +34,7 @@ class Source:
 
     @property
     def path(self) -> PurePosixPath:
-        """The name of what the file holds: `a.tsv` for `a.tsv.gz`."""
+        """Return the name of what the file holds: `a.tsv` for `a.tsv.gz`."""
         return PurePosixPath(COMPRESSED_NAME.sub("", self.name))
 
     @property
@@ -47,7 +52,7 @@ def pasted_source(text: str, name: str) -> Source:
 
 
 def path_sources(paths: Iterable[Path]) -> Iterator[Source]:
-    """The given files, and those under the given folders in name order."""
+    """Yield the given files, and those under the given folders in name order."""
     given = list(paths)
     for path in given:
         with explaining_failures(str(path)):
@@ -67,7 +72,7 @@ def path_sources(paths: Iterable[Path]) -> Iterator[Source]:
 
 
 def is_system_file(name: str) -> bool:
-    """Whether a path is hidden, or one that macOS, Windows or Office leaves behind."""
+    """Say whether a path is hidden, or is one that macOS, Windows or Office leaves behind."""
     parts = [part for part in name.lower().split("/") if part not in (".", "..")]
     return any(part in SYSTEM_FILES or part.startswith((".", "~$")) for part in parts)
 

@@ -22,10 +22,12 @@ from classifier.formats.files.sources import Source
 
 BLOCK_BYTES = 2**18
 TEXT_SUFFIXES = {".txt", ".csv", ".tsv", ".json", ".jsonl", ".ndjson"}
+# Matches the first bytes of an archive, an Office file, a PDF or a picture, such as %PDF-.
 BINARY_SIGNATURE = re.compile(
     rb"PK\x03\x04|\xd0\xcf\x11\xe0|%PDF-|\{\\rtf|Rar!\x1a|\x1f\x8b|\x89PNG|\xff\xd8\xff"
     rb"|7z\xbc\xaf|\xfd7zXZ|\x28\xb5\x2f\xfd|BZh\d1AY|[\0-\xff]{257}ustar(?:\0|  \0)"
 )
+# Matches a control character that no text has many of, such as NUL, but not a tab or a line end.
 CONTROL_CHARACTER = re.compile("[\0-\x08\x0e-\x19]")
 
 
@@ -39,7 +41,10 @@ class TextFile:
         marks_bad_bytes: bool = False,
         may_be_utf8: bool = False,
     ) -> None:
-        """`may_be_utf8` is for one file of several, since the named encoding may be meant for the others."""
+        """Choose the file's encoding and read its opening.
+
+        `may_be_utf8` is for one file of several, since the named encoding may be meant for the others.
+        """
         self.source = source
         self.name = source.name
         self.suffix = source.suffix
@@ -50,22 +55,26 @@ class TextFile:
             raise problems.unsupported(self.name)
         if may_be_utf8 and not sample.isascii() and is_utf8(sample):
             encoding = None
-        found = choose_encoding(sample, named=encoding)
-        head = decoder(found or "latin-1").decode(start).removeprefix("\ufeff")
+        chosen = choose_encoding(sample, named=encoding)
+        head = decoder(chosen or "latin-1").decode(start).removeprefix("\ufeff")
         if self.suffix not in TEXT_SUFFIXES and len(CONTROL_CHARACTER.findall(head)) > 1 + len(head) / 50:
             raise problems.unsupported(self.name)
-        if not found:
+        if not chosen:
             raise InputError(FileMessage.ENCODING_UNCLEAR, file=self.name)
-        self.encoding = found
+        self.encoding = chosen
         # The opening, from which formats are recognised.
         self.head = head.replace("\0", "")
         self.head_lines = StringIO(self.head, newline="").readlines()
         self.is_all_in_head = len(start) < SAMPLE_BYTES
         if not self.is_all_in_head and len(self.head_lines) > 1:
-            self.head_lines.pop()
+            self.head_lines.pop()  # It may be cut short.
+
+    def filled_head_lines(self) -> list[str]:
+        """Return the opening lines, trimmed and without the blank ones."""
+        return [line.strip() for line in self.head_lines if line.strip()]
 
     def _samples(self, search: bool) -> tuple[bytes, bytes]:
-        """The first bytes, and the first that show the encoding."""
+        """Return the file's first bytes, and the first that show its encoding."""
         with self.source.open() as stream:
             start = sample = stream.read(SAMPLE_BYTES)
             while search and is_plain_ascii(sample) and len(sample) == SAMPLE_BYTES:
@@ -74,7 +83,7 @@ class TextFile:
             return start, finish_line(sample + stream.read(SAMPLE_BYTES), stream)
 
     def blocks(self) -> Iterator[tuple[int, str]]:
-        """Pieces of the text, each with the number of the line that it starts in."""
+        """Yield pieces of the text, each with the number of the line that it starts in."""
         line = 1
         for block in self._decoded():
             if UNDECODABLE in block:
@@ -85,16 +94,17 @@ class TextFile:
             line += count_line_ends(block)
 
     def bad_bytes_notice(self) -> Message | None:
-        count, line, first = 0, 1, 0
+        count = first_bad_line = 0
+        line = 1
         for block in self._decoded():
             if UNDECODABLE in block:
-                first = first or line + count_line_ends(block[: block.index(UNDECODABLE)])
+                first_bad_line = first_bad_line or line + count_line_ends(block[: block.index(UNDECODABLE)])
                 count += block.count(UNDECODABLE)
             line += count_line_ends(block)
-        return (
-            Message(FileMessage.BAD_BYTES_MARKED, count=f"{count:,}", line=first, encoding=self.encoding)
-            if count
-            else None
+        if not count:
+            return None
+        return Message(
+            FileMessage.BAD_BYTES_MARKED, count=f"{count:,}", line=first_bad_line, encoding=self.encoding
         )
 
     def _decoded(self) -> Iterator[str]:
@@ -105,10 +115,10 @@ class TextFile:
                 held = "\r" if text.endswith("\r") else ""  # keeps CRLF in one block
                 yield text.removesuffix(held)
                 text = held + decode(data)
-            yield text + decode(b"", True)
+            yield text + decode(b"", final=True)
 
     def lines(self) -> Iterator[str]:
-        """Every line, with its line end."""
+        """Return every line, with its line end."""
         return chain.from_iterable(self._line_batches())
 
     def _line_batches(self) -> Iterator[list[str]]:
@@ -133,6 +143,11 @@ class TextFile:
 
     def _undecodable(self, line: int) -> InputError:
         return InputError(FileMessage.BAD_BYTES, file=self.name, line=line, encoding=self.encoding)
+
+
+def with_line_feeds(text: str) -> str:
+    """Return the text with a line feed for every kind of line end."""
+    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def count_line_ends(text: str) -> int:

@@ -1,7 +1,8 @@
-"""Typed values from workbooks and JSON, as the text that the user saw."""
+"""Cells and rows of cells. Typed values from workbooks and JSON become the text that the user saw."""
 
 import json
 from datetime import datetime, time
+from typing import TypeGuard
 
 ABSENT = object()  # a field that one JSON row lacks
 # Opens a cell that holds a list or an object as JSON. No text that can be stored has this lone surrogate.
@@ -27,7 +28,25 @@ def cell_text(value: object) -> str:
 
 
 def text_of(value: object) -> str:
-    """For the text's own cell, in which a list holds paragraphs."""
-    if isinstance(value, list) and all(isinstance(each, str) for each in value):
+    """Return the text in a row's text column, where a list holds paragraphs."""
+    if is_list_of_strings(value):
         return cell_text("\n".join(value))
     return cell_text(value)
+
+
+def is_list_of_strings(value: object) -> TypeGuard[list[str]]:
+    return isinstance(value, list) and all(isinstance(item, str) for item in value)
+
+
+def cell_at(row: list[str], column: int) -> str:
+    """Return the cell in this column, or "" if the row is too short to have one."""
+    return row[column] if column < len(row) else ""
+
+
+def count_filled(row: list[str]) -> int:
+    return len(row) - row.count("")
+
+
+def padded(row: list[str], width: int) -> list[str]:
+    """Return the row with `width` cells, adding empty ones or dropping the last."""
+    return row[:width] + [""] * (width - len(row))

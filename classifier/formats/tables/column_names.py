@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from typing import NamedTuple
 
 from classifier.formats.tables.cells import NESTED
 
@@ -15,7 +16,7 @@ NAMES = {
     "title": "title 标题 標題 题目 題目 subject headline 篇名",
     "source": "source 来源 來源 出处 出處 book 书名 書名",
 }
-# Columns that are never guessed to be the text or the label.
+# Matches the folded name of a column that is never guessed to be the text or the label, such as user_id.
 BOOKKEEPING = re.compile(
     r"(.*[ _.])?(id|no|index|idx|date|time|url|author|user|notes?|split|chapter|file)|unnamed.*|#"
     r"|.*(序号|序號|编号|編號|日期|时间|時間|链接|作者|用户|用户名|备注|備註|章节|章節)"
@@ -23,6 +24,7 @@ BOOKKEEPING = re.compile(
     r"|(labelled[ _]by|was[ _]picked)(_\d+)?"  # an export's marks
 )
 SPLIT_NAMES = set("train test dev val valid validation 训练 测试 训练集 测试集 验证集".split())  # noqa: SIM905
+# These two match the name of a column of originals, such as 原文, and of translations, such as 译文.
 # Side by side, a column of each kind gives two classes.
 _ORIGINAL = re.compile(
     r"原文|原句|古文|文言文?|古代?[汉漢][语語]|classical|ancient|original|wenyan|source|src"
@@ -31,12 +33,30 @@ _TRANSLATION = re.compile(
     r"[译譯]文|[翻今语語][译譯]|白[话話](文|[译譯]文)?|[现現]代(文|[汉漢][语語])|"
     r"modern|vernacular|translation|baihua|target|tgt"
 )
-_STRUCTURE = re.compile(rf'{NESTED}?(\[*\{{"|\[+-?[\d.e-]+, ?)')  # objects or numbers, as JSON
+# Matches the start of JSON that holds objects or numbers, such as [{"start": 0}] or [0.1, 0.9].
+_STRUCTURE = re.compile(rf'{NESTED}?(\[*\{{"|\[+-?[\d.e-]+, ?)')
+# Matches the dotted name of a nested field, such as data.text.
 _PATH = re.compile(r"\w+(\.\w+)+")
+# Matches punctuation that a sentence has and a label lacks, such as ， or a closing full stop.
 SENTENCE_MARK = re.compile(r"[。，！？；…!?]|[.,;]\s|\.$")
+# Matches a plain number, such as -1 or 4.5.
 NUMBER = re.compile(r"[-+]?\d+(\.\d+)?")
 
-_RANKS = {name: (role, rank) for role, names in NAMES.items() for rank, name in enumerate(names.split())}
+# Matches a remark in brackets at the end of a name, as in "label (0/1)".
+_REMARK = re.compile(r"\s*\(.*\)$")
+
+
+class KnownName(NamedTuple):
+    """Says what a column's name stands for."""
+
+    role: str
+    rank: int  # Of two names for one role, the lower wins.
+
+
+_KNOWN_NAMES = {
+    name: KnownName(role, rank) for role, names in NAMES.items() for rank, name in enumerate(names.split())
+}
+# Each matches a longer name that ends in a word for its role, such as review_text or 情感标签.
 _ENDINGS = {
     "text": re.compile(
         r".*([ _]text|[ _]content|[ _]comments?|[ _]feedback|"
@@ -47,45 +67,66 @@ _ENDINGS = {
 
 
 def fold(name: str) -> str:
+    """Return the form in which names are compared: trimmed, and without case or full-width forms."""
     return unicodedata.normalize("NFKC", name).replace("\ufeff", "").strip().casefold()
 
 
-def role_of(cell: str, *, loosely: bool = False) -> tuple[str, int] | None:
-    """The role that a column name stands for, and its rank. Loosely, `评论内容` and `review_text` count."""
+def role_of(cell: str, *, loosely: bool = False) -> KnownName | None:
+    """Return the role that a column's name stands for. Loosely, `评论内容` and `data.text` count too."""
     if len(cell) > 60:
         return None
-    name = re.sub(r"\s*\(.*\)$", "", fold(cell)).strip("#*: ")
-    if known := _RANKS.get(name) or _RANKS.get(name.removesuffix("s")):
+    name = _REMARK.sub("", fold(cell)).strip("#*: ")
+    known = _KNOWN_NAMES.get(name) or _KNOWN_NAMES.get(name.removesuffix("s"))
+    if known or not loosely:
         return known
-    if loosely and _PATH.fullmatch(name) and (inner := role_of(name.rpartition(".")[2], loosely=True)):
-        return inner[0], inner[1] + (len(_RANKS) + 1) * name.count(".")
-    if loosely and is_short_phrase(name):
-        return next(((role, len(_RANKS)) for role, end in _ENDINGS.items() if end.fullmatch(name)), None)
+    last_rank = len(_KNOWN_NAMES)
+    if _PATH.fullmatch(name):
+        inner = role_of(last_part(name), loosely=True)
+        if inner:  # A nested field ranks after every name that is less deep.
+            return KnownName(inner.role, inner.rank + (last_rank + 1) * name.count("."))
+    if is_short_phrase(name):
+        for role, ending in _ENDINGS.items():
+            if ending.fullmatch(name):
+                return KnownName(role, last_rank)
     return None
 
 
+def last_part(name: str) -> str:
+    """Return a nested field's own name: `text` for `data.text`."""
+    return name.rpartition(".")[2]
+
+
 def is_register_name(name: str) -> bool:
+    """Say whether a name means originals or translations, as 文言 and 白话 do."""
     return bool(_ORIGINAL.fullmatch(fold(name)) or _TRANSLATION.fullmatch(fold(name)))
 
 
 def parallel_pair(names: list[str]) -> list[int]:
-    """The places of an original and its translation, or nothing."""
-    folded = [fold(name).rpartition(".")[2] if len(name) < 30 else "" for name in names]
-    found = [
-        [n for n, name in enumerate(folded) if kind.fullmatch(name)] for kind in (_ORIGINAL, _TRANSLATION)
-    ]
-    # `source` may also name the book, so another name comes first.
-    return sorted(min(places, key=lambda n: folded[n] == "source") for places in found) if all(found) else []
+    """Return the places of an original and its translation, or an empty list unless both are there."""
+    folded = [last_part(fold(name)) if len(name) < 30 else "" for name in names]
+    pair = []
+    for pattern in (_ORIGINAL, _TRANSLATION):
+        places = [place for place, name in enumerate(folded) if pattern.fullmatch(name)]
+        if not places:
+            return []
+        # `source` may also name the book, so another name comes first.
+        preferred = [place for place in places if folded[place] != "source"] or places
+        pair.append(preferred[0])
+    return sorted(pair)
 
 
 def is_short_phrase(cell: str) -> bool:
-    """Whether a cell could be a label or a column's name, rather than a sentence."""
+    """Say whether a cell could be a label or a column's name, rather than a sentence."""
     is_short = len(cell) <= (40 if cell.isascii() else 16)
     return is_short and not SENTENCE_MARK.search(cell) and not _STRUCTURE.match(cell)
 
 
+def are_numbers(cells: list[str]) -> bool:
+    return all(map(NUMBER.fullmatch, cells))
+
+
 def text_weight(cell: str) -> int:
-    """How much a cell looks like running text. Numbers, codes and addresses do not."""
+    """Return how much a cell looks like running text. Numbers, codes and addresses do not."""
     if NUMBER.fullmatch(cell) or _STRUCTURE.match(cell):
         return 0
     return 1 if cell.isascii() and " " not in cell else 1 + len(cell)

@@ -5,12 +5,15 @@ import re
 from classifier.formats.events import Record
 from classifier.formats.tables.column_names import fold
 
-LABELLER_COLUMN, PICKED_COLUMN = "labelled_by", "was_picked"
+LABELLER_COLUMN = "labelled_by"
+PICKED_COLUMN = "was_picked"
 PICKED_CELL = "yes"  # Excel would turn "true" into a word of its own language.
 
-# An export adds a number to a name that a kept column has taken.
+# These two match the columns' folded names. An export adds a number, as in labelled_by_2,
+# to a name that a kept column has taken.
 _LABELLER_NAME = re.compile(r"labelled[ _]by(_\d+)?")
 _PICKED_NAME = re.compile(r"was[ _]picked(_\d+)?")
+# Matches a labeller that is a model, such as "model: Reviews", and captures its name.
 _MODEL_CELL = re.compile(r"(?is)model\s*[:：]\s*(.*)")
 _NOT_PICKED = {"", "no", "n", "false", "0", "0.0", "否"}
 
@@ -24,7 +27,7 @@ def is_labeller_column(name: str) -> bool:
 
 
 class MarkColumns:
-    """A table's columns of marks, by their places."""
+    """Finds a table's columns of marks, and reads each row's marks from them."""
 
     def __init__(self, header: list[str], roles: dict[str, int]) -> None:
         names = {place: fold(name) for place, name in enumerate(header) if place not in roles.values()}
@@ -41,7 +44,7 @@ class MarkColumns:
         self.are_about_labels = "label" in roles and "label" not in places
 
     def marked(self, record: Record, cells: list[str], kept: dict[int, str]) -> Record:
-        """Returns the record with its marks. A cell that became a mark is no longer a kept column's."""
+        """Return the record with its marks. A cell that became a mark is no longer a kept column's."""
         if not record.label:
             return record
         was_picked = any(cells[place].strip().casefold() not in _NOT_PICKED for place in self.picked)
@@ -53,12 +56,13 @@ class MarkColumns:
         return record._replace(model=model, was_picked=was_picked, columns=columns)
 
     def _model(self, cells: list[str]) -> tuple[str | None, list[int]]:
-        """Returns the name of the model that gave the label, if one did, and the places that say so."""
+        """Return the name of the model that gave the label, if one did, and the places that say so."""
         split_at, labeller_at = self._api_split, self._api_labeller
         if split_at is not None and labeller_at is not None and fold(cells[split_at]) == "model":
             return cells[labeller_at].strip(), [split_at, labeller_at]
         for place in reversed(self.labellers):  # The last column is the newest.
-            if cell := cells[place].strip():
-                found = _MODEL_CELL.fullmatch(cell)
-                return (found[1], [place]) if found else (None, [])
+            cell = cells[place].strip()
+            if cell:
+                model = _MODEL_CELL.fullmatch(cell)
+                return (model[1], [place]) if model else (None, [])
         return None, []

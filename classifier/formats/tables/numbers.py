@@ -2,23 +2,21 @@
 
 import re
 
+from classifier.formats.tables.cells import cell_at
+
+# Matches a number as Python writes it, such as -1.5, .5 or 2e3.
 _NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?", re.IGNORECASE)
-
-
+# Matches a number whose commas could group its digits in threes, such as 1,234 or 12,345.6%.
 GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d+)?%?")
-
-
+# Matches the spaces in "1 234" and "12 %".
 _GROUPING_SPACE = re.compile(r"(?<=\d)\s(?=\d{3}(?!\d))|\s(?=%)")
-
-
 _PLAIN_FORMS = str.maketrans("−－＋．，％", "--+.,%")  # Python reads full-width digits itself.
-
-
-_MAX_MAGNITUDE, _MIN_MAGNITUDE = 1e30, 1e-30
+_MAX_MAGNITUDE = 1e30
+_MIN_MAGNITUDE = 1e-30
 
 
 def as_number(cell: str) -> float | None:
-    """NaN if it is empty, and None if it is no number of a usable size."""
+    """Return the cell's number, NaN if it is empty, or None if it holds no number of a usable size."""
     text = plain_number(cell)
     if not text:
         return float("nan")
@@ -32,5 +30,10 @@ def looks_numeric(cell: str) -> bool:
     return bool(cell) and as_number(plain_number(cell).replace(",", "")) is not None
 
 
+def holds_only_numbers(rows: list[list[str]], column: int) -> bool:
+    return all(looks_numeric(cell_at(row, column)) for row in rows)
+
+
 def plain_number(cell: str) -> str:
+    """Return the cell with ASCII signs, and without a currency sign or spaces between its digits."""
     return _GROUPING_SPACE.sub("", cell.translate(_PLAIN_FORMS)).lstrip("$¥￥€£").strip()

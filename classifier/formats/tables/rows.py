@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
+from typing import NamedTuple
 
 from classifier.common.limits import Limits
 from classifier.common.messages import Message, RowMessage, Template
@@ -19,12 +20,21 @@ REPEATED_HEADER = Message(RowMessage.REPEATED_HEADER)
 EXTRA_CELLS = Message(RowMessage.EXTRA_CELLS)
 NO_SEPARATOR = Message(RowMessage.NO_SEPARATOR)
 REJECTED = Message(RowMessage.REJECTED)
+# Matches the folded name of a column that says how a label's review ended, such as status or 审核结果.
 _STATUS_NAME = re.compile(
     r"(.*[ _.])?(status|state|decision|verdict|answer)|.*(状态|狀態|审核|審核)(结果|結果)?"
 )
+# Matches such a column's cell when the label was turned down, such as Rejected or 未通过.
 _REJECTION = re.compile(
     r"(?i)(reject|ignor|skipp?|discard)(e|ed)?|已?(拒[绝絕]|[驳駁]回|[不未]通[过過]|忽略|作[废廢])"
 )
+
+
+class _Oddity(NamedTuple):
+    """Counts the rows that have one oddity."""
+
+    row_count: int
+    first_line: int
 
 
 class RowReader:
@@ -38,25 +48,28 @@ class RowReader:
         kept: dict[str, int],
         limits: Limits,
         marks: MarkColumns | None = None,
-        beside: Sequence[int] = (),
+        may_rejoin: bool = True,
     ) -> None:
-        """`beside` are the other columns of texts, if each is a class."""
+        """Prepare to read rows. `may_rejoin` lets extra cells be taken for the rest of the text."""
         self.file = layout.file
         self.separator = layout.separator
         self.header = header
         self.roles = roles
         self.label = label
         self.kept = list(kept.items())
+        self.kept_names = {place: name for name, place in kept.items()}
         self.limits = limits
         self.marks = marks
         # Columns from here on have neither a name nor a use.
         self.named_width = len(header)
         if any(header):
-            self.named_width = 1 + max(*roles.values(), *(n for n, name in enumerate(header) if name))
-        self.may_rejoin = not beside
-        self.oddities: dict[Template, tuple[int, int]] = {}  # template: (count, first line)
+            self.named_width = 1 + max(*roles.values(), *(place for place, name in enumerate(header) if name))
+        self.may_rejoin = may_rejoin
+        self.oddities: dict[Template, _Oddity] = {}
         places = {
-            fold(name): n for n, name in enumerate(header) if "label" in roles and n not in roles.values()
+            fold(name): place
+            for place, name in enumerate(header)
+            if "label" in roles and place not in roles.values()
         }
         self.answer_at = places.get("answer")  # Prodigy's verdict on the label that it proposed
         self.status_at = next((places[name] for name in places if _STATUS_NAME.fullmatch(name)), None)
@@ -66,12 +79,19 @@ class RowReader:
 
     def records(self, rows: Iterable[Row]) -> Iterator[Record | Skipped]:
         # This runs for every row of a large import, so all that it needs is in local names.
-        file, label, width, limit = self.file, self.label, self.named_width, self.limits.text_characters
+        file = self.file
+        label = self.label
+        width = self.named_width
+        limit = self.limits.text_characters
         text_at = self.roles["text"]
-        label_at, title_at, source_at = (self.roles.get(role) for role in ("label", "title", "source"))
+        label_at = self.roles.get("label")
+        title_at = self.roles.get("title")
+        source_at = self.roles.get("source")
+        answer_at = self.answer_at
+        status_at = self.status_at
         text_name = self.header[text_at] if self.separator else ""
-        kept, answer_at, status_at = self.kept, self.answer_at, self.status_at
-        marks, kept_names = self.marks, {at: name for name, at in kept}
+        marks = self.marks
+        kept = self.kept
         new = tuple.__new__  # a third of the cost of Record(...)
         for line, cells in rows:
             is_unsplit = len(cells) == 1
@@ -81,9 +101,8 @@ class RowReader:
             text = cells[text_at].strip()
             if not text:
                 if "".join(cells).strip():
-                    yield Skipped(
-                        file, line, NO_SEPARATOR if self.separator and is_unsplit else problems.NO_TEXT
-                    )
+                    reason = NO_SEPARATOR if self.separator and is_unsplit else problems.NO_TEXT
+                    yield Skipped(file, line, reason)
             elif len(text) > limit:
                 raise problems.too_long(file, line, self.limits)
             elif text == text_name and self._is_header(cells):
@@ -100,30 +119,39 @@ class RowReader:
                     "" if source_at is None else cells[source_at].strip(),
                     file,
                     line,
-                    {name: cell for name, at in kept if (cell := cells[at].strip())} if kept else NO_COLUMNS,
-                    None,
-                    False,
+                    self._kept_cells(cells) if kept else NO_COLUMNS,
+                    None,  # model
+                    False,  # was_picked
                 )
                 record = new(Record, fields)
-                yield marks.marked(record, cells, kept_names) if marks else record
+                yield marks.marked(record, cells, self.kept_names) if marks else record
 
     def notices(self) -> Iterator[Notice]:
-        for template, (count, line) in self.oddities.items():
-            yield Notice(self.file, Message(template, count=count, line=line))
+        for template, oddity in self.oddities.items():
+            yield Notice(self.file, Message(template, count=oddity.row_count, line=oddity.first_line))
+
+    def _kept_cells(self, cells: list[str]) -> dict[str, str]:
+        kept_cells = {}
+        for name, place in self.kept:
+            cell = cells[place].strip()
+            if cell:
+                kept_cells[name] = cell
+        return kept_cells
 
     def _is_header(self, cells: list[str]) -> bool:
         names = self.header[: self.named_width]
         return [cell.lstrip("\ufeff").strip() for cell in cells[: self.named_width]] == names
 
     def _fit(self, line: int, cells: list[str]) -> bool:
-        """Mend a short or long row in place. False if its cells cannot be told apart."""
-        width, text_at = self.named_width, self.roles["text"]
+        """Mend a short or long row in place, or return False if its cells cannot be told apart."""
+        width = self.named_width
+        text_at = self.roles["text"]
         if len(cells) < width:
             if len(cells) == 1 and cells[0].startswith(CODE_FENCE):
                 cells.clear()
             cells += [""] * (width - len(cells))
         elif not "".join(cells[width:]).strip():
-            pass
+            pass  # The extra cells are empty.
         elif len(cells) <= len(self.header) or not self.separator:
             self._count(RowMessage.SPILLED, line)
         elif text_at == width - 1 and self.may_rejoin:
@@ -134,12 +162,12 @@ class RowReader:
         return True
 
     def _count(self, template: Template, line: int) -> None:
-        count, first = self.oddities.get(template, (0, line))
-        self.oddities[template] = (count + 1, first)
+        earlier = self.oddities.get(template, _Oddity(row_count=0, first_line=line))
+        self.oddities[template] = _Oddity(earlier.row_count + 1, earlier.first_line)
 
 
 def parallel_records(readers: Sequence[RowReader], rows: Iterable[Row]) -> Iterator[Event]:
-    """A record from each of a row's texts in turn. A fault of the whole row is told once."""
+    """Yield a record from each of a row's texts in turn. A fault of the whole row is told once."""
     for row in rows:
         events = [event for reader in readers for event in reader.records([row])]
         yield from events if any(isinstance(event, Record) for event in events) else events[:1]

@@ -10,30 +10,39 @@ from classifier.common.messages import TableMessage
 from classifier.formats.files.text_file import TextFile
 from classifier.formats.plan import Plan
 from classifier.formats.tables.column_names import SPLIT_NAMES, fold, is_short_phrase, role_of
-from classifier.formats.tables.header import count_title_rows, find_named_header
+from classifier.formats.tables.header import count_title_rows, count_wide_rows, find_named_header
 
 SEPARATORS = "\t,;|，"
 TABLE_SUFFIXES = {".csv": ",", ".tsv": "\t"}
 SPELLED_OUT = {"\\t": "\t", "tab": "\t", "space": " "}
+# Matches a first line that tells Excel the separator, such as sep=; does.
 EXCEL_HINT = re.compile(r'(?i)"?sep=([^"\r\n])"?[\r\n]')
+# Matches a comma between digits, as in 1,5.
 DECIMAL_COMMA = re.compile(r"\d,\d")
 MAX_SEPARATOR_LENGTH = 20
+# Matches a separator of several characters, such as _!_, ||| or [SEP].
 LONG_SEPARATOR = re.compile(r"(?i)\[sep\]|<sep>|(?!!!|__)[_!|#@:;~^$=+&%]{2,9}|---+")
+# Matches what parts the words of a file's name, such as the _ of news_train.
+_WORD_BREAK = re.compile(r"[\W_]")
 SAMPLE_LINES = 200
 SAMPLE_CELLS = 200
 
 
 def find_separator(file: TextFile, plan: Plan) -> str | None:
-    """The separator, or None for plain text."""
+    """Return the separator, or None for plain text."""
     if plan.options.separator:
         return _given(plan.options.separator)
-    if hint := EXCEL_HINT.match(file.head):
+    hint = EXCEL_HINT.match(file.head)
+    if hint:
         return hint[1]
     tables = {mark: _split(file, mark) for mark in SEPARATORS if mark in file.head}
     is_table = file.suffix in TABLE_SUFFIXES or bool(plan.options.header_row)
-    names = {mark: _header_names(rows, plan, is_table or mark == "\t") for mark, rows in tables.items()}
-    if any(names.values()):
-        return max(names, key=names.__getitem__)
+    name_counts = {
+        mark: _count_header_names(rows, plan, expect_table=is_table or mark == "\t")
+        for mark, rows in tables.items()
+    }
+    if any(name_counts.values()):
+        return max(name_counts, key=lambda mark: name_counts[mark])
     if not plan.has_texts:
         return _long_separator(file) or _commonest(tables, SEPARATORS) or " "
     if not is_table and _may_be_dialogue(file, plan, tables.get("\t", [])):
@@ -42,42 +51,41 @@ def find_separator(file: TextFile, plan: Plan) -> str | None:
         # Without a header, a full-width comma is just Chinese.
         if mark != "，" and _has_label_column(rows) and (mark == "\t" or not _is_prose(file, mark)):
             return mark
-    if not plan.is_document and (long := _long_separator(file)):
-        return long
+    long_separator = None if plan.is_document else _long_separator(file)
+    if long_separator:
+        return long_separator
     if is_table or set(plan.options.columns) & {"text", "label"}:
-        return _commonest(tables, "\t" if file.suffix == ".tsv" else "\t,;") or TABLE_SUFFIXES.get(
-            file.suffix
-        )
+        marks = "\t" if file.suffix == ".tsv" else "\t,;"
+        return _commonest(tables, marks) or TABLE_SUFFIXES.get(file.suffix)
     return None if plan.is_document else _commonest(tables, "\t")
 
 
 def _may_be_dialogue(file: TextFile, plan: Plan, rows: list[list[str]]) -> bool:
-    """In a class's folder, what stands before a tab is more likely a speaker than another label."""
+    """Say whether what stands before a tab may be a speaker. In a class's folder it is seldom a label."""
     is_in_class = plan.plain_label_from == "folder" and plan.label_from in ("auto", "folder")
-    if (
-        not is_in_class
-        or plan.options.columns
-        or SPLIT_NAMES & set(re.split(r"[\W_]", fold(file.source.path.stem)))
-    ):
+    is_named_for_split = not SPLIT_NAMES.isdisjoint(_WORD_BREAK.split(fold(file.source.path.stem)))
+    if not is_in_class or plan.options.columns or is_named_for_split:
         return False
+    if plan.is_document or not rows:
+        return True
     edges = ({row[0] for row in rows}, {row[-1] for row in rows})
-    are_labels = rows and any(edge == {plan.plain_label} or all(map(str.isdecimal, edge)) for edge in edges)
-    return plan.is_document or not are_labels
+    has_labels = any(edge == {plan.plain_label} or all(map(str.isdecimal, edge)) for edge in edges)
+    return not has_labels
 
 
 def _long_separator(file: TextFile) -> str | None:
-    """A run of signs, such as _!_, that parts nearly every line into the same number of cells."""
-    lines = [line.strip() for line in islice(filter(str.strip, file.head_lines), SAMPLE_LINES)]
+    """Return a run of signs, such as _!_, that parts nearly every line into the same number of cells."""
+    lines = file.filled_head_lines()[:SAMPLE_LINES]
     for mark, _ in Counter(LONG_SEPARATOR.findall("\n".join(lines))).most_common(3):
         rows = [line.split(mark) for line in lines]
-        width, count = Counter(map(len, rows)).most_common(1)[0]
+        [(width, count)] = Counter(map(len, rows)).most_common(1)
         if width > 1 and count >= max(2, 0.9 * len(rows)) and _share_split(rows) > 0.9:
             return mark
     return None
 
 
 def _commonest(tables: dict[str, list[list[str]]], marks: str) -> str | None:
-    """Of the marks that split most rows, the one that gives the most rows one width."""
+    """Return the mark that splits the most rows, and of equals the one that gives the most rows one width."""
 
     def rank(mark: str) -> tuple[float, int, bool]:
         widths = Counter(len(row) for row in tables[mark] if len(row) > 1)
@@ -89,13 +97,15 @@ def _commonest(tables: dict[str, list[list[str]]], marks: str) -> str | None:
 
 
 def _given(separator: str) -> str:
+    """Return the separator that the user typed or spelled out, or refuse it."""
     separator = SPELLED_OUT.get(separator.lower(), separator)
-    if len(separator) > MAX_SEPARATOR_LENGTH or re.search('["\r\n]', separator):
+    if len(separator) > MAX_SEPARATOR_LENGTH or any(character in separator for character in '"\r\n'):
         raise InputError(TableMessage.BAD_SEPARATOR, separator=separator)
     return separator
 
 
 def _split(file: TextFile, separator: str) -> list[list[str]]:
+    """Return the file's first rows as this separator would part them."""
     lines = list(islice(filter(str.strip, file.head_lines), SAMPLE_LINES))
     try:
         rows = list(csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=separator == "\t"))
@@ -105,18 +115,19 @@ def _split(file: TextFile, separator: str) -> list[list[str]]:
 
 
 def _share_split(rows: list[list[str]]) -> float:
-    """The share of rows with two cells or more. A tab that indents a paragraph does not make two."""
-    return sum(len(row) - row.count("") > 1 for row in rows) / max(len(rows), 1)
+    """Return the share of rows with two cells or more. A tab that indents a paragraph does not make two."""
+    return count_wide_rows(rows) / max(len(rows), 1)
 
 
-def _header_names(rows: list[list[str]], plan: Plan, expect_table: bool) -> int:
-    """How many known names head these rows: 0 if they have no header."""
+def _count_header_names(rows: list[list[str]], plan: Plan, *, expect_table: bool) -> int:
+    """Return how many known names head these rows, or 0 if they have no header."""
     place = find_named_header(rows, plan.options)
     if place is None or len(rows[place]) < 2:
         return 0
-    header, below = rows[place], rows[place + 1 :]
+    header = rows[place]
+    below = rows[place + 1 :]
     known = sum(role_of(cell, loosely=True) is not None for cell in header)
-    most_fit = 2 * sum(len(row) >= len(header) for row in below) >= len(below)
+    most_fit = sum(len(row) >= len(header) for row in below) >= len(below) / 2
     if expect_table:
         is_header = known > 1 or most_fit
     elif known > 1:
@@ -127,7 +138,7 @@ def _header_names(rows: list[list[str]], plan: Plan, expect_table: bool) -> int:
 
 
 def _has_label_column(rows: list[list[str]]) -> bool:
-    """Whether nearly every row starts, or ends, with one of a few short values."""
+    """Say whether nearly every row starts, or ends, with one of a few short values."""
     rows = rows[count_title_rows(rows) :]
     split = [row for row in rows if len(row) > 1]
     if len(split) < max(4, 0.9 * len(rows)):
@@ -135,11 +146,12 @@ def _has_label_column(rows: list[list[str]]) -> bool:
     for edge in ([row[0] for row in split], [row[-1] for row in split]):
         values = set(edge)
         are_few = 1 < len(values) <= len(edge) / 2 + 1 and all(map(is_short_phrase, values))
-        if all(edge) and (are_few or all(value.isdecimal() and len(value) < 3 for value in values)):
+        are_codes = all(value.isdecimal() and len(value) < 3 for value in values)
+        if all(edge) and (are_few or are_codes):
             return True
     return False
 
 
 def _is_prose(file: TextFile, mark: str) -> bool:
-    """In prose a space follows every comma: "Yes, I do." and "No, I don't." are not rows."""
+    """Say whether a space follows every mark, as in prose. "Yes, I do." and "No, I don't." are not rows."""
     return file.suffix not in TABLE_SUFFIXES and file.head.count(mark) == file.head.count(mark + " ")

@@ -11,6 +11,7 @@ from classifier.formats.tables.numbers import looks_numeric
 from classifier.formats.tables.rows import Row
 from classifier.formats.tables.totals import PLAIN_TOTAL, statistic_named, true_totals
 
+# Matches a cell that marks a unit or the lack of one, such as (kg), 单位:元 or a dash.
 _UNIT_SIGN = re.compile(r"[(\[].*[)\]]|units?:?.*|[单單]位:?.*|[-–—/]")
 
 
@@ -23,42 +24,51 @@ class SideLines(msgspec.Struct, frozen=True):
 
 
 def side_lines(body: Sequence[Row]) -> SideLines:
-    """Return the lines of such rows. Every row of `body` has the same number of cells."""
-    lines, rows = [line for line, _ in body], [cells for _, cells in body]
-    names = {
-        place: name for place, cells in enumerate(rows) if statistic_named(name := _name_of_numbers(cells))
-    }
+    """Return the lines of the totals and the units. Every row of `body` has the same number of cells."""
+    lines = [line for line, _ in body]
+    rows = [cells for _, cells in body]
+    names = {}  # of the rows that are named like totals, by place
+    for place, cells in enumerate(rows):
+        name = _name_of_numbers(cells)
+        if statistic_named(name):
+            names[place] = name
     units = []
-    if 0 not in names and _are_units(rows[0], [rows[n] for n in range(1, len(rows)) if n not in names]):
+    cases_below = [rows[place] for place in range(1, len(rows)) if place not in names]
+    if 0 not in names and _are_units(rows[0], cases_below):
         units.append(lines.pop(0))
         rows.pop(0)
         names = {place - 1: name for place, name in names.items()}
-    totals, uses = true_totals(rows, names), Counter(names.values())
+    totals = true_totals(rows, names)
+    uses = Counter(names.values())
     # A word such as "average" on several rows is plainly a category, and needs no remark.
     unproven = [
         place
         for place, name in names.items()
         if place not in totals and (uses[name] == 1 or PLAIN_TOTAL.fullmatch(name))
     ]
-    return SideLines([lines[place] for place in sorted(totals)], units, [lines[place] for place in unproven])
+    return SideLines(
+        totals=[lines[place] for place in sorted(totals)],
+        units=units,
+        unproven_totals=[lines[place] for place in unproven],
+    )
 
 
 def _name_of_numbers(cells: list[str]) -> str:
     """Return the one cell that is no number, if it stands before all those that are."""
     name, *others = filter(None, cells)
-    if not all(looks_numeric(each) or _UNIT_SIGN.fullmatch(each) for each in others):
+    if not all(looks_numeric(cell) or _UNIT_SIGN.fullmatch(cell) for cell in others):
         return ""
     return "".join(fold(name).split()).removesuffix(":")
 
 
 def _are_units(cells: list[str], below: list[list[str]]) -> bool:
-    """Words such as kg stand over numbers, and over categories there is nothing but a sign."""
+    """Say whether a row has words such as kg over the numbers, and nothing but signs over the categories."""
     over_numbers = False
     for column, cell in enumerate(cells):
-        values = ("".join(each[column : column + 1]) for each in below)
+        values = (row[column] for row in below)
         if looks_numeric(cell):
             return False
-        if cell and all(looks_numeric(each) for each in values if each):
+        if cell and all(looks_numeric(value) for value in values if value):
             over_numbers = True
         elif cell and not _UNIT_SIGN.fullmatch(fold(cell)):
             return False

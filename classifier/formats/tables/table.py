@@ -14,9 +14,9 @@ from classifier.formats import problems
 from classifier.formats.events import Event, Layout, Notice, Skipped
 from classifier.formats.options import NO_COLUMN
 from classifier.formats.plan import Plan, no_label_column
-from classifier.formats.tables.column_names import is_short_phrase
+from classifier.formats.tables.column_names import is_short_phrase, last_part
 from classifier.formats.tables.columns import Columns
-from classifier.formats.tables.header import count_title_rows, find_header
+from classifier.formats.tables.header import count_title_rows, count_wide_rows, find_header
 from classifier.formats.tables.kept_columns import kept_columns
 from classifier.formats.tables.marks import MarkColumns
 from classifier.formats.tables.rows import Row, RowReader, parallel_records
@@ -24,13 +24,17 @@ from classifier.formats.tables.rows import Row, RowReader, parallel_records
 SAMPLE_ROWS = 1_000
 SAMPLE_CHARACTERS = 2**20
 MAX_COLUMNS = 16_384  # as in Excel
+# Matches a cell of the line under a Markdown table's header, such as --- or :---:.
 MARKDOWN_RULE = re.compile(r":?-{3}[-:]*")
 
 ABOVE_TABLE = Message(RowMessage.ABOVE_TABLE)
 
 
 class TableHead:
-    """What a table's first rows show. A format that names its own columns gives `header`."""
+    """Works out a table's header and columns from its first rows, which it takes from `rows`.
+
+    A format that names its own columns gives `header`.
+    """
 
     def __init__(
         self, rows: Iterator[Row], layout: Layout, plan: Plan, header: list[str] | None = None
@@ -42,15 +46,18 @@ class TableHead:
                     TableMessage.TOO_MANY_CELLS, file=layout.file, line=line, limit=f"{MAX_COLUMNS:,}"
                 )
         self.above: list[Row] = []
-        self.sample, self.header_line = sample, 0
+        self.sample = sample
+        self.header_line = 0
         is_guessed = header is None
         if header is None:
             self.above, header, self.sample = _split_head(sample, plan, layout.file)
-            self.header_line = sample[len(self.above)][0] if header else 0
+            if header:
+                self.header_line, _cells = sample[len(self.above)]
         if not self.sample:
             raise problems.empty(layout.file)
         # Empty rows between the header and the first row of data belong to the data.
-        self.first_line = max((line for line, _ in sample if line < self.sample[0][0]), default=0) + 1
+        data_line, _cells = self.sample[0]
+        self.first_line = max((line for line, _ in sample if line < data_line), default=0) + 1
         cells = trimmed(self.sample)
         self.columns = Columns(layout.file, header, cells, _width(header, cells, layout))
         self.layout = replace(
@@ -62,21 +69,21 @@ class TableHead:
 
 
 def _may_open_with_name(rows: list[list[str]]) -> bool:
-    """In a single column, an unknown name cannot be told from a short text."""
-    first, *rest = texts = ["".join(row) for row in rows]
-    if any(len(row) - row.count("") > 1 for row in rows) or not is_short_phrase(first) or first in rest:
+    """Say whether a single column opens with a short text, which cannot be told from an unknown name."""
+    first, *rest = ["".join(row) for row in rows]
+    if count_wide_rows(rows) or not is_short_phrase(first) or first in rest:
         return False
-    return (
-        len(texts) > 2
-        and sum(len(text) > 2 * len(first) or not is_short_phrase(text) for text in rest) > len(rest) / 2
-    )
+    longer_count = sum(len(text) > 2 * len(first) or not is_short_phrase(text) for text in rest)
+    return len(rest) > 1 and longer_count > len(rest) / 2
 
 
 def read(
     rows: Iterator[Row], layout: Layout, plan: Plan, limits: Limits, header: list[str] | None = None
 ) -> Iterator[Event]:
+    """Yield the table's Layout, then its notices, records and skipped rows."""
     head = TableHead(rows, layout, plan, header)
-    columns, layout = head.columns, head.layout
+    columns = head.columns
+    layout = head.layout
     try:
         classes = _parallel_columns(columns, plan)
         roles = _roles_beside(classes, columns, plan) if classes else columns.assign(plan.options)
@@ -89,18 +96,25 @@ def read(
         names["text"] = ", ".join(columns.names[column] for column in classes)
         notices.append(Message(TableMessage.COLUMNS_AS_CLASSES, columns=names["text"]))
     marks = MarkColumns(columns.header, roles)
-    used = {*roles.values(), *classes, *(marks.picked if marks.are_about_labels else ())}
+    used = {*roles.values(), *classes}
+    if marks.are_about_labels:
+        used.update(marks.picked)
     # Marks that are about labels which were not read must not pass for marks in a later export.
     renamed = set() if marks.are_about_labels else marks.places
     kept = {} if plan.options.drop_columns else kept_columns(columns, used, renamed, notices)
-    label_from = "header" if classes else "column" if "label" in roles else plan.label_from
+    if classes:
+        label_from = "header"
+    elif "label" in roles:
+        label_from = "column"
+    else:
+        label_from = "none" if plan.label_from == "auto" else plan.label_from
     yield replace(
         layout,
         text_column=names["text"],
         label_column=names.get("label"),
         title_column=names.get("title"),
         source_column=names.get("source"),
-        label_from=label_from.replace("auto", "none"),
+        label_from=label_from,
         kept_columns=tuple(kept),
     )
     yield from (Notice(layout.file, notice) for notice in head.notices + notices)
@@ -108,36 +122,42 @@ def read(
     reader = partial(RowReader, layout, columns.header, kept=kept, limits=limits)
     body = chain(head.sample, rows)
     if classes:
-        labels = {column: columns.header[column].rpartition(".")[2] for column in classes}
-        yield from parallel_records(
-            [reader(roles | {"text": n}, labels[n], beside=classes) for n in classes], body
-        )
+        readers = [
+            reader(roles | {"text": column}, last_part(columns.header[column]), may_rejoin=False)
+            for column in classes
+        ]
+        yield from parallel_records(readers, body)
     else:
         has_marks = marks.places and marks.are_about_labels
         yield from reader(roles, plan.label, marks=marks if has_marks else None).read(body)
 
 
 def _parallel_columns(columns: Columns, plan: Plan) -> list[int]:
+    """Return the columns that are each a class, or an empty list for an ordinary table."""
     if plan.label_from == "header":
-        if found := columns.parallel(any_names=True):
-            return found
-        raise InputError(TableMessage.NO_CLASS_COLUMNS, file=columns.file)
-    is_open = plan.label_from == "auto" and not {"text", "label"} & plan.options.columns.keys()
-    return columns.parallel(any_names=False) if is_open else []
+        classes = columns.parallel(any_names=True)
+        if not classes:
+            raise InputError(TableMessage.NO_CLASS_COLUMNS, file=columns.file)
+        return classes
+    may_guess = plan.label_from == "auto" and not {"text", "label"} & plan.options.columns.keys()
+    return columns.parallel(any_names=False) if may_guess else []
 
 
 def _roles_beside(classes: list[int], columns: Columns, plan: Plan) -> dict[str, int]:
+    """Return each role's column in a table whose classes are columns. The first class stands for the text."""
     roles = columns.assign(replace(plan.options, text_column=str(classes[0] + 1), label_column=NO_COLUMN))
     return {role: column for role, column in roles.items() if column not in classes[1:]}
 
 
 def take_sample(rows: Iterator[Row]) -> list[Row]:
-    """The first rows that are not empty."""
-    sample, size = [], 0
-    for row in rows:
-        if content := "".join(row[1]).strip():
-            sample.append(row)
-            size += len(content) + len(row[1])
+    """Take the first rows that are not empty from `rows`, and return them."""
+    sample = []
+    size = 0
+    for line, cells in rows:
+        content = "".join(cells).strip()
+        if content:
+            sample.append((line, cells))
+            size += len(content) + len(cells)
             if len(sample) == SAMPLE_ROWS or (size > SAMPLE_CHARACTERS and len(sample) > 2):
                 break
     return sample
@@ -148,9 +168,10 @@ def trimmed(rows: list[Row]) -> list[list[str]]:
 
 
 def _split_head(sample: list[Row], plan: Plan, file: str) -> tuple[list[Row], list[str], list[Row]]:
-    """The rows above the table, its header (empty if it has none), and the rows of data."""
+    """Return the rows above the table, its header (empty if it has none), and the rows of data."""
     cells = trimmed(sample)
-    if chosen := plan.options.header_row:
+    chosen = plan.options.header_row
+    if chosen:
         place = next((place for place, (line, _) in enumerate(sample) if line == chosen), None)
         if place is None:
             raise InputError(TableMessage.BAD_HEADER_ROW, file=file, row=chosen)
@@ -159,14 +180,18 @@ def _split_head(sample: list[Row], plan: Plan, file: str) -> tuple[list[Row], li
     if place is None:
         titles = count_title_rows(cells) if plan.options.header is None else 0
         return sample[:titles], [], sample[titles:]
-    has_rule = any(
-        len(row) > 1 and all(map(MARKDOWN_RULE.fullmatch, filter(None, row)))
-        for row in cells[place + 1 :][:1]
-    )
-    return sample[:place], cells[place], sample[place + 1 + has_rule :]
+    first_data = place + 1
+    if first_data < len(cells) and _is_markdown_rule(cells[first_data]):
+        first_data += 1
+    return sample[:place], cells[place], sample[first_data:]
+
+
+def _is_markdown_rule(row: list[str]) -> bool:
+    return len(row) > 1 and all(MARKDOWN_RULE.fullmatch(cell) for cell in row if cell)
 
 
 def _width(header: list[str], rows: list[list[str]], layout: Layout) -> int:
+    """Return how many columns the table has."""
     if header:
         return len(header)
     widths = Counter(map(len, rows))
@@ -174,7 +199,10 @@ def _width(header: list[str], rows: list[list[str]], layout: Layout) -> int:
         return max(widths)
     # Separators inside texts only add cells, so the narrowest common width is the table's.
     split = {width: count for width, count in widths.items() if width > 1}
-    if 2 * sum(split.values()) < len(rows) + (layout.separator != "\t"):
+    split_count = sum(split.values())
+    # Texts seldom hold a tab, so half the rows are proof enough. Any other mark needs more than half.
+    is_split = split_count >= len(rows) / 2 if layout.separator == "\t" else split_count > len(rows) / 2
+    if not is_split:
         return 1
     return min(width for width, count in split.items() if 4 * count >= max(split.values()))
 
@@ -199,22 +227,17 @@ def _settle_label(
             columns=", ".join(columns.names[column] for column in candidates),
         )
     if candidates:
-        labels = columns.values[candidates[0]]
+        [column] = candidates
+        labels = columns.values[column]
         # Commas also part clauses, and two columns may be an original and its translation.
         if separator == "," and len(set(labels)) == len(labels) > 2 and max(map(len, labels)) > 3:
-            raise InputError(
-                TableMessage.LABELS_ALL_DIFFER, file=columns.file, column=columns.names[candidates[0]]
-            )
-        roles["label"] = candidates[0]
-        return (
-            [Message(TableMessage.GUESSED_LABEL_COLUMN, column=columns.names[candidates[0]])]
-            if any(columns.header)
-            else []
-        )
+            raise InputError(TableMessage.LABELS_ALL_DIFFER, file=columns.file, column=columns.names[column])
+        roles["label"] = column
+        if any(columns.header):
+            return [Message(TableMessage.GUESSED_LABEL_COLUMN, column=columns.names[column])]
+        return []
     if plan.label_from == "column":
         raise no_label_column(columns.file)
-    return (
-        [Message(TableMessage.UNLABELLED, column=columns.names[roles["text"]])]
-        if columns.unused(roles)
-        else []
-    )
+    if columns.unused(roles):
+        return [Message(TableMessage.UNLABELLED, column=columns.names[roles["text"]])]
+    return []

@@ -1,7 +1,7 @@
 """Finds the rows of a table that really are totals: their name says so, and their numbers add up."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
@@ -13,8 +13,9 @@ from classifier.formats.tables.numbers import GROUPED, as_number, plain_number
 
 Numbers = NDArray[np.float64]
 
-# No category is likely to have one of these names.
+# Matches a folded name that no category is likely to have, such as subtotal or 合计.
 PLAIN_TOTAL = re.compile(r"(grand|sub-?)totals?|[合总總共小][计計]|[总總]和|[汇匯][总總]")
+# Each matches the folded name of a row that claims to hold its statistic, such as total, 平均分 or median.
 _NAMES = {
     "sum": re.compile(rf"{PLAIN_TOTAL.pattern}|totals?|sum|求和"),
     "mean": re.compile(r"average|mean|平均[值数數分]?|均值"),
@@ -36,12 +37,13 @@ def true_totals(rows: Sequence[list[str]], names: dict[int, str]) -> set[int]:
     if not names:
         return set()
     table = _Cells.read(rows)
-    places_by_name = defaultdict(list)
+    places_by_name: dict[str, list[int]] = defaultdict(list)
     for place, name in names.items():
         places_by_name[name].append(place)
     totals = set(names)
     # A frequent name is the likeliest to be a category, whose rows the real totals include.
-    for name, places in sorted(places_by_name.items(), key=lambda item: -len(item[1])):
+    for name, _count in Counter(names.values()).most_common():
+        places = places_by_name[name]
         if not _all_add_up(table, name, places, totals):
             totals -= set(places)
     return totals
@@ -66,7 +68,8 @@ class _Cells:
             )
             for place, written in enumerate(texts):
                 text = written.replace(",", "." if has_decimal_commas else "")
-                if text and (number := as_number(text)) is not None:
+                number = as_number(text) if text else None
+                if number is not None:
                     numbers[place, column] = number
                     rounding[place, column] = _last_digit(text) / 2
         return cls(numbers, rounding)
@@ -99,7 +102,10 @@ class _Group:
 
     @cached_property
     def rounding_of_sum(self) -> Numbers:
-        """A spreadsheet adds decimals before it rounds them. Whole numbers are taken as exact."""
+        """Return how far each sum may be off, since a spreadsheet adds decimals before it rounds them.
+
+        Whole numbers are taken as exact.
+        """
         return np.sqrt(np.square(np.where(self.rounding < 0.5, self.rounding, 0)).sum(axis=0))
 
     def is_summed_up_by(self, numbers: Numbers, rounding: Numbers, claimed: str) -> bool:
@@ -117,6 +123,7 @@ class _Group:
 
 
 def _all_add_up(table: _Cells, name: str, places: list[int], totals: set[int]) -> bool:
+    """Say whether each row of this name, at `places`, sums up some group of cases beside it."""
     cases = np.array([place for place in range(len(table.numbers)) if place not in totals], int)
     # The totals cut the cases into runs. Each cut is the number of cases above a total.
     cuts = np.unique([0, *np.searchsorted(cases, list(totals)), len(cases)])
@@ -130,7 +137,11 @@ def _all_add_up(table: _Cells, name: str, places: list[int], totals: set[int]) -
 
     def groups_beside(cut: int, previous_cut: int) -> Iterator[_Group]:
         run = int(np.searchsorted(cuts, cut))
-        spans = [(cuts[max(run - 1, 0)], cut), (previous_cut, cut), (0, len(cases))]
+        spans = [
+            (cuts[max(run - 1, 0)], cut),  # since the last total of any name
+            (previous_cut, cut),  # since the last total of this name
+            (0, len(cases)),
+        ]
         if is_plain and run + 1 < len(cuts):  # A yearbook puts a subtotal over its rows.
             spans.append((cut, cuts[run + 1]))
         return (group(start, end) for start, end in spans if end - start >= fewest_cases)
@@ -138,10 +149,10 @@ def _all_add_up(table: _Cells, name: str, places: list[int], totals: set[int]) -
     previous_cut = 0
     for place in places:
         cut = int(np.searchsorted(cases, place))
-        numbers, rounding = table.numbers[place], table.rounding[place]
-        if not any(
-            each.is_summed_up_by(numbers, rounding, claimed) for each in groups_beside(cut, previous_cut)
-        ):
+        numbers = table.numbers[place]
+        rounding = table.rounding[place]
+        candidates = groups_beside(cut, previous_cut)
+        if not any(candidate.is_summed_up_by(numbers, rounding, claimed) for candidate in candidates):
             return False
         previous_cut = cut
     return True

@@ -13,15 +13,15 @@ CHUNK_CHARACTERS = 2**16
 def csv_chunks(
     rows: Iterable[Sequence[object]], separator: str = ",", *, for_excel: bool = True
 ) -> Iterator[bytes]:
-    """CSV in which no text is a formula. Excel needs to be told that it is UTF-8."""
-    yield codecs.BOM_UTF8 * for_excel
+    """Yield CSV in which no text is a formula. `for_excel` adds the mark that tells Excel it is UTF-8."""
+    yield codecs.BOM_UTF8 if for_excel else b""
     buffer = StringIO()
     write = csv.writer(buffer, delimiter=separator).writerow
     for row in rows:
         for cell in row:
             # Chinese text lies between the risky openings, and comparing is quicker than slicing.
             if isinstance(cell, str) and not "、" <= cell < "＋" and cell[:1] in RISKY_OPENINGS:
-                row = [guard(each) if isinstance(each, str) else each for each in row]
+                row = [guard(value) if isinstance(value, str) else value for value in row]
                 break
         write(row)
         if buffer.tell() >= CHUNK_CHARACTERS:

@@ -25,7 +25,9 @@ from classifier.formats.tables.rows import Row
 from classifier.formats.tables.separators import EXCEL_HINT, find_separator
 from classifier.formats.types.csv_writer import csv_chunks
 
+# Matches a cell in quotation marks, inside which they are doubled, such as "say ""yes""".
 QUOTED_CELL = r' *"(?:[^"]++|"")*+"'
+# Matches a row in which every cell is either quoted so or has no quotation mark, as Excel writes it.
 QUOTED_TSV_ROW = re.compile(rf'(?:(?:{QUOTED_CELL}|[^"\t\r\n]*+)(?:\t|[\r\n]*\Z))++')
 
 
@@ -50,45 +52,59 @@ class Delimited(Format):
         return f".{table.layout.format}"
 
     def write(self, sheets: Sequence[Sheet], suffix: str, out: BinaryIO) -> None:
-        (sheet,), is_csv = sheets, suffix == ".csv"
-        layout, lines = sheet.origin.layout, sheet.lines()
-        separator = "\t" if not is_csv else layout.separator if layout.format == "csv" else ","
+        [sheet] = sheets
+        layout = sheet.origin.layout
+        is_csv = suffix == ".csv"
+        if not is_csv:
+            separator = "\t"
+        elif layout.format == "csv" and layout.separator and len(layout.separator) == 1:
+            separator = layout.separator
+        else:
+            separator = ","
+        lines = sheet.lines()
         if sheet.origin.is_typed:
             lines = (list(map(cell_text, cells)) for cells in lines)
-        separator = separator if separator and len(separator) == 1 else ","
         # Excel needs a byte-order mark. A TSV file that came as UTF-8 is more likely meant for a program.
         out.writelines(csv_chunks(lines, separator, for_excel=is_csv or layout.encoding != "utf-8"))
 
 
 def _rows(file: TextFile, separator: str) -> Iterator[Row]:
-    lines, first = file.lines(), 1
+    lines = file.lines()
+    first_line = 1
     if EXCEL_HINT.match(file.head):
         next(lines)
-        first = 2
+        first_line = 2
     if len(separator) > 1:  # Such a separator is chosen so that nothing needs quoting.
-        return enumerate((line.rstrip("\r\n").split(separator) for line in lines), first)
-    return _tab_rows(file, lines, first) if separator == "\t" else _quoted_rows(file, lines, first, separator)
+        return enumerate((line.rstrip("\r\n").split(separator) for line in lines), first_line)
+    return (
+        _tab_rows(file, lines, first_line)
+        if separator == "\t"
+        else _quoted_rows(file, lines, first_line, separator)
+    )
 
 
-def _quoted_rows(file: TextFile, lines: Iterator[str], first: int, separator: str) -> Iterator[Row]:
+def _quoted_rows(file: TextFile, lines: Iterator[str], first_line: int, separator: str) -> Iterator[Row]:
     # The limit is the whole process's, so it is only ever raised.
     csv.field_size_limit(max(csv.field_size_limit(), min(2 * file.limits.text_characters, 2**31 - 1)))
     padded = f'{separator} "' in file.head
     reader = csv.reader(lines, delimiter=separator, strict=True, skipinitialspace=padded)
-    line = first
+    line = first_line
     try:
         for cells in reader:
             yield line, [unguard(cell) for cell in cells] if "'" in "".join(cells) else cells
-            line = first + reader.line_num
+            line = first_line + reader.line_num
     except csv.Error as error:
-        if "field limit" in str(error) and first + reader.line_num == line + 1:
+        if "field limit" in str(error) and first_line + reader.line_num == line + 1:
             raise problems.too_long(file.name, line, file.limits) from error
         raise InputError(TableMessage.OPEN_QUOTATION, file=file.name, line=line) from error
 
 
-def _tab_rows(file: TextFile, lines: Iterator[str], first: int) -> Iterator[Row]:
-    """Excel quotes cells in TSV and most programs do not. That matters only from the first quotation mark."""
-    for number, line in enumerate(lines, first):
+def _tab_rows(file: TextFile, lines: Iterator[str], first_line: int) -> Iterator[Row]:
+    """Yield the rows of a TSV file. Excel quotes its cells, and most programs do not.
+
+    Which kind this file is matters only from its first quotation mark.
+    """
+    for number, line in enumerate(lines, first_line):
         if '"' in line:
             rest = chain([line], lines)
             if _quotes_cells(file):
@@ -105,19 +121,22 @@ def _tab_cells(line: str) -> list[str]:
 
 
 def _quotes_cells(file: TextFile) -> bool:
-    """Whether every quotation mark in the file is one that a quoting writer would have written."""
+    """Say whether every quotation mark in the file is one that a quoting writer would have written."""
     tabs = max(1, next((line.count("\t") for line in file.head_lines if "\t" in line), 1))
     lines = file.lines()
     for line in lines:
         if '"' not in line:
             continue
-        parts, size, is_open = [line], 0, line.count('"') % 2
-        while is_open:
-            parts.append(next(lines, ""))
-            size += len(parts[-1])
-            if not parts[-1] or size > 2 * file.limits.text_characters:
+        parts = [line]
+        size = 0
+        quotation_marks = line.count('"')
+        while quotation_marks % 2 == 1:  # A quoted cell goes on in the next line.
+            part = next(lines, "")
+            size += len(part)
+            if not part or size > 2 * file.limits.text_characters:
                 return False
-            is_open ^= parts[-1].count('"') % 2
+            parts.append(part)
+            quotation_marks += part.count('"')
         # Two stray marks can look like one cell, but then each line between them is a full row.
         are_rows = len(parts) > 1 and all(part.count("\t") >= tabs for part in parts if part.strip())
         if are_rows or not QUOTED_TSV_ROW.fullmatch("".join(parts)):

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator, Sequence
 from functools import partial
-from operator import methodcaller
 from typing import BinaryIO
 
 from classifier.common.messages import ExportMessage, Message
@@ -21,11 +20,12 @@ from classifier.formats.base import (
 from classifier.formats.events import Event, Layout, Record, Skipped
 from classifier.formats.files.text_file import TextFile
 
+# Matches a label such as __label__spam, and captures its name.
 # Many tutorials write a comma after the label: `__label__1 , text`.
 LABEL = re.compile(r"(?<!\S)__label__(\S+?)(?: ?,)?(?:\s+|$)")
 # Matches __label__ at the start of a word, which fastText would take for a label.
 _LABEL_PREFIX = re.compile(r"(?<!\S)__label__")
-_OTHERS_SUFFIXES = ".csv", ".json", ".jsonl", ".ndjson"
+_OTHER_FORMATS_SUFFIXES = ".csv", ".json", ".jsonl", ".ndjson"
 _CAVEAT = Message(ExportMessage.FASTTEXT_CAVEAT)
 
 
@@ -50,31 +50,38 @@ class FastText(Format):
         )
 
     def matches(self, file: InputFile) -> bool:
-        text, suffix = file.decoded, file.source.suffix
-        if LABEL.match(text.head) or suffix in _OTHERS_SUFFIXES:
-            return bool(LABEL.match(text.head))
+        text = file.decoded
+        suffix = file.source.suffix
+        if LABEL.match(text.head):
+            return True
+        if suffix in _OTHER_FORMATS_SUFFIXES:
+            return False
         lines = [line for line in text.head_lines if line.strip()]
-        if 2 * sum(bool(LABEL.search(line)) for line in lines if "__label__" in line) > len(lines):
+        labelled_count = sum(1 for line in lines if "__label__" in line and LABEL.search(line))
+        if labelled_count > len(lines) / 2:
             return True
         # An export has its unlabelled rows too, and any number of them may come first.
         searched = text.lines() if suffix == ".txt" and not text.is_all_in_head else lines
-        return suffix != ".tsv" and any(map(methodcaller("startswith", "__label__"), searched))
+        return suffix != ".tsv" and any(line.startswith("__label__") for line in searched)
 
     def tables(self, file: InputFile) -> list[Table]:
         layout = Layout(file.name, "fasttext", file.decoded.encoding)
         return [Table(layout, partial(_rows, file.decoded), ["label", "text"])]
 
     def records(self, file: InputFile) -> Iterator[Event]:
-        plan, own_labels = file.plan, file.plan.wants_label_column
-        label_from = "column" if own_labels else plan.label_from
+        plan = file.plan
+        reads_labels = plan.wants_label_column
+        label_from = "column" if reads_labels else plan.label_from
         yield Layout(file.name, "fasttext", file.decoded.encoding, label_from=label_from)
         for number, (labels, text) in _rows(file.decoded):
             if len(text) > file.limits.text_characters:
                 raise problems.too_long(file.name, number, file.limits)
-            if own_labels and " " in labels:
+            if reads_labels and " " in labels:
                 yield Skipped(file.name, number, problems.SEVERAL_LABELS)
             elif text:
-                yield Record(text, labels if own_labels and labels else plan.label, "", "", file.name, number)
+                yield Record(
+                    text, labels if reads_labels and labels else plan.label, "", "", file.name, number
+                )
             elif labels:
                 yield Skipped(file.name, number, problems.NO_TEXT)
 
@@ -82,7 +89,7 @@ class FastText(Format):
         return ".csv" if adds_columns else ".txt"
 
     def writes(self, sheets: Sequence[Sheet], suffix: str) -> bool:
-        """Its own rows, where no column has been added."""
+        """Say whether these are a fastText file's own rows, with no column added."""
         return (
             suffix == ".txt" and sheets[0].origin.layout.format == "fasttext" and len(sheets[0].header) == 2
         )
@@ -92,11 +99,12 @@ class FastText(Format):
 
 
 def _rows(file: TextFile) -> Iterator[Line]:
-    """A line's labels, with spaces between, and its text."""
+    """Yield two cells for each line: its labels, with spaces between them, and its text."""
     for number, line in enumerate(file.lines(), 1):
-        parts = LABEL.split(line)
+        parts = LABEL.split(line)  # Text and labels take turns in it, text first.
         yield number, [" ".join(dict.fromkeys(parts[1::2])), "".join(parts[::2]).strip()]
 
 
 def _line(labels: str, text: str) -> bytes:
-    return f"{''.join(f'__label__{label} ' for label in labels.split())}{text}\n".encode()
+    prefix = "".join(f"__label__{label} " for label in labels.split())
+    return f"{prefix}{text}\n".encode()

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import partial
 from io import BytesIO
-from typing import TYPE_CHECKING, Any, BinaryIO
+from typing import TYPE_CHECKING, Any, BinaryIO, NamedTuple
 from uuid import UUID
 from zipfile import ZipFile, ZipInfo
 
@@ -34,11 +34,18 @@ if TYPE_CHECKING:
 
 OLD_SUFFIXES = {".xls", ".xlsx", ".xlsm", ".xlsb", ".et", ".csv", ""}
 WORKBOOK_PARTS = {"xl/workbook.xml": "xlsx", "xl/workbook.bin": "xlsb", "content.xml": "ods"}
+# Matches a cell's tag, such as <c r="B7">, and captures its column and row.
 # A text may hold anything but a raw <, so only a real cell's tag matches.
 CELL = re.compile(rb"""<(?:[^\s<>:]+:)?c\s(?:[^<]*?\s)?r=["']([A-Za-z]{1,9})(\d{1,12})""")
-# A quick first test for a cell past column Z, or past any row that Excel has.
+# Matches a place past column Z or past any row that Excel has, such as r="AA1". It is a quick first test.
 FAR_CELL = re.compile(rb"""r=["'](?:[A-Za-z]{2,9}\d|[A-Za-z](?:[2-9]\d{6}|\d{8}))""")
 BYTES_PER_CELL = 32
+
+
+class _Contents(NamedTuple):
+    kind: str  # such as "xlsx"
+    sheets: list["CalamineSheet"]  # the visible ones that hold anything
+    hidden_names: list[str]
 
 
 class Workbook(Format):
@@ -56,14 +63,18 @@ class Workbook(Format):
         return is_old or file.signature in ZIP_SIGNATURES
 
     def tables(self, file: InputFile) -> list[Table]:
-        kind, sheets, hidden = _open_sheets(file)
-        layout = Layout(file.name, kind)
-        found = [Table(layout, partial(_typed_rows, each), is_typed=True, sheet=each.name) for each in sheets]
-        longest = max(sheets, key=lambda sheet: sheet.height).name
-        unread = [
-            Table(layout, lambda: iter(()), sheet=name, has_data=False, is_hidden=True) for name in hidden
+        contents = _open_workbook(file)
+        layout = Layout(file.name, contents.kind)
+        visible = [
+            Table(layout, partial(_typed_rows, sheet), is_typed=True, sheet=sheet.name)
+            for sheet in contents.sheets
         ]
-        return mark_data_sheets(found, longest, file.plan) + unread
+        hidden = [
+            Table(layout, lambda: iter(()), sheet=name, has_data=False, is_hidden=True)
+            for name in contents.hidden_names
+        ]
+        longest = max(contents.sheets, key=lambda sheet: sheet.height)
+        return mark_data_sheets(visible, longest.name, file.plan) + hidden
 
     def text(self, file: InputFile) -> TextFile:
         raise problems.locked(file.name) if has_password(file.source) else problems.unsupported(file.name)
@@ -72,20 +83,20 @@ class Workbook(Format):
         return suffix in self.output_suffixes
 
     def write(self, sheets: Sequence[Sheet], suffix: str, out: BinaryIO) -> None:
-        rows_by_sheet = {sheet.origin.sheet: map(_without_lists, sheet.lines()) for sheet in sheets}
+        rows_by_sheet = {sheet.origin.sheet: map(_writable, sheet.lines()) for sheet in sheets}
         write_workbook(rows_by_sheet, out, sheets[0].widths or USUAL_WIDTHS)
 
 
-def _without_lists(cells: Cells) -> Cells:
-    return [cell_text(cell) if cell is ABSENT or _is_foreign(cell) else cell for cell in cells]
+def _writable(cells: Cells) -> Cells:
+    """Return the cells, with text for each value that xlsx has no type for."""
+    return [cell_text(cell) if cell is ABSENT or _is_unknown_to_xlsx(cell) else cell for cell in cells]
 
 
-def _is_foreign(cell: object) -> bool:
+def _is_unknown_to_xlsx(cell: object) -> bool:
     return isinstance(cell, list | dict | bytes | UUID) or bool(getattr(cell, "tzinfo", None))
 
 
-def _open_sheets(file: InputFile) -> tuple[str, list["CalamineSheet"], list[str]]:
-    """The kind of workbook, its visible sheets that hold anything, and the names of its hidden ones."""
+def _open_workbook(file: InputFile) -> _Contents:
     from python_calamine import (
         CalamineError,
         CalamineWorkbook,
@@ -106,26 +117,24 @@ def _open_sheets(file: InputFile) -> tuple[str, list["CalamineSheet"], list[str]
     try:
         with CalamineWorkbook.from_filelike(data) as book:
             is_shown = {
-                each.name: each.visible == SheetVisibleEnum.Visible
-                for each in book.sheets_metadata
-                if each.typ == SheetTypeEnum.WorkSheet
+                about.name: about.visible == SheetVisibleEnum.Visible
+                for about in book.sheets_metadata
+                if about.typ == SheetTypeEnum.WorkSheet
             }
-            sheets = [
-                sheet for sheet in map(book.get_sheet_by_name, filter(is_shown.get, is_shown)) if sheet.start
-            ]
+            visible = (book.get_sheet_by_name(name) for name, shown in is_shown.items() if shown)
+            sheets = [sheet for sheet in visible if sheet.start]
     except PasswordError as error:
         raise problems.locked(file.name) from error
     except CalamineError as error:
         raise problems.damaged(file.name) from error
     if not sheets:
         raise problems.empty(file.name)
-    return kind, sheets, [name for name, shown in is_shown.items() if not shown]
+    return _Contents(kind, sheets, [name for name, shown in is_shown.items() if not shown])
 
 
 def _kind(file: InputFile) -> str:
-    part, root = file.main_part
-    if root == "workbook":
-        return "xlsb" if part.endswith(".bin") else "xlsx"
+    if file.main_part.root == "workbook":
+        return "xlsb" if file.main_part.name.endswith(".bin") else "xlsx"
     for part, kind in WORKBOOK_PARTS.items():
         if part in file.zip_members and file.source.suffix not in (".odt", ".odp"):
             return kind
@@ -135,7 +144,10 @@ def _kind(file: InputFile) -> str:
 
 
 def _check_extent(name: str, archive: ZipFile, limits: Limits) -> None:
-    """calamine allocates a sheet's whole rectangle, so one stray cell far away could use all memory."""
+    """Refuse a workbook whose sheets reach too far.
+
+    calamine allocates a sheet's whole rectangle, so one stray cell far away could use all memory.
+    """
     parts = (part for part in archive.infolist() if "sharedstrings" not in part.filename.lower())
     cells = sum(_extent(archive, part) for part in parts)
     if cells * BYTES_PER_CELL > limits.unpacked_bytes:
@@ -143,33 +155,44 @@ def _check_extent(name: str, archive: ZipFile, limits: Limits) -> None:
 
 
 def _extent(archive: ZipFile, part: ZipInfo) -> int:
-    """Goes by the cells themselves, since a sheet's stated dimension may be missing or wrong."""
+    """Return the number of cells in a part's rectangle, or 0 if no cell is far out.
+
+    It goes by the cells themselves, since a sheet's stated dimension may be missing or wrong.
+    """
     if not any(map(FAR_CELL.search, _blocks(archive, part))):
         return 0
     width = height = 0
     for block in _blocks(archive, part):
-        if places := CELL.findall(block):
-            columns, rows = map(set, zip(*places, strict=True))
-            width, height = max(width, *map(_column_number, columns)), max(height, *map(int, rows))
+        places = CELL.findall(block)
+        if places:
+            columns, rows = zip(*places, strict=True)
+            width = max(width, *map(_column_number, set(columns)))
+            height = max(height, *map(int, set(rows)))
     return width * height
 
 
 def _blocks(archive: ZipFile, part: ZipInfo) -> Iterator[bytes]:
+    """Yield a part's bytes in blocks that overlap, so that every tag is whole in one of them."""
     with open_member(archive, part) as stream:
         tag = b""  # the last one, which may be cut short
-        while block := stream.read(2**20):
-            yield (block := tag + block)
+        while data := stream.read(2**20):
+            block = tag + data
+            yield block
             tag = block[max(block.rfind(b"<"), 0) :]
             if len(tag) > 2**10:  # Only its name and its end can matter.
                 tag = tag[:64] + b" " + tag[-64:]
 
 
 def _column_number(letters: bytes) -> int:
-    return sum((letter - 64) * 26**place for place, letter in enumerate(reversed(letters.upper())))
+    """Return the number of a column from its letters: 1 for A, and 27 for AA."""
+    number = 0
+    for letter in letters.upper():
+        number = 26 * number + letter - ord("A") + 1
+    return number
 
 
 def _typed_rows(sheet: "CalamineSheet") -> Iterator[tuple[int, list[Any]]]:
-    """Rows numbered as the spreadsheet shows them. A cell merged down a column counts in each of its rows."""
+    """Yield rows numbered as the spreadsheet shows them. A cell merged down a column is in each row."""
     first_column = sheet.start[1] if sheet.start else 0
     merges = defaultdict(list)
     for (top, left), (bottom, _) in sheet.merged_cell_ranges or []:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import date, datetime, time, timedelta
-from itertools import chain, count
+from itertools import count
 from tempfile import TemporaryDirectory
 from typing import Any, BinaryIO
 
@@ -15,19 +15,19 @@ XLSX_ROWS = 1_048_576
 XLSX_CELL_CHARACTERS = 32_767
 _MAX_SHEET_NAME = 31
 _EXACT_BELOW = 10**15  # Excel keeps 15 digits of a number, so a longer id is written as text.
-
-
 _XLSX_TIMES = {date: "yyyy-mm-dd", datetime: "yyyy-mm-dd hh:mm:ss", time: "hh:mm:ss", timedelta: "[h]:mm:ss"}
 
-
-# xlsx writes a control character as _x000D_. XlsxWriter garbles text that runs into such a code.
+# xlsx writes a control character as _x000D_, and XlsxWriter garbles text that runs into such a code.
+# This matches such text, as in _x0041_x0042_.
 XLSX_OVERLAP = re.compile(r"_x[0-9a-fA-F]{4}(_x[0-9a-fA-F]{4}_|[\0-\x08\x0b-\x1f\ufffe\uffff])")
+# Matches a character that Excel forbids in a sheet's name, such as / or ?.
+_NOT_IN_SHEET_NAME = re.compile(r"[][:*?/\\\0-\x1f]")
 
 
 def write_workbook(
     sheets: Mapping[str, Iterable[Sequence[object]]], out: BinaryIO, widths: Sequence[int] = USUAL_WIDTHS
 ) -> None:
-    """Text stays text, however much it looks like a formula, a link or a number."""
+    """Write the sheets. Text stays text, however much it looks like a formula, a link or a number."""
     from xlsxwriter import Workbook
 
     options = {"constant_memory": True, "use_zip64": True, "nan_inf_to_errors": True}
@@ -61,13 +61,17 @@ def _write_row(sheet: Any, number: int, row: Sequence[object], styles: Mapping[t
 
 
 def sheet_names(wanted: Iterable[str]) -> dict[str, str]:
-    """For each name, one that Excel allows: short, without its forbidden marks, and unlike the others."""
+    """Return a name that Excel allows for each: short, without its forbidden marks, and unlike the others."""
     names: dict[str, str] = {}
     for name in wanted:
-        plain = re.sub(r"[][:*?/\\\0-\x1f]", "_", name)
-        endings = chain([""], (f" ({number})" for number in count(2)))
-        options = ((plain[: _MAX_SHEET_NAME - len(end)].strip("'") or "Sheet") + end for end in endings)
-        names[name] = next(each for each in options if each.lower() not in map(str.lower, names.values()))
+        plain = _NOT_IN_SHEET_NAME.sub("_", name)
+        taken = {earlier.lower() for earlier in names.values()}
+        for number in count(1):
+            ending = f" ({number})" if number > 1 else ""
+            stem = plain[: _MAX_SHEET_NAME - len(ending)].strip("'") or "Sheet"
+            if (stem + ending).lower() not in taken:
+                names[name] = stem + ending
+                break
     return names
 
 

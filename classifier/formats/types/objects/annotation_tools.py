@@ -7,34 +7,48 @@ _KEYS = {"annotations", "completions", "cats", "accept"}
 
 
 def is_task(item: dict[str, Any]) -> bool:
-    """Label Studio's name for a row."""
+    """Say whether the item is a task, which is Label Studio's name for a row."""
     return isinstance(item.get("data"), dict) and isinstance(_annotations(item), list)
 
 
 def with_label(item: dict[str, Any]) -> dict[str, Any]:
-    """With the labels that the tool recorded as a list under "label". It is empty if nobody gave one."""
+    """Return the item with a tool's labels as a list under "label". The list is empty if nobody gave one."""
     if _KEYS.isdisjoint(item):
         return item
-    if is_task(item):  # Its predictions are a model's, and so are not labels.
-        given = [each for each in _objects(_annotations(item)) if not each.get("was_cancelled")]
-        labels = [
-            label for each in given for result in _objects(each.get("result")) for label in _chosen(result)
-        ]
-    elif item.get("label") not in (None, "", []) and not item.get("accept"):
+    labels = _recorded_labels(item)
+    if labels is None:
         return item
-    elif isinstance(cats := item.get("cats"), dict):
-        labels = [label for label, value in cats.items() if _is_true(value)]
-    elif isinstance(cats, list):
-        labels = [each.get("label") for each in _objects(cats) if _is_true(each.get("value"))] or [
-            each for each in cats if isinstance(each, str)
+    distinct = {str(label): label for label in labels}  # A label may be a list, which no set can hold.
+    return item | {"label": list(distinct.values())}
+
+
+def _recorded_labels(item: dict[str, Any]) -> list[Any] | None:
+    """Return the labels that a tool recorded, or None if the item's own "label" should stand."""
+    annotations = _objects(_annotations(item))
+    if is_task(item):  # Its predictions are a model's, and so are not labels.
+        labels: list[Any] = []
+        for annotation in annotations:
+            if not annotation.get("was_cancelled"):
+                for result in _objects(annotation.get("result")):
+                    labels.extend(_chosen(result))
+        return labels
+    if item.get("label") not in (None, "", []) and not item.get("accept"):
+        return None
+    categories = item.get("cats")
+    if isinstance(categories, dict):
+        return [label for label, value in categories.items() if _is_true(value)]
+    if isinstance(categories, list):
+        labels = [
+            category.get("label") for category in _objects(categories) if _is_true(category.get("value"))
         ]
-    elif isinstance(item.get("accept"), list):
-        labels = item["accept"]
-    else:  # An annotation with offsets marks a name, and not the whole text.
-        whole = [each for each in _objects(_annotations(item)) if {"start", "start_offset"}.isdisjoint(each)]
-        if not (labels := [each["label"] for each in whole if "label" in each]):
-            return item
-    return item | {"label": list({str(label): label for label in labels}.values())}
+        return labels or [category for category in categories if isinstance(category, str)]
+    if isinstance(item.get("accept"), list):
+        return item["accept"]
+    # An annotation with offsets marks a name, and not the whole text.
+    of_whole_text = [
+        annotation for annotation in annotations if {"start", "start_offset"}.isdisjoint(annotation)
+    ]
+    return [annotation["label"] for annotation in of_whole_text if "label" in annotation] or None
 
 
 def _annotations(item: dict[str, Any]) -> Any:
@@ -42,6 +56,7 @@ def _annotations(item: dict[str, Any]) -> Any:
 
 
 def _chosen(result: dict[str, Any]) -> Iterator[Any]:
+    """Yield the labels that one of Label Studio's results gives to the whole text."""
     value = result.get("value")
     if isinstance(value, dict) and "start" not in value:
         yield from _list(value.get("choices"))
@@ -59,4 +74,4 @@ def _list(value: Any) -> list[Any]:
 
 
 def _objects(value: Any) -> list[dict[str, Any]]:
-    return [each for each in _list(value) if isinstance(each, dict)]
+    return [item for item in _list(value) if isinstance(item, dict)]

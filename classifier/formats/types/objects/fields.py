@@ -14,7 +14,7 @@ _MAX_PATHS_IN_A_FIELD = 100  # With more, its keys are data, as in a table of wo
 
 
 class FieldName(str):
-    """A column's name that remembers where in an object it came from."""
+    """Names a column, and remembers where in an object it came from."""
 
     keys: Keys
 
@@ -25,35 +25,41 @@ class FieldName(str):
 
 
 class Fields:
-    """A field may first appear in the last row, so finding them takes a pass of its own."""
+    """Finds the fields of all the items. One may first appear in the last row, so this takes its own pass."""
 
     def __init__(self, file: str, items: Iterable[tuple[int, Any]]) -> None:
-        paths: dict[str, dict[Keys, None]] = {}
-        self._whole: set[str] = set()
+        paths: dict[str, dict[Keys, None]] = {}  # an ordered set for each top-level field
+        self._whole: set[str] = set()  # the top-level fields that are not taken apart
         for line, item in items:
-            for keys, _ in self._leaves(item) if isinstance(item, dict) else ():
-                own = paths.setdefault(keys[0], {})
-                own[keys] = None
-                if len(own) > _MAX_PATHS_IN_A_FIELD:
+            if not isinstance(item, dict):
+                continue
+            for keys, _ in self._leaves(item):
+                field_paths = paths.setdefault(keys[0], {})
+                field_paths[keys] = None
+                if len(field_paths) > _MAX_PATHS_IN_A_FIELD:
                     self._whole.add(keys[0])
             if len(paths) > MAX_FIELDS:
                 raise InputError(TableMessage.TOO_MANY_FIELDS, file=file, line=line)
         if sum(map(len, paths.values())) > 2 * MAX_FIELDS:
             self._whole.update(paths)
-        every = [keys for top, own in paths.items() for keys in ([(top,)] if top in self._whole else own)]
-        self.names = list(map(FieldName, every))
-        self._places = {keys: place for place, keys in enumerate(every)}
-        self._flat = [keys[0] for keys in every] if all(len(keys) == 1 for keys in every) else None
+        columns: list[Keys] = []
+        for name, field_paths in paths.items():
+            columns.extend([(name,)] if name in self._whole else field_paths)
+        self.names = list(map(FieldName, columns))
+        self._places = {keys: place for place, keys in enumerate(columns)}
+        is_flat = all(len(keys) == 1 for keys in columns)
+        self._flat_names = [keys[0] for keys in columns] if is_flat else None
 
     def cells(self, item: dict[str, Any]) -> list[Any]:
-        if self._flat:
-            return [item.get(name, ABSENT) for name in self._flat]
+        if self._flat_names:
+            return [item.get(name, ABSENT) for name in self._flat_names]
         cells = [ABSENT] * len(self.names)
         for keys, value in self._leaves(item):
             cells[self._places[keys]] = value
         return cells
 
     def _leaves(self, item: dict[str, Any], above: Keys = ()) -> Iterator[tuple[Keys, Any]]:
+        """Yield each value that is not taken further apart, with the keys that lead to it."""
         for key, value in item.items():
             if (
                 type(value) is dict
@@ -67,7 +73,7 @@ class Fields:
 
 
 def nested(paths: Sequence[Keys], cells: Sequence[Any]) -> dict[str, Any]:
-    """The object that these cells came from."""
+    """Return the object that these cells came from."""
     item: dict[str, Any] = {}
     for keys, cell in zip(paths, cells, strict=True):
         if cell is not ABSENT:

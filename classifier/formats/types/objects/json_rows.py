@@ -13,6 +13,7 @@ from classifier.formats.types.objects.fields import FieldName, Keys, nested
 from classifier.formats.types.objects.json_shapes import json_items
 from classifier.formats.types.objects.object_rows import ObjectFormat
 
+# Matches how JSON rows begin, perhaps after a code fence: {"text": or [{"text": or [["text",.
 OPENING = re.compile(r'\s*(```\w*\s*)?(\[\s*)?\{\s*"[^"\r\n]*"\s*:|\s*\[\s*(\[\s*)?"[^"\r\n]*"\s*,')
 
 
@@ -31,9 +32,9 @@ class Json(ObjectFormat):
 
     def matches(self, file: InputFile) -> bool:
         suffix = file.source.suffix
-        return suffix in self.suffixes or (
-            suffix not in (".csv", ".tsv") and bool(OPENING.match(file.decoded.head))
-        )
+        if suffix in self.suffixes:
+            return True
+        return suffix not in (".csv", ".tsv") and bool(OPENING.match(file.decoded.head))
 
     def items(self, file: InputFile) -> Iterator[tuple[int, Any]]:
         return json_items(file.decoded, file.plan)
@@ -51,16 +52,23 @@ class Json(ObjectFormat):
         ]
         if len(set(paths)) < len(paths):
             paths = [
-                keys if paths.count(keys) == 1 else (f"{keys[0]} ({n})",) for n, keys in enumerate(paths, 1)
+                keys if paths.count(keys) == 1 else (f"{keys[0]} ({number})",)
+                for number, keys in enumerate(paths, 1)
             ]
         _write(paths, filter(None, sheets[0].rows), out, as_array=suffix == ".json")
 
 
 def _write(paths: Sequence[Keys], rows: Iterable[Sequence[Any]], out: BinaryIO, *, as_array: bool) -> None:
     encode = json.JSONEncoder(ensure_ascii=False, default=cell_text).encode
-    out.write(b"[" * as_array)
-    for number, cells in enumerate(rows):
-        item = encode(nested(paths, cells))
-        line = f"{',' * bool(number)}\n{item}" if as_array else f"{item}\n"
-        out.write(line.encode(errors="backslashreplace"))
-    out.write(b"\n]\n" * as_array)
+    # A half character goes back out as the escape that it came in as.
+    items = (encode(nested(paths, cells)).encode(errors="backslashreplace") for cells in rows)
+    if not as_array:
+        for item in items:
+            out.write(item + b"\n")
+        return
+    out.write(b"[")
+    separator = b"\n"
+    for item in items:
+        out.write(separator + item)
+        separator = b",\n"
+    out.write(b"\n]\n")

@@ -10,12 +10,12 @@ from classifier.common.messages import TableMessage
 from classifier.formats.files.text_file import TextFile, count_line_ends
 from classifier.formats.problems import MAX_HELD_CHARACTERS
 
-# Between values: commas, and the comments and code fences that come with JSON copied from elsewhere.
+# Matches what may stand between values: commas, and the // comments and ``` fences of copied JSON.
 GAP = re.compile(r"(?:[\s,\ufeff]+|(?://|```)[^\r\n]*)*")
 
 
 def json_values(file: TextFile) -> Iterator[tuple[int, Any]]:
-    """Each value with the line that it starts on."""
+    """Yield each value with the line that it starts on."""
     scanner = _Scanner(file)
     in_array = scanner.take("[")
     while scanner.peek() not in ("", "]"):
@@ -43,9 +43,11 @@ class _Scanner:
                 return self.text[end : end + 1]
 
     def take(self, bracket: str) -> bool:
-        found = self.peek() == bracket
-        self.position += found
-        return found
+        """Move past the bracket if it comes next, and say whether it did."""
+        if self.peek() != bracket:
+            return False
+        self.position += 1
+        return True
 
     def value(self) -> Any:
         while True:

@@ -13,7 +13,7 @@ from classifier.formats import problems
 from classifier.formats.base import Format, InputFile, Line, Table
 from classifier.formats.events import Event, Layout, Record, Skipped
 from classifier.formats.tables import table
-from classifier.formats.tables.cells import NESTED, cell_text, text_of
+from classifier.formats.tables.cells import NESTED, cell_text, is_list_of_strings, text_of
 from classifier.formats.tables.column_names import fold
 from classifier.formats.tables.rows import Row
 from classifier.formats.types.objects.annotation_tools import with_label
@@ -26,7 +26,7 @@ HALF_A_CHARACTER = Message(RowMessage.HALF_A_CHARACTER)
 class ObjectFormat(Format):
     @abstractmethod
     def items(self, file: InputFile) -> Iterator[tuple[int, Any]]:
-        """Each row with its line, or its number."""
+        """Return each row with its line, or with its number if the format has no lines."""
 
     @abstractmethod
     def layout(self, file: InputFile) -> Layout: ...
@@ -46,12 +46,14 @@ class ObjectFormat(Format):
                 yield number, item if isinstance(item, list) else [item]
 
     def records(self, file: InputFile) -> Iterator[Event]:
-        """Unlike in `tables`, `Text` and `text` are one field, and a list of one value is that value."""
+        """Yield the records. Here `Text` and `text` are one field, and a list of one value is that value."""
         fields = Fields(file.name, self._labelled(file))
-        names = {fold(field): field.strip() for field in reversed(fields.names)}
-        numbers = {name: number for number, name in enumerate(dict.fromkeys(map(fold, fields.names)))}
-        header = [without_surrogates(names[name]).replace("\0", "") for name in numbers]
-        places = [numbers[fold(field)] for field in fields.names]
+        spellings: dict[str, str] = {}  # the first of each folded name
+        for field in fields.names:
+            spellings.setdefault(fold(field), field.strip())
+        header = [without_surrogates(name).replace("\0", "") for name in spellings.values()]
+        columns = {name: column for column, name in enumerate(spellings)}
+        places = [columns[fold(field)] for field in fields.names]
         rows = (_row(line, item, fields, places, len(header)) for line, item in self._labelled(file))
         for event in table.read(rows, self.layout(file), file.plan, file.limits, header or None):
             yield _storable(event) if isinstance(event, Record) else event
@@ -63,6 +65,7 @@ class ObjectFormat(Format):
 
 
 def _row(line: int, item: Any, fields: Fields, places: list[int], width: int) -> Row:
+    """Return an item as a row of `width` cells, in which each field goes to its column in `places`."""
     if not isinstance(item, dict):
         if width:
             return line, [""] * width + [_cell(item)]  # among objects, it has no text
@@ -74,7 +77,9 @@ def _row(line: int, item: Any, fields: Fields, places: list[int], width: int) ->
 
 
 def _cell(value: Any) -> str:
+    """Return a value as text. A list or an object becomes JSON, after the NESTED mark."""
     if not isinstance(value, list | dict):
+        # The user's own half character must not pass for the mark, so it becomes another.
         return cell_text(value).replace(NESTED, "\ud800")
     if not value:
         return ""
@@ -84,19 +89,24 @@ def _cell(value: Any) -> str:
 
 
 def _storable(record: Record) -> Record | Skipped:
-    if not SURROGATE.search("".join((*record[:4], record.model or "", *record.columns.values()))):
+    """Return the record without NESTED marks and half characters, or the reason that it is skipped."""
+    text = record.text
+    label = record.label
+    cells = (text, label, record.title, record.source, record.model or "", *record.columns.values())
+    if not SURROGATE.search("".join(cells)):  # The mark is a surrogate too.
         return record
-    text, label, title, source = record[:4]
     if label.startswith(NESTED):
-        is_several = label[1:2] == "[" and label[2:3] not in "[{"
+        is_several = label.startswith(f"{NESTED}[") and not label.startswith((f"{NESTED}[[", f"{NESTED}[{{"))
         return Skipped(record.file, record.line, problems.SEVERAL_LABELS if is_several else NOT_ONE_VALUE)
     if text.startswith(NESTED):
-        paragraphs = json.loads(text[1:])
-        if not (isinstance(paragraphs, list) and all(isinstance(each, str) for each in paragraphs)):
+        paragraphs = json.loads(text.removeprefix(NESTED))
+        if not is_list_of_strings(paragraphs):
             return Skipped(record.file, record.line, NOT_ONE_VALUE)
-        if not (text := text_of(paragraphs).strip()):
+        text = text_of(paragraphs).strip()
+        if not text:
             return Skipped(record.file, record.line, problems.NO_TEXT)
-    title, source = (cell.removeprefix(NESTED) for cell in (title, source))
+    title = record.title.removeprefix(NESTED)
+    source = record.source.removeprefix(NESTED)
     if SURROGATE.search(text + label + title + source):
         return Skipped(record.file, record.line, HALF_A_CHARACTER)
     columns = {name: without_surrogates(cell.removeprefix(NESTED)) for name, cell in record.columns.items()}

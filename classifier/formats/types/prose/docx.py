@@ -25,16 +25,17 @@ class Docx(DocumentFormat):
 
     def matches(self, file: InputFile) -> bool:
         is_old = file.signature == OLD_OFFICE_SIGNATURE and file.source.suffix in self.suffixes
-        return is_old or file.main_part[1] == "document" or _USUAL_BODY in file.zip_members
+        return is_old or file.main_part.root == "document" or _USUAL_BODY in file.zip_members
 
     def extract(self, file: InputFile) -> Iterator[str]:
         return (piece.text for piece in located_pieces(file))
 
 
 def located_pieces(file: InputFile) -> Iterator[Piece]:
+    """Yield the document's text in pieces, each with the element that it came from."""
     if not file.zip_members:
         raise problems.locked(file.name) if has_password(file.source) else problems.unsupported(file.name)
-    part = file.main_part[0] or _USUAL_BODY
+    part = file.main_part.name or _USUAL_BODY
     with open_package(file.source, file.limits) as archive, open_member(archive, part) as body:
         reader = BodyReader(_styles(archive, part))
         yield from reader.pieces(body)

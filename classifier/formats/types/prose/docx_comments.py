@@ -14,12 +14,13 @@ from classifier.formats.types.prose.docx import located_pieces
 from classifier.formats.types.prose.docx_body import Piece
 
 _MAX_XML_BYTES = 2**24  # The parts are held as trees, which take many times as much.
+# Matches a character that XML cannot hold, such as NUL or a form feed.
 _NOT_IN_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _PRESERVE = "{http://www.w3.org/XML/1998/namespace}space"
 
 
 class Comment(NamedTuple):
-    """On the text from start to end, as `read_text` gives it."""
+    """Holds a comment on the text from start to end, in the offsets that `read_text` gives."""
 
     start: int
     end: int
@@ -32,30 +33,36 @@ class CannotCommentError(Exception):
 
 
 def plain_docx(text: str) -> bytes:
-    """Its text reads back at the same offsets, if every line ends in a single character."""
+    """Return a Word file of the text. It reads back at the same offsets if each line end is one character."""
     import docx
     from docx.oxml.ns import qn
 
-    document, out = docx.Document(), BytesIO()
+    document = docx.Document()
     usual = document.styles["Normal"]
-    usual.font.size, usual.paragraph_format.line_spacing = docx.shared.Pt(14), 1.5
+    usual.font.size = docx.shared.Pt(14)
+    usual.paragraph_format.line_spacing = 1.5
     usual.element.get_or_add_rPr().get_or_add_rFonts().set(qn("w:eastAsia"), "SimSun")
     document.core_properties.author = document.core_properties.comments = ""
     for line in re.split("[\r\n]", _NOT_IN_XML.sub(" ", text)):
         document.add_paragraph(line)
-    document.save(out)
-    return out.getvalue()
+    return _saved(document)
 
 
 def commented(file: InputFile, comments: Sequence[Comment]) -> bytes:
+    """Return the Word file with the comments added."""
     from docx.text.run import Run
 
-    document, pieces = _opened(file), [each for each in located_pieces(file) if each.text]
-    text, out = _Text(document.element, pieces), BytesIO()
-    text.split_at({edge for each in comments for edge in each[:2]})
+    document = _opened(file)
+    text = _Text(document.element, [piece for piece in located_pieces(file) if piece.text])
+    text.split_at({edge for comment in comments for edge in (comment.start, comment.end)})
     for start, end, author, remark in comments:
         runs = [Run(text.run_at(place), document) for place in (start, end - 1)]
         document.add_comment(runs, _NOT_IN_XML.sub(" ", remark), _NOT_IN_XML.sub(" ", author))
+    return _saved(document)
+
+
+def _saved(document: Any) -> bytes:
+    out = BytesIO()
     document.save(out)
     return out.getvalue()
 
@@ -66,10 +73,8 @@ def _opened(file: InputFile) -> Any:
     from lxml.etree import LxmlError
 
     with open_package(file.source, file.limits) as archive:
-        if (
-            sum(each.file_size for each in archive.infolist() if each.filename.endswith("ml"))
-            > _MAX_XML_BYTES
-        ):
+        parts = [part for part in archive.infolist() if part.filename.endswith("ml")]
+        if sum(part.file_size for part in parts) > _MAX_XML_BYTES:
             raise CannotCommentError
     try:
         with file.source.open() as stream:
@@ -81,30 +86,38 @@ def _opened(file: InputFile) -> Any:
 
 
 class _Text:
-    """The elements that hold a document's text, and where in it each one starts."""
+    """Holds the elements that give a document's text, and where in it each one starts."""
 
     def __init__(self, root: Any, pieces: list[Piece]) -> None:
         elements = list(root.iter("*"))
-        self._starts = [0, *accumulate(len(each.text) for each in pieces)][:-1]
-        self._elements = [elements[each.element] for each in pieces]
+        self._starts = [0, *accumulate(len(piece.text) for piece in pieces)][:-1]
+        self._elements = [elements[piece.element] for piece in pieces]
 
     def run_at(self, place: int) -> Any:
-        """The outermost, since Word takes no comment inside a text box or a phonetic guide."""
+        """Return the outermost run at a place. Word takes no comment in a text box or phonetic guide."""
         from docx.oxml import OxmlElement
         from docx.oxml.ns import qn
 
         element = self._elements[bisect_right(self._starts, place) - 1]
-        if runs := list(element.iterancestors(qn("w:r"))):
+        runs = list(element.iterancestors(qn("w:r")))
+        if runs:
             return runs[-1]
-        element = next((each for each in element.iterancestors() if local_name(each.tag) == "r"), element)
+        element = next(
+            (ancestor for ancestor in element.iterancestors() if local_name(ancestor.tag) == "r"), element
+        )
         empty = OxmlElement("w:r")  # beside a formula's run or a field, or at the end of a paragraph
-        (element.append if local_name(element.tag) == "p" else element.addnext)(empty)
+        if local_name(element.tag) == "p":
+            element.append(empty)
+        else:
+            element.addnext(empty)
         return empty
 
     def split_at(self, places: set[int]) -> None:
+        """Make a run begin at each of these places, where the document allows it."""
         for place in sorted(places):
             number = bisect_right(self._starts, place) - 1
-            element, inside = self._elements[number], place - self._starts[number]
+            element = self._elements[number]
+            inside = place - self._starts[number]
             run = element.getparent()
             if local_name(element.tag) != "t" and inside:
                 continue
@@ -115,10 +128,12 @@ class _Text:
             _split_run(run, before=element)
 
     def _split_text(self, number: int, inside: int) -> Any:
+        """Cut a text element in two after `inside` characters, and return the second half."""
         element = self._elements[number]
         element.set(_PRESERVE, "preserve")
         rest = deepcopy(element)
-        element.text, rest.text = element.text[:inside], element.text[inside:]
+        rest.text = element.text[inside:]
+        element.text = element.text[:inside]
         element.addnext(rest)
         self._starts.insert(number + 1, self._starts[number] + inside)
         self._elements.insert(number + 1, rest)
@@ -126,8 +141,8 @@ class _Text:
 
 
 def _split_run(run: Any, *, before: Any) -> None:
-    """Both halves keep the run's formatting."""
-    if all(local_name(each.tag) == "rPr" for each in before.itersiblings("*", preceding=True)):
+    """Cut a run in two before one of its elements. Both halves keep the run's formatting."""
+    if all(local_name(sibling.tag) == "rPr" for sibling in before.itersiblings("*", preceding=True)):
         return
     second = run.makeelement(run.tag, run.attrib)
     second.extend([*map(deepcopy, run.iterchildren("{*}rPr")), before, *before.itersiblings()])

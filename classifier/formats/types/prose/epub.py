@@ -14,7 +14,8 @@ from classifier.formats.files.sources import Source
 from classifier.formats.types.prose.html import HtmlText
 from classifier.formats.types.prose.plain import DocumentFormat
 
-_CONTAINER, _ENCRYPTION = "META-INF/container.xml", "META-INF/encryption.xml"
+_CONTAINER = "META-INF/container.xml"
+_ENCRYPTION = "META-INF/encryption.xml"
 
 
 class Epub(DocumentFormat):
@@ -28,23 +29,22 @@ class Epub(DocumentFormat):
         with open_package(file.source, file.limits) as archive:
             for part in _spine(file.name, archive):
                 page = HtmlText()
-                yield from page.pieces(
-                    file.decode(Source(f"{file.name}/{part}", partial(open_member, archive, part)))
-                )
+                source = Source(f"{file.name}/{part}", partial(open_member, archive, part))
+                yield from page.pieces(file.decode(source))
                 notes += page.notes
         if notes:
             file.note(Message(DocumentMessage.NOTES_LEFT_OUT, count=f"{notes:,}"))
 
 
 def _spine(name: str, archive: ZipFile) -> list[str]:
-    """The pages, without the table of contents."""
+    """Return the names of the book's pages in reading order, without the table of contents."""
     root = index_part(archive, _CONTAINER).find(".//{*}rootfile")
     if root is None:
         raise problems.damaged(name)
     index = resolved(root.attrib["full-path"], beside="")
     package = index_part(archive, index)
     items = {item.get("id"): item for item in package.iterfind(".//{*}item")}
-    listed = (items[each.get("idref")] for each in package.iterfind(".//{*}itemref"))
+    listed = (items[reference.get("idref")] for reference in package.iterfind(".//{*}itemref"))
     parts = dict.fromkeys(
         resolved(item.attrib["href"], beside=index)
         for item in listed
@@ -52,6 +52,8 @@ def _spine(name: str, archive: ZipFile) -> list[str]:
         and not item.get("media-type", "").startswith("image")
     )
     locked = index_part(archive, _ENCRYPTION).iter() if _ENCRYPTION in archive.namelist() else ()
-    if any(resolved(each.get("URI", ""), beside="") in parts for each in locked):  # Often only fonts are.
+    if any(
+        resolved(element.get("URI", ""), beside="") in parts for element in locked
+    ):  # Often only fonts are.
         raise InputError(DocumentMessage.COPY_PROTECTED, file=name)
     return list(parts)

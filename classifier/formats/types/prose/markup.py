@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from classifier.common.errors import InputError
 from classifier.common.messages import DocumentMessage
@@ -12,19 +12,28 @@ from classifier.formats.types.prose.plain import HeadingEnd
 from classifier.structure.wrapping import joined
 
 Role = Literal["inline", "block", "preformatted", "note", "unread"]
-_HEADING = re.compile("h[1-6]")
+_HEADING_LEVELS = {f"h{level}": level for level in range(1, 7)}
+# Matches a run of spaces and tabs, which a browser shows as one space.
+_SPACES = re.compile(r"[ \t]+")
 _MAX_DEPTH = 10_000
 
 
+class _OpenElement(NamedTuple):
+    name: str
+    role: Role
+
+
 class MarkupText:
-    """A target for lxml's parsers. A subclass says what each element is."""
+    """Collects text as the target of one of lxml's parsers. A subclass says what each element is."""
 
     is_html = True
 
     def __init__(self) -> None:
         self.notes = 0
-        self._open: list[tuple[str, Role]] = []
-        self._unread = self._preformatted = 0
+        self._open: list[_OpenElement] = []
+        # These two count the open elements that are unread, and that are preformatted.
+        self._unread = 0
+        self._preformatted = 0
         self._line: list[str] = []
         self._ready: list[str] = []
 
@@ -42,9 +51,9 @@ class MarkupText:
         )
         try:
             for line, block in file.blocks():
-                parser.feed(
-                    (block.lstrip() if line == 1 and not self._open else block).encode(errors="replace")
-                )
+                if line == 1 and not self._open:  # Nothing may stand before an XML declaration.
+                    block = block.lstrip()
+                parser.feed(block.encode(errors="replace"))
                 if len(self._open) > _MAX_DEPTH:
                     raise etree.XMLSyntaxError("too deep", 0, line, 0)
                 yield from self._ready
@@ -56,23 +65,29 @@ class MarkupText:
 
     def start(self, tag: str, attributes: Mapping[str, str]) -> None:
         name = local_name(tag)
-        role = (
-            "unread" if self._unread else self.role(name, attributes, self._open[-1][0] if self._open else "")
-        )
+        parent = self._open[-1].name if self._open else ""
+        role = "unread" if self._unread else self.role(name, attributes, parent)
         if role in ("block", "preformatted"):
             self.end_line()
-        self._open.append((name, role))
-        self.notes += role == "note"
-        self._unread += role in ("note", "unread")
-        self._preformatted += role == "preformatted"
+        self._open.append(_OpenElement(name, role))
+        if role == "note":
+            self.notes += 1
+        if role in ("note", "unread"):
+            self._unread += 1
+        elif role == "preformatted":
+            self._preformatted += 1
 
     def end(self, tag: str) -> None:
-        _, role = self._open[-1] if self._open else ("", "inline")
+        if not self._open:
+            return
+        role = self._open[-1].role
         if role in ("block", "preformatted"):
             self.end_line()
-        del self._open[-1:]
-        self._unread -= role in ("note", "unread")
-        self._preformatted -= role == "preformatted"
+        self._open.pop()
+        if role in ("note", "unread"):
+            self._unread -= 1
+        elif role == "preformatted":
+            self._preformatted -= 1
 
     def data(self, text: str) -> None:
         if not self._unread:
@@ -85,11 +100,11 @@ class MarkupText:
         text = "".join(self._line)
         self._line.clear()
         # A line break in the source only lays out the markup.
-        text = text.strip("\r\n") if self._preformatted else re.sub(r"[ \t]+", " ", joined(text.splitlines()))
+        text = text.strip("\r\n") if self._preformatted else _SPACES.sub(" ", joined(text.splitlines()))
         if text.strip():
             self.add_line(text)
 
     def add_line(self, text: str) -> None:
-        levels = (int(name[1]) for name, _ in self._open[-4:] if _HEADING.fullmatch(name))
+        levels = (_HEADING_LEVELS[name] for name, _ in self._open[-4:] if name in _HEADING_LEVELS)
         level = next(levels, 0) if self.is_html else 0
         self._ready.append(HeadingEnd(text + "\n", level) if level else text + "\n")

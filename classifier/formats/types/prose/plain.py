@@ -5,8 +5,7 @@ from abc import abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from io import StringIO
-from itertools import count
-from typing import BinaryIO
+from typing import BinaryIO, NamedTuple
 
 from classifier.common.messages import DocumentMessage, Message
 from classifier.formats import problems
@@ -20,22 +19,26 @@ from classifier.formats.base import (
 from classifier.formats.books import CHAPTER_COLUMN, Chapter, chapters_of
 from classifier.formats.events import Event, Layout, Notice, Record
 from classifier.formats.files.sources import pasted_source
-from classifier.formats.files.text_file import TextFile, count_line_ends
+from classifier.formats.files.text_file import TextFile, count_line_ends, with_line_feeds
 from classifier.structure.headings import numbered_heading
 from classifier.structure.wrapping import find_wrap, joined
 
 FILE_COLUMN = "file"
-OPENING_WORD = re.compile(r"\s*(\w{1,12})([ \u3000,;:|，：])")
+# Matches a short first word and the mark after it, such as 文言： in 文言：学而时习之.
+OPENING_WORD = re.compile(r"\s*(?P<word>\w{1,12})(?P<mark>[ \u3000,;:|，：])")
 MAYBE_TABLE = Message(DocumentMessage.MAYBE_TABLE)
 UNWRAPPED = Message(DocumentMessage.UNWRAPPED)
-
-
 MAYBE_BOOK = Message(DocumentMessage.MAYBE_BOOK)
 MAX_BOOK_CHARACTERS = 10_000_000
 
 
+class OutlinedText(NamedTuple):
+    text: str
+    outline: dict[int, int]  # the level of each heading that the file itself marks, by its line from 0
+
+
 class HeadingEnd(str):
-    """A piece of `extract` that ends a heading's line."""
+    """Marks a piece from `extract` as the end of a heading's line."""
 
     level: int
 
@@ -68,70 +71,76 @@ class PlainText(Format):
         if file.plan.options.plain == "chapters":
             yield from self._chapter_records(file)
             return
-        plan, content = file.plan, self.text(file)
+        plan = file.plan
+        content = self.text(file)
         label_from, label = plan.without_columns(file.name)
-        columns = (
-            {FILE_COLUMN: file.name}
-            if plan.is_document and plan.is_one_of_many and not plan.options.drop_columns
-            else {}
-        )
+        keeps_file_name = plan.is_document and plan.is_one_of_many and not plan.options.drop_columns
+        columns = {FILE_COLUMN: file.name} if keeps_file_name else {}
         yield replace(self._layout(file), label_from=label_from, kept_columns=tuple(columns))
         if plan.options.plain == "auto":
-            yield from (Notice(file.name, each) for each in _doubts(content, label, is_binary=self.is_binary))
+            yield from (
+                Notice(file.name, doubt) for doubt in _doubts(content, label, is_binary=self.is_binary)
+            )
         texts: Iterable[tuple[int, str]] = (
-            [(1, content.whole().replace("\r\n", "\n").replace("\r", "\n"))]
-            if plan.is_document
-            else self._lines(file, content)()
+            [(1, with_line_feeds(content.whole()))] if plan.is_document else self._lines(file, content)()
         )
-        found = False
+        has_texts = False
         for line, text in texts:
-            if len(text := text.strip()) > file.limits.text_characters:
+            text = text.strip()
+            if len(text) > file.limits.text_characters:
                 raise problems.too_long(file.name, line, file.limits)
             if text:
-                found = True
+                has_texts = True
                 yield Record(text, label, "", "", file.name, line, columns)
-        if not found:
+        if not has_texts:
             raise problems.empty(file.name)
 
-    def outlined(self, file: InputFile) -> tuple[str, dict[int, int]]:
-        """The whole text, and the level of each line, from 0, that the file itself marks as a heading."""
+    def outlined(self, file: InputFile) -> OutlinedText:
         text = StringIO(newline="")
         for _, block in file.decoded.blocks():
-            if text.write(block) and text.tell() > MAX_BOOK_CHARACTERS:
+            text.write(block)
+            if text.tell() > MAX_BOOK_CHARACTERS:
                 raise problems.too_large(file.name)
-        return text.getvalue(), {}
+        return OutlinedText(text.getvalue(), {})
 
     def chapters(self, file: InputFile) -> tuple[str, list[Chapter]]:
+        """Return the whole text and its chapters."""
         text, outline = self.outlined(file)
         if not text.strip():
             raise problems.empty(file.name)
-        found, notices = chapters_of(text, outline, file.plan.options)
+        chapters, notices = chapters_of(text, outline, file.plan.options)
         for notice in notices:
             file.note(notice)
-        if long := next((each for each in found if len(each.text) > file.limits.text_characters), None):
-            raise problems.too_long(file.name, long.line, file.limits)
-        return text, found
+        for chapter in chapters:
+            if len(chapter.text) > file.limits.text_characters:
+                raise problems.too_long(file.name, chapter.line, file.limits)
+        return text, chapters
 
     def _chapter_records(self, file: InputFile) -> Iterator[Event]:
-        """A book's name is its work, and no label unless the user says so."""
+        """Yield a record for each chapter. The book's name is its source, and no label unless asked."""
         label_from, label = (
             file.plan.without_columns(file.name) if file.plan.label_from != "auto" else ("none", "")
         )
         yield replace(
             self._layout(file), format="chapters", label_from=label_from, kept_columns=(CHAPTER_COLUMN,)
         )
-        for each in self.chapters(file)[1]:
-            columns = {CHAPTER_COLUMN: str(each.number)}
-            yield Record(each.text, label, each.heading, file.source.path.stem, file.name, each.line, columns)
+        _text, chapters = self.chapters(file)
+        for chapter in chapters:
+            columns = {CHAPTER_COLUMN: str(chapter.number)}
+            yield Record(
+                chapter.text, label, chapter.heading, file.source.path.stem, file.name, chapter.line, columns
+            )
 
     def _lines(self, file: InputFile, text: TextFile) -> Callable[[], Iterator[tuple[int, str]]]:
+        """Return a function that gives a fresh pass over the numbered lines, with hard wraps undone."""
         may_be_wrapped = file.plan.options.plain == "auto" and not file.plan.is_document
-        if not (may_be_wrapped and (wrap := find_wrap(text.head_lines))):
+        wrap = find_wrap(text.head_lines) if may_be_wrapped else None
+        if not wrap:
             return lambda: enumerate(text.lines(), 1)
         file.note(UNWRAPPED)
         return lambda: (
-            (group[0][0] + 1, joined(line for _, line in group))
-            for group in wrap.paragraphs(text.lines(), longest=file.limits.text_characters)
+            (paragraph[0].place + 1, joined(line.text for line in paragraph))
+            for paragraph in wrap.paragraphs(text.lines(), longest=file.limits.text_characters)
         )
 
     def _layout(self, file: InputFile) -> Layout:
@@ -142,7 +151,7 @@ class PlainText(Format):
         return ".csv" if adds_columns else ".txt"
 
     def writes(self, sheets: Sequence[Sheet], suffix: str) -> bool:
-        """Its own lines, where no column has been added."""
+        """Say whether these are a text file's own lines, with no column added."""
         return suffix == ".txt" and sheets[0].origin.layout.format == "lines" and len(sheets[0].header) == 1
 
     def write(self, sheets: Sequence[Sheet], suffix: str, out: BinaryIO) -> None:
@@ -150,7 +159,7 @@ class PlainText(Format):
 
 
 class DocumentFormat(PlainText):
-    """Prose inside markup. Once `extract` has taken it out, it goes wherever a text file does."""
+    """Reads prose inside markup. Once `extract` has taken it out, it goes wherever a text file does."""
 
     is_binary = True
 
@@ -159,17 +168,20 @@ class DocumentFormat(PlainText):
 
     @abstractmethod
     def extract(self, file: InputFile) -> Iterable[str]:
-        """The text in pieces of any size, with a line for each paragraph."""
+        """Return the text in pieces of any size, with a line for each paragraph."""
 
-    def outlined(self, file: InputFile) -> tuple[str, dict[int, int]]:
-        text, outline, lines = StringIO(newline=""), {}, 0
+    def outlined(self, file: InputFile) -> OutlinedText:
+        text = StringIO(newline="")
+        outline = {}
+        lines = 0
         for piece in self.extract(file):
             lines += count_line_ends(piece)
             if isinstance(piece, HeadingEnd):
                 outline[lines - 1] = piece.level
-            if text.write(piece) and text.tell() > MAX_BOOK_CHARACTERS:
+            text.write(piece)
+            if text.tell() > MAX_BOOK_CHARACTERS:
                 raise problems.too_large(file.name)
-        return text.getvalue().removesuffix("\n"), outline
+        return OutlinedText(text.getvalue().removesuffix("\n"), outline)
 
     def text(self, file: InputFile) -> TextFile:
         is_whole = file.plan.is_document
@@ -178,40 +190,34 @@ class DocumentFormat(PlainText):
         for piece in self.extract(file):
             text.write(piece)
             if text.tell() > limit:
-                raise (
-                    problems.too_long(file.name, 1, file.limits)
-                    if is_whole
-                    else problems.too_large(file.name)
-                )
+                if is_whole:
+                    raise problems.too_long(file.name, 1, file.limits)
+                raise problems.too_large(file.name)
         return TextFile(pasted_source(text.getvalue().removesuffix("\n"), file.name), "utf-8", file.limits)
 
 
 def _doubts(file: TextFile, label: str, *, is_binary: bool) -> Iterator[Message]:
-    if not is_binary and (doubt := _doubt(file, label)):
-        yield doubt
-    lines = [line.strip() for line in file.head_lines if line.strip()]
-    numbers = [each.number for each in map(numbered_heading, count(), lines) if each]
+    """Yield a message if the lines may hold labels of their own, and one if they may be a book."""
+    lines = file.filled_head_lines()
+    if not is_binary:
+        if sum("\t" in line for line in lines) > max(len(lines), 2) / 2:
+            yield MAYBE_TABLE
+        elif not label:
+            mark = _mark_after_labels(file)
+            if mark:
+                yield Message(DocumentMessage.MAYBE_LABELLED, separator="space" if mark == " " else mark)
+    headings = (numbered_heading(place, line) for place, line in enumerate(lines))
+    numbers = [heading.number for heading in headings if heading]
     if numbers[:2] == [1, 2]:
         yield MAYBE_BOOK
 
 
-def _doubt(file: TextFile, label: str) -> Message | None:
-    """Whether the lines may hold labels of their own."""
-    lines = [line.strip() for line in file.head_lines if line.strip()]
-    if 2 * sum("\t" in line for line in lines) > max(len(lines), 2):
-        return MAYBE_TABLE
-    mark = None if label else _mark_after_labels(file)
-    return (
-        Message(DocumentMessage.MAYBE_LABELLED, separator="space" if mark == " " else mark) if mark else None
-    )
-
-
 def _mark_after_labels(file: TextFile) -> str | None:
-    """What follows the first word, where every line might be `文言：…` or `文言 …`. So might a dialogue."""
+    """Return the mark after the first word, if every line may be `文言：…` or `文言 …`. So may a dialogue."""
     lines = [line for line in file.head_lines if line.strip()]
-    openings = [found for line in lines if (found := OPENING_WORD.match(line))]
-    marks = {opening[2] for opening in openings}
+    openings = list(filter(None, map(OPENING_WORD.match, lines)))
+    marks = {opening["mark"] for opening in openings}
     if len(openings) < max(2, len(lines)) or len(marks) > 1:
         return None
-    repeats = 2 * len({opening[1] for opening in openings}) <= len(lines)
+    repeats = 2 * len({opening["word"] for opening in openings}) <= len(lines)
     return marks.pop() if repeats or marks <= set(",;|") else None

@@ -8,7 +8,9 @@ from classifier.formats.base import InputFile
 from classifier.formats.types.prose.markup import MarkupText, Role
 from classifier.formats.types.prose.plain import DocumentFormat
 
+# Matches how an XML or TEI file opens, such as <?xml version="1.0"?> or <TEI>.
 _OPENING = re.compile(r"\s*<(\?xml\s|TEI\b|teiCorpus\b)")
+# Matches the root tag of a TEI file, such as <TEI> or <tei:teiCorpus>.
 _TEI_ROOT = re.compile(r"<(\w+:)?(TEI|teiCorpus)\b")
 _BLOCKS = """ab argument back body byline cell closer dateline div div1 div2 div3 div4 entry epigraph front
     head item jhead juan l lg list opener p row salute signed sp speaker stage text titlePart trailer u"""
@@ -38,7 +40,7 @@ class _AnyText(MarkupText):
     is_html = False
 
     def role(self, name: str, attributes: Mapping[str, str], parent: str) -> Role:
-        """An element in the middle of a text is part of it."""
+        """Return "inline" for an element in the middle of a text, and "block" for any other."""
         return "inline" if any(map(str.strip, self._line[:3])) else "block"
 
 
@@ -56,7 +58,7 @@ class Xml(DocumentFormat):
         is_tei = _TEI_ROOT.search(file.decoded.head)
         text = _TeiText() if is_tei else _AnyText()
         yield from text.pieces(file.decoded)
-        if text.notes or not is_tei:
-            file.note(
-                Message(DocumentMessage.NOTES_LEFT_OUT, count=f"{text.notes:,}") if is_tei else _OTHER_XML
-            )
+        if not is_tei:
+            file.note(_OTHER_XML)
+        elif text.notes:
+            file.note(Message(DocumentMessage.NOTES_LEFT_OUT, count=f"{text.notes:,}"))
