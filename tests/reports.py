@@ -5,13 +5,13 @@ from classifier.services.training import training
 from tests.workers import ran
 
 
-def model_of(team, corpus, name="Topics", **order):
-    order = training.TrainingParams(
-        name, **{"preset": "fast", "corpus_ids": [corpus.pk], "list_ids": []} | order
+def model_of(team, corpus, name="Topics", **choices):
+    params = training.TrainingParams(
+        name, **{"preset": "fast", "corpus_ids": [corpus.pk], "list_ids": []} | choices
     )
-    return ran(training.start_training(team.project, user=team.owner, params=order)).model
+    return ran(training.start_training(team.project, user=team.owner, params=params)).model
 
 
-def report_on(team, corpus, subject, split="", **order):
-    order = reports.ReportParams(str(subject), [corpus.pk], split, **order)
-    return ran(reports.start_report(team.project, user=team.owner, params=order)).report
+def report_on(team, corpus, subject, split="", **choices):
+    params = reports.ReportParams(str(subject), [corpus.pk], split, **choices)
+    return ran(reports.start_report(team.project, user=team.owner, params=params)).report

@@ -1,3 +1,5 @@
+"""Invitations, API tokens and failed logins."""
+
 from django.conf import settings
 from django.db import models
 

@@ -1,3 +1,5 @@
+"""A class's compositions, and what its teacher has said about them."""
+
 from django.conf import settings
 from django.db import models
 from django.db.models.signals import post_delete

@@ -1,4 +1,4 @@
-"""What classifier.services.db.storage keeps its files in."""
+"""The tables in which services/db/storage.py keeps files."""
 
 from django.db import models
 

@@ -1,3 +1,5 @@
+"""Background jobs, their shards, and the workers that run them."""
+
 from django.db import models
 from django.db.models.signals import post_delete
 from django.urls import reverse
@@ -35,11 +37,11 @@ class Job(Authored):
     arguments = models.JSONField(default=dict)
     status = models.CharField(max_length=20, choices=Status, default=Status.QUEUED, db_index=True)
     stage = models.CharField(max_length=20, choices=Stage, blank=True)
-    progress = models.FloatField(default=0)
-    error = models.JSONField(null=True)
+    progress = models.FloatField(default=0)  # from 0 to 1
+    error = models.JSONField(null=True)  # a message
     # Each claim takes the next number. A worker with an older one may no longer write.
     attempt = models.PositiveIntegerField(default=0)
-    interruptions = models.PositiveIntegerField(default=0)
+    interruptions = models.PositiveIntegerField(default=0)  # how often its worker died or dropped it
     # When it was last sent, or its worker last showed life.
     touched = models.DateTimeField()
     worker = models.CharField(max_length=100, blank=True)  # the name of the last one to claim it
@@ -80,9 +82,10 @@ class Shard(models.Model):
 
     job = models.ForeignKey(Job, models.CASCADE, related_name="shards")
     attempt = models.PositiveIntegerField()
+    # Its work is either described by `part`, or handed over as the file `given`. The job's kind decides.
     part = models.JSONField(null=True)
     given = models.FileField(upload_to=random_name, blank=True)
-    holder = models.CharField(max_length=32, blank=True)
+    holder = models.CharField(max_length=32, blank=True)  # the lease that has taken it; empty while free
     touched = models.DateTimeField(null=True)
     # One result may stand for several shards, and is then kept with the first of them.
     done = models.BooleanField(default=False)
@@ -96,6 +99,8 @@ post_delete.connect(delete_files, Shard)
 
 
 class Worker(models.Model):
+    """A worker process, and when it last showed that it was alive."""
+
     name = models.CharField(max_length=100, unique=True)
     seen = models.DateTimeField()
 

@@ -1,3 +1,5 @@
+"""The taggers and word counts that a team makes in the lab."""
+
 from django.db import models
 from django.db.models.signals import post_delete
 from django.urls import reverse
@@ -7,7 +9,7 @@ from classifier.models.stored_files import delete_files, random_name
 
 
 class LabModel(Authored):
-    """A team's own counts for the lab: of tagged words, or of words to spell by."""
+    """A part-of-speech tagger, or the word counts of a spelling corrector, made from a team's own texts."""
 
     class Kind(models.TextChoices):
         TAGGER = "tagger"

@@ -1,3 +1,5 @@
+"""Projects, their members, and their lists of activity."""
+
 from django.conf import settings
 from django.db import models
 from django.urls import reverse
@@ -33,7 +35,7 @@ class Project(models.Model):
         return reverse("project", args=[self.pk])
 
     def lock(self) -> None:
-        """Makes other changes to the project wait until this transaction ends.
+        """Make other changes to the project wait until this transaction ends.
 
         Take it before any other write, so that no two transactions can wait for each other.
         """

@@ -1,3 +1,5 @@
+"""Test reports, and the rows that they tested."""
+
 from django.db import models
 from django.urls import reverse
 
@@ -7,6 +9,8 @@ from classifier.models.trained import TrainedModel
 
 
 class _Complete(models.Manager["Report"]):
+    """Leaves out the reports whose rows are still being stored or deleted."""
+
     def get_queryset(self) -> "models.QuerySet[Report]":
         return super().get_queryset().filter(accuracy__isnull=False)
 
@@ -19,12 +23,12 @@ class Report(Authored):
     subject = models.JSONField()
     rival = models.JSONField(null=True)
     corpus_names = models.JSONField()
-    params = models.JSONField()
+    params = models.JSONField()  # see ReportParams in services/reports/reports.py
     recipes = models.JSONField()
     accuracy = models.FloatField(null=True)  # Empty, and the report hidden, until all its rows are in.
     # Whether a list may show that accuracy: it rests on enough rows, and none of them was picked.
     is_sound = models.BooleanField(default=False)
-    findings = models.JSONField()
+    findings = models.JSONField()  # see services/reports/findings.py
     learning_curve = models.JSONField(null=True)
 
     objects = _Complete()
@@ -45,7 +49,7 @@ class Report(Authored):
 
 
 class ReportRow(WithCells):
-    """Stored surest first, so that their ids give the lists' order.
+    """One tested row. They are stored surest first, so that their ids give the lists' order.
 
     Classes are places in the report's labels, and −1 is none.
     """
@@ -64,12 +68,12 @@ class ReportRow(WithCells):
     favoured = models.SmallIntegerField()
     reason = models.CharField(max_length=20, blank=True)  # why it is undecided
     probability = models.FloatField()
-    leaked = models.BooleanField()
-    fold = models.SmallIntegerField(null=True)
+    leaked = models.BooleanField()  # whether the model was trained on it
+    fold = models.SmallIntegerField(null=True)  # counted from 1, in a cross-validation
     rival_favoured = models.SmallIntegerField(null=True)  # only where the two disagree
     # For rows that are not right: the class that the favoured one was set against, and the phrases why.
     runner_up = models.SmallIntegerField(null=True)
-    phrases = models.JSONField(null=True)
+    phrases = models.JSONField(null=True)  # each as [start, end, bits]
     source = models.TextField(blank=True)
     text = models.TextField()
 

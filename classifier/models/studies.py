@@ -1,3 +1,5 @@
+"""Stored studies of corpora."""
+
 from django.db import models
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
@@ -20,7 +22,7 @@ class Study(Authored):
     revisions = models.JSONField()  # of each corpus, by its id
     is_cut = models.BooleanField(default=False)  # whether there were too many chapters to list
     result = models.JSONField()
-    wenbai = models.CharField(max_length=20)
+    wenbai = models.CharField(max_length=20)  # the release that made it
 
     class Meta(Authored.Meta):
         default_related_name = "studies"

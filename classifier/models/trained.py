@@ -1,3 +1,5 @@
+"""A project's trained and uploaded models."""
+
 from django.db import models
 from django.db.models.signals import post_delete
 from django.urls import reverse
@@ -15,7 +17,7 @@ class TrainedModel(Authored):
     # Of its training texts, to find them again among test rows.
     fingerprints = models.FileField(upload_to=random_name, blank=True)
     preset = models.CharField(max_length=20)
-    params = models.JSONField(null=True)  # how to train it again
+    params = models.JSONField(null=True)  # how to train it again; empty if it was uploaded
     corpus_names = models.JSONField()
     list_names = models.JSONField()
     rows = models.PositiveIntegerField()

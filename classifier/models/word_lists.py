@@ -1,3 +1,5 @@
+"""A project's lists of stopwords, keywords and allowed words."""
+
 from django.db import models
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _

@@ -18,6 +18,7 @@ LIFETIME = timedelta(days=7)
 
 
 def _issue(**fields: object) -> str:
+    """Create an invitation with these fields, and return its token."""
     token = secrets.token_urlsafe(24)
     Invitation.objects.create(token_hash=hashed(token), expires=timezone.now() + LIFETIME, **fields)
     return token
@@ -37,7 +38,7 @@ def has_administrator() -> bool:
 
 @transaction.atomic
 def set_up_token() -> str | None:
-    """A new one-time token, in place of any earlier one, for as long as there is no administrator."""
+    """Return a new token that creates the administrator, unless there is one. Earlier tokens stop working."""
     Invitation.objects.filter(makes_administrator=True).delete()
     return None if has_administrator() else _issue(makes_administrator=True)
 
@@ -50,35 +51,39 @@ def invite(*, user: User, places: int, project: Project | None = None, role: Rol
 
 
 def present_role(invitation: Invitation, user: User) -> Role | None:
-    found = Membership.objects.filter(project=invitation.project_id or 0, user=user.pk or 0).first()
-    return Role(found.role) if found else None
+    """Return the role that the user already has in the invitation's project, if any."""
+    if invitation.project_id is None or user.pk is None:
+        return None
+    membership = Membership.objects.filter(project=invitation.project_id, user=user.pk).first()
+    return Role(membership.role) if membership else None
 
 
 def why_useless(invitation: Invitation, user: User) -> Message | None:
-    """Why this project's link can give the user nothing, if it cannot."""
-    if (present_role(invitation, user) or 0) >= invitation.role:
+    """Return the reason why this project's link can give the user nothing, or None if it can."""
+    if user.pk is None:  # They have yet to sign up.
+        return None
+    role = present_role(invitation, user)
+    if role is not None and role >= invitation.role:
         return Message(ProjectMessage.ALREADY_A_MEMBER)
-    if invitation.barred.filter(user=user.pk or 0).exists():
+    if invitation.barred.filter(user=user.pk).exists():
         return Message(ProjectMessage.BARRED_FROM_LINK)
     return None
 
 
 @transaction.atomic
 def accept(invitation: Invitation, *, user: User) -> None:
-    """`user` may be new and not yet saved: nobody is created unless the link still has a place."""
-    if project := invitation.project:
+    """Use one of the link's places for the user. A new user is saved only if a place is left."""
+    project = invitation.project
+    if project:
         project.lock()
         if reason := why_useless(invitation, user):
             raise InputError(reason.template)
     # The condition is in the UPDATE, so two people cannot both take the last place.
     if not usable().filter(pk=invitation.pk).update(places_left=F("places_left") - 1):
         raise InputError(ProjectMessage.LINK_EXPIRED)
-    user.is_superuser |= invitation.makes_administrator
+    if invitation.makes_administrator:
+        user.is_superuser = True
     user.save()
     if project:
         _, is_new = project.memberships.update_or_create(user=user, defaults={"role": invitation.role})
-        joined, raised = (
-            ActivityMessage.JOINED,
-            ActivityMessage.TOOK_HIGHER_ROLE,
-        )
-        activity.record(project, user, joined if is_new else raised)
+        activity.record(project, user, ActivityMessage.JOINED if is_new else ActivityMessage.TOOK_HIGHER_ROLE)

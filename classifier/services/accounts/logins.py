@@ -16,7 +16,7 @@ MAX_FAILURES_PER_ADDRESS = 100
 
 @transaction.atomic
 def begin_attempt(*, username: str, address: str) -> bool:
-    """Whether the attempt may go ahead. It counts as failed from now, so parallel guesses gain nothing."""
+    """Return whether the attempt may go ahead. It counts as failed at once, so parallel guesses count too."""
     FailedLogin.objects.filter(at__lt=timezone.now() - WINDOW).delete()
     by_user = FailedLogin.objects.filter(username=username)
     if (

@@ -13,7 +13,7 @@ _connection = cache(caches.create_connection)
 
 
 def count_request(address: str) -> int:
-    """The address's requests so far, with this one."""
+    """Count a request, and return how many the address has made in its window, including this one."""
     try:
         return _increment(_connection("shared"), address)
     except Exception as error:  # Redis is away, or the disk is full. Pages must still be served.
@@ -25,8 +25,9 @@ def _increment(counts: BaseCache, address: str) -> int:
     key = f"requests:{address}"
     try:
         count = counts.incr(key)
-    except ValueError:
-        count = 1 if counts.add(key, 1, WINDOW_SECONDS) else counts.incr(key)
+    except ValueError:  # There is no count yet, though another request may add one first.
+        is_first = counts.add(key, 1, WINDOW_SECONDS)
+        count = 1 if is_first else counts.incr(key)
     if count == 1:  # If the key expired during `incr`, Redis has made one that never would.
         counts.touch(key, WINDOW_SECONDS)
     return count

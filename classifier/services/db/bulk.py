@@ -12,13 +12,13 @@ CHUNK_CHARACTERS = 4_000_000
 _ROWS_PER_STATEMENT = 100
 
 
-def insert(kind: type[models.Model], columns: Sequence[str], rows: Sequence[Sequence[Any]]) -> None:
-    """Plain SQL, because bulk_create takes several times as long."""
-    start = (
-        f"INSERT INTO {kind._meta.db_table} ({', '.join(map(connection.ops.quote_name, columns))}) VALUES "
-    )
-    places = f"({', '.join(['%s'] * len(columns))})"
+def insert(table: type[models.Model], columns: Sequence[str], rows: Sequence[Sequence[Any]]) -> None:
+    """Insert the rows with plain SQL, because bulk_create takes several times as long."""
+    column_names = ", ".join(map(connection.ops.quote_name, columns))
+    row_placeholders = "(" + ", ".join(["%s"] * len(columns)) + ")"
     with connection.cursor() as cursor:
         for first in range(0, len(rows), _ROWS_PER_STATEMENT):
             group = rows[first : first + _ROWS_PER_STATEMENT]
-            cursor.execute(start + ", ".join([places] * len(group)), list(chain.from_iterable(group)))
+            placeholders = ", ".join([row_placeholders] * len(group))
+            statement = f"INSERT INTO {table._meta.db_table} ({column_names}) VALUES {placeholders}"
+            cursor.execute(statement, list(chain.from_iterable(group)))

@@ -17,21 +17,26 @@ def applied() -> list[Migration]:
 
 
 def require_known(migrations: Iterable[Migration]) -> None:
+    """Raise InputError if any of the migrations comes from a later release."""
     if not set(migrations) <= set(MigrationLoader(None).graph.nodes):
         raise InputError(SiteMessage.LATER_RELEASE)
 
 
 def is_behind() -> bool:
-    require_known(each for each in applied() if each[0] == "classifier")
+    """Return whether the database lacks any of this release's migrations."""
+    require_known((app, name) for app, name in applied() if app == "classifier")
     executor = MigrationExecutor(connection)
     return bool(executor.migration_plan(executor.loader.graph.leaf_nodes()))
 
 
 def tables(migrations: list[Migration]) -> list[type[models.Model]]:
-    return list(MigrationLoader(None).project_state(migrations).apps.get_models(include_auto_created=True))
+    """Return the Django models as they stand after these migrations."""
+    state = MigrationLoader(None).project_state(migrations)
+    return list(state.apps.get_models(include_auto_created=True))
 
 
 def migrate_to(migrations: Iterable[Migration]) -> None:
-    """Forwards or backwards."""
-    for target in {app: (app, name) for app, name in sorted(migrations)}.values():
-        MigrationExecutor(connection).migrate([target])
+    """Migrate each app, forwards or backwards, to the last of its migrations among these."""
+    last_by_app = dict(sorted(migrations))
+    for app, name in last_by_app.items():
+        MigrationExecutor(connection).migrate([(app, name)])

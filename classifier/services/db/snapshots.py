@@ -13,7 +13,7 @@ Query = TypeVar("Query", bound=QuerySet[Any])
 
 
 def begin_snapshot(database: BaseDatabaseWrapper) -> None:
-    """Not `atomic`, because Django's own transactions take SQLite's write lock."""
+    """Begin a transaction that only reads. Django's `atomic` would take SQLite's write lock."""
     with database.cursor() as cursor:
         cursor.execute("BEGIN" if database.vendor == "sqlite" else "BEGIN ISOLATION LEVEL REPEATABLE READ")
 
@@ -25,17 +25,19 @@ class Snapshot:
         self._alias = alias
 
     def of(self, query: Query) -> Query:
+        """Return the query, made to read from this snapshot."""
         return query.using(self._alias)
 
 
 @contextmanager
 def snapshot() -> Iterator[Snapshot]:
-    """It has a connection of its own, so a job can still write its progress and learn of a cancel."""
+    """Open a snapshot on its own connection, so a job can still write its progress and learn of a cancel."""
     if connection.in_atomic_block:  # The caller must see its own writes, and holds the lock that it needs.
         yield Snapshot(DEFAULT_DB_ALIAS)
         return
     alias = f"snapshot_{uuid4().hex}"
-    database = connections[alias] = connections.create_connection(DEFAULT_DB_ALIAS)
+    database = connections.create_connection(DEFAULT_DB_ALIAS)
+    connections[alias] = database
     try:
         begin_snapshot(database)
         yield Snapshot(alias)

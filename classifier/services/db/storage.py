@@ -23,13 +23,15 @@ CHUNK_BYTES = 2**20
 
 class DatabaseStorage(Storage):
     def _save(self, name: str, content: File) -> str:
-        """Each chunk is its own write, so a large file never holds the database's lock for long."""
+        """Store each chunk by its own write, so a large file never holds the database's lock for long."""
         stored = StoredFile.objects.create(name=name)
         try:
             content.seek(0)
-            for number, data in enumerate(iter(lambda: content.read(CHUNK_BYTES), b"")):
+            number = 0
+            while data := content.read(CHUNK_BYTES):
                 FileChunk.objects.create(file=stored, number=number, data=data)
                 stored.size += len(data)
+                number += 1
             stored.save(update_fields=["size"])
         except BaseException:
             stored.delete()
@@ -53,20 +55,24 @@ class DatabaseStorage(Storage):
 
 
 def _reader(stored: StoredFile) -> io.BufferedReader:
+    """Return a seekable stream of the file, which holds one chunk in memory at a time."""
+
     @lru_cache(1)
-    def chunk(number: int) -> memoryview:
-        if not (found := stored.chunks.filter(number=number).first()):
+    def read_chunk(number: int) -> memoryview:
+        chunk = stored.chunks.filter(number=number).first()
+        if not chunk:
             raise FileNotFoundError(stored.name)
-        return memoryview(found.data)
+        return memoryview(chunk.data)
 
     def read_at(position: int, count: int) -> memoryview:
         number, start = divmod(position, CHUNK_BYTES)
-        return chunk(number)[start : start + count]
+        return read_chunk(number)[start : start + count]
 
     return io.BufferedReader(SeekableReader(stored.size, read_at))
 
 
 def stored_source(name: str, file: FieldFile) -> Source:
+    """Return the stored file as something that the readers in `formats` can open."""
     return Source(name, lambda: cast(BinaryIO, file.storage.open(str(file.name)).file))
 
 
@@ -85,7 +91,10 @@ def opened(file: FieldFile) -> Iterator[File]:
 
 
 def delete_orphans(before: datetime) -> None:
-    """A process that is killed between storing a file and saving its owner leaves the file behind."""
+    """Delete the files that were stored before this time, and that nothing owns.
+
+    A process that is killed between storing a file and saving its owner leaves such a file behind.
+    """
     orphans = StoredFile.objects.filter(created__lt=before)
     for model in apps.get_app_config("classifier").get_models():
         for field in model._meta.fields:
@@ -97,7 +106,10 @@ def delete_orphans(before: datetime) -> None:
 
 @contextmanager
 def stored_unless_error(field: FieldFile, content: File) -> Iterator[None]:
-    """Stores a file before the transaction that saves its owner, so that the transaction stays short."""
+    """Store a file, and delete it again if the block raises.
+
+    The transaction that saves its owner goes inside the block, and so stays short.
+    """
     field.save("file", content, save=False)
     try:
         yield

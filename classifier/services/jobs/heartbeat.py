@@ -22,6 +22,7 @@ from classifier.services.jobs.workers import this_worker
 # Longer than the database's own wait for a lock, so that a busy database is not taken for a dead worker.
 ABANDONED_AFTER = timedelta(seconds=40)
 MAX_INTERRUPTIONS = 3
+_SECONDS_AFTER_ERROR = 3
 _KEEPS_DYING = Message(SiteMessage.WORKER_KEEPS_DYING)
 
 logger = logging.getLogger(__name__)
@@ -32,7 +33,8 @@ class PeriodicThread(threading.Thread):
 
     def __init__(self, work: Callable[[], None], *, seconds: float) -> None:
         super().__init__(daemon=True)
-        self._work, self._seconds = work, seconds
+        self._work = work
+        self._seconds = seconds
         self.stopping = threading.Event()
 
     def run(self) -> None:
@@ -42,41 +44,42 @@ class PeriodicThread(threading.Thread):
             except Exception as error:
                 logger.warning("The worker will try again: %s", error, exc_info=not isinstance(error, Error))
                 connection.close()
-                time.sleep(3)
+                time.sleep(_SECONDS_AFTER_ERROR)
             self.stopping.wait(self._seconds)
 
 
 def beat() -> None:
+    """Show that this worker and its work are alive. If it is idle, look for dropped jobs too."""
     Worker.objects.update_or_create(name=this_worker.name, defaults={"seen": timezone.now()})
     for lease in list(this_worker.leases):
         lease.touch()
-    if not this_worker.leases:
+    if not this_worker.is_busy:
         recover_jobs()
 
 
 def sign_off() -> None:
-    """On an orderly stop: pages learn of it at once, and the work waits for the next worker."""
+    """Stop in good order, so that pages learn of it at once and the work waits for the next worker."""
     Worker.objects.filter(name=this_worker.name).delete()
     for lease in list(this_worker.leases):
         lease.release()
 
 
 def requeue_own_jobs() -> None:
-    """At start-up: jobs still marked with this worker's name were left by a process that has died."""
+    """Queue again, at start-up, the jobs that a dead process left running under this worker's name."""
     _requeue(Job.objects.filter(status=Job.Status.RUNNING, worker=this_worker.name))
 
 
 def recover_jobs() -> None:
-    """Sending a job twice does no harm, because only one worker can claim it."""
+    """Queue the jobs that workers dropped, and send again those that no worker has taken.
+
+    Sending a job twice does no harm, because only one worker can claim it.
+    """
     now = timezone.now()
     Worker.objects.filter(seen__lt=now - ABANDONED_AFTER).delete()
-    _requeue(Job.objects.filter(status=Job.Status.RUNNING, touched__lt=now - ABANDONED_AFTER))
+    running = Job.objects.filter(status=Job.Status.RUNNING)
+    _requeue(running.filter(touched__lt=now - ABANDONED_AFTER))
     # This worker is idle, so it dropped any that it still holds, as when it lost the database.
-    _requeue(
-        Job.objects.filter(
-            status=Job.Status.RUNNING, worker=this_worker.name, touched__lt=now - UNDELIVERED_AFTER
-        )
-    )
+    _requeue(running.filter(worker=this_worker.name, touched__lt=now - UNDELIVERED_AFTER))
     undelivered = Job.objects.filter(status=Job.Status.QUEUED, touched__lt=now - UNDELIVERED_AFTER)
     for job_id in list(undelivered.order_by("pk").values_list("pk", flat=True)):
         if undelivered.filter(pk=job_id).update(touched=now):
@@ -84,6 +87,7 @@ def recover_jobs() -> None:
 
 
 def _requeue(dropped: QuerySet[Job]) -> None:
+    """Put the jobs back in the queue, but fail any that has now been interrupted too often."""
     hopeless = dropped.filter(interruptions__gte=MAX_INTERRUPTIONS - 1)
     hopeless.update(status=Job.Status.FAILED, error=_KEEPS_DYING.to_json())
     dropped.update(
@@ -96,6 +100,7 @@ def _requeue(dropped: QuerySet[Job]) -> None:
 
 
 def tidy(kinds: Iterable[JobKind]) -> None:
+    """Delete what killed jobs left behind, and the sessions that have expired."""
     Shard.objects.exclude(job__status=Job.Status.RUNNING).delete()
     for kind in kinds:
         kind.clean_up()

@@ -16,6 +16,7 @@ from classifier.models.jobs import TITLE_LENGTH
 from classifier.services.jobs.kind import JobKind
 from classifier.services.jobs.workers import send
 
+# A job that costs no more than this may run in a side lane: see lanes.py.
 _MAX_SMALL_COST = 3_000_000
 
 
@@ -29,13 +30,16 @@ def submit(
     arguments: msgspec.Struct | None = None,
     **about: Model,
 ) -> Job:
-    """`cost` is roughly how many characters could be counted in the time that it takes."""
-    stored = msgspec.to_builtins(arguments or {})
+    """Queue a job, and wake a worker once the transaction commits.
+
+    `cost` is roughly how many characters could be counted in the time that the job takes. `about` names what
+    it works on, by the Job's foreign keys.
+    """
     job = project.jobs.create(
         author=user,
         kind=kind.name,
         title=Truncator(title).chars(TITLE_LENGTH),
-        arguments=stored,
+        arguments=msgspec.to_builtins(arguments or {}),
         touched=timezone.now(),
         is_small=cost <= _MAX_SMALL_COST,
         **about,
@@ -45,17 +49,18 @@ def submit(
 
 
 def cancel(job: Job) -> None:
-    """A running job stops at its next checkpoint, and nothing that it did is kept."""
+    """Cancel the job. If it is running, it stops at its next checkpoint, and nothing that it did is kept."""
     cancel_all(Job.objects.filter(pk=job.pk))
 
 
 def cancel_all(affected: QuerySet[Job]) -> None:
-    """Call it before deleting their rows: a worker locks its job before it writes."""
+    """Cancel the active jobs. Do so before deleting their data, as a worker locks its job before writing."""
     affected.filter(status__in=Job.ACTIVE).update(status=Job.Status.CANCELLED)
 
 
 @transaction.atomic
 def retry(job: Job, kind: JobKind) -> None:
+    """Queue a failed or cancelled job again. Any other job is left as it is."""
     if kind.is_superseded(job):
         raise InputError(SiteMessage.JOB_REPLACED)
     stopped = Job.objects.filter(pk=job.pk, status__in=[Job.Status.FAILED, Job.Status.CANCELLED])

@@ -34,7 +34,10 @@ class JobKind:
     assist: Callable[[ShardLease], None] = lambda lease: None
 
     def destination(self, job: Job) -> Page | None:
-        return self.result(job) if self.is_shown_by_result or job.status == Job.Status.DONE else None
+        """Return where someone who opens the job is sent, or None to show them the job's own page."""
+        if self.is_shown_by_result or job.status == Job.Status.DONE:
+            return self.result(job)
+        return None
 
     def latest(self, jobs: QuerySet[Job]) -> Job | None:
         return jobs.filter(kind=self.name).first()

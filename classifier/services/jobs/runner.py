@@ -18,6 +18,7 @@ from classifier.models import Job
 from classifier.services.db import outages
 from classifier.services.jobs.workers import this_worker
 
+# A job that has been queued for this long is sent again, in case the broker lost its message.
 UNDELIVERED_AFTER = timedelta(seconds=10)
 _SECONDS_BETWEEN_REPORTS = 0.5
 _UNEXPECTED = Message(SiteMessage.UNEXPECTED)
@@ -40,19 +41,24 @@ class Progress:
         return transaction.atomic()
 
     def between(self, stage: Job.Stage, start: float, end: float) -> Callable[[float], None]:
-        """To be called with the share done of a step that fills the bar from start to end."""
+        """Return a function that takes the share done of a step, and fills the bar from start to end."""
         return within(partial(self.report, stage), start, end)
 
     def counter(self, stage: Job.Stage, total: int, start: float = 0, end: float = 1) -> Callable[..., None]:
-        """To be called for each of `total` items (0 if unknown), which fill the bar from start to end."""
-        done, due = 0, 0.0
+        """Return a function that counts items, and fills the bar from start to end as they reach `total`.
+
+        If the total is unknown, give 0. The bar then stays at its start.
+        """
+        on_progress = self.between(stage, start, end)
+        done = 0
+        next_report_at = 0.0
 
         def count(items: int = 1) -> None:
-            nonlocal done, due
+            nonlocal done, next_report_at
             done += items
-            if time.monotonic() >= due:
-                self.report(stage, start + (end - start) * (min(done / total, 1) if total else 0))
-                due = time.monotonic() + _SECONDS_BETWEEN_REPORTS
+            if time.monotonic() >= next_report_at:
+                on_progress(min(done / total, 1) if total else 0)
+                next_report_at = time.monotonic() + _SECONDS_BETWEEN_REPORTS
 
         return count
 
@@ -64,14 +70,16 @@ class Run(Progress):
         self.job = job
 
     @property
-    def mine(self) -> QuerySet[Job]:
+    def claimed_job(self) -> QuerySet[Job]:
+        """Return a query that finds the job only while this attempt is the one that runs it."""
         return Job.objects.filter(pk=self.job.pk, status=Job.Status.RUNNING, attempt=self.job.attempt)
 
     def touch(self) -> None:
-        self.mine.update(touched=timezone.now())
+        self.claimed_job.update(touched=timezone.now())
 
     def release(self) -> None:
-        self.mine.update(
+        """Put the job back in the queue, backdated so that the next idle worker sends it at once."""
+        self.claimed_job.update(
             status=Job.Status.QUEUED, stage="", progress=0, touched=timezone.now() - UNDELIVERED_AFTER
         )
 
@@ -86,7 +94,7 @@ class Run(Progress):
 
     @contextmanager
     def writing(self) -> Iterator[None]:
-        """What is stored inside this is stored only while the job is still this attempt's."""
+        """Open a transaction, or raise StoppedError if the job is no longer this attempt's."""
         with transaction.atomic():
             self.job.project.lock()
             self._update()
@@ -94,19 +102,20 @@ class Run(Progress):
 
     @contextmanager
     def finishing(self) -> Iterator[None]:
-        """What is stored inside this is committed together with the job's end, or not at all."""
+        """Open a transaction that ends the job, so that its result is stored with its end or not at all."""
         with transaction.atomic():
             self.job.project.lock()
             self._update(status=Job.Status.DONE, progress=1)
             yield
 
     def _update(self, **fields: object) -> None:
-        if not self.mine.update(touched=timezone.now(), **fields):
+        if not self.claimed_job.update(touched=timezone.now(), **fields):
             raise StoppedError
 
 
 @transaction.atomic
 def claim(job_id: int) -> Run | None:
+    """Begin this worker's attempt at the job, or return None if the job is no longer queued."""
     # A message may arrive twice, or at two workers. Only one UPDATE finds the job still queued.
     queued = Job.objects.filter(pk=job_id, status=Job.Status.QUEUED)
     if queued.update(
@@ -117,6 +126,7 @@ def claim(job_id: int) -> Run | None:
 
 
 def execute(run: Run, handle: Callable[[Run], None]) -> None:
+    """Run the job's handler, and store any failure as the job's error."""
     job_id = run.job.pk
     try:
         with this_worker.holding(run):
@@ -132,13 +142,16 @@ def execute(run: Run, handle: Callable[[Run], None]) -> None:
             # The heartbeat queues the job again once the database is back.
             logger.warning("Job %s lost the database: %s", job_id, error)
             connection.close()
-        elif _fail(run, _NO_MEMORY if isinstance(error, MemoryError) else _UNEXPECTED):
-            logger.exception("Job %s failed.", job_id)
+        else:
+            has_failed = _fail(run, _NO_MEMORY if isinstance(error, MemoryError) else _UNEXPECTED)
+            if has_failed:  # Otherwise it had been stopped, which may well have caused the error.
+                logger.exception("Job %s failed.", job_id)
 
 
-def _fail(run: Run, message: Message) -> int:
+def _fail(run: Run, message: Message) -> bool:
+    """Mark the job as failed, and return whether that was stored."""
     try:
-        return run.mine.update(status=Job.Status.FAILED, error=message.to_json())
+        return run.claimed_job.update(status=Job.Status.FAILED, error=message.to_json()) > 0
     except Error as error:
         logger.warning("Job %s failed (%s), and that could not be stored: %s", run.job.pk, message, error)
-        return 0
+        return False

@@ -12,7 +12,8 @@ from django.utils import timezone
 
 from classifier.models import Worker
 
-RUN_TASK, HELP_TASK = "wenbai.run_job", "wenbai.help_with_job"
+RUN_TASK = "wenbai.run_job"
+HELP_TASK = "wenbai.help_with_job"
 # Workers show life every three seconds, and pages ask every second: a dead worker is reported within 15.
 WORKER_SILENCE = timedelta(seconds=12)
 
@@ -32,9 +33,13 @@ class WorkerProcess:
     name: str = field(default_factory=lambda: uuid4().hex)
     leases: list[Lease] = field(default_factory=list)
 
+    @property
+    def is_busy(self) -> bool:
+        return bool(self.leases)
+
     @contextmanager
     def holding(self, lease: Lease) -> Iterator[None]:
-        """Meanwhile, the heartbeat keeps the lease alive."""
+        """Have the heartbeat keep the lease alive until the block ends."""
         self.leases.append(lease)
         try:
             yield
@@ -46,6 +51,7 @@ this_worker = WorkerProcess()
 
 
 def send(job_id: int, task: str = RUN_TASK) -> None:
+    """Wake a worker for the job. If the broker is away, a worker's heartbeat finds the job later."""
     # Celery is slow to import, and most commands never need it.
     from nbsite.celery import app
 

@@ -1,3 +1,5 @@
+"""Keeps a project's list of who changed what."""
+
 from django.contrib.auth.models import User
 
 from classifier.common.messages import Message, Template
@@ -11,5 +13,10 @@ def record(project: Project, user: User | None, template: Template, /, **values:
 
 
 def forget(project: Project, user: User, entries: dict[str, int]) -> None:
-    """For work that keeps one entry for each user, since a thousand steps would flood the list."""
-    project.activities.filter(pk=entries.pop(str(user.pk), 0)).delete()
+    """Delete the user's entry, and take it out of `entries`, which maps users' ids to entries' ids.
+
+    Labelling and reviewing keep one entry for each user, since a thousand steps would flood the list.
+    """
+    entry_id = entries.pop(str(user.pk), None)
+    if entry_id is not None:
+        project.activities.filter(pk=entry_id).delete()

@@ -1,3 +1,5 @@
+"""Creates, renames and deletes projects, and changes their members."""
+
 from django.contrib.auth.models import User
 from django.db import transaction
 
@@ -51,18 +53,19 @@ def change_role(membership: Membership, *, user: User, role: Role) -> None:
 def remove_member(membership: Membership, *, user: User) -> None:
     _step_down(membership)
     membership.delete()
-    what = ActivityMessage.LEFT if membership.user == user else ActivityMessage.REMOVED_MEMBER
-    activity.record(membership.project, user, what, name=membership.user)
+    message = ActivityMessage.LEFT if membership.user == user else ActivityMessage.REMOVED_MEMBER
+    activity.record(membership.project, user, message, name=membership.user)
 
 
 def _step_down(membership: Membership) -> None:
+    """Prepare for a member to leave or take a lower role. The last owner may do neither."""
     project = membership.project
-    project.lock()  # Or two owners could each leave, counting on the other to stay.
+    project.lock()  # Or two owners could invitation leave, counting on the other to stay.
     if not project.memberships.filter(role=Role.OWNER).exclude(pk=membership.pk).exists():
         raise InputError(ProjectMessage.NEEDS_AN_OWNER)
     # Their own links, or any other that they have seen, would let them back in.
     project.invitations.filter(author=membership.user).delete()
     BarredUser.objects.bulk_create(
-        BarredUser(invitation=each, user=membership.user)
-        for each in project.invitations.exclude(barred__user=membership.user)
+        BarredUser(invitation=invitation, user=membership.user)
+        for invitation in project.invitations.exclude(barred__user=membership.user)
     )

@@ -147,7 +147,7 @@ def run_report(run: Run) -> None:
     )
     with run.writing():
         report.save()
-        run.mine.update(report=report)
+        run.claimed_job.update(report=report)
     try:
         report_rows.store(report, trial, run)
         with run.finishing():

@@ -35,7 +35,7 @@ def test_a_project_with_many_jobs_does_not_keep_another_waiting_for_all_of_them(
     job_in(team.project, "running", status="running", attempt=1)
     for project, title in ((team.project, "a1"), (team.project, "a2"), (other, "b1"), (other, "b2")):
         job_in(project, title)
-    order = [Job.objects.get(pk=turn.job_id).title for turn in turns.in_turn(Job.objects.all())]
+    order = [Job.objects.get(pk=job_id).title for job_id in turns.in_turn(Job.objects.all())]
     assert order == ["b1", "a1", "b2", "a2"]
 
 
@@ -99,5 +99,5 @@ def test_one_projects_side_job_holds_up_no_other_project(transactional_db, team,
     assert (sorted(started), Job.objects.get(status="queued").title) == (["a1", "b1"], "a2")
     jobs.cancel_all(Job.objects.all())
     finish.set()
-    for lane in lanes._beside.values():
+    for lane in lanes._side_lanes.values():
         lane.join()
