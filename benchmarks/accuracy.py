@@ -38,9 +38,10 @@ def _confidence_rows(
 
 
 def _registers(targets: Targets, default: Classifier, files: list[list[Example]]) -> None:
-    model, rows = classifier.load(built_in.REGISTERS), data.genres()
+    model = classifier.load(built_in.REGISTERS)
+    rows = data.genres()
     fasttext = peers.train_fasttext(shuffled(register_examples(files)))
-    by_register = {each: [text for label, text in rows if label == each] for each in model.labels}
+    by_register = {register: data.texts_of(rows, register) for register in model.labels}
     for register, label, target in (("文言", "文言", 97.5), ("粤语", "白话", 99)):
         texts = by_register[register]
         targets.at_least(
@@ -49,13 +50,14 @@ def _registers(targets: Targets, default: Classifier, files: list[list[Example]]
     for together, target in ((1, 94), (5, 99.5)):
         recalls, rivals = {}, []
         for register, sentences in by_register.items():
-            texts = list(map("".join, zip(*[iter(sentences)] * together, strict=False)))
+            starts = range(0, len(sentences) - together + 1, together)
+            texts = ["".join(sentences[start : start + together]) for start in starts]
             recalls[register] = accuracy(model, texts, [register] * len(texts))
             rivals.append(percent(np.array(peers.fasttext_labels(fasttext, texts)) == register))
-        name, recall = f"genres: `registers` on {together} at a time", mean(recalls.values())
-        targets.at_least(
-            f"{name}, mean recall", recall, target, ", ".join(f"{k} {v:.2f}" for k, v in recalls.items())
-        )
+        name = f"genres: `registers` on {together} at a time"
+        recall = mean(recalls.values())
+        detail = ", ".join(f"{register} {value:.2f}" for register, value in recalls.items())
+        targets.at_least(f"{name}, mean recall", recall, target, detail)
         targets.at_least(
             f"{name}, lead over fastText", recall - mean(rivals), 0.01, f"fastText {mean(rivals):.2f}"
         )
@@ -80,7 +82,9 @@ def main() -> None:
         targets.at_least(f"{name}: lead over fastText", ours - rival, 0.01, f"fastText {rival:.2f}")
         bare = list(unpunctuated(texts))
         if name == "independent":
-            targets.at_least(f"{name}: six characters", accuracy(model, [t[:6] for t in bare], labels), 94.5)
+            targets.at_least(
+                f"{name}: six characters", accuracy(model, [text[:6] for text in bare], labels), 94.5
+            )
         targets.note(f"{name}: without punctuation", accuracy(model, bare, labels))
         traditional = list(map(OpenCC("s2tw").convert, texts))
         targets.note(f"{name}: in Taiwan's traditional script", accuracy(model, traditional, labels))

@@ -14,20 +14,21 @@ ROWS = 1_000_000
 
 
 def main() -> None:
-    targets, rows = Targets(), list(islice(cycle(data.wenyan_train()), ROWS))
-    table = b"".join(csv_chunks([("id", "label", "text"), *((n, *row) for n, row in enumerate(rows))]))
+    targets = Targets()
+    rows = list(islice(cycle(data.wenyan_train()), ROWS))
+    table = b"".join(
+        csv_chunks([("id", "label", "text"), *((number, *row) for number, row in enumerate(rows))])
+    )
     with tempfile.TemporaryDirectory() as folder, running_site(Path(folder, "site")) as (user, worker):
         lines = Path(folder, "texts.txt")
         lines.write_text("".join(f"{text}\n" for _, text in rows), "utf-8")
         command = run_python(["manage.py", "classify", lines]).seconds
-        project = user.post("/projects/", name="Benchmark").headers["Location"]
-        page = user.post(f"{project}files/", files={"file": ("rows.csv", table)}, model="default").headers[
-            "Location"
-        ]
+        project = user.new_project()
+        page = user.submit(f"{project}files/", files={"file": ("rows.csv", table)}, model="default")
         user.wait_for_job(page)
 
         def classify() -> float:
-            return seconds(lambda: user.wait_for_job(user.post(page).headers["Location"]))
+            return seconds(lambda: user.wait_for_job(user.submit(page)))
 
         with peak_memory([worker]) as peak:
             spent = classify()

@@ -31,7 +31,8 @@ def _measure(targets: Targets, corpus: str, rows: Sequence[Example]) -> None:
 
 
 def main() -> None:
-    targets, rows = Targets(), data.wenyan_train()
+    targets = Targets()
+    rows = data.wenyan_train()
     for size in (*SIZES, len(rows)):
         _measure(targets, "文言/白话", rows[:size])
     _measure(targets, "thucnews", data.task("thucnews", "train"))

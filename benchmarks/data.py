@@ -2,6 +2,7 @@
 
 import os
 import random
+from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 
@@ -26,7 +27,7 @@ def examples(path: Path) -> list[Example]:
 
 @cache
 def wenyan_train() -> list[Example]:
-    """Shuffled, because fastText learns in the order of its file."""
+    """Return the training rows shuffled, because fastText learns in the order of its file."""
     rows = examples(WENYAN_TRAIN)
     random.Random(0).shuffle(rows)
     return rows
@@ -34,6 +35,16 @@ def wenyan_train() -> list[Example]:
 
 def wenyan_dev(name: str) -> list[Example]:
     return examples(DATA / "wenyan" / "dev" / f"{name}.tsv")
+
+
+def texts_of(rows: Iterable[Example], label: str) -> list[str]:
+    return [text for row_label, text in rows if row_label == label]
+
+
+def as_tsv(rows: Iterable[Example]) -> bytes:
+    """Return the rows as a file to import, with a header."""
+    lines = (f"{label}\t{text}\n" for label, text in rows)
+    return ("label\ttext\n" + "".join(lines)).encode()
 
 
 def genres() -> list[Example]:

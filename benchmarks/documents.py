@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from itertools import cycle, islice
 
 import numpy as np
@@ -18,10 +19,10 @@ RUNS_PER_DOCUMENT = 20
 
 
 def mixed(rows: Sequence[Example], longest_run: int) -> Iterator[list[Example]]:
-    """Each row once at most, in runs of one register."""
+    """Yield documents that are runs of one register after another. No row is used twice."""
     chance = random.Random(0)
     shuffled = chance.sample(rows, len(rows))
-    pools = [iter([row for row in shuffled if row[0] == label]) for label in ("文言", "白话")]
+    pools = [iter([(label, text) for text in data.texts_of(shuffled, label)]) for label in ("文言", "白话")]
     while True:
         runs = [
             list(islice(pool, chance.randint(1, longest_run)))
@@ -40,7 +41,10 @@ def without_punctuation(text: str) -> str:
 def accuracy(
     model: Classifier, documents: Sequence[list[Example]], written: Callable[[str], str], *, neighbours: bool
 ) -> float:
-    """Undecided pieces count by the class that they lean to, and white space does not count."""
+    """Return the percentage of characters that get the right class.
+
+    Undecided pieces count by the class that they lean to, and white space does not count.
+    """
     right = total = 0
     for rows in documents:
         texts = [written(text) for _, text in rows]
@@ -52,7 +56,8 @@ def accuracy(
 
 
 def main() -> None:
-    targets, model = Targets(), classifier.load(built_in.DEFAULT)
+    targets = Targets()
+    model = classifier.load(built_in.DEFAULT)
     for name in ("unseen-books", "independent"):
         rows = data.wenyan_dev(name)
         cases: list[tuple[str, int, Callable[[str], str], float]] = [
@@ -63,14 +68,15 @@ def main() -> None:
         ]
         for case, longest_run, written, target in cases:
             documents = list(mixed(rows, longest_run))
-            alone, informed = (accuracy(model, documents, written, neighbours=n) for n in (False, True))
+            alone = accuracy(model, documents, written, neighbours=False)
+            informed = accuracy(model, documents, written, neighbours=True)
             targets.at_least(f"{name}, {case}, %", informed, max(target, alone), f"alone: {alone:.2f}")
     book = "".join(text for _, text in data.wenyan_train()[:50_000])[:1_000_000]
     for name, text in (
         ("A book of 1,000,000 characters, s", book),
         ("Without punctuation, s", without_punctuation(book)),
     ):
-        targets.note(name, seconds(lambda text=text: model.split(text)))  # type: ignore[misc]
+        targets.note(name, seconds(partial(model.split, text)))
     targets.exit()
 
 

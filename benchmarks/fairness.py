@@ -7,15 +7,15 @@ from pathlib import Path
 
 from benchmarks import data
 from benchmarks.measuring import Targets, seconds
-from benchmarks.site import User, running_site
+from benchmarks.site import User, id_in, running_site
 
 WATCHED_SECONDS = 30
 
 
 def project_with(user: User, name: str, rows: list[tuple[str, str]]) -> tuple[str, str]:
-    project = user.post("/projects/", name=name).headers["Location"]
-    table = "".join(f"{label}\t{text}\n" for label, text in [("label", "text"), *rows])
-    return project, user.import_files(project, {"rows.tsv": table.encode()})[0]
+    """Return the addresses of a new project, and of its corpus of these rows."""
+    project = user.new_project(name)
+    return project, user.import_files(project, {"rows.tsv": data.as_tsv(rows)}).corpus
 
 
 def progress(user: User, job: str) -> str:
@@ -23,21 +23,19 @@ def progress(user: User, job: str) -> str:
 
 
 def main() -> None:
-    targets, rows = Targets(), data.task("thucnews", "train")
+    targets = Targets()
+    rows = data.task("thucnews", "train")
     with tempfile.TemporaryDirectory() as folder, running_site(Path(folder)) as (user, _):
-        (large, news), (small, few) = (
-            project_with(user, "Large", rows),
-            project_with(user, "Small", rows[:: len(rows) // 100]),
-        )
+        large_project, large_corpus = project_with(user, "Large", rows)
+        small_project, small_corpus = project_with(user, "Small", rows[:: len(rows) // 100])
 
         def train() -> None:
-            user.wait_for_job(user.train(small, [few]))
+            user.wait_for_job(user.train(small_project, [small_corpus]))
 
         idle = seconds(train, repeats=2)
-        fields = {"model": "auto", "corpus": news.split("/")[2], "split": "train", "folds": 10, "seed": 0}
-        first, second = (
-            user.post(f"{large}reports/cross-validate/", None, **fields).headers["Location"] for _ in range(2)
-        )
+        fields = {"model": "auto", "corpus": id_in(large_corpus), "split": "train", "folds": 10, "seed": 0}
+        first = user.submit(f"{large_project}reports/cross-validate/", None, **fields)
+        second = user.submit(f"{large_project}reports/cross-validate/", None, **fields)
         shown = set()
         for _ in range(WATCHED_SECONDS):
             time.sleep(1)
@@ -48,7 +46,8 @@ def main() -> None:
             "Small training, seconds added", beside - idle, 3, f"{beside:.1f} s, idle {idle:.1f} s"
         )
 
-        waiting, began = progress(user, second), time.perf_counter()
+        waiting = progress(user, second)
+        began = time.perf_counter()
         user.post(f"{first}cancel/")
         while progress(user, second) == waiting:
             time.sleep(0.1)

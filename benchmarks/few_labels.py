@@ -23,9 +23,13 @@ from classifier.engine.labelling.drawing import FIRST_RANDOM
 from classifier.engine.labelling.learning import Lesson, Text
 from classifier.library.classifiers import Classifier
 
+# Each task's accuracy with FEW random labels, and with MORE through the queue.
 TARGETS = {"waimai": (82.5, 86), "thucnews": (71, 77.5), "sms": (98.5, 99)}
-DRAWS, FEW, MORE = 5, 100, 400
-SHARE_DRAWS, SHARE_SAMPLE = 500, 150
+DRAWS = 5
+FEW = 100
+MORE = 400
+SHARE_DRAWS = 500
+SHARE_SAMPLE = 150
 
 
 def at_random(rows: list[Example], labels: int) -> Classifier:
@@ -33,42 +37,55 @@ def at_random(rows: list[Example], labels: int) -> Classifier:
 
 
 def svm(rows: list[Example], test: list[Example], labels: int, *, least_sure: bool = False) -> float:
+    """Return an SVM's accuracy with this many labels, taken in order or where it is least sure."""
     vectorizer = TfidfVectorizer(analyzer="char", ngram_range=(1, 3), min_df=2, sublinear_tf=True)
-    values, truth = vectorizer.fit_transform(t for _, t in rows), np.array([label for label, _ in rows])
+    values = vectorizer.fit_transform(text for _, text in rows)
+    truth = np.array([label for label, _ in rows])
     chosen = list(range(FIRST_RANDOM if least_sure else labels))
-    while (model := LinearSVC().fit(values[chosen], truth[chosen])) and len(chosen) < labels:
+    model = LinearSVC().fit(values[chosen], truth[chosen])
+    while len(chosen) < labels:
         scores = model.decision_function(values)
         margins = abs(scores) if scores.ndim == 1 else np.diff(np.sort(scores)[:, -2:]).ravel()
         margins[chosen] = np.inf
         chosen += margins.argsort()[:STEP].tolist()
-    return 100 * model.score(vectorizer.transform(t for _, t in test), [label for label, _ in test])
+        model = LinearSVC().fit(values[chosen], truth[chosen])
+    return 100 * model.score(vectorizer.transform(text for _, text in test), [label for label, _ in test])
 
 
 def task(targets: Targets, name: str) -> None:
     train, test = data.task(name, "train"), data.task(name, "test")
     draws = [random.Random(seed).sample(train, len(train)) for seed in range(DRAWS)]
+    few_target, queued_target = TARGETS[name]
 
-    few, unqueued = (mean(accuracy_on(at_random(rows, n), test) for rows in draws) for n in (FEW, MORE))
+    few = mean(accuracy_on(at_random(rows, FEW), test) for rows in draws)
+    svm_few = mean(svm(rows, test, FEW) for rows in draws)
+    targets.at_least(f"{name}, {FEW} random labels, %", few, few_target, f"SVM {svm_few:.2f}")
+
     queued = mean(accuracy_on(through_queue(rows, MORE), test) for rows in draws)
-    peers = [mean(svm(rows, test, n) for rows in draws) for n in (FEW, MORE)]
-    active = mean(svm(rows, test, MORE, least_sure=True) for rows in draws)
-    targets.at_least(f"{name}, {FEW} random labels, %", few, TARGETS[name][0], f"SVM {peers[0]:.2f}")
-    detail = f"SVM {peers[1]:.2f} at random, {active:.2f} by least sure"
-    targets.at_least(f"{name}, {MORE} through the queue, %", queued, TARGETS[name][1], detail)
+    svm_random = mean(svm(rows, test, MORE) for rows in draws)
+    svm_active = mean(svm(rows, test, MORE, least_sure=True) for rows in draws)
+    detail = f"SVM {svm_random:.2f} at random, {svm_active:.2f} by least sure"
+    targets.at_least(f"{name}, {MORE} through the queue, %", queued, queued_target, detail)
+
+    unqueued = mean(accuracy_on(at_random(rows, MORE), test) for rows in draws)
     targets.at_least(f"{name}, the queue less {MORE} at random", queued - unqueued, 0, f"{unqueued:.2f}")
 
 
 def share_draw(rows: list[Example], seed: int) -> tuple[bool, float]:
-    """Whether the interval covers the truth, and its width over the sample's own.
+    """Return whether a share's interval covers the truth, and its width over that of the sample's own.
 
     The sample is all that the model learns from, as early in the queue.
     """
     sample = set(random.Random(seed).sample(range(len(rows)), SHARE_SAMPLE))
-    texts = [Text(t, own * (n in sample), is_random=n in sample) for n, (own, t) in enumerate(rows)]
-    found = Lesson(texts).measured(len(rows))[1].estimates[0].shares[-1]
-    has_label = [label == found.label for label, _ in rows]
-    low, high = interval(sum(has_label[n] for n in sample), SHARE_SAMPLE) or (0, 1)
-    return found.low <= mean(has_label) <= found.high, (found.high - found.low) / (high - low)
+    texts = [
+        Text(text, label, is_random=True) if place in sample else Text(text)
+        for place, (label, text) in enumerate(rows)
+    ]
+    _, figures = Lesson(texts).measured(len(rows))
+    share = figures.estimates[0].shares[-1]  # of all the rows, for the last class
+    has_label = [label == share.label for label, _ in rows]
+    low, high = interval(sum(has_label[place] for place in sample), SHARE_SAMPLE) or (0, 1)
+    return share.low <= mean(has_label) <= share.high, (share.high - share.low) / (high - low)
 
 
 def shares(targets: Targets) -> None:
@@ -81,12 +98,11 @@ def shares(targets: Targets) -> None:
 
 
 def queue_speed(targets: Targets) -> None:
-    """A wait is from sending one label to having the next row's page."""
+    """Measure the wait from sending one label to having the next row's page."""
     rows = {text: label for label, text in data.wenyan_train()[:100_000]}
     with tempfile.TemporaryDirectory() as folder, running_site(Path(folder)) as (user, _):
-        project = user.post("/projects/", name="Queue").headers["Location"]
-        table = "".join(f"\t{text}\n" for text in rows)
-        corpus, _, _ = user.import_files(project, {"rows.tsv": f"label\ttext\n{table}".encode()})
+        project = user.new_project("Queue")
+        corpus = user.import_files(project, {"rows.tsv": data.as_tsv(("", text) for text in rows)}).corpus
         peer = median(seconds(partial(user.open, corpus)) for _ in range(21))
         names = {
             "form-TOTAL_FORMS": "2",
@@ -95,7 +111,8 @@ def queue_speed(targets: Targets) -> None:
             "form-1-label": "白话",
         }
         user.post(f"{corpus}classes/", (), version="0", **names)
-        page, waits = user.open(f"{corpus}labelling/").text, []
+        page = user.open(f"{corpus}labelling/").text
+        waits = []
 
         def next_page(card: BeautifulSoup) -> str:
             sent = {

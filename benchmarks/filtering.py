@@ -16,9 +16,10 @@ KEEP = "--keep", "文言", "--min-probability", "0.9"
 
 
 def write_documents(path: Path) -> None:
-    """Each has 1 to 12 paragraphs of five training sentences of one class."""
-    chance, rows, size = random.Random(0), data.wenyan_train(), 0
-    pools = [[text for label, text in rows if label == own] for own in ("文言", "白话")]
+    """Write documents that each have 1 to 12 paragraphs of five training sentences of one class."""
+    chance = random.Random(0)
+    pools = [data.texts_of(data.wenyan_train(), label) for label in ("文言", "白话")]
+    size = 0
     with path.open("w", encoding="utf-8") as file:
         while size < CHARACTERS:
             pool = chance.choice(pools)
@@ -28,28 +29,32 @@ def write_documents(path: Path) -> None:
 
 
 def classify(*arguments: object) -> Process:
+    """Return the fastest of three runs of the `classify` command."""
     return min(run_python(["manage.py", "classify", *arguments, *KEEP]) for _ in range(3))
 
 
 def speed(targets: Targets, folder: Path) -> None:
-    whole, tenth, out, saved = (folder / name for name in ("a.jsonl", "b.jsonl", "out.jsonl", "fasttext.bin"))
+    whole = folder / "whole.jsonl"
+    tenth = folder / "tenth.jsonl"
+    out = folder / "out.jsonl"
+    saved = folder / "fasttext.bin"
     write_documents(whole)
     peers.train_fasttext(data.wenyan_train()).save_model(str(saved))
     peer = min(run_python(["-m", "benchmarks.peers", saved, whole, out]) for _ in range(3)).seconds
     one, two = (classify(whole, "--out", out, "--bare", "--jobs", jobs) for jobs in (1, 2))
-    for name, own, target in (("One process", one, 3), ("Two processes", two, 4.5)):
+    for name, run, target in (("One process", one, 3), ("Two processes", two, 4.5)):
         targets.at_least(
             f"{name}: times the script's speed",
-            peer / own.seconds,
+            peer / run.seconds,
             target,
-            f"{own.seconds:.1f} s, {peer:.1f} s",
+            f"{run.seconds:.1f} s, {peer:.1f} s",
         )
     for name, flags in {"With the added columns": (), "By share": ("--bare", "--min-share", "0.5")}.items():
-        own = run_python(["manage.py", "classify", whole, "--out", out, *flags, *KEEP])
+        run = run_python(["manage.py", "classify", whole, "--out", out, *flags, *KEEP])
         targets.note(
             f"{name}: times the script's speed",
-            peer / own.seconds,
-            f"{own.seconds:.1f} s, {own.megabytes:.0f} MB",
+            peer / run.seconds,
+            f"{run.seconds:.1f} s, {run.megabytes:.0f} MB",
         )
     with whole.open("rb") as lines:
         tenth.write_bytes(b"".join(islice(lines, whole.read_bytes().count(b"\n") // 10)))
@@ -62,7 +67,10 @@ def speed(targets: Targets, folder: Path) -> None:
 
 def precision(targets: Targets, folder: Path) -> None:
     junk = read(path_sources([data.REGISTERS_DEV / "junk.tsv"]), ReadOptions(label_column="kind"))
-    rows = [*data.wenyan_dev("independent"), *(row for row in data.genres() if row[0] != "近代白话")]
+    rows = [
+        *data.wenyan_dev("independent"),
+        *((label, text) for label, text in data.genres() if label != "近代白话"),
+    ]
     rows += [("junk", row.text) for row in junk if isinstance(row, Record)]
     mixed, out = folder / "mixed.jsonl", folder / "kept.jsonl"
     mixed.write_text("".join(json.dumps({"label": label, "text": text}) + "\n" for label, text in rows))

@@ -40,6 +40,7 @@ def _with_other_columns() -> bytes:
 
 
 def _keep_editing(user: User, corpus: str, stop: Event) -> list[tuple[bool, float]]:
+    """Edit one row until told to stop. Return, for each edit, whether it was saved and how long it took."""
     edits = []
     for version in count(1):
         if stop.wait(0.1):
@@ -60,10 +61,12 @@ def main() -> None:
     targets = Targets()
     with tempfile.TemporaryDirectory() as folder, running_site(Path(folder, "site")) as (user, worker):
         bare = seconds(lambda: _bare_import(Path(folder, "bare.sqlite3"), FILES, columns=3), repeats=2)
-        project = user.post("/projects/", name="Benchmark").headers["Location"]
+        project = user.new_project()
         thousand = "".join(f"{label}\t{text}\n" for label, text in data.wenyan_train()[:1_000])
-        small, _, _ = user.import_files(project, {"small.tsv": thousand.encode()})
-        small_page, editor, stop = _page_seconds(user, small), user.invite(project, "second"), Event()
+        small = user.import_files(project, {"small.tsv": thousand.encode()}).corpus
+        small_page = _page_seconds(user, small)
+        editor = user.invite(project, "second")
+        stop = Event()
         with ThreadPoolExecutor() as pool, peak_memory([worker]) as peak:
             edits = pool.submit(_keep_editing, editor, small, stop)
             try:

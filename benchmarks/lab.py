@@ -18,7 +18,8 @@ from classifier.services.lab import lab_files
 
 def spelling(targets: Targets) -> None:
     pairs = [line.split("\t") for line in (DATA / "spelling" / "english-dev.tsv").read_text().splitlines()]
-    speller, peer = lab_files.built_in_speller(), SymSpell()
+    speller = lab_files.built_in_speller()
+    peer = SymSpell()
     for word, count in speller.counts.items():
         peer.create_dictionary_entry(word, count)
     ours = sum("".join(token.corrected for token in speller.correct(typed)) == word for word, typed in pairs)
@@ -34,12 +35,14 @@ def treebank(name: str) -> list[Sentence]:
 
 
 def segmentation(targets: Targets) -> None:
-    """F1 of the words' places, when the test sentences are given with no spaces."""
+    """Measure the F1 of the words' places, when the test sentences are given with no spaces."""
 
     def places(words: Iterable[str]) -> set[tuple[int, int]]:
         return set(pairwise(accumulate(map(len, words), initial=0)))
 
-    known, agreed, words = lab_files.built_in_tagger(lab_files.MODERN).word_shares, 0, 0
+    known = lab_files.built_in_tagger(lab_files.MODERN).word_shares
+    agreed = 0
+    words = 0
     for sentence in treebank(f"{lab_files.MODERN}-test"):
         meant = [word.replace(" ", "") for word, _ in sentence]
         cut = [word for part in sentences_of("".join(meant), known, classical=False) for word in part]

@@ -9,9 +9,11 @@ import psutil
 
 from benchmarks import data
 from benchmarks.measuring import Targets, peak_memory, seconds
-from benchmarks.site import User, running_site
+from benchmarks.site import User, id_in, running_site
 
-TEXTS, LENGTH, CLASSES = 10_000, 100, 1_000
+TEXTS = 10_000
+LENGTH = 100
+CLASSES = 1_000
 
 
 def reply_megabytes(user: User, **body: object) -> float:
@@ -23,10 +25,8 @@ def spans(targets: Targets, user: User) -> None:
     prose = "".join(text for _, text in data.wenyan_dev("independent") * 99)
     for name, text in (("prose", prose), ("no punctuation", "".join(filter(str.isalpha, prose)))):
         texts = [text[start : start + LENGTH] for start in range(0, TEXTS * LENGTH, LENGTH)]
-        many, one = (
-            seconds(partial(reply_megabytes, user, texts=each, spans="sentence"), repeats=2)
-            for each in (texts, ["".join(texts)])
-        )
+        many = seconds(partial(reply_megabytes, user, texts=texts, spans="sentence"), repeats=2)
+        one = seconds(partial(reply_megabytes, user, texts=["".join(texts)], spans="sentence"), repeats=2)
         targets.at_most(
             f"Spans of many texts against one, {name}", many / one, 3, f"{many:.1f} s, {one:.1f} s"
         )
@@ -34,18 +34,19 @@ def spans(targets: Targets, user: User) -> None:
 
 def many_classes(targets: Targets, user: User, server: psutil.Process) -> None:
     texts = [text[:20] for _, text in data.wenyan_dev("independent") * 99][:TEXTS]
-    rows = "".join(f"c{number % CLASSES}\t{text}\n" for number, text in enumerate(texts[: 2 * CLASSES]))
-    project = user.post("/projects/", name="Benchmark").headers["Location"]
-    corpus, *_ = user.import_files(project, {"rows.tsv": f"label\ttext\n{rows}".encode()})
-    user.wait_for_job(job := user.train(project, [corpus]))
+    rows = [(f"c{number % CLASSES}", text) for number, text in enumerate(texts[: 2 * CLASSES])]
+    project = user.new_project()
+    corpus = user.import_files(project, {"rows.tsv": data.as_tsv(rows)}).corpus
+    job = user.train(project, [corpus])
+    user.wait_for_job(job)
     model = user.http.get(job).headers["Location"]
     user.post(f"{model}publish/", published="yes")
-    ask = partial(reply_megabytes, user, model=model.split("/")[2])
+    ask = partial(reply_megabytes, user, model=id_in(model))
     ask(texts=texts[:1])
     before = server.memory_info().rss / 1e6
     with peak_memory([server]) as peaks, ThreadPoolExecutor(4) as threads:
         sent = [threads.submit(ask, texts=texts) for _ in range(4)]
-        sizes = [each.result() for each in sent if not each.exception()]
+        sizes = [call.result() for call in sent if not call.exception()]
     detail = f"{peaks[0] - before:.0f} MB more; {len(sizes)} of 4 answered, {sizes[0]:.0f} MB each"
     targets.at_most("Memory for four calls, against one reply", (peaks[0] - before) / sizes[0], 0.5, detail)
     targets.note("MB with top=3", ask(texts=texts, top=3))

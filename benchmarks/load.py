@@ -12,13 +12,16 @@ from benchmarks import data
 from benchmarks.measuring import Targets
 from benchmarks.site import running_site
 
-CLIENTS, SECONDS = 50, 60
+CLIENTS = 50
+SECONDS = 60
 TRAININGS = 4  # in a row, since one is over before the clients are
 
 
 async def ask(port: int, requests: list[bytes], seconds: int) -> Counter[bytes]:
-    """Each status's count. The client is bare sockets, so that it leaves the cores to the site."""
-    statuses, queue, end = Counter[bytes](), cycle(requests), time.monotonic() + seconds
+    """Send the requests in turn, and count the statuses. Bare sockets leave the cores to the site."""
+    statuses: Counter[bytes] = Counter()
+    queue = cycle(requests)
+    end = time.monotonic() + seconds
 
     async def client() -> None:
         reader, writer = await asyncio.open_connection("127.0.0.1", port)
@@ -40,21 +43,21 @@ def classify_request(text: str) -> bytes:
 
 
 def main() -> None:
-    targets, unlimited = Targets(), {"NBSITE_MAX_VISITOR_REQUESTS_PER_MINUTE": str(10**9)}
+    targets = Targets()
+    unlimited = {"NBSITE_MAX_VISITOR_REQUESTS_PER_MINUTE": str(10**9)}
     requests = [classify_request(text) for _, text in data.wenyan_dev("independent")]
     with tempfile.TemporaryDirectory() as folder, running_site(Path(folder), **unlimited) as (user, _):
-        project = user.post("/projects/", name="Benchmark").headers["Location"]
-        corpus, *_ = user.import_files(
+        project = user.new_project()
+        corpus = user.import_files(
             project, {path.name: path.read_bytes() for path in data.WENYAN_TRAIN.iterdir()}
-        )
-        jobs, port = (
-            [user.train(project, [corpus], "wenyan") for _ in range(TRAININGS)],
-            user.http.base_url.port or 80,
-        )
+        ).corpus
+        jobs = [user.train(project, [corpus], "wenyan") for _ in range(TRAININGS)]
+        port = user.http.base_url.port or 80
         health = asyncio.run(ask(port, [b"GET /healthz HTTP/1.1\r\nHost: localhost\r\n\r\n"], SECONDS // 3))
         verdicts = asyncio.run(ask(port, requests, SECONDS))
         assert 'id="progress"' in user.http.get(jobs[-1]).text, "the training did not last"
-    rate, health_rate = verdicts.total() / SECONDS, health.total() / (SECONDS // 3)
+    rate = verdicts.total() / SECONDS
+    health_rate = health.total() / (SECONDS // 3)
     targets.at_least(
         "Rate, against /healthz's", rate / health_rate, 1 / 3, f"{rate:.0f}/s, {health_rate:.0f}/s"
     )

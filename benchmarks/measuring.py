@@ -18,13 +18,15 @@ Result = TypeVar("Result")
 
 
 def timed(work: Callable[[], Result]) -> tuple[Result, float]:
+    """Return the work's result, and the seconds that it took."""
     start = time.perf_counter()
     return work(), time.perf_counter() - start
 
 
 def seconds(work: Callable[[], object], *, repeats: int = 1) -> float:
-    """The best of several runs."""
-    return min(timed(work)[1] for _ in range(repeats))
+    """Return the shortest time of several runs."""
+    runs = (timed(work) for _ in range(repeats))
+    return min(spent for _, spent in runs)
 
 
 def percent(flags: ArrayLike) -> float:
@@ -37,8 +39,9 @@ class Process(NamedTuple):
 
 
 def run_python(arguments: Sequence[object]) -> Process:
-    """A whole process's time and peak resident memory."""
-    start, peak = time.perf_counter(), 0
+    """Run Python to its end, and return the process's time and peak resident memory."""
+    start = time.perf_counter()
+    peak = 0
     command = [sys.executable, *map(str, arguments)]
     process = psutil.Popen(command, cwd=ROOT, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
     while process.poll() is None:
@@ -52,14 +55,14 @@ def run_python(arguments: Sequence[object]) -> Process:
 
 @contextmanager
 def peak_memory(processes: Sequence[psutil.Process]) -> Iterator[list[float]]:
-    """Each one's highest resident memory meanwhile, in MB."""
-    peaks, stop = [0.0] * len(processes), Event()
+    """Yield a list that keeps each process's highest resident memory so far, in MB."""
+    peaks = [0.0] * len(processes)
+    stop = Event()
 
     def watch() -> None:
         while not stop.wait(0.02):
-            peaks[:] = (
-                max(peak, each.memory_info().rss / 1e6) for peak, each in zip(peaks, processes, strict=True)
-            )
+            for number, process in enumerate(processes):
+                peaks[number] = max(peaks[number], process.memory_info().rss / 1e6)
 
     Thread(target=watch, daemon=True).start()
     try:

@@ -14,7 +14,7 @@ _PREFIX = "__label__"
 
 
 def _spaced(texts: Sequence[str]) -> list[str]:
-    """Characters as words. Scripts are folded by Wenbai's own table, which is far quicker than OpenCC."""
+    """Put spaces between the characters. Wenbai's own table folds scripts, far quicker than OpenCC."""
     return [" ".join(line) for line in normalise("\n".join(texts)).split("\n")]
 
 
@@ -73,17 +73,23 @@ def _classify_file(model_path: str, path: str) -> None:
 
 
 def _filter_file(model_path: str, path: str, out_path: str) -> None:
-    """Copies the JSON lines that are 文言 with a probability of 0.9."""
+    """Copy the JSON lines that are 文言 with a probability of 0.9."""
     import fasttext
 
     model = fasttext.load_model(model_path)
     with Path(path).open(encoding="utf-8") as file, Path(out_path).open("w", encoding="utf-8") as out:
         while lines := list(islice(file, 1_000)):
-            found = model.predict(_spaced([json.loads(line)["text"].replace("\n", "") for line in lines]))
-            for line, (label,), (probability,) in zip(lines, *found, strict=True):
+            labels, probabilities = model.predict(
+                _spaced([json.loads(line)["text"].replace("\n", "") for line in lines])
+            )
+            for line, (label,), (probability,) in zip(lines, labels, probabilities, strict=True):
                 if label == f"{_PREFIX}文言" and probability >= 0.9:
                     out.write(line)
 
 
 if __name__ == "__main__":
-    _filter_file(*sys.argv[1:]) if sys.argv[3:] else _classify_file(*sys.argv[1:])
+    arguments = sys.argv[1:]  # the model, the input and, for filtering, the output
+    if len(arguments) == 3:
+        _filter_file(*arguments)
+    else:
+        _classify_file(*arguments)

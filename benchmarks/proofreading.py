@@ -11,44 +11,49 @@ from classifier.engine.proofreading.marks import LEVELS
 from classifier.formats.types.prose.docx_comments import plain_docx
 from classifier.workflows.marking.built_in_proofreader import PATH, built_in_proofreader
 
-PUPILS, CHARACTERS = 50, 800
+PUPILS = 50
+CHARACTERS = 800
 
 
 def accuracy(targets: Targets, swaps: list[dict], sound: list[str]) -> None:
     proofreader = built_in_proofreader()
     for level in LEVELS:
-        results = proofreader.proofread([each["text"] for each in swaps], level)
+        results = proofreader.proofread([swap["text"] for swap in swaps], level)
         on_swap = [
             [flag for flag in result.flags if flag.start < swap["end"] and swap["start"] < flag.end]
             for swap, result in zip(swaps, results, strict=True)
         ]
-        found = percent([bool(flags) for flags in on_swap])
-        false_alarms = percent([bool(each.flags) for each in proofreader.proofread(sound, level)])
+        percent_found = percent([bool(flags) for flags in on_swap])
+        false_alarms = percent([bool(result.flags) for result in proofreader.proofread(sound, level)])
         if level != "normal":
-            targets.note(f"Swaps found, {level}, %", found, f"sound sentences marked: {false_alarms:.2f}")
+            targets.note(
+                f"Swaps found, {level}, %", percent_found, f"sound sentences marked: {false_alarms:.2f}"
+            )
             continue
         suggested = [
             swap["was"] in flags[0].suggestions for swap, flags in zip(swaps, on_swap, strict=True) if flags
         ]
-        targets.at_least("Swaps found, %", found, 83)
+        targets.at_least("Swaps found, %", percent_found, 83)
         targets.at_most("Sound sentences with any mark, %", false_alarms, 4)
         targets.at_least("Found swaps whose original is suggested, %", percent(suggested), 75)
 
 
 def speed(targets: Targets, sentences: list[str]) -> None:
-    """Each wait is a new site's first, so it includes loading the counts."""
+    """Measure the wait for a class's compositions. It is a new site's first, so it loads the counts too."""
     text = "".join(sentences) * 2
     files = [
-        ("uploads", (f"{n}.docx", plain_docx(text[n * CHARACTERS :][:CHARACTERS]))) for n in range(PUPILS)
+        ("uploads", (f"{pupil}.docx", plain_docx(text[pupil * CHARACTERS :][:CHARACTERS])))
+        for pupil in range(PUPILS)
     ]
     with tempfile.TemporaryDirectory() as folder:
-        (line := Path(folder, "line.txt")).write_text(sentences[0], "utf-8")
+        line = Path(folder, "line.txt")
+        line.write_text(sentences[0], "utf-8")
         start = min(run_python(["manage.py", "classify", line]).seconds for _ in range(3))
         with running_site(Path(folder, "site")) as (user, _):
-            project = user.post("/projects/", name="Class").headers["Location"]
+            project = user.new_project("Class")
 
             def in_project() -> str:
-                address = user.post(f"{project}assignments/", files, name="Class").headers["Location"]
+                address = user.submit(f"{project}assignments/", files, name="Class")
                 user.wait_for_job(address)
                 return user.open(address).text
 
@@ -66,12 +71,12 @@ def speed(targets: Targets, sentences: list[str]) -> None:
 def main() -> None:
     targets = Targets()
     swaps = list(map(json.loads, (data.DATA / "slips" / "dev.jsonl").read_text("utf-8").splitlines()))
-    sound = [text for label, text in data.wenyan_dev("independent") if label == "文言"]
+    sound = data.texts_of(data.wenyan_dev("independent"), "文言")
     accuracy(targets, swaps, sound)
     targets.at_most("The counts' size, MB", PATH.stat().st_size / 1e6, 8)
-    speed(
-        targets, [each for pair in zip([s["text"] for s in swaps] * 9, sound, strict=False) for each in pair]
-    )
+    with_slips = [swap["text"] for swap in swaps] * 9
+    alternating = [text for pair in zip(with_slips, sound, strict=False) for text in pair]
+    speed(targets, alternating)
     targets.exit()
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from benchmarks import data
 from benchmarks.measuring import Targets, seconds, timed
-from benchmarks.site import User, running_site
+from benchmarks.site import User, id_in, running_site
 
 PAGES = {
     "The report": "",
@@ -17,9 +17,10 @@ PAGES = {
 
 
 def _report(user: User, project: str, rows: int) -> tuple[str, float]:
+    """Make a report on this many rows. Return its address, and the seconds that it took."""
     table = "".join(f"{label}\t{text}\n" for label, text in data.wenyan_train()[:rows])
-    corpus, _, _ = user.import_files(project, {"rows.tsv": table.encode()})
-    job = user.post(f"{project}reports/", model="classic", corpus=corpus.split("/")[2]).headers["Location"]
+    corpus = user.import_files(project, {"rows.tsv": table.encode()}).corpus
+    job = user.submit(f"{project}reports/", model="classic", corpus=id_in(corpus))
     _, spent = timed(lambda: user.wait_for_job(job))
     return user.http.get(job).headers["Location"], spent
 
@@ -27,11 +28,13 @@ def _report(user: User, project: str, rows: int) -> tuple[str, float]:
 def main() -> None:
     targets = Targets()
     with tempfile.TemporaryDirectory() as folder, running_site(Path(folder)) as (user, _):
-        project = user.post("/projects/", name="Reports").headers["Location"]
-        (small, _), (large, spent) = _report(user, project, 1_000), _report(user, project, 100_000)
+        project = user.new_project("Reports")
+        small, _ = _report(user, project, 1_000)
+        large, spent = _report(user, project, 100_000)
         targets.note("Making the report on 100,000 rows, s", spent)
         for name, page in PAGES.items():
-            few, many = (seconds(partial(user.open, report + page), repeats=7) for report in (small, large))
+            few = seconds(partial(user.open, small + page), repeats=7)
+            many = seconds(partial(user.open, large + page), repeats=7)
             targets.at_most(f"{name}: times as long", many / few, 3, f"{1000 * many:.0f} ms")
     targets.exit()
 

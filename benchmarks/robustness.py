@@ -45,17 +45,19 @@ def _junk(targets: Targets, name: str, model: Classifier) -> None:
             kinds[row["kind"]].append(row["text"])
     for kind, texts in kinds.items():
         targets.at_most(
-            f"{name}: junk decided, {kind}", percent([v.decided for v in model.classify_many(texts)]), 1
+            f"{name}: junk decided, {kind}",
+            percent([verdict.decided for verdict in model.classify_many(texts)]),
+            1,
         )
 
 
 def _real(targets: Targets, name: str, model: Classifier) -> None:
     for source, rows in (("genres", data.genres()), ("independent", data.wenyan_dev("independent"))):
-        for register in sorted(dict(rows)):
-            texts = [text for label, text in rows if label == register]
-            for form, each in (("", texts), (", unpunctuated", list(unpunctuated(texts)))):
+        for register in sorted({label for label, _ in rows}):
+            texts = data.texts_of(rows, register)
+            for form, written in (("", texts), (", unpunctuated", list(unpunctuated(texts)))):
                 targets.at_most(
-                    f"{name}: real {register} refused, {source}{form}", _refused(model, each), 1.5
+                    f"{name}: real {register} refused, {source}{form}", _refused(model, written), 1.5
                 )
 
 
@@ -63,9 +65,9 @@ def _shuffled(targets: Targets, name: str, model: Classifier) -> None:
     chance = random.Random(0)
     for source, rows in (("genres", data.genres()), ("independent", data.wenyan_dev("independent"))):
         texts = [text for _, text in rows]
-        long = [pair for pair in zip(texts, unpunctuated(texts), strict=True) if len(pair[1]) >= 12]
-        for form, each in zip(("", ", unpunctuated"), zip(*long, strict=True), strict=True):
-            shuffled = ["".join(chance.sample(text, len(text))) for text in each]
+        long = [text for text, bare in zip(texts, unpunctuated(texts), strict=True) if len(bare) >= 12]
+        for form, written in (("", long), (", unpunctuated", list(unpunctuated(long)))):
+            shuffled = ["".join(chance.sample(text, len(text))) for text in written]
             targets.at_least(f"{name}: shuffled flagged, {source}{form}", _refused(model, shuffled), 70)
 
 

@@ -7,6 +7,7 @@ import os
 import tempfile
 import time
 from pathlib import Path
+from typing import NamedTuple
 
 import psutil
 
@@ -17,10 +18,13 @@ from benchmarks.site import User, running, running_site
 REPEATS = 7
 
 
-def train(
-    user: User, project: str, corpora: list[str], workers: list[psutil.Process]
-) -> tuple[bytes, float, float]:
-    """The model, the better of two times, and the highest peak of memory."""
+class Training(NamedTuple):
+    model_file: bytes
+    seconds: float  # the better of two runs
+    megabytes: float  # the highest peak of any worker
+
+
+def train(user: User, project: str, corpora: list[str], workers: list[psutil.Process]) -> Training:
 
     def once() -> str:
         job = user.train(project, corpora)
@@ -30,8 +34,9 @@ def train(
         return answer.headers["Location"]
 
     with peak_memory(workers) as peaks:
-        runs = [timed(once) for _ in range(2)]
-    return user.open(f"{runs[0][0]}download/").content, min(spent for _, spent in runs), max(peaks)
+        model, first_seconds = timed(once)
+        _, second_seconds = timed(once)
+    return Training(user.open(f"{model}download/").content, min(first_seconds, second_seconds), max(peaks))
 
 
 def main() -> None:
@@ -39,15 +44,16 @@ def main() -> None:
     services = {name: os.environ.get(name, "") for name in ("DATABASE_URL", "CELERY_BROKER_URL")}
     files = {path.name: path.read_bytes() for path in data.WENYAN_TRAIN.iterdir()}
     with tempfile.TemporaryDirectory() as folder, running_site(Path(folder), **services) as (user, first):
-        project = user.post("/projects/", name="Benchmark").headers["Location"]
-        corpora = [user.import_files(project, files)[0] for _ in range(REPEATS)]
-        alone, one, _ = train(user, project, corpora, [first])
+        project = user.new_project()
+        corpora = [user.import_files(project, files).corpus for _ in range(REPEATS)]
+        one = train(user, project, corpora, [first])
         with running("worker", NBSITE_DATA_DIR=folder, **services) as second:
             time.sleep(5)
-            together, two, peak = train(user, project, corpora, [first, psutil.Process(second.pid)])
-    targets.at_least("Two workers' speed, against one's", one / two, 1.6, f"{one:.1f} s, {two:.1f} s")
-    targets.at_most("A worker's peak MB", peak, 1500)
-    targets.at_least("The two model files are identical", alone == together, 1)
+            two = train(user, project, corpora, [first, psutil.Process(second.pid)])
+    detail = f"{one.seconds:.1f} s, {two.seconds:.1f} s"
+    targets.at_least("Two workers' speed, against one's", one.seconds / two.seconds, 1.6, detail)
+    targets.at_most("A worker's peak MB", two.megabytes, 1500)
+    targets.at_least("The two model files are identical", one.model_file == two.model_file, 1)
     targets.exit()
 
 

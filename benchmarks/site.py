@@ -8,7 +8,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import httpx
 import psutil
@@ -19,9 +19,20 @@ _PASSWORD = "only for this benchmark"
 _CHOICES = {"split": "train", "duplicates": "skip", "conflicts": "keep"}
 
 
+class Imported(NamedTuple):
+    corpus: str  # its address
+    preview_seconds: float
+    landing_seconds: float  # from the preview until the rows are in the corpus
+
+
+def id_in(address: str) -> str:
+    """Return the id in an address such as /corpora/12/."""
+    return address.split("/")[2]
+
+
 class User:
     def __init__(self, link: str, name: str, **options: Any) -> None:
-        """Signs up through a set-up or invitation link."""
+        """Sign up through a set-up or invitation link."""
         origin = str(httpx.URL(link).copy_with(path="/")).rstrip("/")
         self.http = httpx.Client(
             base_url=origin, headers={"Origin": origin}, timeout=120, trust_env=False, **options
@@ -33,6 +44,13 @@ class User:
         headers = {"X-CSRFToken": self.http.cookies["csrftoken"]}
         return self.http.post(address, data=fields, files=files, headers=headers)
 
+    def submit(self, address: str, files: Any = None, **fields: object) -> str:
+        """Post a form, and return the address that it leads to."""
+        return self.post(address, files, **fields).headers["Location"]
+
+    def new_project(self, name: str = "Benchmark") -> str:
+        return self.submit("/projects/", name=name)
+
     def wait_for_job(self, address: str) -> None:
         while 'id="progress"' in self.http.get(address).text:
             time.sleep(0.2)
@@ -40,23 +58,22 @@ class User:
     def open(self, address: str) -> httpx.Response:
         return self.http.get(address).raise_for_status()
 
-    def import_files(self, project: str, files: dict[str, bytes]) -> tuple[str, float, float]:
-        """The new corpus's address, and the seconds until the preview and from there to the landing."""
+    def import_files(self, project: str, files: dict[str, bytes]) -> Imported:
+        """Import the files into a new corpus, and time both steps."""
         start = time.perf_counter()
         uploads = [("uploads", file) for file in files.items()]
-        address = self.post(f"{project}import/", files=uploads).headers["Location"]
+        address = self.submit(f"{project}import/", uploads)
         self.wait_for_job(address)
         previewed = time.perf_counter()
         self.post(address, name="Corpus", **_CHOICES)
         self.wait_for_job(address)
-        return self.http.get(address).headers["Location"], previewed - start, time.perf_counter() - previewed
+        corpus = self.http.get(address).headers["Location"]
+        return Imported(corpus, previewed - start, time.perf_counter() - previewed)
 
     def train(self, project: str, corpora: list[str], preset: str = "fast") -> str:
-        """Starts the job, and gives its address."""
-        ids = [corpus.split("/")[2] for corpus in corpora]
-        return self.post(f"{project}models/new/", name="Model", preset=preset, corpora=ids).headers[
-            "Location"
-        ]
+        """Start a training, and return its job's address."""
+        ids = [id_in(corpus) for corpus in corpora]
+        return self.submit(f"{project}models/new/", name="Model", preset=preset, corpora=ids)
 
     def api(self) -> httpx.Client:
         """Return a client of the API, with a new token."""
@@ -74,7 +91,7 @@ class User:
 
 @contextmanager
 def running(*arguments: str, **environment: str) -> Iterator[subprocess.Popen]:
-    """One of Wenbai's commands, on the embedded set-up unless the variables say otherwise."""
+    """Run one of Wenbai's commands, on the embedded set-up unless the variables say otherwise."""
     with subprocess.Popen(
         [sys.executable, "manage.py", *arguments],
         cwd=ROOT,
@@ -91,7 +108,7 @@ def running(*arguments: str, **environment: str) -> Iterator[subprocess.Popen]:
 
 @contextmanager
 def running_site(folder: Path, **environment: str) -> Iterator[tuple[User, psutil.Process]]:
-    """The administrator of a new site, and the site's worker."""
+    """Start a new site, and yield its administrator and its worker."""
     with running("start", "--port", "0", NBSITE_DATA_DIR=str(folder), **environment) as site:
         user = User(next(line.strip() for line in site.stdout or () if "/set-up/" in line), "first")
         while not user.http.get("/healthz").json()["worker"]:

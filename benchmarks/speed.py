@@ -15,6 +15,7 @@ LINES = 300_000
 
 
 def _counting(targets: Targets, folder: Path) -> Any:
+    """Measure training, and return the fastText model that it trained."""
     rows = data.wenyan_train()
     ours = seconds(lambda: train(rows, FAST), repeats=2)
     trained, fasttext = timed(lambda: peers.train_fasttext(rows))
@@ -49,7 +50,8 @@ def _scoring(targets: Targets, fasttext: Any, texts: list[str]) -> None:
     def score(texts: list[str]) -> float:
         return seconds(lambda: model.decide(model.feature_sums(texts)).probabilities, repeats=3)
 
-    ours, theirs = score(texts), seconds(lambda: peers.fasttext_probabilities(fasttext, texts), repeats=3)
+    ours = score(texts)
+    theirs = seconds(lambda: peers.fasttext_probabilities(fasttext, texts), repeats=3)
     detail = f"{len(texts) / ours:,.0f} and {len(texts) / theirs:,.0f} sentences/s"
     targets.at_least("Batch scoring: times fastText's speed", theirs / ours, 5, detail)
     verdicts = seconds(lambda: whole.classify(texts), repeats=3)

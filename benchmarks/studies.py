@@ -21,12 +21,13 @@ from classifier.formats.book_files import read_books
 from classifier.workflows import built_in
 from classifier.workflows.studying.books import book_passages
 
-CHAPTERS, SENTENCES = 200, 100
+CHAPTERS = 200
+SENTENCES = 100
 
 
 def novels(targets: Targets) -> None:
     books = list(read_books(path_sources([data.DATA / "books"]), ReadOptions(), DEFAULT_LIMITS, print))
-    counts = sorted(max(each.number for each in book.chapters) for book in books)
+    counts = sorted(max(chapter.number for chapter in book.chapters) for book in books)
     targets.at_most("Novels with a wrong number of chapters", counts != [56, 120, 120], 0, str(counts))
     contents = Contents()
     for work in StyleCounts(book_passages(books, contents), contents, "characters", ()).splits(100):
@@ -34,38 +35,42 @@ def novels(targets: Targets) -> None:
 
 
 def shares(targets: Targets) -> None:
-    chance, rows = random.Random(0), data.wenyan_dev("independent")
-    pools = [[text for label, text in rows if label == own] for own in ("文言", "白话")]
+    """Measure the error of the share of 文言, in chapters that mix the registers in known amounts."""
+    chance = random.Random(0)
+    rows = data.wenyan_dev("independent")
+    all_classical, all_modern = data.texts_of(rows, "文言"), data.texts_of(rows, "白话")
     texts, truths = [], []
     for _ in range(CHAPTERS):
-        classical = chance.randint(0, SENTENCES)
-        parts = chance.sample(pools[0], classical), chance.sample(pools[1], SENTENCES - classical)
-        sizes = [len("".join("".join(each).split())) for each in parts]
-        texts.append("\n".join(chance.sample([*parts[0], *parts[1]], SENTENCES)))
-        truths.append(sizes[0] / sum(sizes))
-    found = shares_of(built_in.load(built_in.DEFAULT), texts)
-    errors = [100 * abs(own["文言"] - truth) for own, truth in zip(found, truths, strict=True)]
+        classical = chance.sample(all_classical, chance.randint(0, SENTENCES))
+        sentences = classical + chance.sample(all_modern, SENTENCES - len(classical))
+        texts.append("\n".join(chance.sample(sentences, SENTENCES)))
+        truths.append(_characters(classical) / _characters(sentences))
+    measured = shares_of(built_in.load(built_in.DEFAULT), texts)
+    errors = [100 * abs(chapter["文言"] - truth) for chapter, truth in zip(measured, truths, strict=True)]
     targets.at_most("Mean error of a share, points", mean(errors), 2, f"{max(errors):.1f} at most")
 
 
+def _characters(sentences: list[str]) -> int:
+    return sum(not character.isspace() for character in "".join(sentences))
+
+
 def profile_speed(targets: Targets) -> None:
-    novel = max((data.DATA / "books").iterdir(), key=lambda each: each.stat().st_size)
-    own, peer = (
-        min(run_python(["manage.py", *arguments, novel]).seconds for _ in range(3))
-        for arguments in (["profile", "--json"], ["classify", "--document"])
-    )
-    targets.at_most("`profile` over `classify --document`", own / peer, 2, f"{own:.2f} s and {peer:.2f} s")
+    novel = max((data.DATA / "books").iterdir(), key=lambda path: path.stat().st_size)
+    ours = min(run_python(["manage.py", "profile", "--json", novel]).seconds for _ in range(3))
+    peer = min(run_python(["manage.py", "classify", "--document", novel]).seconds for _ in range(3))
+    targets.at_most("`profile` over `classify --document`", ours / peer, 2, f"{ours:.2f} s and {peer:.2f} s")
 
 
 def concordance_speed(targets: Targets) -> None:
     rows = [f"{label}\t{text}\n" for label, text in data.wenyan_train()]
     with tempfile.TemporaryDirectory() as folder, running_site(Path(folder, "site")) as (user, worker):
-        server, peaks = psutil.Process(worker.ppid()), []
+        server = psutil.Process(worker.ppid())
+        peaks = []
         for part in (rows[: len(rows) // 10], rows):
-            project = user.post("/projects/", name=str(len(part))).headers["Location"]
-            corpus, _, _ = user.import_files(
+            project = user.new_project(str(len(part)))
+            corpus = user.import_files(
                 project, {"rows.tsv.gz": gzip.compress("".join(part).encode(), 1)}
-            )
+            ).corpus
             with peak_memory([server]) as peak:
                 for address in ("?q=之&order=left", "figures/?q=之"):
                     wait = seconds(partial(user.open, f"{project}concordance/{address}"))
@@ -75,12 +80,10 @@ def concordance_speed(targets: Targets) -> None:
             "The server's peak memory, with ten times the rows", peaks[1] / peaks[0], 1.2, str(peaks)
         )
         for word in ("桃花源", "天下", "之"):
-            own, peer = (
-                median(seconds(partial(user.open, f"{address}?q={word}")) for _ in range(5))
-                for address in (f"{project}concordance/", corpus)
-            )
-            detail = f"{own:.2f} s and {peer:.2f} s"
-            targets.at_most(f"First page for {word}, over a corpus search", own / peer, 3, detail)
+            ours = median(seconds(partial(user.open, f"{project}concordance/?q={word}")) for _ in range(5))
+            peer = median(seconds(partial(user.open, f"{corpus}?q={word}")) for _ in range(5))
+            detail = f"{ours:.2f} s and {peer:.2f} s"
+            targets.at_most(f"First page for {word}, over a corpus search", ours / peer, 3, detail)
 
 
 def main() -> None:

@@ -6,7 +6,7 @@ import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 from statistics import mean
-from typing import Any
+from typing import Any, NamedTuple
 
 import jieba
 from sklearn.feature_extraction.text import CountVectorizer, TfidfVectorizer
@@ -27,7 +27,7 @@ _TOKEN = re.compile(r"[\u3400-\u9fff]|[^\W\u3400-\u9fff]+|[^\w\s]")
 
 
 def _tokens(texts: Sequence[str]) -> list[str]:
-    """Han characters, alphabetic words and punctuation marks."""
+    """Put spaces between the Han characters, alphabetic words and punctuation marks."""
     return [" ".join(_TOKEN.findall(text.lower())) for text in texts]
 
 
@@ -35,26 +35,29 @@ def _percent_right(answers: Sequence[Any], labels: Sequence[str]) -> float:
     return 100 * mean(int(answer == label) for answer, label in zip(answers, labels, strict=True))
 
 
-def _task(targets: Targets, task: str) -> tuple[float, float, float]:
-    """The accuracy of auto, fastText and the SVM."""
+class Accuracies(NamedTuple):
+    auto: float
+    fasttext: float
+    svm: float
+
+
+def _task(targets: Targets, task: str) -> Accuracies:
     rows = data.task(task, "train")
-    (train_labels, train_texts), (labels, texts) = (
-        zip(*rows, strict=True),
-        zip(*data.task(task, "test"), strict=True),
-    )
+    train_labels, train_texts = zip(*rows, strict=True)
+    labels, texts = zip(*data.task(task, "test"), strict=True)
     model = trained(rows, "--preset", "auto")
     fasttext, their_time = timed(
         lambda: peers.fit_fasttext(train_labels, _tokens(train_texts), wordNgrams=2, dim=32, epoch=25, lr=0.5)
     )
     svm = make_pipeline(TfidfVectorizer(analyzer="char", ngram_range=(1, 3), sublinear_tf=True), LinearSVC())
-    accuracies = (
+    accuracies = Accuracies(
         accuracy(model, texts, labels),
         _percent_right(peers.best_labels(fasttext, _tokens(texts)), labels),
         _percent_right(svm.fit(train_texts, train_labels).predict(texts), labels),
     )
     chosen = model_in(model).leaderboard[0].name
-    detail = f"fastText {accuracies[1]:.2f}, SVM {accuracies[2]:.2f}; chose {chosen}"
-    targets.at_least(f"{task}: accuracy of `auto`", accuracies[0], TARGETS[task], detail)
+    detail = f"fastText {accuracies.fasttext:.2f}, SVM {accuracies.svm:.2f}; chose {chosen}"
+    targets.at_least(f"{task}: accuracy of `auto`", accuracies.auto, TARGETS[task], detail)
     if task == "thucnews":
         our_time = seconds(lambda: train_auto(rows, presets.AUTO))  # without start-up, as fastText's is
         detail = f"{our_time:.1f} s, {their_time:.1f} s"
@@ -79,7 +82,9 @@ def _words(targets: Targets) -> None:
 def main() -> None:
     targets = Targets()
     results = [_task(targets, task) for task in TARGETS]
-    ours, fasttext, svm = (100 - mean(column) for column in zip(*results, strict=True))
+    ours = 100 - mean(result.auto for result in results)
+    fasttext = 100 - mean(result.fasttext for result in results)
+    svm = 100 - mean(result.svm for result in results)
     targets.at_most(
         "Mean error of `auto`", ours, min(fasttext, svm), f"fastText {fasttext:.2f}, SVM {svm:.2f}"
     )

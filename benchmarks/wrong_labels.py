@@ -14,7 +14,8 @@ _OTHER = {"文言": "白话", "白话": "文言"}
 
 
 def main() -> None:
-    targets, rows = Targets(), data.wenyan_train()[:ROWS]
+    targets = Targets()
+    rows = data.wenyan_train()[:ROWS]
     flipped = set(random.Random(0).sample(range(ROWS), round(FLIPPED * ROWS)))
     noisy = [(_OTHER[label] if row in flipped else label, text) for row, (label, text) in enumerate(rows)]
     queue, seconds = timed(lambda: [issue.place for issue in wrong_labels(noisy)])

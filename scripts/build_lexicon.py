@@ -15,7 +15,7 @@ from classifier.engine.training.trainers import train
 from classifier.workflows import built_in
 from classifier.workflows.marking.built_in_proofreader import PATH
 from scripts.lexicon.counting import aligned, count_lexicon
-from scripts.lexicon.fitting import fit_detector
+from scripts.lexicon.fitting import count_characters, fit_detector
 from scripts.training_data import DEFAULT_LABELS, files_in, relabelled
 
 # Both sets are held out of the counts and the model that the detector is fitted with.
@@ -37,36 +37,45 @@ _THEIR_OWN_TRADITIONAL_FORMS = "余云咸干丑征采里台岩"  # as 文言 wor
 
 
 def traditional_forms(lexicon: Lexicon) -> dict[str, str]:
-    converter, characters = OpenCC("s2t"), set("".join([*lexicon.entries, *lexicon.renderings]))
-    forms = {each: converter.convert(each) for each in sorted(characters - set(_THEIR_OWN_TRADITIONAL_FORMS))}
-    return {each: form for each, form in forms.items() if form != each} | {"为": "為", "众": "眾"}
+    """Return the traditional form of each of the lexicon's characters that has one."""
+    converter = OpenCC("s2t")
+    characters = set("".join([*lexicon.entries, *lexicon.renderings])) - set(_THEIR_OWN_TRADITIONAL_FORMS)
+    forms = {character: converter.convert(character) for character in sorted(characters)}
+    changed = {character: form for character, form in forms.items() if form != character}
+    return changed | {"为": "為", "众": "眾"}
 
 
 def sound(texts: list[str], judge: Model, most: float) -> list[str]:
-    """文言 books quote speech, too. This leaves out what is 白话 with a probability above `most`."""
+    """Leave out the texts whose probability of 白话 is `most` or more. 文言 books quote speech."""
     return list(compress(texts, judge.predict(texts).probabilities[:, 1] < most))
 
 
 def main() -> None:
     rows = list(chain.from_iterable(files_in(sys.argv[1:])))
     pairs = [
-        (a, b) for a, b in pairwise(rows) if (a.label, b.label) == ("文言", "白话") and a.source == b.source
+        (first, second)
+        for first, second in pairwise(rows)
+        if (first.label, second.label) == ("文言", "白话") and first.source == second.source
     ]
     books = [original.source for original, _ in pairs]
     translations = aligned([(original.text, translation.text) for original, translation in pairs])
-    translated_books, classical = set(books), [row for row in rows if row.label == "文言"]
+    translated_books = set(books)
+    classical = [row for row in rows if row.label == "文言"]
     modern = [
         row.text for row in rows if row.label in ("白话", "现代白话") and row.source not in translated_books
     ]
 
     def counted(judge: Model, *, without: set[str]) -> tuple[Lexicon, CharacterModel]:
         texts = sound([row.text for row in classical if row.source not in without], judge, 0.5)
-        kept = [each for each, book in zip(translations, books, strict=True) if book not in without]
-        return count_lexicon(kept, texts, modern), CharacterModel.of(texts)
+        kept = [
+            translation for translation, book in zip(translations, books, strict=True) if book not in without
+        ]
+        return count_lexicon(kept, texts, modern), count_characters(texts)
 
     held_out = _FOR_WEIGHTS | _FOR_THRESHOLDS
     judge = train(
-        relabelled(((r.label, r.text) for r in rows if r.source not in held_out), DEFAULT_LABELS), WENYAN
+        relabelled(((row.label, row.text) for row in rows if row.source not in held_out), DEFAULT_LABELS),
+        WENYAN,
     )
     for_weights = sound([row.text for row in classical if row.source in _FOR_WEIGHTS], judge, 0.9)
     for_thresholds = [row.text for row in classical if row.source in _FOR_THRESHOLDS]

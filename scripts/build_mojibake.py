@@ -16,37 +16,43 @@ from classifier.engine.scoring.junk import MOJIBAKE_PATH, STEPS_PER_BIT
 from classifier.engine.text.normalise import Kind, character_tables, code_points
 from scripts.training_data import examples_in
 
-ENCODINGS = ("utf-8", "gb18030", "cp950", "cp932", "euc_jp", "euc_kr", "utf-16-le", "utf-16-be")
+SAVED_AS = ("utf-8", "gb18030", "cp950", "cp932")
+OPENED_AS = (*SAVED_AS, "euc_jp", "euc_kr", "utf-16-le", "utf-16-be")
 SAMPLE_CHARACTERS = 1_500_000
 # One odd character proves little either way.
 MAX_BITS = 6
 # What no reader types: controls, the rest of Latin-1, private use, half-width kana, a bad byte's mark.
 DEBRIS = ((0x80, 0xFF), (0xE000, 0xF8FF), (0xFF61, 0xFF9F), (0xFFFD, 0xFFFD))
-DEBRIS_BITS, ASCII_BITS, OTHER_LETTER_BITS = 3, -0.5, -1
+DEBRIS_BITS = 3
+ASCII_BITS = -0.5
+OTHER_LETTER_BITS = -1
 
 
 def shares(texts: Iterable[str], is_han: np.ndarray) -> Floats:
-    """The mean of the texts' distributions of Han characters."""
-    counts = [np.bincount(code_points(text), minlength=len(is_han)) * is_han for text in texts]
-    return np.mean([each / each.sum() for each in counts if each.sum() > 1_000], axis=0)
+    """Return the mean of the texts' distributions of Han characters."""
+    counts_by_text = [np.bincount(code_points(text), minlength=len(is_han)) * is_han for text in texts]
+    return np.mean([counts / counts.sum() for counts in counts_by_text if counts.sum() > 1_000], axis=0)
 
 
 def weights_from(examples: list[Example]) -> np.ndarray:
+    """Return a weight for every code point, in steps of a bit. A positive one suggests mojibake."""
     folds, kinds = character_tables()
     is_han = (kinds == Kind.HAN) & (np.arange(len(kinds)) >= 0x3400)
     is_han[0xFB00:0x20000] = False
-    by_class = ["".join(text for label, text in examples if label == each) for each in sorted(dict(examples))]
-    sample = "".join(text for _, text in examples[:: sum(map(len, by_class)) // SAMPLE_CHARACTERS])
-    scripts = [sample, *(OpenCC(each).convert(sample) for each in ("s2t", "s2tw", "s2hk"))]
-    written = (shares(by_class, is_han) + shares(scripts[1:], is_han)) / 2
+    classes = sorted({label for label, _ in examples})
+    by_class = ["".join(text for label, text in examples if label == name) for name in classes]
+    stride = sum(map(len, by_class)) // SAMPLE_CHARACTERS
+    sample = "".join(text for _, text in examples[::stride])
+    traditional = {standard: OpenCC(standard).convert(sample) for standard in ("s2t", "s2tw", "s2hk")}
+    written = (shares(by_class, is_han) + shares(traditional.values(), is_han)) / 2
     anything = is_han / is_han[:0x10000].sum()
     # A variant that the corpora lack is about as real as the character that it folds to.
     real = written + 0.02 * np.bincount(folds, written, len(folds)).take(folds) + 0.003 * anything
     misread = (
         text.encode(saved, "ignore").decode(opened, "ignore")
-        for text in (scripts[0][::5], scripts[2][::5])
-        for saved in ENCODINGS[:4]
-        for opened in ENCODINGS
+        for text in (sample[::5], traditional["s2tw"][::5])
+        for saved in SAVED_AS
+        for opened in OPENED_AS
         if opened != saved
     )
     junk = (shares(misread, is_han) + anything) / 2

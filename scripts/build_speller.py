@@ -19,7 +19,8 @@ _CREDIT = (
 )
 _PLAIN_WORD = re.compile(r"[a-z]+(?:'(?!s$)[a-z]+)*")
 _WORDS_COUNTED = 10**9
-_MIN_NAME_COUNT, _MIN_UNLISTED_COUNT = 1000, 250
+_MIN_NAME_COUNT = 1000
+_MIN_UNLISTED_COUNT = 250
 # wordfreq counted misspellings too. A real word is far commoner than slips in another word can explain.
 _MIN_SURPRISE_BITS = 12
 

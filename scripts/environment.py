@@ -35,9 +35,9 @@ def install(requirements: Path) -> None:
 
 
 def is_usable() -> bool:
-    """It is not once the Python that it was made from has been upgraded or removed."""
+    """Say whether .venv works. It stops when the Python that it was made from is upgraded or removed."""
     try:
-        return not subprocess.run([PYTHON, "-I", "-c", "import pip"], capture_output=True).returncode
+        return subprocess.run([PYTHON, "-I", "-c", "import pip"], capture_output=True).returncode == 0
     except OSError:
         return False
 

@@ -96,7 +96,8 @@ _SUFFIXES = [
 
 
 def _zipped(members: dict[str, bytes], comment: bytes = b"") -> bytes:
-    with zipfile.ZipFile(out := io.BytesIO(), "w") as archive:
+    out = io.BytesIO()
+    with zipfile.ZipFile(out, "w") as archive:
         archive.comment = comment
         for name, content in members.items():
             archive.writestr(name, content)
@@ -105,13 +106,14 @@ def _zipped(members: dict[str, bytes], comment: bytes = b"") -> bytes:
 
 @cache
 def _members(preset: str) -> dict[str, bytes]:
-    with zipfile.ZipFile(
-        io.BytesIO(model_file.dumps(train(_ROWS, presets.recipes(preset, {})[preset])))
-    ) as archive:
+    """Return the files inside a small model of this preset."""
+    model = train(_ROWS, presets.recipes(preset, {})[preset])
+    with zipfile.ZipFile(io.BytesIO(model_file.dumps(model))) as archive:
         return {name: archive.read(name) for name in archive.namelist()}
 
 
 def _altered(name: str, content: bytes, choose: Any) -> bytes:
+    """Return the content with one JSON value replaced by an odd one, or with a few bytes overwritten."""
     if name.endswith(".json"):
         whole = node = json.loads(content)
         while node:
@@ -121,15 +123,13 @@ def _altered(name: str, content: bytes, choose: Any) -> bytes:
                 break
             node = node[key]
         return json.dumps(whole).encode()
-    place, patch = (
-        choose.ConsumeIntInRange(0, len(content)),
-        choose.ConsumeBytes(choose.ConsumeIntInRange(1, 4)),
-    )
+    place = choose.ConsumeIntInRange(0, len(content))
+    patch = choose.ConsumeBytes(choose.ConsumeIntInRange(1, 4))
     return content[:place] + patch + content[place + len(patch) :]
 
 
 def fuzz_models(data: bytes) -> None:
-    """Alters a real model and seals it again, as someone who forges one would."""
+    """Alter a real model and seal it again, as someone who forges one would. Then load and use it."""
     choose = atheris.FuzzedDataProvider(data)
     members = dict(_members(choose.PickValueInList(["fast", "spam", "language", "wenyan"])))
     for name in {choose.PickValueInList([*members, *["wenbai.json"] * 5]) for _ in range(2)}:
@@ -148,6 +148,7 @@ def fuzz_models(data: bytes) -> None:
 
 
 def _content(suffix: str, data: bytes) -> bytes:
+    """Turn the fuzzer's bytes into a file of the format that the suffix names."""
     choose = atheris.FuzzedDataProvider(data)
     words = _MARKUP if suffix in (".epub", ".html", ".xls", ".xml", ".org") else _WORDS
     content = b"".join(words[byte % len(words)].encode() if byte < 240 else bytes([byte]) for byte in data)
@@ -160,28 +161,38 @@ def _content(suffix: str, data: bytes) -> bytes:
         index += b'<item id="1" href="../p"/><itemref idref="1"/></a>'
         return _zipped({"META-INF/container.xml": _altered("", index, choose), "p": content})
     if suffix == ".tar":
-        (header := tarfile.TarInfo("a/b.csv")).size = len(content)
+        header = tarfile.TarInfo("a/b.csv")
+        header.size = len(content)
         return _altered("", header.tobuf() + content + bytes(2048), choose)
     return _altered("", _zipped({"a/b.csv": content}), choose) if suffix == ".zip" else content
 
 
 def _value(choose: Any, depth: int = 0) -> Any:
-    kind, size = choose.ConsumeIntInRange(0, 3 if depth < 7 else 1), range(choose.ConsumeIntInRange(0, 4))
-    if kind < 2:
-        return choose.PickValueInList(_WORDS if kind else _ODD_VALUES)
-    if kind == 2:
-        return [_value(choose, depth + 1) for _ in size]
-    return {choose.PickValueInList(_KEYS): _value(choose, depth + 1) for _ in size}
+    """Return a random JSON value."""
+    kind = choose.PickValueInList(["odd", "word", "list", "object"] if depth < 7 else ["odd", "word"])
+    size = choose.ConsumeIntInRange(0, 4)
+    if kind == "odd":
+        return choose.PickValueInList(_ODD_VALUES)
+    if kind == "word":
+        return choose.PickValueInList(_WORDS)
+    if kind == "list":
+        return [_value(choose, depth + 1) for _ in range(size)]
+    return {choose.PickValueInList(_KEYS): _value(choose, depth + 1) for _ in range(size)}
 
 
 def _elements(choose: Any, depth: int = 0) -> str:
-    tags = [choose.PickValueInList(_WORD_TAGS) for _ in range(choose.ConsumeIntInRange(0, 4 * (depth < 6)))]
+    """Return random nested elements of a Word document."""
+    count = choose.ConsumeIntInRange(0, 4) if depth < 6 else 0
+    tags = [choose.PickValueInList(_WORD_TAGS) for _ in range(count)]
     inside = "".join(f"<{tag}>{_elements(choose, depth + 1)}</{tag.split()[0]}>" for tag in tags)
     return inside or choose.PickValueInList(["之", r"EQ \o(\s\up 9(", "a),", ")"])
 
 
 def fuzz_readers(data: bytes) -> None:
-    """Most bytes stand for a word of some format, so that few inputs are refused at the first step."""
+    """Give one file to every reader.
+
+    Most bytes stand for a word of some format, so that few inputs are refused at the first step.
+    """
     suffix = _SUFFIXES[sum(data[:1]) % len(_SUFFIXES)]
     content = _content(suffix, data[1:])
     source = formats.Source(f"a{suffix}", lambda: io.BytesIO(content))
@@ -209,8 +220,8 @@ def _as_data_table(source: formats.Source) -> None:
 def _written_back(source: formats.Source) -> None:
     with open_grids([source], formats.ReadOptions(), LIMITS, lambda message: None) as files:
         for file in files:
-            each = FileToAnnotate(file, formats.ReadOptions(), AnnotationParams(), LIMITS)
-            each.write(
+            to_annotate = FileToAnnotate(file, formats.ReadOptions(), AnnotationParams(), LIMITS)
+            to_annotate.write(
                 lambda texts, params: (Annotation(None, "a", 1.0, True, "") for _ in texts),
                 io.BytesIO(),
                 VerdictCounts(),

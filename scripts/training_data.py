@@ -33,7 +33,10 @@ def default_examples(files: Iterable[list[Example]]) -> list[Example]:
 
 
 def register_examples(files: Iterable[list[Example]]) -> list[Example]:
-    """The translations of histories would otherwise drown every other genre."""
+    """Return the rows of the `registers` model.
+
+    Each file is capped, or the translations of histories would drown every other genre.
+    """
     capped = (shuffled(rows)[:_MOST_IN_A_FILE] for rows in files)
     return relabelled(chain.from_iterable(capped), REGISTER_LABELS)
 
@@ -44,7 +47,7 @@ def files_in(folders: Iterable[str | Path]) -> list[list[Record]]:
 
 
 def training_files(folders: Iterable[str | Path]) -> list[list[Example]]:
-    """Each file's rows, less the quoting source's that a model of all the other sources takes for 文言."""
+    """Return each file's rows, less the quoting source's that a model of the other sources takes for 文言."""
     files = files_in(folders)
     records = list(chain.from_iterable(files))
     others = ((row.label, row.text) for row in records if row.source != _QUOTING_SOURCE)
@@ -52,7 +55,9 @@ def training_files(folders: Iterable[str | Path]) -> list[list[Example]]:
     suspects = [(row.label, row.text) for row in records if row.source == _QUOTING_SOURCE]
     verdicts = judge.classify([text for _, text in suspects])
     quotations = {row for row, verdict in zip(suspects, verdicts, strict=True) if verdict.label == "文言"}
-    return [[each for row in rows if (each := (row.label, row.text)) not in quotations] for rows in files]
+    return [
+        [(row.label, row.text) for row in rows if (row.label, row.text) not in quotations] for rows in files
+    ]
 
 
 def relabelled(examples: Iterable[Example], labels: Mapping[str, str]) -> list[Example]:

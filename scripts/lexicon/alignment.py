@@ -37,21 +37,28 @@ class _Block:
     words: Integers  # (n, J)
 
     def keys(self) -> Integers:
+        """Return a key for each character with each word, of shape (n, I, J). Its high half is the
+        character.
+        """
         return self.characters[:, :, None] << 32 | self.words[:, None, :]
 
 
 def align(pairs: Sequence[Pair]) -> list[list[int]]:
-    """For each character of each pair, the place of the word that renders it, or −1."""
+    """Return, for each character of each pair, the place of the word that renders it, or −1."""
     blocks = list(_blocks(pairs))
     keys = _distinct(np.concatenate([_distinct(block.keys()) for block in blocks]))
     index = KeyIndex(keys, absent=len(keys))
-    cells = [index.find(its.ravel()).astype(np.int32).reshape(its.shape) for its in map(_Block.keys, blocks)]
+    cells = []  # for each block, the places of its keys among all the keys
+    for block in blocks:
+        block_keys = block.keys()
+        cells.append(index.find(block_keys.ravel()).astype(np.int32).reshape(block_keys.shape))
     forward = _Direction(cells, [block.characters for block in blocks], causes=keys & (2**32 - 1))
-    turned = [each.transpose(0, 2, 1) for each in cells]
+    turned = [block_cells.transpose(0, 2, 1) for block_cells in cells]
     backward = _Direction(turned, [block.words for block in blocks], causes=keys >> 32)
     links: list[list[int]] = [[] for _ in pairs]
     for number, block in enumerate(blocks):
-        onward, back = forward.posterior(number), backward.posterior(number).transpose(0, 2, 1)
+        onward = forward.posterior(number)
+        back = backward.posterior(number).transpose(0, 2, 1)
         is_link = (onward > _FORWARD) & (back > _BACKWARD)
         for pair, row in zip(block.pairs, np.where(is_link.any(2), is_link.argmax(2), -1), strict=True):
             links[pair] = row.tolist()
@@ -59,43 +66,44 @@ def align(pairs: Sequence[Pair]) -> list[list[int]]:
 
 
 def _distinct(keys: Integers) -> Integers:
-    """Several times as fast as `np.unique`, whose hash suits these keys badly."""
+    """Return the distinct keys, several times as fast as `np.unique`, whose hash suits them badly."""
     ordered = np.sort(keys, axis=None)
     return ordered[run_starts(ordered)]
 
 
 def _blocks(pairs: Sequence[Pair]) -> Iterator[_Block]:
+    """Group the pairs by their shape, so that each group is one array."""
     ids: dict[str, int] = defaultdict(lambda: len(ids))
     shapes = defaultdict(list)
     for number, (characters, words) in enumerate(pairs):
         if characters and words:
             shapes[len(characters), len(words)].append(number)
     for members in shapes.values():
-        sides = (
-            np.array([[ids[token] for token in pairs[each][side]] for each in members]) for side in (0, 1)
-        )
-        yield _Block(members, *sides)
+        character_ids = np.array([[ids[token] for token in pairs[number].characters] for number in members])
+        word_ids = np.array([[ids[token] for token in pairs[number].words] for number in members])
+        yield _Block(members, character_ids, word_ids)
 
 
 class _Direction:
     """P(effect | cause), fitted by EM. `cells` are (n, effects, causes), and index the table."""
 
     def __init__(self, cells: list[NDArray[np.int32]], effects: list[Integers], *, causes: Integers) -> None:
-        self._cells, self._effects = cells, effects
-        totals = np.bincount(np.concatenate([each.ravel() for each in effects]))
+        self._cells = cells
+        self._effects = effects
+        totals = np.bincount(np.concatenate([tokens.ravel() for tokens in effects]))
         self._uncaused = totals / totals.sum()
         self._table = np.ones(len(causes))
         for _ in range(_ROUNDS):
             expected = np.zeros(len(causes))
             for number, block in enumerate(cells):
                 np.add.at(expected, block.ravel(), self.posterior(number).ravel())
-            self._table = expected / (
-                np.bincount(causes, expected)[causes] + _SMOOTHING * len(totals.nonzero()[0])
-            )
+            cause_totals = np.bincount(causes, expected)[causes]
+            self._table = expected / (cause_totals + _SMOOTHING * np.count_nonzero(totals))
 
     def posterior(self, number: int) -> Floats:
-        """Bayes' rule: the probability that each token was caused by each token of the other side."""
+        """Return the probability that each token of this block was caused by each token of the other side."""
         cells = self._cells[number]
+        # Each token's position in its sentence, from 0 to 1.
         effects, causes = ((np.arange(size) + 0.5) / size for size in cells.shape[1:])
         prior = np.exp(-_TENSION * np.abs(effects[:, None] - causes))
         joint = self._table[cells] * (prior * (1 - _UNALIGNED) / prior.sum(axis=1, keepdims=True))

@@ -23,11 +23,15 @@ from scripts.lexicon.alignment import Pair, align
 _HAN_RUN = re.compile("[\u3400-\u9fff]+")
 _MAX_CELLS = 3_600  # characters × words. Longer pairs align badly, and take most of the time.
 _MAX_ORIGINAL_LENGTH = 2
-_MIN_USES, _MIN_LISTED = 3, 20
+_MIN_USES = 3
+_MIN_LISTED = 20  # A word this frequent in jieba's dictionary is kept even if the texts lack it.
 _MIN_CHARACTER_USES = 20  # Translations have misprints, and pieces of names.
 # A good suggestion was made this often, and in this share of the word's uses.
-_MIN_MATCHES, _MIN_SHARE = 2, 0.02
-_PHRASE_MARGINS, _MIN_PHRASE_COUNT, _PHRASES = ((0, 1), (1, 0), (0, 2), (1, 1), (2, 0)), 2, 3
+_MIN_MATCHES = 2
+_MIN_SHARE = 0.02
+_PHRASE_MARGINS = (0, 1), (1, 0), (0, 2), (1, 1), (2, 0)  # characters to the left and right of a word
+_MIN_PHRASE_COUNT = 2
+_PHRASES = 3
 _MIN_COMPLETED_SHARE = 0.3
 _RENDERINGS = 8
 
@@ -47,22 +51,29 @@ class Translation(NamedTuple):
 
 
 def aligned(sentences: Sequence[tuple[str, str]]) -> list[Translation]:
-    """From each original and its translation."""
-    originals, translations = [normalise(each) for each, _ in sentences], list(cut([t for _, t in sentences]))
-    places = [[at for run in _HAN_RUN.finditer(each) for at in range(*run.span())] for each in originals]
-    pairs = [
-        Pair([original[at] for at in its] if len(its) * len(words) <= _MAX_CELLS else [], words)
-        for original, its, words in zip(originals, places, translations, strict=True)
-    ]
+    """Link each original's characters to the words of its translation."""
+    originals = [normalise(original) for original, _ in sentences]
+    translations = list(cut([translation for _, translation in sentences]))
+    han_places = [_han_places(original) for original in originals]
+    pairs = []
+    for original, places, words in zip(originals, han_places, translations, strict=True):
+        is_short = len(places) * len(words) <= _MAX_CELLS
+        pairs.append(Pair([original[place] for place in places] if is_short else [], words))
+    sides = zip(originals, han_places, translations, align(pairs), strict=True)
     return _completed(
         [
-            Translation(original, words, list(_matches(its, links, words)))
-            for original, its, words, links in zip(originals, places, translations, align(pairs), strict=True)
+            Translation(original, words, list(_matches(places, links, words)))
+            for original, places, words, links in sides
         ]
     )
 
 
+def _han_places(text: str) -> list[int]:
+    return [place for run in _HAN_RUN.finditer(text) for place in range(run.start(), run.end())]
+
+
 def _matches(places: list[int], links: list[int], words: list[str]) -> Iterator[Link]:
+    """Join neighbouring characters that are linked to the same word."""
     # A place less its number is the same throughout a run of characters.
     for (link, _), group in groupby(range(len(links)), lambda n: (links[n], places[n] - n)):
         members = list(group)
@@ -71,61 +82,84 @@ def _matches(places: list[int], links: list[int], words: list[str]) -> Iterator[
 
 
 def _completed(translations: list[Translation]) -> list[Translation]:
-    """Often only one character of 须臾 or 未几 is linked. The other is then often left over beside it."""
-    alone, widened = Counter[tuple[str, str]](), Counter[tuple[str, str, str]]()
-    for each in translations:
-        for match, wider in _widenings(each):
-            key = match.word, each.original[match.start : match.end]
-            alone[key] += 1
-            widened.update((*key, each.original[start:end]) for start, end, _ in wider)
+    """Widen a link by the unlinked character beside it, where that character often stands there.
 
-    def complete(original: str, match: Link, wider: list[Link]) -> Link:
-        key = match.word, original[match.start : match.end]
-        least = max(_MIN_USES, _MIN_COMPLETED_SHARE * alone[key])
-        return next(
-            (each for each in wider if widened[*key, original[each.start : each.end]] >= least), match
-        )
+    Often only one character of a word such as 须臾 or 未几 is linked.
+    """
+    uses: Counter[tuple[str, str]] = Counter()  # by the word and its linked original
+    wider_uses: Counter[tuple[str, str, str]] = Counter()  # by those and the wider original
+    for translation in translations:
+        original = translation.original
+        for match, widenings in _widenings(translation):
+            linked = original[match.start : match.end]
+            uses[match.word, linked] += 1
+            for wider in widenings:
+                wider_uses[match.word, linked, original[wider.start : wider.end]] += 1
+
+    def complete(original: str, match: Link, widenings: list[Link]) -> Link:
+        linked = original[match.start : match.end]
+        least = max(_MIN_USES, _MIN_COMPLETED_SHARE * uses[match.word, linked])
+        for wider in widenings:
+            if wider_uses[match.word, linked, original[wider.start : wider.end]] >= least:
+                return wider
+        return match
 
     return [
-        each._replace(matches=[complete(each.original, *options) for options in _widenings(each)])
-        for each in translations
+        translation._replace(
+            matches=[
+                complete(translation.original, match, widenings)
+                for match, widenings in _widenings(translation)
+            ]
+        )
+        for translation in translations
     ]
 
 
 def _widenings(translation: Translation) -> Iterator[tuple[Link, list[Link]]]:
-    original, _, matches = translation
-    linked = {at for start, end, _ in matches for at in range(start, end)}
-    for match in matches:
+    """Yield each link with the wider links that it could become. A word that was copied links to its copy."""
+    original = translation.original
+    linked = {place for match in translation.matches for place in range(match.start, match.end)}
+    for match in translation.matches:
         start, end, word = match
-        if (copy := original.find(word, max(end - len(word), 0), start + len(word))) >= 0:
+        copy = original.find(word, max(end - len(word), 0), start + len(word))
+        if copy >= 0:
             yield Link(copy, copy + len(word), word), []
-            continue
-        free = [
-            at for at in (end, start - 1) if at >= 0 and at not in linked and _HAN_RUN.match(original, at)
-        ]
-        yield match, [Link(min(at, start), max(at + 1, end), word) for at in free if end - start == 1]
+        elif end - start > 1:
+            yield match, []
+        else:
+            free = [
+                place
+                for place in (end, start - 1)
+                if place >= 0 and place not in linked and _HAN_RUN.match(original, place)
+            ]
+            yield match, [Link(min(place, start), max(place + 1, end), word) for place in free]
 
 
 def cut(texts: Sequence[str]) -> Iterator[list[str]]:
+    """Yield each text's folded words."""
     for batch in batches(texts):
         starts, ends = jieba_spans(batch, "precise")
         words = [batch.folded[start:end] for start, end in zip(starts.tolist(), ends.tolist(), strict=True)]
         bounds = starts.searchsorted(batch.bounds).tolist()
-        yield from (words[bounds[n] : bounds[n + 1]] for n in range(batch.size))
+        yield from (words[bounds[number] : bounds[number + 1]] for number in range(batch.size))
 
 
 def count_lexicon(
     translations: Sequence[Translation], classical: Sequence[str], modern: Sequence[str]
 ) -> Lexicon:
-    """`classical` includes the originals, and `modern` does not include the translations."""
+    """Count the words that are commoner in 白话 than in 文言, and what they translate.
+
+    `classical` includes the originals, and `modern` does not include the translations.
+    """
     dictionary = dictionary_entries()
     in_modern = Counter(word for words in cut(modern) for word in words)
-    translated = Counter(word for each in translations for word in each.words)
-    copied = Counter(word for each in translations for word in each.words if word in each.original)
-    scale = sum(map(len, classical)) / sum(
-        len(word) * count for word, count in (in_modern + translated).items()
+    translated = Counter(word for translation in translations for word in translation.words)
+    copied = Counter(
+        word for translation in translations for word in translation.words if word in translation.original
     )
     uses = in_modern + translated
+    # It makes counts in 白话 comparable with those in 文言.
+    scale = sum(map(len, classical)) / sum(len(word) * count for word, count in uses.items())
     words = {
         word
         for word, (listed, tag) in dictionary.items()
@@ -136,7 +170,8 @@ def count_lexicon(
         and not is_name(word, tag)
         and (len(word) > 1 or in_modern[word] >= _MIN_CHARACTER_USES)
     }
-    in_classical, matches = _substring_counts(classical, words), _match_counts(translations)
+    in_classical = _substring_counts(classical, words)
+    matches = _match_counts(translations)
     words = {word for word in words if uses[word] * scale >= in_classical[word]}
     good = {word: _good_originals(word, matches[word], translated[word]) for word in words}
     phrases = _phrases(translations, good)
@@ -148,7 +183,8 @@ def count_lexicon(
             classical=in_classical[word],
             listed=dictionary[word][0],
             suggestions=tuple(
-                ClassicalWord(each, count, phrases[word, each]) for each, count in good[word].items()
+                ClassicalWord(original, count, phrases[word, original])
+                for original, count in good[word].items()
             ),
         )
         for word in sorted(words)
@@ -162,12 +198,16 @@ def _substring_counts(texts: Iterable[str], words: set[str]) -> Counter[str]:
     for text in map(normalise, texts):
         for length in range(1, MAX_WORD_LENGTH + 1):
             counts.update(
-                filter(words.__contains__, (text[at : at + length] for at in range(len(text) - length + 1)))
+                filter(
+                    words.__contains__,
+                    (text[start : start + length] for start in range(len(text) - length + 1)),
+                )
             )
     return counts
 
 
 def _match_counts(translations: Iterable[Translation]) -> dict[str, Counter[str]]:
+    """Count, for each 白话 word, the originals that it rendered."""
     counts = defaultdict[str, Counter[str]](Counter)
     for original, _, matches in translations:
         for start, end, word in matches:
@@ -176,6 +216,7 @@ def _match_counts(translations: Iterable[Translation]) -> dict[str, Counter[str]
 
 
 def _good_originals(word: str, originals: Counter[str], uses: int) -> dict[str, int]:
+    """Return the originals that are worth suggesting for the word, with their counts."""
     least = max(_MIN_MATCHES, _MIN_SHARE * (uses - originals[word]))
     good = [
         (original, count)
@@ -188,6 +229,7 @@ def _good_originals(word: str, originals: Counter[str], uses: int) -> dict[str, 
 def _phrases(
     translations: Iterable[Translation], good: dict[str, dict[str, int]]
 ) -> dict[tuple[str, str], tuple[str, ...]]:
+    """Return, by 白话 word and good original, the commonest phrases that the original stood in."""
     counts = defaultdict[tuple[str, str], Counter[str]](Counter)
     for original, _, matches in translations:
         for start, end, word in matches:
@@ -195,14 +237,21 @@ def _phrases(
                 around = (
                     original[start - left : end + right] for left, right in _PHRASE_MARGINS if left <= start
                 )
-                counts[word, original[start:end]].update(dict.fromkeys(filter(_HAN_RUN.fullmatch, around), 1))
-    return defaultdict(tuple, {key: _commonest_phrases(key[1], its) for key, its in counts.items()})
+                for phrase in dict.fromkeys(filter(_HAN_RUN.fullmatch, around)):
+                    counts[word, original[start:end]][phrase] += 1
+    phrases: dict[tuple[str, str], tuple[str, ...]] = defaultdict(tuple)
+    for (word, original), phrase_counts in counts.items():
+        phrases[word, original] = _commonest_phrases(original, phrase_counts)
+    return phrases
 
 
 def _commonest_phrases(original: str, counts: Counter[str]) -> tuple[str, ...]:
-    """None holds another. A longer one comes first if it has most of the shorter one's uses."""
+    """Return a few phrases, of which none holds another.
+
+    A longer one comes first if it has most of the shorter one's uses.
+    """
     chosen: list[str] = []
-    for phrase in sorted(counts, key=lambda each: -counts[each] * len(each)):
+    for phrase in sorted(counts, key=lambda candidate: -counts[candidate] * len(candidate)):
         is_new = phrase != original and not any(phrase in other or other in phrase for other in chosen)
         if counts[phrase] >= _MIN_PHRASE_COUNT and is_new and len(chosen) < _PHRASES:
             chosen.append(phrase)
@@ -210,14 +259,16 @@ def _commonest_phrases(original: str, counts: Counter[str]) -> tuple[str, ...]:
 
 
 def _renderings(matches: dict[str, Counter[str]]) -> dict[str, Gloss]:
-    turned = defaultdict[str, Counter[str]](Counter)
+    """Turn the matches round, to give each 文言 word its commonest renderings."""
+    by_original: dict[str, Counter[str]] = defaultdict(Counter)
     for word, originals in matches.items():
         for original, count in originals.items():
-            turned[original][word] = count
-    return {
-        original: Gloss(words.total(), commonest)
-        for original, words in sorted(turned.items())
-        if words.total() >= _MIN_USES
-        and len(original) <= MAX_WORD_LENGTH
-        and (commonest := tuple(each for each in words.most_common(_RENDERINGS) if each[1] >= _MIN_MATCHES))
-    }
+            by_original[original][word] = count
+    glosses = {}
+    for original, words in sorted(by_original.items()):
+        commonest = tuple(
+            (word, count) for word, count in words.most_common(_RENDERINGS) if count >= _MIN_MATCHES
+        )
+        if commonest and words.total() >= _MIN_USES and len(original) <= MAX_WORD_LENGTH:
+            glosses[original] = Gloss(words.total(), commonest)
+    return glosses

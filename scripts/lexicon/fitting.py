@@ -16,11 +16,14 @@ from classifier.engine.proofreading.candidates import Candidates
 from classifier.engine.proofreading.character_model import CharacterModel
 from classifier.engine.proofreading.detector import FALSE_ALARMS, Detector
 from classifier.engine.proofreading.lexicon import Entry, Lexicon
+from classifier.engine.scoring.event_models.language_weights import without_first
 from classifier.engine.scoring.model import Model
+from classifier.engine.text import ngrams
 from classifier.engine.text.batch import batches
 from classifier.engine.text.normalise import normalise
 
 _UNITS, _PASSES = 32, 30
+_MIN_GRAM_COUNTS = np.array([0, 1, 2, 3])  # by order
 _MIN_RATIO = 4  # of a word's uses in 白话 to those in 文言. Below it, as with 国家, a swap would be no slip.
 _SKEW = 1.4  # Pupils keep to common words even more than books do.
 _MAX_USES = 5_000  # so that 的 and 了 are not most of the slips
@@ -63,6 +66,16 @@ def swaps(sentences: Sequence[str], lexicon: Lexicon) -> Iterator[Swap]:
         text, at = chance.choice(places[was])
         word = other if chance.random() < _UNTRANSLATED_SHARE else word
         yield Swap(text[:at] + word + text[at + len(was) :], at, at + len(word), was)
+
+
+def count_characters(texts: Sequence[str]) -> CharacterModel:
+    """Count the texts' character 1- to 3-grams, and leave out the rare ones."""
+    windows = np.concatenate([batch.windows for batch in batches(texts)])
+    stays_in_clause = ngrams.first_symbols(without_first(windows)) != ngrams.BOUNDARY
+    grams = ngrams.prefixes(windows, 1), ngrams.prefixes(windows, 2), windows[stays_in_clause]
+    keys, counts = np.unique(np.concatenate(grams), return_counts=True)
+    is_kept = counts >= _MIN_GRAM_COUNTS[ngrams.orders(keys)]
+    return CharacterModel(keys[is_kept], counts[is_kept])
 
 
 def _popularity(entry: Entry) -> float:

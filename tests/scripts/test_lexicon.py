@@ -4,12 +4,11 @@ import numpy as np
 import pytest
 
 from classifier.engine.proofreading import lexicon_file
-from classifier.engine.proofreading.character_model import CharacterModel
 from classifier.engine.proofreading.proofreader import Proofreader
 from classifier.engine.text import ngrams
 from classifier.workflows import built_in
 from scripts.lexicon.counting import aligned, count_lexicon
-from scripts.lexicon.fitting import fit_detector, swaps
+from scripts.lexicon.fitting import count_characters, fit_detector, swaps
 
 PARTS = [
     {"吾": "我们", "父": "父亲", "兄": "哥哥", "民": "百姓"},
@@ -29,7 +28,7 @@ def counted():
     pairs = sentences(600, 0)
     originals = [original for original, _ in pairs]
     lexicon = count_lexicon(aligned(pairs), originals, ["电脑和手机都很贵"] * 5)
-    return pairs, lexicon, CharacterModel.of(originals)
+    return pairs, lexicon, count_characters(originals)
 
 
 def test_alignment_finds_each_word_s_original_and_nothing_else(counted):
@@ -44,7 +43,7 @@ def test_alignment_finds_each_word_s_original_and_nothing_else(counted):
 
 @pytest.mark.parametrize("history", ["", "吾", "父须", "须臾", "电脑"])
 def test_the_character_model_s_probabilities_add_up_to_one(history):
-    model = CharacterModel.of([original for original, _ in sentences(20_000, 0)])
+    model = count_characters([original for original, _ in sentences(20_000, 0)])
     known = ngrams.first_symbols(model.keys[ngrams.orders(model.keys) == 1])
     every = np.concatenate([known, 0x20000 + np.arange(20_000 - len(known))])
     before = [np.full(len(every), ord(each)) for each in history]

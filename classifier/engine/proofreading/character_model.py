@@ -1,18 +1,15 @@
 """A character trigram model of 文言, with absolute discounting. It says how well a word fits its place."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
 from classifier.engine.arrays import Floats, Integers
-from classifier.engine.scoring.event_models.language_weights import DISCOUNT, without_first, without_last
+from classifier.engine.scoring.event_models.language_weights import DISCOUNT, without_last
 from classifier.engine.text import ngrams
-from classifier.engine.text.batch import batches
 from classifier.engine.text.key_index import KeyIndex
 
-_MIN_COUNTS = np.array([0, 1, 2, 3])  # by order
 _CHARACTERS = 20_000  # An unseen one is taken to be one of this many.
 
 
@@ -20,15 +17,6 @@ _CHARACTERS = 20_000  # An unseen one is taken to be one of this many.
 class CharacterModel:
     keys: Integers  # sorted
     counts: Integers
-
-    @classmethod
-    def of(cls, texts: Sequence[str]) -> "CharacterModel":
-        windows = np.concatenate([batch.windows for batch in batches(texts)])
-        stays_in_clause = ngrams.first_symbols(without_first(windows)) != ngrams.BOUNDARY
-        grams = ngrams.prefixes(windows, 1), ngrams.prefixes(windows, 2), windows[stays_in_clause]
-        keys, counts = np.unique(np.concatenate(grams), return_counts=True)
-        is_kept = counts >= _MIN_COUNTS[ngrams.orders(keys)]
-        return cls(keys[is_kept], counts[is_kept])
 
     @cached_property
     def _index(self) -> KeyIndex:

@@ -19,7 +19,7 @@ from classifier.common.messages import StudyMessage
 from classifier.common.surrogates import without_surrogates
 from classifier.engine.arrays import as_spans, covered
 from classifier.engine.study.keyness import PER
-from classifier.engine.study.passages import Contents, Passage, Place, character_counts, in_chunks
+from classifier.engine.study.passages import ChapterPlace, Contents, Passage, character_counts, in_chunks
 from classifier.engine.text import patterns
 from classifier.engine.text.batch import Batch
 from classifier.engine.text.normalise import Kind, character_tables, code_points, normalise
@@ -225,7 +225,7 @@ class _ChapterTotals:
         for place, number in zip(places, (in_chapter // BIN).tolist(), strict=True):
             self._bins[place].add(number)
 
-    def rate(self, chapters: list[int], first: Place, *, is_whole_work: bool) -> Rate:
+    def rate(self, chapters: list[int], first: ChapterPlace, *, is_whole_work: bool) -> Rate:
         characters = sum(self.characters[chapter] for chapter in chapters)
         count = sum(self.hits[chapter] for chapter in chapters)
         return Rate(

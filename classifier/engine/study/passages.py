@@ -19,7 +19,7 @@ OTHERS = "…"  # the name of all the works, or of all a work's chapters, past t
 _CHUNK_CHARACTERS = 250_000
 
 
-class Place(Struct, frozen=True):
+class ChapterPlace(Struct, frozen=True):
     work: str
     heading: str
     number: int  # from 1 in its work; 0 for front matter
@@ -38,7 +38,7 @@ class Contents:
     def __init__(self, *, is_bounded: bool = True) -> None:
         self._max_works = MAX_WORKS if is_bounded else inf
         self._max_chapters = MAX_CHAPTERS if is_bounded else inf
-        self.places: list[Place] = []
+        self.places: list[ChapterPlace] = []
         self.is_cut = False
         self._known: dict[tuple[str, str, int | None], int] = {}
         self._last_numbers: dict[str, int] = {}
@@ -58,7 +58,7 @@ class Contents:
         if (work, heading, number) not in self._known:
             last = self._last_numbers.get(work, 0)
             self._known[work, heading, number] = len(self.places)
-            self.places.append(Place(work, heading, last + 1 if number is None else number, key))
+            self.places.append(ChapterPlace(work, heading, last + 1 if number is None else number, key))
             self._last_numbers[work] = max(last, self.places[-1].number)
         return self._known[work, heading, number]
 

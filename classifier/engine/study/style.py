@@ -11,7 +11,7 @@ from classifier.common.checkpoints import checkpoint
 from classifier.common.errors import InputError
 from classifier.common.messages import StudyMessage
 from classifier.engine.arrays import Floats, Integers
-from classifier.engine.study.passages import Contents, Passage, Place, in_chunks
+from classifier.engine.study.passages import ChapterPlace, Contents, Passage, in_chunks
 from classifier.engine.study.tokens import TokenCounter, Unit
 
 MAX_CHAPTERS = 1_000
@@ -42,8 +42,8 @@ class WorkStyle(Struct):
 class Style(Struct):
     best_split: int | None  # where there is one work
     features: list[str]
-    chapters: list[Place]
-    left_out: list[Place]  # as too short
+    chapters: list[ChapterPlace]
+    left_out: list[ChapterPlace]  # as too short
     z_scores: list[list[float]]
     coordinates: list[list[float]]  # on the first two principal components
     explained: list[float]

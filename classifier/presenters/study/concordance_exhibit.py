@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 
 import classifier
 from classifier.engine.study.concordance import CONTEXT, WINDOW, Distribution, Hit, Query
-from classifier.engine.study.passages import Contents, Place
+from classifier.engine.study.passages import ChapterPlace, Contents
 from classifier.presenters.charts.axes import share_axis
 from classifier.presenters.charts.chart import Chart
 from classifier.presenters.charts.strips import Strips
@@ -24,7 +24,7 @@ _CHARTED_WORKS = 30
 
 class Line(NamedTuple):
     hit: Hit
-    place: Place
+    place: ChapterPlace
 
     @property
     def left(self) -> str:

@@ -8,7 +8,7 @@ from typing import Any, BinaryIO, NamedTuple
 
 from django.utils.translation import gettext as _
 
-from classifier.engine.study.passages import Place
+from classifier.engine.study.passages import ChapterPlace
 from classifier.formats.types.csv_writer import csv_chunks
 from classifier.formats.types.workbook_writer import write_report_workbook
 from classifier.presenters.charts.chart import Chart, svg_file
@@ -107,7 +107,7 @@ class Exhibit:
         write_report_workbook({**sheets, _("Method"): about}, out)
 
 
-def chapter_name(place: Place | Any) -> str:
+def chapter_name(place: ChapterPlace | Any) -> str:
     if place.heading:
         return place.heading
     return str(place.number) if place.number else _("Front matter")

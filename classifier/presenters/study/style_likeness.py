@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from django.utils.translation import gettext as _
 
-from classifier.engine.study.passages import Place
+from classifier.engine.study.passages import ChapterPlace
 from classifier.engine.study.style import Style, delta_table, deltas
 from classifier.presenters.charts.axes import Axis, number_axis
 from classifier.presenters.charts.canvas import WIDE, ChartLink
@@ -43,7 +43,7 @@ class ChapterLikeness:
         names = [self._group_name(chapter) for chapter in self._style.chapters]
         return {name: list(members) for name, members in groupby(range(len(names)), names.__getitem__)}
 
-    def _group_name(self, chapter: Place) -> str:
+    def _group_name(self, chapter: ChapterPlace) -> str:
         split = self._style.best_split
         if split is None:
             return chapter.work
@@ -51,7 +51,7 @@ class ChapterLikeness:
             return _("Up to chapter %(number)s") % {"number": split}
         return _("After chapter %(number)s") % {"number": split}
 
-    def _link(self, chapter: Place) -> ChartLink:
+    def _link(self, chapter: ChapterPlace) -> ChartLink:
         return ChartLink(f"{chapter.work} · {chapter_name(chapter)}", self._address(chapter.key))
 
     def map_chart(self) -> Chart:
