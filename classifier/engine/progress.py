@@ -10,11 +10,11 @@ def unwatched(share: float) -> None:
 
 
 def within(on_progress: OnProgress, start: float, end: float) -> OnProgress:
-    """For a step that takes the whole from `start` to `end`."""
+    """Return the callback for a step that takes the whole computation from `start` to `end`."""
     return lambda share: on_progress(start + (end - start) * share)
 
 
 def step(on_progress: OnProgress, number: int, steps: int) -> OnProgress:
-    """Begins one of several equal steps, numbered from 0."""
+    """Report that one of several equal steps, numbered from 0, has begun, and return its callback."""
     on_progress(number / steps)
     return within(on_progress, number / steps, (number + 1) / steps)

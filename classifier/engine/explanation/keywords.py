@@ -40,30 +40,31 @@ def keywords_of(
     kind: FeatureKind | None = None,
     ranking: Ranking = "reliability",
 ) -> Iterator[list[Keyword]]:
-    """For each class, its strongest features, or how it weighs those that hold the query."""
+    """Yield for each class its strongest features, or how it weighs those that hold the query."""
     if not query:
         return (top_keywords(model, column, k, kind=kind, ranking=ranking) for column in columns)
-    found = search_features(model, query, k, kind=kind)
-    return (describe(model, column, found) for column in columns)
+    matches = search_features(model, query, k, kind=kind)
+    return (describe(model, column, matches) for column in columns)
 
 
 def top_keywords(
     model: Model, column: int, k: int, *, kind: FeatureKind | None = None, ranking: Ranking = "reliability"
 ) -> list[Keyword]:
+    """Return the k features that most favour the class in `column`, strongest first."""
     ids = model.counts.table[:, [column]].nonzero()[0]
     if kind:
         ids = ids[model.counts.vocabulary.of_kind(kind)[ids]]
-    _, _, weights, z_scores = log_ratios(model.counts, model.recipe, column, ids)
-    favours = np.flatnonzero(weights > 0)
-    strength = (weights if ranking == "weight" else z_scores)[favours]
-    if len(favours) > k:
-        favours = favours[strength >= np.partition(strength, -k)[-k]]
-    keys = (-z_scores[favours], -weights[favours]) if ranking == "weight" else (-z_scores[favours],)
-    return describe(model, column, ids[favours[np.lexsort(keys)[:k]]])
+    ratios = log_ratios(model.counts, model.recipe, column, ids)
+    strengths = ratios.weights if ranking == "weight" else ratios.z_scores
+    places = np.flatnonzero(ratios.weights > 0)
+    if len(places) > k:  # Only those as strong as the kth need sorting.
+        places = places[strengths[places] >= np.partition(strengths[places], -k)[-k]]
+    order = np.lexsort((-ratios.z_scores[places], -strengths[places]))  # The z-score breaks a tie.
+    return describe(model, column, ids[places[order[:k]]])
 
 
 def search_features(model: Model, query: str, k: int, *, kind: FeatureKind | None = None) -> Integers:
-    """The features that hold the query, commonest first. Failing any, the features that it is made of."""
+    """Return the features that hold the query, commonest first, or else those that it is made of."""
     vocabulary = model.counts.vocabulary
     ids = vocabulary.containing(normalise(query))
     if not len(ids):
@@ -75,15 +76,25 @@ def search_features(model: Model, query: str, k: int, *, kind: FeatureKind | Non
 
 
 def describe(model: Model, column: int, ids: Integers) -> list[Keyword]:
+    """Return these features as keywords of the class in `column`."""
     vocabulary = model.counts.vocabulary
-    measures = (measure.tolist() for measure in log_ratios(model.counts, model.recipe, column, ids))
+    ratios = log_ratios(model.counts, model.recipe, column, ids)
     return [
-        Keyword(vocabulary.text(feature), vocabulary.kind(feature), *figures)
-        for feature, *figures in zip(ids.tolist(), *measures, strict=True)
+        Keyword(
+            text=vocabulary.text(feature),
+            kind=vocabulary.kind(feature),
+            count=int(ratios.counts[place]),
+            count_elsewhere=int(ratios.counts_elsewhere[place]),
+            weight=float(ratios.weights[place]),
+            reliability=float(ratios.z_scores[place]),
+        )
+        for place, feature in enumerate(ids.tolist())
     ]
 
 
 def unmatched_patterns(model: Model) -> list[str]:
-    """The recipe's own expressions that never matched in training, or less often than its minimum count."""
-    own = [each for each in model.recipe.features.patterns if each not in BUILT_IN]
-    return [each for each in own if FeatureKind.PATTERN + each not in model.counts.vocabulary.terms]
+    """Return the user's own patterns that matched too rarely in training to become features."""
+    typed = [pattern for pattern in model.recipe.features.patterns if pattern not in BUILT_IN]
+    return [
+        pattern for pattern in typed if FeatureKind.PATTERN + pattern not in model.counts.vocabulary.terms
+    ]

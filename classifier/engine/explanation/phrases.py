@@ -1,6 +1,7 @@
 """The few strongest phrases of many texts at once, for lists and files."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,8 +12,20 @@ from classifier.engine.text.batch import Batch
 from classifier.engine.text.features import prepared
 from classifier.engine.text.normalise import as_text
 
+_SUPPORTING_PHRASES = 3
+
+
+class _Picks(NamedTuple):
+    """Phrases as arrays, with their spans as positions in a batch."""
+
+    owners: Integers  # for each phrase, its text
+    starts: Integers
+    ends: Integers
+    contributions: Floats
+
 
 def runners_up(scores: Floats, favoured: Integers) -> Integers:
+    """Return each text's best class other than its favoured one."""
     others = np.nan_to_num(scores)
     others[np.arange(len(scores)), favoured] = -np.inf
     return others.argmax(axis=1)
@@ -21,36 +34,40 @@ def runners_up(scores: Floats, favoured: Integers) -> Integers:
 def top_phrases(
     model: Model, texts: Sequence[str], ahead: Integers, behind: Integers, limit: int
 ) -> list[list[Phrase]]:
-    """For each text, the features that most separate its two classes. They neither overlap nor repeat."""
-    found: list[list[Phrase]] = [[] for _ in texts]
+    """Return for each text the features that most separate its two classes. None overlaps or repeats."""
+    phrases: list[list[Phrase]] = [[] for _ in texts]
     first = 0
     for batch in prepared(texts, model.recipe.features):
-        for owners, starts, ends, contributions in _rounds(
-            model, batch, ahead[first:], behind[first:], limit
-        ):
-            spans = batch.offsets(starts, owners), batch.offsets(ends - 1, owners) + 1
-            columns = first + owners, *spans, contributions.round(2)
-            for owner, *phrase in zip(*(column.tolist() for column in columns), strict=True):
-                found[owner].append(Phrase(*phrase))
+        for picks in _rounds(model, batch, ahead[first:], behind[first:], limit):
+            owners = (first + picks.owners).tolist()
+            starts = batch.offsets(picks.starts, picks.owners).tolist()
+            ends = (batch.offsets(picks.ends - 1, picks.owners) + 1).tolist()
+            contributions = picks.contributions.round(2).tolist()
+            for owner, start, end, bits in zip(owners, starts, ends, contributions, strict=True):
+                phrases[owner].append(Phrase(start, end, bits))
         first += batch.size
-    return found
+    return phrases
 
 
 def supporting_phrases(model: Model, batches: Iterable[Batch], predictions: Predictions) -> list[str]:
-    """The strongest phrase for each text's verdict, and up to two more that are at least half as strong."""
-    found: list[str] = []
+    """Return for each text the strongest phrase for its verdict, and up to two at least half as strong."""
+    phrases: list[str] = []
     ahead = np.maximum(predictions.favoured, 0)
     behind = runners_up(predictions.scores, ahead)
     for batch in batches:
-        rounds = _rounds(model, batch, ahead[len(found) :], behind[len(found) :], 3, supporting=True)
-        owners, starts, ends, _ = map(np.concatenate, zip(*rounds, strict=True))
-        order = np.argsort(owners, kind="stable")
-        found += _joined(batch, owners[order], starts[order], ends[order])
-    return found
+        first = len(phrases)
+        rounds = _rounds(model, batch, ahead[first:], behind[first:], _SUPPORTING_PHRASES, supporting=True)
+        picks = _Picks(*(np.concatenate(field) for field in zip(*rounds, strict=True)))
+        order = np.argsort(picks.owners, kind="stable")
+        phrases += _joined(batch, picks.owners[order], picks.starts[order], picks.ends[order])
+    return phrases
 
 
 def _joined(batch: Batch, owners: Integers, starts: Integers, ends: Integers) -> list[str]:
-    """Each text's phrases as one string. They are copied out all at once, since a file has millions."""
+    """Return each text's phrases as one string.
+
+    A file has millions, so all are copied out at once: a tab ends a phrase, and a line break a text's last.
+    """
     sizes = ends - starts + 1  # with a mark after each
     stops = np.cumsum(sizes)
     points = batch.points.take(np.repeat(ends + 1 - stops, sizes) + np.arange(sizes.sum()))
@@ -64,8 +81,11 @@ def _joined(batch: Batch, owners: Integers, starts: Integers, ends: Integers) ->
 
 def _rounds(
     model: Model, batch: Batch, ahead: Integers, behind: Integers, limit: int, *, supporting: bool = False
-) -> Iterator[tuple[Integers, Integers, Integers, Floats]]:
-    """Greedy selection. Each round gives every text's strongest remaining feature, as in `Phrase`."""
+) -> Iterator[_Picks]:
+    """Choose phrases greedily: each round yields every text's strongest remaining feature.
+
+    With `supporting`, only features for the class ahead are chosen, down to half the text's strongest.
+    """
     scorer = model.scorer
     ids, starts, ends, values = scorer.supporting_items(batch, ahead) if supporting else scorer.items(batch)
     owners = np.repeat(np.arange(batch.size), np.diff(batch.bounds)).take(starts)
@@ -74,24 +94,31 @@ def _rounds(
     if supporting:
         strongest = np.full(batch.size, np.finfo(float).tiny)
         np.maximum.at(strongest, owners, contributions)
-    left = np.flatnonzero(contributions >= (strongest / 2).take(owners) if supporting else contributions)
-    left = left[np.argsort(owners[left], kind="stable")]
+        remaining = np.flatnonzero(contributions >= (strongest / 2).take(owners))
+    else:
+        remaining = np.flatnonzero(contributions)
+    remaining = remaining[np.argsort(owners[remaining], kind="stable")]
     for _ in range(limit):
-        heads, strengths = run_starts(owners[left]), np.abs(contributions[left])
-        sizes = np.diff(heads, append=len(left))
+        # Each text's items form one run. Its best is the first that is as strong as the run's maximum.
+        heads = run_starts(owners[remaining])
+        sizes = np.diff(heads, append=len(remaining))
+        strengths = np.abs(contributions[remaining])
         tops = np.flatnonzero(strengths == np.repeat(np.fmax.reduceat(strengths, heads), sizes))
-        best = left[tops[np.searchsorted(tops, heads)]]
-        yield owners[best], starts[best], ends[best], contributions[best]
+        best = remaining[tops[np.searchsorted(tops, heads)]]
+        yield _Picks(owners[best], starts[best], ends[best], contributions[best])
+        # Whatever overlaps its text's pick, or is the same feature, is out of the later rounds.
         taken = np.repeat(best, sizes)
-        is_apart = (ends[left] <= starts[taken]) | (starts[left] >= ends[taken])
-        left = left[is_apart & (ids[left] != ids[taken])]
+        is_apart = (ends[remaining] <= starts[taken]) | (starts[remaining] >= ends[taken])
+        remaining = remaining[is_apart & (ids[remaining] != ids[taken])]
 
 
 def _contributions(
     model: Model, ids: Integers, owners: Integers, ahead: Integers, behind: Integers
 ) -> Floats:
+    """Return each item's weight in the class that is ahead in its text, less that in the class behind."""
     table = model.scorer.plain_table
-    if table is not None and table.shape[1] == 1:  # two classes, as +w/2 and −w/2
+    if table is not None and table.shape[1] == 1:
+        # Two classes have +w/2 and −w/2, so the difference is w if class 0 is ahead, and otherwise −w.
         return gather(table.ravel(), ids) * (behind - ahead).astype(float).take(owners)
     ahead, behind = ahead.take(owners), behind.take(owners)
     if table is not None:

@@ -28,6 +28,7 @@ class ScoreTable:
 
 
 def score_table(model: Model, explanation: Explanation, columns: list[int], *, listed: int) -> ScoreTable:
+    """Return the table for these classes, with a row for each of the first `listed` features."""
     ids, times = explanation.ids, explanation.times
     scores = np.empty((len(ids), len(columns)))
     for part, rows in model.weights.in_parts(ids):
@@ -40,14 +41,15 @@ def score_table(model: Model, explanation: Explanation, columns: list[int], *, l
             scores[listed:].sum(axis=0),
         ]
     )
-    prior, bias, *features, others = map(list, zip(*map(_round_keeping_sum, parts.T), strict=True))
+    rounded_columns = [_round_keeping_sum(column) for column in parts.T]
+    prior, bias, *features, others = [list(row) for row in zip(*rounded_columns, strict=True)]
     evidence = [sum(column, Decimal(0)) for column in zip(*features, others, strict=True)]
     total = [sum(column, Decimal(0)) for column in zip(prior, bias, evidence, strict=True)]
     return ScoreTable(columns, prior, bias, features, others, evidence, total)
 
 
 def _bias(model: Model, ids: Integers) -> Floats:
-    """Without smoothing, Bernoulli rules a class out when a feature that it always has is absent."""
+    """Return the bias for a text with these features: −∞ for a class that requires one that it lacks."""
     required = model.weights.required
     if required is None:
         return model.weights.bias
@@ -55,7 +57,7 @@ def _bias(model: Model, ids: Integers) -> Floats:
 
 
 def _round_keeping_sum(values: Floats) -> Scores:
-    """Largest-remainder rounding: the sum is the rounded true sum, and no part is a whole last digit off."""
+    """Round by largest remainders, so that the sum is the rounded true sum and no part is a digit off."""
     finite = np.isfinite(values)
     scaled = np.where(finite, values, 0) * 10**DECIMALS
     units: Integers = np.floor(scaled).astype(np.int64)

@@ -23,8 +23,10 @@ _SORT_CHARACTERS = 1_000_000
 
 @dataclass(frozen=True)
 class Counts:
+    """How often each of V features occurs in each of K classes."""
+
     labels: tuple[str, ...]
-    documents: Integers  # (K,)
+    documents: Integers  # (K,): the texts in each class
     vocabulary: Vocabulary
     table: sparse.csr_array  # (V, K)
 
@@ -38,18 +40,18 @@ class Counts:
 
     @property
     def size(self) -> int:
-        """The number of features, for smoothing."""
+        """Return the number of features, as smoothing counts them."""
         return len(self.vocabulary)
 
     def at_least(self, minimum: int) -> "Counts":
         return self.select(frequent(self.vocabulary, self.feature_totals, minimum))
 
     def strongest(self, number: int) -> "Counts":
-        """Feature selection: the features with the highest χ² against the class, and any listed keywords."""
+        """Return the counts of the features with the highest χ² against the class, and of listed keywords."""
         shares = self.class_totals / max(self.class_totals.sum(), 1)
-        squares = self.table.astype(float).power(2) @ np.divide(
-            1, shares, out=np.zeros_like(shares), where=shares > 0
-        )
+        inverse_shares = np.divide(1, shares, out=np.zeros_like(shares), where=shares > 0)
+        # χ² = Σ observed² / expected − total, where a class expects its share of the feature's total.
+        squares = self.table.astype(float).power(2) @ inverse_shares
         chi_squared = squares / np.maximum(self.feature_totals, 1) - self.feature_totals
         keep = self.vocabulary.of_kind(FeatureKind.KEYWORD)
         keep[np.argsort(-chi_squared, kind="stable")[:number]] = True
@@ -61,13 +63,13 @@ class Counts:
         return Counts(self.labels, self.documents, self.vocabulary.select(keep), self.table[keep])
 
     def without(self, part: "Counts") -> "Counts":
-        """What is left when the texts counted in `part` are taken back."""
+        """Return the counts that are left when the texts counted in `part` are taken back."""
         columns = np.array([self.labels.index(label) for label in part.labels], np.int32)
         cells = part.table.tocoo()
-        places = self.vocabulary.ids_of(part.vocabulary).astype(np.int32)[cells.row], columns[cells.col]
+        ids = self.vocabulary.ids_of(part.vocabulary).astype(np.int32)
         documents = self.documents.copy()
         documents[columns] -= part.documents
-        taken = sparse.csr_array((cells.data, places), shape=self.table.shape)
+        taken = sparse.csr_array((cells.data, (ids[cells.row], columns[cells.col])), shape=self.table.shape)
         return Counts(self.labels, documents, self.vocabulary, self.table - taken)
 
 
@@ -88,7 +90,7 @@ class CountsSubset(Counts):
 
 
 def frequent(vocabulary: Vocabulary, totals: Integers, minimum: int) -> Flags:
-    """The features seen this often. A listed keyword needs only to have been seen."""
+    """Say which features were seen this often. A listed keyword needs only to have been seen."""
     keep = totals >= minimum
     if minimum > 1:
         keep |= vocabulary.of_kind(FeatureKind.KEYWORD) & (totals > 0)
@@ -106,8 +108,8 @@ class FeatureCounter:
         texts = defaultdict(list)
         for label, text in examples:
             texts[label].append(text)
-        for label, its_texts in texts.items():
-            self.add_texts(label, its_texts)
+        for label, class_texts in texts.items():
+            self.add_texts(label, class_texts)
         return self
 
     def add_texts(self, label: str, texts: Sequence[str]) -> None:
@@ -115,7 +117,7 @@ class FeatureCounter:
             self._classes[label].add(batch)
 
     def packed(self) -> dict[str, "PackedCounts"]:
-        """For another process to `absorb`."""
+        """Return the counts of each class, in a form that another process can `absorb`."""
         return {label: counter.packed() for label, counter in self._classes.items()}
 
     def absorb(self, packed: dict[str, "PackedCounts"]) -> None:
@@ -134,17 +136,23 @@ class FeatureCounter:
         keys = keys.take(run_starts(keys))
         terms = sorted(set().union(*(counter.terms for counter in classes)))
         vocabulary = Vocabulary(keys, terms)
-        ids, values = [], []
+        # The table is built a column at a time: for each class, its features' ids and their counts.
+        ids = []
+        values = []
         for counter, run in zip(classes, runs, strict=True):
             ids.append(vocabulary.ids_of(Vocabulary(run.keys, list(counter.terms))))
             values += [run.counts, np.fromiter(counter.terms.values(), np.int64)]
-        pointers = np.cumsum([0, *map(len, ids)], dtype=np.int32)
-        columns = np.concatenate(values, dtype=np.int32), np.concatenate(ids, dtype=np.int32), pointers
-        table = sparse.csc_array(columns, shape=(len(vocabulary), len(classes))).tocsr()
+        column_bounds = np.cumsum([0, *map(len, ids)], dtype=np.int32)
+        table = sparse.csc_array(
+            (np.concatenate(values, dtype=np.int32), np.concatenate(ids, dtype=np.int32), column_bounds),
+            shape=(len(vocabulary), len(classes)),
+        ).tocsr()
         return Counts(self.labels, np.array([counter.documents for counter in classes]), vocabulary, table)
 
 
 class PackedCounts(NamedTuple):
+    """One class's counts, with its n-grams' keys and counts as little-endian bytes."""
+
     documents: int
     terms: dict[str, int]
     keys: bytes
@@ -152,21 +160,26 @@ class PackedCounts(NamedTuple):
 
 
 class _Run(NamedTuple):
+    """Some n-grams, and how often each occurred."""
+
     keys: Integers  # sorted and distinct
     counts: Integers
 
 
 class _ClassCounter:
+    """Counts one class. Each batch adds a sorted run of n-grams, and the runs are merged now and then."""
+
     def __init__(self, features: FeatureConfig, once: bool) -> None:
-        self._features, self._once = features, once
+        self._features = features
+        self._once = once
         self.documents = 0
         self.terms: Counter[str] = Counter()
         self._runs = [_Run(np.empty(0, np.int64), np.empty(0, np.int64))]
 
     def add(self, batch: Batch) -> None:
         self.documents += batch.size
-        for found in extract_terms(batch, self._features):
-            self.terms.update(_terms_once(found) if self._once else found.keys)
+        for occurrences in extract_terms(batch, self._features):
+            self.terms.update(_terms_once(occurrences) if self._once else occurrences.keys)
         if self._once:
             self._runs += map(_grams_once, extract_ngrams(batch, self._features))
         elif self._features.character_orders:
@@ -179,8 +192,12 @@ class _ClassCounter:
 
     def packed(self) -> PackedCounts:
         whole = _merge(self._runs)
-        arrays = whole.keys.astype("<i8").tobytes(), whole.counts.astype("<u4").tobytes()
-        return PackedCounts(self.documents, dict(self.terms), *arrays)
+        return PackedCounts(
+            documents=self.documents,
+            terms=dict(self.terms),
+            keys=whole.keys.astype("<i8").tobytes(),
+            counts=whole.counts.astype("<u4").tobytes(),
+        )
 
     def absorb(self, part: PackedCounts) -> None:
         self.documents += part.documents
@@ -188,7 +205,9 @@ class _ClassCounter:
         self._runs.append(_Run(np.frombuffer(part.keys, "<i8"), np.frombuffer(part.counts, "<u4")))
 
     def ngram_counts(self) -> _Run:
-        self._runs = [whole := _merge(self._runs)]
+        """Return the counts of the n-grams of every order that can be features."""
+        whole = _merge(self._runs)
+        self._runs = [whole]
         if not self._once and len(whole.keys):
             orders = set(self._features.character_orders)
             whole = _merge([_add_equal(ngrams.prefixes(whole.keys, order), whole.counts) for order in orders])
@@ -197,23 +216,27 @@ class _ClassCounter:
 
 
 def _merge(runs: list[_Run]) -> _Run:
-    keys, counts = (np.concatenate(column) for column in zip(*runs, strict=True))
+    keys = np.concatenate([run.keys for run in runs])
+    counts = np.concatenate([run.counts for run in runs])
     order = np.argsort(keys, kind="stable")  # The stable sort merges sorted runs without sorting them.
     keys, counts = keys.take(order), counts.take(order)
     return _add_equal(keys, counts)
 
 
 def _add_equal(sorted_keys: Integers, counts: Integers) -> _Run:
+    """Return each distinct key with the sum of its counts."""
     starts = run_starts(sorted_keys)
     return _Run(sorted_keys.take(starts), np.add.reduceat(counts, starts))
 
 
-def _terms_once(found: Occurrences) -> Iterable[str]:
-    return (term for term, _ in set(zip(found.keys, found.owners().tolist(), strict=True)))
+def _terms_once(occurrences: Occurrences) -> Iterable[str]:
+    """Yield each term once for every text that has it."""
+    return (term for term, _ in set(zip(occurrences.keys, occurrences.owners().tolist(), strict=True)))
 
 
-def _grams_once(found: Occurrences) -> _Run:
-    order = np.argsort(found.keys, kind="stable")
-    keys, owners = np.take(found.keys, order), found.owners().take(order)
+def _grams_once(occurrences: Occurrences) -> _Run:
+    """Return each n-gram with the number of texts that have it."""
+    order = np.argsort(occurrences.keys, kind="stable")
+    keys, owners = np.take(occurrences.keys, order), occurrences.owners().take(order)
     is_first_in_text = (np.diff(keys, prepend=-1) != 0) | (np.diff(owners, prepend=-1) != 0)
     return _add_equal(keys, is_first_in_text.astype(np.int64))

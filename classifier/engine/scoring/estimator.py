@@ -15,11 +15,12 @@ class Estimator:
     outcomes: int
 
     def bits(self, counts: NDArray, smoothing: float) -> Floats:
+        """Return log₂ P for these counts, with `smoothing` as λ."""
         return log2_ratio(counts + smoothing, self.trials + smoothing * self.outcomes)
 
     def of(self, column: int) -> "Estimator":
         return Estimator(self.trials[column], self.outcomes)
 
     def of_the_rest(self) -> "Estimator":
-        """For each class, all the others taken as one."""
+        """Return the estimator that, for each class, takes all the other classes as one."""
         return Estimator(self.trials.sum() - self.trials, self.outcomes)

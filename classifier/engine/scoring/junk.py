@@ -21,12 +21,19 @@ STEPS_PER_BIT = 4
 _GARBLED_BITS = 8
 
 # How much of a text each character makes up: a Han character says as much as six letters, or two kana.
-_HAN, _LETTER, _THAI, _KANA_OR_HANGUL = -6, 1, 2, 3
+# A text whose characters add up to more than 0 is in another language.
+_HAN = -6
+_LETTER = 1
+_THAI = 2
+_KANA_OR_HANGUL = 3
 # Japanese and Korean may be mostly Han characters. Against their kana and Hangul count only the signs of
 # Chinese: these, and any character that neither language has in common use.
-_CHINESE_SIGNS, _SIGN = "的了是我這那也之其而曰於矣乎把叫裡說與從對為，《》“”", -9
+_CHINESE_SIGNS = "的了是我這那也之其而曰於矣乎把叫裡說與從對為，《》“”"
+_SIGN = -9
 _HIRAGANA = 6  # It spells grammar, whereas what Chinese borrows is mostly in katakana.
-_COMMON_KANJI = b"\x88\x9f", b"\x98\x72"  # Level 1 of JIS X 0208, in Shift JIS
+# Level 1 of JIS X 0208, in Shift JIS.
+_FIRST_COMMON_KANJI = b"\x88\x9f"
+_LAST_COMMON_KANJI = b"\x98\x72"
 
 _MIN_REPEATS = 3
 _MAX_DISTINCT_SHARE = 0.4  # of the 4-grams
@@ -36,7 +43,7 @@ _MIXER = np.uint64(0x9E3779B97F4A7C15)
 
 
 def junk_outcomes(batch: Batch) -> Integers:
-    """For each text, one of rules.JUNK, or 0."""
+    """Return for each text the first of rules.JUNK that it is, or 0 if it is none."""
     checks = _garbled(batch), _in_other_language(batch), _repetitive(batch)
     return np.select(checks, (Outcome.GARBLED, Outcome.OTHER_LANGUAGE, Outcome.REPETITIVE))
 
@@ -48,16 +55,19 @@ def _mojibake_weights() -> NDArray[np.int8]:
 
 
 def _garbled(batch: Batch) -> Flags:
-    """Naive Bayes: each character weighs log₂ of its probability in mojibake over that in real text."""
+    """Say which texts are mojibake. A character weighs log₂ of its probability there over in real text."""
     return batch.totals(gather(_mojibake_weights(), batch.points)) > _GARBLED_BITS * STEPS_PER_BIT
 
 
 @cache
 def _foreign_weights() -> NDArray[np.int8]:
+    """Return, by code point, how much a character speaks for a language other than Chinese."""
     folds, kinds = character_tables()
     weights = np.select([kinds == Kind.HAN, kinds == Kind.LETTER], [_HAN, _LETTER]).astype(np.int8)
+    # Kana, Thai and other scripts without spaces have the kind HAN too, but lie outside its blocks.
     is_unspaced = (kinds == Kind.HAN) & ((folds < 0x3400) | ((folds > 0xFAFF) & (folds < 0x20000)))
-    weights[is_unspaced] = weights[0xAC00:0xD7A4] = _KANA_OR_HANGUL
+    weights[is_unspaced] = _KANA_OR_HANGUL
+    weights[0xAC00:0xD7A4] = _KANA_OR_HANGUL
     weights[0x0E00:0x0E80] = _THAI
     weights[code_points("〇々")] = _HAN
     return weights
@@ -65,11 +75,15 @@ def _foreign_weights() -> NDArray[np.int8]:
 
 @cache
 def _neighbour_weights() -> NDArray[np.int8]:
+    """Return, by code point, how much a character speaks for Japanese or Korean against Chinese."""
     foreign = _foreign_weights()
     weights = np.select([foreign == _KANA_OR_HANGUL, foreign == _HAN], [foreign, _SIGN]).astype(np.int8)
-    first, last = _COMMON_KANJI
     for point in (*range(0x4E00, 0xA000), *range(0xF900, 0xFB00)):
-        if first <= chr(point).encode("shift_jis", "ignore") <= last or chr(point).encode("euc_kr", "ignore"):
+        is_common_kanji = (
+            _FIRST_COMMON_KANJI <= chr(point).encode("shift_jis", "ignore") <= _LAST_COMMON_KANJI
+        )
+        is_common_hanja = bool(chr(point).encode("euc_kr", "ignore"))
+        if is_common_kanji or is_common_hanja:
             weights[point] = 0
     weights[code_points("々〇")] = 0
     weights[0x3041:0x3097] = _HIRAGANA
@@ -80,7 +94,7 @@ def _neighbour_weights() -> NDArray[np.int8]:
 def _in_other_language(batch: Batch) -> Flags:
     weights = gather(_foreign_weights(), batch.points)
     is_other = batch.totals(weights) > 0
-    if weights.max() == _KANA_OR_HANGUL:
+    if weights.max() == _KANA_OR_HANGUL:  # Only a batch that has some needs the second look.
         is_other |= batch.totals(gather(_neighbour_weights(), batch.points)) > 0
     return is_other
 
@@ -100,9 +114,10 @@ def _repetitive(batch: Batch) -> Flags:
 
 
 def _distinct_shares(symbols: NDArray[np.uint32], owners: NDArray[np.int32], texts: int) -> NDArray:
-    """For each text, its different 4-grams over all its 4-grams; 1 where it has none."""
+    """Return, for each text, its different 4-grams over all its 4-grams, or 1 if it has none."""
     is_start = owners[3:] == owners[:-3]
     owners = owners[:-3][is_start]
+    # A 4-gram's key is a hash of the number of its block within its text, and then of its four symbols.
     keys = ((np.arange(len(owners)) - np.searchsorted(owners, owners)) // _BLOCK_CHARACTERS).view(np.uint64)
     for step in range(4):
         keys *= _MIXER

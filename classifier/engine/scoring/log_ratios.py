@@ -21,15 +21,20 @@ class LogRatios(NamedTuple):
 
 
 def log_ratios(counts: Counts, config: Hyperparameters, column: int, ids: Integers) -> LogRatios:
+    """Return the figures of these features for the class in `column`."""
     here = counts.table[ids][:, [column]].toarray().ravel()
     elsewhere = counts.feature_totals[ids] - here
     estimator = event_model_of(config).estimator(counts)
-    inside, outside = estimator.of(column), estimator.of_the_rest().of(column)
+    inside = estimator.of(column)
+    outside = estimator.of_the_rest().of(column)
 
     def weights(smoothing: float) -> Floats:
-        ours, theirs = inside.bits(here, smoothing), outside.bits(elsewhere, smoothing)
+        bits_here = inside.bits(here, smoothing)
+        bits_elsewhere = outside.bits(elsewhere, smoothing)
         # With no smoothing, a feature can be impossible on both sides.
-        return np.subtract(ours, theirs, out=np.zeros(len(ids)), where=ours != theirs)
+        return np.subtract(
+            bits_here, bits_elsewhere, out=np.zeros(len(ids)), where=bits_here != bits_elsewhere
+        )
 
     floor = max(config.smoothing, _MIN_SMOOTHING)
     error = np.sqrt(1 / (here + floor) + 1 / (elsewhere + floor)) / np.log(2)

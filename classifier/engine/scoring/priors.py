@@ -8,6 +8,7 @@ from classifier.engine.scoring.recipe import Prior, check_prior
 
 
 def prior_bits(prior: Prior, counts: Counts, smoothing: float) -> Floats:
+    """Return log₂ of each class's prior probability, with shape (K,)."""
     if isinstance(prior, dict):
         check_prior(prior, counts.labels)
         shares = np.array([prior[label] for label in counts.labels], float)

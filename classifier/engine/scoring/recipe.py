@@ -26,7 +26,7 @@ class Rule(Frozen, frozen=True):
     target: str | None = None
     k: Annotated[int, Meta(ge=1, le=500)] = 15
     threshold: float | None = None  # None is the one fitted on held-out rows
-    votes: Annotated[int, Meta(ge=0)] = 3
+    votes: Annotated[int, Meta(ge=0)] = 3  # The target needs more sentences than this.
 
 
 class Recipe(Hyperparameters, frozen=True):
@@ -46,15 +46,15 @@ class Recipe(Hyperparameters, frozen=True):
         event_model_of(self).validate(self)
 
     def check_labels(self, labels: Sequence[str]) -> None:
-        """Raises if a typed prior or a target class does not fit these classes."""
+        """Raise InputError if a typed prior or a target class does not fit these classes."""
         check_prior(self.prior, labels)
         check_target(self.rule, labels)
 
 
 def check_prior(prior: Prior, labels: Sequence[str]) -> None:
-    if isinstance(prior, dict) and (
-        prior.keys() != set(labels) or not all(0 < p < inf for p in prior.values())
-    ):
+    if not isinstance(prior, dict):
+        return
+    if prior.keys() != set(labels) or not all(0 < share < inf for share in prior.values()):
         raise InputError(TrainingMessage.BAD_PRIOR, labels=", ".join(labels))
 
 

@@ -40,7 +40,7 @@ class Decisions(NamedTuple):
 
 
 def lead(scores: Floats) -> Floats:
-    """By how many bits the best class beats the next. Where no class is possible, none leads."""
+    """Return by how many bits each text's best class beats the next. It is 0 if no class is possible."""
     best = scores.max(axis=1)
     is_best = scores == best[:, None]
     second = np.where(is_best.sum(axis=1) > 1, best, np.where(is_best, -np.inf, scores).max(axis=1))
@@ -48,6 +48,7 @@ def lead(scores: Floats) -> Floats:
 
 
 def apply_rule(rule: Rule, scores: Floats, probabilities: Floats) -> Decisions:
+    """Return each text's favoured class and Outcome, from (texts, K) scores and probabilities."""
     if rule.name in TEXT_RULES:
         return Decisions(scores.argmax(axis=1), np.full(len(scores), Outcome.DECIDED))
     ranked_by = probabilities if rule.name == "confidence" else scores

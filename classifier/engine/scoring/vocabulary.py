@@ -39,52 +39,55 @@ class Vocabulary:
     def _find_terms(self, terms: Sequence[str]) -> Integers:
         return np.fromiter(map(self._term_ids.get, terms, repeat(len(self))), np.int64, len(terms))
 
-    def find(self, found: Occurrences) -> Integers:
-        """Each occurrence's id. An unknown feature gets len(self)."""
-        if isinstance(found.keys, list):
-            return self._find_terms(found.keys)
-        return self.tree.find(found.keys, int(found.lengths))
+    def find(self, occurrences: Occurrences) -> Integers:
+        """Return each occurrence's id. An unknown feature gets len(self)."""
+        if isinstance(occurrences.keys, list):
+            return self._find_terms(occurrences.keys)
+        return self.tree.find(occurrences.keys, int(occurrences.lengths))
 
     def values(
         self, ids: Integers, bounds: Integers, weights: Floats | None, *, once: bool
     ) -> sparse.csr_array:
-        """Texts by features, with a last column for unknown ones. Text i has ids[bounds[i] : bounds[i + 1]].
+        """Return a (texts, V + 1) matrix of the ids, whose last column is for unknown features.
 
-        A repeated feature is a repeated entry, unless it counts only `once`, where it weighs most.
+        Text i has ids[bounds[i] : bounds[i + 1]]. A repeated feature is a repeated entry, unless it counts
+        only `once`. It then has the highest of its position `weights`.
         """
-        shape = len(bounds) - 1, len(self) + 1
+        texts = len(bounds) - 1
+        columns = len(self) + 1
         if once and weights is not None:
-            cells = np.repeat(np.arange(shape[0]), np.diff(bounds)) * shape[1] + ids
+            cells = np.repeat(np.arange(texts), np.diff(bounds)) * columns + ids
             order = np.lexsort((-weights, cells))
             best = order[run_starts(cells[order])]
-            return sparse.csr_array((weights[best], np.divmod(cells[best], shape[1])), shape)
-        matrix = sparse.csr_array(
-            (np.ones(len(ids)) if weights is None else weights, ids, bounds), shape, copy=once
-        )
+            return sparse.csr_array((weights[best], np.divmod(cells[best], columns)), shape=(texts, columns))
+        entries = np.ones(len(ids)) if weights is None else weights
+        # Summing duplicates works in place, so the caller's arrays are copied first.
+        matrix = sparse.csr_array((entries, ids, bounds), shape=(texts, columns), copy=once)
         if once:
             matrix.sum_duplicates()
             matrix.data[:] = 1
         return matrix
 
     def matrix(self, batch: Batch, features: FeatureConfig, *, once: bool) -> sparse.csr_array:
-        """Texts by known features."""
-        weights = position_weights(batch, features) if features.has_position_weights else None
-        return self.matrix_of(extract(batch, features), weights, once=once)
+        """Return the (texts, V) matrix of the known features in the batch."""
+        return self.matrix_of(extract(batch, features), position_weights(batch, features), once=once)
 
     def matrix_of(
         self, kinds: Iterable[Occurrences], weights: Floats | None, *, once: bool
     ) -> sparse.csr_array:
-        """A repeated feature may be a repeated entry, as in `values`."""
+        """Return the (texts, V) matrix of these occurrences. Entries may repeat, as in `values`."""
         parts = [
-            self.values(self.find(found), found.bounds, found.weights(weights), once=once)[:, :-1]
-            for found in kinds
+            self.values(self.find(occurrences), occurrences.bounds, occurrences.weights(weights), once=once)[
+                :, :-1
+            ]
+            for occurrences in kinds
         ]
         # Side by side and then folded, because adding them would cost a pass over the whole vocabulary.
         wide = sparse.hstack(parts, "csr")
         return sparse.csr_array((wide.data, wide.indices % max(len(self), 1), wide.indptr), parts[0].shape)
 
     def ids_of(self, part: "Vocabulary") -> Integers:
-        """This vocabulary's id for each feature of `part`, all of which it must hold."""
+        """Return this vocabulary's id for each feature of `part`, all of which it must hold."""
         return np.concatenate(
             [np.searchsorted(self.ngram_keys, part.ngram_keys), self._find_terms(part.terms)]
         )
@@ -110,11 +113,12 @@ class Vocabulary:
 
     @cached_property
     def _kind_codes(self) -> NDArray[np.uint8]:
+        """Return the code point of each feature's FeatureKind. An n-gram's is the digit of its order."""
         orders = ord("0") + self.tree.orders
         prefixes = code_points("".join(term[0] for term in self.terms))
         return np.concatenate([orders, prefixes]).astype(np.uint8)
 
     def containing(self, text: str) -> Integers:
-        """The features in which this normalised text occurs."""
+        """Return the ids of the features in which this normalised text occurs."""
         in_terms = np.fromiter((text in term[1:] for term in self.terms), bool, len(self.terms))
         return np.flatnonzero(np.concatenate([ngrams.contain(self.ngram_keys, text), in_terms]))

@@ -15,13 +15,20 @@ class Votes(NamedTuple):
     favoured: Integers  # a class, or −1 where there is no evidence
 
     def won(self, target: int, needed: int, texts: int) -> Flags:
-        """For each text: the target has more than `needed` votes, or most of them in a text too short."""
+        """Say where the target has more than `needed` votes, or most votes of a text too short for that."""
         cast = np.bincount(self.owners, minlength=texts)
-        in_favour = np.bincount(self.owners, self.favoured == target, texts)
+        in_favour = np.bincount(self.owners, weights=self.favoured == target, minlength=texts)
         return (in_favour > needed) | ((cast <= needed) & (2 * in_favour > cast))
 
 
 def sentence_votes(texts: Sequence[str], favoured_by: Callable[[list[str]], Integers]) -> Votes:
-    found = [(owner, span) for owner, text in enumerate(texts) for span in sentences(text)]
-    favoured = favoured_by([texts[owner][start:end] for owner, (start, end) in found])
-    return Votes(np.array([owner for owner, _ in found], np.int64), [span for _, span in found], favoured)
+    owners = []
+    spans = []
+    for owner, text in enumerate(texts):
+        for span in sentences(text):
+            owners.append(owner)
+            spans.append(span)
+    favoured = favoured_by(
+        [texts[owner][start:end] for owner, (start, end) in zip(owners, spans, strict=True)]
+    )
+    return Votes(np.array(owners, np.int64), spans, favoured)

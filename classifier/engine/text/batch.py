@@ -34,11 +34,11 @@ class Batch:
         self._removed = self.bounds[:0]
 
     def blanked(self, gaps: Flags) -> "Batch":
-        """The same texts with these positions erased. Word n-grams cross a space, but not an erasure."""
+        """Return a copy with these positions erased. Word n-grams cross a space, but not an erasure."""
         return self._with(np.where(gaps, 0, self.points), self.bounds, self._removed)
 
     def without_layout(self) -> "Batch":
-        """Positions move up, and `offsets` finds them again in the texts."""
+        """Return a copy with the layout taken out. `offsets` still finds its positions in the texts."""
         layout = layout_positions(self.points, self.kinds)
         if not len(layout):
             return self
@@ -47,17 +47,21 @@ class Batch:
 
     def _with(self, points: Integers, bounds: Integers, removed: Integers) -> "Batch":
         other = Batch([], self._gram_kinds)
-        other.size, other.points, other.bounds, other._removed = self.size, points, bounds, removed
+        other.size = self.size
+        other.points = points
+        other.bounds = bounds
+        other._removed = removed
         return other
 
     def offsets(self, positions: Integers, owners: Integers | int) -> Integers:
-        """Where these characters stand in their own texts, as the user gave them."""
-        bases = self.bounds[owners]
-        skipped = np.searchsorted(self._removed, positions, "right")
-        return positions - bases - 1 + skipped - np.searchsorted(self._removed, bases, "right")
+        """Return where these positions stand in their own texts, `owners`, as the user gave those."""
+        line_breaks = self.bounds[owners]
+        removed_before_position = np.searchsorted(self._removed, positions, "right")
+        removed_before_text = np.searchsorted(self._removed, line_breaks, "right")
+        return positions - (line_breaks + 1) + (removed_before_position - removed_before_text)
 
     def totals(self, values: NDArray, dtype: type = np.int32) -> NDArray:
-        """Each text's sum of the values at its positions. None is empty, since each has its line break."""
+        """Return each text's sum of the values at its positions. It has at least one: its line break."""
         return np.add.reduceat(values, self.bounds[:-1], dtype=dtype)
 
     @cached_property
@@ -66,10 +70,12 @@ class Batch:
 
     @cached_property
     def folded(self) -> str:
+        """Return the whole batch as one normalised string, with a character for each position."""
         return as_text(character_tables().folds.take(self.points))
 
     @cached_property
     def windows(self) -> Integers:
+        """Return, for each position, the key of the three symbols that start there."""
         return ngrams.windows(self.points, self._gram_kinds)
 
     @cached_property
@@ -80,8 +86,10 @@ class Batch:
 def batches(
     texts: Sequence[str], characters: int = BATCH_CHARACTERS, gram_kinds: frozenset[Kind] = ONLY_HAN
 ) -> Iterator[Batch]:
+    """Yield the texts in order, in batches of about this many characters."""
     bounds = _bounds_of(texts)
-    ends, start = bounds[1:], 0
+    ends = bounds[1:]
+    start = 0
     while start < len(texts):
         checkpoint()
         stop = int(np.searchsorted(ends, ends[start] + characters))

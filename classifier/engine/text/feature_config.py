@@ -10,11 +10,7 @@ from classifier.engine.frozen import Frozen
 from classifier.engine.text.patterns import MAX_PATTERNS, compiled
 
 NgramOrder = Annotated[int, Meta(ge=1, le=3)]
-
-
 Multiplier = Annotated[float, Meta(gt=0, le=100)]
-
-
 JiebaMode = Literal["precise", "full", "search"]
 
 
@@ -25,7 +21,7 @@ class FeatureConfig(Frozen, frozen=True):
     jieba: JiebaMode | None = None
     alphabetic_words: bool = True
     min_count: Annotated[int, Meta(ge=1)] = 1
-    # Copies, so that editing a list never changes a model.
+    # These are copies of word lists, so that editing a list never changes a model.
     stopwords: tuple[str, ...] = ()
     keywords: tuple[str, ...] = ()
     # Character n-grams cover letters and digits too, and not only Han characters.
@@ -34,6 +30,7 @@ class FeatureConfig(Frozen, frozen=True):
     word_order: NgramOrder = 1
     # Each is a name in patterns.BUILT_IN, or a regular expression.
     patterns: Annotated[tuple[str, ...], Meta(max_length=MAX_PATTERNS)] = ()
+    # If set, only this many features are kept: those with the highest χ² against the class.
     strongest: Annotated[int, Meta(ge=1)] | None = None
     title_weight: Multiplier = 1.0
     first_sentence_weight: Multiplier = 1.0
@@ -54,4 +51,4 @@ class FeatureConfig(Frozen, frozen=True):
         if self.word_order > 1 and (not self.has_words or self.jieba in ("full", "search")):
             raise InputError(TrainingMessage.OVERLAPPING_WORDS)
         for pattern in self.patterns:
-            compiled(pattern)
+            compiled(pattern)  # This raises InputError if the pattern cannot be used.

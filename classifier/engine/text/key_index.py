@@ -23,8 +23,9 @@ class KeyIndex:
     """
 
     def __init__(self, keys: Integers, *, absent: int, level: int = 0) -> None:
-        """`keys` are sorted."""
-        self._scrambler, self._absent = np.uint64(SCRAMBLERS[level]), np.uint64(absent)
+        """`keys` are sorted. `level` is how many larger indexes have passed these keys on."""
+        self._scrambler = np.uint64(SCRAMBLERS[level])
+        self._absent = np.uint64(absent)
         self._bits = absent.bit_length() + 1
         self._contested = np.uint64(1 << (self._bits - 1))
         self._slots = np.full(2**self._bits, absent, np.uint64)
@@ -36,7 +37,7 @@ class KeyIndex:
             self._find_lost = KeyIndex(keys[lost], absent=len(lost), level=level + 1).find
 
     def _fill(self, keys: Integers, start: int) -> Integers:
-        """Give free slots to the next few keys. Returns the rows of those that found none."""
+        """Give free slots to the next few keys, and return the rows of those that found none."""
         slots, entries = self._split(keys[start : start + _FILL_STEP])
         entries |= np.arange(start, start + len(slots), dtype=np.uint64)
         held = self._slots.take(slots)
@@ -46,18 +47,23 @@ class KeyIndex:
         return lost + start
 
     def _split(self, keys: Integers) -> tuple[Integers, NDArray[np.uint64]]:
+        """Return each key's slot, and the rest of its hash, moved up to leave room for a flag and a row."""
         hashes = keys.view(np.uint64) * self._scrambler
         slots = (hashes >> (64 - self._bits)).view(np.int64)
         hashes <<= self._bits
         return slots, hashes
 
     def find(self, keys: Integers) -> Integers:
+        """Return each key's row. Scoring spends most of its time here, so arrays are reused in place."""
         slots, rests = self._split(keys)
         entries = gather(self._slots, slots)
-        entries ^= rests  # Another key's entry keeps high bits, and so exceeds `absent`.
+        # The key's own entry is left with only its flag and row. Another key's keeps high bits.
+        entries ^= rests
         flags = np.bitwise_and(entries, self._contested, out=rests)
         entries ^= flags
+        # High bits exceed `absent`, so the minimum turns every mismatch into `absent`.
         rows = np.minimum(entries, self._absent, out=entries).view(np.int64)
+        # A key that is not in a contested slot may be one of those that lost it.
         unsure = np.flatnonzero((entries == self._absent) & (flags != 0))
         if len(unsure):
             rows[unsure] = gather(self._lost_rows, self._find_lost(gather(keys, unsure)))
@@ -65,6 +71,7 @@ class KeyIndex:
 
 
 def _binary_search(sorted_keys: Integers, keys: Integers) -> Integers:
+    """Return each key's place among the sorted keys, or their number if it is not there."""
     places = np.searchsorted(sorted_keys, keys)
     if len(sorted_keys):
         places[sorted_keys.take(places, mode="clip") != keys] = len(sorted_keys)

@@ -2,6 +2,7 @@
 
 import sys
 from functools import cached_property
+from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -13,15 +14,24 @@ from classifier.engine.text.batch import Batch
 from classifier.engine.text.key_index import KeyIndex
 
 
-class NgramTrie:
-    """The n-grams that start at one position are the longest of them and its prefixes.
+class _Branches(NamedTuple):
+    """The sorted n-grams cut into runs, each of which extends one prefix of a certain order."""
 
-    So a table that holds each n-gram's value plus its prefixes' values scores them all at once.
+    prefix_ids: NDArray[np.int32]  # for each run, or `absent` if it extends no known one
+    sizes: NDArray[np.int32]
+
+
+class NgramTrie:
+    """Finds n-grams by key, and knows which are prefixes of which.
+
+    The n-grams that start at one position are the longest of them and its prefixes. So a table that holds
+    each n-gram's value plus its prefixes' values scores them all at once.
     """
 
     def __init__(self, keys: Integers, *, absent: int) -> None:
         """`keys` are sorted, which puts every n-gram after its prefixes."""
-        self._keys, self._absent = keys, absent
+        self._keys = keys
+        self._absent = absent
         self._longest: WeakKeyDictionary[Batch, Integers] = WeakKeyDictionary()
 
     @cached_property
@@ -40,39 +50,44 @@ class NgramTrie:
         return ids
 
     def find(self, keys: Integers, order: int) -> Integers:
-        return self._character_ids.take(ngrams.first_symbols(keys)) if order == 1 else self._index.find(keys)
+        """Return the id of each of these n-grams, which all have this order, or `absent`."""
+        if order == 1:
+            return self._character_ids.take(ngrams.first_symbols(keys))
+        return self._index.find(keys)
 
     def longest(self, batch: Batch) -> Integers:
-        """At each position, the id of the longest known n-gram that starts there."""
+        """Return, for each position, the id of the longest known n-gram that starts there."""
         if batch not in self._longest:
             ids = self.find(batch.windows, ngrams.MAX_ORDER)
             places = np.flatnonzero(ids == self._absent)
             for order in range(ngrams.MAX_ORDER - 1, 0, -1):
-                ids[places] = found = self.find(ngrams.prefixes(gather(batch.windows, places), order), order)
-                places = gather(places, np.flatnonzero(found == self._absent))
+                shorter = self.find(ngrams.prefixes(gather(batch.windows, places), order), order)
+                ids[places] = shorter
+                places = gather(places, np.flatnonzero(shorter == self._absent))
             self._longest[batch] = ids
         return self._longest[batch]
 
     def with_prefixes(self, table: NDArray) -> NDArray:
-        """Adds to each n-gram's row the rows of its prefixes. The row for `absent` must be zero."""
+        """Return the table with its prefixes' rows added to each n-gram's. The row for `absent` must be 0."""
         totals = table.copy()
-        for heads, sizes in self._branches:
-            inherited = np.repeat(table[heads], sizes, axis=0)
+        for prefix_ids, sizes in self._branches:
+            inherited = np.repeat(table[prefix_ids], sizes, axis=0)
             totals[: len(inherited)] += inherited
         return totals
 
     def best_prefixes(self, values: NDArray) -> NDArray[np.int32]:
-        """For each id, the one with the highest value among itself and its prefixes."""
+        """Return, for each id, the one with the highest value among itself and its prefixes."""
         values = np.append(values, values.dtype.type(-np.inf))
         best = np.arange(len(values), dtype=np.int32)
-        for heads, sizes in self._branches:
-            own = best[: sizes.sum()]
-            np.copyto(own, np.repeat(heads, sizes), where=np.repeat(values[heads], sizes) > values[own])
+        for prefix_ids, sizes in self._branches:
+            best_so_far = best[: sizes.sum()]
+            prefix_is_better = np.repeat(values[prefix_ids], sizes) > values[best_so_far]
+            np.copyto(best_so_far, np.repeat(prefix_ids, sizes), where=prefix_is_better)
         return best
 
     @cached_property
-    def _branches(self) -> list[NDArray[np.int32]]:
-        """For each shorter order, runs of n-grams that extend one prefix: its id, and their number."""
+    def _branches(self) -> list[_Branches]:
+        """Return the branches for each order that a prefix can have."""
         branches = []
         for order in range(1, ngrams.MAX_ORDER):
             is_longer = self.orders > order
@@ -80,6 +95,7 @@ class NgramTrie:
             starts = run_starts(ngrams.prefixes(self._keys, order) ^ is_longer)
             prefixes = ngrams.prefixes(self._keys.take(starts), order)
             extends = is_longer.take(starts) & (self._keys.take(starts - 1) == prefixes)
-            heads = np.where(extends, starts - 1, self._absent)
-            branches.append(np.array([heads, np.diff(starts, append=len(self._keys))], np.int32))
+            prefix_ids = np.where(extends, starts - 1, self._absent)
+            sizes = np.diff(starts, append=len(self._keys))
+            branches.append(_Branches(prefix_ids.astype(np.int32), sizes.astype(np.int32)))
         return branches

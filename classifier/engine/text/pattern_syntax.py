@@ -18,7 +18,7 @@ _NOT_WORD = (
 _CODE = r"\\u\{(?P<braced>[0-9a-fA-F]{1,6})\}|\\u(?P<short>[0-9a-fA-F]{4})|\\U(?P<long>[0-9a-fA-F]{8})"
 _HAN_NAMES = r"(?i:(?:script=|sc=|scx=|is)?hani?|unified_ideograph|incjk_?unified_?ideographs)"
 _CLASS = r"\[\^?\]?(?:\[:\^?[a-z]+:\]|\\.|[^\]\\])*+\]"
-_ESCAPE = rf"{_CODE}|\\(?P<p>[pP])\{{{_HAN_NAMES}\}}|\\."
+_ESCAPE = rf"{_CODE}|\\(?P<property>[pP])\{{{_HAN_NAMES}\}}|\\."
 _OUTSIDE = re.compile(rf"(?P<quoted>\\Q.*?(?:\\E|$))|(?P<set>{_CLASS})|{_ESCAPE}")
 _INSIDE = re.compile(rf"{_ESCAPE}|.")
 
@@ -28,19 +28,25 @@ def to_re2(pattern: str) -> str:
 
 
 def _outside(match: re.Match[str]) -> str:
+    """Rewrite a whole character class, or an escape that stands outside any."""
     if match["set"]:
         return _character_class(match["set"])
-    return {r"\w": rf"[\w{_HAN}]", r"\W": rf"[^\w{_HAN}]"}.get(match[0]) or _escape(match)
+    if match[0] == r"\w":
+        return rf"[\w{_HAN}]"
+    if match[0] == r"\W":
+        return rf"[^\w{_HAN}]"
+    return _escape(match)
 
 
 def _character_class(text: str) -> str:
+    """Rewrite a class such as [a-z一-龥], brackets included."""
     parts = list(_INSIDE.finditer(text))
     written = list(map(_escape, parts))
     for place, part in enumerate(parts[1:-1], 1):
         # Characters are normalised as texts are, but that must not move the end of a range of Han ones.
-        is_end = "-" in (parts[place - 1][0], parts[place + 1][0])
+        ends_a_range = "-" in (parts[place - 1][0], parts[place + 1][0])
         character = written[place]
-        if is_end and len(character) == 1 and (part[0] != character or _is_folded_han(character)):
+        if ends_a_range and len(character) == 1 and (part[0] != character or _is_folded_han(character)):
             written[place] = rf"\x{{{ord(character):x}}}"
     if r"\w" in written and _HAN not in text:
         written[written.index(r"\w")] += _HAN
@@ -48,9 +54,11 @@ def _character_class(text: str) -> str:
 
 
 def _escape(match: re.Match[str]) -> str:
-    if match["p"]:
-        return rf"\{match['p']}{{Han}}"
-    if not (digits := match["braced"] or match["short"] or match["long"]):
+    """Rewrite a code point or a name for Han characters as RE2 spells it. Anything else stays."""
+    if match["property"]:
+        return rf"\{match['property']}{{Han}}"
+    digits = match["braced"] or match["short"] or match["long"]
+    if not digits:
         return match[0]
     code = int(digits, 16)
     is_plain = 0x7F < code <= sys.maxunicode and chr(code).isprintable()

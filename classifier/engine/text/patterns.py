@@ -24,7 +24,7 @@ _MAX_PROGRAM_SIZE = 1_000
 _WINDOW = 2_000
 _MATCHES_PER_WINDOW = 20
 
-# By how RE2's own message begins.
+# Plain reasons for refusing a pattern, by how RE2's own message begins.
 _REASONS = {
     r"missing \)|unexpected \)": PatternMessage.UNPAIRED_BRACKETS,
     r"missing \]": PatternMessage.OPEN_SQUARE_BRACKET,
@@ -35,21 +35,28 @@ _REASONS = {
 
 
 def _reason(error: Exception) -> Message | str:
+    """Return a plain reason for RE2's error, or else the start of its own words."""
     said = error.args[0].decode(errors="replace") if isinstance(error.args[0], bytes) else str(error)
-    return next(
-        (Message(reason) for opening, reason in _REASONS.items() if re.match(opening, said)), said[:80]
-    )
+    for opening, reason in _REASONS.items():
+        if re.match(opening, said):
+            return Message(reason)
+    return said[:80]
 
 
 @lru_cache(maxsize=256)
 def compiled(pattern: str) -> Any:
+    """Return the RE2 expression for a pattern or a built-in name, or raise InputError."""
     import re2
 
     options = re2.Options()
-    options.case_sensitive = options.log_errors = False
+    options.case_sensitive = False
+    options.log_errors = False
     options.never_capture = True
     # Texts are folded before they are searched, so 發票 and ！ in an expression are folded too.
-    folded = "".join(c if c.isascii() else re2.escape(normalise(c)) for c in BUILT_IN.get(pattern, pattern))
+    source = BUILT_IN.get(pattern, pattern)
+    folded = "".join(
+        character if character.isascii() else re2.escape(normalise(character)) for character in source
+    )
     try:
         expression = re2.compile(folded, options)
     except (re2.error, UnicodeError) as error:
@@ -60,6 +67,7 @@ def compiled(pattern: str) -> Any:
 
 
 def find(pattern: str, text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
+    """Yield the spans of the matches in text[start:end], up to a limit in each window."""
     expression = compiled(pattern)
     for offset in range(start, end, _WINDOW):
         window = without_surrogates(text[offset : min(offset + _WINDOW, end)], "?")

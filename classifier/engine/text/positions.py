@@ -21,12 +21,17 @@ def titled(title: str, text: str) -> str:
     return f"{title}{TITLE_END}{text}" if title else text
 
 
-def position_weights(batch: Batch, features: FeatureConfig) -> Floats:
-    """For each position of the batch. Each line is a paragraph."""
+def position_weights(batch: Batch, features: FeatureConfig) -> Floats | None:
+    """Return the weight of each position: the title's, that of a line's first sentence, or 1.
+
+    It is None if the features weigh every position alike.
+    """
+    if not features.has_position_weights:
+        return None
     size = len(batch.points)
     weights = np.ones(size)
-    firsts = as_spans([match.span() for match in _FIRST_SENTENCES.finditer(as_text(batch.points))])
-    weights[covered(*firsts, size)] = features.first_sentence_weight
+    first_sentences = as_spans([match.span() for match in _FIRST_SENTENCES.finditer(as_text(batch.points))])
+    weights[covered(*first_sentences, size)] = features.first_sentence_weight
     title_ends = np.flatnonzero(batch.points == ord(TITLE_END))
     title_starts = batch.bounds[np.searchsorted(batch.bounds, title_ends) - 1]
     weights[covered(title_starts, title_ends, size)] = features.title_weight

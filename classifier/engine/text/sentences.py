@@ -36,12 +36,12 @@ _VISIBLE = re.compile(r"\S(?:.*\S)?", re.DOTALL)
 
 
 def sentences(text: str) -> list[Span]:
-    """Spans that cover everything but white space. None crosses a line break."""
+    """Return spans that cover everything but white space. None crosses a line break."""
     return _between(text, _ends(text, _SENTENCE_END))
 
 
 def quoted_parts(text: str) -> list[Span]:
-    """The sentences, cut again at quotation marks of any depth."""
+    """Return the sentences, cut again at quotation marks of any depth."""
     return _between(text, _ends(text, _SENTENCE_END, _QUOTATION_EDGE))
 
 
@@ -50,34 +50,45 @@ def clauses(text: str) -> list[Span]:
 
 
 def recut(text: str, spans: Iterable[Span], cuts: Iterable[int]) -> list[Span]:
-    """The spans, cut at these places too."""
+    """Return the spans, cut at these places too."""
     return _between(text, {*(start for start, _ in spans), *cuts})
 
 
 def _ends(text: str, *patterns: re.Pattern[str]) -> set[int]:
+    """Return the offsets at which any of the patterns ends a match."""
     curly = _STRAIGHT_PAIR.sub(r"“\1”", text)  # so that a mark shows whether it opens or closes
     usual = _VERTICAL_OR_SMALL.sub(_usual_form, curly)
     return {match.end() for pattern in patterns for match in pattern.finditer(usual)}
 
 
 def _usual_form(mark: re.Match[str]) -> str:
-    return "。" if mark[0] == "﹒" else chr(int(unicodedata.decomposition(mark[0]).split()[1], 16))
+    """Return the ordinary mark for a vertical or small one, such as a comma for ﹐."""
+    if mark[0] == "﹒":
+        return "。"
+    code = unicodedata.decomposition(mark[0]).split()[1]  # It reads like "<small> 002C".
+    return chr(int(code, 16))
 
 
 def _between(text: str, cuts: set[int]) -> list[Span]:
-    """The spans between the cuts. One that holds only punctuation joins its neighbour on the same line."""
+    """Return the spans between the cuts. One of only punctuation joins its neighbour on the same line."""
     spans: list[Span] = []
     had_words = False
     for first, last in pairwise(sorted(cuts | {0, len(text)})):
         if text[first].isalnum() and not text[last - 1].isspace():  # as most are, with no need to search
-            start, end, has_words = first, last, True
-        elif visible := _VISIBLE.search(text, first, last):
+            start, end = first, last
+            has_words = True
+        else:
+            visible = _VISIBLE.search(text, first, last)
+            if not visible:
+                continue
             start, end = visible.span()
             has_words = bool(_WORD.search(text, start, end))
-        else:
-            continue
-        if spans and not (had_words and has_words) and not LINE_END.search(text, spans[-1][1], start):
-            start, has_words = spans.pop()[0], had_words or has_words
+        if spans and not (had_words and has_words):
+            previous_start, previous_end = spans[-1]
+            if not LINE_END.search(text, previous_end, start):
+                spans.pop()
+                start = previous_start
+                has_words = had_words or has_words
         spans.append((start, end))
         had_words = has_words
     return spans

@@ -6,26 +6,26 @@ from functools import lru_cache
 
 import numpy as np
 
-from classifier.engine.arrays import Flags, Integers, as_spans, covered
+from classifier.engine.arrays import Flags, Spans, as_spans, covered
 from classifier.engine.text.batch import Batch
 from classifier.engine.text.normalise import Kind, character_tables, code_points, normalise
 from classifier.engine.text.words import alphabetic_spans, jieba_spans
 
-Spans = tuple[Integers, Integers]
-
 
 class _Entries:
+    """The normalised entries of a list, indexed by their first characters."""
+
     def __init__(self, entries: tuple[str, ...]) -> None:
         self._entries = {normalise(entry) for entry in entries if entry and "\n" not in entry}
         lengths = defaultdict(set)
         for entry in self._entries:
             lengths[entry[0]].add(len(entry))
-        self._lengths = {first: sorted(its, reverse=True) for first, its in lengths.items()}
+        self._lengths = {first: sorted(sizes, reverse=True) for first, sizes in lengths.items()}
         self._firsts = code_points("".join(lengths))
         self.has_han = Kind.HAN in character_tables().kinds.take(code_points("".join(self._entries)))
 
     def find(self, batch: Batch, within_word: Flags) -> Iterator[tuple[int, int]]:
-        """Every match that neither starts nor ends within a word, leftmost and then longest first."""
+        """Yield every match that neither starts nor ends within a word, leftmost and then longest first."""
         text = batch.folded
         may_start = np.isin(code_points(text), self._firsts) & ~within_word
         for start in np.flatnonzero(may_start).tolist():
@@ -39,23 +39,25 @@ _entries = lru_cache(maxsize=16)(_Entries)
 
 
 def _within(batch: Batch, words: Spans) -> Flags:
+    """Mark the positions inside the words, after each one's first character."""
     starts, ends = words
     return covered(starts + 1, ends, len(batch.points))
 
 
 def keyword_spans(batch: Batch, keywords: tuple[str, ...]) -> Spans:
-    """A keyword is found anywhere in Han text, and as whole words in alphabetic text."""
+    """Return where the keywords are: anywhere in Han text, and as whole words in alphabetic text."""
     if not keywords:
         return as_spans([])
     return as_spans(list(_entries(keywords).find(batch, _within(batch, alphabetic_spans(batch)))))
 
 
 def without_stopwords(batch: Batch, stopwords: tuple[str, ...], keywords: tuple[str, ...]) -> Batch:
-    """The batch with spaces in place of the stopwords. Only whole words go: 的 stays in 目的."""
-    entries, size = _entries(stopwords), len(batch.points)
+    """Return the batch with its stopwords erased. Only whole words go: 的 stays in 目的."""
+    entries = _entries(stopwords)
+    size = len(batch.points)
     protected = covered(*keyword_spans(batch, keywords), size)
     within_word = _within(batch, alphabetic_spans(batch))
     if entries.has_han:
         within_word |= _within(batch, jieba_spans(batch.blanked(protected), "precise"))
-    found = as_spans(list(entries.find(batch, within_word)))
-    return batch.blanked(covered(*found, size) & ~protected)
+    matches = as_spans(list(entries.find(batch, within_word)))
+    return batch.blanked(covered(*matches, size) & ~protected)

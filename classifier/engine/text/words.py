@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from classifier.engine.arrays import Integers, as_spans, true_runs
+from classifier.engine.arrays import Spans, as_spans, true_runs
 from classifier.engine.text.batch import Batch
 from classifier.engine.text.feature_config import JiebaMode
 from classifier.engine.text.normalise import Kind, as_text, code_points
@@ -19,8 +19,8 @@ from classifier.engine.text.normalise import Kind, as_text, code_points
 _MAX_RUN_LENGTH = 1_000
 
 
-def alphabetic_spans(batch: Batch) -> tuple[Integers, Integers]:
-    """Runs of letters and digits. An apostrophe between two letters stays in its word."""
+def alphabetic_spans(batch: Batch) -> Spans:
+    """Return the runs of letters and digits. An apostrophe between two letters stays in its word."""
     is_letter = batch.kinds == Kind.LETTER
     inside = is_letter | (batch.kinds == Kind.DIGIT)
     gaps = np.flatnonzero(is_letter[:-2] & ~inside[1:-1] & is_letter[2:]) + 1
@@ -28,8 +28,8 @@ def alphabetic_spans(batch: Batch) -> tuple[Integers, Integers]:
     return true_runs(inside)
 
 
-def jieba_spans(batch: Batch, mode: JiebaMode) -> tuple[Integers, Integers]:
-    """jieba's words in each run of Han characters, ordered by where they start."""
+def jieba_spans(batch: Batch, mode: JiebaMode) -> Spans:
+    """Return jieba's words in each run of Han characters, ordered by where they start."""
     if mode == "precise":
         return _precise_spans(batch)
     spans = []
@@ -41,8 +41,8 @@ def jieba_spans(batch: Batch, mode: JiebaMode) -> tuple[Integers, Integers]:
     return as_spans(sorted(spans))
 
 
-def _precise_spans(batch: Batch) -> tuple[Integers, Integers]:
-    """rjieba is jieba in Rust. In this mode it gives the same words many times faster."""
+def _precise_spans(batch: Batch) -> Spans:
+    """Return the words of precise mode from rjieba, which is jieba in Rust and many times faster."""
     import rjieba
 
     is_han = batch.kinds == Kind.HAN
@@ -50,7 +50,7 @@ def _precise_spans(batch: Batch) -> tuple[Integers, Integers]:
     lengths = np.fromiter(map(len, tokens), np.int64, len(tokens))
     ends = np.cumsum(lengths)
     is_word = is_han[ends - 1]
-    return (ends - lengths)[is_word], ends[is_word]
+    return Spans((ends - lengths)[is_word], ends[is_word])
 
 
 def _cut(run: str, mode: JiebaMode) -> Iterator[tuple[int, int]]:
@@ -60,14 +60,14 @@ def _cut(run: str, mode: JiebaMode) -> Iterator[tuple[int, int]]:
 
 
 def _every_word(run: str) -> Iterator[tuple[int, int]]:
-    """Full mode, read from jieba's word graph because jieba gives no positions in this mode."""
-    covered = -1
+    """Yield the words of full mode from jieba's word graph, since jieba gives no positions in this mode."""
+    last_covered = -1
     for start, lasts in _tokenizer().get_DAG(run).items():
-        stands_alone = len(lasts) == 1 and start > covered
+        stands_alone = len(lasts) == 1 and start > last_covered
         for last in lasts:
             if last > start or stands_alone:
                 yield start, last + 1
-                covered = last
+                last_covered = last
 
 
 @cache
@@ -83,26 +83,33 @@ def _tokenizer() -> Any:
 
 
 def tagged_words(text: str) -> list[tuple[str, str]]:
-    """The whole text as words, each with the part of speech that jieba's dictionary gives it."""
+    """Return the whole text as words, each with the part of speech that jieba's dictionary gives it."""
     import rjieba
 
     return rjieba.tag(text)
 
 
-def dictionary_entries() -> dict[str, tuple[int, str]]:
-    """Each word's frequency and part of speech."""
-    entries = _dictionary().read_text("utf-8").split()
-    return dict(zip(entries[::3], zip(map(int, entries[1::3]), entries[2::3], strict=True), strict=True))
+class DictionaryEntry(NamedTuple):
+    frequency: int
+    tag: str  # its part of speech
+
+
+def dictionary_entries() -> dict[str, DictionaryEntry]:
+    """Return the entry for each word in jieba's dictionary."""
+    words, frequencies, tags = _dictionary_columns()
+    return dict(zip(words, map(DictionaryEntry, map(int, frequencies), tags), strict=True))
 
 
 @cache
 def dictionary_tags() -> dict[str, str]:
-    """The part of speech that jieba's dictionary gives each of its words."""
-    entries = _dictionary().read_text("utf-8").split()
-    return dict(zip(entries[::3], map(sys.intern, entries[2::3]), strict=True))
+    """Return the part of speech that jieba's dictionary gives each of its words."""
+    words, _, tags = _dictionary_columns()
+    return dict(zip(words, map(sys.intern, tags), strict=True))
 
 
-def _dictionary() -> Path:
+def _dictionary_columns() -> tuple[list[str], list[str], list[str]]:
+    """Return the words, frequencies and tags of jieba's dictionary, which has one of each on a line."""
     spec = find_spec("jieba")  # Importing it takes longer than reading the file.
     assert spec
-    return Path(str(spec.origin)).with_name("dict.txt")
+    fields = Path(str(spec.origin)).with_name("dict.txt").read_text("utf-8").split()
+    return fields[0::3], fields[1::3], fields[2::3]

@@ -10,37 +10,50 @@ from scipy.special import softmax
 from classifier.common.checkpoints import checkpoint
 from classifier.engine.arrays import Floats, Integers
 
-_ROUNDS, _RESCALINGS = 3, 10
+_ROUNDS = 3
+_RESCALINGS = 10
 # Together the unlabelled rows count as this many labelled ones, unless each would pass _MAX_WEIGHT.
-_UNLABELLED_ROWS, _MAX_WEIGHT = 1_000, 0.5
-# Scores over √length are multiplied by these: in a round of EM, and to be taken as log odds.
-_SHARPNESS, _TRUST = 2, 0.5
-_CURVATURE, _PENALTY = 0.2, 0.25  # of the correction
+_UNLABELLED_ROWS = 1_000
+_MAX_WEIGHT = 0.5
+# Scores over √length are multiplied by the first in a round of EM, and by the second to be taken as log odds.
+_SHARPNESS = 2
+_TRUST = 0.5
+# The correction takes the log loss to have this curvature everywhere, and has this ridge penalty.
+_CURVATURE = 0.2
+_PENALTY = 0.25
 _MIN_SMOOTHING = 1e-3
 
 
 def fit_em(values: sparse.csr_array, truth: Integers, shares: Floats, smoothing: float) -> Floats:
-    """`truth` is −1 for an unlabelled row. Those rows are taken to have the classes in these `shares`."""
-    labelled, unlabelled, smoothing = values[truth >= 0], values[truth < 0], max(smoothing, _MIN_SMOOTHING)
-    targets = np.eye(len(shares), dtype=np.float32)[truth[truth >= 0]]
-    counts = own = labelled.T @ targets + smoothing
-    rows = unlabelled.shape[0]
-    for _ in range(_ROUNDS if rows else 0):
-        checkpoint()
-        guesses = softmax(_SHARPNESS * (unlabelled @ _weights(counts)) / _root_lengths(unlabelled), axis=1)
-        weight = min(_UNLABELLED_ROWS / rows, _MAX_WEIGHT)
-        counts = own + unlabelled.T @ (weight * _rescaled(guesses, shares)).astype(np.float32)
+    """Return the weights. `truth` is −1 for the unlabelled rows, whose classes have these `shares`."""
+    smoothing = max(smoothing, _MIN_SMOOTHING)
+    labelled = values[truth >= 0]
+    unlabelled = values[truth < 0]
+    targets = np.eye(len(shares), dtype=np.float32)[truth[truth >= 0]]  # one-hot, (labelled rows, classes)
+    labelled_counts = labelled.T @ targets + smoothing
+    counts = labelled_counts
+    if unlabelled.shape[0]:
+        row_weight = min(_UNLABELLED_ROWS / unlabelled.shape[0], _MAX_WEIGHT)
+        for _ in range(_ROUNDS):
+            checkpoint()
+            # Guess the unlabelled rows' classes, and count each row as those fractions of a labelled one.
+            guesses = softmax(
+                _SHARPNESS * (unlabelled @ _weights(counts)) / _root_lengths(unlabelled), axis=1
+            )
+            fractions = (row_weight * _rescaled(guesses, shares)).astype(np.float32)
+            counts = labelled_counts + unlabelled.T @ fractions
     weights = _weights(counts)
     if not len(targets):
         return weights
-    # A labelled row's score as it would be without that row's own counts.
+    # A labelled row's score as it would be without that row's own counts, which only its true class has.
     scores = labelled @ weights + targets * (labelled @ np.log(np.maximum(counts - 1, smoothing) / counts))
     errors = targets - softmax(_TRUST * scores / _root_lengths(labelled), axis=1)
-    rarity = np.log(len(truth) / (values.sum(axis=0) + 1)).clip(0) + 1
+    rarity = np.log(len(truth) / (values.sum(axis=0) + 1)).clip(0) + 1  # inverse document frequency
     return weights + _correction(labelled, errors, rarity) / _TRUST
 
 
 def _weights(counts: Floats) -> Floats:
+    """Return ln P(feature | class), less each feature's mean over the classes."""
     weights = np.log(counts / counts.sum(axis=0))
     return weights - weights.mean(axis=1, keepdims=True)
 
@@ -50,7 +63,7 @@ def _root_lengths(values: sparse.csr_array) -> Floats:
 
 
 def _rescaled(guesses: Floats, shares: Floats) -> Floats:
-    """Without this, one class soon swallows the others."""
+    """Return the guesses scaled to average the shares. Without this, one class soon swallows the others."""
     guesses = guesses + 1e-9
     for _ in range(_RESCALINGS):
         guesses *= shares / guesses.mean(axis=0)
@@ -59,7 +72,7 @@ def _rescaled(guesses: Floats, shares: Floats) -> Floats:
 
 
 def _correction(labelled: sparse.csr_array, errors: Floats, rarity: Floats) -> Floats:
-    """One Newton step of a logistic regression on TF-IDF values. It grows as the labels do."""
+    """Return one Newton step of a logistic regression on TF-IDF values. It grows as the labels do."""
     from sklearn.linear_model import ridge_regression
 
     scaled = labelled.multiply(rarity).multiply(1 / _root_lengths(labelled)).tocsr().astype(float)

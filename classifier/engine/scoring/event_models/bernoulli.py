@@ -18,7 +18,7 @@ class Presence(Multinomial):
     """Scores only the features that are present."""
 
     def estimator(self, counts: Counts) -> Estimator:
-        return Estimator(counts.documents, 2)
+        return Estimator(trials=counts.documents, outcomes=2)
 
 
 class Bernoulli(Presence):
@@ -37,7 +37,9 @@ class BernoulliWeights(CountedWeights):
 
     def __init__(self, counts: Counts, estimator: Estimator, smoothing: float) -> None:
         super().__init__(counts, estimator, smoothing)
-        cells, classes = counts.table.tocoo(), len(counts.labels)
+        cells = counts.table.tocoo()
+        classes = len(counts.labels)
+        # The features that a class never had all add the same, so they are counted and not listed.
         seen = self._absent(cells.data, counts.documents[cells.col])
         unseen = self.shape[0] - np.bincount(cells.col, minlength=classes)
         self.bias = np.bincount(cells.col, seen, classes) + unseen * self._absent(0, counts.documents)
@@ -47,8 +49,8 @@ class BernoulliWeights(CountedWeights):
             self.required = sparse.csr_array((np.ones(always.sum()), places), (self.shape[0] + 1, classes))
 
     def _absent(self, counts: NDArray | int, documents: NDArray) -> Floats:
-        """log₂ (1 − P). Where that is −∞ the feature is `required`, and stays out of the sums."""
-        bits = Estimator(documents, 2).bits(documents - counts, self._smoothing)
+        """Return log₂ (1 − P). Where that is −∞ it gives 0, because the feature is `required` instead."""
+        bits = Estimator(trials=documents, outcomes=2).bits(documents - counts, self._smoothing)
         return np.where(np.isfinite(bits), bits, 0)
 
     def rows(self, ids: Integers | slice) -> Floats:

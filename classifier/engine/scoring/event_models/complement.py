@@ -26,7 +26,7 @@ class Complement(EventModel):
 
 
 class ComplementWeights(CountedWeights):
-    """−log₂ P(feature | all the other classes)."""
+    """Each weight is −log₂ P(feature | all the other classes)."""
 
     def rows(self, ids: Integers | slice) -> Floats:
         counts = self._counts[ids].toarray()

@@ -16,7 +16,8 @@ from classifier.engine.scoring.weights import Weights
 
 class LanguageModel(EventModel):
     settings = ("by_word", *LanguageModelConfig.__struct_fields__)
-    needs_every_feature = has_perplexity = True
+    needs_every_feature = True
+    has_perplexity = True
 
     def weights(self, counts: Counts, config: Hyperparameters) -> Weights:
         return LanguageWeights(counts, config)
@@ -33,7 +34,8 @@ class LanguageModel(EventModel):
         return Formula((note,))
 
     def implied_settings(self, settings: Mapping[str, Any]) -> dict[str, Any]:
-        by_word, orders = settings["by_word"], _counted_orders(settings["order"])
+        by_word = settings["by_word"]
+        orders = _counted_orders(settings["order"])
         return {
             "edges": True,
             "any_script": True,
@@ -44,7 +46,7 @@ class LanguageModel(EventModel):
         }
 
     def ignored_settings(self, config: Hyperparameters) -> set[str]:
-        fixed = {
+        ignored = {
             "character_orders",
             "word_order",
             "patterns",
@@ -52,10 +54,13 @@ class LanguageModel(EventModel):
             "title_weight",
             "first_sentence_weight",
         }
-        return fixed | ({"smoothing"} if config.language.kneser_ney else set())
+        if config.language.kneser_ney:
+            ignored.add("smoothing")
+        return ignored
 
     def validate(self, config: Hyperparameters) -> None:
-        features, orders = config.features, _counted_orders(config.language.order)
+        features = config.features
+        orders = _counted_orders(config.language.order)
         if features.keywords or features.patterns or features.strongest or features.has_position_weights:
             raise InputError(TrainingMessage.LANGUAGE_MODEL_TAKES_NO_LISTS)
         by_character = features.character_orders == orders and not features.has_words
@@ -65,5 +70,5 @@ class LanguageModel(EventModel):
 
 
 def _counted_orders(order: int) -> tuple[int, ...]:
-    """Bigrams are counted even at order 1, because they hold the ends of sentences."""
+    """Return the orders to count. Bigrams are counted even at order 1, for the ends of sentences."""
     return tuple(range(1, max(order, 2) + 1))
