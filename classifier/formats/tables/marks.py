@@ -57,7 +57,8 @@ class MarkColumns:
 
     def _model(self, cells: list[str]) -> tuple[str | None, list[int]]:
         """Return the name of the model that gave the label, if one did, and the places that say so."""
-        split_at, labeller_at = self._api_split, self._api_labeller
+        split_at = self._api_split
+        labeller_at = self._api_labeller
         if split_at is not None and labeller_at is not None and fold(cells[split_at]) == "model":
             return cells[labeller_at].strip(), [split_at, labeller_at]
         for place in reversed(self.labellers):  # The last column is the newest.

@@ -29,7 +29,7 @@ def side_lines(body: Sequence[Row]) -> SideLines:
     rows = [cells for _, cells in body]
     names = {}  # of the rows that are named like totals, by place
     for place, cells in enumerate(rows):
-        name = _name_of_numbers(cells)
+        name = _row_name(cells)
         if statistic_named(name):
             names[place] = name
     units = []
@@ -53,12 +53,22 @@ def side_lines(body: Sequence[Row]) -> SideLines:
     )
 
 
-def _name_of_numbers(cells: list[str]) -> str:
-    """Return the one cell that is no number, if it stands before all those that are."""
-    name, *others = filter(None, cells)
-    if not all(looks_numeric(cell) or _UNIT_SIGN.fullmatch(cell) for cell in others):
-        return ""
-    return "".join(fold(name).split()).removesuffix(":")
+def _row_name(cells: list[str]) -> str:
+    """Return the folded name that a row gives to its numbers, or "" if it gives none.
+
+    A word for a sum counts in any column. Any other, such as "average", is as likely a category,
+    so it counts only if it opens the row and numbers alone follow it.
+    """
+    filled = [cell for cell in cells if cell]
+    first, *others = filled
+    if all(looks_numeric(cell) or _UNIT_SIGN.fullmatch(cell) for cell in others):
+        return _bare_name(first)
+    sum_names = [name for name in map(_bare_name, filled) if statistic_named(name) == "sum"]
+    return sum_names[0] if sum_names and any(map(looks_numeric, filled)) else ""
+
+
+def _bare_name(cell: str) -> str:
+    return "".join(fold(cell).split()).removesuffix(":")
 
 
 def _are_units(cells: list[str], below: list[list[str]]) -> bool:

@@ -83,5 +83,6 @@ class _Scanner:
             if added > len(parts[0]):
                 break
         if added:
-            self.text, self.position = "".join(parts), 0
+            self.text = "".join(parts)
+            self.position = 0
         return added > 0

@@ -29,7 +29,7 @@ class Comment(NamedTuple):
 
 
 class CannotCommentError(Exception):
-    """The document can be read, but not written back. Strict Open XML is one such kind."""
+    """Says that a document can be read but not written back, as with Strict Open XML."""
 
 
 def plain_docx(text: str) -> bytes:
