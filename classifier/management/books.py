@@ -45,7 +45,8 @@ def add_out_argument(parser: ArgumentParser) -> None:
 
 def books_in(options: dict[str, Any]) -> Iterator[Book]:
     """Read the books that the command names. --out is checked first, since reading may take minutes."""
-    if out := options.get("out"):
+    out = options.get("out")
+    if out:
         check_destination(out, options["files"])
         if out.suffix.lower() not in (".xlsx", ".csv", ".svg"):
             raise CommandError("--out must end in .xlsx, .csv or .svg.")

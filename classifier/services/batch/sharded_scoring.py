@@ -43,7 +43,8 @@ def annotate_in_shards(
             """Score the oldest shard here, or wait for the worker that has taken it."""
             shard, chunk = waiting.popleft()
             while not lease.take(shard):
-                if done := lease.shards.filter(pk=shard.pk, done=True).first():
+                done = lease.shards.filter(pk=shard.pk, done=True).first()
+                if done:
                     on_rows(len(chunk))
                     annotations = msgspec.msgpack.decode(read_whole(done.result), type=list[Annotation])
                     done.delete()

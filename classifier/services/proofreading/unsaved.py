@@ -50,7 +50,8 @@ class UnsavedClass(Struct, omit_defaults=True):
         moved_notes = []
         if len(self.shown) == 1:
             (earlier,) = self.shown
-            if earlier_notes := self._notes_of(earlier):
+            earlier_notes = self._notes_of(earlier)
+            if earlier_notes:
                 moved_notes = notes.moved(earlier_notes, earlier.text, composition.text)
         self.notes[_PASTED] = moved_notes
         self.pasted = composition

@@ -99,7 +99,8 @@ def filter_block(
     wanted = params.annotation
     rows = block.parsed([path for path in (fields.text, fields.title, *fields.by) if path])
     texts = _texts(rows, fields)
-    too_long = [place for place, text in enumerate(texts) if len(text) > params.limits.text_characters]
+    max_characters = params.limits.text_characters
+    too_long = [place for place, length in enumerate(map(len, texts)) if length > max_characters]
     for place in too_long:
         texts[place] = ""
 
