@@ -118,9 +118,8 @@ def queue_speed(targets: Targets) -> None:
             sent = {
                 name: str(card.select(f".keys [name={name}]")[0]["value"]) for name in ("row_id", "version")
             }
-            user.post(
-                f"{corpus}labelling/answer/", (), label=rows.get(card.select(".painting")[0].text, ""), **sent
-            )
+            label = rows.get(card.select(".painting")[0].text, "")
+            user.post(f"{corpus}labelling/", (), typed=label, decision="" if label else "skipped", **sent)
             return user.open(f"{corpus}labelling/").text
 
         for _ in range(300):

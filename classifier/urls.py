@@ -11,7 +11,7 @@ from classifier.views.labelling import classes, queue, results, sample_checks
 from classifier.views.projects import members, projects
 from classifier.views.proofreading import assignments, compositions, proofread
 from classifier.views.reports import quick_report, report_files, report_rows, reports
-from classifier.views.reviews import review_queue, reviews
+from classifier.views.reviews import reviews
 from classifier.views.study import books, concordance, studies
 
 urlpatterns = [
@@ -99,19 +99,13 @@ urlpatterns = [
     path("corpora/<int:pk>/classes/", classes.page, name="label_classes"),
     path("corpora/<int:pk>/labelling/", queue.page, name="label_queue"),
     path("corpora/<int:pk>/labelling/status/", queue.panel, name="labelling_status"),
-    path("corpora/<int:pk>/labelling/answer/", queue.answer, name="answer"),
-    path("corpora/<int:pk>/labelling/undo/", queue.undo, name="undo_answer"),
-    path("corpora/<int:pk>/labelling/reopen/", queue.reopen, name="reopen_skipped"),
-    path("corpora/<int:pk>/labelling/disagreements/", queue.disputes, name="disputes"),
+    path("corpora/<int:pk>/labelling/disagreements/", queue.disagreements, name="disagreements"),
     path("corpora/<int:pk>/labelling/results/", results.page, name="labelling_progress"),
     path("corpora/<int:pk>/labelling/save/", results.save_model, name="save_labelling_model"),
     path("corpora/<int:pk>/labelling/accept/", results.accept, name="accept_suggestions"),
     path("corpora/<int:pk>/labelling/remove/", results.remove_model_labels, name="remove_model_labels"),
     path("corpora/<int:pk>/reviews/new/", reviews.create, name="new_review"),
-    path("reviews/<int:pk>/", review_queue.page, name="review"),
-    path("reviews/<int:pk>/decide/", review_queue.decide, name="decide_review"),
-    path("reviews/<int:pk>/undo/", review_queue.undo, name="undo_review"),
-    path("reviews/<int:pk>/reopen/", review_queue.reopen, name="reopen_review"),
+    path("reviews/<int:pk>/", reviews.page, name="review"),
     path("reviews/<int:pk>/rows/", reviews.listing, name="review_rows"),
     path("reviews/<int:pk>/delete/", reviews.delete, name="delete_review"),
     # Word lists

@@ -1,17 +1,20 @@
 from classifier.formats import pasted_source
 from classifier.formats.compositions import ClassOptions
-from classifier.models import Assignment, Invitation, Row
+from classifier.models import Assignment, Invitation
 from classifier.services.accounts import invitations
 from classifier.services.batch import batch_files
-from classifier.services.corpora import corpora, rows
+from classifier.services.corpora import corpora
 from classifier.services.imports import imports
 from classifier.services.lab import lab_models
-from classifier.services.labelling import answers, classes, queue
+from classifier.services.labelling import classes
+from classifier.services.labelling.queue import QueueDeck
 from classifier.services.proofreading import assignments
 from classifier.workflows.annotating.annotations import AnnotationParams
 from classifier.workflows.marking.notes import Change
 from tests.books import study_of
+from tests.labelling import give, take
 from tests.reports import model_of, report_on
+from tests.teams import add_texts
 from tests.workers import ran
 
 
@@ -25,13 +28,12 @@ def marked_class(project, owner):
 
 
 def labelling_under_way(project, owner):
-    named = [classes.LabelClass(label) for label in ("文言", "白话")]
+    named = [classes.NamedClass(label) for label in ("文言", "白话")]
     unlabelled = corpora.create_corpus(project, user=owner, name="Unlabelled")
     texts = "学而时习之", "我们去学校"
-    rows.add_rows(unlabelled, [Row(text=text, columns={"shop": "甲"}) for text in texts], user=owner)
+    add_texts(unlabelled, texts, user=owner, columns={"shop": "甲"})
     queued = classes.set_classes(unlabelled, user=owner, classes=named, overlap=None, version=0)
-    turn = queue.take_next(queued, user=owner)
-    answer = answers.answer(queued, user=owner, row_id=turn.row.pk, version=1, label="文言")
+    answer = give(QueueDeck(queued), owner, take(QueueDeck(queued), owner).row, "文言")
     file = batch_files.begin(project, user=owner, source=pasted_source("之", "b.txt"), model_key="default")
     ran(file.jobs.get())
     ran(batch_files.start(file, user=owner, params=AnnotationParams()))
@@ -67,7 +69,7 @@ def one_of_everything(team):
         "row": corpus.rows.first(),
         "list": project.word_lists.create(name="List"),
         "model": model,
-        "review": project.reviews.create(corpus=corpus, rows_read=0, rows_found=0, keyed_labels=[]),
+        "review": project.reviews.create(corpus=corpus, rows_read=0, rows_found=0),
         "report": report,
         "report row": report.rows.first(),
     }

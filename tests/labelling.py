@@ -1,10 +1,13 @@
 """Model-written comments on meals, made from parts, and a labeller who knows their classes."""
 
 import random
+from typing import NamedTuple
 
-from classifier.models import Job, Row
-from classifier.services.corpora import corpora, rows
-from classifier.services.labelling import answers, classes, learning, queue
+from classifier.models import Answer, Card, Decision, Job, Row
+from classifier.services.cards import dealing
+from classifier.services.corpora import corpora, labels, rows
+from classifier.services.labelling import classes, learning
+from classifier.services.labelling.queue import QueueDeck
 from tests.workers import ran
 
 WORDS = {
@@ -49,9 +52,9 @@ TRUTH = comments()
 def labelling_of(team, texts=TRUTH, overlap=0):
     team.project.role = 3
     corpus = corpora.create_corpus(team.project, user=team.owner, name="Comments")
-    added = [Row(text=text, columns={"city": "南北"[place % 2]}) for place, text in enumerate(texts)]
+    added = [("", Row(text=text, columns={"city": "南北"[place % 2]})) for place, text in enumerate(texts)]
     rows.add_rows(corpus, added, user=team.owner)
-    named = [classes.LabelClass(label) for label in WORDS]
+    named = [classes.NamedClass(label) for label in WORDS]
     labelling = classes.set_classes(corpus, user=team.owner, classes=named, overlap=overlap, version=0)
     labelling.seed = 1
     labelling.save()
@@ -71,14 +74,29 @@ def figures(labelling, user):
     return learning.figures_of(labelling)
 
 
+class Shown(NamedTuple):
+    card: Card
+    row: Row
+
+
+def take(deck, user):
+    card = dealing.take_next(deck, user=user)
+    return card and Shown(card, Row.objects.get(pk=card.row_id))
+
+
+def give(deck, user, row, name="", decision=None):
+    """Answer with a label's name, or skip with none."""
+    decision = decision or (Decision.LABELLED if name else Decision.SKIPPED)
+    answer = Answer(user=user, decision=decision, label=labels.named(deck.corpus, name))
+    return dealing.give(deck, answer, row_id=row.pk, version=row.version)
+
+
 def label(labelling, user, count=1, say=TRUTH.get):
-    """The turns that it was given."""
-    turns = []
+    """Answer the user's next cards in the queue, and return what was shown."""
+    shown = []
     for number in range(count):
-        turns.append(turn := queue.take_next(labelling, user=user))
-        answers.answer(
-            labelling, user=user, row_id=turn.row.pk, version=turn.row.version, label=say(turn.row.text)
-        )
+        shown.append(take(QueueDeck(labelling), user))
+        give(QueueDeck(labelling), user, shown[-1].row, say(shown[-1].row.text))
         if number % 20 == 19:
             run_jobs()
-    return turns
+    return shown

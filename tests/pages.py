@@ -37,3 +37,12 @@ def confirmed(client, address, body=None):
     """Is asked "Are you sure?", and says yes."""
     asked = client.post(address, body) if body else client.get(address)
     return client.post(address, (body or {}) | answer_on(asked), follow=True)
+
+
+def press(client, page, key):
+    """Press one of a card's keys, and return the next page."""
+    button = page.select_one(f'button[aria-keyshortcuts="{key}"]')
+    form = button.find_parent("form")
+    fields = [*form.select("[type=hidden]"), button]
+    body = {field["name"]: field["value"] for field in fields if field.has_attr("name")}
+    return soup(client.post(form["action"], body, follow=True))

@@ -1,7 +1,10 @@
 """A corpus with three wrong labels, and reviews of it."""
 
-from classifier.models import Review
+from classifier.models import Answer, Review, Row
+from classifier.services.cards import dealing
 from classifier.services.reviews import reviews
+from classifier.services.reviews.review_deck import ReviewDeck
+from tests.labelling import give
 from tests.samples import topics
 from tests.workers import ran
 
@@ -21,4 +24,16 @@ def review_of(team, corpus, kind=Review.Kind.WRONG, **choices):
 
 
 def queued_texts(review):
-    return [review.corpus.rows.get(pk=item.row_id).text for item in review.items.all()]
+    return [review.corpus.rows.get(pk=card.row_id).text for card in review.cards.all()]
+
+
+def decide(review, rank, *, user, decision, label=""):
+    card = review.cards.get(rank=rank)
+    return give(
+        ReviewDeck(review), user, Row(pk=card.row_id), label if decision == "labelled" else "", decision
+    )
+
+
+def undo(review, rank, *, user):
+    answer = Answer.objects.get(card__review=review, card__rank=rank)
+    dealing.undo(ReviewDeck(review), user=user, answer_id=answer.pk)

@@ -6,8 +6,9 @@ from django.contrib.auth.models import User
 from django.test import Client
 
 from classifier.formats import ReadOptions, pasted_source
-from classifier.models import Role
+from classifier.models import Role, Row
 from classifier.services.accounts import tokens
+from classifier.services.corpora import labels, rows
 from classifier.services.imports import imports
 from classifier.services.imports.storing import ImportParams
 from classifier.services.projects import projects
@@ -62,4 +63,13 @@ class Team:
 
 
 def rows_of(corpus):
-    return list(corpus.rows.order_by("pk").values_list("label", "text"))
+    return list(corpus.rows.order_by("pk").values_list(labels.LABEL_NAME, "text"))
+
+
+def relabel(chosen, name, *, user, **options):
+    corpus = chosen.first().corpus
+    return rows.relabel(corpus, chosen, user=user, label=labels.named(corpus, name), **options)
+
+
+def add_texts(corpus, texts, *, user, label="", **fields):
+    return rows.add_rows(corpus, [(label, Row(text=text, **fields)) for text in texts], user=user)

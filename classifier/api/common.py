@@ -10,7 +10,7 @@ from ninja.pagination import PaginationBase
 from ninja.security import HttpBearer
 from pydantic import ConfigDict, StringConstraints
 
-from classifier.models.corpora import LABEL_LENGTH
+from classifier.models.labels import LABEL_LENGTH
 from classifier.models.projects import NAME_LENGTH
 
 Id = Annotated[int, Field(ge=0, le=2**53)]

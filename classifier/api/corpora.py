@@ -1,6 +1,6 @@
-from operator import not_
 from typing import Annotated, Literal, Self
 
+from django.db import transaction
 from django.db.models import QuerySet
 from ninja import Field, Router, Schema, Status
 from ninja.errors import HttpError
@@ -13,9 +13,9 @@ from classifier.formats.tables.kept_columns import MAX_KEPT_COLUMNS, MAX_NAME_LE
 from classifier.models import Corpus, Role, Row
 from classifier.requests import access
 from classifier.requests.access import SignedInRequest
-from classifier.services.corpora import corpora, kept_columns, rows
-from classifier.services.corpora.row_counts import LabelCount, Summary
-from classifier.services.labelling import blinding
+from classifier.services.corpora import corpora, kept_columns, labels, rows
+from classifier.services.corpora.row_counts import LabelCount, RowTotals
+from classifier.services.labelling import second_opinions
 
 router = Router()
 SplitName = Literal["train", "test"]
@@ -42,7 +42,7 @@ class LabelOut(Schema):
     label: str = Field(description="Empty for the unlabelled rows.")
     train: int
     test: int
-    model: int = Field(0, exclude_if=not_, description="Its model-labelled rows, if it has any.")
+    model: int = Field(description="Its model-labelled rows.")
 
 
 class CorpusOut(Schema):
@@ -58,7 +58,7 @@ class CorpusOut(Schema):
 
     @staticmethod
     def resolve_labels(corpus: Corpus) -> list[LabelCount]:
-        return Summary(corpus).labels
+        return RowTotals(corpus).labels
 
 
 class RowIn(Body):
@@ -111,15 +111,11 @@ class RowOut(Schema):
 
     @staticmethod
     def resolve_label(row: Row) -> str:
-        return "" if row.is_label_hidden else row.label
+        return "" if row.is_label_hidden else row.label_name
 
     @staticmethod
     def resolve_labeller(row: Row) -> str | None:
         return None if row.is_label_hidden else row.labeller
-
-    @staticmethod
-    def resolve_was_picked(row: Row) -> bool:
-        return bool(row.was_picked)
 
 
 class AddedRows(Schema):
@@ -171,9 +167,10 @@ def list_rows(
     corpus = access.load(request, Corpus, corpus_id)
     if value and not column:
         raise HttpError(400, "value: name the column too.")
-    hidden = blinding.hidden_rows(corpus, request.user)
+    hidden = second_opinions.hidden_rows(corpus, request.user)
     found = rows.matching(corpus, label=label, split=split or "", query=q, column=column, value=value)
-    return blinding.marked(found, hidden) if label is None else found.exclude(pk__in=hidden)
+    found = found.prefetch_related("label")
+    return second_opinions.marking_hidden(found, hidden) if label is None else found.exclude(pk__in=hidden)
 
 
 @router.post("corpora/{corpus_id}/rows", response={201: AddedRows})
@@ -181,7 +178,8 @@ def add_rows(request: SignedInRequest, corpus_id: Id, body: RowsIn) -> Status:
     """All are added, duplicates too, or none is."""
     corpus = access.load(request, Corpus, corpus_id, Role.EDITOR)
     check_limits([row.text for row in body.rows])
-    added = rows.add_rows(corpus, [Row(**row.model_dump()) for row in body.rows], user=request.user)
+    named_rows = [(row.label, Row(**row.model_dump(exclude={"label"}))) for row in body.rows]
+    added = rows.add_rows(corpus, named_rows, user=request.user)
     return Status(201, {"ids": [row.pk for row in added]})
 
 
@@ -193,11 +191,14 @@ def get_row(request: SignedInRequest, corpus_id: Id, row_id: Id) -> Row:
 @router.patch("corpora/{corpus_id}/rows/{row_id}", response=RowOut)
 def change_row(request: SignedInRequest, corpus_id: Id, row_id: Id, body: RowChange) -> Row:
     row = access.shown_row(request, access.load(request, Corpus, corpus_id, Role.EDITOR), row_id)
-    blinding.require_not_hidden(row)
-    for name, value in body.model_dump(exclude_none=True).items():
+    second_opinions.require_not_hidden(row)
+    for name, value in body.model_dump(exclude_none=True, exclude={"label"}).items():
         setattr(row, name, value)
     check_limits([row.text])
-    rows.save_row(row, user=request.user)
+    with transaction.atomic():
+        if body.label is not None:
+            row.label = labels.named(row.corpus, body.label)
+        rows.save_row(row, user=request.user)
     return row
 
 

@@ -1,6 +1,8 @@
 from typing import Annotated, Any
 
 import msgspec
+from django.db import transaction
+from django.db.models import QuerySet
 from ninja import Field, Router, Schema, Status
 from ninja.pagination import paginate
 
@@ -9,14 +11,17 @@ from classifier.api.corpora import RowOut
 from classifier.api.jobs import JobOut
 from classifier.common.errors import InputError
 from classifier.common.messages import LabellingMessage
-from classifier.engine.evaluation.label_issues import LabelIssue
 from classifier.engine.text.positions import titled
 from classifier.engine.training.semi_supervised import MAX_CLASSES
-from classifier.models import Corpus, Labelling, QueueItem, Role, Row
+from classifier.models import Answer, Card, Corpus, Decision, Labelling, Role, Row
 from classifier.requests import access
 from classifier.requests.access import SignedInRequest
+from classifier.services.cards import dealing, keys
+from classifier.services.corpora import labels
 from classifier.services.corpora.near_labels import near_label
-from classifier.services.labelling import answers, classes, learning, model_labels, queue
+from classifier.services.labelling import classes, learning, model_labels, second_opinions
+from classifier.services.labelling.disagreements import DisagreementDeck, opinions
+from classifier.services.labelling.queue import QueueDeck, shows_suggestion
 
 router = Router()
 _AT = "corpora/{corpus_id}/labelling"
@@ -54,17 +59,17 @@ class Suggestion(Schema):
     evidence: list[str] = Field(description="The phrases that speak for it.")
 
 
-class TurnOut(Schema):
+class CardOut(Schema):
     row_id: int
     version: int
     title: str
     text: str
-    way: QueueItem.Way
+    way: Card.Way
     suggestion: Suggestion | None
 
 
 class NextOut(Schema):
-    item: TurnOut | None
+    item: CardOut | None
 
 
 class LabelIn(Body):
@@ -79,18 +84,23 @@ class AnswerOut(Schema):
     label: str
     labeller: str | None = Field(None, alias="user.username")
 
+    @staticmethod
+    def resolve_label(answer: Answer) -> str:
+        return str(answer)
 
-class DisputeOut(Schema):
+
+class DisagreementOut(Schema):
     row: RowOut
     answers: list[AnswerOut]
 
     @staticmethod
-    def resolve_row(item: QueueItem) -> Row:
-        return Row.objects.get(pk=item.row_id)
+    def resolve_row(card: Card) -> Row:
+        return Row.objects.get(pk=card.row_id)
 
     @staticmethod
-    def resolve_answers(item: QueueItem) -> Any:
-        return item.answers.exclude(label="")
+    def resolve_answers(card: Card) -> QuerySet[Answer]:
+        assert card.labelling
+        return opinions(card.labelling, card.row_id)
 
 
 class AcceptIn(Body):
@@ -100,30 +110,37 @@ class AcceptIn(Body):
 def _described(labelling: Labelling) -> dict[str, Any]:
     is_learning = learning.LEARNING_JOB.active(labelling.jobs.all()).exists()
     labelling.refresh_from_db(fields=["figures", "model"])
-    return msgspec.to_builtins(
-        {name: getattr(labelling, name) for name in ("overlap", "version", "model_id")}
-        | {
-            "classes": classes.classes_of(labelling.corpus, labelling),
-            "is_learning": is_learning,
-            "figures": learning.figures_of(labelling),
-            "agreement": answers.agreement(labelling),
-        }
-    )
+    return {
+        "classes": [named._asdict() for named in classes.described(keys.classes_of(labelling.corpus))],
+        "overlap": labelling.overlap,
+        "version": labelling.version,
+        "model_id": labelling.model_id,
+        "is_learning": is_learning,
+        "figures": msgspec.to_builtins(learning.figures_of(labelling)),
+        "agreement": msgspec.to_builtins(second_opinions.agreement(labelling)),
+    }
 
 
-def _given(labelling: Labelling, body: LabelIn) -> dict[str, Any]:
-    known = [each.label for each in classes.classes_of(labelling.corpus, labelling)]
+@transaction.atomic
+def _give(request: SignedInRequest, deck: QueueDeck | DisagreementDeck, body: LabelIn) -> Answer:
+    """Store the answer. A former name stands for the label that had it, unless `is_new` is set."""
+    corpus = deck.corpus
+    known = [*(label.name for label in keys.classes_of(corpus)), *labels.former_names(corpus)]
     if not body.is_new and (near := near_label(body.label, known)):
         raise InputError(LabellingMessage.NEARLY_A_CLASS_SEND_IS_NEW, typed=body.label, near=near)
-    return body.model_dump(exclude={"is_new"})
+    label = labels.named(corpus, body.label, is_new=body.is_new)
+    answer = Answer(user=request.user, decision=Decision.LABELLED if label else Decision.SKIPPED, label=label)
+    return dealing.give(deck, answer, row_id=body.row_id, version=body.version)
 
 
 @router.put(_AT, response=LabellingOut)
 def set_classes(request: SignedInRequest, corpus_id: Id, body: LabellingIn) -> dict[str, Any]:
     corpus = access.load(request, Corpus, corpus_id, Role.EDITOR)
-    named = [classes.LabelClass(each.label, each.guidance, each.key.upper()) for each in body.classes]
-    options = body.model_dump(exclude={"classes"})
-    return _described(classes.set_classes(corpus, user=request.user, classes=named, **options))
+    named = [classes.NamedClass(sent.label, sent.guidance, sent.key.upper()) for sent in body.classes]
+    labelling = classes.set_classes(
+        corpus, user=request.user, classes=named, overlap=body.overlap, version=body.version
+    )
+    return _described(labelling)
 
 
 @router.get(_AT, response=LabellingOut)
@@ -138,38 +155,39 @@ def get_labelling(request: SignedInRequest, corpus_id: Id) -> dict[str, Any]:
 def take_next(request: SignedInRequest, corpus_id: Id, body: NextIn) -> dict[str, Any]:
     """Colleagues are given other rows for five minutes."""
     labelling = access.labelling(request, corpus_id, Role.EDITOR)
-    if not (turn := queue.take_next(labelling, user=request.user, query=body.q)):
+    card = dealing.take_next(QueueDeck(labelling, query=body.q), user=request.user)
+    row = labelling.corpus.rows.filter(pk=card.row_id).first() if card else None
+    if not card or not row:
         return {"item": None}
-    row, suggestion = turn.row, None
-    if turn.suggestion:
-        issue, text = LabelIssue(*turn.suggestion), titled(row.title, row.text)
-        evidence = [text[start:end] for start, end, bits in issue.phrases if bits > 0]
-        suggestion = {"label": issue.suggestion, "probability": issue.confidence, "evidence": evidence}
-    own = {"row_id": row.pk, "version": row.version, "title": row.title, "text": row.text}
-    return {"item": own | {"way": turn.item.way, "suggestion": suggestion}}
+    suggestion = None
+    if shows_suggestion(card, row):
+        text = titled(row.title, row.text)
+        evidence = [text[start:end] for start, end, bits in card.phrases if bits > 0]
+        suggestion = {"label": str(card.suggestion), "probability": card.confidence, "evidence": evidence}
+    shown = {"row_id": row.pk, "version": row.version, "title": row.title, "text": row.text}
+    return {"item": {**shown, "way": card.way, "suggestion": suggestion}}
 
 
 @router.post(f"{_AT}/answers", response={201: AnswerOut})
 def answer(request: SignedInRequest, corpus_id: Id, body: LabelIn) -> Status:
-    labelling = access.labelling(request, corpus_id, Role.EDITOR)
-    return Status(201, answers.answer(labelling, user=request.user, **_given(labelling, body)))
+    return Status(201, _give(request, QueueDeck(access.labelling(request, corpus_id, Role.EDITOR)), body))
 
 
 @router.delete(_AT + "/answers/{answer_id}", response={204: None})
 def undo(request: SignedInRequest, corpus_id: Id, answer_id: Id) -> None:
-    answers.undo(access.labelling(request, corpus_id, Role.EDITOR), user=request.user, answer_id=answer_id)
+    deck = QueueDeck(access.labelling(request, corpus_id, Role.EDITOR))
+    dealing.undo(deck, user=request.user, answer_id=answer_id)
 
 
-@router.get(f"{_AT}/disagreements", response=list[DisputeOut])
+@router.get(f"{_AT}/disagreements", response=list[DisagreementOut])
 @paginate(ById)
-def list_disagreements(request: SignedInRequest, corpus_id: Id) -> Any:
-    return queue.disputes(access.labelling(request, corpus_id))
+def list_disagreements(request: SignedInRequest, corpus_id: Id) -> QuerySet[Card]:
+    return DisagreementDeck(access.labelling(request, corpus_id)).open_cards()
 
 
 @router.post(f"{_AT}/disagreements", response={204: None})
 def settle(request: SignedInRequest, corpus_id: Id, body: LabelIn) -> None:
-    labelling = access.labelling(request, corpus_id, Role.EDITOR)
-    answers.settle(labelling, user=request.user, **_given(labelling, body))
+    _give(request, DisagreementDeck(access.labelling(request, corpus_id, Role.EDITOR)), body)
 
 
 @router.post(f"{_AT}/model", response={202: JobOut})

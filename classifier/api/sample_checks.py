@@ -34,7 +34,7 @@ class CheckIn(Body):
 @router.get("projects/{project_id}/files", response=list[FileOut])
 @paginate(ById)
 def list_files(request: SignedInRequest, project_id: Id) -> QuerySet[BatchFile]:
-    """Those under Classify files."""
+    """Lists the files under Classify files."""
     return access.project(request, project_id).batch_files.only("name", "project")
 
 
@@ -42,13 +42,13 @@ def list_files(request: SignedInRequest, project_id: Id) -> QuerySet[BatchFile]:
 @paginate(ById)
 def list_sample(request: SignedInRequest, file_id: Id, kept: bool = False) -> QuerySet[SampledRow]:
     """Check them in this order: answers after an open row do not count yet."""
-    return access.load(request, BatchFile, file_id).sampled_rows.filter(of_kept=kept)
+    return sample_checks.with_answers(access.load(request, BatchFile, file_id)).filter(of_kept=kept)
 
 
 @router.put("files/{file_id}/sample/{sampled_id}", response={204: None})
 def check_row(request: SignedInRequest, file_id: Id, sampled_id: Id, body: CheckIn) -> None:
     file = access.load(request, BatchFile, file_id, Role.EDITOR)
-    sample_checks.check(file, user=request.user, row_id=sampled_id, label=body.label)
+    sample_checks.set_answer(file, user=request.user, row_id=sampled_id, class_name=body.label)
 
 
 @router.get("files/{file_id}/estimates", response=dict[str, Any])

@@ -18,7 +18,7 @@ from classifier.forms.fields import (
     upload_source,
 )
 from classifier.models import BatchFile, Corpus, Import, Project
-from classifier.models.corpora import LABEL_LENGTH
+from classifier.models.labels import LABEL_LENGTH
 from classifier.models.projects import NAME_LENGTH
 from classifier.services.imports.storing import ImportParams
 

@@ -1,29 +1,14 @@
-from typing import Any
-
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from classifier.engine.labelling.learning import SURE
 from classifier.engine.training.semi_supervised import MAX_CLASSES
-from classifier.models.corpora import LABEL_LENGTH
-from classifier.services.labelling.classes import MAX_GUIDANCE, LabelClass
-
-
-def _id_field(**options: Any) -> forms.IntegerField:
-    return forms.IntegerField(min_value=0, max_value=2**53, **options)
-
-
-class _LabelField(forms.CharField):
-    def __init__(self, **options: Any) -> None:
-        super().__init__(required=False, max_length=LABEL_LENGTH, **options)
-
-    def to_python(self, value: Any) -> str:
-        label = super().to_python(value) or ""
-        return label if label.isprintable() else " ".join(label.split())
+from classifier.forms.cards import IdField, LabelField
+from classifier.services.labelling.classes import MAX_GUIDANCE, NamedClass
 
 
 class ClassForm(forms.Form):
-    label = _LabelField(label=_("Class"))
+    label = LabelField(label=_("Class"))
     guidance = forms.CharField(label=_("When to choose it"), required=False, max_length=MAX_GUIDANCE)
     key = forms.CharField(label=_("Key"), required=False, max_length=1)
 
@@ -37,13 +22,13 @@ ClassFormSet = forms.formset_factory(
 )
 
 
-def classes_in(formset: forms.BaseFormSet) -> list[LabelClass]:
-    filled = (each for each in formset.cleaned_data if each.get("label"))
-    return [LabelClass(each["label"], each["guidance"], each["key"].upper()) for each in filled]
+def classes_in(formset: forms.BaseFormSet) -> list[NamedClass]:
+    filled = (line for line in formset.cleaned_data if line.get("label"))
+    return [NamedClass(line["label"], line["guidance"], line["key"].upper()) for line in filled]
 
 
 class OverlapForm(forms.Form):
-    version = _id_field(widget=forms.HiddenInput)
+    version = IdField(widget=forms.HiddenInput)
     overlap = forms.IntegerField(
         label=_("Rows that two people label (percent)"),
         help_text=_("Neither is shown the other's answer. Only an owner can change this."),
@@ -51,25 +36,6 @@ class OverlapForm(forms.Form):
         min_value=0,
         max_value=100,
     )
-
-
-class PlaceForm(forms.Form):
-    q = forms.CharField(required=False, max_length=200)
-    row = _id_field(required=False)
-    typed = _LabelField()
-
-
-class AnswerForm(forms.Form):
-    """A class's button sends `label`, and the box for a new one sends `typed`."""
-
-    row_id = _id_field()
-    version = _id_field(required=False)
-    label = _LabelField()
-    typed = _LabelField()
-
-
-class UndoForm(forms.Form):
-    answer_id = _id_field()
 
 
 class AcceptForm(forms.Form):

@@ -118,7 +118,9 @@ class GroupForm(forms.Form):
     def __init__(self, data: Any, *, project: Project, **options: Any) -> None:
         super().__init__(data, **options)
         labels = (
-            RowCount.objects.filter(corpus__project=project).values_list("label", flat=True).order_by("label")
+            RowCount.objects.filter(corpus__project=project)
+            .values_list("label__name", flat=True)
+            .order_by("label__name")
         )
         columns = project.corpora.values_list("kept_columns__name", flat=True).order_by("kept_columns__name")
         for name, values in (("label", labels), ("column", columns)):

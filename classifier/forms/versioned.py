@@ -23,15 +23,14 @@ class VersionedForm(forms.Form):
         digests = {name: _digest(value) for name, value in values.items()}
         self.initial = {**self.initial, **values, "version": version, "started_from": digests}
 
+    def is_untouched(self, name: str) -> bool:
+        """Return whether the user sent this field as the page had it."""
+        before = self.cleaned_data.get("started_from")
+        return isinstance(before, dict) and before.get(name) == _digest(self.data.get(name, ""))
+
     def merge_with(self, theirs: Mapping[str, Any], version: int) -> None:
         """Take in a colleague's version after a conflict. A field that this user left alone gets theirs."""
-        before = self.cleaned_data.get("started_from")
-        before = before if isinstance(before, dict) else {}
-        untouched = {
-            name: value
-            for name, value in theirs.items()
-            if before.get(name) == _digest(self.data.get(name, ""))
-        }
+        untouched = {name: value for name, value in theirs.items() if self.is_untouched(name)}
         self.start_from(theirs, version)
         newer = {"version": version, "started_from": json.dumps(self.initial["started_from"])}
         self.data = {**dict(self.data.items()), **untouched, **newer}

@@ -39,8 +39,10 @@ class SampledRow(WithCells):
     text = models.TextField()
     verdict = models.TextField()
     probability = models.FloatField()
-    answer = models.TextField(null=True)  # noqa: DJ001  Empty for a skip.
-    labeller = models.TextField(blank=True)
+
+    # `sample_checks.with_answers` fills these in.
+    answer: str | None = None
+    labeller: str = ""
 
     class Meta:
         ordering = ["pk"]

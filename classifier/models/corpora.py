@@ -8,10 +8,9 @@ from django.utils.translation import gettext_lazy as _
 from classifier.common.errors import ConflictError
 from classifier.common.messages import CorpusMessage
 from classifier.models.cells import WithCells
+from classifier.models.labels import Label
 from classifier.models.projects import NAME_LENGTH, Authored, Project
 from classifier.models.stored_files import delete_files, random_name
-
-LABEL_LENGTH = 100
 
 
 class Split(models.TextChoices):
@@ -47,14 +46,14 @@ class Corpus(models.Model):
         return reverse("corpus", args=[self.pk])
 
     def lock(self) -> None:
-        """Takes the project's lock. Whoever held it before may have deleted the corpus."""
+        """Take the project's lock. Whoever held it before may have deleted the corpus."""
         self.project.lock()
         if not Corpus.objects.filter(pk=self.pk).exists():
             raise ConflictError(CorpusMessage.DELETED)
 
     @property
     def rows(self) -> "models.QuerySet[Row]":
-        """The rows that users see: an import's are hidden until all of them are in."""
+        """Return the rows that users see. An import's rows are hidden until all of them are in."""
         return Row.objects.filter(corpus=self).exclude(
             corpus_import__in=self.imports.filter(is_committed=False)
         )
@@ -115,10 +114,14 @@ class KeptColumn(models.Model):
 class Row(WithCells):
     corpus = models.ForeignKey(Corpus, models.CASCADE, related_name="+")
     corpus_import = models.ForeignKey(Import, models.CASCADE, null=True, related_name="rows")
-    label = models.CharField(_("Label"), max_length=LABEL_LENGTH, blank=True)
+    label = models.ForeignKey(
+        Label, models.DO_NOTHING, null=True, related_name="+", db_constraint=False, db_index=False
+    )
     split = models.CharField(_("Used for"), max_length=5, choices=Split, default=Split.TRAIN)
     # Goes up with every change, so that an edit made from an older version can be caught.
     version = models.PositiveIntegerField(default=1)
+    # The version that first had this title and text. An answer about any version since is about this text.
+    text_version = models.PositiveIntegerField(default=1, db_default=1)
     length_band = models.PositiveSmallIntegerField()
     title = models.TextField(_("Title"), blank=True)
     source = models.TextField(_("Source"), blank=True)
@@ -126,7 +129,7 @@ class Row(WithCells):
     # The name of the user or model that gave the label, unless it was imported.
     labeller = models.TextField(null=True)  # noqa: DJ001
     # It was labelled because a model doubted it or a search found it, so it is no random row.
-    was_picked = models.BooleanField(null=True)
+    was_picked = models.BooleanField(default=False, db_default=False)
     # The Edit flags of the parts that a person has changed, which undoing an import must not lose.
     edits = models.PositiveSmallIntegerField(default=0, db_default=0)
 
@@ -135,12 +138,20 @@ class Row(WithCells):
 
     class Meta:
         indexes = [
-            models.Index(fields=["corpus", "label"]),
+            models.Index(fields=["corpus", "label"], name="rows_by_label"),
             models.Index(fields=["corpus", "split"], condition=models.Q(was_picked=True), name="picked_rows"),
         ]
 
     def __str__(self) -> str:
         return self.text[:50]
+
+    @property
+    def label_name(self) -> str:
+        return self.label.name if self.label else ""
+
+    @property
+    def has_persons_label(self) -> bool:
+        return self.label_id is not None and self.split != Split.MODEL
 
 
 class SharedRow(WithCells):
@@ -148,11 +159,11 @@ class SharedRow(WithCells):
 
     later_import = models.ForeignKey(Import, models.CASCADE, related_name="shared_rows")
     row_id = models.BigIntegerField()  # A foreign key would make deleting rows in bulk slow.
-    # It is empty if release 0.2.0 made the import, which recorded nothing but the row's id.
+    # It is empty where only the row's id is known. The row then stays as it is when it passes on.
     split = models.CharField(max_length=5, db_default="")
     title = models.TextField(db_default="")
     source = models.TextField(db_default="")
-    was_picked = models.BooleanField(null=True)
+    was_picked = models.BooleanField(default=False, db_default=False)
 
     class Meta:
         indexes = [models.Index(fields=["row_id", "later_import"], name="shared_row")]
@@ -162,7 +173,7 @@ class SharedRow(WithCells):
 
 
 def length_band(text: str) -> int:
-    """Band b holds lengths from 2^(b−1) to 2^b − 1."""
+    """Return the text's length band. Band b holds the lengths from 2^(b−1) to 2^b − 1."""
     return len(text).bit_length()
 
 
@@ -170,15 +181,15 @@ class RowCount(models.Model):
     """How many rows a corpus has of one kind, so that no page has to count them."""
 
     corpus = models.ForeignKey(Corpus, models.CASCADE, related_name="row_counts", db_index=False)
-    label = models.CharField(max_length=LABEL_LENGTH)
+    label = models.ForeignKey(
+        Label, models.DO_NOTHING, null=True, related_name="+", db_constraint=False, db_index=False
+    )
     split = models.CharField(max_length=5)
     length_band = models.PositiveSmallIntegerField()
     rows = models.IntegerField()
 
     class Meta:
-        constraints = [
-            models.UniqueConstraint(fields=["corpus", "label", "split", "length_band"], name="one_count")
-        ]
+        indexes = [models.Index(fields=["corpus", "label"], name="counts_by_label")]
 
     def __str__(self) -> str:
         return f"{self.label}: {self.rows}"

@@ -19,6 +19,8 @@ class TrainedModel(Authored):
     preset = models.CharField(max_length=20)
     params = models.JSONField(null=True)  # how to train it again; empty if it was uploaded
     corpus_names = models.JSONField()
+    # For each class, the ids of the labels that it was learned from, which may have been renamed since.
+    label_ids = models.JSONField(default=dict)
     list_names = models.JSONField()
     rows = models.PositiveIntegerField()
     held_out_accuracy = models.FloatField(null=True)  # empty unless enough random rows measured it

@@ -38,7 +38,7 @@ from classifier.models import (
     TrainedModel,
     WordList,
 )
-from classifier.services.labelling import blinding
+from classifier.services.labelling import second_opinions
 from classifier.services.labelling.classes import labelling_of
 from classifier.services.trained_models import trained_models
 from classifier.workflows import built_in
@@ -111,7 +111,7 @@ def row(corpus: Corpus, pk: int) -> Row:
 def shown_row(request: SignedInRequest, corpus: Corpus, pk: int) -> Row:
     """Load a row whose label is to be shown. It says whether that label is hidden from this user."""
     loaded = row(corpus, pk)
-    loaded.is_label_hidden = loaded.pk in blinding.hidden_rows(corpus, request.user)
+    loaded.is_label_hidden = loaded.pk in second_opinions.hidden_rows(corpus, request.user)
     return loaded
 
 

@@ -12,14 +12,16 @@ from django.utils.translation import gettext
 
 from classifier.common.errors import InputError
 from classifier.common.messages import LabellingMessage
-from classifier.models import Project
+from classifier.models import Corpus, Label, Project
+from classifier.services.cards import keys
+from classifier.services.corpora import labels
 from classifier.services.corpora.near_labels import near_label
 
 _QUESTIONS_KEPT = 100
 
 
 def posted(request: HttpRequest) -> Any:
-    """A form's data. Unlike `request.POST or None`, an empty POST still counts as sent."""
+    """Return a form's data. Unlike `request.POST or None`, an empty POST still counts as sent."""
     return request.POST if request.method == "POST" else None
 
 
@@ -40,18 +42,37 @@ def errors_on_next_page(request: HttpRequest) -> Iterator[None]:
 
 
 def is_usable(request: HttpRequest, form: BaseForm) -> bool:
-    """For a form that has no page of its own."""
+    """Return whether a form that has no page of its own is valid. Its errors go to the next page."""
     for errors in form.errors.values():
         messages.error(request, " ".join(map(str, errors)))
     return form.is_valid()
 
 
-def question_label(request: HttpRequest, typed: str, labels: Collection[str]) -> None:
-    """Refuses a label that is nearly one of these, unless the user has just been asked about it."""
+def question_label(request: HttpRequest, corpus: Corpus, typed: str, known: Collection[str]) -> None:
+    """Refuse a former name, or a near miss of a known label, unless the user was just asked about it."""
     asked = request.session.get("questioned_labels", [])
-    if (near := near_label(typed, labels)) and typed not in asked:
-        request.session["questioned_labels"] = [*asked[-_QUESTIONS_KEPT:], typed]
-        raise InputError(LabellingMessage.NEARLY_A_CLASS, typed=typed, near=near)
+    if typed in asked:
+        return
+    if present := labels.former_names(corpus).get(typed):
+        doubt = InputError(LabellingMessage.FORMER_NAME, typed=typed, near=present)
+    elif near := near_label(typed, known):
+        doubt = InputError(LabellingMessage.NEARLY_A_CLASS, typed=typed, near=near)
+    else:
+        return
+    request.session["questioned_labels"] = [*asked[-_QUESTIONS_KEPT:], typed]
+    raise doubt
+
+
+def typed_label(request: HttpRequest, corpus: Corpus, typed: str) -> Label | None:
+    """Return the label that the user typed, which may be a new one, after questioning a doubtful name."""
+    question_label(request, corpus, typed, [label.name for label in keys.classes_of(corpus)])
+    label = labels.named(corpus, typed, is_new=True)
+    # The name may be renamed away again, and must then be questioned afresh.
+    if typed in request.session.get("questioned_labels", []):
+        request.session["questioned_labels"] = [
+            name for name in request.session["questioned_labels"] if name != typed
+        ]
+    return label
 
 
 def form_page(

@@ -53,7 +53,7 @@ def page(request: SignedInRequest, pk: int) -> HttpResponse:
         "chosen": chosen,
         "job": job,
         "is_outdated": batch_files.is_outdated(file),
-        "is_checked": file.sampled_rows.exclude(answer=None).exists(),
+        "is_checked": file.cards.filter(answers__isnull=False).exists(),
         "form": form,
         "options_form": TextOptionsForm(None, upload=file),
     }

@@ -47,7 +47,7 @@ def test_pages_give_every_matching_row_once(team):
     while after is not None:
         page = api.get(f"corpora/{corpus.pk}/rows", {"label": "sea", "limit": 7, "after": after}).json()
         seen, after = seen + [row["id"] for row in page["items"]], page["next"]
-    assert seen == sorted(corpus.rows.filter(label="sea").values_list("pk", flat=True))
+    assert seen == sorted(corpus.rows.filter(label__name="sea").values_list("pk", flat=True))
 
 
 def test_an_edit_of_an_older_version_is_a_conflict(team):
@@ -55,7 +55,9 @@ def test_an_edit_of_an_older_version_is_a_conflict(team):
     path = f"corpora/{corpus.pk}/rows/{corpus.rows.first().pk}"
     assert api.send("patch", path, {"version": 1, "label": "new"}).json()["version"] == 2
     assert api.send("patch", path, {"version": 1, "label": "newer"}).status_code == 409
-    assert {"label": "new", "train": 1, "test": 0} in api.get(f"corpora/{corpus.pk}").json()["labels"]
+    assert {"label": "new", "train": 1, "test": 0, "model": 0} in api.get(f"corpora/{corpus.pk}").json()[
+        "labels"
+    ]
 
 
 @pytest.mark.parametrize(

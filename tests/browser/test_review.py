@@ -46,20 +46,20 @@ def test_a_review_is_worked_through_by_keyboard_alone(visit, site):
 
     page.dispatch_event("body", "keydown", {"key": "d", "code": "KeyD", "repeat": True})
     page.dispatch_event("body", "keydown", {"key": "d", "code": "KeyD", "ctrlKey": True})
-    press("a", "No. 1 · Labelled → sea")
+    press("a", "No. 1 · sea")
     press("d", "No. 2 · Deleted")
-    press("u", "No. 1 · Labelled → sea")
+    press("u", "No. 1 · sea")
     expect(card).to_have_text(WRONG[1][1])
 
     page.keyboard.press("l")
     page.keyboard.type("dusk1")
-    press("Enter", "No. 2 · Labelled → dusk1")
-    press("4", "No. 3 · Labelled → dusk1")
-    press("U", "No. 2 · Labelled → dusk1")
+    press("Enter", "No. 2 · dusk1")
+    press("4", "No. 3 · dusk1")
+    press("U", "No. 2 · dusk1")
     page.keyboard.press("l")
     page.keyboard.press("Escape")
     press("s", "No. 3 · Skipped")
-    press("u", "No. 2 · Labelled → dusk1")
+    press("u", "No. 2 · dusk1")
 
     # As a Chinese input method on Windows sends K.
     page.dispatch_event("body", "keydown", {"key": "Process", "code": "KeyK", "keyCode": 229})

@@ -72,7 +72,7 @@ def test_an_import_whose_worker_is_killed_lands_whole_and_once(team, many):
     kill_during(job, Row.objects.exists)
     assert not import_.corpus.rows.exists()
     finish_after_a_restart(job)
-    assert list(Row.objects.order_by("pk").values_list("label", "text")) == many
+    assert list(Row.objects.order_by("pk").values_list("label__name", "text")) == many
 
 
 def test_a_training_whose_worker_is_killed_is_found_by_any_other_worker(team, corpus):

@@ -67,7 +67,7 @@ def test_make_the_fixtures(team, things):
         "ids": ids,
         "token": token,
         "stored verdicts": team.api().post("classify", {"texts": TEXTS, "model": model.pk}).json()["results"],
-        "rows": [list(row) for row in corpus.rows.order_by("pk").values_list("label", "text")][:3],
+        "rows": [list(row) for row in corpus.rows.order_by("pk").values_list("label__name", "text")][:3],
         "replies": {
             path: stored_part(team.api().get(path)) for path in (each.format(**ids) for each in READS)
         },

@@ -93,19 +93,22 @@ ROUTES = {
     "undo_import": (["import"], EDITOR, EDITOR),
     **{
         name: (["corpus to label"], EDITOR, EDITOR)
-        for name in ("label_classes", "label_queue", "labelling_status", "disputes", "remove_model_labels")
+        for name in (
+            "label_classes",
+            "label_queue",
+            "labelling_status",
+            "disagreements",
+            "remove_model_labels",
+        )
     },
     **{
         name: (["corpus to label"], NOT_ALLOWED, EDITOR)
-        for name in ("answer", "undo_answer", "reopen_skipped", "save_labelling_model", "accept_suggestions")
+        for name in ("save_labelling_model", "accept_suggestions")
     },
     "labelling_progress": (["corpus to label"], VIEWER, VIEWER),
     "check_sample": (["sampled file"], VIEWER, EDITOR),
     "new_review": (["corpus"], EDITOR, EDITOR),
-    "review": (["review"], VIEWER, VIEWER),
-    "decide_review": (["review"], NOT_ALLOWED, EDITOR),
-    "undo_review": (["review"], NOT_ALLOWED, EDITOR),
-    "reopen_review": (["review"], NOT_ALLOWED, EDITOR),
+    "review": (["review"], VIEWER, EDITOR),
     "review_rows": (["review"], VIEWER, VIEWER),
     "delete_review": (["review"], EDITOR, EDITOR),
     "word_lists": (["project"], VIEWER, VIEWER),

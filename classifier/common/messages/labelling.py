@@ -10,8 +10,10 @@ class LabellingMessage(Template):
     NEARLY_A_CLASS = gettext_noop(
         "“%(typed)s” is nearly “%(near)s”. Did you mean that? To make it a class of its own, send it again."
     )
+    FORMER_NAME = gettext_noop(
+        "“%(typed)s” is now called “%(near)s”. To make it a class of its own again, send it again."
+    )
     NO_SUCH_CLASS = gettext_noop("The model has no class “%(label)s”. Its classes are: %(labels)s.")
-    SAMPLE_ROW_TAKEN = gettext_noop("Someone else has checked that row, or the sample has been drawn again.")
     ROW_TAKEN = gettext_noop("That row was labelled, changed or deleted meanwhile, so it was left as it is.")
     NOT_LAST_ANSWER = gettext_noop("That is no longer your last decision, so nothing was undone.")
     HELD_FOR_SECOND_OPINION = gettext_noop(
@@ -25,13 +27,9 @@ class LabellingMessage(Template):
         "Label at least 50 random rows, and then save the model. With fewer, nobody can tell which "
         "suggestions are sure."
     )
-    MODEL_HAS_OTHER_CLASSES = gettext_noop("The classes have changed. Save the model again first.")
     TOO_MANY_LABELS = gettext_noop(
         "The queue learns from at most %(limit)s labels, and now draws its rows at random. Train a model "
         "with the Automatic preset."
-    )
-    REVIEW_ROW_TAKEN = gettext_noop(
-        "That row was decided, changed or deleted meanwhile, so it was left as it is."
     )
     CHANGED_SINCE_ANSWER = gettext_noop(
         "That row has been changed or deleted since your decision, so it was left as it is. Undo again to "

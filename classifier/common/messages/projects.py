@@ -16,6 +16,10 @@ class ProjectMessage(Template):
 
 class CorpusMessage(Template):
     DELETED = gettext_noop("Someone has just deleted this corpus. Nothing was saved.")
+    NO_SUCH_LABEL = gettext_noop("The corpus no longer has that label. Nothing was changed: look again.")
+    FORMER_NAME = gettext_noop(
+        "The label “%(old)s” was renamed or merged, so rows with that label get “%(new)s”."
+    )
     TOO_MANY_COLUMNS = gettext_noop("A corpus keeps at most %(limit)s columns.")
     MODEL_LABEL_IN_TEST = gettext_noop("A model gave this label, so the row cannot be a test row.")
     ROWS_CHANGED_MEANWHILE = gettext_noop(

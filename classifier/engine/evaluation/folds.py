@@ -25,29 +25,29 @@ class FoldConfig(Frozen, frozen=True):
 
 
 def assign_folds(
-    labels: Sequence[str], prints: Integers, sources: Sequence[str], folding: FoldConfig
+    labels: Sequence[str], prints: Integers, sources: Sequence[str], config: FoldConfig
 ) -> Integers:
     """Return each row's fold, whatever the order of the rows. `prints` are the texts' fingerprints."""
     classes = numbered(labels)
     groups = np.unique(prints, return_inverse=True)[1]
-    if folding.by_source:
+    if config.by_source:
         # A text that occurs in several sources goes with the first of them by name.
         groups = np.unique(_least(numbered(sources), groups)[groups], return_inverse=True)[1]
     count = int(groups.max(initial=-1)) + 1
-    require_groups(count, folding)
-    shuffled = np.random.default_rng(folding.seed).permutation(count)
-    if folding.by_source and count <= _BALANCED_GROUPS and np.bincount(classes).max() >= folding.folds:
-        return _balanced(classes, shuffled[groups], folding.folds)
+    require_groups(count, config)
+    shuffled = np.random.default_rng(config.seed).permutation(count)
+    if config.by_source and count <= _BALANCED_GROUPS and np.bincount(classes).max() >= config.folds:
+        return _balanced(classes, shuffled[groups], config.folds)
     # Sort the groups by class and then by size, and deal them to the folds in turn.
     order = np.lexsort((shuffled, -np.bincount(groups), _least(classes, groups)))
-    return (np.argsort(order) % folding.folds)[groups]
+    return (np.argsort(order) % config.folds)[groups]
 
 
-def require_groups(count: int, folding: FoldConfig) -> None:
+def require_groups(count: int, config: FoldConfig) -> None:
     """Refuse fewer groups than folds. A group is a source or a text, whose rows stay in one fold."""
-    if count < folding.folds:
-        message = ReportMessage.TOO_FEW_SOURCES if folding.by_source else ReportMessage.TOO_FEW_TEXTS
-        raise InputError(message, folds=folding.folds, count=count)
+    if count < config.folds:
+        message = ReportMessage.TOO_FEW_SOURCES if config.by_source else ReportMessage.TOO_FEW_TEXTS
+        raise InputError(message, folds=config.folds, count=count)
 
 
 def numbered(names: Sequence[str]) -> Integers:

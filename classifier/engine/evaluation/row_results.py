@@ -90,12 +90,16 @@ class RowResults:
         texts: Sequence[str],
         rows: Integers,
         *,
+        class_names: Sequence[str] = (),
         explained: bool = True,
         on_rows: Callable[[int], None] = lambda count: None,
     ) -> "RowResults":
-        """Classify these rows, and store their results. The model may lack some of the classes."""
+        """Classify these rows, and store their results. The model may lack some of the classes.
+
+        `class_names` are what its classes are called here, if not by their own names. Two may share a name.
+        """
         # For each of the model's columns, its class here. The last entry takes −1 to −1.
-        classes = np.array([*map(self.labels.index, model.labels), -1])
+        classes = np.array([*map(self.labels.index, class_names or model.labels), -1])
         step = min(_CHUNK_CELLS // len(self.labels), _CHUNK_ROWS)
         for start in range(0, len(rows), step):
             chunk = rows[start : start + step]
@@ -109,7 +113,8 @@ class RowResults:
     def _keep(self, rows: Integers, predictions: Predictions, classes: Integers) -> None:
         places = np.arange(len(rows))
         probabilities = np.zeros((len(rows), len(self.labels) + 1))  # The last column is for −1.
-        probabilities[:, classes[:-1]] = predictions.probabilities
+        for column, own_class in enumerate(classes[:-1]):
+            probabilities[:, own_class] += predictions.probabilities[:, column]
         self.favoured[rows] = classes[predictions.favoured]
         self.outcomes[rows] = predictions.outcomes
         self.confidence[rows] = probabilities[places, self.favoured[rows]]

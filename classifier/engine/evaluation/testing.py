@@ -106,6 +106,7 @@ def evaluate_model(
     model: Model,
     rows: TestSet,
     *,
+    class_names: Sequence[str] = (),
     trained_on: Integers | None = None,
     beside: Performance | None = None,
     explained: bool = False,
@@ -113,21 +114,21 @@ def evaluate_model(
 ) -> Performance:
     """Test the model on the rows. A label that it does not know stays in, as a class that it always misses.
 
+    `class_names` are what the rows call the model's classes, if those were renamed or merged since.
     `trained_on` are the fingerprints of its training texts. To compare two models, give the first one's
     performance as `beside`: this one's classes then take the same names and numbers.
     """
+    class_names = class_names or model.labels
     if beside:
         known = list(beside.results.labels)
         truth = beside.results.truth
     else:
-        names = {label: class_named(label, model.labels) or label for label in sorted(set(rows.labels))}
-        known = list(dict.fromkeys([*model.labels, *names.values()]))
+        names = {label: class_named(label, class_names) or label for label in sorted(set(rows.labels))}
+        known = list(dict.fromkeys([*class_names, *names.values()]))
         truth = truth_of([(names[label], "") for label in rows.labels], known)
-    # The model's own spelling, where it has 白話 for the report's 白话.
-    spellings = {class_named(label, known): label for label in model.labels if label not in known}
-    spelled = [label if label in model.labels else spellings.get(label, label) for label in known]
-    extra = [label for label in model.labels if label not in spelled]
-    results = RowResults([*spelled, *extra], truth)
+    # A rival may have 白話 for the report's 白话.
+    class_names = [class_named(name, known) or name for name in class_names]
+    results = RowResults(list(dict.fromkeys([*known, *class_names])), truth)
     done = 0
 
     def count_rows(count: int) -> None:
@@ -135,9 +136,11 @@ def evaluate_model(
         done += count
         on_progress(done / len(truth))
 
-    results.fill(model, rows.texts, np.arange(len(truth)), explained=explained, on_rows=count_rows)
-    results.labels = (*known, *extra)
-    unknown = [known[column] for column in np.unique(truth) if spelled[column] not in model.labels]
+    every_row = np.arange(len(truth))
+    results.fill(
+        model, rows.texts, every_row, class_names=class_names, explained=explained, on_rows=count_rows
+    )
+    unknown = [known[column] for column in np.unique(truth) if known[column] not in class_names]
     leaked = None if trained_on is None else np.isin(rows.fingerprints, trained_on)
     return Performance(results, leaked, unknown)
 

@@ -6,15 +6,15 @@ from django.contrib.auth.models import User
 from django.db.models import QuerySet
 from django.utils.translation import gettext_lazy as _
 
+from classifier.forms.cards import LabelField
 from classifier.forms.fields import LimitedTextField
 from classifier.forms.versioned import VersionedForm
 from classifier.models import Corpus, Row, Split
 from classifier.models.cells import MAX_FILTER_LENGTH
-from classifier.models.corpora import LABEL_LENGTH
 from classifier.services.corpora import kept_columns
-from classifier.services.corpora.row_counts import Summary
+from classifier.services.corpora.row_counts import RowTotals
 from classifier.services.corpora.rows import matching
-from classifier.services.labelling import blinding
+from classifier.services.labelling import second_opinions
 
 # Before a label in the filter, so that "unlabelled" is not the same value as "any".
 LABEL_PREFIX = "="
@@ -29,11 +29,11 @@ ACTIONS = {
 
 def _label_field(label: Any, *, required: bool = False) -> forms.CharField:
     widget = forms.TextInput({"list": "labels", "autocomplete": "off"})
-    return forms.CharField(label=label, required=required, max_length=LABEL_LENGTH, widget=widget)
+    return LabelField(label=label, required=required, widget=widget)
 
 
 def _as_a_browser_sends(value: str) -> str:
-    """A form cannot tell one kind of line break from another, and trims the ends of a value."""
+    """Return the value with its ends trimmed and one kind of line break, as a form gives it."""
     return value.replace("\r\n", "\n").replace("\r", "\n").strip()
 
 
@@ -46,9 +46,10 @@ class RowFilterForm(forms.Form):
 
     def __init__(self, data: Any, *, corpus: Corpus, user: User) -> None:
         super().__init__(data)
-        self._corpus, self.summary = corpus, Summary(corpus)
-        self._hidden = blinding.hidden_rows(corpus, user)
-        labels = [(LABEL_PREFIX + each.label, each.label or _("Unlabelled")) for each in self.summary.labels]
+        self._corpus = corpus
+        self.totals = RowTotals(corpus)
+        self._hidden = second_opinions.hidden_rows(corpus, user)
+        labels = [(LABEL_PREFIX + each.label, each.label or _("Unlabelled")) for each in self.totals.labels]
         self.fields["label"].widget.choices = [("", _("Any")), *labels]
         names = kept_columns.names_of(corpus)
         self.fields["column"].choices = [("", "–"), *((name, name) for name in names)]
@@ -66,7 +67,7 @@ class RowFilterForm(forms.Form):
         return self.cleaned_data["label"].removeprefix(LABEL_PREFIX) if self.cleaned_data["label"] else None
 
     def rows(self) -> QuerySet[Row]:
-        """A filter that makes no sense matches nothing, so a bulk change cannot reach too far."""
+        """Return the matching rows. A faulty filter matches none, which keeps a bulk change safe."""
         if not self.is_valid():
             return Row.objects.none()
         chosen = self.cleaned_data
@@ -79,17 +80,17 @@ class RowFilterForm(forms.Form):
             value=chosen["value"],
         )
         if self._label is None:
-            return blinding.marked(found, self._hidden)
+            return second_opinions.marking_hidden(found, self._hidden)
         return found.exclude(pk__in=self._hidden)  # Matching a label would give it away.
 
     def count(self) -> int:
         if self.is_valid() and not (self.cleaned_data["q"] or self.cleaned_data["column"] or self._hidden):
-            return self.summary.matching(label=self._label, split=self.cleaned_data["split"])
+            return self.totals.matching(label=self._label, split=self.cleaned_data["split"])
         return self.rows().count()
 
 
 class RowForm(VersionedForm):
-    EDITED = "text", "label", "split", "title", "source"
+    _PLAIN_FIELDS = "text", "split", "title", "source"
 
     text = LimitedTextField(label=_("Text"), rows=6)
     label = _label_field(_("Label"))
@@ -109,16 +110,22 @@ class RowForm(VersionedForm):
 
     @classmethod
     def values_of(cls, row: Row) -> dict[str, Any]:
-        return {name: getattr(row, name) for name in cls.EDITED}
+        return {name: getattr(row, name) for name in cls._PLAIN_FIELDS} | {"label": row.label_name}
 
     def edited_row(self) -> Row:
-        """Return the row with the user's edits. A field that was left alone keeps every character."""
-        for name in self.EDITED:
+        """Return the row with the edits, except to its label. An untouched field keeps every character."""
+        for name in self._PLAIN_FIELDS:
             typed = _as_a_browser_sends(self.cleaned_data[name])
             if typed != _as_a_browser_sends(getattr(self._row, name)):
                 setattr(self._row, name, typed)
         self._row.version = self.cleaned_data["version"]
         return self._row
+
+    def is_relabelled(self) -> bool:
+        """Return whether the user typed another label. An untouched one may have been renamed."""
+        if self._row.pk and self.is_untouched("label"):
+            return False
+        return self.cleaned_data["label"] != self._row.label_name
 
     def clean_text(self) -> str:
         if text := self.cleaned_data["text"].strip():
@@ -161,7 +168,7 @@ class RenameLabelForm(forms.Form):
     old = forms.ChoiceField(label=_("Label"))
     new = _label_field(_("New name"), required=True)
 
-    def __init__(self, data: Any, *, summary: Summary) -> None:
+    def __init__(self, data: Any, *, totals: RowTotals) -> None:
         super().__init__(data)
-        self.fields["old"].choices = [(each.label, each.label) for each in summary.labels if each.label]
+        self.fields["old"].choices = [(name, name) for name in totals.names]
         self.fields["new"].help_text = _("Give another label's name to merge the two.")

@@ -31,7 +31,7 @@ def _likely_corpus(project: Project, key: str, split: Split) -> Corpus | None:
     learned_from = project.corpora.filter(
         pk__in=stored.params["corpus_ids"] if stored and stored.params else ()
     )
-    counts = RowCount.objects.filter(corpus__project=project, split=split, rows__gt=0).exclude(label="")
+    counts = RowCount.objects.filter(corpus__project=project, split=split, rows__gt=0).exclude(label=None)
     has_rows = Q(pk__in=counts.values("corpus"))
     return (
         learned_from.filter(has_rows).first()
@@ -89,7 +89,7 @@ class FoldConfigForm(forms.Form):
     )
     by_source = forms.BooleanField(label=_("Keep each source's rows together"), required=False)
 
-    def folding(self) -> FoldConfig:
+    def fold_config(self) -> FoldConfig:
         return FoldConfig(**{name: self.cleaned_data[name] for name in FoldConfigForm.declared_fields})
 
 
@@ -116,7 +116,7 @@ class CrossValidationForm(_ReportForm, FoldConfigForm):
             [chosen["corpus"].pk],
             chosen["split"],
             chosen["rival"],
-            cross_validation=self.folding(),
+            cross_validation=self.fold_config(),
         )
 
 

@@ -66,9 +66,9 @@ def _summary_lines(figures: dict[str, Any], which_rows: str) -> Iterator[Line]:
     yield _("Model"), figures["subject"]
     yield _("Corpora"), ", ".join(figures["corpora"]), which_rows
     yield _("Date"), figures["created"][:10], f"Wenbai {figures['wenbai']}"
-    folding = figures["cross_validation"]
-    if folding:
-        yield _("Folds"), folding["folds"], _("Seed"), folding["seed"], _("By source"), folding["by_source"]
+    config = figures["cross_validation"]
+    if config:
+        yield _("Folds"), config["folds"], _("Seed"), config["seed"], _("By source"), config["by_source"]
     yield _("Rows"), figures["rows"]
     for title, name in (
         (_("Accuracy on all rows"), "accuracy"),

@@ -6,13 +6,17 @@ from itertools import takewhile
 import numpy as np
 from django.contrib.auth.models import User
 from django.db import transaction
+from django.db.models import OuterRef, QuerySet, Subquery, Value
+from django.db.models.functions import Coalesce
 from msgspec import Struct
 
 from classifier.common.errors import ConflictError, InputError
 from classifier.common.messages import LabellingMessage
 from classifier.engine.evaluation.significance import interval
 from classifier.engine.labelling.shares import Estimate, estimates
-from classifier.models import BatchFile, SampledRow
+from classifier.models import Answer, BatchFile, Card, Decision, SampledRow
+from classifier.services.cards import dealing
+from classifier.services.cards.deck import Deck
 from classifier.workflows.annotating.row_sampling import RowSampler
 
 NO_CLASS = "–"  # the answer for a row that is in none of the model's classes
@@ -33,68 +37,119 @@ class Checked(Struct):
     estimates: list[Estimate]
 
 
-def replace_sample(file: BatchFile, sampler: RowSampler) -> None:
-    """A text that is drawn again keeps its answer."""
-    given = file.sampled_rows.exclude(answer=None).values_list("text", "answer", "labeller")
-    answers = {text: {"answer": answer, "labeller": labeller} for text, answer, labeller in given}
-    file.sampled_rows.all().delete()
-    rows = (
-        SampledRow(file=file, of_kept=of_kept, **each._asdict(), **answers.get(each.text, {}))
-        for of_kept, sample in ((True, sampler.of_kept), (False, sampler.of_all))
-        for each in sample.items()
-    )
-    SampledRow.objects.bulk_create(rows, batch_size=500)
+class SampleDeck(Deck):
+    """The sample of a file's kept rows, or of all its rows."""
+
+    def __init__(self, file: BatchFile, *, of_kept: bool) -> None:
+        super().__init__(file.cards.filter(kind=_kind(of_kept)))
+        self.file = file
+
+    def lock(self) -> None:
+        self.file.project.lock()
+
+    def apply(self, answer: Answer, version: int) -> None:
+        classes = classes_of(self.file)
+        if answer.class_name not in (*classes, NO_CLASS):
+            raise InputError(
+                LabellingMessage.NO_SUCH_CLASS, label=answer.class_name, labels=", ".join(classes)
+            )
 
 
-def labels_of(file: BatchFile) -> list[str]:
-    """Empty for a result that has no sample."""
+def _kind(of_kept: bool) -> Card.Kind:
+    return Card.Kind.KEPT_SAMPLE if of_kept else Card.Kind.WHOLE_SAMPLE
+
+
+def classes_of(file: BatchFile) -> list[str]:
+    """Return the classes of the model that classified the file, or none if no sample was drawn."""
     return (file.outcome or {}).get("labels", [])
 
 
+def with_answers(file: BatchFile) -> QuerySet[SampledRow]:
+    """Return the sampled rows, each with its `labeller` and its `answer`: a class, "" for a skip, or None."""
+    answers = Answer.objects.filter(card__file=OuterRef("file"), card__row_id=OuterRef("pk"))
+    answers = answers.order_by("-class_name")[:1]  # A class comes before a colleague's skip.
+    return file.sampled_rows.annotate(  # type: ignore[no-redef]
+        answer=Subquery(answers.values("class_name")),
+        labeller=Coalesce(Subquery(answers.values("user__username")), Value("")),
+    )
+
+
+def replace_sample(file: BatchFile, sampler: RowSampler) -> None:
+    """Store a new sample. A text that is drawn again keeps its answer."""
+    texts = dict(file.sampled_rows.values_list("pk", "text"))
+    earlier = Answer.objects.filter(card__file=file).select_related("card").order_by("class_name")
+    answer_to = {texts[answer.card.row_id]: answer for answer in earlier}
+    file.cards.all().delete()
+    file.sampled_rows.all().delete()
+    drawn = [(True, row) for row in sampler.of_kept.items()] + [
+        (False, row) for row in sampler.of_all.items()
+    ]
+    rows = [SampledRow(file=file, of_kept=of_kept, **row._asdict()) for of_kept, row in drawn]
+    SampledRow.objects.bulk_create(rows, batch_size=500)
+    cards, answers = [], []
+    for row in rows:
+        card = Card(kind=_kind(row.of_kept), file=file, row_id=row.pk)
+        cards.append(card)
+        if old := answer_to.get(row.text):
+            card.answer_count = 0 if old.is_skip else 1
+            answers.append(
+                Answer(card=card, user_id=old.user_id, decision=old.decision, class_name=old.class_name)
+            )
+    Card.objects.bulk_create(cards, batch_size=500)
+    Answer.objects.bulk_create(answers, batch_size=500)
+
+
 @transaction.atomic
-def check(file: BatchFile, *, user: User, row_id: int, label: str | None) -> None:
-    """An empty label skips the row, and None takes the user's answer back."""
-    file.project.lock()
-    if label not in (*labels_of(file), NO_CLASS, "", None):
-        raise InputError(LabellingMessage.NO_SUCH_CLASS, label=label, labels=", ".join(labels_of(file)))
-    row = file.sampled_rows.filter(pk=row_id, labeller__in=["", user.username])
-    if not row.update(answer=label, labeller=user.username * (label is not None)):
-        raise ConflictError(LabellingMessage.SAMPLE_ROW_TAKEN)
+def set_answer(file: BatchFile, *, user: User, row_id: int, class_name: str | None) -> None:
+    """Replace the user's answer to a sampled row. An empty name skips the row, and None leaves no answer."""
+    deck = SampleDeck(file, of_kept=file.sampled_rows.filter(pk=row_id, of_kept=True).exists())
+    deck.lock()
+    if own := deck.answers().filter(card__row_id=row_id, user=user).first():
+        dealing.undo(deck, user=user, answer_id=own.pk)
+    elif class_name is None and not deck.open_cards().filter(row_id=row_id).exists():
+        raise ConflictError(LabellingMessage.ROW_TAKEN)
+    if class_name is not None:
+        decision = Decision.LABELLED if class_name else Decision.SKIPPED
+        dealing.give(deck, Answer(user=user, decision=decision, class_name=class_name), row_id=row_id)
 
 
 def checked(file: BatchFile) -> Checked:
-    """Only the answers before the first open row count, so nobody can choose which rows do."""
-    labels, outcome = labels_of(file), file.outcome or {}
-    rows = list(file.sampled_rows.defer("text"))
-    kept, every = ([each for each in rows if each.of_kept == which] for which in (True, False))
-    answered_kept, answered = (
-        [each for each in takewhile(lambda row: row.answer is not None, part) if each.answer]
-        for part in (kept, every)
-    )
-    by_verdict = [_precision(label, [each for each in answered if each.verdict == label]) for label in labels]
+    classes = classes_of(file)
+    outcome = file.outcome or {}
+    rows = list(with_answers(file).defer("text"))
+    of_all = [row for row in rows if not row.of_kept]
+    answered = _answered_start(of_all)
+    by_verdict = [_precision(name, [row for row in answered if row.verdict == name]) for name in classes]
     return Checked(
-        _precision(outcome.get("keep", ""), answered_kept),
-        list(filter(None, by_verdict)),
-        _estimates(labels, every, answered, outcome["rows"]) if answered else [],
+        kept=_precision(outcome.get("keep", ""), _answered_start([row for row in rows if row.of_kept])),
+        by_verdict=[precision for precision in by_verdict if precision],
+        estimates=_estimates(classes, of_all, answered, outcome["rows"]) if answered else [],
     )
 
 
-def _precision(label: str, rows: Sequence[SampledRow]) -> Precision | None:
-    right = sum(each.answer == label for each in rows)
-    ends = interval(right, len(rows))
-    return Precision(label, len(rows), right, right / len(rows), *ends) if ends else None
+def _answered_start(rows: Sequence[SampledRow]) -> list[SampledRow]:
+    """Return the answered rows before the first open one. Later ones wait, or people could choose."""
+    start = takewhile(lambda row: row.answer is not None, rows)
+    return [row for row in start if row.answer]
+
+
+def _precision(name: str, rows: Sequence[SampledRow]) -> Precision | None:
+    right = sum(row.answer == name for row in rows)
+    bounds = interval(right, len(rows))
+    return Precision(name, len(rows), right, right / len(rows), *bounds) if bounds else None
 
 
 def _estimates(
-    labels: list[str], rows: Sequence[SampledRow], answered: Sequence[SampledRow], total: int
+    classes: list[str], rows: Sequence[SampledRow], answered: Sequence[SampledRow], total: int
 ) -> list[Estimate]:
-    answers = {each.pk: each.answer for each in answered}
-    every = [*labels, *sorted({str(each) for each in answers.values()} - set(labels))]
-    places = {label: place for place, label in enumerate(every)}
-    guesses = np.zeros((len(rows), len(every)))
+    answers = {row.pk: row.answer or "" for row in answered}
+    names = [*classes, *sorted(set(answers.values()) - set(classes))]
+    places = {name: place for place, name in enumerate(names)}
+    # Only the verdict's probability was stored, so the other classes share the rest.
+    guesses = np.zeros((len(rows), len(names)))
     for guess, row in zip(guesses, rows, strict=True):
         if row.verdict:
-            guess[: len(labels)] = (1 - row.probability) / (len(labels) - 1)
+            guess[: len(classes)] = (1 - row.probability) / (len(classes) - 1)
             guess[places[row.verdict]] = row.probability
-    truth = np.array([places.get(answers.get(each.pk) or "", -1) for each in rows])
-    return estimates(every, guesses, truth, total, [each.columns for each in rows])
+    truth = np.array([places[answers[row.pk]] if row.pk in answers else -1 for row in rows])
+    return estimates(names, guesses, truth, total, [row.columns for row in rows])

@@ -12,10 +12,12 @@ from classifier.common.messages import ActivityMessage
 from classifier.engine.examples import Example
 from classifier.engine.text.positions import titled
 from classifier.models import Corpus, Job, Project, Row, RowCount, Split
+from classifier.services.corpora.labels import LABEL_NAME
 from classifier.services.db.snapshots import Snapshot
 from classifier.services.jobs import jobs
 from classifier.services.projects import activity
 
+UNLABELLED = Q(label=None) | Q(split=Split.MODEL)  # by a person
 _PAGE_ROWS = 5_000
 _PAGE_CHARACTERS = 2**25
 
@@ -44,11 +46,11 @@ def delete_corpus(corpus: Corpus, *, user: User) -> None:
 
 
 def corpora_in(moment: Snapshot, project: Project, ids: Collection[int]) -> list[Corpus]:
-    """Each with the name and the revision that it has in the snapshot."""
-    found = moment.of(project.corpora.filter(pk__in=ids)).values("pk", "name", "revision")
-    if len(found) < len(set(ids)):
+    """Return the corpora, each with the name and the revision that it has in the snapshot."""
+    stored = moment.of(project.corpora.filter(pk__in=ids)).values("pk", "name", "revision")
+    if len(stored) < len(set(ids)):
         raise GoneError
-    return [Corpus(project=project, **each) for each in found]
+    return [Corpus(project=project, **values) for values in stored]
 
 
 def require_corpora(project: Project, ids: Collection[int]) -> None:
@@ -59,25 +61,31 @@ def require_corpora(project: Project, ids: Collection[int]) -> None:
 def stream(
     moment: Snapshot, corpus: Corpus, rows: QuerySet[Row], *fields: str, first: int = 0
 ) -> Iterator[tuple[Any, ...]]:
-    """Rows in order. They are fetched a page at a time, and the longer they may be, the smaller the page."""
+    """Yield these fields of the rows, in order from the id `first`. The field "label" is the name, or "".
+
+    Rows are fetched a page at a time. The longer they may be, the smaller the page.
+    """
     bands = moment.of(RowCount.objects.filter(corpus=corpus)).values_list("length_band", flat=True)
-    size = min(max(_PAGE_CHARACTERS // 2 ** max(bands, default=0), 1), _PAGE_ROWS)
-    last, rows = first - 1, moment.of(rows).order_by("pk")
-    while page := list(rows.filter(pk__gt=last).values_list("pk", *fields)[:size]):
-        last = page[-1][0]
+    longest = 2 ** max(bands, default=0)
+    size = min(max(_PAGE_CHARACTERS // longest, 1), _PAGE_ROWS)
+    columns = [LABEL_NAME if field == "label" else field for field in fields]
+    ordered = moment.of(rows).order_by("pk").values_list("pk", *columns)
+    last_id = first - 1
+    while page := list(ordered.filter(pk__gt=last_id)[:size]):
+        last_id = page[-1][0]
         checkpoint()
         for row in page:
             yield row[1:]
 
 
 def labelled_sizes(sources: Iterable[Corpus], split: str) -> Counter[str]:
-    """How many rows each label has in one split, or in both if it is empty."""
+    """Return how many rows have a person's label, by its name, in one split or in both if it is empty."""
     counts = RowCount.objects.filter(labelled(split), corpus__in=sources)
-    return Counter(dict(counts.values_list("label").annotate(Sum("rows")).order_by("label")))
+    return Counter(dict(counts.values_list("label__name").annotate(Sum("rows")).order_by("label__name")))
 
 
 def size_of(corpus_ids: Iterable[int]) -> int:
-    """Their characters, to within a factor of about 1.5."""
+    """Return how many characters the corpora have, to within a factor of about 1.5."""
     bands = RowCount.objects.filter(corpus__in=corpus_ids).values_list("length_band").annotate(Sum("rows"))
     return sum(rows * 2**band * 3 // 4 for band, rows in bands)
 
@@ -89,7 +97,7 @@ def labelled_rows(
     counter: Callable[[int], Callable[[], None]],
     *fields: str,
 ) -> Iterator[tuple[Any, ...]]:
-    """`counter` gets their number, and gives what to call for each."""
+    """Yield these fields of the labelled rows. `counter` takes their number and gives a callback."""
     count_row = counter(labelled_sizes(sources, split).total())
     for corpus in sources:
         for row in stream(moment, corpus, corpus.rows.filter(labelled(split)), *fields):
@@ -107,7 +115,8 @@ def labelled_examples(
 def unlabelled_examples(moment: Snapshot, sources: Sequence[Corpus]) -> Iterator[Example]:
     for corpus in sources:
         rows = corpus.rows.filter(UNLABELLED).exclude(split=Split.TEST)
-        yield from (("", titled(*each)) for each in stream(moment, corpus, rows, "title", "text"))
+        for title, text in stream(moment, corpus, rows, "title", "text"):
+            yield "", titled(title, text)
 
 
 def picked_texts(moment: Snapshot, sources: Sequence[Corpus]) -> set[str]:
@@ -124,7 +133,5 @@ def picked_count(moment: Snapshot, sources: Sequence[Corpus], split: str) -> int
 
 
 def labelled(split: str) -> Q:
-    return ~Q(label="") & (Q(split=split) if split else ~Q(split=Split.MODEL))
-
-
-UNLABELLED = Q(label="") | Q(split=Split.MODEL)  # by a person
+    """Return a filter for rows or counts with a person's label, in one split or in both if it is empty."""
+    return Q(label__isnull=False) & (Q(split=split) if split else ~Q(split=Split.MODEL))

@@ -10,14 +10,14 @@ from classifier.formats.base import EXPORT_COLUMNS, Export, ExportRow
 from classifier.formats.tables import marks
 from classifier.models import Corpus, Row, Split
 from classifier.models.cells import unpacked
-from classifier.services.corpora.corpora import stream
+from classifier.services.corpora import corpora
 from classifier.services.db.snapshots import Snapshot
 
 
 def export_rows(
     moment: Snapshot, corpus: Corpus, rows: QuerySet[Row], kind: Export, out: BinaryIO, *, labellers: bool
 ) -> None:
-    """Writes the rows. A model's label goes with the model's name, or else does not go at all."""
+    """Write the rows. A model's label goes with the model's name, or else does not go at all."""
     kept = list(moment.of(corpus.kept_columns.all()).values_list("name", flat=True))
     has_labellers = (
         labellers
@@ -34,7 +34,9 @@ def export_rows(
         names.append(_free_name(marks.PICKED_COLUMN, kept))
 
     def lines() -> Iterator[ExportRow]:
-        found = stream(moment, corpus, rows, *EXPORT_COLUMNS, "cells", "split", "labeller", "was_picked")
+        found = corpora.stream(
+            moment, corpus, rows, *EXPORT_COLUMNS, "cells", "split", "labeller", "was_picked"
+        )
         for label, text, title, source, cells, split, labeller, was_picked in found:
             is_models = split == Split.MODEL
             columns = unpacked(cells)
@@ -50,7 +52,7 @@ def export_rows(
 
 
 def _free_name(name: str, taken: Collection[str]) -> str:
-    """Returns the name, with a number after it if a kept column has it in any letter case."""
+    """Return the name, with a number after it if a kept column has it in any letter case."""
     used = {each.casefold() for each in taken}
     if name not in used:
         return name

@@ -15,8 +15,9 @@ def names_of(corpus: Corpus) -> list[str]:
 
 
 def add(corpus: Corpus, names: Iterable[str]) -> None:
-    """Call it in the transaction that adds the rows."""
-    if not (wanted := dict.fromkeys(names)):
+    """Note the columns that the corpus does not have yet. Call it in the transaction that adds the rows."""
+    wanted = dict.fromkeys(names)
+    if not wanted:
         return
     known = set(names_of(corpus))
     if len(known | wanted.keys()) > MAX_COLUMNS:

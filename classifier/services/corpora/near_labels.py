@@ -10,12 +10,15 @@ _LIKENESS = 0.8
 
 
 def near_label(typed: str, labels: Collection[str]) -> str | None:
-    """差評 is near 差评, and postive near positive, but grade 1 is not near grade 2."""
+    """Return the label that the typed one is nearly, if it is not one of them itself.
+
+    差評 is near 差评, and postive is near positive, but grade 1 is not near grade 2.
+    """
     if not typed or typed in labels:
         return None
-    own = _bare(typed)
-    others = {_bare(each): each for each in labels if each and _numbers(each) == _numbers(typed)}
-    return next((others[each] for each in get_close_matches(own, others, 1, _LIKENESS)), None)
+    by_bare_form = {_bare(label): label for label in labels if label and _numbers(label) == _numbers(typed)}
+    closest = get_close_matches(_bare(typed), by_bare_form, 1, _LIKENESS)
+    return by_bare_form[closest[0]] if closest else None
 
 
 def _bare(label: str) -> str:

@@ -1,18 +1,21 @@
 """Keeps RowCount in step with the rows. Whatever changes rows calls this in the same transaction."""
 
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from django.conf import settings
-from django.db.models import Count, F, QuerySet
+from django.db.models import Count, F, Q, QuerySet
 
 from classifier.engine.examples import require_class_limit
 from classifier.models import Corpus, Row, RowCount, Split
 
 
 class Cell(NamedTuple):
-    label: str
+    """A kind of row that is counted."""
+
+    label_id: int | None
     split: str
     length_band: int
 
@@ -23,69 +26,98 @@ def count(rows: QuerySet[Row]) -> Counter[Cell]:
 
 
 def stored(corpus: Corpus) -> Counter[Cell]:
-    return Counter(
-        {Cell(each.label, each.split, each.length_band): each.rows for each in corpus.row_counts.all()}
-    )
+    return _as_counter(corpus.row_counts.all())
+
+
+def _as_counter(counts: QuerySet[RowCount]) -> Counter[Cell]:
+    return Counter({Cell(*cell): total for *cell, total in counts.values_list(*Cell._fields, "rows")})
+
+
+def changed(counts: Counter[Cell], change: Callable[[Cell], Cell]) -> Counter[Cell]:
+    """Return what the counts become when the change is made to each of their rows."""
+    after: Counter[Cell] = Counter()
+    for cell, rows in counts.items():
+        after[change(cell)] += rows
+    return after
+
+
+def note_change(corpus: Corpus) -> None:
+    Corpus.objects.filter(pk=corpus.pk).update(revision=F("revision") + 1)
 
 
 def adjust(
     corpus: Corpus, *, added: Counter[Cell] | None = None, removed: Counter[Cell] | None = None
 ) -> None:
-    Corpus.objects.filter(pk=corpus.pk).update(revision=F("revision") + 1)
-    counts = RowCount.objects.filter(corpus=corpus)
-    change = Counter(added)
-    change.subtract(removed or {})
-    touched = counts.filter(label__in={cell.label for cell in change})
-    change.update({Cell(*cell): rows for *cell, rows in touched.values_list(*Cell._fields, "rows")})
-    touched.delete()
+    note_change(corpus)
+    totals = Counter(added)
+    totals.subtract(removed or {})
+    affected = corpus.row_counts.filter(Q(label__in={cell.label_id for cell in totals}) | Q(label=None))
+    totals.update(_as_counter(affected))
+    affected.delete()
     RowCount.objects.bulk_create(
-        RowCount(corpus=corpus, rows=rows, **cell._asdict()) for cell, rows in change.items() if rows
+        RowCount(corpus=corpus, rows=rows, **cell._asdict()) for cell, rows in totals.items() if rows
     )
     if added:
-        require_class_limit(
-            counts.exclude(label="").values("label").distinct().count(), settings.LIMITS.classes
-        )
+        labels_in_use = corpus.row_counts.exclude(label=None).values("label").distinct().count()
+        require_class_limit(labels_in_use, settings.LIMITS.classes)
 
 
 @dataclass(frozen=True)
 class LabelCount:
-    label: str
+    label: str  # empty for the unlabelled rows
     train: int
     test: int
-    model: int = 0
+    model: int
 
     @property
     def rows(self) -> int:
         return self.train + self.test + self.model
 
 
-class Summary:
+class LengthCount(NamedTuple):
+    shortest: int
+    longest: int
+    rows: int
+
+
+class RowTotals:
+    """A corpus's numbers of rows, by the name of their label, their split and their length."""
+
     def __init__(self, corpus: Corpus) -> None:
-        self._cells = stored(corpus)
-        self.rows = self._cells.total()
+        self._by_label_and_split: Counter[tuple[str, str]] = Counter()
+        self._by_band: Counter[int] = Counter()
+        for name, split, band, rows in corpus.row_counts.values_list(
+            "label__name", "split", "length_band", "rows"
+        ):
+            self._by_label_and_split[name or "", split] += rows
+            self._by_band[band] += rows
+        self.rows = self._by_band.total()
 
     def matching(self, *, label: str | None = None, split: str = "") -> int:
-        cells = self._cells.items()
-        return sum(rows for cell, rows in cells if label in (None, cell.label) and split in ("", cell.split))
+        return sum(
+            rows
+            for (its_label, its_split), rows in self._by_label_and_split.items()
+            if label in (None, its_label) and split in ("", its_split)
+        )
 
     @property
     def names(self) -> list[str]:
-        return [each.label for each in self.labels if each.label]
+        return [count.label for count in self.labels if count.label]
 
     @property
     def labels(self) -> list[LabelCount]:
-        """In a model's order, with the unlabelled rows last."""
-        totals: Counter[tuple[str, str]] = Counter()
-        for cell, rows in self._cells.items():
-            totals[cell.label, cell.split] += rows
-        names = sorted({label for label, _ in totals}, key=lambda label: (not label, label))
-        return [LabelCount(name, *(totals[name, split] for split in Split)) for name in names]
+        """Return the labels that rows have, in a model's order, with the unlabelled rows last."""
+        totals = self._by_label_and_split
+        names = sorted({name for name, _ in totals}, key=lambda name: (not name, name))
+        return [
+            LabelCount(name, totals[name, Split.TRAIN], totals[name, Split.TEST], totals[name, Split.MODEL])
+            for name in names
+        ]
 
     @property
-    def lengths(self) -> list[tuple[int, int, int]]:
-        """For each band from the first to the last: its shortest length, its longest, and its rows."""
-        bands: Counter[int] = Counter()
-        for cell, rows in self._cells.items():
-            bands[cell.length_band] += rows
-        span = range(min(bands), max(bands) + 1) if bands else ()
-        return [(2**band // 2, 2**band - 1, bands[band]) for band in span]
+    def lengths(self) -> list[LengthCount]:
+        """Return every length band from the first that has rows to the last."""
+        if not self._by_band:
+            return []
+        bands = range(min(self._by_band), max(self._by_band) + 1)
+        return [LengthCount(2**band // 2, 2**band - 1, self._by_band[band]) for band in bands]

@@ -13,8 +13,8 @@ from classifier.services.corpora import corpora, rows
 from classifier.services.db.snapshots import snapshot
 
 
-def set_aside(corpus: Corpus, *, user: User, folding: FoldConfig) -> int:
-    """Moves one of the folds: so it is seeded and stratified, and equal texts go together.
+def set_aside(corpus: Corpus, *, user: User, config: FoldConfig) -> int:
+    """Move one of the folds: so it is seeded and stratified, and equal texts go together.
 
     Picked rows stay, since they teach well and no report would test on them.
     """
@@ -25,5 +25,5 @@ def set_aside(corpus: Corpus, *, user: User, folding: FoldConfig) -> int:
         is_all_picked = bool(corpora.labelled_sizes([corpus], Split.TRAIN))
         raise InputError(ReportMessage.ALL_PICKED if is_all_picked else TrainingMessage.NO_LABELLED_ROWS)
     ids, labels, texts, sources = zip(*found, strict=True)
-    folds = assign_folds(labels, fingerprints(texts), sources, folding)
+    folds = assign_folds(labels, fingerprints(texts), sources, config)
     return rows.move_ids(corpus, list(compress(ids, folds == folds.min())), user=user, split=Split.TEST)

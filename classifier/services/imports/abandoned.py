@@ -17,7 +17,7 @@ from classifier.services.jobs.runner import Progress
 
 
 class SignsOfLife(Progress):
-    """For an import that has no job to show that it is alive."""
+    """Shows that an import is still running, where it has no job to do so."""
 
     def __init__(self, import_: Import) -> None:
         self._project = import_.project
@@ -42,11 +42,10 @@ def discard(import_: Import) -> None:
 
 
 def remove_abandoned() -> None:
-    now, unfinished = timezone.now(), Import.objects.filter(is_committed=False)
-    jobs, has_rows = (
-        Job.objects.filter(corpus_import=OuterRef("pk")),
-        Exists(Row.objects.filter(corpus_import=OuterRef("pk"))),
-    )
+    now = timezone.now()
+    unfinished = Import.objects.filter(is_committed=False)
+    jobs = Job.objects.filter(corpus_import=OuterRef("pk"))
+    has_rows = Exists(Row.objects.filter(corpus_import=OuterRef("pk")))
     # One that was only paused learns from this that it must not commit.
     unfinished.filter(touched__lt=now - ABANDONED_AFTER).update(touched=None)
     # A young one with no job and no rows is left: its files may still be on their way into the database.

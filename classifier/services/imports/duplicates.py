@@ -41,15 +41,16 @@ class Duplicates(NamedTuple):
         return cls(duplicate, conflict, overruled, shared, np.frombuffer(originals, "<i8"))
 
     def kept(self, duplicates: DuplicatePolicy, conflicts: ConflictPolicy) -> Flags:
-        dropped = {"keep": np.zeros_like(self.conflict), "first": self.overruled, "skip": self.conflict}[
-            conflicts
-        ]
+        """Return which rows are imported under these policies."""
+        dropped_by = {"keep": np.zeros_like(self.conflict), "first": self.overruled, "skip": self.conflict}
+        dropped = dropped_by[conflicts]
         return ~(dropped | self.duplicate) if duplicates == "skip" else ~dropped
 
 
 def find_duplicates(existing: Iterable[tuple[int, str, str]], incoming: Iterable[Example]) -> Duplicates:
-    """`existing` rows are an id, a label and a text."""
-    row_ids, hashes, label_ids, ids = array("q"), array("q"), array("i"), {"": 0}
+    """Compare the incoming rows with one another and with the existing ones: an id, a label and a text."""
+    row_ids, hashes, label_ids = array("q"), array("q"), array("i")
+    ids = {"": 0}
 
     def known_rows() -> Iterator[Example]:
         for pk, label, text in existing:
@@ -72,7 +73,7 @@ def find_duplicates(existing: Iterable[tuple[int, str, str]], incoming: Iterable
 
 
 def _compare(hashes: np.ndarray, labels: np.ndarray) -> tuple[Integers, Flags, Flags]:
-    """For each row: the place of the row that it duplicates, or else its own; and the other two flags."""
+    """Return each row's original, which is itself unless it is a duplicate, and its two conflict flags."""
     _, texts = np.unique(hashes, return_inverse=True)
     labelled = np.flatnonzero(labels)
     first_label = np.zeros(len(hashes), labels.dtype)
@@ -81,6 +82,7 @@ def _compare(hashes: np.ndarray, labels: np.ndarray) -> tuple[Integers, Flags, F
     overruled = (labels != 0) & (labels != first_label[texts])
     conflict = (labels != 0) & np.isin(texts, texts[overruled])
 
+    # Each pair of a text and a label becomes one number, whose first row is the original of the others.
     _, first_rows, pairs = np.unique(
         texts * (labels.max(initial=0) + 1) + labels, return_index=True, return_inverse=True
     )

@@ -116,15 +116,13 @@ def run_preview(run: Run) -> None:
 def run_import(run: Run) -> None:
     import_ = run.job.corpus_import
     assert import_
-    sources, params, preview = (
-        _sources(import_),
-        msgspec.convert(run.job.arguments, ImportParams),
-        import_.preview,
-    )
+    sources = _sources(import_)
+    params = msgspec.convert(run.job.arguments, ImportParams)
+    preview = import_.preview
     assert preview
 
     def duplicates_in(corpus: Corpus) -> Duplicates:
-        if corpus.revision == preview["revision"] and "flags" in preview:
+        if corpus.revision == preview["revision"]:
             return Duplicates.from_json(preview)
         on_row = run.counter(Job.Stage.READING, preview["rows"])
         return Scan(sources, ReadOptions(**import_.options)).compare_with(corpus, on_row)
@@ -147,7 +145,7 @@ def import_now(
     options: ReadOptions,
     params: ImportParams,
 ) -> tuple[Import, ReadLog]:
-    """For callers that wait anyway: a command, or a sample of a few rows. The corpus is made if it is new."""
+    """Import without a job, for a command or a small sample. The corpus is made if it is new."""
     corpus = project.corpora.filter(name=corpus_name).first()
     scan = Scan(sources, options)
     duplicates = scan.compare_with(corpus, on_row=lambda: None)

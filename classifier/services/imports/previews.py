@@ -1,21 +1,20 @@
 """Reads files as an import would, and says what it found. No row is stored."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import asdict
 from typing import Any
 
 from django.conf import settings
-from django.db.models import Case, F, Value, When
 
 from classifier.common.errors import InputError
-from classifier.common.messages import RowMessage
-from classifier.engine.examples import require_class_limit
+from classifier.common.messages import CorpusMessage, Message, RowMessage
+from classifier.engine.examples import Example, require_class_limit
 from classifier.formats import ReadOptions, Record, Source
 from classifier.formats.books import CHAPTER_COLUMN
 from classifier.models import Corpus, Split
-from classifier.models.corpora import LABEL_LENGTH
-from classifier.services.corpora import corpora
+from classifier.models.labels import LABEL_LENGTH
+from classifier.services.corpora import corpora, labels
 from classifier.services.db.snapshots import Snapshot, snapshot
 from classifier.services.imports.duplicates import Duplicates, find_duplicates
 from classifier.services.imports.reading import ReadLog
@@ -26,7 +25,7 @@ _SHOWN_CHARACTERS = 200
 
 
 class Scan:
-    """One pass over the files."""
+    """Reads the files once, and keeps what a preview shows."""
 
     def __init__(self, sources: Sequence[Source], options: ReadOptions) -> None:
         self._sources, self._options = sources, options
@@ -36,37 +35,47 @@ class Scan:
         self.chapters: list[dict[str, Any]] = []  # of books
 
     def compare_with(self, corpus: Corpus | None, on_row: Callable[[], None]) -> Duplicates:
-        """Finds the duplicates. A model's label counts as none, so that it never displaces a person's."""
+        """Find the duplicates. A model's label counts as none, so that it never displaces a person's."""
+        renamed = labels.former_names(corpus) if corpus else {}
         with snapshot() as moment:
             existing = _existing_rows(moment, corpus) if corpus else ()
-            return find_duplicates(existing, self._examples(on_row))
+            duplicates = find_duplicates(existing, self._examples(renamed, on_row))
+        for old in sorted(renamed.keys() & self.labels.keys()):
+            self.log.remarks.insert(0, Message(CorpusMessage.FORMER_NAME, old=old, new=renamed[old]))
+        return duplicates
 
-    def _examples(self, on_row: Callable[[], None]) -> Iterator[tuple[str, str]]:
+    def _examples(self, renamed: Mapping[str, str], on_row: Callable[[], None]) -> Iterator[Example]:
         for record in self.log.records(self._sources, self._options, settings.LIMITS):
-            seen = self.labels[record.label] = self.labels[record.label] + 1
+            self.labels[record.label] += 1
+            seen = self.labels[record.label]
             if seen == 1:
                 _check_label(record, self.labels)
-            # The first rows, and a few of each label that turns up later.
-            if len(self.sample) < _SHOWN_ROWS // 2 or (
-                seen <= _SHOWN_FOR_EACH_LABEL and len(self.sample) < _SHOWN_ROWS
-            ):
+            # The first rows are shown, and a few of each label that turns up later.
+            is_early = len(self.sample) < _SHOWN_ROWS // 2
+            if is_early or (seen <= _SHOWN_FOR_EACH_LABEL and len(self.sample) < _SHOWN_ROWS):
                 self.sample.append(record)
             if self._options.plain == "chapters" and len(self.chapters) < _SHOWN_CHAPTERS:
-                number = record.columns.get(CHAPTER_COLUMN, "")
-                about = {"work": record.source, "heading": record.title, "line": record.line}
-                self.chapters += [about | {"number": int(number)}] if number.isdecimal() else []
+                self._note_chapter(record)
             on_row()
-            yield record.label if record.model is None else "", record.text
+            yield renamed.get(record.label, record.label) if record.model is None else "", record.text
+
+    def _note_chapter(self, record: Record) -> None:
+        number = record.columns.get(CHAPTER_COLUMN, "")
+        if number.isdecimal():
+            self.chapters.append(
+                {"work": record.source, "heading": record.title, "line": record.line, "number": int(number)}
+            )
 
 
 def _existing_rows(moment: Snapshot, corpus: Corpus) -> Iterator[tuple[int, str, str]]:
-    persons_label = Case(When(split=Split.MODEL, then=Value("")), default=F("label"))
-    rows = corpus.rows.annotate(persons_label=persons_label)
-    return corpora.stream(moment, corpus, rows, "id", "persons_label", "text")
+    for row_id, label, split, text in corpora.stream(
+        moment, corpus, corpus.rows, "id", "label", "split", "text"
+    ):
+        yield row_id, "" if split == Split.MODEL else label, text
 
 
-def _check_label(record: Record, labels: Counter[str]) -> None:
-    require_class_limit(len(labels) - ("" in labels), settings.LIMITS.classes)
+def _check_label(record: Record, seen: Counter[str]) -> None:
+    require_class_limit(len(seen.keys() - {""}), settings.LIMITS.classes)
     if len(record.label) > LABEL_LENGTH:
         raise InputError(RowMessage.LABEL_TOO_LONG, file=record.file, line=record.line, limit=LABEL_LENGTH)
 
@@ -74,7 +83,7 @@ def _check_label(record: Record, labels: Counter[str]) -> None:
 def preview(
     sources: Sequence[Source], options: ReadOptions, corpus: Corpus | None, on_row: Callable[[], None]
 ) -> dict[str, Any]:
-    """As JSON for the page. A file that cannot be read is a finding too: the user may correct it there."""
+    """Return the preview page's JSON. It names any error in reading, since the user may correct it there."""
     scan = Scan(sources, options)
     try:
         duplicates = scan.compare_with(corpus, on_row)

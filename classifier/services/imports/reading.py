@@ -64,7 +64,7 @@ class ReadLog:
         and_unlabelled: bool = False,
         picked: set[str] | None = None,
     ) -> Iterator[Example]:
-        """Yields the rows to learn from, among which model-labelled rows count as unlabelled.
+        """Yield the rows to learn from, among which model-labelled rows count as unlabelled.
 
         Each picked example's text is added to `picked` before the example is yielded.
         """
@@ -88,7 +88,7 @@ class ReadLog:
     def test_examples(
         self, sources: Iterable[Source], options: ReadOptions, limits: Limits
     ) -> Iterator[Example]:
-        """Yields the rows that can measure a model: those that are neither model-labelled nor picked."""
+        """Yield the rows that can measure a model: those that are neither model-labelled nor picked."""
         has_examples = False
         for record in self.records(sources, options, limits):
             if not record.label:
@@ -112,5 +112,7 @@ class ReadLog:
 
     def _remark(self, message: Message) -> None:
         # Skipped rows must not crowd out the notices that come at the end.
-        if len(self.remarks) < _KEPT_REMARKS + _LATE_NOTICES * (message.template == FileMessage.ABOUT_FILE):
+        is_notice = message.template == FileMessage.ABOUT_FILE
+        room = _KEPT_REMARKS + _LATE_NOTICES if is_notice else _KEPT_REMARKS
+        if len(self.remarks) < room:
             self.remarks.append(message)

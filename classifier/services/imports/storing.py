@@ -1,10 +1,10 @@
 """Writes an import's rows. They stay hidden until it is committed, which sets `is_committed`."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from itertools import compress
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from django.conf import settings
 from django.db import transaction
@@ -18,7 +18,7 @@ from classifier.formats import ReadOptions, Record, Source
 from classifier.models import Corpus, Import, Job, Row, SharedRow, Split
 from classifier.models.cells import packed
 from classifier.models.corpora import length_band
-from classifier.services.corpora import kept_columns, row_counts
+from classifier.services.corpora import kept_columns, labels, row_counts
 from classifier.services.corpora.row_counts import Cell
 from classifier.services.db import bulk
 from classifier.services.imports.duplicates import ConflictPolicy, DuplicatePolicy, Duplicates
@@ -27,9 +27,7 @@ from classifier.services.jobs.runner import Progress
 from classifier.services.projects import activity
 
 _COLUMNS = (
-    "label",
-    "split",
-    "length_band",
+    *Cell._fields,
     "corpus_id",
     "corpus_import_id",
     "title",
@@ -40,6 +38,7 @@ _COLUMNS = (
 )
 _MARK_COLUMNS = ("labeller", "was_picked")
 _SHARED_COLUMNS = ("later_import_id", "row_id", "split", "title", "source", "cells", "was_picked")
+_TEST_ROW_IN = 5  # of a mixed import
 
 
 class ImportParams(Struct, frozen=True):
@@ -52,6 +51,13 @@ class _ConcurrentImportError(Exception):
     pass
 
 
+class _Hidden(NamedTuple):
+    """What an import has stored and not yet committed."""
+
+    counts: Counter[Cell]
+    column_names: list[str]
+
+
 def try_to_commit(
     import_: Import,
     sources: Sequence[Source],
@@ -59,16 +65,22 @@ def try_to_commit(
     params: ImportParams,
     progress: Progress,
 ) -> None:
-    """Commits nothing if another import was committed or undone meanwhile: the duplicates may differ now."""
-    others = Import.objects.filter(corpus=import_.corpus_id, is_committed=True).values_list("pk", flat=True)
-    known = set(others.all())
+    """Store the rows, and commit them unless another import was committed or undone meanwhile.
+
+    The duplicates might then differ, so the caller tries again.
+    """
+    committed = Import.objects.filter(corpus=import_.corpus_id, is_committed=True).values_list(
+        "pk", flat=True
+    )
+    committed_before = set(committed.all())
     duplicates = duplicates_in(Corpus.objects.get(pk=import_.corpus_id or 0))
-    cells, names = _store_hidden(import_, sources, duplicates, params, progress)
+    hidden = _store_hidden(import_, sources, duplicates, params, progress)
+    keeps_every_row = params.duplicates == "keep" and params.conflicts == "keep"
     with suppress(_ConcurrentImportError), progress.finishing():
         import_.project.lock()
-        if set(others.all()) != known and (params.duplicates, params.conflicts) != ("keep", "keep"):
+        if set(committed.all()) != committed_before and not keeps_every_row:
             raise _ConcurrentImportError
-        _commit(import_, cells, names)
+        _commit(import_, hidden)
 
 
 def _store_hidden(
@@ -77,42 +89,59 @@ def _store_hidden(
     duplicates: Duplicates,
     params: ImportParams,
     progress: Progress,
-) -> tuple[Counter[Cell], list[str]]:
-    """Returns how many rows there are of each kind, and the names of their kept columns."""
-    options = ReadOptions(**import_.options)
+) -> _Hidden:
+    assert import_.corpus
     kept = duplicates.kept(params.duplicates, params.conflicts)
     wanted = kept | duplicates.shared if params.duplicates == "skip" else kept
-    is_kept, originals = iter(kept[wanted].tolist()), iter(duplicates.originals)
-    total, done, cells, names, log = int(wanted.sum()), 0, Counter[Cell](), set[str](), ReadLog()
-    records = compress(log.records(sources, options, settings.LIMITS), wanted)
-    rows = ((record, packed(record.columns)) for record in records)
-    for chunk in chunks(
-        rows, lambda row: row[0].text + (row[1] or ""), characters=bulk.CHUNK_CHARACTERS, rows=bulk.CHUNK_ROWS
-    ):
+    is_kept = iter(kept[wanted].tolist())
+    originals = iter(duplicates.originals)
+    log = ReadLog()
+    records = compress(log.records(sources, ReadOptions(**import_.options), settings.LIMITS), wanted)
+    packed_records = ((record, packed(record.columns)) for record in records)
+
+    counts: Counter[Cell] = Counter()
+    column_names: set[str] = set()
+    label_ids: dict[str, int | None] = {"": None}
+    done, total = 0, int(wanted.sum())
+    for chunk in chunks(packed_records, _stored_text, characters=bulk.CHUNK_CHARACTERS, rows=bulk.CHUNK_ROWS):
         new, shared = [], []
-        for row in chunk:
+        for record, cells in chunk:
             if next(is_kept):
-                new.append(row)
+                new.append((record, cells))
             else:
-                shared.append(_shared_values(import_, int(next(originals)), *row, params))
-        columns, values = _row_values(import_, new, params, has_marks=bool(log.model_labelled or log.picked))
-        names.update(*(record.columns for record, _ in new))
-        cells.update({Cell(*cell): rows for cell, rows in Counter(row[:3] for row in values).items()})
+                shared.append(_shared_values(import_, int(next(originals)), record, cells, params))
+        if unknown := {record.label for record, _ in new} - label_ids.keys():
+            label_ids |= {name: label.pk for name, label in labels.all_named(import_.corpus, unknown).items()}
+        has_marks = bool(log.model_labelled or log.picked)
+        columns, values = _row_values(import_, new, label_ids, params, has_marks=has_marks)
+        column_names.update(*(record.columns for record, _ in new))
+        for cell, rows in Counter(row[: len(Cell._fields)] for row in values).items():
+            counts[Cell(*cell)] += rows
         done += len(chunk)
         with transaction.atomic():
             progress.report(Job.Stage.STORING, done / total)
             bulk.insert(Row, columns, values)
             bulk.insert(SharedRow, _SHARED_COLUMNS, shared)
-    return cells, [name for name in log.kept_columns if name in names]
+    return _Hidden(counts, [name for name in log.kept_columns if name in column_names])
+
+
+def _stored_text(packed_record: tuple[Record, str | None]) -> str:
+    record, cells = packed_record
+    return record.text + (cells or "")
 
 
 def _row_values(
-    import_: Import, rows: list[tuple[Record, str | None]], params: ImportParams, *, has_marks: bool
+    import_: Import,
+    rows: list[tuple[Record, str | None]],
+    label_ids: Mapping[str, int | None],
+    params: ImportParams,
+    *,
+    has_marks: bool,
 ) -> tuple[Sequence[str], list[tuple[Any, ...]]]:
-    """Returns the columns to insert, and each row's values. Without marks there are fewer, for speed."""
+    """Return the columns to insert, and each row's values. Without marks there are fewer, for speed."""
     values: list[tuple[Any, ...]] = [
         (
-            record.label,
+            label_ids[record.label],
             _split(record, params) if record.model is None else Split.MODEL.value,
             length_band(record.text),
             import_.corpus_id,
@@ -120,32 +149,41 @@ def _row_values(
             record.title,
             record.source,
             record.text,
-            kept_cells,
+            cells,
             1,
         )
-        for record, kept_cells in rows
+        for record, cells in rows
     ]
     if not has_marks:
         return _COLUMNS, values
     marked = [
-        (*own, record.model or None, record.was_picked or None)
-        for own, (record, _) in zip(values, rows, strict=True)
+        (*unmarked, record.model or None, record.was_picked)
+        for unmarked, (record, _) in zip(values, rows, strict=True)
     ]
     return _COLUMNS + _MARK_COLUMNS, marked
 
 
 def _shared_values(
-    import_: Import, row_id: int, record: Record, kept_cells: str | None, params: ImportParams
+    import_: Import, row_id: int, record: Record, cells: str | None, params: ImportParams
 ) -> tuple[Any, ...]:
-    split, was_picked = _split(record, params), record.was_picked or None
-    return import_.pk, row_id, split, record.title, record.source, kept_cells, was_picked
+    return import_.pk, row_id, _split(record, params), record.title, record.source, cells, record.was_picked
 
 
-def _commit(import_: Import, cells: Counter[Cell], names: list[str]) -> None:
-    assert import_.corpus
-    row_counts.adjust(import_.corpus, added=cells)
-    kept_columns.add(import_.corpus, names)
-    import_.is_committed, import_.rows_added, import_.preview = True, cells.total(), None
+def _commit(import_: Import, hidden: _Hidden) -> None:
+    corpus = import_.corpus
+    assert corpus
+    # A label may have been merged into another while the rows were stored.
+    merged = labels.merged_ids(corpus)
+    for label_id in merged.keys() & {cell.label_id for cell in hidden.counts}:
+        import_.rows.filter(label=label_id).update(label=merged[label_id])
+    counts = row_counts.changed(
+        hidden.counts, lambda cell: cell._replace(label_id=merged.get(cell.label_id, cell.label_id))
+    )
+    row_counts.adjust(corpus, added=counts)
+    kept_columns.add(corpus, hidden.column_names)
+    import_.is_committed = True
+    import_.rows_added = counts.total()
+    import_.preview = None
     import_.save(update_fields=["is_committed", "rows_added", "preview"])
     import_.uploads.all().delete()
     activity.record(
@@ -153,13 +191,13 @@ def _commit(import_: Import, cells: Counter[Cell], names: list[str]) -> None:
         import_.author,
         ActivityMessage.IMPORTED,
         title=import_,
-        corpus=import_.corpus,
+        corpus=corpus,
         count=import_.rows_added,
     )
 
 
 def remove_hidden(import_: Import, job: Job | None = None) -> None:
-    """In chunks, so that other users' edits need not wait. Stops if a later attempt has taken over."""
+    """Delete uncommitted rows, in chunks so that edits need not wait, until a later attempt takes over."""
     later_runs = import_.jobs.filter(status=Job.Status.RUNNING)
     later_runs = later_runs.exclude(pk=job.pk, attempt=job.attempt) if job else later_runs
     hidden = Row.objects.filter(~Exists(later_runs), corpus_import=import_, corpus_import__is_committed=False)
@@ -174,4 +212,4 @@ def _split(record: Record, params: ImportParams) -> str:
     if params.split != "mixed":
         return params.split
     # By the text, so that equal texts never fall on both sides.
-    return Split.TEST.value if (text_hash(record.text) >> 16) % 5 == 0 else Split.TRAIN.value
+    return Split.TEST.value if (text_hash(record.text) >> 16) % _TEST_ROW_IN == 0 else Split.TRAIN.value

@@ -54,7 +54,7 @@ def tally(import_: Import) -> Tally:
 
 @transaction.atomic
 def undo(import_: Import, *, user: User, remove_edited: bool = False) -> Tally:
-    """Removes the rows that only it brought, and returns the tally from before.
+    """Remove the rows that only it brought, and returns the tally from before.
 
     An import that has not been committed is just deleted.
     """
@@ -79,7 +79,7 @@ def undo(import_: Import, *, user: User, remove_edited: bool = False) -> Tally:
 
 
 def _hand_over(corpus: Corpus, import_: Import, heir: Import) -> dict[str, None]:
-    """Gives the heir the rows that it also had, as it had them. Returns the names of their kept columns."""
+    """Give the heir the rows that it also had, as it had them. Returns the names of their kept columns."""
     passing = import_.rows.filter(pk__in=heir.shared_rows.values("row_id"))
     before = row_counts.count(passing)
     if not before:
@@ -93,7 +93,7 @@ def _hand_over(corpus: Corpus, import_: Import, heir: Import) -> dict[str, None]
 
 
 def _take_values(passing: QuerySet[Row], heir: Import) -> None:
-    """Gives each row the heir's use, title, source and kept columns, except those that a person has set."""
+    """Give each row the heir's use, title, source and kept columns, except those that a person has set."""
     offers = heir.shared_rows.filter(row_id=OuterRef("pk")).exclude(split="")
     passing.filter(Exists(offers.filter(was_picked=True))).update(was_picked=True)
 

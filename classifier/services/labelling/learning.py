@@ -7,18 +7,19 @@ from django.contrib.auth.models import User
 from django.db import transaction
 
 from classifier.common.messages import ActivityMessage, gettext_noop
-from classifier.engine.evaluation.label_issues import suggestions
+from classifier.engine.evaluation.label_issues import LabelIssue, suggestions
 from classifier.engine.examples import require_two_classes
 from classifier.engine.labelling.learning import Figures, Lesson, Text
 from classifier.engine.scoring.model import Model
 from classifier.engine.text.fingerprints import SeenTexts
-from classifier.models import Job, Labelling, QueueItem, Split, TrainedModel
-from classifier.services.corpora import corpora
+from classifier.models import Card, Job, Label, Labelling, Split, TrainedModel
+from classifier.services.cards.suggestions import suggest
+from classifier.services.corpora import corpora, labels
 from classifier.services.db.snapshots import snapshot
 from classifier.services.jobs import jobs
 from classifier.services.jobs.kind import JobKind
 from classifier.services.jobs.runner import Run
-from classifier.services.labelling import model_labels, queue
+from classifier.services.labelling import drawing, model_labels
 from classifier.services.labelling.round_texts import ROUND_CHARACTERS, RoundTexts, round_texts
 from classifier.services.projects import activity
 from classifier.services.trained_models import trained_models
@@ -38,7 +39,8 @@ def figures_of(labelling: Labelling) -> Figures:
 
 @transaction.atomic
 def learn_if_due(labelling: Labelling, *, user: User, changes: int = LEARN_EVERY) -> None:
-    queue.lock(labelling)
+    """Start a round of learning if none is running, and the corpus has had this many changes since."""
+    drawing.lock(labelling)
     labelling.corpus.refresh_from_db(fields=["revision"])
     is_due = labelling.revision is None or labelling.corpus.revision >= labelling.revision + changes
     if is_due and not LEARNING_JOB.active(labelling.jobs.all()).exists():
@@ -50,7 +52,7 @@ def learn_if_due(labelling: Labelling, *, user: User, changes: int = LEARN_EVERY
 
 @transaction.atomic
 def save_model(labelling: Labelling, *, user: User) -> Job:
-    queue.lock(labelling)
+    drawing.lock(labelling)
     require_two_classes(list(corpora.labelled_sizes([labelling.corpus], Split.TRAIN)))
     active = LEARNING_JOB.active(labelling.jobs.all())
     if saving := active.filter(arguments__save=True).first():
@@ -85,6 +87,7 @@ def run_learning(run: Run) -> None:
         (corpus,) = corpora.corpora_in(moment, labelling.project, [labelling.corpus_id])
         last_described = figures_of(labelling).last_row
         read = round_texts(moment, labelling, last_described=last_described, whole=params.save)
+        label_ids = labels.ids_by_name(moment.of(Label.objects.filter(corpus=corpus.pk)))
         open_rows = model_labels.open_rows_sample(moment, corpus) if params.save or labelling.model else None
     run.report(Job.Stage.FITTING, 0.2)
     lesson = Lesson(read.texts)
@@ -95,13 +98,17 @@ def run_learning(run: Run) -> None:
     figures.labels_needed = read.sample.labels_needed
     if open_rows:
         figures.acceptable = model_labels.acceptable(model if params.save else _saved(labelling), open_rows)
-    items = _least_sure_items(labelling, lesson, model, read, suggests=figures.beats_guessing)
-    version = _version(run, model, read.texts) if params.save else None
+    least_sure = {place: read.texts[place].text for place in lesson.least_sure(drawing.READY)}
+    issues = suggestions(model, least_sure)
+    version = _version(run, model, read.texts, label_ids) if params.save else None
     with run.finishing():
-        queue.lock(labelling)
-        labelling.items.filter(way=QueueItem.Way.LEAST_SURE, touched=None).delete()
-        queue.draw(labelling, read.unlabelled)
-        QueueItem.objects.bulk_create(items, ignore_conflicts=True)
+        drawing.lock(labelling)
+        drawing.queue_cards(labelling).filter(way=Card.Way.LEAST_SURE, was_shown=False).delete()
+        drawing.draw(labelling, read.unlabelled)
+        cards = _least_sure_cards(labelling, issues, read)
+        if figures.beats_guessing:
+            suggest(cards, issues, labels.of_classes(labelling.corpus, model.labels, label_ids))
+        Card.objects.bulk_create(cards, ignore_conflicts=True)
         labelling.figures = msgspec.to_builtins(figures)
         labelling.save(update_fields=["figures"])
         if version:
@@ -113,20 +120,18 @@ def _saved(labelling: Labelling) -> Model | None:
     return trained_models.load_if_readable(labelling.model) if labelling.model else None
 
 
-def _least_sure_items(
-    labelling: Labelling, lesson: Lesson, model: Model, read: RoundTexts, *, suggests: bool
-) -> list[QueueItem]:
-    issues = suggestions(model, {place: read.texts[place].text for place in lesson.least_sure(queue.READY)})
-    items = queue.new_items(
-        labelling, (read.rows[each.place].pk for each in issues), QueueItem.Way.LEAST_SURE
-    )
-    for rank, (item, issue) in enumerate(zip(items, issues, strict=True)):
-        item.rank, item.version = rank, read.rows[issue.place].version
-        item.suggestion = issue if suggests and issue.suggestion else None
-    return items
+def _least_sure_cards(labelling: Labelling, issues: list[LabelIssue], read: RoundTexts) -> list[Card]:
+    rows = [read.rows[issue.place] for issue in issues]
+    cards = drawing.new_cards(labelling, (row.pk for row in rows), Card.Way.LEAST_SURE)
+    for rank, (card, row) in enumerate(zip(cards, rows, strict=True)):
+        card.rank = rank
+        card.row_version = row.version
+    return cards
 
 
-def _version(run: Run, model: Model, texts: list[Text]) -> trained_models.Version:
+def _version(
+    run: Run, model: Model, texts: list[Text], label_ids: dict[str, list[int]]
+) -> trained_models.Version:
     assert run.job.labelling
     corpus, seen = run.job.labelling.corpus, SeenTexts()
     list(seen.noting((each.label, each.text) for each in texts if each.label and not each.is_test))
@@ -137,6 +142,7 @@ def _version(run: Run, model: Model, texts: list[Text]) -> trained_models.Versio
         preset=_PRESET,
         params=msgspec.to_builtins(TrainingParams(corpus.name, _PRESET, [corpus.pk], [])),
         corpus_names=[corpus.name],
+        label_ids=label_ids,
         list_names=[],
         learned_titles=seen.has_titles,
         picked_rows=sum(bool(each.label) and not each.is_random and not each.is_test for each in texts),
@@ -145,7 +151,7 @@ def _version(run: Run, model: Model, texts: list[Text]) -> trained_models.Versio
 
 
 def _keep(run: Run, version: trained_models.Version, revision: int) -> None:
-    """Saving again with no new label makes no new version."""
+    """Store the model as a new version, unless the corpus is as it was when the last one was saved."""
     labelling = run.job.labelling
     assert labelling
     labelling.refresh_from_db(fields=["model", "model_revision"])

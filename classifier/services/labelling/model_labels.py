@@ -1,7 +1,7 @@
 """Gives a saved model's sure suggestions to the rows that have no label, and takes them back."""
 
 from collections import defaultdict
-from operator import attrgetter, itemgetter
+from operator import attrgetter
 from typing import NamedTuple
 
 import msgspec
@@ -20,13 +20,13 @@ from classifier.engine.scoring.model import Model, Predictions
 from classifier.engine.text.positions import titled
 from classifier.engine.training.costs import scoring_cost
 from classifier.models import Corpus, Job, Labelling, Row, Split
-from classifier.services.corpora import corpora, rows
-from classifier.services.corpora.row_counts import Summary
+from classifier.services.corpora import corpora, labels, rows
+from classifier.services.corpora.row_counts import RowTotals
 from classifier.services.db.snapshots import Snapshot, snapshot
 from classifier.services.jobs import jobs
 from classifier.services.jobs.kind import JobKind
 from classifier.services.jobs.runner import Run
-from classifier.services.labelling import classes, queue
+from classifier.services.labelling import drawing
 from classifier.services.projects import activity
 from classifier.services.trained_models import candidates
 
@@ -47,13 +47,19 @@ class OpenRows(NamedTuple):
     texts: list[str]  # of all of them, or of a random part
 
 
+class _OpenRow(NamedTuple):
+    pk: int
+    version: int
+    text: str
+
+
 def _open_rows(corpus: Corpus) -> QuerySet[Row]:
-    return corpus.rows.filter(label="", split=Split.TRAIN)
+    return corpus.rows.filter(label=None, split=Split.TRAIN)
 
 
 def open_rows_sample(moment: Snapshot, corpus: Corpus) -> OpenRows:
     ids = np.fromiter(moment.of(_open_rows(corpus)).values_list("pk", flat=True), np.int64)
-    mean_length = max(corpora.size_of([corpus.pk]) // max(Summary(corpus).rows, 1), 1)
+    mean_length = max(corpora.size_of([corpus.pk]) // max(RowTotals(corpus).rows, 1), 1)
     count = min(max(_COUNTED_CHARACTERS // mean_length, _MIN_COUNTED_ROWS), _MAX_COUNTED_ROWS)
     chosen = sorted(ids[np.argsort(lots(ids, corpus.pk))[:count]].tolist())
     texts = []
@@ -80,18 +86,16 @@ def _is_sure(predictions: Predictions, least: float) -> Flags:
 
 @transaction.atomic
 def accept(labelling: Labelling, *, user: User, probability: float) -> Job:
-    queue.lock(labelling)
+    drawing.lock(labelling)
     if not labelling.model_id or not labelling.sure:
         raise InputError(LabellingMessage.TOO_FEW_TO_ACCEPT)
-    labels = candidates.model_of(labelling.project, str(labelling.model_id)).labels
-    if set(labels) - {each.label for each in classes.classes_of(labelling.corpus, labelling)}:
-        raise InputError(LabellingMessage.MODEL_HAS_OTHER_CLASSES)
+    classes = candidates.model_of(labelling.project, str(labelling.model_id)).labels
     return ACCEPTING_JOB.active(labelling.jobs.all()).first() or jobs.submit(
         labelling.project,
         user=user,
         kind=ACCEPTING_JOB,
         title=labelling.corpus.name,
-        cost=2 * corpora.size_of([labelling.corpus_id]) * scoring_cost(len(labels)),
+        cost=2 * corpora.size_of([labelling.corpus_id]) * scoring_cost(len(classes)),
         arguments=AcceptingParams(labelling.model_id, probability),
         labelling=labelling,
     )
@@ -100,41 +104,49 @@ def accept(labelling: Labelling, *, user: User, probability: float) -> Job:
 def run_accepting(run: Run) -> None:
     params = msgspec.convert(run.job.arguments, AcceptingParams)
     assert run.job.labelling
-    corpus, candidate = run.job.labelling.corpus, candidates.trained(run.job.project, str(params.model_id))
-    model, sure = candidate.model, defaultdict[tuple[int, int], list[int]](list)
-    assert model
-    open_rows = _open_rows(corpus)
-    count = run.counter(Job.Stage.SCORING, Summary(corpus).matching(label="", split=Split.TRAIN))
-    with snapshot() as moment:
-        found = corpora.stream(moment, corpus, open_rows, "pk", "version", "title", "text")
-        for part in chunks(found, itemgetter(3), characters=250_000):
-            predictions = model.predict([titled(*each[2:]) for each in part])
-            for place in np.flatnonzero(_is_sure(predictions, params.probability)).tolist():
-                pk, version, *_ = part[place]
-                sure[int(predictions.favoured[place]), version].append(pk)
-            count(len(part))
+    corpus = run.job.labelling.corpus
+    candidate = candidates.trained(run.job.project, str(params.model_id))
+    assert candidate.model
+    assert candidate.stored
+    sure = _sure_rows(run, corpus, candidate.model, params.probability)
+    name = str(candidate.stored)
     with run.finishing():
-        name = str(candidate.stored)
-        total = sum(
-            rows.set_model_label(corpus, chosen, model.labels[favoured], model=name)
-            for (favoured, version), ids in sure.items()
-            for chosen in rows.with_ids(open_rows.filter(version=version), ids)
-        )
+        by_class = labels.of_classes(corpus, candidate.model.labels, candidate.stored.label_ids)
+        count = 0
+        for (class_name, version), ids in sure.items():
+            for unchanged in rows.with_ids(_open_rows(corpus).filter(version=version), ids):
+                count += rows.set_model_label(corpus, unchanged, by_class[class_name].pk, model=name)
         activity.record(
             corpus.project,
             run.job.author,
             ActivityMessage.ACCEPTED_MODEL_LABELS,
             name=name,
             corpus=corpus,
-            count=total,
+            count=count,
         )
+
+
+def _sure_rows(run: Run, corpus: Corpus, model: Model, least: float) -> dict[tuple[str, int], list[int]]:
+    """Return the ids of the open rows that the model is sure of, by its class and the row's version."""
+    sure = defaultdict(list)
+    count = run.counter(Job.Stage.SCORING, RowTotals(corpus).matching(label="", split=Split.TRAIN))
+    with snapshot() as moment:
+        fields = corpora.stream(moment, corpus, _open_rows(corpus), "pk", "version", "title", "text")
+        open_rows = (_OpenRow(pk, version, titled(title, text)) for pk, version, title, text in fields)
+        for part in chunks(open_rows, attrgetter("text"), characters=250_000):
+            predictions = model.predict([row.text for row in part])
+            for place in np.flatnonzero(_is_sure(predictions, least)).tolist():
+                row = part[place]
+                sure[model.labels[predictions.favoured[place]], row.version].append(row.pk)
+            count(len(part))
+    return sure
 
 
 @transaction.atomic
 def remove_all(labelling: Labelling, *, user: User) -> int:
-    """Rows that a person has labelled since keep that label."""
+    """Remove the model's labels. Rows that a person has labelled since keep that label."""
     corpus = labelling.corpus
-    count = rows.set_label(corpus, corpus.rows.filter(split=Split.MODEL), "", labeller=None)
+    count = rows.set_label(corpus, corpus.rows.filter(split=Split.MODEL), None, labeller=None)
     activity.record(corpus.project, user, ActivityMessage.REMOVED_MODEL_LABELS, corpus=corpus, count=count)
     return count
 

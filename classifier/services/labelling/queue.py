@@ -1,128 +1,106 @@
-"""Which row each labeller is shown next."""
+"""The labelling queue. A card's first answer becomes its row's label, and a second answer checks it."""
 
 from collections import Counter
-from collections.abc import Iterable
-from typing import NamedTuple
 
-import numpy as np
 from django.contrib.auth.models import User
-from django.db import transaction
-from django.db.models import Count, Exists, OuterRef, Q, QuerySet
-from django.utils import timezone
+from django.db.models import Count, Q, QuerySet
 
-from classifier.common.errors import GoneError
-from classifier.engine.arrays import Integers
-from classifier.engine.labelling.drawing import is_random_turn, lots
-from classifier.models import Answer, Labelling, QueueItem, Row
+from classifier.common.messages import ActivityMessage
+from classifier.engine.labelling.drawing import is_random_turn
+from classifier.models import Answer, Card, Decision, Labelling, Row
+from classifier.services.cards import row_labels
+from classifier.services.cards.deck import Deck, has_row
+from classifier.services.cards.tallies import record_tally
+from classifier.services.corpora import labels, rows
 from classifier.services.corpora.corpora import UNLABELLED
-from classifier.services.corpora.rows import matching
-from classifier.services.reviews.review_queue import HOLD
+from classifier.services.labelling import classes, disagreements, drawing, learning
 
-READY = 100  # items of each way
-Way = QueueItem.Way
+Way = Card.Way
 
 
-class Turn(NamedTuple):
-    item: QueueItem
-    row: Row
+class QueueDeck(Deck):
+    def __init__(self, labelling: Labelling, *, query: str = "") -> None:
+        """With a query, the next card is always that of an unlabelled row that holds it."""
+        super().__init__(drawing.queue_cards(labelling))
+        self.labelling = labelling
+        self.corpus = labelling.corpus
+        self._query = query
 
-    @property
-    def suggestion(self) -> list | None:
-        """None where it would sway a label that is to measure the model or a colleague."""
-        item = self.item
-        return item.suggestion if item.version == self.row.version and not item.is_double else None
+    def lock(self) -> None:
+        drawing.lock(self.labelling)
 
+    def still_asks(self) -> Q:
+        return Q(has_row(UNLABELLED), answer_count=0) | Q(has_row(~UNLABELLED), answer_count__gt=0)
 
-def lock(labelling: Labelling) -> None:
-    labelling.corpus.lock()
-    if not Labelling.objects.filter(pk=labelling.pk).exists():
-        raise GoneError
-    labelling.refresh_from_db(fields=["classes", "overlap", "version", "entries", "revision"])
+    def choose(self, free: QuerySet[Card], held: Card | None) -> Card | None:
+        if held and self._fits(held):
+            return held
+        unanswered = free.filter(answer_count=0)
+        if self._query:
+            return self._next_found(unanswered)
+        return free.filter(answer_count=1).first() or self._next_drawn(unanswered)
 
+    def _fits(self, card: Card) -> bool:
+        """Return whether a held card is still wanted, since the user may have begun or ended a search."""
+        if self._query:
+            return self._found_rows().filter(pk=card.row_id).exists()
+        return card.way != Way.SEARCH or card.answer_count > 0
 
-def _has_row(condition: Q) -> Exists:
-    return Exists(Row.objects.filter(condition, pk=OuterRef("row_id")))
+    def _found_rows(self) -> QuerySet[Row]:
+        return rows.matching(self.corpus, query=self._query).filter(UNLABELLED)
 
+    def _next_found(self, unanswered: QuerySet[Card]) -> Card | None:
+        drawing.reopen_unlabelled(self.labelling)
+        closed = self.cards.exclude(pk__in=unanswered.values("pk"))
+        found = self._found_rows().exclude(pk__in=closed.values("row_id"))
+        row_id = found.order_by("pk").values_list("pk", flat=True).first()
+        if row_id is None:
+            return None
+        Card.objects.bulk_create(
+            drawing.new_cards(self.labelling, [row_id], Way.SEARCH), ignore_conflicts=True
+        )
+        return self.cards.get(row_id=row_id)
 
-def labelled_ways(labelling: Labelling) -> Counter[str]:
-    return Counter(
-        dict(labelling.items.filter(given__gt=0).order_by().values_list("way").annotate(Count("pk")))
-    )
+    def _next_drawn(self, unanswered: QuerySet[Card]) -> Card | None:
+        ways = self.cards.filter(answer_count__gt=0).order_by().values_list("way").annotate(Count("pk"))
+        labelled = Counter(dict(ways))
+        least_sure = unanswered.filter(way=Way.LEAST_SURE)
+        if not is_random_turn(labelled[Way.RANDOM], labelled[Way.LEAST_SURE]) and least_sure.exists():
+            return least_sure.first()
+        random = unanswered.filter(way=Way.RANDOM)
+        if not random.exists():
+            drawing.draw(self.labelling, drawing.unlabelled_ids(self.corpus.rows))
+        return random.first() or least_sure.first()
 
+    def apply(self, answer: Answer, version: int) -> None:
+        row = row_labels.row_as_seen(self.corpus, answer, version)
+        answer.label = labels.present(self.corpus, answer.label_id)
+        assert answer.label
+        if answer.card.answer_count == 0:
+            row_labels.label_row(self.corpus, row, answer, picked=answer.card.way != Way.RANDOM)
+        classes.add_class(self.labelling, answer.label)
 
-def second_opinions(labelling: Labelling) -> QuerySet[QueueItem]:
-    return labelling.items.filter(_has_row(~UNLABELLED), is_double=True, given=1)
+    def revert(self, answer: Answer) -> bool:
+        if answer.row_before is None:
+            return True
+        if not row_labels.put_label_back(self.corpus, answer):
+            return False
+        second = answer.card.answers.exclude(label=None).exclude(pk=answer.pk).first()
+        if second:  # It becomes the first.
+            row = self.corpus.rows.get(pk=answer.card.row_id)
+            row_labels.label_row(self.corpus, row, second, picked=answer.card.way != Way.RANDOM)
+            second.save(update_fields=["row_before"])
+        return True
 
+    def note_change(self, card: Card, user: User) -> None:
+        disagreements.update_for(self.labelling, card)
+        record_tally(self.labelling, user, ActivityMessage.LABELLED_IN_QUEUE, count=self.labelled_by(user))
+        learning.learn_if_due(self.labelling, user=user)
 
-def disputes(labelling: Labelling) -> QuerySet[QueueItem]:
-    return labelling.items.filter(_has_row(Q()), is_disputed=True)
-
-
-@transaction.atomic
-def take_next(labelling: Labelling, *, user: User, query: str = "", row_id: int = 0) -> Turn | None:
-    """With `query`, the next unlabelled row that holds it. With `row_id`, that row again if it is open."""
-    lock(labelling)
-    now = timezone.now()
-    free = Q(holder=None) | Q(holder=user) | Q(touched__lt=now - HOLD)
-    free &= ~Q(Exists(Answer.objects.filter(item=OuterRef("pk"), user=user)))
-    seconds = second_opinions(labelling).filter(free)
-    firsts = labelling.items.filter(free, _has_row(UNLABELLED), given=0)
-    item = (firsts | seconds).filter(row_id=row_id).first() if row_id else None
-    if not item and query:
-        item = _found(labelling, query, labelling.items.exclude(pk__in=firsts.values("pk")))
-    elif not item:
-        drawn = firsts.exclude(way=Way.SEARCH)
-        item = (drawn | seconds).filter(holder=user).first() or seconds.first() or _next(labelling, drawn)
-    labelling.items.filter(holder=user).update(holder=None)
-    if not item:
-        return None
-    labelling.items.filter(pk=item.pk).update(holder=user, touched=now)
-    return Turn(item, Row.objects.get(pk=item.row_id))
-
-
-def _next(labelling: Labelling, items: QuerySet[QueueItem]) -> QueueItem | None:
-    ways = labelled_ways(labelling)
-    random, least_sure = items.filter(way=Way.RANDOM), items.filter(way=Way.LEAST_SURE)
-    if not is_random_turn(ways[Way.RANDOM], ways[Way.LEAST_SURE]) and (item := least_sure.first()):
-        return item
-    if not random.exists():
-        draw(labelling, unlabelled_ids(labelling.corpus.rows))
-    return random.first() or least_sure.first()
-
-
-def _found(labelling: Labelling, query: str, closed: QuerySet[QueueItem]) -> QueueItem | None:
-    _reopen(labelling)
-    rows = matching(labelling.corpus, query=query).filter(UNLABELLED).exclude(pk__in=closed.values("row_id"))
-    for pk in rows.order_by("pk").values_list("pk", flat=True)[:1]:
-        labelling.items.bulk_create(new_items(labelling, [pk], Way.SEARCH), ignore_conflicts=True)
-        return labelling.items.get(row_id=pk)
-    return None
-
-
-def unlabelled_ids(rows: QuerySet[Row]) -> Integers:
-    return np.fromiter(rows.filter(UNLABELLED).values_list("pk", flat=True), np.int64)
-
-
-def draw(labelling: Labelling, unlabelled: Integers) -> None:
-    """Readies the first rows, in the random order of the whole corpus, that nobody has been asked about."""
-    _reopen(labelling)
-    labelling.items.filter(way=Way.RANDOM, touched=None).delete()
-    asked = labelling.items.filter(Q(way=Way.RANDOM) | Q(answers__isnull=False) | Q(holder__isnull=False))
-    ids = unlabelled[~np.isin(unlabelled, list(asked.values_list("row_id", flat=True)))]
-    first = ids[np.argsort(lots(ids, labelling.seed))[:READY]].tolist()
-    labelling.items.filter(row_id__in=first).delete()
-    QueueItem.objects.bulk_create(new_items(labelling, first, Way.RANDOM))
+    def labelled_by(self, user: User) -> int:
+        return self.answers().filter(user=user, decision=Decision.LABELLED).count()
 
 
-def new_items(labelling: Labelling, ids: Iterable[int], way: str) -> list[QueueItem]:
-    rows = np.fromiter(ids, np.int64)
-    ranks, doubles = lots(rows, labelling.seed), lots(rows, labelling.seed + 1) < labelling.overlap / 100
-    return [
-        QueueItem(labelling=labelling, row_id=pk, way=way, rank=rank, is_double=is_double)
-        for pk, rank, is_double in zip(rows.tolist(), ranks.tolist(), doubles.tolist(), strict=True)
-    ]
-
-
-def _reopen(labelling: Labelling) -> None:
-    """A row whose label was removed on the corpus's page is asked about afresh."""
-    labelling.items.filter(_has_row(UNLABELLED), given__gt=0).delete()
+def shows_suggestion(card: Card, row: Row) -> bool:
+    """Return False where a suggestion is stale, or would sway a label that is to check a colleague's."""
+    return card.suggestion_id is not None and card.row_version == row.version and card.answers_needed == 1

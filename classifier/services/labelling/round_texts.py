@@ -16,12 +16,12 @@ from classifier.engine.labelling.learning import Text
 from classifier.engine.labelling.random_sample import RandomSample, first_unshown, random_sample
 from classifier.engine.text.positions import titled
 from classifier.engine.training.semi_supervised import MAX_UNLABELLED_CHARACTERS, MAX_UNLABELLED_ROWS
-from classifier.models import Labelling, Row, Split
+from classifier.models import Card, Labelling, Row, Split
 from classifier.services.corpora import rows
 from classifier.services.db.snapshots import Snapshot
-from classifier.services.labelling import queue
+from classifier.services.labelling import drawing
+from classifier.services.labelling.drawing import MAX_LABELS
 
-MAX_LABELS = 20_000
 # A round is due every few answers, so it reads about this much, however long the rows are.
 ROUND_CHARACTERS = 1_000_000
 _MIN_READ = 100  # characters of each row
@@ -39,14 +39,15 @@ class RoundTexts(NamedTuple):
 
 def round_texts(moment: Snapshot, labelling: Labelling, *, last_described: int, whole: bool) -> RoundTexts:
     """Read every labelled row, and a random part of the others. With `whole`, no text is cut."""
-    corpus_rows, items = moment.of(labelling.corpus.rows), moment.of(labelling.items.all())
+    corpus_rows = moment.of(labelling.corpus.rows)
+    cards = moment.of(drawing.queue_cards(labelling))
     every = np.fromiter(corpus_rows.values_list("pk", flat=True), np.int64)
-    unlabelled = queue.unlabelled_ids(corpus_rows)
+    unlabelled = drawing.unlabelled_ids(corpus_rows)
     labelled = set(np.setdiff1d(every, unlabelled, assume_unique=True).tolist())
     if len(labelled) > MAX_LABELS:
         raise InputError(LabellingMessage.TOO_MANY_LABELS, limit=f"{MAX_LABELS:,}")
     order = every[np.argsort(lots(every, labelling.seed))].tolist()
-    shown = labelled | set(items.exclude(touched=None).values_list("row_id", flat=True))
+    shown = labelled | set(cards.filter(was_shown=True).values_list("row_id", flat=True))
     sample = random_sample(order, labelled, shown, last_described)
 
     all_rows = moment.of(Row.objects.all())
@@ -57,16 +58,19 @@ def round_texts(moment: Snapshot, labelling: Labelling, *, last_described: int, 
     drawn.update(sample.population[: first_unshown(sample.population, shown)])
     # The next random rows are kept from the model's choice, so that they come without a suggestion.
     next_random = [row for row in order[first_unshown(order, shown) :][:MAX_LABELS] if row not in shown]
-    closed = shown.union(next_random[: min(2 * queue.READY, len(unlabelled) // 3)])
+    closed = shown.union(next_random[: min(2 * drawing.READY, len(unlabelled) // 3)])
 
     found = _read(all_rows, labelled.union(drawn, order[:start_rows]), cut_at)
-    first_answers = dict(items.filter(given__gt=0).values_list("row_id").annotate(Min("answers__pk")))
+    # The learning curve takes the labels in the order in which they were given.
+    answered = cards.filter(answer_count__gt=0).exclude(way=Card.Way.SECOND_OPINION).order_by()
+    first_answers = dict(answered.values_list("row_id").annotate(Min("answers__pk")))
+    names = dict(moment.of(labelling.corpus.labels.all()).values_list("pk", "name"))
     places = {row: place for place, row in enumerate(order)}
     found.sort(key=lambda row: (first_answers.get(row.pk, 0), places[row.pk]))
     texts = [
         Text(
             titled(row.title, row.opening),  # type: ignore[attr-defined]
-            row.label if row.pk in labelled else "",
+            names[row.label_id] if row.label_id and row.pk in labelled else "",
             is_test=row.split == Split.TEST,
             is_drawn=row.pk in drawn,
             is_random=row.pk in sample.rows,

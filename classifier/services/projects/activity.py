@@ -10,13 +10,3 @@ def record(project: Project, user: User | None, template: Template, /, **values:
     return Activity.objects.create(
         project=project, author=user, message=Message(template, **values).to_json()
     )
-
-
-def forget(project: Project, user: User, entries: dict[str, int]) -> None:
-    """Delete the user's entry, and take it out of `entries`, which maps users' ids to entries' ids.
-
-    Labelling and reviewing keep one entry for each user, since a thousand steps would flood the list.
-    """
-    entry_id = entries.pop(str(user.pk), None)
-    if entry_id is not None:
-        project.activities.filter(pk=entry_id).delete()

@@ -6,6 +6,7 @@ from typing import Any
 
 import msgspec
 from django.contrib.auth.models import User
+from django.db.models import QuerySet
 from django.urls import reverse
 from django.utils.http import urlencode
 
@@ -21,7 +22,7 @@ from classifier.engine.text.positions import titled
 from classifier.engine.training.costs import cross_validation_cost, scoring_cost
 from classifier.engine.training.presets import reads_unlabelled
 from classifier.engine.training.semi_supervised import split_examples
-from classifier.models import Corpus, Job, Project, Report, Row, TrainedModel
+from classifier.models import Corpus, Job, Label, Project, Report, Row, TrainedModel
 from classifier.services.corpora import corpora
 from classifier.services.db.snapshots import Snapshot, snapshot
 from classifier.services.jobs import jobs
@@ -50,7 +51,7 @@ class ReportParams(msgspec.Struct, frozen=True):
 
 def start_report(project: Project, *, user: User, params: ReportParams) -> Job:
     """Queue a report. What the job would refuse later is refused now."""
-    subject, rival = _candidates(project, params)
+    subject, rival = _with_class_names(*_candidates(project, params), _labels(params))
     sources = _corpora(project, params)
     sizes = corpora.labelled_sizes(sources, params.split)
     if not sizes:
@@ -74,9 +75,17 @@ def _require_enough_for_folds(sources: list[Corpus], split: str, config: FoldCon
 
 
 def _share_a_class(first: Candidate, second: Candidate) -> bool:
-    assert first.model
-    assert second.model
-    return any(class_named(label, second.model.labels) for label in first.model.labels)
+    return any(class_named(name, second.class_names) for name in first.class_names)
+
+
+def _labels(params: ReportParams) -> QuerySet[Label]:
+    return Label.objects.filter(corpus__in=params.corpus_ids)
+
+
+def _with_class_names(
+    subject: Candidate, rival: Candidate | None, labels: QuerySet[Label]
+) -> tuple[Candidate, Candidate | None]:
+    return subject.with_class_names(labels), rival.with_class_names(labels) if rival else None
 
 
 def submit(project: Project, *, user: User | None, params: ReportParams) -> Job:
@@ -107,9 +116,9 @@ def _cost_per_character(project: Project, params: ReportParams) -> float:
 
 def foreign_labels(project: Project, params: ReportParams) -> tuple[tuple[str, ...], dict[str, int]]:
     """Return the model's classes, and the number of rows of each label that is none of them."""
-    model = candidates.model_of(project, params.subject)
+    classes = candidates.trained(project, params.subject).with_class_names(_labels(params)).class_names
     sizes = corpora.labelled_sizes(_corpora(project, params), params.split)
-    return model.labels, testing.foreign_labels(sizes, model.labels)
+    return tuple(dict.fromkeys(classes)), testing.foreign_labels(sizes, classes)
 
 
 def run_report(run: Run) -> None:
@@ -123,6 +132,7 @@ def run_report(run: Run) -> None:
     rival = rival.with_training_texts() if rival else None
     with snapshot() as database:
         sources = corpora.corpora_in(database, project, params.corpus_ids)
+        subject, rival = _with_class_names(subject, rival, database.of(_labels(params)))
         labelled = _test_set(database, sources, params, run)
         unlabelled = (
             _unlabelled(database, sources, _tested(subject, rival)) if params.cross_validation else []
@@ -162,13 +172,23 @@ def _test_models(run: Run, subject: Candidate, rival: Candidate | None, labelled
     subject_progress, rival_progress = _begin_scoring(run, Job.Stage.SCORING, has_rival=rival is not None)
     assert subject.model
     performance = testing.evaluate_model(
-        subject.model, rows, trained_on=subject.trained_on, explained=True, on_progress=subject_progress
+        subject.model,
+        rows,
+        class_names=subject.class_names,
+        trained_on=subject.trained_on,
+        explained=True,
+        on_progress=subject_progress,
     )
     rival_performance = None
     if rival:
         assert rival.model
         rival_performance = testing.evaluate_model(
-            rival.model, rows, trained_on=rival.trained_on, beside=performance, on_progress=rival_progress
+            rival.model,
+            rows,
+            class_names=rival.class_names,
+            trained_on=rival.trained_on,
+            beside=performance,
+            on_progress=rival_progress,
         )
     return Trial(rows, performance, rival_performance, folds=None)
 

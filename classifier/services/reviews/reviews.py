@@ -1,6 +1,6 @@
 """Making a review: a job ranks a corpus's rows, and stores the first of them as a queue."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from itertools import islice
 from operator import attrgetter
 from typing import NamedTuple
@@ -16,23 +16,24 @@ from classifier.common.messages import ActivityMessage, gettext_noop
 from classifier.engine.evaluation import label_issues
 from classifier.engine.evaluation.folds import FoldConfig
 from classifier.engine.evaluation.label_issues import LabelIssue
-from classifier.engine.text.normalise import class_named
+from classifier.engine.examples import Example
 from classifier.engine.text.positions import titled
 from classifier.engine.training import presets
 from classifier.engine.training.costs import cross_validation_cost, scoring_cost
-from classifier.models import ConfirmedRow, Corpus, Job, Review, ReviewItem, Row, Split
-from classifier.services.corpora import corpora
-from classifier.services.corpora.row_counts import Summary
+from classifier.models import Card, ConfirmedRow, Corpus, Job, Review, Row, Split
+from classifier.services.cards.suggestions import suggest
+from classifier.services.corpora import corpora, labels
+from classifier.services.corpora.labels import LabelIds
 from classifier.services.db.snapshots import Snapshot, snapshot
 from classifier.services.jobs import jobs
 from classifier.services.jobs.kind import JobKind
 from classifier.services.jobs.runner import Run
 from classifier.services.projects import activity
+from classifier.services.reviews.review_deck import ReviewDeck
 from classifier.services.trained_models import candidates
 from classifier.workflows import built_in
 
-MAX_ITEMS = 10_000
-NUMBER_KEYS = 9
+MAX_CARDS = 10_000
 
 
 class ReviewParams(msgspec.Struct, frozen=True):
@@ -43,17 +44,18 @@ class ReviewParams(msgspec.Struct, frozen=True):
     model: str = built_in.DEFAULT  # for unlabelled rows: a built-in model's name, or a trained one's id
 
 
-class _Seen(NamedTuple):
+class _ReadRow(NamedTuple):
     pk: int
     version: int
-    label: str
+    label_id: int | None
 
 
 class _Ranking(NamedTuple):
-    seen: list[_Seen]
-    issues: list[LabelIssue]
+    rows: list[_ReadRow]  # all that were read
+    issues: list[LabelIssue]  # the first of those that were found
     found: int
-    model_labels: Iterable[str] = ()
+    classes: Sequence[str]  # that the issues name
+    label_ids: LabelIds
 
 
 def start_review(corpus: Corpus, *, user: User, params: ReviewParams) -> Job:
@@ -73,24 +75,20 @@ def start_review(corpus: Corpus, *, user: User, params: ReviewParams) -> Job:
 
 def run_review(run: Run) -> None:
     params = msgspec.convert(run.job.arguments, ReviewParams)
-    corpus = _corpus(run, params)
-    ranking = (_wrong_labels if params.kind == Review.Kind.WRONG else _unlabelled)(run, corpus, params)
+    rank = _wrong_labels if params.kind == Review.Kind.WRONG else _unlabelled
+    ranking = rank(run, _corpus(run, params), params)
     with run.finishing():
-        review = _corpus(run, params).reviews.create(
+        corpus = _corpus(run, params)
+        review = corpus.reviews.create(
             project=corpus.project,
             author=run.job.author,
             kind=params.kind,
-            rows_read=len(ranking.seen),
+            rows_read=len(ranking.rows),
             rows_found=ranking.found,
-            keyed_labels=_keyed_labels(corpus, ranking.model_labels),
         )
-        ReviewItem.objects.bulk_create(_items(review, ranking), batch_size=500)
+        Card.objects.bulk_create(_cards(review, ranking), batch_size=500)
+        ReviewDeck(review).keep_keys()
         Job.objects.filter(pk=run.job.pk).update(review=review)
-
-
-def is_confirmed(row_field: str) -> Exists:
-    """A filter for rows, or for items, whose version an editor has stood by."""
-    return Exists(ConfirmedRow.objects.filter(row_id=OuterRef(row_field), version=OuterRef("version")))
 
 
 def _corpus(run: Run, params: ReviewParams) -> Corpus:
@@ -99,65 +97,64 @@ def _corpus(run: Run, params: ReviewParams) -> Corpus:
     raise GoneError
 
 
-def _texts(
-    run: Run, moment: Snapshot, corpus: Corpus, rows: QuerySet[Row], seen: list[_Seen], end: float
-) -> Iterator[str]:
-    """Notes each row in `seen` as its text goes by."""
+def _examples(
+    run: Run, moment: Snapshot, corpus: Corpus, rows: QuerySet[Row], read: list[_ReadRow], end: float
+) -> Iterator[Example]:
+    """Yield the rows as examples, and add each to `read` as it goes by."""
     count = run.counter(Job.Stage.READING, moment.of(rows).count(), end=end)
-    for *row, title, text in corpora.stream(moment, corpus, rows, *_Seen._fields, "title", "text"):
+    fields = corpora.stream(moment, corpus, rows, "pk", "version", "label_id", "label", "title", "text")
+    for pk, version, label_id, label, title, text in fields:
         count()
-        seen.append(_Seen(*row))
-        yield titled(title, text)
+        read.append(_ReadRow(pk, version, label_id))
+        yield label, titled(title, text)
 
 
 def _wrong_labels(run: Run, corpus: Corpus, params: ReviewParams) -> _Ranking:
-    rows, seen = corpus.rows.filter(corpora.labelled("")), list[_Seen]()
-    rows = rows if params.with_test_rows else rows.filter(split=Split.TRAIN)
+    rows = corpus.rows.filter(corpora.labelled("" if params.with_test_rows else Split.TRAIN))
+    read: list[_ReadRow] = []
     with snapshot() as moment:
-        examples = [(seen[-1].label, text) for text in _texts(run, moment, corpus, rows, seen, 0.1)]
+        examples = list(_examples(run, moment, corpus, rows, read, 0.1))
+        label_ids = labels.ids_by_name(moment.of(corpus.labels.all()))
     ranked = label_issues.wrong_labels(examples, params.preset, run.between(Job.Stage.CALIBRATING, 0.1, 0.95))
     # Confirmed rows still teach the models. They only stay out of the queue.
     confirmed = set(corpus.confirmed_rows.values_list("row_id", "version"))
-    ranked = (issue for issue in ranked if seen[issue.place][:2] not in confirmed)
-    first = list(islice(ranked, MAX_ITEMS))
-    return _Ranking(seen, first, len(first) + sum(1 for _ in ranked))
+    ranked = (issue for issue in ranked if (read[issue.place].pk, read[issue.place].version) not in confirmed)
+    first = list(islice(ranked, MAX_CARDS))
+    return _Ranking(read, first, len(first) + sum(1 for _ in ranked), list(label_ids), label_ids)
 
 
 def _unlabelled(run: Run, corpus: Corpus, params: ReviewParams) -> _Ranking:
-    model, seen = candidates.model_of(corpus.project, params.model), list[_Seen]()
-    rows = corpus.rows.filter(~is_confirmed("pk"), label="")
+    candidate = candidates.trained(corpus.project, params.model)
+    assert candidate.model
+    confirmed = ConfirmedRow.objects.filter(row_id=OuterRef("pk"), version=OuterRef("version"))
+    rows = corpus.rows.filter(~Exists(confirmed), label=None)
+    read: list[_ReadRow] = []
     with snapshot() as moment:
-        ranked = label_issues.least_sure(model, _texts(run, moment, corpus, rows, seen, 0.9), MAX_ITEMS)
-    # A corpus that says 白話 is not to gain a second class called 白话.
-    own = [each.label for each in Summary(corpus).labels]
-    names = {"": ""} | {label: class_named(label, own) or label for label in model.labels}
-    ranked = [
-        each._replace(suggestion=names[each.suggestion], runner_up=names[each.runner_up]) for each in ranked
-    ]
-    return _Ranking(seen, ranked, len(seen), [names[label] for label in model.labels])
+        texts = (text for _, text in _examples(run, moment, corpus, rows, read, 0.9))
+        ranked = label_issues.least_sure(candidate.model, texts, MAX_CARDS)
+    label_ids = candidate.stored.label_ids if candidate.stored else {}
+    return _Ranking(read, ranked, len(read), candidate.model.labels, label_ids)
 
 
-def _items(review: Review, ranking: _Ranking) -> Iterator[ReviewItem]:
+def _cards(review: Review, ranking: _Ranking) -> list[Card]:
+    by_class = labels.of_classes(review.corpus, ranking.classes, ranking.label_ids)
+    merged = labels.merged_ids(review.corpus)
+    cards = []
     for rank, issue in enumerate(ranking.issues, 1):
-        row = ranking.seen[issue.place]
-        yield ReviewItem(
-            review=review,
-            rank=rank,
-            row_id=row.pk,
-            version=row.version,
-            label=row.label,
-            suggestion=issue.suggestion,
-            confidence=issue.confidence,
-            given=issue.p_true,
-            rival=issue.runner_up,
-            clues=issue.phrases,
+        row = ranking.rows[issue.place]
+        label_id = merged.get(row.label_id, row.label_id)
+        cards.append(
+            Card(
+                kind=Card.Kind.REVIEW,
+                review=review,
+                rank=rank,
+                row_id=row.pk,
+                row_version=row.version,
+                label_id=label_id,
+            )
         )
-
-
-def _keyed_labels(corpus: Corpus, model_labels: Iterable[str]) -> list[str]:
-    """The corpus's commonest labels, then the model's. In a model's order, so classes keep their colours."""
-    commonest = [each.label for each in sorted(Summary(corpus).labels, key=lambda each: -each.rows)]
-    return sorted(list(dict.fromkeys(filter(None, [*commonest, *model_labels])))[:NUMBER_KEYS])
+    suggest(cards, ranking.issues, by_class)
+    return cards
 
 
 @transaction.atomic

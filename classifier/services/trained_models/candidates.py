@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
+from django.db.models import QuerySet
 from msgspec import structs
 
 from classifier.common.errors import GoneError, InputError
@@ -12,7 +13,8 @@ from classifier.engine.scoring.model import Model
 from classifier.engine.scoring.recipe import Recipe
 from classifier.engine.text.feature_config import FeatureConfig
 from classifier.engine.training import presets
-from classifier.models import Project, TrainedModel, WordList
+from classifier.models import Label, Project, TrainedModel, WordList
+from classifier.services.corpora.labels import names_of_classes
 from classifier.services.trained_models import trained_models
 from classifier.workflows import built_in
 
@@ -24,10 +26,17 @@ class Candidate:
     model: Model | None = None
     stored: TrainedModel | None = None
     trained_on: Integers | None = None  # the fingerprints of its training texts
+    class_names: tuple[str, ...] = ()  # what the tested rows call the model's classes now
 
     def with_training_texts(self) -> "Candidate":
         """Return a copy that holds the fingerprints of its training texts, if they are known."""
         return replace(self, trained_on=trained_models.seen_texts(self.stored) if self.stored else None)
+
+    def with_class_names(self, labels: QuerySet[Label]) -> "Candidate":
+        """Return a copy that follows any renaming or merging of these labels since the model was trained."""
+        classes = self.model.labels if self.model else ()
+        names = names_of_classes(labels, classes, self.stored.label_ids if self.stored else {})
+        return replace(self, class_names=tuple(names.values()))
 
 
 def trained(project: Project, key: str) -> Candidate:

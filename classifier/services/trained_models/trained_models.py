@@ -19,7 +19,7 @@ from classifier.engine.scoring import model_file
 from classifier.engine.scoring.model import Model
 from classifier.engine.scoring.rules import TEXT_RULES
 from classifier.models import Project, TrainedModel
-from classifier.models.corpora import LABEL_LENGTH
+from classifier.models.labels import LABEL_LENGTH
 from classifier.services.db.storage import read_whole
 from classifier.services.projects import activity
 from classifier.services.trained_models import model_cache
@@ -114,6 +114,7 @@ def with_threshold(stored: TrainedModel, *, user: User, confidence: float) -> Tr
         preset=stored.preset,
         params=params,
         corpus_names=stored.corpus_names,
+        label_ids=stored.label_ids,
         list_names=stored.list_names,
         list_copies=ContentFile(read_whole(stored.list_copies), "lists") if stored.list_copies else None,
         learned_titles=stored.learned_titles,

@@ -20,8 +20,9 @@ from classifier.engine.text.fingerprints import SeenTexts
 from classifier.engine.training import presets
 from classifier.engine.training.costs import training_cost
 from classifier.engine.training.fitting import Stage, train_from_counts
-from classifier.models import Corpus, Job, Project, Split, TrainedModel
+from classifier.models import Corpus, Job, Label, Project, Split, TrainedModel
 from classifier.services.corpora import corpora
+from classifier.services.corpora.labels import ids_by_name
 from classifier.services.db.snapshots import Snapshot, snapshot
 from classifier.services.jobs import jobs
 from classifier.services.jobs.kind import JobKind
@@ -101,6 +102,7 @@ def run_training(run: Run) -> None:
         lists = list_copies.copies_of(database.of(project.word_lists.all()), params.list_ids)
         recipes = _recipes(params, lists)
         picked_count = corpora.picked_count(database, sources, Split.TRAIN)
+        label_ids = ids_by_name(database.of(Label.objects.filter(corpus__in=params.corpus_ids)))
         model = _train(run, database, sources, recipes, seen, on_read=reading.close)
     stored = TrainedModel(
         project=project,
@@ -109,6 +111,7 @@ def run_training(run: Run) -> None:
         preset=params.preset,
         params=run.job.arguments,
         corpus_names=[corpus.name for corpus in sources],
+        label_ids=label_ids,
         list_names=[copy.name for copy in lists + params.deleted_lists],
         list_copies=list_copies.as_file(lists),
         learned_titles=seen.has_titles,

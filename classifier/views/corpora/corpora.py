@@ -19,10 +19,10 @@ from classifier.requests.access import SignedInRequest
 from classifier.responses.confirmations import Question, confirm
 from classifier.responses.downloads import attachment, file_name
 from classifier.responses.forms import errors_in, errors_on_next_page, form_page, posted
-from classifier.services.corpora import corpora, exports, rows, splitting
-from classifier.services.corpora.row_counts import Summary
+from classifier.services.corpora import corpora, exports, labels, splitting
+from classifier.services.corpora.row_counts import RowTotals
 from classifier.services.db.snapshots import snapshot
-from classifier.services.labelling import blinding
+from classifier.services.labelling import second_opinions
 
 
 @login_required
@@ -58,20 +58,20 @@ def settings(request: SignedInRequest, pk: int) -> HttpResponse:
 @login_required
 def rename_label(request: SignedInRequest, pk: int) -> HttpResponse:
     corpus = access.load(request, Corpus, pk, Role.EDITOR)
-    summary = Summary(corpus)
-    form = RenameLabelForm(posted(request), summary=summary)
+    totals = RowTotals(corpus)
+    form = RenameLabelForm(posted(request), totals=totals)
     if form.is_valid():
         with errors_in(form):
             return _rename_or_merge(request, corpus, **form.cleaned_data)
     title, back = _("Rename or merge labels"), corpus.get_absolute_url()
     return form_page(
-        request, corpus.project, form, title=title, button=_("Save"), back=back, labels=summary.labels
+        request, corpus.project, form, title=title, button=_("Save"), back=back, label_names=totals.names
     )
 
 
 def _rename_or_merge(request: SignedInRequest, corpus: Corpus, old: str, new: str) -> HttpResponse:
     def question() -> Question | None:
-        sizes = {each.label: each.rows for each in Summary(corpus).labels}
+        sizes = {count.label: count.rows for count in RowTotals(corpus).labels}
         if old == new or new not in sizes:
             return None
         return Question(
@@ -83,7 +83,7 @@ def _rename_or_merge(request: SignedInRequest, corpus: Corpus, old: str, new: st
         )
 
     def act() -> HttpResponse:
-        count = rows.rename_label(corpus, user=request.user, old=old, new=new)
+        count = labels.rename(corpus, user=request.user, old=old, new=new)
         messages.success(request, _("Rows changed: %(count)s.") % {"count": f"{count:,}"})
         return redirect(corpus)
 
@@ -96,7 +96,7 @@ def set_aside(request: SignedInRequest, pk: int) -> HttpResponse:
     form = SetAsideForm(posted(request))
     if form.is_valid():
         with errors_in(form):
-            count = splitting.set_aside(corpus, user=request.user, folding=form.folding())
+            count = splitting.set_aside(corpus, user=request.user, config=form.fold_config())
             messages.success(request, _("Rows changed: %(count)s.") % {"count": f"{count:,}"})
             return redirect(corpus)
     title, back = _("Split off a test set"), corpus.get_absolute_url()
@@ -114,7 +114,7 @@ def delete(request: SignedInRequest, pk: int) -> HttpResponse:
             _("Delete"),
             corpus.get_absolute_url(),
             [
-                (_("Rows"), Summary(corpus).rows),
+                (_("Rows"), RowTotals(corpus).rows),
                 (_("Imports"), corpus.imports.count()),
                 (_("Label reviews"), corpus.reviews.count()),
             ],
@@ -133,11 +133,11 @@ def delete(request: SignedInRequest, pk: int) -> HttpResponse:
 
 @login_required
 def export(request: SignedInRequest, pk: int, format_name: str) -> HttpResponseBase:
-    """The rows that match the page's filter."""
+    """Send the rows that match the page's filter."""
     corpus = access.load(request, Corpus, pk)
     if not (kind := EXPORTS.get(format_name)):
         raise Http404
-    blinding.pass_on(corpus, request.user)
+    second_opinions.pass_on(corpus, request.user)
     with errors_on_next_page(request), snapshot() as moment:
         corpora.corpora_in(moment, corpus.project, [corpus.pk])
         chosen = RowFilterForm(request.GET, corpus=corpus, user=request.user).rows()

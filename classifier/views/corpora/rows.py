@@ -1,5 +1,6 @@
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
+from django.db import transaction
 from django.db.models import QuerySet
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
@@ -12,13 +13,13 @@ from classifier.presenters.corpus_page import corpus_page
 from classifier.requests import access
 from classifier.requests.access import SignedInRequest
 from classifier.responses.confirmations import Question, confirm
-from classifier.responses.forms import errors_in, posted, question_label
+from classifier.responses.forms import errors_in, posted, question_label, typed_label
 from classifier.services.corpora import rows
-from classifier.services.corpora.row_counts import Summary
+from classifier.services.corpora.row_counts import RowTotals
 
 
 def _same_view(request: SignedInRequest, corpus: Corpus) -> str:
-    """The corpus's page with the filter and the place that the user came from."""
+    """Return the address of the corpus's page, with the filter and the place that the user came from."""
     return f"{corpus.get_absolute_url()}?{request.GET.urlencode()}#rows"
 
 
@@ -44,8 +45,7 @@ def page(request: SignedInRequest, pk: int, row_pk: int | None = None) -> HttpRe
         form.add_error(None, _("Someone else has deleted this row. Save again to add it as a new one."))
     if form.is_valid():
         with errors_in(form):
-            question_label(request, form.cleaned_data["label"], Summary(corpus).names)
-            rows.save_row(form.edited_row(), user=request.user)
+            _save(request, form)
             messages.success(request, _("The row has been saved."))
             return redirect(_same_view(request, corpus))
     stored = None if row_pk is None else access.row(corpus, row_pk)
@@ -57,11 +57,19 @@ def page(request: SignedInRequest, pk: int, row_pk: int | None = None) -> HttpRe
         "form": form,
         "stored": stored,
         "is_conflict": is_conflict,
-        "labels": Summary(corpus).labels,
+        "label_names": RowTotals(corpus).names,
         "corpus": corpus,
         "back": _same_view(request, corpus),
     }
     return render(request, "corpora/row.html", context)
+
+
+@transaction.atomic
+def _save(request: SignedInRequest, form: RowForm) -> None:
+    row = form.edited_row()
+    if form.is_relabelled():
+        row.label = typed_label(request, row.corpus, form.cleaned_data["label"])
+    rows.save_row(row, user=request.user)
 
 
 @login_required
@@ -73,14 +81,15 @@ def bulk(request: SignedInRequest, pk: int) -> HttpResponse:
     if form.is_valid():
         with errors_in(form):
             if form.cleaned_data["action"] == "relabel":
-                question_label(request, form.cleaned_data["new_label"], Summary(corpus).names)
+                question_label(request, corpus, form.cleaned_data["new_label"], RowTotals(corpus).names)
             return _confirm_and_apply(request, corpus, form)
     return render(request, "corpora/page.html", corpus_page(corpus, request.user, request.GET, form))
 
 
 def _confirm_and_apply(request: SignedInRequest, corpus: Corpus, form: BulkForm) -> HttpResponse:
     ticked = form.cleaned_data["ticked"] if form.cleaned_data["scope"] == "ticked" else None
-    action, back = form.cleaned_data["action"], _same_view(request, corpus)
+    action = form.cleaned_data["action"]
+    back = _same_view(request, corpus)
     name = str(ACTIONS[action])
     title = f"{name}: {form.cleaned_data['new_label']}" if action == "relabel" else name
 
@@ -113,7 +122,5 @@ def _apply(request: SignedInRequest, corpus: Corpus, chosen: QuerySet[Row], form
         if chosen.filter(split=Split.MODEL).exists():
             messages.error(request, _("Model-labelled rows were not moved. Set their label yourself first."))
         return rows.move(corpus, chosen, user=request.user, split=Split(action))
-    label = form.cleaned_data["new_label"] if action == "relabel" else ""
-    return rows.relabel(
-        corpus, chosen, user=request.user, label=label, picked=bool(label and request.GET.get("q"))
-    )
+    label = typed_label(request, corpus, form.cleaned_data["new_label"]) if action == "relabel" else None
+    return rows.relabel(corpus, chosen, user=request.user, label=label, picked=bool(request.GET.get("q")))

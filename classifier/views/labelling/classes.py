@@ -1,4 +1,3 @@
-import msgspec
 from django.contrib.auth.decorators import login_required
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
@@ -8,28 +7,33 @@ from classifier.models import Corpus, Role
 from classifier.requests import access
 from classifier.requests.access import SignedInRequest
 from classifier.responses.forms import errors_in, posted, question_label
-from classifier.services.corpora.row_counts import Summary
+from classifier.services.cards import keys
+from classifier.services.corpora.row_counts import RowTotals
 from classifier.services.labelling import classes
 
 
 @login_required
 def page(request: SignedInRequest, pk: int) -> HttpResponse:
     corpus = access.load(request, Corpus, pk, Role.EDITOR)
-    labelling, in_use = classes.labelling_of(corpus), Summary(corpus).names
-    stored = classes.classes_of(corpus, labelling)
-    formset = ClassFormSet(posted(request), initial=msgspec.to_builtins(stored))
-    initial = {name: getattr(labelling, name, 0) for name in ("version", "overlap")}
-    form = OverlapForm(posted(request), initial=initial)
+    labelling = classes.labelling_of(corpus)
+    stored = classes.described(keys.classes_of(corpus))
+    formset = ClassFormSet(posted(request), initial=[named._asdict() for named in stored])
+    version = labelling.version if labelling else 0
+    form = OverlapForm(
+        posted(request), initial={"version": version, "overlap": labelling.overlap if labelling else 0}
+    )
     form.fields["overlap"].disabled = not corpus.project.can_manage
     if form.is_valid() and formset.is_valid():
         with errors_in(form):
-            named, known = classes_in(formset), [each.label for each in stored]
-            for each in named:
-                question_label(request, each.label, known)
-                known.append(each.label)
-            classes.set_classes(corpus, user=request.user, classes=named, **form.cleaned_data)
+            typed = classes_in(formset)
+            known = [named.label for named in stored]
+            for named in typed:
+                question_label(request, corpus, named.label, known)
+                known.append(named.label)
+            classes.set_classes(corpus, user=request.user, classes=typed, **form.cleaned_data)
             return redirect("label_classes" if "more" in request.POST else "label_queue", pk)
-        form.data = {**request.POST.dict(), "version": initial["version"]}  # Sent again, it replaces theirs.
+        form.data = {**request.POST.dict(), "version": version}  # Sent again, it replaces theirs.
+    in_use = RowTotals(corpus).names
     for line in formset:
         line.fields["label"].widget.attrs["readonly"] = line["label"].value() in in_use
         for name, field in line.fields.items():

@@ -19,8 +19,9 @@ from classifier.requests.access import SignedInRequest
 from classifier.responses.confirmations import Question, confirm
 from classifier.responses.exhibits import exhibit_download
 from classifier.responses.forms import errors_on_next_page, is_usable
-from classifier.services.corpora.row_counts import Summary
-from classifier.services.labelling import answers, learning, model_labels, queue
+from classifier.services.corpora.row_counts import RowTotals
+from classifier.services.labelling import learning, model_labels, second_opinions
+from classifier.services.labelling.disagreements import DisagreementDeck
 
 
 @login_required
@@ -32,10 +33,10 @@ def page(request: SignedInRequest, pk: int) -> HttpResponseBase:
     job = labelling.jobs.filter(status__in=Job.ACTIVE).last() or labelling.jobs.first()
     labelling = access.labelling(request, pk)  # Read before the job, it could lack what that had stored.
     figures = learning.figures_of(labelling)
-    exhibit = labelling_exhibit(figures, answers.agreement(labelling))
+    exhibit = labelling_exhibit(figures, second_opinions.agreement(labelling))
     if wanted := request.GET.get("download"):
         return exhibit_download(request, exhibit, wanted, title=labelling.corpus.name)
-    summary = Summary(labelling.corpus)
+    totals = RowTotals(labelling.corpus)
     context = {
         "project": labelling.project,
         "corpus": labelling.corpus,
@@ -43,10 +44,10 @@ def page(request: SignedInRequest, pk: int) -> HttpResponseBase:
         "job": job,
         "exhibit": exhibit,
         "thresholds": thresholds(msgspec.convert(labelling.sure, list[SureRows]), figures),
-        "unlabelled": summary.matching(label="", split=Split.TRAIN),
-        "model_labelled": summary.matching(split=Split.MODEL),
-        "disputes": queue.disputes(labelling).count(),
-        "waiting": queue.second_opinions(labelling).count(),
+        "unlabelled": totals.matching(label="", split=Split.TRAIN),
+        "model_labelled": totals.matching(split=Split.MODEL),
+        "disagreements": DisagreementDeck(labelling).open_cards().count(),
+        "waiting": second_opinions.awaited(labelling).count(),
     }
     return render(request, "labelling/results.html", context)
 
@@ -63,7 +64,8 @@ def save_model(request: SignedInRequest, pk: int) -> HttpResponse:
 @login_required
 @require_POST
 def accept(request: SignedInRequest, pk: int) -> HttpResponse:
-    labelling, form = access.labelling(request, pk, Role.EDITOR), AcceptForm(request.POST)
+    labelling = access.labelling(request, pk, Role.EDITOR)
+    form = AcceptForm(request.POST)
     if is_usable(request, form):
         with errors_on_next_page(request):
             model_labels.accept(labelling, user=request.user, **form.cleaned_data)
@@ -75,7 +77,7 @@ def remove_model_labels(request: SignedInRequest, pk: int) -> HttpResponse:
     labelling = access.labelling(request, pk, Role.EDITOR)
 
     def question() -> Question:
-        count = Summary(labelling.corpus).matching(split=Split.MODEL)
+        count = RowTotals(labelling.corpus).matching(split=Split.MODEL)
         return Question(
             _("Remove the model's labels"),
             _("Confirm"),

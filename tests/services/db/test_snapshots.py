@@ -5,7 +5,7 @@ from collections import Counter
 import pytest
 
 from classifier.engine.evaluation.folds import FoldConfig
-from classifier.services.corpora import rows
+from classifier.services.corpora import labels
 from classifier.services.imports import undoing
 from classifier.services.trained_models import trained_models
 from tests.colleagues import while_rows_are_read
@@ -25,7 +25,7 @@ def corpus(request, team, monkeypatch):
 
     def edit(number):
         if request.param.startswith("renames"):
-            rows.rename_label(corpus, user=team.owner, old="sea" + "s" * number, new="seas" + "s" * number)
+            labels.rename(corpus, user=team.owner, old="sea" + "s" * number, new="seas" + "s" * number)
         elif not number:
             undoing.undo(corpus.imports.get(), user=team.owner)
 
@@ -49,7 +49,7 @@ def test_a_report(team, corpus):
 
 def test_a_review(team, corpus):
     review = review_of(team, corpus, preset="fast")
-    assert review.items.count() == len(WRONG)
+    assert review.cards.count() == len(WRONG)
 
 
 def test_an_export(team, corpus):

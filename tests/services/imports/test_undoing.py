@@ -1,15 +1,13 @@
-from importlib import import_module
-
 import pytest
-from django.apps import apps
 
 from classifier.engine.evaluation.folds import FoldConfig
 from classifier.formats import ReadOptions, pasted_source
 from classifier.models import SharedRow, Split
-from classifier.services.corpora import kept_columns, row_counts, rows, splitting
+from classifier.services.corpora import kept_columns, labels, row_counts, rows, splitting
 from classifier.services.imports import imports, undoing
 from classifier.services.imports.storing import ImportParams
 from tests.pages import answer_on, soup, texts
+from tests.teams import relabel
 
 TEXTS = [f"这是第{number}行。" for number in range(10)]
 
@@ -57,7 +55,7 @@ def undone_on_the_page(team, import_, **ticked):
 
 def test_edited_and_labelled_rows_stay_and_the_page_says_what_went(team, first):
     edit(team, first, 0, title="同事的")
-    rows.relabel(first.corpus, row_of(first, 1), user=team.owner, label="乙")
+    relabel(row_of(first, 1), "乙", user=team.owner)
     later(team, TEXTS[7:])
     said = undone_on_the_page(team, first)
     assert "Rows removed: 5. Rows kept, because someone had edited or labelled them: 2." in said
@@ -86,10 +84,12 @@ def test_a_tick_is_not_carried_to_a_question_that_is_asked_again(team, first):
 
 def test_a_rename_a_split_a_models_label_and_an_unchanged_save_are_not_edits(team, first):
     corpus, user = first.corpus, team.owner
-    rows.rename_label(corpus, user=user, old="甲", new="乙")
-    assert splitting.set_aside(corpus, user=user, folding=FoldConfig())
-    rows.set_model_label(corpus, corpus.rows.filter(text__in=TEXTS[:2]), "丙", model="Model")
-    rows.set_label(corpus, row_of(first, 1), "", labeller=None)
+    labels.rename(corpus, user=user, old="甲", new="乙")
+    assert splitting.set_aside(corpus, user=user, config=FoldConfig())
+    rows.set_model_label(
+        corpus, corpus.rows.filter(text__in=TEXTS[:2]), labels.named(corpus, "丙").pk, model="Model"
+    )
+    rows.set_label(corpus, row_of(first, 1), None, labeller=None)
     edit(team, first, 2, title="旧题")
     undoing.undo(first, user=user)
     assert not corpus.rows.exists()
@@ -101,10 +101,13 @@ def test_a_row_that_passes_on_takes_the_later_imports_values_but_for_a_persons(t
     edit(team, first, 1, source="同事的", label="乙")
     edit(team, first, 2, columns={"note": "同事的"})
     rows.move(corpus, row_of(first, 3), user=team.owner, split=Split.TRAIN)
-    rows.set_model_label(corpus, row_of(first, 4), "丙", model="Model")
-    rows.relabel(corpus, row_of(first, 5), user=team.owner, label="乙", picked=True)
+    rows.set_model_label(corpus, row_of(first, 4), labels.named(corpus, "丙").pk, model="Model")
+    relabel(row_of(first, 5), "乙", user=team.owner)
+    row_of(first, 5).update(was_picked=True)
     undoing.undo(first, user=team.owner, remove_edited=True)
-    found = [(row.label, row.split, row.title, row.source, row.columns) for row in corpus.rows.order_by("pk")]
+    found = [
+        (row.label_name, row.split, row.title, row.source, row.columns) for row in corpus.rows.order_by("pk")
+    ]
     assert found[:6] == [
         ("甲", "test", "", f"新{TEXTS[0]}", {"shop": "0"}),
         ("乙", "test", "", "同事的", {"shop": "1"}),
@@ -126,11 +129,9 @@ def test_a_row_passes_to_each_later_import_in_turn_and_keeps_its_version_if_it_s
     assert list(first.corpus.rows.values_list("split", "version")) == [("test", 2)]
 
 
-def test_what_an_earlier_release_stored_loses_nothing(team, first):
+def test_a_row_of_which_the_later_import_has_only_the_id_stays_as_it_is(team, first):
     later(team, TEXTS[:1], split="test")
     SharedRow.objects.update(split="", source="", cells=None)
-    row_of(first, 1).update(version=2)
-    import_module("classifier.migrations.0010_edited_rows").mark_edited_rows(apps, None)
     undoing.undo(first, user=team.owner)
     found = first.corpus.rows.order_by("pk").values_list("text", "split", "source")
-    assert list(found) == [(text, "train", "旧书") for text in TEXTS[:2]]
+    assert list(found) == [(text, "train", "旧书") for text in TEXTS[:1]]

@@ -11,9 +11,10 @@ from classifier.engine.labelling.random_sample import random_sample
 from classifier.models import Row, Split
 from classifier.presenters.reports.downloads import WRITERS
 from classifier.services.corpora import rows, splitting
-from classifier.services.labelling import learning, model_labels, queue, round_texts
+from classifier.services.labelling import learning, model_labels, round_texts
+from classifier.services.labelling.queue import QueueDeck
 from classifier.services.reports import reports
-from tests.labelling import TRUTH, comments, figures, label, labelling_of, run_jobs
+from tests.labelling import TRUTH, comments, figures, label, labelling_of, run_jobs, take
 from tests.pages import soup, texts
 from tests.reports import model_of, report_on
 from tests.samples import topics
@@ -26,8 +27,8 @@ FOREIGN = "abcdefghijklmnopqrstuvwxyz"
 def half_picked(team):
     """60 easy random rows, and 60 picked ones that no model can get right."""
     corpus = team.corpus(topics(60, classes=2, purity=1), duplicates="keep")
-    hard = [Row(label=("sea", "hill")[n % 2], text="田麦牛" + "井" * n, was_picked=True) for n in range(60)]
-    rows.add_rows(corpus, [*hard, Row(text="海浪船鱼")], user=team.owner)
+    hard = [(("sea", "hill")[n % 2], Row(text="田麦牛" + "井" * n, was_picked=True)) for n in range(60)]
+    rows.add_rows(corpus, [*hard, ("", Row(text="海浪船鱼"))], user=team.owner)
     return corpus
 
 
@@ -57,20 +58,18 @@ def test_picked_rows_teach_the_other_folds(team):
     """Each random row has a word that only a picked row explains."""
     names = {letter * 4: ("sea", "hill")[place % 2] for place, letter in enumerate(FOREIGN)}
     corpus = team.corpus([(name, word) for word, name in names.items()])
-    picked = [Row(label=name, text=f"{word} {word}", was_picked=True) for word, name in names.items()]
+    picked = [(name, Row(text=f"{word} {word}", was_picked=True)) for word, name in names.items()]
     rows.add_rows(corpus, picked, user=team.owner)
     found = reports.findings(report_on(team, corpus, "fast", cross_validation=FoldConfig(20)))
     assert (found.evaluation.rows, found.evaluation.accuracy > 0.8) == (26, True)
 
 
 def test_picked_rows_never_become_the_test_set(team, half_picked):
-    assert splitting.set_aside(half_picked, user=team.owner, folding=FoldConfig(2)) == pytest.approx(
-        30, abs=2
-    )
+    assert splitting.set_aside(half_picked, user=team.owner, config=FoldConfig(2)) == pytest.approx(30, abs=2)
     assert not half_picked.rows.filter(split=Split.TEST, was_picked=True).exists()
     rows.delete(half_picked, half_picked.rows.exclude(was_picked=True), user=team.owner)
     with pytest.raises(InputError, match="cannot measure a model"):
-        splitting.set_aside(half_picked, user=team.owner, folding=FoldConfig())
+        splitting.set_aside(half_picked, user=team.owner, config=FoldConfig())
 
 
 @pytest.mark.parametrize(("size", "is_shown"), [(29, False), (30, True)])
@@ -91,7 +90,7 @@ def test_figures_stay_with_their_rows_when_more_are_added(team):
     label(labelling, owner, 45)
     before = figures(labelling, owner)
     later = {f"{text}。": name for text, name in comments(100, seed=1).items()}
-    rows.add_rows(labelling.corpus, [Row(text=text) for text in later], user=owner)
+    rows.add_rows(labelling.corpus, [("", Row(text=text)) for text in later], user=owner)
     stored = ran(learning.save_model(labelling, user=owner)).model
     after = figures(labelling, owner)
     assert (after.sample, after.rows, after.later_rows) == (before.sample, 400, 100)
@@ -148,7 +147,7 @@ def test_whoever_holds_a_row_for_a_second_opinion_cannot_see_the_first(team):
     labelling = labelling_of(team, overlap=100)
     (turn,) = label(labelling, team.owner, 1, lambda text: "好评")
     at, client, api = f"corpora/{labelling.corpus_id}", team.client(), team.api()
-    assert queue.take_next(labelling, user=team.users["editor"]).row == turn.row
+    assert take(QueueDeck(labelling), team.users["editor"]).row == turn.row
 
     shown = api.get(f"{at}/rows/{turn.row.pk}").json()
     assert (shown["label"], shown["labeller"], shown["is_label_hidden"]) == ("", None, True)
@@ -162,4 +161,4 @@ def test_whoever_holds_a_row_for_a_second_opinion_cannot_see_the_first(team):
     assert team.api("viewer").get(f"{at}/rows/{turn.row.pk}").json()["label"] == "好评"
 
     assert "好评" in client.get(f"/{at}/export/csv/").getvalue().decode()
-    assert queue.take_next(labelling, user=team.users["editor"]).row != turn.row
+    assert take(QueueDeck(labelling), team.users["editor"]).row != turn.row

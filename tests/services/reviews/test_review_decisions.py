@@ -6,13 +6,12 @@ from classifier.common.errors import InputError
 from classifier.common.messages import Message
 from classifier.models import Decision
 from classifier.models.corpora import Edit
+from classifier.services.cards import dealing
 from classifier.services.corpora import row_counts, rows
 from classifier.services.imports import undoing
-from classifier.services.reviews import review_queue
-from classifier.services.reviews.review_decisions import decide, undo
-from classifier.services.reviews.review_queue import progress_of, take_next
-from tests.reviews import NOISY, review_of
-from tests.teams import rows_of
+from classifier.services.reviews.review_deck import ReviewDeck
+from tests.reviews import NOISY, decide, review_of, undo
+from tests.teams import relabel, rows_of
 
 
 @pytest.fixture
@@ -20,8 +19,16 @@ def review(team):
     return review_of(team, team.corpus(NOISY))
 
 
+def progress_of(review):
+    return ReviewDeck(review).progress(review.author)
+
+
+def take_next(review, *, user):
+    return dealing.take_next(ReviewDeck(review), user=user)
+
+
 def row_at(review, rank):
-    return review.corpus.rows.filter(pk=review.items.get(rank=rank).row_id)
+    return review.corpus.rows.filter(pk=review.cards.get(rank=rank).row_id)
 
 
 def has_right_counts(corpus):
@@ -48,19 +55,19 @@ def test_undoing_every_decision_gives_back_the_same_rows_and_counts(team, review
 
 @pytest.mark.parametrize("decision", Decision)
 def test_a_row_that_changed_meanwhile_is_left_alone_and_leaves_the_queue(team, review, decision):
-    rows.relabel(review.corpus, row_at(review, 1), user=team.users["editor"], label="theirs")
+    relabel(row_at(review, 1), "theirs", user=team.users["editor"])
     rows.delete(review.corpus, row_at(review, 2), user=team.users["editor"])
     for rank in (1, 2):
         with pytest.raises(InputError, match="meanwhile"):
             decide(review, rank, user=team.owner, decision=decision, label="mine")
-    assert row_at(review, 1).get().label == "theirs"
+    assert row_at(review, 1).get().label_name == "theirs"
     assert (take_next(review, user=team.owner).rank, progress_of(review).elsewhere) == (3, 2)
 
 
 def test_an_undo_spares_a_later_edit_and_the_next_undo_goes_further_back(team, review):
     decide(review, 1, user=team.owner, decision=Decision.DELETED)
     decide(review, 2, user=team.owner, decision=Decision.LABELLED, label="town")
-    rows.relabel(review.corpus, row_at(review, 2), user=team.users["editor"], label="theirs")
+    relabel(row_at(review, 2), "theirs", user=team.users["editor"])
     with pytest.raises(InputError, match="since your decision"):
         undo(review, 2, user=team.owner)
     undo(review, 1, user=team.owner)
@@ -89,7 +96,7 @@ def test_two_editors_get_different_rows_and_undo_only_their_own(team, review):
 
 def test_a_row_is_not_held_for_an_editor_who_has_left(team, review, monkeypatch):
     take_next(review, user=team.owner)
-    monkeypatch.setattr(review_queue, "HOLD", timedelta(seconds=-1))
+    monkeypatch.setattr(dealing, "HOLD", timedelta(seconds=-1))
     assert take_next(review, user=team.users["editor"]).rank == 1
 
 
@@ -107,7 +114,7 @@ def test_a_label_past_the_class_limit_changes_nothing(team, review, limit):
     limit(classes=3)
     with pytest.raises(InputError, match="more than 3"):
         decide(review, 1, user=team.owner, decision=Decision.LABELLED, label="fourth")
-    assert (row_at(review, 1).get().label, progress_of(review).left) == ("hill", 3)
+    assert (row_at(review, 1).get().label_name, progress_of(review).left) == ("hill", 3)
 
 
 def test_each_editor_has_one_entry_in_the_activity_list(team, review):

@@ -7,6 +7,7 @@ from django.test.utils import CaptureQueriesContext
 from classifier.formats import Record, Source, pasted_source, read
 from classifier.models import Corpus, Project, Row, StoredFile
 from classifier.services.corpora import row_counts
+from classifier.services.corpora.labels import LABEL_NAME
 from classifier.services.imports import imports, samples
 from tests.pages import answer_on, confirmed, soup, submitted, texts
 from tests.samples import CLASSICAL, REGISTERS, topics
@@ -26,7 +27,13 @@ def shown(client, corpus, **query):
 
 
 def edit(client, row, **changes):
-    fields = {"text": row.text, "label": row.label, "split": row.split, "version": row.version, **changes}
+    fields = {
+        "text": row.text,
+        "label": row.label_name,
+        "split": row.split,
+        "version": row.version,
+        **changes,
+    }
     return client.post(f"/corpora/{row.corpus_id}/rows/{row.pk}/", fields)
 
 
@@ -96,7 +103,7 @@ def test_changing_only_the_label_keeps_every_character_of_the_other_fields(team,
     page = soup(client.get(address))
     assert [box["name"] for box in page.select("textarea")] == ["text", "title", "source"]
     submitted(client, page, "form.form", address, label="new", title="第一回\r\n灵根育孕", source="甲\r\n乙")
-    assert corpus.rows.values("label", *kept).get(pk=row.pk) == kept | {"label": "new"}
+    assert corpus.rows.values("label__name", *kept).get(pk=row.pk) == kept | {"label__name": "new"}
 
 
 def test_the_second_of_two_edits_sees_the_first_before_replacing_it(team, corpus):
@@ -126,7 +133,7 @@ def test_a_change_to_every_matching_row_asks_first_and_keeps_to_the_filter(team,
     bulk_confirmed(client, corpus, "split=nonsense", action="delete")
     bulk_confirmed(client, corpus, "label==白话", action="delete")
     bulk_confirmed(client, corpus, "q=山中", action="test")
-    assert list(corpus.rows.values_list("label", "split").order_by("pk")) == [
+    assert list(corpus.rows.values_list(LABEL_NAME, "split").order_by("pk")) == [
         ("文言", "train"),
         ("文言", "test"),
         ("文言", "train"),
@@ -227,6 +234,6 @@ def test_an_export_keeps_to_the_filter_and_fasttext_says_what_it_loses(team, cor
 @pytest.mark.parametrize("key", samples.NAMES)
 def test_a_sample_loads_in_one_click_with_rows_to_train_and_to_test(team, key):
     team.client().post(f"/projects/{team.project.pk}/sample/", {"sample": key})
-    labels = row_counts.Summary(team.project.corpora.get()).labels
+    labels = row_counts.RowTotals(team.project.corpora.get()).labels
     assert [each.rows for each in labels] == [40, 40]
     assert all(each.test and each.train >= 25 for each in labels)

@@ -59,7 +59,7 @@ def test_editing_a_row_keeps_them(team, import_):
     submitted(client, soup(client.get(address)), "main form", address, text="改过了。")
     team.api().send("patch", f"corpora/{import_.corpus_id}/rows/{row.pk}", {"version": 2, "label": "白话"})
     row.refresh_from_db()
-    assert (row.text, row.label, row.columns) == ("改过了。", "白话", COLUMNS[0])
+    assert (row.text, row.label_name, row.columns) == ("改过了。", "白话", COLUMNS[0])
 
 
 def test_the_api_adds_columns_and_an_undo_takes_away_only_its_own(team, import_):
@@ -77,10 +77,10 @@ def test_a_report_gives_accuracy_by_column_and_opens_a_values_rows(team, import_
     import_.corpus.delete()
     page = soup(client.get(report.get_absolute_url(), {"by": "shop"}))
     assert [row[:3] for row in table_rows(page, "#by-column")] == [
-        ["甲", "2", "100.00%"],
-        ["甲店", "2", "50.00%"],
-        ["=1+1", "1", "100.00%"],
-        ["(empty)", "1", "100.00%"],
+        ["甲", "2", "2 / 2"],
+        ["甲店", "2", "1 / 2"],
+        ["=1+1", "1", "1 / 1"],
+        ["(empty)", "1", "1 / 1"],
     ]
     rows = soup(client.get(page.select("#by-column tbody a")[1]["href"]))
     assert texts(rows, "main .reading") == [ROWS[5][1], ROWS[2][1]]

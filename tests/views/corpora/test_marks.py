@@ -144,7 +144,7 @@ def test_the_api_refuses_a_model_labelled_row_with_no_label(team, corpus):
 def test_a_models_label_never_makes_a_persons_label_a_duplicate_or_a_conflict(team, corpus):
     checked = [("文言", ROWS[3]["text"]), ("文言", ROWS[4]["text"])]
     team.corpus(checked, split="test", conflicts="first")
-    assert list(corpus.rows.filter(split="test").order_by("pk").values_list("label", "text")) == checked
+    assert list(corpus.rows.filter(split="test").order_by("pk").values_list("label__name", "text")) == checked
 
 
 @pytest.mark.parametrize(

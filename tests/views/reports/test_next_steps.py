@@ -44,10 +44,10 @@ def test_training_again_ends_on_a_comparison_with_the_version_before(team):
     corpus = team.corpus(topics(200, purity=1))
     outcome(team, f"/corpora/{corpus.pk}/set-aside/", {"folds": 4, "seed": 0})
     assert abs(corpus.rows.filter(split="test").count() - corpus.rows.count() / 4) < 2
-    towns = list(corpus.rows.filter(split="train", label="town").values_list("pk", flat=True))
-    corpus.rows.filter(pk__in=towns).update(label="hill")
+    towns = list(corpus.rows.filter(split="train", label__name="town").values_list("pk", flat=True))
+    corpus.rows.filter(pk__in=towns).update(label=corpus.labels.get(name="hill"))
     model = model_of(team, corpus)
-    corpus.rows.filter(pk__in=towns).update(label="town")
+    corpus.rows.filter(pk__in=towns).update(label=corpus.labels.get(name="town"))
     page = outcome(team, f"/models/{model.pk}/retrain/")
     assert texts(page, "#comparison h2") == ["Compared with Topics v1"]
     assert texts(page, "#comparison .plain-summary")[0].startswith("Topics v2 is better")

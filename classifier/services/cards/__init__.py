@@ -1,0 +1,1 @@
+"""Hands rows out to people one at a time: in the labelling queue, disagreements, reviews and samples."""

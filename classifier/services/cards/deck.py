@@ -1,0 +1,49 @@
+"""What each kind of deck supplies. dealing.py does the rest in the same way for all."""
+
+from abc import ABC, abstractmethod
+
+from django.contrib.auth.models import User
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
+
+from classifier.models import Answer, Card, Decision, Row
+
+
+class Deck(ABC):
+    decisions: tuple[Decision, ...] = (Decision.LABELLED,)  # that its cards offer, besides a skip
+
+    def __init__(self, cards: QuerySet[Card]) -> None:
+        self.cards = cards
+
+    @abstractmethod
+    def lock(self) -> None:
+        """Take the project's lock, and refuse if the deck's owner has been deleted."""
+
+    def still_asks(self) -> Q:
+        """Return a filter for the cards whose question still stands, as their rows are now."""
+        return Q()
+
+    def open_cards(self) -> QuerySet[Card]:
+        return self.cards.filter(self.still_asks(), answer_count__lt=F("answers_needed"))
+
+    def answers(self) -> QuerySet[Answer]:
+        return Answer.objects.filter(card__in=self.cards.order_by())
+
+    def choose(self, free: QuerySet[Card], held: Card | None) -> Card | None:
+        """Return the card to show next. `held` is the one on the user's screen, if that is still free."""
+        return held or free.first()
+
+    @abstractmethod
+    def apply(self, answer: Answer, version: int) -> None:
+        """Check an answer that is no skip, and act on it. `version` is that of the row that the user saw."""
+
+    def revert(self, answer: Answer) -> bool:
+        """Take back what `apply` did. Return False instead if that would lose a later change."""
+        return True
+
+    def note_change(self, card: Card, user: User) -> None:  # noqa: B027
+        """Do what follows from this user's answer or undo."""
+
+
+def has_row(*conditions: Q, **lookups: object) -> Q:
+    """Return a filter for the cards whose row is still in the corpus, and meets these conditions."""
+    return Q(Exists(Row.objects.filter(*conditions, pk=OuterRef("row_id"), **lookups)))
