@@ -2,13 +2,13 @@
 
 import random
 
+import msgspec
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from classifier.formats import ReadOptions, pasted_source
 from classifier.services.imports import imports
 from classifier.services.imports.storing import ImportParams
 from classifier.services.study import studies
-from classifier.services.study.params import StudyParams
 from tests.samples import REGISTERS
 from tests.workers import ran
 
@@ -43,5 +43,5 @@ def book_corpus(project, user):
 
 
 def study_of(corpus, kind, **params):
-    params = StudyParams(kind, [corpus.pk], **params)
+    params = studies.params_from({"kind": kind, "corpus_ids": [corpus.pk], **msgspec.to_builtins(params)})
     return ran(studies.start(corpus.project, user=None, params=params)).study

@@ -17,7 +17,7 @@ from classifier.requests import access
 from classifier.requests.access import SignedInRequest
 from classifier.services.study import studies
 from classifier.services.study.concordances import MAX_PAGED_HITS, Concordance
-from classifier.services.study.params import Delta, StudyParams
+from classifier.services.study.styles import Delta
 
 router = Router()
 Kind = Literal["profile", "keyness", "style"]
@@ -71,7 +71,7 @@ def start_study(request: SignedInRequest, project_id: Id, body: StudyIn) -> Stat
     """Start a study. When the job is done, it has the study's id."""
     project = access.project(request, project_id, Role.EDITOR)
     keys = {"corpus_ids": body.corpora, "model": str(body.model), "word_list": str(body.word_list)}
-    params = msgspec.convert(body.model_dump(exclude_none=True) | keys, StudyParams)
+    params = studies.params_from(body.model_dump(exclude_none=True) | keys)
     return Status(202, studies.start(project, user=request.user, params=params))
 
 

@@ -13,7 +13,7 @@ from classifier.management.base import WenbaiCommand
 from classifier.management.books import add_book_arguments, add_out_argument, books_in, show
 from classifier.management.reading import words_in
 from classifier.presenters.study.style_exhibit import style_exhibit
-from classifier.services.study.params import StudyParams
+from classifier.services.study.styles import StyleParams
 from classifier.workflows.studying.books import book_passages
 from classifier.workflows.studying.function_words import FUNCTION_WORDS, function_words
 
@@ -43,7 +43,7 @@ class Command(WenbaiCommand):
         contents = Contents(is_bounded=False)
         passages = book_passages(books_in(options), contents)
         style = StyleCounts(passages, contents, unit, listed).style(feature_count)
-        params = StudyParams("style", [], unit=unit, features=features, delta=delta)
+        params = StyleParams([], unit=unit, features=features, delta=delta)
         exhibit = style_exhibit(
             style, params, word_list=words or "", release=classifier.__version__, address=str, search=str
         )

@@ -9,7 +9,8 @@ from classifier.presenters.charts.axes import number_axis
 from classifier.presenters.charts.chart import Chart
 from classifier.presenters.charts.dots import Dot, Dots
 from classifier.presenters.study.exhibit import Column, Exhibit, ExhibitTable
-from classifier.services.study.params import Group, StudyParams
+from classifier.services.study.comparisons import KeynessParams
+from classifier.services.study.groups import Group
 
 _SHOWN = 40
 _CHARTED = 10
@@ -29,7 +30,7 @@ def group_name(group: Group) -> str:
 
 
 def keyness_exhibit(
-    keyness: Keyness, params: StudyParams, release: str, search: Callable[[str], str]
+    keyness: Keyness, params: KeynessParams, release: str, search: Callable[[str], str]
 ) -> Exhibit:
     names = dict(zip("ab", map(group_name, params.groups), strict=True))
     method = _(

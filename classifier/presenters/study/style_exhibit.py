@@ -9,14 +9,14 @@ from classifier.presenters.study import style_splits
 from classifier.presenters.study.exhibit import ChapterAddress, Exhibit
 from classifier.presenters.study.keyness_exhibit import unit_name
 from classifier.presenters.study.style_likeness import ChapterLikeness
-from classifier.services.study.params import StudyParams
+from classifier.services.study.styles import StyleParams
 
 _MAX_LEAVES = 400
 
 
 def style_exhibit(
     style: Style,
-    params: StudyParams,
+    params: StyleParams,
     *,
     word_list: str,
     release: str,
@@ -54,7 +54,7 @@ def style_exhibit(
     return exhibit
 
 
-def _features_in_words(style: Style, params: StudyParams, word_list: str) -> str:
+def _features_in_words(style: Style, params: StyleParams, word_list: str) -> str:
     count = len(style.features)
     if word_list:
         return _("%(count)s entries of the list “%(list)s”") % {"count": count, "list": word_list}

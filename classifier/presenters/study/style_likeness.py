@@ -23,7 +23,7 @@ from classifier.presenters.study.exhibit import (
     chapter_name,
 )
 from classifier.presenters.tones import tone
-from classifier.services.study.params import Delta
+from classifier.services.study.styles import Delta
 
 _MAX_MAPPED_GROUPS = 12
 _SHOWN_GROUPS = 6  # in the table of features; the downloads have them all

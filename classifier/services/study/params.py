@@ -1,45 +1,35 @@
-"""What a study is asked to do."""
+"""What every kind of study is asked to do. Each kind adds its own settings, in its own module."""
 
-from typing import Annotated, Literal
+from collections.abc import Iterable
+from typing import Any
 
-from msgspec import Meta, Struct
+import msgspec
+from msgspec import Struct
 
-from classifier.engine.study.style import MAX_FEATURES
-from classifier.engine.study.tokens import Unit
-from classifier.models.cells import unpacked
-from classifier.services.study.corpus_passages import PlacedRow
-
-Delta = Literal["burrows", "cosine"]
-
-
-class Group(Struct, frozen=True, omit_defaults=True):
-    """The rows that meet every condition that is set."""
-
-    label: str = ""
-    work: str = ""
-    first: int | None = None  # This and `last` are chapter numbers.
-    last: int | None = None
-    column: str = ""
-    value: str = ""
-
-    def has(self, row: PlacedRow) -> bool:
-        return (
-            self.label in ("", row.label)
-            and self.work in ("", row.work)
-            and (self.first or 0) <= row.number <= (self.last or row.number)
-            and (not self.column or unpacked(row.cells).get(self.column, "") == self.value)
-        )
+from classifier.common.messages import Message
+from classifier.models import Corpus, Project
+from classifier.services.study.reading import Reading
 
 
-class StudyParams(Struct, frozen=True):
-    kind: Literal["profile", "keyness", "style"]
+class StudyParams(Struct, frozen=True, tag_field="kind"):
     corpus_ids: list[int]
-    model: str = "default"  # for a profile
-    unit: Unit = "characters"
-    # These are compared. If the second sets nothing, it is all the other rows.
-    groups: tuple[Group, Group] = (Group(), Group())
-    # The rest are for style.
-    work: str = ""
-    features: Annotated[int, Meta(ge=2, le=MAX_FEATURES)] = 100
-    word_list: str = ""  # a list's id, or a key of FUNCTION_WORDS
-    delta: Delta = "burrows"
+
+    @property
+    def kind(self) -> str:
+        return str(self.__struct_config__.tag)
+
+    def name(self, sources: Iterable[Corpus]) -> str:
+        """Return the name of what is studied."""
+        return ", ".join(corpus.name for corpus in sources)
+
+    def check(self, project: Project) -> None:
+        """Refuse settings that cannot work, before a job is queued."""
+        raise NotImplementedError
+
+    def analyse(self, reading: Reading) -> tuple[Any, Message | None]:
+        """Return the result, and the name of the model or word list that it used."""
+        raise NotImplementedError
+
+    def form_values(self) -> dict[str, Any]:
+        """Return these settings by the names of the form's fields."""
+        return msgspec.to_builtins(self)

@@ -13,7 +13,7 @@ import classifier
 from classifier.common.errors import InputError
 from classifier.engine.study.passages import Contents
 from classifier.engine.study.profile import Profile, profile
-from classifier.forms.study import BookForm
+from classifier.forms.study.books import BookForm
 from classifier.presenters.study.exhibit import Exhibit
 from classifier.presenters.study.profile_exhibit import ProfileExhibit
 from classifier.presenters.study.stored_exhibit import cut_notice

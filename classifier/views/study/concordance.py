@@ -9,7 +9,7 @@ from django.shortcuts import render
 from django.utils.translation import gettext as _
 
 from classifier.common.errors import InputError
-from classifier.forms.study import HITS_PER_PAGE, ConcordanceForm
+from classifier.forms.study.concordance import HITS_PER_PAGE, ConcordanceForm
 from classifier.presenters.study.concordance_exhibit import Line, distribution_exhibit, lines_exhibit
 from classifier.presenters.study.stored_exhibit import chapter_address, concordance_address, cut_notice
 from classifier.requests import access

@@ -7,7 +7,10 @@ from django.http.response import HttpResponseBase
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 
-from classifier.forms.study import ConcordanceForm, StudyForm
+from classifier.forms.study.concordance import ConcordanceForm
+from classifier.forms.study.keyness import KeynessForm
+from classifier.forms.study.profile import ProfileForm
+from classifier.forms.study.style import StyleForm
 from classifier.models import Role, Study
 from classifier.presenters.classify.document_map import PART_CHARACTERS
 from classifier.presenters.study.keyness_exhibit import group_name
@@ -19,8 +22,11 @@ from classifier.responses.documents import document_page
 from classifier.responses.exhibits import exhibit_download
 from classifier.responses.forms import errors_in, posted
 from classifier.services.study import studies
+from classifier.services.study.comparisons import KeynessParams
 from classifier.services.study.corpus_passages import chapter_text
-from classifier.services.study.params import Group, StudyParams
+from classifier.services.study.groups import Group
+
+_FORMS = {form.kind: form for form in (ProfileForm, KeynessForm, StyleForm)}
 
 
 @login_required
@@ -45,11 +51,9 @@ def _compared_groups(study: Study) -> str:
 @login_required
 def create(request: SignedInRequest, pk: int, kind: str) -> HttpResponse:
     project = access.project(request, pk, Role.EDITOR)
-    if kind not in Study.Kind.values:
+    if kind not in _FORMS:
         raise Http404
-    form = StudyForm(
-        posted(request), project=project, kind=kind, built_in=access.built_in_names(), query=request.GET
-    )
+    form = _FORMS[kind](posted(request), project=project, query=request.GET)
     if form.is_valid():
         with errors_in(form):
             return redirect(studies.start(project, user=request.user, params=form.params()))
@@ -78,7 +82,7 @@ def page(request: SignedInRequest, pk: int) -> HttpResponseBase:
         work = study.result["works"][0]["work"]
         sides = Group(work=work, last=split), Group(work=work, first=split + 1)
         context["compare_sides"] = studies.form_address(
-            study.project_id, StudyParams("keyness", params.corpus_ids, unit="words", groups=sides)
+            study.project_id, KeynessParams(params.corpus_ids, unit="words", groups=sides)
         )
     return render(request, "studies/page.html", context)
 

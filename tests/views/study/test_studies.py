@@ -6,7 +6,7 @@ from python_calamine import CalamineWorkbook
 
 from classifier.engine.evaluation.folds import FoldConfig
 from classifier.models import Job, Study
-from classifier.services.study.params import Group
+from classifier.services.study.groups import Group
 from tests.books import book, book_corpus, study_of
 from tests.pages import confirmed, soup, submitted, table_rows, texts
 from tests.reports import report_on

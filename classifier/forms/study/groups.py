@@ -1,0 +1,35 @@
+from typing import Any
+
+from django import forms
+from django.utils.translation import gettext_lazy as _
+
+from classifier.forms.study.base import work_field
+from classifier.models import Project, RowCount
+from classifier.models.cells import MAX_FILTER_LENGTH
+
+
+class GroupForm(forms.Form):
+    work = work_field()
+    first = forms.IntegerField(label=_("From chapter"), required=False, min_value=1, max_value=10**6)
+    last = forms.IntegerField(label=_("To chapter"), required=False, min_value=1, max_value=10**6)
+    label = forms.ChoiceField(label=_("Label"), required=False)
+    column = forms.ChoiceField(label=_("Column"), required=False)
+    value = forms.CharField(label=_("Equals"), required=False, max_length=MAX_FILTER_LENGTH)
+
+    def __init__(self, data: Any, *, project: Project, **options: Any) -> None:
+        super().__init__(data, **options)
+        labels = (
+            RowCount.objects.filter(corpus__project=project)
+            .values_list("label__name", flat=True)
+            .order_by("label__name")
+        )
+        columns = project.corpora.values_list("kept_columns__name", flat=True).order_by("kept_columns__name")
+        for name, values in (("label", labels), ("column", columns)):
+            self.fields[name].choices = [
+                ("", _("Any")),
+                *((value, value) for value in values.distinct() if value),
+            ]
+
+    def clean(self) -> None:
+        if self.cleaned_data.get("value") and self.cleaned_data.get("column") == "":
+            raise forms.ValidationError(_("Choose the column that should have this value."))
