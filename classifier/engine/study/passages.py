@@ -24,6 +24,7 @@ class ChapterPlace(Struct, frozen=True):
     heading: str
     number: int  # from 1 in its work; 0 for front matter
     key: int = 0  # what opens it: its first row, or its place in an upload
+    is_ordered: bool = True  # or else its number only tells it apart, as with a table's documents
 
 
 class Passage(NamedTuple):
@@ -48,6 +49,7 @@ class Contents:
         known = self._known.get((work, heading, number))
         if known is not None:
             return known
+        is_ordered = number is not None
         is_extra_work = work not in self._last_numbers and len(self._last_numbers) >= self._max_works
         if is_extra_work:
             work = OTHERS
@@ -58,7 +60,8 @@ class Contents:
         if (work, heading, number) not in self._known:
             last = self._last_numbers.get(work, 0)
             self._known[work, heading, number] = len(self.places)
-            self.places.append(ChapterPlace(work, heading, last + 1 if number is None else number, key))
+            own_number = last + 1 if number is None else number
+            self.places.append(ChapterPlace(work, heading, own_number, key, is_ordered and work != OTHERS))
             self._last_numbers[work] = max(last, self.places[-1].number)
         return self._known[work, heading, number]
 
@@ -69,6 +72,11 @@ class Contents:
             if self.places[index].number:
                 works[self.places[index].work].append(index)
         return works
+
+
+def ordered_works(places: Iterable[ChapterPlace]) -> set[str]:
+    """Return the works that have numbered chapters. Nothing may be plotted or split along any other."""
+    return {place.work for place in places if place.is_ordered}
 
 
 def in_chunks(passages: Iterable[Passage], characters: int = _CHUNK_CHARACTERS) -> Iterator[list[Passage]]:
