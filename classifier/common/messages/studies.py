@@ -17,6 +17,12 @@ class StudyMessage(Template):
     TABLE_IS_NO_BOOK = gettext_noop(
         "%(file)s is a table, not a book. To study its rows, import it into a project."
     )
+    BAD_BIN_WIDTH = gettext_noop(
+        "A bin's width is a number above 0. For dates, give whole years, such as 10, or months, such as 6m."
+    )
+    NO_BINS_FOR_NAMES = gettext_noop(
+        "Most values of “%(column)s” are not years, dates or numbers, so it cannot be cut into bins."
+    )
     NO_HEADINGS = gettext_noop(
         "No chapter headings were found, so it is taken as one chapter. You can add headings."
     )

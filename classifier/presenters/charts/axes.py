@@ -6,9 +6,11 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple
 
+from classifier.engine.study.column_values import MONTHS, Date
 from classifier.presenters.charts.canvas import width_of
 
 _MAX_STEPS = 5
+_MAX_WIDE_STEPS = 12
 _MIN_SHARE_RANGE = 0.005
 
 
@@ -53,12 +55,24 @@ def number_axis(title: str, values: Collection[float], *, whole: bool = False) -
     """Return an axis that spans the values. `whole` is for whole numbers along a wide chart."""
     low, high = min(values), max(values)
     if whole:
-        ticks = _ticks(low, max(high, low + 1), min(int(high - low), 12) or 1)
+        ticks = _ticks(low, max(high, low + 1), min(int(high - low), _MAX_WIDE_STEPS) or 1)
         return Axis(title, {tick: f"{tick:,.0f}" for tick in ticks})
     if math.isclose(low, high):
         margin = abs(low) / 10 or 1
         low, high = low - margin, high + margin
     return Axis(title, {tick: f"{tick:z,.12g}".replace("-", "−") for tick in _ticks(low, high)})
+
+
+def time_axis(title: str, years: Collection[float]) -> Axis:
+    """Return an axis for a wide chart. Its ticks are years, or months if it spans two years at most."""
+    low, high = min(years), max(years)
+    if high - low > 2:
+        ticks = _ticks(low, high, min(int(high - low), _MAX_WIDE_STEPS))
+        return Axis(title, {tick: str(Date(int(tick) or 1)) for tick in ticks})
+    first = math.floor(round(low * MONTHS, 6))
+    last = max(math.ceil(round(high * MONTHS, 6)), first + 1)
+    months = [Date(count // MONTHS, count % MONTHS + 1) for count in range(first, last + 1)]
+    return Axis(title, {month.start: str(month) for month in months})
 
 
 def share_axis(title: str, values: Collection[float], margin: float = 0) -> Axis:

@@ -52,7 +52,7 @@ def linked(parent: Element, link: ChartLink | None) -> Element:
     """Return a link to draw in, or else the parent. The keyboard skips it: a table has the same links."""
     if not link:
         return parent
-    anchor = add(parent, "a", href=link.address, tabindex="-1")
+    anchor = add(parent, "a", href=link.address, tabindex="-1") if link.address else add(parent, "g")
     add(anchor, "title", link.title)
     return anchor
 

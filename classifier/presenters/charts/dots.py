@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from xml.etree.ElementTree import Element
 
 from classifier.presenters.charts.axes import Axis
-from classifier.presenters.charts.canvas import WIDTH, add, fitted, width_of, write
+from classifier.presenters.charts.canvas import WIDTH, ChartLink, add, fitted, linked, width_of, write
 
 _TOP = 20
 _ROW_HEIGHT = 22
@@ -16,8 +16,9 @@ _MAX_LABEL_WIDTH = 124
 class Dot:
     label: str
     value: float
-    interval: tuple[float, float]
+    interval: tuple[float, float] | None  # A dot with none is hollow.
     figure: str  # in the column on the right
+    link: ChartLink | None = None
 
 
 @dataclass(frozen=True)
@@ -41,17 +42,21 @@ class Dots:
         self._draw_axis(svg, left, right, bottom)
         for place, dot in enumerate(self.dots):
             y = _TOP + _ROW_HEIGHT * (place + 0.5)
-            row = add(svg, "g")
+            row = add(linked(svg, dot.link), "g")
             add(row, "title", dot.label)
             write(row, fitted(dot.label, room), room + 4, y, "end")
             write(row, dot.figure, WIDTH - 2, y, "end", "faint")
             add(row, "line", x1=left, x2=right, y1=y, y2=y, stroke="rule", stroke_dasharray="1 3")
+            x = self.x.place(dot.value, left, right)
+            if dot.interval is None:
+                add(row, "circle", cx=x, cy=y, r=3.5, fill="card", stroke="ink")
+                continue
             low, high = (self.x.place(end, left, right) for end in dot.interval)
             # An interval that runs off the axis ends in an arrow.
             start = f"M{left + 4} {y - 3}l-4 3 4 3" if low < left - 0.5 else f"M{low:.1f} {y - 3}v6"
             end = f"M{right - 4} {y - 3}l4 3-4 3" if high > right + 0.5 else f"M{high:.1f} {y - 3}v6"
             add(row, "path", d=f"{start}M{max(low, left):.1f} {y}H{min(high, right):.1f}{end}", stroke="edge")
-            add(row, "circle", cx=self.x.place(dot.value, left, right), cy=y, r=3.5, fill="ink")
+            add(row, "circle", cx=x, cy=y, r=3.5, fill="ink")
         return bottom + 42
 
     def _draw_axis(self, svg: Element, left: float, right: float, bottom: float) -> None:

@@ -31,6 +31,8 @@ class Series:
     links: Sequence[ChartLink] = ()  # for each dot
     band: Sequence[Point] = ()  # each point's interval
     is_joined: bool = True
+    # Each point's interval as a stroke, for points that stand apart. One with None is drawn hollow.
+    whiskers: Sequence[Point | None] = ()
 
 
 @dataclass(frozen=True)
@@ -123,11 +125,27 @@ class Lines:
             add(pen, "path", d=_sample_path(sample_start))
         shape = "" if series.is_joined else _SHAPES[number % len(_SHAPES)]
         links = chain(series.links, repeat(None))
-        for point, radius, link in zip(series.points, series.dots, links, strict=False):
-            _draw_dot(linked(group, link), self._at(point), shape, radius, colour)
+        for place, (point, radius, link) in enumerate(zip(series.points, series.dots, links, strict=False)):
+            parent = linked(group, link)
+            if series.whiskers:
+                self._draw_whiskered_dot(parent, point, series.whiskers[place], radius, colour)
+            else:
+                _draw_dot(parent, self._at(point), shape, radius, colour)
         if not series.is_joined:  # Its sample in the legend is a dot.
             x, y = sample_start
             _draw_dot(group, (x + _SAMPLE_WIDTH - 4, y), shape, 3.2, colour)
+
+    def _draw_whiskered_dot(
+        self, parent: Element, point: Point, interval: Point | None, radius: float, colour: str
+    ) -> None:
+        x, y = self._at(point)
+        if interval is None:
+            add(parent, "circle", cx=x, cy=y, r=radius, fill="card", stroke=colour, stroke_width=1.4)
+            return
+        low, high = (self.y.place(end, _BOTTOM, _TOP) for end in interval)
+        path = f"M{x - 3:.1f} {low:.1f}h6m-3 0V{high:.1f}m-3 0h6"
+        add(parent, "path", d=path, stroke=colour, opacity=0.6)
+        add(parent, "circle", cx=x, cy=y, r=radius, fill=colour)
 
 
 def _draw_dot(parent: Element, centre: Point, shape: str, radius: float, colour: str) -> None:
