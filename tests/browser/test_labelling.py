@@ -19,11 +19,11 @@ def test_unlabelled_texts_become_a_saved_model_by_keyboard(visit, site):  # noqa
     page.fill("[name=form-1-label]", "差评")
     page.get_by_role("button", name="Start labelling").click()
     page.wait_for_url("**/labelling/")
-    for number in range(1, 31):
+    for number in range(1, 36):
         page.keyboard.press("1" if TRUTH[page.inner_text("#card .painting")] == "好评" else "2")
         expect(page.locator("#count")).to_have_text(f"You have labelled {number}")
     expect(page.locator("#panel svg")).to_be_visible(timeout=30_000)
     page.keyboard.press("u")
-    expect(page.locator("#count")).to_have_text("You have labelled 29")
+    expect(page.locator("#count")).to_have_text("You have labelled 34")
     page.get_by_role("button", name="Save the model").click()
     expect(page.locator("#saved")).to_contain_text("v1", timeout=30_000)
