@@ -20,6 +20,7 @@ from classifier.forms.fields import (
 from classifier.models import BatchFile, Corpus, Import, Project
 from classifier.models.labels import LABEL_LENGTH
 from classifier.models.projects import NAME_LENGTH
+from classifier.services.imports.same_works import SameWorks
 from classifier.services.imports.storing import ImportParams
 
 _AUTOMATIC = ("", _("Automatic"))
@@ -170,6 +171,12 @@ class ReadOptionsForm(TextOptionsForm):
 
 
 class ConfirmImportForm(forms.Form):
+    same_work = forms.ChoiceField(
+        label=_("A work of the same name"),
+        choices=[("replace", _("Replace it")), ("keep", _("Keep both, as two works"))],
+        widget=forms.RadioSelect,
+        error_messages={"required": _("Choose whether to replace the work or to keep both.")},
+    )
     name = forms.CharField(label=_("Name of the new corpus"), max_length=NAME_LENGTH)
     split = forms.ChoiceField(
         label=_("Use the rows for"),
@@ -197,13 +204,19 @@ class ConfirmImportForm(forms.Form):
 
     # How the files had been read when the user saw them.
     shown = forms.JSONField(required=False, widget=forms.HiddenInput)
+    seen_works = forms.CharField(required=False, widget=forms.HiddenInput)
 
-    def __init__(self, data: Any, *, import_: Import) -> None:
+    def __init__(self, data: Any, *, import_: Import, same_works: SameWorks) -> None:
         stems = [file_name.split(".")[0] for file_name in import_.title.split(", ")]
         name = ", ".join(dict.fromkeys(stems))
         super().__init__(data, initial={"name": name, "shown": import_.options})
         if import_.corpus:
             del self.fields["name"]
+        self.initial["seen_works"] = same_works.token
+        if not same_works.works:
+            del self.fields["same_work"]
+        elif not any(work.losses() for work in same_works.works):  # Or else the user must choose.
+            self.initial["same_work"] = "replace"
 
     def params(self) -> ImportParams:
         return msgspec.convert(self.cleaned_data, ImportParams)

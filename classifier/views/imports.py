@@ -13,7 +13,7 @@ from classifier.requests.access import SignedInRequest
 from classifier.responses.confirmations import Question, confirm, is_ticked
 from classifier.responses.forms import errors_on_next_page, posted
 from classifier.responses.job_pages import latest_job
-from classifier.services.imports import imports, undoing
+from classifier.services.imports import imports, previews, undoing
 
 
 @login_required
@@ -41,7 +41,8 @@ def page(request: SignedInRequest, pk: int) -> HttpResponse:
     if import_.is_committed:
         messages.success(request, _("Rows imported: %(count)s.") % {"count": f"{import_.rows_added:,}"})
         return redirect("corpus", import_.corpus_id)
-    form = ConfirmImportForm(posted(request), import_=import_)
+    same_works = previews.same_works_of(import_)
+    form = ConfirmImportForm(posted(request), import_=import_, same_works=same_works)
     if form.is_valid():
         name = form.cleaned_data.get("name", "")
         shown = form.cleaned_data["shown"] or {}
@@ -54,6 +55,7 @@ def page(request: SignedInRequest, pk: int) -> HttpResponse:
         "preview": import_.preview,
         "largest": max((rows for _label, rows in (import_.preview or {}).get("labels", ())), default=0),
         "job": job,
+        "same_works": same_works,
         "form": form,
         "options_form": ReadOptionsForm(None, upload=import_),
     }

@@ -18,6 +18,7 @@ class ActivityMessage(Template):
     RENAMED_CORPUS = gettext_noop("renamed the corpus “%(old)s” to “%(name)s”")
     DELETED_CORPUS = gettext_noop("deleted the corpus “%(name)s”")
     IMPORTED = gettext_noop("imported “%(title)s” into “%(corpus)s” (%(count)s)")
+    REPLACED_WORK = gettext_noop("replaced the chapters of “%(work)s” (%(count)s)")
     UNDID_IMPORT = gettext_noop("undid the import of “%(title)s” into “%(corpus)s” (%(count)s)")
     MOVED_TO_TRAINING = gettext_noop("moved rows of “%(corpus)s” to the training set (%(count)s)")
     MOVED_TO_TEST = gettext_noop("moved rows of “%(corpus)s” to the test set (%(count)s)")

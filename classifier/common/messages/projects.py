@@ -33,6 +33,13 @@ class CorpusMessage(Template):
     WORD_LIST_DELETED = gettext_noop("Someone has just deleted this word list.")
     IMPORT_INTERRUPTED = gettext_noop("The import was interrupted, so nothing of it was kept. Run it again.")
     IMPORT_OPTIONS_CHANGED = gettext_noop("Someone else has changed how these files are read. Look again.")
+    SAME_WORK = gettext_noop(
+        "The project already has these works: %(works)s. Add --same-work replace to replace them, or "
+        "--same-work keep to keep both."
+    )
+    WORKS_CHANGED = gettext_noop(
+        "These works have changed since you saw them, so nothing was imported: %(works)s. Look again."
+    )
     IMPORT_NOT_READ = gettext_noop("The files must be read without error before they can be imported.")
     IMPORT_UNDER_WAY = gettext_noop("This import is already under way or finished.")
     NO_LABELS = gettext_noop(

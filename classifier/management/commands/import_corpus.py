@@ -13,6 +13,7 @@ from classifier.models import Project
 from classifier.models.projects import NAME_LENGTH
 from classifier.services.imports import imports
 from classifier.services.imports.reading import ReadLog
+from classifier.services.imports.same_works import SameWorks, incoming_books
 from classifier.services.imports.storing import ImportParams
 
 
@@ -36,6 +37,15 @@ class Command(WenbaiCommand):
         )
         parser.add_argument("--duplicates", choices=["skip", "keep"], default="skip")
         parser.add_argument("--conflicts", choices=["keep", "first", "skip"], default="keep")
+        parser.add_argument(
+            "--same-work",
+            choices=["refuse", "replace", "keep"],
+            default="refuse",
+            help="what to do with a book that has the name of one of the project's works",
+        )
+        parser.add_argument(
+            "--discard-edits", action="store_true", help="replace a work even if edits or labels are lost"
+        )
 
     def handle(self, *args: Any, **options: Any) -> None:
         self.report(self._print_rows(options) if options["dry_run"] else self._import(options))
@@ -61,7 +71,20 @@ class Command(WenbaiCommand):
             raise CommandError(f"There is no project {options['project']}.")
         sources = list(path_sources(options["files"]))
         name = (options["corpus"] or options["files"][0].resolve().name)[:NAME_LENGTH]
-        params = ImportParams(options["split"], options["duplicates"], options["conflicts"])
+        corpus = project.corpora.filter(name=name).first()
+        same_works = SameWorks(project, corpus, incoming_books(sources, read_options(options)))
+        if options["same_work"] == "replace":
+            home = None if options["corpus"] or corpus else same_works.home()
+            name = home.name if home else name
+            if not options["discard_edits"]:
+                _require_no_losses(same_works)
+        params = ImportParams(
+            split=options["split"],
+            duplicates=options["duplicates"],
+            conflicts=options["conflicts"],
+            same_work=options["same_work"],
+            seen_works=same_works.token,
+        )
         import_, log = imports.import_now(
             project,
             user=None,
@@ -71,6 +94,7 @@ class Command(WenbaiCommand):
             params=params,
         )
         self.stdout.write(f"Imported {import_.rows_added:,} rows into “{name}”.")
+        self._report_works(same_works, params)
         if log.model_labelled:
             self.stdout.write(
                 f"Model-labelled rows in the files: {log.model_labelled:,}. They stay model-labelled."
@@ -80,3 +104,23 @@ class Command(WenbaiCommand):
                 f"Picked rows in the files: {log.picked:,}. They stay picked, in the training set."
             )
         return log
+
+    def _report_works(self, same_works: SameWorks, params: ImportParams) -> None:
+        new_names = same_works.new_names(params.same_work)
+        for work in same_works.works:
+            if params.same_work == "replace":
+                self.stdout.write(
+                    f"Replaced “{work.name}”. Labels passed on: {work.labelled_count():,}. "
+                    f"Chapters whose edits or labels were lost: {len(work.losses()):,}."
+                )
+            else:
+                self.stdout.write(f"Kept “{work.name}”. The new book is “{new_names[work.name]}”.")
+
+
+def _require_no_losses(same_works: SameWorks) -> None:
+    lost = [f"{work.name} {row.title}" for work in same_works.works for row in work.losses()]
+    if lost:
+        raise CommandError(
+            "Replacing would lose the edits or labels of these chapters. Add --discard-edits to go on.\n"
+            + "\n".join(lost)
+        )

@@ -72,6 +72,8 @@ def confirm(
         raise InputError(CorpusMessage.IMPORT_OPTIONS_CHANGED)
     if not import_.preview or "error" in import_.preview:
         raise InputError(CorpusMessage.IMPORT_NOT_READ)
+    if not import_.corpus and params.same_work == "replace":
+        import_.corpus = previews.same_works_of(import_).home()
     if not import_.corpus:
         import_.corpus = corpora.create_corpus(import_.project, user=user, name=corpus_name)
         import_.made_corpus = True
@@ -122,7 +124,8 @@ def run_import(run: Run) -> None:
     assert preview
 
     def duplicates_in(corpus: Corpus) -> Duplicates:
-        if corpus.revision == preview["revision"]:
+        # Whether a book has duplicates depends on the other corpora too.
+        if corpus.revision == preview["revision"] and not preview.get("books"):
             return Duplicates.from_json(preview)
         on_row = run.counter(Job.Stage.READING, preview["rows"])
         return Scan(sources, ReadOptions(**import_.options)).compare_with(corpus, on_row)
@@ -156,7 +159,7 @@ def import_now(
     compared, progress = corpus.revision, SignsOfLife(import_)
 
     def duplicates_in(now: Corpus) -> Duplicates:
-        if now.revision == compared:
+        if now.revision == compared and not scan.books:
             return duplicates
         return Scan(sources, options).compare_with(now, progress.counter(Job.Stage.READING, 0))
 

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import asdict
 from typing import Any
 
+import msgspec
 from django.conf import settings
 
 from classifier.common.errors import InputError
@@ -12,12 +13,13 @@ from classifier.common.messages import CorpusMessage, Message, RowMessage
 from classifier.engine.examples import Example, require_class_limit
 from classifier.formats import ReadOptions, Record, Source
 from classifier.formats.books import CHAPTER_COLUMN
-from classifier.models import Corpus, Split
+from classifier.models import Corpus, Import, Split
 from classifier.models.labels import LABEL_LENGTH
 from classifier.services.corpora import corpora, labels
 from classifier.services.db.snapshots import Snapshot, snapshot
 from classifier.services.imports.duplicates import Duplicates, find_duplicates
 from classifier.services.imports.reading import ReadLog
+from classifier.services.imports.same_works import IncomingBooks, SameWorks, incoming_books
 
 _SHOWN_ROWS, _SHOWN_CHAPTERS = 20, 5_000
 _SHOWN_FOR_EACH_LABEL = 2
@@ -33,19 +35,26 @@ class Scan:
         self.labels: Counter[str] = Counter()
         self.sample: list[Record] = []
         self.chapters: list[dict[str, Any]] = []  # of books
+        self.books = incoming_books(sources, options)
 
     def compare_with(self, corpus: Corpus | None, on_row: Callable[[], None]) -> Duplicates:
-        """Find the duplicates. A model's label counts as none, so that it never displaces a person's."""
+        """Find the duplicates. A model's label counts as none, so that it never displaces a person's.
+
+        A book that has the name of one of the project's works is imported whole, so it has no duplicates.
+        """
+        apart = SameWorks(corpus.project, corpus, self.books).names if corpus else set()
         renamed = labels.former_names(corpus) if corpus else {}
         with snapshot() as moment:
-            existing = _existing_rows(moment, corpus) if corpus else ()
-            duplicates = find_duplicates(existing, self._examples(renamed, on_row))
+            existing = _existing_rows(moment, corpus, apart) if corpus else ()
+            duplicates = find_duplicates(existing, self._examples(renamed, apart, on_row))
         for old in sorted(renamed.keys() & self.labels.keys()):
             self.log.remarks.insert(0, Message(CorpusMessage.FORMER_NAME, old=old, new=renamed[old]))
         return duplicates
 
-    def _examples(self, renamed: Mapping[str, str], on_row: Callable[[], None]) -> Iterator[Example]:
-        for record in self.log.records(self._sources, self._options, settings.LIMITS):
+    def _examples(
+        self, renamed: Mapping[str, str], apart: set[str], on_row: Callable[[], None]
+    ) -> Iterator[Example]:
+        for number, record in enumerate(self.log.records(self._sources, self._options, settings.LIMITS)):
             self.labels[record.label] += 1
             seen = self.labels[record.label]
             if seen == 1:
@@ -57,7 +66,11 @@ class Scan:
             if self._options.plain == "chapters" and len(self.chapters) < _SHOWN_CHAPTERS:
                 self._note_chapter(record)
             on_row()
-            yield renamed.get(record.label, record.label) if record.model is None else "", record.text
+            label = renamed.get(record.label, record.label) if record.model is None else ""
+            if record.source in apart:  # A prefix of its own keeps the text from equalling any other.
+                yield label, f"{number}\0{record.text}"
+            else:
+                yield label, record.text
 
     def _note_chapter(self, record: Record) -> None:
         number = record.columns.get(CHAPTER_COLUMN, "")
@@ -67,10 +80,9 @@ class Scan:
             )
 
 
-def _existing_rows(moment: Snapshot, corpus: Corpus) -> Iterator[tuple[int, str, str]]:
-    for row_id, label, split, text in corpora.stream(
-        moment, corpus, corpus.rows, "id", "label", "split", "text"
-    ):
+def _existing_rows(moment: Snapshot, corpus: Corpus, apart: set[str]) -> Iterator[tuple[int, str, str]]:
+    rows = corpus.rows.exclude(source__in=apart)
+    for row_id, label, split, text in corpora.stream(moment, corpus, rows, "id", "label", "split", "text"):
         yield row_id, "" if split == Split.MODEL else label, text
 
 
@@ -102,6 +114,7 @@ def preview(
         "sample": [_shortened(record) for record in scan.sample],
         "layouts": [asdict(layout) for layout in scan.log.layouts],
         "chapters": scan.chapters,
+        "books": msgspec.to_builtins(scan.books),
         "files": scan.log.files,
         "kept_columns": list(scan.log.kept_columns),
         "model_labelled": scan.log.model_labelled,
@@ -109,6 +122,12 @@ def preview(
         "skipped": scan.log.skipped,
         "remarks": [remark.to_json() for remark in scan.log.remarks],
     }
+
+
+def same_works_of(import_: Import) -> SameWorks:
+    """Return the project's works that have the names of the books in an import's preview."""
+    books = msgspec.convert((import_.preview or {}).get("books", {}), IncomingBooks)
+    return SameWorks(import_.project, import_.corpus, books)
 
 
 def _shortened(record: Record) -> dict[str, Any]:

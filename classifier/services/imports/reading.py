@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from typing import Any
 
 from classifier.common.errors import InputError
 from classifier.common.limits import Limits
@@ -15,10 +16,28 @@ from classifier.common.messages import (
 from classifier.engine.examples import Example
 from classifier.engine.text.positions import titled
 from classifier.formats import Layout, Notice, ReadOptions, Record, Skipped, Source, read
+from classifier.formats.books import CHAPTER_COLUMN
+from classifier.workflows.studying.books import unused_name
 
 _KEPT_REMARKS, _LATE_NOTICES = 2_000, 50
 _KEPT_LAYOUTS = 10
 _NO_LABEL = Message(RowMessage.NO_LABEL)
+
+
+def _with_distinct_works(items: Iterable[Any]) -> Iterator[Any]:
+    """Yield the items, with a number added to the name of a book that an earlier file has taken."""
+    taken: set[str] = set()
+    names: dict[str, str] = {}  # in the file that is being read
+    for item in items:
+        if isinstance(item, Layout):
+            names = {}
+        if isinstance(item, Record) and CHAPTER_COLUMN in item.columns:
+            if item.source not in names:
+                names[item.source] = unused_name(item.source, taken)
+                taken.add(names[item.source])
+            yield item._replace(source=names[item.source])
+        else:
+            yield item
 
 
 @dataclass
@@ -33,7 +52,8 @@ class ReadLog:
 
     def records(self, sources: Iterable[Source], options: ReadOptions, limits: Limits) -> Iterator[Record]:
         is_empty = True
-        for item in read(sources, options, limits):
+        items = read(sources, options, limits)
+        for item in _with_distinct_works(items) if options.plain == "chapters" else items:
             if isinstance(item, Record):
                 is_empty = False
                 if item.model is not None:

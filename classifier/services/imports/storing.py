@@ -12,7 +12,8 @@ from django.db.models import Exists
 from msgspec import Struct
 
 from classifier.common.chunking import chunks
-from classifier.common.messages import ActivityMessage
+from classifier.common.errors import InputError
+from classifier.common.messages import ActivityMessage, CorpusMessage
 from classifier.engine.training.sampling import text_hash
 from classifier.formats import ReadOptions, Record, Source
 from classifier.models import Corpus, Import, Job, Row, SharedRow, Split
@@ -23,6 +24,7 @@ from classifier.services.corpora.row_counts import Cell
 from classifier.services.db import bulk
 from classifier.services.imports.duplicates import ConflictPolicy, DuplicatePolicy, Duplicates
 from classifier.services.imports.reading import ReadLog
+from classifier.services.imports.same_works import SameWorkPolicy, SameWorks, incoming_books
 from classifier.services.jobs.runner import Progress
 from classifier.services.projects import activity
 
@@ -39,12 +41,15 @@ _COLUMNS = (
 _MARK_COLUMNS = ("labeller", "was_picked")
 _SHARED_COLUMNS = ("later_import_id", "row_id", "split", "title", "source", "cells", "was_picked")
 _TEST_ROW_IN = 5  # of a mixed import
+_NAMED_WORKS = 10
 
 
 class ImportParams(Struct, frozen=True):
     split: Literal["train", "test", "mixed"] = "train"
     duplicates: DuplicatePolicy = "skip"
     conflicts: ConflictPolicy = "keep"
+    same_work: SameWorkPolicy = "refuse"
+    seen_works: str | None = None  # the token of those works, if a page showed them
 
 
 class _ConcurrentImportError(Exception):
@@ -73,20 +78,41 @@ def try_to_commit(
         "pk", flat=True
     )
     committed_before = set(committed.all())
+    books = incoming_books(sources, ReadOptions(**import_.options))
+    same_works = SameWorks(import_.project, import_.corpus, books)
+    _require_consent(same_works, params)
     duplicates = duplicates_in(Corpus.objects.get(pk=import_.corpus_id or 0))
-    hidden = _store_hidden(import_, sources, duplicates, params, progress)
+    new_names = same_works.new_names(params.same_work)
+    hidden = _store_hidden(import_, sources, duplicates, new_names, params, progress)
     keeps_every_row = params.duplicates == "keep" and params.conflicts == "keep"
     with suppress(_ConcurrentImportError), progress.finishing():
         import_.project.lock()
         if set(committed.all()) != committed_before and not keeps_every_row:
             raise _ConcurrentImportError
+        now = SameWorks(import_.project, import_.corpus, books)
+        if now.token != same_works.token or now.new_names(params.same_work) != new_names:
+            raise _ConcurrentImportError
         _commit(import_, hidden)
+        if params.same_work == "replace":
+            now.replace(import_)
+
+
+def _require_consent(same_works: SameWorks, params: ImportParams) -> None:
+    """Refuse to go on if nobody has chosen what becomes of the works as they are now."""
+    if not same_works.works or params.same_work == "keep":
+        return
+    names = ", ".join(sorted(same_works.names)[:_NAMED_WORKS])
+    if params.seen_works not in (None, same_works.token):
+        raise InputError(CorpusMessage.WORKS_CHANGED, works=names)
+    if params.same_work == "refuse":
+        raise InputError(CorpusMessage.SAME_WORK, works=names)
 
 
 def _store_hidden(
     import_: Import,
     sources: Sequence[Source],
     duplicates: Duplicates,
+    new_names: Mapping[str, str],
     params: ImportParams,
     progress: Progress,
 ) -> _Hidden:
@@ -106,10 +132,12 @@ def _store_hidden(
     for chunk in chunks(packed_records, _stored_text, characters=bulk.CHUNK_CHARACTERS, rows=bulk.CHUNK_ROWS):
         new, shared = [], []
         for record, cells in chunk:
-            if next(is_kept):
-                new.append((record, cells))
-            else:
+            if not next(is_kept):
                 shared.append(_shared_values(import_, int(next(originals)), record, cells, params))
+            elif record.source in new_names:
+                new.append((record._replace(source=new_names[record.source]), cells))
+            else:
+                new.append((record, cells))
         if unknown := {record.label for record, _ in new} - label_ids.keys():
             label_ids |= {name: label.pk for name, label in labels.all_named(import_.corpus, unknown).items()}
         has_marks = bool(log.model_labelled or log.picked)
