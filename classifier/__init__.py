@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from classifier.common.errors import InputError
 
 if TYPE_CHECKING:
-    from classifier.engine.proofreading.detector import Strictness
+    from classifier.engine.proofreading.marks import Strictness
     from classifier.library.classifiers import Classifier
     from classifier.library.proofreaders import Proofreader
 

@@ -1,5 +1,5 @@
 from datetime import datetime
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 import msgspec
 from django.db.models import QuerySet
@@ -13,7 +13,7 @@ from classifier.api.classify import check_limits
 from classifier.api.common import Body, ById, Id, Name, Search, Token, json_items, no_token
 from classifier.api.jobs import JobOut
 from classifier.common.chunking import chunks
-from classifier.engine.proofreading.detector import Strictness
+from classifier.engine.proofreading.marks import FlagKind, Strictness
 from classifier.engine.proofreading.reading import renderings_of
 from classifier.formats.compositions import ClassOptions
 from classifier.forms.fields import upload_source
@@ -41,7 +41,7 @@ class ProofreadIn(Body):
 
 class Match(Schema):
     word: str
-    count: int
+    count: int = Field(description="How often translators rendered it so. 0 for a model-written suggestion.")
     phrases: list[str]
 
 
@@ -49,11 +49,13 @@ class Flag(Schema):
     start: int
     end: int
     text: str
-    kind: Literal["word", "clause"]
+    kind: FlagKind
     probability: float
     strictness: Strictness = Field(description="The most lenient at which it is shown.")
-    suggestions: list[str]
+    suggestions: list[str] = Field(description='An empty one means "delete it".')
     matches: list[Match]
+    cause: str = Field(description="A lasting name for the explanation, such as `plural` or `modern_thing`.")
+    explanation: str = Field(description="Why it is marked, in English.")
 
 
 class Proofreading(Schema):
@@ -80,7 +82,7 @@ class Renderings(Schema):
 
 @router.post("proofread", response=Proofreadings, auth=[Token(), no_token])
 def proofread(request: HttpRequest, body: ProofreadIn) -> HttpResponseBase:
-    """Find the 白话 words and clauses of each 文言 text. Offsets count code points, and exclude the end."""
+    """Find the slips and 白话 clauses of each 文言 text. Offsets count code points, and exclude the end."""
     check_limits(body.texts)
     access.expect_cost(request, sum(map(len, body.texts)) / _CHARACTERS_PER_SECOND)
 

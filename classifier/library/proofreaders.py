@@ -7,8 +7,7 @@ from pathlib import Path
 from typing import get_args
 
 from classifier.common.limits import DEFAULT_LIMITS
-from classifier.engine.proofreading.detector import Strictness
-from classifier.engine.proofreading.marks import LEVELS, Proofreading
+from classifier.engine.proofreading.marks import LEVELS, Proofreading, Strictness
 from classifier.engine.proofreading.reading import Renderings, renderings_of
 from classifier.formats.compositions import ClassOptions
 from classifier.library.classifiers import as_list

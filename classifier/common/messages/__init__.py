@@ -1,6 +1,7 @@
 """Every message that may be stored, such as a job's error or an activity entry."""
 
 from classifier.common.messages.activity import ActivityMessage
+from classifier.common.messages.explanations import ExplanationMessage
 from classifier.common.messages.files import DocumentMessage, ExportMessage, FileMessage
 from classifier.common.messages.lab import LabMessage
 from classifier.common.messages.labelling import LabellingMessage
@@ -17,6 +18,7 @@ __all__ = [
     "ActivityMessage",
     "CorpusMessage",
     "DocumentMessage",
+    "ExplanationMessage",
     "ExportMessage",
     "FileMessage",
     "LabMessage",

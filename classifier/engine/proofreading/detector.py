@@ -1,14 +1,12 @@
 """From a candidate's evidence to the probability that it is a slip: a network with one hidden layer."""
 
-from typing import Literal
-
 import numpy as np
 from scipy.special import expit
 
 from classifier.engine.arrays import Floats
 from classifier.engine.frozen import Frozen
+from classifier.engine.proofreading.marks import Strictness
 
-Strictness = Literal["lenient", "normal", "strict"]
 # The share of sound sentences of held-out books that get a mark.
 FALSE_ALARMS: dict[Strictness, float] = {"lenient": 0.01, "normal": 0.035, "strict": 0.1}
 

@@ -5,21 +5,26 @@ from collections.abc import Iterable, Sequence
 from typing import Literal, get_args
 
 import numpy as np
-from msgspec import Struct
+from msgspec import Struct, structs
 
+from classifier.common.messages import ExplanationMessage, Message
 from classifier.engine.arrays import Flags, as_spans, covered
-from classifier.engine.proofreading.detector import Strictness
 from classifier.engine.proofreading.names import heading_end
 from classifier.engine.text.batch import Batch
 from classifier.engine.text.normalise import Kind, character_tables, code_points
 from classifier.engine.text.sentences import sentences
 from classifier.engine.text.word_lists import keyword_spans
 
+Strictness = Literal["lenient", "normal", "strict"]
 LEVELS: tuple[Strictness, ...] = get_args(Strictness)
+FlagKind = Literal["word", "particle", "pattern", "clause"]
 
 
 class Match(Struct, frozen=True, gc=False):
-    """Translators rendered `word` by the marked word `count` times, most often in these phrases."""
+    """Translators rendered `word` by the marked word `count` times, most often in these phrases.
+
+    A model-written suggestion has a count of 0. An empty word means "delete it".
+    """
 
     word: str
     count: int
@@ -30,11 +35,28 @@ class Flag(Struct, frozen=True, gc=False):
     start: int
     end: int
     text: str
-    kind: Literal["word", "clause"]
+    kind: FlagKind
     probability: float
     strictness: Strictness  # the most lenient at which it is shown
     suggestions: list[str] = []
     matches: list[Match] = []  # one for each suggestion
+    cause: str = ""  # the name of its ExplanationMessage, in lower case
+    explanation: str = ""  # that message in English
+
+    def __post_init__(self) -> None:
+        """Fill in the explanation. A flag with no cause, as 0.2.0 stored them, gets that of its kind."""
+        structs.force_setattr(self, "cause", self.cause or self.kind)
+        structs.force_setattr(self, "explanation", str(self.message))
+
+    @property
+    def message(self) -> Message:
+        """Return the explanation, to be translated where it is shown."""
+        return Message(ExplanationMessage[self.cause.upper()], word=self.text)
+
+    @property
+    def is_modern_thing(self) -> bool:
+        """Return whether it only names a modern thing, such as 手机, which a pupil may well keep."""
+        return self.cause == "modern_thing"
 
 
 class Proofreading(Struct, frozen=True):
@@ -71,17 +93,17 @@ def shown(text: str, flags: Sequence[Flag], strictness: Strictness, allowed: tup
         flag
         for flag in flags
         if LEVELS.index(flag.strictness) <= LEVELS.index(strictness)
-        and not (is_allowed[flag.start] and is_allowed[flag.end - 1] and flag.kind == "word")
+        and not (is_allowed[flag.start] and is_allowed[flag.end - 1] and flag.kind != "clause")
     ]
     return _without_lone_clauses(text, kept)
 
 
 def _without_lone_clauses(text: str, flags: list[Flag]) -> list[Flag]:
     """Drop a clause's flag if its sentence has no marked word, so that no mark is without a cause."""
-    if all(flag.kind == "word" for flag in flags):
+    if all(flag.kind != "clause" for flag in flags):
         return flags
     starts = [start for start, _ in sentences(text)]
-    sentences_with_word = {bisect_right(starts, flag.start) for flag in flags if flag.kind == "word"}
+    sentences_with_word = {bisect_right(starts, flag.start) for flag in flags if flag.kind != "clause"}
     return [flag for flag in flags if bisect_right(starts, flag.start) in sentences_with_word]
 
 

@@ -13,13 +13,14 @@ from classifier.engine.arrays import Floats, Integers, as_spans, covered
 from classifier.engine.documents.pieces import SpanVerdict, classify_documents
 from classifier.engine.proofreading.candidates import Candidates
 from classifier.engine.proofreading.character_model import CharacterModel
-from classifier.engine.proofreading.detector import Detector, Strictness
+from classifier.engine.proofreading.detector import Detector
 from classifier.engine.proofreading.lexicon import MAX_SUGGESTIONS, MAX_WORD_LENGTH, Lexicon
 from classifier.engine.proofreading.marks import (
     LEVELS,
     Flag,
     Match,
     Proofreading,
+    Strictness,
     han_flags,
     in_order,
     measured,

@@ -17,7 +17,7 @@ from classifier import models
 from classifier.common.chunking import chunks
 from classifier.common.errors import ConflictError
 from classifier.common.messages import ActivityMessage, Message, ProofreadingMessage, gettext_noop
-from classifier.engine.proofreading.detector import Strictness
+from classifier.engine.proofreading.marks import Strictness
 from classifier.engine.proofreading.proofreader import RawFlags
 from classifier.formats import Source
 from classifier.formats.compositions import (

@@ -6,7 +6,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from classifier.engine.proofreading.detector import Strictness
+from classifier.engine.proofreading.marks import Strictness
 from classifier.formats.compositions import Composition
 from classifier.workflows.marking import notes
 from classifier.workflows.marking.marked_compositions import MarkedComposition, mark_all

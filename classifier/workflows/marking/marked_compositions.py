@@ -6,8 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from classifier.engine.proofreading.detector import Strictness
-from classifier.engine.proofreading.marks import Flag, Proofreading, measured, shown
+from classifier.engine.proofreading.marks import Flag, Proofreading, Strictness, measured, shown
 from classifier.engine.proofreading.proofreader import RawFlags
 from classifier.engine.text.normalise import normalise
 from classifier.formats.compositions import Composition

@@ -9,7 +9,7 @@ from typing import Literal
 from classifier.common.limits import Limits
 from classifier.common.messages import Message
 from classifier.common.paths import LOCALE
-from classifier.engine.proofreading.detector import Strictness
+from classifier.engine.proofreading.marks import Strictness
 from classifier.formats import path_sources
 from classifier.formats.compositions import ClassOptions, open_class, read_compositions, with_distinct_names
 from classifier.workflows.marking.hand_back import HandBack
