@@ -16,12 +16,12 @@ from classifier.formats.data_table import DataTable, read_data_table
 from classifier.formats.tables.numbers import as_number
 from classifier.forms.fields import EncodingField, HeaderField, LimitedTextField, upload_source
 from classifier.services.lab import table_lab
-from classifier.services.lab.table_lab import Kind
+from classifier.services.lab.table_lab import ColumnKind
 
 _KINDS = [
-    (Kind.CATEGORICAL.value, _("Categorical")),
-    (Kind.NUMERIC.value, _("Numeric")),
-    (Kind.IGNORED.value, _("Ignored")),
+    (ColumnKind.CATEGORICAL.value, _("Categorical")),
+    (ColumnKind.NUMERIC.value, _("Numeric")),
+    (ColumnKind.IGNORED.value, _("Ignored")),
 ]
 _MAX_SUGGESTIONS = 50
 
@@ -81,7 +81,9 @@ class ColumnsForm(forms.Form):
         self._table = table
         self.fields["target"].choices = list(enumerate(table.names))
         for column, name in enumerate(table.names):
-            self.fields[f"kind{column}"] = forms.TypedChoiceField(label=name, choices=_KINDS, coerce=Kind)
+            self.fields[f"kind{column}"] = forms.TypedChoiceField(
+                label=name, choices=_KINDS, coerce=ColumnKind
+            )
 
     def kind_fields(self) -> list[forms.BoundField]:
         return [self[f"kind{column}"] for column in range(len(self._table.names))]

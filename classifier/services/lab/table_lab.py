@@ -21,13 +21,13 @@ _FEW_CODES = 3
 _NO_VERDICT = "", ""
 
 
-class Kind(StrEnum):
+class ColumnKind(StrEnum):
     CATEGORICAL = "categorical"
     NUMERIC = "numeric"
     IGNORED = "ignored"
 
 
-def guess_kind(table: DataTable, column: int) -> Kind:
+def guess_kind(table: DataTable, column: int) -> ColumnKind:
     cells = [cell for cell in table.cells(column) if cell]
     distinct = set(cells)
     is_numeric = sum(map(looks_numeric, cells)) >= 0.7 * len(cells)
@@ -36,9 +36,9 @@ def guess_kind(table: DataTable, column: int) -> Kind:
         is_named_like_an_id = BOOKKEEPING.fullmatch(fold(table.names[column]))
         holds_names = not is_numeric and len(cells) > 4
         if numbers_the_rows or is_named_like_an_id or holds_names:
-            return Kind.IGNORED
+            return ColumnKind.IGNORED
     are_codes = len(distinct) <= _FEW_CODES and all(len(cell) == 1 for cell in distinct)
-    return Kind.NUMERIC if is_numeric and not are_codes else Kind.CATEGORICAL
+    return ColumnKind.NUMERIC if is_numeric and not are_codes else ColumnKind.CATEGORICAL
 
 
 def _are_consecutive(cells: list[str]) -> bool:
@@ -52,7 +52,7 @@ def guess_target(table: DataTable) -> int:
     categorical = [
         column
         for column in columns
-        if guess_kind(table, column) == Kind.CATEGORICAL and len({*table.cells(column)} - {""}) > 1
+        if guess_kind(table, column) == ColumnKind.CATEGORICAL and len({*table.cells(column)} - {""}) > 1
     ]
     ranks = {}  # of the columns that are named like a class. The lowest is the likeliest.
     for column, name in enumerate(table.names):
@@ -66,7 +66,7 @@ def guess_target(table: DataTable) -> int:
 
 
 def fit(
-    table: DataTable, target: int, kinds: Sequence[Kind], smoothing: float, *, smooth_prior: bool
+    table: DataTable, target: int, kinds: Sequence[ColumnKind], smoothing: float, *, smooth_prior: bool
 ) -> TableModel:
     """Train naive Bayes on the table. Rows with no class are left out."""
     classes = _categorical(table, target)
@@ -75,10 +75,10 @@ def fit(
     require_two_classes(classes.values or ())
     columns = [
         DataColumn(table.names[place], np.array(table.numbers(place)))
-        if kind == Kind.NUMERIC
+        if kind == ColumnKind.NUMERIC
         else _categorical(table, place)
         for place, kind in enumerate(kinds)
-        if place != target and kind != Kind.IGNORED
+        if place != target and kind != ColumnKind.IGNORED
     ]
     if not columns:
         raise InputError(LabMessage.ALL_COLUMNS_IGNORED)
