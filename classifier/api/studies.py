@@ -3,6 +3,7 @@ from typing import Any, Literal
 
 import msgspec
 from django.db.models import QuerySet
+from django.shortcuts import get_object_or_404
 from ninja import Field, Query, Router, Schema, Status
 from ninja.pagination import paginate
 from pydantic import StrictInt, StrictStr
@@ -10,13 +11,15 @@ from pydantic import StrictInt, StrictStr
 from classifier.api.common import Body, ById, Id, Label, Search
 from classifier.api.jobs import JobOut
 from classifier.engine.study import concordance
+from classifier.engine.study.column_rates import RatesBy
 from classifier.engine.study.style import MAX_FEATURES
 from classifier.engine.study.tokens import Unit
 from classifier.models import Role, Study
 from classifier.requests import access
 from classifier.requests.access import SignedInRequest
-from classifier.services.study import studies
-from classifier.services.study.concordances import MAX_PAGED_HITS, Concordance
+from classifier.services.study import groups, studies
+from classifier.services.study.comparisons import Rest
+from classifier.services.study.concordances import MAX_PAGED_HITS, Concordance, Side, scope_of
 from classifier.services.study.styles import Delta
 
 router = Router()
@@ -29,7 +32,7 @@ class Group(Body):
     first: Id | None = Field(None, description="The first chapter.")
     last: Id | None = None
     column: Search = ""
-    value: Search = ""
+    value: Search = Field("", description="A value, a range such as 1900–1917, or a list of them.")
 
 
 class StudyIn(Body):
@@ -37,9 +40,8 @@ class StudyIn(Body):
     corpora: list[Id] = Field(min_length=1, max_length=1000)
     model: StrictStr | StrictInt = Field("default", description="For a profile.")
     unit: Unit = "characters"
-    groups: tuple[Group, Group] | None = Field(
-        None, description="To compare. An empty second is all other rows."
-    )
+    groups: tuple[Group, Group] | None = Field(None, description="To compare. An empty second is the rest.")
+    rest: Rest = Field("work", description="If the first group is part of a work: its rest, or all rows.")
     work: Search = Field("", description="For style: only this work.")
     features: int = Field(100, ge=2, le=MAX_FEATURES)
     word_list: StrictStr | StrictInt = Field(
@@ -89,6 +91,21 @@ class Sought(Schema):
     q: Search
     mode: concordance.Mode = "either"
     corpus: Id | None = None
+    label: Label = ""
+    work: Search = ""
+    first: Id | None = None
+    last: Id | None = None
+    column: Search = ""
+    value: Search = ""
+    front_matter: bool = False
+    study: Id | None = Field(None, description="A comparison. Only its group `side` is searched.")
+    side: Side = "a"
+
+
+class Counted(Sought):
+    by: list[Search] = Field([], max_length=2, description="Kept columns to give rates by.")
+    bin: Search = ""
+    interval_unit: Search = ""
 
 
 class Paged(Sought):
@@ -127,6 +144,16 @@ class Collocate(Schema):
     log_likelihood: float
 
 
+class GroupRate(Schema):
+    values: list[str]
+    documents: int
+    units: int
+    characters: int
+    hits: int
+    rate: float
+    interval: tuple[float, float] | None
+
+
 class Distribution(Schema):
     hits: int
     characters: int
@@ -134,15 +161,24 @@ class Distribution(Schema):
     chapters: list[Rate]
     dispersion: dict[str, list[float]]
     collocates: list[Collocate]
+    front_matter_hits: int = Field(description="Those that were left out.")
+    groups: list[GroupRate]
 
 
 def _concordance(request: SignedInRequest, project_id: int, sought: Sought) -> Concordance:
     project = access.project(request, project_id)
-    if sought.corpus is None:
-        corpora = list(project.corpora.all())
-    else:
-        corpora = [access.corpus_in(project, sought.corpus)]
-    return Concordance(corpora, concordance.Query(sought.q, sought.mode))
+    comparisons = project.studies.filter(kind=Study.Kind.KEYNESS)
+    scope = scope_of(
+        project,
+        corpus=None if sought.corpus is None else access.corpus_in(project, sought.corpus),
+        group=groups.Group(
+            **sought.model_dump(include={"label", "work", "first", "last", "column", "value"})
+        ),
+        with_front_matter=sought.front_matter,
+        study=None if sought.study is None else get_object_or_404(comparisons, pk=sought.study),
+        side=sought.side,
+    )
+    return Concordance(scope, concordance.Query(sought.q, sought.mode))
 
 
 @router.get("projects/{project_id}/concordance", response=Hits)
@@ -156,6 +192,16 @@ def list_hits(request: SignedInRequest, project_id: Id, sought: Query[Paged]) ->
 
 
 @router.get("projects/{project_id}/concordance/figures", response=Distribution)
-def count_hits(request: SignedInRequest, project_id: Id, sought: Query[Sought]) -> Any:
+def count_hits(request: SignedInRequest, project_id: Id, sought: Query[Counted]) -> Any:
     """Return the hits' rates per 10,000 characters, their dispersion and their collocates."""
-    return _concordance(request, project_id, sought).distribution()
+    search = _concordance(request, project_id, sought)
+    by_column = []
+    if sought.by:
+        found, rates = search.distribution_by(RatesBy(tuple(sought.by), sought.bin, sought.interval_unit))
+        by_column = [
+            msgspec.structs.asdict(rate) | {"values": [group.name for group in rate.groups]}
+            for rate in rates.rates
+        ]
+    else:
+        found = search.distribution()
+    return msgspec.to_builtins(found) | {"front_matter_hits": search.front_matter_hits(), "groups": by_column}

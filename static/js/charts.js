@@ -16,6 +16,15 @@ async function asPng(source, { width, height }) {
   return new Promise((done) => canvas.toBlob(done));
 }
 
+function showCaption(svg) {
+  const caption = svg.querySelector("[data-file-height]");
+  const { width } = svg.viewBox.baseVal;
+  const height = Number(caption.dataset.fileHeight);
+  caption.removeAttribute("display");
+  svg.setAttribute("viewBox", `0 0 ${width} ${height}`);
+  svg.setAttribute("height", (height * svg.getAttribute("width")) / width);
+}
+
 document.addEventListener("click", async ({ target }) => {
   const kind = target.closest("[data-save-chart]")?.dataset.saveChart;
   if (!kind) return;
@@ -23,6 +32,7 @@ document.addEventListener("click", async ({ target }) => {
   const svg = chart.querySelector("svg").cloneNode(true);
   for (const link of svg.querySelectorAll("[href]")) link.removeAttribute("href");
   svg.querySelector(".ring")?.remove();
+  showCaption(svg);
   const source = new XMLSerializer().serializeToString(svg);
   const blob = kind === "png" ? await asPng(source, svg.viewBox.baseVal) : new Blob([source], { type: "image/svg+xml" });
   save(blob, `${chart.querySelector("h2").textContent}.${kind}`);

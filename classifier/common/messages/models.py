@@ -70,8 +70,18 @@ class PatternMessage(Template):
     LOOK_AROUND = gettext_noop("look-around is not supported.")
     BACK_REFERENCE = gettext_noop("back-references are not supported.")
     NOTHING_TO_REPEAT = gettext_noop("a *, + or ? has nothing before it to repeat.")
+    TOO_LARGE = gettext_noop(
+        "The expression “%(pattern)s” is too large. Lower the numbers in its braces, or write *? in their "
+        "place, for any distance within a line."
+    )
+    MATCHES_EMPTY = gettext_noop(
+        "The expression “%(pattern)s” matches an empty text. Give it a part that must be there."
+    )
+    BAD_REPEAT = gettext_noop(
+        "Braces take the smaller number first, and none over 1,000. Write *? in their place for any distance."
+    )
+    # Nothing raises these two any more, but stored jobs have them.
     TOO_LARGE_OR_EMPTY = gettext_noop("The expression “%(pattern)s” is too large, or matches an empty text.")
-    # Nothing raises this any more, but stored jobs have it.
     UNSUPPORTED_SYNTAX = gettext_noop(
         "“%(pattern)s” is not a usable expression. Look-around and back-references are not allowed."
     )

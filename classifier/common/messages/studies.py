@@ -34,5 +34,15 @@ class StudyMessage(Template):
     )
     NO_FIRST_GROUP = gettext_noop("Say which rows are in group A.")
     STYLE_LIST_SIZE = gettext_noop("A list for style needs from 2 to %(limit)s words.")
+    PATTERN_TOO_SLOW = gettext_noop(
+        "This expression is too slow on these texts. Begin it with a word, or lower the numbers in its "
+        "braces."
+    )
+    NO_SUCH_WORK = gettext_noop("These corpora have no work called “%(work)s”. The nearest are: %(works)s.")
+    NO_SUCH_COLUMN = gettext_noop("These corpora have no kept column called “%(column)s”.")
+    BACKWARD_RANGE = gettext_noop("The range “%(range)s” ends before it begins.")
+    TOO_MANY_VALUES = gettext_noop(
+        "These columns have over %(limit)s different values. Choose others, or fewer rows."
+    )
     NO_ROWS = gettext_noop("There are no rows to study.")
     GROUPS_OVERLAP = gettext_noop("Some rows are in both groups. Choose groups that do not overlap.")

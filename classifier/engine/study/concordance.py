@@ -1,9 +1,10 @@
 """Finds a word, phrase or pattern in its contexts, and counts where it is and what stands beside it."""
 
 import re
+import time
 from bisect import bisect_right
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from heapq import nsmallest
@@ -19,7 +20,15 @@ from classifier.common.messages import StudyMessage
 from classifier.common.surrogates import without_surrogates
 from classifier.engine.arrays import as_spans, covered
 from classifier.engine.study.keyness import PER
-from classifier.engine.study.passages import ChapterPlace, Contents, Passage, character_counts, in_chunks
+from classifier.engine.study.passages import (
+    ChapterPlace,
+    Contents,
+    Passage,
+    character_counts,
+    in_chunks,
+    ordered_works,
+)
+from classifier.engine.study.tokens import word_spans
 from classifier.engine.text import patterns
 from classifier.engine.text.batch import Batch
 from classifier.engine.text.normalise import Kind, character_tables, code_points, normalise
@@ -27,13 +36,19 @@ from classifier.engine.text.pattern_syntax import to_re2
 from classifier.engine.text.sentences import Span
 
 Order = Literal["text", "left", "right"]
-Mode = Literal["either", "exact", "pattern"]
+Mode = Literal["either", "exact", "word", "pattern"]
 CONTEXT = 20  # characters that are shown on each side of a hit
 WINDOW = 4  # characters on each side that count as near it
 MAX_LENGTH = 200  # of a query
 COLLOCATES = 100
 MIN_COLLOCATIONS = 3
 BIN = 250  # characters, for the dispersion plot
+# A search takes time in proportion to the text, but at worst to the size of RE2's program as well. This
+# size allows a gap such as .{0,500}, and a search that comes near the worst is stopped.
+_MAX_PROGRAM_SIZE = 5_000
+_SECONDS_TO_START = 1
+_SECONDS_A_CHARACTER = 3e-6
+_SECONDS_A_SEARCH = 5e-5
 _SPELLED_CHARACTERS = 4
 _SORTED_CHARACTERS = 6
 _CODE_POINTS = 0x40000  # Every Han character is below this.
@@ -54,7 +69,7 @@ class Hit(NamedTuple):
 @dataclass(frozen=True)
 class Query:
     text: str
-    mode: Mode = "either"  # "either" matches both scripts and both cases.
+    mode: Mode = "either"  # All but "exact" match both scripts and both cases. A "word" is one of jieba's.
 
     def __post_init__(self) -> None:
         if not self.text.strip() or len(self.text) > MAX_LENGTH or "\n" in self.text:
@@ -64,7 +79,7 @@ class Query:
     @cached_property
     def _expression(self) -> Any:
         if self.mode == "pattern":
-            return patterns.compiled(to_re2(self.text))
+            return patterns.compiled(to_re2(self.text), _MAX_PROGRAM_SIZE)
         return re.compile(re.escape(self.text if self.mode == "exact" else normalise(self.text)))
 
     def spellings(self) -> list[list[str]]:
@@ -77,27 +92,39 @@ class Query:
         points = code_points(normalise(self.text[:_SPELLED_CHARACTERS]))
         return sorted((list(map(chr, np.flatnonzero(folds == point))) for point in points), key=len)
 
-    def spans(self, text: str, folded: str) -> Iterator[Span]:
-        """Return the hits' spans. They do not overlap, and none crosses a line break."""
+    def spans(self, texts: Sequence[str], folded: str) -> Iterable[Span]:
+        """Return the hits' spans in `folded`, which is the texts joined by line breaks and normalised.
+
+        They do not overlap, and none crosses a line break.
+        """
         if self.mode == "pattern":
             return self._pattern_spans(folded)
-        searched = text if self.mode == "exact" else folded
+        if self.mode == "word":
+            return word_spans(normalise(self.text), texts)
+        searched = "\n".join(texts) if self.mode == "exact" else folded
         return (match.span() for match in self._expression.finditer(searched))
 
-    def _pattern_spans(self, text: str) -> Iterator[Span]:
+    def _pattern_spans(self, text: str) -> list[Span]:
         """Search a long line in parts, because each search may read to the end of what it is given."""
+        spans = []
+        deadline = time.thread_time() + _SECONDS_TO_START
         for part in _LINE_PART.finditer(text):
             for match in self._expression.finditer(without_surrogates(part[0], "?")):
+                deadline += _SECONDS_A_SEARCH
                 if match.end() > match.start():
-                    yield part.start() + match.start(), part.start() + match.end()
+                    spans.append((part.start() + match.start(), part.start() + match.end()))
+            deadline += _SECONDS_A_CHARACTER * len(part[0]) + _SECONDS_A_SEARCH
+            if time.thread_time() > deadline:
+                raise InputError(StudyMessage.PATTERN_TOO_SLOW)
+        return spans
 
 
 def hits(query: Query, passages: Iterable[Passage], context: int = CONTEXT) -> Iterator[Hit]:
     """Yield every hit in order, with `context` characters on each side."""
     for chunk in in_chunks(passages, 50_000):
-        joined = "\n".join(passage.text for passage in chunk)
+        texts = [passage.text for passage in chunk]
         bases = [0, *accumulate(len(passage.text) + 1 for passage in chunk)]
-        for first, last in query.spans(joined, normalise(joined)):
+        for first, last in query.spans(texts, normalise("\n".join(texts))):
             number = bisect_right(bases, first) - 1
             place, text, key = chunk[number]
             start, end = first - bases[number], last - bases[number]
@@ -142,8 +169,11 @@ class Distribution(Struct):
     characters: int
     works: list[Rate]
     chapters: list[Rate]
-    dispersion: dict[str, list[float]]  # how far through each work its hits are, from 0 to 1
+    dispersion: dict[str, list[float]]  # how far through each ordered work its hits are, from 0 to 1
     collocates: list[Collocate]
+
+
+OnPassage = Callable[[Passage, int, int], None]  # It is given the hits and the characters.
 
 
 class _Neighbours:
@@ -205,7 +235,8 @@ class _Neighbours:
 class _ChapterTotals:
     """Each chapter's characters and hits, by its place in `Contents.places`."""
 
-    def __init__(self) -> None:
+    def __init__(self, on_passage: OnPassage | None) -> None:
+        self._on_passage = on_passage
         self.characters: Counter[int] = Counter()
         self.hits: Counter[int] = Counter()
         self._bins: dict[int, set[int]] = defaultdict(set)  # the stretches of BIN characters that have a hit
@@ -224,6 +255,10 @@ class _ChapterTotals:
         self.hits.update(places)
         for place, number in zip(places, (in_chapter // BIN).tolist(), strict=True):
             self._bins[place].add(number)
+        if self._on_passage:
+            counts = np.bincount(owners, minlength=len(chunk)).tolist()
+            for passage, count, size in zip(chunk, counts, sizes.tolist(), strict=True):
+                self._on_passage(passage, count, size)
 
     def rate(self, chapters: list[int], first: ChapterPlace, *, is_whole_work: bool) -> Rate:
         characters = sum(self.characters[chapter] for chapter in chapters)
@@ -248,21 +283,26 @@ class _ChapterTotals:
         return sorted({round(offset / max(total, 1), 3) for offset in offsets})
 
 
-def distribution(query: Query, passages: Iterable[Passage], contents: Contents) -> Distribution:
+def distribution(
+    query: Query, passages: Iterable[Passage], contents: Contents, on_passage: OnPassage | None = None
+) -> Distribution:
     """Count the query's hits in each work and chapter, and the characters beside them."""
-    totals = _ChapterTotals()
+    totals = _ChapterTotals(on_passage)
     neighbours = _Neighbours()
     for chunk in in_chunks(passages):
         texts = [passage.text for passage in chunk]
         batch = Batch(texts)
-        joined = "\n".join(["", *texts, ""])  # laid out as the batch is
-        starts, ends = as_spans(list(query.spans(joined, batch.folded)))
+        laid_out = ["", *texts, ""]  # as the batch has them
+        starts, ends = as_spans(list(query.spans(laid_out, batch.folded)))
         neighbours.add(batch, starts, ends)
         totals.add(chunk, batch, starts)
     places = contents.places
     works: dict[str, list[int]] = defaultdict(list)
-    for chapter, place in enumerate(places):
-        works[place.work].append(chapter)
+    for chapter in totals.characters:  # The contents may have chapters that were not searched.
+        works[places[chapter].work].append(chapter)
+    ordered = ordered_works(places)
+    for work in ordered & works.keys():
+        works[work].sort(key=lambda chapter: places[chapter].number)
     return Distribution(
         hits=totals.hits.total(),
         characters=totals.characters.total(),
@@ -272,6 +312,6 @@ def distribution(query: Query, passages: Iterable[Passage], contents: Contents) 
             for chapters in works.values()
             for chapter in chapters
         ],
-        dispersion={work: totals.dispersion(chapters) for work, chapters in works.items()},
+        dispersion={work: totals.dispersion(chapters) for work, chapters in works.items() if work in ordered},
         collocates=neighbours.collocates(),
     )

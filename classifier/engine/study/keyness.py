@@ -13,7 +13,7 @@ from classifier.common.errors import InputError
 from classifier.common.messages import StudyMessage
 from classifier.engine.arrays import Floats
 from classifier.engine.study.passages import Passage
-from classifier.engine.study.tokens import TokenCounter, Unit
+from classifier.engine.study.tokens import TokenCounter, Unit, pieces
 
 PER = 10_000
 STRETCH = 2_000  # characters, for a group that has too few chapters
@@ -43,6 +43,7 @@ class GroupSize(Struct):
 class Keyness(Struct):
     groups: tuple[GroupSize, GroupSize]
     words: list[KeyWord]  # by t, or else by log-likelihood; the strongest first
+    unmatched: list[str] = []  # the listed values and ranges that no row had
 
 
 class _Segment(NamedTuple):
@@ -68,7 +69,7 @@ def keyness(members: Iterable[tuple[int, Passage]], unit: Unit) -> Keyness:
         segments, texts = [], []
         for group, passage in chunk:
             rows[group] += 1
-            for piece in _pieces(passage.text):
+            for piece in pieces(passage.text):
                 stretch = characters[group] // STRETCH % _MAX_STRETCHES
                 segments.append(_Segment(group, passage.place, stretch))
                 texts.append(piece)
@@ -82,18 +83,6 @@ def keyness(members: Iterable[tuple[int, Passage]], unit: Unit) -> Keyness:
 def _text_of(member: tuple[int, Passage]) -> str:
     _, passage = member
     return passage.text
-
-
-def _pieces(text: str) -> list[str]:
-    """Cut the text into pieces of about a quarter of a stretch. Cuts follow sentences, so no word is cut."""
-    pieces = []
-    start = 0
-    while start < len(text):
-        stop = text.find("。", start + STRETCH // 4)
-        end = stop + 1 if stop >= 0 else len(text)
-        pieces.append(text[start:end])
-        start = end
-    return pieces
 
 
 def _group_counts(counter: TokenCounter[_Segment], group: int, rows: int) -> _GroupCounts:

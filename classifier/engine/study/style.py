@@ -11,7 +11,7 @@ from classifier.common.checkpoints import checkpoint
 from classifier.common.errors import InputError
 from classifier.common.messages import StudyMessage
 from classifier.engine.arrays import Floats, Integers
-from classifier.engine.study.passages import ChapterPlace, Contents, Passage, in_chunks
+from classifier.engine.study.passages import ChapterPlace, Contents, Passage, in_chunks, ordered_works
 from classifier.engine.study.tokens import TokenCounter, Unit
 
 MAX_CHAPTERS = 1_000
@@ -123,10 +123,11 @@ class StyleCounts:
         return z_scores(self._counter.table(chapters), sizes, features)
 
     def splits(self, features: int, *, is_control: bool = False) -> list[WorkStyle]:
-        """Split each work by its own commonest tokens, so that other works do not move its curve."""
+        """Split each ordered work by its own commonest tokens, so that other works do not move its curve."""
+        ordered = ordered_works(self._contents.places)
         styles = []
         for work, chapters in self._works.items():
-            if len(chapters) >= MIN_TO_SPLIT:
+            if work in ordered and len(chapters) >= MIN_TO_SPLIT:
                 numbers = [self._contents.places[chapter].number for chapter in chapters]
                 scores, _ = self._scores(chapters, features)
                 styles.append(_work_style(work, numbers, scores, is_control))

@@ -10,11 +10,48 @@ from scipy import sparse
 from classifier.engine.arrays import Integers
 from classifier.engine.text.batch import Batch
 from classifier.engine.text.normalise import Kind
+from classifier.engine.text.sentences import Span
 from classifier.engine.text.word_lists import keyword_spans
 from classifier.engine.text.words import alphabetic_spans, jieba_spans
 
 Unit = Literal["characters", "words"]
 Part = TypeVar("Part", bound=Hashable)
+_PIECE = 500  # characters
+
+
+def pieces(text: str) -> list[str]:
+    """Cut the text into pieces of a few sentences. Cuts follow full stops, so no word is cut."""
+    found = []
+    start = 0
+    while start < len(text):
+        stop = text.find("。", start + _PIECE)
+        end = stop + 1 if stop >= 0 else len(text)
+        found.append(text[start:end])
+        start = end
+    return found
+
+
+def word_spans(word: str, texts: Sequence[str]) -> list[Span]:
+    """Return where a folded word is a whole token, as offsets in the texts joined by line breaks.
+
+    The texts are cut just as they are when two groups are compared, so both give the same count.
+    """
+    cut, piece_starts = [], []
+    offset = 0
+    for text in texts:
+        for piece in pieces(text):
+            cut.append(piece)
+            piece_starts.append(offset)
+            offset += len(piece)
+        offset += 1
+    batch = Batch(cut).without_layout()
+    starts, ends = token_spans(batch, "words")
+    as_long = starts[ends - starts == len(word)].tolist()
+    firsts = np.array([start for start in as_long if batch.folded.startswith(word, start)], np.int64)
+    owners = np.searchsorted(batch.bounds, firsts) - 1
+    bases = np.array(piece_starts, np.int64)[owners]
+    lasts = bases + batch.offsets(firsts + len(word) - 1, owners)
+    return list(zip((bases + batch.offsets(firsts, owners)).tolist(), (lasts + 1).tolist(), strict=True))
 
 
 def token_spans(batch: Batch, unit: Unit) -> tuple[Integers, Integers]:

@@ -19,7 +19,9 @@ _CODE = r"\\u\{(?P<braced>[0-9a-fA-F]{1,6})\}|\\u(?P<short>[0-9a-fA-F]{4})|\\U(?
 _HAN_NAMES = r"(?i:(?:script=|sc=|scx=|is)?hani?|unified_ideograph|incjk_?unified_?ideographs)"
 _CLASS = r"\[\^?\]?(?:\[:\^?[a-z]+:\]|\\.|[^\]\\])*+\]"
 _ESCAPE = rf"{_CODE}|\\(?P<property>[pP])\{{{_HAN_NAMES}\}}|\\."
-_OUTSIDE = re.compile(rf"(?P<quoted>\\Q.*?(?:\\E|$))|(?P<set>{_CLASS})|{_ESCAPE}")
+# RE2 would take {,9}, {0, 9} and {0，9} for plain text, and find nothing.
+_REPEAT = r"\{(?P<least>[0-9]*)[,，] ?(?P<most>[0-9]+)\}"
+_OUTSIDE = re.compile(rf"(?P<quoted>\\Q.*?(?:\\E|$))|(?P<set>{_CLASS})|{_ESCAPE}|{_REPEAT}")
 _INSIDE = re.compile(rf"{_ESCAPE}|.")
 
 
@@ -31,6 +33,8 @@ def _outside(match: re.Match[str]) -> str:
     """Rewrite a whole character class, or an escape that stands outside any."""
     if match["set"]:
         return _character_class(match["set"])
+    if match["most"]:
+        return f"{{{match['least'] or 0},{match['most']}}}"
     if match[0] == r"\w":
         return rf"[\w{_HAN}]"
     if match[0] == r"\W":

@@ -31,6 +31,7 @@ _REASONS = {
     r"invalid (perl operator|named capture group): \(\?<?[=!]": PatternMessage.LOOK_AROUND,
     r"invalid escape sequence: \\[1-9k]": PatternMessage.BACK_REFERENCE,
     r"no argument for repetition": PatternMessage.NOTHING_TO_REPEAT,
+    r"invalid repetition size|pattern too large": PatternMessage.BAD_REPEAT,
 }
 
 
@@ -44,7 +45,7 @@ def _reason(error: Exception) -> Message | str:
 
 
 @lru_cache(maxsize=256)
-def compiled(pattern: str) -> Any:
+def compiled(pattern: str, max_size: int = _MAX_PROGRAM_SIZE) -> Any:
     """Return the RE2 expression for a pattern or a built-in name, or raise InputError."""
     import re2
 
@@ -61,8 +62,10 @@ def compiled(pattern: str) -> Any:
         expression = re2.compile(folded, options)
     except (re2.error, UnicodeError) as error:
         raise InputError(PatternMessage.UNUSABLE, pattern=pattern[:60], reason=_reason(error)) from error
-    if expression.programsize > _MAX_PROGRAM_SIZE or expression.search(""):
-        raise InputError(PatternMessage.TOO_LARGE_OR_EMPTY, pattern=pattern[:60])
+    if expression.programsize > max_size:
+        raise InputError(PatternMessage.TOO_LARGE, pattern=pattern[:60])
+    if expression.search(""):
+        raise InputError(PatternMessage.MATCHES_EMPTY, pattern=pattern[:60])
     return expression
 
 

@@ -1,3 +1,4 @@
+from collections.abc import Iterable
 from typing import Any
 
 from django import forms
@@ -20,6 +21,11 @@ def work_field(**options: Any) -> forms.CharField:
     )
 
 
+def suggested_works(project: Project) -> Iterable[str]:
+    books = Row.objects.filter(corpus__in=book_corpora(project))
+    return books.values_list("source", flat=True).distinct()[:200]
+
+
 class StudyForm(forms.Form):
     """Each kind of study adds its own fields to the choice of corpora."""
 
@@ -35,7 +41,7 @@ class StudyForm(forms.Form):
         chosen = query.getlist("corpus_ids") or books or list(corpora)[:1]
         super().__init__(data, initial=query.dict() | {"corpus_ids": chosen})
         self.fields["corpus_ids"].choices = corpora
-        self.works = Row.objects.filter(corpus__in=books).values_list("source", flat=True).distinct()[:200]
+        self.works = suggested_works(project)
 
     def params(self) -> StudyParams:
         return studies.params_from({"kind": self.kind, **self.cleaned_data})

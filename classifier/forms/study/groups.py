@@ -6,6 +6,7 @@ from django.utils.translation import gettext_lazy as _
 from classifier.forms.study.base import work_field
 from classifier.models import Project, RowCount
 from classifier.models.cells import MAX_FILTER_LENGTH
+from classifier.services.study.groups import Group
 
 
 class GroupForm(forms.Form):
@@ -14,7 +15,12 @@ class GroupForm(forms.Form):
     last = forms.IntegerField(label=_("To chapter"), required=False, min_value=1, max_value=10**6)
     label = forms.ChoiceField(label=_("Label"), required=False)
     column = forms.ChoiceField(label=_("Column"), required=False)
-    value = forms.CharField(label=_("Equals"), required=False, max_length=MAX_FILTER_LENGTH)
+    value = forms.CharField(
+        label=_("Values or ranges"),
+        required=False,
+        max_length=MAX_FILTER_LENGTH,
+        widget=forms.TextInput({"placeholder": "1900–1917, 1920"}),
+    )
 
     def __init__(self, data: Any, *, project: Project, **options: Any) -> None:
         super().__init__(data, **options)
@@ -33,3 +39,6 @@ class GroupForm(forms.Form):
     def clean(self) -> None:
         if self.cleaned_data.get("value") and self.cleaned_data.get("column") == "":
             raise forms.ValidationError(_("Choose the column that should have this value."))
+
+    def group(self) -> Group:
+        return Group(**{name: self.cleaned_data[name] for name in GroupForm.base_fields})

@@ -8,13 +8,16 @@ from classifier.forms.study.base import UNITS, StudyForm
 from classifier.forms.study.groups import GroupForm
 from classifier.models import Project
 from classifier.services.study.comparisons import KeynessParams
-from classifier.services.study.groups import Group
 
 
 class KeynessForm(StudyForm):
     kind = "keyness"
 
     unit = forms.ChoiceField(label=_("What to count"), choices=UNITS, initial="words")
+    rest = forms.ChoiceField(
+        label=_("If A is part of a work, an empty B is"),
+        choices=[("work", _("The rest of that work")), ("all", _("The rest of every work"))],
+    )
 
     def __init__(self, data: Any, *, project: Project, query: QueryDict) -> None:
         super().__init__(data, project=project, query=query)
@@ -27,5 +30,5 @@ class KeynessForm(StudyForm):
         return all([super().is_valid(), *(group.is_valid() for group in self.groups)])
 
     def params(self) -> KeynessParams:
-        first, second = (Group(**group.cleaned_data) for group in self.groups)
+        first, second = (form.group() for form in self.groups)
         return KeynessParams(**self.cleaned_data, groups=(first, second))

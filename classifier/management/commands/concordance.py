@@ -8,6 +8,7 @@ from django.core.management.base import CommandError
 
 from classifier.engine.study.concordance import CONTEXT, Hit, Query, first_hits, hits
 from classifier.engine.study.passages import Contents, Passage
+from classifier.formats.book_files import Book
 from classifier.management.base import WenbaiCommand
 from classifier.management.books import add_book_arguments, books_in
 
@@ -28,6 +29,10 @@ class Command(WenbaiCommand):
         matching.add_argument(
             "--pattern", dest="mode", action="store_const", const="pattern", help="as a regular expression"
         )
+        matching.add_argument(
+            "--whole-word", dest="mode", action="store_const", const="word", help="as jieba cuts the text"
+        )
+        parser.add_argument("--front-matter", action="store_true", help="search prefaces and the like too")
         parser.add_argument("--sort", choices=["text", "left", "right"], default="text")
         parser.add_argument(
             "--context", type=int, default=CONTEXT, metavar="N", help="characters on either side"
@@ -39,14 +44,17 @@ class Command(WenbaiCommand):
         query = Query(word, mode or "either")
         contents = Contents(is_bounded=False)
 
-        def passages() -> Iterator[Passage]:
-            """Yield the chapters. Each one's key is where it starts in its book."""
-            for book in books_in(options):
-                for chapter in book.chapters:
-                    place = contents.place_of(book.work, chapter.heading, chapter.number, 0)
-                    yield Passage(place, book.text[chapter.start : chapter.end], chapter.start)
+        left_out = 0
 
-        all_hits: Iterable[Hit] = hits(query, passages(), context)
+        def wanted(found: Iterable[Hit]) -> Iterator[Hit]:
+            nonlocal left_out
+            for hit in found:
+                if options["front_matter"] or contents.places[hit.place].number:
+                    yield hit
+                else:
+                    left_out += 1
+
+        all_hits: Iterable[Hit] = wanted(hits(query, _passages(books_in(options), contents), context))
         if sort != "text":
             all_hits = first_hits(list(all_hits), sort, sys.maxsize)
         count = 0
@@ -54,6 +62,16 @@ class Command(WenbaiCommand):
             sys.stdout.buffer.write(_line(hit, contents, as_json=options["json"]) + b"\n")
             count += 1
         self.stderr.write(f"Hits: {count:,}")
+        if left_out:
+            self.stderr.write(f"Hits in front matter, which --front-matter would add: {left_out:,}")
+
+
+def _passages(books: Iterable[Book], contents: Contents) -> Iterator[Passage]:
+    """Yield the chapters. Each one's key is where it starts in its book."""
+    for book in books:
+        for chapter in book.chapters:
+            place = contents.place_of(book.work, chapter.heading, chapter.number, 0)
+            yield Passage(place, book.text[chapter.start : chapter.end], chapter.start)
 
 
 def _line(hit: Hit, contents: Contents, *, as_json: bool) -> bytes:

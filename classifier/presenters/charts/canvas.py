@@ -23,6 +23,8 @@ COLOURS = {
     "tone-4": "#7e3585",
     "tone-5": "#116578",
 }
+# A word or a wide character, with the closing punctuation and the space after it.
+_UNBROKEN = re.compile(r"[“（]?(?:[^\s\u2e80-\U0003ffff]{1,25}|\S)[，。、；：？！”）]{0,3}\s*")
 _NOT_XML = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 
 
@@ -79,6 +81,16 @@ def fitted(text: str, room: float) -> str:
         if width_of(short) <= room:
             return short
     return "…"
+
+
+def wrapped(text: str, room: float) -> list[str]:
+    """Break a text into lines that fit, at spaces or between wide characters."""
+    lines = [""]
+    for word in _UNBROKEN.findall(text):
+        if lines[-1] and width_of(lines[-1] + word.rstrip()) > room:
+            lines.append("")
+        lines[-1] += word
+    return [line.strip() for line in lines if line.strip()]
 
 
 def _ems(character: str) -> float:

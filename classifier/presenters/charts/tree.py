@@ -1,7 +1,7 @@
 """A dendrogram, with a row for each leaf."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from xml.etree.ElementTree import Element
 
 from classifier.presenters.charts.axes import Axis
@@ -10,6 +10,8 @@ from classifier.presenters.charts.canvas import WIDE, ChartLink, add, fitted, li
 _TOP = 44
 _ROW_HEIGHT = 14
 _MAX_LABEL_WIDTH = 200
+_LEGEND_COLUMNS = 4
+_LEGEND_ROW_HEIGHT = 20
 
 
 @dataclass(frozen=True)
@@ -27,10 +29,27 @@ class Tree:
     leaves: Sequence[Leaf]
     order: Sequence[int]
     merges: Sequence[Sequence[float]]
+    legend: Mapping[str, int] = field(default_factory=dict)  # the tone of each group of leaves
     width: int = WIDE
 
     def draw(self, svg: Element, name: str) -> float:
         """Draw the plot, and return its height."""
+        top = self._draw_legend(svg)
+        return top + self._draw_tree(add(svg, "g", transform=f"translate(0 {top})"))
+
+    def _draw_legend(self, svg: Element) -> int:
+        """Draw the legend, which is on top because a tree is long, and return its height."""
+        rows = 0
+        for place, (label, tone) in enumerate(self.legend.items()):
+            row, column = divmod(place, _LEGEND_COLUMNS)
+            room = self.width / _LEGEND_COLUMNS
+            x, y = 4 + column * room, _LEGEND_ROW_HEIGHT * (row + 0.5)
+            add(svg, "rect", x=x, y=y - 5, width=10, height=10, fill=f"tone-{tone}")
+            write(svg, fitted(label, room - 24), x + 16, y)
+            rows = row + 1
+        return rows * _LEGEND_ROW_HEIGHT
+
+    def _draw_tree(self, svg: Element) -> float:
         room = min(max(width_of(leaf.label) for leaf in self.leaves), _MAX_LABEL_WIDTH)
         left, right = room + 10, self.width - 16
         bottom = _TOP + _ROW_HEIGHT * len(self.leaves)

@@ -1,13 +1,13 @@
 """A concordance's lines, rates, dispersion and collocates."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from django.utils.translation import gettext as _
 
 import classifier
-from classifier.engine.study.concordance import CONTEXT, WINDOW, Distribution, Hit, Query
-from classifier.engine.study.passages import ChapterPlace, Contents
+from classifier.engine.study.concordance import CONTEXT, WINDOW, Distribution, Hit
+from classifier.engine.study.passages import ChapterPlace
 from classifier.presenters.charts.axes import share_axis
 from classifier.presenters.charts.chart import Chart
 from classifier.presenters.charts.strips import Strips
@@ -18,6 +18,8 @@ from classifier.presenters.study.exhibit import (
     ExhibitTable,
     chapter_name,
 )
+from classifier.presenters.study.group_names import conditions, group_names
+from classifier.services.study.concordances import Concordance, Scope
 
 _CHARTED_WORKS = 30
 
@@ -39,33 +41,66 @@ def one_line(text: str) -> str:
     return " ".join(text.split())
 
 
-def _method(query: Query) -> str:
+def scope_sentence(scope: Scope) -> str:
+    """Say which rows were searched, unless that was all the rows of the corpora."""
+    limits = [conditions(scope.group)]
+    if scope.comparison:
+        first, second = group_names(scope.comparison)
+        limits.insert(0, first if scope.side == "a" else second)
+    rows = " · ".join(filter(None, limits))
+    return _("The search was limited to: %(rows)s.") % {"rows": rows} if rows else ""
+
+
+def front_matter_notice(count: int) -> str:
+    text = _("Hits in front matter, such as a preface, which are left out: %(count)s.")
+    return text % {"count": f"{count:,}"} if count else ""
+
+
+def _method(concordance: Concordance) -> str:
+    query, scope = concordance.query, concordance.scope
     ways = {
         "either": _("in either script"),
         "exact": _("exactly as typed"),
+        "word": _("as a whole word, cut by jieba,"),
         "pattern": _("as a regular expression"),
     }
-    return _(
-        "“%(query)s” was searched for %(way)s with Wenbai %(release)s, in headings and text. Hits do not "
+    if scope.comparison:
+        where = _("without headings or front matter")
+    elif scope.with_front_matter:
+        where = _("in headings, text and front matter")
+    else:
+        where = _("in headings and text, without front matter")
+    method = _(
+        "“%(query)s” was searched for %(way)s with Wenbai %(release)s, %(where)s. Hits do not "
         "overlap. Rates are per 10,000 characters, without white space. Collocates are the characters "
         "within %(window)s of a hit, ranked by log-likelihood (Dunning 1993)."
-    ) % {"query": query.text, "way": ways[query.mode], "release": classifier.__version__, "window": WINDOW}
+    ) % {
+        "query": query.text,
+        "way": ways[query.mode],
+        "release": classifier.__version__,
+        "where": where,
+        "window": WINDOW,
+    }
+    return f"{method} {scope_sentence(scope)}".strip()
 
 
-def lines_exhibit(query: Query, hits: Callable[[], Iterable[Hit]], contents: Contents) -> Exhibit:
+def lines_exhibit(concordance: Concordance) -> Exhibit:
     """Return a table of every hit, for downloading."""
 
     def rows() -> Iterator[list[str]]:
-        for hit in hits():
-            line = Line(hit, contents.places[hit.place])
+        for hit in concordance.hits():
+            line = Line(hit, concordance.contents.places[hit.place])
             yield [line.place.work, line.place.heading, line.left, hit.text, line.right]
 
     columns = [Column(title) for title in (_("Work"), _("Heading"), _("Before"), _("Hit"), _("After"))]
-    return Exhibit(_method(query), parts=[ExhibitTable("hits", _("Concordance"), "", columns, rows)])
+    return Exhibit(_method(concordance), parts=[ExhibitTable("hits", _("Concordance"), "", columns, rows)])
 
 
 def distribution_exhibit(
-    query: Query, distribution: Distribution, address: ChapterAddress, search: Callable[[str], str]
+    concordance: Concordance,
+    distribution: Distribution,
+    address: ChapterAddress,
+    search: Callable[[str], str],
 ) -> Exhibit:
     figures = [
         Column(_("Characters written"), ","),
@@ -125,20 +160,29 @@ def distribution_exhibit(
         "hits": f"{distribution.hits:,}",
         "characters": f"{distribution.characters:,}",
     }
-    exhibit = Exhibit(_method(query), [total])
-    if distribution.hits:
-        with_most_hits = sorted(distribution.works, key=lambda work: -work.hits)[:_CHARTED_WORKS]
-        strips = {
-            work.work: distribution.dispersion[work.work]
-            for work in distribution.works
-            if work in with_most_hits
-        }
-        plot = Strips(share_axis(_("How far through the work"), [0, 1]), strips)
-        chart = Chart(
-            "dispersion",
-            _("Dispersion of “%(query)s”") % {"query": query.text},
-            _("A stroke is one hit or more."),
-            plot,
+    exhibit = Exhibit(_method(concordance), [total])
+    if not distribution.hits:
+        return exhibit
+    exhibit.parts = [by_work, by_chapter, collocates]
+    if distribution.dispersion:
+        exhibit.parts.insert(0, _dispersion_chart(concordance, distribution))
+    if len(distribution.dispersion) < len(distribution.works):
+        exhibit.notices.append(
+            _("Rows without chapter numbers have no order, so nothing is plotted along them.")
         )
-        exhibit.parts = [chart, by_work, by_chapter, collocates]
     return exhibit
+
+
+def _dispersion_chart(concordance: Concordance, distribution: Distribution) -> Chart:
+    ordered = [work for work in distribution.works if work.work in distribution.dispersion]
+    with_most_hits = sorted(ordered, key=lambda work: -work.hits)[:_CHARTED_WORKS]
+    strips = {work.work: distribution.dispersion[work.work] for work in ordered if work in with_most_hits}
+    scope = scope_sentence(concordance.scope)
+    axis_title = _("How far through the searched rows") if scope else _("How far through the work")
+    return Chart(
+        "dispersion",
+        _("Dispersion of “%(query)s”") % {"query": concordance.query.text},
+        _("A stroke is one hit or more."),
+        Strips(share_axis(axis_title, [0, 1]), strips),
+        note=scope,
+    )

@@ -21,6 +21,7 @@ class Column(NamedTuple):
     title: str
     number_format: str = ""  # on the page; empty for text
     is_shown: bool = True  # or else it is only in the downloads
+    addresses: Sequence[str] = ()  # for its cell in each row
 
 
 class ExhibitCell(NamedTuple):
@@ -48,16 +49,17 @@ class ExhibitTable:
         """Yield the cells of each row on the page. The first column of text carries the row's link."""
         headings = self.headings
         linked_place = next(place for place, column in enumerate(headings) if not column.number_format)
-        addresses = chain(self.addresses, repeat(""))
-        for row, address in zip(islice(self.rows(), self.shown), addresses, strict=False):
+        by_column = [chain(column.addresses, repeat("")) for column in headings]
+        by_column[linked_place] = chain(self.addresses, repeat(""))
+        for row in islice(self.rows(), self.shown):
             values = [value for column, value in zip(self.columns, row, strict=True) if column.is_shown]
             yield [
                 ExhibitCell(
                     text=_formatted(value, column.number_format),
                     is_number=bool(column.number_format),
-                    address=address if place == linked_place else "",
+                    address=next(links),
                 )
-                for place, (column, value) in enumerate(zip(headings, values, strict=True))
+                for column, value, links in zip(headings, values, by_column, strict=True)
             ]
 
     @property

@@ -9,30 +9,18 @@ from classifier.presenters.charts.axes import number_axis
 from classifier.presenters.charts.chart import Chart
 from classifier.presenters.charts.dots import Dot, Dots
 from classifier.presenters.study.exhibit import Column, Exhibit, ExhibitTable
+from classifier.presenters.study.group_names import group_names
 from classifier.services.study.comparisons import KeynessParams
-from classifier.services.study.groups import Group
 
 _SHOWN = 40
 _CHARTED = 10
 
 
-def group_name(group: Group) -> str:
-    span = _("chapter %(first)s onwards") % {"first": group.first} if group.first else ""
-    if group.last:
-        span = _("chapters %(span)s") % {"span": f"{group.first or 1}–{group.last}"}
-    parts = [
-        group.work,
-        span,
-        _("label “%(label)s”") % {"label": group.label} if group.label else "",
-        f"{group.column} = {group.value}" if group.column else "",
-    ]
-    return " · ".join(filter(None, parts)) or _("all the other rows")
+Search = Callable[[str, str], str]  # from a word and "a" or "b" to the address of its hits in that group
 
 
-def keyness_exhibit(
-    keyness: Keyness, params: KeynessParams, release: str, search: Callable[[str], str]
-) -> Exhibit:
-    names = dict(zip("ab", map(group_name, params.groups), strict=True))
+def keyness_exhibit(keyness: Keyness, params: KeynessParams, release: str, search: Search) -> Exhibit:
+    names = dict(zip("ab", group_names(params), strict=True))
     method = _(
         "Group A (%(a)s) was compared with group B (%(b)s) in Wenbai %(release)s, by %(unit)s, with both "
         "scripts folded together and without front matter. For each that occurs %(least)s times or more, we "
@@ -50,10 +38,12 @@ def keyness_exhibit(
         notices.append(
             _("A group is too short to have parts, so the words are ranked by log-likelihood alone.")
         )
+    if keyness.unmatched:
+        notices.append(_("No row has these values: %(values)s.") % {"values": ", ".join(keyness.unmatched)})
     exhibit = Exhibit(method, findings, notices)
     charted = [*commoner_in_a[:_CHARTED], *reversed(commoner_in_b[:_CHARTED])]
     if charted:
-        exhibit.parts.append(_chart(charted))
+        exhibit.parts.append(_chart(charted, names))
     exhibit.parts += [
         _table("A", commoner_in_a, keyness, search),
         _table("B", commoner_in_b, keyness, search),
@@ -83,13 +73,18 @@ def _group_finding(letter: str, name: str, size: GroupSize) -> str:
             "Group %(letter)s is %(name)s. It has %(tokens)s tokens, in %(parts)s parts of about %(size)s "
             "characters."
         )
-    return text % values
+    documents = _("Documents in it: %(count)s.") % {"count": f"{size.rows:,}"}
+    return f"{text % values} {documents}"
 
 
-def _table(letter: str, words: list[KeyWord], keyness: Keyness, search: Callable[[str], str]) -> ExhibitTable:
+def _table(letter: str, words: list[KeyWord], keyness: Keyness, search: Search) -> ExhibitTable:
+    addresses = {group: [search(word.word, group.lower()) for word in words[:_SHOWN]] for group in "AB"}
     columns = [
         Column(_("Word")),
-        *(Column(_("Count in %(group)s") % {"group": group}, ",", is_shown=False) for group in "AB"),
+        *(
+            Column(_("Count in %(group)s") % {"group": group}, ",", addresses=addresses[group])
+            for group in "AB"
+        ),
         *(Column(_("Per 10,000 in %(group)s") % {"group": group}, ",.1f") for group in "AB"),
         *(
             Column(_("Parts of %(group)s (of %(parts)s)") % {"group": group, "parts": size.parts}, ",")
@@ -112,12 +107,12 @@ def _table(letter: str, words: list[KeyWord], keyness: Keyness, search: Callable
             [word.word, *word.counts, *word.rates, *word.spread, word.log_ratio, word.log_likelihood, word.t]
             for word in words
         ),
-        [search(word.word) for word in words[:_SHOWN]],
+        addresses[letter],
         shown=_SHOWN,
     )
 
 
-def _chart(words: list[KeyWord]) -> Chart:
+def _chart(words: list[KeyWord], names: dict[str, str]) -> Chart:
     dots = [
         Dot(
             word.word,
@@ -129,4 +124,7 @@ def _chart(words: list[KeyWord]) -> Chart:
     ]
     x = number_axis(_("Log ratio"), [0, *(word.log_ratio for word in words)])
     hint = _("To the right is commoner in A, and to the left in B. The figures are rates per 10,000.")
-    return Chart("log-ratios", _("The steadiest differences"), hint, Dots(x, dots, _("Word"), "A : B"))
+    plot = Dots(x, dots, _("Word"), "A : B")
+    return Chart(
+        "log-ratios", _("The steadiest differences"), hint, plot, note=_("A is %(a)s. B is %(b)s.") % names
+    )

@@ -1,6 +1,6 @@
 """A project's study as an exhibit, with links into the project."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
 from django.urls import reverse
 from django.utils.http import urlencode
@@ -8,12 +8,15 @@ from django.utils.translation import gettext as _
 
 from classifier.common.messages import Message
 from classifier.engine.study.passages import MAX_CHAPTERS, MAX_WORKS, OTHERS
+from classifier.engine.study.tokens import Unit
+from classifier.engine.text.normalise import Kind, character_tables
 from classifier.models import Study
 from classifier.presenters.study.exhibit import ChapterAddress, Exhibit
-from classifier.presenters.study.keyness_exhibit import keyness_exhibit
+from classifier.presenters.study.keyness_exhibit import Search, keyness_exhibit
 from classifier.presenters.study.profile_exhibit import ProfileExhibit
 from classifier.presenters.study.style_exhibit import style_exhibit
 from classifier.services.study import studies
+from classifier.services.study.styles import StyleParams
 
 
 def chapter_address(project_id: int, model: str = "") -> ChapterAddress:
@@ -22,10 +25,30 @@ def chapter_address(project_id: int, model: str = "") -> ChapterAddress:
     return lambda key: f"{start}{key}/{query}#result"
 
 
-def concordance_address(project_id: int, corpus_ids: Sequence[int] = ()) -> Callable[[str], str]:
+def concordance_address(project_id: int, **fields: str | int) -> Callable[[str], str]:
+    """Return a function from a word to the address of its hits, with these fields of the form filled in."""
     start = reverse("concordance", args=[project_id])
-    scope = f"&corpus={corpus_ids[0]}" if len(corpus_ids) == 1 else ""
-    return lambda word: f"{start}?{urlencode({'q': word})}{scope}"
+    return lambda word: f"{start}?{urlencode({'q': word, **fields})}"
+
+
+def _feature_search(project_id: int, params: StyleParams) -> Callable[[str], str]:
+    fields: dict[str, str | int] = {}
+    if params.work:
+        fields["work"] = params.work
+    if len(params.corpus_ids) == 1:
+        fields["corpus"] = params.corpus_ids[0]
+    if params.unit == "words" and not params.word_list:
+        fields["mode"] = "word"
+    return concordance_address(project_id, **fields)
+
+
+def _compared_word_search(study: Study, unit: Unit) -> Search:
+    def address(word: str, side: str) -> str:
+        is_character = unit == "characters" and character_tables().kinds[ord(word[0])] == Kind.HAN
+        mode = "either" if is_character else "word"
+        return concordance_address(study.project_id, mode=mode, study=study.pk, side=side)(word)
+
+    return address
 
 
 def cut_notice() -> str:
@@ -43,17 +66,21 @@ def exhibit_of(study: Study) -> Exhibit:
     params = studies.params_of(study)
     result = studies.result_of(study)
     tool = Message.from_json(study.tool).render(_) if study.tool else ""
-    search = concordance_address(study.project_id, params.corpus_ids)
     if study.kind == Study.Kind.PROFILE:
         address = chapter_address(study.project_id, params.model)
         exhibit = ProfileExhibit(result, address).exhibit(tool, study.wenbai)
     elif study.kind == Study.Kind.STYLE:
         address = chapter_address(study.project_id)
+        search = _feature_search(study.project_id, params)
         exhibit = style_exhibit(
             result, params, word_list=tool, release=study.wenbai, address=address, search=search
         )
     else:
-        exhibit = keyness_exhibit(result, params, study.wenbai, search)
+        exhibit = keyness_exhibit(result, params, study.wenbai, _compared_word_search(study, params.unit))
+    if studies.is_outdated(study):
+        exhibit.notices.insert(
+            0, _("The rows have changed since. These figures are of the rows as they were.")
+        )
     if study.is_cut:
         exhibit.notices.append(cut_notice())
     return exhibit

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from django.utils.translation import gettext as _
 
+from classifier.engine.study.passages import ordered_works
 from classifier.engine.study.style import MIN_TOKENS, Style
 from classifier.presenters.study import style_splits
 from classifier.presenters.study.exhibit import ChapterAddress, Exhibit
@@ -33,7 +34,7 @@ def style_exhibit(
         findings=[*style_splits.split_findings(style), caution],
         notices=_notices(style),
     )
-    if style.works:
+    if any(not work.is_control for work in style.works):
         exhibit.parts += [
             style_splits.split_chart(style),
             style_splits.strongest_splits_table(style),
@@ -78,7 +79,9 @@ def _notices(style: Style) -> list[str]:
     if style.left_out:
         text = _("Chapters that are left out for having under %(size)s characters or words: %(count)s.")
         notices.append(text % {"size": MIN_TOKENS, "count": len(style.left_out)})
-    if len(style.works) == 1:
+    if {chapter.work for chapter in style.chapters} - ordered_works(style.chapters):
+        notices.append(_("Rows without chapter numbers have no order, so no split is sought among them."))
+    if len(style.works) == 1 and not style.works[0].is_control:
         notices.append(
             _(
                 "There is no other work to serve as a control. "

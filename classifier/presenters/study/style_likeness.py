@@ -29,6 +29,11 @@ _MAX_MAPPED_GROUPS = 12
 _SHOWN_GROUPS = 6  # in the table of features; the downloads have them all
 
 
+def _short_name(chapter: ChapterPlace) -> str:
+    """Return the work and the number, or the heading where the number means nothing to a reader."""
+    return f"{chapter.work} {chapter.number if chapter.is_ordered else chapter_name(chapter)}"
+
+
 class ChapterLikeness:
     def __init__(self, style: Style, delta: Delta, address: ChapterAddress) -> None:
         self._style = style
@@ -51,6 +56,13 @@ class ChapterLikeness:
             return _("Up to chapter %(number)s") % {"number": split}
         return _("After chapter %(number)s") % {"number": split}
 
+    def _subject(self) -> str:
+        """Say which work the two sides belong to, where the groups are not the works themselves."""
+        if self._style.best_split is None:
+            return _("Each colour is a work.") if len(self._groups) <= _MAX_MAPPED_GROUPS else ""
+        text = _("The colours are the two sides of the strongest split of %(work)s.")
+        return text % {"work": self._style.chapters[0].work}
+
     def _link(self, chapter: ChapterPlace) -> ChartLink:
         return ChartLink(f"{chapter.work} · {chapter_name(chapter)}", self._address(chapter.key))
 
@@ -72,7 +84,7 @@ class ChapterLikeness:
         ]
         hint = _("Chapters that lie close are alike in style. A point opens its chapter.")
         plot = Lines(self._component_axis(0), self._component_axis(1), series, width=WIDE)
-        return Chart("map", _("Map of the chapters (PCA)"), hint, plot)
+        return Chart("map", _("Map of the chapters (PCA)"), hint, plot, note=self._subject())
 
     def _component_axis(self, component: int) -> Axis:
         share = percent(self._style.explained[component], 0)
@@ -90,7 +102,7 @@ class ChapterLikeness:
         _first, _second, greatest_height, _size = merges[-1]
         leaves = [
             Leaf(
-                f"{chapters[member].work} {chapters[member].number}",
+                _short_name(chapters[member]),
                 tone(number),
                 self._link(chapters[member]),
             )
@@ -102,13 +114,21 @@ class ChapterLikeness:
             leaves,
             leaves_list(merges).tolist(),
             merges.tolist(),
+            legend=self._legend(),
         )
         return Chart(
             "tree",
             _("Tree of the chapters"),
             _("Chapters that join further to the left are more alike."),
             tree,
+            note=self._subject(),
         )
+
+    def _legend(self) -> dict[str, int]:
+        """Return each group's tone. Many groups need no legend, since each leaf names its work."""
+        if len(self._groups) > _MAX_MAPPED_GROUPS:
+            return {}
+        return {name: tone(number) for number, name in enumerate(self._groups)}
 
     def groups_table(self) -> ExhibitTable:
         def rows() -> Iterator[list[Any]]:
@@ -142,7 +162,7 @@ class ChapterLikeness:
                 yield [
                     chapter_name(chapter),
                     chapter.work,
-                    f"{nearest.work} {nearest.number}",
+                    _short_name(nearest),
                     distance,
                     *point,
                 ]
@@ -177,7 +197,7 @@ class ChapterLikeness:
 
     def matrix_table(self) -> ExhibitTable:
         """Return the Delta between every two chapters, which is only downloaded."""
-        names = [f"{chapter.work} {chapter.number}" for chapter in self._style.chapters]
+        names = [_short_name(chapter) for chapter in self._style.chapters]
 
         def rows() -> Iterator[list[Any]]:
             matrix = delta_table(self._scores, self._delta).round(4).tolist()

@@ -42,8 +42,11 @@ def _finding(work: WorkStyle, style: Style) -> str:
     if work.within:
         sentences.append(_strongest_inner_split(work))
     others = [other for other in style.works if other is not work]
-    if others:
-        sentences.append(_comparison(work, max(others, key=attrgetter("strength"))))
+    rivals = [other for other in others if other.strength > other.by_chance]
+    if rivals:
+        sentences.append(_comparison(work, max(rivals, key=attrgetter("strength"))))
+    elif others:
+        sentences.append(_("No other work here changes by more than chance would give it."))
     return " ".join(sentences)
 
 

@@ -1,13 +1,15 @@
 """A concordance over a project's corpora. Nothing is stored, and one page of rows is held at a time."""
 
-from collections.abc import Generator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
 from functools import reduce
 from operator import or_
+from typing import Literal
 
 from django.db.models import Q
 
+from classifier.engine.study.column_rates import ColumnRates, RateCounter, RatesBy
 from classifier.engine.study.concordance import (
     CONTEXT,
     Distribution,
@@ -18,34 +20,62 @@ from classifier.engine.study.concordance import (
     first_hits,
     hits,
 )
-from classifier.engine.study.passages import Contents
-from classifier.models import Corpus
-from classifier.services.db.snapshots import snapshot
-from classifier.services.study.corpus_passages import placed_rows
+from classifier.engine.study.passages import Contents, Passage
+from classifier.formats.books import CHAPTER_COLUMN, MATTER
+from classifier.models import Corpus, Project, Study
+from classifier.models.cells import has_cell, unpacked
+from classifier.services.db.snapshots import Snapshot, snapshot
+from classifier.services.study import studies
+from classifier.services.study.comparisons import KeynessParams, Sides
+from classifier.services.study.corpus_passages import PlacedRow, in_works, placed_rows
+from classifier.services.study.groups import Group, Members, require_column
 
 MAX_PAGED_HITS = 10_000
+Side = Literal["a", "b"]
+
+
+@dataclass(frozen=True)
+class Scope:
+    """The rows that are searched."""
+
+    corpora: Sequence[Corpus]
+    group: Group = field(default_factory=Group)
+    with_front_matter: bool = False
+    # With a comparison, only one of its groups is searched, and as it was counted: without headings.
+    comparison: KeynessParams | None = None
+    side: Side = "a"
+
+
+def scope_of(
+    project: Project,
+    *,
+    corpus: Corpus | None,
+    group: Group,
+    with_front_matter: bool,
+    study: Study | None,
+    side: Side,
+) -> Scope:
+    """Return the scope that meets all these conditions. The study must be a comparison of two groups."""
+    corpora = [corpus] if corpus else list(project.corpora.all())
+    comparison = studies.params_of(study) if study else None
+    if comparison:
+        corpora = [each for each in corpora if each.pk in comparison.corpus_ids]
+    group.check(corpora)
+    group = group.with_present_label([each.pk for each in corpora])
+    return Scope(corpora, group, with_front_matter and not comparison, comparison, side)
 
 
 @dataclass
 class Concordance:
-    sources: Sequence[Corpus]
+    scope: Scope
     query: Query
     contents: Contents = field(default_factory=Contents)
 
     def hits(self, context: int = CONTEXT) -> Generator[Hit, None, None]:
-        """Yield the hits in order. Offsets count from the row's title, if it has one, and a line break."""
-        in_text = self._may_hold_hit("text")
-        only = in_text | (~Q(title="") & self._may_hold_hit("title")) if in_text else None
+        """Yield the hits in order. Offsets count from the row's title, if that is searched."""
         with snapshot() as moment:
-            rows = placed_rows(moment, self.sources, self.contents, only=only)
-            yield from hits(self.query, (row.with_heading() for row in rows), context)
-
-    def _may_hold_hit(self, column: str) -> Q:
-        """Match the rows that have some spelling of each character. For a pattern, this is an empty Q."""
-        condition = Q()
-        for spellings in self.query.spellings():
-            condition &= reduce(or_, (Q(**{f"{column}__contains": spelling}) for spelling in spellings))
-        return condition
+            rows = self._rows(moment, self._may_hold_hit())
+            yield from hits(self.query, map(self._passage, rows), context)
 
     def page(self, order: Order, start: int, count: int, context: int = CONTEXT) -> list[Hit]:
         with closing(self.hits(context)) as all_hits:  # Closing ends the snapshot.
@@ -53,5 +83,63 @@ class Concordance:
 
     def distribution(self) -> Distribution:
         with snapshot() as moment:
-            rows = placed_rows(moment, self.sources, self.contents)
-            return distribution(self.query, (row.with_heading() for row in rows), self.contents)
+            return distribution(self.query, map(self._passage, self._rows(moment, Q())), self.contents)
+
+    def distribution_by(self, by: RatesBy) -> tuple[Distribution, ColumnRates]:
+        """Return the distribution, and the rates in each group of some kept columns."""
+        for column in (*by.columns, by.interval_unit):
+            require_column(self.scope.corpora, column)
+        counter = RateCounter(by)
+        cells: dict[int, str | None] = {}  # of the rows that have been read and not yet counted
+
+        def passages(moment: Snapshot) -> Iterator[Passage]:
+            for row in self._rows(moment, Q()):
+                cells[row.passage.key] = row.cells
+                yield self._passage(row)
+
+        def count(passage: Passage, hit_count: int, characters: int) -> None:
+            counter.add(unpacked(cells.pop(passage.key)), hit_count, characters)
+
+        with snapshot() as moment:
+            found = distribution(self.query, passages(moment), self.contents, count)
+        return found, counter.rates()
+
+    def front_matter_hits(self) -> int:
+        """Return how many more hits there would be if front matter were searched too."""
+        scope = self.scope
+        if scope.with_front_matter or scope.comparison:
+            return 0
+        books = [each for each in scope.corpora if each.kept_columns.filter(name=CHAPTER_COLUMN).exists()]
+        members = Members(scope.group)
+        with snapshot() as moment:
+            rows = placed_rows(moment, books, Contents(), only=has_cell(CHAPTER_COLUMN, str(MATTER)))
+            return sum(1 for _ in hits(self.query, (row.with_heading() for row in rows if members.has(row))))
+
+    def _rows(self, moment: Snapshot, only: Q) -> Iterator[PlacedRow]:
+        """Yield the rows of the scope. `only` saves reading some that do not matter."""
+        scope = self.scope
+        groups = [scope.group, *(scope.comparison.groups if scope.comparison else ())]
+        if any(group.first or group.last for group in groups):
+            only = Q()  # Rows that have no chapter number get theirs by being counted.
+        if scope.group.work:
+            only &= in_works(scope.group.works)
+        members = Members(scope.group)
+        sides = Sides(scope.comparison) if scope.comparison else None
+        for row in placed_rows(moment, scope.corpora, self.contents, only=only):
+            is_on_side = not sides or sides.of(row) == "ab".index(scope.side)
+            if is_on_side and (row.number or scope.with_front_matter) and members.has(row):
+                yield row
+
+    def _passage(self, row: PlacedRow) -> Passage:
+        return row.passage if self.scope.comparison else row.with_heading()
+
+    def _may_hold_hit(self) -> Q:
+        """Match the rows that have some spelling of each character. For a pattern, this is an empty Q."""
+        in_text = self._has_spellings("text")
+        return in_text | (~Q(title="") & self._has_spellings("title")) if in_text else Q()
+
+    def _has_spellings(self, column: str) -> Q:
+        condition = Q()
+        for spellings in self.query.spellings():
+            condition &= reduce(or_, (Q(**{f"{column}__contains": spelling}) for spelling in spellings))
+        return condition

@@ -1,6 +1,6 @@
 """A corpus's rows as passages. A row's source is its work, and its title is its chapter's heading."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from typing import NamedTuple
 
 from django.db.models import Q
@@ -20,7 +20,7 @@ class PlacedRow(NamedTuple):
     work: str
     number: int
     heading: str
-    label: str
+    label_id: int | None
     cells: str | None
 
     def with_heading(self) -> Passage:
@@ -29,6 +29,11 @@ class PlacedRow(NamedTuple):
             if self.heading
             else self.passage
         )
+
+
+def in_works(works: Collection[str]) -> Q:
+    """Match the rows of these works. Rows that have no source are a work with their corpus's name."""
+    return Q(source__in=works) | Q(source="", corpus__name__in=works)
 
 
 def placed_rows(
@@ -41,14 +46,14 @@ def placed_rows(
 ) -> Iterator[PlacedRow]:
     for corpus in sources:
         rows = corpus.rows.filter(only or Q())
-        for key, source, title, cells, label, text in corpora.stream(
-            moment, corpus, rows, "id", "source", "title", "cells", "label", "text"
+        for key, source, title, cells, label_id, text in corpora.stream(
+            moment, corpus, rows, "id", "source", "title", "cells", "label_id", "text"
         ):
             on_row()
             work, number = source or corpus.name, _number_in(cells) if cells else None
             place = contents.place_of(work, title, number, key)
             number = contents.places[place].number if number is None else number
-            yield PlacedRow(Passage(place, text, key), work, number, title, label, cells)
+            yield PlacedRow(Passage(place, text, key), work, number, title, label_id, cells)
 
 
 def _number_in(cells: str) -> int | None:

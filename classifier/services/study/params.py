@@ -22,6 +22,10 @@ class StudyParams(Struct, frozen=True, tag_field="kind"):
         """Return the name of what is studied."""
         return ", ".join(corpus.name for corpus in sources)
 
+    def as_now(self) -> "StudyParams":
+        """Return these settings with the present names of what they refer to."""
+        return self
+
     def check(self, project: Project) -> None:
         """Refuse settings that cannot work, before a job is queued."""
         raise NotImplementedError

@@ -3,14 +3,14 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from django.db.models import Q, Sum
+from django.db.models import Sum
 
 from classifier.engine.study.passages import Contents
 from classifier.formats.books import CHAPTER_COLUMN
 from classifier.models import Corpus, Job, Project, RowCount
 from classifier.services.db.snapshots import Snapshot
 from classifier.services.jobs.runner import Run
-from classifier.services.study.corpus_passages import PlacedRow, placed_rows
+from classifier.services.study.corpus_passages import PlacedRow, in_works, placed_rows
 
 
 def book_corpora(project: Project) -> list[int]:
@@ -24,10 +24,11 @@ class Reading:
     moment: Snapshot
     sources: Sequence[Corpus]
     contents: Contents = field(default_factory=Contents)
+    controls: Sequence[Corpus] = ()  # other corpora that the result depends on
 
     def rows(self, start: float = 0, end: float = 1, work: str = "") -> Iterator[PlacedRow]:
         """Yield the rows, or those of one work, and move the progress bar from `start` to `end`."""
         total = RowCount.objects.filter(corpus__in=self.sources).aggregate(all=Sum("rows", default=0))["all"]
         count = self.run.counter(Job.Stage.MEASURING, total, start, end)
-        only = Q(source=work) | Q(source="", corpus__name=work) if work else None
+        only = in_works([work]) if work else None
         return placed_rows(self.moment, self.sources, self.contents, only=only, on_row=count)

@@ -35,6 +35,7 @@ _COST = 5  # of a character, against counting it
 def start(project: Project, *, user: User, params: StudyParams) -> Job:
     project.lock()
     corpora.require_corpora(project, params.corpus_ids)
+    params = params.as_now()
     params.check(project)
     title = params.name(project.corpora.filter(pk__in=params.corpus_ids))
     cost = _COST * corpora.size_of(params.corpus_ids)
@@ -43,7 +44,7 @@ def start(project: Project, *, user: User, params: StudyParams) -> Job:
 
 def run_study(run: Run) -> None:
     project = run.job.project
-    params = params_from(run.job.arguments)
+    params = params_from(run.job.arguments).as_now()
     with snapshot() as moment:
         reading = Reading(run, moment, corpora.corpora_in(moment, project, params.corpus_ids))
         result, tool = params.analyse(reading)
@@ -54,7 +55,7 @@ def run_study(run: Run) -> None:
             name=params.name(reading.sources),
             params=run.job.arguments,
             tool=tool.to_json() if tool else None,
-            revisions={corpus.pk: corpus.revision for corpus in reading.sources},
+            revisions={corpus.pk: corpus.revision for corpus in (*reading.sources, *reading.controls)},
             is_cut=reading.contents.is_cut,
             result=msgspec.to_builtins(result),
             wenbai=classifier.__version__,
@@ -69,7 +70,7 @@ def params_from(values: dict[str, Any]) -> Any:
 
 
 def params_of(study: Study) -> Any:
-    return params_from(study.params)
+    return params_from(study.params).as_now()
 
 
 def result_of(study: Study) -> Any:
@@ -77,6 +78,7 @@ def result_of(study: Study) -> Any:
 
 
 def is_outdated(study: Study) -> bool:
+    """Say whether a corpus that the study read, if only for controls, has since changed or gone."""
     now = study.project.corpora.filter(pk__in=study.revisions).values_list("pk", "revision")
     return {str(pk): revision for pk, revision in now} != study.revisions
 
@@ -99,5 +101,5 @@ STUDY_JOB = JobKind(
     gettext_noop("Studying texts"),
     run_study,
     attrgetter("study"),
-    form_address=lambda job: form_address(job.project_id, params_from(job.arguments)),
+    form_address=lambda job: form_address(job.project_id, params_from(job.arguments).as_now()),
 )

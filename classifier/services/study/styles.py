@@ -11,6 +11,7 @@ from classifier.engine.study.style import MAX_FEATURES, Style, StyleCounts
 from classifier.engine.study.tokens import Unit
 from classifier.models import Corpus, Project
 from classifier.services.corpora import corpora
+from classifier.services.study.groups import require_work
 from classifier.services.study.params import StudyParams
 from classifier.services.study.reading import Reading, book_corpora
 from classifier.services.trained_models import trained_models
@@ -31,6 +32,8 @@ class StyleParams(StudyParams, frozen=True, tag="style"):
 
     def check(self, project: Project) -> None:
         _word_list(project, self.word_list)  # This refuses a list that is gone, or of the wrong size.
+        if self.work:
+            require_work(list(project.corpora.filter(pk__in=self.corpus_ids)), self.work)
 
     def analyse(self, reading: Reading) -> tuple[Style, Message | None]:
         """Analyse the chosen works' style, with every other work of the project's books as a control."""
@@ -44,9 +47,8 @@ class StyleParams(StudyParams, frozen=True, tag="style"):
         control_ids = set(book_corpora(project))
         if self.work:  # The chosen corpora may hold other works too.
             control_ids.update(self.corpus_ids)
-        others = Reading(
-            reading.run, reading.moment, corpora.corpora_in(reading.moment, project, control_ids)
-        )
+        reading.controls = corpora.corpora_in(reading.moment, project, control_ids)
+        others = Reading(reading.run, reading.moment, reading.controls)
         controls = (row.passage for row in others.rows(0.5, 1) if row.work not in studied_works)
         control_counts = StyleCounts(controls, others.contents, self.unit, listed)
         style.works += control_counts.splits(features, is_control=True)

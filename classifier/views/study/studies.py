@@ -13,7 +13,7 @@ from classifier.forms.study.profile import ProfileForm
 from classifier.forms.study.style import StyleForm
 from classifier.models import Role, Study
 from classifier.presenters.classify.document_map import PART_CHARACTERS
-from classifier.presenters.study.keyness_exhibit import group_name
+from classifier.presenters.study.group_names import group_names
 from classifier.presenters.study.stored_exhibit import exhibit_of
 from classifier.requests import access
 from classifier.requests.access import SignedInRequest
@@ -45,7 +45,7 @@ def index(request: SignedInRequest, pk: int) -> HttpResponse:
 def _compared_groups(study: Study) -> str:
     if study.kind != Study.Kind.KEYNESS:
         return ""
-    return " / ".join(group_name(group) for group in studies.params_of(study).groups)
+    return " / ".join(group_names(studies.params_of(study)))
 
 
 @login_required
@@ -74,7 +74,6 @@ def page(request: SignedInRequest, pk: int) -> HttpResponseBase:
         "project": study.project,
         "study": study,
         "exhibit": exhibit,
-        "is_outdated": studies.is_outdated(study),
         "again": studies.form_address(study.project_id, params),
     }
     split = study.result.get("best_split")

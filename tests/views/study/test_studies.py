@@ -81,7 +81,7 @@ def test_a_study_outlives_a_colleague_s_edit_and_says_so(team, corpus):
 
 def test_a_concordance_has_every_hit_on_its_pages_in_its_file_and_in_the_api(team, corpus):
     client, start = team.client("viewer"), f"projects/{team.project.pk}/concordance"
-    total = (book() + book(change=0, seed=1)).count("里")
+    total = (book() + book(change=0, seed=1)).count("里") - 2  # Each preface has one.
     pages = [soup(client.get(f"/{start}/", {"q": "裡", "order": "right", "page": n})) for n in (1, 2, 3)]
     assert sum(len(page.select(".hit")) for page in pages) == total > 50
     file = client.get(f"/{start}/figures/", {"q": "裡", "download": "hits.csv"}).getvalue()
