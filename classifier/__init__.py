@@ -8,11 +8,12 @@ from classifier.common.errors import InputError
 
 if TYPE_CHECKING:
     from classifier.engine.proofreading.marks import Strictness
+    from classifier.engine.degree.scale import Degree
     from classifier.library.classifiers import Classifier
     from classifier.library.proofreaders import Proofreader
 
 __version__ = "0.2.0"
-__all__ = ["InputError", "__version__", "load", "proofreader"]
+__all__ = ["InputError", "__version__", "degree", "degrees", "load", "proofreader"]
 
 
 def load(model: "str | PathLike[str]" = "default") -> "Classifier":
@@ -22,6 +23,18 @@ def load(model: "str | PathLike[str]" = "default") -> "Classifier":
     )  # Django imports this package, and should not wait for numpy.
 
     return open_model(model)
+
+
+def degree(text: str) -> "Degree | None":
+    """Return the text's degree of 文言, or None if it is too short or is junk."""
+    return degrees([text])[0]
+
+
+def degrees(texts: Iterable[str]) -> "list[Degree | None]":
+    """Return each text's degree of 文言. This is far quicker than one text at a time."""
+    from classifier.library.degrees import degrees_of
+
+    return degrees_of(texts)
 
 
 def proofreader(*, strictness: "Strictness" = "normal", allowed: Iterable[str] = ()) -> "Proofreader":

@@ -21,6 +21,7 @@ from classifier.engine.documents.pieces import (
 )
 from classifier.engine.scoring.model import Model
 from classifier.library.classifiers import strongest_phrases
+from classifier.library.degrees import degrees_of
 from classifier.requests import access
 from classifier.responses.downloads import reply_of_any_size
 from classifier.workflows import built_in
@@ -39,6 +40,7 @@ class ClassifyIn(Body):
         None, description='An id, "registers" or "classic".', examples=["default"]
     )
     evidence: StrictBool = Field(False, description="Add each text's strongest phrases.")
+    degree: StrictBool = Field(False, description="Add each text's degree of 文言, whatever the model.")
     spans: Unit | None = Field(None, description="Add a verdict for each sentence or clause.")
     neighbours: StrictBool = Field(True, description="Let neighbours inform each span.")
     top: StrictInt | None = Field(None, ge=1, le=2**31, description="Give only the highest probabilities.")
@@ -69,6 +71,8 @@ class Span(_Verdict):
 
 class Verdict(_Verdict):
     evidence: list[Phrase] | None = None
+    degree: float | None = Field(None, description="From 0 to 1, or null for junk or too short a text.")
+    degree_interval: tuple[float, float] | None = None
     spans: list[Span] | None = None
 
 
@@ -112,15 +116,19 @@ def _reply(model: Model, body: ClassifyIn) -> Iterator[bytes]:
 
 
 def _results(model: Model, texts: list[str], body: ClassifyIn) -> list[Any]:
-    """Return each text's verdict, with its evidence if the call asks for that."""
+    """Return each text's verdict, with its evidence and its degree if the call asks for those."""
     verdicts = model.verdicts(model.predict(texts), top=body.top)
-    if not body.evidence:
+    if not (body.evidence or body.degree):
         return verdicts
-    evidence = strongest_phrases(model, texts)
-    return [
-        verdict | {"evidence": phrases}
-        for verdict, phrases in zip(msgspec.to_builtins(verdicts), evidence, strict=True)
-    ]
+    results = msgspec.to_builtins(verdicts)
+    if body.evidence:
+        for result, phrases in zip(results, strongest_phrases(model, texts), strict=True):
+            result["evidence"] = phrases
+    if body.degree:
+        for result, degree in zip(results, degrees_of(texts), strict=True):
+            result["degree"] = degree.value if degree else None
+            result["degree_interval"] = degree.interval if degree else None
+    return results
 
 
 def _with_spans(results: list[Any], document: Document, part_size: int, top: int | None) -> Iterator[bytes]:

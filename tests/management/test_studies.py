@@ -51,7 +51,7 @@ def test_stylometry(lines, path):
 def test_a_long_text_gets_its_shares_beside_its_verdict(lines, tmp_path):
     (tmp_path / "a.csv").write_text(f"text\n{CLASSICAL}\n{CLASSICAL * 8}{VERNACULAR}\n", "utf-8")
     lines("classify", tmp_path / "a.csv", "--shares", "--out", tmp_path / "b.csv")
-    cells = [line.rpartition(",")[2] for line in (tmp_path / "b.csv").read_text("utf-8").splitlines()]
+    cells = [line.split(",")[5] for line in (tmp_path / "b.csv").read_text("utf-8").splitlines()]
     assert cells == ["wenbai_shares", "", "文言 91.6% / 白话 8.4%"]
 
 

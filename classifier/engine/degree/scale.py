@@ -3,66 +3,103 @@
 docs/methods.md gives the mixture model and its interval.
 """
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Mapping, Sequence
 
 import numpy as np
+from msgspec import Struct
 
-from classifier.engine.arrays import Floats, Integers
-from classifier.engine.text.batch import batches
-from classifier.engine.text.normalise import character_tables, code_points
+from classifier.common.chunking import chunks
+from classifier.engine.arrays import Integers
+from classifier.engine.degree.function_words import FunctionWords
+from classifier.engine.degree.mixture import Mixture
+from classifier.engine.frozen import Frozen
+from classifier.engine.scoring.junk import junk_outcomes
+from classifier.engine.text.batch import BATCH_CHARACTERS, batches
 
-MIN_WORDS = 20
-_HALVINGS = 20
+# With fewer function words, an interval in the middle of the scale spans over half of it.
+MIN_WORDS = 15
+# The words of a sentence are alike, so a degree varies this many times as much as independent words would.
+DISPERSION = 2
+_UPPER_TAIL = 0.975
+_ONE_TEXT_DEVIANCE = DISPERSION * 1.96**2
+_TEXTS_AT_ONCE = 2_000
 
 
-@dataclass(frozen=True)
+class WordCounts(Frozen, frozen=True):
+    """How often the training texts have a function word, outside the compounds that hide it."""
+
+    classical: int
+    translated: int  # in modern translations of 文言
+    modern: int  # in texts that were written in modern Chinese
+    compounds: tuple[str, ...]
+
+
+class Degree(Struct, frozen=True):
+    value: float  # from 0 for 白话 to 1 for 文言
+    interval: tuple[float, float]  # of 95%
+    words: int  # how many function words it rests on
+
+
 class DegreeScale:
-    words: str
-    classical: Floats  # each word's share of the function words of 文言
-    vernacular: Floats
-
-    @cached_property
-    def _columns(self) -> Integers:
-        folds = character_tables().folds
-        columns = np.full(len(folds), -1, np.int8)
-        columns[code_points(self.words)] = np.arange(len(self.words))
-        return columns.take(folds)
+    def __init__(self, table: Mapping[str, WordCounts]) -> None:
+        self._function_words = FunctionWords({word: row.compounds for word, row in table.items()})
+        self.words = self._function_words.words
+        counts = np.array([(row.classical, row.translated, row.modern) for row in table.values()]) + 1
+        classical, translated, modern = (counts / counts.sum(axis=0)).T
+        # Translations far outnumber the other modern texts, so each kind gets half the say.
+        self._mixture = Mixture(classical, (translated + modern) / 2)
+        self.is_classical = self._mixture.first > self._mixture.second  # for each word
 
     def count(self, texts: Sequence[str]) -> Integers:
         """Return how often each text has each function word, of shape (texts, words)."""
-        width = len(self.words)
-        parts = [np.zeros((0, width), np.int64)]
-        for batch in batches(texts):
-            columns = self._columns.take(batch.points)
-            places = np.flatnonzero(columns >= 0)
-            owners = np.searchsorted(batch.bounds, places, "right") - 1
-            cells = np.bincount(owners * width + columns[places], minlength=batch.size * width)
-            parts.append(cells.reshape(batch.size, width))
-        return np.concatenate(parts)
+        return self._function_words.count(texts)
 
     def estimate(self, counts: Integers) -> float | None:
-        """Return the degree, from 0 to 1, for one row of counts, or None if they are too few."""
+        """Return the degree alone for one row of counts, or None if they are too few."""
         if counts.sum() < MIN_WORDS:
             return None
-        low, high = 0.0, 1.0
-        for _ in range(_HALVINGS):
-            middle = (low + high) / 2
-            if counts @ self._slopes(middle) > 0:
-                low = middle
-            else:
-                high = middle
-        return round((low + high) / 2, 4)
+        return float(self._mixture.likeliest_weights(counts[None, :])[0])
 
-    def influences(self, unit_counts: Integers) -> Floats:
-        """Return how far each unit, such as a chapter, pulls the degree of them all. They sum to 0."""
-        counts = unit_counts.sum(axis=0)
-        slopes = self._slopes(self.estimate(counts) or 0.0)
-        centred = slopes - counts @ slopes / counts.sum()
-        return unit_counts @ centred / (counts @ slopes**2)
+    def measure(self, counts: Integers) -> Degree | None:
+        """Return the degree of one row of counts, or of several together, or None if they are too few.
 
-    def _slopes(self, degree: float) -> Floats:
-        """Return the derivative of each word's log-likelihood at this degree."""
-        difference = self.classical - self.vernacular
-        return difference / (self.vernacular + degree * difference)
+        Several rows are units, such as chapters, and the interval also allows for how they differ.
+        """
+        units = np.atleast_2d(counts)
+        units = units[units.any(axis=1)]
+        totals = units.sum(axis=0)
+        value = self.estimate(totals)
+        if value is None:
+            return None
+        deviance = _ONE_TEXT_DEVIANCE
+        if len(units) > 1:
+            from scipy.special import stdtrit  # One text should not wait for scipy.
+
+            student_t = stdtrit(len(units) - 1, _UPPER_TAIL)
+            deviance = max(deviance, student_t**2 * self._mixture.design_effect(units, value))
+        return self._degrees(totals[None, :], deviance)[0]
+
+    def measure_texts(self, texts: Sequence[str]) -> list[Degree | None]:
+        """Return each text's own degree, or None for one that is junk or has too few function words."""
+        degrees: list[Degree | None] = [None] * len(texts)
+        candidates = (place for place, text in enumerate(texts) if len(text) >= MIN_WORDS)
+        for places in chunks(candidates, texts.__getitem__, characters=BATCH_CHARACTERS, rows=_TEXTS_AT_ONCE):
+            part = [texts[place] for place in places]
+            counts = self.count(part)
+            rows = np.flatnonzero(counts.sum(axis=1) >= MIN_WORDS).tolist()
+            junk = junk_among([part[row] for row in rows])
+            rows = [row for row, is_junk in zip(rows, junk, strict=True) if not is_junk]
+            for row, degree in zip(rows, self._degrees(counts[rows], _ONE_TEXT_DEVIANCE), strict=True):
+                degrees[places[row]] = degree
+        return degrees
+
+    def _degrees(self, counts: Integers, deviance: float) -> list[Degree]:
+        values = self._mixture.likeliest_weights(counts)
+        lows, highs = self._mixture.intervals(counts, values, deviance)
+        intervals = zip(lows.tolist(), highs.tolist(), strict=True)
+        return list(map(Degree, values.tolist(), intervals, counts.sum(axis=1).tolist()))
+
+
+def junk_among(texts: Sequence[str]) -> list[bool]:
+    """Say which texts are in another language, garbled or repetitive, and so have no degree."""
+    return [bool(outcome) for batch in batches(texts) for outcome in junk_outcomes(batch.without_layout())]

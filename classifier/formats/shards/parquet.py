@@ -15,10 +15,11 @@ from classifier.formats.shards.json_lines import line_blocks, object_in
 from classifier.formats.types.objects.fields import Keys
 
 _MAX_BATCH_ROWS = 10_000
-# By the end of an added column's name. A block may have no value to tell its type by.
+# By the word after an added column's prefix. A block may have no value to tell its type by.
 _TYPES = {
     "probability": pa.float64(),
     "share": pa.float64(),
+    "degree": pa.float64(),
     "decided": pa.bool_(),
     "passages": pa.list_(pa.list_(pa.int64())),
 }
@@ -73,8 +74,8 @@ class _Batch(Rows):
             texts = pa.array(replaced.texts, field.type)
             table = table.set_column(table.schema.get_field_index(name), field, texts)
         for name, values in added.items():
-            _, _, unprefixed = name.partition("_")
-            table = table.append_column(name, pa.array(values, _TYPES.get(unprefixed, pa.string())))
+            word = name.split("_")[1]
+            table = table.append_column(name, pa.array(values, _TYPES.get(word, pa.string())))
         return table
 
 

@@ -159,9 +159,9 @@ def _first_rows(grid: Grid) -> dict[str, Any]:
 def run_classification(run: Run) -> None:
     file = run.job.file
     assert file
-    params = msgspec.convert(run.job.arguments, AnnotationParams)
     candidate = candidates.trained(file.project, file.model_key)
     assert candidate.model
+    params = msgspec.convert(run.job.arguments, AnnotationParams).checked(candidate.model)
     options = _options(file)
     earlier_result = file.result.name
     counts = VerdictCounts()

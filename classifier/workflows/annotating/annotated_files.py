@@ -5,8 +5,6 @@ from itertools import tee
 from pathlib import PurePosixPath
 from typing import BinaryIO, NamedTuple
 
-from msgspec import structs
-
 from classifier.common.limits import Limits
 from classifier.common.messages import ExportMessage, FileMessage, Message, TableMessage
 from classifier.formats import ReadOptions
@@ -98,7 +96,7 @@ class FileToAnnotate:
             if grid.columns:
                 rows, rows_ahead = tee(grid.rows())
                 column = TextColumn(grid, self._options, self._limits)
-                params = structs.replace(self._params, shares=self._params.shares and size.has_long_text)
+                params = self._params if size.has_long_text else self._params.for_short_texts()
                 annotated = zip(rows, annotate(column.texts(rows_ahead), params), strict=True)
                 watched = watch(annotated, column, grid.columns.names)
                 sheets.append(kept_sheet(grid, size.width, watched, params, counts, column))

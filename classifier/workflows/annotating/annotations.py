@@ -11,9 +11,12 @@ from classifier.common.errors import InputError
 from classifier.common.messages import LabellingMessage, ModelMessage
 from classifier.engine.scoring.model import Model
 from classifier.engine.text.normalise import class_named
+from classifier.workflows.degree_scale import has_degree
 
 Share = Annotated[float, Meta(ge=0, le=1)]
 Passages = list[list[int]]  # Each is a start and an end. They are lists because a cell shows them as JSON.
+_CLASS_SHARE = "share_"  # and then the class
+_MAX_SHARE_COLUMNS = 100
 
 
 class AnnotationParams(Struct, frozen=True):
@@ -24,20 +27,33 @@ class AnnotationParams(Struct, frozen=True):
     # With either of these, a row is kept by its sentences.
     min_share: Share | None = None
     passages: int = 0  # It is cut down to its passages of that class which have this many characters.
+    # With `shares`, `checked` sets these from the model.
+    degree: bool = False
+    share_labels: tuple[str, ...] = ()  # the classes that get a column each
 
     def checked(self, model: Model) -> "AnnotationParams":
-        """Return these settings with `keep` spelt as the model spells it, or raise if they do not fit."""
+        """Return these settings fitted to the model's classes, or raise if they do not fit."""
         for share in (self.min_probability, self.min_share):
             if share is not None and not 0 <= share <= 1:
                 raise InputError(ModelMessage.SHARE_OUT_OF_RANGE)
         if self.keep is None:
             if self.min_probability is not None or not self.add_columns or self.is_by_sentence:
                 raise InputError(ModelMessage.NO_CLASS_TO_KEEP)
-            return self
+            return self._with_columns_for(model.labels)
         keep = class_named(self.keep, model.labels)
         if not keep:
             raise InputError(LabellingMessage.NO_SUCH_CLASS, label=self.keep, labels=", ".join(model.labels))
-        return structs.replace(self, keep=keep)
+        return structs.replace(self, keep=keep)._with_columns_for(model.labels)
+
+    def _with_columns_for(self, labels: tuple[str, ...]) -> "AnnotationParams":
+        if not (self.shares and self.add_columns):
+            return self
+        share_labels = labels if len(labels) <= _MAX_SHARE_COLUMNS else ()
+        return structs.replace(self, degree=has_degree(labels), share_labels=share_labels)
+
+    def for_short_texts(self) -> "AnnotationParams":
+        """Return these settings without the columns that only a long text fills."""
+        return structs.replace(self, shares=False, degree=False, share_labels=())
 
     @property
     def is_by_sentence(self) -> bool:
@@ -55,7 +71,14 @@ class AnnotationParams(Struct, frozen=True):
             names.append("share")
         if self.passages:
             names.append("passages")
+        if self.degree:
+            names.append("degree")
         return names
+
+    @property
+    def share_columns(self) -> list[str]:
+        """Name the columns that follow `kept_columns`, and hold an annotation's `class_shares`."""
+        return [_CLASS_SHARE + label for label in self.share_labels]
 
     @property
     def rejected_columns(self) -> list[str]:
@@ -75,6 +98,8 @@ class Annotation(Struct, gc=False, array_like=True):
     shares: str | None = None  # every class's share of a long text, in words
     share: float | None = None  # the kept class's share of the text
     passages: Passages | None = None
+    degree: float | None = None
+    class_shares: list[float] | None = None  # the same as `shares`, for a column each
 
 
 class AnnotationColumns(Struct):
@@ -91,6 +116,8 @@ class AnnotationColumns(Struct):
     shares: list[str] = []
     share: list[float] = []
     passages: list[Passages] = []
+    degree: list[float | None] = []
+    class_shares: list[list[float] | None] = []
 
     @classmethod
     def from_verdicts(cls, annotations: Sequence[Annotation]) -> "AnnotationColumns":
@@ -107,7 +134,7 @@ class AnnotationColumns(Struct):
 
     def rows(self) -> Iterator[Annotation]:
         verdicts = self.reason, self.label, self.probability, self.decided
-        optional = self.evidence, self.shares, self.share, self.passages
+        optional = self.evidence, self.shares, self.share, self.passages, self.degree, self.class_shares
         return map(Annotation, *verdicts, *(column or repeat(None) for column in optional))
 
     def extend(self, other: "AnnotationColumns") -> None:
@@ -129,9 +156,14 @@ def column_prefix(taken: Sequence[object]) -> str:
     """Return "wenbai_", or "wenbai2_" and so on, so that a file classified twice keeps both results."""
     prefix = "wenbai_"
     numbers = count(2)
-    while any(prefix + name in taken for name in Annotation.__struct_fields__):
+    while any(_is_added_column(str(name), prefix) for name in taken):
         prefix = f"wenbai{next(numbers)}_"
     return prefix
+
+
+def _is_added_column(name: str, prefix: str) -> bool:
+    is_field = any(name == prefix + field for field in Annotation.__struct_fields__)
+    return is_field or name.startswith(prefix + _CLASS_SHARE)
 
 
 def cut_down(text: str, passages: Iterable[Sequence[int]]) -> str:

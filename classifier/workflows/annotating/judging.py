@@ -1,7 +1,6 @@
 """Runs a model over texts, and decides which of them a filter keeps."""
 
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import suppress
 from itertools import chain
 
 import numpy as np
@@ -76,7 +75,10 @@ def judge(model: Model, texts: list[str], params: AnnotationParams) -> Annotatio
         evidence[kept] = supporting_phrases(model, batches, predictions.part(kept))
         columns.evidence = evidence.tolist()
         if params.shares:
-            columns.shares = _class_shares(model, texts)
+            # Most runs should not wait for this import.
+            from classifier.workflows.annotating.long_texts import add_long_text_columns
+
+            add_long_text_columns(columns, model, texts, params)
     return columns
 
 
@@ -123,18 +125,3 @@ def _judge_sentences(
             shares.append(round(runs.share, 6))
             passages.append([[start, end] for start, end in runs.spans if end - start >= params.passages])
     return shares, passages
-
-
-def _class_shares(model: Model, texts: list[str]) -> list[str]:
-    """Return a cell such as "文言 80.0% / 白话 20.0%" for each long text, and an empty one for the others."""
-    from classifier.engine.documents.pieces import MAX_CELLS, TooManyPiecesError
-    from classifier.engine.study.profile import LONG_TEXT, largest_shares, shares_of
-
-    cells = [""] * len(texts)
-    long_places = [place for place, text in enumerate(texts) if len(text) >= LONG_TEXT]
-    for places in chunks(long_places, texts.__getitem__, characters=MAX_CELLS // len(model.labels) // 4):
-        with suppress(TooManyPiecesError):
-            long_texts = [texts[place] for place in places]
-            for place, shares in zip(places, shares_of(model, long_texts), strict=True):
-                cells[place] = " / ".join(f"{label} {share:.1%}" for label, share in largest_shares(shares))
-    return cells

@@ -1,9 +1,9 @@
 """Builds the sheets of a result: the kept rows with their verdicts, and the rejected rows with reasons."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from operator import attrgetter
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from classifier.engine.study.profile import LONG_TEXT
 from classifier.formats.base import Cells, Line, Sheet
@@ -53,10 +53,10 @@ def kept_sheet(
     column: TextColumn,
 ) -> Sheet:
     """Return the sheet of kept rows. Every row is added to `counts` while the sheet is being written."""
-    added_names = params.kept_columns
+    added_names = params.kept_columns + params.share_columns
 
     def kept_rows() -> Iterator[Cells]:
-        added_cells = attrgetter(*added_names) if added_names else None
+        added_cells = _added_cells(params) if added_names else None
         empty_cells = [None] * len(added_names)
         for (line, cells), annotation in rows:
             label = annotation.label
@@ -80,6 +80,15 @@ def kept_sheet(
             yield cells
 
     return _sheet(grid, width, added_names, kept_rows())
+
+
+def _added_cells(params: AnnotationParams) -> Callable[[Annotation], Iterable[Any]]:
+    """Return the function that gives a kept row's new cells."""
+    fields = attrgetter(*params.kept_columns)
+    if not params.share_labels:
+        return fields
+    no_shares = [None] * len(params.share_labels)
+    return lambda annotation: [*fields(annotation), *(annotation.class_shares or no_shares)]
 
 
 def rejected_sheet(grid: Grid, width: int, rows: AnnotatedRows, params: AnnotationParams) -> Sheet:

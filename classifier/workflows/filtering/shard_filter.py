@@ -117,9 +117,9 @@ def filter_block(
         for place in kept_places:
             texts[place] = cut_down(texts[place], columns.passages[place])
         new_texts = Replacement(fields.text, [texts[place] for place in kept_places])
-    kept = rows.taken(
-        kept_places, _added(fields.prefix, wanted.kept_columns, columns, kept_places), new_texts
-    )
+    added = _added(fields.prefix, wanted.kept_columns, columns, kept_places)
+    added |= _added_shares(fields.prefix, wanted.share_columns, columns, kept_places)
+    kept = rows.taken(kept_places, added, new_texts)
     rejected = _rejected(rows, columns, fields.prefix, wanted) if params.with_rejected else None
 
     by = {field: rows.values(path) for field, path in zip(params.summary.by, fields.by, strict=True)}
@@ -154,4 +154,12 @@ def _added(prefix: str, names: list[str], columns: AnnotationColumns, places: li
     for name in names:
         column = getattr(columns, name)
         added[prefix + name] = [column[place] for place in places]
+    return added
+
+
+def _added_shares(prefix: str, names: list[str], columns: AnnotationColumns, places: list[int]) -> Added:
+    added = {}
+    for number, name in enumerate(names):
+        rows = (columns.class_shares[place] for place in places)
+        added[prefix + name] = [shares[number] if shares else None for shares in rows]
     return added
