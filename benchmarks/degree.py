@@ -107,7 +107,7 @@ def main() -> None:
         detail = f"{coverage(results):.1f}% of {len(results):,} intervals hold"
         targets.note(f"{name}: mean error, points", mean_error(results), detail)
     for standard in ("s2t", "s2tw", "s2hk"):
-        targets.at_most(f"Change after {standard}, points", script_difference(mixes[:100], standard), 0.1)
+        targets.at_most(f"Change after {standard}, points", script_difference(mixes[:100], standard), 0.01)
     targets.exit()
 
 

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 from classifier.common.errors import InputError
 
 if TYPE_CHECKING:
-    from classifier.engine.proofreading.marks import Strictness
     from classifier.engine.degree.scale import Degree
+    from classifier.engine.proofreading.marks import Strictness
     from classifier.library.classifiers import Classifier
     from classifier.library.proofreaders import Proofreader
 

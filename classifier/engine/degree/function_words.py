@@ -8,9 +8,9 @@ from classifier.engine.arrays import Integers
 from classifier.engine.text.batch import Batch, batches
 from classifier.engine.text.normalise import character_tables, code_points, normalise
 
-# Traditional texts write 着, 你 and 它 in these ways too, which the character table leaves apart.
-_VARIANTS = "著妳牠"
-_USUAL_FORMS = "着你它"
+# One script writes these function words in two ways, which the character table leaves apart.
+_VARIANTS = "著妳牠瞭馀幺"
+_USUAL_FORMS = "着你它了余么"
 _POINT_BITS = 21
 _NO_COLUMN = -1
 

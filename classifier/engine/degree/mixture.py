@@ -14,7 +14,7 @@ _DECIMALS = 4
 class Mixture(NamedTuple):
     """A word is drawn from `first` with some probability, the *weight*, and otherwise from `second`.
 
-    Unless a method says otherwise, counts have the shape (texts, words), and each text has its own weight.
+    Counts have the shape (texts, words), and weights have one entry for each text.
     """
 
     first: Floats
@@ -39,17 +39,13 @@ class Mixture(NamedTuple):
         highs = _last_true(is_plausible, weights, np.ones(len(counts)))
         return lows, highs
 
-    def design_effect(self, cluster_counts: Integers, weight: float) -> float:
-        """Return the variance of the clusters' common weight, over what independent words would give.
-
-        This is the sandwich estimate. `cluster_counts` has the shape (clusters, words).
-        """
-        counts = cluster_counts.sum(axis=0)
-        (slopes,) = self._slopes(np.array([weight]))
+    def influences(self, unit_counts: Integers) -> Floats:
+        """Return how far each unit pulls the likeliest weight of them all, to first order."""
+        counts = unit_counts.sum(axis=0)
+        (slopes,) = self._slopes(self.likeliest_weights(counts[None, :]))
         # At a weight of 0 or 1 the peak lies outside the range, so the slopes do not sum to zero.
-        scores = cluster_counts @ (slopes - counts @ slopes / counts.sum())
-        clusters = len(cluster_counts)
-        return float(clusters / (clusters - 1) * (scores @ scores) / (counts @ slopes**2))
+        centred = slopes - counts @ slopes / counts.sum()
+        return unit_counts @ centred / (counts @ slopes**2)
 
     def _probabilities(self, weights: Floats) -> Floats:
         return self.second + weights[:, None] * (self.first - self.second)

@@ -9,7 +9,7 @@ import numpy as np
 from msgspec import Struct
 
 from classifier.common.chunking import chunks
-from classifier.engine.arrays import Integers
+from classifier.engine.arrays import Floats, Integers
 from classifier.engine.degree.function_words import FunctionWords
 from classifier.engine.degree.mixture import Mixture
 from classifier.engine.frozen import Frozen
@@ -20,8 +20,7 @@ from classifier.engine.text.batch import BATCH_CHARACTERS, batches
 MIN_WORDS = 15
 # The words of a sentence are alike, so a degree varies this many times as much as independent words would.
 DISPERSION = 2
-_UPPER_TAIL = 0.975
-_ONE_TEXT_DEVIANCE = DISPERSION * 1.96**2
+_MAX_DEVIANCE = DISPERSION * 1.96**2  # for a 95% interval
 _TEXTS_AT_ONCE = 2_000
 
 
@@ -61,23 +60,17 @@ class DegreeScale:
         return float(self._mixture.likeliest_weights(counts[None, :])[0])
 
     def measure(self, counts: Integers) -> Degree | None:
-        """Return the degree of one row of counts, or of several together, or None if they are too few.
-
-        Several rows are units, such as chapters, and the interval also allows for how they differ.
-        """
-        units = np.atleast_2d(counts)
-        units = units[units.any(axis=1)]
-        totals = units.sum(axis=0)
-        value = self.estimate(totals)
-        if value is None:
+        """Return the degree of one text's row of counts, with its interval, or None if they are too few."""
+        if counts.sum() < MIN_WORDS:
             return None
-        deviance = _ONE_TEXT_DEVIANCE
-        if len(units) > 1:
-            from scipy.special import stdtrit  # One text should not wait for scipy.
+        return self._degrees(counts[None, :])[0]
 
-            student_t = stdtrit(len(units) - 1, _UPPER_TAIL)
-            deviance = max(deviance, student_t**2 * self._mixture.design_effect(units, value))
-        return self._degrees(totals[None, :], deviance)[0]
+    def influences(self, unit_counts: Integers) -> Floats:
+        """Return how far each unit, such as a chapter, pulls the degree of them all. They sum to 0.
+
+        For k units, k / (k - 1) times the sum of their squares is the degree's cluster-robust variance.
+        """
+        return self._mixture.influences(unit_counts)
 
     def measure_texts(self, texts: Sequence[str]) -> list[Degree | None]:
         """Return each text's own degree, or None for one that is junk or has too few function words."""
@@ -89,13 +82,13 @@ class DegreeScale:
             rows = np.flatnonzero(counts.sum(axis=1) >= MIN_WORDS).tolist()
             junk = junk_among([part[row] for row in rows])
             rows = [row for row, is_junk in zip(rows, junk, strict=True) if not is_junk]
-            for row, degree in zip(rows, self._degrees(counts[rows], _ONE_TEXT_DEVIANCE), strict=True):
+            for row, degree in zip(rows, self._degrees(counts[rows]), strict=True):
                 degrees[places[row]] = degree
         return degrees
 
-    def _degrees(self, counts: Integers, deviance: float) -> list[Degree]:
+    def _degrees(self, counts: Integers) -> list[Degree]:
         values = self._mixture.likeliest_weights(counts)
-        lows, highs = self._mixture.intervals(counts, values, deviance)
+        lows, highs = self._mixture.intervals(counts, values, _MAX_DEVIANCE)
         intervals = zip(lows.tolist(), highs.tolist(), strict=True)
         return list(map(Degree, values.tolist(), intervals, counts.sum(axis=1).tolist()))
 

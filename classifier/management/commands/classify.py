@@ -79,7 +79,10 @@ class Command(WenbaiCommand):
         group.add_argument("--min-probability", type=float, metavar="P", help="for --keep, from 0 to 1")
         group.add_argument("--bare", action="store_true", default=None, help="for --keep: add no columns")
         group.add_argument(
-            "--shares", action="store_true", default=None, help="add each long text's share of every class"
+            "--shares",
+            action="store_true",
+            default=None,
+            help="add each long text's share of every class, and its degree of 文言",
         )
         group.add_argument(
             "--min-share", type=float, metavar="S", help="for --keep: by its share of the text"

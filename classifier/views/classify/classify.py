@@ -9,6 +9,7 @@ from django.views.decorators.http import require_http_methods, require_POST
 from classifier.engine.documents.pieces import TooManyPiecesError
 from classifier.engine.study.profile import LONG_TEXT, largest_shares, shares_of
 from classifier.forms.classify.classify import ClassifyForm
+from classifier.presenters.classify.degree import degree_panel
 from classifier.presenters.classify.evidence import Evidence
 from classifier.requests import access
 from classifier.requests.access import ChosenModel
@@ -61,6 +62,7 @@ def _result(form: ClassifyForm, chosen: ChosenModel) -> dict[str, Any]:
     if len(text) >= LONG_TEXT:
         with suppress(TooManyPiecesError):
             result["shares"] = largest_shares(shares_of(chosen.model, [text])[0])
+    result["degree_panel"] = degree_panel(text, chosen.model.labels)
     if chosen.key == built_in.DEFAULT:
         result["hidden_register"] = built_in.hidden_register(form.whole_text())
     return result

@@ -51,7 +51,8 @@ def test_the_registers_lie_at_the_ends_and_a_mix_between_them():
 
 @pytest.mark.parametrize("standard", ["s2t", "s2tw", "s2hk"])
 def test_both_scripts_give_the_same_degree(standard):
-    assert classifier.degree(OpenCC(standard).convert(MIXED)) == classifier.degree(MIXED)
+    text = MIXED + "其馀的事，他都很了解。"
+    assert classifier.degree(OpenCC(standard).convert(text)) == classifier.degree(text)
 
 
 def test_modern_words_that_hold_a_function_character_do_not_move_it():
@@ -93,16 +94,16 @@ def test_the_interval_of_one_text_holds_when_words_come_in_like_pairs():
     assert 0.92 <= np.mean(held) <= 0.98
 
 
-@pytest.mark.parametrize("chapters", [3, 12])
-def test_the_interval_of_a_group_holds_when_its_chapters_differ(chapters):
+def test_a_chapters_influence_is_what_leaving_it_out_would_change():
     chance = np.random.default_rng(0)
     classical, vernacular = shipped_distributions()
-    held = []
-    for _ in range(400):
-        own = chance.beta(6, 4, (chapters, 1))
-        degree = degree_scale().measure(chance.multinomial(600, own * classical + (1 - own) * vernacular))
-        held.append(degree.interval[0] <= 0.6 <= degree.interval[1])
-    assert 0.92 <= np.mean(held) <= 0.98
+    own = chance.beta(6, 4, (30, 1))
+    chapters = chance.multinomial(600, own * classical + (1 - own) * vernacular)
+    scale = degree_scale()
+    whole = chapters.sum(axis=0)
+    changes = [scale.estimate(whole) - scale.estimate(whole - chapter) for chapter in chapters]
+    assert np.ptp(changes) > 0.01
+    assert scale.influences(chapters) == pytest.approx(changes, abs=1e-3)
 
 
 def test_only_a_model_of_classical_chinese_has_a_degree():
