@@ -70,6 +70,7 @@ class Span(_Verdict):
 
 
 class Verdict(_Verdict):
+    shares: dict[str, float] | None = None
     evidence: list[Phrase] | None = None
     degree: float | None = Field(None, description="From 0 to 1, or null for junk or too short a text.")
     degree_interval: tuple[float, float] | None = None

@@ -1,4 +1,4 @@
-"""Why a text gets no verdict under any rule, in a few words and in a sentence."""
+"""Why a text gets no verdict at any threshold, in a few words and in a sentence."""
 
 from typing import Any, NamedTuple
 
@@ -37,6 +37,7 @@ _REFUSALS = {
         _("repetitive"),
         _("This mostly repeats the same characters. To judge the repeated part, paste it once."),
     ),
+    "mixed": Refusal(_("mixed"), _("Its parts clearly belong to different classes.")),
 }
 
 

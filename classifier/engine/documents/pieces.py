@@ -183,7 +183,7 @@ def _sizes(starts: Integers, bounds: Integers) -> Integers:
 def _predict(model: Model, text: str, spans: list[Span]) -> Predictions:
     if len(spans) * len(model.labels) > MAX_CELLS:
         raise TooManyPiecesError(ModelMessage.TOO_MANY_PIECES, limit=f"{MAX_CELLS // len(model.labels):,}")
-    return model.predict([text[start:end] for start, end in spans], rule=piece_rule(model)).without_junk()
+    return model.predict_pieces([text[start:end] for start, end in spans], piece_rule(model)).without_junk()
 
 
 def _informative(predictions: Predictions) -> Floats:

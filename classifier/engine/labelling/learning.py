@@ -103,7 +103,7 @@ class Lesson:
             for place, row in enumerate(self._texts)
             if row.is_open and not row.is_test and row.text not in seen
         }
-        sums, known, _ = self._model.feature_sums(list(places))
+        sums, known, *_ = self._model.feature_sums(list(places))
         sorted_scores = np.sort(sums + self._model.prior_bits(), axis=1)
         margins = (sorted_scores[:, -1] - sorted_scores[:, -2]) / np.sqrt(np.maximum(known, 1))
         order = np.lexsort((margins, known < _MIN_FEATURES))[:count]

@@ -17,6 +17,7 @@ from classifier.engine.scoring.event_models.base import EventModel
 from classifier.engine.scoring.event_models.registry import event_model_of
 from classifier.engine.scoring.fluency import Fluency
 from classifier.engine.scoring.junk import junk_outcomes
+from classifier.engine.scoring.mixing import MAX_CLASSES, JudgedParts, mixed_shares, sure_classes
 from classifier.engine.scoring.priors import prior_bits
 from classifier.engine.scoring.recipe import Prior, Recipe, Rule, check_target
 from classifier.engine.scoring.rules import JUNK, REFUSALS, TEXT_RULES, Outcome, apply_rule
@@ -26,6 +27,7 @@ from classifier.engine.scoring.votes import Votes, sentence_votes
 from classifier.engine.scoring.weights import Weights
 from classifier.engine.text.batch import Batch
 from classifier.engine.text.features import prepared
+from classifier.engine.text.parts import parts_of
 
 # For each Outcome, the reason that a verdict gives.
 REASONS = np.array(
@@ -42,6 +44,7 @@ class Verdict(Struct, omit_defaults=True, gc=False):
     reason: str | None = None  # why it is undecided
     calibrated: bool = True
     error: str | None = None
+    shares: dict[str, float] | None = None  # of a mixed text
 
 
 class HeldOut(Frozen, frozen=True):
@@ -63,6 +66,7 @@ class FeatureSums(NamedTuple):
     sums: Floats  # (texts, K): the features' scores, added up
     known: Integers  # how many features were scored
     refusals: Integers  # the Outcome that a check gives the text, or 0
+    shares: Floats | None = None  # (texts, K): as `mixed_shares` gives them, if that check was made
 
 
 class Predictions(NamedTuple):
@@ -70,16 +74,18 @@ class Predictions(NamedTuple):
     probabilities: Floats
     favoured: Integers  # a class, or −1 where there is no evidence
     outcomes: Integers
+    shares: Floats | None = None  # (texts, K): each class's share, for the texts whose outcome is MIXED
 
     def part(self, rows: slice | Integers) -> "Predictions":
+        shares = None if self.shares is None else self.shares[rows]
         return Predictions(
-            self.scores[rows], self.probabilities[rows], self.favoured[rows], self.outcomes[rows]
+            self.scores[rows], self.probabilities[rows], self.favoured[rows], self.outcomes[rows], shares
         )
 
     def sure_of(self, column: int, least: float | None) -> Flags:
         """Say which texts are decided for this class or, given `least`, have that probability of it.
 
-        No probability is enough for a text that is refused, as junk is.
+        No probability is enough for a text that is refused, as junk and mixed texts are.
         """
         if least is None:
             return (self.favoured == column) & (self.outcomes == Outcome.DECIDED)
@@ -160,6 +166,10 @@ class Model:
         """Return arrays of scores, probabilities and decisions. `classify` makes a Verdict of each row."""
         return self.predict_prepared(texts, prepared(texts, self.recipe.features), prior=prior, rule=rule)
 
+    def predict_pieces(self, pieces: Sequence[str], rule: Rule) -> Predictions:
+        """Predict for the pieces of a document. They are cut already, so none is called mixed."""
+        return self.decide(self.feature_sums(pieces), rule=rule)
+
     def predict_prepared(
         self,
         texts: Sequence[str],
@@ -170,7 +180,11 @@ class Model:
     ) -> Predictions:
         """Predict from batches that the caller goes on to explain, so that n-grams are looked up once."""
         rule = rule or self.recipe.rule
-        predictions = self.decide(self._sums_of(batches), prior=prior, rule=rule)
+        # The top-k rule and the vote look for one class inside a text, so they expect it to be mixed.
+        flag_mixed = (
+            self.recipe.flag_mixed and rule.name not in TEXT_RULES and len(self.labels) <= MAX_CLASSES
+        )
+        predictions = self.decide(self._sums_of(batches, flag_mixed=flag_mixed), prior=prior, rule=rule)
         if rule.name in TEXT_RULES:
             target = self.target_of(rule)
             others = np.delete(np.arange(len(self.labels)), target)
@@ -187,26 +201,56 @@ class Model:
         return np.bincount(blocks.owners, weights=passes, minlength=len(texts)) > 0
 
     def feature_sums(self, texts: Sequence[str]) -> FeatureSums:
-        return self._sums_of(prepared(texts, self.recipe.features))
+        """Return the sums of whole texts, with no look at their parts."""
+        return self._sums_of(prepared(texts, self.recipe.features), flag_mixed=False)
 
-    def _sums_of(self, batches: Iterable[Batch]) -> FeatureSums:
-        parts = list(map(self._batch_sums, batches))
-        if not parts:
+    def _sums_of(self, batches: Iterable[Batch], *, flag_mixed: bool) -> FeatureSums:
+        results = [self._batch_sums(batch, flag_mixed=flag_mixed) for batch in batches]
+        if not results:
             nothing = np.empty(0, np.int64)
             return FeatureSums(sums=np.empty((0, len(self.labels))), known=nothing, refusals=nothing)
+        shares = [result.shares for result in results if result.shares is not None]
         return FeatureSums(
-            sums=np.concatenate([part.sums for part in parts]),
-            known=np.concatenate([part.known for part in parts]),
-            refusals=np.concatenate([part.refusals for part in parts]),
+            sums=np.concatenate([result.sums for result in results]),
+            known=np.concatenate([result.known for result in results]),
+            refusals=np.concatenate([result.refusals for result in results]),
+            shares=np.concatenate(shares) if shares else None,
         )
 
-    def _batch_sums(self, batch: Batch) -> FeatureSums:
+    def _batch_sums(self, batch: Batch, *, flag_mixed: bool) -> FeatureSums:
         refusals = junk_outcomes(batch) if self.recipe.flag_junk else np.zeros(batch.size, np.int64)
-        sums, known = self.scorer.score(batch)
+        shares = None
+        if flag_mixed:
+            sums, known, judged = self.score_by_parts(batch)
+            is_in_between = np.array([label in self.recipe.in_between for label in self.labels])
+            shares = mixed_shares(batch, judged, sums + self.weights.bias + self.prior_bits(), is_in_between)
+        else:
+            sums, known = self.scorer.score(batch)
         if self.fluency:
             is_scrambled = self.fluency.scrambled(batch, (sums + self.weights.bias).argmax(axis=1))
             refusals[is_scrambled & (refusals == 0)] = Outcome.SCRAMBLED
-        return FeatureSums(sums, known, refusals)
+        if shares is not None:
+            is_mixed = shares @ np.ones(len(self.labels)) > 0  # Summing short rows is far slower.
+            refusals[is_mixed & (refusals == 0)] = Outcome.MIXED
+        return FeatureSums(sums, known, refusals, shares)
+
+    def score_by_parts(self, batch: Batch) -> tuple[Floats, Integers, JudgedParts]:
+        """Return what `Scorer.score` does, and the class of each part of the texts.
+
+        Parts are judged by the model's own prior. A changed one is about whole texts.
+        """
+        parts = parts_of(batch)
+        sums, known = self.scorer.score(batch.cut(parts.bounds))
+        tempered = self._tempered(np.add(sums, self.weights.bias, order="F"), known)
+        judged = JudgedParts(parts, sure_classes(softmax2(tempered), known))
+        if self.scorer.is_additive:
+            return np.add.reduceat(sums, parts.firsts), np.add.reduceat(known, parts.firsts), judged
+        return *self.scorer.score(batch), judged
+
+    def _tempered(self, likelihood: Floats, known: Integers) -> Floats:
+        """Return the calibrated scores under the model's own prior."""
+        scores = likelihood + self.prior_bits()
+        return self.calibration.apply(scores, known) if self.calibration else scores
 
     @cached_property
     def scorer(self) -> Scorer:
@@ -220,9 +264,7 @@ class Model:
         chosen_prior = self.prior_bits(prior)
         # Column order makes numpy's work across a few classes several times faster.
         likelihood = np.add(feature_sums.sums, self.weights.bias, order="F")
-        tempered = likelihood + trained_prior
-        if self.calibration:
-            tempered = self.calibration.apply(tempered, feature_sums.known)
+        tempered = self._tempered(likelihood, feature_sums.known)
         # A changed prior is knowledge from outside the text, so calibration does not soften it.
         tempered += chosen_prior - trained_prior
         blank = feature_sums.known == 0
@@ -232,10 +274,10 @@ class Model:
         favoured, outcomes = apply_rule(rule or self.recipe.rule, scores, probabilities)
         refusals = feature_sums.refusals
         np.copyto(outcomes, refusals, where=refusals > 0)
-        # Junk, whose outcomes come last, keeps its more telling reason.
-        outcomes[blank & (outcomes < min(JUNK))] = Outcome.NO_EVIDENCE
+        # Junk keeps its more telling reason.
+        outcomes[blank & ~np.isin(outcomes, JUNK)] = Outcome.NO_EVIDENCE
         favoured[blank] = -1
-        return Predictions(scores, probabilities, favoured, outcomes)
+        return Predictions(scores, probabilities, favoured, outcomes, feature_sums.shares)
 
     def verdicts(self, predictions: Predictions, *, top: int | None = None) -> list[Verdict]:
         """Return a Verdict for each row. With `top`, it has only that many probabilities, highest first."""
@@ -245,7 +287,13 @@ class Model:
         probabilities = _by_label(predictions.probabilities, self.labels, top)
         reasons = REASONS[predictions.outcomes].tolist()
         calibrated = repeat(self.calibration is not None)
-        return list(map(Verdict, labels, decided, probabilities, reasons, calibrated))
+        verdicts = list(map(Verdict, labels, decided, probabilities, reasons, calibrated))
+        if predictions.shares is not None:
+            mixed = np.flatnonzero(predictions.outcomes == Outcome.MIXED)
+            by_label = _by_label(predictions.shares[mixed], self.labels, top=None)
+            for row, shares in zip(mixed.tolist(), by_label, strict=True):
+                verdicts[row].shares = shares
+        return verdicts
 
 
 def _by_label(values: Floats, labels: Sequence[str], top: int | None) -> Iterable[dict[str, float]]:

@@ -41,6 +41,10 @@ class Recipe(Hyperparameters, frozen=True):
     flag_scrambled: bool = False
     # Leaves mojibake, repetition and other languages than Chinese undecided. See junk.py.
     flag_junk: bool = False
+    # Leaves a text undecided if its parts clearly disagree. See mixing.py.
+    flag_mixed: bool = False
+    # Classes whose texts normally have sentences like those of the others. A model need not have them.
+    in_between: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
         event_model_of(self).validate(self)

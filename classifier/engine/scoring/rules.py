@@ -27,11 +27,13 @@ class Outcome(IntEnum):
     OTHER_LANGUAGE = 7
     GARBLED = 8
     REPETITIVE = 9
+    MIXED = 10
 
 
 JUNK = (Outcome.OTHER_LANGUAGE, Outcome.GARBLED, Outcome.REPETITIVE)
-# The text itself is at fault, so no rule or threshold decides it.
-REFUSALS = (Outcome.NO_EVIDENCE, Outcome.SCRAMBLED, *JUNK)
+UNREADABLE = (Outcome.NO_EVIDENCE, Outcome.SCRAMBLED, *JUNK)
+# The cause lies in the text itself, so no threshold decides it.
+REFUSALS = (*UNREADABLE, Outcome.MIXED)
 
 
 class Decisions(NamedTuple):

@@ -77,6 +77,9 @@ def sums_in_parts(weights: Weights, ids: Integers, values: Floats, bounds: Integ
 class Scorer(ABC):
     """Finds a batch's features, and adds up their weights."""
 
+    # Whether a text's score is the sum of its parts' scores, wherever it is cut.
+    is_additive = False
+
     @abstractmethod
     def score(self, batch: Batch) -> tuple[Floats, Integers]:
         """Return each text's summed weights, with shape (texts, K), and how many features were known."""
@@ -114,6 +117,7 @@ class BagScorer(Scorer):
         self._once = once
         self._has_table = np.prod(weights.shape) <= MAX_TABLE_CELLS
         is_plain_sum = not once and not features.has_position_weights and weights.required is None
+        self.is_additive = is_plain_sum and not features.patterns  # A pattern could match across a cut.
         # The fast path: one look-up at each position scores all the n-grams that start there. See NgramTrie.
         self._by_longest = self._has_table and is_plain_sum and len(self._vocabulary.ngram_keys) > 0
 

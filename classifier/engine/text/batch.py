@@ -1,6 +1,7 @@
 """Many texts as one array, so that nothing loops over characters in Python."""
 
 from collections.abc import Iterator, Sequence
+from copy import copy
 from functools import cached_property
 
 import numpy as np
@@ -32,6 +33,16 @@ class Batch:
         self.bounds = _bounds_of(texts) if bounds is None else bounds
         # For each character that was taken out, the position of the next that was kept.
         self._removed = self.bounds[:0]
+        self.cut_from: Batch | None = None
+
+    def cut(self, bounds: Integers) -> "Batch":
+        """Return the same positions as more and shorter texts. Both batches share what is looked up."""
+        other = copy(self)
+        other.windows = self.windows
+        other.size = len(bounds) - 1
+        other.bounds = bounds
+        other.cut_from = self
+        return other
 
     def blanked(self, gaps: Flags) -> "Batch":
         """Return a copy with these positions erased. Word n-grams cross a space, but not an erasure."""

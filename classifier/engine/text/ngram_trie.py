@@ -57,6 +57,7 @@ class NgramTrie:
 
     def longest(self, batch: Batch) -> Integers:
         """Return, for each position, the id of the longest known n-gram that starts there."""
+        batch = batch.cut_from or batch
         if batch not in self._longest:
             ids = self.find(batch.windows, ngrams.MAX_ORDER)
             places = np.flatnonzero(ids == self._absent)

@@ -42,6 +42,8 @@ WENYAN = Recipe(
     fragments=1,
     flag_scrambled=True,
     flag_junk=True,
+    flag_mixed=True,
+    in_between=("近代白话",),
 )
 
 _EVERYTHING = FeatureConfig(edges=True, jieba="precise", any_script=True, punctuation=True, word_order=2)
@@ -168,6 +170,7 @@ _OPEN_IN_AUTO = {
     "target_accuracy",
     "ignore_layout",
     "flag_junk",
+    "flag_mixed",
     *Rule.__struct_fields__,
 }
 

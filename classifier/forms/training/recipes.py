@@ -45,6 +45,7 @@ GROUPS = {
         "threshold",
         "votes",
         "flag_junk",
+        "flag_mixed",
     ],
 }
 _UNSET: Any = object()
@@ -159,6 +160,10 @@ class RecipeForm(RuleForm):
     flag_junk = _yes_or_no(
         _("Refuse what is not Chinese prose"),
         _("Garbled text, repetition and other languages stay undecided."),
+    )
+    flag_mixed = _yes_or_no(
+        _("Call mixed texts mixed"),
+        _("A text whose sentences clearly disagree stays undecided. For up to 12 classes."),
     )
     min_count = _count(_("Minimum count"))
     strongest = _count(

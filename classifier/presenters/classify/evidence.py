@@ -12,6 +12,7 @@ from classifier.engine.explanation.score_table import score_table
 from classifier.engine.scoring.model import Model
 from classifier.engine.scoring.recipe import Prior, Rule
 from classifier.engine.text.positions import TITLE_END
+from classifier.presenters.classify.mixture import Mixture
 from classifier.presenters.classify.rule_steps import TopKSteps, VoteSteps
 from classifier.presenters.refusals import refusal
 from classifier.presenters.tones import tone
@@ -130,6 +131,12 @@ class Evidence:
         if self.rule.name == "vote":
             return VoteSteps(self.model, self._whole_text, self.rule, self._prior)
         return None
+
+    @cached_property
+    def mixture(self) -> Mixture | None:
+        if not self.verdict.shares:
+            return None
+        return Mixture(self.model, self._whole_text, self.verdict.shares, shown_characters=PAINTED_CHARACTERS)
 
     def _mark(self, text: str, contribution: float, depth: int = 2) -> PaintedText:
         side = self.favoured if contribution >= 0 else self.runner_up

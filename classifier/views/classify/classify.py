@@ -57,9 +57,11 @@ def _side_by_side(models: list[ChosenModel], text: str) -> list[tuple[str, Evide
 
 
 def _result(form: ClassifyForm, chosen: ChosenModel) -> dict[str, Any]:
-    result: dict[str, Any] = {"evidence": _evidence(form, chosen)}
+    explained = _evidence(form, chosen)
+    result: dict[str, Any] = {"evidence": explained}
     text = form.cleaned_data["text"]
-    if len(text) >= LONG_TEXT:
+    has_own_shares = explained is not None and explained.mixture is not None
+    if len(text) >= LONG_TEXT and not has_own_shares:
         with suppress(TooManyPiecesError):
             result["shares"] = largest_shares(shares_of(chosen.model, [text])[0])
     result["degree_panel"] = degree_panel(text, chosen.model.labels)

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from classifier.common.chunking import chunks
 from classifier.engine.explanation.phrases import supporting_phrases
 from classifier.engine.scoring.model import REASONS, Model, Predictions
-from classifier.engine.scoring.rules import REFUSALS, Outcome
+from classifier.engine.scoring.rules import UNREADABLE, Outcome
 from classifier.engine.text.batch import Batch
 from classifier.engine.text.features import prepared
 from classifier.workflows.annotating.annotations import (
@@ -93,7 +93,7 @@ def _reasons_to_reject(
     if params.keep is None:
         return np.full(len(texts), None)
     reasons = REASONS[predictions.outcomes]
-    is_judged = ~np.isin(predictions.outcomes, REFUSALS)
+    is_judged = ~np.isin(predictions.outcomes, UNREADABLE)
     if params.is_by_sentence:
         reasons[is_judged] = None
         if params.passages:
@@ -104,6 +104,7 @@ def _reasons_to_reject(
         if params.min_probability is not None:
             reasons[is_judged] = "low_confidence"
         reasons[is_judged & (predictions.favoured != kept_class)] = "other_class"
+        reasons[predictions.outcomes == Outcome.MIXED] = "mixed"
         reasons[predictions.sure_of(kept_class, params.min_probability)] = None
     blank = [place for place in np.flatnonzero(~is_judged).tolist() if not texts[place].strip()]
     reasons[blank] = "no_text"
