@@ -130,8 +130,8 @@ def _sentences(targets: Targets, name: str, plain: Classifier) -> None:
 
 
 def _speed(targets: Targets, plain: Classifier, pages: list[str]) -> None:
-    rows = data.wenyan_train()[:_TIMED_SENTENCES]
-    texts = [text for _, text in rows]
+    rows = data.wenyan_train()
+    texts = [text for _, text in rows[:_TIMED_SENTENCES]]
     fasttext = peers.train_fasttext(rows)
     model = classifier.load(built_in.DEFAULT)
     ours, unchecked, theirs = _processor_seconds(
