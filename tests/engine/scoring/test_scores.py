@@ -111,6 +111,6 @@ def test_scoring_by_the_longest_n_gram_equals_scoring_every_n_gram(orders, edges
     features = FeatureConfig(tuple(orders), edges, min_count=2)
     model = train([("x", "a a"), *zip(cycle("xy"), rows)], Recipe(features))
     values = model.counts.vocabulary.matrix(Batch([text]), features, once=False)
-    sums, known, _ = model.feature_sums([text])
+    sums, known, *_ = model.feature_sums([text])
     assert sums == pytest.approx(values @ model.weights.rows(slice(None)))
     assert known == values.sum()
