@@ -1,4 +1,4 @@
-"""Studying books: chapters, shares, the strongest split, and the waits for a profile and a concordance."""
+"""Studying books: chapters, shares, intervals, the strongest split, and how long the studies take."""
 
 import gzip
 import random
@@ -7,6 +7,7 @@ from functools import partial
 from pathlib import Path
 from statistics import mean, median
 
+import numpy as np
 import psutil
 
 from benchmarks import data
@@ -14,15 +15,18 @@ from benchmarks.measuring import Targets, peak_memory, run_python, seconds
 from benchmarks.site import running_site
 from classifier.common.limits import DEFAULT_LIMITS
 from classifier.engine.study.passages import Contents
-from classifier.engine.study.profile import shares_of
+from classifier.engine.study.profile import chapter_totals, shares_of, work_profile
 from classifier.engine.study.style import StyleCounts
 from classifier.formats import ReadOptions, path_sources
 from classifier.formats.book_files import read_books
 from classifier.workflows import built_in
+from classifier.workflows.degree_scale import degree_scale
 from classifier.workflows.studying.books import book_passages
 
 CHAPTERS = 200
 SENTENCES = 100
+DRAWS = 1_000
+DRAWN_CHAPTERS = 3, 5, 8, 20
 
 
 def novels(targets: Targets) -> None:
@@ -52,6 +56,36 @@ def shares(targets: Targets) -> None:
 
 def _characters(sentences: list[str]) -> int:
     return sum(not character.isspace() for character in "".join(sentences))
+
+
+def coverage(targets: Targets) -> None:
+    """Measure how often the interval of some chapters, drawn with replacement, holds their novel's figure."""
+    model, scale = built_in.load(built_in.DEFAULT), degree_scale()
+    books = read_books(path_sources([data.DATA / "books"]), ReadOptions(), DEFAULT_LIMITS, print)
+    contents = Contents()
+    totals = chapter_totals(model, scale, book_passages(books, contents))
+    chance = random.Random(0)
+    for work, places in contents.works().items():
+        chapters = [totals[place] for place in places]
+        whole = work_profile(work, chapters, model, scale)
+        for count in DRAWN_CHAPTERS:
+            drawn = [
+                work_profile(work, chance.choices(chapters, k=count), model, scale) for _ in range(DRAWS)
+            ]
+            name = f"{work}, {count} chapters"
+            _check_coverage(
+                targets, f"{name}, share", whole.shares["文言"], [part.intervals["文言"] for part in drawn]
+            )
+            _check_coverage(
+                targets, f"{name}, degree", whole.degree, [part.degree_interval for part in drawn]
+            )
+
+
+def _check_coverage(targets: Targets, name: str, truth: float | None, intervals: list) -> None:
+    lows, highs = np.transpose(intervals)
+    covered = 100 * np.mean((lows <= truth) & (truth <= highs))
+    detail = f"{covered:.1f}% covered, {100 * np.mean(highs - lows):.1f} points wide"
+    targets.at_most(f"{name}: points from 95%", abs(covered - 95), 3, detail)
 
 
 def profile_speed(targets: Targets) -> None:
@@ -88,7 +122,7 @@ def concordance_speed(targets: Targets) -> None:
 
 def main() -> None:
     targets = Targets()
-    for measure in (novels, shares, profile_speed, concordance_speed):
+    for measure in (novels, shares, coverage, profile_speed, concordance_speed):
         measure(targets)
     targets.exit()
 

@@ -12,7 +12,7 @@ from classifier.views.projects import members, projects
 from classifier.views.proofreading import assignments, compositions, proofread
 from classifier.views.reports import quick_report, report_files, report_rows, reports
 from classifier.views.reviews import reviews
-from classifier.views.study import books, concordance, studies
+from classifier.views.study import books, concordance, profile_groups, studies
 
 urlpatterns = [
     path("", classify.page, name="classify"),
@@ -40,6 +40,7 @@ urlpatterns = [
     # Studying books
     path("books/", books.page, name="books"),
     path("books/download/", books.download, name="download_profile"),
+    path("books/group/", books.group, name="book_group"),
     path("books/chapter/", books.chapter, name="book_chapter"),
     path("projects/<int:pk>/studies/", studies.index, name="studies"),
     path("projects/<int:pk>/studies/new/<kind>/", studies.create, name="new_study"),
@@ -47,6 +48,8 @@ urlpatterns = [
     path("projects/<int:pk>/concordance/", concordance.page, name="concordance"),
     path("projects/<int:pk>/concordance/figures/", concordance.figures, name="concordance_figures"),
     path("studies/<int:pk>/", studies.page, name="study"),
+    path("studies/<int:pk>/groups/<int:number>/", profile_groups.group, name="study_group"),
+    path("projects/<int:pk>/documents/<int:row_pk>/", profile_groups.document, name="study_document"),
     path("studies/<int:pk>/delete/", studies.delete, name="delete_study"),
     # The lab
     path("lab/", tables.page, name="lab"),

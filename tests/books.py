@@ -45,3 +45,20 @@ def book_corpus(project, user):
 def study_of(corpus, kind, **params):
     params = studies.params_from({"kind": kind, "corpus_ids": [corpus.pk], **msgspec.to_builtins(params)})
     return ran(studies.start(corpus.project, user=None, params=params)).study
+
+
+def dated_table():
+    """A table of documents, as a historian might keep it."""
+    rows = [
+        ("甲篇,1917年,林纾", "文言"),
+        ("乙篇,1919/5/4,林纾", "文言"),
+        ("丙篇,1920.0,胡适", "白话"),
+        ("丁篇,民国十年,林纾", "文言"),
+        ("戊篇,,胡适", "白话"),
+    ]
+    lines = (f"{cells},{''.join(SENTENCES[label]) * 4}\n" for cells, label in rows)
+    return "title,year,author,text\n" + "".join(lines)
+
+
+def table_upload():
+    return SimpleUploadedFile("报刊.csv", dated_table().encode("gb18030"))

@@ -79,6 +79,8 @@ def one_of_everything(team):
         **marked_class(project, owner),
         **labelling_under_way(project, owner),
         "study": study_of(corpus, "profile").pk,
+        "grouped study": study_of(corpus, "profile", by=["label"]).pk,
+        "first group": 0,
         "kind of study": "keyness",
         "token": token,
         "format": "csv",

@@ -39,6 +39,9 @@ class StudyIn(Body):
     kind: Kind
     corpora: list[Id] = Field(min_length=1, max_length=1000)
     model: StrictStr | StrictInt = Field("default", description="For a profile.")
+    by: list[Search] = Field([], max_length=2, description="For a profile: the columns to group by.")
+    bin: Search | StrictInt = Field("", description='The width of the bins, such as 10 or "6m".')
+    interval_unit: Search = Field("", description="A column whose values are the units of the intervals.")
     unit: Unit = "characters"
     groups: tuple[Group, Group] | None = Field(None, description="To compare. An empty second is the rest.")
     rest: Rest = Field("work", description="If the first group is part of a work: its rest, or all rows.")
@@ -72,7 +75,12 @@ def list_studies(request: SignedInRequest, project_id: Id) -> QuerySet[Study]:
 def start_study(request: SignedInRequest, project_id: Id, body: StudyIn) -> Status:
     """Start a study. When the job is done, it has the study's id."""
     project = access.project(request, project_id, Role.EDITOR)
-    keys = {"corpus_ids": body.corpora, "model": str(body.model), "word_list": str(body.word_list)}
+    keys = {
+        "corpus_ids": body.corpora,
+        "model": str(body.model),
+        "word_list": str(body.word_list),
+        "bin": str(body.bin),
+    }
     params = studies.params_from(body.model_dump(exclude_none=True) | keys)
     return Status(202, studies.start(project, user=request.user, params=params))
 

@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
 from dataclasses import replace
-from typing import NamedTuple
+from typing import NamedTuple, TypeGuard
 
 from classifier.common.errors import InputError
 from classifier.common.limits import Limits
 from classifier.common.messages import StudyMessage
-from classifier.formats.base import InputFile
+from classifier.formats.base import Format, InputFile
 from classifier.formats.books import Chapter
 from classifier.formats.documents import OnNotice, lone_file, pass_on_notices
 from classifier.formats.events import Skipped
@@ -39,11 +39,26 @@ def read_books(
             with explaining_failures(source.name):
                 file = InputFile(source, Plan(replace(options, plain="chapters")), limits)
                 file_format = format_of(file)
-                if source.suffix in DATA_SUFFIXES or not isinstance(file_format, PlainText):
+                if not _is_prose(file_format, source):
                     raise InputError(StudyMessage.TABLE_IS_NO_BOOK, file=source.name)
                 text, chapters = file_format.chapters(file)
             pass_on_notices(file, on_notice)
             yield Book(source.path.stem, text, chapters)
+
+
+def are_tables(sources: Iterable[Source], options: ReadOptions, limits: Limits) -> bool:
+    """Say whether the files are all tables. A table beside books is left for `read_books` to refuse."""
+    with ExitStack() as archives:
+        for source in unpack(list(sources), options, limits, archives, []):
+            with explaining_failures(source.name):
+                file = InputFile(source, Plan(replace(options, plain="chapters")), limits)
+                if _is_prose(format_of(file), source):
+                    return False
+    return True
+
+
+def _is_prose(file_format: Format, source: Source) -> TypeGuard[PlainText]:
+    return source.suffix not in DATA_SUFFIXES and isinstance(file_format, PlainText)
 
 
 def read_outline(source: Source, options: ReadOptions, limits: Limits) -> dict[int, int]:

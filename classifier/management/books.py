@@ -39,44 +39,55 @@ def add_book_arguments(parser: ArgumentParser) -> None:
 
 def add_out_argument(parser: ArgumentParser) -> None:
     parser.add_argument(
-        "--out", type=Path, metavar="PATH", help=".xlsx for every table, .csv for chapters, .svg for a chart"
+        "--out",
+        type=Path,
+        metavar="PATH",
+        help=".xlsx for every table, .csv for chapters or groups, .svg for a chart",
     )
 
 
-def books_in(options: dict[str, Any]) -> Iterator[Book]:
-    """Read the books that the command names. --out is checked first, since reading may take minutes."""
+def check_out(options: dict[str, Any]) -> None:
+    """Refuse a bad --out. It is checked before any reading, which may take minutes."""
     out = options.get("out")
     if out:
         check_destination(out, options["files"])
         if out.suffix.lower() not in (".xlsx", ".csv", ".svg"):
             raise CommandError("--out must end in .xlsx, .csv or .svg.")
-    reading = ReadOptions(
+
+
+def read_options(options: dict[str, Any]) -> ReadOptions:
+    return ReadOptions(
         encoding=options["encoding"],
         mark_bad_bytes=options["mark_bad_bytes"],
         add_headings="\n".join(options["add_heading"]),
         drop_headings="\n".join(options["drop_heading"]),
     )
-    books = read_books(path_sources(options["files"]), reading, settings.LIMITS, print_notice)
+
+
+def books_in(options: dict[str, Any]) -> Iterator[Book]:
+    """Check --out, and read the books that the command names."""
+    check_out(options)
+    books = read_books(path_sources(options["files"]), read_options(options), settings.LIMITS, print_notice)
     return with_distinct_works(books)
 
 
-def show(exhibit: "Exhibit", options: dict[str, Any]) -> None:
+def show(exhibit: "Exhibit", options: dict[str, Any], csv_table: str = "chapters") -> None:
     """Write the exhibit to --out, and print its notices and its findings."""
     if options["out"]:
-        _write(exhibit, options["out"])
+        _write(exhibit, options["out"], csv_table)
     for notice in exhibit.notices:
         print(notice, file=sys.stderr)
     if not options["json"]:
         print(*exhibit.findings, "", exhibit.method, sep="\n")
 
 
-def _write(exhibit: "Exhibit", out: Path) -> None:
-    """Write every table as .xlsx, the chapters as .csv, or the first chart as .svg."""
+def _write(exhibit: "Exhibit", out: Path, csv_table: str) -> None:
+    """Write every table as .xlsx, one as .csv, or the first chart as .svg."""
     extension = out.suffix.lower().removeprefix(".")
-    parts_by_extension = {"xlsx": ["all"], "csv": ["chapters"], "svg": [part.name for part in exhibit.parts]}
+    parts_by_extension = {"xlsx": ["all"], "csv": [csv_table], "svg": [part.name for part in exhibit.parts]}
     writers = (exhibit.writer(part, extension) for part in parts_by_extension[extension])
     write = next((writer for writer in writers if writer), None)
     if not write:
-        raise CommandError("There is no chart for a single chapter.")
+        raise CommandError("There is no chart for a single chapter or group.")
     with whole_file(out) as stream:
         write(stream)

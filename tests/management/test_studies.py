@@ -33,6 +33,28 @@ def test_profile(lines, path):
     assert len(json.loads(lines("profile", path, "--json", "--model", "registers")[0])["shares"]) == 4
 
 
+def test_profile_of_a_table_by_a_column(lines, tmp_path):
+    rows = [("1917年", CLASSICAL), ("1917", CLASSICAL), ("", VERNACULAR), ("民国九年", VERNACULAR)]
+    table = tmp_path / "报刊.csv"
+    body = "".join(f"{year},申报,甲,{text * 20}\n" for year, text in rows)
+    table.write_text(f"年份,来源,label,正文\n{body}", "gbk")
+    found = list(
+        map(json.loads, lines("profile", table, "--by", "年份", "--json", "--out", tmp_path / "a.xlsx"))
+    )
+    figures = [(line["group"], line["documents"], line["shares"]["文言"]) for line in found]
+    assert figures == [("1917", 2, 1), ("1920", 1, 0), ("", 1, 0)]
+    assert found[0]["degree_interval"][0] <= found[0]["degree"] <= found[0]["degree_interval"][1]
+    documents = CalamineWorkbook.from_path(tmp_path / "a.xlsx").get_sheet_by_name("All documents").to_python()
+    assert {"年份", "来源", "label"} < set(documents[0])
+    assert (
+        json.loads(lines("profile", table, "--by", "来源", "--by", "label", "--json")[0])["group"]
+        == "申报 · 甲"
+    )
+    assert len(lines("profile", table, "--json")) == 4
+    with pytest.raises(CommandError, match="年份"):
+        lines("profile", table, "--by", "year")
+
+
 def test_concordance(lines, path):
     found = list(map(json.loads, lines("concordance", "讀書", path, "--json")))
     assert {book()[each["start"] : each["end"]] for each in found} == {"读书"}

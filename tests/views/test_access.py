@@ -4,7 +4,7 @@ import pytest
 from django.db import transaction
 from django.urls import URLResolver, get_resolver, reverse
 
-from tests.books import upload
+from tests.books import table_upload, upload
 from tests.compositions import uploads
 from tests.pages import soup
 from tests.samples import REGISTERS
@@ -39,6 +39,9 @@ ROUTES = {
     "books": ([], ANYONE, ANYONE),
     "download_profile": ([], NOT_ALLOWED, ANYONE),
     "book_chapter": ([], NOT_ALLOWED, ANYONE),
+    "book_group": ([], NOT_ALLOWED, ANYONE),
+    "study_group": (["grouped study", "first group"], VIEWER, VIEWER),
+    "study_document": (["project", "row"], VIEWER, VIEWER),
     "studies": (["project"], VIEWER, VIEWER),
     "new_study": (["project", "kind of study"], EDITOR, EDITOR),
     "study": (["study"], VIEWER, VIEWER),
@@ -189,9 +192,11 @@ def test_every_route_gives_each_user_what_their_role_allows(team, things, who, s
     body = {"sample": "spam", "word": "之", "target": things["list"], "confirmed": "", "confidence": 1}
     body |= {"text": '"之"', "unit": "sentence", "strictness": "normal"}
     carried = soup(team.client().post("/books/", {"uploads": upload()})).select_one("[name=carried]")["value"]
+    table = soup(team.client().post("/books/", {"uploads": table_upload()}))
     extras = {
         "download_document": lambda: {"name": "x"},
         "download_profile": lambda: {"carried": carried, "download": "works.csv"},
+        "book_group": lambda: {"carried": table.select_one("[name=carried]")["value"], "group": 0},
         "book_chapter": lambda: {"uploads": upload()},
     }
     for name, (arguments, *needs) in ROUTES.items():

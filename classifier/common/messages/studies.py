@@ -23,6 +23,16 @@ class StudyMessage(Template):
     NO_BINS_FOR_NAMES = gettext_noop(
         "Most values of “%(column)s” are not years, dates or numbers, so it cannot be cut into bins."
     )
+    TOO_MANY_COLUMNS = gettext_noop("Group by one column, or by two different ones.")
+    NO_COLUMN_TO_GROUP_BY = gettext_noop("Choose a column to group by.")
+    NO_COLUMN_TO_PROFILE = gettext_noop("There is no column “%(column)s”. The columns are: %(columns)s.")
+    TOO_MANY_GROUPS = gettext_noop(
+        "That makes %(count)s groups, and a profile takes %(limit)s. Choose wider bins, or another column."
+    )
+    ROWS_LEFT_OUT = gettext_noop(
+        "Rows of %(file)s that were left out: %(count)s. The first is line %(line)s: %(reason)s"
+    )
+    TEXT_COLUMN_READ = gettext_noop("The texts of %(file)s were read from the column “%(column)s”.")
     NO_HEADINGS = gettext_noop(
         "No chapter headings were found, so it is taken as one chapter. You can add headings."
     )

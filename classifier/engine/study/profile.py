@@ -2,17 +2,25 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from math import ceil
 
 import numpy as np
 from msgspec import Struct
 
 from classifier.engine.arrays import Floats, Integers
+from classifier.engine.degree.scale import DegreeScale
 from classifier.engine.documents.pieces import MAX_CELLS, Document, classify_documents
-from classifier.engine.evaluation.significance import effective_intervals
 from classifier.engine.scoring.model import Model
-from classifier.engine.study.passages import Contents, Passage, in_chunks, is_counted
+from classifier.engine.study.estimates import (
+    Estimates,
+    Shares,
+    degree_with_interval,
+    share_intervals,
+    shares_from,
+)
+from classifier.engine.study.intervals import freedom_factor
+from classifier.engine.study.passages import Contents, Passage, in_chunks, is_counted, ordered_works
 from classifier.engine.study.voices import Voice, voices_of
 from classifier.engine.text.normalise import character_tables, code_points
 
@@ -21,18 +29,13 @@ UNITS = "sentences", "sentences_alone", "clauses", "clauses_alone"
 _SENTENCES, _SENTENCES_ALONE, _CLAUSES, _CLAUSES_ALONE = range(len(UNITS))
 LONG_TEXT = 200  # characters, from which one verdict hides too much
 _BLOCK = 10  # sentences that are taken as one draw, since neighbours are alike
-_MIN_CLUSTERS = 5
+_MIN_BLOCKS = 5
 _MIN_SPEECH = 0.002  # of a work's characters. Below it, the text has no quotation marks to go by.
 _SHARES_SHOWN = 4
-Shares = dict[str, float]
 
 
-class Measured(Struct, kw_only=True):
+class Measured(Estimates, kw_only=True):
     work: str
-    characters: int
-    judged: int  # the characters that favour a class, which the shares are of
-    shares: Shares
-    intervals: dict[str, tuple[float, float]]
     by_unit: dict[str, Shares]
     by_voice: dict[str, "VoiceShares"]
 
@@ -46,11 +49,13 @@ class ChapterProfile(Measured, kw_only=True):
     heading: str
     number: int
     key: int
+    columns: dict[str, str] = {}  # the kept columns in which all its rows agree
 
 
 class WorkProfile(Measured, kw_only=True):
     chapters: int
     has_quotation_marks: bool
+    is_ordered: bool = True
 
 
 class Profile(Struct):
@@ -60,10 +65,10 @@ class Profile(Struct):
     works: list[WorkProfile]
 
 
-class _Clusters:
-    """The sums that give the variance of each class's share, when characters come in clusters.
+class _Blocks:
+    """The sums that give the variance of each class's share between blocks of sentences.
 
-    A cluster has x characters, of which y are in a class.
+    A block has x characters, of which y are in a class.
     """
 
     def __init__(self, classes: int) -> None:
@@ -73,56 +78,49 @@ class _Clusters:
         self.sum_yy = np.zeros(classes)
         self.sum_xy = np.zeros(classes)
 
-    def add(self, clusters: Floats) -> None:
-        """Add clusters, given as numbers of characters of shape (clusters, classes)."""
-        sizes = clusters.sum(axis=1)
+    def add(self, blocks: Floats) -> None:
+        """Add blocks, given as numbers of characters of shape (blocks, classes)."""
+        sizes = blocks.sum(axis=1)
         self.count += int(np.count_nonzero(sizes))
         self.sum_xx += sizes @ sizes
-        self.sum_y += clusters.sum(axis=0)
-        self.sum_yy += (clusters**2).sum(axis=0)
-        self.sum_xy += sizes @ clusters
+        self.sum_y += blocks.sum(axis=0)
+        self.sum_yy += (blocks**2).sum(axis=0)
+        self.sum_xy += sizes @ blocks
 
-    def absorb(self, other: "_Clusters") -> None:
+    def absorb(self, other: "_Blocks") -> None:
         self.count += other.count
         self.sum_xx += other.sum_xx
         self.sum_y += other.sum_y
         self.sum_yy += other.sum_yy
         self.sum_xy += other.sum_xy
 
-    def effective_size(self) -> Floats | float:
+    def effective_sizes(self) -> Floats:
         """Return how many independent draws would give each share as exactly (Korn and Graubard 1998)."""
-        if self.count < _MIN_CLUSTERS:
-            return np.inf
+        unbounded = np.full(len(self.sum_y), np.inf)
+        if self.count < _MIN_BLOCKS:
+            return unbounded
         size = self.sum_y.sum()
         shares = self.sum_y / size
         squared_residuals = self.sum_yy - 2 * shares * self.sum_xy + shares**2 * self.sum_xx
         variance = squared_residuals / size**2 * self.count / (self.count - 1)
-        unbounded = np.full(len(shares), np.inf)
-        return np.divide(shares * (1 - shares), variance, out=unbounded, where=variance > 1e-15)
+        sizes = np.divide(shares * (1 - shares), variance, out=unbounded, where=variance > 1e-15)
+        return sizes * freedom_factor(self.count - 1)
 
 
 @dataclass
-class _Totals:
-    """A chapter's or a work's characters by class. The last column is for those that favour no class."""
+class ChapterTotals:
+    """A chapter's characters by class. The last column is for those that favour no class."""
 
     by_unit: Floats  # (units, classes + 1)
     by_voice: Floats  # (voices, classes + 1)
-    blocks: _Clusters
+    function_words: Integers
+    blocks: _Blocks
     squares: float = 0  # of the sentences' lengths
-    chapters: list[Floats] = field(default_factory=list)
 
     @classmethod
-    def empty(cls, classes: int) -> "_Totals":
-        return cls(
-            np.zeros((len(UNITS), classes + 1)), np.zeros((len(Voice), classes + 1)), _Clusters(classes)
-        )
-
-    def absorb(self, chapter: "_Totals") -> None:
-        self.by_unit += chapter.by_unit
-        self.by_voice += chapter.by_voice
-        self.squares += chapter.squares
-        self.blocks.absorb(chapter.blocks)
-        self.chapters.append(chapter.by_unit[_SENTENCES, :-1])
+    def empty(cls, classes: int, words: int) -> "ChapterTotals":
+        by_unit, by_voice = np.zeros((len(UNITS), classes + 1)), np.zeros((len(Voice), classes + 1))
+        return cls(by_unit, by_voice, np.zeros(words, np.int64), _Blocks(classes))
 
     def add_blocks(self, favoured: Integers, lengths: Integers) -> None:
         """Add sentences in a row to the sums that the intervals come from."""
@@ -132,33 +130,55 @@ class _Totals:
         self.squares += float((lengths[favoured >= 0] ** 2).sum())
 
 
-def profile(model: Model, passages: Iterable[Passage], contents: Contents) -> Profile:
+def profile(model: Model, scale: DegreeScale, passages: Iterable[Passage], contents: Contents) -> Profile:
     """Classify the passages piece by piece, and return the shares of each chapter and each work."""
-    classes = len(model.labels)
-    totals = defaultdict[int, _Totals](lambda: _Totals.empty(classes))
-    for chunk in in_chunks(passages, min(500_000, MAX_CELLS // classes // 4)):
-        _add(model, chunk, totals)
+    totals = chapter_totals(model, scale, passages)
     chapters = [
         ChapterProfile(
+            work=place.work,
             heading=place.heading,
             number=place.number,
             key=place.key,
-            **_measured(place.work, totals[index], model),
+            **_measured([totals[index]], model.labels, scale),
         )
         for index, place in enumerate(contents.places)
     ]
-    works = []
-    for work, members in contents.works().items():
-        whole = _Totals.empty(classes)
-        for member in members:
-            whole.absorb(totals[member])
-        has_marks = bool(whole.by_voice[Voice.SPEECH].sum() > _MIN_SPEECH * whole.by_voice.sum())
-        works.append(
-            WorkProfile(chapters=len(members), has_quotation_marks=has_marks, **_measured(work, whole, model))
-        )
+    ordered = ordered_works(contents.places)
+    works = [
+        work_profile(work, [totals[member] for member in members], model, scale, is_ordered=work in ordered)
+        for work, members in contents.works().items()
+    ]
     in_order = [chapters[member] for members in contents.works().values() for member in members]
     return Profile(
         list(model.labels), in_order, [chapter for chapter in chapters if not chapter.number], works
+    )
+
+
+def chapter_totals(model: Model, scale: DegreeScale, passages: Iterable[Passage]) -> dict[int, ChapterTotals]:
+    """Return the totals of each chapter, by its place."""
+    totals = defaultdict[int, ChapterTotals](lambda: ChapterTotals.empty(len(model.labels), len(scale.words)))
+    for chunk in in_chunks(passages, chunk_characters(model)):
+        _add(model, chunk, totals)
+        for passage, counts in zip(chunk, scale.count([passage.text for passage in chunk]), strict=True):
+            totals[passage.place].function_words += counts
+    return totals
+
+
+def chunk_characters(model: Model) -> int:
+    """Return how much text to classify at a time."""
+    return min(500_000, MAX_CELLS // len(model.labels) // 4)
+
+
+def work_profile(
+    work: str, chapters: Sequence[ChapterTotals], model: Model, scale: DegreeScale, *, is_ordered: bool = True
+) -> WorkProfile:
+    by_voice = np.sum([chapter.by_voice for chapter in chapters], axis=0)
+    return WorkProfile(
+        work=work,
+        chapters=len(chapters),
+        has_quotation_marks=bool(by_voice[Voice.SPEECH].sum() > _MIN_SPEECH * by_voice.sum()),
+        is_ordered=is_ordered,
+        **_measured(chapters, model.labels, scale),
     )
 
 
@@ -168,7 +188,7 @@ def shares_of(model: Model, texts: Sequence[str]) -> list[Shares]:
     totals = np.zeros((len(texts), len(model.labels) + 1))
     owners = np.repeat(np.arange(len(texts)), document.sizes)
     np.add.at(totals, (owners, document.predictions.favoured), document.characters())
-    return [_shares(text_totals, model.labels) for text_totals in totals]
+    return [shares_from(text_totals, model.labels) for text_totals in totals]
 
 
 def largest_shares(shares: Shares) -> list[tuple[str, float]]:
@@ -177,7 +197,7 @@ def largest_shares(shares: Shares) -> list[tuple[str, float]]:
     return [(label, shares[label]) for label in labels if shares[label]]
 
 
-def _add(model: Model, chunk: list[Passage], totals: dict[int, _Totals]) -> None:
+def _add(model: Model, chunk: list[Passage], totals: dict[int, ChapterTotals]) -> None:
     """Classify the passages by sentence and by clause, and add them to their chapters' totals."""
     texts = [passage.text for passage in chunk]
 
@@ -222,39 +242,34 @@ def _lengths_by_voice(document: Document) -> Integers:
     return np.column_stack(columns)
 
 
-def _shares(totals: Floats, labels: Sequence[str]) -> Shares:
-    judged = totals[:-1].sum()
-    return dict(zip(labels, (totals[:-1] / judged).round(6).tolist(), strict=True)) if judged else {}
-
-
-def _measured(work: str, totals: _Totals, model: Model) -> dict:
-    """Return the fields of `Measured`, which chapters and works have in common."""
-    labels = model.labels
-    by_class = totals.by_unit[_SENTENCES]
+def _measured(chapters: Sequence[ChapterTotals], labels: Sequence[str], scale: DegreeScale) -> dict:
+    """Return the figures of `Measured`, for one chapter or for the chapters of a work."""
+    by_unit = np.sum([chapter.by_unit for chapter in chapters], axis=0)
+    by_voice = np.sum([chapter.by_voice for chapter in chapters], axis=0)
+    by_chapter = np.array([chapter.by_unit[_SENTENCES, :-1] for chapter in chapters])
+    words = np.array([chapter.function_words for chapter in chapters])
+    degree, degree_interval = degree_with_interval(scale, words)
     return {
-        "work": work,
-        "characters": int(by_class.sum()),
-        "judged": int(by_class[:-1].sum()),
-        "shares": _shares(by_class, labels),
-        "intervals": dict(zip(labels, _intervals(totals), strict=True)) if by_class[:-1].any() else {},
-        "by_unit": {
-            unit: _shares(counts, labels) for unit, counts in zip(UNITS, totals.by_unit, strict=True)
-        },
+        "characters": int(by_unit[_SENTENCES].sum()),
+        "judged": int(by_chapter.sum()),
+        "shares": shares_from(by_unit[_SENTENCES], labels),
+        "intervals": share_intervals(by_chapter, labels, _sizes_within(chapters)),
+        "degree": degree,
+        "degree_interval": degree_interval,
+        "by_unit": {unit: shares_from(counts, labels) for unit, counts in zip(UNITS, by_unit, strict=True)},
         "by_voice": {
-            voice.name.lower(): VoiceShares(int(counts.sum()), _shares(counts, labels))
-            for voice, counts in zip(Voice, totals.by_voice, strict=True)
+            voice.name.lower(): VoiceShares(int(counts.sum()), shares_from(counts, labels))
+            for voice, counts in zip(Voice, by_voice, strict=True)
         },
     }
 
 
-def _intervals(totals: _Totals) -> list[tuple[float, float]]:
-    """Return Wilson's intervals, at the smallest effective size: by sentences, by blocks, or by chapters."""
-    by_class = totals.by_unit[_SENTENCES, :-1]
-    chapters = _Clusters(len(by_class))
-    if totals.chapters:
-        chapters.add(np.array(totals.chapters))
-    sizes = np.minimum(totals.blocks.effective_size(), chapters.effective_size())
-    by_sentences = (
-        by_class.sum() ** 2 / totals.squares
-    )  # Kish's effective size, for sentences of unequal length
-    return effective_intervals(by_class / by_class.sum(), np.minimum(sizes, by_sentences))
+def _sizes_within(chapters: Sequence[ChapterTotals]) -> Floats:
+    """Return each class's effective size by sentences or by blocks, whichever is smaller."""
+    blocks = _Blocks(len(chapters[0].blocks.sum_y))
+    for chapter in chapters:
+        blocks.absorb(chapter.blocks)
+    squares = sum(chapter.squares for chapter in chapters)
+    # This is Kish's effective size, for sentences of unequal length.
+    by_sentences = blocks.sum_y.sum() ** 2 / max(squares, 1)
+    return np.minimum(blocks.effective_sizes(), by_sentences)

@@ -121,7 +121,7 @@ def _group_chart(name: str, title: str, heading: str, groups: Sequence[tuple[str
         for label, group in groups
     ]
     # The wide interval of a few rows must not squeeze the dots together, so the median one sets the end.
-    lows = sorted(min(dot.interval) for dot in dots)
+    lows = sorted(min(group.accuracy_interval_95) for _label, group in groups)
     axis = share_axis(
         _("Accuracy on all rows"), (*(dot.value for dot in dots), lows[len(lows) // 2], 1), margin=0.002
     )
@@ -131,5 +131,5 @@ def _group_chart(name: str, title: str, heading: str, groups: Sequence[tuple[str
         _("A dot further left is a weaker spot, and its line shows the margin of error (95%)."),
         Dots(axis, dots, heading, _("Rows")),
         (heading, _("Rows"), _("Accuracy"), _("Interval (95%)")),
-        [(dot.label, dot.figure, share(dot.value), "–".join(map(share, dot.interval))) for dot in dots],
+        [(dot.label, dot.figure, share(dot.value), "–".join(map(share, dot.interval or ()))) for dot in dots],
     )

@@ -1,15 +1,9 @@
-"""A register profile as charts and tables."""
-
-from collections.abc import Iterator
+"""A register profile as findings and tables, with its charts."""
 
 from django.utils.translation import gettext as _
 
-from classifier.engine.study.profile import UNITS, ChapterProfile, Measured, Profile, WorkProfile
-from classifier.presenters.charts.axes import number_axis, share_axis
-from classifier.presenters.charts.canvas import WIDE, ChartLink
+from classifier.engine.study.profile import UNITS, ChapterProfile, Profile, WorkProfile
 from classifier.presenters.charts.chart import Chart
-from classifier.presenters.charts.dots import Dot, Dots
-from classifier.presenters.charts.lines import Lines, Series
 from classifier.presenters.numbers import percent
 from classifier.presenters.study.exhibit import (
     ChapterAddress,
@@ -18,34 +12,30 @@ from classifier.presenters.study.exhibit import (
     ExhibitTable,
     chapter_name,
 )
-from classifier.presenters.tones import tone
+from classifier.presenters.study.group_chart import some_names
+from classifier.presenters.study.profile_charts import (
+    charts_along,
+    degrees_side_by_side,
+    shares_side_by_side,
+    voice_names,
+)
+from classifier.presenters.study.profile_columns import (
+    FigureColumns,
+    column_names,
+    degree_method,
+    in_percent,
+    in_points,
+)
 
-_CHARTED_CLASSES = 4
 _CHARTED_WORKS = 8
-_COMPARED_WORKS = 40
-
-
-def _in_percent(share: float | None) -> float | None:
-    return None if share is None else round(100 * share, 2)
-
-
-def _charted_classes(profile: Profile) -> list[str]:
-    """Return the classes with the most characters, in the model's order."""
-    if len(profile.labels) == 2:  # One's share says it all.
-        return profile.labels[:1]
-    sizes = {
-        label: sum(work.judged * work.shares.get(label, 0) for work in profile.works)
-        for label in profile.labels
-    }
-    largest = sorted(sizes, key=lambda label: -sizes[label])[:_CHARTED_CLASSES]
-    return [label for label in profile.labels if label in largest]
 
 
 class ProfileExhibit:
     def __init__(self, profile: Profile, address: ChapterAddress) -> None:
         self._profile = profile
         self._address = address
-        self._charted = _charted_classes(profile)
+        self._figures = FigureColumns(profile.labels, profile.works)
+        self._charted = self._figures.charted
 
     def exhibit(self, model: str, release: str) -> Exhibit:
         method = _(
@@ -57,12 +47,15 @@ class ProfileExhibit:
             "errors. Headings and front matter were left out. Speech is what stands in quotation marks, and "
             "verse is known by its metre."
         ) % {"release": release, "model": model}
+        if self._figures.has_degree:
+            method += f" {degree_method()}"
         profile = self._profile
         tables = [
             self._works(),
             self._voices(),
             self._units(),
             self._chapters("chapters", _("Chapters"), profile.chapters),
+            self._voices_by_chapter(),
         ]
         if profile.front_matter:
             tables.append(self._chapters("front-matter", _("Front and back matter"), profile.front_matter))
@@ -84,18 +77,28 @@ class ProfileExhibit:
                 "There are no quotation marks to go by in %(works)s, so speech counts as narration there."
             )
             notices.append(text % {"works": names})
+        unordered = [work.work for work in works if work.chapters > 1 and not work.is_ordered]
+        if unordered:
+            text = _(
+                "The rows of %(works)s have no chapter numbers, so nothing is drawn along them. Group the "
+                "profile by a column, such as the year."
+            )
+            notices.append(text % {"works": some_names(unordered)})
         return notices
 
     def _charts(self) -> list[Chart]:
         works = self._profile.works
-        charts = [
-            self._along(number, work)
-            for number, work in enumerate(works[:_CHARTED_WORKS], 1)
-            if work.chapters > 1 and work.judged
-        ]
+        charts = []
+        for number, work in enumerate(works[:_CHARTED_WORKS], 1):
+            if work.chapters > 1 and work.judged and work.is_ordered:
+                charts += charts_along(number, work, self._profile, self._charted, self._address)
         judged = [work for work in works if work.judged]
         if len(judged) > 1:
-            charts += [self._side_by_side(number, label) for number, label in enumerate(self._charted, 1)]
+            charts += [
+                shares_side_by_side(number, label, judged) for number, label in enumerate(self._charted, 1)
+            ]
+        if sum(work.degree is not None for work in works) > 1:
+            charts.append(degrees_side_by_side(works))
         return charts
 
     def _finding(self, work: WorkProfile) -> str:
@@ -110,51 +113,28 @@ class ProfileExhibit:
             "most": max(by_unit),
         }
         values = {name: percent(figure, 1) for name, figure in figures.items()}
-        return _(
+        finding = _(
             "%(work)s is %(share)s %(label)s (%(low)s to %(high)s). "
             "With other units it is from %(least)s to %(most)s, so compare only like with like."
         ) % {"work": work.work, "label": label, **values}
-
-    def _share_columns(self) -> Iterator[Column]:
-        """Yield three columns for each class: its share, and the ends of its interval."""
-        for label in self._profile.labels:
-            shows_share = label in self._charted or len(self._profile.labels) == 2
-            shows_interval = self._charted == [label]
-            yield Column(f"{label} (%)", ".1f", shows_share)
-            yield Column(_("%(label)s, low") % {"label": label}, ".1f", shows_interval)
-            yield Column(_("%(label)s, high") % {"label": label}, ".1f", shows_interval)
-
-    def _shares(self, measured: Measured) -> list[float | None]:
-        """Return the cells that go under `_share_columns`."""
-        shares = []
-        for label in self._profile.labels:
-            low, high = measured.intervals.get(label, (None, None))
-            shares += [measured.shares.get(label), low, high]
-        return [_in_percent(share) for share in shares]
+        if work.degree is None or work.degree_interval is None:
+            return finding
+        low, high = work.degree_interval
+        points = {"degree": in_points(work.degree), "low": in_points(low), "high": in_points(high)}
+        degree = _("Its degree of 文言 is %(degree)s (%(low)s to %(high)s).") % points
+        return f"{finding} {degree}"
 
     def _works(self) -> ExhibitTable:
-        sizes = (
-            Column(_("Chapters"), ","),
-            Column(_("Characters written"), ","),
-            Column(_("Of those, judged"), ",", is_shown=False),
-        )
         return ExhibitTable(
             "works",
             _("Works"),
             _("Low and high are the ends of the 95 percent interval."),
-            [Column(_("Work")), *sizes, *self._share_columns()],
-            lambda: (
-                [work.work, work.chapters, work.characters, work.judged, *self._shares(work)]
-                for work in self._profile.works
-            ),
+            [Column(_("Work")), Column(_("Chapters"), ","), *self._figures.headings()],
+            lambda: ([work.work, work.chapters, *self._figures.cells(work)] for work in self._profile.works),
         )
 
     def _chapters(self, name: str, title: str, chapters: list[ChapterProfile]) -> ExhibitTable:
-        names = Column(_("Number"), ",", is_shown=name == "chapters"), Column(_("Heading"))
-        sizes = (
-            Column(_("Characters written"), ","),
-            Column(_("Of those, judged"), ",", is_shown=False),
-        )
+        kept = column_names(chapter.columns for chapter in chapters)
         return ExhibitTable(
             name,
             title,
@@ -162,27 +142,57 @@ class ProfileExhibit:
             if name == "chapters"
             else _("These count for no work's share."),
             [
-                *names,
+                Column(_("Number"), ",", is_shown=name == "chapters"),
+                Column(_("Heading")),
                 Column(_("Work"), is_shown=len(self._profile.works) > 1),
-                *sizes,
-                *self._share_columns(),
+                *self._figures.headings(),
+                *(Column(column, is_shown=False) for column in kept),
             ],
             lambda: (
                 [
                     chapter.number,
                     chapter_name(chapter),
                     chapter.work,
-                    chapter.characters,
-                    chapter.judged,
-                    *self._shares(chapter),
+                    *self._figures.cells(chapter),
+                    *map(chapter.columns.get, kept),
                 ]
                 for chapter in chapters
             ),
             [self._address(chapter.key) for chapter in chapters],
         )
 
+    def _voices_by_chapter(self) -> ExhibitTable:
+        chapters = self._profile.chapters
+        labels = self._profile.labels
+        kept = column_names(chapter.columns for chapter in chapters)
+        columns = [
+            Column(_("Number"), ","),
+            Column(_("Heading")),
+            Column(_("Work"), is_shown=len(self._profile.works) > 1),
+        ]
+        for name in voice_names().values():
+            columns.append(Column(_("%(voice)s, characters") % {"voice": name}, ","))
+            columns += [Column(f"{name} · {label} (%)", ".1f", label in self._charted) for label in labels]
+        columns += [Column(column, is_shown=False) for column in kept]
+
+        def row(chapter: ChapterProfile) -> list[str | float | None]:
+            cells: list[str | float | None] = [chapter.number, chapter_name(chapter), chapter.work]
+            for voice in voice_names():
+                measured = chapter.by_voice[voice]
+                cells += [measured.characters, *(in_percent(measured.shares.get(label)) for label in labels)]
+            return [*cells, *map(chapter.columns.get, kept)]
+
+        return ExhibitTable(
+            "chapter-voices",
+            _("Narration, speech and verse, by chapter"),
+            _("Each share is of that part of the chapter alone."),
+            columns,
+            lambda: map(row, chapters),
+            [self._address(chapter.key) for chapter in chapters],
+        )
+
     def _voices(self) -> ExhibitTable:
-        names = {"narration": _("Narration"), "speech": _("Quoted speech"), "verse": _("Verse")}
+        names = voice_names()
         labels = self._profile.labels
         return ExhibitTable(
             "voices",
@@ -199,7 +209,7 @@ class ProfileExhibit:
                     work.work,
                     names[voice],
                     measured.characters,
-                    *(_in_percent(measured.shares.get(label)) for label in labels),
+                    *(in_percent(measured.shares.get(label)) for label in labels),
                 ]
                 for work in self._profile.works
                 for voice, measured in work.by_voice.items()
@@ -226,54 +236,8 @@ class ProfileExhibit:
                 *(Column(name, ".1f") for name in names),
             ],
             lambda: (
-                [work.work, label, *(_in_percent(work.by_unit[unit].get(label)) for unit in UNITS)]
+                [work.work, label, *(in_percent(work.by_unit[unit].get(label)) for unit in UNITS)]
                 for work in self._profile.works
                 for label in self._charted
             ),
-        )
-
-    def _along(self, number: int, work: WorkProfile) -> Chart:
-        chapters = [
-            chapter for chapter in self._profile.chapters if chapter.work == work.work and chapter.judged
-        ]
-        series = [
-            Series(
-                label,
-                [(chapter.number, chapter.shares[label]) for chapter in chapters],
-                tone(self._profile.labels.index(label)),
-                dots=[2.6] * len(chapters),
-                links=[
-                    ChartLink(
-                        f"{chapter_name(chapter)} · {percent(chapter.shares[label], 1)}",
-                        self._address(chapter.key),
-                    )
-                    for chapter in chapters
-                ],
-                band=[chapter.intervals[label] for chapter in chapters],
-            )
-            for label in self._charted
-        ]
-        x = number_axis(
-            _("Chapter of %(work)s") % {"work": work.work[:30]},
-            [chapter.number for chapter in chapters],
-            whole=True,
-        )
-        return Chart(
-            f"along-{number}",
-            _("Along %(work)s") % {"work": work.work},
-            _("The band is the 95 percent interval. A point opens its chapter."),
-            Lines(x, share_axis(_("Share of characters"), [0, 1]), series, width=WIDE),
-        )
-
-    def _side_by_side(self, number: int, label: str) -> Chart:
-        works = [work for work in self._profile.works if work.judged][:_COMPARED_WORKS]
-        dots = [
-            Dot(work.work, work.shares[label], work.intervals[label], percent(work.shares[label], 1))
-            for work in works
-        ]
-        return Chart(
-            f"works-{number}",
-            _("Works side by side: %(label)s") % {"label": label},
-            _("Lines are 95 percent intervals."),
-            Dots(share_axis(_("Share of characters"), [0, 1]), dots, _("Work"), label[:8]),
         )

@@ -7,12 +7,14 @@ from django.utils.http import urlencode
 from django.utils.translation import gettext as _
 
 from classifier.common.messages import Message
+from classifier.engine.study.grouped_profile import GroupedProfile
 from classifier.engine.study.passages import MAX_CHAPTERS, MAX_WORKS, OTHERS
 from classifier.engine.study.tokens import Unit
 from classifier.engine.text.normalise import Kind, character_tables
 from classifier.models import Study
 from classifier.presenters.study.exhibit import ChapterAddress, Exhibit
 from classifier.presenters.study.keyness_exhibit import Search, keyness_exhibit
+from classifier.presenters.study.profile_by_column import GroupedExhibit
 from classifier.presenters.study.profile_exhibit import ProfileExhibit
 from classifier.presenters.study.style_exhibit import style_exhibit
 from classifier.services.study import studies
@@ -66,7 +68,9 @@ def exhibit_of(study: Study) -> Exhibit:
     params = studies.params_of(study)
     result = studies.result_of(study)
     tool = Message.from_json(study.tool).render(_) if study.tool else ""
-    if study.kind == Study.Kind.PROFILE:
+    if isinstance(result, GroupedProfile):
+        exhibit = _grouped(study, result).exhibit(tool, study.wenbai)
+    elif study.kind == Study.Kind.PROFILE:
         address = chapter_address(study.project_id, params.model)
         exhibit = ProfileExhibit(result, address).exhibit(tool, study.wenbai)
     elif study.kind == Study.Kind.STYLE:
@@ -84,3 +88,22 @@ def exhibit_of(study: Study) -> Exhibit:
     if study.is_cut:
         exhibit.notices.append(cut_notice())
     return exhibit
+
+
+def group_exhibit_of(study: Study, number: int) -> Exhibit | None:
+    """Return the documents of one group of a profile by columns, or None if it has no such group."""
+    result = studies.result_of(study)
+    if not isinstance(result, GroupedProfile):
+        return None
+    model = Message.from_json(study.tool).render(_)
+    return _grouped(study, result).group_exhibit(number, model, study.wenbai)
+
+
+def _grouped(study: Study, result: GroupedProfile) -> GroupedExhibit:
+    documents = reverse("study_document", args=[study.project_id, 0]).removesuffix("0/")
+    query = urlencode({"model": studies.params_of(study).model})
+    return GroupedExhibit(
+        result,
+        group_address=lambda number: reverse("study_group", args=[study.pk, number]),
+        document_address=lambda key: f"{documents}{key}/?{query}#result",
+    )

@@ -1,6 +1,6 @@
 """The rows that a running study reads."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from django.db.models import Sum
@@ -26,9 +26,13 @@ class Reading:
     contents: Contents = field(default_factory=Contents)
     controls: Sequence[Corpus] = ()  # other corpora that the result depends on
 
+    def counter(self, start: float = 0, end: float = 1) -> Callable[[], None]:
+        """Return what to call for each row, to move the progress bar from `start` to `end`."""
+        total = RowCount.objects.filter(corpus__in=self.sources).aggregate(all=Sum("rows", default=0))["all"]
+        return self.run.counter(Job.Stage.MEASURING, total, start, end)
+
     def rows(self, start: float = 0, end: float = 1, work: str = "") -> Iterator[PlacedRow]:
         """Yield the rows, or those of one work, and move the progress bar from `start` to `end`."""
-        total = RowCount.objects.filter(corpus__in=self.sources).aggregate(all=Sum("rows", default=0))["all"]
-        count = self.run.counter(Job.Stage.MEASURING, total, start, end)
+        count = self.counter(start, end)
         only = in_works([work]) if work else None
         return placed_rows(self.moment, self.sources, self.contents, only=only, on_row=count)

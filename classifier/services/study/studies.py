@@ -11,6 +11,7 @@ from django.utils.http import urlencode
 
 import classifier
 from classifier.common.messages import ActivityMessage, gettext_noop
+from classifier.engine.study.grouped_profile import GroupedProfile
 from classifier.engine.study.keyness import Keyness
 from classifier.engine.study.profile import Profile
 from classifier.engine.study.style import Style
@@ -74,6 +75,8 @@ def params_of(study: Study) -> Any:
 
 
 def result_of(study: Study) -> Any:
+    if study.kind == Study.Kind.PROFILE and params_of(study).by:
+        return msgspec.convert(study.result, GroupedProfile)
     return msgspec.convert(study.result, RESULTS[study.kind])
 
 

@@ -6,12 +6,13 @@ from scipy.stats import binomtest
 from classifier.engine.study.profile import profile, shares_of
 from classifier.engine.study.voices import Voice, voices_of
 from classifier.workflows import built_in
+from classifier.workflows.degree_scale import degree_scale
 from tests.engine.study.helpers import placed
 from tests.samples import CLASSICAL, VERNACULAR
 
 
 def profile_of(*texts):
-    return profile(built_in.load("default"), *placed(texts))
+    return profile(built_in.load("default"), degree_scale(), *placed(texts))
 
 
 def test_a_share_is_of_characters_without_white_space():
@@ -33,6 +34,24 @@ def test_the_interval_is_wilson_s_and_widens_when_a_class_comes_in_runs():
     )
     assert mixed == pytest.approx(binomtest(100, 200).proportion_ci(method="wilson"), abs=1e-5)
     assert in_runs[1] - in_runs[0] > 2.5 * (mixed[1] - mixed[0])
+
+
+def test_three_chapters_that_differ_give_their_work_a_wide_interval():
+    found = profile_of(*(CLASSICAL * count + VERNACULAR * (200 - count) for count in (20, 60, 100)))
+    (work,) = found.works
+    first, _, last = found.chapters
+    assert work.intervals["文言"][0] < first.shares["文言"] < last.shares["文言"] < work.intervals["文言"][1]
+    assert work.degree_interval[0] < work.degree < last.degree < work.degree_interval[1]
+
+
+def test_chapters_that_agree_leave_room_for_one_that_does_not():
+    (work,) = profile_of(*[VERNACULAR * 500] * 4).works
+    assert work.intervals["文言"] == work.degree_interval == (0, 0.5 / 5)
+
+
+def test_a_short_text_has_no_degree():
+    (chapter,) = profile_of("学而时习之。").chapters
+    assert (chapter.degree, chapter.degree_interval) == (None, None)
 
 
 def test_speech_is_measured_apart_if_it_is_marked():

@@ -4,7 +4,7 @@ import io
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from tests.books import book, upload
+from tests.books import book, table_upload, upload
 from tests.pages import soup, table_rows, texts
 from tests.samples import CLASSICAL, VERNACULAR
 
@@ -24,12 +24,34 @@ def test_a_visitor_profiles_a_book_opens_a_chapter_and_downloads_the_table(clien
     assert client.post("/books/download/", body | {"carried": body["carried"][1:]}).status_code == 400
 
 
-def test_a_wrong_heading_can_be_dropped_and_a_wrong_file_is_named(client):
+def test_a_wrong_heading_can_be_dropped_and_a_table_beside_a_book_is_named(client):
     page = soup(client.post("/books/", {"uploads": upload(), "drop_headings": "第十回 客至"}))
     assert len(table_rows(page, "#table-chapters")) == 9
-    assert (
-        "表.csv is a table" in client.post("/books/", {"uploads": SimpleUploadedFile("表.csv", b"a,b")}).text
-    )
+    uploads = [upload(), SimpleUploadedFile("表.csv", b"a,b")]
+    assert "表.csv is a table" in client.post("/books/", {"uploads": uploads}).text
+
+
+def test_each_chapter_has_its_narration_and_speech(client):
+    text = "".join(f"第{number}回 客至\n{CLASSICAL * 9}“{VERNACULAR * 9}”\n" for number in "一二")
+    page = soup(client.post("/books/", {"uploads": SimpleUploadedFile("书.txt", text.encode())}))
+    rows = table_rows(page, "#table-chapter-voices")
+    assert [row[3::2] for row in rows] == [["100.0", "0.0", "–"]] * 2
+    assert len(page.select("#chart-voices-1 a")) == 4
+
+
+def test_a_visitor_groups_a_table_and_opens_a_group_and_a_document(client):
+    page = soup(client.post("/books/", {"uploads": table_upload()}))
+    assert texts(page, "[name=by] option")[1:] == ["title", "year", "author"]
+    page = soup(client.post("/books/", {"uploads": table_upload(), "by": "year", "bin": "10"}))
+    number = page.select("#chart-degree a")[1]["href"].removeprefix("#group-")
+    carried = {"carried": page.select_one("[name=carried]")["value"]}
+    opened = soup(client.post("/books/group/", carried | {"group": number}))
+    assert texts(opened, "tbody a") == ["丙篇", "丁篇"]
+    file = client.post("/books/download/", carried | {"download": f"group-{number}.csv"}).getvalue().decode()
+    assert "胡适" in file
+    key = opened.select_one("tbody a")["href"].removeprefix("#chapter-")
+    assert "丙篇" in client.post("/books/chapter/", {"uploads": table_upload(), "chapter": key}).text
+    assert client.post("/books/group/", carried | {"group": "9"}).status_code == 404
 
 
 def test_each_register_s_file_keeps_the_headings(client):
