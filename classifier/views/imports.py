@@ -100,6 +100,10 @@ def _undo_question(import_: Import) -> Question:
     tally = undoing.tally(import_)
     notes = []
     option = ""
+    replaced = (import_.preview or {}).get("replaced")
+    if replaced:
+        note = _("It replaced these works, whose old chapters will not come back: %(works)s.")
+        notes.append(note % {"works": ", ".join(replaced)})
     if tally.shared:
         note = _("Rows that stay, because a later import also had them: %(count)s.")
         notes.append(note % {"count": f"{tally.shared:,}"})

@@ -38,6 +38,7 @@ class GroupSize(Struct):
     tokens: int
     parts: int
     by_chapter: bool  # or else its parts are stretches of equal length
+    works: list[str] = []  # the first few that it has rows of
 
 
 class Keyness(Struct):

@@ -19,6 +19,7 @@ from classifier.presenters.study.exhibit import (
     chapter_name,
 )
 from classifier.presenters.study.group_names import conditions, group_names
+from classifier.services.corpora import kept_columns
 from classifier.services.study.concordances import Concordance, Scope
 
 _CHARTED_WORKS = 30
@@ -85,14 +86,17 @@ def _method(concordance: Concordance) -> str:
 
 
 def lines_exhibit(concordance: Concordance) -> Exhibit:
-    """Return a table of every hit, for downloading."""
+    """Return a table of every hit, with its row's kept columns, for downloading."""
+    names = (name for corpus in concordance.scope.corpora for name in kept_columns.names_of(corpus))
+    kept = list(dict.fromkeys(names))
 
     def rows() -> Iterator[list[str]]:
-        for hit in concordance.hits():
+        for hit, cells in concordance.hits_with_columns():
             line = Line(hit, concordance.contents.places[hit.place])
-            yield [line.place.work, line.place.heading, line.left, hit.text, line.right]
+            own = [line.place.work, line.place.heading, line.left, hit.text, line.right]
+            yield own + [cells.get(name, "") for name in kept]
 
-    columns = [Column(title) for title in (_("Work"), _("Heading"), _("Before"), _("Hit"), _("After"))]
+    columns = [Column(title) for title in (_("Work"), _("Heading"), _("Before"), _("Hit"), _("After"), *kept)]
     return Exhibit(_method(concordance), parts=[ExhibitTable("hits", _("Concordance"), "", columns, rows)])
 
 

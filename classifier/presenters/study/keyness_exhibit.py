@@ -9,6 +9,7 @@ from classifier.presenters.charts.axes import number_axis
 from classifier.presenters.charts.chart import Chart
 from classifier.presenters.charts.dots import Dot, Dots
 from classifier.presenters.study.exhibit import Column, Exhibit, ExhibitTable
+from classifier.presenters.study.group_chart import some_names
 from classifier.presenters.study.group_names import group_names
 from classifier.services.study.comparisons import KeynessParams
 
@@ -38,6 +39,12 @@ def keyness_exhibit(keyness: Keyness, params: KeynessParams, release: str, searc
         notices.append(
             _("A group is too short to have parts, so the words are ranked by log-likelihood alone.")
         )
+    for letter, group, size in zip("AB", params.groups, keyness.groups, strict=True):
+        if (group.first or group.last) and not group.work and len(size.works) > 1:
+            text = _(
+                "Group %(letter)s has those chapters of several works: %(works)s. Name a work to narrow it."
+            )
+            notices.append(text % {"letter": letter, "works": some_names(size.works)})
     if keyness.unmatched:
         notices.append(_("No row has these values: %(values)s.") % {"values": ", ".join(keyness.unmatched)})
     exhibit = Exhibit(method, findings, notices)

@@ -162,6 +162,8 @@ class SameWorks:
 
     def replace(self, import_: Import) -> None:
         """Remove the works, and pass what people gave their chapters to the committed import's."""
+        if self.works:  # This is all that outlasts the preview, for an undo to warn of.
+            Import.objects.filter(pk=import_.pk).update(preview={"replaced": sorted(self.names)})
         for work in self.works:
             new_rows = list(import_.rows.filter(source=work.name).order_by("pk").defer("text"))
             for old_place, new_place in work.successors().items():

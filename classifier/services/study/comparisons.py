@@ -17,6 +17,7 @@ from classifier.services.study.params import StudyParams
 from classifier.services.study.reading import Reading
 
 Rest = Literal["work", "all"]
+_NOTED_WORKS = 10
 
 
 class KeynessParams(StudyParams, frozen=True, tag="keyness"):
@@ -51,14 +52,19 @@ class KeynessParams(StudyParams, frozen=True, tag="keyness"):
 
     def analyse(self, reading: Reading) -> tuple[Keyness, None]:
         sides = Sides(self)
+        works: tuple[list[str], list[str]] = ([], [])
 
         def members() -> Iterator[tuple[int, Passage]]:
             for row in reading.rows():
                 side = sides.of(row)
                 if side is not None:
+                    if len(works[side]) < _NOTED_WORKS and row.work not in works[side]:
+                        works[side].append(row.work)
                     yield side, row.passage
 
         result = keyness(members(), self.unit)
+        for size, names in zip(result.groups, works, strict=True):
+            size.works = names
         result.unmatched = sides.unmatched
         return result, None
 

@@ -1,5 +1,6 @@
 """A concordance over a project's corpora. Nothing is stored, and one page of rows is held at a time."""
 
+from collections import deque
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
@@ -76,6 +77,22 @@ class Concordance:
         with snapshot() as moment:
             rows = self._rows(moment, self._may_hold_hit())
             yield from hits(self.query, map(self._passage, rows), context)
+
+    def hits_with_columns(self) -> Iterator[tuple[Hit, dict[str, str]]]:
+        """Yield the hits in order, each with the kept columns of its row."""
+        waiting: deque[tuple[int, str | None]] = deque()  # the rows that were read ahead of the hits
+
+        def passages(moment: Snapshot) -> Iterator[Passage]:
+            for row in self._rows(moment, self._may_hold_hit()):
+                waiting.append((row.passage.key, row.cells))
+                yield self._passage(row)
+
+        with snapshot() as moment:
+            for hit in hits(self.query, passages(moment)):
+                while waiting[0][0] != hit.key:
+                    waiting.popleft()
+                _key, cells = waiting[0]
+                yield hit, unpacked(cells)
 
     def page(self, order: Order, start: int, count: int, context: int = CONTEXT) -> list[Hit]:
         with closing(self.hits(context)) as all_hits:  # Closing ends the snapshot.

@@ -54,6 +54,7 @@ def test_a_corrected_book_replaces_the_first_and_takes_its_labels(team, corpus, 
     assert list(team.project.corpora.all()) == [corpus]
     assert row_counts.RowTotals(corpus).matching(label="要") == 1
     assert row_counts.RowTotals(corpus).matching() == corpus.rows.count() == 22
+    assert "will not come back: 甲书" in team.client().get(f"/imports/{rows[0].corpus_import_id}/undo/").text
 
 
 def test_both_are_kept_whole_however_often(team, corpus):

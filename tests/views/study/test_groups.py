@@ -95,6 +95,11 @@ def test_a_stored_comparison_that_took_every_work_still_says_so(team, books):
     assert "all the other rows" in texts(page_of(team, study.get_absolute_url()), "#findings p")[1]
 
 
+def test_chapters_of_no_named_work_say_whose_they_are(team, books):
+    page = page_of(team, study_of(books, "keyness", groups=(Group(last=6), Group())).get_absolute_url())
+    assert "several works: 甲书, 乙书." in texts(page, ".notice")[0]
+
+
 def test_groups_take_ranges_and_lists_and_count_their_documents(team, essays):
     groups = Group(column="year", value="1900—1917"), Group(column="year", value="1919、1991")
     page = page_of(team, study_of(essays, "keyness", groups=groups).get_absolute_url())
@@ -129,6 +134,12 @@ def test_rates_by_one_or_two_columns(team, essays):
         ("1910–1919", "甲", 1, 1, 4),
     ]
     assert groups[2]["interval"] is None
+    file = team.client().get(address, {"q": "之+", "mode": "pattern", "download": "hits.csv"}).getvalue()
+    assert [line.split(",")[-2:] for line in file.decode().splitlines()[:3]] == [
+        ["year", "author"],
+        ["1900", "乙"],
+        ["1905", "甲"],
+    ]
     assert "author" in texts(page_of(team, address, q="之", by="author", bin="10"), ".notice")[0]
 
 
