@@ -25,7 +25,8 @@ from classifier.workflows import built_in
 
 _TEXTS = 1_000
 _TIMED_SENTENCES = 100_000
-_TIMED_ROUNDS = 5
+_TURNS = 2
+_RUNS_IN_A_TURN = 3
 
 
 def _pages() -> dict[str, list[str]]:
@@ -146,13 +147,17 @@ def _speed(targets: Targets, plain: Classifier, pages: list[str]) -> None:
 
 
 def _processor_seconds(*works: Callable[[], object]) -> list[float]:
-    """Return each work's shortest time. They take turns, so that a busy spell slows them all."""
+    """Return each work's shortest time. They take turns, so that a busy spell slows them all.
+
+    A turn has several runs, because its first starts with the caches full of another's data.
+    """
     times: list[list[float]] = [[] for _ in works]
-    for _ in range(_TIMED_ROUNDS):
+    for _ in range(_TURNS):
         for work, spent in zip(works, times, strict=True):
-            start = time.process_time()
-            work()
-            spent.append(time.process_time() - start)
+            for _ in range(_RUNS_IN_A_TURN):
+                start = time.process_time()
+                work()
+                spent.append(time.process_time() - start)
     return list(map(min, times))
 
 
