@@ -8,7 +8,13 @@ from msgspec import Struct
 
 from classifier.engine.arrays import Floats, Integers
 from classifier.engine.degree.scale import DegreeScale
-from classifier.engine.study.intervals import Interval, effective_size, interval_at, with_room_for_an_outlier
+from classifier.engine.study.intervals import (
+    Interval,
+    effective_size,
+    interval_at,
+    margin_between,
+    with_room_for_an_outlier,
+)
 
 Shares = dict[str, float]
 
@@ -59,6 +65,11 @@ def degree_with_interval(
     if isfinite(size):
         between_low, between_high = interval_at(degree.value, size)
         low, high = min(low, between_low), max(high, between_high)
+    # Unlike a share, a degree may be 0 or 1 although some units' are not.
+    # Wilson's interval never reaches those ends, so Student's is joined to it.
+    margin = margin_between(parts, wholes)
+    low = round(max(min(low, degree.value - margin), 0.0), 6)
+    high = round(min(max(high, degree.value + margin), 1.0), 6)
     return degree.value, with_room_for_an_outlier((low, high), degree.value, wholes)
 
 

@@ -62,6 +62,12 @@ def effective_size(parts: Floats, wholes: Floats) -> float:
     return margin * (1 - margin) / variance * freedom_factor(freedom)
 
 
+def margin_between(parts: Floats, wholes: Floats) -> float:
+    """Return half the width of Student's interval for the ratio."""
+    variance, freedom = variance_between(parts, wholes)
+    return float(stdtrit(freedom, _QUANTILE)) * sqrt(variance) if freedom else 0
+
+
 def freedom_factor(freedom: float) -> float:
     """Return what an effective size is multiplied by, when its variance has these degrees of freedom."""
     return float(ndtri(_QUANTILE) / stdtrit(freedom, _QUANTILE)) ** 2
