@@ -58,7 +58,7 @@ def group_chart(
         plot, notes = _in_rows(column, series, axis)
     else:
         plot, notes = _along_axis(column, scale, series, axis)
-    hints = [_("Lines are 95 percent intervals.")]
+    hints = [_("The stroke through a point is its 95 percent interval.")]
     if any(point.interval is None for point in points):
         hints.append(_("A hollow point rests on one unit, so it has no interval."))
     if any(point.address for point in points):
@@ -104,7 +104,7 @@ def _along_axis(
     lines = [
         Series(
             label,
-            [(_middle(point.group), point.value) for point in on_axis[label]],
+            [(_place(point.group, (number + 1) / (len(drawn) + 1)), point.value) for point in on_axis[label]],
             tone(number),
             dots=[3.2] * len(on_axis[label]),
             links=[_link(point, f"{point.group.name} · {label}") for point in on_axis[label]],
@@ -122,7 +122,8 @@ def _along_axis(
     return Lines(x, axis, lines, width=WIDE), notes
 
 
-def _middle(group: ValueGroup) -> float:
+def _place(group: ValueGroup, fraction: float) -> float:
+    """Return a place in the middle half of the group's stretch. Series stand apart, so none is hidden."""
     assert group.start is not None
     assert group.end is not None
-    return (group.start + group.end) / 2
+    return group.start + (group.end - group.start) * (0.25 + fraction / 2)
