@@ -23,6 +23,17 @@ BOOKKEEPING = re.compile(
     r"|.*(_at|_by|_hash)|annotator|annotations|predictions"  # as labelling tools add them
     r"|(labelled[ _]by|was[ _]picked)(_\d+)?"  # an export's marks
 )
+# Matches the folded name of a column that says when, where or by whom a document was made, such as pub_year.
+# It is kept beside the text, and is the label only if the user says so.
+_PROVENANCE = re.compile(
+    r"(.*[ _.])?(year|month|day|decade|century|dynasty|reign|era|period|published|journal|newspaper|magazine"
+    r"|periodical|publication|publisher|volume|vol|page|edition|author|writer|translator|editor|place)s?"
+    r"|.*(年份|年度|年代|年月|年号|年號|月份|世纪|世紀|朝代|时代|時代|时期|時期|期刊|刊物|刊名|报刊|報刊"
+    r"|报纸|報紙|报名|報名|杂志|雜誌|出版社|出版者|出版地|卷次|卷号|卷號|期号|期號|页码|頁碼|版次|版本"
+    r"|著者|译者|譯者|编者|編者|地点|地點|籍贯|籍貫)|年|月|日|卷|期"
+)
+# Matches a cell that opens with a year, such as 1917, 1917年 or 1917-01-02.
+_DATE = re.compile(r"(1[3-9]|20)\d\d(年.*|[-/.]\d.*)?")
 SPLIT_NAMES = set("train test dev val valid validation 训练 测试 训练集 测试集 验证集".split())  # noqa: SIM905
 # These two match the name of a column of originals, such as 原文, and of translations, such as 译文.
 # Side by side, a column of each kind gives two classes.
@@ -94,6 +105,13 @@ def role_of(cell: str, *, loosely: bool = False) -> KnownName | None:
 def last_part(name: str) -> str:
     """Return a nested field's own name: `text` for `data.text`."""
     return name.rpartition(".")[2]
+
+
+def is_provenance(name: str, cells: list[str]) -> bool:
+    """Say whether a column tells where documents come from, by its name or because it holds dates."""
+    if _PROVENANCE.fullmatch(_REMARK.sub("", fold(name))):
+        return True
+    return bool(name) and 2 * sum(bool(_DATE.fullmatch(fold(cell))) for cell in cells) > len(cells)
 
 
 def is_register_name(name: str) -> bool:

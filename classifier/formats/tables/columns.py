@@ -12,6 +12,7 @@ from classifier.formats.tables.column_names import (
     KnownName,
     are_numbers,
     fold,
+    is_provenance,
     is_short_phrase,
     parallel_pair,
     role_of,
@@ -56,7 +57,8 @@ class Columns:
     def label_candidates(self, roles: dict[str, int]) -> list[int]:
         """Return the unused columns whose values look like labels."""
         values = self.values
-        unused = [column for column in self._guessable() if column not in roles.values()]
+        taken = {*roles.values(), *self.provenance()}
+        unused = [column for column in self._guessable() if column not in taken]
         short = [column for column in unused if _could_be_labels(values[column])]
         repeating = [column for column in short if len(set(values[column])) <= 0.8 * len(values[column])]
         # Remarks are filled in here and there, and labels nearly everywhere.
@@ -69,6 +71,12 @@ class Columns:
         if len(worded) == 1 and all(_are_alike(values[worded[0]], values[column]) for column in candidates):
             return worded
         return candidates
+
+    def provenance(self) -> list[int]:
+        """Return the columns that say where documents come from, such as the year or the journal."""
+        return [
+            column for column in self._guessable() if is_provenance(self.header[column], self.values[column])
+        ]
 
     def parallel(self, *, any_names: bool) -> list[int]:
         """Return the columns of texts side by side, each of which is a class.

@@ -219,15 +219,8 @@ def _settle_label(
         return [Message(TableMessage.SHEET_AS_LABEL, label=plan.label)] if is_guess else []
     if "label" in roles or plan.options.label_column == NO_COLUMN:
         return []
-    candidates = columns.label_candidates(roles)
-    if len(candidates) > 1:
-        raise InputError(
-            TableMessage.SEVERAL_LABEL_COLUMNS,
-            file=columns.file,
-            columns=", ".join(columns.names[column] for column in candidates),
-        )
-    if candidates:
-        [column] = candidates
+    column = _guessed_label(columns, roles, plan)
+    if column is not None:
         labels = columns.values[column]
         # Commas also part clauses, and two columns may be an original and its translation.
         if separator == "," and len(set(labels)) == len(labels) > 2 and max(map(len, labels)) > 3:
@@ -241,3 +234,17 @@ def _settle_label(
     if columns.unused(roles):
         return [Message(TableMessage.UNLABELLED, column=columns.names[roles["text"]])]
     return []
+
+
+def _guessed_label(columns: Columns, roles: dict[str, int], plan: Plan) -> int | None:
+    """Return the one column that looks like labels, if there is one. The user must choose among several."""
+    candidates = columns.label_candidates(roles)
+    if len(candidates) < 2:
+        return candidates[0] if candidates else None
+    if plan.label_from == "auto" and columns.provenance():
+        return None  # A catalogue of documents has many such columns, and needs no label.
+    raise InputError(
+        TableMessage.SEVERAL_LABEL_COLUMNS,
+        file=columns.file,
+        columns=", ".join(columns.names[column] for column in candidates),
+    )
