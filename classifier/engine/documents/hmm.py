@@ -120,4 +120,4 @@ class _Blocks:
 
 
 def _normalised(values: Floats) -> Floats:
-    return values / values.sum(axis=-1, keepdims=True)
+    return values / np.einsum("...c->...", values)[..., None]  # Over so few classes, `sum` is slower.

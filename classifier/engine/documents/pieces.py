@@ -167,11 +167,12 @@ def _cut_ignoring_layout(
 
 
 def _cut(model: Model, text: str, bounds: Integers, unit: Unit, *, at_changes: bool) -> list[Span]:
-    spans = sentences.clauses(text) if unit == "clause" else sentences.sentences(text)
-    checkpoint()
     cuts = window_cuts(model, text, at_changes=at_changes)
-    if unit == "sentence":
-        cuts += _quotation_cuts(model, text, spans, bounds)
+    checkpoint()
+    if unit == "clause":
+        return sentences.clauses(text, cuts)
+    spans = sentences.sentences(text)
+    cuts += _quotation_cuts(model, text, spans, bounds)
     return sentences.recut(text, spans, cuts) if cuts else spans
 
 

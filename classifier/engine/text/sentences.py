@@ -45,8 +45,9 @@ def quoted_parts(text: str) -> list[Span]:
     return _between(text, _ends(text, _SENTENCE_END, _QUOTATION_EDGE))
 
 
-def clauses(text: str) -> list[Span]:
-    return _between(text, _ends(text, _SENTENCE_END, _QUOTATION_EDGE, _CLAUSE_END))
+def clauses(text: str, cuts: Iterable[int] = ()) -> list[Span]:
+    """Return the quoted parts, cut again at pauses and at `cuts`."""
+    return _between(text, _ends(text, _SENTENCE_END, _QUOTATION_EDGE, _CLAUSE_END).union(cuts))
 
 
 def recut(text: str, spans: Iterable[Span], cuts: Iterable[int]) -> list[Span]:
