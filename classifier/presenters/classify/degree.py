@@ -48,6 +48,10 @@ class DegreePanel:
         return [round(100 * share) for share in (self.degree.value, *self.degree.interval)]
 
     @property
+    def is_pure_classical(self) -> bool:
+        return self.degree is not None and self.points[0] == 100
+
+    @property
     def chart(self) -> Chart:
         value, low, high = self.points
         dots = [Dot("▶ " + _("This text"), value, (low, high), str(value))]

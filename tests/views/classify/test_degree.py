@@ -3,7 +3,7 @@ from django.test import Client
 
 import classifier
 from classifier.presenters.classify.degree import degree_panel
-from tests.degree_texts import AT_THE_STATION, ON_TEACHERS
+from tests.degree_texts import AT_THE_STATION, ON_TEACHERS, YOUNG_CHINA
 from tests.pages import soup, texts
 from tests.samples import CLASSICAL, JAPANESE
 
@@ -49,3 +49,15 @@ def test_the_api_adds_the_degree_only_if_asked():
     assert (long["degree"], tuple(long["degree_interval"])) == (degree.value, degree.interval)
     assert (short["degree"], short["degree_interval"]) == (None, None)
     assert "degree" not in results()[0]
+
+
+def test_a_mixed_verdict_does_not_contradict_a_degree_of_100():
+    page = classify(YOUNG_CHINA)
+    assert texts(page, "#degree strong") == ["100"]
+    assert texts(page, "#verdict p")[0].startswith("By its function words this text is 文言")
+
+
+def test_a_true_mix_is_called_so_and_its_degree_is_told_from_its_shares():
+    page = classify(MIXED)
+    assert texts(page, "#verdict p") == ["This text is partly 文言 and partly 白话."]
+    assert "can differ from the shares" in texts(page, "#degree")[0]
