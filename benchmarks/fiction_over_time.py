@@ -1,6 +1,7 @@
 """The guide's study over time: the degree of 文言 in Chinese fiction, century by century.
 
-`python -m benchmarks.fiction_over_time` prints its figures, and draws docs/images/over-time.svg.
+`python -m benchmarks.fiction_over_time [TABLE.csv]` prints its figures, draws docs/images/over-time.svg,
+and keeps the table if it is given a name.
 """
 
 import csv
@@ -17,7 +18,8 @@ from classifier.formats import ReadOptions, path_sources
 from classifier.formats.book_files import read_books
 
 FIGURE = Path("docs/images/over-time.svg")
-# The year is that in which the work was finished or, where that is in doubt, first printed.
+# The year is that in which the work was finished or, where that is in doubt, first printed. The years
+# and authors are model-written from memory, and have not been checked against a source.
 WORKS = [
     ("三国演义", 1522, "罗贯中"),
     ("西游记", 1592, "吴承恩"),
@@ -57,8 +59,8 @@ def lines_by_work() -> dict[str, list[str]]:
 def main() -> None:
     by_work = lines_by_work()
     with tempfile.TemporaryDirectory() as folder:
-        table = Path(folder, "fiction.csv")
-        with table.open("w", encoding="utf-8", newline="") as out:
+        table = Path(sys.argv[1]) if sys.argv[1:] else Path(folder, "fiction.csv")
+        with table.open("w", encoding="utf-8-sig", newline="") as out:
             writer = csv.writer(out)
             writer.writerow(["title", "year", "author", "text"])
             for work, year, author in WORKS:
