@@ -82,9 +82,15 @@ def coverage(targets: Targets) -> None:
 
 
 def _check_coverage(targets: Targets, name: str, truth: float | None, intervals: list) -> None:
+    assert truth is not None
     lows, highs = np.transpose(intervals)
-    covered = 100 * np.mean((lows <= truth) & (truth <= highs))
-    detail = f"{covered:.1f}% covered, {100 * np.mean(highs - lows):.1f} points wide"
+    above, below = 100 * np.mean(lows > truth), 100 * np.mean(highs < truth)
+    covered = 100 - above - below
+    # A figure of 0 cannot be missed from below, so the two kinds of miss are told apart.
+    detail = (
+        f"{covered:.1f}% hold {100 * truth:.1f}, {above:.1f}% lie above it and {below:.1f}% below, "
+        f"{100 * np.mean(highs - lows):.1f} points wide"
+    )
     targets.at_most(f"{name}: points from 95%", abs(covered - 95), 3, detail)
 
 

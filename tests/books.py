@@ -56,7 +56,7 @@ def dated_table():
         ("丁篇,民国十年,林纾", "文言"),
         ("戊篇,,胡适", "白话"),
     ]
-    lines = (f"{cells},{''.join(SENTENCES[label]) * 4}\n" for cells, label in rows)
+    lines = (f"{cells},{''.join(SENTENCES[label]) * 2}\n" for cells, label in rows)
     return "title,year,author,text\n" + "".join(lines)
 
 

@@ -11,7 +11,7 @@ from pydantic import StrictInt, StrictStr
 from classifier.api.common import Body, ById, Id, Label, Search
 from classifier.api.jobs import JobOut
 from classifier.engine.study import concordance
-from classifier.engine.study.column_rates import RatesBy
+from classifier.engine.study.group_by import GroupBy
 from classifier.engine.study.style import MAX_FEATURES
 from classifier.engine.study.tokens import Unit
 from classifier.models import Role, Study
@@ -111,7 +111,7 @@ class Sought(Schema):
 
 
 class Counted(Sought):
-    by: list[Search] = Field([], max_length=2, description="Kept columns to give rates by.")
+    by: list[Search] = Field([], max_length=2, description="Columns to give rates by.")
     bin: Search = ""
     interval_unit: Search = ""
 
@@ -205,9 +205,9 @@ def count_hits(request: SignedInRequest, project_id: Id, sought: Query[Counted])
     search = _concordance(request, project_id, sought)
     by_column = []
     if sought.by:
-        found, rates = search.distribution_by(RatesBy(tuple(sought.by), sought.bin, sought.interval_unit))
+        found, rates = search.distribution_by(GroupBy(sought.by, sought.bin, sought.interval_unit))
         by_column = [
-            msgspec.structs.asdict(rate) | {"values": [group.name for group in rate.groups]}
+            msgspec.structs.asdict(rate) | {"values": [group.name for group in rate.values]}
             for rate in rates.rates
         ]
     else:

@@ -5,6 +5,7 @@ from django.core.management import CommandError, call_command
 from python_calamine import CalamineWorkbook
 
 from tests.books import book
+from tests.degree_texts import ON_TEACHERS
 from tests.needs import shared_data
 from tests.samples import CLASSICAL, VERNACULAR
 
@@ -34,9 +35,9 @@ def test_profile(lines, path):
 
 
 def test_profile_of_a_table_by_a_column(lines, tmp_path):
-    rows = [("1917年", CLASSICAL), ("1917", CLASSICAL), ("", VERNACULAR), ("民国九年", VERNACULAR)]
+    rows = [("1917年", ON_TEACHERS), ("1917", ON_TEACHERS), ("", VERNACULAR), ("民国九年", VERNACULAR)]
     table = tmp_path / "报刊.csv"
-    body = "".join(f"{year},申报,甲,{text * 20}\n" for year, text in rows)
+    body = "".join(f"{year},申报,甲,{text}\n" for year, text in rows)
     table.write_text(f"年份,来源,label,正文\n{body}", "gbk")
     found = list(
         map(json.loads, lines("profile", table, "--by", "年份", "--json", "--out", tmp_path / "a.xlsx"))

@@ -25,9 +25,9 @@ class StudyMessage(Template):
     )
     TOO_MANY_COLUMNS = gettext_noop("Group by one column, or by two different ones.")
     NO_COLUMN_TO_GROUP_BY = gettext_noop("Choose a column to group by.")
-    NO_COLUMN_TO_PROFILE = gettext_noop("There is no column “%(column)s”. The columns are: %(columns)s.")
+    NO_SUCH_COLUMN = gettext_noop("There is no column “%(column)s”. The columns are: %(columns)s.")
     TOO_MANY_GROUPS = gettext_noop(
-        "That makes %(count)s groups, and a profile takes %(limit)s. Choose wider bins, or another column."
+        "That makes %(count)s groups, and a study takes %(limit)s. Choose wider bins, or another column."
     )
     ROWS_LEFT_OUT = gettext_noop(
         "Rows of %(file)s that were left out: %(count)s. The first is line %(line)s: %(reason)s"
@@ -49,10 +49,6 @@ class StudyMessage(Template):
         "braces."
     )
     NO_SUCH_WORK = gettext_noop("These corpora have no work called “%(work)s”. The nearest are: %(works)s.")
-    NO_SUCH_COLUMN = gettext_noop("These corpora have no kept column called “%(column)s”.")
     BACKWARD_RANGE = gettext_noop("The range “%(range)s” ends before it begins.")
-    TOO_MANY_VALUES = gettext_noop(
-        "These columns have over %(limit)s different values. Choose others, or fewer rows."
-    )
     NO_ROWS = gettext_noop("There are no rows to study.")
     GROUPS_OVERLAP = gettext_noop("Some rows are in both groups. Choose groups that do not overlap.")

@@ -53,6 +53,15 @@ class DegreeScale:
         """Return how often each text has each function word, of shape (texts, words)."""
         return self._function_words.count(texts)
 
+    def count_without_junk(self, texts: Sequence[str], min_words: int = 1) -> Integers:
+        """Return the counts, with none for a text that is junk or has fewer than `min_words`."""
+        counts = self.count(texts)
+        is_counted = counts.sum(axis=1) >= min_words
+        rows = np.flatnonzero(is_counted).tolist()
+        is_counted[rows] = np.logical_not(junk_among([texts[row] for row in rows]))
+        counts[~is_counted] = 0
+        return counts
+
     def estimate(self, counts: Integers) -> float | None:
         """Return the degree alone for one row of counts, or None if they are too few."""
         if counts.sum() < MIN_WORDS:
@@ -61,9 +70,15 @@ class DegreeScale:
 
     def measure(self, counts: Integers) -> Degree | None:
         """Return the degree of one text's row of counts, with its interval, or None if they are too few."""
-        if counts.sum() < MIN_WORDS:
-            return None
-        return self._degrees(counts[None, :])[0]
+        return self.measure_rows(counts[None, :])[0]
+
+    def measure_rows(self, counts: Integers) -> list[Degree | None]:
+        """Return the degree of each row of counts, or None where they are too few."""
+        degrees: list[Degree | None] = [None] * len(counts)
+        rows = np.flatnonzero(counts.sum(axis=1) >= MIN_WORDS).tolist()
+        for row, degree in zip(rows, self._degrees(counts[rows]), strict=True):
+            degrees[row] = degree
+        return degrees
 
     def influences(self, unit_counts: Integers) -> Floats:
         """Return how far each unit, such as a chapter, pulls the degree of them all. They sum to 0.
@@ -77,13 +92,9 @@ class DegreeScale:
         degrees: list[Degree | None] = [None] * len(texts)
         candidates = (place for place, text in enumerate(texts) if len(text) >= MIN_WORDS)
         for places in chunks(candidates, texts.__getitem__, characters=BATCH_CHARACTERS, rows=_TEXTS_AT_ONCE):
-            part = [texts[place] for place in places]
-            counts = self.count(part)
-            rows = np.flatnonzero(counts.sum(axis=1) >= MIN_WORDS).tolist()
-            junk = junk_among([part[row] for row in rows])
-            rows = [row for row, is_junk in zip(rows, junk, strict=True) if not is_junk]
-            for row, degree in zip(rows, self._degrees(counts[rows]), strict=True):
-                degrees[places[row]] = degree
+            counts = self.count_without_junk([texts[place] for place in places], MIN_WORDS)
+            for place, degree in zip(places, self.measure_rows(counts), strict=True):
+                degrees[place] = degree
         return degrees
 
     def _degrees(self, counts: Integers) -> list[Degree]:

@@ -1,92 +1,80 @@
 """A concordance's rate in each group of one or two columns, with intervals between documents or units."""
 
+import sys
 from array import array
-from collections import defaultdict
 from collections.abc import Mapping
-from dataclasses import dataclass
 
 import numpy as np
 from msgspec import Struct
 
-from classifier.common.errors import InputError
-from classifier.common.messages import StudyMessage
-from classifier.engine.study.grouping import Scale, ValueGroup, bin_width, grouping
-from classifier.engine.study.intervals import Interval, ratio_interval
+from classifier.engine.arrays import Floats, Integers
+from classifier.engine.study.group_by import DocumentGroup, GroupBy, group_documents
+from classifier.engine.study.grouping import Scale, ValueGroup
+from classifier.engine.study.intervals import Interval, ratio_interval, typical_sizes
 from classifier.engine.study.keyness import PER
-
-MAX_VALUES = 50_000  # different values, or pairs of them
-
-
-@dataclass(frozen=True)
-class RatesBy:
-    columns: tuple[str, ...]  # one or two
-    bin: str = ""  # a width for the first
-    interval_unit: str = ""  # a column. Without one, each document is a unit.
-
-    def __post_init__(self) -> None:
-        bin_width(self.bin)  # A bad width is refused now.
 
 
 class GroupRate(Struct):
-    groups: list[ValueGroup]  # one for each column
+    values: list[ValueGroup]  # one for each column
     documents: int
     units: int
     characters: int
     hits: int
     rate: float  # per 10,000 characters
-    interval: Interval | None
+    interval: Interval | None  # None if it rests on one unit
 
 
 class ColumnRates(Struct):
-    scale: Scale  # of the first column
+    by: GroupBy
+    scales: list[Scale]  # one for each column
     rates: list[GroupRate]
+    without_unit: int
 
 
 class RateCounter:
-    """Keeps three numbers for each document, under its values of the columns."""
+    """Keeps each document's hits, its length, and its cells in the columns that are needed."""
 
-    def __init__(self, by: RatesBy) -> None:
+    def __init__(self, by: GroupBy) -> None:
         self._by = by
-        self._documents: dict[tuple[str, ...], array] = defaultdict(lambda: array("q"))
-        self._units: dict[str, int] = {}
-        self._count = 0
+        self._cells: dict[str, list[str]] = {column: [] for column in by.needed_columns}
+        self._hits = array("q")
+        self._characters = array("q")
 
     def add(self, cells: Mapping[str, str], hits: int, characters: int) -> None:
-        self._count += 1
-        name = cells.get(self._by.interval_unit, "").strip()
-        # A document that names no unit is a unit of its own.
-        unit = self._units.setdefault(name, self._count) if name else self._count
-        values = tuple(cells.get(column, "") for column in self._by.columns)
-        self._documents[values].extend((unit, hits, characters))
-        if len(self._documents) > MAX_VALUES:
-            raise InputError(StudyMessage.TOO_MANY_VALUES, limit=f"{MAX_VALUES:,}")
+        for column, values in self._cells.items():
+            values.append(sys.intern(cells.get(column, "")))  # Many documents then share one string.
+        self._hits.append(hits)
+        self._characters.append(characters)
 
     def rates(self) -> ColumnRates:
-        if not self._documents:
-            return ColumnRates("name", [])
-        groupings = [
-            grouping(column, (values[place] for values in self._documents), "" if place else self._by.bin)
-            for place, column in enumerate(self._by.columns)
+        if not self._hits:
+            return ColumnRates(self._by, [], [], 0)
+        grouped = group_documents(self._by, self._cells, len(self._hits))
+        hits, characters = np.array(self._hits), np.array(self._characters)
+        by_unit = [(_by_unit(group, hits), _by_unit(group, characters)) for group in grouped.groups]
+        rates = [
+            _rate(group, *counts, size)
+            for group, counts, size in zip(grouped.groups, by_unit, typical_sizes(by_unit), strict=True)
         ]
-        ranks = [{group: rank for rank, group in enumerate(each.groups)} for each in groupings]
-        merged: dict[tuple[ValueGroup, ...], array] = defaultdict(lambda: array("q"))
-        for values, documents in self._documents.items():
-            groups = tuple(each.of_value[value] for each, value in zip(groupings, values, strict=True))
-            merged[groups].extend(documents)
-        in_order = sorted(merged, key=lambda groups: [ranks[place][g] for place, g in enumerate(groups)])
-        return ColumnRates(groupings[0].scale, [_rate(groups, merged[groups]) for groups in in_order])
+        return ColumnRates(self._by, grouped.scales, rates, grouped.without_unit)
 
 
-def _rate(groups: tuple[ValueGroup, ...], documents: array) -> GroupRate:
-    units, hits, characters = np.array(documents).reshape(-1, 3).T
-    distinct, owners = np.unique(units, return_inverse=True)
-    interval = ratio_interval(np.bincount(owners, hits), np.bincount(owners, characters))
-    if interval:
-        interval = round(PER * interval[0], 4), round(PER * interval[1], 4)
+def _by_unit(group: DocumentGroup, counts: Integers) -> Floats:
+    """Return the sum for each of the group's units, given a count for every document."""
+    return np.bincount(group.units, counts[group.members]).astype(float)
+
+
+def _rate(group: DocumentGroup, hits: Floats, characters: Floats, max_size: float) -> GroupRate:
+    """Return the group's rate, given the hits and the characters of each of its units."""
+    unit_count = int(np.count_nonzero(characters))
+    interval = None
+    if unit_count > 1:
+        low, high = ratio_interval(hits, characters, max_size)
+        interval = round(PER * low, 4), round(PER * high, 4)
     return GroupRate(
-        groups=list(groups),
-        documents=len(units),
-        units=len(distinct),
+        values=group.values,
+        documents=len(group.members),
+        units=unit_count,
         characters=int(characters.sum()),
         hits=int(hits.sum()),
         rate=round(float(PER * hits.sum() / max(characters.sum(), 1)), 4),

@@ -69,10 +69,11 @@ def count_documents(
     for chunk in chunks(documents, attrgetter("text"), characters=chunk_characters(model)):
         texts = [document.text for document in chunk]
         totals, squared_lengths = _classified(model, texts)
-        degrees = scale.measure_texts(texts)
+        word_counts = scale.count_without_junk(texts)
+        degrees = scale.measure_rows(word_counts)
         by_class.append(totals)
         squares.append(squared_lengths)
-        function_words.append(sparse.csr_array(scale.count(texts)))
+        function_words.append(sparse.csr_array(word_counts))
         for row, document in enumerate(chunk):
             cells = tuple(document.columns.get(column, "") for column in values)
             for column_values, cell in zip(values.values(), cells, strict=True):

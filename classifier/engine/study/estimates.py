@@ -13,6 +13,7 @@ from classifier.engine.study.intervals import (
     effective_size,
     interval_at,
     margin_between,
+    ratio_interval,
     with_room_for_an_outlier,
 )
 
@@ -41,9 +42,8 @@ def share_intervals(units: Floats, labels: Sequence[str], max_sizes: Floats) -> 
         return {}
     intervals = {}
     for label, parts, max_size in zip(labels, units.T, max_sizes, strict=True):
-        share = parts.sum() / wholes.sum()
-        interval = interval_at(share, min(effective_size(parts, wholes), max_size))
-        intervals[label] = with_room_for_an_outlier(interval, share, wholes)
+        interval = ratio_interval(parts, wholes, max_size)
+        intervals[label] = with_room_for_an_outlier(interval, parts.sum() / wholes.sum(), wholes)
     return intervals
 
 

@@ -9,7 +9,6 @@ from collections.abc import Sequence
 from math import inf, sqrt
 
 import numpy as np
-from numpy.typing import ArrayLike
 from scipy.special import ndtri, stdtrit
 
 from classifier.engine.arrays import Floats
@@ -20,15 +19,12 @@ _QUANTILE = 1 - SIGNIFICANCE / 2
 _NO_VARIANCE = 1e-15
 
 
-def ratio_interval(parts: ArrayLike, wholes: ArrayLike, max_size: float = inf) -> Interval | None:
+def ratio_interval(parts: Floats, wholes: Floats, max_size: float = inf) -> Interval:
     """Return the 95% interval of sum(parts) / sum(wholes), given one part and one whole for each unit.
 
-    Fewer than two units say nothing of how units differ, and give None. The effective size is never taken
-    to be over `max_size`, or over the sum of the wholes.
+    The effective size is never taken to be over `max_size`, or over the sum of the wholes. One unit says
+    nothing of how units differ, so those limits alone then set it.
     """
-    parts, wholes = np.asarray(parts, float), np.asarray(wholes, float)
-    if np.count_nonzero(wholes) < 2:
-        return None
     size = min(effective_size(parts, wholes), max_size, wholes.sum())
     return interval_at(parts.sum() / wholes.sum(), size)
 

@@ -159,7 +159,8 @@ def chapter_totals(model: Model, scale: DegreeScale, passages: Iterable[Passage]
     totals = defaultdict[int, ChapterTotals](lambda: ChapterTotals.empty(len(model.labels), len(scale.words)))
     for chunk in in_chunks(passages, chunk_characters(model)):
         _add(model, chunk, totals)
-        for passage, counts in zip(chunk, scale.count([passage.text for passage in chunk]), strict=True):
+        function_words = scale.count_without_junk([passage.text for passage in chunk])
+        for passage, counts in zip(chunk, function_words, strict=True):
             totals[passage.place].function_words += counts
     return totals
 

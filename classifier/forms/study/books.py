@@ -11,7 +11,7 @@ from classifier.common.errors import InputError
 from classifier.common.limits import Limits
 from classifier.common.messages import Message, StudyMessage
 from classifier.engine.study.document_counts import TableDocument
-from classifier.engine.study.grouped_profile import GroupBy
+from classifier.engine.study.group_by import GroupBy
 from classifier.formats import ReadOptions, Source
 from classifier.formats.book_files import Book, are_tables, read_books
 from classifier.forms.fields import (
@@ -22,7 +22,7 @@ from classifier.forms.fields import (
     MarkBadBytesField,
     upload_source,
 )
-from classifier.forms.study.profile import GroupByForm
+from classifier.forms.study.group_by import GroupByForm
 from classifier.workflows.studying.books import with_distinct_works
 from classifier.workflows.studying.tables import TableFiles
 

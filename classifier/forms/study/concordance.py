@@ -3,9 +3,10 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from classifier.engine.study.column_rates import RatesBy
 from classifier.engine.study.concordance import MAX_LENGTH, Query
+from classifier.engine.study.group_by import GroupBy
 from classifier.forms.study.base import suggested_works
+from classifier.forms.study.group_by import GroupByForm
 from classifier.forms.study.groups import GroupForm
 from classifier.models import Corpus, Project, Study
 from classifier.services.study.concordances import MAX_PAGED_HITS, Concordance, scope_of
@@ -13,9 +14,8 @@ from classifier.services.study.concordances import MAX_PAGED_HITS, Concordance, 
 HITS_PER_PAGE = 50
 
 
-class ConcordanceForm(GroupForm):
+class ConcordanceForm(GroupForm, GroupByForm):
     _MAIN_FIELDS = ("q", "mode", "corpus", "side", "order")
-    _RATE_FIELDS = ("by", "bin", "and_by", "interval_unit")
 
     q = forms.CharField(label=_("Word, phrase or pattern"), max_length=MAX_LENGTH, widget=forms.SearchInput)
     mode = forms.ChoiceField(
@@ -53,12 +53,6 @@ class ConcordanceForm(GroupForm):
     side = forms.ChoiceField(
         label=_("Compared group"), required=False, choices=[("a", "A"), ("b", "B"), ("", _("All rows"))]
     )
-    by = forms.ChoiceField(label=_("Rates by column"), required=False)
-    bin = forms.CharField(
-        label=_("In bins of"), required=False, max_length=20, widget=forms.TextInput({"placeholder": "10"})
-    )
-    and_by = forms.ChoiceField(label=_("And by"), required=False)
-    interval_unit = forms.ChoiceField(label=_("Unit of the intervals"), required=False)
 
     def __init__(self, data: Any, *, project: Project, **options: Any) -> None:
         super().__init__(data, project=project, **options)
@@ -66,9 +60,7 @@ class ConcordanceForm(GroupForm):
         self.works = suggested_works(project)
         self.fields["corpus"].queryset = project.corpora.all()
         self.fields["study"].queryset = project.studies.filter(kind=Study.Kind.KEYNESS).defer("result")
-        _any, *columns = self.fields["column"].choices
-        self.fields["by"].choices = self.fields["and_by"].choices = [("", "–"), *columns]
-        self.fields["interval_unit"].choices = [("", _("Each document")), *columns]
+        self.offer_columns(self.columns, ungrouped="–")
         if not data or not data.get("study"):
             del self.fields["study"], self.fields["side"]
 
@@ -79,7 +71,7 @@ class ConcordanceForm(GroupForm):
         return [self[name] for name in GroupForm.base_fields]
 
     def rate_fields(self) -> list[forms.BoundField]:
-        return [self[name] for name in self._RATE_FIELDS]
+        return [self[name] for name in GroupByForm.base_fields]
 
     def has_options(self) -> bool:
         """Say whether any field beyond the main ones is filled in."""
@@ -101,7 +93,7 @@ class ConcordanceForm(GroupForm):
         )
         return Concordance(scope, Query(chosen["q"], chosen["mode"] or "either"))
 
-    def rates_by(self) -> RatesBy | None:
-        chosen = self.cleaned_data
-        columns = tuple(dict.fromkeys(filter(None, (chosen["by"], chosen["and_by"]))))
-        return RatesBy(columns, chosen["bin"], chosen["interval_unit"]) if columns else None
+    def rates_by(self) -> GroupBy | None:
+        by = self.group_by()
+        by.check(list(self.columns))
+        return by if by.columns else None

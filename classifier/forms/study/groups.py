@@ -4,6 +4,7 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from classifier.forms.study.base import work_field
+from classifier.forms.study.group_by import column_choices
 from classifier.models import Project, RowCount
 from classifier.models.cells import MAX_FILTER_LENGTH
 from classifier.services.study.groups import Group
@@ -29,12 +30,9 @@ class GroupForm(forms.Form):
             .values_list("label__name", flat=True)
             .order_by("label__name")
         )
-        columns = project.corpora.values_list("kept_columns__name", flat=True).order_by("kept_columns__name")
-        for name, values in (("label", labels), ("column", columns)):
-            self.fields[name].choices = [
-                ("", _("Any")),
-                *((value, value) for value in values.distinct() if value),
-            ]
+        self.columns = column_choices(project)
+        self.fields["label"].choices = [("", _("Any")), *((name, name) for name in labels.distinct() if name)]
+        self.fields["column"].choices = [("", _("Any")), *self.columns.items()]
 
     def clean(self) -> None:
         if self.cleaned_data.get("value") and self.cleaned_data.get("column") == "":

@@ -10,7 +10,8 @@ from django.conf import settings
 
 import classifier
 from classifier.engine.scoring.model import Model
-from classifier.engine.study.grouped_profile import GroupBy, grouped_profile
+from classifier.engine.study.group_by import GroupBy
+from classifier.engine.study.grouped_profile import grouped_profile
 from classifier.engine.study.passages import Contents
 from classifier.engine.study.profile import profile
 from classifier.formats import path_sources

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
+from classifier.engine.study.group_by import GroupBy
 from classifier.engine.study.grouping import Scale, ValueGroup
 from classifier.engine.study.intervals import Interval
 from classifier.presenters.charts.axes import Axis, number_axis, time_axis
@@ -36,6 +37,18 @@ def group_name(group: ValueGroup) -> str:
 
 def some_names(names: Sequence[str]) -> str:
     return ", ".join(names[:_MAX_NAMED]) + ("…" if len(names) > _MAX_NAMED else "")
+
+
+def unit_sentence(by: GroupBy) -> str:
+    if not by.interval_unit:
+        return _("The intervals treat each document as one unit.")
+    text = _("The intervals treat documents with the same “%(column)s” as one unit.")
+    return text % {"column": by.interval_unit}
+
+
+def without_unit_notices(by: GroupBy, count: int) -> list[str]:
+    text = _("Documents with no “%(column)s” count as one unit in each group. There are %(count)s.")
+    return [text % {"column": by.interval_unit, "count": f"{count:,}"}] if count else []
 
 
 def group_chart(

@@ -7,13 +7,21 @@ from dataclasses import replace
 from django.utils.translation import gettext as _
 
 from classifier.engine.study.document_counts import DocumentProfile
-from classifier.engine.study.grouped_profile import GroupedProfile, GroupProfile, axis_column
+from classifier.engine.study.group_by import axis_column
+from classifier.engine.study.grouped_profile import GroupedProfile, GroupProfile
 from classifier.engine.study.intervals import Interval
 from classifier.presenters.charts.axes import Axis, share_axis
 from classifier.presenters.charts.chart import Chart
 from classifier.presenters.numbers import percent
 from classifier.presenters.study.exhibit import Column, Exhibit, ExhibitTable
-from classifier.presenters.study.group_chart import GroupPoint, group_chart, group_name, some_names
+from classifier.presenters.study.group_chart import (
+    GroupPoint,
+    group_chart,
+    group_name,
+    some_names,
+    unit_sentence,
+    without_unit_notices,
+)
 from classifier.presenters.study.profile_columns import (
     FigureColumns,
     column_names,
@@ -63,12 +71,6 @@ class GroupedExhibit:
     def _name(self, group: GroupProfile) -> str:
         return " · ".join(map(group_name, group.values)) or _("All documents")
 
-    def _unit_sentence(self) -> str:
-        if not self._by.interval_unit:
-            return _("The intervals treat each document as one unit.")
-        text = _("The intervals treat documents with the same “%(column)s” as one unit.")
-        return text % {"column": self._by.interval_unit}
-
     def _method(self, model: str, release: str) -> str:
         shares = _(
             "Shares were measured with Wenbai %(release)s and the model “%(model)s”. Each document was cut "
@@ -78,7 +80,7 @@ class GroupedExhibit:
             "at 95%%, with the effective sample size and degrees of freedom of Korn and Graubard (1998). "
             "They do not allow for the model's errors."
         ) % {"release": release, "model": model}
-        sentences = [shares, self._unit_sentence()]
+        sentences = [shares, unit_sentence(self._by)]
         if self._figures.has_degree:
             sentences.append(degree_method())
         return " ".join(sentences)
@@ -87,7 +89,7 @@ class GroupedExhibit:
         groups = self._profile.groups
         counts = {"documents": f"{sum(group.documents for group in groups):,}", "groups": f"{len(groups):,}"}
         size = _("Documents: %(documents)s. Groups: %(groups)s.") % counts
-        return [f"{size} {self._unit_sentence()}"]
+        return [f"{size} {unit_sentence(self._by)}"]
 
     def _notices(self) -> list[str]:
         profile = self._profile
@@ -107,9 +109,7 @@ class GroupedExhibit:
         for text, members in about_groups.items():
             if members:
                 notices.append(text % {"groups": some_names([self._name(group) for group in members])})
-        if profile.without_unit:
-            text = _("Documents with no “%(column)s” count as one unit in each group. There are %(count)s.")
-            notices.append(text % {"column": self._by.interval_unit, "count": f"{profile.without_unit:,}"})
+        notices += without_unit_notices(self._by, profile.without_unit)
         if profile.front_matter:
             text = _("Rows left out as front or back matter: %(count)s.")
             notices.append(text % {"count": f"{profile.front_matter:,}"})

@@ -10,7 +10,7 @@ from typing import Literal
 
 from django.db.models import Q
 
-from classifier.engine.study.column_rates import ColumnRates, RateCounter, RatesBy
+from classifier.engine.study.column_rates import ColumnRates, RateCounter
 from classifier.engine.study.concordance import (
     CONTEXT,
     Distribution,
@@ -21,6 +21,7 @@ from classifier.engine.study.concordance import (
     first_hits,
     hits,
 )
+from classifier.engine.study.group_by import GroupBy
 from classifier.engine.study.passages import Contents, Passage
 from classifier.formats.books import CHAPTER_COLUMN, MATTER
 from classifier.models import Corpus, Project, Study
@@ -28,8 +29,8 @@ from classifier.models.cells import has_cell, unpacked
 from classifier.services.db.snapshots import Snapshot, snapshot
 from classifier.services.study import studies
 from classifier.services.study.comparisons import KeynessParams, Sides
-from classifier.services.study.corpus_passages import PlacedRow, in_works, placed_rows
-from classifier.services.study.groups import Group, Members, require_column
+from classifier.services.study.corpus_passages import PlacedRow, in_works, placed_rows, study_columns
+from classifier.services.study.groups import Group, Members
 
 MAX_PAGED_HITS = 10_000
 Side = Literal["a", "b"]
@@ -102,20 +103,19 @@ class Concordance:
         with snapshot() as moment:
             return distribution(self.query, map(self._passage, self._rows(moment, Q())), self.contents)
 
-    def distribution_by(self, by: RatesBy) -> tuple[Distribution, ColumnRates]:
-        """Return the distribution, and the rates in each group of some kept columns."""
-        for column in (*by.columns, by.interval_unit):
-            require_column(self.scope.corpora, column)
+    def distribution_by(self, by: GroupBy) -> tuple[Distribution, ColumnRates]:
+        """Return the distribution, and the rates in each group of some columns."""
+        by.check(study_columns(self.scope.corpora))
         counter = RateCounter(by)
-        cells: dict[int, str | None] = {}  # of the rows that have been read and not yet counted
+        waiting: dict[int, PlacedRow] = {}  # the rows that have been read and not yet counted
 
         def passages(moment: Snapshot) -> Iterator[Passage]:
             for row in self._rows(moment, Q()):
-                cells[row.passage.key] = row.cells
+                waiting[row.passage.key] = row
                 yield self._passage(row)
 
         def count(passage: Passage, hit_count: int, characters: int) -> None:
-            counter.add(unpacked(cells.pop(passage.key)), hit_count, characters)
+            counter.add(waiting.pop(passage.key).columns, hit_count, characters)
 
         with snapshot() as moment:
             found = distribution(self.query, passages(moment), self.contents, count)

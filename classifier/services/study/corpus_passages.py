@@ -1,18 +1,26 @@
 """A corpus's rows as passages. A row's source is its work, and its title is its chapter's heading."""
 
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from django.db.models import Q
 
 from classifier.engine.study.passages import Contents, Passage
 from classifier.formats.books import CHAPTER_COLUMN
-from classifier.models import Corpus, Row
+from classifier.models import Corpus, KeptColumn, Row
 from classifier.models.cells import has_cell, unpacked
 from classifier.services.corpora import corpora
 from classifier.services.db.snapshots import Snapshot
 
 _MAX_OPENED_ROWS = 2_000
+# A study takes a row's own fields for columns too. No kept column has these names.
+ROW_FIELDS = "label", "source", "title"
+
+
+def study_columns(sources: Iterable[Corpus]) -> list[str]:
+    """Return the columns that these corpora can be grouped by: the kept ones, and then the rows' own."""
+    kept = KeptColumn.objects.filter(corpus__in=sources).order_by("name").values_list("name", flat=True)
+    return [*kept.distinct(), *ROW_FIELDS]
 
 
 class PlacedRow(NamedTuple):
@@ -22,6 +30,14 @@ class PlacedRow(NamedTuple):
     heading: str
     label_id: int | None
     cells: str | None
+    label: str
+    source: str
+
+    @property
+    def columns(self) -> dict[str, str]:
+        """Return the row's own fields that are filled in, and its kept columns."""
+        own = zip(ROW_FIELDS, (self.label, self.source, self.heading), strict=True)
+        return {name: cell for name, cell in own if cell} | unpacked(self.cells)
 
     def with_heading(self) -> Passage:
         return (
@@ -46,14 +62,14 @@ def placed_rows(
 ) -> Iterator[PlacedRow]:
     for corpus in sources:
         rows = corpus.rows.filter(only or Q())
-        for key, source, title, cells, label_id, text in corpora.stream(
-            moment, corpus, rows, "id", "source", "title", "cells", "label_id", "text"
+        for key, source, title, cells, label_id, label, text in corpora.stream(
+            moment, corpus, rows, "id", "source", "title", "cells", "label_id", "label", "text"
         ):
             on_row()
             work, number = source or corpus.name, _number_in(cells) if cells else None
             place = contents.place_of(work, title, number, key)
             number = contents.places[place].number if number is None else number
-            yield PlacedRow(Passage(place, text, key), work, number, title, label_id, cells)
+            yield PlacedRow(Passage(place, text, key), work, number, title, label_id, cells, label, source)
 
 
 def _number_in(cells: str) -> int | None:

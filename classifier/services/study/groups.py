@@ -8,11 +8,11 @@ from msgspec.structs import replace
 
 from classifier.common.errors import InputError
 from classifier.common.messages import StudyMessage
+from classifier.engine.study.group_by import require_column
 from classifier.engine.study.value_lists import ValueList, listed
 from classifier.engine.text.normalise import normalise
-from classifier.models import Corpus, KeptColumn, Label
-from classifier.models.cells import unpacked
-from classifier.services.study.corpus_passages import PlacedRow, in_works
+from classifier.models import Corpus, Label
+from classifier.services.study.corpus_passages import PlacedRow, in_works, study_columns
 
 _COMPARED_WORKS = 1_000  # in each corpus, with a name that none has
 _SUGGESTED_WORKS = 5
@@ -55,7 +55,8 @@ class Group(Struct, frozen=True, omit_defaults=True):
                 require_work(corpora, work)
         if self.first and self.last and self.first > self.last:
             raise InputError(StudyMessage.BACKWARD_RANGE, range=f"{self.first}–{self.last}")
-        require_column(corpora, self.column)
+        if self.column:
+            require_column(self.column, study_columns(corpora))
         ValueList(self.value)
 
 
@@ -76,13 +77,8 @@ class Members:
             (not group.label or row.label_id in group.label_ids)
             and self.has_work(row)
             and (group.first or 0) <= row.number <= (group.last or row.number)
-            and (not group.column or self.values.has(unpacked(row.cells).get(group.column, "")))
+            and (not group.column or self.values.has(row.columns.get(group.column, "")))
         )
-
-
-def require_column(corpora: Collection[Corpus], column: str) -> None:
-    if column and not KeptColumn.objects.filter(corpus__in=corpora, name=column).exists():
-        raise InputError(StudyMessage.NO_SUCH_COLUMN, column=column)
 
 
 def require_work(corpora: Collection[Corpus], work: str) -> None:

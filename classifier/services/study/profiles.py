@@ -3,31 +3,22 @@
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from django.db.models import QuerySet
-
 from classifier.common.errors import InputError
 from classifier.common.messages import Message, StudyMessage
 from classifier.engine.scoring.model import Model
 from classifier.engine.study.document_counts import TableDocument
-from classifier.engine.study.grouped_profile import GroupBy, GroupedProfile, grouped_profile
+from classifier.engine.study.group_by import GroupBy
+from classifier.engine.study.grouped_profile import GroupedProfile, grouped_profile
 from classifier.engine.study.passages import Passage
 from classifier.engine.study.profile import Profile, profile
 from classifier.formats.books import CHAPTER_COLUMN, MATTER
 from classifier.models import Corpus, Project
 from classifier.models.cells import unpacked
-from classifier.services.corpora import corpora
+from classifier.services.study.corpus_passages import study_columns
 from classifier.services.study.params import StudyParams
 from classifier.services.study.reading import Reading
 from classifier.services.trained_models import candidates
 from classifier.workflows.degree_scale import degree_scale
-
-# A row's own fields can be grouped by too. No kept column has these names.
-ROW_FIELDS = "label", "source", "title"
-
-
-def kept_column_names(sources: QuerySet[Corpus]) -> list[str]:
-    names = sources.order_by("kept_columns__name").values_list("kept_columns__name", flat=True)
-    return [name for name in names.distinct() if name]
 
 
 class ProfileParams(StudyParams, frozen=True, tag="profile"):
@@ -47,8 +38,7 @@ class ProfileParams(StudyParams, frozen=True, tag="profile"):
         candidates.trained(project, self.model)
         if self.interval_unit and not self.by:
             raise InputError(StudyMessage.NO_COLUMN_TO_GROUP_BY)
-        kept = kept_column_names(project.corpora.filter(pk__in=self.corpus_ids))
-        self.group_by.check([*kept, *ROW_FIELDS])
+        self.group_by.check(study_columns(project.corpora.filter(pk__in=self.corpus_ids)))
 
     def analyse(self, reading: Reading) -> tuple[Profile | GroupedProfile, Message]:
         candidate = candidates.trained(reading.run.job.project, self.model)
@@ -90,22 +80,13 @@ def _by_columns(reading: Reading, model: Model, by: GroupBy) -> GroupedProfile:
 
     def documents() -> Iterator[TableDocument]:
         nonlocal front_matter
-        for document in _documents(reading):
-            if document.columns.get(CHAPTER_COLUMN) == str(MATTER):
+        for row in reading.rows():
+            columns = row.columns
+            if columns.get(CHAPTER_COLUMN) == str(MATTER):
                 front_matter += 1
             else:
-                yield document
+                yield TableDocument(row.passage.text, row.heading, columns, row.passage.key)
 
     result = grouped_profile(model, degree_scale(), documents(), by)
     result.front_matter = front_matter
     return result
-
-
-def _documents(reading: Reading) -> Iterator[TableDocument]:
-    count = reading.counter()
-    for corpus in reading.sources:
-        rows = corpora.stream(reading.moment, corpus, corpus.rows.all(), "id", "text", "cells", *ROW_FIELDS)
-        for key, text, cells, *fields in rows:
-            count()
-            own = {name: cell for name, cell in zip(ROW_FIELDS, fields, strict=True) if cell}
-            yield TableDocument(text, own.get("title", ""), own | unpacked(cells), key)

@@ -48,7 +48,7 @@ def page(request: SignedInRequest, pk: int) -> HttpResponse:
 
 def _page_of_hits(form: ConcordanceForm) -> dict[str, Any]:
     concordance = form.concordance()
-    form.rates_by()  # A bad width is refused beside its field, and not under the hits.
+    form.rates_by()  # A bad setting is refused in the form, and not under the hits.
     study = form.compared_study()
     number = form.cleaned_data["page"] or 1
     start = (number - 1) * HITS_PER_PAGE
@@ -102,8 +102,8 @@ def _exhibit(request: SignedInRequest, form: ConcordanceForm, project_id: int, w
     exhibit = distribution_exhibit(
         concordance, distribution, chapter_address(project_id), lambda word: search(q=word, mode="either")
     )
-    if by and rates and distribution.hits:
-        add_column_rates(exhibit, concordance, by, rates, search)
+    if rates and distribution.hits:
+        add_column_rates(exhibit, concordance, rates, search)
     if concordance.contents.is_cut:
         exhibit.notices.append(cut_notice())
     return exhibit

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from classifier.common.limits import Limits
 from classifier.common.messages import FileMessage, Message, StudyMessage
 from classifier.engine.study.document_counts import TableDocument
-from classifier.engine.study.grouped_profile import GroupBy
+from classifier.engine.study.group_by import GroupBy
 from classifier.formats import NO_COLUMN, Layout, Notice, ReadOptions, Record, Skipped, Source, read
 
 # The reader keeps the name "label" for the label, and gives such a column its number too.

@@ -2,12 +2,16 @@ import pytest
 
 from classifier.common.errors import InputError
 from classifier.engine.study.document_counts import TableDocument
-from classifier.engine.study.grouped_profile import GroupBy, grouped_profile
+from classifier.engine.study.group_by import GroupBy
+from classifier.engine.study.grouped_profile import grouped_profile
+from classifier.engine.study.passages import Contents, Passage
+from classifier.engine.study.profile import profile
 from classifier.workflows import built_in
 from classifier.workflows.degree_scale import degree_scale
+from tests.degree_texts import AT_THE_STATION, ON_TEACHERS
 from tests.samples import CLASSICAL, VERNACULAR
 
-OLD, NEW = CLASSICAL * 20, VERNACULAR * 20
+OLD, NEW = ON_TEACHERS, AT_THE_STATION
 
 
 def profile_of(rows, by, **options):
@@ -76,3 +80,14 @@ def test_past_the_limit_every_document_counts_and_a_late_group_still_lists_some(
 def test_a_misspelt_column_is_refused_with_the_right_names():
     with pytest.raises(InputError, match=r"“yaer”.*year, author"):
         GroupBy(["yaer"]).check(["year", "author"])
+
+
+@pytest.mark.parametrize("junk", ["之乎者也" * 50, "その者は之をもって、このようにしたのであります。" * 20])
+def test_junk_gives_no_degree_to_a_group_or_a_chapter_and_does_not_move_one(junk):
+    rows = [(junk, "1900", ""), (junk, "1910", ""), (NEW, "1910", ""), (NEW, "1920", "")]
+    alone, beside_junk, clean = profile_of(rows, GroupBy(["year"])).groups
+    assert (alone.degree, beside_junk.degree) == (None, clean.degree)
+    contents = Contents()
+    passage = Passage(contents.place_of("书", "第一回", 1, 0), junk, 0)
+    book = profile(built_in.load("default"), degree_scale(), [passage], contents)
+    assert (book.chapters[0].degree, book.works[0].degree) == (None, None)

@@ -10,13 +10,14 @@ def test_equal_units_give_the_variance_of_a_mean():
     assert variance_between(parts, np.full(4, 100.0)) == pytest.approx((sem(parts / 100) ** 2, 3))
 
 
-def test_one_unit_gives_no_interval():
-    assert ratio_interval([5, 0], [10, 0]) is None
+def test_one_unit_s_interval_is_at_the_largest_size_allowed():
+    wilson = binomtest(2, 4).proportion_ci(method="wilson")
+    assert ratio_interval(np.array([5.0, 0]), np.array([10.0, 0]), 4) == pytest.approx(wilson, abs=1e-5)
 
 
 def test_units_that_agree_give_wilson_s_interval():
     wilson = binomtest(20, 200).proportion_ci(method="wilson")
-    assert ratio_interval([10, 10], [100, 100]) == pytest.approx(wilson, abs=1e-5)
+    assert ratio_interval(np.full(2, 10.0), np.full(2, 100.0)) == pytest.approx(wilson, abs=1e-5)
 
 
 @pytest.mark.parametrize(("sizes", "most"), [([1] * 3, 0.98), ([1] * 8, 0.98), ([40, *[1] * 10], 1)])

@@ -15,6 +15,15 @@ def profile_of(*texts):
     return profile(built_in.load("default"), degree_scale(), *placed(texts))
 
 
+def profile_of_rows(*chapters):
+    """Each chapter is a list of rows. As one text, their repeats would be junk and have no degree."""
+    passages, contents = placed(["".join(rows) for rows in chapters])
+    in_rows = [
+        whole._replace(text=row) for whole, rows in zip(passages, chapters, strict=True) for row in rows
+    ]
+    return profile(built_in.load("default"), degree_scale(), in_rows, contents)
+
+
 def test_a_share_is_of_characters_without_white_space():
     text, size = f"　　{CLASSICAL * 2}\n\n{VERNACULAR} ", 2 * len(CLASSICAL) + len(VERNACULAR)
     found = profile_of(text, VERNACULAR, "……")
@@ -37,7 +46,7 @@ def test_the_interval_is_wilson_s_and_widens_when_a_class_comes_in_runs():
 
 
 def test_three_chapters_that_differ_give_their_work_a_wide_interval():
-    found = profile_of(*(CLASSICAL * count + VERNACULAR * (200 - count) for count in (20, 60, 100)))
+    found = profile_of_rows(*([CLASSICAL] * count + [VERNACULAR] * (200 - count) for count in (20, 60, 100)))
     (work,) = found.works
     first, _, last = found.chapters
     assert work.intervals["文言"][0] < first.shares["文言"] < last.shares["文言"] < work.intervals["文言"][1]
@@ -45,7 +54,7 @@ def test_three_chapters_that_differ_give_their_work_a_wide_interval():
 
 
 def test_chapters_that_agree_leave_room_for_one_that_does_not():
-    (work,) = profile_of(*[VERNACULAR * 500] * 4).works
+    (work,) = profile_of_rows(*[[VERNACULAR] * 500] * 4).works
     assert work.intervals["文言"] == work.degree_interval == (0, 0.5 / 5)
 
 

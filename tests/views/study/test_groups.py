@@ -183,3 +183,32 @@ def test_a_control_under_its_own_chance_level_is_not_cited():
 
     assert "乙" not in finding(("乙", 3.9, 4.5))
     assert "But 丙 reaches 3.5" in finding(("乙", 3.9, 4.5), ("丙", 3.5, 2))
+
+
+def test_rates_and_profiles_have_the_same_groups_and_units(team, essays):
+    settings = {"by": ["label", "year"], "bin": "10", "interval_unit": "source"}
+    rates = figures(team, q="之", **settings)["groups"]
+    profile = study_of(essays, "profile", **settings | {"by": ("label", "year")}).result["groups"]
+    expected = [("旧 · 1900–1909", 2, 1), ("旧 · 1910–1919", 1, 1), ("新 · 1910–1919", 2, 1), ("新 · ", 1, 1)]
+    assert [(" · ".join(each["values"]), each["documents"], each["units"]) for each in rates] == expected
+    assert [(each["group"], each["documents"]) for each in profile] == [each[:2] for each in expected]
+
+
+@pytest.mark.parametrize(("column", "hits"), [("label", [6, 15]), ("title", [1, 2, 3, 4, 5, 6])])
+def test_a_rate_by_a_row_s_own_field_opens_its_hits(team, essays, column, hits):
+    page = page_of(team, f"/projects/{team.project.pk}/concordance/figures/", q="之", by=column)
+    links = page.select("#table-groups tbody a")
+    assert [len(page_of(team, link["href"]).select(".hit")) for link in links] == hits
+
+
+def test_a_search_of_no_rows_has_no_groups(team, essays):
+    assert figures(team, q="之", by="year", bin="10", column="year", value="1800")["groups"] == []
+
+
+def test_two_documents_without_a_word_prove_little_where_its_hits_come_in_bursts(team):
+    counts = [(1900, 0), (1900, 0), *((1910, hits) for hits in (0, 0, 0, 100))]
+    lines = [f"{'之' * hits}{'山' * (1000 - hits)},{year}" for year, hits in counts]
+    imported(team, "Bursts", "bursts.csv", "\n".join(["text,year", *lines]))
+    without, bursty = figures(team, q="之", by="year")["groups"]
+    assert (without["rate"], bursty["rate"]) == (0, 250)
+    assert without["interval"][1] > 250
