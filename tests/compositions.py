@@ -1,6 +1,7 @@
 """A small class, model-written, and a look at what is handed back to it."""
 
 import io
+import json
 import zipfile
 
 import docx
@@ -54,3 +55,9 @@ def comments(content):
         for each in open_ids if element.tag == f"{W}t" else ():
             covered[each] = covered.get(each, "") + element.text
     return [(covered.get(each.comment_id), each.text) for each in docx.Document(io.BytesIO(content)).comments]
+
+
+def edits(key, *changes):
+    """What the page's script sends. Each change is a start, an end and its fields."""
+    sent = [{"composition": int(key), "start": start, "end": end, **fields} for start, end, fields in changes]
+    return {"edits": json.dumps(sent)}

@@ -1,5 +1,5 @@
 from datetime import datetime
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import msgspec
 from django.db.models import QuerySet
@@ -22,13 +22,13 @@ from classifier.requests import access
 from classifier.requests.access import SignedInRequest
 from classifier.responses.downloads import reply_of_any_size
 from classifier.responses.hand_back import assignment_download
-from classifier.services.proofreading import assignments
+from classifier.services.proofreading import assignments, edits, everywhere
 from classifier.workflows.marking.built_in_proofreader import built_in_proofreader
-from classifier.workflows.marking.marked_compositions import commonest_slips
-from classifier.workflows.marking.notes import MAX_REMARK_LENGTH, Change
+from classifier.workflows.marking.marked_compositions import CHARACTERS_PER_SECOND, commonest_slips
+from classifier.workflows.marking.notes import MAX_REMARK_LENGTH, MAX_SUGGESTION_LENGTH, NoteKind
 
 _PART_CHARACTERS = 50_000
-_CHARACTERS_PER_SECOND = 100_000
+_NO_NUL = r"^[^\x00]*$"
 
 router = Router()
 
@@ -84,7 +84,7 @@ class Renderings(Schema):
 def proofread(request: HttpRequest, body: ProofreadIn) -> HttpResponseBase:
     """Find the slips and 白话 clauses of each 文言 text. Offsets count code points, and exclude the end."""
     check_limits(body.texts)
-    access.expect_cost(request, sum(map(len, body.texts)) / _CHARACTERS_PER_SECOND)
+    access.expect_cost(request, sum(map(len, body.texts)) / CHARACTERS_PER_SECOND)
 
     def write(out: Any) -> None:
         out.write(b'{"results":[')
@@ -109,15 +109,33 @@ class NoteOut(Schema):
     end: int
     dismissed: bool
     remark: str
+    kind: NoteKind
+    suggestion: str | None
 
 
 class NoteChange(Body):
     start: Id
     end: Id = Field(description="0, with a start of 0, for the whole composition.")
     dismissed: StrictBool | None = None
-    remark: Annotated[str, StringConstraints(max_length=MAX_REMARK_LENGTH, pattern=r"^[^\x00]*$")] | None = (
-        None
+    remark: Annotated[str, StringConstraints(max_length=MAX_REMARK_LENGTH, pattern=_NO_NUL)] | None = None
+    kind: NoteKind | None = Field(None, description="Makes it your own mark. An empty one takes that back.")
+    suggestion: (
+        Annotated[str, StringConstraints(max_length=MAX_SUGGESTION_LENGTH, pattern=_NO_NUL)] | None
+    ) = Field(
+        None,
+        description='The one that the pupil sees. An empty one means "delete it", and null takes yours back.',
     )
+    everywhere: Literal["mark", "allow"] | None = Field(
+        None,
+        description="Mark the same words in this class and later ones, or add them to the allowed words.",
+    )
+
+
+class RuleOut(Schema):
+    word: str
+    kind: FlagKind
+    suggestion: str | None
+    remark: str
 
 
 class CompositionOut(Proofreading):
@@ -125,6 +143,8 @@ class CompositionOut(Proofreading):
     name: str
     text: str
     notes: list[NoteOut]
+    slips: dict[FlagKind, int] = Field(description="How many there are of each kind that it has.")
+    slip_rate: float | None = Field(description="Slips per hundred characters.")
 
 
 class Slip(Schema):
@@ -132,6 +152,7 @@ class Slip(Schema):
     pupils: int
     times: int
     suggestions: list[str]
+    kind: FlagKind
 
 
 class AssignmentEntry(Schema):
@@ -146,11 +167,13 @@ class AssignmentOut(AssignmentEntry):
     notices: list[str]
     compositions: list[CompositionOut]
     slips: list[Slip]
+    rules: list[RuleOut] = Field(description="The words that are marked everywhere.")
 
 
 class AssignmentChange(Body):
     name: Name | None = None
     strictness: Strictness | None = None
+    remove_rule: Name | None = Field(None, description="A word that is no longer to be marked everywhere.")
 
 
 class ClassReading(Schema):
@@ -195,7 +218,7 @@ def add_compositions(
 
 @router.get("assignments/{assignment_id}", response=AssignmentOut)
 def get_assignment(request: SignedInRequest, assignment_id: Id) -> dict[str, Any]:
-    """Return the marked compositions. Dismissed marks and allowed words are not among the flags."""
+    """Return the marked compositions. The flags include the teacher's marks, but no dismissed ones."""
     assignment = access.load(request, Assignment, assignment_id)
     compositions = assignments.marked(assignment)
     return vars(assignment) | {
@@ -204,19 +227,25 @@ def get_assignment(request: SignedInRequest, assignment_id: Id) -> dict[str, Any
             {
                 "id": marked.key,
                 "notes": marked.notes,
+                "slips": dict(marked.slips),
+                "slip_rate": marked.slip_rate(),
                 **vars(marked.composition),
                 **msgspec.structs.asdict(marked.result),
             }
             for marked in compositions
         ],
         "slips": [slip._asdict() for slip in commonest_slips(compositions)],
+        "rules": [rule._asdict() for rule in everywhere.rules_for(assignment)],
     }
 
 
 @router.patch("assignments/{assignment_id}", response=AssignmentEntry)
 def change_assignment(request: SignedInRequest, assignment_id: Id, body: AssignmentChange) -> Assignment:
     assignment = access.load(request, Assignment, assignment_id, Role.EDITOR)
-    assignments.update(assignment, user=request.user, **body.model_dump(exclude_none=True))
+    fields = body.model_dump(exclude_none=True, exclude={"remove_rule"})
+    assignments.update(assignment, user=request.user, **fields)
+    if body.remove_rule:
+        everywhere.remove_rule(assignment.project, word=body.remove_rule)
     return access.load(request, Assignment, assignment_id)
 
 
@@ -228,10 +257,11 @@ def delete_assignment(request: SignedInRequest, assignment_id: Id) -> None:
 
 @router.post("assignments/{assignment_id}/compositions/{composition_id}/notes", response={204: None})
 def change_note(request: SignedInRequest, assignment_id: Id, composition_id: Id, body: NoteChange) -> None:
-    """Dismiss or restore the mark at a place, or set the remark there."""
+    """Mark a place, dismiss or restore its mark, or set its suggestion or remark."""
     assignment = access.load(request, Assignment, assignment_id, Role.EDITOR)
     composition = access.composition(assignment, composition_id)
-    assignments.change_notes(composition, user=request.user, changes=[Change(**body.model_dump())])
+    fields = body.model_dump(exclude_none=True) | body.model_dump(include={"suggestion"}, exclude_unset=True)
+    edits.save(composition, user=request.user, edits=[edits.Edit(**fields)])
 
 
 _ZIP = {"responses": {200: {"description": "OK", "content": {"application/zip": {}}}}}

@@ -1,5 +1,5 @@
 import re
-from collections.abc import Iterator
+from hashlib import sha256
 from typing import Any
 
 import msgspec
@@ -28,10 +28,12 @@ from classifier.forms.fields import (
     upload_source,
 )
 from classifier.services.corpora.word_lists import MAX_ENTRY_LENGTH
-from classifier.services.proofreading.unsaved import UnsavedClass
-from classifier.workflows.marking.notes import MAX_REMARK_LENGTH, Change
+from classifier.services.proofreading.edits import Edit
+from classifier.services.proofreading.unsaved import Entry, UnsavedClass
+from classifier.workflows.marking.notes import MAX_REMARK_LENGTH
 
 _PLACE = r"(?P<start>\d{1,7})-(?P<end>\d{1,7})"
+_BYTES_THAT_NAME_A_FILE = 2**20
 _FILES_HELP = _(
     "Word or text files, one for each pupil; a zip of them; or a sheet with one composition a row."
 )
@@ -71,27 +73,36 @@ class AssignmentSettingsForm(NameForm):
     strictness = StrictnessField()
 
 
-class AllowForm(forms.Form):
-    allow = forms.CharField(max_length=MAX_ENTRY_LENGTH)
+class EverywhereForm(forms.Form):
+    """Holds the word whose button was pressed: to allow it, or to take back an allowance or a rule."""
+
+    allow = forms.CharField(max_length=MAX_ENTRY_LENGTH, required=False)
+    disallow = forms.CharField(max_length=MAX_ENTRY_LENGTH, required=False)
+    remove_rule = forms.CharField(max_length=MAX_ENTRY_LENGTH, required=False, strip=False)
 
 
-def note_changes(data: Any) -> Iterator[Change]:
-    """Yield the changes to remarks and marks that a form sent.
+def _keys(text: str) -> list[int]:
+    return [int(key) for key in re.findall(r"\d{1,18}", text)]
 
-    A remark's field is sent only once it has been typed in. Its name has its place, and a digest of what it
-    held before.
-    """
-    for name in data:
-        match = re.fullmatch(rf"remark {_PLACE} (?P<seen>\w+)", name)
-        if match:
-            remark = data[name].replace("\r\n", "\n").replace("\0", "").strip()
-            if len(remark) > 2 * MAX_REMARK_LENGTH:  # Two colleagues' remarks may have been joined.
-                raise InputError(ProofreadingMessage.REMARK_TOO_LONG, limit=f"{MAX_REMARK_LENGTH:,}")
-            yield Change(int(match["start"]), int(match["end"]), remark=remark, seen=match["seen"])
+
+def edits_in(data: Any) -> list[Edit]:
+    """Return the edits that the page's script sent, and that of a button pressed without the script."""
+    try:
+        edits = msgspec.json.decode(data.get("edits") or "[]", type=list[Edit])
+    except (msgspec.DecodeError, RecursionError) as error:
+        raise InputError(ProofreadingMessage.UNREADABLE_NOTES) from error
+    for edit in edits:
+        remark = edit.remark or ""
+        if len(remark) > 4 * MAX_REMARK_LENGTH:  # Several colleagues' remarks may have been joined.
+            raise InputError(ProofreadingMessage.REMARK_TOO_LONG, limit=f"{MAX_REMARK_LENGTH:,}")
+        if "\0" in remark or "\0" in (edit.suggestion or ""):
+            raise InputError(ProofreadingMessage.UNREADABLE_NOTES)
     for name, dismissed in (("dismiss", True), ("restore", False)):
         match = re.fullmatch(_PLACE, data.get(name, ""))
-        if match:
-            yield Change(int(match["start"]), int(match["end"]), dismissed=dismissed)
+        for key in _keys(data.get("opened", ""))[:1]:
+            if match:
+                edits.append(Edit(int(match["start"]), int(match["end"]), dismissed, composition=key))
+    return edits
 
 
 class _CompositionField(LimitedTextField):
@@ -111,50 +122,82 @@ class ProofreadForm(ClassFilesForm):
         help_text=_("They are never marked. Put spaces between them."),
     )
     carried = forms.CharField(required=False, strip=False, widget=forms.HiddenInput)
-    open = forms.IntegerField(required=False, min_value=-1, widget=forms.HiddenInput)  # −1 for the table
+    originals = FilesField(required=False)  # Word files that were read earlier, sent again for their copies
+    is_new_text = forms.BooleanField(required=False)  # The whole text was replaced, so it is no edit.
+    proofread = forms.BooleanField(required=False)  # The main button was pressed.
+    opened = forms.IntegerField(required=False)  # the key of the composition that the page shows
+    open = forms.IntegerField(required=False)  # the key of the one to show next, or −1 for the table
+    remove = forms.IntegerField(required=False)
+    order = forms.CharField(required=False)  # the keys, as the table last had them
+
+    def clean_order(self) -> list[int]:
+        return _keys(self.cleaned_data["order"])
 
     def clean_carried(self) -> UnsavedClass:
+        """Return the class that the browser sent, with this request's notes, whatever else is wrong."""
         try:
             unsaved = msgspec.json.decode(self.cleaned_data["carried"] or "{}", type=UnsavedClass)
-            texts = [composition.text for composition in unsaved.shown]
+            texts = [entry.composition.text for entry in unsaved.entries]
             require_room(len(texts), sum(map(len, texts)), settings.LIMITS)
             if not all(len(text) <= MAX_CHARACTERS and text.strip() for text in texts):
                 raise ValueError
-            for notice in unsaved.notices:
+            for notice in unsaved.all_notices:
                 str(Message.from_json(notice))  # A notice that could not be shown raises here.
+            unsaved.change_notes(edits_in(self.data))
         except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
             raise forms.ValidationError(_("The request could not be read.")) from error
         return unsaved
 
     def clean(self) -> None:
         given = self.cleaned_data
-        if not (self.errors or given["uploads"] or given["text"].strip() or given["carried"].compositions):
+        if not (self.errors or given["uploads"] or given["text"].strip() or given["carried"].entries):
             raise forms.ValidationError(_("Paste a text or choose a file first."))
 
     def settings(self) -> dict[str, Any]:
         allowed = filter(None, re.split(r"[\s,，、;；]+", self.cleaned_data["allowed"]))
         return {"strictness": self.cleaned_data["strictness"], "allowed": tuple(allowed)}
 
-    def unsaved_class(self, limits: Limits) -> UnsavedClass:
-        """Return the class from the form's hidden field, with this request's edits applied."""
-        unsaved: UnsavedClass = self.cleaned_data["carried"]
-        unsaved.change_notes(list(note_changes(self.data)))
-        if self.cleaned_data["uploads"]:
-            notices = list[Message]()
-            read = with_distinct_names(
-                read_compositions(self.sources(), self.options(), limits, notices.append)
-            )
-            if read != unsaved.shown:
-                unsaved.compositions = read
-                unsaved.pasted = None
-                unsaved.opened = None
-            unsaved.notices = [notice.to_json() for notice in notices]
-        elif self.cleaned_data["text"].strip():
-            unsaved.paste(Composition(str(_("Pasted text")), self.cleaned_data["text"]))
-        if self.cleaned_data["open"] is not None:
-            unsaved.opened = self.cleaned_data["open"]
-        if len(unsaved.shown) == 1:
-            unsaved.opened = 0
-        elif unsaved.opened not in range(len(unsaved.shown)):
-            unsaved.opened = None
-        return unsaved
+    def original_sources(self) -> list[Source]:
+        return [*self.sources(), *map(upload_source, self.cleaned_data["originals"])]
+
+    def update_class(self, limits: Limits) -> Entry | None:
+        """Add this request's files or text to the class. Return the entry to show, or None for the table."""
+        given = self.cleaned_data
+        unsaved: UnsavedClass = given["carried"]
+        opened = given["opened"]
+        if given["remove"] is not None:
+            unsaved.remove(given["remove"])
+        elif given["uploads"]:
+            if self._add_uploads(unsaved, limits):
+                opened = None
+        elif given["text"].strip():
+            opened = self._add_text(unsaved, limits)
+        if len(unsaved.entries) == 1:
+            return unsaved.entries[0]
+        return unsaved.entry(opened if given["open"] is None else given["open"])
+
+    def _add_uploads(self, unsaved: UnsavedClass, limits: Limits) -> bool:
+        """Add the files' compositions to the class, and return whether any is new."""
+        notices = list[Message]()
+        read = read_compositions(self.sources(), self.options(), limits, notices.append)
+        digest = sha256()
+        for file in self.cleaned_data["uploads"]:
+            digest.update(file.name.encode(errors="replace"))
+            with upload_source(file).open() as stream:
+                digest.update(stream.read(_BYTES_THAT_NAME_A_FILE))
+        upload = digest.hexdigest()[:12]
+        has_new = unsaved.add(upload, with_distinct_names(read), limits)
+        unsaved.notices[upload] = [notice.to_json() for notice in notices]
+        return has_new
+
+    def _add_text(self, unsaved: UnsavedClass, limits: Limits) -> int | None:
+        """Add the pasted text to the class if it is not there, and return the key of the entry to show."""
+        given = self.cleaned_data
+        opened: int | None = given["opened"]
+        for entry in unsaved.entries:
+            if entry.composition.text == given["text"]:
+                # The box keeps its text while the teacher looks at the table or at other pupils.
+                is_browsing = (opened is not None or given["order"]) and not given["proofread"]
+                return opened if is_browsing else entry.key
+        pasted = Composition(str(_("Pasted text")), given["text"])
+        return unsaved.paste(pasted, opened=opened, is_new=given["is_new_text"], limits=limits).key

@@ -1,5 +1,5 @@
 from classifier.models.accounts import ApiToken, BarredUser, FailedLogin, Invitation
-from classifier.models.assignments import Assignment, Composition, Note, Submission
+from classifier.models.assignments import Assignment, Composition, MarkingRule, Note, Submission
 from classifier.models.batch_files import BatchFile, SampledRow
 from classifier.models.cards import Answer, Card, Decision, Hold
 from classifier.models.corpora import Corpus, Import, KeptColumn, Row, RowCount, SharedRow, Split, Upload
@@ -37,6 +37,7 @@ __all__ = [
     "LabModel",
     "Label",
     "Labelling",
+    "MarkingRule",
     "Membership",
     "Note",
     "Project",

@@ -5,7 +5,7 @@ from django.db import models
 from django.db.models.signals import post_delete
 from django.urls import reverse
 
-from classifier.models.projects import NAME_LENGTH, Authored
+from classifier.models.projects import NAME_LENGTH, Authored, Project
 from classifier.models.stored_files import delete_files, random_name
 
 
@@ -68,6 +68,8 @@ class Note(models.Model):
     end = models.PositiveIntegerField()
     dismissed = models.BooleanField(default=False)
     remark = models.TextField(blank=True)
+    kind = models.CharField(max_length=10, blank=True, default="")  # of the teacher's own mark
+    suggestion = models.TextField(null=True)  # noqa: DJ001  # An empty one means "delete it".
     author = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
 
     class Meta:
@@ -75,3 +77,21 @@ class Note(models.Model):
 
     def __str__(self) -> str:
         return f"Note {self.pk}"
+
+
+class MarkingRule(models.Model):
+    """A teacher's mark that goes on a word wherever it stands, in one assignment and all later ones."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="marking_rules", db_index=False)
+    since = models.DateTimeField()  # when the first of those assignments was created
+    word = models.TextField()
+    kind = models.CharField(max_length=10)
+    suggestion = models.TextField(null=True)  # noqa: DJ001  # An empty one means "delete it".
+    remark = models.TextField(blank=True)
+
+    class Meta:
+        ordering = ["pk"]
+        constraints = [models.UniqueConstraint(fields=["project", "word"], name="one_marking_rule")]
+
+    def __str__(self) -> str:
+        return self.word

@@ -16,18 +16,15 @@ from classifier.responses.refusals import refusal
 from classifier.services.proofreading import assignments
 from classifier.workflows.marking.hand_back import HandBack
 
-_SECONDS_PER_WORD_FILE = 0.05
-
 
 def handed_back(request: HttpRequest, files: HandBack, kind: str, *, name: str) -> HttpResponseBase:
     """Send the marked compositions as a zip, xlsx or docx file, or as a page to print."""
     if kind not in ("zip", "xlsx", "docx", "print"):
         raise Http404
+    access.expect_cost(request, files.seconds_for(kind))
     if kind == "print":
-        pages = [MarkedText(marked, words=False) for marked in files.compositions]
+        pages = [MarkedText(marked, is_printed=True) for marked in files.compositions]
         return render(request, "proofreading/print.html", {"name": name, "pages": pages})
-    if kind == "zip":
-        access.expect_cost(request, len(files.compositions) * _SECONDS_PER_WORD_FILE)
     if kind == "docx" and files.compositions:
         name = files.compositions[0].composition.name
     try:

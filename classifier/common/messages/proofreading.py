@@ -29,8 +29,7 @@ class ProofreadingMessage(Template):
     )
     ONE_COMPOSITION_A_FILE = gettext_noop("A Word file takes one composition. For several, ask for a zip.")
     NO_SUCH_PLACE = gettext_noop("That place is not in the composition.")
-    VERNACULAR_CLAUSE = gettext_noop("This clause reads as 白话.")
-    VERNACULAR_WORD = gettext_noop("“%(word)s” reads as 白话. Consider: %(suggestions)s")
-    VERNACULAR_WORD_WITHOUT_SUGGESTION = gettext_noop(
-        "“%(word)s” reads as 白话. The translations offer no 文言 word for it."
+    UNREADABLE_NOTES = gettext_noop("The notes that the page sent could not be read.")
+    NO_WORD_TO_MARK = gettext_noop(
+        "Only a word or phrase of up to %(limit)s characters, on one line, can be marked everywhere."
     )

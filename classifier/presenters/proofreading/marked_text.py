@@ -1,18 +1,30 @@
 """A composition with its marks in place."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
-from itertools import groupby, pairwise
-from typing import NamedTuple
+from itertools import pairwise
+from typing import Any, NamedTuple
 
-from classifier.common.messages import Message
+from django.utils.translation import gettext, pgettext_lazy
+
 from classifier.engine.proofreading.marks import han_flags
 from classifier.engine.proofreading.names import heading_end
 from classifier.engine.proofreading.reading import word_spans
+from classifier.engine.scoring.model import Verdict
+from classifier.workflows import built_in
+from classifier.workflows.marking.advice import KIND_NAMES, correction, kind_name
 from classifier.workflows.marking.built_in_proofreader import built_in_proofreader
-from classifier.workflows.marking.hand_back import advice
 from classifier.workflows.marking.marked_compositions import Mark, MarkedComposition
-from classifier.workflows.marking.notes import digest
+
+_SIGNS = {
+    "word": pgettext_lazy("sign of a mark", "word"),
+    "particle": pgettext_lazy("sign of a mark", "particle"),
+    "pattern": pgettext_lazy("sign of a mark", "pattern"),
+    "clause": pgettext_lazy("sign of a mark", "clause"),
+    "modern": pgettext_lazy("sign of a mark", "modern"),
+    "remark": "✎",
+}
 
 
 class ShownMark(NamedTuple):
@@ -24,40 +36,47 @@ class ShownMark(NamedTuple):
         return f"{self.mark.start}-{self.mark.end}"
 
     @property
-    def remark_field(self) -> str:
-        return remark_field(self.place, self.mark.remark)
+    def look(self) -> str:
+        """Return the CSS class of its kind."""
+        flag = self.mark.flag
+        if not flag:
+            return "remark"
+        return "modern" if flag.is_modern_thing else flag.kind
 
     @property
-    def advice(self) -> Message:
-        return advice(self.mark)
+    def sign(self) -> str:
+        return str(_SIGNS[self.look])
+
+    @property
+    def kind_name(self) -> str:
+        flag = self.mark.flag
+        return kind_name(flag.kind, flag.is_modern_thing, gettext) if flag else gettext("Remark")
+
+    @property
+    def correction(self) -> str:
+        return correction(self.mark, gettext)
 
 
-class Word(NamedTuple):
+class Piece(NamedTuple):
+    """Characters that are under the same marks. Marks may overlap, so one may take several pieces."""
+
+    start: int
     text: str
-    is_han: bool = False
-    mark: ShownMark | None = None
-
-
-class Stretch(NamedTuple):
-    """Words in a marked clause, or between such clauses."""
-
-    words: list[Word]
-    clause: ShownMark | None
-
-
-def remark_field(place: str, remark: str) -> str:
-    return f"remark {place} {digest(remark)}"
+    shown: ShownMark | None  # the shortest mark over it, other than a clause's
+    is_in_clause: bool
+    is_heading: bool
+    is_han: bool
+    signs: list[ShownMark]  # of the marks that end with it
 
 
 class MarkedText:
-    def __init__(self, marked: MarkedComposition, *, words: bool = True) -> None:
-        """Lay the composition out. Without `words`, the text between the marks is not cut into words."""
+    def __init__(self, marked: MarkedComposition, *, is_printed: bool = False) -> None:
+        """Lay the composition out. In print it has no dismissed marks, and is not cut into words."""
         self.marked = marked
-        self._cuts_words = words
+        self._is_printed = is_printed
         self._text = marked.composition.text
-        body_start = min([heading_end(self._text), *(mark.start for mark in marked.marks)])
-        self.heading = self._text[:body_start]
-        self.remark_field = remark_field("0-0", marked.remark)
+        self.heading_end = heading_end(self._text)
+        self.slip_count = marked.slips.total()
 
     @cached_property
     def marks(self) -> list[ShownMark]:
@@ -68,48 +87,63 @@ class MarkedText:
             if mark.stands or mark.remark:
                 returned_count += 1
                 shown.append(ShownMark(mark, returned_count))
-            else:
+            elif not self._is_printed:
                 shown.append(ShownMark(mark, 0))
         return shown
 
     @property
-    def stretches(self) -> Iterator[Stretch]:
-        word_marks, clause_marks = self._layers()
+    def rates(self) -> list[tuple[str, float | None]]:
+        """Return each kind's name, and its slips per hundred characters."""
+        return [(gettext(name), self.marked.slip_rate(kind)) for kind, name in KIND_NAMES.items()]
 
-        def is_inside_a_word(cut: int) -> bool:
-            if not 0 < cut < len(word_marks):
-                return False
-            return word_marks[cut] is not None and word_marks[cut] is word_marks[cut - 1]
+    @cached_property
+    def verdict(self) -> Verdict:
+        """Return what the Classify page says of the same text."""
+        return built_in.load(built_in.DEFAULT).classify([self._text])[0]
 
-        def clause_of(span: tuple[int, int]) -> ShownMark | None:
-            start, _end = span
-            return clause_marks[start]
+    @property
+    def for_editor(self) -> dict[str, dict[str, Any]]:
+        """Return what the editor starts from at each marked place."""
+        return {
+            shown.place: {
+                "kind": shown.mark.flag.kind if shown.mark.flag else "",
+                "suggestion": shown.mark.suggestion,
+                "remark": shown.mark.remark,
+                "dismissed": shown.mark.dismissed,
+                "isAutomatic": bool(shown.mark.found) or shown.mark.is_by_rule,
+            }
+            for shown in self.marks
+        }
 
-        cuts = {len(self.heading), len(self._text)}
-        for mark in self.marked.marks:
-            cuts.update((mark.start, mark.end))
-        spans = pairwise(sorted(cut for cut in cuts if not is_inside_a_word(cut)))
-        for clause, members in groupby(spans, clause_of):
-            words = [word for start, end in members for word in self._words(start, end, word_marks[start])]
-            yield Stretch(words, clause)
-
-    def _layers(self) -> tuple[list[ShownMark | None], list[ShownMark | None]]:
-        """Return each character's word mark and clause mark. A remark across marks counts as a clause's."""
-        word_marks: list[ShownMark | None] = [None] * len(self._text)
-        clause_marks = word_marks.copy()
-        for shown in sorted(self.marks, key=lambda shown: (not shown.mark.flag, shown.mark.start)):
+    @property
+    def pieces(self) -> Iterator[Piece]:
+        size = len(self._text)
+        shortest: list[ShownMark | None] = [None] * size
+        is_in_clause = [False] * size
+        signs = defaultdict[int, list[ShownMark]](list)
+        cuts = {0, self.heading_end, size}
+        for shown in sorted(self.marks, key=lambda shown: (shown.mark.stands, -len(shown.mark.text))):
             start, end = shown.mark.start, shown.mark.end
-            is_outer = shown.mark.is_clause or any(word_marks[start:end])
-            layer = clause_marks if is_outer else word_marks
-            if not any(layer[start:end]):
-                layer[start:end] = [shown] * (end - start)
-        return word_marks, clause_marks
-
-    def _words(self, start: int, end: int, mark: ShownMark | None) -> Iterator[Word]:
-        text = self._text[start:end]
-        if mark or not self._cuts_words:
-            yield Word(text, mark=mark)
-            return
-        is_han = han_flags(text)
-        for first, last in word_spans(text, built_in_proofreader().lexicon):
-            yield Word(text[first:last], bool(is_han[first]))
+            cuts.update((start, end))
+            if not shown.mark.is_clause:
+                shortest[start:end] = [shown] * (end - start)
+            elif shown.number:
+                is_in_clause[start:end] = [True] * (end - start)
+        for shown in self.marks:
+            signs[shown.mark.end].append(shown)
+        # A browser reads CR LF as one character, which would shift the offsets after it in a piece.
+        cuts.update(place + 1 for place, character in enumerate(self._text) if character == "\r")
+        if not self._is_printed:
+            words = word_spans(self._text, built_in_proofreader().lexicon)
+            cuts.update(start for start, _end in words if not shortest[start])
+        is_han = han_flags(self._text)
+        for start, end in pairwise(sorted(cuts)):
+            yield Piece(
+                start=start,
+                text=self._text[start:end],
+                shown=shortest[start],
+                is_in_clause=is_in_clause[start],
+                is_heading=start < self.heading_end,
+                is_han=bool(is_han[start]),
+                signs=signs[end],
+            )

@@ -28,13 +28,13 @@ from classifier.formats.compositions import (
     require_room,
     with_distinct_names,
 )
-from classifier.models import Assignment, Job, Project, Submission, WordList
-from classifier.services.corpora import word_lists
+from classifier.models import Assignment, Job, Submission
 from classifier.services.db.storage import stored_source, stored_unless_error
 from classifier.services.jobs import jobs
 from classifier.services.jobs.kind import JobKind
 from classifier.services.jobs.runner import Run
 from classifier.services.projects import activity
+from classifier.services.proofreading import everywhere
 from classifier.workflows.marking import notes
 from classifier.workflows.marking.built_in_proofreader import built_in_proofreader
 from classifier.workflows.marking.hand_back import Originals
@@ -144,24 +144,14 @@ PROOFREADING_JOB = JobKind(
 )
 
 
-def allowed_words(project: Project) -> tuple[str, ...]:
-    lists = project.word_lists.filter(kind=WordList.Kind.ALLOWED).values_list("words", flat=True)
-    return tuple(word for words in lists for word in words)
-
-
-@transaction.atomic
-def allow(project: Project, *, user: User, word: str) -> None:
-    word_list = word_lists.first_list(project, user=user, kind=WordList.Kind.ALLOWED)
-    word_lists.add_word(word_list, user=user, word=word)
-
-
 def marked(assignment: Assignment, *, only: int | None = None) -> list[MarkedComposition]:
     """Return the assignment's compositions with their marks, or just the one whose id is `only`."""
     stored = assignment.compositions.prefetch_related("notes")
     if only is not None:
         stored = stored.filter(pk=only)
     strictness = msgspec.convert(assignment.strictness, Strictness)
-    allowed = allowed_words(assignment.project)
+    allowed = everywhere.allowed_words(assignment.project)
+    rules = everywhere.rules_for(assignment)
     return [
         MarkedComposition(
             key=composition.pk,
@@ -170,13 +160,14 @@ def marked(assignment: Assignment, *, only: int | None = None) -> list[MarkedCom
             notes=_notes_of(composition),
             strictness=strictness,
             allowed=allowed,
+            rules=rules,
         )
         for composition in stored
     ]
 
 
 def _notes_of(composition: models.Composition) -> list[notes.Note]:
-    return [notes.Note(note.start, note.end, note.dismissed, note.remark) for note in composition.notes.all()]
+    return msgspec.convert(list(composition.notes.all()), list[notes.Note], from_attributes=True)
 
 
 def notices_of(assignment: Assignment) -> list[Message]:

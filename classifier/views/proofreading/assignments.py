@@ -9,7 +9,14 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from classifier.forms.proofreading import AllowForm, AssignmentSettingsForm, ClassFilesForm, NewAssignmentForm
+from classifier.common.errors import InputError
+from classifier.forms.proofreading import (
+    AssignmentSettingsForm,
+    ClassFilesForm,
+    EverywhereForm,
+    NewAssignmentForm,
+    edits_in,
+)
 from classifier.models import Assignment, Note, Role, WordList
 from classifier.presenters.proofreading.class_table import ClassTable
 from classifier.requests import access
@@ -18,7 +25,9 @@ from classifier.responses.confirmations import Question, confirm
 from classifier.responses.forms import errors_in, errors_on_next_page, posted
 from classifier.responses.hand_back import assignment_download
 from classifier.responses.job_pages import latest_job
-from classifier.services.proofreading import assignments
+from classifier.responses.refusals import refusal
+from classifier.services.proofreading import assignments, edits, everywhere
+from classifier.views.proofreading import table_order
 
 
 @login_required
@@ -47,6 +56,8 @@ def page(request: SignedInRequest, pk: int) -> HttpResponse:
             return redirect(assignment)
     job = latest_job(assignment)
     project = assignment.project
+    table = ClassTable(assignments.marked(assignment), request.GET.get("sort", ""))
+    table_order.remember(request, assignment, table)
     context = {
         "project": project,
         "assignment": assignment,
@@ -54,7 +65,8 @@ def page(request: SignedInRequest, pk: int) -> HttpResponse:
         "form": form,
         "settings_form": AssignmentSettingsForm(initial=vars(assignment)),
         "log": {"remarks": assignment.notices},
-        "table": ClassTable(assignments.marked(assignment), request.GET.get("sort", "")),
+        "table": table,
+        "rules": everywhere.rules_for(assignment),
         "allowed_lists": project.word_lists.filter(kind=WordList.Kind.ALLOWED),
         "can_note": project.can_edit,
     }
@@ -64,13 +76,18 @@ def page(request: SignedInRequest, pk: int) -> HttpResponse:
 @login_required
 @require_POST
 def settings(request: SignedInRequest, pk: int) -> HttpResponse:
-    """Save the name and strictness, or allow the word whose "Allow" button was pressed."""
+    """Save the name and strictness, or do what the button beside a word says."""
     assignment = access.load(request, Assignment, pk, Role.EDITOR)
     form = AssignmentSettingsForm(request.POST)
-    allow_form = AllowForm(request.POST)
+    word_form = EverywhereForm(request.POST)
+    words = word_form.cleaned_data if word_form.is_valid() else {}
     with errors_on_next_page(request):
-        if allow_form.is_valid():
-            assignments.allow(assignment.project, user=request.user, word=allow_form.cleaned_data["allow"])
+        if words.get("allow"):
+            everywhere.allow(assignment.project, user=request.user, word=words["allow"])
+        elif words.get("disallow"):
+            everywhere.disallow(assignment.project, user=request.user, word=words["disallow"])
+        elif words.get("remove_rule"):
+            everywhere.remove_rule(assignment.project, word=words["remove_rule"])
         elif form.is_valid():
             assignments.update(assignment, user=request.user, **form.cleaned_data)
         else:
@@ -83,6 +100,13 @@ def download(request: SignedInRequest, pk: int, format_name: str) -> HttpRespons
     assignment = access.load(request, Assignment, pk)
     only = request.GET.get("composition", "")
     key = int(only) if only.isdecimal() and len(only) < 18 else None
+    try:
+        unsaved_edits = edits_in(request.POST)  # what was typed just before the button was pressed
+        if unsaved_edits and key is not None:
+            access.project(request, assignment.project_id, Role.EDITOR)
+            edits.save(access.composition(assignment, key), user=request.user, edits=unsaved_edits)
+    except InputError as error:
+        return refusal(request, 400, error.message.render(_))
     return assignment_download(request, assignment, format_name, only=key)
 
 

@@ -6,16 +6,17 @@ from django.shortcuts import redirect
 from django.utils.translation import gettext as _
 
 from classifier.common.errors import InputError
-from classifier.forms.proofreading import AllowForm, note_changes
+from classifier.forms.proofreading import edits_in
 from classifier.models import Assignment, Role
-from classifier.presenters.proofreading.class_table import neighbours
+from classifier.presenters.proofreading.class_table import in_table_order, neighbours
 from classifier.presenters.proofreading.marked_text import MarkedText
 from classifier.requests import access
 from classifier.requests.access import SignedInRequest
 from classifier.responses.confirmations import Question, confirm
 from classifier.responses.htmx import page_or_result
 from classifier.responses.refusals import refusal
-from classifier.services.proofreading import assignments
+from classifier.services.proofreading import assignments, edits
+from classifier.views.proofreading import table_order
 
 
 @login_required
@@ -28,14 +29,11 @@ def page(request: SignedInRequest, pk: int, composition_pk: int) -> HttpResponse
     was_merged = False
     if request.method == "POST":
         try:
-            changes = list(note_changes(request.POST))
-            was_merged = assignments.change_notes(composition, user=request.user, changes=changes)
-            form = AllowForm(request.POST)
-            if form.is_valid():
-                assignments.allow(project, user=request.user, word=form.cleaned_data["allow"])
+            was_merged = edits.save(composition, user=request.user, edits=edits_in(request.POST))
         except InputError as error:
             return refusal(request, 400, error.message.render(_))
-    keys = list(assignment.compositions.values_list("pk", flat=True))
+    order = table_order.recalled(request, assignment)
+    keys = in_table_order(list(assignment.compositions.values_list("pk", flat=True)), order.keys)
     marked = assignments.marked(assignment, only=composition.pk)
     if composition.pk not in keys or not marked:  # A colleague has just deleted it.
         raise Http404
@@ -44,6 +42,7 @@ def page(request: SignedInRequest, pk: int, composition_pk: int) -> HttpResponse
         "assignment": assignment,
         "text": MarkedText(marked[0]),
         "was_merged": was_merged,
+        "sort": order.sort,
         "can_note": project.can_edit,
         "is_one_of_many": True,
         **neighbours(keys, composition.pk),

@@ -1,4 +1,4 @@
-"""Proofreading with no account. Nothing is stored."""
+"""Proofreading with no account. The server stores nothing."""
 
 from typing import Any
 
@@ -15,15 +15,17 @@ from classifier.engine.proofreading.lexicon import MAX_WORD_LENGTH
 from classifier.engine.proofreading.reading import renderings_of
 from classifier.formats.compositions import open_class
 from classifier.forms.proofreading import ProofreadForm
-from classifier.presenters.proofreading.class_table import ClassTable, neighbours
+from classifier.presenters.proofreading.class_table import ClassTable, in_table_order, neighbours
 from classifier.presenters.proofreading.marked_text import MarkedText
 from classifier.requests import access
 from classifier.responses.forms import errors_in, posted
 from classifier.responses.hand_back import handed_back
 from classifier.responses.htmx import page_or_result
 from classifier.responses.refusals import refusal
+from classifier.services.proofreading import unsaved
 from classifier.workflows.marking.built_in_proofreader import built_in_proofreader
 from classifier.workflows.marking.hand_back import HandBack
+from classifier.workflows.marking.marked_compositions import CHARACTERS_PER_SECOND, MarkedComposition
 
 # The second is by 陶渊明, and in the public domain. The first is model-written.
 EXAMPLES = [
@@ -53,20 +55,35 @@ def page(request: HttpRequest) -> HttpResponse:
 
 def _result(request: HttpRequest, form: ProofreadForm) -> dict[str, Any]:
     """Return the context of the class's table, or of the one composition that is open."""
-    unsaved = form.unsaved_class(access.limits(request))
-    compositions = unsaved.marked(**form.settings(), only=unsaved.opened)
-    result: dict[str, Any] = {
-        "log": {"remarks": unsaved.notices},
-        "is_one_of_many": len(unsaved.shown) > 1,
-        "needs_files": any(marked.composition.docx for marked in compositions),
+    opened = form.update_class(access.limits(request))
+    the_class: unsaved.UnsavedClass = form.cleaned_data["carried"]
+    if not the_class.entries:
+        return {}
+    compositions = _marked(request, form, opened)
+    sort = request.POST.get("sort") or request.POST.get("sorted", "")
+    result: dict[str, Any] = {"is_one_of_many": len(the_class.entries) > 1, "sort": sort}
+    if not opened or len(the_class.entries) == 1:
+        result["log"] = {"remarks": the_class.all_notices}
+    if not opened:
+        table = ClassTable(compositions, sort)
+        return result | {"table": table, "order": table.keys}
+    order = in_table_order([entry.key for entry in the_class.entries], form.cleaned_data["order"])
+    result |= {
+        "text": MarkedText(compositions[0]),
+        "order": order,
+        "is_editable": the_class.is_editable(opened),
     }
-    if unsaved.opened is None:
-        sort = request.POST.get("sort") or request.POST.get("sorted", "")
-        result["table"] = ClassTable(compositions, sort)
-    else:
-        result["text"] = MarkedText(compositions[0])
-        result |= neighbours(range(len(unsaved.shown)), unsaved.opened)
-    return result
+    return result | neighbours(order, opened.key)
+
+
+def _marked(
+    request: HttpRequest, form: ProofreadForm, opened: unsaved.Entry | None
+) -> list[MarkedComposition]:
+    """Proofread the composition that is open, or else the whole class."""
+    entries = [opened] if opened else form.cleaned_data["carried"].entries
+    characters = sum(len(entry.composition.text) for entry in entries)
+    access.expect_cost(request, characters / CHARACTERS_PER_SECOND)
+    return unsaved.marked(entries, **form.settings())
 
 
 @require_POST
@@ -77,13 +94,14 @@ def download(request: HttpRequest, format_name: str) -> HttpResponseBase:
         first_field_errors = next(iter(form.errors.values()))
         return refusal(request, 400, str(first_field_errors[0]))
     try:
-        unsaved = form.unsaved_class(limits)
-        sources = form.sources()
+        opened = form.update_class(limits)
+        sources = form.original_sources()
     except InputError as error:
         return refusal(request, 400, error.message.render(_))
-    marked = unsaved.marked(**form.settings(), only=unsaved.opened)
+    marked = _marked(request, form, opened)
+    notices = list(map(Message.from_json, form.cleaned_data["carried"].all_notices))
     with open_class(sources, limits) as files:
-        hand_back = HandBack(marked, list(map(Message.from_json, unsaved.notices)), lambda: files, _, limits)
+        hand_back = HandBack(marked, notices, lambda: files, _, limits)
         return handed_back(request, hand_back, format_name, name=_("Compositions"))
 
 

@@ -17,9 +17,9 @@ from classifier.formats.options import ReadOptions
 from classifier.formats.plan import Plan
 from classifier.formats.types.prose.docx_comments import CannotCommentError, Comment, commented, plain_docx
 from classifier.formats.types.workbook_writer import write_report_workbook
-from classifier.workflows.marking.marked_compositions import Mark, MarkedComposition, commonest_slips
+from classifier.workflows.marking.advice import KIND_NAMES, Translate, correction, kind_name, listed
+from classifier.workflows.marking.marked_compositions import MarkedComposition, commonest_slips
 
-Translate = Callable[[str], str]
 Originals = Callable[[], Iterable[Source]]  # the files that the compositions came from
 
 TABLE = "class.xlsx"
@@ -27,15 +27,8 @@ _PRODUCT = "文白 Wenbai"
 # Windows refuses these characters and device names, and a leading dot would hide the file elsewhere.
 _UNSAFE_NAME = re.compile(r'[<>:"/\\|?*\0-\x1f]|^[. ]|(?i:^(?=(con|prn|aux|nul|com\d|lpt\d)(\.|$)))')
 _MAX_NAME_LENGTH = 60
-
-
-def advice(mark: Mark) -> Message:
-    if mark.is_clause:
-        return Message(ProofreadingMessage.VERNACULAR_CLAUSE)
-    if mark.flag and mark.flag.suggestions:
-        suggestions = "、".join(mark.flag.suggestions)
-        return Message(ProofreadingMessage.VERNACULAR_WORD, word=mark.text, suggestions=suggestions)
-    return Message(ProofreadingMessage.VERNACULAR_WORD_WITHOUT_SUGGESTION, word=mark.text)
+_SECONDS_PER_WORD_FILE = 0.05
+_SECONDS_PER_COMMENT = 0.0003
 
 
 class HandBack:
@@ -52,6 +45,12 @@ class HandBack:
         self._originals = originals
         self._translate = translate
         self._limits = limits
+
+    def seconds_for(self, kind: str) -> float:
+        """Estimate how long this kind of file, or the pages to print, will take."""
+        comments = sum(len(marked.marks) + len(marked.notes) for marked in self.compositions)
+        word_files = len(self.compositions) if kind in ("zip", "docx") else 0
+        return word_files * _SECONDS_PER_WORD_FILE + comments * _SECONDS_PER_COMMENT
 
     def write(self, kind: str, out: BinaryIO) -> None:
         """Write a zip of everything, the xlsx table, or a lone composition's docx."""
@@ -108,8 +107,11 @@ class HandBack:
     def _comments(self, marked: MarkedComposition) -> Iterator[Comment]:
         teacher = self._translate(gettext_noop("Teacher"))
         for mark in marked.marks:
-            if mark.stands:
-                yield Comment(mark.start, mark.end, _PRODUCT, advice(mark).render(self._translate))
+            if mark.flag and mark.stands:
+                kind = kind_name(mark.flag.kind, mark.flag.is_modern_thing, self._translate)
+                lines = [kind, correction(mark, self._translate), mark.flag.message.render(self._translate)]
+                author = teacher if mark.is_teachers else _PRODUCT
+                yield Comment(mark.start, mark.end, author, "\n".join(filter(None, lines)))
             if mark.remark:
                 yield Comment(mark.start, mark.end, teacher, mark.remark)
         if marked.remark:
@@ -135,22 +137,29 @@ class HandBack:
     def _pupils(self) -> Iterator[list[object]]:
         yield self._header(
             gettext_noop("Pupil"),
+            gettext_noop("Slips per 100 characters"),
+            *KIND_NAMES.values(),
+            gettext_noop("Slips"),
             gettext_noop("Characters written"),
-            gettext_noop("Marks"),
-            gettext_noop("Percentage of 文言"),
             gettext_noop("Remark"),
         )
         for marked in self.compositions:
-            result = marked.result
-            percentage = None if result.share is None else round(100 * result.share, 1)
-            yield [marked.composition.name, result.characters, len(result.flags), percentage, marked.remark]
+            rates = [marked.slip_rate(), *map(marked.slip_rate, KIND_NAMES)]
+            rounded = [None if rate is None else round(rate, 1) for rate in rates]
+            name = marked.composition.name
+            yield [name, *rounded, marked.slips.total(), marked.result.characters, marked.remark]
 
     def _slips(self) -> Iterator[list[object]]:
         yield self._header(
-            gettext_noop("Word"), gettext_noop("Pupils"), gettext_noop("Times"), gettext_noop("Suggestions")
+            gettext_noop("Word"),
+            gettext_noop("Pupils"),
+            gettext_noop("Times"),
+            gettext_noop("Suggestions"),
+            gettext_noop("Kind"),
         )
         for slip in commonest_slips(self.compositions):
-            yield [slip.word, slip.pupils, slip.times, "、".join(slip.suggestions)]
+            kind = kind_name(slip.kind, slip.is_modern_thing, self._translate)
+            yield [slip.word, slip.pupils, slip.times, listed(slip.suggestions, self._translate), kind]
 
     def _marks(self) -> Iterator[list[object]]:
         yield self._header(
@@ -159,15 +168,28 @@ class HandBack:
             gettext_noop("Probability"),
             gettext_noop("Suggestions"),
             gettext_noop("Remark"),
+            gettext_noop("Kind"),
+            gettext_noop("Marked by"),
+            gettext_noop("Explanation"),
         )
+        teacher = self._translate(gettext_noop("Teacher"))
         for marked in self.compositions:
+            checkpoint()
             pupil = marked.composition.name
             for mark in marked.marks:
                 if mark.flag and mark.stands:
-                    suggestions = "、".join(mark.flag.suggestions)
-                    yield [pupil, mark.text, mark.flag.probability, suggestions, mark.remark]
+                    yield [
+                        pupil,
+                        mark.text,
+                        mark.found.probability if mark.found else None,
+                        listed(mark.flag.suggestions, self._translate),
+                        mark.remark,
+                        kind_name(mark.flag.kind, mark.flag.is_modern_thing, self._translate),
+                        teacher if mark.is_teachers else _PRODUCT,
+                        mark.flag.message.render(self._translate),
+                    ]
                 elif mark.remark:
-                    yield [pupil, mark.text, None, None, mark.remark]
+                    yield [pupil, mark.text, None, None, mark.remark, None, teacher]
 
 
 def _as_file(source: Source, limits: Limits) -> InputFile:

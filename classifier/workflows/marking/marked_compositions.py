@@ -1,17 +1,35 @@
 """Compositions with their marks and the teacher's notes, and what a class has in common."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from classifier.engine.proofreading.marks import Flag, Proofreading, Strictness, measured, shown
+from msgspec import structs
+
+from classifier.common.chunking import chunks
+from classifier.engine.proofreading.marks import (
+    Flag,
+    FlagKind,
+    Match,
+    Proofreading,
+    Strictness,
+    in_order,
+    measured,
+    shown,
+)
 from classifier.engine.proofreading.proofreader import RawFlags
+from classifier.engine.text.batch import Batch
 from classifier.engine.text.normalise import normalise
+from classifier.engine.text.sentences import Span
+from classifier.engine.text.word_lists import keyword_spans
 from classifier.formats.compositions import Composition
 from classifier.workflows.marking.built_in_proofreader import built_in_proofreader
-from classifier.workflows.marking.notes import WHOLE, Note
+from classifier.workflows.marking.notes import WHOLE, Note, Rule
+
+CHARACTERS_PER_SECOND = 100_000
+_PART_CHARACTERS = 20_000
 
 
 class Mark(NamedTuple):
@@ -20,9 +38,12 @@ class Mark(NamedTuple):
     start: int
     end: int
     text: str
-    flag: Flag | None
+    flag: Flag | None  # as the pupil sees it, with the teacher's kind and suggestion
+    found: Flag | None  # as the proofreader gave it
     dismissed: bool
     remark: str
+    suggestion: str | None  # the teacher's
+    is_by_rule: bool
 
     @property
     def stands(self) -> bool:
@@ -33,37 +54,78 @@ class Mark(NamedTuple):
     def is_clause(self) -> bool:
         return bool(self.flag and self.flag.kind == "clause")
 
+    @property
+    def is_teachers(self) -> bool:
+        """Return whether the teacher made the mark, or changed its kind or suggestion."""
+        return self.flag is not self.found
+
 
 @dataclass(frozen=True)
 class MarkedComposition:
-    key: int  # its id in a project, or else its place in the class
+    key: int  # tells it from the others in its class; in a project, its id
     composition: Composition
     findings: RawFlags
     notes: Sequence[Note] = ()
     strictness: Strictness = "normal"
     allowed: tuple[str, ...] = ()
+    rules: Sequence[Rule] = ()
 
     @cached_property
     def marks(self) -> list[Mark]:
-        """List the marks by their starts, with a clause before the words in it."""
+        """List the marks by their starts, with a longer one before those inside it."""
         text = self.composition.text
+        all_flags = {(flag.start, flag.end): flag for flag in self.findings.flags}
         shown_flags = shown(text, self.findings.flags, self.strictness, self.allowed)
-        flags = {(flag.start, flag.end): flag for flag in shown_flags}
         notes = {(note.start, note.end): note for note in self.notes if note.start < note.end <= len(text)}
-        spans = set(flags) | {span for span, note in notes.items() if note.remark}
+        rules = self._rules_by_span()
+        flagged = {(flag.start, flag.end) for flag in shown_flags} | set(rules)
+        flagged |= {span for span, note in notes.items() if note.is_mark}
         marks = []
-        for start, end in spans:
-            note = notes.get((start, end), Note(start, end))
-            marks.append(
-                Mark(start, end, text[start:end], flags.get((start, end)), note.dismissed, note.remark)
-            )
+        for span in flagged | {span for span, note in notes.items() if note.remark}:
+            found = all_flags.get(span) if span in flagged else None
+            marks.append(_mark(text, notes.get(span, Note(*span)), rules.get(span), found))
         return sorted(marks, key=lambda mark: (mark.start, -mark.end))
+
+    def _rules_by_span(self) -> dict[Span, Rule]:
+        """Find the rules' words, in either script, except inside one another or an allowed word."""
+        if not self.rules:
+            return {}
+        text = self.composition.text
+        by_word = {normalise(rule.word): rule for rule in self.rules}
+        starts, ends = keyword_spans(Batch([text]), tuple(by_word))
+        flags: list[Flag] = []
+        # A batch has a line break before its text.
+        for start, end in zip((starts - 1).tolist(), (ends - 1).tolist(), strict=True):
+            if not flags or flags[-1].end <= start:
+                flags.append(Flag(start, end, text[start:end], "word", 1.0, "lenient"))
+        return {
+            (flag.start, flag.end): by_word[normalise(flag.text)]
+            for flag in shown(text, flags, self.strictness, self.allowed)
+        }
 
     @cached_property
     def result(self) -> Proofreading:
-        """Measure the composition, without the flags that the teacher dismissed."""
-        flags = [mark.flag for mark in self.marks if mark.flag and mark.stands]
+        """Measure the composition, with the teacher's own marks and without the dismissed ones."""
+        flags = in_order(mark.flag for mark in self.marks if mark.flag and mark.stands)
         return measured(self.composition.text, flags, self.findings.reason)
+
+    @cached_property
+    def slips(self) -> Counter[FlagKind]:
+        """Count the slips by kind. A modern thing's name is none, nor is a clause with a slip inside it."""
+        flags = [flag for flag in self.result.flags if not flag.is_modern_thing]
+        starts = {flag.start for flag in flags if flag.kind != "clause"}
+        return Counter(
+            flag.kind
+            for flag in flags
+            if flag.kind != "clause" or starts.isdisjoint(range(flag.start, flag.end))
+        )
+
+    def slip_rate(self, kind: FlagKind | None = None) -> float | None:
+        """Return the slips per hundred characters, of one kind or all, or None if the text is not Chinese."""
+        if self.result.reason:
+            return None
+        count = self.slips[kind] if kind else self.slips.total()
+        return 100 * count / self.result.characters
 
     @property
     def remark(self) -> str:
@@ -71,10 +133,35 @@ class MarkedComposition:
         return next((note.remark for note in self.notes if (note.start, note.end) == WHOLE), "")
 
 
+def _mark(text: str, note: Note, rule: Rule | None, found: Flag | None) -> Mark:
+    """Return the mark at a place. A note there outranks a rule, which outranks the proofreader."""
+    words = text[note.start : note.end]
+    kind, suggestion, remark = note.kind, note.suggestion, note.remark
+    if rule and not note.dismissed:
+        remark = remark or rule.remark
+    if rule:
+        kind = kind or rule.kind
+        suggestion = rule.suggestion if suggestion is None else suggestion
+    flag = found
+    if kind and (not found or found.kind != kind or found.is_modern_thing):
+        flag = Flag(note.start, note.end, words, kind, 1.0, "lenient")
+    if suggestion is not None:
+        flag = flag or Flag(note.start, note.end, words, "word", 1.0, "lenient")
+        match = next((match for match in flag.matches if match.word == suggestion), Match(suggestion, 0, []))
+        flag = structs.replace(flag, suggestions=[suggestion], matches=[match])
+    return Mark(note.start, note.end, words, flag, found, note.dismissed, remark, suggestion, bool(rule))
+
+
+def findings_in(texts: Iterable[str]) -> Iterator[RawFlags]:
+    """Proofread the texts a part at a time, so that memory is bounded and the work can be stopped."""
+    for part in chunks(texts, str, characters=_PART_CHARACTERS):
+        yield from built_in_proofreader().find(part)
+
+
 def mark_all(
     compositions: Sequence[Composition], strictness: Strictness, allowed: tuple[str, ...]
 ) -> list[MarkedComposition]:
-    all_findings = built_in_proofreader().find([composition.text for composition in compositions])
+    all_findings = findings_in(composition.text for composition in compositions)
     return [
         MarkedComposition(key, composition, findings, strictness=strictness, allowed=allowed)
         for key, (composition, findings) in enumerate(zip(compositions, all_findings, strict=True))
@@ -86,21 +173,28 @@ class Slip(NamedTuple):
     pupils: int
     times: int
     suggestions: list[str]
+    kind: FlagKind
+    is_modern_thing: bool
 
 
 def commonest_slips(compositions: Iterable[MarkedComposition]) -> list[Slip]:
-    """Return the class's slips, with those that the most pupils made first."""
-    flags_by_word = defaultdict[str, list[Flag]](list)
-    pupils_by_word = defaultdict[str, set[int]](set)
+    """Return the class's slips, with those that the most pupils made first, and modern things last."""
+    flags_by_slip = defaultdict[tuple[str, FlagKind], list[Flag]](list)
+    pupils_by_slip = defaultdict[tuple[str, FlagKind], set[int]](set)
+    chosen_by_slip = defaultdict[tuple[str, FlagKind], list[str]](list)
     for marked in compositions:
-        for flag in marked.result.flags:
-            if flag.kind == "word":
-                word = normalise(flag.text)
-                flags_by_word[word].append(flag)
-                pupils_by_word[word].add(marked.key)
+        for mark in marked.marks:
+            if not mark.flag or mark.dismissed or (mark.is_clause and not mark.is_teachers):
+                continue
+            slip = normalise(mark.text), mark.flag.kind
+            flags_by_slip[slip].append(mark.flag)
+            pupils_by_slip[slip].add(marked.key)
+            if mark.suggestion is not None:
+                chosen_by_slip[slip].append(mark.suggestion)
     slips = []
-    for word, flags in flags_by_word.items():
-        matches = sorted(flags[0].matches, key=lambda match: -match.count)
-        suggestions = [match.word for match in matches]
-        slips.append(Slip(flags[0].text, len(pupils_by_word[word]), len(flags), suggestions))
-    return sorted(slips, key=lambda slip: (-slip.pupils, -slip.times))
+    for slip, flags in flags_by_slip.items():
+        first = flags[0]
+        suggestions = list(dict.fromkeys(chosen_by_slip[slip] or first.suggestions))
+        pupils = len(pupils_by_slip[slip])
+        slips.append(Slip(first.text, pupils, len(flags), suggestions, first.kind, first.is_modern_thing))
+    return sorted(slips, key=lambda slip: (slip.is_modern_thing, -slip.pupils, -slip.times))

@@ -1,19 +1,22 @@
 """A teacher's notes on a composition, and changes to them."""
 
 from collections.abc import Iterable
-from hashlib import sha256
-from typing import Annotated, NamedTuple
+from typing import Annotated, Literal, NamedTuple
 
-from msgspec import Meta, Struct, structs
+from msgspec import UNSET, Meta, Struct, UnsetType, structs
 from rapidfuzz.distance import Indel, MatchingBlock
 
 from classifier.common.errors import InputError
 from classifier.common.messages import ProofreadingMessage
+from classifier.engine.proofreading.marks import FlagKind
 from classifier.engine.text.sentences import Span
 
 WHOLE: Span = (0, 0)  # the place of a remark on the whole composition
 MAX_REMARK_LENGTH = 2_000
+MAX_SUGGESTION_LENGTH = 200
 Offset = Annotated[int, Meta(ge=0)]
+NoteKind = FlagKind | Literal[""]
+Suggestion = Annotated[str, Meta(max_length=MAX_SUGGESTION_LENGTH)]
 
 
 class Note(Struct, frozen=True, omit_defaults=True):
@@ -21,25 +24,43 @@ class Note(Struct, frozen=True, omit_defaults=True):
     end: Offset
     dismissed: bool = False
     remark: str = ""
+    kind: NoteKind = ""  # A kind makes it the teacher's own mark.
+    suggestion: Suggestion | None = None  # the one that the pupil sees; an empty one means "delete it"
+
+    @property
+    def is_mark(self) -> bool:
+        return bool(self.kind) or self.suggestion is not None
 
 
-class Change(NamedTuple):
-    """A teacher's edit to the note at one place. A field that is None stays as it is."""
+class Rule(NamedTuple):
+    """A teacher's mark that goes on a word wherever it stands."""
 
-    start: int
-    end: int
-    dismissed: bool | None = None
-    remark: str | None = None
-    seen: str | None = None  # the digest of the remark that the teacher started from
+    word: str
+    kind: FlagKind
+    suggestion: str | None = None
+    remark: str = ""
 
 
-def digest(remark: str) -> str:
-    return sha256(remark.encode(errors="replace")).hexdigest()[:8]
+class Change(Struct, frozen=True):
+    """A teacher's edit to the note at one place. A field that is unset stays as it is."""
+
+    start: Offset
+    end: Offset
+    dismissed: bool | UnsetType = UNSET
+    remark: str | UnsetType = UNSET
+    kind: NoteKind | UnsetType = UNSET
+    suggestion: Suggestion | UnsetType | None = UNSET
+    # The versions that the teacher's page has shown or sent. Any other is a colleague's, and is kept.
+    seen_remarks: list[str] | None = None
+    seen_suggestions: list[str | None] | None = None
+
+    def fits(self, text: str) -> bool:
+        return (self.start, self.end) == WHOLE or self.start < self.end <= len(text)
 
 
 class ChangedNotes(NamedTuple):
     notes: list[Note]
-    was_merged: bool  # A colleague had changed one of the remarks meanwhile, so both versions were kept.
+    was_merged: bool  # A colleague had changed one of them meanwhile, so both versions were kept.
 
 
 def changed(notes: Iterable[Note], changes: Iterable[Change], text: str) -> ChangedNotes:
@@ -47,18 +68,28 @@ def changed(notes: Iterable[Note], changes: Iterable[Change], text: str) -> Chan
     by_span = {(note.start, note.end): note for note in notes}
     was_merged = False
     for change in changes:
-        span = change.start, change.end
-        if span != WHOLE and not 0 <= change.start < change.end <= len(text):
+        if not change.fits(text):
             raise InputError(ProofreadingMessage.NO_SUCH_PLACE)
-        note = by_span.get(span, Note(*span))
-        dismissed = note.dismissed if change.dismissed is None else change.dismissed
-        remark = note.remark if change.remark is None else change.remark
-        was_changed_meanwhile = change.seen not in (None, digest(note.remark))
-        if was_changed_meanwhile and note.remark not in remark:
-            remark = note.remark if remark in note.remark else f"{note.remark}\n{remark}"
-            was_merged = True
-        by_span[span] = Note(*span, dismissed, remark)
-    return ChangedNotes([note for note in by_span.values() if note.dismissed or note.remark], was_merged)
+        span = change.start, change.end
+        before = by_span.get(span, Note(*span))
+        fields = {name: getattr(change, name) for name in Note.__struct_fields__}
+        mine = structs.replace(before, **{name: new for name, new in fields.items() if new is not UNSET})
+        by_span[span] = _with_colleagues_words(mine, before, change)
+        was_merged |= by_span[span] != mine
+    kept = [note for note in by_span.values() if note.dismissed or note.remark or note.is_mark]
+    return ChangedNotes(kept, was_merged)
+
+
+def _with_colleagues_words(mine: Note, stored: Note, change: Change) -> Note:
+    """Return my note, with any stored remark or suggestion that I had not seen joined to its remark."""
+    remark = mine.remark
+    is_remark_unseen = change.seen_remarks is not None and stored.remark not in change.seen_remarks
+    if is_remark_unseen and stored.remark not in remark:
+        remark = stored.remark if remark in stored.remark else f"{stored.remark}\n{remark}"
+    seen = change.seen_suggestions
+    if seen is not None and stored.suggestion not in (None, mine.suggestion, *seen):
+        remark = f"{remark}\n→ {stored.suggestion or '∅'}".strip()
+    return structs.replace(mine, remark=remark)
 
 
 def moved(notes: Iterable[Note], before: str, after: str) -> list[Note]:

@@ -4,10 +4,12 @@ import re
 from bisect import bisect_right
 from collections.abc import Sequence
 from copy import deepcopy
+from datetime import UTC, datetime
 from io import BytesIO
-from itertools import accumulate
+from itertools import accumulate, count
 from typing import Any, NamedTuple
 
+from classifier.common.checkpoints import checkpoint
 from classifier.formats.base import InputFile
 from classifier.formats.files.packages import local_name, open_package
 from classifier.formats.types.prose.docx import located_pieces
@@ -16,6 +18,7 @@ from classifier.formats.types.prose.docx_body import Piece
 _MAX_XML_BYTES = 2**24  # The parts are held as trees, which take many times as much.
 # Matches a character that XML cannot hold, such as NUL or a form feed.
 _NOT_IN_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+_W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 _PRESERVE = "{http://www.w3.org/XML/1998/namespace}space"
 
 
@@ -50,15 +53,39 @@ def plain_docx(text: str) -> bytes:
 
 def commented(file: InputFile, comments: Sequence[Comment]) -> bytes:
     """Return the Word file with the comments added."""
+    from docx.opc.constants import RELATIONSHIP_TYPE
     from docx.text.run import Run
 
     document = _opened(file)
     text = _Text(document.element, [piece for piece in located_pieces(file) if piece.text])
     text.split_at({edge for comment in comments for edge in (comment.start, comment.end)})
-    for start, end, author, remark in comments:
-        runs = [Run(text.run_at(place), document) for place in (start, end - 1)]
-        document.add_comment(runs, _NOT_IN_XML.sub(" ", remark), _NOT_IN_XML.sub(" ", author))
+    # python-docx's add_comment reads every comment again to find a new id, which takes quadratic time.
+    all_comments = document.part.part_related_by(RELATIONSHIP_TYPE.COMMENTS).element
+    taken_ids = {existing.comment_id for existing in document.comments}
+    free_ids = (number for number in count() if number not in taken_ids)
+    for comment, comment_id in zip(comments, free_ids, strict=False):
+        checkpoint()
+        _append_comment(all_comments, comment, comment_id)
+        first, last = (Run(text.run_at(place), document) for place in (comment.start, comment.end - 1))
+        first.mark_comment_range(last, comment_id)
     return _saved(document)
+
+
+def _append_comment(all_comments: Any, comment: Comment, comment_id: int) -> None:
+    from lxml.etree import SubElement
+
+    attributes = {
+        f"{_W}id": str(comment_id),
+        f"{_W}author": _NOT_IN_XML.sub(" ", comment.author),
+        f"{_W}date": datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ"),
+    }
+    element = SubElement(all_comments, f"{_W}comment", attributes)
+    for number, line in enumerate(_NOT_IN_XML.sub(" ", comment.text).split("\n")):
+        paragraph = SubElement(element, f"{_W}p")
+        SubElement(SubElement(paragraph, f"{_W}pPr"), f"{_W}pStyle", {f"{_W}val": "CommentText"})
+        if number == 0:
+            SubElement(SubElement(paragraph, f"{_W}r"), f"{_W}annotationRef")
+        SubElement(SubElement(paragraph, f"{_W}r"), f"{_W}t", {_PRESERVE: "preserve"}).text = line
 
 
 def _saved(document: Any) -> bytes:
