@@ -160,21 +160,25 @@ class ProofreadForm(ClassFilesForm):
     def original_sources(self) -> list[Source]:
         return [*self.sources(), *map(upload_source, self.cleaned_data["originals"])]
 
-    def update_class(self, limits: Limits) -> Entry | None:
-        """Add this request's files or text to the class. Return the entry to show, or None for the table."""
+    def update_class(self, limits: Limits) -> None:
+        """Add this request's files or text to the class, or remove a composition from it."""
         given = self.cleaned_data
         unsaved: UnsavedClass = given["carried"]
-        opened = given["opened"]
         if given["remove"] is not None:
             unsaved.remove(given["remove"])
         elif given["uploads"]:
             if self._add_uploads(unsaved, limits):
-                opened = None
+                given["opened"] = None
         elif given["text"].strip():
-            opened = self._add_text(unsaved, limits)
+            given["opened"] = self._add_text(unsaved, limits)
+
+    def entry_to_show(self) -> Entry | None:
+        """Return the composition that the page is to show, or None for the table."""
+        given = self.cleaned_data
+        unsaved: UnsavedClass = given["carried"]
         if len(unsaved.entries) == 1:
             return unsaved.entries[0]
-        return unsaved.entry(opened if given["open"] is None else given["open"])
+        return unsaved.entry(given["opened"] if given["open"] is None else given["open"])
 
     def _add_uploads(self, unsaved: UnsavedClass, limits: Limits) -> bool:
         """Add the files' compositions to the class, and return whether any is new."""

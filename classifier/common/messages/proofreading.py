@@ -30,6 +30,9 @@ class ProofreadingMessage(Template):
     ONE_COMPOSITION_A_FILE = gettext_noop("A Word file takes one composition. For several, ask for a zip.")
     NO_SUCH_PLACE = gettext_noop("That place is not in the composition.")
     UNREADABLE_NOTES = gettext_noop("The notes that the page sent could not be read.")
+    TOO_MANY_MARKS = gettext_noop(
+        "Too many of your marks lie over one another. Remove some of the long ones."
+    )
     NO_WORD_TO_MARK = gettext_noop(
         "Only a word or phrase of up to %(limit)s characters, on one line, can be marked everywhere."
     )

@@ -35,10 +35,10 @@ class _SortableColumn(NamedTuple):
     starts_descending: bool = True
 
 
-_COLUMNS = {
+_COLUMNS: dict[str, _SortableColumn] = {
     "name": _SortableColumn(_("Pupil"), _name_order, starts_descending=False),
     "slips": _SortableColumn(_("Slips per 100 characters"), partial(_rate_order, None)),
-    **{kind: _SortableColumn(_(name), partial(_rate_order, kind)) for kind, name in KIND_NAMES.items()},
+    **{str(kind): _SortableColumn(_(name), partial(_rate_order, kind)) for kind, name in KIND_NAMES.items()},
     "length": _SortableColumn(_("Characters written"), lambda marked: marked.result.characters),
 }
 

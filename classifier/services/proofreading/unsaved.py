@@ -1,6 +1,7 @@
 """A visitor's class and notes. The server stores nothing, so the browser sends them with each request."""
 
 import secrets
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Any
@@ -46,10 +47,13 @@ class UnsavedClass(Struct):
         return next((entry for entry in self.entries if entry.key == key), None)
 
     def change_notes(self, edits: Iterable[Edit]) -> None:
+        by_key = defaultdict[int, list[Edit]](list)
         for edit in edits:
-            entry = self.entry(edit.composition)
-            if entry and edit.fits(entry.composition.text):
-                entry.notes = notes.changed(entry.notes, [edit], entry.composition.text).notes
+            by_key[edit.composition].append(edit)
+        for entry in self.entries:
+            text = entry.composition.text
+            fitting = [edit for edit in by_key[entry.key] if edit.fits(text)]
+            entry.notes = notes.changed(entry.notes, fitting, text).notes
 
     def remove(self, key: int) -> None:
         self.entries = [entry for entry in self.entries if entry.key != key]

@@ -46,8 +46,9 @@ def page(request: HttpRequest) -> HttpResponse:
     form = ProofreadForm(posted(request), request.FILES or None)
     context: dict[str, Any] = {"form": form, "examples": EXAMPLES, "can_note": True}
     if form.is_valid():
-        with errors_in(form):
-            context |= _result(request, form)
+        with errors_in(form):  # The class is still shown when a late file is refused.
+            form.update_class(access.limits(request))
+        context |= _result(request, form)
     if form.is_bound and "carried" in form.cleaned_data:  # Even a refusal keeps the notes.
         context["carried"] = msgspec.json.encode(form.cleaned_data["carried"]).decode()
     return page_or_result(request, "proofreading", context)
@@ -55,7 +56,7 @@ def page(request: HttpRequest) -> HttpResponse:
 
 def _result(request: HttpRequest, form: ProofreadForm) -> dict[str, Any]:
     """Return the context of the class's table, or of the one composition that is open."""
-    opened = form.update_class(access.limits(request))
+    opened = form.entry_to_show()
     the_class: unsaved.UnsavedClass = form.cleaned_data["carried"]
     if not the_class.entries:
         return {}
@@ -94,11 +95,11 @@ def download(request: HttpRequest, format_name: str) -> HttpResponseBase:
         first_field_errors = next(iter(form.errors.values()))
         return refusal(request, 400, str(first_field_errors[0]))
     try:
-        opened = form.update_class(limits)
+        form.update_class(limits)
         sources = form.original_sources()
     except InputError as error:
         return refusal(request, 400, error.message.render(_))
-    marked = _marked(request, form, opened)
+    marked = _marked(request, form, form.entry_to_show())
     notices = list(map(Message.from_json, form.cleaned_data["carried"].all_notices))
     with open_class(sources, limits) as files:
         hand_back = HandBack(marked, notices, lambda: files, _, limits)

@@ -175,26 +175,33 @@ class Slip(NamedTuple):
     suggestions: list[str]
     kind: FlagKind
     is_modern_thing: bool
+    is_automatic: bool  # Allowing the word would take some of these marks away.
 
 
 def commonest_slips(compositions: Iterable[MarkedComposition]) -> list[Slip]:
     """Return the class's slips, with those that the most pupils made first, and modern things last."""
-    flags_by_slip = defaultdict[tuple[str, FlagKind], list[Flag]](list)
+    marks_by_slip = defaultdict[tuple[str, FlagKind], list[Mark]](list)
     pupils_by_slip = defaultdict[tuple[str, FlagKind], set[int]](set)
-    chosen_by_slip = defaultdict[tuple[str, FlagKind], list[str]](list)
     for marked in compositions:
         for mark in marked.marks:
-            if not mark.flag or mark.dismissed or (mark.is_clause and not mark.is_teachers):
-                continue
-            slip = normalise(mark.text), mark.flag.kind
-            flags_by_slip[slip].append(mark.flag)
-            pupils_by_slip[slip].add(marked.key)
-            if mark.suggestion is not None:
-                chosen_by_slip[slip].append(mark.suggestion)
+            if mark.flag and mark.stands and (mark.is_teachers or not mark.is_clause):
+                slip = normalise(mark.text), mark.flag.kind
+                marks_by_slip[slip].append(mark)
+                pupils_by_slip[slip].add(marked.key)
     slips = []
-    for slip, flags in flags_by_slip.items():
-        first = flags[0]
-        suggestions = list(dict.fromkeys(chosen_by_slip[slip] or first.suggestions))
-        pupils = len(pupils_by_slip[slip])
-        slips.append(Slip(first.text, pupils, len(flags), suggestions, first.kind, first.is_modern_thing))
+    for slip, marks in marks_by_slip.items():
+        first = marks[0].flag
+        assert first
+        chosen = [mark.suggestion for mark in marks if mark.suggestion is not None]
+        slips.append(
+            Slip(
+                word=first.text,
+                pupils=len(pupils_by_slip[slip]),
+                times=len(marks),
+                suggestions=list(dict.fromkeys(chosen or first.suggestions)),
+                kind=first.kind,
+                is_modern_thing=first.is_modern_thing,
+                is_automatic=any(mark.is_by_rule or not mark.is_teachers for mark in marks),
+            )
+        )
     return sorted(slips, key=lambda slip: (slip.is_modern_thing, -slip.pupils, -slip.times))

@@ -14,6 +14,7 @@ from classifier.engine.text.sentences import Span
 WHOLE: Span = (0, 0)  # the place of a remark on the whole composition
 MAX_REMARK_LENGTH = 2_000
 MAX_SUGGESTION_LENGTH = 200
+_MAX_NOTED_CHARACTERS = 100_000  # of one composition, counted again for each note over them
 Offset = Annotated[int, Meta(ge=0)]
 NoteKind = FlagKind | Literal[""]
 Suggestion = Annotated[str, Meta(max_length=MAX_SUGGESTION_LENGTH)]
@@ -77,7 +78,14 @@ def changed(notes: Iterable[Note], changes: Iterable[Change], text: str) -> Chan
         by_span[span] = _with_colleagues_words(mine, before, change)
         was_merged |= by_span[span] != mine
     kept = [note for note in by_span.values() if note.dismissed or note.remark or note.is_mark]
+    require_room_for(kept)
     return ChangedNotes(kept, was_merged)
+
+
+def require_room_for(notes: Iterable[Note]) -> None:
+    """Refuse a composition's notes if they cover too much, since each is shown with the words under it."""
+    if sum(abs(note.end - note.start) for note in notes) > _MAX_NOTED_CHARACTERS:
+        raise InputError(ProofreadingMessage.TOO_MANY_MARKS)
 
 
 def _with_colleagues_words(mine: Note, stored: Note, change: Change) -> Note:

@@ -7,6 +7,7 @@ const NO_NOTE = { kind: "", suggestion: null, remark: "", dismissed: false, isAu
 const WHOLE = { start: 0, end: 0 };
 const MAX_WORD_LENGTH = 100;
 const MAX_LOOK_UP_LENGTH = 4;
+const HEADER_HEIGHT = 60; // in pixels; it stays at the top of the window
 const TOUCH_PAUSE_MS = 400;
 
 let edits;
@@ -65,7 +66,7 @@ function showPlace() {
 function bringIntoView() {
   const box = rangeOf(place).getBoundingClientRect();
   const hiddenBelow = box.bottom + editor.offsetHeight + 24 - innerHeight;
-  if (box.top < 0) scrollBy(0, box.top - 24);
+  if (box.top < HEADER_HEIGHT) scrollBy(0, box.top - HEADER_HEIGHT);
   else if (hiddenBelow > 0) scrollBy(0, hiddenBelow);
 }
 

@@ -150,8 +150,9 @@ addEventListener("popstate", () => {
 let checkedText = text.value;
 form.addEventListener("htmx:afterSwap", ({ target, detail }) => {
   if (target.id !== "result") return;
+  // Files that were refused are not sent again either, or they would stop the class from being handed back.
+  if (target.querySelector("#class, #composition")) read = detail.requestConfig.reading;
   if (!target.querySelector(".problem")) {
-    read = detail.requestConfig.reading;
     checkedText = detail.requestConfig.formData.get("text");
     if (checkedText === text.value) isNewText = false;
     keepOriginals(detail.requestConfig.files.filter((file) => !PLAIN_FILE.test(file.name)));

@@ -4,6 +4,8 @@ import json
 import pytest
 from python_calamine import CalamineWorkbook
 
+from classifier.common.checkpoints import checked_by
+from classifier.workflows.marking.marked_compositions import findings_in
 from tests.compositions import FIRST, SECOND, THIRD, comments, edits, members, uploads
 from tests.pages import soup, submitted, table_rows, texts
 from tests.samples import docx
@@ -37,7 +39,9 @@ def test_a_mark_shows_its_kind_explanation_and_suggestions(client):
     assert texts(page, "#words .slip") == ["觉得"]
     assert texts(page, "#mark-1-3 .kind") == ["白话 word"]
     assert "“觉得” is a 白话 word" in page.select_one("#mark-1-3 .hint").text
-    assert "以为" in [button["data-choose"] for button in page.select("#mark-1-3 [data-choose]")]
+    assert "以为" in [
+        button["data-choose"] for button in page.find_all("button", attrs={"data-choose": True})
+    ]
     assert not page.select("#words b")
 
 
@@ -126,6 +130,7 @@ def test_notes_follow_their_words_through_an_edit_and_outlast_a_wrong_file(clien
     picture = uploads({"a.png": b"\x89PNG\r\n\x1a\n" + bytes(99)})
     page = soup(again(client, page, uploads=picture, **edits(key_of(page), (2, 4, {"remark": "用“父”"}))))
     assert "a.png is not a kind of file" in page.select_one("#result .problem").text
+    assert texts(page, "#words") == [SECOND]
     page = soup(again(client, page, text=SECOND.replace("爸爸", "父")))
     assert texts(page, ".slip.dismissed") == ["觉得"]
     assert texts(page, "#remark-whole") == ["爸爸：用“父”"]
@@ -138,6 +143,14 @@ def test_notes_follow_their_words_through_an_edit_and_outlast_a_wrong_file(clien
         {"entries": [{"composition": {"name": "x", "text": "之" * 10_001}}]},
         {"notices": {"a": [{"id": "%(a)999999999s", "values": {"a": ""}}]}},
         {"notices": {"a": [{}]}},
+        {
+            "entries": [
+                {
+                    "composition": {"name": "x", "text": "之"},
+                    "notes": [{"start": 0, "end": 10**6, "kind": "word"}],
+                }
+            ]
+        },
     ],
 )
 def test_what_a_page_carries_is_checked(client, carried):
@@ -145,6 +158,16 @@ def test_what_a_page_carries_is_checked(client, carried):
         "could not be read"
         in start(client, text=FIRST, carried=json.dumps(carried)).select_one("#result").text
     )
+
+
+def test_a_large_class_is_proofread_in_parts_that_can_be_stopped():
+    def leave():
+        raise InterruptedError
+
+    texts_left = iter([THIRD * 700] * 20)
+    with checked_by(leave), pytest.raises(InterruptedError):
+        list(findings_in(texts_left))
+    assert len(list(texts_left)) > 15
 
 
 def test_a_word_s_renderings_come_with_its_characters(client):
