@@ -1,6 +1,7 @@
 """A register profile of some corpora: by work and chapter, or by columns."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from typing import Any
 
 from classifier.common.errors import InputError
@@ -9,7 +10,7 @@ from classifier.engine.scoring.model import Model
 from classifier.engine.study.document_counts import TableDocument
 from classifier.engine.study.group_by import GroupBy
 from classifier.engine.study.grouped_profile import GroupedProfile, grouped_profile
-from classifier.engine.study.passages import Passage
+from classifier.engine.study.passages import Contents, Passage
 from classifier.engine.study.profile import Profile, profile
 from classifier.formats.books import CHAPTER_COLUMN, MATTER
 from classifier.models import Corpus, Project
@@ -80,7 +81,8 @@ def _by_columns(reading: Reading, model: Model, by: GroupBy) -> GroupedProfile:
 
     def documents() -> Iterator[TableDocument]:
         nonlocal front_matter
-        for row in reading.rows():
+        # These contents are thrown away, so that their limit on chapters does not mark the study as cut.
+        for row in replace(reading, contents=Contents()).rows():
             columns = row.columns
             if columns.get(CHAPTER_COLUMN) == str(MATTER):
                 front_matter += 1

@@ -16,7 +16,7 @@ def corpus(team):
         user=team.owner,
         corpus_name="报刊",
         sources=[pasted_source(dated_table(), "报刊.csv")],
-        options=ReadOptions(label_from="none"),
+        options=ReadOptions(),
         params=ImportParams(duplicates="keep"),
     )
     return import_.corpus
@@ -72,3 +72,9 @@ def test_the_api_groups_by_two_columns_and_names_a_missing_one(team, corpus):
     groups = team.api().get(f"studies/{Study.objects.get().pk}").json()["result"]["groups"]
     assert [group["group"] for group in groups] == ["1900–1999 · 林纾", "1900–1999 · 胡适", " · 胡适"]
     assert "author, year" in team.api().post(address, body | {"by": ["yaer"]}).text
+
+
+def test_the_limit_on_chapters_is_not_one_on_a_table_s_documents(corpus, monkeypatch):
+    monkeypatch.setattr("classifier.engine.study.passages.MAX_CHAPTERS", 2)
+    study = study_of(corpus, "profile", by=("author",))
+    assert (len(study.result["documents"]), study.is_cut) == (5, False)
