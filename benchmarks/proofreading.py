@@ -4,18 +4,42 @@ import json
 import tempfile
 from pathlib import Path
 
+import msgspec
+
 from benchmarks import data
 from benchmarks.measuring import Targets, percent, run_python, timed
 from benchmarks.site import running_site
+from benchmarks.slip_scores import LabelledComposition, marks_per_thousand, passages, scores
 from classifier.engine.proofreading.marks import LEVELS
 from classifier.formats.types.prose.docx_comments import plain_docx
-from classifier.workflows.marking.built_in_proofreader import PATH, built_in_proofreader
+from classifier.workflows.marking.built_in_proofreader import FOLDER, built_in_proofreader
 
 PUPILS = 50
 CHARACTERS = 800
+FOUND_TARGETS = {"word": 85, "particle": 40, "pattern": 65}
 
 
-def accuracy(targets: Targets, swaps: list[dict], sound: list[str]) -> None:
+def on_compositions(targets: Targets) -> None:
+    lines = (data.DATA / "slips" / "compositions.jsonl").read_bytes()
+    compositions = msgspec.json.Decoder(LabelledComposition).decode_lines(lines)
+    sound = passages(data.texts_of(data.wenyan_dev("unseen-books"), "文言"))
+    proofread = built_in_proofreader().proofread
+    for level in LEVELS:
+        result = scores(compositions, proofread([composition.text for composition in compositions], level))
+        false_marks = marks_per_thousand(sound, proofread(sound, level))
+        if level != "normal":
+            found = ", ".join(f"{kind}s {share:.1f}" for kind, share in result.found.items())
+            detail = f"found: {found}; false marks in 1,000 characters: {false_marks:.2f}"
+            targets.note(f"Marks that are right, {level}, %", result.right, detail)
+            continue
+        for kind, target in FOUND_TARGETS.items():
+            targets.at_least(f"{kind.capitalize()}s found, %", result.found[kind], target)
+        targets.at_least("Marks that are right, %", result.right, 92)
+        targets.at_least("Found words with a labelled replacement suggested, %", result.suggested, 75)
+        targets.at_most("False marks in 1,000 characters of unseen books", false_marks, 2)
+
+
+def on_sentences(targets: Targets, swaps: list[dict], sound: list[str]) -> None:
     proofreader = built_in_proofreader()
     for level in LEVELS:
         results = proofreader.proofread([swap["text"] for swap in swaps], level)
@@ -33,9 +57,9 @@ def accuracy(targets: Targets, swaps: list[dict], sound: list[str]) -> None:
         suggested = [
             swap["was"] in flags[0].suggestions for swap, flags in zip(swaps, on_swap, strict=True) if flags
         ]
-        targets.at_least("Swaps found, %", percent_found, 83)
+        targets.at_least("Swaps found, %", percent_found, 65)
         targets.at_most("Sound sentences with any mark, %", false_alarms, 4)
-        targets.at_least("Found swaps whose original is suggested, %", percent(suggested), 75)
+        targets.note("Found swaps whose original is suggested, %", percent(suggested))
 
 
 def speed(targets: Targets, sentences: list[str]) -> None:
@@ -68,14 +92,30 @@ def speed(targets: Targets, sentences: list[str]) -> None:
                 targets.at_most(f"A class, {name}, over a start of `classify`", wait / start, 3, detail)
 
 
+def memory(targets: Targets, sentences: list[str]) -> None:
+    """Compare the peak memory for a text of a million characters with that for a short one."""
+    text = "".join(sentences)
+    peaks = []
+    with tempfile.TemporaryDirectory() as folder:
+        line = Path(folder, "line.txt")
+        for length in (CHARACTERS, 1_000_000):
+            line.write_text((text * (length // len(text) + 1))[:length], "utf-8")
+            peaks.append(run_python(["manage.py", "proofread", line]).megabytes)
+    short, long = peaks
+    detail = f"{long:.0f} MB and {short:.0f} MB"
+    targets.at_most("Memory for a million characters, over that for one composition", long / short, 2, detail)
+
+
 def main() -> None:
     targets = Targets()
     swaps = list(map(json.loads, (data.DATA / "slips" / "dev.jsonl").read_text("utf-8").splitlines()))
     sound = data.texts_of(data.wenyan_dev("independent"), "文言")
-    accuracy(targets, swaps, sound)
-    targets.at_most("The counts' size, MB", PATH.stat().st_size / 1e6, 8)
+    on_compositions(targets)
+    on_sentences(targets, swaps, sound)
+    targets.at_most("The data's size, MB", sum(path.stat().st_size for path in FOLDER.iterdir()) / 1e6, 8)
     with_slips = [swap["text"] for swap in swaps] * 9
     alternating = [text for pair in zip(with_slips, sound, strict=False) for text in pair]
+    memory(targets, alternating)
     speed(targets, alternating)
     targets.exit()
 

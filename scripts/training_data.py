@@ -1,7 +1,7 @@
 """The rows that the built-in models learn from. See docs/model-card.md."""
 
-from collections.abc import Iterable, Mapping
-from itertools import chain
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import chain, compress, pairwise
 from pathlib import Path
 
 from classifier.engine.examples import Example
@@ -9,6 +9,7 @@ from classifier.engine.training.presets import FAST
 from classifier.engine.training.sampling import shuffled
 from classifier.engine.training.trainers import train
 from classifier.formats import Record, path_sources, read
+from classifier.workflows import built_in
 
 # Each maps the corpora's labels to a model's. The default leaves 近代白话 out, since it lies between its two.
 DEFAULT_LABELS = {"文言": "文言", "白话": "白话", "现代白话": "白话", "粤语": "白话"}
@@ -62,3 +63,18 @@ def training_files(folders: Iterable[str | Path]) -> list[list[Example]]:
 
 def relabelled(examples: Iterable[Example], labels: Mapping[str, str]) -> list[Example]:
     return [(labels[label], text) for label, text in examples if label in labels]
+
+
+def translated_pairs(rows: Iterable[Record]) -> list[tuple[Record, Record]]:
+    """Return each 文言 sentence that its translation follows, with that translation."""
+    return [
+        (first, second)
+        for first, second in pairwise(rows)
+        if (first.label, second.label) == ("文言", "白话") and first.source == second.source
+    ]
+
+
+def without_vernacular(rows: Sequence[Record]) -> list[Record]:
+    """Leave out the rows that the default model takes for 白话, since 文言 books quote speech."""
+    probabilities = built_in.load(built_in.DEFAULT).predict([row.text for row in rows]).probabilities
+    return list(compress(rows, probabilities[:, 1] < 0.5))

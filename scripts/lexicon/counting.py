@@ -17,7 +17,7 @@ from classifier.engine.proofreading.lexicon import (
 from classifier.engine.proofreading.names import is_name
 from classifier.engine.text.batch import batches
 from classifier.engine.text.normalise import normalise
-from classifier.engine.text.words import dictionary_entries, jieba_spans
+from classifier.engine.text.words import dictionary_entries, jieba_spans, tagged_words
 from scripts.lexicon.alignment import Pair, align
 
 _HAN_RUN = re.compile("[\u3400-\u9fff]+")
@@ -27,13 +27,14 @@ _MIN_USES = 3
 _MIN_LISTED = 20  # A word this frequent in jieba's dictionary is kept even if the texts lack it.
 _MIN_CHARACTER_USES = 20  # Translations have misprints, and pieces of names.
 # A good suggestion was made this often, and in this share of the word's uses.
-_MIN_MATCHES = 2
+_MIN_MATCHES = 3
 _MIN_SHARE = 0.02
 _PHRASE_MARGINS = (0, 1), (1, 0), (0, 2), (1, 1), (2, 0)  # characters to the left and right of a word
 _MIN_PHRASE_COUNT = 2
 _PHRASES = 3
 _MIN_COMPLETED_SHARE = 0.3
 _RENDERINGS = 8
+_MIN_RENDERED = 2
 
 
 class Link(NamedTuple):
@@ -154,9 +155,6 @@ def count_lexicon(
     dictionary = dictionary_entries()
     in_modern = Counter(word for words in cut(modern) for word in words)
     translated = Counter(word for translation in translations for word in translation.words)
-    copied = Counter(
-        word for translation in translations for word in translation.words if word in translation.original
-    )
     uses = in_modern + translated
     # It makes counts in 白话 comparable with those in 文言.
     scale = sum(map(len, classical)) / sum(len(word) * count for word, count in uses.items())
@@ -179,9 +177,7 @@ def count_lexicon(
         word: Entry(
             modern=in_modern[word],
             translated=translated[word],
-            copied=copied[word],
             classical=in_classical[word],
-            listed=dictionary[word][0],
             suggestions=tuple(
                 ClassicalWord(original, count, phrases[word, original])
                 for original, count in good[word].items()
@@ -267,8 +263,17 @@ def _renderings(matches: dict[str, Counter[str]]) -> dict[str, Gloss]:
     glosses = {}
     for original, words in sorted(by_original.items()):
         commonest = tuple(
-            (word, count) for word, count in words.most_common(_RENDERINGS) if count >= _MIN_MATCHES
-        )
+            (word, count)
+            for word, count in words.most_common()
+            if count >= _MIN_RENDERED and not _only_names(word, original)
+        )[:_RENDERINGS]
         if commonest and words.total() >= _MIN_USES and len(original) <= MAX_WORD_LENGTH:
             glosses[original] = Gloss(words.total(), commonest)
     return glosses
+
+
+def _only_names(word: str, original: str) -> bool:
+    """Say whether a rendering only tells who or where is meant in one book, as 陈平 does for 平."""
+    if word in (original, f"{original}国"):
+        return False
+    return any(len(part) > 1 and is_name(part, tag) for part, tag in tagged_words(word))

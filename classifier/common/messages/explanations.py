@@ -38,6 +38,7 @@ class ExplanationMessage(Template):
         "也 ends a judgement or an explanation, as in 此吾师也. It does not end an account of what"
         " happened, or stand inside a phrase."
     )
+    ALSO = gettext_noop("For “also”, 文言 uses 亦. Its 也 only ends a clause.")
     YI = gettext_noop(
         "矣 ends a clause to say that things have changed, as in 吾老矣. It is not 了: it cannot "
         "stand before an object, or end a judgement."

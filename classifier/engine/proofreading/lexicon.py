@@ -1,4 +1,8 @@
-"""What proofreading knows about words. Every word is folded, as by `normalise`."""
+"""What translations tell about words. Every word is folded, as by `normalise`."""
+
+import gzip
+
+import msgspec
 
 from classifier.engine.frozen import Frozen
 
@@ -19,9 +23,7 @@ class Entry(Frozen, frozen=True, array_like=True, gc=False):
 
     modern: int  # uses in texts that were written in 白话
     translated: int  # uses in translations
-    copied: int  # those of them whose original has the word too
     classical: int  # places in 文言 where these characters stand together, as a word or by chance
-    listed: int  # its frequency in jieba's dictionary
     suggestions: tuple[ClassicalWord, ...] = ()
 
 
@@ -36,3 +38,10 @@ class Lexicon(Frozen, frozen=True):
     entries: dict[str, Entry]
     renderings: dict[str, Gloss]
     traditional: dict[str, str] = {}  # by character
+
+    def dumps(self) -> bytes:
+        return gzip.compress(msgspec.json.encode(self), mtime=0)
+
+    @classmethod
+    def loads(cls, data: bytes) -> "Lexicon":
+        return msgspec.json.decode(gzip.decompress(data), type=cls)

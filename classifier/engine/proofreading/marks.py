@@ -18,6 +18,7 @@ from classifier.engine.text.word_lists import keyword_spans
 Strictness = Literal["lenient", "normal", "strict"]
 LEVELS: tuple[Strictness, ...] = get_args(Strictness)
 FlagKind = Literal["word", "particle", "pattern", "clause"]
+MODERN_THING = "modern_thing"  # the cause of the softer note
 
 
 class Match(Struct, frozen=True, gc=False):
@@ -56,7 +57,12 @@ class Flag(Struct, frozen=True, gc=False):
     @property
     def is_modern_thing(self) -> bool:
         """Return whether it only names a modern thing, such as 手机, which a pupil may well keep."""
-        return self.cause == "modern_thing"
+        return self.cause == MODERN_THING
+
+    @property
+    def is_slip(self) -> bool:
+        """Return whether it is on a word, particle or pattern that the pupil should mend."""
+        return self.kind != "clause" and not self.is_modern_thing
 
 
 class Proofreading(Struct, frozen=True):
@@ -99,12 +105,16 @@ def shown(text: str, flags: Sequence[Flag], strictness: Strictness, allowed: tup
 
 
 def _without_lone_clauses(text: str, flags: list[Flag]) -> list[Flag]:
-    """Drop a clause's flag if its sentence has no marked word, so that no mark is without a cause."""
+    """Drop a clause's flag if its sentence has no marked slip, so that no mark is without a cause."""
     if all(flag.kind != "clause" for flag in flags):
         return flags
     starts = [start for start, _ in sentences(text)]
-    sentences_with_word = {bisect_right(starts, flag.start) for flag in flags if flag.kind != "clause"}
-    return [flag for flag in flags if bisect_right(starts, flag.start) in sentences_with_word]
+    sentences_with_slip = {bisect_right(starts, flag.start) for flag in flags if flag.is_slip}
+    return [
+        flag
+        for flag in flags
+        if flag.kind != "clause" or bisect_right(starts, flag.start) in sentences_with_slip
+    ]
 
 
 def in_order(flags: Iterable[Flag]) -> list[Flag]:

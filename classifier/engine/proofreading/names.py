@@ -1,7 +1,7 @@
 """Names and titles, which stay as they are in 文言 and so are never marked."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 
 from classifier.engine.text.sentences import Span
 
@@ -55,12 +55,15 @@ def title_spans(text: str) -> Iterator[Span]:
     return (title.span() for title in _TITLE.finditer(text))
 
 
-def name_spans(tagged: list[tuple[str, str]], text: str) -> Iterator[Span]:
-    """Yield the spans of names. `tagged` is the whole of the folded text, as jieba's words and their tags."""
+def name_spans(tagged: list[tuple[str, str]], text: str, everyday: Container[str]) -> Iterator[Span]:
+    """Yield the spans of names. `tagged` is the whole of the folded text, as jieba's words and their tags.
+
+    An `everyday` word is a name only by its place, as 美丽 is in 王美丽.
+    """
     start = 0
     previous = ""
     for word, tag in tagged:
-        is_listed = len(word) > 2 and is_name(word, tag)
+        is_listed = len(word) > 1 and is_name(word, tag) and word not in everyday
         is_given = previous in _SURNAMES and len(word) == 2 and tag in _GIVEN_NAME_TAGS
         if is_listed or is_given or text.endswith(_NAMING, 0, start):
             yield start, start + len(word)

@@ -1,20 +1,19 @@
-"""Finds the 白话 words and clauses of 文言 texts."""
+"""Finds the slips and 白话 clauses of 文言 texts."""
 
-from bisect import bisect_left, bisect_right
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import groupby
-from operator import attrgetter, itemgetter
+from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
+from msgspec import structs
 
-from classifier.engine.arrays import Floats, Integers, as_spans, covered
+from classifier.common.checkpoints import checkpoint
+from classifier.common.chunking import chunks
+from classifier.engine.arrays import as_spans, covered
 from classifier.engine.documents.pieces import SpanVerdict, classify_documents
-from classifier.engine.proofreading.candidates import Candidates
-from classifier.engine.proofreading.character_model import CharacterModel
-from classifier.engine.proofreading.detector import Detector
-from classifier.engine.proofreading.lexicon import MAX_SUGGESTIONS, MAX_WORD_LENGTH, Lexicon
+from classifier.engine.proofreading.lexicon import ClassicalWord, Lexicon
 from classifier.engine.proofreading.marks import (
     LEVELS,
     Flag,
@@ -27,14 +26,19 @@ from classifier.engine.proofreading.marks import (
     shown,
 )
 from classifier.engine.proofreading.names import heading_end, title_spans
+from classifier.engine.proofreading.plain_text import plain_text
 from classifier.engine.proofreading.script import script_of
+from classifier.engine.proofreading.slips import THRESHOLDS, SlipFinder
+from classifier.engine.proofreading.suggestions import suggestions_for
 from classifier.engine.scoring.model import Model
-from classifier.engine.text.batch import batches
 from classifier.engine.text.normalise import as_text, code_points
-from classifier.engine.text.sentences import Span
+from classifier.engine.text.sentences import Span, sentences
 
+# A longer text is read in parts, each with its own rate of slips, so that memory stays bounded.
+PART_CHARACTERS = 10_000
+_BATCH_CHARACTERS = 50_000
+_UNREAD_WORD = "0"  # To the tagger a title is a word. As a pause, it would make 《论语》之言 begin with 之.
 _VERNACULAR = "白话"
-_WHOLENESS = 1.2  # above 1, so that one word beats its parts
 _MIN_CLAUSE_LENGTH = 3
 _NOT_CHINESE = "garbled", "other_language"
 
@@ -46,12 +50,21 @@ class RawFlags(NamedTuple):
     reason: str | None
 
 
+class _Part(NamedTuple):
+    owner: int  # the number of its text
+    start: int  # in that text
+    text: str
+    unchecked: list[Span]  # the heading, and the titles of works
+
+
 @dataclass(frozen=True)
 class Proofreader:
-    lexicon: Lexicon
-    characters: CharacterModel
-    detector: Detector
-    model: Model  # judges the clauses, and has its say on words
+    finder: SlipFinder
+    model: Model  # judges the clauses
+
+    @property
+    def lexicon(self) -> Lexicon:
+        return self.finder.lexicon
 
     def proofread(
         self, texts: Sequence[str], strictness: Strictness = "normal", allowed: tuple[str, ...] = ()
@@ -63,61 +76,52 @@ class Proofreader:
 
     def find(self, texts: Sequence[str]) -> list[RawFlags]:
         """Return all that could be flagged in each text. Headings and the titles of works are not checked."""
-        bodies = [_blanked(text, [(0, heading_end(text)), *title_spans(text)]) for text in texts]
         flags: list[list[Flag]] = [[] for _ in texts]
-        for owner, flag in self._word_flags(texts, bodies):
-            flags[owner].append(flag)
-        clause_flags = list(self._clause_flags(texts, bodies, flags))
-        for owner, flag in clause_flags:
-            flags[owner].append(flag)
+        for parts in chunks(_parts(texts), attrgetter("text"), characters=_BATCH_CHARACTERS):
+            slips = [list(self._slip_flags(part)) for part in parts]
+            for part, part_flags in zip(parts, slips, strict=True):
+                flags[part.owner] += (_moved(flag, part.start) for flag in part_flags)
+            for part, flag in self._clause_flags(parts, slips):
+                flags[part.owner].append(_moved(flag, part.start))
+        verdicts = self.model.classify([text[:PART_CHARACTERS] for text in texts])
         return [
             RawFlags(in_order(text_flags), verdict.reason if verdict.reason in _NOT_CHINESE else None)
-            for text_flags, verdict in zip(flags, self.model.classify(texts), strict=True)
+            for text_flags, verdict in zip(flags, verdicts, strict=True)
         ]
 
-    def _word_flags(self, texts: Sequence[str], bodies: list[str]) -> Iterator[tuple[int, Flag]]:
-        """Yield each flagged word, with the number of its text."""
-        thresholds = self.detector.thresholds
-        first_text = 0
-        for laid_out in batches(bodies):
-            batch = laid_out.without_layout()
-            candidates = Candidates(batch, self.lexicon, self.characters, self.model)
-            starts, ends = candidates.spans
-            probabilities = self.detector.probabilities(candidates.evidence())
-            chosen = _whole_words(starts, ends, probabilities, min(thresholds.values()))
-            rows = np.array(list(chosen), np.int64)
-            owners = np.searchsorted(batch.bounds, starts[rows]) - 1
-            text_starts = batch.offsets(starts[rows], owners)
-            text_ends = batch.offsets(ends[rows] - 1, owners) + 1
-            places = np.column_stack([first_text + owners, rows, text_starts, text_ends]).tolist()
-            for owner, in_text in groupby(places, itemgetter(0)):
-                in_script = script_of(texts[owner], self.lexicon)
-                for _, row, start, end in in_text:
-                    matches = [
-                        Match(
-                            in_script(suggestion.word),
-                            suggestion.count,
-                            list(map(in_script, suggestion.phrases)),
-                        )
-                        for suggestion in candidates.ranked_suggestions(row)[:MAX_SUGGESTIONS]
-                    ]
-                    flag = Flag(
-                        start=start,
-                        end=end,
-                        text=texts[owner][start:end],
-                        kind="word",
-                        probability=round(chosen[row], 4),
-                        strictness=next(level for level in LEVELS if chosen[row] > thresholds[level]),
-                        suggestions=[match.word for match in matches],
-                        matches=matches,
-                    )
-                    yield owner, flag
-            first_text += batch.size
+    def _slip_flags(self, part: _Part) -> Iterator[Flag]:
+        """Yield the flags of the part's words, particles and patterns, in order."""
+        checkpoint()
+        plain = plain_text(_blanked(part.text, part.unchecked, _UNREAD_WORD))
+        slips = self.finder.find(plain.text)
+        if not slips:
+            return
+        in_script = script_of(part.text, self.lexicon)
+        for suspect, probability in slips:
+            if not suspect.suggestions:
+                word = plain.text[suspect.start : suspect.end]
+                suggestions = suggestions_for(word, self.lexicon, self.finder.everyday)
+            else:
+                suggestions = [ClassicalWord(word, count=0) for word in suspect.suggestions]
+            matches = [
+                Match(in_script(suggestion.word), suggestion.count, list(map(in_script, suggestion.phrases)))
+                for suggestion in suggestions
+            ]
+            start, end = int(plain.offsets[suspect.start]), int(plain.offsets[suspect.end - 1]) + 1
+            yield Flag(
+                start=start,
+                end=end,
+                text=part.text[start:end],
+                kind=suspect.kind,
+                probability=round(probability, 4),
+                strictness=next((level for level in LEVELS if probability > THRESHOLDS[level]), LEVELS[-1]),
+                suggestions=[match.word for match in matches],
+                matches=matches,
+                cause=suspect.cause,
+            )
 
-    def _clause_flags(
-        self, texts: Sequence[str], bodies: list[str], words: list[list[Flag]]
-    ) -> Iterator[tuple[int, Flag]]:
-        """Yield each clause that is wholly 白话, with the number of its text.
+    def _clause_flags(self, parts: list[_Part], words: list[list[Flag]]) -> Iterator[tuple[_Part, Flag]]:
+        """Yield each clause that is wholly 白话, with its part. `words` has each part's other flags.
 
         A clause that is 白话 by one word alone is not wholly so, and gets only that word's mark.
         """
@@ -125,7 +129,10 @@ class Proofreader:
         if not marked:
             return
         document = classify_documents(
-            self.model, [bodies[owner] for owner in marked], unit="clause", neighbours=True
+            self.model,
+            [_blanked(parts[owner].text, parts[owner].unchecked) for owner in marked],
+            unit="clause",
+            neighbours=True,
         )
         owners = np.repeat(marked, document.sizes).tolist()
         clauses = [
@@ -137,20 +144,40 @@ class Proofreader:
         ]
         rests = self.model.classify([_without_surest(clause, inside) for _, clause, inside in clauses])
         for (owner, clause, inside), rest in zip(clauses, rests, strict=True):
-            rest_is_vernacular = rest.label == _VERNACULAR and (rest.decided or len(inside) != 1)
-            is_mostly_marked = sum(len(word.text) for word in inside) > han_flags(clause.text).sum() / 2
-            if rest_is_vernacular or (is_mostly_marked and len(inside) > 1):
-                text = texts[owner][clause.start : clause.end]
+            slips = [word for word in inside if word.is_slip]
+            rest_is_vernacular = rest.label == _VERNACULAR and (rest.decided or len(slips) != 1)
+            is_mostly_marked = sum(len(word.text) for word in slips) > han_flags(clause.text).sum() / 2
+            if rest_is_vernacular or (is_mostly_marked and len(slips) > 1):
+                text = parts[owner].text[clause.start : clause.end]
                 probability = round(clause.probabilities[_VERNACULAR], 4)
-                yield owner, Flag(clause.start, clause.end, text, "clause", probability, LEVELS[0])
+                yield parts[owner], Flag(clause.start, clause.end, text, "clause", probability, LEVELS[0])
 
 
-def _blanked(text: str, spans: list[Span]) -> str:
-    """Return the text with commas in these spans, except for line ends. Spaces could be taken for layout."""
+def _parts(texts: Sequence[str]) -> Iterator[_Part]:
+    """Cut the texts into parts, at the start of a sentence where there is one."""
+    for owner, text in enumerate(texts):
+        heading = heading_end(text)
+        start = 0
+        while start < len(text):
+            part = text[start : start + PART_CHARACTERS]
+            if start + len(part) < len(text):
+                last_sentence = max((first for first, _ in sentences(part)), default=0)
+                part = part[: last_sentence or len(part)]
+            unchecked = [(0, min(max(heading - start, 0), len(part))), *title_spans(part)]
+            yield _Part(owner, start, part, unchecked)
+            start += len(part)
+
+
+def _moved(flag: Flag, shift: int) -> Flag:
+    return structs.replace(flag, start=flag.start + shift, end=flag.end + shift) if shift else flag
+
+
+def _blanked(text: str, spans: list[Span], blank: str = "，") -> str:
+    """Return the text with the blank in these spans, but for line ends. Spaces could pass for layout."""
     if all(start == end for start, end in spans):
         return text
     points = code_points(text)
-    return as_text(np.where(covered(*as_spans(spans), len(text)) & (points > ord(" ")), ord("，"), points))
+    return as_text(np.where(covered(*as_spans(spans), len(text)) & (points > ord(" ")), ord(blank), points))
 
 
 def _inside(words: list[Flag], clause: SpanVerdict) -> list[Flag]:
@@ -161,41 +188,10 @@ def _inside(words: list[Flag], clause: SpanVerdict) -> list[Flag]:
 
 
 def _without_surest(clause: SpanVerdict, words: list[Flag]) -> str:
-    """Return the clause's text with the surest of its flagged words blanked."""
-    if not words:
-        return clause.text
-    surest = max(reversed(words), key=attrgetter("probability"))  # the last, if several are as sure
-    return _blanked(clause.text, [(surest.start - clause.start, min(surest.end, clause.end) - clause.start)])
-
-
-def _whole_words(starts: Integers, ends: Integers, probabilities: Floats, least: float) -> dict[int, float]:
-    """Choose the best candidates that do not overlap, by weighted interval scheduling.
-
-    The result maps their rows, in the text's order, to the probability of the surest word within each.
-    """
-    likely = np.flatnonzero(probabilities > least)
-    rows = likely[np.argsort(ends[likely], kind="stable")].tolist()
-    spans = list(zip(starts[rows].tolist(), ends[rows].tolist(), strict=True))
-    probability_of = dict(zip(spans, probabilities[rows].tolist(), strict=True))
-    stops = [end for _, end in spans]
-    totals = [0.0]  # the best for the first n rows
-    for start, end in spans:
-        with_it = (
-            totals[bisect_right(stops, start)] + probability_of[start, end] * (end - start) ** _WHOLENESS
-        )
-        totals.append(max(totals[-1], with_it))
-    chosen = []
-    place = len(rows)
-    while place:
-        if totals[place] == totals[place - 1]:
-            place -= 1
-            continue
-        start, end = spans[place - 1]
-        parts = (
-            (first, stop)
-            for first in range(start, end)
-            for stop in range(first + 1, min(first + MAX_WORD_LENGTH, end) + 1)
-        )
-        chosen.append((rows[place - 1], max(probability_of.get(part, 0) for part in parts)))
-        place = bisect_right(stops, start)
-    return dict(reversed(chosen))
+    """Return the clause's text with the surest of its slips blanked, and the names of modern things."""
+    blanks = [word for word in words if word.is_modern_thing]
+    slips = [word for word in words if word.is_slip]
+    if slips:
+        blanks.append(max(reversed(slips), key=attrgetter("probability")))  # the last, if several are as sure
+    spans = [(word.start - clause.start, min(word.end, clause.end) - clause.start) for word in blanks]
+    return _blanked(clause.text, spans)
