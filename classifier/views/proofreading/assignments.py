@@ -19,7 +19,7 @@ from classifier.forms.proofreading import (
 )
 from classifier.models import Assignment, Note, Role, WordList
 from classifier.presenters.proofreading.class_table import ClassTable
-from classifier.requests import access
+from classifier.requests import access, table_order
 from classifier.requests.access import SignedInRequest
 from classifier.responses.confirmations import Question, confirm
 from classifier.responses.forms import errors_in, errors_on_next_page, posted
@@ -27,7 +27,6 @@ from classifier.responses.hand_back import assignment_download
 from classifier.responses.job_pages import latest_job
 from classifier.responses.refusals import refusal
 from classifier.services.proofreading import assignments, edits, everywhere
-from classifier.views.proofreading import table_order
 
 
 @login_required
@@ -57,7 +56,7 @@ def page(request: SignedInRequest, pk: int) -> HttpResponse:
     job = latest_job(assignment)
     project = assignment.project
     table = ClassTable(assignments.marked(assignment), request.GET.get("sort", ""))
-    table_order.remember(request, assignment, table)
+    table_order.remember(request, assignment, table_order.TableOrder(table.sort, table.keys))
     context = {
         "project": project,
         "assignment": assignment,

@@ -10,13 +10,12 @@ from classifier.forms.proofreading import edits_in
 from classifier.models import Assignment, Role
 from classifier.presenters.proofreading.class_table import in_table_order, neighbours
 from classifier.presenters.proofreading.marked_text import MarkedText
-from classifier.requests import access
+from classifier.requests import access, table_order
 from classifier.requests.access import SignedInRequest
 from classifier.responses.confirmations import Question, confirm
 from classifier.responses.htmx import page_or_result
 from classifier.responses.refusals import refusal
 from classifier.services.proofreading import assignments, edits
-from classifier.views.proofreading import table_order
 
 
 @login_required

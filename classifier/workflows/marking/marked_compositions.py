@@ -15,7 +15,6 @@ from classifier.engine.proofreading.marks import (
     Match,
     Proofreading,
     Strictness,
-    in_order,
     measured,
     shown,
 )
@@ -106,7 +105,7 @@ class MarkedComposition:
     @cached_property
     def result(self) -> Proofreading:
         """Measure the composition, with the teacher's own marks and without the dismissed ones."""
-        flags = in_order(mark.flag for mark in self.marks if mark.flag and mark.stands)
+        flags = [mark.flag for mark in self.marks if mark.flag and mark.stands]
         return measured(self.composition.text, flags, self.findings.reason)
 
     @cached_property
@@ -178,6 +177,13 @@ class Slip(NamedTuple):
     is_automatic: bool  # Allowing the word would take some of these marks away.
 
 
+def _for_any_sentence(flag: Flag) -> list[str]:
+    """Return the flag's suggestions with the commonest first, if translators' counts back them all."""
+    if all(match.count for match in flag.matches):
+        return [match.word for match in sorted(flag.matches, key=lambda match: -match.count)]
+    return flag.suggestions
+
+
 def commonest_slips(compositions: Iterable[MarkedComposition]) -> list[Slip]:
     """Return the class's slips, with those that the most pupils made first, and modern things last."""
     marks_by_slip = defaultdict[tuple[str, FlagKind], list[Mark]](list)
@@ -198,7 +204,7 @@ def commonest_slips(compositions: Iterable[MarkedComposition]) -> list[Slip]:
                 word=first.text,
                 pupils=len(pupils_by_slip[slip]),
                 times=len(marks),
-                suggestions=list(dict.fromkeys(chosen or first.suggestions)),
+                suggestions=list(dict.fromkeys(chosen or _for_any_sentence(first))),
                 kind=first.kind,
                 is_modern_thing=first.is_modern_thing,
                 is_automatic=any(mark.is_by_rule or not mark.is_teachers for mark in marks),

@@ -54,7 +54,6 @@ def plain_docx(text: str) -> bytes:
 def commented(file: InputFile, comments: Sequence[Comment]) -> bytes:
     """Return the Word file with the comments added."""
     from docx.opc.constants import RELATIONSHIP_TYPE
-    from docx.text.run import Run
 
     document = _opened(file)
     text = _Text(document.element, [piece for piece in located_pieces(file) if piece.text])
@@ -66,9 +65,20 @@ def commented(file: InputFile, comments: Sequence[Comment]) -> bytes:
     for comment, comment_id in zip(comments, free_ids, strict=False):
         checkpoint()
         _append_comment(all_comments, comment, comment_id)
-        first, last = (Run(text.run_at(place), document) for place in (comment.start, comment.end - 1))
-        first.mark_comment_range(last, comment_id)
+        _mark_range(text.run_at(comment.start), text.run_at(comment.end - 1), comment_id)
     return _saved(document)
+
+
+def _mark_range(first_run: Any, last_run: Any, comment_id: int) -> None:
+    from lxml.etree import SubElement
+
+    with_id = {f"{_W}id": str(comment_id)}
+    reference = last_run.makeelement(f"{_W}r")
+    SubElement(SubElement(reference, f"{_W}rPr"), f"{_W}rStyle", {f"{_W}val": "CommentReference"})
+    SubElement(reference, f"{_W}commentReference", with_id)
+    first_run.addprevious(first_run.makeelement(f"{_W}commentRangeStart", with_id))
+    last_run.addnext(reference)
+    last_run.addnext(last_run.makeelement(f"{_W}commentRangeEnd", with_id))
 
 
 def _append_comment(all_comments: Any, comment: Comment, comment_id: int) -> None:

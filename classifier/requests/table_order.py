@@ -5,7 +5,6 @@ from typing import NamedTuple
 from django.http import HttpRequest
 
 from classifier.models import Assignment
-from classifier.presenters.proofreading.class_table import ClassTable
 
 
 class TableOrder(NamedTuple):
@@ -17,9 +16,9 @@ def _session_key(assignment: Assignment) -> str:
     return f"table order {assignment.pk}"
 
 
-def remember(request: HttpRequest, assignment: Assignment, table: ClassTable) -> None:
-    if table.sort:
-        request.session[_session_key(assignment)] = TableOrder(table.sort, table.keys)
+def remember(request: HttpRequest, assignment: Assignment, order: TableOrder) -> None:
+    if order.sort:
+        request.session[_session_key(assignment)] = order
     else:
         request.session.pop(_session_key(assignment), None)
 
