@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from copy import deepcopy
 from datetime import UTC, datetime
 from io import BytesIO
@@ -151,7 +151,7 @@ class _Text:
 
     def split_at(self, places: set[int]) -> None:
         """Make a run begin at each of these places, where the document allows it."""
-        for place in sorted(places):
+        for place in _middle_first(sorted(places)):
             number = bisect_right(self._starts, place) - 1
             element = self._elements[number]
             inside = place - self._starts[number]
@@ -175,6 +175,15 @@ class _Text:
         self._starts.insert(number + 1, self._starts[number] + inside)
         self._elements.insert(number + 1, rest)
         return rest
+
+
+def _middle_first(places: list[int]) -> Iterator[int]:
+    """Yield the places so that each cut halves a run. From left to right, each would copy all the rest."""
+    if places:
+        middle = len(places) // 2
+        yield places[middle]
+        yield from _middle_first(places[:middle])
+        yield from _middle_first(places[middle + 1 :])
 
 
 def _split_run(run: Any, *, before: Any) -> None:
