@@ -18,13 +18,13 @@ from classifier.engine.proofreading.lexicon import MAX_WORD_LENGTH, Lexicon
 from classifier.engine.proofreading.marks import MODERN_THING, FlagKind, Strictness, han_flags
 from classifier.engine.proofreading.names import name_spans
 from classifier.engine.proofreading.rules import LOOKALIKES, RULES
-from classifier.engine.proofreading.slip_rate import slip_log_odds
+from classifier.engine.proofreading.slip_rate import prior_log_odds
 from classifier.engine.proofreading.slip_tagger import SlipTagger
 from classifier.engine.text.sentences import Span
 from classifier.engine.text.words import tagged_words
 
 # The probability above which a slip is shown. scripts/try_slip_settings.py shows what they do.
-THRESHOLDS: dict[Strictness, float] = {"lenient": 0.95, "normal": 0.85, "strict": 0.4}
+THRESHOLDS: dict[Strictness, float] = {"lenient": 0.8, "normal": 0.3, "strict": 0.1}
 _MIN_EVIDENCE_IN_A_WORD = -1.0  # for each of its characters, or a sound neighbour would be drawn into it
 # An everyday word is about one slip in a thousand, and this one is in none of nine million sound characters.
 _UNSEEN_WORD_EVIDENCE = 9.0
@@ -74,13 +74,13 @@ class SlipFinder:
 
         # Writing of modern things says nothing about a writer's skill.
         tells_of_skill = ~is_exempt & ~_covered(listed[MODERN_THING], plain)
-        prior = slip_log_odds(_with_rules(evidence, by_rule)[tells_of_skill])
+        prior = prior_log_odds(_with_rules(evidence, by_rule), tells_of_skill)
 
-        least = logit(THRESHOLDS["strict"]) - prior
-        suspects = [suspect for suspect in by_rule if suspect.evidence > least]
+        least = (logit(THRESHOLDS["strict"]) - prior).tolist()
+        suspects = [suspect for suspect in by_rule if suspect.evidence > least[suspect.start]]
         suspects += self._word_suspects(plain, evidence, least)
         return [
-            Slip(suspect, float(expit(suspect.evidence + prior)))
+            Slip(suspect, float(expit(suspect.evidence + prior[suspect.start])))
             for suspect in _without_overlaps(suspects, is_exempt)
         ]
 
@@ -127,7 +127,7 @@ class SlipFinder:
     def _recommended(self) -> set[str]:
         return {word for word in recommended(self.everyday) if len(word) > 1}
 
-    def _word_suspects(self, plain: str, evidence: Floats, least: float) -> Iterator[Suspect]:
+    def _word_suspects(self, plain: str, evidence: Floats, least: list[float]) -> Iterator[Suspect]:
         """Yield each known word that has a character with more than the `least` evidence."""
         values = evidence.tolist()
         for start, end in _suspected_spans(values, least):
@@ -149,7 +149,7 @@ def _covered(spans: list[Span], plain: str) -> Flags:
     return covered(*as_spans(spans), len(plain))
 
 
-def _suspected_spans(evidence: list[float], least: float) -> Iterator[Span]:
+def _suspected_spans(evidence: list[float], least: list[float]) -> Iterator[Span]:
     """Yield each short span in which one character has over the `least` evidence, and none is sound."""
     for start, first in enumerate(evidence):
         if first < _MIN_EVIDENCE_IN_A_WORD:  # as most are
@@ -157,7 +157,7 @@ def _suspected_spans(evidence: list[float], least: float) -> Iterator[Span]:
         for end in range(start + 1, min(start + MAX_WORD_LENGTH, len(evidence)) + 1):
             if evidence[end - 1] < _MIN_EVIDENCE_IN_A_WORD:
                 break
-            if max(evidence[start:end]) > least:
+            if max(evidence[start:end]) > least[start]:
                 yield start, end
 
 
