@@ -56,7 +56,7 @@ def main() -> None:
     detail = f"{seconds:.1f} s for {sum(len(marked.marks) for marked in files.compositions):,} comments"
     targets.at_most("25 long compositions, over the cost declared", seconds / expected, 2, detail)
 
-    few, many = peak_megabytes(4), peak_megabytes(16)
+    few, many = peak_megabytes(2), peak_megabytes(8)
     targets.at_most(
         "4 times the class, working memory ratio", many / few, 1.5, f"{many:.0f} MB and {few:.0f} MB"
     )

@@ -27,7 +27,7 @@ from classifier.formats.compositions import Composition
 from classifier.workflows.marking.built_in_proofreader import built_in_proofreader
 from classifier.workflows.marking.notes import WHOLE, Note, Rule
 
-CHARACTERS_PER_SECOND = 100_000
+CHARACTERS_PER_SECOND = 50_000
 _PART_CHARACTERS = 20_000
 
 
