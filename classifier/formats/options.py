@@ -24,6 +24,7 @@ class ReadOptions:
     label: str | None = None
     plain: Literal["auto", "lines", "document", "chapters"] = "auto"
     header_row: int | None = None  # as the file numbers its lines or rows
+    sheets: list[str] | None = None  # the names of the workbook sheets to read
     drop_columns: bool = False  # those that are not the text, label, title or source
     mark_bad_bytes: bool = False
     skip_unreadable: bool = False
