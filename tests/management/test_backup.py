@@ -7,10 +7,10 @@ from contextlib import closing
 import pytest
 from django.db import connection
 
-from classifier.models import Project, Row
-from classifier.services.corpora import rows
+from classifier.models import Project
 from tests.processes import manage
 from tests.servers import Postgres
+from tests.teams import add_texts
 from tests.workers import database_environment
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -79,7 +79,7 @@ def test_a_backup_taken_during_writes_shows_one_moment(team, tmp_path):
 
     def write():
         while not stop.is_set():
-            rows.add_rows(corpus, user=team.owner, rows=[Row(label="文言", text="之乎者也")])
+            add_texts(corpus, ["之乎者也"], user=team.owner, label="文言")
         connection.close()
 
     (writer := threading.Thread(target=write)).start()
