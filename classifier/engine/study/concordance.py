@@ -28,10 +28,12 @@ from classifier.engine.study.passages import (
     in_chunks,
     ordered_works,
 )
+from classifier.engine.study.phrases import Phrase
 from classifier.engine.study.tokens import word_spans
+from classifier.engine.study.variant_forms import fold_for_search, search_folds
 from classifier.engine.text import patterns
 from classifier.engine.text.batch import Batch
-from classifier.engine.text.normalise import Kind, character_tables, code_points, normalise
+from classifier.engine.text.normalise import Kind, code_points, normalise
 from classifier.engine.text.pattern_syntax import to_re2
 from classifier.engine.text.sentences import Span
 
@@ -80,7 +82,11 @@ class Query:
     def _expression(self) -> Any:
         if self.mode == "pattern":
             return patterns.compiled(to_re2(self.text), _MAX_PROGRAM_SIZE)
-        return re.compile(re.escape(self.text if self.mode == "exact" else normalise(self.text)))
+        return re.compile(re.escape(self.text))
+
+    @cached_property
+    def _phrase(self) -> Phrase:
+        return Phrase(self.text)
 
     def spellings(self) -> list[list[str]]:
         """Return lists of strings. A hit holds one from each, so a database can pass over other rows."""
@@ -88,21 +94,23 @@ class Query:
             return []
         if self.mode == "exact":
             return [[self.text]]
-        folds, _ = character_tables()
-        points = code_points(normalise(self.text[:_SPELLED_CHARACTERS]))
+        folds = search_folds()
+        points = code_points(self._phrase.bare[:_SPELLED_CHARACTERS])
         return sorted((list(map(chr, np.flatnonzero(folds == point))) for point in points), key=len)
 
-    def spans(self, texts: Sequence[str], folded: str) -> Iterable[Span]:
-        """Return the hits' spans in `folded`, which is the texts joined by line breaks and normalised.
+    def spans(self, texts: Sequence[str]) -> Iterable[Span]:
+        """Return the hits' spans in the texts joined by line breaks.
 
         They do not overlap, and none crosses a line break.
         """
-        if self.mode == "pattern":
-            return self._pattern_spans(folded)
         if self.mode == "word":
-            return word_spans(normalise(self.text), texts)
-        searched = "\n".join(texts) if self.mode == "exact" else folded
-        return (match.span() for match in self._expression.finditer(searched))
+            return word_spans(fold_for_search(self.text), texts)
+        joined = "\n".join(texts)
+        if self.mode == "pattern":
+            return self._pattern_spans(normalise(joined))
+        if self.mode == "exact":
+            return (match.span() for match in self._expression.finditer(joined))
+        return self._phrase.spans(joined)
 
     def _pattern_spans(self, text: str) -> list[Span]:
         """Search a long line in parts, because each search may read to the end of what it is given."""
@@ -124,7 +132,7 @@ def hits(query: Query, passages: Iterable[Passage], context: int = CONTEXT) -> I
     for chunk in in_chunks(passages, 50_000):
         texts = [passage.text for passage in chunk]
         bases = [0, *accumulate(len(passage.text) + 1 for passage in chunk)]
-        for first, last in query.spans(texts, normalise("\n".join(texts))):
+        for first, last in query.spans(texts):
             number = bisect_right(bases, first) - 1
             place, text, key = chunk[number]
             start, end = first - bases[number], last - bases[number]
@@ -293,7 +301,7 @@ def distribution(
         texts = [passage.text for passage in chunk]
         batch = Batch(texts)
         laid_out = ["", *texts, ""]  # as the batch has them
-        starts, ends = as_spans(list(query.spans(laid_out, batch.folded)))
+        starts, ends = as_spans(list(query.spans(laid_out)))
         neighbours.add(batch, starts, ends)
         totals.add(chunk, batch, starts)
     places = contents.places

@@ -8,6 +8,7 @@ import numpy as np
 from scipy import sparse
 
 from classifier.engine.arrays import Integers
+from classifier.engine.study.variant_forms import with_standard_forms
 from classifier.engine.text.batch import Batch
 from classifier.engine.text.normalise import Kind
 from classifier.engine.text.sentences import Span
@@ -31,6 +32,11 @@ def pieces(text: str) -> list[str]:
     return found
 
 
+def _as_read(texts: Sequence[str]) -> Batch:
+    """Return the texts as a reader takes them: without layout, and with variant forms as standard ones."""
+    return Batch(list(map(with_standard_forms, texts))).without_layout()
+
+
 def word_spans(word: str, texts: Sequence[str]) -> list[Span]:
     """Return where a folded word is a whole token, as offsets in the texts joined by line breaks.
 
@@ -44,7 +50,7 @@ def word_spans(word: str, texts: Sequence[str]) -> list[Span]:
             piece_starts.append(offset)
             offset += len(piece)
         offset += 1
-    batch = Batch(cut).without_layout()
+    batch = _as_read(cut)
     starts, ends = token_spans(batch, "words")
     as_long = starts[ends - starts == len(word)].tolist()
     firsts = np.array([start for start in as_long if batch.folded.startswith(word, start)], np.int64)
@@ -76,7 +82,7 @@ class TokenCounter(Generic[Part]):
 
     def __init__(self, unit: Unit, listed: tuple[str, ...] = ()) -> None:
         self._unit = unit
-        self._listed = listed
+        self._listed = tuple(map(with_standard_forms, listed))
         # A new token takes the next column.
         self._ids: dict[str, int] = defaultdict(lambda: len(self._ids))
         self._counts: dict[Part, sparse.csr_array] = {}
@@ -88,7 +94,7 @@ class TokenCounter(Generic[Part]):
 
     def add(self, parts: Sequence[Part], texts: Sequence[str]) -> None:
         """Count each text for the part at the same place in `parts`."""
-        batch = Batch(texts).without_layout()
+        batch = _as_read(texts)
         starts, ends = token_spans(batch, self._unit)
         row_of_part = {part: row for row, part in enumerate(dict.fromkeys(parts))}
         rows = np.array([row_of_part[part] for part in parts])

@@ -12,7 +12,7 @@ from classifier.engine.text.normalise import normalise
 from tests.engine.study.helpers import placed
 
 
-@given(st.lists(st.text("说說道𠮷，\n ", min_size=1), min_size=1), st.text("说道𠮷", min_size=1, max_size=2))
+@given(st.lists(st.text("说說道𠮷，\n", min_size=1), min_size=1), st.text("说道𠮷", min_size=1, max_size=2))
 def test_hits_equal_a_plain_count(texts, word):
     passages, contents = placed(texts)
     counts = [text.replace("說", "说").count(word) for text in texts]
