@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import chain
+from itertools import chain, islice
 
 from classifier.common.errors import InputError
 from classifier.common.limits import DEFAULT_LIMITS, Limits
@@ -22,6 +22,13 @@ from classifier.formats.tables.columns import Columns
 from classifier.formats.tables.header import SEARCHED_ROWS, count_title_rows
 from classifier.formats.tables.numbers import holds_only_numbers, looks_numeric
 from classifier.formats.tables.table import take_sample, trimmed
+from classifier.formats.tables.word_lines import (
+    have_figures,
+    have_many_words,
+    have_several_words,
+    split_words,
+    word_alone,
+)
 
 # Matches the folded name of a column of words, such as stopwords, term or 关键词.
 _WORD_NAME = re.compile(
@@ -31,6 +38,7 @@ _WORD_NAME = re.compile(
 _SHORT_NAMES = {"词", "詞", "字", "虚词", "虛詞", "text", "feature"}
 # Matches a line that is a table's row: it has a separator after a cell, as 的,12 has, or is quoted.
 _TABLE_ROW = re.compile(r'.[,;\t]|^".*"$')
+_JUDGED_LINES = 1_000
 
 
 def read_words(
@@ -68,14 +76,47 @@ def _entries(file: InputFile) -> Iterator[str]:
     options = file.plan.options
     if file_format.is_prose and not options.text_column:
         is_named_as_table = file.source.suffix in DATA_SUFFIXES
-        if not is_named_as_table or _is_bare_list(file):
-            return file_format.text(file).lines()
+        if not is_named_as_table or _is_bare_list(file) or _is_run_of_words(file):
+            return _words_in_lines(file, file_format.text(file).lines())
     file = replace(file, plan=Plan(replace(options, plain="auto"), has_texts=False))
     tables = format_of(file).tables(file)
     for table in tables:
         if not table.has_data:
             file.note(Message(TableMessage.SHEET_LEFT_OUT, sheet=table.sheet))
     return chain.from_iterable(_word_column(file, table) for table in tables if table.has_data)
+
+
+def _words_in_lines(file: InputFile, lines: Iterator[str]) -> Iterator[str]:
+    """Return each line as an entry, unless the first lines show frequencies, tags or several words."""
+    filled = (line.lstrip("\ufeff").strip() for line in lines if line.strip())
+    head = list(islice(filled, _JUDGED_LINES))
+    body = head[1:] if head and _names_columns(head[0]) else head
+    if have_figures(body):
+        example = next(line for line in body if word_alone(line) != line)
+        file.note(
+            Message(TableMessage.WORDS_WITHOUT_FIGURES, line=example[:60], word=word_alone(example)[:60])
+        )
+        return map(word_alone, chain(body, filled))
+    if have_several_words(head):
+        file.note(Message(TableMessage.WORDS_SPLIT))
+        return chain.from_iterable(map(split_words, chain(head, filled)))
+    return chain(head, filled)
+
+
+def _names_columns(line: str) -> bool:
+    """Say whether a line is a header, such as `词语 词频`."""
+    names = re.split(r"[\s,;]+", fold(line))
+    has_word_name = any(_WORD_NAME.fullmatch(name) or name in _SHORT_NAMES for name in names)
+    return len(names) > 1 and has_word_name and word_alone(line) == line
+
+
+def _is_run_of_words(file: InputFile) -> bool:
+    """Say whether a .csv file is words with commas between them, and so has no columns."""
+    lines = file.decoded.filled_head_lines()
+    if file.source.suffix != ".csv" or not lines or _names_columns(lines[0]):
+        return False
+    has_cells = any(re.search(r'[\d"]', line) for line in lines)
+    return not has_cells and (len(lines) == 1 or have_many_words(lines)) and have_several_words(lines)
 
 
 def _is_bare_list(file: InputFile) -> bool:

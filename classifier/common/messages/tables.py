@@ -8,6 +8,28 @@ class TableMessage(Template):
         "The sheet “%(sheet)s” was left out. To read it, save it as a file of its own."
     )
     HIDDEN_SHEET = gettext_noop("The hidden sheet “%(sheet)s” was left out. To read it, unhide it.")
+    SHEET_HIDDEN = gettext_noop("The sheet “%(sheet)s” was not read, because it is hidden.")
+    SHEET_NOT_CHOSEN = gettext_noop("The sheet “%(sheet)s” was not read, because it was not chosen.")
+    SHEET_OF_NOTES = gettext_noop(
+        "The sheet “%(sheet)s” was not read, because its name or heading suggests notes or a summary."
+    )
+    SHEET_LACKS_COLUMN = gettext_noop(
+        "The sheet “%(sheet)s” was not read, because it has no rows under a column “%(column)s”."
+    )
+    SHEET_UNLIKE = gettext_noop(
+        "The sheet “%(sheet)s” was not read, because its rows are unlike those of the sheets that were."
+    )
+    UNREAD_SHEETS = gettext_noop(
+        "A sheet that is not read gets no verdicts, and a filtered result leaves it out."
+    )
+    NO_SUCH_SHEET = gettext_noop("%(file)s has no sheet “%(sheet)s” with rows. Choose among: %(sheets)s.")
+    WORDS_WITHOUT_FIGURES = gettext_noop(
+        "The lines hold numbers or tags beside the words, so only the words were taken: “%(line)s” gave "
+        "“%(word)s”."
+    )
+    WORDS_SPLIT = gettext_noop(
+        "The lines hold several words each, so they were split at commas, semicolons and spaces."
+    )
     NEEDS_XLSX = gettext_noop("%(file)s has several sheets, so write it as xlsx.")
     NO_LABEL_COLUMN = gettext_noop(
         "%(file)s has no label column. Name the column, or take the label from elsewhere."
