@@ -8,7 +8,7 @@ from itertools import chain
 from typing import Any, BinaryIO, NamedTuple
 
 from classifier.common.limits import Limits
-from classifier.common.messages import Message, TableMessage
+from classifier.common.messages import Message
 from classifier.formats import problems
 from classifier.formats.events import Event, Layout, Notice
 from classifier.formats.files.archives import ZIP_SIGNATURES
@@ -107,22 +107,26 @@ class Table:
     header: list[str] | None = None  # None if it has to be looked for among the rows
     is_typed: bool = False  # Cells may be numbers, dates or lists, and not only strings.
     sheet: str = "Sheet1"
-    has_data: bool = True  # False for a sheet of notes beside the data, or a hidden one
+    left_out: Message | None = None  # why the sheet is not read, as one of notes is not
     is_hidden: bool = False
     text_column: str | None = None  # if the workbook's other sheets have settled it
+    header_row: int | None = None  # likewise
     is_class: bool = False  # whether the sheet's name is its rows' label
 
+    @property
+    def has_data(self) -> bool:
+        return self.left_out is None
+
     def plan_from(self, plan: Plan) -> Plan:
-        """Return the file's plan, with the label and text column that were settled for this sheet."""
+        """Return the file's plan, with the label, header and text column that were settled for this sheet."""
         if self.is_class:
             plan = replace(plan, label_from="sheet", label=self.sheet.strip())
-        if not self.text_column:
-            return plan
-        return replace(plan, options=replace(plan.options, text_column=self.text_column))
-
-    def left_out_notice(self) -> Message:
-        template = TableMessage.HIDDEN_SHEET if self.is_hidden else TableMessage.SHEET_LEFT_OUT
-        return Message(template, sheet=self.sheet)
+        options = replace(
+            plan.options,
+            text_column=self.text_column or plan.options.text_column,
+            header_row=self.header_row or plan.options.header_row,
+        )
+        return replace(plan, options=options)
 
     def text_rows(self) -> Iterator[Row]:
         if not self.is_typed:
@@ -193,8 +197,8 @@ class Format(ABC):
         file_tables = self.tables(file)
         has_one_table = sum(table.has_data for table in file_tables) == 1
         for table in file_tables:
-            if not table.has_data:
-                yield Notice(file.name, table.left_out_notice())
+            if table.left_out:
+                yield Notice(file.name, table.left_out)
                 continue
             layout = table.layout
             if not has_one_table:

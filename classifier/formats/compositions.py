@@ -196,7 +196,8 @@ def _from_document(file: InputFile, name: str) -> Composition:
 def _from_rows(grid: Grid, options: ClassOptions, file: InputFile) -> Iterator[Composition]:
     columns = grid.columns
     if not columns:
-        file.note(grid.table.left_out_notice())
+        if grid.table.left_out:
+            file.note(grid.table.left_out)
         return
     text_at = _text_place(columns, options)
     name_at = _name_place(columns, options, text_at)

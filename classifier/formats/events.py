@@ -58,6 +58,8 @@ class Layout:
     label_from: str = "none"
     header_row: int | None = None
     kept_columns: tuple[str, ...] = ()
+    sheets: tuple[str, ...] = ()  # all that the workbook has
+    sheets_read: tuple[str, ...] = ()
 
 
 Event = Record | Skipped | Notice | Layout

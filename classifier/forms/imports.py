@@ -95,6 +95,9 @@ def _choice(label: Any, *choices: tuple[str, Any]) -> forms.TypedChoiceField:
 
 
 class TextOptionsForm(forms.Form):
+    sheets = forms.MultipleChoiceField(
+        label=_("Sheets to read"), required=False, widget=forms.CheckboxSelectMultiple
+    )
     encoding = EncodingField()
     separator = SeparatorField()
     header = HeaderField()
@@ -108,6 +111,7 @@ class TextOptionsForm(forms.Form):
     def __init__(self, data: Any, *, upload: Import | BatchFile) -> None:
         super().__init__(data, initial=upload.options)
         layouts = (upload.preview or {}).get("layouts", [])
+        self._offer_sheets(layouts, upload.options.get("sheets") or [])
         columns = [column for layout in layouts for column in layout["columns"]]
         for name in self.fields:
             if not name.endswith("_column"):
@@ -118,6 +122,22 @@ class TextOptionsForm(forms.Form):
             if name != "text_column":
                 choices.append((NO_COLUMN, _("None")))
             self.fields[name].choices = choices
+
+    def _offer_sheets(self, layouts: list[dict[str, Any]], chosen: list[str]) -> None:
+        """Give each sheet a box, ticked if it is read. Older previews do not list their sheets."""
+        names = [name for layout in layouts for name in layout.get("sheets", [])]
+        read = [name for layout in layouts for name in layout.get("sheets_read", [])]
+        self._found_sheets = set() if chosen else set(read)
+        if chosen or any(len(layout.get("sheets", [])) > 1 for layout in layouts):
+            self.fields["sheets"].choices = [(name, name) for name in dict.fromkeys([*names, *chosen])]
+            self.initial = {**self.initial, "sheets": chosen or read}
+        else:
+            del self.fields["sheets"]
+
+    def clean_sheets(self) -> list[str] | None:
+        """Return None while the ticks are untouched, so that other corrections can still change them."""
+        ticked: list[str] = self.cleaned_data["sheets"]
+        return ticked if ticked and set(ticked) != self._found_sheets else None
 
     def refusal(self) -> str:
         """Say why the form is invalid. A column that is no longer offered means that the preview changed."""
@@ -134,6 +154,7 @@ class TextOptionsForm(forms.Form):
 
 class ReadOptionsForm(TextOptionsForm):
     field_order = [
+        "sheets",
         "encoding",
         "separator",
         "header",

@@ -127,6 +127,9 @@ def add_reading_arguments(parser: ArgumentParser, *roles: str) -> Any:
     group.add_argument(
         "--header-row", type=int, metavar="N", help="the number of the row that names the columns"
     )
+    group.add_argument(
+        "--sheet", action="append", dest="sheets", metavar="NAME", help="a sheet to read; repeat it for more"
+    )
     for role in roles:
         group.add_argument(f"--{role}-column", metavar="COLUMN", help="a name, or a number from 1")
     group.add_argument(

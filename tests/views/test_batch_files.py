@@ -82,11 +82,16 @@ def test_every_sheet_with_the_column_is_judged_and_the_others_are_named(worker, 
     page, address = uploaded(team, "订单.xlsx", out.getvalue())
     for shown in (page, step(team, address, {})):
         remarks = " ".join(texts(shown, "main"))
-        assert all(word in remarks for word in ("“合计” has no such text column", "底稿", "formulas"))
+        assert all(word in remarks for word in ("“合计” was not read", "底稿", "formulas"))
     assert texts(shown, "#outcome dd")[0] == "130"
     assert sheets_of(team, address) == {"一月": 40, "二月": 60, "三月": 30, "合计": 1}
     step(team, address, {"keep": "文言"})
     assert sheets_of(team, address) == {"一月": 20, "二月": 30, "三月": 15}
+    assert [box["value"] for box in page.select("[name=sheets][checked]")] == ["一月", "二月", "三月"]
+    page = step(team, f"{address}read/", {"sheets": ["二月", "底稿"]})
+    assert "“一月” was not read, because it was not chosen" in " ".join(texts(page, "main"))
+    step(team, address, {"keep": "文言"})
+    assert sheets_of(team, address) == {"二月": 30, "底稿": 2}
 
 
 def test_a_title_is_scored_only_when_the_page_says_so_and_an_old_result_says_that_it_is_old(worker, team):

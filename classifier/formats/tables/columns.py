@@ -20,6 +20,7 @@ from classifier.formats.tables.column_names import (
 )
 
 FEW_ROWS = 10
+_PEOPLE = {"姓名", "学号", "學號", "学生", "學生"}  # Such a column is no label unless its values repeat.
 
 
 class Columns:
@@ -65,7 +66,7 @@ class Columns:
         filled = [column for column in repeating if len(values[column]) > self.row_count / 2]
         candidates = filled or repeating
         if not candidates and (self.row_count <= FEW_ROWS or not any(self.header)):
-            candidates = short
+            candidates = [column for column in short if fold(self.header[column]) not in _PEOPLE]
         # A table may give each class twice, by its name and by its number.
         worded = [column for column in candidates if not are_numbers(values[column])]
         if len(worded) == 1 and all(_are_alike(values[worded[0]], values[column]) for column in candidates):
@@ -125,6 +126,8 @@ class Columns:
 
     def _is_rating(self, column: int) -> bool:
         """Say whether a column named 评价 or `review` holds stars, or 好 and 差, beside the sentences."""
+        if fold(self.header[column]) in ("text", "文本"):
+            return False
         values = self.values[column]
         are_few_labels = _could_be_labels(values) and len(set(values)) <= len(values) / 3
         if not values or not (are_numbers(values) or are_few_labels):

@@ -44,7 +44,7 @@ BYTES_PER_CELL = 32
 
 class _Contents(NamedTuple):
     kind: str  # such as "xlsx"
-    sheets: list["CalamineSheet"]  # the visible ones that hold anything
+    sheets: list["CalamineSheet"]  # those that hold anything, and are visible or chosen
     hidden_names: list[str]
 
 
@@ -70,11 +70,17 @@ class Workbook(Format):
             for sheet in contents.sheets
         ]
         hidden = [
-            Table(layout, lambda: iter(()), sheet=name, has_data=False, is_hidden=True)
+            Table(
+                layout,
+                lambda: iter(()),
+                sheet=name,
+                left_out=Message(TableMessage.SHEET_HIDDEN, sheet=name),
+                is_hidden=True,
+            )
             for name in contents.hidden_names
         ]
         longest = max(contents.sheets, key=lambda sheet: sheet.height)
-        return mark_data_sheets(visible, longest.name, file.plan) + hidden
+        return mark_data_sheets(visible + hidden, longest.name, file.plan)
 
     def text(self, file: InputFile) -> TextFile:
         raise problems.locked(file.name) if has_password(file.source) else problems.unsupported(file.name)
@@ -105,6 +111,7 @@ def _open_workbook(file: InputFile) -> _Contents:
         SheetVisibleEnum,
     )
 
+    chosen = file.plan.options.sheets or []
     kind = "xls"
     if file.signature in ZIP_SIGNATURES:
         kind = _kind(file)
@@ -117,7 +124,7 @@ def _open_workbook(file: InputFile) -> _Contents:
     try:
         with CalamineWorkbook.from_filelike(data) as book:
             is_shown = {
-                about.name: about.visible == SheetVisibleEnum.Visible
+                about.name: about.visible == SheetVisibleEnum.Visible or about.name in chosen
                 for about in book.sheets_metadata
                 if about.typ == SheetTypeEnum.WorkSheet
             }

@@ -44,6 +44,7 @@ _TABLE_OPTIONS = (
     "separator",
     "header",
     "header_row",
+    "sheets",
     "skip_unreadable",
     "plain",
 )

@@ -39,15 +39,16 @@ def reading_of(file: GridFile, options: ReadOptions, limits: Limits) -> Reading:
     new_names = sheet_names(grid.table.sheet for grid in file.grids if not grid.table.is_hidden)
     for grid in file.grids:
         sheet = grid.table.sheet
-        if not grid.columns:
-            template = TableMessage.HIDDEN_SHEET if grid.table.is_hidden else TableMessage.SHEET_WITHOUT_TEXT
-            remarks.append(Message(template, sheet=sheet))
-        elif grid.layout.format != "lines":
+        if grid.table.left_out:
+            remarks.append(grid.table.left_out)
+        elif grid.columns and grid.layout.format != "lines":
             table = f"{file.name} [{sheet}]" if len(file.grids) > 1 else file.name
             columns.append(_scored_columns(table, grid.columns.names, TextColumn(grid, options, limits)))
         if new_names.get(sheet, sheet) != sheet:
             remarks.append(Message(ExportMessage.SHEET_RENAMED, sheet=sheet, name=new_names[sheet]))
         remarks += grid.notices
+    if any(not (grid.columns or grid.table.is_hidden) for grid in file.grids):
+        remarks.append(Message(TableMessage.UNREAD_SHEETS))
     return Reading(
         columns, [Message(FileMessage.ABOUT_FILE, file=file.name, notice=remark) for remark in remarks]
     )
