@@ -1,23 +1,23 @@
 """A book, cut into its chapters."""
 
 from collections.abc import Iterator, Mapping
-from io import StringIO
 from itertools import accumulate
 from typing import NamedTuple
 
 from classifier.common.messages import Message, StudyMessage
 from classifier.formats.files.text_file import with_line_feeds
 from classifier.formats.options import ReadOptions
-from classifier.structure.headings import Heading, find_headings, heading_text, missing_numbers
+from classifier.structure.headings import BookLines, Heading, find_headings, heading_text
+from classifier.structure.headings.corrections import Corrections
+from classifier.structure.headings.gaps import gap_notices
 
 CHAPTER_COLUMN = "chapter"  # a kept column, with each chapter's number
 MATTER = 0  # the number of a preface, a table of contents, an afterword and the like
 _MAX_TITLE_LENGTH = 30
-_MAX_LISTED_NUMBERS = 20
 
 
 class Chapter(NamedTuple):
-    number: int  # from 1, or MATTER
+    number: int  # its position from 1, whatever its heading says, or MATTER
     heading: str
     text: str  # without the heading
     line: int  # of the heading, from 1
@@ -29,47 +29,59 @@ def chapters_of(
     text: str, outline: Mapping[int, int], options: ReadOptions
 ) -> tuple[list[Chapter], list[Message]]:
     """Return chapters that cover the whole text, and notices of what the user should check."""
-    lines = StringIO(text, newline="").readlines()
-    headings = find_headings(
-        lines, outline, add=_filled_lines(options.add_headings), drop=_filled_lines(options.drop_headings)
-    )
-    if all(heading.is_matter for heading in headings):
+    book = BookLines(text)
+    corrections = Corrections(book, find_headings(book, outline))
+    corrections.add(_filled_lines(options.add_headings))
+    corrections.drop(_filled_lines(options.drop_headings))
+    headings = corrections.headings()
+    if not any(heading.is_chapter for heading in headings):
         whole = Chapter(number=1, heading="", text=_tidy(text), line=1, start=0, end=len(text))
-        return [whole], [Message(StudyMessage.NO_HEADINGS)]
-    notices = []
-    missing = missing_numbers(headings)[:_MAX_LISTED_NUMBERS]
-    if missing:
-        notices.append(Message(StudyMessage.MISSING_CHAPTERS, numbers=", ".join(map(str, missing))))
-    return list(_cut(text, lines, headings)), notices
+        return [whole], [*corrections.notices, Message(StudyMessage.NO_HEADINGS)]
+    notices = [*corrections.notices, *gap_notices(book, headings, corrections.dropped_lines)]
+    return list(_cut(text, book.raw, headings)), notices
 
 
 def _filled_lines(text: str) -> list[str]:
-    return [line for line in text.splitlines() if line.strip()]
+    return [line.strip() for line in text.splitlines() if line.strip()]
+
+
+class _PlacedHeading(NamedTuple):
+    heading: Heading
+    start: int  # in the book's text
+    end: int
+
+
+def _placed(lines: list[str], headings: list[Heading]) -> Iterator[_PlacedHeading]:
+    line_starts = [0, *accumulate(map(len, lines))]
+    for heading in headings:
+        start, end = heading.span or (0, len(lines[heading.line]))
+        yield _PlacedHeading(heading, line_starts[heading.line] + start, line_starts[heading.line] + end)
 
 
 def _cut(text: str, lines: list[str], headings: list[Heading]) -> Iterator[Chapter]:
-    line_starts = [0, *accumulate(map(len, lines))]
-    front = text[: line_starts[headings[0].line]]
+    placed = list(_placed(lines, headings))
+    front = text[: placed[0].start]
     if front.strip():
         yield _front_matter(front)
-    stop_lines = [*(heading.line for heading in headings[1:]), len(lines)]
+    ends = [*(following.start for following in placed[1:]), len(text)]
     chapter_count = 0
-    opening = None  # A heading with no text of its own goes with the next, as its first line.
-    for heading, stop_line in zip(headings, stop_lines, strict=True):
-        if opening is None:
-            opening = heading
-        end = line_starts[stop_line]
-        has_text = bool(text[line_starts[heading.line + 1] : end].strip())
-        if not has_text and stop_line != len(lines):
+    waiting = []  # A part's heading, or one with no text of its own, goes with the next as its first line.
+    for current, end in zip(placed, ends, strict=True):
+        waiting.append(current)
+        has_text = bool(text[current.end : end].strip())
+        if (current.heading.joins_next or not has_text) and current is not placed[-1]:
             continue
-        if not heading.is_matter:
+        title = current
+        if current.heading.number is None and not current.heading.is_matter:
+            title = next((earlier for earlier in waiting if earlier.heading.is_chapter), current)
+        if not current.heading.is_matter:
             chapter_count += 1
-        number = MATTER if heading.is_matter else chapter_count
-        title = heading if heading.number is not None or heading.is_matter else opening
-        start = line_starts[opening.line]
-        body = _tidy(text[start : line_starts[title.line]] + text[line_starts[title.line + 1] : end])
-        yield Chapter(number, title.text, body or title.text, title.line + 1, start, end)
-        opening = None
+        number = MATTER if current.heading.is_matter else chapter_count
+        start = waiting[0].start
+        body = _tidy(text[start : title.start] + text[title.end : end])
+        heading = title.heading
+        yield Chapter(number, heading.text, body or heading.text, heading.line + 1, start, end)
+        waiting = []
 
 
 def _front_matter(text: str) -> Chapter:

@@ -77,7 +77,7 @@ class AddHeadingsField(LimitedTextField):
     longest = 50_000
 
     def __init__(self) -> None:
-        hint = _("How each begins, one on each line.")
+        hint = _("How each begins, one on each line. A line number may come first, as in “212 第七回”.")
         super().__init__(label=_("Headings that were missed"), required=False, rows=2, help_text=hint)
 
 

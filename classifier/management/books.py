@@ -30,7 +30,11 @@ def add_book_arguments(parser: ArgumentParser) -> None:
         "--mark-bad-bytes", action="store_true", help="go on past bytes that do not fit the encoding"
     )
     group.add_argument(
-        "--add-heading", action="append", default=[], metavar="TEXT", help="how a missed heading opens"
+        "--add-heading",
+        action="append",
+        default=[],
+        metavar="TEXT",
+        help="how a missed heading opens, perhaps after its line's number",
     )
     group.add_argument(
         "--drop-heading", action="append", default=[], metavar="TEXT", help="a line that is no heading"

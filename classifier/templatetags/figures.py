@@ -49,15 +49,6 @@ def sureness(probability: float) -> str:
     return f"{min(probability, 0.99):.0%}"
 
 
-@register.filter
-def numbered(chapters: Sequence[Any]) -> int:
-    """Count the chapters that have a number. A stored chapter is a dictionary."""
-    chapter_numbers = [
-        chapter["number"] if isinstance(chapter, dict) else chapter.number for chapter in chapters
-    ]
-    return sum(1 for number in chapter_numbers if number)
-
-
 @register.simple_tag(takes_context=True)
 def in_concordance(context: Context, text: str, kind: str = "") -> str:
     """Return a keyword, as a link to its concordance if the page or its model is a project's."""

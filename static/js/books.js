@@ -9,7 +9,9 @@ document.addEventListener("click", (event) => {
   opener.click();
 });
 
-// The columns that were chosen for one table mean nothing for the next.
+// The columns chosen for one table, and the corrections to one book, mean nothing for the next.
 document.getElementById("id_uploads").addEventListener("change", () => {
   for (const setting of document.querySelectorAll("#result [form=book][id^=id_]")) setting.value = "";
+  if (!document.querySelector("#result .chapter-list")) return;
+  for (const field of document.querySelectorAll("#id_add_headings, #id_drop_headings")) field.value = "";
 });

@@ -35,11 +35,12 @@ document.addEventListener("submit", (event) => {
   if (event.target.matches("[hx-post]") && event.submitter?.hasAttribute("formaction")) event.stopPropagation();
 }, true);
 
-// A wrong heading is put among the corrections, and the book is read again.
+// A wrong or missed heading is put among the corrections, and the book is read again.
 document.addEventListener("click", ({ target }) => {
-  if (!target.dataset.dropHeading) return;
-  const field = document.getElementById("id_drop_headings");
-  field.value = `${field.value}\n${target.dataset.dropHeading}`.trim();
+  const { addHeading, dropHeading } = target.dataset;
+  if (!addHeading && !dropHeading) return;
+  const field = document.getElementById(addHeading ? "id_add_headings" : "id_drop_headings");
+  field.value = `${field.value}\n${addHeading ?? dropHeading}`.trim();
   field.closest("details").open = true;
   field.form.requestSubmit();
 });

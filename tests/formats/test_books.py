@@ -7,7 +7,7 @@ from classifier.common.errors import InputError
 from classifier.common.limits import DEFAULT_LIMITS
 from classifier.formats import ReadOptions, path_sources
 from classifier.formats.book_files import read_books
-from classifier.structure.headings import number_of
+from classifier.structure.headings.numerals import number_of
 from tests.formats.helpers import read_file, source, zipped
 from tests.needs import shared_data
 

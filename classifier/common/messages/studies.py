@@ -39,6 +39,20 @@ class StudyMessage(Template):
     MISSING_CHAPTERS = gettext_noop(
         "No heading was found for these numbers: %(numbers)s. If the book has them, add them."
     )
+    MISSING_FIRST_CHAPTER = gettext_noop(
+        "The first heading that was found is “%(heading)s”. If the file has earlier chapters, add their "
+        "headings, or no figure will count them."
+    )
+    MISSING_LAST_CHAPTER = gettext_noop(
+        "The last heading that was found is “%(heading)s”, but another chapter seems to follow. If the file "
+        "has it, add its heading."
+    )
+    POSSIBLE_HEADING = gettext_noop(
+        "Line %(line)s may have a heading: “%(context)s”. To take it, add “%(entry)s”."
+    )
+    UNCLEAR_HEADING = gettext_noop("“%(entry)s” was not added, because its place is unclear. Choose a line.")
+    NO_PLACE_FOR_HEADING = gettext_noop("“%(entry)s” was not added, because no line opens with it.")
+    NO_HEADING_TO_DROP = gettext_noop("“%(entry)s” was not dropped, because it is none of the headings.")
     TOO_LONG_FOR_PAGE = gettext_noop(
         "This page takes %(limit)s characters at a time. Import more into a project."
     )

@@ -1,5 +1,4 @@
 from contextlib import suppress
-from io import StringIO
 from typing import Any
 
 import msgspec
@@ -12,7 +11,7 @@ from classifier.formats import ReadOptions, read_text
 from classifier.formats.book_files import read_outline
 from classifier.formats.registry import PROSE_SUFFIXES
 from classifier.forms.fields import EncodingField, LimitedTextField, MarkBadBytesField, upload_source
-from classifier.structure.headings import find_headings
+from classifier.structure.headings import BookLines, find_headings
 
 
 class _ChoicesForm(forms.Form):
@@ -68,7 +67,7 @@ class DocumentForm(_ChoicesForm):
             encoding=self.cleaned_data["encoding"], mark_bad_bytes=self.cleaned_data["mark_bad_bytes"]
         )
         outline = read_outline(self._source, options, settings.LIMITS) if self.cleaned_data["file"] else {}
-        return [heading.text for heading in find_headings(StringIO(text, newline="").readlines(), outline)]
+        return [heading.text for heading in find_headings(BookLines(text), outline)]
 
 
 class CarriedDocumentForm(_ChoicesForm):

@@ -12,7 +12,13 @@ from classifier.services.study.groups import Group
 
 class GroupForm(forms.Form):
     work = work_field()
-    first = forms.IntegerField(label=_("From chapter"), required=False, min_value=1, max_value=10**6)
+    first = forms.IntegerField(
+        label=_("From chapter"),
+        help_text=_("Count from 1, whatever the headings say."),
+        required=False,
+        min_value=1,
+        max_value=10**6,
+    )
     last = forms.IntegerField(label=_("To chapter"), required=False, min_value=1, max_value=10**6)
     label = forms.ChoiceField(label=_("Label"), required=False)
     column = forms.ChoiceField(label=_("Column"), required=False)

@@ -11,6 +11,7 @@ from classifier.engine.study.passages import ChapterPlace
 from classifier.presenters.charts.axes import share_axis
 from classifier.presenters.charts.chart import Chart
 from classifier.presenters.charts.strips import Strips
+from classifier.presenters.study.chapter_numbers import ChapterNumbers
 from classifier.presenters.study.exhibit import (
     ChapterAddress,
     Column,
@@ -118,11 +119,17 @@ def distribution_exhibit(
         [Column(_("Work")), *figures],
         lambda: ([work.work, work.characters, work.hits, work.rate] for work in distribution.works),
     )
+    shows_positions = not ChapterNumbers(distribution.chapters).renumbered_works
     by_chapter = ExhibitTable(
         "chapters",
         _("Rates by chapter"),
         "",
-        [Column(_("Number"), ","), Column(_("Heading")), Column(_("Work")), *figures],
+        [
+            Column(_("Number"), ",", is_shown=shows_positions),
+            Column(_("Heading")),
+            Column(_("Work")),
+            *figures,
+        ],
         lambda: (
             [
                 chapter.number,

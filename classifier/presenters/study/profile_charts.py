@@ -13,6 +13,7 @@ from classifier.presenters.charts.chart import Chart
 from classifier.presenters.charts.dots import Dot, Dots
 from classifier.presenters.charts.lines import Lines, Series
 from classifier.presenters.numbers import percent
+from classifier.presenters.study.chapter_numbers import ChapterNumbers
 from classifier.presenters.study.exhibit import ChapterAddress, chapter_name
 from classifier.presenters.study.profile_columns import degree_axis, in_points
 from classifier.presenters.tones import tone
@@ -42,11 +43,12 @@ def charts_along(
     """Return the charts of a work's chapters: their shares, their degrees, and their voices."""
     chapters = [chapter for chapter in profile.chapters if chapter.work == work.work and chapter.judged]
     x_title = _("Chapter of %(work)s") % {"work": work.work[:30]}
-    x = number_axis(x_title, [chapter.number for chapter in chapters], whole=True)
+    numbers = ChapterNumbers(chapter for chapter in profile.chapters if chapter.work == work.work)
+    x = number_axis(x_title, [numbers.of(work.work, chapter.number) for chapter in chapters], whole=True)
     band_hint = _("The band is the 95 percent interval. A point opens its chapter.")
 
     shares = [
-        _series(label, tone(profile.labels.index(label)), _share_points(chapters, label), address)
+        _series(label, tone(profile.labels.index(label)), _share_points(chapters, label), numbers, address)
         for label in charted
     ]
     title = _("Along %(work)s") % {"work": work.work}
@@ -58,14 +60,16 @@ def charts_along(
         if chapter.degree is not None
     ]
     if len(degrees) > 1:
-        plot = Lines(x, degree_axis(), [_series(_("Degree of 文言"), tone(0), degrees, address)], width=WIDE)
+        plot = Lines(
+            x, degree_axis(), [_series(_("Degree of 文言"), tone(0), degrees, numbers, address)], width=WIDE
+        )
         title = _("The degree of 文言 along %(work)s") % {"work": work.work}
         charts.append(Chart(f"degree-{number}", title, band_hint, plot))
 
     label = charted[0]
     by_voice = {name: _voice_points(chapters, voice, label) for voice, name in voice_names().items()}
     voices = [
-        _series(name, tone(place + 2), points, address, is_joined=False)
+        _series(name, tone(place + 2), points, numbers, address, is_joined=False)
         for place, (name, points) in enumerate(by_voice.items())
         if points
     ]
@@ -106,13 +110,14 @@ def _series(
     label: str,
     colour: int,
     points: Sequence[_ChapterPoint],
+    numbers: ChapterNumbers,
     address: ChapterAddress,
     *,
     is_joined: bool = True,
 ) -> Series:
     return Series(
         label,
-        [(point.chapter.number, point.value) for point in points],
+        [(numbers.of(point.chapter.work, point.chapter.number), point.value) for point in points],
         colour,
         dots=[2.6] * len(points),
         links=[

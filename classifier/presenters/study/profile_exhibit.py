@@ -5,6 +5,7 @@ from django.utils.translation import gettext as _
 from classifier.engine.study.profile import UNITS, ChapterProfile, Profile, WorkProfile
 from classifier.presenters.charts.chart import Chart
 from classifier.presenters.numbers import percent
+from classifier.presenters.study.chapter_numbers import ChapterNumbers
 from classifier.presenters.study.exhibit import (
     ChapterAddress,
     Column,
@@ -36,6 +37,8 @@ class ProfileExhibit:
         self._address = address
         self._figures = FigureColumns(profile.labels, profile.works)
         self._charted = self._figures.charted
+        # A position that differs from the heading's number is only for the downloads.
+        self._shows_positions = not ChapterNumbers(profile.chapters).renumbered_works
 
     def exhibit(self, model: str, release: str) -> Exhibit:
         method = _(
@@ -142,7 +145,7 @@ class ProfileExhibit:
             if name == "chapters"
             else _("These count for no work's share."),
             [
-                Column(_("Number"), ",", is_shown=name == "chapters"),
+                Column(_("Number"), ",", is_shown=name == "chapters" and self._shows_positions),
                 Column(_("Heading")),
                 Column(_("Work"), is_shown=len(self._profile.works) > 1),
                 *self._figures.headings(),
@@ -166,7 +169,7 @@ class ProfileExhibit:
         labels = self._profile.labels
         kept = column_names(chapter.columns for chapter in chapters)
         columns = [
-            Column(_("Number"), ","),
+            Column(_("Number"), ",", is_shown=self._shows_positions),
             Column(_("Heading")),
             Column(_("Work"), is_shown=len(self._profile.works) > 1),
         ]

@@ -7,7 +7,9 @@ from django.utils.translation import gettext as _
 from classifier.engine.study.passages import ordered_works
 from classifier.engine.study.style import MIN_TOKENS, Style
 from classifier.presenters.study import style_splits
+from classifier.presenters.study.chapter_numbers import ChapterNumbers
 from classifier.presenters.study.exhibit import ChapterAddress, Exhibit
+from classifier.presenters.study.group_chart import some_names
 from classifier.presenters.study.keyness_exhibit import unit_name
 from classifier.presenters.study.style_likeness import ChapterLikeness
 from classifier.services.study.styles import StyleParams
@@ -24,21 +26,22 @@ def style_exhibit(
     address: ChapterAddress,
     search: Callable[[str], str],
 ) -> Exhibit:
-    likeness = ChapterLikeness(style, params.delta, address)
+    numbers = ChapterNumbers(chapter for chapter in [*style.chapters, *style.left_out] if chapter.is_ordered)
+    likeness = ChapterLikeness(style, params.delta, numbers, address)
     caution = _(
         "These figures show where wording differs, and not why. Topic, plot, speakers and editors "
         "all move style, so a split or a cluster is no proof of a second author."
     )
     exhibit = Exhibit(
         method=_method(_features_in_words(style, params, word_list), likeness.delta_name, release),
-        findings=[*style_splits.split_findings(style), caution],
-        notices=_notices(style),
+        findings=[*style_splits.split_findings(style, numbers), caution],
+        notices=_notices(style, numbers),
     )
     if any(not work.is_control for work in style.works):
         exhibit.parts += [
-            style_splits.split_chart(style),
-            style_splits.strongest_splits_table(style),
-            style_splits.every_split_table(style),
+            style_splits.split_chart(style, numbers),
+            style_splits.strongest_splits_table(style, numbers),
+            style_splits.every_split_table(style, numbers),
         ]
     exhibit.parts.append(likeness.map_chart())
     if len(style.chapters) <= _MAX_LEAVES:
@@ -74,8 +77,14 @@ def _method(features: str, delta: str, release: str) -> str:
     ) % {"release": release, "features": features, "delta": delta}
 
 
-def _notices(style: Style) -> list[str]:
+def _notices(style: Style, numbers: ChapterNumbers) -> list[str]:
     notices = []
+    if numbers.renumbered_works:
+        text = _(
+            "The chapters of %(works)s have the book's own numbers here. A comparison of two groups counts "
+            "them from 1 instead."
+        )
+        notices.append(text % {"works": some_names(numbers.renumbered_works)})
     if style.left_out:
         text = _("Chapters that are left out for having under %(size)s characters or words: %(count)s.")
         notices.append(text % {"size": MIN_TOKENS, "count": len(style.left_out)})

@@ -16,6 +16,7 @@ from classifier.presenters.charts.chart import Chart
 from classifier.presenters.charts.lines import Lines, Series
 from classifier.presenters.charts.tree import Leaf, Tree
 from classifier.presenters.numbers import percent
+from classifier.presenters.study.chapter_numbers import ChapterNumbers
 from classifier.presenters.study.exhibit import (
     ChapterAddress,
     Column,
@@ -29,15 +30,11 @@ _MAX_MAPPED_GROUPS = 12
 _SHOWN_GROUPS = 6  # in the table of features; the downloads have them all
 
 
-def _short_name(chapter: ChapterPlace) -> str:
-    """Return the work and the number, or the heading where the number means nothing to a reader."""
-    return f"{chapter.work} {chapter.number if chapter.is_ordered else chapter_name(chapter)}"
-
-
 class ChapterLikeness:
-    def __init__(self, style: Style, delta: Delta, address: ChapterAddress) -> None:
+    def __init__(self, style: Style, delta: Delta, numbers: ChapterNumbers, address: ChapterAddress) -> None:
         self._style = style
         self._delta = delta
+        self._numbers = numbers
         self._address = address
         self._scores = np.array(style.z_scores)
         self.delta_name = _("Burrows's Delta") if delta == "burrows" else _("Cosine Delta")
@@ -53,8 +50,13 @@ class ChapterLikeness:
         if split is None:
             return chapter.work
         if chapter.number <= split:
-            return _("Up to chapter %(number)s") % {"number": split}
-        return _("After chapter %(number)s") % {"number": split}
+            return _("Up to chapter %(number)s") % {"number": self._numbers.of(chapter.work, split)}
+        return _("After chapter %(number)s") % {"number": self._numbers.of(chapter.work, split)}
+
+    def _short_name(self, chapter: ChapterPlace) -> str:
+        """Return the work and the number, or the heading where the number means nothing to a reader."""
+        name = self._numbers.of(chapter.work, chapter.number) if chapter.is_ordered else chapter_name(chapter)
+        return f"{chapter.work} {name}"
 
     def _subject(self) -> str:
         """Say which work the two sides belong to, where the groups are not the works themselves."""
@@ -102,7 +104,7 @@ class ChapterLikeness:
         _first, _second, greatest_height, _size = merges[-1]
         leaves = [
             Leaf(
-                _short_name(chapters[member]),
+                self._short_name(chapters[member]),
                 tone(number),
                 self._link(chapters[member]),
             )
@@ -162,7 +164,7 @@ class ChapterLikeness:
                 yield [
                     chapter_name(chapter),
                     chapter.work,
-                    _short_name(nearest),
+                    self._short_name(nearest),
                     distance,
                     *point,
                 ]
@@ -197,7 +199,7 @@ class ChapterLikeness:
 
     def matrix_table(self) -> ExhibitTable:
         """Return the Delta between every two chapters, which is only downloaded."""
-        names = [_short_name(chapter) for chapter in self._style.chapters]
+        names = [self._short_name(chapter) for chapter in self._style.chapters]
 
         def rows() -> Iterator[list[Any]]:
             matrix = delta_table(self._scores, self._delta).round(4).tolist()

@@ -78,7 +78,6 @@ def page(request: HttpRequest) -> HttpResponse:
             context["is_table"] = form.has_tables(access.limits(request))
             measure = _measure_tables if context["is_table"] else _measure_books
             context |= measure(request, form, chosen)
-            context["exhibit"].notices += [notice.render(_) for notice in form.notices]
     return render_with_model(request, "books", chosen, context)
 
 
@@ -102,7 +101,9 @@ def _measure_tables(request: HttpRequest, form: BookForm, chosen: ChosenModel) -
     measured = grouped_profile(chosen.model, degree_scale(), documents, by)
     title = PurePath(form.cleaned_data["uploads"][0].name).stem
     carried = _Carried(title, chosen.name, of_tables=measured)
-    return {"exhibit": carried.exhibit(), "carried": carried.signed()}
+    exhibit = carried.exhibit()
+    exhibit.notices += [notice.render(_) for notice in form.notices]
+    return {"exhibit": exhibit, "carried": carried.signed()}
 
 
 def _carried(request: HttpRequest) -> _Carried | None:

@@ -63,3 +63,21 @@ def test_each_register_s_file_keeps_the_headings(client):
 def test_a_long_text_gets_its_shares_beside_its_verdict(client):
     assert "91.6%" in client.post("/", {"text": CLASSICAL * 8 + VERNACULAR}).text
     assert "is no share" not in client.post("/", {"text": CLASSICAL}).text
+
+
+def test_a_part_of_a_book_is_charted_by_its_own_numbers(client):
+    text = book()[book().index("第六回") :]
+    page = soup(client.post("/books/", {"uploads": SimpleUploadedFile("书.txt", text.encode())}))
+    assert texts(page, ".chapter-list .faint") == ["6", "7", "8", "9", "10"]
+    assert {"6", "10"} <= set(texts(page, "#chart-along-1 text"))
+    assert "The first heading that was found is “第六回 客至”" in texts(page, "#reading-notices")[0]
+
+
+def test_a_missed_heading_is_offered_and_can_be_chosen(client):
+    def profile(**corrections):
+        file = SimpleUploadedFile("书.txt", book().replace("第七回", "弟七回").encode())
+        return soup(client.post("/books/", {"uploads": file, **corrections}))
+
+    page = profile(add_headings=profile().select_one("[data-add-heading]")["data-add-heading"])
+    assert len(table_rows(page, "#table-chapters")) == 10
+    assert not page.select("#reading-notices")
