@@ -175,6 +175,11 @@ def test_an_unclear_or_idle_correction_is_reported():
     ]
 
 
+def test_endless_corrections_are_stopped_with_a_notice():
+    _, notices = read(BODY * 40_000, add_headings="\n".join(f"甲{number}" for number in range(5_000)))
+    assert "the search took too long" in notices[0]
+
+
 def test_one_opening_may_add_many_headings():
     headings = ["◆客至", "◆夜饮", "◆送别"]
     assert headings_of(with_bodies(headings), add_headings="◆") == headings

@@ -52,6 +52,10 @@ class StudyMessage(Template):
     )
     UNCLEAR_HEADING = gettext_noop("“%(entry)s” was not added, because its place is unclear. Choose a line.")
     NO_PLACE_FOR_HEADING = gettext_noop("“%(entry)s” was not added, because no line opens with it.")
+    TOO_MANY_CORRECTIONS = gettext_noop(
+        "“%(entry)s” and the headings after it were not added, because the search took too long. Give their "
+        "line numbers."
+    )
     NO_HEADING_TO_DROP = gettext_noop("“%(entry)s” was not dropped, because it is none of the headings.")
     TOO_LONG_FOR_PAGE = gettext_noop(
         "This page takes %(limit)s characters at a time. Import more into a project."

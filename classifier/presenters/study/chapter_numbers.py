@@ -11,7 +11,7 @@ class _Chapter(Protocol):
     @property
     def work(self) -> str: ...
     @property
-    def heading(self) -> str: ...
+    def heading(self) -> str | None: ...
     @property
     def number(self) -> int | None: ...
 
@@ -21,7 +21,7 @@ class ChapterNumbers:
         headings: dict[str, dict[int, str]] = defaultdict(dict)  # by work and position
         for chapter in chapters:
             if chapter.number:
-                headings[chapter.work][chapter.number] = chapter.heading
+                headings[chapter.work][chapter.number] = chapter.heading or ""
         self._own: dict[str, dict[int, float]] = {}
         for work, by_position in headings.items():
             positions = sorted(by_position)

@@ -23,7 +23,10 @@ from classifier.structure.headings.places import (
     offer,
 )
 
-_MAX_SEARCHES = 20  # through the whole text, for headings that open no line
+# Adding stops after so much reading, in characters, so that time stays linear.
+_MAX_READING = 100_000_000
+_READING_PER_LINE = 50
+_READING_PER_PLACE = 2_000
 _MAX_NOTICES = 40
 _MAX_PLACES = 10_000  # for one entry
 _OPENING = 2 * MAX_HEADING_LENGTH  # as much of a line as is compared
@@ -37,7 +40,7 @@ class Corrections:
         self._book = book
         self._found = [heading for heading in found if heading.number is not None and heading.is_chapter]
         self._by_position = {heading.position: heading for heading in found}
-        self._searches = 0
+        self._reading = 0
         self._notices: list[Message] = []
         self.dropped_lines: set[int] = set()
 
@@ -56,6 +59,9 @@ class Corrections:
 
     def add(self, entries: Sequence[str]) -> None:
         for entry in dict.fromkeys(entries):
+            if self._reading > _MAX_READING:
+                self._notices.insert(0, Message(StudyMessage.TOO_MANY_CORRECTIONS, entry=entry[:_OPENING]))
+                return
             chosen = self._in_named_line(entry) or self._chosen_places(entry)
             self._by_position.update((heading.position, heading) for heading in chosen)
 
@@ -77,6 +83,7 @@ class Corrections:
         if not named or not 0 < int(named["line"]) <= len(self._book.raw):
             return []
         line = int(named["line"]) - 1
+        self._reading += len(self._book.raw[line])
         found = _pattern_of(named["text"]).search(self._book.raw[line])
         return [heading_at(self._book, line, *found.span())] if found else []
 
@@ -85,6 +92,7 @@ class Corrections:
         places = list(islice(self._opening_lines(entry), _MAX_PLACES))
         if not any(map(self._is_likely, places)):
             places += islice(self._inside_lines(entry), _MAX_PLACES)
+        self._reading += len(places) * _READING_PER_PLACE
         if not places:
             self._notices.append(Message(StudyMessage.NO_PLACE_FOR_HEADING, entry=entry[:_OPENING]))
             return []
@@ -117,13 +125,12 @@ class Corrections:
             opening, line = self._openings[index]
             if not opening.startswith(wanted):
                 return
+            self._reading += len(self._book.raw[line])
             yield heading_at(self._book, line, 0, _end_of(wanted, self._book.raw[line]))
 
     def _inside_lines(self, entry: str) -> Iterator[Heading]:
         """Yield the places where the entry stands inside a line, as at the end of the paragraph before."""
-        self._searches += 1
-        if self._searches > _MAX_SEARCHES:
-            return
+        self._reading += sum(len(raw) + _READING_PER_LINE for raw in self._book.raw)
         pattern = _pattern_of(entry)
         is_decoration = not entry.strip(DECORATION)
         for line, raw in enumerate(self._book.raw):
