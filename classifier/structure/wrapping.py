@@ -18,6 +18,10 @@ _SLACK = 2
 _FIRST_UNSPACED = "\u2018"  # The scripts that put spaces between words come before this character.
 # Matches a line that ends in a letter, a digit or a Han character, as 学而时 does.
 _ENDS_IN_A_WORD = re.compile(r"[^\W_]$")
+# Matches a line that ends in a comma, as 学而时习之， does.
+_ENDS_IN_A_COMMA = re.compile(r"[，、,]$")
+# Matches a mark that ends a clause.
+_CLAUSE_END = re.compile(r"[，。！？；]")
 # Matches the end of a sentence that another follows on the same line, as in 乎。有 or "it. The".
 _INNER_STOP = re.compile(r"[。！？︒﹒][”’」』]?[^\W_]|[.!?]\s+[A-Z]")
 # Matches a line that ends in a stop, a closing quotation mark or the like, as 不亦说乎？ does.
@@ -111,11 +115,21 @@ def _are_inside_prose(breaks: list[_Break], last_lines: list[str]) -> bool:
     full_lines = [before for before, _ in breaks]
     return (
         len(breaks) > 1
-        and _share(_ENDS_IN_A_WORD, full_lines) > 1 / 2
+        and _end_inside_sentences(full_lines)
         and not _follow_a_template(breaks)
         and _share(_INNER_STOP, full_lines) >= 1 / 6
         and _share(_ENDS_A_SENTENCE, last_lines) >= 2 / 3
     )
+
+
+def _end_inside_sentences(lines: list[str]) -> bool:
+    """Say whether the lines end in a word or at a comma. In verse, a comma is a line's proper end."""
+    clause_lengths = {len(clause) for line in lines for clause in _CLAUSE_END.split(line.strip()) if clause}
+    is_metrical = len(clause_lengths) <= 2
+    at_commas = 0 if is_metrical else _share(_ENDS_IN_A_COMMA, lines)
+    unfinished = _share(_ENDS_IN_A_WORD, lines) + at_commas
+    is_exact = len(set(map(len, lines))) == 1
+    return unfinished > 1 / 2 or (unfinished == 1 / 2 and at_commas > 0 and is_exact)
 
 
 def _share(pattern: re.Pattern[str], lines: list[str]) -> float:

@@ -65,3 +65,10 @@ def test_vertical_and_small_stops_end_a_sentence():
     assert [text[start:end] for start, end in sentences.sentences(text)] == [
         *("山高︒", "﹁水长乎︖﹂", "走吧﹗", "好﹒", "完")
     ]
+
+
+@pytest.mark.parametrize("width", range(14, 25))
+def test_a_short_text_is_joined_when_lines_happen_to_end_at_commas(width):
+    text = "客自远方来，问山中事。余曰山高而水长，行者忘其远，居者忘其年，未尝有所苦也。"
+    text += "客笑，遂留宿焉，明日乃去。"
+    assert read_file("a.txt", wrapped([text], width)).rows == [("", text)]
