@@ -50,12 +50,34 @@ _MARKUP = re.split(
     "~",
     "<p>~</p>~<br/>~<table>~</table>~<tr>~<td>~<td rowspan=3 colspan=2>~<pre>~<rt>~"
     "<note>~</note>~<TEI>~</TEI>~<choice>~&amp;~&KR0012;~#+TITLE: a\n~<pb:1>~¶~(注/文)~** ~"
+    "<![CDATA[~]]>~<img alt='山'/>~<a href='#n'>[1]</a>~<p id='n'>~<ol class='footnotes'>~<li>~<h1>~"
+    "<g ref='#a'/>~<unclear>~</unclear>~<div>~</div>~<head>~</head>~T01n0001_p0001a01║~[口*爾]~[01]~"
     "\n~label~text~文言~之乎者也。~ ~山高水长",
 )
+_RTF_WORDS = re.split(
+    "~",
+    r"{~{~}~}~\par ~\u-10174?~\u23665~\uc2~\uc-1~\'c9~\'bd~\f1~\fcharset136~\fcharset78~\ansicpg7~\bin3 ~"
+    r"\*~\fldinst ~EQ \\o(a,b)~\fldrslt ~\shptxt ~\listtext ~\v ~\deleted ~\s1~\outlinelevel0~\dbch~\pict~a",
+)
+_MAIL_WORDS = re.split(
+    "~",
+    "\n~\n~--a\n~--a--~Content-Type: text/html~Content-Type: multipart/related; boundary=a~; charset=~"
+    "gbk~utf-16~hex~Content-Transfer-Encoding: ~base64~quoted-printable~=E5~<p>山",
+)
+_WORDS_BY_SUFFIX = {
+    **dict.fromkeys((".epub", ".html", ".xls", ".xml", ".org"), _MARKUP),
+    ".rtf": _RTF_WORDS,
+    ".mht": _MAIL_WORDS,
+}
+_WRAPPERS = {
+    ".rtf": b"{\\rtf1 %b}}}",
+    ".mht": b"MIME-Version: 1.0\nContent-Type: multipart/related; boundary=a\n\n--a\n%b",
+}
 _WORD_TAGS = re.split(
     "~",
     "p~r~t~t~del~txbxContent~AlternateContent~Choice~Fallback~vanish~instrText~sym char='F081'~"
     "sym char='D800'~fldChar fldCharType='begin'~fldChar fldCharType='separate'~fldChar fldCharType='end'~"
+    "pPr~rPr~tc~sdt~sdtContent~showingPlcHdr~altChunk id='a'~numId val='1'~outlineLvl val='0'~pic~"
     r"fldSimple instr='EQ \o(a,b)'",
 )
 _KEYS = [
@@ -92,6 +114,9 @@ _SUFFIXES = [
     ".xml",
     ".org",
     ".shapes",
+    ".rtf",
+    ".mht",
+    ".doc",
 ]
 
 
@@ -150,10 +175,14 @@ def fuzz_models(data: bytes) -> None:
 def _content(suffix: str, data: bytes) -> bytes:
     """Turn the fuzzer's bytes into a file of the format that the suffix names."""
     choose = atheris.FuzzedDataProvider(data)
-    words = _MARKUP if suffix in (".epub", ".html", ".xls", ".xml", ".org") else _WORDS
+    words = _WORDS_BY_SUFFIX.get(suffix, _WORDS)
     content = b"".join(words[byte % len(words)].encode() if byte < 240 else bytes([byte]) for byte in data)
     if suffix == ".shapes":
         return json.dumps({"data": _value(choose)} if len(data) % 2 else {"0": _value(choose)}).encode()
+    if suffix in _WRAPPERS:
+        return _WRAPPERS[suffix] % content
+    if suffix == ".doc":
+        return f"<wordDocument>{_elements(choose)}</wordDocument>".encode()
     if suffix == ".docx":
         return _zipped({"word/document.xml": f"<document>{_elements(choose)}</document>".encode()})
     if suffix == ".epub":

@@ -10,7 +10,7 @@ from zipfile import BadZipFile
 
 from classifier.common.errors import InputError
 from classifier.common.limits import Limits
-from classifier.common.messages import FileMessage, Message, RowMessage
+from classifier.common.messages import DocumentMessage, FileMessage, Message, RowMessage
 
 MAX_HELD_CHARACTERS = 2**26  # of a file that cannot be streamed
 NO_TEXT = Message(RowMessage.NO_TEXT)
@@ -27,6 +27,10 @@ def empty(file: str) -> NothingToReadError:
 
 def unsupported(file: str) -> NothingToReadError:
     return NothingToReadError(FileMessage.UNSUPPORTED, file=file)
+
+
+def needs_saving_as_docx(file: str, format_name: str) -> NothingToReadError:
+    return NothingToReadError(DocumentMessage.SAVE_AS_DOCX, file=file, format=format_name)
 
 
 def damaged(file: str) -> InputError:

@@ -7,24 +7,34 @@ from classifier.formats.types.delimited import Delimited
 from classifier.formats.types.fasttext import FastText
 from classifier.formats.types.objects.json_rows import Json
 from classifier.formats.types.objects.parquet import Parquet
+from classifier.formats.types.prose.cbeta import Cbeta
 from classifier.formats.types.prose.docx import Docx
 from classifier.formats.types.prose.epub import Epub
 from classifier.formats.types.prose.html import Html
 from classifier.formats.types.prose.mandoku import Mandoku
 from classifier.formats.types.prose.plain import PlainText
+from classifier.formats.types.prose.rtf import Rtf
+from classifier.formats.types.prose.unreadable import UnreadableDocument
+from classifier.formats.types.prose.web_archive import WebArchive
+from classifier.formats.types.prose.word_xml import WordXml
 from classifier.formats.types.prose.xml import Xml
 from classifier.formats.types.web_tables import WebTables
 from classifier.formats.types.workbook import Workbook
 
 # The first that matches a file reads it, so the binary ones come first and plain text last.
 FORMATS: tuple[Format, ...] = (
+    UnreadableDocument(),
     Docx(),
+    Rtf(),
     Epub(),
     Workbook(),
     Parquet(),
     WebTables(),
+    WebArchive(),
+    WordXml(),
     Html(),
     Xml(),
+    Cbeta(),
     Mandoku(),
     FastText(),
     Json(),

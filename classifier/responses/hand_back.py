@@ -41,5 +41,5 @@ def assignment_download(
     if only is not None and not marked:
         raise Http404
     with assignments.originals(assignment) as originals:
-        files = HandBack(marked, notices, originals, _, access.limits(request))
+        files = HandBack(marked, notices, originals, _, access.limits(request), are_stored=True)
         return handed_back(request, files, kind, name=assignment.name)

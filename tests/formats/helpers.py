@@ -1,3 +1,4 @@
+import re
 import zipfile
 from io import BytesIO
 
@@ -5,6 +6,9 @@ import xlsxwriter
 
 from classifier.common.limits import DEFAULT_LIMITS
 from classifier.formats import Layout, Notice, ReadOptions, Record, Skipped, Source, read
+from classifier.formats.documents import lone_file
+from classifier.formats.plan import Plan
+from classifier.formats.registry import format_of
 
 ROWS = [
     ("文言", "山高而水长，行者忘其远。"),
@@ -29,6 +33,19 @@ def zipped(files):
         for name, content in files.items():
             archive.writestr(name, content)
     return out.getvalue()
+
+
+def counts(reading):
+    """Return each counting notice's first word, with its count."""
+    found = (re.match(r"(\w+).*: (\d+)\.", notice) for notice in reading.notices)
+    return {match[1]: int(match[2]) for match in found if match}
+
+
+def outlined(name, content):
+    """Return a document's lines, with a # before a heading for each level."""
+    file = lone_file(source(name, content), Plan(ReadOptions(plain="chapters")), DEFAULT_LIMITS)
+    text, outline = format_of(file).outlined(file)
+    return ["#" * outline.get(place, 0) + line for place, line in enumerate(text.split("\n"))]
 
 
 def xlsx(**sheets):

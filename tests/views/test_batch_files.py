@@ -57,7 +57,7 @@ def test_a_zip_comes_back_as_a_zip_and_a_bad_file_is_explained(worker, team):
     archive = zipfile.ZipFile(io.BytesIO(team.client().get(f"{address}download/").getvalue()))
     assert archive.namelist() == ["a/x.csv", "y.jsonl"]
     page, _ = uploaded(team, "a.pdf", b"%PDF-1.7")
-    assert "not a kind of file" in texts(page, "#preview .problem")[0]
+    assert "save it as .docx" in texts(page, "#preview .problem")[0]
 
 
 def orders(count):

@@ -90,6 +90,22 @@ class DocumentMessage(Template):
     COPY_PROTECTED = gettext_noop("%(file)s is copy-protected, so its text cannot be read.")
     RARE_CHARACTERS = gettext_noop("Characters that have no Unicode form, and were read as □: %(count)s.")
     NOTES_LEFT_OUT = gettext_noop("Footnotes, endnotes or comments that were left out: %(count)s.")
+    PICTURES_LEFT_OUT = gettext_noop("Pictures that were left out, with any text in them: %(count)s.")
+    PICTURED_CHARACTERS = gettext_noop(
+        "Pictures inside a line that were read as the character they stand for, or as □: %(count)s."
+    )
+    UNREADABLE_CHARACTERS = gettext_noop("Characters that are missing, and were read as □: %(count)s.")
+    PLACEHOLDERS_LEFT_OUT = gettext_noop("Prompts in unfilled form fields that were left out: %(count)s.")
+    PAGES_LEFT_OUT = gettext_noop("Pages outside the book's reading order that were left out: %(count)s.")
+    EMBEDDED_LEFT_OUT = gettext_noop(
+        "Embedded documents that could not be read: %(count)s. Open the file in Word and save it again."
+    )
+    APPARATUS_LEFT_OUT = gettext_noop("Variant readings and editors' marks that were left out: %(count)s.")
+    LINE_NUMBERS_LEFT_OUT = gettext_noop("Line numbers that were left out: %(count)s.")
+    SAVE_AS_DOCX = gettext_noop(
+        "%(file)s is in the %(format)s format, which cannot be read here. Open it in Word or WPS and "
+        "save it as .docx."
+    )
     BROKEN_MARKUP = gettext_noop(
         "%(file)s, line %(line)s: the markup is broken. Look for a missing tag or a bare &."
     )

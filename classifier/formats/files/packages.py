@@ -51,17 +51,22 @@ def resolved(link: str, *, beside: str) -> str:
 
 def related_part(archive: ZipFile, kind: str, *, of: str = "") -> str | None:
     """Return the part that an Office file's relationships name for a kind, such as "officeDocument"."""
+    return next(iter(related_parts(archive, kind, of=of).values()), None)
+
+
+def related_parts(archive: ZipFile, kind: str, *, of: str = "") -> dict[str, str]:
+    """Return every part of a kind that exists, by its relationship's id."""
     folder, name = posixpath.split(of)
     index = posixpath.join(folder, "_rels", f"{name}.rels")
-    members = archive.namelist()
+    members = set(archive.namelist())
     if index not in members:
-        return None
-    for link in index_part(archive, index):
-        if link.get("Type", "").endswith(f"/{kind}"):
-            part = resolved(link.get("Target", ""), beside=of)
-            if part in members:
-                return part
-    return None
+        return {}
+    parts = {
+        link.get("Id", ""): resolved(link.get("Target", ""), beside=of)
+        for link in index_part(archive, index)
+        if link.get("Type", "").endswith(f"/{kind}")
+    }
+    return {link: part for link, part in parts.items() if part in members}
 
 
 def root_name(archive: ZipFile, part: str) -> str:

@@ -12,7 +12,7 @@ from typing import BinaryIO, NoReturn
 from classifier.common.errors import InputError
 from classifier.common.messages import FileMessage
 from classifier.formats.files.decoding import decode_names
-from classifier.formats.problems import explaining_failures
+from classifier.formats.problems import MAX_HELD_CHARACTERS, explaining_failures, too_large
 
 SYSTEM_FILES = {"__macosx", "thumbs.db", "ehthumbs.db", "desktop.ini"}
 # Matches the ending of a compressed file's name, such as the .gz of a.tsv.gz.
@@ -44,6 +44,13 @@ class Source:
     def first_bytes(self, count: int) -> bytes:
         with self.open() as stream:
             return stream.read(count)
+
+    def whole(self) -> bytes:
+        """Return the bytes of a file that cannot be streamed, unless it is too large to hold."""
+        content = self.first_bytes(MAX_HELD_CHARACTERS + 1)
+        if len(content) > MAX_HELD_CHARACTERS:
+            raise too_large(self.name)
+        return content
 
 
 def pasted_source(text: str, name: str) -> Source:

@@ -15,7 +15,13 @@ from classifier.formats import Source, read_text
 from classifier.formats.base import InputFile
 from classifier.formats.options import ReadOptions
 from classifier.formats.plan import Plan
-from classifier.formats.types.prose.docx_comments import CannotCommentError, Comment, commented, plain_docx
+from classifier.formats.types.prose.docx_comments import (
+    CannotCommentError,
+    Comment,
+    commented,
+    plain_docx,
+    realigned,
+)
 from classifier.formats.types.workbook_writer import write_report_workbook
 from classifier.workflows.marking.advice import KIND_NAMES, Translate, correction, kind_name, listed
 from classifier.workflows.marking.marked_compositions import MarkedComposition, commonest_slips
@@ -39,7 +45,11 @@ class HandBack:
         originals: Originals,
         translate: Translate,
         limits: Limits,
+        *,
+        are_stored: bool = False,
     ) -> None:
+        """`are_stored` says that the originals are the right files, even if they now read otherwise."""
+        self._are_stored = are_stored
         self.compositions = compositions
         self.notices = list(notices)
         self._originals = originals
@@ -86,9 +96,9 @@ class HandBack:
         name = marked.composition.docx
         comments = list(self._comments(marked))
         if name:
-            original = self._original(name, text)
             try:
-                return commented(_as_file(original, self._limits), comments)
+                original, its_text = self._original(name, text)
+                return commented(_as_file(original, self._limits), realigned(comments, text, its_text))
             except CannotCommentError:
                 notice = Message(ProofreadingMessage.CANNOT_WRITE_BACK, file=name)
                 self.notices.append(notice)
@@ -96,13 +106,22 @@ class HandBack:
         plain = plain_docx(text)
         return commented(_as_file(Source("plain.docx", lambda: BytesIO(plain)), DEFAULT_LIMITS), comments)
 
-    def _original(self, name: str, text: str) -> Source:
-        """Find the file that a composition came from. Several may have its name."""
+    def _original(self, name: str, text: str) -> tuple[Source, str]:
+        """Return the file that a composition came from, and its text. Several may have its name."""
+        readings = []
         for source in self._originals():
             with suppress(InputError):
-                if source.name == name and read_text(source, limits=self._limits) == text:
-                    return source
-        raise InputError(ProofreadingMessage.ORIGINAL_NEEDED, file=name)
+                if source.name == name:
+                    its_text = read_text(source, limits=self._limits)
+                    if its_text == text:
+                        return source, text
+                    readings.append((source, its_text))
+        if not self._are_stored:
+            raise InputError(ProofreadingMessage.ORIGINAL_NEEDED, file=name)
+        # An earlier release stored the text, and read such things as automatic numbers differently.
+        if len(readings) != 1:
+            raise CannotCommentError
+        return readings[0]
 
     def _comments(self, marked: MarkedComposition) -> Iterator[Comment]:
         teacher = self._translate(gettext_noop("Teacher"))

@@ -54,7 +54,7 @@ def test_a_word_file_is_read(client):
         ({"text": "42"}, "no evidence"),
         ({"text": "OK"}, "not Chinese"),
         ({"file": SimpleUploadedFile("a.txt", b" ")}, "no evidence"),
-        ({"file": SimpleUploadedFile("a.pdf", b"%PDF-1.7")}, "not a kind of file"),
+        ({"file": SimpleUploadedFile("a.pdf", b"%PDF-1.7")}, "save it as .docx"),
     ],
 )
 def test_what_cannot_be_judged_is_explained(client, fields, cause):

@@ -162,3 +162,12 @@ def test_the_api_marks_a_class_and_takes_notes(team):
     api.send("patch", address, {"remove_rule": "遂"})
     api.post(notes, {"start": 8, "end": 9, "kind": "", "suggestion": None})
     assert api.get(address).json()["compositions"][0]["flags"] == []
+
+
+def test_a_word_file_that_an_earlier_release_read_differently_is_still_handed_back(team, assignment):
+    address = f"{assignment.get_absolute_url()}download/zip/"
+    before = comments(members(team.client().get(address).getvalue())["甲.docx"])
+    first = assignment.compositions.first()
+    assignment.compositions.filter(pk=first.pk).update(text=first.text + "。")
+    assert before
+    assert comments(members(team.client().get(address).getvalue())["甲.docx"]) == before

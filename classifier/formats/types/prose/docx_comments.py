@@ -1,5 +1,6 @@
 """Puts Word comments on stretches of a document's text, and changes nothing else in it."""
 
+import posixpath
 import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
@@ -8,10 +9,13 @@ from datetime import UTC, datetime
 from io import BytesIO
 from itertools import accumulate, count
 from typing import Any, NamedTuple
+from xml.etree import ElementTree
+from zipfile import ZipFile
 
 from classifier.common.checkpoints import checkpoint
 from classifier.formats.base import InputFile
-from classifier.formats.files.packages import local_name, open_package
+from classifier.formats.files.archives import open_member
+from classifier.formats.files.packages import local_name, open_package, resolved
 from classifier.formats.types.prose.docx import located_pieces
 from classifier.formats.types.prose.docx_body import Piece
 
@@ -69,6 +73,26 @@ def commented(file: InputFile, comments: Sequence[Comment]) -> bytes:
     return _saved(document)
 
 
+def realigned(comments: Sequence[Comment], old_text: str, new_text: str) -> list[Comment]:
+    """Return the comments on the same words in another reading of their document."""
+    from rapidfuzz.distance import Indel
+
+    if old_text == new_text:
+        return list(comments)
+    new_places = {
+        block.a + step: block.b + step
+        for block in Indel.opcodes(old_text, new_text).as_matching_blocks()
+        for step in range(block.size)
+    }
+    try:
+        return [
+            comment._replace(start=new_places[comment.start], end=new_places[comment.end - 1] + 1)
+            for comment in comments
+        ]
+    except KeyError as error:
+        raise CannotCommentError from error
+
+
 def _mark_range(first_run: Any, last_run: Any, comment_id: int) -> None:
     from lxml.etree import SubElement
 
@@ -110,16 +134,44 @@ def _opened(file: InputFile) -> Any:
     from lxml.etree import LxmlError
 
     with open_package(file.source, file.limits) as archive:
-        parts = [part for part in archive.infolist() if part.filename.endswith("ml")]
+        parts = [part for part in archive.infolist() if part.filename.endswith(("ml", ".rels"))]
         if sum(part.file_size for part in parts) > _MAX_XML_BYTES:
             raise CannotCommentError
+        content = _with_sound_links(archive)
     try:
-        with file.source.open() as stream:
-            document = docx.Document(BytesIO(stream.read()))
+        document = docx.Document(content)
         document.comments  # noqa: B018  # Reading the existing ones may fail too.
     except (KeyError, ValueError, AttributeError, PythonDocxError, LxmlError) as error:
         raise CannotCommentError from error
     return document
+
+
+def _with_sound_links(archive: ZipFile) -> BytesIO:
+    """Return a copy in which a link to no part, such as ../NULL or #_top, is marked as external.
+
+    Word opens a file with such links, but python-docx does not.
+    """
+    names = set(archive.namelist())
+    content = BytesIO()
+    with ZipFile(content, "w") as copy:
+        for name in names:
+            with open_member(archive, name) as stream:
+                part = stream.read()
+            copy.writestr(name, _mended_links(name, part, names) if name.endswith(".rels") else part)
+    return content
+
+
+def _mended_links(name: str, part: bytes, names: set[str]) -> bytes:
+    links = ElementTree.fromstring(part)
+    for link in links:
+        if link.get("TargetMode") != "External":
+            # The links in word/_rels/document.xml.rels start from word/.
+            target = resolved(link.get("Target", "").replace("\\", "/"), beside=posixpath.dirname(name))
+            if target in names:
+                link.set("Target", f"/{target}")
+            else:
+                link.set("TargetMode", "External")
+    return bytes(ElementTree.tostring(links))
 
 
 class _Text:
@@ -136,6 +188,8 @@ class _Text:
         from docx.oxml.ns import qn
 
         element = self._elements[bisect_right(self._starts, place) - 1]
+        if local_name(element.tag) == "altChunk":  # Its words are in another file, which takes no comments.
+            raise CannotCommentError
         runs = list(element.iterancestors(qn("w:r")))
         if runs:
             return runs[-1]
@@ -156,7 +210,7 @@ class _Text:
             element = self._elements[number]
             inside = place - self._starts[number]
             run = element.getparent()
-            if local_name(element.tag) != "t" and inside:
+            if local_name(element.tag) == "altChunk" or (local_name(element.tag) != "t" and inside):
                 continue
             if run is not self.run_at(place) or inside >= len(element.text or " "):
                 continue

@@ -2,10 +2,13 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from html import escape
 
-from classifier.common.messages import DocumentMessage, Message
+from classifier.common.messages import DocumentMessage
 from classifier.formats.base import InputFile
+from classifier.formats.files.text_file import TextFile
 from classifier.formats.types.prose.markup import MarkupText, Role
+from classifier.formats.types.prose.omissions import MISSING_CHARACTER, pictured_character
 from classifier.formats.types.prose.plain import DocumentFormat
 
 # Matches what may stand before a page's first tag: white space, <?xml ...?> and <!-- comments -->.
@@ -26,19 +29,104 @@ _ROLES: dict[str, Role] = {
 # Matches the style that hides an element, "display: none".
 _INVISIBLE = re.compile(r"(?i)display\s*:\s*none")
 _SPREADSHEET_SUFFIXES = ".xls", ".xlsx", ".csv", ".et"
+_HEADING_LEVELS = {f"h{level}": level for level in range(1, 7)}
+# These are values of epub:type, role and class. Duokan, QQ Reader, LibreOffice and CBETA have their own.
+_NOTES = {"footnote", "endnote", "rearnote", "duokan-footnote-item", "qqreader-footnote", "sdfootnote"}
+_NOTE_LISTS = {"footnotes", "endnotes", "rearnotes", "duokan-footnote-content"}
+_MARKS = {"noteref", "duokan-footnote", "footnote-ref", "sdfootnoteanc", "noteAnchor"}
+_LIST_ENTRIES = ("li", "aside", "p", "dd")
+# Matches the style that Word gives a note in a web page, such as "mso-element:footnote".
+_WORD_NOTE = re.compile(r"mso-element:\s*(?:footnote|endnote|comment)(?!-)")
+# Matches the style that Word gives a note's mark, such as "mso-footnote-id:ftn1".
+_WORD_MARK = re.compile(r"mso-(?:foot|end)note-id")
+# Matches either end of a CDATA section, and captures it.
+_CDATA_EDGE = re.compile(r"(<!\[CDATA\[|\]\]>)")
+# Matches what may be the start of such an end, cut off by the end of a block, such as <![CD.
+_CUT_EDGE = re.compile(r"(?:<[!\[CDAT]{0,7}|\]{1,2})\Z")
+
+
+class _Picture(str):
+    """Holds a picture's alt text in a line, until the line's end shows whether it is a character."""
 
 
 class HtmlText(MarkupText):
     def role(self, name: str, attributes: Mapping[str, str], parent: str) -> Role:
-        if attributes:
-            declared = f"{attributes.get('epub:type', '')} {attributes.get('role', '')}"
-            kinds = declared.replace("doc-", "").split()
-            if {"footnote", "endnote", "rearnote"}.intersection(kinds):
-                return "note"
-            is_mark = {"noteref", "pagebreak"}.intersection(kinds)
-            if is_mark or "hidden" in attributes or _INVISIBLE.search(attributes.get("style", "")):
-                return "unread"
+        role = _declared_role(name, attributes) if attributes else None
+        if role:
+            return role
+        if self._open_roles["note list"] and name in _LIST_ENTRIES:
+            return "note"
+        if name == "br" and self.level:
+            self.data(" ")
+            return "inline"
+        if name in ("img", "svg") and self.is_reading:
+            self._line.append(_Picture(attributes.get("alt", "")))
         return _ROLES.get(name, "inline")
+
+    def heading_level(self, name: str, parent: str) -> int:
+        return _HEADING_LEVELS.get(name, 0)
+
+    def blocks(self, file: TextFile) -> Iterator[tuple[int, str]]:
+        """Yield the markup with XHTML's CDATA sections as escaped text, since an HTML parser drops them."""
+        is_in_section = False
+        held = ""
+        for line, block in file.blocks():
+            text = held + block
+            cut = _CUT_EDGE.search(text[-8:])
+            held = cut[0] if cut else ""
+            parts = []
+            for part in _CDATA_EDGE.split(text.removesuffix(held)):
+                if part == ("]]>" if is_in_section else "<![CDATA["):
+                    is_in_section = not is_in_section
+                else:
+                    parts.append(escape(part) if is_in_section else part)
+            yield line, "".join(parts)
+        if held:
+            yield line, held
+
+    def end_line(self) -> None:
+        if _Picture in map(type, self._line):
+            self._replace_pictures()
+        super().end_line()
+
+    def _replace_pictures(self) -> None:
+        """Read a picture as a character if its alt text is one, or if it has text on both sides."""
+        parts = list(enumerate(self._line))
+        text_places = [place for place, part in parts if part.strip() and not isinstance(part, _Picture)]
+        for place, part in parts:
+            if not isinstance(part, _Picture):
+                continue
+            character = pictured_character(part)
+            if not character and text_places and text_places[0] < place < text_places[-1]:
+                character = MISSING_CHARACTER
+            self._line[place] = character
+            template = DocumentMessage.PICTURED_CHARACTERS if character else DocumentMessage.PICTURES_LEFT_OUT
+            self.omissions[template] += 1
+
+
+def _declared_role(name: str, attributes: Mapping[str, str]) -> Role | None:
+    """Return the role of an element whose attributes say that it is no part of the running text."""
+    types = f"{attributes.get('epub:type', '')} {attributes.get('role', '')}".replace("doc-", "").split()
+    kinds = {*types, *attributes.get("class", "").split()}
+    style = attributes.get("style", "")
+    is_link = name in ("a", "sup")
+    if kinds & _NOTE_LISTS:
+        return "note list"
+    if kinds & _MARKS or "pagebreak" in types or (is_link and (kinds & _NOTES or _WORD_MARK.search(style))):
+        return "unread"
+    if kinds & _NOTES or "zy-footnote" in attributes or _WORD_NOTE.search(style):
+        return "note"
+    is_line_number = name == "span" and "lb" in kinds  # as CBETA's pages have
+    if is_line_number or "hidden" in attributes or _INVISIBLE.search(style):
+        return "unread" if _ROLES.get(name) == "unread" else "hidden"
+    return None
+
+
+def page_pieces(file: InputFile, markup: TextFile) -> Iterator[str]:
+    """Yield the text of a page, which is the file or a part of it."""
+    page = HtmlText()
+    yield from page.pieces(markup)
+    page.omissions.report(file)
 
 
 class Html(DocumentFormat):
@@ -50,10 +138,7 @@ class Html(DocumentFormat):
         return is_named or is_disguised_page(file) or bool(_WHOLE_PAGE.match(file.decoded.head))
 
     def extract(self, file: InputFile) -> Iterator[str]:
-        page = HtmlText()
-        yield from page.pieces(file.decoded)
-        if page.notes:
-            file.note(Message(DocumentMessage.NOTES_LEFT_OUT, count=page.notes))
+        return page_pieces(file, file.decoded)
 
 
 def is_disguised_page(file: InputFile) -> bool:

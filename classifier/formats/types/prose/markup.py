@@ -1,6 +1,7 @@
 """The text of HTML or XML, with a line for each block."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from typing import Any, Literal, NamedTuple
 
@@ -8,11 +9,12 @@ from classifier.common.errors import InputError
 from classifier.common.messages import DocumentMessage
 from classifier.formats.files.packages import local_name
 from classifier.formats.files.text_file import TextFile
+from classifier.formats.types.prose.omissions import Omissions
 from classifier.formats.types.prose.plain import HeadingEnd
 from classifier.structure.wrapping import joined
 
-Role = Literal["inline", "block", "preformatted", "note", "unread"]
-_HEADING_LEVELS = {f"h{level}": level for level in range(1, 7)}
+Role = Literal["inline", "block", "preformatted", "note", "note list", "hidden", "unread"]
+_LINE_BREAKING = ("block", "preformatted", "note list")
 # Matches a run of spaces and tabs, which a browser shows as one space.
 _SPACES = re.compile(r"[ \t]+")
 _MAX_DEPTH = 10_000
@@ -21,6 +23,7 @@ _MAX_DEPTH = 10_000
 class _OpenElement(NamedTuple):
     name: str
     role: Role
+    level: int  # of the heading that it is, or is in, or else 0
 
 
 class MarkupText:
@@ -29,16 +32,33 @@ class MarkupText:
     is_html = True
 
     def __init__(self) -> None:
-        self.notes = 0
+        self.omissions = Omissions()
         self._open: list[_OpenElement] = []
-        # These two count the open elements that are unread, and that are preformatted.
-        self._unread = 0
-        self._preformatted = 0
+        self._open_roles = Counter[Role]()
         self._line: list[str] = []
         self._ready: list[str] = []
 
     def role(self, name: str, attributes: Mapping[str, str], parent: str) -> Role:
         raise NotImplementedError
+
+    def heading_level(self, name: str, parent: str) -> int:
+        """Return the level of the heading that this element is, or 0 if it is none."""
+        return 0
+
+    def blocks(self, file: TextFile) -> Iterator[tuple[int, str]]:
+        """Return the markup to parse, in blocks that each come with their first line's number."""
+        return file.blocks()
+
+    @property
+    def is_reading(self) -> bool:
+        """Say whether the text at this point belongs to the document."""
+        roles = self._open_roles
+        return not (roles["note"] or roles["unread"] or roles["hidden"] or roles["note list"])
+
+    @property
+    def level(self) -> int:
+        """Return the level of the open heading, or 0 outside one."""
+        return self._open[-1].level if self._open else 0
 
     def pieces(self, file: TextFile) -> Iterator[str]:
         from lxml import etree
@@ -50,7 +70,7 @@ class MarkupText:
             else etree.XMLParser(resolve_entities="internal", **options)
         )
         try:
-            for line, block in file.blocks():
+            for line, block in self.blocks(file):
                 if line == 1 and not self._open:  # Nothing may stand before an XML declaration.
                     block = block.lstrip()
                 parser.feed(block.encode(errors="replace"))
@@ -66,32 +86,30 @@ class MarkupText:
     def start(self, tag: str, attributes: Mapping[str, str]) -> None:
         name = local_name(tag)
         parent = self._open[-1].name if self._open else ""
-        role = "unread" if self._unread else self.role(name, attributes, parent)
-        if role in ("block", "preformatted"):
+        role: Role = "inline"
+        if not (self._open_roles["note"] or self._open_roles["unread"]):
+            role = self.role(name, attributes, parent)
+        if role in _LINE_BREAKING:
             self.end_line()
-        self._open.append(_OpenElement(name, role))
-        if role == "note":
-            self.notes += 1
-        if role in ("note", "unread"):
-            self._unread += 1
-        elif role == "preformatted":
-            self._preformatted += 1
+        elif role == "note":
+            self.omissions[DocumentMessage.NOTES_LEFT_OUT] += 1
+        self._open.append(_OpenElement(name, role, self.level or self.heading_level(name, parent)))
+        self._open_roles[role] += 1
 
     def end(self, tag: str) -> None:
         if not self._open:
             return
         role = self._open[-1].role
-        if role in ("block", "preformatted"):
+        if role in _LINE_BREAKING:
             self.end_line()
         self._open.pop()
-        if role in ("note", "unread"):
-            self._unread -= 1
-        elif role == "preformatted":
-            self._preformatted -= 1
+        self._open_roles[role] -= 1
 
     def data(self, text: str) -> None:
-        if not self._unread:
+        if self.is_reading:
             self._line.append(text)
+        elif not (self._open_roles["note"] or self._open_roles["unread"]):
+            self.omissions[DocumentMessage.HIDDEN_TEXT] += len(text.strip())
 
     def close(self) -> None:
         self.end_line()
@@ -100,11 +118,13 @@ class MarkupText:
         text = "".join(self._line)
         self._line.clear()
         # A line break in the source only lays out the markup.
-        text = text.strip("\r\n") if self._preformatted else _SPACES.sub(" ", joined(text.splitlines()))
+        is_preformatted = self._open_roles["preformatted"]
+        text = text.strip("\r\n") if is_preformatted else _SPACES.sub(" ", joined(text.splitlines()))
         if text.strip():
             self.add_line(text)
 
     def add_line(self, text: str) -> None:
-        levels = (_HEADING_LEVELS[name] for name, _ in self._open[-4:] if name in _HEADING_LEVELS)
-        level = next(levels, 0) if self.is_html else 0
+        self.write_line(text, self.level)
+
+    def write_line(self, text: str, level: int) -> None:
         self._ready.append(HeadingEnd(text + "\n", level) if level else text + "\n")

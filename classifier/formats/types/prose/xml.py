@@ -1,4 +1,4 @@
-"""The text of TEI, the scholars' markup for editions, and of other XML."""
+"""An XML file's text, whether it is TEI or not."""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -7,33 +7,13 @@ from classifier.common.messages import DocumentMessage, Message
 from classifier.formats.base import InputFile
 from classifier.formats.types.prose.markup import MarkupText, Role
 from classifier.formats.types.prose.plain import DocumentFormat
+from classifier.formats.types.prose.tei import TeiText
 
 # Matches how an XML or TEI file opens, such as <?xml version="1.0"?> or <TEI>.
 _OPENING = re.compile(r"\s*<(\?xml\s|TEI\b|teiCorpus\b)")
 # Matches the root tag of a TEI file, such as <TEI> or <tei:teiCorpus>.
 _TEI_ROOT = re.compile(r"<(\w+:)?(TEI|teiCorpus)\b")
-_BLOCKS = """ab argument back body byline cell closer dateline div div1 div2 div3 div4 entry epigraph front
-    head item jhead juan l lg list opener p row salute signed sp speaker stage text titlePart trailer u"""
-# The catalogue entry, other witnesses' readings, and what stands around the page's text.
-_UNREAD = "teiHeader facsimile standOff rdg rdgGrp del fw figDesc rt mulu docNumber"
-_SUPERSEDED = {"sic", "abbr", "orig"}  # in a <choice>, beside the editor's reading
-_ROLES: dict[str, Role] = {
-    **dict.fromkeys(_BLOCKS.split(), "block"),
-    **dict.fromkeys(_UNREAD.split(), "unread"),
-    "note": "note",
-}
 _OTHER_XML = Message(DocumentMessage.NOT_TEI)
-
-
-class _TeiText(MarkupText):
-    is_html = False
-
-    def role(self, name: str, attributes: Mapping[str, str], parent: str) -> Role:
-        if (parent == "choice" and name in _SUPERSEDED) or attributes.get("type") == "apparatus":
-            return "unread"
-        if name == "caesura":
-            self.data(" ")
-        return _ROLES.get(name, "inline")
 
 
 class _AnyText(MarkupText):
@@ -56,9 +36,8 @@ class Xml(DocumentFormat):
 
     def extract(self, file: InputFile) -> Iterator[str]:
         is_tei = _TEI_ROOT.search(file.decoded.head)
-        text = _TeiText() if is_tei else _AnyText()
+        text = TeiText() if is_tei else _AnyText()
         yield from text.pieces(file.decoded)
         if not is_tei:
             file.note(_OTHER_XML)
-        elif text.notes:
-            file.note(Message(DocumentMessage.NOTES_LEFT_OUT, count=f"{text.notes:,}"))
+        text.omissions.report(file)

@@ -5,7 +5,7 @@ import pytest
 from classifier.common.errors import InputError
 from classifier.common.limits import Limits
 from classifier.formats import Source, read_text
-from tests.formats.helpers import read_file, read_files
+from tests.formats.helpers import counts, outlined, read_file, read_files
 from tests.samples import docx, zipped
 
 
@@ -84,7 +84,7 @@ def test_a_text_box_follows_its_paragraph_and_what_is_left_out_is_counted():
     body = run("山高") + either(box, box) + run("答案", "<w:vanish/>") + run("水长。") + note
     reading = read_file("a.docx", paragraphs(body, run("完。")))
     assert [text for _, text in reading.rows] == ["山高水长。", "旁批", "完。"]
-    assert [notice.split(".")[0] for notice in reading.notices] == [
+    assert sorted(notice.split(".")[0] for notice in reading.notices) == [
         "Footnotes, endnotes or comments that were left out: 1",
         "Hidden characters that were left out: 2",
         "Text boxes: 1",
@@ -108,3 +108,92 @@ def test_a_zip_of_compositions_gives_a_row_for_each_with_its_name():
         ("春游记\n山高水长。", "三班.zip/春游.docx"),
         ("秋思记\n山高水长。", "三班.zip/秋思.docx"),
     ]
+
+
+def test_a_deleted_paragraph_mark_joins_its_paragraphs_but_not_two_cells():
+    deleted = "<w:pPr><w:rPr><w:del/></w:rPr></w:pPr>"
+    assert read(paragraphs(deleted + run("非"), run("常"), run("好"))) == "非常\n好"
+    assert read(docx(f"<w:tc><w:p>{deleted}{run('甲')}</w:p></w:tc><w:p>{run('乙')}</w:p>")) == "甲\n乙"
+
+
+def test_a_placeholder_is_not_the_pupils_text():
+    control = "<w:sdt><w:sdtPr>{}</w:sdtPr><w:sdtContent>{}</w:sdtContent></w:sdt>".format
+    content = paragraphs(control("<w:showingPlcHdr/>", run("单击输入")) + control("", run("山高。")))
+    reading = read_file("a.docx", content)
+    assert (reading.rows, counts(reading)) == ([("", "山高。")], {"Prompts": 1})
+
+
+def test_a_picture_the_size_of_a_character_keeps_its_place():
+    picture = '<w:r><w:extent cx="{0}" cy="{0}"/><w:docPr descr="{1}"/><w:pic/></w:r>'.format
+    body = (
+        run("山") + picture(150_000, "𪚥") + picture(150_000, "图片 1") + picture(3_000_000, "") + run("水")
+    )
+    assert read(paragraphs(body)) == "山𪚥□水"
+
+
+def with_parts(body, **parts):
+    """Return a docx with a part for each kind of relationship, whose id is the kind too."""
+    links = "".join(f'<Relationship Id="{kind}" Type="x/{kind}" Target="{kind}.bin"/>' for kind in parts)
+    return zipped(
+        {
+            "word/document.xml": f'<w:document xmlns:w="w">{body}</w:document>',
+            "word/_rels/document.xml.rels": f"<Relationships>{links}</Relationships>",
+            **{f"word/{kind}.bin": content for kind, content in parts.items()},
+        }
+    )
+
+
+EMBEDDED = '<w:altChunk w:id="aFChunk"/>'
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "<p>山高</p>",
+        "MIME-Version: 1.0\nContent-Type: text/html\n\n<p>山高</p>",
+        r"{\rtf1\u23665?\u-25896?}",
+        "山高",
+        paragraphs(run("山高")),
+    ],
+    ids=["html", "mht", "rtf", "text", "docx"],
+)
+def test_an_embedded_document_is_read_in_its_place(content):
+    body = f"<w:p>{run('前')}</w:p>{EMBEDDED}<w:p>{run('后')}</w:p>"
+    assert read(with_parts(body, aFChunk=content)) == "前\n山高\n后"
+
+
+def test_a_missing_embedded_document_is_counted():
+    assert counts(read_file("a.docx", with_parts(f"<w:p>{run('前')}</w:p>{EMBEDDED}"))) == {"Embedded": 1}
+
+
+def test_an_embedded_document_counts_against_the_limit_each_time():
+    with pytest.raises(InputError, match="unpacks to more"):
+        read(with_parts(EMBEDDED * 20, aFChunk="<p>山</p>" + " " * 1_000), unpacked_bytes=10_000)
+
+
+def test_automatic_numbers_count_on_and_start_again_under_each_part():
+    level = '<lvl ilvl="{}"><start val="{}"/><numFmt val="{}"/><lvlText val="{}"/></lvl>'.format
+    numbering = (
+        f'<numbering><abstractNum abstractNumId="0">{level(0, 1, "decimal", "卷%1")}'
+        f"{level(1, 10, 'chineseCountingThousand', '第%2章')}</abstractNum>"
+        f'<abstractNum abstractNumId="1">{level(0, 1, "decimal", "%1.")}</abstractNum>'
+        '<num numId="1"><abstractNumId val="0"/></num>'
+        '<num numId="2"><abstractNumId val="1"/></num></numbering>'
+    )
+    styles = (
+        '<styles><style styleId="a"><name val="heading 1"/><outlineLvl val="0"/><numId val="1"/></style>'
+        '<style styleId="b"><name val="部"/><basedOn val="a"/></style></styles>'
+    )
+    part, chapter = '<w:pStyle w:val="b"/>', '<w:ilvl w:val="1"/><w:numId w:val="1"/>'
+    kinds = [part, chapter, chapter, part, chapter, '<w:numId w:val="2"/>']
+    body = "".join(f"<w:p><w:pPr>{kind}</w:pPr>{run('山')}</w:p>" for kind in kinds)
+    content = with_parts(body, numbering=numbering, styles=styles)
+    assert outlined("a.docx", content) == [
+        "#卷1 山",
+        "第十章 山",
+        "第十一章 山",
+        "#卷2 山",
+        "第十章 山",
+        "1. 山",
+    ]
+    assert read(content).endswith("第十章 山\n山")  # Outside a book, a list's number is no part of its text.

@@ -3,6 +3,7 @@ import shutil
 import subprocess
 
 import docx
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from lxml import etree
@@ -11,7 +12,13 @@ from classifier.common.limits import DEFAULT_LIMITS
 from classifier.formats import ReadOptions, Source, read_text
 from classifier.formats.base import InputFile
 from classifier.formats.plan import Plan
-from classifier.formats.types.prose.docx_comments import Comment, commented, plain_docx
+from classifier.formats.types.prose.docx_comments import (
+    CannotCommentError,
+    Comment,
+    commented,
+    plain_docx,
+    realigned,
+)
 from tests.compositions import comments, members, word_file
 from tests.needs import missing
 from tests.samples import zipped
@@ -81,3 +88,50 @@ def test_libreoffice_shows_the_comments_on_their_words(tmp_path):
         "觉得此言甚善",
         "此言甚善",
     ]
+
+
+def with_link(content, kind, target):
+    parts = members(content)
+    link = f'<Relationship Id="odd" Type="x/{kind}" Target="{target}"/></Relationships>'
+    name = "word/_rels/document.xml.rels"
+    parts[name] = parts[name].replace(b"</Relationships>", link.encode())
+    return parts
+
+
+@pytest.mark.parametrize("target", ["../NULL", "NULL", "#_top", "media/gone.png"])
+def test_a_link_to_nothing_does_not_cost_the_formatting(target):
+    content = word_file("余觉", ("得此言", "bold"))
+    result = with_comments(zipped(with_link(content, "image", target)), (1, 3))
+    assert [text for text, _ in comments(result)] == ["觉得"]
+    assert formats_of(result) == formats_of(content)
+
+
+def test_offsets_hold_past_an_embedded_page_which_itself_takes_no_comment():
+    parts = with_link(plain_docx("余觉得"), "aFChunk", "page.xml")
+    parts["word/page.xml"] = "<p>山高</p>"
+    parts["word/document.xml"] = parts["word/document.xml"].replace(
+        b"<w:p>", b'<w:altChunk r:id="odd"/><w:p>'
+    )
+    assert [text for text, _ in comments(with_comments(zipped(parts), (4, 6)))] == ["觉得"]
+    with pytest.raises(CannotCommentError):
+        with_comments(zipped(parts), (0, 2))
+
+
+def test_offsets_hold_past_an_automatic_number_and_a_deleted_paragraph_mark():
+    body = (
+        '<w:p><w:pPr><w:outlineLvl w:val="0"/><w:numPr><w:numId w:val="5"/></w:numPr></w:pPr>'
+        "<w:r><w:t>记</w:t></w:r></w:p>"
+        "<w:p><w:pPr><w:rPr><w:del/></w:rPr></w:pPr><w:r><w:t>余觉</w:t></w:r></w:p><w:p><w:r><w:t>得善</w:t></w:r></w:p>"
+    )
+    parts = members(plain_docx(""))
+    parts["word/document.xml"] = parts["word/document.xml"].replace(b"<w:p/>", body.encode())
+    text = read_text(source(zipped(parts)))
+    assert text == "1. 记\n余觉得善"
+    assert [words for words, _ in comments(with_comments(zipped(parts), (0, 4), (6, 8)))] == ["记", "觉得"]
+
+
+def test_comments_follow_their_words_into_another_reading():
+    moved = realigned([Comment(2, 4, "a", "b")], "记\n觉得善", "第一章 记\n觉得善")
+    assert moved == [Comment(6, 8, "a", "b")]
+    with pytest.raises(CannotCommentError):
+        realigned([Comment(0, 2, "a", "b")], "单击输入善", "善")

@@ -37,7 +37,10 @@ def epub(pages, spine, more=()):
 def test_a_web_page_gives_a_line_for_each_block(name, encoding):
     reading = read_file(name, PAGE.encode(encoding), encoding=encoding)
     assert texts(reading) == PAGE_LINES
-    assert reading.notices == ["Footnotes, endnotes or comments that were left out: 1."]
+    assert reading.notices == [
+        "Hidden characters that were left out: 2.",
+        "Footnotes, endnotes or comments that were left out: 1.",
+    ]
 
 
 def test_lines_that_only_hold_tags_stay_as_they_are():
@@ -64,7 +67,10 @@ def test_tei_gives_the_editors_text():
         <lg><l>春风过野桥</l><l>细雨湿归樵</l></lg></body></text></TEI>""",
     )
     assert texts(reading) == ["山高而水长。", "春风过野桥", "细雨湿归樵"]
-    assert reading.notices == ["Footnotes, endnotes or comments that were left out: 1."]
+    assert reading.notices == [
+        "Variant readings and editors' marks that were left out: 2.",
+        "Footnotes, endnotes or comments that were left out: 1.",
+    ]
 
 
 def test_other_xml_is_read_with_a_notice():

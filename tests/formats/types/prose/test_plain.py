@@ -61,7 +61,7 @@ def test_files_without_texts_are_skipped_among_others_and_refused_alone():
     reading = read_files({"a.txt": "一", "b.txt": "二", **others})
     assert reading.rows == [("a", "一"), ("b", "二")]
     assert [line for line, _ in reading.skipped] == [0, 0, 0, 0]
-    with pytest.raises(InputError, match=r"d\.pdf is not a kind of file"):
+    with pytest.raises(InputError, match=r"d\.pdf is in the PDF format"):
         read_file("d.pdf", b"%PDF-1.7")
 
 
