@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import chain, islice
+from itertools import chain, islice, takewhile
 
 from classifier.common.errors import InputError
 from classifier.common.limits import DEFAULT_LIMITS, Limits
@@ -26,6 +26,7 @@ from classifier.formats.tables.word_lines import (
     have_figures,
     have_many_words,
     have_several_words,
+    is_run_of_words,
     split_words,
     word_alone,
 )
@@ -90,7 +91,10 @@ def _words_in_lines(file: InputFile, lines: Iterator[str]) -> Iterator[str]:
     """Return each line as an entry, unless the first lines show frequencies, tags or several words."""
     filled = (line.lstrip("\ufeff").strip() for line in lines if line.strip())
     head = list(islice(filled, _JUDGED_LINES))
-    body = head[1:] if head and _names_columns(head[0]) else head
+    # A header may have a title above it.
+    top = takewhile(lambda line: word_alone(line) == line, head[:2])
+    header_end = next((number for number, line in enumerate(top, 1) if _names_columns(line)), 0)
+    body = head[header_end:]
     if have_figures(body):
         example = next(line for line in body if word_alone(line) != line)
         file.note(
@@ -100,7 +104,16 @@ def _words_in_lines(file: InputFile, lines: Iterator[str]) -> Iterator[str]:
     if have_several_words(head):
         file.note(Message(TableMessage.WORDS_SPLIT))
         return chain.from_iterable(map(split_words, chain(head, filled)))
-    return chain(head, filled)
+    return _with_runs_split(file, chain(head, filled))
+
+
+def _with_runs_split(file: InputFile, lines: Iterator[str]) -> Iterator[str]:
+    for line in lines:
+        if is_run_of_words(line):
+            file.note(Message(TableMessage.WORDS_SPLIT))
+            yield from split_words(line)
+        else:
+            yield line
 
 
 def _names_columns(line: str) -> bool:
@@ -116,7 +129,10 @@ def _is_run_of_words(file: InputFile) -> bool:
     if file.source.suffix != ".csv" or not lines or _names_columns(lines[0]):
         return False
     has_cells = any(re.search(r'[\d"]', line) for line in lines)
-    return not has_cells and (len(lines) == 1 or have_many_words(lines)) and have_several_words(lines)
+    widths = {line.count(",") + 1 for line in lines}
+    # A few columns of even width may be words with their glosses.
+    is_unlike_table = len(lines) == 1 or min(widths) > 4 or (len(widths) > 1 and have_many_words(lines))
+    return is_unlike_table and not has_cells and have_several_words(lines)
 
 
 def _is_bare_list(file: InputFile) -> bool:
@@ -139,6 +155,10 @@ def _word_column(file: InputFile, table: Table) -> Iterator[str]:
     filled = [place for place, values in enumerate(columns.values) if values]
     if not filled:
         raise problems.empty(file.name)
+
+    if len(cells) == 1 and len(filled) > 2 and not (header or wanted or any(map(looks_numeric, cells[0]))):
+        file.note(Message(TableMessage.WORDS_IN_A_ROW))
+        return iter(cells[0])
 
     def likelihood(place: int) -> tuple[bool, bool]:
         name = fold(columns.header[place])

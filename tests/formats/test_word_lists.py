@@ -1,7 +1,7 @@
 import pytest
 
 from classifier.formats import read_words
-from tests.formats.helpers import source
+from tests.formats.helpers import source, xlsx
 
 WORDS = ["之", "于是", "云计算", "而已"]
 
@@ -24,6 +24,8 @@ def read(name, content):
         "之,于是,云计算,而已",
         "之，于是，\n云计算、而已\n",
         "之 于是 云计算 而已\n",
+        "之/u\n于是/c\n云计算/n\n而已/y\n",
+        "之;120\n于是;30\n云计算;5\n而已;2\n",
     ],
 )
 def test_only_the_words_are_taken_and_the_user_is_told(name, content):
@@ -42,3 +44,23 @@ def test_only_the_words_are_taken_and_the_user_is_told(name, content):
 )
 def test_entries_that_hold_commas_or_numbers_are_kept_whole(entries):
     assert read("a.txt", "\n".join(entries)) == (entries, [])
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "words"),
+    [
+        ("a.txt", "词频统计\n词 次数\n之 12\n， 9\n乎 3\n者 1", "之 ， 乎 者"),
+        ("a.txt", "之\n乎\n者，也，矣\n焉\n哉", "之 乎 者 也 矣 焉 哉"),
+        ("a.txt", '"之","乎","者"', "之 乎 者"),
+        (
+            "a.txt",
+            "画蛇添足，守株待兔，亡羊补牢\n刻舟求剑，掩耳盗铃",
+            "画蛇添足 守株待兔 亡羊补牢 刻舟求剑 掩耳盗铃",
+        ),
+        ("a.csv", "之,乎,者\n也,矣,焉\n哉,兮\n", "之 乎 者 也 矣 焉 哉 兮"),
+        ("a.xlsx", xlsx(one=[["之", "乎", "者"]]), "之 乎 者"),
+    ],
+    ids=["title", "one-run", "quoted", "idioms", "ragged", "one-row"],
+)
+def test_less_regular_lists_give_their_words_too(name, content, words):
+    assert read(name, content)[0] == words.split()

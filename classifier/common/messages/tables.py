@@ -27,9 +27,8 @@ class TableMessage(Template):
         "The lines hold numbers or tags beside the words, so only the words were taken: “%(line)s” gave "
         "“%(word)s”."
     )
-    WORDS_SPLIT = gettext_noop(
-        "The lines hold several words each, so they were split at commas, semicolons and spaces."
-    )
+    WORDS_SPLIT = gettext_noop("Lines that hold several words were split at commas, semicolons and spaces.")
+    WORDS_IN_A_ROW = gettext_noop("The table has one row, so each of its cells was taken as a word.")
     NEEDS_XLSX = gettext_noop("%(file)s has several sheets, so write it as xlsx.")
     NO_LABEL_COLUMN = gettext_noop(
         "%(file)s has no label column. Name the column, or take the label from elsewhere."

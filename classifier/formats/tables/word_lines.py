@@ -5,8 +5,8 @@ from statistics import median
 
 from classifier.formats.tables.column_names import fold
 
-# Matches a field of a line. Spaces, commas and colons part them, and brackets may enclose a frequency.
-_FIELD = re.compile(r"[^\s,，:：()（）]+")
+# Matches a field of a line. Spaces, commas, slashes, brackets and the like part them.
+_FIELD = re.compile(r"[^\s,，:：;；/|()（）]+")
 # Matches a frequency, a share, a weight or a rank, such as 12, 0.5%, 1e-5 or "3.".
 _FIGURE = re.compile(r"-?\d+(\.\d+)?(e-?\d+)?[%.、次]?")
 # Matches a part-of-speech tag of the kind that jieba uses, such as n, nr or vn.
@@ -14,7 +14,7 @@ _TAG = re.compile(r"[a-z]|[abdmnrtuvz][a-z]|n[rst][a-z]{1,2}|eng")
 # Matches what stands between words: a comma or the like, or spaces between Chinese words.
 _BETWEEN_WORDS = re.compile(r"[,，、;；|]|(?<=[^\x00-\x7f\s])\s+(?=[^\x00-\x7f\s])")
 _LONGEST_WORD = 3  # that is usual; clauses are longer
-_MANY_WORDS = 5  # on a line; a phrase has fewer clauses
+_MANY_WORDS = 2.5  # on a line, on average; a phrase has fewer clauses
 
 
 def word_alone(line: str) -> str:
@@ -26,10 +26,10 @@ def word_alone(line: str) -> str:
         last -= 1
     while first < last and _FIGURE.fullmatch(fields[first][0]):
         first += 1
+    if not fields or _FIGURE.fullmatch(fields[last][0]):  # The entry is a number, or a mark as in `， 120`.
+        return "".join(line.split()[:1])
     if last - first + 1 == len(fields):
         return line
-    if _FIGURE.fullmatch(fields[last][0]):  # The entry is a number, or a mark as in `， 120`.
-        return line.split()[0]
     start = fields[first].start() if first else 0
     return line[start : fields[last].end()]
 
@@ -55,7 +55,14 @@ def have_figures(lines: list[str]) -> bool:
 
 
 def split_words(line: str) -> list[str]:
-    return [word.strip() for word in _BETWEEN_WORDS.split(line) if word.strip()]
+    words = (word.strip().strip("\"'“”") for word in _BETWEEN_WORDS.split(line))
+    return list(filter(None, words))
+
+
+def is_run_of_words(line: str) -> bool:
+    """Say whether a line is plainly several words, as `者，也，矣` is, even among lines of one entry each."""
+    words = split_words(line)
+    return len(words) > 2 and all(word.isalpha() and len(word) <= _LONGEST_WORD for word in words)
 
 
 def have_several_words(lines: list[str]) -> bool:
