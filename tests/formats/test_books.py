@@ -108,6 +108,11 @@ def test_a_file_s_own_headings_need_no_number(name, make):
     assert chapters(make(), name) == [(1, "客至"), (2, "夜饮")]
 
 
+def test_mandoku_s_stars_mark_headings():
+    text = "# -*- mode: mandoku -*-\n" + with_bodies(["** 客至", "** 夜饮"])
+    assert chapters(text) == [(1, "客至"), (2, "夜饮")]
+
+
 def test_a_gap_is_named_and_can_be_corrected():
     text, notices = with_bodies(["第一回 客至", "弟二回 夜饮", "第三回 送别", "第四回 注释"]), []
     assert len(chapters(text, notices=notices)) == 3

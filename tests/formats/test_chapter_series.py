@@ -48,6 +48,7 @@ SERIES = [
     "第一章 客至|第二章 夜饮|第三章 走吧。",
     "学而第一（凡十六章。此篇言学。）|为政第二 凡廿四章|八佾第三",
     "第1章 客至|第2章 夜饮|尾声|番外 旧事|番外二：江上",
+    "正文 第1章 客至|正文 第2章 夜饮|正文 番外 旧事|尾　声",
     "第1章 客至|番外之旧事|第2章 夜饮",
 ]
 
@@ -101,6 +102,8 @@ def test_verses_dates_lists_and_pages_make_no_chapters(text):
 
 def test_sections_stay_in_their_chapters_and_a_tune_in_its_act():
     text = with_bodies(["第一章", "第一节", "第二节", "第二章", "第一节", "第二节"])
+    assert headings_of(text) == ["第一章", "第二章"]
+    text = with_bodies(["第一章", "第一课", "第二课", "第三课", "第二章", "番外的事以后再说"])
     assert headings_of(text) == ["第一章", "第二章"]
     assert headings_of(with_bodies(["第一出", "【尾声】", "第二出", "【尾声】"])) == ["第一出", "第二出"]
 

@@ -9,7 +9,7 @@ from classifier.structure.headings.heading import Heading, Rank
 from classifier.structure.headings.lines import MARKDOWN_MARK, MAX_HEADING_LENGTH, BookLines
 from classifier.structure.headings.numerals import NUMBER
 from classifier.structure.headings.series import MIN_PART_TEXT
-from classifier.structure.headings.shapes import is_back_matter, is_matter, read_shape
+from classifier.structure.headings.shapes import CHAPTER_UNITS, is_back_matter, is_matter, read_shape
 
 _MAX_STATED_LENGTH = 10 * MAX_HEADING_LENGTH  # A longer line is a paragraph in a heading's style.
 _PART_NAME = re.compile(r"[上中下内內外前后後][编編部卷篇册冊](?:\W.*)?")
@@ -65,7 +65,7 @@ def _are_parts(
     lowers = [heading for heading in headings if levels[heading.line] == lower]
     if _most([bool(_POINT.fullmatch(heading.text)) for heading in lowers]):
         return False
-    if _most([heading.shape in ("回", "章", "chapter") for heading in uppers]):
+    if _most([heading.shape in CHAPTER_UNITS for heading in uppers]):
         return False
     if _most([heading.rank is Rank.CHAPTER for heading in lowers]):
         return True

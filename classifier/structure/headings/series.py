@@ -7,7 +7,7 @@ from classifier.structure.headings.heading import Heading, Rank
 from classifier.structure.headings.items import item_series
 from classifier.structure.headings.lines import SENTENCE_MARK, BookLines
 from classifier.structure.headings.repeats import without_contents, without_echoes, without_summaries
-from classifier.structure.headings.shapes import PLAIN_UNITS, goes_on
+from classifier.structure.headings.shapes import CHAPTER_UNITS, PLAIN_UNITS, goes_on
 
 MIN_PART_TEXT = 200  # characters of its own, for a part to be a chapter beside those that it holds
 _PLAY_UNITS = "出", "折"  # In a play, 尾声 is the name of a tune.
@@ -21,6 +21,7 @@ def find_series(possible: list[Heading], book: BookLines) -> list[Heading]:
         by_shape[heading.shape].append(heading)
     extras = [heading for heading in by_shape.pop("extra", []) if not heading.is_doubtful]
     all_series = list(filter(None, (_series_of(headings, book) for headings in by_shape.values())))
+    all_series = _without_inner(all_series)
     chapters = _main_series(all_series, book)
     if len(chapters) < 2:
         items = item_series([heading for heading in possible if heading.rank is Rank.ITEM], book)
@@ -45,6 +46,14 @@ def find_series(possible: list[Heading], book: BookLines) -> list[Heading]:
         heading._replace(joins_next=heading.line in part_lines and size < MIN_PART_TEXT)
         for heading, size in zip(found, book.sizes_under(found), strict=True)
     ]
+
+
+def _without_inner(all_series: list[list[Heading]]) -> list[list[Heading]]:
+    """Return the series without those of everyday words, such as 第一课, that begin inside a 回 or a 章."""
+    starts = [series[0].line for series in all_series if series[0].shape in CHAPTER_UNITS and len(series) > 1]
+    if not starts:
+        return all_series
+    return [series for series in all_series if series[0].shape in PLAIN_UNITS or series[0].line < max(starts)]
 
 
 def _main_series(all_series: list[list[Heading]], book: BookLines) -> list[Heading]:

@@ -20,8 +20,9 @@ _RANKS = {
     **dict.fromkeys(["回", "章", "篇", "第", "出", "折", "话", "幕", "讲", "课", "chapter"], Rank.CHAPTER),
     **dict.fromkeys(["节", "则", "场", "section"], Rank.SECTION),
 }
+CHAPTER_UNITS = {"回", "章", "chapter"}  # These never name a part or a section.
 # These units make a heading even of a lone line. The others are everyday words too, as in 第一节课.
-PLAIN_UNITS = {"回", "章", "篇", "卷", "第", "chapter"}
+PLAIN_UNITS = {*CHAPTER_UNITS, "篇", "卷", "第"}
 
 _UNIT = "(?P<unit>部分|[回囘卷章篇节節则則出齣折话話幕讲講课課场場部编編册冊集辑輯])"
 _HAN = r"[\u3400-\u9fff]"
@@ -84,7 +85,8 @@ _SENTENCE = re.compile(r"[。；！？]\W*\w|[。；：]$")
 _NOTE = re.compile(r"[【(（〔\[].*")
 _NOTED_HEADING = re.compile(r"(?P<heading>[^【(（〔\[，。]{2,40})[【(（〔\[].*[】)）〕\]]")
 _EXTRA = re.compile(
-    rf"(?i)(?:番外.*|(?:尾[声聲]|[终終]章|大?[结結]局|外[传傳]|楔子|epilogue)之?(?:{_ANY_NUMBER})?(?:\W.*)?)"
+    r"(?i)(?:正文\s*)?(?:番\s*外(?![的里裡中是]).*|"
+    rf"(?:尾\s*[声聲]|[终終]\s*章|大?[结結]局|外[传傳]|楔\s*子|epilogue)之?(?:{_ANY_NUMBER})?(?:\W.*)?)"
 )
 _BACK_MATTER = re.compile(r"(?i)\w{0,4}[后後][记記]|跋|附[录錄].{0,20}|afterword|appendix.{0,20}")
 _FRONT_MATTER = re.compile(

@@ -64,6 +64,17 @@ def test_every_table_and_chart_downloads(team, corpus, kind, params):
             assert len(content.splitlines()) > 1
 
 
+def test_a_split_is_told_in_the_book_s_own_numbers_and_its_sides_by_position(team, corpus):
+    for row in corpus.rows.filter(source="甲书", title__startswith="第"):
+        corpus.rows.filter(pk=row.pk).update(title=f"第{80 + int(row.columns['chapter'])}回")
+    client = team.client()
+    page = studied(client, f"/projects/{team.project.pk}/studies/new/style/", work="甲书")
+    assert "甲书 changes most after chapter 86" in texts(page, "#findings p")[0]
+    assert table_rows(page, "#table-splits")[0][:3] == ["甲书", "81–90", "86"]
+    page = studied(client, page.select_one("a[href*='new/keyness']")["href"])
+    assert "Group A is 甲书 · chapters 1–6" in texts(page, "#findings p")[0]
+
+
 def test_groups_that_overlap_are_refused(team, corpus):
     assert study_of(corpus, "keyness", groups=(Group(work="甲书"), Group(first=3))) is None
     assert "in both groups" in team.client().get(Job.objects.first().get_absolute_url()).text

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 
 from classifier.common.messages import DocumentMessage, Message
 from classifier.formats.base import InputFile
-from classifier.formats.types.prose.plain import DocumentFormat
+from classifier.formats.types.prose.plain import DocumentFormat, HeadingEnd
 
 # Matches what only a Mandoku file has: "mode: mandoku", a page mark, or a #+TITLE: line with ¶ after
 # it.
@@ -40,6 +40,7 @@ class Mandoku(DocumentFormat):
         is_first = True
         goes_on = False  # whether the last column left its paragraph unfinished
         last_indent = 0
+        line_end = "\n"  # for the paragraph that is open
         for line in _columns(file.decoded.lines()):
             text, count = _RARE_CHARACTER.subn("□", _DOUBLE_COLUMN.sub(r"(\1\2)", line).strip())
             rare_count += count
@@ -48,7 +49,8 @@ class Mandoku(DocumentFormat):
             if text:
                 opens_paragraph = stars or not goes_on or indent > last_indent
                 if opens_paragraph and not is_first:
-                    yield "\n"
+                    yield line_end
+                line_end = HeadingEnd("\n", stars[0].count("*")) if stars else "\n"
                 yield text[stars.end() :] if stars else text
                 is_first = False
             ends_sentence = has_stops and text.endswith(_STOPS)
