@@ -122,6 +122,7 @@ def test_each_part_has_its_own_chapters(parts, headings):
 def test_stated_parts_without_text_hold_the_chapters():
     text = f"# 春\n{with_bodies(['## 客至', '## 夜饮'])}# 秋\n{with_bodies(['## 送别', '# 后记'])}"
     assert headings_of(text) == ["客至", "夜饮", "送别"]
+    assert headings_of(text.replace("##", "#")) == ["客至", "夜饮", "送别"]
 
 
 @pytest.mark.parametrize("closing", ["山房集卷{}", "山房集卷第{}", "山房集卷{}终"])

@@ -47,7 +47,25 @@ def stated_headings(book: BookLines, outline: Mapping[int, int]) -> list[Heading
         holds_next = following is not None and levels[following.line] > level and not heading.is_matter
         has_little_text = book.size_under(heading, following) < MIN_PART_TEXT
         found.append(heading._replace(joins_next=holds_next and has_little_text))
-    return found
+    return _with_flat_parts(found, book)
+
+
+def _with_flat_parts(headings: list[Heading], book: BookLines) -> list[Heading]:
+    """Return the headings with those marked as parts that have no text, though their level is a chapter's.
+
+    Where every other heading has no text, each is the first line of a title instead.
+    """
+    is_empty = [size == 0 for size in book.sizes_under(headings)]
+    are_few = 2 * sum(is_empty) < len(headings)
+    marked = list(headings)
+    for place, heading in enumerate(headings[:-1]):
+        if is_empty[place] and (_names_part(heading) or (are_few and heading.rank is Rank.UNNUMBERED)):
+            marked[place] = heading._replace(joins_next=True)
+    return marked
+
+
+def _names_part(heading: Heading) -> bool:
+    return heading.rank is Rank.PART or bool(_PART_NAME.fullmatch(heading.text))
 
 
 def _stated(line: int, text: str) -> Heading:
@@ -74,7 +92,7 @@ def _are_parts(
         for heading, following in pairwise(headings)
         if levels[following.line] > levels[heading.line]
     }
-    if _most([heading.rank is Rank.PART or bool(_PART_NAME.fullmatch(heading.text)) for heading in uppers]):
+    if _most([_names_part(heading) for heading in uppers]):
         return _most([heading.line in own_sizes for heading in uppers])
     are_sections = _most([heading.rank is Rank.SECTION for heading in lowers])
     return not are_sections and _most([own_sizes.get(heading.line) == 0 for heading in uppers])
