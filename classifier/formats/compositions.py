@@ -21,7 +21,7 @@ from classifier.formats.grids import Grid, grid_file
 from classifier.formats.options import ReadOptions
 from classifier.formats.plan import Plan
 from classifier.formats.records import unpack
-from classifier.formats.registry import BINARY_SUFFIXES, DATA_SUFFIXES, format_of
+from classifier.formats.registry import DATA_SUFFIXES, format_of
 from classifier.formats.tables.cells import cell_at, cell_text
 from classifier.formats.tables.column_names import are_numbers, fold, is_short_phrase
 from classifier.formats.tables.columns import Columns
@@ -163,8 +163,7 @@ def _read_one(
     source: Source, name: str, options: ClassOptions, limits: Limits, on_notice: OnNotice
 ) -> Iterator[Composition]:
     is_table = source.suffix in DATA_SUFFIXES
-    is_binary = source.suffix in BINARY_SUFFIXES
-    reading = ReadOptions(encoding=options.encoding, plain="auto" if is_table or is_binary else "document")
+    reading = ReadOptions(encoding=options.encoding, plain="auto" if is_table else "document")
     plan = Plan(reading, is_document=not is_table, is_one_of_many=True, header_name=_header_name(options))
     file = InputFile(source, plan, limits)
     with problems.explaining_failures(source.name):

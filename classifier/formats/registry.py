@@ -14,7 +14,7 @@ from classifier.formats.types.prose.html import Html
 from classifier.formats.types.prose.mandoku import Mandoku
 from classifier.formats.types.prose.plain import PlainText
 from classifier.formats.types.prose.rtf import Rtf
-from classifier.formats.types.prose.unreadable import UnreadableDocument
+from classifier.formats.types.prose.unreadable import UNREADABLE_SUFFIXES, UnreadableDocument
 from classifier.formats.types.prose.web_archive import WebArchive
 from classifier.formats.types.prose.word_xml import WordXml
 from classifier.formats.types.prose.xml import Xml
@@ -48,7 +48,7 @@ DATA_SUFFIXES = {
 PROSE_SUFFIXES = {
     suffix for file_format in FORMATS if file_format.is_prose for suffix in file_format.suffixes
 }
-BINARY_SUFFIXES = {
+BINARY_SUFFIXES = UNREADABLE_SUFFIXES | {
     suffix for file_format in FORMATS if file_format.is_binary for suffix in file_format.suffixes
 }
 MARKUP_SUFFIXES = PROSE_SUFFIXES - set(PlainText.suffixes)

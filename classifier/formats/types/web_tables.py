@@ -39,7 +39,9 @@ class WebTables(Format):
 
     def tables(self, file: InputFile) -> list[Table]:
         layout = Layout(file.name, "html", file.decoded.encoding)
-        grids = [grid.rows for grid in _parsed(file).tables if any(map(any, grid.rows))]
+        page = _parsed(file)
+        page.omissions.report(file)
+        grids = [grid.rows for grid in page.tables if any(map(any, grid.rows))]
         if not grids or file.decoded.head.lstrip().startswith("MIME-Version:"):  # a page wrapped as a mail
             raise InputError(TableMessage.WEB_PAGE, file=file.name)
         tables = [

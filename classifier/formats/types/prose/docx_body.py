@@ -38,7 +38,7 @@ _NOT_READ = {
     "endnotePr",
 }
 _NOTES = {"footnoteReference", "endnoteReference", "commentReference", "footnote", "endnote"}
-_PARAGRAPH_PROPERTIES = {"pStyle", "outlineLvl", "numId", "ilvl"}
+_PARAGRAPH_PROPERTIES = {"pStyle", "outlineLvl", "numId", "ilfo", "ilvl"}
 _BOXES = {"txbxContent", "txBody"}
 _MAX_DEPTH = 500
 _MAX_CHARACTER_SIZE = 24 * 12_700  # 24 points, in the unit of a drawing's extent
@@ -236,11 +236,11 @@ class BodyReader:
         paragraph = self._paragraph
         if name == "pStyle":
             paragraph.level = self._styles.heading_level(value)
-            paragraph.list_id = self._styles.value(value, "numId")
+            paragraph.list_id = self._styles.value(value, "numId") or self._styles.value(value, "ilfo")
             paragraph.list_depth = whole_number(self._styles.value(value, "ilvl"))
         elif name == "outlineLvl":
             paragraph.level = outline_level(value)
-        elif name == "numId":
+        elif name in ("numId", "ilfo"):
             paragraph.list_id = value
         elif name == "ilvl":
             paragraph.list_depth = whole_number(value)

@@ -34,6 +34,7 @@ _HEADING_LEVELS = {f"h{level}": level for level in range(1, 7)}
 _NOTES = {"footnote", "endnote", "rearnote", "duokan-footnote-item", "qqreader-footnote", "sdfootnote"}
 _NOTE_LISTS = {"footnotes", "endnotes", "rearnotes", "duokan-footnote-content"}
 _MARKS = {"noteref", "duokan-footnote", "footnote-ref", "sdfootnoteanc", "noteAnchor"}
+_TRACKED_DELETION = "msoDel"
 _LIST_ENTRIES = ("li", "aside", "p", "dd")
 # Matches the style that Word gives a note in a web page, such as "mso-element:footnote".
 _WORD_NOTE = re.compile(r"mso-element:\s*(?:footnote|endnote|comment)(?!-)")
@@ -112,11 +113,13 @@ def _declared_role(name: str, attributes: Mapping[str, str]) -> Role | None:
     is_link = name in ("a", "sup")
     if kinds & _NOTE_LISTS:
         return "note list"
+    if _TRACKED_DELETION in kinds:
+        return "hidden"
     if kinds & _MARKS or "pagebreak" in types or (is_link and (kinds & _NOTES or _WORD_MARK.search(style))):
         return "unread"
     if kinds & _NOTES or "zy-footnote" in attributes or _WORD_NOTE.search(style):
         return "note"
-    is_line_number = name == "span" and "lb" in kinds  # as CBETA's pages have
+    is_line_number = name == "span" and "lb" in kinds and "id" in attributes  # as CBETA's pages have
     if is_line_number or "hidden" in attributes or _INVISIBLE.search(style):
         return "unread" if _ROLES.get(name) == "unread" else "hidden"
     return None

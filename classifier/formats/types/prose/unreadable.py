@@ -8,6 +8,7 @@ from classifier.formats.files.archives import open_member
 from classifier.formats.files.packages import OLD_OFFICE_SIGNATURE, has_password, open_package
 from classifier.formats.types.prose.plain import DocumentFormat
 
+UNREADABLE_SUFFIXES = {".doc", ".wps", ".odt", ".pdf"}  # which are never files of lines
 _OLD_WORD = "Word 97–2003 (.doc)"
 _OLD_FORMATS = {".doc": _OLD_WORD, ".dot": _OLD_WORD, ".docx": _OLD_WORD, ".rtf": _OLD_WORD, ".wps": "WPS"}
 _ODT_TYPE = b"application/vnd.oasis.opendocument.text"

@@ -10,7 +10,7 @@ from io import BytesIO
 from classifier.formats import problems
 from classifier.formats.base import InputFile
 from classifier.formats.files.sources import Source
-from classifier.formats.files.text_file import TextFile
+from classifier.formats.files.text_file import TextFile, with_line_feeds
 from classifier.formats.types.prose.html import page_pieces
 from classifier.formats.types.prose.plain import DocumentFormat
 
@@ -18,7 +18,7 @@ from classifier.formats.types.prose.plain import DocumentFormat
 _HEADERS = re.compile(r"\s*+[\w-]++:.*+\n(?:(?:[\w-]++:|[ \t]).*+\n)*+", re.ASCII)
 # Matches the header that announces a page, such as "Content-Type: multipart/related".
 _PAGE_TYPE = re.compile(r"(?im)^content-type:\s*(?:multipart/related|text/html)")
-# Windows' own encodings, which pages name falsely or too narrowly, are better told from the bytes.
+# Programs name these by default, whatever the page holds, so the bytes are a better guide.
 _DOUBTFUL_CHARSETS = ("ascii", "iso8859-1", "cp1252")
 
 
@@ -27,13 +27,15 @@ class WebArchive(DocumentFormat):
     is_binary = False
 
     def matches(self, file: InputFile) -> bool:
-        headers = _HEADERS.match(file.decoded.head)
+        headers = _HEADERS.match(with_line_feeds(file.decoded.head))
         return bool(headers and "mime-version:" in headers[0].lower() and _PAGE_TYPE.search(headers[0]))
 
     def extract(self, file: InputFile) -> Iterator[str]:
-        content = file.source.whole()
+        lines = file.source.whole().removeprefix(codecs.BOM_UTF8).lstrip().splitlines()
+        # Spaces after a line would hide a blank one, or change a header's value.
+        content = b"\n".join(line.rstrip(b" \t") for line in lines)
         try:
-            mail = email.message_from_bytes(content.removeprefix(codecs.BOM_UTF8).lstrip())
+            mail = email.message_from_bytes(content)
             # The first page is the document. Any others are its frames, headers and footers.
             page = next(part for part in mail.walk() if part.get_content_type() == "text/html")
         except (StopIteration, RecursionError) as error:

@@ -9,8 +9,8 @@ from xml.etree.ElementTree import Element
 
 from classifier.formats.files.packages import local_name
 
-# Matches the name of a heading's style, such as "heading 2", and captures its level.
-_HEADING_STYLE = re.compile(r"(?i)heading (\d)")
+# Matches the name of a heading's style, such as "heading 2" or "Heading_20_2", and captures its level.
+_HEADING_STYLE = re.compile(r"(?i)heading(?: |_20_)(\d)")
 _HEADING_LEVELS = {str(level - 1): level for level in range(1, 10)}  # Word counts from 0, and 9 is body text.
 _MAX_ANCESTORS = 10
 # Matches the place for a level's number in a label, such as the %1 of 第%1章, and captures the level.
@@ -18,6 +18,8 @@ _NUMBER_PLACE = re.compile(r"%([1-9])")
 # Matches a word in a label, such as 章, 一 or Chapter, but not the letter of "a)".
 _WORD = re.compile(r"[一-鿿]|[A-Za-z]{4}")
 _CHINESE_FORMATS = ("chinese", "taiwanese", "japanese", "ideograph")
+# Word 2003 XML gives a number's format as a code.
+_FORMAT_CODES = {"23": "bullet", "255": "none"} | {str(code): "chinese" for code in (10, 11, *range(33, 41))}
 _DIGITS = "零一二三四五六七八九"
 _MAX_LABEL_LENGTH = 100
 
@@ -37,6 +39,9 @@ class Styles:
             if style is None:
                 break
             own = {local_name(element.tag): element for element in style.iter()}
+            named = _HEADING_STYLE.fullmatch(attribute(own["name"], "val")) if "name" in own else None
+            if named:
+                own["outlineLvl"] = Element("outlineLvl", val=str(int(named[1]) - 1))
             properties = own | properties
             if "basedOn" not in own:
                 break
@@ -49,8 +54,7 @@ class Styles:
 
     def heading_level(self, style_id: str) -> int:
         """Return a style's level by its name or its outline level. Chinese Word's ids are mere numbers."""
-        named = _HEADING_STYLE.fullmatch(self.value(style_id, "name"))
-        return int(named[1]) if named else outline_level(self.value(style_id, "outlineLvl"))
+        return outline_level(self.value(style_id, "outlineLvl"))
 
     def value(self, style_id: str, name: str) -> str:
         element = self._properties(style_id).get(name)
@@ -68,12 +72,17 @@ class Numbering:
 
     def __init__(self, elements: Iterable[Element]) -> None:
         children = list(elements)
+        # The second name of each pair is Word 2003 XML's.
         self._definitions = {
-            attribute(child, "abstractNumId"): _levels(child)
+            attribute(child, "abstractNumId") or attribute(child, "listDefId"): _levels(child)
             for child in children
-            if local_name(child.tag) == "abstractNum"
+            if local_name(child.tag) in ("abstractNum", "listDef")
         }
-        self._lists = {attribute(child, "numId"): child for child in children if attribute(child, "numId")}
+        self._lists = {
+            attribute(child, "numId") or attribute(child, "ilfo"): child
+            for child in children
+            if local_name(child.tag) in ("num", "list")
+        }
         self._counts: dict[str, dict[int, int]] = defaultdict(dict)  # Lists with one definition count on.
         self._begun: dict[str, tuple[str, dict[int, _Level]]] = {}
 
@@ -100,7 +109,7 @@ class Numbering:
 
     def _begin(self, list_id: str) -> None:
         element = self._lists[list_id]
-        definition = _child_value(element, "abstractNumId")
+        definition = _child_value(element, "abstractNumId") or _child_value(element, "ilst")
         self._begun[list_id] = definition, self._definitions.get(definition, {}) | _levels(element)
         for override in element.iterfind("{*}lvlOverride"):
             start = _child_value(override, "startOverride")
@@ -118,7 +127,7 @@ def _levels(definition: Element) -> dict[int, _Level]:
     return {
         whole_number(attribute(level, "ilvl")): _Level(
             whole_number(_child_value(level, "start") or "1"),
-            _child_value(level, "numFmt"),
+            _child_value(level, "numFmt") or _FORMAT_CODES.get(_child_value(level, "nfc"), ""),
             _child_value(level, "lvlText")[:_MAX_LABEL_LENGTH],
         )
         for level in definition.findall(".//{*}lvl")[:9]

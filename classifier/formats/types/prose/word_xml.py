@@ -31,7 +31,7 @@ class WordXml(DocumentFormat):
             found = _definitions(file)
             reader = BodyReader(
                 Styles(found.get("styles", ())),
-                Numbering(found.get("numbering", ())),
+                Numbering(found.get("numbering", found.get("lists", ()))),
                 reads_every_number=file.plan.options.plain == "chapters",
             )
             yield from (piece.text for piece in reader.pieces(_events(file)))
@@ -46,7 +46,7 @@ def _definitions(file: InputFile) -> dict[str, Element]:
     found: dict[str, Element] = {}
     for event, element in _events(file):
         name = local_name(element.tag)
-        if event == "end" and name in ("styles", "numbering"):
+        if event == "end" and name in ("styles", "numbering", "lists"):
             found.setdefault(name, element)
         elif event == "end" and name in ("r", "p", "binData", "binaryData"):
             element.clear()

@@ -21,6 +21,19 @@ def test_a_web_archive_gives_its_page(charset, transfer):
     assert texts(b"\xef\xbb\xbf" + bytes(mail)) == ["山高水長。", "客問。"]
 
 
+@pytest.mark.parametrize("line_end", ["\r", "\r\n", "  \n"])
+def test_a_web_archive_may_end_its_lines_in_any_way(line_end):
+    head = ["MIME-Version: 1.0", "Content-Type: text/html", "Content-Transfer-Encoding: quoted-printable"]
+    assert texts(line_end.join([*head, "", "<p>=E5=B1=", "=B1</p>"])) == ["山"]
+
+
+def test_word_2003_xml_counts_its_automatic_numbers():
+    level = '<lvl ilvl="0"><nfc val="37"/><lvlText val="第%1章"/></lvl>'
+    lists = f'<lists><listDef listDefId="0">{level}</listDef><list ilfo="2"><ilst val="0"/></list></lists>'
+    paragraph = '<p><pPr><listPr><ilfo val="2"/></listPr></pPr><r><t>山</t></r></p>'
+    assert texts(f"<wordDocument>{lists}{paragraph * 2}</wordDocument>") == ["第一章 山", "第二章 山"]
+
+
 def test_word_2003_xml_gives_only_its_body():
     content = """<?xml version="1.0" encoding="GBK"?><w:wordDocument xmlns:w="w" xmlns:a="a" xmlns:x="x">
     <w:Author>某</w:Author><w:styles><w:style w:styleId="1"><w:name w:val="heading 1"/></w:style></w:styles>
