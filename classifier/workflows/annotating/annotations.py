@@ -15,6 +15,7 @@ from classifier.workflows.degree_scale import has_degree
 
 Share = Annotated[float, Meta(ge=0, le=1)]
 Passages = list[list[int]]  # Each is a start and an end. They are lists because a cell shows them as JSON.
+SCREENED = "screened"  # the reason of a row that was rejected before the model ran, and so has no verdict
 _CLASS_SHARE = "share_"  # and then the class
 _MAX_SHARE_COLUMNS = 100
 
@@ -27,6 +28,7 @@ class AnnotationParams(Struct, frozen=True):
     # With either of these, a row is kept by its sentences.
     min_share: Share | None = None
     passages: int = 0  # It is cut down to its passages of that class which have this many characters.
+    screen: bool = False  # No figure is wanted about a rejected row, so it may be SCREENED.
     # With `shares`, `checked` sets these from the model.
     degree: bool = False
     share_labels: tuple[str, ...] = ()  # the classes that get a column each
