@@ -17,6 +17,7 @@ from classifier.models import Answer, Card, Corpus, Decision, Labelling, Role, R
 from classifier.requests import access
 from classifier.requests.access import SignedInRequest
 from classifier.services.cards import dealing, keys
+from classifier.services.cards.deck import CorpusDeck
 from classifier.services.corpora import labels
 from classifier.services.corpora.near_labels import near_label
 from classifier.services.labelling import classes, learning, model_labels, second_opinions
@@ -122,10 +123,10 @@ def _described(labelling: Labelling) -> dict[str, Any]:
 
 
 @transaction.atomic
-def _give(request: SignedInRequest, deck: QueueDeck | DisagreementDeck, body: LabelIn) -> Answer:
+def _give(request: SignedInRequest, deck: CorpusDeck, body: LabelIn) -> Answer:
     """Store the answer. A former name stands for the label that had it, unless `is_new` is set."""
     corpus = deck.corpus
-    known = [*(label.name for label in keys.classes_of(corpus)), *labels.former_names(corpus)]
+    known = [*(label.name for label in deck.classes()), *labels.former_names(corpus)]
     if not body.is_new and (near := near_label(body.label, known)):
         raise InputError(LabellingMessage.NEARLY_A_CLASS_SEND_IS_NEW, typed=body.label, near=near)
     label = labels.named(corpus, body.label, is_new=body.is_new)

@@ -5,7 +5,11 @@ from abc import ABC, abstractmethod
 from django.contrib.auth.models import User
 from django.db.models import Exists, F, OuterRef, Q, QuerySet
 
-from classifier.models import Answer, Card, Decision, Row
+from classifier.common.errors import ConflictError
+from classifier.common.messages import CorpusMessage
+from classifier.models import Answer, Card, Corpus, Decision, Label, Row
+from classifier.services.cards import keys
+from classifier.services.corpora import labels
 
 
 class Deck(ABC):
@@ -42,6 +46,25 @@ class Deck(ABC):
 
     def note_change(self, card: Card, user: User) -> None:  # noqa: B027
         """Do what follows from this user's answer or undo."""
+
+
+class CorpusDeck(Deck):
+    """A deck whose cards are about a corpus's rows, and are answered with its labels."""
+
+    def __init__(self, cards: QuerySet[Card], corpus: Corpus) -> None:
+        super().__init__(cards)
+        self.corpus = corpus
+
+    def classes(self) -> list[Label]:
+        """Return the labels that its cards offer, each with its key."""
+        return keys.classes_of(self.corpus)
+
+    def offered_label(self, label_id: int) -> Label:
+        """Return the label that a card's button stands for, unless that class has been removed since."""
+        label = labels.present(self.corpus, label_id)
+        if not label or label not in self.classes():
+            raise ConflictError(CorpusMessage.NO_SUCH_LABEL)
+        return label
 
 
 def has_row(*conditions: Q, **lookups: object) -> Q:

@@ -7,16 +7,15 @@ from django.db.models import Count, Exists, OuterRef, Q, QuerySet
 
 from classifier.models import Answer, Card, Decision, Labelling
 from classifier.services.cards import row_labels
-from classifier.services.cards.deck import Deck, has_row
+from classifier.services.cards.deck import CorpusDeck, has_row
 from classifier.services.corpora import labels
 from classifier.services.labelling import classes, drawing
 
 
-class DisagreementDeck(Deck):
+class DisagreementDeck(CorpusDeck):
     def __init__(self, labelling: Labelling) -> None:
-        super().__init__(labelling.cards.filter(kind=Card.Kind.DISAGREEMENT))
+        super().__init__(labelling.cards.filter(kind=Card.Kind.DISAGREEMENT), labelling.corpus)
         self.labelling = labelling
-        self.corpus = labelling.corpus
 
     def lock(self) -> None:
         drawing.lock(self.labelling)

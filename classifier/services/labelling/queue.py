@@ -9,7 +9,7 @@ from classifier.common.messages import ActivityMessage
 from classifier.engine.labelling.drawing import is_random_turn
 from classifier.models import Answer, Card, Decision, Labelling, Row
 from classifier.services.cards import row_labels
-from classifier.services.cards.deck import Deck, has_row
+from classifier.services.cards.deck import CorpusDeck, has_row
 from classifier.services.cards.tallies import record_tally
 from classifier.services.corpora import labels, rows
 from classifier.services.corpora.corpora import UNLABELLED
@@ -18,12 +18,11 @@ from classifier.services.labelling import classes, disagreements, drawing, learn
 Way = Card.Way
 
 
-class QueueDeck(Deck):
+class QueueDeck(CorpusDeck):
     def __init__(self, labelling: Labelling, *, query: str = "") -> None:
         """With a query, the next card is always that of an unlabelled row that holds it."""
-        super().__init__(drawing.queue_cards(labelling))
+        super().__init__(drawing.queue_cards(labelling), labelling.corpus)
         self.labelling = labelling
-        self.corpus = labelling.corpus
         self._query = query
 
     def lock(self) -> None:

@@ -10,7 +10,7 @@ from classifier.common.errors import InputError
 from classifier.common.messages import ActivityMessage, LabellingMessage
 from classifier.models import Answer, Card, ConfirmedRow, Decision, Label, Review, Row
 from classifier.services.cards import dealing, keys, row_labels
-from classifier.services.cards.deck import Deck, has_row
+from classifier.services.cards.deck import CorpusDeck, has_row
 from classifier.services.cards.tallies import record_tally
 from classifier.services.corpora import labels, rows
 
@@ -34,13 +34,12 @@ class ReviewProgress:
         return self.done - self.kept - self.labelled - self.deleted - self.skipped
 
 
-class ReviewDeck(Deck):
+class ReviewDeck(CorpusDeck):
     decisions = (Decision.LABELLED, Decision.KEPT, Decision.DELETED)
 
     def __init__(self, review: Review) -> None:
-        super().__init__(review.cards.all())
+        super().__init__(review.cards.all(), review.corpus)
         self.review = review
-        self.corpus = review.corpus
 
     def lock(self) -> None:
         self.review.project.lock()

@@ -14,7 +14,7 @@ from classifier.presenters.labelling import accuracy_finding, advice, curve_char
 from classifier.requests import access
 from classifier.requests.access import SignedInRequest
 from classifier.responses.cards import act_on_card
-from classifier.services.cards import dealing, keys
+from classifier.services.cards import dealing
 from classifier.services.labelling import classes, learning
 from classifier.services.labelling.disagreements import DisagreementDeck, opinions
 from classifier.services.labelling.queue import QueueDeck, shows_suggestion
@@ -30,7 +30,7 @@ def page(request: SignedInRequest, pk: int) -> HttpResponse:
     place = PlaceForm(request.GET)
     deck = QueueDeck(labelling, query=place.wanted("q") or "")
     if request.method == "POST":
-        return act_on_card(request, deck, corpus)
+        return act_on_card(request, deck)
     card = dealing.take_next(deck, user=request.user)
     learning.learn_if_due(labelling, user=request.user)
     context: dict[str, Any] = {
@@ -48,7 +48,7 @@ def page(request: SignedInRequest, pk: int) -> HttpResponse:
         if not row:  # It was deleted in this very moment.
             return redirect(request.get_full_path())
         context["suggested"] = card if shows_suggestion(card, row) else None
-        context["face"] = row_face(row, keys.classes_of(corpus), suggested=context["suggested"])
+        context["face"] = row_face(row, deck.classes(), suggested=context["suggested"])
     return render(request, "labelling/queue.html", context | _panel(labelling))
 
 
@@ -74,7 +74,7 @@ def disagreements(request: SignedInRequest, pk: int) -> HttpResponse:
     corpus = labelling.corpus
     deck = DisagreementDeck(labelling)
     if request.method == "POST":
-        return act_on_card(request, deck, corpus)
+        return act_on_card(request, deck)
     card = dealing.take_next(deck, user=request.user)
     context: dict[str, Any] = {
         "project": corpus.project,
@@ -86,5 +86,5 @@ def disagreements(request: SignedInRequest, pk: int) -> HttpResponse:
     if card and (row := corpus.rows.filter(pk=card.row_id).first()):
         context["row"] = row
         context["opinions"] = opinions(labelling, row.pk).select_related("user", "label")
-        context["face"] = row_face(row, keys.classes_of(corpus))
+        context["face"] = row_face(row, deck.classes())
     return render(request, "labelling/disagreements.html", context)

@@ -29,7 +29,7 @@ def page(request: SignedInRequest, pk: int) -> HttpResponseBase:
     of_kept = bool(file.outcome and file.outcome["keep"]) and "all" not in request.GET
     deck = sample_checks.SampleDeck(file, of_kept=of_kept)
     if request.method == "POST":
-        return act_on_card(request, deck, None)
+        return act_on_card(request, deck)
     exhibit = check_exhibit(sample_checks.checked(file))
     if wanted := request.GET.get("download"):
         return exhibit_download(request, exhibit, wanted, title=file.name)

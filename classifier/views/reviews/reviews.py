@@ -61,7 +61,7 @@ def page(request: SignedInRequest, pk: int) -> HttpResponse:
     review = access.load(request, Review, pk, Role.EDITOR if request.method == "POST" else Role.VIEWER)
     deck = ReviewDeck(review)
     if request.method == "POST":
-        return act_on_card(request, deck, review.corpus)
+        return act_on_card(request, deck)
     place = PlaceForm(request.GET)
     card = _card_for(request, deck, place.wanted("rank"))
     context: dict[str, Any] = {

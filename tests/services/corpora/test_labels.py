@@ -47,6 +47,16 @@ def test_an_open_card_stores_the_present_name(team, new):
     )
 
 
+def test_an_open_card_cannot_bring_back_a_class_that_was_taken_off_the_list(team):
+    corpus, client = labelling_of(team).corpus, team.client()
+    page = soup(client.get(f"/corpora/{corpus.pk}/labelling/"))
+    classes = {"classes": [{"label": "满意"}, {"label": "差评"}], "version": 1}
+    team.api("owner").send("put", f"corpora/{corpus.pk}/labelling", classes)
+    page = press(client, page, "1")
+    assert "no longer has that label" in texts(page, "#alerts")[0]
+    assert (names_in(corpus), texts(page, ".class-keys button")) == ([], ["1满意", "2差评"])
+
+
 def test_an_open_row_and_a_program_s_change_keep_the_present_name(team):
     corpus, client = team.corpus(NOISY), team.client()
     first, second = corpus.rows.filter(label__name="sea")[:2]
