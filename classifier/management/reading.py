@@ -28,7 +28,7 @@ def held_input(pipe: BinaryIO, already_read: bytes = b"") -> Source:
     content = already_read + pipe.read(settings.LIMITS.upload_bytes + 1)
     if len(content) > settings.LIMITS.upload_bytes:
         raise CommandError("Standard input is too large to hold. Name the file instead.")
-    return Source("standard input", lambda: BytesIO(content))
+    return Source("standard input", lambda: BytesIO(content), is_local=True)
 
 
 def words_in(paths: Iterable[Path]) -> tuple[str, ...]:

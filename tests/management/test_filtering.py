@@ -101,9 +101,6 @@ def test_parquet_keeps_its_types_and_goes_to_and_from_lines(classify, tmp_path):
     classify("a.parquet", "--out", "c.jsonl")
     classify("c.jsonl", *KEEP, "--bare", "--out", "d.parquet")
     assert parquet.read_table(tmp_path / "d.parquet")["text"].to_pylist() == [CLASSICAL]
-    with pytest.raises(CommandError, match="one type"):
-        classify("e.jsonl", "--out", "e.parquet", **{"e.jsonl": lines(["之"]) + b'{"id": "x", "text": "x"}'})
-    assert not list(tmp_path.glob("e.parquet*"))
 
 
 @pytest.mark.parametrize("name", ["a.jsonl", "a.json"])

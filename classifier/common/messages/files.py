@@ -44,6 +44,10 @@ class FileMessage(Template):
         "%(file)s is incomplete, or unpacks to more than the limit of %(limit)s MB. Download it again, or "
         "split it into smaller files."
     )
+    LONG_WINDOW = gettext_noop(
+        "%(file)s was packed with a zstd window of over 128 MB, which takes too much memory here. Pack it "
+        "again without --long, or read it with a command."
+    )
     NESTED_ARCHIVE = gettext_noop("%(file)s is an archive inside an archive. Unpack the outer one first.")
     UNKNOWN_ENCODING = gettext_noop(
         "“%(encoding)s” is not a usable encoding. Try utf-8, gb18030, big5 or utf-16."
@@ -131,6 +135,22 @@ class DocumentMessage(Template):
 class ExportMessage(Template):
     MIXED_PARQUET_COLUMN = gettext_noop(
         "%(file)s cannot be written, because a Parquet column has one type (%(cause)s). Write JSON Lines."
+    )
+    NAN_AS_NULL = gettext_noop(
+        "JSON has no NaN or infinity, so those in “%(column)s” are null in %(file)s. Write Parquet to keep "
+        "them."
+    )
+    BYTES_AS_BASE64 = gettext_noop(
+        "The values of “%(column)s” that are not UTF-8 text are in base64 in %(file)s. Write Parquet to "
+        "keep them as bytes."
+    )
+    VALUES_AS_JSON = gettext_noop(
+        "No Parquet type holds every value of “%(column)s”, so some are JSON text in %(file)s. Write JSON "
+        "Lines to keep them as they are."
+    )
+    ENUM_AS_CATEGORY = gettext_noop(
+        "“%(column)s” is a plain category in %(file)s, because a Polars Enum would list the values of the "
+        "rows that were left out."
     )
     PASSAGES_NEED_STRINGS = gettext_noop("To be cut into passages, the text must be a column of strings.")
     FASTTEXT_CAVEAT = gettext_noop(

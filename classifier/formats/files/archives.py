@@ -5,6 +5,7 @@ import shutil
 import tarfile
 import zipfile
 from contextlib import ExitStack
+from dataclasses import replace
 from functools import partial
 from tempfile import SpooledTemporaryFile
 from typing import BinaryIO, cast
@@ -50,6 +51,7 @@ def unpack(source: Source, limits: Limits, stack: ExitStack) -> list[Source]:
             return [plain]
     if not members:
         raise problems.empty(source.name)
+    members = [replace(member, is_local=source.is_local) for member in members]
     return [
         decompressed(member, budget) if COMPRESSED_NAME.search(member.name) else member for member in members
     ]

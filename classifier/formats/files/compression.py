@@ -44,9 +44,16 @@ _PACKERS: dict[str, Callable[[BinaryIO], Any]] = {
 DAMAGE = EOFError, OSError, zlib.error, lzma.LZMAError, zstd.ZstdError
 
 
-def opener_of(start: bytes) -> Callable[[BinaryIO], Any] | None:
-    """Return the function that opens a file with these first bytes, or None if it is not compressed."""
-    return next((opener for signature, opener in _OPENERS.items() if re.match(signature, start)), None)
+def opener_of(start: bytes, *, any_window: bool = False) -> Callable[[BinaryIO], Any] | None:
+    """Return the function that opens a file with these first bytes, or None if it is not compressed.
+
+    zstd holds a window of the unpacked bytes in memory: up to 128 MB, or with `any_window` up to 2 GB.
+    """
+    opener = next((opener for signature, opener in _OPENERS.items() if re.match(signature, start)), None)
+    if any_window and opener == zstd.open:
+        window = zstd.DecompressionParameter.window_log_max
+        return partial(zstd.open, options={window: window.bounds()[1]})
+    return opener
 
 
 def compressing(out: BinaryIO, name: str) -> AbstractContextManager[BinaryIO]:
@@ -56,7 +63,7 @@ def compressing(out: BinaryIO, name: str) -> AbstractContextManager[BinaryIO]:
 
 def decompressed(source: Source, budget: UnpackBudget) -> Source:
     """Return what a compressed file holds. Any other file is returned as it is."""
-    opener = opener_of(source.first_bytes(10))
+    opener = opener_of(source.first_bytes(10), any_window=source.is_local)
     if not opener:
         return source
     if opener is gzip.open and _stated_size(source) > budget.limits.unpacked_bytes:
@@ -98,6 +105,8 @@ class _Metered(io.RawIOBase):
         except (OSError, zstd.ZstdError) as error:
             if getattr(error, "errno", None):  # the disk's fault, and not the file's
                 raise
+            if "too much memory" in str(error):  # zstd gives no code for it
+                raise InputError(FileMessage.LONG_WINDOW, file=self._name) from error
             raise problems.damaged(self._name) from error
         self._record(self._stream.tell())
         return size

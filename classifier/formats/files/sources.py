@@ -31,6 +31,7 @@ class Source:
     name: str
     open: Callable[[], BinaryIO]
     file: Path | None = None  # if it is one on disk
+    is_local: bool = False  # It was given to a command, so the memory that it asks for is the user's own.
 
     @property
     def path(self) -> PurePosixPath:
@@ -89,9 +90,9 @@ def _file_source(file: Path, base: Path) -> Source:
     if not name.isprintable():  # GBK names, unzipped on Linux
         [name] = decode_names([os.fsencode(name)])
     if file.is_file():
-        return Source(name, lambda: file.open("rb"), file)
+        return Source(name, lambda: file.open("rb"), file, is_local=True)
     with explaining_failures(name):  # a pipe can be read only once
-        return Source(name, partial(BytesIO, file.read_bytes()))
+        return Source(name, partial(BytesIO, file.read_bytes()), is_local=True)
 
 
 def _files_under(folder: Path) -> Iterator[Path]:

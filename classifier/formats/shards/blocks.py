@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from classifier.formats.types.objects.fields import Keys
+from classifier.formats.types.objects.paths import Keys, Passages
 
 BLOCK_BYTES = 2**21
 Added = dict[str, list[Any]]  # new columns, with a value for each row that is taken
@@ -22,6 +22,7 @@ class Replacement(NamedTuple):
 
     keys: Keys
     texts: list[str]
+    passages: Sequence[Passages]  # where they stood, by which a list of paragraphs is cut instead
 
 
 class Rows(ABC):
@@ -45,10 +46,3 @@ class Block(ABC):
     @abstractmethod
     def parsed(self, fields: Sequence[Keys]) -> Rows:
         """Return the rows, of which only these fields can be read."""
-
-
-def value_at(value: Any, keys: Keys) -> Any:
-    """Follow the keys into nested objects, and return None if one is missing."""
-    for key in keys:
-        value = value.get(key) if isinstance(value, dict) else None
-    return value

@@ -4,14 +4,14 @@ import codecs
 import json
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import lru_cache
 from operator import attrgetter
 from typing import Any, BinaryIO
 
 import msgspec
 
-from classifier.formats.shards.blocks import BLOCK_BYTES, Added, BadLine, Block, Replacement, Rows, value_at
-from classifier.formats.types.objects.fields import Keys
+from classifier.formats.shards.blocks import BLOCK_BYTES, Added, BadLine, Block, Replacement, Rows
+from classifier.formats.types.objects.paths import Keys, Passages, cut_paragraphs, value_at
 
 MAX_LINE_BYTES = 2**25
 _SHOWN_BYTES = 1_000  # of a longer line
@@ -67,15 +67,40 @@ def encoded(value: Any) -> bytes:
         return json.dumps(value, default=str).encode()
 
 
-@cache
-def _decoder(names: tuple[str, ...]) -> msgspec.json.Decoder:
-    """Return a decoder that gives the named fields as `field0`, `field1` and so on, and skips the others."""
-    renamed = {f"field{place}": name for place, name in enumerate(names)}
+@lru_cache(maxsize=64)
+def _decoder(names: tuple[str, ...], others: tuple[str, ...] | None = None) -> msgspec.json.Decoder:
+    """Return a decoder that gives the named fields as `field0`, `field1` and so on, and skips the rest.
+
+    With `others`, it gives those unparsed as `other0` and so on, and refuses a row with any further field.
+    """
+    read = {f"field{place}": name for place, name in enumerate(names)}
+    unparsed = {f"other{place}": name for place, name in enumerate(others or ())}
+    fields = [(name, Any, None) for name in read] + [(name, msgspec.Raw, b"") for name in unparsed]
     try:
-        fields = [(name, Any, None) for name in renamed]
-        return msgspec.json.Decoder(msgspec.defstruct("Row", fields, rename=renamed, gc=False))
+        row = msgspec.defstruct(
+            "Row", fields, rename=read | unparsed, forbid_unknown_fields=others is not None, gc=False
+        )
+        return msgspec.json.Decoder(row)
     except ValueError:  # A name that needs an escape. Every line is then refused, and goes the slow way.
         return msgspec.json.Decoder(None)
+
+
+def _decoded_rows(lines: list[bytes], names: tuple[str, ...]) -> list[Any]:
+    """Return the lines' rows, or raise ValueError if any is not a JSON object in UTF-8.
+
+    msgspec does not check the strings that it skips. Checking whole lines would decode each text twice, so
+    only the other fields are checked, as long as the first line has them all.
+    """
+    first_row = msgspec.json.decode(lines[0], type=dict[str, msgspec.Raw])
+    others = tuple(name for name in first_row if name not in names)
+    try:
+        rows = list(map(_decoder(names, others).decode, lines))
+    except msgspec.ValidationError:
+        b"\n".join(lines).decode()
+        return list(map(_decoder(names).decode, lines))
+    for place in range(len(others)):
+        b"".join(map(attrgetter(f"other{place}"), rows)).decode()
+    return rows
 
 
 class _Lines(Rows):
@@ -89,7 +114,7 @@ class _Lines(Rows):
             self._values = self._parse_leniently(names)
 
     def _parse_quickly(self, names: tuple[str, ...]) -> dict[str, list[Any]]:
-        rows = list(map(_decoder(names).decode, self._lines))
+        rows = _decoded_rows(self._lines, names)
         return {name: list(map(attrgetter(f"field{place}"), rows)) for place, name in enumerate(names)}
 
     def _parse_leniently(self, names: tuple[str, ...]) -> dict[str, list[Any]]:
@@ -118,8 +143,8 @@ class _Lines(Rows):
         lines = [self._lines[place] for place in places]
         if replaced:
             lines = [
-                _with_text(line, replaced.keys, text)
-                for line, text in zip(lines, replaced.texts, strict=True)
+                _with_text(line, replaced.keys, text, passages)
+                for line, text, passages in zip(lines, replaced.texts, replaced.passages, strict=True)
             ]
         if added:
             rows = zip(*added.values(), strict=True)
@@ -135,12 +160,24 @@ def _spliced(line: bytes, added: bytes) -> bytes:
     return b"".join((unclosed, comma, added[1:]))
 
 
-def _with_text(line: bytes, keys: Keys, text: str) -> bytes:
+def _with_text(line: bytes, keys: Keys, text: str, passages: Passages) -> bytes:
     """Return the JSON object with one field replaced. The others keep their bytes where they can."""
     try:
         row = msgspec.json.decode(line, type=dict[str, msgspec.Raw])
     except _PARSE_ERRORS:
         row = {name: msgspec.Raw(json.dumps(value)) for name, value in (object_in(line) or {}).items()}
     key, inner_keys = keys[0], keys[1:]
-    row[key] = msgspec.Raw(_with_text(bytes(row[key]), inner_keys, text) if inner_keys else encoded(text))
+    value = bytes(row[key])
+    if value.startswith(b"["):
+        value = _encoded_exactly(cut_paragraphs(json.loads(value, strict=False), inner_keys, passages))
+    elif inner_keys:
+        value = _with_text(value, inner_keys, text, passages)
+    else:
+        value = encoded(text)
+    row[key] = msgspec.Raw(value)
     return b"{%b}" % b",".join(b"%b:%b" % (encoded(name), bytes(value)) for name, value in row.items())
+
+
+def _encoded_exactly(value: Any) -> bytes:
+    """Return parsed JSON as JSON again, with any NaN or half a character that it came with."""
+    return json.dumps(value, ensure_ascii=False, separators=(",", ":")).encode(errors="backslashreplace")

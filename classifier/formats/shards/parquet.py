@@ -5,16 +5,15 @@ from dataclasses import dataclass
 from typing import Any, BinaryIO
 
 import pyarrow as pa
-from pyarrow.parquet import ParquetFile, ParquetWriter
 
 from classifier.common.errors import InputError
 from classifier.common.messages import ExportMessage
 from classifier.formats import problems
-from classifier.formats.shards.blocks import BLOCK_BYTES, Added, Block, Replacement, Rows, value_at
-from classifier.formats.shards.json_lines import line_blocks, object_in
-from classifier.formats.types.objects.fields import Keys
+from classifier.formats.shards.blocks import Added, Block, Replacement, Rows
+from classifier.formats.types.objects.arrow_values import has_type, python_values
+from classifier.formats.types.objects.parquet_batches import READ_ERRORS, batches, open_parquet
+from classifier.formats.types.objects.paths import Keys, cut_paragraphs, value_at
 
-_MAX_BATCH_ROWS = 10_000
 # By the word after an added column's prefix. A block may have no value to tell its type by.
 _TYPES = {
     "probability": pa.float64(),
@@ -37,20 +36,20 @@ class BatchBlock(Block):
 def batch_blocks(stream: BinaryIO, name: str) -> Iterator[BatchBlock]:
     """Yield at least one block, since even a file without rows has its columns."""
     try:
-        parquet = ParquetFile(stream, buffer_size=2**20, pre_buffer=False)
+        parquet = open_parquet(stream)
         row = 1
-        for number in range(parquet.num_row_groups):
-            group = parquet.metadata.row_group(number)
-            rows_in_block = BLOCK_BYTES * group.num_rows // max(group.total_byte_size, 1) + 1
-            for batch in parquet.iter_batches(
-                min(rows_in_block, _MAX_BATCH_ROWS), [number], use_threads=False
-            ):
-                yield BatchBlock(batch, row)
-                row += len(batch)
+        for batch in batches(parquet, stream):
+            batch.validate(full=True)  # A string that is not UTF-8 would otherwise be copied, or fail later.
+            yield BatchBlock(batch, row)
+            row += len(batch)
         if row == 1:
-            yield BatchBlock(pa.RecordBatch.from_pylist([], parquet.schema_arrow), row)
-    except (pa.ArrowException, OSError, ValueError, OverflowError) as error:
+            yield BatchBlock(_without_rows(parquet.schema_arrow), row)
+    except READ_ERRORS as error:
         raise problems.damaged(name) from error
+
+
+def _without_rows(schema: pa.Schema) -> pa.RecordBatch:
+    return pa.RecordBatch.from_arrays([pa.nulls(0, field.type) for field in schema], schema=schema)
 
 
 class _Batch(Rows):
@@ -60,44 +59,60 @@ class _Batch(Rows):
         self.numbers = range(block.first_row, block.first_row + len(block.batch))
 
     def values(self, keys: Keys) -> list[Any]:
-        if keys[0] not in self._batch.schema.names:
+        places = self._batch.schema.get_all_field_indices(keys[0])
+        if not places:
             return [None] * len(self._batch)
-        return [value_at(value, keys[1:]) for value in self._batch[keys[0]].to_pylist()]
+        return [value_at(value, keys[1:]) for value in python_values(self._batch.column(places[-1]))]
 
     def taken(self, places: list[int], added: Added, replaced: Replacement | None = None) -> Any:
-        table = pa.Table.from_batches([self._batch]).take(pa.array(places, pa.int64()))
+        indices = pa.array(places, pa.int64())
+        columns = [_taken(column, indices) for column in self._batch.columns]
         if replaced and places:
-            name, *inner_keys = replaced.keys
-            field = table.field(name)
-            if inner_keys or pa.types.is_nested(field.type):
-                raise InputError(ExportMessage.PASSAGES_NEED_STRINGS)
-            texts = pa.array(replaced.texts, field.type)
-            table = table.set_column(table.schema.get_field_index(name), field, texts)
+            place = self._batch.schema.get_all_field_indices(replaced.keys[0])[-1]
+            columns[place] = _with_texts(columns[place], replaced)
+        table = pa.Table.from_arrays(columns, schema=self._batch.schema)
         for name, values in added.items():
             word = name.split("_")[1]
             table = table.append_column(name, pa.array(values, _TYPES.get(word, pa.string())))
         return table
 
 
-def table_writer(out: BinaryIO, schema: pa.Schema) -> ParquetWriter:
-    return ParquetWriter(out, schema, compression="zstd")
+def _taken(column: pa.Array, indices: pa.Array) -> pa.Array:
+    if not has_type(column.type, _is_view):
+        return column.take(indices)
+    # Arrow cannot take from a view of strings, and what it takes from a view of lists keeps every item.
+    return pa.concat_arrays([column[:0], *(column.slice(place, 1) for place in indices.to_pylist())])
 
 
-def write_lines(lines: BinaryIO, out: BinaryIO, name: str) -> None:
-    """Write JSON Lines as Parquet. A field may first appear in the last row, so the lines are read twice."""
+def _is_view(data_type: pa.DataType) -> bool:
+    is_list_view = isinstance(data_type, pa.ListViewType | pa.LargeListViewType)
+    return is_list_view or data_type in (pa.string_view(), pa.binary_view())
 
-    def blocks_of_rows() -> Iterator[list[Any]]:
-        lines.seek(0)
-        for block in line_blocks(lines):
-            yield [object_in(line) for line in block.data.split(b"\n")[:-1]]
 
+def _with_texts(column: pa.Array, replaced: Replacement) -> pa.Array:
+    """Return the column with its texts cut down, in the same type."""
+    values = replaced.texts
+    if pa.types.is_nested(column.type):
+        values = [
+            cut_paragraphs(value, replaced.keys[1:], passages)
+            for value, passages in zip(_exact_values(column), replaced.passages, strict=True)
+        ]
     try:
-        schema = pa.schema([])
-        for rows in blocks_of_rows():
-            block_schema = pa.Table.from_struct_array(pa.array(rows)).schema
-            schema = pa.unify_schemas([schema, block_schema], promote_options="permissive")
-        with table_writer(out, schema) as writer:
-            for rows in blocks_of_rows():
-                writer.write_table(pa.Table.from_pylist(rows, schema))
-    except (pa.ArrowException, ValueError, OverflowError) as error:
-        raise InputError(ExportMessage.MIXED_PARQUET_COLUMN, file=name, cause=str(error)[:200]) from error
+        return pa.array(values, column.type)
+    except (pa.ArrowException, TypeError) as error:
+        raise InputError(ExportMessage.PASSAGES_NEED_STRINGS) from error
+
+
+def _exact_values(column: pa.Array) -> list[Any]:
+    """Return the column's values, with times left as Arrow's scalars so that none is rounded."""
+
+    def exact(scalar: pa.Scalar) -> Any:
+        if not scalar.is_valid or not has_type(scalar.type, pa.types.is_temporal):
+            return scalar.as_py()
+        if isinstance(scalar, pa.StructScalar):
+            return {key: exact(inner) for key, inner in scalar.items()}
+        if isinstance(scalar, pa.ListScalar) and not isinstance(scalar, pa.MapScalar):
+            return list(map(exact, scalar.values))
+        return scalar
+
+    return list(map(exact, column))

@@ -9,7 +9,7 @@ from typing import Any, BinaryIO, cast
 from classifier.formats import problems
 from classifier.formats.files.compression import DAMAGE, opener_of
 from classifier.formats.shards.blocks import Block
-from classifier.formats.shards.json_lines import encoded, line_blocks, object_in
+from classifier.formats.shards.json_lines import line_blocks, object_in
 
 _HEAD_BYTES = 2**23
 _HEAD_ROWS = 200
@@ -70,15 +70,16 @@ class ShardReader:
         return lines
 
     def _first_parquet_rows(self) -> list[bytes]:
+        from classifier.formats.shards.conversion import Notices, lines_of
         from classifier.formats.shards.parquet import batch_blocks
 
-        batch = next(batch_blocks(self.raw.stream, self.name)).batch[:_HEAD_ROWS]
-        # Times cannot be the text, and some cannot be turned into Python's.
-        columns = {
-            name: [None] * len(batch) if "time" in str(column.type) else column.to_pylist()
-            for name, column in zip(batch.schema.names, batch.columns, strict=True)
-        }
-        return [encoded(dict(zip(columns, row, strict=True))) for row in zip(*columns.values(), strict=True)]
+        lines: list[bytes] = []
+        unheard = Notices(self.name, lambda notice: None)  # These lines only serve to choose the fields.
+        for block in batch_blocks(self.raw.stream, self.name):
+            lines += (line.rstrip() for line in lines_of(block.batch[:_HEAD_ROWS], unheard))
+            if len(lines) != 1:  # A lone row may be taken for a wrapper round the rows.
+                break
+        return lines
 
     def blocks(self) -> Iterator[Block]:
         if self.is_parquet:
@@ -94,5 +95,5 @@ class ShardReader:
             raise problems.damaged(self.name) from error
 
     def _unpacked(self, stream: BinaryIO) -> BinaryIO:
-        opener = opener_of(self.raw.head[:10])
+        opener = opener_of(self.raw.head[:10], any_window=True)
         return opener(stream) if opener else stream

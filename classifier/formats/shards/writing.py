@@ -2,53 +2,48 @@
 
 import tempfile
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from typing import Any, BinaryIO
 
+from classifier.common.messages import Message
 from classifier.formats.files.compression import compressing
-from classifier.formats.shards.json_lines import encoded
 
 PARQUET = ".parquet"
+OnNotice = Callable[[Message], object]  # is told of each column whose values the format cannot keep
 
 
 @contextmanager
-def result_stream(out: BinaryIO, name: str) -> Iterator[BinaryIO]:
+def result_stream(out: BinaryIO, name: str, on_notice: OnNotice) -> Iterator[BinaryIO]:
     """Yield a stream that compresses as the name asks. For a Parquet name, it converts from JSON Lines."""
     if not name.lower().endswith(PARQUET):
         with compressing(out, name) as packed:
             yield packed
         return
-    from classifier.formats.shards.parquet import write_lines
+    from classifier.formats.shards.conversion import Notices, write_as_parquet
 
     with tempfile.TemporaryFile() as lines:
         yield lines
-        write_lines(lines, out, name)
+        write_as_parquet(lines, out, Notices(name, on_notice))
 
 
 @contextmanager
-def rows_writer(out: BinaryIO, name: str, *, from_parquet: bool) -> Iterator[Callable[[Any], object]]:
+def rows_writer(
+    out: BinaryIO, name: str, *, from_parquet: bool, on_notice: OnNotice
+) -> Iterator[Callable[[Any], object]]:
     """Yield a function that writes what `Rows.taken` returns."""
-    if not (from_parquet and name.lower().endswith(PARQUET)):
-        with result_stream(out, name) as stream:
-            if from_parquet:
-                yield lambda table: stream.writelines(_lines(table))
-            else:
-                yield stream.write
+    if not from_parquet:
+        with result_stream(out, name, on_notice) as stream:
+            yield stream.write
         return
-    from classifier.formats.shards.parquet import table_writer
+    from classifier.formats.shards.conversion import Notices, lines_of
+    from classifier.formats.shards.parquet_writer import tables_writer
 
-    with ExitStack() as stack:
-        writer = None
-
-        def write(table: Any) -> None:
-            nonlocal writer
-            if writer is None:  # The first table gives the schema, even if it has no rows.
-                writer = stack.enter_context(table_writer(out, table.schema))
-            if len(table):
-                writer.write_table(table)
-
-        yield write
-
-
-def _lines(table: Any) -> Iterator[bytes]:
-    return (encoded(row) + b"\n" for row in table.to_pylist())
+    if name.lower().endswith(PARQUET):
+        with tables_writer(out, name, on_notice) as write:
+            yield write
+    else:
+        notices = Notices(name or "standard output", on_notice)
+        with compressing(out, name) as stream:
+            yield lambda table: stream.writelines(
+                line for batch in table.to_batches() for line in lines_of(batch, notices)
+            )

@@ -31,6 +31,8 @@ def text_of(value: object) -> str:
     """Return the text in a row's text column, where a list holds paragraphs."""
     if is_list_of_strings(value):
         return cell_text("\n".join(value))
+    if isinstance(value, list) and all(isinstance(item, str | bytes | None) for item in value):
+        return "\n".join(cell_text(item) for item in value if item is not None)
     return cell_text(value)
 
 

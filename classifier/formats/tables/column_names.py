@@ -21,6 +21,7 @@ BOOKKEEPING = re.compile(
     r"(.*[ _.])?(id|no|index|idx|date|time|url|author|user|notes?|split|chapter|file)|unnamed.*|#"
     r"|.*(序号|序號|编号|編號|日期|时间|時間|链接|作者|用户|用户名|备注|備註|章节|章節)"
     r"|.*(_at|_by|_hash)|annotator|annotations|predictions"  # as labelling tools add them
+    r"|文件名|文件大小|是否(待查|重复)文件|(去重|低质量)?段落数|最长段落长度|simhash|扩展字段"  # MNBVC's
     r"|(labelled[ _]by|was[ _]picked)(_\d+)?"  # an export's marks
 )
 # Matches the folded name of a column that says when, where or by whom a document was made, such as pub_year.
@@ -80,6 +81,11 @@ _ENDINGS = {
 def fold(name: str) -> str:
     """Return the form in which names are compared: trimmed, and without case or full-width forms."""
     return unicodedata.normalize("NFKC", name).replace("\ufeff", "").strip().casefold()
+
+
+def fold_path(name: str) -> str:
+    """Return a column's folded name, in which `段落[].内容` is another way to write `段落.内容`."""
+    return fold(name).replace("[].", ".")
 
 
 def role_of(cell: str, *, loosely: bool = False) -> KnownName | None:

@@ -12,6 +12,7 @@ from classifier.formats.tables.column_names import (
     KnownName,
     are_numbers,
     fold,
+    fold_path,
     is_provenance,
     is_short_phrase,
     parallel_pair,
@@ -107,7 +108,7 @@ class Columns:
         if name.isdecimal() and len(name) < 9 and 1 <= int(name) <= len(self.header):
             return int(name) - 1
         for column, heading in enumerate(self.header):
-            if fold(heading) == fold(name):
+            if fold_path(heading) == fold_path(name):
                 return column
         raise InputError(
             TableMessage.NO_SUCH_COLUMN, file=self.file, column=name, columns=", ".join(self.names)

@@ -45,6 +45,7 @@ def filter_shard(
     if not fields:
         return FileResult()
     summary = FilterSummary()
+    remarks = list(fields.remarks)
     bytes_counted = 0
     place.begin()
     with ExitStack() as files:
@@ -52,7 +53,9 @@ def filter_shard(
         def writer_to(path: Path | None) -> Callable[[Any], object]:
             file = files.enter_context(opened(path))
             name = path.name if path else ""
-            return files.enter_context(rows_writer(file, name, from_parquet=shard.is_parquet))
+            return files.enter_context(
+                rows_writer(file, name, from_parquet=shard.is_parquet, on_notice=remarks.append)
+            )
 
         write_kept = writer_to(place.out)
         write_rejected = writer_to(place.rejected) if params.with_rejected else None
@@ -66,7 +69,7 @@ def filter_shard(
             on_bytes(bytes_read - bytes_counted)
             bytes_counted = bytes_read
     place.finish(summary)
-    return FileResult(summary, list(map(str, fields.remarks)))
+    return FileResult(summary, list(map(str, remarks)))
 
 
 def filter_task(

@@ -14,6 +14,7 @@ from django.core.management.base import CommandError
 from classifier.formats.shards.writing import result_stream
 from classifier.management.filtering.places import Place, is_shard_name, opened, suffix_of
 from classifier.management.filtering.workers import Workers
+from classifier.management.reading import print_notice
 from classifier.workflows.annotating.annotated_files import FileToAnnotate
 from classifier.workflows.annotating.annotations import (
     Annotation,
@@ -70,7 +71,7 @@ def _read_back(saved_verdicts: BinaryIO) -> Iterator[Annotation]:
 def _result_file(path: Path | None) -> Iterator[tuple[BinaryIO, str]]:
     """Yield the stream to write to, and the suffix of the format to write in."""
     name = path.name if path else ""
-    with opened(path) as file, result_stream(file, name) as stream:
+    with opened(path) as file, result_stream(file, name, print_notice) as stream:
         yield stream, ".jsonl" if is_shard_name(name) else suffix_of(name)
 
 

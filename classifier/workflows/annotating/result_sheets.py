@@ -9,6 +9,7 @@ from classifier.engine.study.profile import LONG_TEXT
 from classifier.formats.base import Cells, Line, Sheet
 from classifier.formats.grids import Grid
 from classifier.formats.tables.cells import cell_text
+from classifier.formats.types.objects.list_cells import with_passages
 from classifier.workflows.annotating.annotations import (
     Annotation,
     AnnotationParams,
@@ -72,7 +73,7 @@ def kept_sheet(
             if annotation.passages:
                 text = cut_down(column.whole_text(line, cells), annotation.passages)
                 end = len(grid.layout.columns) or 1
-                cells = [*cells[: column.place], text, *cells[column.place + 1 : end]]
+                cells = with_passages(cells[:end], column.place, text, annotation.passages)
             if len(cells) != width:
                 cells = _padded(cells, width)
             if added_cells:

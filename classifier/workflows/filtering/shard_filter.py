@@ -13,11 +13,11 @@ from classifier.formats import ReadOptions, Source
 from classifier.formats.base import InputFile
 from classifier.formats.grids import grid_file
 from classifier.formats.plan import Plan
-from classifier.formats.shards.blocks import Added, Block, Replacement, Rows, value_at
+from classifier.formats.shards.blocks import Added, Block, Replacement, Rows
 from classifier.formats.shards.json_lines import encoded, object_in
 from classifier.formats.tables.cells import cell_text, text_of
-from classifier.formats.types.objects.fields import Keys
 from classifier.formats.types.objects.json_rows import Json
+from classifier.formats.types.objects.paths import Keys, value_at
 from classifier.workflows.annotating.annotated_files import reading_of
 from classifier.workflows.annotating.annotations import (
     AnnotationColumns,
@@ -65,7 +65,7 @@ class FilteredBlock(NamedTuple):
 
 def fields_of(name: str, first_rows: list[bytes], params: FilterParams) -> ShardFields | None:
     """Return the fields that the general reader would choose, or None if it finds rows inside these rows."""
-    by = {field: tuple(field.split(".")) for field in params.summary.by}
+    by = {field: tuple(field.replace("[].", ".").split(".")) for field in params.summary.by}
     if not first_rows:
         return ShardFields(by=tuple(by.values()))
     source = Source(name, lambda: BytesIO(b"\n".join(first_rows)))
@@ -116,7 +116,8 @@ def filter_block(
     if wanted.passages:
         for place in kept_places:
             texts[place] = cut_down(texts[place], columns.passages[place])
-        new_texts = Replacement(fields.text, [texts[place] for place in kept_places])
+        passages = [columns.passages[place] for place in kept_places]
+        new_texts = Replacement(fields.text, [texts[place] for place in kept_places], passages)
     added = _added(fields.prefix, wanted.kept_columns, columns, kept_places)
     added |= _added_shares(fields.prefix, wanted.share_columns, columns, kept_places)
     kept = rows.taken(kept_places, added, new_texts)

@@ -1,13 +1,15 @@
 """The fields of objects as columns. A nested one goes by its dotted path, such as data.text."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import Any
 
 from classifier.common.errors import InputError
 from classifier.common.messages import TableMessage
 from classifier.formats.tables.cells import ABSENT
+from classifier.formats.types.objects.list_cells import ListCell, ListColumn, ListSurvey
+from classifier.formats.types.objects.paths import Keys
 
-Keys = tuple[str, ...]
+_SURVEYED_ROWS = 200
 MAX_FIELDS = 1_000
 _MAX_DEPTH = 6
 _MAX_PATHS_IN_A_FIELD = 100  # With more, its keys are data, as in a table of word counts, and it stays whole.
@@ -25,15 +27,21 @@ class FieldName(str):
 
 
 class Fields:
-    """Finds the fields of all the items. One may first appear in the last row, so this takes its own pass."""
+    """Finds the fields of all the items. One may first appear in the last row, so this takes its own pass.
 
-    def __init__(self, file: str, items: Iterable[tuple[int, Any]]) -> None:
+    `named` holds the names of the columns that the user chose, which may be inside lists.
+    """
+
+    def __init__(self, file: str, items: Iterable[tuple[int, Any]], named: Collection[str] = ()) -> None:
+        survey = ListSurvey()
         paths: dict[str, dict[Keys, None]] = {}  # an ordered set for each top-level field
         self._whole: set[str] = set()  # the top-level fields that are not taken apart
-        for line, item in items:
+        for count, (line, item) in enumerate(items):
             if not isinstance(item, dict):
                 continue
-            for keys, _ in self._leaves(item):
+            for keys, value in self._leaves(item):
+                if count < _SURVEYED_ROWS:
+                    survey.add(keys, value)
                 field_paths = paths.setdefault(keys[0], {})
                 field_paths[keys] = None
                 if len(field_paths) > _MAX_PATHS_IN_A_FIELD:
@@ -45,17 +53,30 @@ class Fields:
         columns: list[Keys] = []
         for name, field_paths in paths.items():
             columns.extend([(name,)] if name in self._whole else field_paths)
-        self.names = list(map(FieldName, columns))
         self._places = {keys: place for place, keys in enumerate(columns)}
         is_flat = all(len(keys) == 1 for keys in columns)
         self._flat_names = [keys[0] for keys in columns] if is_flat else None
+        opened = survey.columns(named)
+        # From the last to the first, so that opening one list does not move the next.
+        self._opened: list[tuple[int, list[ListColumn]]] = [
+            (place, opened[keys]) for keys, place in reversed(self._places.items()) if keys in opened
+        ]
+        for place, list_columns in self._opened:
+            columns[place : place + 1] = [column.keys for column in list_columns]
+        self.names = list(map(FieldName, columns))
 
     def cells(self, item: dict[str, Any]) -> list[Any]:
         if self._flat_names:
-            return [item.get(name, ABSENT) for name in self._flat_names]
-        cells = [ABSENT] * len(self.names)
-        for keys, value in self._leaves(item):
-            cells[self._places[keys]] = value
+            cells = [item.get(name, ABSENT) for name in self._flat_names]
+        else:
+            cells = [ABSENT] * len(self._places)
+            for keys, value in self._leaves(item):
+                cells[self._places[keys]] = value
+        for place, columns in self._opened:
+            whole = cells[place]
+            cells[place : place + 1] = [
+                ABSENT if whole is ABSENT else ListCell(column, whole) for column in columns
+            ]
         return cells
 
     def _leaves(self, item: dict[str, Any], above: Keys = ()) -> Iterator[tuple[Keys, Any]]:
@@ -76,6 +97,8 @@ def nested(paths: Sequence[Keys], cells: Sequence[Any]) -> dict[str, Any]:
     """Return the object that these cells came from."""
     item: dict[str, Any] = {}
     for keys, cell in zip(paths, cells, strict=True):
+        if isinstance(cell, ListCell):
+            keys, cell = cell.column.list_keys, cell.whole
         if cell is not ABSENT:
             inner = item
             for key in keys[:-1]:

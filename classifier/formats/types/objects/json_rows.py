@@ -9,9 +9,10 @@ from typing import Any, BinaryIO
 from classifier.formats.base import EXPORT_COLUMNS, Cells, Export, ExportRow, InputFile, Sheet, Table
 from classifier.formats.events import Layout
 from classifier.formats.tables.cells import ABSENT, cell_text
-from classifier.formats.types.objects.fields import FieldName, Keys, nested
+from classifier.formats.types.objects.fields import FieldName, nested
 from classifier.formats.types.objects.json_shapes import json_items
 from classifier.formats.types.objects.object_rows import ObjectFormat
+from classifier.formats.types.objects.paths import Keys
 
 # Matches how JSON rows begin, perhaps after a code fence: {"text": or [{"text": or [["text",.
 OPENING = re.compile(r'\s*(```\w*\s*)?(\[\s*)?\{\s*"[^"\r\n]*"\s*:|\s*\[\s*(\[\s*)?"[^"\r\n]*"\s*,')

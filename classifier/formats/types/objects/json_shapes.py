@@ -11,6 +11,7 @@ from classifier.formats.types.objects.annotation_tools import is_task
 from classifier.formats.types.objects.json_values import json_values
 
 _WRAPPERS = {"data", "rows", "items", "records", "result", "results", "examples", "dataset"}
+_MNBVC_KEYS = {"文件名", "段落"}  # Such an object is one document, and its paragraphs are not rows.
 _MAX_DEPTH = 4
 
 
@@ -55,6 +56,8 @@ def _rows(whole: Any, text_name: str, depth: int = 0) -> list[Any]:
     if isinstance(whole, list):
         return whole
     if not isinstance(whole, dict) or not whole or is_task(whole) or depth > _MAX_DEPTH:
+        return [whole]
+    if _MNBVC_KEYS.issubset(whole):
         return [whole]
     names = whole.get("columns")
     data = whole.get("data")

@@ -13,7 +13,7 @@ from classifier.formats import problems
 from classifier.formats.base import Format, InputFile, Line, Table
 from classifier.formats.events import Event, Layout, Record, Skipped
 from classifier.formats.tables import table
-from classifier.formats.tables.cells import NESTED, cell_text, is_list_of_strings, text_of
+from classifier.formats.tables.cells import NESTED, cell_text, text_of
 from classifier.formats.tables.column_names import fold
 from classifier.formats.tables.rows import Row
 from classifier.formats.types.objects.annotation_tools import with_label
@@ -32,7 +32,7 @@ class ObjectFormat(Format):
     def layout(self, file: InputFile) -> Layout: ...
 
     def tables(self, file: InputFile) -> list[Table]:
-        fields = Fields(file.name, self.items(file))
+        fields = Fields(file.name, self.items(file), file.plan.options.columns.values())
         rows = partial(self._whole_rows, file, fields)
         return [Table(self.layout(file), rows, list(fields.names) or None, is_typed=True)]
 
@@ -47,7 +47,7 @@ class ObjectFormat(Format):
 
     def records(self, file: InputFile) -> Iterator[Event]:
         """Yield the records. Here `Text` and `text` are one field, and a list of one value is that value."""
-        fields = Fields(file.name, self._labelled(file))
+        fields = Fields(file.name, self._labelled(file), file.plan.options.columns.values())
         spellings: dict[str, str] = {}  # the first of each folded name
         for field in fields.names:
             spellings.setdefault(fold(field), field.strip())
@@ -100,7 +100,7 @@ def _storable(record: Record) -> Record | Skipped:
         return Skipped(record.file, record.line, problems.SEVERAL_LABELS if is_several else NOT_ONE_VALUE)
     if text.startswith(NESTED):
         paragraphs = json.loads(text.removeprefix(NESTED))
-        if not is_list_of_strings(paragraphs):
+        if not isinstance(paragraphs, list) or not all(isinstance(item, str | None) for item in paragraphs):
             return Skipped(record.file, record.line, NOT_ONE_VALUE)
         text = text_of(paragraphs).strip()
         if not text:

@@ -10,9 +10,6 @@ from classifier.formats.events import Layout
 from classifier.formats.files.budget import UnpackBudget
 from classifier.formats.types.objects.object_rows import ObjectFormat
 
-_BATCH_ROWS = 1_000
-_BYTES_PER_VALUE = 8
-
 
 class Parquet(ObjectFormat):
     suffixes = (".parquet",)
@@ -33,28 +30,31 @@ class Parquet(ObjectFormat):
 
 
 def _rows(file: InputFile) -> Iterator[dict[str, Any]]:
-    from pyarrow import ArrowException
-    from pyarrow.parquet import ParquetFile
+    from classifier.formats.types.objects.arrow_values import python_rows
+    from classifier.formats.types.objects.parquet_batches import (
+        BYTES_PER_VALUE,
+        READ_ERRORS,
+        batches,
+        decoded_size,
+        open_parquet,
+    )
 
     budget = UnpackBudget(file.name, file.limits)
     size = 0
     with file.source.open() as stream:
         try:
-            parquet = ParquetFile(stream, buffer_size=2**20, pre_buffer=False)
+            parquet = open_parquet(stream)
             groups = map(parquet.metadata.row_group, range(parquet.num_row_groups))
             chunks = [group.column(place) for group in groups for place in range(group.num_columns)]
             stated_size = sum(
-                max(chunk.total_uncompressed_size, _BYTES_PER_VALUE * chunk.num_values) for chunk in chunks
+                max(chunk.total_uncompressed_size, BYTES_PER_VALUE * chunk.num_values) for chunk in chunks
             )
             budget.record(file.name, stated_size)
-            # A value that is stored once may stand in every row, but it is no larger than its chunk.
-            largest = max((chunk.total_uncompressed_size for chunk in chunks), default=0)
-            batch_rows = min(_BATCH_ROWS, file.limits.unpacked_bytes // max(largest, 1))
-            for batch in parquet.iter_batches(batch_rows, use_threads=False):
-                size += batch.nbytes
+            for batch in batches(parquet, stream):
+                size += sum(map(decoded_size, batch.columns))
                 budget.record(file.name, size)
-                yield from batch.to_pylist()
+                yield from python_rows(batch)
         except InputError:
             raise
-        except (ArrowException, OSError, ValueError, OverflowError) as error:
+        except READ_ERRORS as error:
             raise problems.damaged(file.name) from error
