@@ -188,6 +188,13 @@ def test_bad_bytes_in_a_field_that_is_not_read_make_a_bad_line(field):
     assert [line.number for line in rows.bad_lines] == [2]
 
 
+def test_a_parquet_string_that_is_not_utf8_is_refused_by_its_column():
+    file = io.BytesIO()
+    parquet.write_table(pa.table({"text": ["a"], "url": pa.array([b"\xff"]).view(pa.string())}), file)
+    with pytest.raises(InputError, match="“url” that are not UTF-8"):
+        list(batch_blocks(file, "a.parquet"))
+
+
 def test_a_long_zstd_window_is_read_from_disk_and_named_in_an_upload(classify, tmp_path):
     with zstd.open(file := io.BytesIO(), "wb") as stream:
         stream.write(as_lines({"text": text} for text in TEXTS))

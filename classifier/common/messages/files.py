@@ -44,6 +44,9 @@ class FileMessage(Template):
         "%(file)s is incomplete, or unpacks to more than the limit of %(limit)s MB. Download it again, or "
         "split it into smaller files."
     )
+    COLUMN_NOT_UTF8 = gettext_noop(
+        "%(file)s has strings in “%(column)s” that are not UTF-8. Write the file again with valid text."
+    )
     LONG_WINDOW = gettext_noop(
         "%(file)s was packed with a zstd window of over 128 MB, which takes too much memory here. Pack it "
         "again without --long, or read it with a command."

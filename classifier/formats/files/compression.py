@@ -50,10 +50,15 @@ def opener_of(start: bytes, *, any_window: bool = False) -> Callable[[BinaryIO],
     zstd holds a window of the unpacked bytes in memory: up to 128 MB, or with `any_window` up to 2 GB.
     """
     opener = next((opener for signature, opener in _OPENERS.items() if re.match(signature, start)), None)
-    if any_window and opener == zstd.open:
-        window = zstd.DecompressionParameter.window_log_max
-        return partial(zstd.open, options={window: window.bounds()[1]})
+    if any_window and opener is zstd.open:
+        return _open_zstd_with_any_window
     return opener
+
+
+def _open_zstd_with_any_window(stream: BinaryIO) -> Any:
+    window = zstd.DecompressionParameter.window_log_max
+    _smallest, largest = window.bounds()
+    return zstd.open(stream, options={window: largest})
 
 
 def compressing(out: BinaryIO, name: str) -> AbstractContextManager[BinaryIO]:

@@ -7,7 +7,7 @@ from typing import Any, BinaryIO
 import pyarrow as pa
 
 from classifier.common.errors import InputError
-from classifier.common.messages import ExportMessage
+from classifier.common.messages import ExportMessage, FileMessage
 from classifier.formats import problems
 from classifier.formats.shards.blocks import Added, Block, Replacement, Rows
 from classifier.formats.types.objects.arrow_values import has_type, python_values
@@ -39,13 +39,25 @@ def batch_blocks(stream: BinaryIO, name: str) -> Iterator[BatchBlock]:
         parquet = open_parquet(stream)
         row = 1
         for batch in batches(parquet, stream):
-            batch.validate(full=True)  # A string that is not UTF-8 would otherwise be copied, or fail later.
+            _require_utf8(batch, name)
             yield BatchBlock(batch, row)
             row += len(batch)
         if row == 1:
             yield BatchBlock(_without_rows(parquet.schema_arrow), row)
+    except InputError:
+        raise
     except READ_ERRORS as error:
         raise problems.damaged(name) from error
+
+
+def _require_utf8(batch: pa.RecordBatch, name: str) -> None:
+    """Refuse strings that are not UTF-8, which Arrow's reader lets through."""
+    for column, values in zip(batch.schema.names, batch.columns, strict=True):
+        try:
+            values.validate(full=True)
+        except pa.ArrowInvalid as error:
+            if "UTF8" in str(error):
+                raise InputError(FileMessage.COLUMN_NOT_UTF8, file=name, column=column) from error
 
 
 def _without_rows(schema: pa.Schema) -> pa.RecordBatch:

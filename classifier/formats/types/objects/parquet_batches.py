@@ -12,7 +12,7 @@ from classifier.formats.types.objects.arrow_values import leaves
 BYTES_PER_VALUE = 8
 READ_ERRORS = pa.ArrowException, OSError, ValueError, OverflowError
 _BATCH_BYTES = 2**21
-_WORST_BATCH_BYTES = 2**24  # if every row held the longest value
+_WORST_BATCH_BYTES = 2**22  # if every row held the longest value
 _MAX_BATCH_ROWS = 10_000
 _LONG_VALUE_BYTES = 2**20  # assumed where a file does not tell
 
