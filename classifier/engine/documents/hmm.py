@@ -19,10 +19,12 @@ _ROUNDS = 6
 _PRIOR_SWITCHES = 1.0
 _PRIOR_STAYS = 2.0
 _FLOOR = 1e-12
+# Up to this many steps in all blocks, padding costs less than more numpy calls do.
+_FEW_STEPS = 2**15
 
 
 class _Smoothing(NamedTuple):
-    posterior: Floats  # (steps, blocks, classes)
+    posterior: Floats  # (steps, classes, blocks)
     changes: Floats  # (steps, blocks): the probability that the class changed just before each piece
 
 
@@ -58,11 +60,12 @@ def smoothed_with_fitted_transitions(
 
 
 def _blocks_by_length(probabilities: Floats, sizes: Integers | None) -> Iterator["_Blocks"]:
-    """Group sequences of like length, so that padding at most doubles the work."""
+    """Group sequences of like length, so that little work goes on padding."""
     sizes = np.array([len(probabilities)]) if sizes is None else sizes
     sizes = sizes[sizes > 0]
     firsts = np.cumsum(sizes) - sizes
-    groups = np.ceil(np.log2(np.minimum(sizes, 2 * _BLOCK)))
+    shortest_group = min(max(_FEW_STEPS // max(len(sizes), 1), 1), _BLOCK)
+    groups = np.ceil(np.log2(sizes.clip(shortest_group, 2 * _BLOCK)))
     for group in np.unique(groups):
         yield _Blocks(probabilities, firsts[groups == group], sizes[groups == group])
 
@@ -70,12 +73,11 @@ def _blocks_by_length(probabilities: Floats, sizes: Integers | None) -> Iterator
 class _Blocks:
     """Sequences cut into blocks, each with a margin of context on either side.
 
-    Arrays have the shape (steps, blocks) or (steps, blocks, classes). `places` gives each step's piece.
+    Arrays have the shape (steps, blocks) or (steps, classes, blocks). `places` gives each step's piece.
     Steps outside their sequence are padding, which favours no class.
     """
 
     def __init__(self, probabilities: Floats, firsts: Integers, sizes: Integers) -> None:
-        self._classes = probabilities.shape[1]
         longest = int(sizes.max())
         self._margin = _MARGIN if longest > _BLOCK else 0
         block_counts = np.ceil(sizes / _BLOCK).astype(np.int64)
@@ -88,36 +90,48 @@ class _Blocks:
         self._inside = (steps >= 0) & (steps < sizes)
         self.has_step = self._inside & (steps > 0)
         self.places = firsts + steps.clip(0, sizes - 1)
-        self._emissions = np.where(self._inside[..., None], probabilities[self.places] + _FLOOR, 1)
+        emissions = np.where(self._inside[..., None], probabilities[self.places] + _FLOOR, 1)
+        self._emissions = np.ascontiguousarray(emissions.swapaxes(1, 2))
 
     def forward_backward(self, switch: Floats) -> _Smoothing:
         """Run the forward-backward algorithm on every block at once."""
-        stay = 1 - switch[..., None]
-        jump = switch[..., None] / (self._classes - 1)  # to each one of the other classes
-
-        def carried(belief: Floats, step: int) -> Floats:
-            return stay[step] * belief + jump[step] * (1 - belief)
-
         emissions = self._emissions
-        before = np.ones_like(emissions)  # what the earlier pieces say of each piece
-        after = np.ones_like(emissions)  # what the later pieces say of it
-        for step in range(1, len(emissions)):
-            before[step] = carried(_normalised(before[step - 1] * emissions[step - 1]), step)
-        for step in range(len(emissions) - 1, 0, -1):
-            after[step - 1] = carried(_normalised(after[step] * emissions[step]), step)
+        switches = switch[1:, None]
+        # The backward pass is a forward pass over the reversed blocks, so one loop makes both.
+        both_ways = _carried_forward(
+            np.concatenate([emissions, emissions[::-1]], axis=2),
+            np.concatenate([switches, switches[::-1]], axis=2),
+        )
+        blocks = switch.shape[1]
+        before = both_ways[:, :, :blocks]  # what the earlier pieces say of each piece
+        after = both_ways[::-1, :, blocks:]  # what the later pieces say of it
         onward = emissions * after
         # The weight of the paths that keep their class at each step, out of that of all paths.
-        same = (stay[1:] * _normalised(before * emissions)[:-1] * onward[1:]).sum(axis=-1)
+        same = ((1 - switches) * _normalised(before * emissions)[:-1] * onward[1:]).sum(axis=1)
         changes = np.zeros(switch.shape)
-        changes[1:] = 1 - same / (before * onward)[1:].sum(axis=-1)
+        changes[1:] = 1 - same / (before * onward)[1:].sum(axis=1)
         return _Smoothing(_normalised(before * onward), changes)
 
     def put(self, values: Floats, posterior: Floats) -> None:
         """Copy the values into `posterior`, leaving out the margins and the padding."""
         middle = slice(self._margin, len(values) - self._margin)
         inside = self._inside[middle]
-        posterior[self.places[middle][inside]] = values[middle][inside]
+        posterior[self.places[middle][inside]] = values[middle].swapaxes(1, 2)[inside]
+
+
+def _carried_forward(emissions: Floats, switches: Floats) -> Floats:
+    """Return what the earlier steps say of each step. `switches[i]` is that between steps i and i + 1."""
+    jumps = switches / (emissions.shape[1] - 1)  # to each one of the other classes
+    leads_of_staying = 1 - switches - jumps
+    beliefs = np.ones_like(emissions)
+    steps = zip(beliefs, emissions, leads_of_staying, jumps, beliefs[1:], strict=False)
+    # The arrays are small, so the time goes on numpy's calls. Working in place makes each cheaper.
+    for belief, emission, lead, jump, following in steps:
+        np.multiply(belief, emission, out=following)
+        following *= lead / np.add.reduce(following)
+        following += jump
+    return beliefs
 
 
 def _normalised(values: Floats) -> Floats:
-    return values / np.einsum("...c->...", values)[..., None]  # Over so few classes, `sum` is slower.
+    return values / values.sum(axis=1, keepdims=True)
