@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import chain
 
 import numpy as np
+from msgspec import structs
 from numpy.typing import NDArray
 
 from classifier.common.chunking import chunks
@@ -13,14 +14,17 @@ from classifier.engine.scoring.rules import UNREADABLE, Outcome
 from classifier.engine.text.batch import Batch
 from classifier.engine.text.features import prepared
 from classifier.workflows.annotating.annotations import (
+    SCREENED,
     Annotation,
     AnnotationColumns,
     AnnotationParams,
     Passages,
     cut_down,
 )
+from classifier.workflows.annotating.screening import can_screen, default_screen
 
-_CHUNK_CHARACTERS = 500_000
+_CHUNK_CHARACTERS = 1_000_000
+_CHARACTERS_BY_SENTENCE = 500_000  # Sentences take more memory than whole texts do.
 _CHUNK_CELLS = 2**20  # texts times classes
 
 
@@ -46,6 +50,37 @@ def annotate(
 
 def judge(model: Model, texts: list[str], params: AnnotationParams) -> AnnotationColumns:
     """Return one chunk's annotations. With passages, a verdict is that of the text as it is cut down."""
+    if not can_screen(model, params):
+        return _judge_by_model(model, texts, params)
+    passes = default_screen().passes(texts, passages=params.passages, min_share=params.min_share)
+    places = np.flatnonzero(passes).tolist()
+    columns = _all_screened(len(texts), params)
+    if not places:
+        return columns
+    passed = _judge_by_model(model, [texts[place] for place in places], params)
+    for column, values in zip(structs.astuple(columns), structs.astuple(passed), strict=True):
+        for place, value in zip(places, values, strict=False):  # A column that is not asked for is empty.
+            column[place] = value
+    return columns
+
+
+def _all_screened(rows: int, params: AnnotationParams) -> AnnotationColumns:
+    """Return the annotations of this many screened rows, with the columns that the settings ask for."""
+    columns = AnnotationColumns([SCREENED] * rows, [None] * rows, [None] * rows, [False] * rows)
+    if params.is_by_sentence:
+        columns.share = [0.0] * rows
+    if params.passages:
+        columns.passages = [[] for _ in range(rows)]
+    if params.add_columns:
+        columns.evidence = [""] * rows
+        if params.shares:
+            columns.shares = [""] * rows
+            columns.degree = [None] * rows if params.degree else []
+            columns.class_shares = [None] * rows if params.share_labels else []
+    return columns
+
+
+def _judge_by_model(model: Model, texts: list[str], params: AnnotationParams) -> AnnotationColumns:
     columns = AnnotationColumns()
     if params.is_by_sentence:
         columns.share, passages = _judge_sentences(model, texts, params)
@@ -97,7 +132,7 @@ def _reasons_to_reject(
     if params.is_by_sentence:
         reasons[is_judged] = None
         if params.passages:
-            reasons[is_judged & np.array([not spans for spans in by_sentence.passages])] = "no_passage"
+            reasons[is_judged & np.array([not spans for spans in by_sentence.passages], bool)] = "no_passage"
         reasons[is_judged & (np.array(by_sentence.share) < (params.min_share or 0))] = "low_share"
     else:
         kept_class = model.labels.index(params.keep)
@@ -121,7 +156,7 @@ def _judge_sentences(
     kept_class = model.labels.index(params.keep)
     shares = []
     passages = []
-    for chunk in in_chunks(model, texts):
+    for chunk in chunks(texts, str, characters=_CHARACTERS_BY_SENTENCE):
         for runs in class_runs(model, chunk, kept_class, params.min_probability):
             shares.append(round(runs.share, 6))
             passages.append([[start, end] for start, end in runs.spans if end - start >= params.passages])
