@@ -59,10 +59,10 @@ COLUMNS = {
         pa.list_(pa.struct({"a": pa.duration("ns")})),
         [{"a": "PT0.000000001S"}, None],
     ),
-    "mapped_duration": (
+    "mapped_clock": (
         [None, [("k", 1)]],
-        pa.map_(pa.string(), pa.duration("ns")),
-        [["k", "PT0.000000001S"]],
+        pa.map_(pa.string(), pa.time64("ns")),
+        [["k", "00:00:00.000000001"]],
     ),
     "unsigned": ([0, 2**64 - 1], pa.uint64(), 2**64 - 1),
     "half": ([0.0, 1.5], pa.float16(), 1.5),
@@ -71,6 +71,8 @@ COLUMNS = {
     "json": (['"secret"', "{}"], pa.json_(), "{}"),
     "nothing": ([None, None], pa.null(), None),
 }
+if int(pa.__version__.partition(".")[0]) < 27:
+    del COLUMNS["list_view"]  # The oldest supported pyarrow cannot write one.
 
 
 @pytest.fixture
@@ -180,10 +182,12 @@ def test_json_goes_to_parquet_exactly_or_with_a_notice(values, stored):
 
 
 @pytest.mark.parametrize(
-    "field", [b'"url": "\xff"', b'"new": ["\xe4\xb8"]', b'"\xff": 1', b'"url": {"\xff": 1}']
+    "field", [b'"url": "\xff"', b'"new": ["\xe4\xb8"]', b'"\xff": 1', b'"meta": {"\xff": 1}']
 )
 def test_bad_bytes_in_a_field_that_is_not_read_make_a_bad_line(field):
-    rows = LineBlock(b'{"text": "a", "url": ""}\n{"text": "b", %b}\n' % field, 1).parsed([("text",)])
+    rows = LineBlock(b'{"text": "a", "url": "", "meta": {}}\n{"text": "b", %b}\n' % field, 1).parsed(
+        [("text",)]
+    )
     assert rows.values(("text",)) == ["a"]
     assert [line.number for line in rows.bad_lines] == [2]
 

@@ -68,17 +68,16 @@ def encoded(value: Any) -> bytes:
 
 
 @lru_cache(maxsize=64)
-def _decoder(names: tuple[str, ...], others: tuple[str, ...] | None = None) -> msgspec.json.Decoder:
-    """Return a decoder that gives the named fields as `field0`, `field1` and so on, and skips the rest.
-
-    With `others`, it gives those unparsed as `other0` and so on, and refuses a row with any further field.
-    """
+def _decoder(
+    names: tuple[str, ...], unparsed: tuple[str, ...], *, skips_others: bool
+) -> msgspec.json.Decoder:
+    """Return a decoder that gives the named fields as `field0` and so on, and the unparsed ones as `raw0`."""
     read = {f"field{place}": name for place, name in enumerate(names)}
-    unparsed = {f"other{place}": name for place, name in enumerate(others or ())}
-    fields = [(name, Any, None) for name in read] + [(name, msgspec.Raw, b"") for name in unparsed]
+    raw = {f"raw{place}": name for place, name in enumerate(unparsed)}
+    fields = [(name, Any, None) for name in read] + [(name, msgspec.Raw, b"") for name in raw]
     try:
         row = msgspec.defstruct(
-            "Row", fields, rename=read | unparsed, forbid_unknown_fields=others is not None, gc=False
+            "Row", fields, rename=read | raw, forbid_unknown_fields=not skips_others, gc=False
         )
         return msgspec.json.Decoder(row)
     except ValueError:  # A name that needs an escape. Every line is then refused, and goes the slow way.
@@ -88,24 +87,28 @@ def _decoder(names: tuple[str, ...], others: tuple[str, ...] | None = None) -> m
 def _decoded_rows(lines: list[bytes], names: tuple[str, ...]) -> list[Any]:
     """Return the lines' rows, or raise ValueError if any is not a JSON object in UTF-8.
 
-    msgspec does not check the strings that it skips. Checking whole lines would decode each text twice, so
-    only the other fields are checked, as long as the first line has them all.
+    msgspec does not check the strings that it skips, and checking whole lines would decode each text twice.
+    So nothing is skipped while the first line has all the fields. Lists and objects are checked unparsed.
     """
-    first_row = msgspec.json.decode(lines[0], type=dict[str, msgspec.Raw])
-    others = tuple(name for name in first_row if name not in names)
+    first_row = msgspec.json.decode(lines[0], type=dict[str, Any])
+    others = [name for name in first_row if name not in names]
+    nested = tuple(name for name in others if isinstance(first_row[name], list | dict))
+    plain = tuple(name for name in others if name not in nested)
     try:
-        rows = list(map(_decoder(names, others).decode, lines))
+        rows = list(map(_decoder(names + plain, nested, skips_others=False).decode, lines))
     except msgspec.ValidationError:
         b"\n".join(lines).decode()
-        return list(map(_decoder(names).decode, lines))
-    for place in range(len(others)):
-        b"".join(map(attrgetter(f"other{place}"), rows)).decode()
+        return list(map(_decoder(names, (), skips_others=True).decode, lines))
+    for place in range(len(nested)):
+        b"".join(map(attrgetter(f"raw{place}"), rows)).decode()
     return rows
 
 
 class _Lines(Rows):
     def __init__(self, block: LineBlock, names: tuple[str, ...]) -> None:
-        self._lines = block.data.removesuffix(b"\n").split(b"\n")
+        self._lines = block.data.split(b"\n")
+        if len(self._lines) > 1 and not self._lines[-1]:
+            self._lines.pop()
         self.numbers = range(block.first_line, block.first_line + len(self._lines))
         self.bad_lines = []
         try:
