@@ -9,7 +9,7 @@ from datatrove.pipeline.writers.disk_base import DiskWriter
 from classifier.common.limits import DEFAULT_LIMITS
 from classifier.library.classifiers import model_in, open_model
 from classifier.workflows.annotating.annotations import AnnotationParams, cut_down
-from classifier.workflows.annotating.judging import annotate
+from classifier.workflows.filtering.pipeline import judge_texts
 
 __all__ = ["WenbaiFilter"]
 
@@ -41,16 +41,15 @@ class WenbaiFilter(BaseFilter):
         return self.filter_batch([doc])[0]
 
     def filter_batch(self, batch: list[Document]) -> list[bool | tuple[bool, str]]:
-        texts = [doc.text if len(doc.text) <= DEFAULT_LIMITS.text_characters else "" for doc in batch]
-        annotations = annotate(model_in(self._classifier), texts, self._params)
+        texts = [doc.text for doc in batch]
+        annotations = judge_texts(model_in(self._classifier), texts, self._params, DEFAULT_LIMITS).rows()
         results: list[bool | tuple[bool, str]] = []
         for doc, text, annotation in zip(batch, texts, annotations, strict=True):
             # Never None, which a Parquet writer would take for the column's type.
             doc.metadata["wenbai_label"] = annotation.label or ""
             doc.metadata["wenbai_probability"] = annotation.probability or 0.0
             if annotation.reason:
-                was_too_long = doc.text and not text
-                results.append((False, "too_long" if was_too_long else annotation.reason))
+                results.append((False, annotation.reason))
                 continue
             if annotation.passages:
                 doc.text = cut_down(text, annotation.passages)

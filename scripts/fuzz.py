@@ -31,8 +31,9 @@ with atheris.instrument_imports(include=["classifier"]):
     from classifier.library.classifiers import Classifier
     from classifier.services.lab import table_lab
     from classifier.structure.wrapping import Unwrapped
-    from classifier.workflows.annotating.annotated_files import FileToAnnotate
-    from classifier.workflows.annotating.annotations import Annotation, AnnotationParams, VerdictCounts
+    from classifier.workflows.annotating.annotations import AnnotationColumns, AnnotationParams
+    from classifier.workflows.filtering.pipeline import FilterParams, Output, TextBlock
+    from classifier.workflows.filtering.table_files import TableFile
 
 _ROWS = [("文言", f"学而时习之 word{n}，不亦说乎") for n in range(30)] + [
     ("白话", f"我们{n}今天去了公园 go") for n in range(30)
@@ -249,12 +250,13 @@ def _as_data_table(source: formats.Source) -> None:
 def _written_back(source: formats.Source) -> None:
     with open_grids([source], formats.ReadOptions(), LIMITS, lambda message: None) as files:
         for file in files:
-            to_annotate = FileToAnnotate(file, formats.ReadOptions(), AnnotationParams(), LIMITS)
-            to_annotate.write(
-                lambda texts, params: (Annotation(None, "a", 1.0, True, "") for _ in texts),
-                io.BytesIO(),
-                VerdictCounts(),
-            )
+            table = TableFile(file, FilterParams(AnnotationParams(), formats.ReadOptions(), LIMITS))
+            table.write(lambda blocks, wanted: map(_all_kept, blocks), Output(io.BytesIO(), ""), None)
+
+
+def _all_kept(block: TextBlock) -> AnnotationColumns:
+    rows = len(block.parsed().texts)
+    return AnnotationColumns([None] * rows, ["a"] * rows, [1.0] * rows, [True] * rows, [""] * rows)
 
 
 if __name__ == "__main__":

@@ -19,7 +19,7 @@ from classifier.formats.files.sources import Source
 from classifier.formats.options import ReadOptions
 from classifier.formats.plan import Plan
 from classifier.formats.planner import Planner
-from classifier.formats.records import skipped_file, unpack
+from classifier.formats.records import DESCRIBES_DATA, descriptions_among, skipped_file, unpack
 from classifier.formats.registry import FORMATS, format_of
 from classifier.formats.tables.columns import Columns
 from classifier.formats.tables.table import TableHead
@@ -100,7 +100,10 @@ def open_grids(
         files = unpack(list(sources), options, limits, archives, unopened)
         for skipped in unopened:
             report(skipped)
-        yield grid_files(files)
+        descriptions = descriptions_among(files)
+        for name in sorted(descriptions):
+            report(Skipped(name, 0, DESCRIBES_DATA))
+        yield grid_files([file for file in files if file.name not in descriptions])
 
 
 def grid_file(file: InputFile, kind: Format | None = None) -> GridFile:

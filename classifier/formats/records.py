@@ -24,7 +24,7 @@ AUTOMATIC = ReadOptions()
 DESCRIPTION = re.compile(
     r"(?i)(.*/)?((readme|licen[cs]e|说明|說明)(\.\w+)?|"
     r"(class(es)?|labels?|categories|(class|label)_?(names|list|map)|label2id|id2label|vocab|stop_?words|"
-    r"dataset_infos?|changelog|citation|[类類][别別]|[标標][签籤]|停用[词詞]|([数數][据據]|[语語]料)?([来來]源|[说說]明))"
+    r"dataset_(infos?|dict)|changelog|citation|[类類][别別]|[标標][签籤]|停用[词詞]|([数數][据據]|[语語]料)?([来來]源|[说說]明))"
     r"(\.(txt|md|json|names))?)"
 )
 DESCRIBES_DATA = Message(FileMessage.DESCRIBES_DATA)
@@ -42,9 +42,7 @@ def _read_all(sources: Iterable[Source], options: ReadOptions, limits: Limits) -
         unopened: list[Skipped] = []
         files = unpack(list(sources), options, limits, open_archives, unopened)
         yield from unopened
-        descriptions = {file.name for file in files if DESCRIPTION.fullmatch(file.name)}
-        if len(descriptions) == len(files):  # With nothing else given, they are what the user wants read.
-            descriptions.clear()
+        descriptions = descriptions_among(files)
         planner = Planner([file for file in files if file.name not in descriptions], options)
         unread_count = len(descriptions)
         for file in files:
@@ -58,6 +56,12 @@ def _read_all(sources: Iterable[Source], options: ReadOptions, limits: Limits) -
             except InputError as error:
                 unread_count += 1
                 yield skipped_file(file.name, error, options, is_alone=unread_count == len(files))
+
+
+def descriptions_among(files: list[Source]) -> set[str]:
+    """Return the names of the files that only describe the others. With no others, they are to be read."""
+    names = {file.name for file in files if DESCRIPTION.fullmatch(file.name)}
+    return set() if len(names) == len(files) else names
 
 
 def _read_one(source: Source, planner: Planner, limits: Limits) -> Iterator[Event]:

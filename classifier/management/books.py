@@ -9,10 +9,11 @@ from typing import TYPE_CHECKING, Any
 from django.conf import settings
 from django.core.management.base import CommandError
 
+from classifier.common.whole_files import whole_file
 from classifier.formats import ReadOptions, path_sources
 from classifier.formats.book_files import Book, read_books
 from classifier.management.reading import print_notice
-from classifier.management.writing import check_destination, whole_file
+from classifier.management.writing import check_destination
 from classifier.workflows.studying.books import with_distinct_works
 
 if TYPE_CHECKING:

@@ -14,7 +14,7 @@ from django.core.management.base import CommandError
 from django.utils import timezone
 from filelock import BaseFileLock, FileLock, Timeout
 
-from classifier.management.writing import remove_abandoned_drafts
+from classifier.common.whole_files import remove_abandoned_drafts
 from classifier.services.db import backups, schema
 
 

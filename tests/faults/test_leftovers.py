@@ -9,7 +9,7 @@ import pytest
 from django.utils import timezone
 
 from classifier.common.errors import InputError
-from classifier.management.writing import whole_file
+from classifier.common.whole_files import whole_file
 from classifier.models import Corpus, Import, Job, Row
 from classifier.services.imports import abandoned
 from tests.processes import MANAGE, eventually

@@ -54,6 +54,7 @@ def test_kept_lines_are_exact_and_every_other_has_its_reason(classify, tmp_path)
     others = lines([VERNACULAR, GARBLED, "之" * 60, "これは日本語の文章です。", None])
     content = b"\xef\xbb\xbf" + exact + b'\n\n{"text": "cut\n[1]\n\xff\n' + others
     flags = "--min-probability", "0", "--rejected", "no.jsonl.zst", "--summary", "s.json", "--by", "meta.site"
+    flags += "--max-unreadable", "0.5"
     said = classify("a.jsonl", *KEEP, "--bare", "--out", "b.jsonl", *flags, **{"a.jsonl": content})
     assert (tmp_path / "b.jsonl").read_bytes() == exact + b"\n"
     assert [each["wenbai_reason"] for each in rows_in(tmp_path / "no.jsonl.zst")] == [

@@ -49,6 +49,15 @@ def test_a_table_is_previewed_corrected_classified_filtered_and_deleted(worker, 
     assert not StoredFile.objects.exists()
 
 
+def test_the_page_names_the_rows_that_a_filter_drops_for_having_no_text(worker, team):
+    _, address = uploaded(team, "a.csv", f"id,text\n1,{CLASSICAL}\n2,\n,\n4,{VERNACULAR}\n".encode())
+    page = step(team, address, {"keep": "文言"})
+    assert texts(page, "#outcome dd") == ["3", "1", "1"]
+    assert texts(page, "#outcome .notice li") == [
+        "a.csv: rows that have no text, and are left out: 1. See line 3."
+    ]
+
+
 def test_a_zip_comes_back_as_a_zip_and_a_bad_file_is_explained(worker, team):
     _, address = uploaded(
         team, "all.zip", zipped({"a/x.csv": f"text\n{CLASSICAL}", "y.jsonl": '{"text": "之"}'})

@@ -3,6 +3,7 @@
 from classifier.common.messages.activity import ActivityMessage
 from classifier.common.messages.explanations import ExplanationMessage
 from classifier.common.messages.files import DocumentMessage, ExportMessage, FileMessage
+from classifier.common.messages.filtering import FilterMessage
 from classifier.common.messages.lab import LabMessage
 from classifier.common.messages.labelling import LabellingMessage
 from classifier.common.messages.message import Message
@@ -21,6 +22,7 @@ __all__ = [
     "ExplanationMessage",
     "ExportMessage",
     "FileMessage",
+    "FilterMessage",
     "LabMessage",
     "LabellingMessage",
     "Message",

@@ -5,8 +5,9 @@ from typing import Any
 from django.conf import settings
 from django.core.management.base import CommandError
 
+from classifier.common.whole_files import whole_file
 from classifier.management.base import WenbaiCommand
-from classifier.management.writing import check_destination, whole_file
+from classifier.management.writing import check_destination
 from classifier.services.db import backups, schema
 
 

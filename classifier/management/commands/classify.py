@@ -1,6 +1,9 @@
 import sys
 from argparse import ArgumentParser, BooleanOptionalAction
+from concurrent.futures import BrokenExecutor
+from contextlib import closing
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -13,9 +16,10 @@ from classifier.common.messages import Message
 from classifier.engine.documents.pieces import Unit, classify_document
 from classifier.engine.scoring.model import Model
 from classifier.formats import NO_COLUMN, path_sources, read_lines, read_text
+from classifier.formats.files.pipes import held_input, open_input
 from classifier.formats.files.sources import ARCHIVE_NAME, COMPRESSED_NAME
 from classifier.formats.registry import BINARY_SUFFIXES, DATA_SUFFIXES, MARKUP_SUFFIXES
-from classifier.library.classifiers import model_digest
+from classifier.library.classifiers import model_digest, model_in
 from classifier.management.base import (
     WenbaiCommand,
     add_model_argument,
@@ -23,9 +27,9 @@ from classifier.management.base import (
     load_classifier,
     read_options,
 )
-from classifier.management.filtering.workers import Workers
-from classifier.management.reading import held_input, open_input, print_notice
+from classifier.management.reading import print_notice
 from classifier.workflows import built_in
+from classifier.workflows.filtering.workers import Workers
 
 _TABLE_OPTIONS = (
     "out",
@@ -35,6 +39,7 @@ _TABLE_OPTIONS = (
     "shares",
     "min_share",
     "passages",
+    "max_unreadable",
     "rejected",
     "summary",
     "by",
@@ -52,6 +57,7 @@ _RANGES = {
     "jobs": (1, 61 if sys.platform == "win32" else 1024),
     "min_probability": (0, 1),
     "min_share": (0, 1),
+    "max_unreadable": (0, 1),
     "passages": (1, 10**6),
     "sample_size": (1, 10**5),
     "seed": (0, 2**31),
@@ -96,6 +102,12 @@ class Command(WenbaiCommand):
             metavar="N",
             help="for --keep: cut each text down to the class's passages of N characters or more (10)",
         )
+        group.add_argument(
+            "--max-unreadable",
+            type=float,
+            metavar="S",
+            help="the share of a file's rows that may be dropped as unreadable (0.01 with --keep, or else 0)",
+        )
         group.add_argument("--rejected", type=Path, metavar="PATH", help="the other rows, with their reasons")
         group.add_argument("--summary", type=Path, metavar="PATH", help="the run's counts, as JSON")
         group.add_argument("--by", action="append", metavar="FIELD", help="count by this field too")
@@ -117,22 +129,28 @@ class Command(WenbaiCommand):
             if options[name] is not None and not least <= options[name] <= most:
                 raise CommandError(f"--{name.replace('_', '-')} must be between {least} and {most}.")
         classifier = load_classifier(options["model"])
-        with Workers(classifier, options["jobs"]) as workers:
-            if document:
-                _classify_document(workers.model, file, options)
-            elif as_table or Path(file).is_dir():
-                self._classify_tables(workers, file, options, model_digest(classifier))
-            else:
-                self._classify_lines(workers, file, options["encoding"], bool(options["mark_bad_bytes"]))
+        try:
+            with Workers(partial(model_in, classifier), options["jobs"]) as workers:
+                if document:
+                    _classify_document(workers.model, file, options)
+                elif as_table or Path(file).is_dir():
+                    self._classify_tables(workers, file, options, model_digest(classifier))
+                else:
+                    self._classify_lines(workers, file, options["encoding"], bool(options["mark_bad_bytes"]))
+        except BrokenExecutor as error:
+            raise CommandError(
+                "A process was killed, perhaps for want of memory. Try fewer --jobs."
+            ) from error
 
     def _classify_tables(self, workers: Workers, file: str, options: dict[str, Any], digest: str) -> None:
         # Lines are the common case, and should not wait for these.
-        from classifier.management.filtering import reporting
-        from classifier.management.filtering.places import Places
-        from classifier.management.filtering.run import FilterRun
+        from classifier.management import filtering
         from classifier.workflows.annotating.annotations import AnnotationParams
         from classifier.workflows.annotating.text_column import without_guessed_title
-        from classifier.workflows.filtering.shard_filter import FilterParams
+        from classifier.workflows.filtering import reports
+        from classifier.workflows.filtering.pipeline import FilterParams
+        from classifier.workflows.filtering.places import Places
+        from classifier.workflows.filtering.run import FilterRun
         from classifier.workflows.filtering.summary import SummaryParams
 
         out = None if str(options["out"]) == "-" else options["out"]
@@ -144,6 +162,7 @@ class Command(WenbaiCommand):
             shares=bool(options["shares"]),
             min_share=options["min_share"],
             passages=options["passages"] or 0,
+            screen=not (rejected or options["summary"] or options["by"]),
         ).checked(workers.model)
         reading = read_options(options)
         if wanted.is_by_sentence:  # Offsets and shares are of the text alone.
@@ -155,17 +174,26 @@ class Command(WenbaiCommand):
             sample=options["sample_size"] if options["sample"] else 0,
             seed=options["seed"],
         )
-        params = FilterParams(wanted, summary, reading, settings.LIMITS, with_rejected=bool(rejected))
+        params = FilterParams(
+            wanted,
+            reading,
+            settings.LIMITS,
+            summary,
+            with_rejected=bool(rejected),
+            max_unreadable=options["max_unreadable"],
+        )
         other_files = [path for path in (Path(file), out, rejected) if path]
-        reporting.check_reports(options["summary"], options["sample"], other_files)
+        filtering.check_reports(options["summary"], options["sample"], other_files)
         places = Places(Path(file), out, rejected, stamp=f"{__version__} {digest} {params}")
-        run = FilterRun(places, params, workers, self.stderr.write, progress=options["progress"])
-        run.classify(Path(file))
+        filtering.check_places(places)
+        with closing(filtering.ProgressBar(self.stderr.write, is_shown=options["progress"])) as progress:
+            run = FilterRun(places, params, workers, progress)
+            run.classify()
         if options["summary"]:
-            reporting.write_summary(run, options["summary"])
+            reports.write_summary(run, options["summary"])
         if options["sample"]:
-            reporting.write_sample(run.summary, options["sample"])
-        self.stderr.write("\n".join(reporting.in_words(run)))
+            reports.write_sample(run.summary, options["sample"])
+        self.stderr.write("\n".join(filtering.in_words(run)))
         if run.failed and not reading.skip_unreadable:
             raise CommandError(f"Files that could not be read, and have no result: {len(run.failed):,}.")
 
@@ -205,7 +233,11 @@ class Command(WenbaiCommand):
 def _classify_document(model: Model, file: str, options: dict[str, Any]) -> None:
     if Path(file).is_dir():
         raise CommandError(f"--document takes one file, and {file} is a folder.")
-    source = held_input(sys.stdin.buffer) if file == "-" else next(iter(path_sources([Path(file)])))
+    source = (
+        held_input(sys.stdin.buffer, settings.LIMITS)
+        if file == "-"
+        else next(iter(path_sources([Path(file)])))
+    )
     text = read_text(
         source,
         encoding=options["encoding"],

@@ -8,14 +8,16 @@ from django.conf import settings
 from django.core.management.base import CommandError
 
 from classifier.common.messages import Message
+from classifier.common.whole_files import whole_file
 from classifier.engine.proofreading.marks import LEVELS
 from classifier.formats import read_lines
 from classifier.formats.compositions import ClassOptions
+from classifier.formats.files.pipes import open_input
 from classifier.formats.files.sources import ARCHIVE_NAME, COMPRESSED_NAME
 from classifier.formats.registry import BINARY_SUFFIXES, DATA_SUFFIXES
 from classifier.management.base import WenbaiCommand
-from classifier.management.reading import open_input, words_in
-from classifier.management.writing import check_destination, whole_file
+from classifier.management.reading import words_in
+from classifier.management.writing import check_destination
 from classifier.workflows.marking.built_in_proofreader import built_in_proofreader
 
 

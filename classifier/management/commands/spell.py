@@ -11,9 +11,9 @@ from classifier.common.errors import InputError
 from classifier.common.messages import Message
 from classifier.engine.lab.spelling import Speller, count_words
 from classifier.formats import ReadOptions, Record, path_sources, read, read_lines
+from classifier.formats.files.pipes import open_input
 from classifier.formats.registry import DATA_SUFFIXES
 from classifier.management.base import WenbaiCommand
-from classifier.management.reading import open_input
 from classifier.services.lab import lab_files
 
 

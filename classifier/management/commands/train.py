@@ -12,6 +12,7 @@ from django.conf import settings
 from django.core.exceptions import NON_FIELD_ERRORS
 from django.core.management.base import CommandError
 
+from classifier.common.whole_files import whole_file
 from classifier.engine.evaluation.significance import MIN_MEASURED_ROWS, sound_accuracy
 from classifier.engine.examples import Example
 from classifier.engine.explanation.keywords import unmatched_patterns
@@ -22,7 +23,7 @@ from classifier.engine.training import presets
 from classifier.formats import path_sources, read_words
 from classifier.forms.training.recipes import GROUPS, RecipeForm
 from classifier.management.base import WenbaiCommand, add_file_arguments
-from classifier.management.writing import check_destination, whole_file
+from classifier.management.writing import check_destination
 
 
 class Command(WenbaiCommand):

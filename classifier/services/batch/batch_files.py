@@ -27,7 +27,7 @@ from classifier.formats.grids import Grid, GridFile, open_grids
 from classifier.formats.tables.cells import cell_text
 from classifier.models import BatchFile, Job, Project
 from classifier.services.batch import sample_checks
-from classifier.services.batch.sharded_scoring import annotate_in_shards, help_annotate
+from classifier.services.batch.sharded_scoring import filter_in_shards, help_annotate
 from classifier.services.db.storage import stored_source, stored_unless_error
 from classifier.services.jobs import jobs
 from classifier.services.jobs.kind import JobKind
@@ -35,10 +35,14 @@ from classifier.services.jobs.runner import Run
 from classifier.services.projects import activity
 from classifier.services.trained_models import candidates
 from classifier.workflows import built_in
-from classifier.workflows.annotating.annotated_files import FileToAnnotate, reading_of
-from classifier.workflows.annotating.annotations import AnnotationParams, VerdictCounts
+from classifier.workflows.annotating.annotations import AnnotationParams
+from classifier.workflows.annotating.reading_remarks import reading_of
 from classifier.workflows.annotating.row_sampling import RowSampler
 from classifier.workflows.annotating.text_column import TextColumn, without_guessed_title
+from classifier.workflows.filtering.faults import fault_remarks
+from classifier.workflows.filtering.pipeline import FilterParams, Output, filter_file
+from classifier.workflows.filtering.summary import FilterSummary
+from classifier.workflows.filtering.table_files import TableFile
 
 _SHOWN_ROWS = 5
 _SHOWN_COLUMNS = 30
@@ -132,9 +136,9 @@ def run_preview(run: Run) -> None:
             grids = [grid for grid in grid_file.grids if grid.columns]
             # It is filled step by step, so that the user still sees the rows if a later step fails.
             preview = _first_rows(grids[0]) | {"layouts": [asdict(grid.layout) for grid in grids]}
-            column = TextColumn(grids[0], options, settings.LIMITS)
+            column = TextColumn(grids[0], options)
             preview |= {"text_at": column.place, "title_at": column.title_place}
-            reading = reading_of(grid_file, options, settings.LIMITS)
+            reading = reading_of(grid_file, options)
             preview |= _stored_reading(reading.columns, remarks + reading.remarks)
     except InputError as error:
         preview["error"] = error.message.to_json()
@@ -161,30 +165,42 @@ def run_classification(run: Run) -> None:
     assert file
     candidate = candidates.trained(file.project, file.model_key)
     assert candidate.model
-    params = msgspec.convert(run.job.arguments, AnnotationParams).checked(candidate.model)
-    options = _options(file)
+    wanted = msgspec.convert(run.job.arguments, AnnotationParams).checked(candidate.model)
+    # No share of unreadable rows is too large here, since the page shows them above the download.
+    params = FilterParams(wanted, _options(file), settings.LIMITS, max_unreadable=1)
     earlier_result = file.result.name
-    counts = VerdictCounts()
-    sampler = RowSampler(params)
+    total = FilterSummary()
+    sampler = RowSampler(wanted)
     columns: list[Message] = []
     remarks: list[Message] = []
+    faults: list[Message] = []
     with tempfile.TemporaryFile() as out:
-        with _opened(file, remarks) as grid_files, _Output(file.name, out) as output:
+        with _opened(file, remarks) as grid_files, _Download(file.name, out) as output:
             for grid_file in grid_files:
-                table = FileToAnnotate(grid_file, options, params, settings.LIMITS)
+                table = TableFile(
+                    grid_file, params, watch=sampler.watching, block_characters=settings.SHARD_CHARACTERS // 2
+                )
+                table.on_rows = run.counter(Job.Stage.SCORING, table.rows)
+                with output.member(table.name) as member:
+                    map_blocks = partial(
+                        filter_in_shards, run, candidate.model, on_wait=partial(table.on_rows, 0)
+                    )
+                    summary = filter_file(table, Output(member, table.name), None, params, map_blocks)
+                total.add(summary, params.summary)
                 columns += table.columns
                 remarks += table.remarks
-                count = run.counter(Job.Stage.SCORING, table.rows)
-                annotate = partial(annotate_in_shards, run, candidate.model, on_rows=count)
-                with output.member(table.name) as member:
-                    table.write(annotate, member, counts, watch=sampler.watching)
+                faults += fault_remarks(grid_file.name, summary, params.limits)
+        figures = total.as_json()
         file.outcome = {
-            **msgspec.to_builtins(counts),
-            "rows": counts.rows,
-            "decided": sorted(counts.decided.items()),
+            "rows": figures["rows"],
+            "written": figures["kept"],
+            "undecided": figures["undecided"],
+            "decided": list(figures["decided"].items()),
+            "unjudged": sum(total.faults.values()),
+            "faults": [message.to_json() for message in faults[:_KEPT_REMARKS]],
             "name": output.name,
             "model": candidate.name.to_json(),
-            "keep": params.keep,
+            "keep": wanted.keep,
             "labels": candidate.model.labels,
             "options": file.options,
             **_stored_reading(columns, remarks),
@@ -195,7 +211,7 @@ def run_classification(run: Run) -> None:
             file.result.storage.delete(earlier_result or "")
 
 
-class _Output(AbstractContextManager["_Output"]):
+class _Download(AbstractContextManager["_Download"]):
     """A zip or a tar comes back as a zip, and any other file as one file."""
 
     def __init__(self, upload_name: str, out: BinaryIO) -> None:

@@ -2,13 +2,12 @@
 
 import time
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 import msgspec
 from django.conf import settings
 from django.core.files.base import ContentFile
 
-from classifier.common.chunking import chunks
 from classifier.engine.scoring.model import Model
 from classifier.models import Shard
 from classifier.services.db.storage import read_whole, stored_unless_error
@@ -16,57 +15,59 @@ from classifier.services.jobs import workers
 from classifier.services.jobs.runner import Run
 from classifier.services.jobs.shards import ShardLease, invite_workers, sharing
 from classifier.services.trained_models import candidates
-from classifier.workflows.annotating.annotations import Annotation, AnnotationParams
-from classifier.workflows.annotating.judging import annotate
+from classifier.workflows.annotating.annotations import AnnotationColumns, AnnotationParams
+from classifier.workflows.filtering.pipeline import (
+    BlockFilter,
+    FilteredBlock,
+    TextBlock,
+    TextRows,
+    in_this_process,
+    judge_texts,
+)
 
 _MAX_AHEAD = 4  # shards that are read and not yet written, whose rows wait in memory
-_MAX_ROWS = 50_000
 _IDLE_SECONDS = 3
 
 
-def annotate_in_shards(
-    run: Run,
-    model: Model,
-    texts: Iterator[str],
-    params: AnnotationParams,
-    *,
-    on_rows: Callable[[int], None],
-) -> Iterator[Annotation]:
-    """Yield the texts' annotations in order. Idle workers may score the chunks that are read ahead."""
+def filter_in_shards(
+    run: Run, model: Model, work: BlockFilter, blocks: Iterable[TextBlock], *, on_wait: Callable[[], object]
+) -> Iterator[FilteredBlock]:
+    """Yield the blocks' results in order. Idle workers may score the blocks that are read ahead."""
     if run.job.is_small or workers.workers_alive() < 2:
-        yield from annotate(model, texts, params, on_rows)
+        yield from in_this_process(model, work, blocks)
         return
-    waiting: deque[tuple[Shard, list[str]]] = deque()
+    waiting: deque[tuple[Shard, TextRows]] = deque()
     with sharing(run) as lease:
 
-        def finish_oldest() -> Iterator[Annotation]:
+        def finish_oldest() -> FilteredBlock:
             """Score the oldest shard here, or wait for the worker that has taken it."""
-            shard, chunk = waiting.popleft()
+            shard, rows = waiting.popleft()
             while not lease.take(shard):
                 done = lease.shards.filter(pk=shard.pk, done=True).first()
                 if done:
-                    on_rows(len(chunk))
-                    annotations = msgspec.msgpack.decode(read_whole(done.result), type=list[Annotation])
+                    columns = msgspec.msgpack.decode(read_whole(done.result), type=AnnotationColumns)
                     done.delete()
-                    return iter(annotations)
-                on_rows(0)  # This notices a cancelled job.
+                    return work.finish(rows, columns)
+                on_wait()  # This notices a cancelled job.
                 lease.wait()
             shard.delete()
-            return annotate(model, chunk, params, on_rows)
+            return work(model, rows)
 
-        parts = chunks(texts, str, characters=settings.SHARD_CHARACTERS // 2, rows=_MAX_ROWS)
-        for number, chunk in enumerate(parts):
-            shard = Shard(job=run.job, attempt=run.job.attempt, part=msgspec.to_builtins(params))
-            given = msgspec.msgpack.encode([text.encode(errors="surrogatepass") for text in chunk])
+        for number, block in enumerate(blocks):
+            rows = block.parsed()
+            shard = Shard(
+                job=run.job, attempt=run.job.attempt, part=msgspec.to_builtins(work.params.annotation)
+            )
+            given = msgspec.msgpack.encode([text.encode(errors="surrogatepass") for text in rows.texts])
             with stored_unless_error(shard.given, ContentFile(given)), run.writing():
                 shard.save()
-            waiting.append((shard, chunk))
+            waiting.append((shard, rows))
             if number == 1:  # A file of one shard needs no help.
                 invite_workers(run.job)
             if len(waiting) == _MAX_AHEAD:
-                yield from finish_oldest()
+                yield finish_oldest()
         while waiting:
-            yield from finish_oldest()
+            yield finish_oldest()
 
 
 def help_annotate(lease: ShardLease) -> None:
@@ -78,8 +79,8 @@ def help_annotate(lease: ShardLease) -> None:
         if shard := lease.take_next():
             given = msgspec.msgpack.decode(read_whole(shard.given), type=list[bytes])
             texts = [text.decode(errors="surrogatepass") for text in given]
-            annotations = annotate(model, texts, msgspec.convert(shard.part, AnnotationParams))
-            lease.deliver([shard], msgspec.msgpack.encode(list(annotations)))
+            wanted = msgspec.convert(shard.part, AnnotationParams)
+            lease.deliver([shard], msgspec.msgpack.encode(judge_texts(model, texts, wanted, settings.LIMITS)))
             busy_at = time.monotonic()
         else:
             time.sleep(0.05)

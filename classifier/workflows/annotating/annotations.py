@@ -1,11 +1,10 @@
 """What is added to each row of a file, and why a row is left out."""
 
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import count, repeat
 from typing import Annotated
 
-from msgspec import Meta, Struct, field, structs
+from msgspec import Meta, Struct, structs
 
 from classifier.common.errors import InputError
 from classifier.common.messages import LabellingMessage, ModelMessage
@@ -121,16 +120,6 @@ class AnnotationColumns(Struct):
     degree: list[float | None] = []
     class_shares: list[list[float] | None] = []
 
-    @classmethod
-    def from_verdicts(cls, annotations: Sequence[Annotation]) -> "AnnotationColumns":
-        """Return the four columns that every annotation has."""
-        return cls(
-            reason=[annotation.reason for annotation in annotations],
-            label=[annotation.label for annotation in annotations],
-            probability=[annotation.probability for annotation in annotations],
-            decided=[annotation.decided for annotation in annotations],
-        )
-
     def verdicts_only(self) -> "AnnotationColumns":
         return AnnotationColumns(self.reason, self.label, self.probability, self.decided)
 
@@ -142,16 +131,6 @@ class AnnotationColumns(Struct):
     def extend(self, other: "AnnotationColumns") -> None:
         for column, more in zip(structs.astuple(self), structs.astuple(other), strict=True):
             column.extend(more)
-
-
-class VerdictCounts(Struct):
-    written: int = 0
-    undecided: int = 0
-    decided: dict[str, int] = field(default_factory=Counter)
-
-    @property
-    def rows(self) -> int:
-        return self.undecided + sum(self.decided.values())
 
 
 def column_prefix(taken: Sequence[object]) -> str:

@@ -1,7 +1,6 @@
 """Runs a model over texts, and decides which of them a filter keeps."""
 
-from collections.abc import Callable, Iterable, Iterator
-from itertools import chain
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 from msgspec import structs
@@ -15,7 +14,6 @@ from classifier.engine.text.batch import Batch
 from classifier.engine.text.features import prepared
 from classifier.workflows.annotating.annotations import (
     SCREENED,
-    Annotation,
     AnnotationColumns,
     AnnotationParams,
     Passages,
@@ -31,21 +29,6 @@ _CHUNK_CELLS = 2**20  # texts times classes
 def in_chunks(model: Model, texts: Iterable[str]) -> Iterator[list[str]]:
     """Cut the texts into lists that are small enough for `judge`."""
     return chunks(texts, str, characters=_CHUNK_CHARACTERS, rows=_CHUNK_CELLS // len(model.labels))
-
-
-def annotate(
-    model: Model,
-    texts: Iterable[str],
-    params: AnnotationParams,
-    on_rows: Callable[[int], None] = lambda rows: None,
-) -> Iterator[Annotation]:
-    """Yield an annotation for each of any number of texts."""
-
-    def annotate_chunk(chunk: list[str]) -> Iterator[Annotation]:
-        on_rows(len(chunk))
-        return judge(model, chunk, params).rows()
-
-    return chain.from_iterable(map(annotate_chunk, in_chunks(model, texts)))
 
 
 def judge(model: Model, texts: list[str], params: AnnotationParams) -> AnnotationColumns:

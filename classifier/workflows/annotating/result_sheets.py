@@ -13,7 +13,6 @@ from classifier.formats.types.objects.list_cells import with_passages
 from classifier.workflows.annotating.annotations import (
     Annotation,
     AnnotationParams,
-    VerdictCounts,
     column_prefix,
     cut_down,
 )
@@ -40,9 +39,9 @@ def measure(grid: Grid, text_place: int) -> TableSize:
     )
 
 
-def is_filled(cells: Cells, annotation: Annotation) -> bool:
+def is_filled(cells: Cells) -> bool:
     """Return whether a row holds anything. A blank one is neither counted nor given a verdict."""
-    return bool(annotation.label) or any(cell_text(cell).strip() for cell in cells)
+    return any(cell_text(cell).strip() for cell in cells)
 
 
 def kept_sheet(
@@ -50,26 +49,16 @@ def kept_sheet(
     width: int,
     rows: AnnotatedRows,
     params: AnnotationParams,
-    counts: VerdictCounts,
     column: TextColumn,
 ) -> Sheet:
-    """Return the sheet of kept rows. Every row is added to `counts` while the sheet is being written."""
     added_names = params.kept_columns + params.share_columns
 
     def kept_rows() -> Iterator[Cells]:
         added_cells = _added_cells(params) if added_names else None
         empty_cells = [None] * len(added_names)
         for (line, cells), annotation in rows:
-            label = annotation.label
-            has_content = label or is_filled(cells, annotation)  # The label saves most rows a call.
-            if label and annotation.decided:
-                counts.decided[label] += 1
-            elif has_content:
-                counts.undecided += 1
             if annotation.reason:
                 continue
-            if has_content:
-                counts.written += 1
             if annotation.passages:
                 text = cut_down(column.whole_text(line, cells), annotation.passages)
                 end = len(grid.layout.columns) or 1
@@ -77,6 +66,7 @@ def kept_sheet(
             if len(cells) != width:
                 cells = _padded(cells, width)
             if added_cells:
+                has_content = annotation.label or is_filled(cells)  # The label saves most rows a call.
                 cells = [*cells, *(added_cells(annotation) if has_content else empty_cells)]
             yield cells
 
@@ -97,7 +87,7 @@ def rejected_sheet(grid: Grid, width: int, rows: AnnotatedRows, params: Annotati
     rejected_rows = (
         _padded(cells, width) + [getattr(annotation, name) for name in added_names]
         for (_, cells), annotation in rows
-        if annotation.reason and is_filled(cells, annotation)
+        if annotation.reason and (annotation.label or is_filled(cells))
     )
     return _sheet(grid, width, added_names, rejected_rows)
 

@@ -39,7 +39,7 @@ class RowSampler:
         """Yield the rows unchanged, and draw from them on the way."""
         for line, annotation in rows:
             _, cells = line
-            if annotation.label or is_filled(cells, annotation):  # The label saves most rows a call.
+            if annotation.label or is_filled(cells):  # The label saves most rows a call.
                 lot = self._lots_of_all.random()
                 if lot <= self.of_all.cutoff:
                     self.of_all.add(lot, _drawn(line, annotation, column, names))

@@ -4,10 +4,9 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from classifier.common.errors import InputError
-from classifier.common.limits import Limits
 from classifier.common.messages import FileMessage
 from classifier.engine.text.positions import titled
-from classifier.formats import NO_COLUMN, ReadOptions, problems
+from classifier.formats import NO_COLUMN, ReadOptions
 from classifier.formats.base import Cells, Line
 from classifier.formats.grids import Grid
 from classifier.formats.plan import Plan
@@ -23,7 +22,7 @@ def without_guessed_title(options: ReadOptions) -> ReadOptions:
 class TextColumn:
     """The place of a table's texts among its columns, and of their titles if they have any."""
 
-    def __init__(self, grid: Grid, options: ReadOptions, limits: Limits) -> None:
+    def __init__(self, grid: Grid, options: ReadOptions) -> None:
         assert grid.columns
         if grid.layout.format == "lines":
             roles = {"text": 0}
@@ -32,7 +31,6 @@ class TextColumn:
         self.place = roles["text"]
         self.title_place = roles.get("title")
         self._grid = grid
-        self._limits = limits
         self._width = len(grid.columns.names)
 
     def texts(self, rows: Iterable[Line]) -> Iterator[str]:
@@ -41,12 +39,9 @@ class TextColumn:
         place = self.place
         title_place = self.title_place
         width = self._width
-        max_characters = self._limits.text_characters
         for line, cells in rows:
             is_usual = len(cells) == width and type(cells[place]) is str
             text = cells[place] if is_usual else self.whole_text(line, cells)
-            if len(text) > max_characters:
-                raise problems.too_long(self._grid.layout.file, line, self._limits)
             if title_place is None or title_place >= len(cells):
                 yield text
             else:

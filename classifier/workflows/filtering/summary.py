@@ -3,18 +3,22 @@
 import zlib
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from itertools import compress
 from typing import Any, NamedTuple
 
 import numpy as np
-from msgspec import Struct, field
+from msgspec import Struct
 
 from classifier.common.surrogates import without_surrogates
 from classifier.engine.labelling.drawing import lots
 from classifier.formats.tables.cells import cell_text
-from classifier.workflows.annotating.annotations import AnnotationColumns
+from classifier.workflows.annotating.annotations import SCREENED, AnnotationColumns
 
 KEPT = "kept"
+# These three are faults: reasons for which a row cannot be judged at all.
 BAD_LINE = "bad_line"
+NO_TEXT = "no_text"
+TOO_LONG = "too_long"
 OTHERS = "(others)"
 MAX_VALUES = 10_000  # A field's further values are counted together, as OTHERS.
 MAX_NOTED_LINES = 20
@@ -41,8 +45,8 @@ class FilterSummary(Struct):
     verdicts: dict[str, int] = {}  # rows by label, with "" for the undecided
     by: dict[str, dict[str, dict[str, int]]] = {}  # rows by field, value and outcome
     sample: list[SampleRow] = []
-    bad_lines: list[int] = field(default_factory=list)  # the first few of one file
-    too_long: int = 0
+    faults: dict[str, int] = {}  # rows by fault
+    fault_lines: dict[str, list[int]] = {}  # the first few lines of one file that have each fault
 
     @property
     def rows(self) -> int:
@@ -56,9 +60,15 @@ class FilterSummary(Struct):
             for value, outcomes in values.items():
                 has_room = value in totals or len(totals) < MAX_VALUES
                 _add(totals.setdefault(value if has_room else OTHERS, {}), outcomes)
-        self.too_long += other.too_long
         self.sample = sorted(self.sample + other.sample)[: params.sample]
-        self.bad_lines = (self.bad_lines + other.bad_lines)[:MAX_NOTED_LINES]
+        _add(self.faults, other.faults)
+        for fault, lines in other.fault_lines.items():
+            self.fault_lines[fault] = (self.fault_lines.get(fault, []) + lines)[:MAX_NOTED_LINES]
+
+    def note_fault(self, fault: str, lines: list[int]) -> None:
+        if lines:
+            self.faults[fault] = len(lines)
+            self.fault_lines[fault] = lines[:MAX_NOTED_LINES]
 
     def as_json(self) -> dict[str, Any]:
         by = {
@@ -91,11 +101,11 @@ def summary_of(
 ) -> FilterSummary:
     """Summarise some rows of one file. `fields` holds their values in each field that `params.by` names."""
     outcomes = [reason or KEPT for reason in columns.reason]
-    verdicts = Counter(
-        label if label and decided else ""
-        for label, decided in zip(columns.label, columns.decided, strict=True)
-    )
-    summary = FilterSummary(dict(Counter(outcomes)), dict(verdicts))
+    rows_by_outcome = Counter(outcomes)
+    verdicts = Counter(filter(None, compress(columns.label, columns.decided)))
+    if undecided := len(outcomes) - verdicts.total() - rows_by_outcome[SCREENED]:
+        verdicts[""] = undecided
+    summary = FilterSummary(dict(rows_by_outcome), dict(verdicts))
     for name, values in fields.items():
         totals = summary.by[name] = {}
         for (value, outcome), rows in Counter(zip(map(cell_text, values), outcomes, strict=True)).items():

@@ -8,17 +8,18 @@ from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
 import msgspec
-from django.core.management.base import CommandError
 
+from classifier.common.errors import InputError
+from classifier.common.messages import FilterMessage
+from classifier.common.whole_files import whole_file
 from classifier.formats.files.sources import ARCHIVE_NAME, COMPRESSED_NAME
 from classifier.formats.registry import OUTPUT_SUFFIXES
 from classifier.formats.shards.writing import PARQUET
-from classifier.management.writing import check_destination, whole_file
 from classifier.workflows.filtering.summary import FilterSummary
 
 NOTES = ".wenbai"
 LINES = ".jsonl", ".ndjson"
-_RESULT_SUFFIXES = *OUTPUT_SUFFIXES, PARQUET
+RESULT_SUFFIXES = *OUTPUT_SUFFIXES, PARQUET
 
 
 def suffix_of(name: str | Path) -> str:
@@ -76,52 +77,44 @@ class Place(NamedTuple):
             with opened(self.note) as file:
                 file.write(msgspec.json.encode(_Note(self.stamp, self._sizes(), summary)))
 
+    def discard(self) -> None:
+        """Delete an earlier run's results, which would otherwise pass for this one's."""
+        for path in filter(None, (self.note, self.out, self.rejected)):
+            if path.is_file():
+                path.unlink()
+
     def _sizes(self) -> list[int]:
         return [path.stat().st_size for path in (self.out, self.rejected) if path]
 
 
 class Places:
-    """Checks --out and --rejected against the path that is read, and gives each file its `Place`."""
+    """Gives each file its `Place`, under the paths that are named for the kept and the rejected rows."""
 
     def __init__(self, given: Path, out: Path | None, rejected: Path | None, stamp: str) -> None:
         self.out = out
         self.rejected = rejected
         self.is_many = given.is_dir() or bool(ARCHIVE_NAME.search(given.name))
-        self._given = given
+        self.given = given
         self._stamp = stamp
         self._owners: dict[Path, Path | None] = {}  # the file that each result comes from
         # A whole folder's rejected rows may go to one file, which is joined from its parts at the end.
-        self._joins_rejected = bool(self.is_many and rejected and suffix_of(rejected) in _RESULT_SUFFIXES)
+        self.joins_rejected = bool(self.is_many and rejected and suffix_of(rejected) in RESULT_SUFFIXES)
         self._rejected_parts: dict[Path, None] = {}  # an ordered set
-        self._check()
 
-    def _check(self) -> None:
-        if self.out and self.rejected and self.out.resolve() == self.rejected.resolve():
-            raise CommandError("--out and --rejected must differ.")
-        if not self.is_many:
-            _check_file("--out", self.out, self._given)
-            _check_file("--rejected", self.rejected, self._given)
-        elif not self.out or self._is_inside_given(self.out):
-            raise CommandError(f"Name a folder for the results with --out, outside {self._given}.")
-        elif self.rejected and self._is_inside_given(self.rejected):
-            raise CommandError(f"Name a folder for the results with --rejected, outside {self._given}.")
-        elif self._joins_rejected and suffix_of(self.rejected or "") not in LINES:
-            raise CommandError("For a folder, --rejected is a folder or a .jsonl file, perhaps compressed.")
-
-    def _is_inside_given(self, path: Path) -> bool:
-        return path.resolve().is_relative_to(self._given.resolve())
+    def is_inside_given(self, path: Path) -> bool:
+        return path.resolve().is_relative_to(self.given.resolve())
 
     def of(self, name: str, rejected_name: str, source: Path | None) -> Place:
         """Return the place for results with these names. A file with no `source` on disk is never skipped."""
         if not (self.is_many and self.out):
             return Place(self.out, self.rejected)
-        folder = f"{self._given.absolute().name}/"
+        folder = f"{self.given.absolute().name}/"
         out = self.out / name.removeprefix(folder)
         note = self.out / NOTES / f"{name.removeprefix(folder)}.done"
         self._claim(out, name, source)
         rejected = None
         if self.rejected:
-            if self._joins_rejected:
+            if self.joins_rejected:
                 rejected = note.with_name(f"{note.name}-{self.rejected.name}")
                 self._rejected_parts[rejected] = None
             else:
@@ -135,29 +128,15 @@ class Places:
     def _claim(self, path: Path, name: str, source: Path | None) -> None:
         """Refuse a result that would replace an input, or another file's result."""
         is_taken = path in self._owners and (source is None or self._owners[path] != source)
-        if is_taken or self._is_inside_given(path):
-            raise CommandError(
-                f"The result for {name} would replace {path}. Rename it, or choose another --out."
-            )
+        if is_taken or self.is_inside_given(path):
+            raise InputError(FilterMessage.RESULT_REPLACES, file=name, path=path)
         self._owners[path] = source
 
     def close(self, *, keeps_notes: bool) -> None:
-        if self._joins_rejected:
+        if self.joins_rejected:
             with opened(self.rejected) as whole:
                 for path in filter(Path.exists, self._rejected_parts):
                     with path.open("rb") as part:
                         shutil.copyfileobj(part, whole)
         if self.is_many and self.out and not keeps_notes:
             shutil.rmtree(self.out / NOTES, ignore_errors=True)
-
-
-def _check_file(flag: str, path: Path | None, given: Path) -> None:
-    if not path:
-        return
-    check_destination(path, [given])
-    is_packed_twice = suffix_of(path) in (PARQUET, ".xlsx") and COMPRESSED_NAME.search(path.name)
-    if suffix_of(path) not in _RESULT_SUFFIXES or is_packed_twice:
-        raise CommandError(
-            f"{flag} must end in one of: {', '.join(OUTPUT_SUFFIXES)}, {PARQUET}. "
-            "A text format may go on with .gz, .zst, .bz2 or .xz."
-        )

@@ -5,15 +5,12 @@ import os
 import signal
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor, wait
+from concurrent.futures import Future, ProcessPoolExecutor, wait
 from contextlib import AbstractContextManager
 from threading import Thread
 from typing import Any, TypeVar
 
-from django.core.management.base import CommandError
-
 from classifier.engine.scoring.model import Model
-from classifier.library.classifiers import Classifier, model_in
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -25,10 +22,10 @@ _model: Model
 _bytes_read: Any  # a number that all the processes share
 
 
-def _start_worker(classifier: Classifier, bytes_read: Any) -> None:
+def _start_worker(load_model: Callable[[], Model], bytes_read: Any) -> None:
     global _model, _bytes_read
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # The command decides what Ctrl-C does.
-    _model = model_in(classifier)
+    _model = load_model()
     _bytes_read = bytes_read
     Thread(target=_end_with_parent, daemon=True).start()
 
@@ -52,13 +49,13 @@ def count_bytes(size: int) -> None:
 class Workers(AbstractContextManager["Workers"]):
     """`jobs` processes at work, whose results come in the items' order."""
 
-    def __init__(self, classifier: Classifier, jobs: int) -> None:
-        self.model = model_in(classifier)
+    def __init__(self, load_model: Callable[[], Model], jobs: int) -> None:
+        self.model = load_model()
         self.jobs = jobs
         if jobs > 1:
             context = multiprocessing.get_context("spawn")
             self._bytes_read = context.Value("q", 0)
-            arguments = (classifier, self._bytes_read)
+            arguments = (load_model, self._bytes_read)
             # A pool starts no process until it is given work.
             self._full_pool = ProcessPoolExecutor(jobs, context, _start_worker, arguments)
             self._helper_pool = ProcessPoolExecutor(jobs - 1, context, _start_worker, arguments)
@@ -103,7 +100,3 @@ class Workers(AbstractContextManager["Workers"]):
                     child.terminate()
             self._full_pool.shutdown(cancel_futures=True)
             self._helper_pool.shutdown(cancel_futures=True)
-        if isinstance(error, BrokenExecutor):
-            raise CommandError(
-                "A process was killed, perhaps for want of memory. Try fewer --jobs."
-            ) from error
