@@ -19,16 +19,17 @@ from classifier.formats.plan import Plan
 from classifier.formats.shards.json_lines import object_in
 from classifier.formats.shards.reading import ShardReader
 from classifier.formats.shards.writing import PARQUET, rows_writer
+from classifier.formats.tables.cells import ABSENT
 from classifier.formats.types.objects.fields import Fields
 from classifier.formats.types.objects.json_rows import Json
 from classifier.formats.types.objects.parquet import Parquet
-from classifier.workflows.filtering.pipeline import Output
+from classifier.workflows.filtering.pipeline import FilterParams, Output
 from classifier.workflows.filtering.places import suffix_of
 
 
 @contextmanager
 def table_writer(
-    out: Output, shard: ShardReader, first_rows: list[bytes], added: list[str], limits: Limits
+    out: Output, shard: ShardReader, first_rows: list[bytes], added: list[str], params: FilterParams
 ) -> Iterator[Callable[[Any], object]]:
     """Yield a function that writes what `Rows.taken` returns.
 
@@ -46,22 +47,26 @@ def table_writer(
 
         if shard.is_parquet:
             layout = Layout(shard.name, "parquet")
-            items = partial(_parquet_items, Source(shard.name, lambda: path.open("rb")), limits)
+            items = partial(_parquet_items, Source(shard.name, lambda: path.open("rb")), params.limits)
         else:
             layout = Layout(shard.name, "json", "utf-8")
             items = partial(_json_items, path)
-        # With these, a result has its columns even if it has no rows. The added ones are moved to the end.
-        examples = [dict.fromkeys(added), *map(object_in, first_rows)]
-        fields = Fields(shard.name, chain(enumerate(examples), items()))
-
-        def with_added_last(cells: list[Any]) -> list[Any]:
-            return cells[len(added) :] + cells[: len(added)]
-
+        # The shard's first rows give a result its columns even if it has no rows.
+        all_items = chain(enumerate(map(object_in, first_rows)), items())
+        named = params.options.columns.values()
+        fields = Fields(shard.name, ((line, _without(added, item)) for line, item in all_items), named)
+        rows = (
+            fields.cells(_without(added, item)) + [item.get(name, ABSENT) for name in added]
+            for _, item in items()
+        )
         origin = Table(layout, rows=lambda: iter(()), is_typed=True)
-        rows = (with_added_last(fields.cells(item)) for _, item in items())
-        sheet = Sheet(origin, [], with_added_last(fields.names), shows_header=True, rows=rows)
+        sheet = Sheet(origin, [], [*fields.names, *added], shows_header=True, rows=rows)
         with compressing(out.stream, out.name) as stream:
             GridFile(shard.name, Json(), []).write([sheet], suffix_of(out.name), stream)
+
+
+def _without(names: list[str], item: Any) -> dict[str, Any]:
+    return {name: value for name, value in item.items() if name not in names}
 
 
 def _json_items(path: Path) -> Iterator[tuple[int, Any]]:
