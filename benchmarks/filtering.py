@@ -21,12 +21,13 @@ from classifier.workflows.annotating.judging import in_chunks, judge
 CHARACTERS = 80_000_000
 CRAWL_SHARES = {"现代白话": 94, "近代白话": 3, "文言": 3}
 KEEP = "--keep", "文言", "--min-probability", "0.9"
-# A probability of 0 keeps the most rows, so it is the hardest on the screen.
+# A probability of 0 keeps the most rows, and from 0.9 up the screen is stricter.
 SCREEN_CHECKS = {
     "whole": AnnotationParams("文言", 0, add_columns=False),
-    "--passages 24": AnnotationParams("文言", 0, add_columns=False, passages=24),
+    "--passages at 0.9": AnnotationParams("文言", 0.9, add_columns=False, passages=10),
+    "--passages": AnnotationParams("文言", 0, add_columns=False, passages=10),
     "--passages 50": AnnotationParams("文言", 0, add_columns=False, passages=50),
-    "--min-share 0.1": AnnotationParams("文言", 0, add_columns=False, min_share=0.1),
+    "--min-share 0.2 at 0.9": AnnotationParams("文言", 0.9, add_columns=False, min_share=0.2),
     "--min-share 0.5": AnnotationParams("文言", 0, add_columns=False, min_share=0.5),
 }
 
@@ -89,10 +90,12 @@ def crawl_speed(targets: Targets, folder: Path, fasttext_model: Path) -> None:
     write_documents(path, crawl(), CHARACTERS)
     peer = fasttext_seconds(fasttext_model, path)
     whole = classify(path, "--bare", runs=2)
-    passages = classify(path, "--bare", "--passages", 50)
+    passages = classify(path, "--bare", "--passages")
+    long_passages = classify(path, "--bare", "--passages", 50)
     by_share = classify(path, "--bare", "--min-share", 0.5)
     compare(targets, "Crawl, --bare", whole, peer, 6)
-    compare(targets, "Crawl, --passages 50", passages, peer, 2)
+    compare(targets, "Crawl, --passages", passages, peer, 2)
+    compare(targets, "Crawl, --passages 50", long_passages, peer, 2)
     compare(targets, "Crawl, --min-share 0.5", by_share, peer, 2)
     compare(targets, "Crawl, with the added columns", classify(path), peer, None)
     unscreened = classify(path, "--bare", "--rejected", folder / "rejected.jsonl")

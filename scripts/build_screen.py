@@ -9,15 +9,23 @@ from collections.abc import Iterator, Sequence
 from itertools import chain
 
 import numpy as np
+from msgspec import structs
 from numpy.typing import NDArray
 
 from classifier.engine.arrays import Floats
-from classifier.engine.documents import screen
-from classifier.engine.documents.screen import GROUPS, STEPS_PER_BIT, Screen, pairs_of
+from classifier.engine.documents.passage_screen import (
+    FEWEST_IN_A_SHARE,
+    LOWEST_SURE_WINDOW,
+    LOWEST_WINDOW,
+    SHARE_MARGIN,
+    passage_scores,
+    segments_of,
+)
+from classifier.engine.documents.screen import GROUPS, LOWEST_TEXT_SCORE, STEPS_PER_BIT, Screen, pairs_of
 from classifier.engine.scoring.model import Model
 from classifier.engine.text.batch import Batch
-from classifier.engine.text.features import prepared
-from classifier.engine.text.normalise import Kind, character_tables, code_points
+from classifier.engine.text.features import extract_ngrams, prepared
+from classifier.engine.text.normalise import Kind, as_text, character_tables, code_points
 from classifier.workflows import built_in
 from classifier.workflows.annotating.annotations import AnnotationParams
 from classifier.workflows.annotating.judging import in_chunks, judge
@@ -35,28 +43,30 @@ PAGES = 6_000
 
 
 def lead_of_features(model: Model) -> Floats:
-    """Return by how many bits each feature favours 文言."""
+    """Return by how many bits each feature favours 文言, and a last 0 for unknown features."""
     weights = model.weights.rows(slice(None))
-    return weights[:, 0] - weights[:, 1]
+    return np.append(weights[:, 0] - weights[:, 1], 0)
+
+
+def scores_by_order(model: Model, leads: Floats, batch: Batch) -> list[Floats]:
+    """Return the scores of the unigrams, bigrams and trigrams that start at each position."""
+    find = model.counts.vocabulary.find
+    return [leads[find(grams)] for grams in extract_ngrams(batch, model.recipe.features)]
 
 
 def position_scores(model: Model, leads: Floats, batch: Batch) -> Floats:
-    """Return the model's score at each position. A trigram is shared between its two pairs."""
-    ids, starts, ends, values = model.scorer.items(batch)
-    halves = leads[ids] * values / 2
-    size = len(batch.points) - 1
-    last_pairs = np.maximum(starts, ends - 2)
-    return np.add(np.bincount(starts, halves, size), np.bincount(last_pairs, halves, size), dtype=np.float64)
+    """Return the model's score for the pair at each position. A trigram is shared between its two pairs."""
+    unigrams, bigrams, trigrams = scores_by_order(model, leads, batch)
+    return unigrams + bigrams + (trigrams + np.roll(trigrams, 1)) / 2
 
 
 def character_scores(model: Model, leads: Floats) -> Floats:
     """Return the score of each code point's unigram."""
     han = np.flatnonzero(character_tables().kinds == Kind.HAN)
-    batch = Batch(list(map(chr, han)))
-    ids, starts, ends, _ = model.scorer.items(batch)
-    is_unigram = ends - starts == 1
+    batch = Batch([as_text(han)])
+    unigrams, _, _ = scores_by_order(model, leads, batch)
     scores = np.zeros(sys.maxunicode + 1)
-    scores[batch.points[starts[is_unigram]]] = leads[ids[is_unigram]]
+    scores[han] = unigrams[1:]  # The first is that of the batch's line break.
     return scores
 
 
@@ -108,21 +118,24 @@ def training_pages(files: Sequence[Sequence[str]]) -> Iterator[str]:
 def print_margins(model: Model, rows: list[str], pages: list[str]) -> None:
     """Print the lowest figure of any text that the model can keep, beside the screen's limit."""
 
-    def kept(texts: list[str], params: AnnotationParams) -> screen.Estimate:
+    def kept(texts: list[str], params: AnnotationParams) -> list[str]:
         reasons = chain.from_iterable(judge(model, chunk, params).reason for chunk in in_chunks(model, texts))
-        kept_texts = [text for text, reason in zip(texts, reasons, strict=True) if not reason]
-        return default_screen().estimate(Batch(kept_texts))
+        return [text for text, reason in zip(texts, reasons, strict=True) if not reason]
 
-    scores = kept(rows + pages, AnnotationParams(SCREENED_FOR, 0, add_columns=False)).text_scores()
-    print(f"Whole texts: {scores.min():.2f}, against {-screen.TEXT_MARGIN}")
-    for length in (screen.SHORTEST_WINDOW, screen.LONGEST_WINDOW):
-        estimate = kept(pages, AnnotationParams(SCREENED_FOR, 0, add_columns=False, passages=length))
-        lowest = estimate.best_windows(length).min()
-        print(f"Passages of {length}: {lowest:.2f}, against {-screen.WINDOW_MARGIN}")
-    for share in (0.2, 0.5):
-        estimate = kept(pages, AnnotationParams(SCREENED_FOR, 0, add_columns=False, min_share=share))
-        lowest = estimate.doubtful_shares().min()
-        print(f"A share of {share}: {lowest:.2f}, against {share / screen.SHARE_MARGIN}")
+    screen = default_screen()
+    anything = AnnotationParams(SCREENED_FOR, min_probability=0, add_columns=False)
+    lowest = screen.text_scores(kept(rows + pages, anything)).min()
+    print(f"Whole texts: {lowest:.2f}, against {LOWEST_TEXT_SCORE}")
+    for least, limit in ((0, LOWEST_WINDOW), (0.9, LOWEST_SURE_WINDOW)):
+        for length in (1, 10, 50):
+            texts = kept(pages, structs.replace(anything, min_probability=least, passages=length))
+            lowest = passage_scores(model, texts, segments_of(screen, texts), length).min()
+            print(f"Passages of {length}, at a probability of {least}: {lowest:.2f}, against {limit}")
+    for share in (0.1, 0.2, 0.5):
+        long_pages = [page for page in pages if len(page) * share >= FEWEST_IN_A_SHARE]
+        texts = kept(long_pages, structs.replace(anything, min_share=share))
+        lowest = segments_of(screen, texts).doubtful_shares().min()
+        print(f"A share of {share}: {lowest:.2f}, against {share / SHARE_MARGIN}")
 
 
 def main() -> None:

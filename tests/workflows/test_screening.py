@@ -1,14 +1,12 @@
 from dataclasses import replace
 
-import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from msgspec import structs
 
 from classifier.common.paths import SHIPPED_DATA
-from classifier.engine.documents.screen import STEPS_PER_BIT, Estimate
-from classifier.engine.text.batch import Batch
+from classifier.engine.documents.passage_screen import passage_scores, segments_of
 from classifier.engine.text.positions import titled
 from classifier.workflows import built_in
 from classifier.workflows.annotating.annotations import SCREENED, AnnotationParams
@@ -20,7 +18,7 @@ CLASSICAL = [text for label, text, _ in ROWS if label == "文言"]
 MODERN = [text for label, text, _ in ROWS if label == "白话"]
 MODERN_PAGE = "我们今天下午一起去超市买了很多东西，觉得特别开心。" + "".join(MODERN[:6])
 LAYOUTS = ["", "", "", " ", "\u3000", "\u200b", "(xué)", "zhī ", "/n "]
-FILTERS = [{}, {"passages": 50}, {"min_share": 0.5}]
+FILTERS = [{}, {"passages": 10}, {"min_share": 0.5}]
 
 
 def annotations(texts, model=None, keep="文言", **settings):
@@ -44,7 +42,7 @@ pages = st.builds(
 @given(
     st.lists(pages, max_size=6),
     st.sampled_from([None, 0, 0.5, 0.99]),
-    st.sampled_from([0, 0, 5, 24, 50, 200]),
+    st.sampled_from([0, 0, 1, 10, 50, 200]),
     st.sampled_from([None, None, 0, 0.1, 0.5, 1]),
 )
 def test_the_screen_changes_no_kept_row(texts, min_probability, passages, min_share):
@@ -83,18 +81,24 @@ def test_the_screen_stands_aside():
     assert annotations([MODERN_PAGE], other_prior, screen=True)[0].reason == "other_class"
     assert annotations([MODERN_PAGE], keep="白话", screen=True)[0].reason is None
     assert annotations([MODERN_PAGE], screen=True, min_share=0)[0].reason is None
-    assert annotations([MODERN_PAGE], screen=True, passages=20)[0].reason == "no_passage"
+    assert annotations([MODERN_PAGE], screen=True, min_share=0.1)[0].reason == "low_share"
 
 
 def test_both_scripts_score_alike():
-    simplified, traditional = (
-        default_screen().estimate(Batch(["这个学生们说话", "這個學生們說話"])).text_scores()
-    )
+    simplified, traditional = default_screen().text_scores(["这个学生们说话", "這個學生們說話"])
     assert simplified == traditional < 0
 
 
-def test_windows_stay_inside_their_texts_and_survive_overflow():
-    batch = Batch(["一" * 1000, "一" * 4, "一", "一" * 3])
-    bits = [0, *[30] * 1000, 0, -1, -2, -3, 1, 0, 9, 0, 9, -5, -5]
-    estimate = Estimate(batch, (np.array(bits) * STEPS_PER_BIT).astype(np.int8))
-    assert estimate.best_windows(2).tolist() == [60, -2, np.inf, 4]
+def test_a_window_stays_inside_its_text():
+    texts = [MODERN_PAGE + CLASSICAL[0], MODERN_PAGE, CLASSICAL[1] + MODERN_PAGE, "子曰。", "子曰。"]
+    model = built_in.load(built_in.DEFAULT)
+    scores = passage_scores(model, texts, segments_of(default_screen(), texts), shortest=10)
+    assert (scores > 0).tolist() == [True, False, True, False, False]
+
+
+@pytest.mark.parametrize("frame", ["{}", "老师在课上对我们大家说：“{}”", '他告诉我们"{}"是什么意思。'])
+def test_one_sentence_is_found_among_modern_ones(frame):
+    texts = [MODERN_PAGE + frame.format(sentence) + MODERN[7] for sentence in CLASSICAL]
+    plain = [row.passages for row in annotations(texts, passages=10)]
+    assert any(plain)
+    assert [row.passages for row in annotations(texts, passages=10, screen=True)] == plain

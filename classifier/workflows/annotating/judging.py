@@ -19,7 +19,7 @@ from classifier.workflows.annotating.annotations import (
     Passages,
     cut_down,
 )
-from classifier.workflows.annotating.screening import can_screen, default_screen
+from classifier.workflows.annotating.screening import can_screen, passes_screen
 
 _CHUNK_CHARACTERS = 1_000_000
 _CHARACTERS_BY_SENTENCE = 500_000  # Sentences take more memory than whole texts do.
@@ -35,8 +35,7 @@ def judge(model: Model, texts: list[str], params: AnnotationParams) -> Annotatio
     """Return one chunk's annotations. With passages, a verdict is that of the text as it is cut down."""
     if not can_screen(model, params):
         return _judge_by_model(model, texts, params)
-    passes = default_screen().passes(texts, passages=params.passages, min_share=params.min_share)
-    places = np.flatnonzero(passes).tolist()
+    places = np.flatnonzero(passes_screen(model, texts, params)).tolist()
     columns = _all_screened(len(texts), params)
     if not places:
         return columns
