@@ -16,7 +16,7 @@ from classifier.formats.files.sources import Source
 from classifier.formats.options import ReadOptions
 from classifier.formats.plan import Plan
 from classifier.formats.problems import explaining_failures
-from classifier.formats.records import unpack
+from classifier.formats.records import skipping, unpack
 from classifier.formats.registry import DATA_SUFFIXES, format_of
 from classifier.formats.types.prose.plain import DocumentFormat, PlainText
 
@@ -32,7 +32,7 @@ def read_books(
 ) -> Iterator[Book]:
     with ExitStack() as archives:
         skipped: list[Skipped] = []
-        files = unpack(list(sources), options, limits, archives, skipped)
+        files = unpack(list(sources), limits, archives, skipping(options, skipped.append))
         for unopened in skipped:
             on_notice(unopened.reason)
         for source in files:
@@ -49,7 +49,7 @@ def read_books(
 def are_tables(sources: Iterable[Source], options: ReadOptions, limits: Limits) -> bool:
     """Say whether the files are all tables. A table beside books is left for `read_books` to refuse."""
     with ExitStack() as archives:
-        for source in unpack(list(sources), options, limits, archives, []):
+        for source in unpack(list(sources), limits, archives, skipping(options, lambda skipped: None)):
             with explaining_failures(source.name):
                 file = InputFile(source, Plan(replace(options, plain="chapters")), limits)
                 if _is_prose(format_of(file), source):

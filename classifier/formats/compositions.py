@@ -20,7 +20,7 @@ from classifier.formats.files.text_file import with_line_feeds
 from classifier.formats.grids import Grid, grid_file
 from classifier.formats.options import ReadOptions
 from classifier.formats.plan import Plan
-from classifier.formats.records import unpack
+from classifier.formats.records import skipping, unpack
 from classifier.formats.registry import DATA_SUFFIXES, format_of
 from classifier.formats.tables.cells import cell_at, cell_text
 from classifier.formats.tables.column_names import are_numbers, fold, is_short_phrase
@@ -62,7 +62,8 @@ def open_class(
         unopened: list[Skipped] = []
         files = []
         if sources:
-            files = unpack(list(sources), ReadOptions(skip_unreadable=True), limits, archives, unopened)
+            skip = skipping(ReadOptions(skip_unreadable=True), unopened.append)
+            files = unpack(list(sources), limits, archives, skip)
         for skipped in unopened:
             on_notice(skipped.reason)
         yield files

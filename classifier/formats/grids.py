@@ -19,7 +19,7 @@ from classifier.formats.files.sources import Source
 from classifier.formats.options import ReadOptions
 from classifier.formats.plan import Plan
 from classifier.formats.planner import Planner
-from classifier.formats.records import DESCRIBES_DATA, descriptions_among, skipped_file, unpack
+from classifier.formats.records import DESCRIBES_DATA, OnError, descriptions_among, skipping, unpack
 from classifier.formats.registry import FORMATS, format_of
 from classifier.formats.tables.columns import Columns
 from classifier.formats.tables.table import TableHead
@@ -67,9 +67,16 @@ class GridFile:
 
 @contextmanager
 def open_grids(
-    sources: Iterable[Source], options: ReadOptions, limits: Limits, on_remark: Callable[[Message], None]
+    sources: Iterable[Source],
+    options: ReadOptions,
+    limits: Limits,
+    on_remark: Callable[[Message], None],
+    on_error: OnError | None = None,
 ) -> Iterator[Iterator[GridFile]]:
-    """Give each file with its tables. Whole documents come last, as the rows of one table."""
+    """Give each file with its tables. Whole documents come last, as the rows of one table.
+
+    A file that cannot be read goes to `on_error`. Without that, it is skipped or raised as the options say.
+    """
 
     def grid_files(files: list[Source]) -> Iterator[GridFile]:
         planner = Planner(files, options)
@@ -81,7 +88,7 @@ def open_grids(
                 with_grids = grid_file(file)
             except InputError as error:
                 skipped_count += 1
-                report(skipped_file(source.name, error, options, is_alone=skipped_count == len(files)))
+                handle_error(source.name, error, skipped_count == len(files))
                 continue
             pass_on_notices(file, on_remark)
             if with_grids.grids:
@@ -95,11 +102,9 @@ def open_grids(
     def report(skipped: Skipped) -> None:
         on_remark(Message(FileMessage.SKIPPED, file=skipped.file, reason=skipped.reason))
 
+    handle_error = on_error or skipping(options, report)
     with ExitStack() as archives:
-        unopened: list[Skipped] = []
-        files = unpack(list(sources), options, limits, archives, unopened)
-        for skipped in unopened:
-            report(skipped)
+        files = unpack(list(sources), limits, archives, handle_error)
         descriptions = descriptions_among(files)
         for name in sorted(descriptions):
             report(Skipped(name, 0, DESCRIBES_DATA))

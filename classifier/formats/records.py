@@ -2,7 +2,7 @@
 
 import re
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack
 
 from classifier.common.errors import InputError
@@ -18,6 +18,8 @@ from classifier.formats.options import ReadOptions
 from classifier.formats.planner import Planner
 from classifier.formats.registry import format_of
 
+# It is given a file's name, its error, and whether no other file can be read.
+OnError = Callable[[str, InputError, bool], None]
 AUTOMATIC = ReadOptions()
 # Matches the path of a file that describes a data set and holds none of its texts, such as README.md,
 # data/classes.txt or 停用词.txt.
@@ -40,7 +42,7 @@ def read(
 def _read_all(sources: Iterable[Source], options: ReadOptions, limits: Limits) -> Iterator[Event]:
     with ExitStack() as open_archives:
         unopened: list[Skipped] = []
-        files = unpack(list(sources), options, limits, open_archives, unopened)
+        files = unpack(list(sources), limits, open_archives, skipping(options, unopened.append))
         yield from unopened
         descriptions = descriptions_among(files)
         planner = Planner([file for file in files if file.name not in descriptions], options)
@@ -80,10 +82,16 @@ def skipped_file(name: str, error: InputError, options: ReadOptions, *, is_alone
     return Skipped(name, 0, error.message)
 
 
-def unpack(
-    sources: list[Source], options: ReadOptions, limits: Limits, stack: ExitStack, skipped: list[Skipped]
-) -> list[Source]:
-    """Return the files, with archives opened on `stack`. Any that will not open is added to `skipped`."""
+def skipping(options: ReadOptions, on_skipped: Callable[[Skipped], None]) -> OnError:
+    """Return the usual handler of errors, which skips a file if the options allow that, or else raises."""
+    return lambda name, error, is_alone: on_skipped(skipped_file(name, error, options, is_alone=is_alone))
+
+
+def unpack(sources: list[Source], limits: Limits, stack: ExitStack, on_error: OnError) -> list[Source]:
+    """Return the files, with archives opened on `stack`. `on_error` is told of any that will not open."""
+    if not sources:
+        raise InputError(FileMessage.NONE_GIVEN)
+    error_count = 0
     files = []
     # A browser sends a folder's litter along with it.
     sources = [source for source in sources if not is_system_file(source.path.name)] or sources
@@ -92,8 +100,6 @@ def unpack(
             with problems.explaining_failures(source.name):
                 files += archives.unpack(source, limits, stack)
         except InputError as error:
-            is_alone = len(skipped) + 1 == len(sources)
-            skipped.append(skipped_file(source.name, error, options, is_alone=is_alone))
-    if not files:
-        raise InputError(FileMessage.NONE_GIVEN)
+            error_count += 1
+            on_error(source.name, error, error_count == len(sources))
     return files

@@ -89,7 +89,7 @@ def test_without_a_filter_one_lost_line_fails_the_run_but_a_row_without_a_verdic
     content = lines([CLASSICAL] * 300 + ["", CLASSICAL * 20])
     error, said = classify("a.jsonl", "--out", "o.jsonl", files={"a.jsonl": content})
     assert (error, len(rows_in(tmp_path / "o.jsonl"))) == ("", 302)
-    assert "get no verdict: 1. See line 302." in said
+    assert "get no verdict: 1. Lines: 302" in said
     error, _ = classify("a.jsonl", "--out", "o.jsonl", files={"a.jsonl": content + GBK_LINE})
     assert "1 of 303 rows" in error
 
@@ -117,6 +117,27 @@ def test_a_shard_that_loses_rows_keeps_no_result_and_fails_again(classify, tmp_p
         assert sorted(path.name for path in tmp_path.glob("[no]*/**/*.jsonl*")) == ["b.jsonl"] * 2 + [
             "b.jsonl.done"
         ]
+
+
+@pytest.mark.parametrize(
+    "damaged", [b"PK\x03\x04cut", b'id,text\n1,"open\n' + b"2,x\n" * 9, b"id,text\n1,\n2,x"]
+)
+def test_a_table_that_fails_keeps_no_result_and_ends_no_run(classify, tmp_path, damaged):
+    table = f"id,text\n1,{CLASSICAL}\n".encode()
+    flags = "in", *KEEP, "--out", "out", "--summary", "s.json"
+    assert not classify(*flags, files={"in/a.csv": table, "in/b.csv": table})[0]
+    error, _ = classify(*flags, files={"in/a.csv": damaged})
+    assert "have no result: 1" in error
+    assert [path.name for path in (tmp_path / "out").iterdir()] == ["b.csv"]
+    assert json.loads((tmp_path / "s.json").read_bytes())["failed_files"] == ["in/a.csv"]
+
+
+def test_a_picture_beside_shards_is_skipped_but_alone_it_is_refused(classify):
+    picture = b"\x89PNG\r\n\x1a\n\0\0"
+    assert "p.png" in classify("in", "--out", "out", files={"in/p.png": picture})[0]
+    error, said = classify("in", "--out", "out", files={"in/a.jsonl": lines([CLASSICAL])})
+    assert not error
+    assert "in/p.png was skipped" in said
 
 
 def test_no_error_in_one_shard_ends_the_run(classify, tmp_path, monkeypatch):

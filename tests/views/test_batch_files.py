@@ -54,7 +54,7 @@ def test_the_page_names_the_rows_that_a_filter_drops_for_having_no_text(worker, 
     page = step(team, address, {"keep": "文言"})
     assert texts(page, "#outcome dd") == ["3", "1", "1"]
     assert texts(page, "#outcome .notice li") == [
-        "a.csv: rows that have no text, and are left out: 1. See line 3."
+        "a.csv: rows that have no text, and are left out: 1. Lines: 3"
     ]
 
 

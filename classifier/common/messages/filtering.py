@@ -6,11 +6,9 @@ from classifier.common.messages.template import Template, gettext_noop
 class FilterMessage(Template):
     BAD_LINE = gettext_noop("%(file)s, line %(line)s: this is not a JSON object in UTF-8, so it is left out.")
     MORE_BAD_LINES = gettext_noop("%(file)s: and %(count)s more such lines.")
-    NO_TEXT = gettext_noop(
-        "%(file)s: rows that have no text, and are left out: %(count)s. See line %(lines)s."
-    )
+    NO_TEXT = gettext_noop("%(file)s: rows that have no text, and are left out: %(count)s. Lines: %(lines)s")
     TOO_LONG = gettext_noop(
-        "%(file)s: texts of over %(limit)s characters, which get no verdict: %(count)s. See line %(lines)s."
+        "%(file)s: texts of over %(limit)s characters, which get no verdict: %(count)s. Lines: %(lines)s"
     )
     TOO_MANY_UNREADABLE = gettext_noop(
         "%(file)s: %(count)s of %(rows)s rows cannot be read or have no text (%(causes)s), starting at "

@@ -15,6 +15,7 @@ from classifier.common.whole_files import whole_file
 from classifier.formats.files.sources import ARCHIVE_NAME, COMPRESSED_NAME
 from classifier.formats.registry import OUTPUT_SUFFIXES
 from classifier.formats.shards.writing import PARQUET
+from classifier.formats.types.workbook import Workbook
 from classifier.workflows.filtering.summary import FilterSummary
 
 NOTES = ".wenbai"
@@ -124,6 +125,22 @@ class Places:
             return Place(out, rejected)
         stamp = f"{self._stamp} {source.stat().st_size} {source.stat().st_mtime_ns}"
         return Place(out, rejected, note, hashlib.sha256(stamp.encode()).hexdigest())
+
+    def of_unread(self, name: str) -> Place:
+        """Return the place of an earlier result of a file that will not open. Only its name can tell it."""
+        name = COMPRESSED_NAME.sub("", name).removeprefix(f"{self.given.absolute().name}/")
+        suffix = suffix_of(name)
+        if suffix in Workbook.suffixes and suffix != ".xlsx":
+            name += ".xlsx"
+        elif suffix == ".txt" or suffix not in OUTPUT_SUFFIXES:
+            name += ".csv"
+
+        def under(folder: Path | None) -> Path | None:
+            if not folder or folder / name in self._owners or self.is_inside_given(folder / name):
+                return None
+            return folder / name
+
+        return Place(under(self.out), under(self.rejected))
 
     def _claim(self, path: Path, name: str, source: Path | None) -> None:
         """Refuse a result that would replace an input, or another file's result."""

@@ -14,7 +14,8 @@ from classifier.engine.scoring.model import Model
 from classifier.formats import Source, path_sources
 from classifier.formats.files.pipes import STANDARD_INPUT, held_input, open_input
 from classifier.formats.grids import open_grids
-from classifier.formats.records import DESCRIBES_DATA, DESCRIPTION
+from classifier.formats.problems import NothingToReadError
+from classifier.formats.records import DESCRIBES_DATA, DESCRIPTION, OnError
 from classifier.formats.shards.reading import ShardReader
 from classifier.formats.types.objects.json_rows import Json
 from classifier.formats.types.objects.parquet import Parquet
@@ -78,11 +79,11 @@ class FilterRun:
         self.summary = FilterSummary()
         self.skipped = 0  # files that an earlier run had finished
         self.failed: list[str] = []
+        self._has_shards = False
         self._remarks_made: set[str] = set()
 
     def classify(self) -> None:
         given = self._places.given
-        shards = []
         if not self._places.is_many:
             self._filter_lone_file(given)
         else:
@@ -90,11 +91,12 @@ class FilterRun:
             shards = [source for source in sources if is_shard_name(source.name)]
             others = [source for source in sources if not is_shard_name(source.name)]
             if shards:
+                self._has_shards = True
                 others = self._without_descriptions(others)
                 self._filter_shards(shards)
             if others:
-                self._filter_tables(others)
-        self._places.close(keeps_notes=bool(shards))
+                self._filter_tables(others, self._go_on_without)
+        self._places.close(keeps_notes=self._has_shards)
 
     def _filter_lone_file(self, given: Path) -> None:
         is_pipe = str(given) == "-" or (given.exists() and not given.is_file())
@@ -110,7 +112,7 @@ class FilterRun:
                     self._record(name, place, result)
                     return
             sources = sources or [held_input(stream, self._params.limits, already_read=shard.raw.head)]
-        self._filter_tables(sources)
+        self._filter_tables(sources, _stop)
 
     def _without_descriptions(self, sources: list[Source]) -> list[Source]:
         """Return the files beside shards that may hold texts. A file that describes the data is named."""
@@ -143,7 +145,7 @@ class FilterRun:
                 not_streamed.append((source, task.place))
         for source, place in not_streamed:
             try:  # It may be JSON of another shape, or a failed download.
-                self._filter_tables([source], is_shard=True)
+                self._filter_tables([source], _stop, is_shard=True)
             except Exception as error:
                 self._record(source.name, place, _failure(source.name, error))
 
@@ -157,18 +159,31 @@ class FilterRun:
             return workers.map_long(partial(_do_task_in_worker, self._params), tasks, advance)
         return (_do_task(task, self._params, workers.map, advance) for task in tasks)
 
-    def _filter_tables(self, sources: list[Source], *, is_shard: bool = False) -> None:
+    def _filter_tables(self, sources: list[Source], on_error: OnError, *, is_shard: bool = False) -> None:
         params = self._params
         paths_on_disk = {str(source.path): source.file for source in sources}
-        with open_grids(sources, params.options, params.limits, self._progress.say) as grid_files:
+        with open_grids(sources, params.options, params.limits, self._progress.say, on_error) as grid_files:
             for grid_file in grid_files:
-                if is_shard and not isinstance(grid_file.format, Json | Parquet):
-                    raise InputError(FileMessage.NOT_A_SHARD, file=sources[0].name)
-                file = TableFile(grid_file, params)
+                try:
+                    if is_shard and not isinstance(grid_file.format, Json | Parquet):
+                        raise InputError(FileMessage.NOT_A_SHARD, file=sources[0].name)
+                    file = TableFile(grid_file, params)
+                except InputError as error:
+                    on_error(grid_file.name, error, False)
+                    continue
                 place = self._places.of(file.name, file.rejected_name, paths_on_disk.get(grid_file.name))
                 for remark in file.columns + file.remarks:
                     self._progress.say(remark)
                 self._record(file.name, place, self._table_result(file, place))
+
+    def _go_on_without(self, name: str, error: InputError, is_alone: bool) -> None:
+        """Report one file of many that could not be opened. One that holds no texts is no failure."""
+        if is_alone and not self._has_shards:
+            raise error
+        if isinstance(error, NothingToReadError):
+            self._progress.say(Message(FileMessage.SKIPPED, file=name, reason=error.message))
+        else:
+            self._record(name, self._places.of_unread(name), _failure(name, error))
 
     def _table_result(self, file: TableFile, place: Place) -> _FileResult:
         if summary := place.finished():
@@ -245,6 +260,10 @@ def _do_task(
 
 def _do_task_in_worker(params: FilterParams, model: Model, task: _ShardTask) -> _FileResult:
     return _do_task(task, params, partial(in_this_process, model), count_bytes)
+
+
+def _stop(name: str, error: InputError, is_alone: bool) -> None:
+    raise error
 
 
 def _failure(name: str, error: Exception) -> _FileResult:
