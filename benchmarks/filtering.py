@@ -72,23 +72,24 @@ def classify(path: Path, *flags: object, runs: int = 1) -> Process:
     return min(run_python(command) for _ in range(runs))
 
 
-def fasttext_seconds(model: Path, path: Path) -> float:
-    return run_python(["-m", "benchmarks.peers", model, path, path.with_name("out.jsonl")]).seconds
+def fasttext_script(model: Path, path: Path) -> Process:
+    return run_python(["-m", "benchmarks.peers", model, path, path.with_name("out.jsonl")])
 
 
-def compare(targets: Targets, name: str, run: Process, peer_seconds: float, target: float | None) -> None:
+def compare(targets: Targets, name: str, run: Process, peer: Process, target: float | None) -> None:
     measure = f"{name}: times the script's speed"
-    detail = f"{run.seconds:.1f} s against {peer_seconds:.1f} s, {run.megabytes:.0f} MB"
+    detail = f"{run.seconds:.1f} s against {peer.seconds:.1f} s, {run.megabytes:.0f} MB"
+    detail += f", {peer.cpu_seconds / run.cpu_seconds:.2f} by CPU time"
     if target:
-        targets.at_least(measure, peer_seconds / run.seconds, target, detail)
+        targets.at_least(measure, peer.seconds / run.seconds, target, detail)
     else:
-        targets.note(measure, peer_seconds / run.seconds, detail)
+        targets.note(measure, peer.seconds / run.seconds, detail)
 
 
 def crawl_speed(targets: Targets, folder: Path, fasttext_model: Path) -> None:
     path = folder / "crawl.jsonl"
     write_documents(path, crawl(), CHARACTERS)
-    peer = fasttext_seconds(fasttext_model, path)
+    peer = fasttext_script(fasttext_model, path)
     whole = classify(path, "--bare", runs=2)
     passages = classify(path, "--bare", "--passages")
     long_passages = classify(path, "--bare", "--passages", 50)
@@ -118,7 +119,7 @@ def crawl_speed(targets: Targets, folder: Path, fasttext_model: Path) -> None:
 def half_and_half_speed(targets: Targets, folder: Path, fasttext_model: Path) -> None:
     path = folder / "half.jsonl"
     write_documents(path, half_and_half(), CHARACTERS)
-    peer = fasttext_seconds(fasttext_model, path)
+    peer = fasttext_script(fasttext_model, path)
     compare(targets, "Half and half, --bare", classify(path, "--bare"), peer, 2.5)
 
 
@@ -179,12 +180,12 @@ def main() -> None:
     targets = Targets()
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        precision(targets, folder)
-        screen_changes(targets)
         fasttext_model = folder / "fasttext.bin"
         peers.train_fasttext(data.wenyan_train()).save_model(str(fasttext_model))
         crawl_speed(targets, folder, fasttext_model)
         half_and_half_speed(targets, folder, fasttext_model)
+        precision(targets, folder)
+    screen_changes(targets)
     targets.exit()
 
 

@@ -36,21 +36,25 @@ def percent(flags: ArrayLike) -> float:
 class Process(NamedTuple):
     seconds: float
     megabytes: float
+    cpu_seconds: float  # Unlike `seconds`, it leaves out the wait for a busy machine.
 
 
 def run_python(arguments: Sequence[object]) -> Process:
-    """Run Python to its end, and return the process's time and peak resident memory."""
+    """Run Python to its end, and return the process's times and peak resident memory."""
     start = time.perf_counter()
     peak = 0
+    cpu_seconds = 0.0
     command = [sys.executable, *map(str, arguments)]
     process = psutil.Popen(command, cwd=ROOT, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
     while process.poll() is None:
         with suppress(psutil.Error):
             peak = max(peak, process.memory_info().rss)
+            used = process.cpu_times()
+            cpu_seconds = used.user + used.system
         time.sleep(0.005)
     if process.returncode:
         raise subprocess.CalledProcessError(process.returncode, command)
-    return Process(time.perf_counter() - start, peak / 1e6)
+    return Process(time.perf_counter() - start, peak / 1e6, cpu_seconds)
 
 
 @contextmanager
