@@ -1,5 +1,6 @@
 """Array types, and the few array operations that several modules share."""
 
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -41,7 +42,7 @@ def true_runs(flags: Flags) -> Spans:
 
 
 def as_spans(pairs: list[tuple[int, int]]) -> Spans:
-    starts, ends = np.array(pairs, np.int64).reshape(-1, 2).T
+    starts, ends = np.fromiter(chain.from_iterable(pairs), np.int64).reshape(-1, 2).T
     return Spans(starts, ends)
 
 

@@ -25,6 +25,7 @@ from classifier.structure.wrapping import Unwrapped
 
 Unit = Literal["sentence", "clause"]
 
+LONG_TEXT = 200  # characters, from which one verdict hides too much
 MAX_CELLS = 2**22  # pieces × classes
 _SWITCH_AT_A_QUOTATION = 0.05
 

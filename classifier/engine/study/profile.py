@@ -27,7 +27,6 @@ from classifier.engine.text.normalise import character_tables, code_points
 # The first is the definition. The others show how far the choice moves a share.
 UNITS = "sentences", "sentences_alone", "clauses", "clauses_alone"
 _SENTENCES, _SENTENCES_ALONE, _CLAUSES, _CLAUSES_ALONE = range(len(UNITS))
-LONG_TEXT = 200  # characters, from which one verdict hides too much
 _BLOCK = 10  # sentences that are taken as one draw, since neighbours are alike
 _MIN_BLOCKS = 5
 _MIN_SPEECH = 0.002  # of a work's characters. Below it, the text has no quotation marks to go by.

@@ -6,8 +6,8 @@ from django.shortcuts import render
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_http_methods, require_POST
 
-from classifier.engine.documents.pieces import TooManyPiecesError
-from classifier.engine.study.profile import LONG_TEXT, largest_shares, shares_of
+from classifier.engine.documents.pieces import LONG_TEXT, TooManyPiecesError
+from classifier.engine.study.profile import largest_shares, shares_of
 from classifier.forms.classify.classify import ClassifyForm
 from classifier.presenters.classify.degree import degree_panel
 from classifier.presenters.classify.evidence import Evidence

@@ -3,9 +3,9 @@
 from contextlib import suppress
 
 from classifier.common.chunking import chunks
-from classifier.engine.documents.pieces import MAX_CELLS, TooManyPiecesError
+from classifier.engine.documents.pieces import LONG_TEXT, MAX_CELLS, TooManyPiecesError
 from classifier.engine.scoring.model import Model
-from classifier.engine.study.profile import LONG_TEXT, Shares, largest_shares, shares_of
+from classifier.engine.study.profile import Shares, largest_shares, shares_of
 from classifier.workflows.annotating.annotations import AnnotationColumns, AnnotationParams
 from classifier.workflows.degree_scale import degree_scale
 

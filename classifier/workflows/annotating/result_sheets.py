@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from operator import attrgetter
 from typing import Any, NamedTuple
 
-from classifier.engine.study.profile import LONG_TEXT
+from classifier.engine.documents.pieces import LONG_TEXT
 from classifier.formats.base import Cells, Line, Sheet
 from classifier.formats.grids import Grid
 from classifier.formats.tables.cells import cell_text
