@@ -26,7 +26,7 @@ _SURE = 0.9
 
 _MODERN_SEGMENT = -4
 SHARE_MARGIN = 2  # The share that is asked for is divided by this.
-SHARE_WINDOW = 30  # characters
+SHARE_WINDOW = 50  # characters
 FEWEST_IN_A_SHARE = 60  # One misjudged sentence could make up a share of fewer characters.
 
 _CUT_MARKS = f'。｡︒﹒！？!?︕︖﹗﹖.．“”‘’「」『』﹁﹂﹃﹄"\n\r\v\f\x85\u2028\u2029{TITLE_END}'
