@@ -1,5 +1,7 @@
 """The errors that users are told about."""
 
+from typing import Any
+
 from classifier.common.messages import Message, ModelMessage, SiteMessage, Template
 
 
@@ -9,6 +11,16 @@ class InputError(ValueError):
     def __init__(self, template: Template, /, **values: object) -> None:
         self.message = Message(template, **values)
         super().__init__(str(self.message))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Let it travel from a worker process. Python would call the class again, with the English text."""
+        return _rebuilt, (type(self), self.message)
+
+
+def _rebuilt(kind: type[InputError], message: Message) -> InputError:
+    error = kind.__new__(kind)
+    InputError.__init__(error, message.template, **message.values)
+    return error
 
 
 class ConflictError(InputError):

@@ -3,6 +3,7 @@
 import io
 import json
 from decimal import Decimal
+from multiprocessing.reduction import ForkingPickler
 
 import pyarrow as pa
 import pytest
@@ -12,9 +13,11 @@ from pyarrow import parquet
 from classifier.common.errors import InputError
 from classifier.formats import path_sources
 from classifier.formats.files.compression import zstd
+from classifier.formats.shards import json_lines
 from classifier.formats.shards.json_lines import LineBlock
 from classifier.formats.shards.parquet import batch_blocks
 from classifier.formats.shards.parquet_writer import parquet_writer
+from classifier.formats.shards.reading import ShardReader
 from classifier.formats.shards.writing import rows_writer
 from classifier.formats.types.objects.paths import cut_paragraphs
 from tests.formats.helpers import Reading, read_file
@@ -250,3 +253,23 @@ def test_a_passage_may_cross_paragraphs_and_lists():
     chapters = [{"p": ["甲乙", None, "丙丁"]}, {"p": ["戊"]}, {}, {"p": ["己庚辛"]}]
     cut = cut_paragraphs(chapters, ("p",), [(1, 4), (8, 9), (10, 11)])
     assert cut == [{"p": ["乙", "丙"]}, {"p": ["己\n辛"]}]
+
+
+def test_blocks_reach_another_process_by_their_place_in_the_file(tmp_path, monkeypatch):
+    monkeypatch.setattr(json_lines, "BLOCK_BYTES", 4_000)
+    monkeypatch.setattr(json_lines, "MAX_LINE_BYTES", 9_000)
+    texts = [f"{CLASSICAL}{number}" for number in range(900)]
+    lines = [json.dumps({"text": text}, ensure_ascii=False) for text in texts]
+    lines.insert(700, json.dumps({"text": "too long" * 3_000}))
+    path = tmp_path / "rows.jsonl"
+    path.write_text("\r\n".join(lines), "utf-8-sig", newline="")
+    with path.open("rb") as stream:
+        sent = [ForkingPickler.dumps(block) for block in ShardReader(path.name, stream, path).blocks()]
+    assert len(sent[1]) < 1_000
+    parsed = [ForkingPickler.loads(block).parsed([("text",)]) for block in sent]
+    assert [text for rows in parsed for text in rows.values(("text",))] == texts
+    assert [line.number for rows in parsed for line in rows.bad_lines] == [701]
+
+    path.write_bytes(b"")
+    with pytest.raises(InputError, match="damaged or incomplete"):
+        ForkingPickler.loads(sent[1]).parsed([("text",)])

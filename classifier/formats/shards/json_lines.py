@@ -6,10 +6,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from operator import attrgetter
+from pathlib import Path
 from typing import Any, BinaryIO
 
 import msgspec
 
+from classifier.formats import problems
 from classifier.formats.shards.blocks import BLOCK_BYTES, Added, BadLine, Block, Replacement, Rows
 from classifier.formats.types.objects.paths import Keys, Passages, cut_paragraphs, value_at
 
@@ -27,9 +29,40 @@ class LineBlock(Block):
         return _Lines(self, tuple(dict.fromkeys(keys[0] for keys in fields)))
 
 
-def line_blocks(stream: BinaryIO) -> Iterator[LineBlock]:
-    """Yield blocks of whole lines. A line that is too long is cut short, which makes it a bad line."""
+@dataclass(frozen=True)
+class _BlockOnDisk(LineBlock):
+    """Lines that stand just so in a file. Another process reads them there, which is quicker than a pipe."""
+
+    path: Path
+    offset: int
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _BlockPlace, (self.path, self.offset, len(self.data), self.first_line)
+
+
+@dataclass(frozen=True)
+class _BlockPlace(Block):
+    path: Path
+    offset: int
+    size: int
+    first_line: int
+
+    def parsed(self, fields: Sequence[Keys]) -> Rows:
+        with problems.explaining_failures(self.path.name), self.path.open("rb") as file:
+            file.seek(self.offset)
+            data = file.read(self.size)
+        if len(data) != self.size:
+            raise problems.damaged(self.path.name)
+        return LineBlock(data, self.first_line).parsed(fields)
+
+
+def line_blocks(stream: BinaryIO, path: Path | None = None) -> Iterator[LineBlock]:
+    """Yield blocks of whole lines. A line that is too long is cut short, which makes it a bad line.
+
+    `path` is the file whose very bytes the stream gives, if there is one.
+    """
     first_line = 1
+    offset = 0
     while data := stream.read(BLOCK_BYTES):
         rest_of_line = stream.readline(MAX_LINE_BYTES)
         data += rest_of_line
@@ -37,8 +70,13 @@ def line_blocks(stream: BinaryIO) -> Iterator[LineBlock]:
             line_start = data.rfind(b"\n") + 1
             data = data[: line_start + _SHOWN_BYTES] + b"...\n"
             _skip_line(stream)
-        yield LineBlock(data.removeprefix(codecs.BOM_UTF8), first_line)
+            path = None  # The offsets no longer hold.
+        if path and not data.startswith(codecs.BOM_UTF8):
+            yield _BlockOnDisk(data, first_line, path, offset)
+        else:
+            yield LineBlock(data.removeprefix(codecs.BOM_UTF8), first_line)
         first_line += data.count(b"\n")
+        offset += len(data)
 
 
 def _skip_line(stream: BinaryIO) -> None:

@@ -4,6 +4,7 @@ import codecs
 import io
 from collections.abc import Iterator
 from contextlib import suppress
+from pathlib import Path
 from typing import Any, BinaryIO, cast
 
 from classifier.formats import problems
@@ -35,8 +36,10 @@ class Rewound(io.RawIOBase):
 
 
 class ShardReader:
-    def __init__(self, name: str, stream: BinaryIO) -> None:
+    def __init__(self, name: str, stream: BinaryIO, path: Path | None = None) -> None:
+        """`path` is where other processes can open the same file."""
         self.name = name
+        self._path = path
         self.raw = Rewound(stream)
         self.is_parquet = self.raw.head[:4] == b"PAR1" and stream.seekable()
 
@@ -88,7 +91,9 @@ class ShardReader:
             yield from batch_blocks(self.raw.stream, self.name)
             return
         try:
-            yield from line_blocks(self._unpacked(cast(BinaryIO, io.BufferedReader(self.raw, 2**16))))
+            stored = cast(BinaryIO, io.BufferedReader(self.raw, 2**16))
+            unpacked = self._unpacked(stored)
+            yield from line_blocks(unpacked, self._path if unpacked is stored else None)
         except DAMAGE as error:
             if getattr(error, "errno", None):  # the disk's fault, and not the file's
                 raise

@@ -104,7 +104,9 @@ class FilterRun:
         name = sources[0].name if sources else STANDARD_INPUT
         with open_input(str(given)) as stream:
             self._progress.start(None if is_pipe else given.stat().st_size, "B")
-            shard = ShardReader(name, stream)
+            # A name such as /dev/stdin means another file in another process.
+            is_shared = not is_pipe and is_shard_name(given)
+            shard = ShardReader(name, stream, given if is_shared else None)
             if is_shard_name(given) or (shard.raw.head and given.suffix.lower() not in (".csv", ".tsv")):
                 place = self._places.of(name, name, None)
                 result = _filter_shard(shard, place, self._params, self._workers.map, self._progress.advance)
@@ -253,7 +255,8 @@ def _do_task(
     """Filter one shard of many. Whatever goes wrong is returned, so that it does not stop the others."""
     try:
         with task.path.open("rb") as stream:
-            return _filter_shard(ShardReader(task.name, stream), task.place, params, map_blocks, on_bytes)
+            shard = ShardReader(task.name, stream, task.path)
+            return _filter_shard(shard, task.place, params, map_blocks, on_bytes)
     except Exception as error:
         return _failure(task.name, error)
 
