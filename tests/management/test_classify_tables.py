@@ -58,8 +58,13 @@ def test_a_workbook_keeps_its_types_and_its_other_sheets(classify):
         {"Notes": [["=x"]], "Data": [["day", "text", "n"], [date(2020, 1, 2), CLASSICAL, 1.5]]}, book
     )
     found = CalamineWorkbook.from_path(classify("a.xlsx", book.getvalue()))
-    assert found.get_sheet_by_name("Notes").to_python() == [["=x"]]
-    assert found.get_sheet_by_name("Data").to_python()[1][:4] == [date(2020, 1, 2), CLASSICAL, 1.5, "文言"]
+    assert found.get_sheet_by_name("Notes", load_merged_cells=False).to_python() == [["=x"]]
+    assert found.get_sheet_by_name("Data", load_merged_cells=False).to_python()[1][:4] == [
+        date(2020, 1, 2),
+        CLASSICAL,
+        1.5,
+        "文言",
+    ]
 
 
 def test_json_rows_keep_their_values_and_a_second_run_keeps_the_first(classify):
@@ -145,7 +150,10 @@ def test_fasttext_labels_are_not_scored_and_a_filter_keeps_them(classify):
 def test_a_long_id_and_a_long_sheet_name_survive_in_a_workbook(classify):
     name = "顾客留言" * 10
     out = classify(f"{name}.jsonl", json.dumps({"id": 1234567890123456789, "text": CLASSICAL}), out="a.xlsx")
-    assert CalamineWorkbook.from_path(out).get_sheet_by_index(0).to_python()[1][0] == "1234567890123456789"
+    assert (
+        CalamineWorkbook.from_path(out).get_sheet_by_index(0, load_merged_cells=False).to_python()[1][0]
+        == "1234567890123456789"
+    )
 
 
 def test_sheet_names_that_excel_refuses_are_shortened_and_kept_apart():

@@ -31,7 +31,9 @@ def rows_in(path):
         return parquet.read_table(path).to_pylist()
     if path.suffix == ".csv":
         return list(csv.DictReader(path.read_text("utf-8-sig").splitlines()))
-    header, *rows = CalamineWorkbook.from_path(path).get_sheet_by_index(0).to_python()
+    header, *rows = (
+        CalamineWorkbook.from_path(path).get_sheet_by_index(0, load_merged_cells=False).to_python()
+    )
     return [dict(zip(header, row, strict=True)) for row in rows]
 
 

@@ -46,7 +46,9 @@ def expected():
 
 def test_a_workbook_gets_numbers_after_the_shares_in_words(classify):
     out = classify([CLASSICAL, LONG], "a.csv", "b.xlsx", "--shares")
-    header, short, long = CalamineWorkbook.from_path(out).get_sheet_by_index(0).to_python()
+    header, short, long = (
+        CalamineWorkbook.from_path(out).get_sheet_by_index(0, load_merged_cells=False).to_python()
+    )
     assert header[-4:] == ["wenbai_shares", *NUMBERS]
     assert short[-4:] == [""] * 4
     assert long[-3:] == expected()

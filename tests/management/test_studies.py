@@ -45,7 +45,11 @@ def test_profile_of_a_table_by_a_column(lines, tmp_path):
     figures = [(line["group"], line["documents"], line["shares"]["文言"]) for line in found]
     assert figures == [("1917", 2, 1), ("1920", 1, 0), ("", 1, 0)]
     assert found[0]["degree_interval"][0] <= found[0]["degree"] <= found[0]["degree_interval"][1]
-    documents = CalamineWorkbook.from_path(tmp_path / "a.xlsx").get_sheet_by_name("All documents").to_python()
+    documents = (
+        CalamineWorkbook.from_path(tmp_path / "a.xlsx")
+        .get_sheet_by_name("All documents", load_merged_cells=False)
+        .to_python()
+    )
     assert {"年份", "来源", "label"} < set(documents[0])
     assert (
         json.loads(lines("profile", table, "--by", "来源", "--by", "label", "--json")[0])["group"]

@@ -76,7 +76,10 @@ def orders(count):
 
 def sheets_of(team, address):
     book = CalamineWorkbook.from_filelike(io.BytesIO(team.client().get(f"{address}download/").getvalue()))
-    return {name: len(book.get_sheet_by_name(name).to_python()) - 1 for name in book.sheet_names}
+    return {
+        name: len(book.get_sheet_by_name(name, load_merged_cells=False).to_python()) - 1
+        for name in book.sheet_names
+    }
 
 
 def test_every_sheet_with_the_column_is_judged_and_the_others_are_named(worker, team):

@@ -128,7 +128,12 @@ def _open_workbook(file: InputFile) -> _Contents:
                 for about in book.sheets_metadata
                 if about.typ == SheetTypeEnum.WorkSheet
             }
-            visible = (book.get_sheet_by_name(name) for name, shown in is_shown.items() if shown)
+            merges = kind != "ods"  # calamine cannot read those of an ODS file.
+            visible = (
+                book.get_sheet_by_name(name, load_merged_cells=merges)
+                for name, shown in is_shown.items()
+                if shown
+            )
             sheets = [sheet for sheet in visible if sheet.start]
     except PasswordError as error:
         raise problems.locked(file.name) from error

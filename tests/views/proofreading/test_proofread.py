@@ -87,10 +87,20 @@ def test_the_teacher_s_marks_reach_the_table_and_everything_that_is_handed_back(
         ("。", ["=2+2"]),
     ]
     book = CalamineWorkbook.from_filelike(io.BytesIO(files["class.xlsx"]))
-    assert book.get_sheet_by_index(0).to_python()[3] == ["丙", 16.7, 0, 8.3, 8.3, 0, 2, 12, "=2+2"]
-    marks = [row[:7] for row in book.get_sheet_by_name("Marks").to_python()]
+    assert book.get_sheet_by_index(0, load_merged_cells=False).to_python()[3] == [
+        "丙",
+        16.7,
+        0,
+        8.3,
+        8.3,
+        0,
+        2,
+        12,
+        "=2+2",
+    ]
+    marks = [row[:7] for row in book.get_sheet_by_name("Marks", load_merged_cells=False).to_python()]
     assert ["丙", "是日天朗", "", "=1+1", "<i>甲</i>", "白话 pattern", "Teacher"] in marks
-    assert "丁.docx" in book.get_sheet_by_name("Worth checking").to_python()[0][0]
+    assert "丁.docx" in book.get_sheet_by_name("Worth checking", load_merged_cells=False).to_python()[0][0]
     printed = soup(again(client, page, "/proofread/download/print/")).select("article")[2]
     assert texts(printed, ".composition") == ["是日天朗1气清2，余3与友人登山。"]
     assert (texts(printed, "b"), texts(printed, "em")) == (

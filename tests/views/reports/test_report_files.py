@@ -37,10 +37,12 @@ def test_the_json_file_has_the_figures_and_every_row(download):
 
 def test_the_workbook_keeps_numbers_as_numbers_and_texts_as_texts(download):
     book = CalamineWorkbook.from_filelike(io.BytesIO(download("download/xlsx/")))
-    assert book.get_sheet_by_name("Each class").to_python()[1] == pytest.approx(
+    assert book.get_sheet_by_name("Each class", load_merged_cells=False).to_python()[1] == pytest.approx(
         ["文言", 4, 3, 1, 0, 1, 0.75, 6 / 7]
     )
-    assert HOSTILE in [line[4] for line in book.get_sheet_by_name("All rows").to_python()]
+    assert HOSTILE in [
+        line[4] for line in book.get_sheet_by_name("All rows", load_merged_cells=False).to_python()
+    ]
 
 
 def test_a_chart_is_a_file_of_its_own(download):

@@ -10,6 +10,7 @@ from classifier.common.errors import InputError
 from classifier.engine.study.style import Style, WorkStyle
 from classifier.formats import ReadOptions, pasted_source
 from classifier.models import Job
+from classifier.presenters.study.chapter_numbers import ChapterNumbers
 from classifier.presenters.study.style_splits import split_findings
 from classifier.services.corpora import corpora, labels
 from classifier.services.imports import imports
@@ -169,7 +170,11 @@ def test_a_deleted_control_is_noticed_on_the_page_and_in_the_workbook(team, book
     corpora.delete_corpus(control, user=team.owner)
     assert "have changed since" in page_of(team, study.get_absolute_url()).text
     file = team.client().get(study.get_absolute_url(), {"download": "splits.xlsx"}).getvalue()
-    method = CalamineWorkbook.from_filelike(io.BytesIO(file)).get_sheet_by_name("Method").to_python()
+    method = (
+        CalamineWorkbook.from_filelike(io.BytesIO(file))
+        .get_sheet_by_name("Method", load_merged_cells=False)
+        .to_python()
+    )
     assert any("have changed since" in line[0] for line in method)
 
 
@@ -179,7 +184,7 @@ def test_a_control_under_its_own_chance_level_is_not_cited():
             WorkStyle(name, [], [], 5, strength, chance, [], is_control=name != "甲")
             for name, strength, chance in [("甲", 4, 2), *controls]
         ]
-        return split_findings(Style(5, [], [], [], [], [], [], works))[0]
+        return split_findings(Style(5, [], [], [], [], [], [], works), ChapterNumbers([]))[0]
 
     assert "乙" not in finding(("乙", 3.9, 4.5))
     assert "But 丙 reaches 3.5" in finding(("乙", 3.9, 4.5), ("丙", 3.5, 2))

@@ -58,7 +58,9 @@ def test_every_table_and_chart_downloads(team, corpus, kind, params):
         if address.endswith("svg"):
             assert ElementTree.fromstring(content).tag.endswith("svg")
         elif address.endswith("xlsx"):
-            method = CalamineWorkbook.from_filelike(io.BytesIO(content)).get_sheet_by_name("Method")
+            method = CalamineWorkbook.from_filelike(io.BytesIO(content)).get_sheet_by_name(
+                "Method", load_merged_cells=False
+            )
             assert method.to_python()[0] == texts(page, "#method")
         else:
             assert len(content.splitlines()) > 1
