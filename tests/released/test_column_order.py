@@ -22,7 +22,7 @@ EXPECTED = json.loads((FOLDER / "expected.json").read_text("utf-8"))
 
 def test_its_file_opens_with_the_weights_that_were_trained():
     with zipfile.ZipFile(FOLDER / "few-labels.wenbai") as archive:
-        assert np.isfortran(np.load(io.BytesIO(archive.read("weights.npy"))))
+        assert np.load(io.BytesIO(archive.read("weights.npy"))).flags.fnc
     model = model_file.loads((FOLDER / "few-labels.wenbai").read_bytes())
     assert sha256(model.weights.stored.tobytes()).hexdigest() == EXPECTED["weights_sha256"]
 
