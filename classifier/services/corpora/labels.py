@@ -35,12 +35,6 @@ def present(corpus: Corpus, label_id: int | None) -> Label | None:
     return label.replaced_by or label
 
 
-def find(corpus: Corpus, name: str) -> Label | None:
-    """Return the label that has this name, or had it last."""
-    label = corpus.labels.exclude(name="").select_related("replaced_by").filter(name=name).first()
-    return label and (label.replaced_by or label)
-
-
 def former_names(corpus: Corpus) -> dict[str, str]:
     """Return each former name, with the name that its label has now."""
     replaced = corpus.labels.exclude(replaced_by=None).exclude(name="")
@@ -100,12 +94,12 @@ def named(corpus: Corpus, name: str, *, is_new: bool = False) -> Label | None:
     corpus.lock()
     if is_new:
         _release(corpus, name)
-    return find(corpus, name) or corpus.labels.create(name=name)
+    return all_named(corpus, [name])[name]
 
 
 @transaction.atomic
 def all_named(corpus: Corpus, names: Iterable[str]) -> dict[str, Label]:
-    """Return the label for each of the names that is not empty, as `named` does."""
+    """Return the label that has or had each name that is not empty, and make those that are missing."""
     corpus.lock()
     wanted = dict.fromkeys(names)
     known = set(corpus.labels.values_list("name", flat=True))
