@@ -142,9 +142,15 @@ def precision(targets: Targets, folder: Path) -> None:
         for model in (built_in.DEFAULT, built_in.REGISTERS):
             kept = kept_labels(rows, folder, "--model", model)
             right, early = kept.count("文言"), kept.count("近代白话")
-            detail = f"{100 * right / (len(kept) - early):.2f} without 近代白话"
+            without_early = 100 * right / (len(kept) - early)
+            detail = f"{without_early:.2f} without 近代白话"
             targets.note(f"{name}, {model}: precision, %", 100 * right / len(kept), detail)
-            targets.note(f"{name}, {model}: recall, %", 100 * right / len(data.texts_of(rows, "文言")))
+            recall = 100 * right / len(data.texts_of(rows, "文言"))
+            if rows is sentences and model == built_in.DEFAULT:
+                targets.at_least(f"{name}, {model}: precision without 近代白话, %", without_early, 99)
+                targets.at_least(f"{name}, {model}: recall, %", recall, 88)
+            else:
+                targets.note(f"{name}, {model}: recall, %", recall)
 
 
 def novel_texts() -> Iterator[str]:
