@@ -138,7 +138,8 @@ def _store_hidden(
                 new.append((record._replace(source=new_names[record.source]), cells))
             else:
                 new.append((record, cells))
-        if unknown := {record.label for record, _ in new} - label_ids.keys():
+        names = dict.fromkeys(record.label for record, _ in new)  # in order, so that ids do not vary by run
+        if unknown := [name for name in names if name not in label_ids]:
             label_ids |= {name: label.pk for name, label in labels.all_named(import_.corpus, unknown).items()}
         has_marks = bool(log.model_labelled or log.picked)
         columns, values = _row_values(import_, new, label_ids, params, has_marks=has_marks)

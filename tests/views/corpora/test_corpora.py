@@ -117,7 +117,7 @@ def test_the_second_of_two_edits_sees_the_first_before_replacing_it(team, corpus
 
 
 def test_a_bulk_change_and_an_edit_do_not_overwrite_each_other(team, corpus):
-    first, second = corpus.rows[:2]
+    first, second = corpus.rows.order_by("pk")[:2]
     bulk(team.client("owner"), corpus, ticked=[first], action="relabel", new_label="甲")
     assert "Someone else changed" in edit(team.client(), first, text="改").text
     assert (
