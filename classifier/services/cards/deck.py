@@ -55,6 +55,15 @@ class CorpusDeck(Deck):
         super().__init__(cards)
         self.corpus = corpus
 
+    def apply(self, answer: Answer, version: int) -> None:
+        # The label may have been merged into another before the lock was taken.
+        answer.label = labels.present(self.corpus, answer.label_id)
+        self.apply_to_row(answer, version)
+
+    @abstractmethod
+    def apply_to_row(self, answer: Answer, version: int) -> None:
+        """Check an answer whose label is the present one, and change its row."""
+
     def classes(self) -> list[Label]:
         """Return the labels that its cards offer, each with its key."""
         return keys.classes_of(self.corpus)

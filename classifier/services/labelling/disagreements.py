@@ -8,7 +8,6 @@ from django.db.models import Count, Exists, OuterRef, Q, QuerySet
 from classifier.models import Answer, Card, Decision, Labelling
 from classifier.services.cards import row_labels
 from classifier.services.cards.deck import CorpusDeck, has_row
-from classifier.services.corpora import labels
 from classifier.services.labelling import classes, drawing
 
 
@@ -26,9 +25,8 @@ class DisagreementDeck(CorpusDeck):
         differing = answers.values("card").annotate(labels=Count("label", distinct=True)).filter(labels=2)
         return Q(has_row(label=OuterRef("label")), Exists(differing))
 
-    def apply(self, answer: Answer, version: int) -> None:
+    def apply_to_row(self, answer: Answer, version: int) -> None:
         row = row_labels.row_as_seen(self.corpus, answer, version)
-        answer.label = labels.present(self.corpus, answer.label_id)
         assert answer.label
         row_labels.label_row(self.corpus, row, answer)
         classes.add_class(self.labelling, answer.label)

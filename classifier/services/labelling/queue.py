@@ -11,7 +11,7 @@ from classifier.models import Answer, Card, Decision, Labelling, Row
 from classifier.services.cards import row_labels
 from classifier.services.cards.deck import CorpusDeck, has_row
 from classifier.services.cards.tallies import record_tally
-from classifier.services.corpora import labels, rows
+from classifier.services.corpora import rows
 from classifier.services.corpora.corpora import UNLABELLED
 from classifier.services.labelling import classes, disagreements, drawing, learning
 
@@ -71,9 +71,8 @@ class QueueDeck(CorpusDeck):
             drawing.draw(self.labelling, drawing.unlabelled_ids(self.corpus.rows))
         return random.first() or least_sure.first()
 
-    def apply(self, answer: Answer, version: int) -> None:
+    def apply_to_row(self, answer: Answer, version: int) -> None:
         row = row_labels.row_as_seen(self.corpus, answer, version)
-        answer.label = labels.present(self.corpus, answer.label_id)
         assert answer.label
         if answer.card.answer_count == 0:
             row_labels.label_row(self.corpus, row, answer, picked=answer.card.way != Way.RANDOM)

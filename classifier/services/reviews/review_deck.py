@@ -12,7 +12,7 @@ from classifier.models import Answer, Card, ConfirmedRow, Decision, Label, Revie
 from classifier.services.cards import dealing, keys, row_labels
 from classifier.services.cards.deck import CorpusDeck, has_row
 from classifier.services.cards.tallies import record_tally
-from classifier.services.corpora import labels, rows
+from classifier.services.corpora import rows
 
 
 @dataclass(frozen=True)
@@ -62,10 +62,9 @@ class ReviewDeck(CorpusDeck):
         pairs = self.cards.order_by().values_list("suggestion", "runner_up").distinct()
         return {label_id for pair in pairs for label_id in pair if label_id}
 
-    def apply(self, answer: Answer, version: int) -> None:
+    def apply_to_row(self, answer: Answer, version: int) -> None:
         card = answer.card
         row = self.corpus.rows.filter(pk=card.row_id)
-        answer.label = labels.present(self.corpus, answer.label_id)
         if answer.decision == Decision.LABELLED and answer.label_id == card.label_id:
             answer.decision = Decision.KEPT
             answer.label = None
