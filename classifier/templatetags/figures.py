@@ -54,7 +54,7 @@ def in_concordance(context: Context, text: str, kind: str = "") -> str:
     """Return a keyword, as a link to its concordance if the page or its model is a project's."""
     project = context.get("project") or getattr(context.get("chosen"), "project", None)
     word = _SPACE_BESIDE_NON_ASCII.sub("", text.replace(BOUNDARY_SIGN, " ").strip())
-    if not project or context.get("is_file") or not word:
+    if not project or context.get("is_file") or not word or kind == FeatureKind.SEED_WORD:
         return text
     address = concordance_address(project.pk)(word)
     if kind == FeatureKind.PATTERN:

@@ -15,7 +15,7 @@ from classifier.engine.scoring.vocabulary import Vocabulary
 from classifier.engine.text import ngrams
 from classifier.engine.text.batch import Batch
 from classifier.engine.text.feature_config import FeatureConfig
-from classifier.engine.text.features import FeatureKind, Occurrences, extract_ngrams, extract_terms, prepared
+from classifier.engine.text.features import Occurrences, extract_ngrams, extract_terms, prepared
 
 # Larger than a scoring batch: the more repeats one sort removes, the less is left to merge.
 _SORT_CHARACTERS = 1_000_000
@@ -47,13 +47,13 @@ class Counts:
         return self.select(frequent(self.vocabulary, self.feature_totals, minimum))
 
     def strongest(self, number: int) -> "Counts":
-        """Return the counts of the features with the highest χ² against the class, and of listed keywords."""
+        """Return the counts of the features with the highest χ² against the class, and of listed words."""
         shares = self.class_totals / max(self.class_totals.sum(), 1)
         inverse_shares = np.divide(1, shares, out=np.zeros_like(shares), where=shares > 0)
         # χ² = Σ observed² / expected − total, where a class expects its share of the feature's total.
         squares = self.table.astype(float).power(2) @ inverse_shares
         chi_squared = squares / np.maximum(self.feature_totals, 1) - self.feature_totals
-        keep = self.vocabulary.of_kind(FeatureKind.KEYWORD)
+        keep = self.vocabulary.listed()
         keep[np.argsort(-chi_squared, kind="stable")[:number]] = True
         return self.select(keep)
 
@@ -90,10 +90,10 @@ class CountsSubset(Counts):
 
 
 def frequent(vocabulary: Vocabulary, totals: Integers, minimum: int) -> Flags:
-    """Say which features were seen this often. A listed keyword needs only to have been seen."""
+    """Say which features were seen this often. A listed word needs only to have been seen."""
     keep = totals >= minimum
     if minimum > 1:
-        keep |= vocabulary.of_kind(FeatureKind.KEYWORD) & (totals > 0)
+        keep |= vocabulary.listed() & (totals > 0)
     return keep
 
 

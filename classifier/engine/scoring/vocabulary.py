@@ -107,6 +107,10 @@ class Vocabulary:
     def of_kind(self, kind: FeatureKind) -> Flags:
         return self._kind_codes == ord(kind)
 
+    def listed(self) -> Flags:
+        """Say which features a user listed, as keywords or seed words. None is dropped for being rare."""
+        return self.of_kind(FeatureKind.KEYWORD) | self.of_kind(FeatureKind.SEED_WORD)
+
     @cached_property
     def kinds(self) -> list[FeatureKind]:
         return [kind for kind in FeatureKind if self.of_kind(kind).any()]

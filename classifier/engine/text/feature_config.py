@@ -1,5 +1,6 @@
 """Which kinds of feature to take from a text."""
 
+from collections.abc import Iterable, Sequence
 from typing import Annotated, Literal
 
 from msgspec import Meta
@@ -12,6 +13,8 @@ from classifier.engine.text.patterns import MAX_PATTERNS, compiled
 NgramOrder = Annotated[int, Meta(ge=1, le=3)]
 Multiplier = Annotated[float, Meta(gt=0, le=100)]
 JiebaMode = Literal["precise", "full", "search"]
+# Pairs of a label and a word that suggests it.
+SeedWords = tuple[tuple[str, str], ...]
 
 
 class FeatureConfig(Frozen, frozen=True):
@@ -36,6 +39,12 @@ class FeatureConfig(Frozen, frozen=True):
     first_sentence_weight: Multiplier = 1.0
     # Reads through spacing, invisible characters and readings between Han characters. See layout.py.
     ignore_layout: bool = False
+    # A copy of a word list too. All the words of one label make one feature.
+    seed_words: SeedWords = ()
+
+    @property
+    def seed_labels(self) -> list[str]:
+        return sorted({label for label, _ in self.seed_words})
 
     @property
     def has_words(self) -> bool:
@@ -46,9 +55,14 @@ class FeatureConfig(Frozen, frozen=True):
         return self.title_weight != 1 or self.first_sentence_weight != 1
 
     def __post_init__(self) -> None:
-        if not (self.character_orders or self.has_words or self.keywords or self.patterns):
+        if not (self.character_orders or self.has_words or self.keywords or self.patterns or self.seed_words):
             raise InputError(TrainingMessage.NO_KIND_OF_FEATURE)
         if self.word_order > 1 and (not self.has_words or self.jieba in ("full", "search")):
             raise InputError(TrainingMessage.OVERLAPPING_WORDS)
         for pattern in self.patterns:
             compiled(pattern)  # This raises InputError if the pattern cannot be used.
+
+
+def as_seed_words(pairs: Iterable[Sequence[str]]) -> SeedWords:
+    """Return the (label, word) pairs sorted and distinct, as a recipe holds them."""
+    return tuple(sorted({(label, word) for label, word in pairs}))

@@ -13,7 +13,7 @@ from classifier.engine.text.batch import BATCH_CHARACTERS, Batch, batches
 from classifier.engine.text.feature_config import FeatureConfig
 from classifier.engine.text.ngrams import BOUNDARY_SIGN
 from classifier.engine.text.normalise import Kind
-from classifier.engine.text.word_lists import keyword_spans, without_stopwords
+from classifier.engine.text.word_lists import keyword_spans, seed_word_spans, without_stopwords
 from classifier.engine.text.words import alphabetic_spans, jieba_spans
 
 
@@ -29,6 +29,7 @@ class FeatureKind(StrEnum):
     WORD_NGRAM = "n"
     MARK = "p"
     PATTERN = "r"
+    SEED_WORD = "s"  # Its text is a label, and it stands for any seed word of that label.
 
 
 class Occurrences(NamedTuple):
@@ -75,10 +76,11 @@ def prepared(
         gram_kinds |= {Kind.LETTER, Kind.DIGIT}
     if features.punctuation:
         gram_kinds.add(Kind.PUNCTUATION)
+    listed_words = (*features.keywords, *(word for _, word in features.seed_words))
     for whole in batches(texts, characters, frozenset(gram_kinds)):
         batch = whole.without_layout() if features.ignore_layout else whole
         if features.stopwords:
-            batch = without_stopwords(batch, features.stopwords, features.keywords)
+            batch = without_stopwords(batch, features.stopwords, listed_words)
         yield batch
 
 
@@ -93,7 +95,10 @@ def extract_ngrams(batch: Batch, features: FeatureConfig) -> Iterator[Occurrence
 
 
 def extract_terms(batch: Batch, features: FeatureConfig) -> Iterator[Occurrences]:
-    """Yield the terms, which are all features but character n-grams: patterns, keywords and words."""
+    """Yield the terms, which are all features but character n-grams: patterns, listed words and words."""
+    if features.seed_words:
+        labels, spans = seed_word_spans(batch, features.seed_words)
+        yield _occurrences(batch, [FeatureKind.SEED_WORD + label for label in labels], spans)
     for pattern in dict.fromkeys(features.patterns):
         texts = pairwise(batch.bounds.tolist())
         spans = as_spans(

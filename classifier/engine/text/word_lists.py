@@ -1,4 +1,4 @@
-"""Finds the entries of a stopword or keyword list in a batch."""
+"""Finds the entries of a list of stopwords, keywords or seed words in a batch."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -8,6 +8,7 @@ import numpy as np
 
 from classifier.engine.arrays import Flags, Spans, as_spans, covered
 from classifier.engine.text.batch import Batch
+from classifier.engine.text.feature_config import SeedWords
 from classifier.engine.text.normalise import Kind, character_tables, code_points, normalise
 from classifier.engine.text.words import alphabetic_spans, jieba_spans
 
@@ -51,11 +52,42 @@ def keyword_spans(batch: Batch, keywords: tuple[str, ...]) -> Spans:
     return as_spans(list(_entries(keywords).find(batch, _within(batch, alphabetic_spans(batch)))))
 
 
-def without_stopwords(batch: Batch, stopwords: tuple[str, ...], keywords: tuple[str, ...]) -> Batch:
-    """Return the batch with its stopwords erased. Only whole words go: 的 stays in 目的."""
+@lru_cache(maxsize=16)
+def _labels_by_word(seed_words: SeedWords) -> dict[str, list[str]]:
+    labels = defaultdict(set)
+    for label, word in seed_words:
+        labels[normalise(word)].add(label)
+    return {word: sorted(its_labels) for word, its_labels in labels.items()}
+
+
+def seed_word_spans(batch: Batch, seed_words: SeedWords) -> tuple[list[str], Spans]:
+    """Return the label and the span of each seed word that occurs. They are matched as keywords are.
+
+    A word of two labels is given twice. One that lies inside a longer seed word, as 好吃 does in 不好吃, is
+    left out.
+    """
+    labels_by_word = _labels_by_word(seed_words)
+    starts, ends = keyword_spans(batch, tuple(labels_by_word))
+    labels = []
+    spans = []
+    last_end = 0
+    for start, end in zip(starts.tolist(), ends.tolist(), strict=True):
+        if end > last_end:
+            last_end = end
+            for label in labels_by_word[batch.folded[start:end]]:
+                labels.append(label)
+                spans.append((start, end))
+    return labels, as_spans(spans)
+
+
+def without_stopwords(batch: Batch, stopwords: tuple[str, ...], kept: tuple[str, ...]) -> Batch:
+    """Return the batch with its stopwords erased, except in `kept` words.
+
+    Only whole words go: 的 stays in 目的.
+    """
     entries = _entries(stopwords)
     size = len(batch.points)
-    protected = covered(*keyword_spans(batch, keywords), size)
+    protected = covered(*keyword_spans(batch, kept), size)
     within_word = _within(batch, alphabetic_spans(batch))
     if entries.has_han:
         within_word |= _within(batch, jieba_spans(batch.blanked(protected), "precise"))

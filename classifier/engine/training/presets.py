@@ -16,7 +16,7 @@ from classifier.engine.scoring.event_models.registry import event_model_named, e
 from classifier.engine.scoring.hyperparameters import LanguageModelConfig, LogisticConfig
 from classifier.engine.scoring.model import Model
 from classifier.engine.scoring.recipe import Recipe, Rule
-from classifier.engine.text.feature_config import FeatureConfig
+from classifier.engine.text.feature_config import FeatureConfig, as_seed_words
 from classifier.engine.training.auto import candidate_score, ranked, train_auto
 from classifier.engine.training.fitting import OnStage, Stage, ignore_stage
 from classifier.engine.training.semi_supervised import MAX_CLASSES, split_examples, train_semi_supervised
@@ -165,6 +165,7 @@ _PARTS = {
 _OPEN_IN_AUTO = {
     "stopwords",
     "keywords",
+    "seed_words",
     "keywords_only",
     "prior",
     "target_accuracy",
@@ -193,6 +194,7 @@ def adjusted(recipe: Recipe, changes: Mapping[str, Any]) -> Recipe:
     if changes.keys() & inapplicable:
         raise InputError(TrainingMessage.NEEDS_LANGUAGE_MODEL)
     settings |= {**event_model.implied_settings(settings), **changes}
+    settings["seed_words"] = as_seed_words(settings["seed_words"])
     if changes.get("keywords_only"):
         settings |= {
             "character_orders": (),

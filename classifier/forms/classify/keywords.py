@@ -16,6 +16,7 @@ KIND_NAMES = {
     FeatureKind.WORD_NGRAM: _("Word n-grams"),
     FeatureKind.MARK: _("Punctuation mark"),
     FeatureKind.PATTERN: _("Patterns"),
+    FeatureKind.SEED_WORD: _("Seed words"),
 }
 DEFAULT_K = 20
 
