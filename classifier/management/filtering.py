@@ -2,7 +2,8 @@
 
 import sys
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from django.core.management.base import CommandError
@@ -56,6 +57,18 @@ def check_reports(summary: Path | None, sample: Path | None, others: list[Path])
         others = [*others, path]
     if sample and sample.suffix.lower() not in SAMPLE_SUFFIXES:
         raise CommandError(f"--sample must end in one of: {', '.join(SAMPLE_SUFFIXES)}.")
+
+
+@contextmanager
+def naming_earlier_results(paths: Iterable[Path | None], write: Callable[[str], None]) -> Iterator[None]:
+    """If the run fails, name the files that an earlier run wrote, which could pass for this one's."""
+    earlier = [path for path in paths if path and path.is_file()]
+    try:
+        yield
+    except Exception:
+        for path in earlier:
+            write(f"{path} was not written, and still holds what it held before this run.")
+        raise
 
 
 class ProgressBar:

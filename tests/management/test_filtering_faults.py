@@ -11,6 +11,7 @@ from python_calamine import CalamineWorkbook
 
 from classifier.formats.shards import json_lines
 from classifier.formats.shards.reading import ShardReader
+from tests.processes import manage
 from tests.samples import CLASSICAL, VERNACULAR, zipped
 
 KEEP = "--keep", "文言"
@@ -173,3 +174,37 @@ def test_json_lines_in_a_code_fence_lose_nothing(classify, tmp_path):
     content = b"```json\n" + lines([CLASSICAL] * 3) + b"```\n"
     assert not classify("a.jsonl", "--out", "o.jsonl", files={"a.jsonl": content})[0]
     assert len(rows_in(tmp_path / "o.jsonl")) == 3
+
+
+def test_a_lone_file_that_fails_names_the_earlier_results_that_it_leaves(classify, tmp_path):
+    flags = "a.jsonl", "--out", "out.csv", "--summary", "summary.json"
+    error, said = classify(*flags, files={"a.jsonl": lines([CLASSICAL] * 9) + GBK_LINE})
+    assert error
+    assert "was not written" not in said
+    classify(*flags, files={"a.jsonl": lines([CLASSICAL])})
+    error, said = classify(*flags, files={"a.jsonl": lines([CLASSICAL] * 9) + GBK_LINE})
+    assert error
+    assert "out.csv was not written" in said
+    assert "summary.json was not written" in said
+    assert len(rows_in(tmp_path / "out.csv")) == 1
+
+
+def test_a_folders_only_file_loses_its_earlier_result_when_it_fails(classify, tmp_path):
+    classify("in", "--out", "out", files={"in/a.csv": f"text\n{CLASSICAL}".encode()})
+    assert (tmp_path / "out/a.csv").exists()
+    error, _ = classify("in", "--out", "out", files={"in/a.csv": b"%PDF-1.7"})
+    assert error
+    assert not (tmp_path / "out/a.csv").exists()
+
+
+def test_parquets_nan_is_null_in_a_json_array_with_a_notice(classify, tmp_path):
+    parquet.write_table(pa.table({"text": [CLASSICAL], "score": [float("inf")]}), tmp_path / "a.parquet")
+    _, said = classify("a.parquet", "--out", "out.json")
+    assert rows_in(tmp_path / "out.json")[0]["score"] is None
+    assert "those in “score” are null in out.json" in said
+
+
+def test_a_class_can_be_named_under_an_ascii_locale():
+    ascii_only = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    done = manage("classify", *KEEP, stdin=lines([VERNACULAR, CLASSICAL]), **ascii_only)
+    assert [json.loads(line)["id"] for line in done.stdout.splitlines()] == [1]

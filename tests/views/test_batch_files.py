@@ -1,8 +1,11 @@
 import io
+import json
 import zipfile
 
+import pyarrow as pa
 import xlsxwriter
 from django.core.files.uploadedfile import SimpleUploadedFile
+from pyarrow import parquet
 from python_calamine import CalamineWorkbook
 
 from classifier.models import BatchFile, Job, StoredFile
@@ -124,3 +127,16 @@ def test_the_first_guess_is_the_column_of_sentences_and_a_lone_header_is_no_text
     assert texts(uploaded(team, "a.csv", table.encode())[0], "#preview th")[1] == "说了什么 Text column"
     _, address = uploaded(team, "b.csv", f"顾客留言\n{VERNACULAR}\n{CLASSICAL}\n".encode())
     assert texts(step(team, address, {}), "#outcome dd")[0] == "2"
+
+
+def test_parquets_nan_becomes_null_and_the_page_says_so(worker, team):
+    content = io.BytesIO()
+    columns = {
+        "parts": [[{"text": CLASSICAL, "weight": float("inf")}], [{"text": VERNACULAR, "weight": 1.0}]],
+        "score": [float("nan"), 0.5],
+    }
+    parquet.write_table(pa.table(columns), content)
+    _, address = uploaded(team, "a.parquet", content.getvalue())
+    assert "those in “score” are null" in " ".join(texts(step(team, address, {}), "#outcome"))
+    rows = map(json.loads, team.client().get(f"{address}download/").getvalue().splitlines())
+    assert [(row["parts"][0]["weight"], row["score"]) for row in rows] == [(None, None), (1.0, 0.5)]

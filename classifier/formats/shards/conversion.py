@@ -11,10 +11,12 @@ import pyarrow as pa
 
 from classifier.common.errors import InputError
 from classifier.common.messages import ExportMessage, Message
+from classifier.formats.base import Sheet
 from classifier.formats.shards.blocks import BLOCK_BYTES
 from classifier.formats.shards.json_lines import encoded, object_in
 from classifier.formats.shards.parquet_writer import parquet_writer
 from classifier.formats.types.objects.arrow_values import has_type, python_values
+from classifier.formats.types.objects.list_cells import ListCell
 
 _PLAIN_TYPES = {str: pa.string(), bool: pa.bool_(), float: pa.float64()}
 _EXACT_IN_A_FLOAT = 2**53
@@ -45,6 +47,18 @@ def lines_of(batch: pa.RecordBatch, notices: Notices) -> Iterator[bytes]:
         columns.append(values)
     for row in zip(*columns, strict=True):
         yield encoded(dict(zip(names, row, strict=True))) + b"\n"
+
+
+def sheet_for_json(sheet: Sheet, notices: Notices) -> Sheet:
+    """Return a sheet of Parquet's values, changed for JSON as `lines_of` changes them."""
+    names = [str(name) for name in sheet.header]
+
+    def for_json(cell: Any, name: str) -> Any:
+        if isinstance(cell, ListCell):
+            return ListCell(cell.column, _for_json(cell.whole, name, notices))
+        return _for_json(cell, name, notices)
+
+    return sheet._replace(rows=(list(map(for_json, cells, names)) for cells in sheet.rows))
 
 
 def _may_not_suit_json(data_type: pa.DataType) -> bool:

@@ -82,7 +82,7 @@ class Command(WenbaiCommand):
             "Any of these, or of the reading options but those for encodings, writes the file back.",
         )
         group.add_argument("--out", type=Path, metavar="PATH", help="a file, or a folder for a folder or zip")
-        group.add_argument("--keep", metavar="LABEL", help="write only this class's rows")
+        group.add_argument("--keep", type=_as_typed, metavar="LABEL", help="write only this class's rows")
         group.add_argument("--min-probability", type=float, metavar="P", help="for --keep, from 0 to 1")
         group.add_argument("--bare", action="store_true", default=None, help="for --keep: add no columns")
         group.add_argument(
@@ -110,7 +110,9 @@ class Command(WenbaiCommand):
         )
         group.add_argument("--rejected", type=Path, metavar="PATH", help="the other rows, with their reasons")
         group.add_argument("--summary", type=Path, metavar="PATH", help="the run's counts, as JSON")
-        group.add_argument("--by", action="append", metavar="FIELD", help="count by this field too")
+        group.add_argument(
+            "--by", action="append", type=_as_typed, metavar="FIELD", help="count by this field too"
+        )
         group.add_argument("--sample", type=Path, metavar="PATH", help="random kept rows: jsonl, csv or xlsx")
         group.add_argument("--sample-size", type=int, default=100, metavar="N")
         group.add_argument("--seed", type=int, default=0, help="for --sample")
@@ -186,7 +188,11 @@ class Command(WenbaiCommand):
         filtering.check_reports(options["summary"], options["sample"], other_files)
         places = Places(Path(file), out, rejected, stamp=f"{__version__} {digest} {params}")
         filtering.check_places(places)
-        with closing(filtering.ProgressBar(self.stderr.write, is_shown=options["progress"])) as progress:
+        results = out, rejected, options["summary"], options["sample"]
+        with (
+            filtering.naming_earlier_results(results, self.stderr.write),
+            closing(filtering.ProgressBar(self.stderr.write, is_shown=options["progress"])) as progress,
+        ):
             run = FilterRun(places, params, workers, progress)
             run.classify()
         if options["summary"]:
@@ -228,6 +234,11 @@ class Command(WenbaiCommand):
             raise CommandError(
                 f'Lines that could not be classified: {refused}. Their verdicts have an "error".'
             )
+
+
+def _as_typed(argument: str) -> str:
+    """Return the argument with any bytes that an ASCII locale could not decode read as UTF-8."""
+    return argument.encode(errors="surrogateescape").decode()
 
 
 def _classify_document(model: Model, file: str, options: dict[str, Any]) -> None:

@@ -181,6 +181,7 @@ class FilterRun:
     def _go_on_without(self, name: str, error: InputError, is_alone: bool) -> None:
         """Report one file of many that could not be opened. One that holds no texts is no failure."""
         if is_alone and not self._has_shards:
+            self._places.of_unread(name).discard()
             raise error
         if isinstance(error, NothingToReadError):
             self._progress.say(Message(FileMessage.SKIPPED, file=name, reason=error.message))

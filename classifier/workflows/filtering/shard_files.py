@@ -90,7 +90,9 @@ class ShardFile(RowFile):
                 out.stream, out.name, from_parquet=self._shard.is_parquet, on_notice=self.remarks.append
             )
         added_names = [self._fields.prefix + name for name in added]
-        return table_writer(out, self._shard, self._first_rows, added_names, self._params)
+        return table_writer(
+            out, self._shard, self._first_rows, added_names, self._params, self.remarks.append
+        )
 
 
 def shard_file(shard: ShardReader, params: FilterParams) -> ShardFile | None:

@@ -18,7 +18,7 @@ from classifier.formats.grids import GridFile
 from classifier.formats.plan import Plan
 from classifier.formats.shards.json_lines import object_in
 from classifier.formats.shards.reading import ShardReader
-from classifier.formats.shards.writing import PARQUET, rows_writer
+from classifier.formats.shards.writing import PARQUET, OnNotice, rows_writer
 from classifier.formats.tables.cells import ABSENT
 from classifier.formats.types.objects.fields import Fields
 from classifier.formats.types.objects.json_rows import Json
@@ -29,7 +29,12 @@ from classifier.workflows.filtering.places import suffix_of
 
 @contextmanager
 def table_writer(
-    out: Output, shard: ShardReader, first_rows: list[bytes], added: list[str], params: FilterParams
+    out: Output,
+    shard: ShardReader,
+    first_rows: list[bytes],
+    added: list[str],
+    params: FilterParams,
+    on_notice: OnNotice,
 ) -> Iterator[Callable[[Any], object]]:
     """Yield a function that writes what `Rows.taken` returns.
 
@@ -61,6 +66,10 @@ def table_writer(
         )
         origin = Table(layout, rows=lambda: iter(()), is_typed=True)
         sheet = Sheet(origin, [], [*fields.names, *added], shows_header=True, rows=rows)
+        if shard.is_parquet and suffix_of(out.name) in Json.suffixes:
+            from classifier.formats.shards.conversion import Notices, sheet_for_json  # It imports Arrow.
+
+            sheet = sheet_for_json(sheet, Notices(out.name, on_notice))
         with compressing(out.stream, out.name) as stream:
             GridFile(shard.name, Json(), []).write([sheet], suffix_of(out.name), stream)
 

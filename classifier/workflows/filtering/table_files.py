@@ -11,7 +11,9 @@ import msgspec
 from classifier.common.chunking import chunks
 from classifier.formats.base import Line, Sheet
 from classifier.formats.grids import GridFile
-from classifier.formats.shards.writing import result_stream
+from classifier.formats.shards.writing import PARQUET, result_stream
+from classifier.formats.types.objects.json_rows import Json
+from classifier.formats.types.objects.parquet import Parquet
 from classifier.workflows.annotating.annotations import Annotation, AnnotationColumns
 from classifier.workflows.annotating.reading_remarks import reading_of
 from classifier.workflows.annotating.result_sheets import (
@@ -74,6 +76,12 @@ class TableFile(RowFile):
 
     def _write_sheets(self, sheets: list[Sheet], out: Output) -> None:
         suffix = ".jsonl" if is_shard_name(out.name) else suffix_of(out.name or self.name)
+        is_json = suffix in Json.suffixes and suffix_of(out.name) != PARQUET
+        if is_json and isinstance(self._file.format, Parquet):
+            from classifier.formats.shards.conversion import Notices, sheet_for_json  # It imports Arrow.
+
+            notices = Notices(out.name or "standard output", self.remarks.append)
+            sheets = [sheet_for_json(sheet, notices) for sheet in sheets]
         with result_stream(out.stream, out.name, self.remarks.append) as stream:
             self._file.write(sheets, suffix, stream)
 
