@@ -7,7 +7,7 @@ from classifier.models.files import FileChunk, StoredFile
 from classifier.models.jobs import Job, Shard, Worker
 from classifier.models.lab import LabModel
 from classifier.models.labelling import Labelling
-from classifier.models.labels import Label
+from classifier.models.labels import Label, LabelPart
 from classifier.models.projects import Activity, Membership, Project, Role
 from classifier.models.reports import Report, ReportRow
 from classifier.models.reviews import ConfirmedRow, Review
@@ -36,6 +36,7 @@ __all__ = [
     "KeptColumn",
     "LabModel",
     "Label",
+    "LabelPart",
     "Labelling",
     "MarkingRule",
     "Membership",

@@ -6,6 +6,7 @@ from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 from classifier.common.errors import ConflictError
+from classifier.common.label_sets import LabelSet
 from classifier.common.messages import CorpusMessage
 from classifier.models.cells import WithCells
 from classifier.models.labels import Label
@@ -35,6 +36,7 @@ class Corpus(models.Model):
     project = models.ForeignKey(Project, models.CASCADE, related_name="corpora")
     name = models.CharField(_("Name"), max_length=NAME_LENGTH)
     revision = models.PositiveIntegerField(default=0)  # goes up whenever its rows change
+    is_multi_label = models.BooleanField(default=False, db_default=False)  # A row has any number of labels.
 
     class Meta:
         ordering = ["name", "pk"]
@@ -148,6 +150,11 @@ class Row(WithCells):
     @property
     def label_name(self) -> str:
         return self.label.name if self.label else ""
+
+    @property
+    def label_names(self) -> LabelSet | None:
+        """Return its label set, or None if nobody has labelled it."""
+        return self.label.names if self.label else None
 
     @property
     def has_persons_label(self) -> bool:

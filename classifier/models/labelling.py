@@ -19,6 +19,7 @@ class Labelling(Authored):
     version = models.PositiveIntegerField(default=0)  # of that, and of the corpus's classes
     seed = models.BigIntegerField(default=new_seed)
     entries = models.JSONField(default=dict)  # each editor's one entry in the activity list
+    seed_words = models.ForeignKey("WordList", models.SET_NULL, null=True, related_name="+")
 
     revision = models.PositiveIntegerField(null=True)  # the corpus's, when it was last told to learn
     figures = models.JSONField(default=dict)

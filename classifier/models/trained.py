@@ -24,6 +24,8 @@ class TrainedModel(Authored):
     list_names = models.JSONField()
     rows = models.PositiveIntegerField()
     held_out_accuracy = models.FloatField(null=True)  # empty unless enough random rows measured it
+    is_multi_label = models.BooleanField(default=False, db_default=False)
+    held_out_f1 = models.FloatField(null=True)  # micro-F1, which a multi-label model has in place of accuracy
     # How many training rows were picked for labelling, and so could not measure it. Empty if that is unknown.
     picked_rows = models.PositiveIntegerField(null=True)
     # Each word list as it was, for training again after the list has been deleted.

@@ -12,6 +12,7 @@ class WordList(models.Model):
         STOPWORDS = "stopwords", _("Stopword list")
         KEYWORDS = "keywords", _("Keyword list")
         ALLOWED = "allowed", _("Allowed words")
+        SEED_WORDS = "seed_words", _("Seed words")
 
     # Each of these is also the name of a field of a recipe. Allowed words are for proofreading.
     FEATURE_KINDS = (Kind.STOPWORDS, Kind.KEYWORDS)

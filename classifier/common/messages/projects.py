@@ -16,6 +16,9 @@ class ProjectMessage(Template):
 
 class CorpusMessage(Template):
     DELETED = gettext_noop("Someone has just deleted this corpus. Nothing was saved.")
+    NEEDS_SINGLE_LABEL_CORPUS = gettext_noop(
+        "This needs a corpus with one label a row, and “%(corpus)s” is a multi-label corpus."
+    )
     NO_SUCH_LABEL = gettext_noop("The corpus no longer has that label. Nothing was changed: look again.")
     FORMER_NAME = gettext_noop(
         "The label “%(old)s” was renamed or merged, so rows with that label get “%(new)s”."

@@ -14,7 +14,7 @@ def classes_of(corpus: Corpus, also: Iterable[int] = ()) -> list[Label]:
     """Return the classes named for the queue, then the labels that rows have and those in `also`."""
     sizes = {count.label: count.rows for count in RowTotals(corpus).labels}
     also = set(also)
-    labels = list(corpus.labels.filter(replaced_by=None).order_by("position"))
+    labels = list(corpus.labels.single().filter(replaced_by=None).order_by("position"))
     named = [label for label in labels if label.position is not None]
     others = [
         label for label in labels if label.position is None and (label.name in sizes or label.pk in also)

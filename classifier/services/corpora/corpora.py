@@ -7,11 +7,12 @@ from django.db import transaction
 from django.db.models import Q, QuerySet, Sum
 
 from classifier.common.checkpoints import checkpoint
-from classifier.common.errors import GoneError
-from classifier.common.messages import ActivityMessage
+from classifier.common.errors import GoneError, InputError
+from classifier.common.messages import ActivityMessage, CorpusMessage
 from classifier.engine.examples import Example
 from classifier.engine.text.positions import titled
 from classifier.models import Corpus, Job, Project, Row, RowCount, Split
+from classifier.services.corpora.interning import names_by_id
 from classifier.services.corpora.labels import LABEL_NAME
 from classifier.services.db.snapshots import Snapshot
 from classifier.services.jobs import jobs
@@ -23,9 +24,9 @@ _PAGE_CHARACTERS = 2**25
 
 
 @transaction.atomic
-def create_corpus(project: Project, *, user: User | None, name: str) -> Corpus:
+def create_corpus(project: Project, *, user: User | None, name: str, is_multi_label: bool = False) -> Corpus:
     activity.record(project, user, ActivityMessage.CREATED_CORPUS, name=name)
-    return project.corpora.create(name=name)
+    return project.corpora.create(name=name, is_multi_label=is_multi_label)
 
 
 @transaction.atomic
@@ -47,7 +48,7 @@ def delete_corpus(corpus: Corpus, *, user: User) -> None:
 
 def corpora_in(moment: Snapshot, project: Project, ids: Collection[int]) -> list[Corpus]:
     """Return the corpora, each with the name and the revision that it has in the snapshot."""
-    stored = moment.of(project.corpora.filter(pk__in=ids)).values("pk", "name", "revision")
+    stored = moment.of(project.corpora.filter(pk__in=ids)).values("pk", "name", "revision", "is_multi_label")
     if len(stored) < len(set(ids)):
         raise GoneError
     return [Corpus(project=project, **values) for values in stored]
@@ -58,13 +59,34 @@ def require_corpora(project: Project, ids: Collection[int]) -> None:
         raise GoneError
 
 
+def require_single_label(sources: Iterable[Corpus]) -> None:
+    for corpus in sources:
+        if corpus.is_multi_label:
+            raise InputError(CorpusMessage.NEEDS_SINGLE_LABEL_CORPUS, corpus=corpus.name)
+
+
 def stream(
     moment: Snapshot, corpus: Corpus, rows: QuerySet[Row], *fields: str, first: int = 0
 ) -> Iterator[tuple[Any, ...]]:
     """Yield these fields of the rows, in order from the id `first`. The field "label" is the name, or "".
 
-    Rows are fetched a page at a time. The longer they may be, the smaller the page.
+    The field "labels" is the label set, or None. Rows are fetched a page at a time. The longer they may be,
+    the smaller the page.
     """
+    if "label" in fields:
+        require_single_label([corpus])
+    if "labels" not in fields:
+        yield from _stream(moment, corpus, rows, fields, first)
+        return
+    place = fields.index("labels")
+    names = names_by_id(moment.of(corpus.labels.all()))
+    for row in _stream(moment, corpus, rows, (*fields[:place], "label_id", *fields[place + 1 :]), first):
+        yield *row[:place], names.get(row[place]), *row[place + 1 :]
+
+
+def _stream(
+    moment: Snapshot, corpus: Corpus, rows: QuerySet[Row], fields: Sequence[str], first: int
+) -> Iterator[tuple[Any, ...]]:
     bands = moment.of(RowCount.objects.filter(corpus=corpus)).values_list("length_band", flat=True)
     longest = 2 ** max(bands, default=0)
     size = min(max(_PAGE_CHARACTERS // longest, 1), _PAGE_ROWS)
@@ -84,6 +106,12 @@ def labelled_sizes(sources: Iterable[Corpus], split: str) -> Counter[str]:
     return Counter(dict(counts.values_list("label__name").annotate(Sum("rows")).order_by("label__name")))
 
 
+def labelled_count(sources: Iterable[Corpus], split: str) -> int:
+    """Return how many rows have a person's label or label set, in one split or in both if it is empty."""
+    counts = RowCount.objects.filter(labelled(split), corpus__in=sources)
+    return int(counts.aggregate(total=Sum("rows", default=0))["total"])
+
+
 def size_of(corpus_ids: Iterable[int]) -> int:
     """Return how many characters the corpora have, to within a factor of about 1.5."""
     bands = RowCount.objects.filter(corpus__in=corpus_ids).values_list("length_band").annotate(Sum("rows"))
@@ -98,7 +126,7 @@ def labelled_rows(
     *fields: str,
 ) -> Iterator[tuple[Any, ...]]:
     """Yield these fields of the labelled rows. `counter` takes their number and gives a callback."""
-    count_row = counter(labelled_sizes(sources, split).total())
+    count_row = counter(labelled_count(sources, split))
     for corpus in sources:
         for row in stream(moment, corpus, corpus.rows.filter(labelled(split)), *fields):
             count_row()

@@ -5,18 +5,20 @@ present label. So nothing writes an old name back, unless a person asks for a ne
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
 
 from django.contrib.auth.models import User
 from django.db import transaction
-from django.db.models import F, OuterRef, QuerySet, Subquery, Value
+from django.db.models import F, OuterRef, Q, QuerySet, Subquery, Value
 from django.db.models.functions import Coalesce
 
 from classifier.common.errors import ConflictError
 from classifier.common.messages import ActivityMessage, CorpusMessage
 from classifier.engine.text.normalise import class_named
-from classifier.models import Answer, Card, Corpus, Label, Labelling, Row
-from classifier.services.corpora import row_counts
+from classifier.models import Answer, Card, Corpus, Label, Labelling, LabelPart, Row
+from classifier.services.corpora import interning, row_counts
+from classifier.services.db import bulk
 from classifier.services.projects import activity
 
 # For `values_list`: a row's label's name, or "". A join might make the database read rows in another order.
@@ -35,6 +37,12 @@ def present(corpus: Corpus, label_id: int | None) -> Label | None:
     return label.replaced_by or label
 
 
+def having(label: Label) -> Q:
+    """Return a filter for the rows, counts or answers that have this single label, alone or in a set."""
+    sets = LabelPart.objects.filter(part=label).values("label_set")
+    return Q(label=label) | Q(label__in=sets)
+
+
 def former_names(corpus: Corpus) -> dict[str, str]:
     """Return each former name, with the name that its label has now."""
     replaced = corpus.labels.exclude(replaced_by=None).exclude(name="")
@@ -43,14 +51,14 @@ def former_names(corpus: Corpus) -> dict[str, str]:
 
 def merged_ids(corpus: Corpus) -> dict[int | None, int]:
     """Return the id of each label that was replaced, with the id of the one that took its place."""
-    pairs = corpus.labels.values_list("pk", "replaced_by")
+    pairs = corpus.labels.exclude(replaced_by=None).values_list("pk", "replaced_by")
     return {label_id: successor_id for label_id, successor_id in pairs if successor_id}
 
 
 def ids_by_name(labels: QuerySet[Label]) -> LabelIds:
     """Return the present labels' ids, for a model to remember what each of its classes stands for."""
     ids = defaultdict(list)
-    for name, label_id in labels.filter(replaced_by=None).values_list("name", "pk"):
+    for name, label_id in labels.filter(replaced_by=None, set_key="").values_list("name", "pk"):
         ids[name].append(label_id)
     return dict(ids)
 
@@ -59,7 +67,9 @@ def names_of_classes(
     labels: QuerySet[Label], classes: Iterable[str], learned_from: LabelIds
 ) -> dict[str, str]:
     """Return the present name of each of a model's classes among these labels, or else its own name."""
-    every = list(labels.select_related("replaced_by"))
+    # A class that was split into several labels has no present name.
+    single = labels.filter(Q(replaced_by=None) | Q(replaced_by__set_key=""), set_key="")
+    every = list(single.select_related("replaced_by"))
     by_id = {label.pk: (label.replaced_by or label).name for label in every}
     # A present name in one corpus counts before a former name in another.
     by_name = {label.name: by_id[label.pk] for label in every if label.name}
@@ -102,11 +112,12 @@ def all_named(corpus: Corpus, names: Iterable[str]) -> dict[str, Label]:
     """Return the label that has or had each name that is not empty, and make those that are missing."""
     corpus.lock()
     wanted = dict.fromkeys(names)
-    known = set(corpus.labels.values_list("name", flat=True))
+    known = set(corpus.labels.single().values_list("name", flat=True))
     Label.objects.bulk_create(
         Label(corpus=corpus, name=name) for name in wanted if name and name not in known
     )
-    every = {label.name: label.replaced_by or label for label in corpus.labels.select_related("replaced_by")}
+    single = corpus.labels.single().select_related("replaced_by")
+    every = {label.name: label.replaced_by or label for label in single}
     return {name: every[name] for name in wanted if name}
 
 
@@ -114,7 +125,7 @@ def all_named(corpus: Corpus, names: Iterable[str]) -> dict[str, Label]:
 def rename(corpus: Corpus, *, user: User, old: str, new: str) -> int:
     """Rename a label, or merge it into the one that has the new name. Return its number of rows."""
     corpus.lock()
-    label = corpus.labels.filter(name=old, replaced_by=None).first()
+    label = corpus.labels.single().filter(name=old, replaced_by=None).first()
     if not label:
         raise ConflictError(CorpusMessage.NO_SUCH_LABEL)
     count = row_counts.RowTotals(corpus).matching(label=old)
@@ -140,18 +151,39 @@ def _release(corpus: Corpus, name: str) -> None:
 
 
 def _merge(corpus: Corpus, label: Label, *, into: Label) -> None:
-    """Point every reference to the other label. Rows keep their versions, as nobody has judged them anew."""
-    rows = corpus.rows.filter(label=label)
-    before = row_counts.count(rows)
-    after = row_counts.changed(before, lambda cell: cell._replace(label_id=into.pk))
-    row_counts.adjust(corpus, added=after, removed=before)
-    Row.objects.filter(corpus=corpus, label=label).update(label=into)
-    Answer.objects.filter(label=label).update(label=into)
-    for field in ("label", "suggestion", "runner_up"):
-        Card.objects.filter(**{field: label}).update(**{field: into})
+    """Replace the label with the other, alone and in every set. Sets that become equal merge too."""
     if into.position is None and label.position is not None:
         corpus.labels.filter(pk=into.pk).update(
             position=label.position, key=label.key, guidance=label.guidance
         )
-    corpus.labels.filter(replaced_by=label).update(replaced_by=into)
-    corpus.labels.filter(pk=label.pk).update(replaced_by=into, position=None, key="")
+    sets = LabelPart.objects.filter(part=label).values("label_set")
+    before = interning.part_ids(corpus.labels.filter(pk__in=sets, replaced_by=None))
+    after = {set_id: (parts - {label.pk}) | {into.pk} for set_id, parts in before.items()}
+    ids = interning.intern_all(corpus, after.values())
+    replace(corpus, {label.pk: into.pk} | {set_id: ids[parts] for set_id, parts in after.items()})
+
+
+def replace(corpus: Corpus, successors: Mapping[int, int]) -> None:
+    """Point every reference to each label or set at its successor. The caller holds the lock.
+
+    Rows keep their versions, as nobody has judged them anew.
+    """
+    replaced = [Label(pk=old, replaced_by_id=new, position=None, key="") for old, new in successors.items()]
+    Label.objects.bulk_update(replaced, ["replaced_by", "position", "key"], batch_size=200)
+    for ids in bulk.query_sized(list(successors)):
+        before = row_counts.count(corpus.rows.filter(label__in=ids))
+        after = row_counts.changed(
+            before, lambda cell: cell._replace(label_id=successors[cell.label_id or 0])
+        )
+        row_counts.adjust(corpus, added=after, removed=before)
+        follow_merges(Row.objects.filter(corpus=corpus), "label", ids)
+        follow_merges(Answer.objects.all(), "label", ids)
+        for field in ("label", "suggestion", "runner_up"):
+            follow_merges(Card.objects.all(), field, ids)
+        follow_merges(corpus.labels.all(), "replaced_by", ids)
+
+
+def follow_merges(records: QuerySet[Any], field: str, replaced_ids: Sequence[int]) -> None:
+    """Where this field of a record refers to one of the replaced labels, point it at the successor."""
+    successor = Label.objects.filter(pk=OuterRef(field)).values("replaced_by")
+    records.filter(**{f"{field}__in": replaced_ids}).update(**{field: Subquery(successor)})

@@ -3,13 +3,16 @@
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 from django.conf import settings
-from django.db.models import Count, F, Q, QuerySet
+from django.db.models import Count, F, Q, QuerySet, Sum
 
 from classifier.engine.examples import require_class_limit
 from classifier.models import Corpus, Row, RowCount, Split
+from classifier.models.labels import EMPTY_SET_KEY
+from classifier.services.db import bulk
 
 
 class Cell(NamedTuple):
@@ -51,15 +54,26 @@ def adjust(
     note_change(corpus)
     totals = Counter(added)
     totals.subtract(removed or {})
-    affected = corpus.row_counts.filter(Q(label__in={cell.label_id for cell in totals}) | Q(label=None))
-    totals.update(_as_counter(affected))
-    affected.delete()
-    RowCount.objects.bulk_create(
-        RowCount(corpus=corpus, rows=rows, **cell._asdict()) for cell, rows in totals.items() if rows
-    )
-    if added:
-        labels_in_use = corpus.row_counts.exclude(label=None).values("label").distinct().count()
-        require_class_limit(labels_in_use, settings.LIMITS.classes)
+    label_ids = list({cell.label_id for cell in totals if cell.label_id})
+    for condition in [Q(label=None), *(Q(label__in=some) for some in bulk.query_sized(label_ids))]:
+        affected = corpus.row_counts.filter(condition)
+        totals.update(_as_counter(affected))
+        affected.delete()
+    values = [(corpus.pk, *cell, rows) for cell, rows in totals.items() if rows]
+    bulk.insert(RowCount, ("corpus_id", *Cell._fields, "rows"), values)
+    # Only the labels that rows have count towards the limit, but those are slower to count.
+    if added and corpus.labels.single().count() > settings.LIMITS.classes:
+        require_class_limit(len(RowTotals(corpus).names), settings.LIMITS.classes)
+
+
+def by_single_label(counts: QuerySet[RowCount]) -> Counter[tuple[str, str]]:
+    """Return the rows for each single label's name and each split. A row counts for each of its labels."""
+    groups = counts.exclude(label=None).values_list("label__name", "label__parts__part__name", "split")
+    totals: Counter[tuple[str, str]] = Counter()
+    for own, part, split, rows in groups.annotate(Sum("rows")):
+        if own or part:
+            totals[own or part, split] += rows
+    return totals
 
 
 @dataclass(frozen=True)
@@ -81,24 +95,35 @@ class LengthCount(NamedTuple):
 
 
 class RowTotals:
-    """A corpus's numbers of rows, by the name of their label, their split and their length."""
+    """A corpus's numbers of rows, by the name of their label, their split and their length.
+
+    A row with several labels counts for each of them.
+    """
 
     def __init__(self, corpus: Corpus) -> None:
-        self._by_label_and_split: Counter[tuple[str, str]] = Counter()
+        self._counts = corpus.row_counts.all()
+        self._by_label_and_split = by_single_label(self._counts)
+        for split, rows in self._counts.filter(label=None).values_list("split", "rows"):
+            self._by_label_and_split["", split] += rows
+        self._by_split: Counter[str] = Counter()
         self._by_band: Counter[int] = Counter()
-        for name, split, band, rows in corpus.row_counts.values_list(
-            "label__name", "split", "length_band", "rows"
-        ):
-            self._by_label_and_split[name or "", split] += rows
+        for split, band, rows in self._counts.values_list("split", "length_band").annotate(Sum("rows")):
+            self._by_split[split] += rows
             self._by_band[band] += rows
         self.rows = self._by_band.total()
 
     def matching(self, *, label: str | None = None, split: str = "") -> int:
-        return sum(
-            rows
-            for (its_label, its_split), rows in self._by_label_and_split.items()
-            if label in (None, its_label) and split in ("", its_split)
-        )
+        splits = [split] if split else Split.values
+        if label is None:
+            return sum(self._by_split[each] for each in splits)
+        return sum(self._by_label_and_split[label, each] for each in splits)
+
+    @cached_property
+    def none_of_these(self) -> LabelCount:
+        """Return the rows of a multi-label corpus that were judged to have none of the labels."""
+        counts = self._counts.filter(label__set_key=EMPTY_SET_KEY)
+        rows = Counter(dict(counts.values_list("split").annotate(Sum("rows"))))
+        return LabelCount("", rows[Split.TRAIN], rows[Split.TEST], rows[Split.MODEL])
 
     @property
     def names(self) -> list[str]:

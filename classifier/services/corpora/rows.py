@@ -16,9 +16,9 @@ from classifier.models.corpora import Edit, length_band
 from classifier.services.corpora import kept_columns, labels, row_counts
 from classifier.services.corpora.corpora import UNLABELLED
 from classifier.services.corpora.row_counts import Cell
+from classifier.services.db import bulk
 from classifier.services.projects import activity
 
-_IDS_PER_QUERY = 10_000
 _MOVES = {Split.TRAIN: ActivityMessage.MOVED_TO_TRAINING, Split.TEST: ActivityMessage.MOVED_TO_TEST}
 
 
@@ -105,7 +105,11 @@ def matching(
         rows = rows.filter(label=None)
     elif label:
         wanted = corpus.labels.filter(name=label, replaced_by=None).first()
-        rows = rows.filter(label=wanted) if wanted else rows.none()
+        rows = (
+            rows.filter(labels.having(wanted) if corpus.is_multi_label else Q(label=wanted))
+            if wanted
+            else rows.none()
+        )
     if split:
         rows = rows.filter(split=split)
     if column:
@@ -117,8 +121,8 @@ def matching(
 
 def with_ids(rows: QuerySet[Row], ids: Sequence[int]) -> Iterator[QuerySet[Row]]:
     """Yield the rows with these ids in parts, since one query cannot name very many."""
-    for start in range(0, len(ids), _IDS_PER_QUERY):
-        yield rows.filter(pk__in=ids[start : start + _IDS_PER_QUERY])
+    for some in bulk.query_sized(ids):
+        yield rows.filter(pk__in=some)
 
 
 def unchanged(corpus: Corpus, versions: Mapping[int, int]) -> QuerySet[Row]:

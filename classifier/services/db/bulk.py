@@ -1,8 +1,8 @@
 """Writes many rows quickly, in chunks that never hold the database's lock for long."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import chain
-from typing import Any
+from typing import Any, TypeVar
 
 from django.db import connection, models
 
@@ -10,6 +10,15 @@ from django.db import connection, models
 CHUNK_ROWS = 20_000
 CHUNK_CHARACTERS = 4_000_000
 _ROWS_PER_STATEMENT = 100
+_VALUES_PER_QUERY = 10_000
+
+Value = TypeVar("Value")
+
+
+def query_sized(values: Sequence[Value]) -> Iterator[Sequence[Value]]:
+    """Yield the values in parts, since one query cannot name very many."""
+    for start in range(0, len(values), _VALUES_PER_QUERY):
+        yield values[start : start + _VALUES_PER_QUERY]
 
 
 def insert(table: type[models.Model], columns: Sequence[str], rows: Sequence[Sequence[Any]]) -> None:
