@@ -8,6 +8,7 @@ import numpy as np
 from classifier.common.errors import InputError
 from classifier.common.messages import TrainingMessage
 from classifier.engine.arrays import Integers
+from classifier.engine.text.normalise import class_named
 
 # A label and a text. It is a plain pair, because training makes millions, and a named one is slower to make.
 Example = tuple[str, str]
@@ -30,6 +31,15 @@ def without_picked(examples: Iterable[Example], picked: Container[str]) -> list[
     return [(label, text) for label, text in examples if text not in picked]
 
 
+def classes_of(labels: Iterable[str], seed_words: Iterable[tuple[str, str]]) -> tuple[str, ...]:
+    """Return a model's classes, sorted: the rows' labels, and each label of seed words that names none."""
+    classes = sorted(set(labels) - {""})
+    for label in sorted({label for label, _ in seed_words}):
+        if class_named(label, classes) is None:
+            classes.append(label)
+    return tuple(sorted(classes))
+
+
 def require_class_limit(classes: int, limit: int) -> None:
     if classes > limit:
         raise InputError(TrainingMessage.TOO_MANY_LABELS, limit=limit)
@@ -40,3 +50,15 @@ def require_two_classes(labels: Sequence[str]) -> None:
         raise InputError(TrainingMessage.NO_LABELLED_ROWS)
     if len(labels) == 1:
         raise InputError(TrainingMessage.ONE_CLASS, label=labels[0])
+
+
+def checked_classes(
+    labels: Iterable[str], seed_words: Sequence[tuple[str, str]], limit: int
+) -> tuple[str, ...]:
+    """Return `classes_of`, or raise InputError if they are fewer than two or more than the limit."""
+    classes = classes_of(labels, seed_words)
+    if seed_words and len(classes) == 1:
+        raise InputError(TrainingMessage.SEED_WORDS_OF_ONE_CLASS, label=classes[0])
+    require_two_classes(classes)
+    require_class_limit(len(classes), limit)
+    return classes

@@ -38,6 +38,15 @@ class TrainingMessage(Template):
         "The language model reads every token in order, so it takes no keyword list, patterns, position "
         "weights or limit on the number of features."
     )
+    LANGUAGE_MODEL_TAKES_NO_SEED_WORDS = gettext_noop(
+        "The language model reads every token in order, so it takes no seed words. Choose another method."
+    )
+    SEED_WORDS_NEED_SMOOTHING = gettext_noop(
+        "Seed words need smoothing above 0, or a word that no labelled row has would rule out every class."
+    )
+    SEED_WORDS_OF_ONE_CLASS = gettext_noop(
+        "Only “%(label)s” has seed words or labelled rows. Training needs them for at least two classes."
+    )
     CHARACTERS_OR_WORDS = gettext_noop(
         "The language model reads either characters or words. Choose only one."
     )

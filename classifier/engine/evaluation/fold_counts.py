@@ -110,6 +110,7 @@ def _needs_every_feature(recipe: Recipe) -> bool:
     return bool(
         event_model_of(recipe).needs_every_feature
         or recipe.features.strongest
+        or recipe.features.seed_words
         or recipe.flag_scrambled
         or recipe.fragments
         or recipe.rule.name == "vote"

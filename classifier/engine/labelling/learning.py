@@ -1,6 +1,6 @@
 """One round of the queue's learning: a model, what the random rows say of it, and the rows to ask next."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from itertools import compress
 from typing import NamedTuple
@@ -15,7 +15,7 @@ from classifier.engine.scoring.calibration import Calibration
 from classifier.engine.scoring.model import Model
 from classifier.engine.training.fitting import held_out_scores
 from classifier.engine.training.held_out import calibrate
-from classifier.engine.training.presets import FEW_LABELS
+from classifier.engine.training.presets import FEW_LABELS, adjusted
 from classifier.engine.training.sampling import FOLDS, text_hash
 from classifier.engine.training.semi_supervised import Pool
 
@@ -84,12 +84,16 @@ class Figures(Struct):
 
 
 class Lesson:
-    def __init__(self, texts: Sequence[Text]) -> None:
-        """Train on the texts. Those with labels, of two classes or more, are in order of labelling."""
+    def __init__(self, texts: Sequence[Text], seed_words: Iterable[tuple[str, str]] = ()) -> None:
+        """Train on the texts. Those with labels are in order of labelling.
+
+        Two classes or more must have labelled texts or seed words, which are (label, word) pairs.
+        """
         self._texts = texts
         training = [row for row in texts if not row.is_test]
         is_random = np.array([row.is_random for row in training], bool)
-        self._pool = Pool([(row.label, row.text) for row in training], FEW_LABELS, is_random)
+        recipe = adjusted(FEW_LABELS, {"seed_words": seed_words})
+        self._pool = Pool([(row.label, row.text) for row in training], recipe, is_random)
         self._folds = np.array([_fold(row) for row in training])
         self._model = self._pool.fit(self._pool.is_labelled)
 

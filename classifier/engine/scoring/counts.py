@@ -129,6 +129,9 @@ class FeatureCounter:
         return tuple(sorted(self._classes))
 
     def counts(self) -> Counts:
+        if not self._classes:
+            nothing = np.empty(0, np.int64)
+            return Counts((), nothing, Vocabulary(nothing, []), sparse.csr_array((0, 0), dtype=np.int32))
         classes = [self._classes[label] for label in self.labels]
         runs = [counter.ngram_counts() for counter in classes]
         keys = np.concatenate([run.keys for run in runs])

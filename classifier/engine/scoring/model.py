@@ -22,6 +22,7 @@ from classifier.engine.scoring.priors import prior_bits
 from classifier.engine.scoring.recipe import Prior, Recipe, Rule, check_target
 from classifier.engine.scoring.rules import JUNK, REFUSALS, TEXT_RULES, Outcome, apply_rule
 from classifier.engine.scoring.scorer import Scorer
+from classifier.engine.scoring.seed_words import SeededWeights
 from classifier.engine.scoring.top_k import Blocks, top_blocks
 from classifier.engine.scoring.votes import Votes, sentence_votes
 from classifier.engine.scoring.weights import Weights
@@ -98,7 +99,8 @@ class Predictions(NamedTuple):
 
 
 def counted_weights(counts: Counts, recipe: Recipe) -> Weights:
-    return event_model_of(recipe).weights(counts, recipe)
+    weights = event_model_of(recipe).weights(counts, recipe)
+    return SeededWeights(weights, counts) if recipe.features.seed_words else weights
 
 
 @dataclass(frozen=True)

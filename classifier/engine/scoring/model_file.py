@@ -54,7 +54,7 @@ class _Header(Frozen, frozen=True):
     format: int
     recipe: Recipe
     labels: Annotated[tuple[str, ...], msgspec.Meta(min_length=2)]
-    documents: list[Annotated[int, msgspec.Meta(ge=1, le=2**48)]]
+    documents: list[Annotated[int, msgspec.Meta(ge=0, le=2**48)]]
     bias: list[float] = msgspec.field(name="baseline")
     calibration: Calibration | None
     held_out: HeldOut | None
@@ -222,6 +222,7 @@ def _read_gram_keys(archive: zipfile.ZipFile) -> NDArray[np.int64]:
 def _read_model(archive: zipfile.ZipFile, limits: Limits) -> Model:
     header = msgspec.json.decode(_member(archive, _HEADER), type=_Header)
     _require(len(set(header.labels)) == len(header.labels) == len(header.documents))
+    _require(all(header.documents) or bool(header.recipe.features.seed_words))
     if len(header.labels) > limits.classes:
         raise _PastLimitError("NBSITE_MAX_CLASSES", len(header.labels))
     counts = _read_counts(archive, header)

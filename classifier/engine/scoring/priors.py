@@ -15,5 +15,12 @@ def prior_bits(prior: Prior, counts: Counts, smoothing: float) -> Floats:
     elif prior == "uniform":
         shares = np.ones(len(counts.labels))
     else:
-        shares = counts.documents.astype(float) + (smoothing if prior == "smoothed" else 0)
+        shares = _class_sizes(counts) + (smoothing if prior == "smoothed" else 0)
     return log2_ratio(shares, shares.sum())
+
+
+def _class_sizes(counts: Counts) -> Floats:
+    """Return each class's rows. One that has only seed words counts as the smallest that has rows."""
+    has_rows = counts.documents > 0
+    smallest = counts.documents[has_rows].min() if has_rows.any() else 1
+    return np.where(has_rows, counts.documents, smallest).astype(float)

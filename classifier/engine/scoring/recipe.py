@@ -47,7 +47,10 @@ class Recipe(Hyperparameters, frozen=True):
     in_between: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
-        event_model_of(self).validate(self)
+        event_model = event_model_of(self)
+        event_model.validate(self)
+        if self.features.seed_words and self.smoothing == 0 and not event_model.learned:
+            raise InputError(TrainingMessage.SEED_WORDS_NEED_SMOOTHING)
 
     def check_labels(self, labels: Sequence[str]) -> None:
         """Raise InputError if a typed prior or a target class does not fit these classes."""

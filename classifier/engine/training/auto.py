@@ -11,17 +11,17 @@ from classifier.common.limits import DEFAULT_LIMITS
 from classifier.engine.arrays import Flags, Integers
 from classifier.engine.examples import (
     Example,
-    require_class_limit,
-    require_two_classes,
+    checked_classes,
     truth_of,
     without_picked,
 )
 from classifier.engine.progress import OnProgress, step, unwatched
-from classifier.engine.scoring.counts import Counts
+from classifier.engine.scoring.counts import Counts, frequent
 from classifier.engine.scoring.event_models.registry import event_model_of
 from classifier.engine.scoring.model import CandidateScore, Model
 from classifier.engine.scoring.recipe import Recipe
 from classifier.engine.scoring.scorer import sums_in_parts
+from classifier.engine.scoring.seed_words import seeded_vocabulary
 from classifier.engine.scoring.vocabulary import Vocabulary
 from classifier.engine.scoring.weights import stored_columns
 from classifier.engine.text import ngrams
@@ -59,11 +59,11 @@ def train_auto(
     """
     on_stage(Stage.COUNTING)
     rows = sampling.shuffled(examples)
-    labels = sorted({label for label, _ in rows})
-    require_two_classes(labels)
-    require_class_limit(len(labels), max_classes)
-    first_name = next(iter(candidates))
-    shared = _SharedFeatures(_comparison_rows(rows), labels, candidates[first_name].features)
+    first_name, first_recipe = next(iter(candidates.items()))
+    labels = checked_classes((label for label, _ in rows), first_recipe.features.seed_words, max_classes)
+    if not rows:  # Only seed words are left to learn from, so there is nothing to compare.
+        return train(rows, first_recipe, max_classes=max_classes, on_stage=on_stage, on_progress=on_progress)
+    shared = _SharedFeatures(_comparison_rows(rows), labels, first_recipe.features)
     work = shared.matrix.nnz * stored_columns(len(labels))
     folds = shared.folds(picked, only_one=work > _WORK_FOR_EVERY_FOLD)
 
@@ -149,8 +149,8 @@ class _SharedFeatures:
         if event_model_of(recipe).counts_once:
             values = values.sign()
         counts = self._count(values, truth)
-        is_keyword = self._vocabulary.of_kind(FeatureKind.KEYWORD)
-        columns = counts.feature_totals >= np.where(is_keyword, 1, recipe.features.min_count)
+        columns = frequent(self._vocabulary, counts.feature_totals, recipe.features.min_count)
+        columns |= self._vocabulary.of_kind(FeatureKind.SEED_WORD)
         for kind in _kinds_left_out(recipe.features):
             columns &= ~self._vocabulary.of_kind(kind)
         counts = counts.select(columns)
@@ -184,7 +184,8 @@ def _vocabulary_of(kinds: Iterable[Occurrences], features: FeatureConfig) -> Voc
         else:
             ngram_keys.append(occurrences.keys)
     distinct = np.unique(np.concatenate(ngram_keys))
-    return Vocabulary(distinct[ngrams.are_features(distinct, edges=features.edges)], sorted(terms))
+    vocabulary = Vocabulary(distinct[ngrams.are_features(distinct, edges=features.edges)], sorted(terms))
+    return seeded_vocabulary(vocabulary, features)
 
 
 def _kinds_left_out(features: FeatureConfig) -> list[FeatureKind]:

@@ -24,8 +24,13 @@ _PENALTY = 0.25
 _MIN_SMOOTHING = 1e-3
 
 
-def fit_em(values: sparse.csr_array, truth: Integers, shares: Floats, smoothing: float) -> Floats:
-    """Return the weights. `truth` is −1 for the unlabelled rows, whose classes have these `shares`."""
+def fit_em(
+    values: sparse.csr_array, truth: Integers, shares: Floats, smoothing: float, head_starts: sparse.csr_array
+) -> Floats:
+    """Return the weights. `truth` is −1 for the unlabelled rows, whose classes have these `shares`.
+
+    The seed words' `head_starts` are added to the weights in every round.
+    """
     smoothing = max(smoothing, _MIN_SMOOTHING)
     labelled = values[truth >= 0]
     unlabelled = values[truth < 0]
@@ -38,11 +43,12 @@ def fit_em(values: sparse.csr_array, truth: Integers, shares: Floats, smoothing:
             checkpoint()
             # Guess the unlabelled rows' classes, and count each row as those fractions of a labelled one.
             guesses = softmax(
-                _SHARPNESS * (unlabelled @ _weights(counts)) / _root_lengths(unlabelled), axis=1
+                _SHARPNESS * (unlabelled @ (_weights(counts) + head_starts)) / _root_lengths(unlabelled),
+                axis=1,
             )
             fractions = (row_weight * _rescaled(guesses, shares)).astype(np.float32)
             counts = labelled_counts + unlabelled.T @ fractions
-    weights = _weights(counts)
+    weights = _weights(counts) + head_starts
     if not len(targets):
         return weights
     # A labelled row's score as it would be without that row's own counts, which only its true class has.

@@ -1,8 +1,10 @@
 """The two ways to get weights for features that have been counted: from the counts, or by regression."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from math import inf
 
+import numpy as np
 from scipy import sparse
 
 from classifier.engine.arrays import Integers
@@ -13,6 +15,7 @@ from classifier.engine.scoring.event_models.base import TrainingMethod
 from classifier.engine.scoring.event_models.registry import event_model_of
 from classifier.engine.scoring.model import counted_weights
 from classifier.engine.scoring.recipe import Recipe
+from classifier.engine.scoring.seed_words import SeededWeights
 from classifier.engine.scoring.weights import Weights
 from classifier.engine.training import logistic
 
@@ -48,9 +51,7 @@ class RegressionFitter(Fitter):
     def fit_rows(
         self, rows: Sequence[Example], counts: Counts, recipe: Recipe, on_progress: OnProgress
     ) -> Weights:
-        if not len(counts.vocabulary):
-            return counted_weights(counts, recipe)
-        return logistic.fit_rows(rows, counts, recipe, on_progress)
+        return _fitted(partial(logistic.fit_rows, rows, counts, recipe, on_progress), counts, recipe)
 
     def fit_values(
         self,
@@ -60,9 +61,16 @@ class RegressionFitter(Fitter):
         recipe: Recipe,
         on_progress: OnProgress,
     ) -> Weights:
-        if not len(counts.vocabulary):
-            return counted_weights(counts, recipe)
-        return logistic.fit_values(values, truth, counts, recipe, on_progress)
+        return _fitted(
+            partial(logistic.fit_values, values, truth, counts, recipe, on_progress), counts, recipe
+        )
+
+
+def _fitted(regress: Callable[[], Weights], counts: Counts, recipe: Recipe) -> Weights:
+    """Return the regression's weights, or zeros if it has nothing to fit, with seed words' head starts."""
+    can_fit = len(counts.vocabulary) > 0 and np.count_nonzero(counts.documents) > 1
+    weights = regress() if can_fit else event_model_of(recipe).weights(counts, recipe)
+    return SeededWeights(weights, counts).as_learned() if recipe.features.seed_words else weights
 
 
 _FITTERS = {TrainingMethod.COUNTING: Fitter(), TrainingMethod.REGRESSION: RegressionFitter()}

@@ -11,8 +11,8 @@ from classifier.common.messages import TrainingMessage
 from classifier.common.sample import Sample
 from classifier.engine.examples import (
     Example,
+    checked_classes,
     require_class_limit,
-    require_two_classes,
     text_of,
     truth_of,
     without_picked,
@@ -22,6 +22,7 @@ from classifier.engine.scoring.counts import Counts, FeatureCounter, PackedCount
 from classifier.engine.scoring.event_models.registry import event_model_of
 from classifier.engine.scoring.model import Model
 from classifier.engine.scoring.recipe import Recipe
+from classifier.engine.scoring.seed_words import seeded_counts
 from classifier.engine.text.feature_config import FeatureConfig
 from classifier.engine.training import sampling
 from classifier.engine.training.fitters import fitter_of
@@ -92,7 +93,7 @@ class CountAccumulator:
         """Return the counts and the rows to hold out, and free the counter, which is just as large."""
         counter = self._counter
         self._counter = counter_for(self.recipe)
-        require_two_classes(counter.labels)
+        checked_classes(counter.labels, self.recipe.features.seed_words, self._max_classes)
         return counter.counts(), self._sample.items()
 
     def _require_room_for(self, labels: Iterable[str]) -> None:
@@ -152,7 +153,7 @@ def counter_for(recipe: Recipe) -> FeatureCounter:
 
 def require_features(counts: Counts, features: FeatureConfig) -> None:
     """Raise an InputError that names the likely cause, if no feature occurs often enough."""
-    if len(counts.at_least(features.min_count).vocabulary):
+    if features.seed_words or len(counts.at_least(features.min_count).vocabulary):
         return
     if features.stopwords:
         raise InputError(TrainingMessage.ONLY_STOPWORDS)
@@ -168,6 +169,7 @@ def fit(
     counts = counts.at_least(recipe.features.min_count)
     if recipe.features.strongest:
         counts = counts.strongest(recipe.features.strongest)
+    counts = seeded_counts(counts, recipe.features)
     return Model(recipe, counts, fitter_of(recipe).fit_rows(rows, counts, recipe, on_progress))
 
 

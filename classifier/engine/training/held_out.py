@@ -48,7 +48,12 @@ class CalibratedPredictions(NamedTuple):
 
 
 def scorable_rows(fold: list[Example], counts: Counts) -> list[Example]:
-    """Return the fold, less any class whose rows are all in it, which no model of the rest could predict."""
+    """Return the fold, less any class whose rows are all in it, which no model of the rest could predict.
+
+    Where only one class has rows, as seed words allow, they measure nothing, and none is returned.
+    """
+    if np.count_nonzero(counts.documents) < 2:
+        return []
     in_fold = Counter(label for label, _ in fold)
     sizes = zip(counts.labels, counts.documents, strict=True)
     wholly_inside = {label for label, size in sizes if in_fold[label] == size}

@@ -9,7 +9,7 @@ from msgspec import structs
 from classifier.common.errors import InputError
 from classifier.common.limits import DEFAULT_LIMITS
 from classifier.common.messages import TitleMessage, TrainingMessage, gettext_noop
-from classifier.engine.examples import Example
+from classifier.engine.examples import Example, classes_of
 from classifier.engine.progress import OnProgress, unwatched, within
 from classifier.engine.scoring.event_models.language_model import LanguageModel
 from classifier.engine.scoring.event_models.registry import event_model_named, event_model_of
@@ -255,7 +255,7 @@ def train_best(
 
     on_stage(Stage.COUNTING)
     labelled, unlabelled = split_examples(examples)
-    classes = len({label for label, _ in labelled})
+    classes = len(classes_of((label for label, _ in labelled), first_recipe.features.seed_words))
     tries_em = bool(unlabelled) and len(labelled) <= _MAX_LABELS_FOR_EM and classes <= MAX_CLASSES
     supervised_end = 0.5 if tries_em else 1
     supervised = train_auto(
@@ -266,7 +266,11 @@ def train_best(
         on_stage=on_stage,
         on_progress=within(on_progress, 0, supervised_end),
     )
-    if not tries_em or not supervised.leaderboard:
+    # No held-out row can speak for a class that has only seed words, and only EM learns more about it.
+    needs_em = bool(first_recipe.features.seed_words) and not (
+        supervised.leaderboard and supervised.counts.documents.all()
+    )
+    if not tries_em or not (supervised.leaderboard or needs_em):
         return supervised
 
     em = train_semi_supervised(
@@ -277,6 +281,8 @@ def train_best(
         on_stage=on_stage,
         on_progress=within(on_progress, supervised_end, 1),
     )
+    if needs_em:
+        return em.model
     leaderboard = ranked([*supervised.leaderboard, candidate_score(_EM_NAME, em.held_out)])
     winner = em.model if leaderboard[0].name == _EM_NAME else supervised
     return replace(winner, leaderboard=leaderboard)

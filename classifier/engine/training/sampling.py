@@ -59,6 +59,8 @@ def held_out_folds(sample: Sequence[Example], rows: int) -> list[list[Example]]:
 
     Equal texts stay together.
     """
+    if not sample:
+        return []
     count = ceil(FOLDS * len(sample) / rows)
     folds: list[list[Example]] = [[] for _ in range(count)]
     for label, text in sample:

@@ -10,8 +10,7 @@ from classifier.common.sample import Sample
 from classifier.engine.arrays import Flags, Floats
 from classifier.engine.examples import (
     Example,
-    require_class_limit,
-    require_two_classes,
+    checked_classes,
     truth_of,
     without_picked,
 )
@@ -19,6 +18,7 @@ from classifier.engine.progress import OnProgress
 from classifier.engine.scoring.counts import Counts
 from classifier.engine.scoring.model import Model
 from classifier.engine.scoring.recipe import Recipe
+from classifier.engine.scoring.seed_words import head_starts, seeded_vocabulary
 from classifier.engine.scoring.weights import LearnedWeights
 from classifier.engine.text.features import prepared
 from classifier.engine.training import sampling
@@ -60,9 +60,7 @@ class Pool:
 
     def __init__(self, rows: Sequence[Example], recipe: Recipe, is_random: Flags) -> None:
         """`is_random` marks the rows that were drawn at random. Only those tell the classes' shares."""
-        self.labels = tuple(sorted({label for label, _ in rows} - {""}))
-        require_two_classes(self.labels)
-        require_class_limit(len(self.labels), MAX_CLASSES)
+        self.labels = checked_classes((label for label, _ in rows), recipe.features.seed_words, MAX_CLASSES)
         self._recipe = recipe
         self._is_random = is_random
         self._truth = truth_of(rows, ("", *self.labels)) - 1  # An unlabelled row has −1.
@@ -74,10 +72,11 @@ class Pool:
         counts = counter.counts()
         min_count = min(recipe.features.min_count, 1 + len(rows) // _ROWS_FOR_EACH_COUNT)
         require_features(counts, structs.replace(recipe.features, min_count=min_count))
-        self._vocabulary = counts.at_least(min_count).vocabulary
+        self._vocabulary = seeded_vocabulary(counts.at_least(min_count).vocabulary, recipe.features)
         batches = prepared(texts, recipe.features)
         parts = [self._vocabulary.matrix(batch, recipe.features, once=True) for batch in batches]
-        self._values = sparse.vstack(parts, "csr", np.float32)
+        no_rows = sparse.csr_array((0, len(self._vocabulary)))
+        self._values = sparse.vstack(parts or [no_rows], "csr", np.float32)
 
     def fit(self, taught: Flags) -> Model:
         """Return an uncalibrated model that knows the labels of the `taught` rows, and the texts of all."""
@@ -89,7 +88,8 @@ class Pool:
         documents = np.bincount(truth, minlength=classes)
         counts = Counts(self.labels, documents, self._vocabulary, table.tocsr().astype(np.int32))
         recipe, shares = self._with_shares(taught)
-        nats = fit_em(self._values, np.where(taught, self._truth, -1), shares, recipe.smoothing)
+        seed_nats = head_starts(counts) * np.log(2)
+        nats = fit_em(self._values, np.where(taught, self._truth, -1), shares, recipe.smoothing, seed_nats)
         if classes == 2:  # Two classes are stored as one column: the first less the second.
             nats = -np.diff(nats)
         bits = (nats / np.log(2)).astype(np.float16)
@@ -119,7 +119,9 @@ def train_semi_supervised(
 ) -> Training:
     on_stage(Stage.COUNTING)
     labelled, unlabelled = split_examples(examples)
-    require_class_limit(len({label for label, _ in labelled}), min(max_classes, MAX_CLASSES))
+    checked_classes(
+        (label for label, _ in labelled), recipe.features.seed_words, min(max_classes, MAX_CLASSES)
+    )
     labelled = sampling.shuffled(labelled)
     rows = labelled + unlabelled
     pool = Pool(rows, recipe, np.array([text not in picked for _, text in rows], bool))

@@ -61,6 +61,8 @@ class LanguageModel(EventModel):
     def validate(self, config: Hyperparameters) -> None:
         features = config.features
         orders = _counted_orders(config.language.order)
+        if features.seed_words:
+            raise InputError(TrainingMessage.LANGUAGE_MODEL_TAKES_NO_SEED_WORDS)
         if features.keywords or features.patterns or features.strongest or features.has_position_weights:
             raise InputError(TrainingMessage.LANGUAGE_MODEL_TAKES_NO_LISTS)
         by_character = features.character_orders == orders and not features.has_words

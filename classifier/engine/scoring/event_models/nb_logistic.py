@@ -6,7 +6,7 @@ from classifier.common.messages import gettext_noop
 from classifier.engine.scoring.counts import Counts
 from classifier.engine.scoring.event_models.base import EventModel, Formula, TrainingMethod
 from classifier.engine.scoring.hyperparameters import Hyperparameters, LogisticConfig
-from classifier.engine.scoring.weights import LearnedWeights, Weights
+from classifier.engine.scoring.weights import LearnedWeights, Weights, stored_columns
 
 
 class NbLogistic(EventModel):
@@ -14,9 +14,10 @@ class NbLogistic(EventModel):
     training = TrainingMethod.REGRESSION
 
     def weights(self, counts: Counts, config: Hyperparameters) -> Weights:
-        """Return zeros, which are the weights of a fold that has no feature left to fit."""
+        """Return zeros, which are the weights where there is nothing to fit."""
         classes = len(counts.labels)
-        return LearnedWeights(np.zeros((len(counts.vocabulary), classes), np.float16), np.zeros(classes))
+        stored = np.zeros((len(counts.vocabulary), stored_columns(classes)), np.float16)
+        return LearnedWeights(stored, np.zeros(classes))
 
     def formula(self, counts: Counts) -> Formula:
         learned = gettext_noop(
