@@ -6,6 +6,7 @@ from classifier.formats.files.lines import read_lines
 from classifier.formats.files.sources import Source, pasted_source, path_sources
 from classifier.formats.options import NO_COLUMN, ReadOptions
 from classifier.formats.records import read
+from classifier.formats.seed_words.reading import read_seed_words
 from classifier.formats.word_lists import read_words
 
 __all__ = [
@@ -21,6 +22,7 @@ __all__ = [
     "path_sources",
     "read",
     "read_lines",
+    "read_seed_words",
     "read_text",
     "read_words",
 ]

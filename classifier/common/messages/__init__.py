@@ -10,6 +10,7 @@ from classifier.common.messages.message import Message
 from classifier.common.messages.models import ModelMessage, PatternMessage, ReportMessage, TrainingMessage
 from classifier.common.messages.projects import CorpusMessage, ProjectMessage, SiteMessage
 from classifier.common.messages.proofreading import ProofreadingMessage
+from classifier.common.messages.seed_words import SeedWordMessage
 from classifier.common.messages.studies import StudyMessage
 from classifier.common.messages.tables import RowMessage, TableMessage
 from classifier.common.messages.template import Template, gettext_noop
@@ -32,6 +33,7 @@ __all__ = [
     "ProofreadingMessage",
     "ReportMessage",
     "RowMessage",
+    "SeedWordMessage",
     "SiteMessage",
     "StudyMessage",
     "TableMessage",
