@@ -80,7 +80,7 @@ def test_rows_of_one_class_are_enough_and_measure_nothing(preset, changes):
 @every_method
 def test_labelled_rows_overrule_a_wrong_seed_word(preset, changes):
     seed_words = [*SEED_WORDS, ["sport", "债券"]]
-    rows = [*rows_of("sport", 40, "足球"), *rows_of("money", 40), *rows_of("food", 40)]
+    rows = [*rows_of("sport", 40), *rows_of("money", 40), *rows_of("food", 40)]
     for more_rows, leader in ([], "sport"), (rows_of("money", 20, "债券"), "money"):
         (verdict,) = trained(rows + more_rows, preset, changes, seed_words).classify(["债券"])
         assert max(["sport", "money"], key=verdict.probabilities.get) == leader
