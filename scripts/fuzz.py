@@ -22,7 +22,7 @@ with atheris.instrument_imports(include=["classifier"]):
     from classifier.common.errors import InputError
     from classifier.common.limits import DEFAULT_LIMITS as LIMITS
     from classifier.engine.documents.pieces import classify_document
-    from classifier.engine.scoring import model_file
+    from classifier.engine.scoring import model_archive, model_file
     from classifier.engine.training import presets
     from classifier.engine.training.trainers import train
     from classifier.formats.data_table import read_data_table
@@ -162,7 +162,7 @@ def fuzz_models(data: bytes) -> None:
         members[name] = _altered(name, members[name], choose)
     body = _zipped(members, bytes(64))[:-64]
     try:
-        model = model_file.loads(body + model_file._seal(body))
+        model = model_file.loads(body + model_archive._seal(body))
     except InputError:
         return
     text = "学而时习之。我们今天去了公园 go word1"

@@ -15,6 +15,9 @@ class ModelMessage(Template):
         "The model file has the newer format %(found)s, and this Wenbai reads up to format %(known)s. "
         "Upgrade Wenbai."
     )
+    NEEDS_SINGLE_LABEL_MODEL = gettext_noop(
+        "This model gives a text any number of labels, but this needs a model that gives exactly one."
+    )
     NOT_A_MODEL = gettext_noop("This is not a Wenbai model file.")
     TOO_MANY_PIECES = gettext_noop(
         "A model with so many classes can judge at most %(limit)s pieces. Split the text."
@@ -31,6 +34,10 @@ class TrainingMessage(Template):
     )
     NO_LABELLED_ROWS = gettext_noop("There are no labelled rows to train on.")
     ONE_CLASS = gettext_noop("Every row has the label “%(label)s”. Training needs at least two classes.")
+    ONE_LABEL_SET = gettext_noop(
+        "Every row has the same labels. Training needs some rows that have a label and some that lack it."
+    )
+    NOT_FOR_MULTI_LABEL = gettext_noop("These settings do not apply to a multi-label model: %(settings)s.")
     COMPLEMENT_NEEDS_SMOOTHING = gettext_noop(
         "The complement model needs smoothing above 0, or a feature seen in one class is infinite."
     )

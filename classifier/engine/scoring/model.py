@@ -286,19 +286,19 @@ class Model:
         # A favoured class of −1 picks the None at the end.
         labels = np.array([*self.labels, None], object)[predictions.favoured].tolist()
         decided = (predictions.outcomes == Outcome.DECIDED).tolist()
-        probabilities = _by_label(predictions.probabilities, self.labels, top)
+        probabilities = by_label(predictions.probabilities, self.labels, top)
         reasons = REASONS[predictions.outcomes].tolist()
         calibrated = repeat(self.calibration is not None)
         verdicts = list(map(Verdict, labels, decided, probabilities, reasons, calibrated))
         if predictions.shares is not None:
             mixed = np.flatnonzero(predictions.outcomes == Outcome.MIXED)
-            by_label = _by_label(predictions.shares[mixed], self.labels, top=None)
-            for row, shares in zip(mixed.tolist(), by_label, strict=True):
+            named_shares = by_label(predictions.shares[mixed], self.labels, top=None)
+            for row, shares in zip(mixed.tolist(), named_shares, strict=True):
                 verdicts[row].shares = shares
         return verdicts
 
 
-def _by_label(values: Floats, labels: Sequence[str], top: int | None) -> Iterable[dict[str, float]]:
+def by_label(values: Floats, labels: Sequence[str], top: int | None) -> Iterable[dict[str, float]]:
     """Return each row of the (texts, K) values as a dictionary by label."""
     if len(labels) == 2 and not top:  # A literal is built three times as fast.
         first, second = labels
