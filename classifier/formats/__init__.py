@@ -7,6 +7,7 @@ from classifier.formats.files.sources import Source, pasted_source, path_sources
 from classifier.formats.options import NO_COLUMN, ReadOptions
 from classifier.formats.records import read
 from classifier.formats.seed_words.reading import read_seed_words
+from classifier.formats.tables.label_sets.question import SeveralLabelsError
 from classifier.formats.word_lists import read_words
 
 __all__ = [
@@ -16,6 +17,7 @@ __all__ = [
     "Notice",
     "ReadOptions",
     "Record",
+    "SeveralLabelsError",
     "Skipped",
     "Source",
     "pasted_source",

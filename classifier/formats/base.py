@@ -7,6 +7,7 @@ from functools import cached_property
 from itertools import chain
 from typing import Any, BinaryIO, NamedTuple
 
+from classifier.common.label_sets import LabelSet
 from classifier.common.limits import Limits
 from classifier.common.messages import Message
 from classifier.formats import problems
@@ -18,7 +19,10 @@ from classifier.formats.files.text_file import TextFile
 from classifier.formats.plan import Plan
 from classifier.formats.tables import table as tables
 from classifier.formats.tables.cells import cell_text
+from classifier.formats.tables.column_names import fold
 from classifier.formats.tables.kept_columns import OWN_NAMES
+from classifier.formats.tables.label_sets.lists import list_cell
+from classifier.formats.tables.label_sets.question import EXPORT_COLUMN
 from classifier.formats.tables.rows import Row
 
 Cells = list[Any]
@@ -161,12 +165,21 @@ class Export:
     caveat: Message | None = None  # what it cannot keep
     keeps_marks: bool = True  # of model-labelled and picked rows
     to_cells: Callable[[ExportRow], Cells] = list  # turns a row into what the format writes
+    labels_cell: Callable[[LabelSet | None], Any] = list_cell  # turns a label set into a row's first cell
 
     def write(self, names: Sequence[str], rows: Iterable[ExportRow], out: BinaryIO) -> None:
         origin = Table(Layout("", self.key), rows=lambda: iter(()))
         cells = map(self.to_cells, rows)
         sheet = Sheet(origin, [], list(names), shows_header=True, rows=cells, widths=_EXPORT_WIDTHS)
         self.format.write([sheet], f".{self.extension}", out)
+
+    def write_label_sets(self, names: Sequence[str], rows: Iterable[Sequence[Any]], out: BinaryIO) -> None:
+        """Write rows that each open with a label set, or with None if nobody has labelled the row."""
+        others = [
+            f"{name} ({number})" if fold(name) == EXPORT_COLUMN else name
+            for number, name in enumerate(names[1:], 2)
+        ]
+        self.write([EXPORT_COLUMN, *others], ((self.labels_cell(row[0]), *row[1:]) for row in rows), out)
 
 
 class Format(ABC):

@@ -11,10 +11,6 @@ from classifier.formats.tables.column_names import fold
 
 # Matches what two spellings of one label may differ by: spaces, the .0 of "1.0", and a closing 。.
 _DECORATION = re.compile(r"[\s\u200b-\u200d]|(\.0*|。)$")
-# Matches a mark that parts the items of a list, such as the 、 in 体育、财经.
-_LIST_MARK = re.compile(r"(?<=[^\s#|])\s*[#|;；,，、]+\s*(?=[^\s#|])")
-# Matches a mark that may join two labels, as in 体育/财经, but also stands inside one, as in "very good".
-_POSSIBLE_LIST_MARK = re.compile(r"[\s/+&]+")
 _FEW_LINES = 20
 
 
@@ -34,15 +30,15 @@ def with_consistency_notices(events: Iterator[Event], most_labels: int) -> Itera
     for event in events:
         yield event
         if type(event) is Record:
-            label = event.label
-            if is_named_by_file:
-                class_sizes[label] += 1
-            if label not in first_places and len(first_places) <= most_labels:
-                first_places[label] = _Place(event.file, event.line)
-                spelling = spellings.setdefault(_DECORATION.sub("", fold(label)), label)
-                if spelling != label:
-                    message = Message(RowMessage.ALIKE_LABELS, first=spelling, second=label, line=event.line)
-                    yield Notice(event.file, message)
+            for label in event.labels or (event.label,):
+                if is_named_by_file:
+                    class_sizes[label] += 1
+                if label not in first_places and len(first_places) <= most_labels:
+                    first_places[label] = _Place(event.file, event.line)
+                    first = spellings.setdefault(_DECORATION.sub("", fold(label)), label)
+                    if first != label:
+                        message = Message(RowMessage.ALIKE_LABELS, first=first, second=label, line=event.line)
+                        yield Notice(event.file, message)
         elif isinstance(event, Layout):
             is_named_by_file = event.label_from == "file"
             has_label_column = has_label_column or event.label_from == "column"
@@ -53,8 +49,6 @@ def with_consistency_notices(events: Iterator[Event], most_labels: int) -> Itera
                         FileMessage.MIXED_ENCODINGS, first=first_encoding, second=event.encoding
                     )
                     yield Notice(event.file, message)
-    if has_label_column:
-        yield from _several_labels_notices(first_places)
     yield from _side_file_notices(first_places, class_sizes, has_label_column=has_label_column)
 
 
@@ -67,21 +61,3 @@ def _side_file_notices(
         is_small = size <= _FEW_LINES and size < largest / 5
         if label in first_places and (has_label_column or is_small):
             yield Notice(first_places[label].file, Message(FileMessage.MAYBE_SIDE_FILE, label=label))
-
-
-def _several_labels_notices(first_places: dict[str, _Place]) -> Iterator[Notice]:
-    """Yield one notice if any labels look like lists of labels."""
-
-    def is_list(label: str) -> bool:
-        if _LIST_MARK.search(label):
-            return True
-        parts = _POSSIBLE_LIST_MARK.split(label)
-        return len(parts) > 1 and all(part and part in first_places for part in parts)
-
-    lists = [label for label in first_places if is_list(label)]
-    if lists:
-        place = first_places[lists[0]]
-        message = Message(
-            RowMessage.SEVERAL_LABELS_IN_A_CELL, label=lists[0], line=place.line, count=len(lists)
-        )
-        yield Notice(place.file, message)

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from classifier.common.label_sets import LabelSet
 from classifier.common.messages import Message
 
 NO_COLUMNS: Mapping[str, str] = {}
@@ -22,6 +23,12 @@ class Record(NamedTuple):
     # An export's marks: the name of the model that gave the label, which may be "", and a picked row's.
     model: str | None = None
     was_picked: bool = False
+    # In place of `label` where a row may have any number. None means that nobody has labelled it yet.
+    labels: LabelSet | None = None
+
+    @property
+    def is_labelled(self) -> bool:
+        return bool(self.label) or self.labels is not None
 
 
 @dataclass(frozen=True)
@@ -60,6 +67,7 @@ class Layout:
     kept_columns: tuple[str, ...] = ()
     sheets: tuple[str, ...] = ()  # all that the workbook has
     sheets_read: tuple[str, ...] = ()
+    label_columns: tuple[str, ...] = ()  # in place of `label_column`, if there are several
 
 
 Event = Record | Skipped | Notice | Layout

@@ -28,6 +28,12 @@ class ReadOptions:
     drop_columns: bool = False  # those that are not the text, label, title or source
     mark_bad_bytes: bool = False
     skip_unreadable: bool = False
+    # Whether a row may have any number of labels. If this is None and the files seem so, reading asks.
+    multi_label: bool | None = None
+    label_separator: str | None = None
+    label_columns: list[str] | None = None  # in place of `label_column`, if there is one for each label
+    # What a row without a label means: that it has none of them, or that nobody has labelled it yet.
+    empty_labels: Literal["auto", "none", "unlabelled"] = "auto"
     # Corrections to a book's chapters, one on each line.
     add_headings: str = ""
     drop_headings: str = ""

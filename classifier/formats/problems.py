@@ -14,7 +14,6 @@ from classifier.common.messages import DocumentMessage, FileMessage, Message, Ro
 
 MAX_HELD_CHARACTERS = 2**26  # of a file that cannot be streamed
 NO_TEXT = Message(RowMessage.NO_TEXT)
-SEVERAL_LABELS = Message(RowMessage.SEVERAL_LABELS)
 
 
 class NothingToReadError(InputError):

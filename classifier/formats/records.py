@@ -2,8 +2,9 @@
 
 import re
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import ExitStack
+from functools import partial
 
 from classifier.common.errors import InputError
 from classifier.common.limits import DEFAULT_LIMITS, Limits
@@ -14,9 +15,12 @@ from classifier.formats.consistency import with_consistency_notices
 from classifier.formats.events import Event, Notice, Skipped
 from classifier.formats.files import archives
 from classifier.formats.files.sources import Source, is_system_file
+from classifier.formats.multi_label.many_labels import with_label_sets
+from classifier.formats.multi_label.one_label import asking, with_one_label
 from classifier.formats.options import ReadOptions
 from classifier.formats.planner import Planner
 from classifier.formats.registry import format_of
+from classifier.formats.tables.label_sets.question import SeveralLabelsError
 
 # It is given a file's name, its error, and whether no other file can be read.
 OnError = Callable[[str, InputError, bool], None]
@@ -33,10 +37,25 @@ DESCRIBES_DATA = Message(FileMessage.DESCRIBES_DATA)
 
 
 def read(
-    sources: Iterable[Source], options: ReadOptions = AUTOMATIC, limits: Limits = DEFAULT_LIMITS
+    sources: Iterable[Source],
+    options: ReadOptions = AUTOMATIC,
+    limits: Limits = DEFAULT_LIMITS,
+    *,
+    classes: Collection[str] | None = None,
 ) -> Iterator[Event]:
-    """Yield each file's Layout, then its records, skipped rows and notices. Bad input raises InputError."""
-    return with_consistency_notices(_read_all(sources, options, limits), limits.classes)
+    """Yield each file's Layout, then its records, skipped rows and notices. Bad input raises InputError.
+
+    If the options do not say whether a row may have several labels, and the files seem to give it several,
+    that error is a SeveralLabelsError. Rows for a single-label corpus or model may have any of its `classes`.
+    """
+    if options.multi_label:
+        events = with_label_sets(partial(_read_all, list(sources), options, limits), options)
+    else:
+        events = _read_all(sources, options, limits)
+        if options.multi_label is None:
+            events = asking(events, classes, limits.classes)
+        events = with_one_label(events, limits.classes)
+    return with_consistency_notices(events, limits.classes)
 
 
 def _read_all(sources: Iterable[Source], options: ReadOptions, limits: Limits) -> Iterator[Event]:
@@ -55,6 +74,8 @@ def _read_all(sources: Iterable[Source], options: ReadOptions, limits: Limits) -
                 if options.skip_unreadable:  # A file gives all its rows or none.
                     deque(_read_one(file, planner, limits), maxlen=0)
                 yield from _read_one(file, planner, limits)
+            except SeveralLabelsError:
+                raise
             except InputError as error:
                 unread_count += 1
                 yield skipped_file(file.name, error, options, is_alone=unread_count == len(files))

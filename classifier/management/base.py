@@ -1,6 +1,7 @@
 """What Wenbai's commands share: clean errors, and their arguments for models and files."""
 
 import os
+import re
 import signal
 import sys
 from argparse import ArgumentParser, BooleanOptionalAction
@@ -14,12 +15,26 @@ from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError
 
 from classifier.common.errors import InputError
+from classifier.common.label_sets import LabelSetExample
+from classifier.common.messages import LabelSetMessage, Message, Template
 from classifier.engine.examples import Example
 from classifier.engine.scoring.model import Model
-from classifier.formats import ReadOptions, path_sources
+from classifier.formats import ReadOptions, SeveralLabelsError, path_sources
 from classifier.library.classifiers import Classifier, from_source, model_in
 from classifier.services.imports.reading import ReadLog
 from classifier.workflows import built_in
+
+_NAME_THE_KIND = (
+    "Add --multi-label if a row may have several labels. Add --single-label if each row has one, "
+    "such as a class with a comma in its name."
+)
+# What a notice's "say so" means on the command line.
+_FLAG_HINTS: dict[Template, str] = {
+    LabelSetMessage.BLANK_ROWS: "--empty-labels none",
+    LabelSetMessage.EMPTY_SETS: "--empty-labels unlabelled",
+    LabelSetMessage.NEVER_SEVERAL: "--label-separator",
+    LabelSetMessage.LABEL_COLUMNS_READ: "--label-columns chooses others",
+}
 
 
 class WenbaiCommand(BaseCommand):
@@ -41,6 +56,8 @@ class WenbaiCommand(BaseCommand):
         try:
             super().execute(*args, **options)
             sys.stdout.flush()
+        except SeveralLabelsError as error:
+            raise CommandError(f"{error} {_NAME_THE_KIND}") from error
         except InputError as error:
             raise CommandError(error) from error
         except BrokenPipeError:
@@ -64,13 +81,32 @@ class WenbaiCommand(BaseCommand):
             and_unlabelled=and_unlabelled,
             picked=picked,
         )
+        self._report_training_rows(log)
+
+    def label_set_examples(
+        self, options: dict[str, Any], *, needs_labels: bool = True, picked: set[str] | None = None
+    ) -> Iterator[LabelSetExample]:
+        """Yield every row, labelled or not, to train a multi-label model on."""
+        log = ReadLog()
+        yield from log.training_label_sets(
+            path_sources(options["files"]),
+            read_options(options),
+            settings.LIMITS,
+            needs_labels=needs_labels,
+            picked=picked,
+        )
+        self._report_training_rows(log)
+
+    def _report_training_rows(self, log: ReadLog) -> None:
         self.report(log)
         if log.model_labelled:
             self.stderr.write(f"Model-labelled rows, which count as unlabelled: {log.model_labelled:,}")
 
     def report(self, log: ReadLog) -> None:
         for remark in log.remarks:
-            self.stderr.write(str(remark))
+            notice = remark.values.get("notice")
+            hint = _FLAG_HINTS.get(notice.template) if isinstance(notice, Message) else None
+            self.stderr.write(f"{remark} ({hint})" if hint else str(remark))
         if log.skipped:
             self.stderr.write(f"Rows skipped: {log.skipped}")
 
@@ -113,7 +149,39 @@ def add_file_arguments(parser: ArgumentParser) -> Any:
     group = add_reading_arguments(parser, "text", "label", "title", "source")
     group.add_argument("--label-from", choices=["column", "folder", "file", "sheet", "header", "none"])
     group.add_argument("--label", help="one label for every row")
+    _add_label_set_arguments(parser)
     return group
+
+
+def _add_label_set_arguments(parser: ArgumentParser) -> None:
+    group = parser.add_argument_group("several labels to a row")
+    kind = group.add_mutually_exclusive_group()
+    kind.add_argument(
+        "--multi-label", action="store_true", default=None, help="a row may have any number of labels"
+    )
+    kind.add_argument(
+        "--single-label",
+        action="store_false",
+        default=None,
+        dest="multi_label",
+        help="each row has one label, even if it has a comma",
+    )
+    group.add_argument(
+        "--label-separator",
+        metavar="S",
+        help="what stands between a cell's labels, or the word space, newline or none",
+    )
+    group.add_argument(
+        "--label-columns",
+        type=re.compile("[,，]").split,
+        metavar="A,B",
+        help="the columns that each hold one label, or say yes or no for one",
+    )
+    group.add_argument(
+        "--empty-labels",
+        choices=["none", "unlabelled"],
+        help="whether a row without a label has none of them, or is not labelled yet",
+    )
 
 
 def add_reading_arguments(parser: ArgumentParser, *roles: str) -> Any:

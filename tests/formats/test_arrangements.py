@@ -51,11 +51,6 @@ def test_the_header_row_can_be_picked():
         read_file("a.xlsx", book, header_row=30)
 
 
-def test_several_labels_in_a_cell_get_a_notice():
-    reading = read_file("a.tsv", lines("{label}\t{text}", [*ROWS, ("文言#白话", "半文半白的一句。")]))
-    assert "“文言#白话” (line 5) seems to be several labels" in reading.notices[0]
-
-
 def test_a_side_file_is_never_a_silent_class():
     table = lines("{text}\t{label}")
     known = read_files({"train.txt": table, "class.txt": "文言\n白话\n"})

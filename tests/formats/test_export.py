@@ -44,7 +44,7 @@ def written(kind, rows):
 @example(rows=[("内容\t+", "x", "", "")])
 @example(rows=[("", "x", "", "\uffff")])
 def test_an_export_imports_again_to_the_same_rows(kind, rows):
-    records = read_file(f"a.{EXPORTS[kind].extension}", written(kind, rows)).records
+    records = read_file(f"a.{EXPORTS[kind].extension}", written(kind, rows), multi_label=False).records
     assert [(r.label, r.text, r.title, r.source) for r in records] == rows
 
 

@@ -5,6 +5,7 @@ from classifier.common.messages.explanations import ExplanationMessage
 from classifier.common.messages.files import DocumentMessage, ExportMessage, FileMessage
 from classifier.common.messages.filtering import FilterMessage
 from classifier.common.messages.lab import LabMessage
+from classifier.common.messages.label_sets import LabelSetMessage
 from classifier.common.messages.labelling import LabellingMessage
 from classifier.common.messages.message import Message
 from classifier.common.messages.models import ModelMessage, PatternMessage, ReportMessage, TrainingMessage
@@ -25,6 +26,7 @@ __all__ = [
     "FileMessage",
     "FilterMessage",
     "LabMessage",
+    "LabelSetMessage",
     "LabellingMessage",
     "Message",
     "ModelMessage",

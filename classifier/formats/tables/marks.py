@@ -15,6 +15,7 @@ _LABELLER_NAME = re.compile(r"labelled[ _]by(_\d+)?")
 _PICKED_NAME = re.compile(r"was[ _]picked(_\d+)?")
 # Matches a labeller that is a model, such as "model: Reviews", and captures its name.
 _MODEL_CELL = re.compile(r"(?is)model\s*[:：]\s*(.*)")
+_OWN_NAMES = "label", "labels"  # of an export's first column
 _NOT_PICKED = {"", "no", "n", "false", "0", "0.0", "否"}
 
 
@@ -41,11 +42,13 @@ class MarkColumns:
         if self._api_split is not None:
             self.places.add(self._api_split)
         # The marks are about the export's own labels, and not about another column that was chosen instead.
-        self.are_about_labels = "label" in roles and "label" not in places
+        is_own_column = "label" in roles and fold(header[roles["label"]]) in _OWN_NAMES
+        has_own_column = not places.keys().isdisjoint(_OWN_NAMES)
+        self.are_about_labels = is_own_column or ("label" in roles and not has_own_column)
 
     def marked(self, record: Record, cells: list[str], kept: dict[int, str]) -> Record:
         """Return the record with its marks. A cell that became a mark is no longer a kept column's."""
-        if not record.label:
+        if not record.is_labelled:
             return record
         was_picked = any(cells[place].strip().casefold() not in _NOT_PICKED for place in self.picked)
         model, used = self._model(cells)

@@ -122,6 +122,7 @@ class RowReader:
                     self._kept_cells(cells) if kept else NO_COLUMNS,
                     None,  # model
                     False,  # was_picked
+                    None,  # labels
                 )
                 record = new(Record, fields)
                 yield marks.marked(record, cells, self.kept_names) if marks else record

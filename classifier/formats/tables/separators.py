@@ -11,6 +11,7 @@ from classifier.formats.files.text_file import TextFile
 from classifier.formats.plan import Plan
 from classifier.formats.tables.column_names import SPLIT_NAMES, fold, is_short_phrase, role_of
 from classifier.formats.tables.header import count_title_rows, count_wide_rows, find_named_header
+from classifier.formats.tables.label_sets.splitting import holds_lists
 
 SEPARATORS = "\t,;|，"
 TABLE_SUFFIXES = {".csv": ",", ".tsv": "\t"}
@@ -49,7 +50,8 @@ def find_separator(file: TextFile, plan: Plan) -> str | None:
         return None
     for mark, rows in tables.items():
         # Without a header, a full-width comma is just Chinese.
-        if mark != "，" and _has_label_column(rows) and (mark == "\t" or not _is_prose(file, mark)):
+        has_labels = _has_label_column(rows) or (mark == "\t" and _has_list_column(rows))
+        if mark != "，" and has_labels and (mark == "\t" or not _is_prose(file, mark)):
             return mark
     long_separator = None if plan.is_document else _long_separator(file)
     if long_separator:
@@ -150,6 +152,13 @@ def _has_label_column(rows: list[list[str]]) -> bool:
         if all(edge) and (are_few or are_codes):
             return True
     return False
+
+
+def _has_list_column(rows: list[list[str]]) -> bool:
+    """Say whether every row starts, or ends, with a list of labels, whose commas part no cells."""
+    if len(rows) < 4 or any(len(row) < 2 for row in rows):
+        return False
+    return holds_lists([row[0] for row in rows]) or holds_lists([row[-1] for row in rows])
 
 
 def _is_prose(file: TextFile, mark: str) -> bool:

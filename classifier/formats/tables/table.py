@@ -9,7 +9,7 @@ from itertools import chain
 
 from classifier.common.errors import InputError
 from classifier.common.limits import Limits
-from classifier.common.messages import Message, RowMessage, TableMessage
+from classifier.common.messages import LabelSetMessage, Message, RowMessage, TableMessage
 from classifier.formats import problems
 from classifier.formats.events import Event, Layout, Notice, Skipped
 from classifier.formats.options import NO_COLUMN
@@ -18,6 +18,7 @@ from classifier.formats.tables.column_names import is_short_phrase, last_part
 from classifier.formats.tables.columns import Columns
 from classifier.formats.tables.header import count_title_rows, count_wide_rows, find_header
 from classifier.formats.tables.kept_columns import kept_columns
+from classifier.formats.tables.label_sets.columns import LabelColumns, ListColumn, find_label_columns
 from classifier.formats.tables.marks import MarkColumns
 from classifier.formats.tables.rows import Row, RowReader, parallel_records
 
@@ -87,7 +88,7 @@ def read(
     try:
         classes = _parallel_columns(columns, plan)
         roles = _roles_beside(classes, columns, plan) if classes else columns.assign(plan.options)
-        notices = [] if classes else _settle_label(columns, roles, plan, layout.separator)
+        label_columns, notices = (None, []) if classes else _settle_labels(head, roles, plan)
     except InputError:
         yield layout  # so that a preview can offer the columns
         raise
@@ -97,6 +98,8 @@ def read(
         notices.append(Message(TableMessage.COLUMNS_AS_CLASSES, columns=names["text"]))
     marks = MarkColumns(columns.header, roles)
     used = {*roles.values(), *classes}
+    if label_columns:
+        used.update(label_columns.places)
     if marks.are_about_labels:
         used.update(marks.picked)
     # Marks that are about labels which were not read must not pass for marks in a later export.
@@ -104,7 +107,7 @@ def read(
     kept = {} if plan.options.drop_columns else kept_columns(columns, used, renamed, notices)
     if classes:
         label_from = "header"
-    elif "label" in roles:
+    elif "label" in roles or label_columns:
         label_from = "column"
     else:
         label_from = "none" if plan.label_from == "auto" else plan.label_from
@@ -116,20 +119,23 @@ def read(
         source_column=names.get("source"),
         label_from=label_from,
         kept_columns=tuple(kept),
+        label_columns=label_columns.names if label_columns and "label" not in roles else (),
     )
     yield from (Notice(layout.file, notice) for notice in head.notices + notices)
     yield from (Skipped(layout.file, line, ABOVE_TABLE) for line, _ in head.above)
     reader = partial(RowReader, layout, columns.header, kept=kept, limits=limits)
     body = chain(head.sample, rows)
+    row_marks = marks if marks.places and marks.are_about_labels else None
     if classes:
         readers = [
             reader(roles | {"text": column}, last_part(columns.header[column]), may_rejoin=False)
             for column in classes
         ]
         yield from parallel_records(readers, body)
+    elif label_columns:
+        yield from label_columns.records(reader(roles, plan.label), body, row_marks)
     else:
-        has_marks = marks.places and marks.are_about_labels
-        yield from reader(roles, plan.label, marks=marks if has_marks else None).read(body)
+        yield from reader(roles, plan.label, marks=row_marks).read(body)
 
 
 def _parallel_columns(columns: Columns, plan: Plan) -> list[int]:
@@ -205,6 +211,27 @@ def _width(header: list[str], rows: list[list[str]], layout: Layout) -> int:
     if not is_split:
         return 1
     return min(width for width, count in split.items() if 4 * count >= max(split.values()))
+
+
+def _settle_labels(
+    head: TableHead, roles: dict[str, int], plan: Plan
+) -> tuple[LabelColumns | None, list[Message]]:
+    """Settle `roles`, and return the columns of label sets, if those are read, and what was guessed."""
+    columns = head.columns
+    options = plan.options
+    may_have_sets = plan.wants_label_column and options.multi_label is not False
+    found = find_label_columns(columns, roles, options) if may_have_sets else None
+    if found is None:
+        notices = _settle_label(columns, roles, plan, head.layout.separator)
+        reads_sets = options.multi_label and "label" in roles
+        return ListColumn(columns, roles["label"]) if reads_sets else None, notices
+    if not options.multi_label:
+        raise found.question(columns.file, head.sample, roles["text"])
+    roles.pop("label", None)
+    if isinstance(found, ListColumn):
+        roles["label"] = found.places[0]
+    notice = Message(LabelSetMessage.LABEL_COLUMNS_READ, columns=", ".join(found.names))
+    return found, [] if options.label_columns else [notice]
 
 
 def _settle_label(

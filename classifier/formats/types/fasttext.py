@@ -4,7 +4,9 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import BinaryIO
+from urllib.parse import unquote
 
+from classifier.common.label_sets import LabelSet
 from classifier.common.messages import ExportMessage, Message
 from classifier.formats import problems
 from classifier.formats.base import (
@@ -19,6 +21,8 @@ from classifier.formats.base import (
 )
 from classifier.formats.events import Event, Layout, Record, Skipped
 from classifier.formats.files.text_file import TextFile
+from classifier.formats.tables.label_sets.lists import tidied
+from classifier.formats.tables.label_sets.splitting import plain_parts
 
 # Matches a label such as __label__spam, and captures its name.
 # Many tutorials write a comma after the label: `__label__1 , text`.
@@ -27,13 +31,37 @@ LABEL = re.compile(r"(?<!\S)__label__(\S+?)(?: ?,)?(?:\s+|$)")
 _LABEL_PREFIX = re.compile(r"(?<!\S)__label__")
 _OTHER_FORMATS_SUFFIXES = ".csv", ".json", ".jsonl", ".ndjson"
 _CAVEAT = Message(ExportMessage.FASTTEXT_CAVEAT)
+_NONE_OF_THEM = "[]"  # is the label of a line that has none, since a line without one is not labelled yet
+# Matches a character that would end a label or split it. In a label set it is written as in a URL: %20.
+_UNSAFE = re.compile(r"[\s%,，、;；|｜#]|^(?:[\[{(]|c(?=\())")
+
+
+class _Words(str):
+    """Is a label set that is ready to be written, with a space between its labels."""
+
+
+def _label_words(labels: LabelSet | None) -> _Words:
+    if labels is None:
+        return _Words()
+    return _Words(" ".join(_UNSAFE.sub(_escaped, label) for label in labels) or _NONE_OF_THEM)
+
+
+def _escaped(match: re.Match[str]) -> str:
+    return "".join(f"%{byte:02X}" for byte in match[0].encode())
 
 
 def _export_cells(row: ExportRow) -> Cells:
-    """Return the label as one word, and the text as one line in which no word passes for a label."""
+    """Return each label as one word, and the text as one line in which no word passes for a label."""
     label, text, *_others = row
     words = _LABEL_PREFIX.sub("_label_", " ".join(text.split()))
-    return ["_".join(label.split()), words]
+    return [label if isinstance(label, _Words) else "_".join(label.split()), words]
+
+
+def _read_labels(words: str, *, multi_label: bool | None) -> tuple[str, LabelSet | None]:
+    """Return a record's `label` and `labels`. A lone word such as a,b or [] is judged as a cell is."""
+    if " " not in words and (not multi_label or plain_parts(words) != (words,)):
+        return words, None
+    return "", tidied(map(unquote, words.split()))
 
 
 class FastText(Format):
@@ -47,6 +75,7 @@ class FastText(Format):
             _CAVEAT,
             keeps_marks=False,
             to_cells=_export_cells,
+            labels_cell=_label_words,
         )
 
     def matches(self, file: InputFile) -> bool:
@@ -76,12 +105,11 @@ class FastText(Format):
         for number, (labels, text) in _rows(file.decoded):
             if len(text) > file.limits.text_characters:
                 raise problems.too_long(file.name, number, file.limits)
-            if reads_labels and " " in labels:
-                yield Skipped(file.name, number, problems.SEVERAL_LABELS)
+            if text and reads_labels and labels:
+                label, label_set = _read_labels(labels, multi_label=plan.options.multi_label)
+                yield Record(text, label, "", "", file.name, number, labels=label_set)
             elif text:
-                yield Record(
-                    text, labels if reads_labels and labels else plan.label, "", "", file.name, number
-                )
+                yield Record(text, plan.label, "", "", file.name, number)
             elif labels:
                 yield Skipped(file.name, number, problems.NO_TEXT)
 

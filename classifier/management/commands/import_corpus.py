@@ -53,7 +53,10 @@ class Command(WenbaiCommand):
     def _print_rows(self, options: dict[str, Any]) -> ReadLog:
         log = ReadLog()
         for record in log.records(path_sources(options["files"]), read_options(options), settings.LIMITS):
-            row: dict[str, object] = {"label": record.label or None, "text": record.text}
+            row: dict[str, object] = (
+                {"labels": record.labels} if options["multi_label"] else {"label": record.label or None}
+            )
+            row["text"] = record.text
             optional = {"title": record.title, "source": record.source, "columns": record.columns}
             row |= {name: value for name, value in optional.items() if value}
             if record.model is not None:

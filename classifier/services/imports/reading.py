@@ -1,10 +1,11 @@
 """Takes the rows from users' files, and keeps account of what was not a row."""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
-from typing import Any
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from typing import Any, NoReturn
 
 from classifier.common.errors import InputError
+from classifier.common.label_sets import LabelSet, LabelSetExample
 from classifier.common.limits import Limits
 from classifier.common.messages import (
     CorpusMessage,
@@ -49,10 +50,12 @@ class ReadLog:
     kept_columns: dict[str, None] = field(default_factory=dict)  # in the files' order
     model_labelled: int = 0
     picked: int = 0  # of the rows that a person labelled
+    # The classes of the single-label corpus or model that the rows are for. None of them is taken for a list.
+    classes: Collection[str] | None = None
 
     def records(self, sources: Iterable[Source], options: ReadOptions, limits: Limits) -> Iterator[Record]:
         is_empty = True
-        items = read(sources, options, limits)
+        items = read(sources, options, limits, classes=self.classes)
         for item in _with_distinct_works(items) if options.plain == "chapters" else items:
             if isinstance(item, Record):
                 is_empty = False
@@ -100,22 +103,58 @@ class ReadLog:
                 yield "", text
             elif not record.label:
                 self._skip(record.file, record.line, _NO_LABEL)
-        if not has_labels and self.model_labelled:
-            raise InputError(CorpusMessage.ONLY_MODEL_LABELS, count=f"{self.model_labelled:,}")
         if not has_labels:
-            raise InputError(CorpusMessage.NO_LABELS)
+            self._refuse_unlabelled()
+
+    def training_label_sets(
+        self,
+        sources: Iterable[Source],
+        options: ReadOptions,
+        limits: Limits,
+        *,
+        needs_labels: bool = True,
+        picked: set[str] | None = None,
+    ) -> Iterator[LabelSetExample]:
+        """Yield every row with its label set, which is None if no person has labelled the row."""
+        has_labels = False
+        for record in self.records(sources, replace(options, multi_label=True), limits):
+            text = titled(record.title, record.text)
+            labels = record.labels if record.model is None else None
+            has_labels = has_labels or bool(labels)
+            if labels is not None and record.was_picked and picked is not None:
+                picked.add(text)
+            yield labels, text
+        if needs_labels and not has_labels:
+            self._refuse_unlabelled()
+
+    def _refuse_unlabelled(self) -> NoReturn:
+        if self.model_labelled:
+            raise InputError(CorpusMessage.ONLY_MODEL_LABELS, count=f"{self.model_labelled:,}")
+        raise InputError(CorpusMessage.NO_LABELS)
 
     def test_examples(
         self, sources: Iterable[Source], options: ReadOptions, limits: Limits
     ) -> Iterator[Example]:
+        for record in self._test_records(sources, options, limits):
+            yield record.label, titled(record.title, record.text)
+
+    def test_label_sets(
+        self, sources: Iterable[Source], options: ReadOptions, limits: Limits
+    ) -> Iterator[tuple[LabelSet, str]]:
+        for record in self._test_records(sources, replace(options, multi_label=True), limits):
+            yield record.labels or (), titled(record.title, record.text)
+
+    def _test_records(
+        self, sources: Iterable[Source], options: ReadOptions, limits: Limits
+    ) -> Iterator[Record]:
         """Yield the rows that can measure a model: those that are neither model-labelled nor picked."""
         has_examples = False
         for record in self.records(sources, options, limits):
-            if not record.label:
+            if not record.is_labelled:
                 self._skip(record.file, record.line, _NO_LABEL)
             elif record.model is None and not record.was_picked:
                 has_examples = True
-                yield record.label, titled(record.title, record.text)
+                yield record
         if not has_examples and (self.model_labelled or self.picked):
             raise InputError(
                 ReportMessage.NO_FAIR_ROWS,

@@ -45,8 +45,8 @@ def test_a_table_as_people_save_it_reads_like_a_clean_one(form, name):
 def test_records_carry_title_source_and_the_line_that_they_start_on():
     reading = read_file("a.csv", '出处,标题,正文,类别\n论语,学而,"学而时习之\n不亦说乎",文言\n,,你好,\n')
     assert reading.records == [
-        ("学而时习之\n不亦说乎", "文言", "学而", "论语", "a.csv", 2, {}, None, False),
-        ("你好", "", "", "", "a.csv", 4, {}, None, False),
+        ("学而时习之\n不亦说乎", "文言", "学而", "论语", "a.csv", 2, {}, None, False, None),
+        ("你好", "", "", "", "a.csv", 4, {}, None, False, None),
     ]
 
 

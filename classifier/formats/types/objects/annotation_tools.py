@@ -12,9 +12,11 @@ def is_task(item: dict[str, Any]) -> bool:
 
 
 def with_label(item: dict[str, Any]) -> dict[str, Any]:
-    """Return the item with a tool's labels as a list under "label". The list is empty if nobody gave one."""
+    """Return the item with a tool's labels as a list under "label", or None there if nobody has seen it."""
     if _KEYS.isdisjoint(item):
         return item
+    if is_task(item) and not _finished(item):
+        return item | {"label": None}
     labels = _recorded_labels(item)
     if labels is None:
         return item
@@ -24,18 +26,13 @@ def with_label(item: dict[str, Any]) -> dict[str, Any]:
 
 def _recorded_labels(item: dict[str, Any]) -> list[Any] | None:
     """Return the labels that a tool recorded, or None if the item's own "label" should stand."""
-    annotations = _objects(_annotations(item))
     if is_task(item):  # Its predictions are a model's, and so are not labels.
-        labels: list[Any] = []
-        for annotation in annotations:
-            if not annotation.get("was_cancelled"):
-                for result in _objects(annotation.get("result")):
-                    labels.extend(_chosen(result))
-        return labels
+        results = [result for annotation in _finished(item) for result in _objects(annotation.get("result"))]
+        return [label for result in results for label in _chosen(result)]
     if item.get("label") not in (None, "", []) and not item.get("accept"):
         return None
     categories = item.get("cats")
-    if isinstance(categories, dict):
+    if isinstance(categories, dict) and categories:
         return [label for label, value in categories.items() if _is_true(value)]
     if isinstance(categories, list):
         labels = [
@@ -44,11 +41,16 @@ def _recorded_labels(item: dict[str, Any]) -> list[Any] | None:
         return labels or [category for category in categories if isinstance(category, str)]
     if isinstance(item.get("accept"), list):
         return item["accept"]
+    annotations = _objects(_annotations(item))
     # An annotation with offsets marks a name, and not the whole text.
     of_whole_text = [
         annotation for annotation in annotations if {"start", "start_offset"}.isdisjoint(annotation)
     ]
     return [annotation["label"] for annotation in of_whole_text if "label" in annotation] or None
+
+
+def _finished(task: dict[str, Any]) -> list[dict[str, Any]]:
+    return [annotation for annotation in _objects(_annotations(task)) if not annotation.get("was_cancelled")]
 
 
 def _annotations(item: dict[str, Any]) -> Any:

@@ -6,6 +6,7 @@ from typing import Any
 from classifier.common.errors import InputError
 from classifier.common.messages import TableMessage
 from classifier.formats.tables.cells import ABSENT
+from classifier.formats.tables.label_sets.lists import is_choices
 from classifier.formats.types.objects.list_cells import ListCell, ListColumn, ListSurvey
 from classifier.formats.types.objects.paths import Keys
 
@@ -85,6 +86,7 @@ class Fields:
             if (
                 type(value) is dict
                 and value
+                and not is_choices(value)
                 and len(above) < _MAX_DEPTH
                 and (above or key not in self._whole)
             ):

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import PurePosixPath
 from typing import Any, BinaryIO
 
+from classifier.common.label_sets import LabelSet
 from classifier.formats.base import EXPORT_COLUMNS, Cells, Export, ExportRow, InputFile, Sheet, Table
 from classifier.formats.events import Layout
 from classifier.formats.tables.cells import ABSENT, cell_text
@@ -24,12 +25,24 @@ def _export_cells(row: ExportRow) -> Cells:
     return [*row[:first_kept], *(cell or ABSENT for cell in row[first_kept:])]
 
 
+def _list_or_null(labels: LabelSet | None) -> list[str] | None:
+    return None if labels is None else list(labels)
+
+
 class Json(ObjectFormat):
     suffixes = output_suffixes = ".jsonl", ".json", ".ndjson"
 
     def export(self) -> Export:
         content_type = "application/x-ndjson; charset=utf-8"
-        return Export(self, "jsonl", "JSON Lines", "jsonl", content_type, to_cells=_export_cells)
+        return Export(
+            self,
+            "jsonl",
+            "JSON Lines",
+            "jsonl",
+            content_type,
+            to_cells=_export_cells,
+            labels_cell=_list_or_null,
+        )
 
     def matches(self, file: InputFile) -> bool:
         suffix = file.source.suffix

@@ -15,6 +15,7 @@ from classifier.formats.events import Event, Layout, Record, Skipped
 from classifier.formats.tables import table
 from classifier.formats.tables.cells import NESTED, cell_text, text_of
 from classifier.formats.tables.column_names import fold
+from classifier.formats.tables.label_sets.lists import ListedCell, is_choices, labels_in
 from classifier.formats.tables.rows import Row
 from classifier.formats.types.objects.annotation_tools import with_label
 from classifier.formats.types.objects.fields import Fields
@@ -72,7 +73,9 @@ def _row(line: int, item: Any, fields: Fields, places: list[int], width: int) ->
         return line, [_cell(value) for value in item] if isinstance(item, list) else [_cell(item)]
     cells = [""] * width
     for place, value in zip(places, fields.cells(item), strict=True):
-        cells[place] = _cell(value) or cells[place]
+        cell = _cell(value)
+        if cell or (isinstance(cell, ListedCell) and not cells[place]):
+            cells[place] = cell
     return line, cells
 
 
@@ -81,11 +84,13 @@ def _cell(value: Any) -> str:
     if not isinstance(value, list | dict):
         # The user's own half character must not pass for the mark, so it becomes another.
         return cell_text(value).replace(NESTED, "\ud800")
-    if not value:
-        return ""
-    if isinstance(value, list) and len(value) == 1 and not isinstance(value[0], list | dict):
-        return _cell(value[0])  # annotation tools write "label": ["spam"]
-    return NESTED + cell_text(value)
+    if isinstance(value, dict):
+        if is_choices(value):
+            return _cell(value["choices"])
+        return NESTED + cell_text(value) if value else ""
+    if len(value) == 1 and not isinstance(value[0], list | dict):
+        return ListedCell(_cell(value[0]), value)  # annotation tools write "label": ["spam"]
+    return ListedCell(NESTED + cell_text(value) if value else "", value)
 
 
 def _storable(record: Record) -> Record | Skipped:
@@ -96,8 +101,11 @@ def _storable(record: Record) -> Record | Skipped:
     if not SURROGATE.search("".join(cells)):  # The mark is a surrogate too.
         return record
     if label.startswith(NESTED):
-        is_several = label.startswith(f"{NESTED}[") and not label.startswith((f"{NESTED}[[", f"{NESTED}[{{"))
-        return Skipped(record.file, record.line, problems.SEVERAL_LABELS if is_several else NOT_ONE_VALUE)
+        labels = labels_in(json.loads(label.removeprefix(NESTED)))
+        if labels is None:
+            return Skipped(record.file, record.line, NOT_ONE_VALUE)
+        label = "".join(labels)  # to be searched for half characters
+        record = record._replace(label="", labels=labels) if len(labels) > 1 else record._replace(label=label)
     if text.startswith(NESTED):
         paragraphs = json.loads(text.removeprefix(NESTED))
         if not isinstance(paragraphs, list) or not all(isinstance(item, str | None) for item in paragraphs):

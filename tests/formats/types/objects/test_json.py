@@ -56,7 +56,7 @@ def test_rows_that_cannot_be_stored_are_reported_with_their_lines():
     content = (
         '{"text":"a","label":"x"}\n{"text":"b","label":["x","y"]}\n{"text":"\\ud83d"}\n{"label":"x"}\n7\n'
     )
-    reading = read_file("a.jsonl", content)
+    reading = read_file("a.jsonl", content, multi_label=False)
     assert (reading.rows, [line for line, _ in reading.skipped]) == ([("x", "a")], [2, 3, 4, 5])
 
 

@@ -56,7 +56,8 @@ def test_a_list_of_paragraphs_is_one_text():
 
 
 def test_annotators_who_disagree_make_no_class_and_a_prediction_is_no_label():
-    reading = read_json([task("山高。", "文言", "白话"), task("水长。"), task("走吧。", "白话")])
+    tasks = [task("山高。", "文言", "白话"), task("水长。"), task("走吧。", "白话")]
+    reading = read_json(tasks, multi_label=False)
     assert reading.rows == [("", "水长。"), ("白话", "走吧。")]
     assert len(reading.skipped) == 1
 
