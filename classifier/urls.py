@@ -7,7 +7,7 @@ from classifier.views.accounts import accounts, people, tokens
 from classifier.views.classify import classify, documents, filtering, keywords
 from classifier.views.corpora import corpora, rows, word_lists
 from classifier.views.lab import counts, own_models, spelling, tables, tagging
-from classifier.views.labelling import classes, queue, results, sample_checks
+from classifier.views.labelling import classes, queue, results, sample_checks, seed_words
 from classifier.views.projects import members, projects
 from classifier.views.proofreading import assignments, compositions, proofread
 from classifier.views.reports import quick_report, report_files, report_rows, reports
@@ -103,6 +103,8 @@ urlpatterns = [
     path("corpora/<int:pk>/labelling/", queue.page, name="label_queue"),
     path("corpora/<int:pk>/labelling/status/", queue.panel, name="labelling_status"),
     path("corpora/<int:pk>/labelling/disagreements/", queue.disagreements, name="disagreements"),
+    path("corpora/<int:pk>/labelling/seed-words/", seed_words.page, name="labelling_seed_words"),
+    path("corpora/<int:pk>/labelling/seed-words/list/", seed_words.choose_list, name="choose_seed_words"),
     path("corpora/<int:pk>/labelling/results/", results.page, name="labelling_progress"),
     path("corpora/<int:pk>/labelling/save/", results.save_model, name="save_labelling_model"),
     path("corpora/<int:pk>/labelling/accept/", results.accept, name="accept_suggestions"),

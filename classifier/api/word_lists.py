@@ -11,12 +11,14 @@ from classifier.requests.access import SignedInRequest
 from classifier.services.corpora import word_lists
 
 router = Router()
-Kind = Literal["stopwords", "keywords", "allowed"]
+Kind = Literal["stopwords", "keywords", "allowed", "seed_words"]
 
 
 class WordListIn(Named):
     kind: Kind
-    words: list[Text] = Field(fail_fast=True)
+    words: list[Text | tuple[Text, Text]] = Field(
+        fail_fast=True, description="Each seed word is a pair of its label and the word."
+    )
 
 
 class WordListChange(WordListIn):
@@ -32,7 +34,7 @@ class WordListEntry(Schema):
 
 
 class WordListOut(WordListEntry):
-    words: list[str]
+    words: list[str | tuple[str, str]]
 
 
 @router.get("projects/{project_id}/lists", response=list[WordListEntry])

@@ -108,6 +108,7 @@ def test_a_label_keeps_its_slash_and_its_colon():
     ("name", "content", "cause"),
     [
         ("a.txt", "好吃\n难吃\n咸\n", "a.txt: These words have no labels"),
+        ("a.txt", "long wait\nnot fresh\n", "have no labels"),
         ("a.txt", "好吃、难吃、咸", "have no labels"),
         ("a.csv", "好吃,难吃,咸", "have no labels"),
         ("a.csv", "好吃,120\n难吃,80\n", "have no labels"),

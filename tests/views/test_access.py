@@ -106,9 +106,10 @@ ROUTES = {
     },
     **{
         name: (["corpus to label"], NOT_ALLOWED, EDITOR)
-        for name in ("save_labelling_model", "accept_suggestions")
+        for name in ("save_labelling_model", "accept_suggestions", "choose_seed_words")
     },
     "labelling_progress": (["corpus to label"], VIEWER, VIEWER),
+    "labelling_seed_words": (["corpus to label"], VIEWER, EDITOR),
     "check_sample": (["sampled file"], VIEWER, EDITOR),
     "new_review": (["corpus"], EDITOR, EDITOR),
     "review": (["review"], VIEWER, EDITOR),

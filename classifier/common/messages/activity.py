@@ -32,6 +32,7 @@ class ActivityMessage(Template):
     EDITED_WORD_LIST = gettext_noop("edited the word list “%(name)s”")
     ADDED_WORD = gettext_noop("added “%(word)s” to the word list “%(name)s”")
     DELETED_WORD_LIST = gettext_noop("deleted the word list “%(name)s”")
+    CHOSE_SEED_WORDS = gettext_noop("chose the seed words of “%(corpus)s”")
     SET_CLASSES = gettext_noop("set the classes of “%(corpus)s”")
     LABELLED_IN_QUEUE = gettext_noop("labelled rows of “%(corpus)s” in the queue (%(count)s)")
     ACCEPTED_MODEL_LABELS = gettext_noop("let “%(name)s” label rows of “%(corpus)s” (%(count)s)")

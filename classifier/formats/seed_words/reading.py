@@ -117,6 +117,8 @@ def _in_text(lines: list[tuple[int, str]], labels: Collection[str], note: Note) 
     has_typed_line = any(has_label(line) and "\t" not in line.strip() for _, line in lines)
     if not rows or (has_typed_line and not _has_header_over_table(rows, lines)):
         return seed_words_in_lines(lines)
+    if all(count_filled(cells) == 1 for _, cells in rows):
+        rows = _cut_at_spaces(rows, labels)
     return seed_words_in_table(rows, labels, note)
 
 
@@ -126,9 +128,16 @@ def _has_header_over_table(rows: list[Row], lines: list[tuple[int, str]]) -> boo
 
 
 def _cells(line: str) -> list[str]:
-    cells = line.split("\t") if "\t" in line.strip() else _BETWEEN_CELLS.split(tidy(line))
-    label, *words = cells if len(cells) > 1 else tidy(line).split(" ")
+    label, *words = line.split("\t") if "\t" in line else _BETWEEN_CELLS.split(tidy(line))
     return [unquoted(tidy(label)), *map(tidy, words)]
+
+
+def _cut_at_spaces(rows: list[Row], labels: Collection[str]) -> list[Row]:
+    """Cut lines such as `taste bland` into cells, unless they may as well be a list of phrases."""
+    cut = [(number, "".join(cells).split(" ")) for number, cells in rows]
+    firsts = {cells[0] for _, cells in cut}
+    are_labels = len(firsts) <= len(cut) / 2 or firsts.issubset(labels)
+    return cut if are_labels else rows
 
 
 def _in_table(file: InputFile, table: Table, labels: Collection[str]) -> list[SeedWord]:

@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from classifier.common.errors import InputError
 from classifier.common.messages import Message, SeedWordMessage
-from classifier.engine.text.normalise import normalise
 from classifier.formats.seed_words.lines import (
     COLONS,
     QUOTED_LENGTH,
@@ -34,7 +33,7 @@ _WORD_NAME = re.compile(
 # Matches a remark in brackets at the end of a name, as in "种子词(用逗号分隔)".
 _REMARK = re.compile(r"\s*\(.*\)$")
 
-Note = Callable[[Message], None]
+Note = Callable[[Message], object]
 
 
 class Header(NamedTuple):
@@ -92,7 +91,7 @@ def seed_words_in_table(rows: list[Row], known_labels: Collection[str], note: No
     table = [cells for _, cells in rows]
     if all(count_filled(cells) < 2 for cells in table):
         raise InputError(SeedWordMessage.NO_LABELS)
-    known = set(map(normalise, known_labels))
+    known = set(map(fold, known_labels))
     if _has_labels_second(table, known):
         note(Message(SeedWordMessage.LABELS_COME_SECOND, labels=_listed(_column(table, 1))))
         return _by_row([(line, [cell_at(cells, 1), cells[0]]) for line, cells in rows], note)
@@ -100,6 +99,8 @@ def seed_words_in_table(rows: list[Row], known_labels: Collection[str], note: No
         raise InputError(SeedWordMessage.NO_LABELS)  # These are words with their frequencies.
     if _has_class_in_each_column(table, known, note):
         return _by_column(rows, note)
+    if sum(not any(cells[1:]) and not _count_labels(cells[:1], known) for cells in table) >= len(table) / 2:
+        raise InputError(SeedWordMessage.NO_LABELS)  # This is a plain list, with two words in some rows.
     return _by_row([(line, [_label(cells[0]), *cells[1:]]) for line, cells in rows], note)
 
 
@@ -159,7 +160,7 @@ def _listed(cells: Iterable[str]) -> str:
 
 def _count_labels(cells: Iterable[str], known: set[str]) -> int:
     """Return how many of the cells are known as labels, or are marked as labels by a colon."""
-    return sum(cell.endswith(tuple(COLONS)) or normalise(cell) in known for cell in cells if cell)
+    return sum(cell.endswith(tuple(COLONS)) or fold(cell) in known for cell in cells if cell)
 
 
 def _has_labels_second(table: list[list[str]], known: set[str]) -> bool:

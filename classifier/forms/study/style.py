@@ -6,7 +6,7 @@ from django.utils.translation import gettext_lazy as _
 
 from classifier.engine.study.style import MAX_FEATURES
 from classifier.forms.study.base import UNITS, StudyForm, work_field
-from classifier.models import Project
+from classifier.models import Project, WordList
 from classifier.workflows.studying.function_words import FUNCTION_WORDS
 
 
@@ -28,7 +28,8 @@ class StyleForm(StudyForm):
 
     def __init__(self, data: Any, *, project: Project, query: QueryDict) -> None:
         super().__init__(data, project=project, query=query)
-        lists = {str(pk): name for pk, name in project.word_lists.values_list("pk", "name")}
+        plain_lists = project.word_lists.exclude(kind=WordList.Kind.SEED_WORDS)
+        lists = {str(pk): name for pk, name in plain_lists.values_list("pk", "name")}
         self.fields["word_list"].choices = (
             {"": "–"} | {key: _(title) for key, title in FUNCTION_WORDS.items()} | lists
         )

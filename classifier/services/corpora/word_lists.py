@@ -1,16 +1,22 @@
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from django.conf import settings
 from django.contrib.auth.models import User
 from django.db import transaction
 
 from classifier.common.errors import ConflictError, InputError
-from classifier.common.messages import ActivityMessage, CorpusMessage
-from classifier.models import Project, WordList
+from classifier.common.messages import ActivityMessage, CorpusMessage, SeedWordMessage
+from classifier.formats.seed_words.lines import seed_words_in_lines, tidy, without_label
+from classifier.models import Labelling, Project, WordList
+from classifier.models.labels import LABEL_LENGTH
 from classifier.services.projects import activity
 
 MAX_ENTRY_LENGTH = 100
+
+# A word. In a list of seed words it is a pair of label and word, or a line such as `口味：好吃、难吃`.
+Entry = str | Sequence[str]
 
 
 def _entries(words: Iterable[str]) -> list[str]:
@@ -34,19 +40,47 @@ def merge_words(*, original: Iterable[str], mine: Iterable[str], theirs: Iterabl
     return MergedWords(_entries(kept + added), added, removed)
 
 
-def _cleaned(words: Iterable[str]) -> list[str]:
-    entries = _entries(words)
-    if long := next((entry for entry in entries if len(entry) > MAX_ENTRY_LENGTH), None):
+def _cleaned(kind: str, entries: Iterable[Entry]) -> list[Any]:
+    """Return the entries as a list of this kind stores them."""
+    numbered = list(enumerate(entries, 1))
+    lines = [(number, entry) for number, entry in numbered if isinstance(entry, str)]
+    pairs = [_pair(number, entry) for number, entry in numbered if not isinstance(entry, str)]
+    if kind == WordList.Kind.SEED_WORDS:
+        pairs = list(dict.fromkeys(pairs + seed_words_in_lines(lines)))
+        if long := next((label for label, _ in pairs if len(label) > LABEL_LENGTH), None):
+            raise InputError(SeedWordMessage.LABEL_TOO_LONG, start=long[:20], limit=LABEL_LENGTH)
+        _check_sizes([word for _, word in pairs], label_characters=sum(len(label) for label, _ in pairs))
+        return [list(pair) for pair in pairs]
+    if pairs:
+        raise InputError(SeedWordMessage.PAIRS_IN_PLAIN_LIST)
+    words = _entries(line for _, line in lines)
+    _check_sizes(words)
+    return words
+
+
+def _pair(number: int, entry: Sequence[str]) -> tuple[str, str]:
+    label, word = map(tidy, entry)
+    if not label or not word:
+        raise without_label(number, label or word)
+    return label, word
+
+
+def _check_sizes(words: list[str], label_characters: int = 0) -> None:
+    if long := next((word for word in words if len(word) > MAX_ENTRY_LENGTH), None):
         raise InputError(CorpusMessage.WORD_TOO_LONG, start=long[:20], limit=MAX_ENTRY_LENGTH)
-    if sum(map(len, entries)) + len(entries) > settings.LIMITS.text_characters:
+    if sum(map(len, words)) + len(words) + label_characters > settings.LIMITS.text_characters:
         raise InputError(CorpusMessage.WORD_LIST_TOO_LONG, limit=f"{settings.LIMITS.text_characters:,}")
-    return entries
+
+
+def _outdate_queues(word_list: WordList) -> None:
+    """Make the queues that take their seed words from this list learn again."""
+    Labelling.objects.filter(seed_words=word_list).update(revision=None, model_revision=None)
 
 
 @transaction.atomic
-def create_list(project: Project, *, user: User, name: str, kind: str, words: Iterable[str]) -> WordList:
+def create_list(project: Project, *, user: User, name: str, kind: str, words: Iterable[Entry]) -> WordList:
     activity.record(project, user, ActivityMessage.CREATED_WORD_LIST, name=name)
-    return project.word_lists.create(name=name, kind=kind, words=_cleaned(words))
+    return project.word_lists.create(name=name, kind=kind, words=_cleaned(kind, words))
 
 
 @transaction.atomic
@@ -59,12 +93,16 @@ def first_list(project: Project, *, user: User, kind: str) -> WordList:
 
 @transaction.atomic
 def update_list(
-    word_list: WordList, *, user: User, version: int, name: str, kind: str, words: Iterable[str]
+    word_list: WordList, *, user: User, version: int, name: str, kind: str, words: Iterable[Entry]
 ) -> None:
     word_list.project.lock()
     seen = WordList.objects.filter(pk=word_list.pk, version=version)
-    if not seen.update(name=name, kind=kind, words=_cleaned(words), version=version + 1):
+    if not seen.update(name=name, kind=kind, words=_cleaned(kind, words), version=version + 1):
         raise ConflictError(CorpusMessage.WORD_LIST_CHANGED_MEANWHILE)
+    labelling = Labelling.objects.filter(seed_words=word_list).first()
+    if labelling and kind != WordList.Kind.SEED_WORDS:
+        raise InputError(SeedWordMessage.KIND_IN_USE, corpus=labelling.corpus)
+    _outdate_queues(word_list)
     activity.record(word_list.project, user, ActivityMessage.EDITED_WORD_LIST, name=name)
 
 
@@ -72,10 +110,12 @@ def update_list(
 def add_word(word_list: WordList, *, user: User, word: str) -> None:
     word_list.project.lock()
     try:
-        word_list.refresh_from_db(fields=["words", "version"])
+        word_list.refresh_from_db(fields=["kind", "words", "version"])
     except WordList.DoesNotExist as error:
         raise ConflictError(CorpusMessage.WORD_LIST_DELETED) from error
-    words = _cleaned([*word_list.words, word])
+    if word_list.has_seed_words:
+        raise InputError(SeedWordMessage.NEEDS_LABEL)
+    words = _cleaned(word_list.kind, [*word_list.words, word])
     if words != word_list.words:
         WordList.objects.filter(pk=word_list.pk).update(words=words, version=word_list.version + 1)
         activity.record(word_list.project, user, ActivityMessage.ADDED_WORD, word=word, name=word_list)
@@ -85,4 +125,5 @@ def add_word(word_list: WordList, *, user: User, word: str) -> None:
 def delete_list(word_list: WordList, *, user: User) -> None:
     word_list.project.lock()
     activity.record(word_list.project, user, ActivityMessage.DELETED_WORD_LIST, name=word_list)
+    _outdate_queues(word_list)
     word_list.delete()

@@ -64,6 +64,6 @@ def _word_list(project: Project, key: str) -> tuple[Message | None, tuple[str, .
     word_list = project.word_lists.filter(pk=key).first() if trained_models.is_id(key) else None
     if not word_list:
         raise GoneError
-    if not 2 <= len(word_list.words) <= MAX_FEATURES:
+    if not 2 <= len(word_list.bare_words) <= MAX_FEATURES:
         raise InputError(StudyMessage.STYLE_LIST_SIZE, limit=MAX_FEATURES)
-    return Message(TitleMessage.OWN_NAME, name=word_list), tuple(word_list.words)
+    return Message(TitleMessage.OWN_NAME, name=word_list), tuple(word_list.bare_words)

@@ -51,7 +51,7 @@ def trained(project: Project, key: str) -> Candidate:
     recipes = {stored.preset: model.recipe}
     if stored.preset == "auto" and stored.params:
         # The choice among recipes is part of training, so each fold makes it again.
-        lists = {kind.value: getattr(model.recipe.features, kind) for kind in WordList.FEATURE_KINDS}
+        lists = {kind.value: getattr(model.recipe.features, kind) for kind in WordList.MODEL_KINDS}
         recipes = presets.recipes("auto", stored.params["changes"] | lists)
     return Candidate(Message(TitleMessage.OWN_NAME, name=stored), recipes, model, stored)
 

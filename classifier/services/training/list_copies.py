@@ -1,13 +1,17 @@
 """A model's own copies of its word lists, which stand in for any that have been deleted."""
 
 from collections.abc import Collection, Iterable
+from typing import Any
 
 import msgspec
 from django.core.files.base import ContentFile
 from django.db.models import QuerySet
 
-from classifier.common.errors import GoneError
-from classifier.models import TrainedModel, WordList
+from classifier.common.errors import GoneError, InputError
+from classifier.common.messages import SeedWordMessage
+from classifier.models import Label, TrainedModel, WordList
+from classifier.services.corpora import seed_words
+from classifier.services.corpora.labels import ids_by_name
 from classifier.services.db.storage import read_whole
 
 
@@ -15,12 +19,12 @@ class ListCopy(msgspec.Struct, frozen=True):
     id: int
     name: str
     kind: str
-    words: list[str]
+    words: list[Any]  # as a WordList of this kind holds them
 
 
 def copies_of(lists: QuerySet[WordList], ids: Collection[int]) -> list[ListCopy]:
     """Return a copy of each list with one of these ids. Raise GoneError if any has been deleted."""
-    chosen = lists.filter(pk__in=ids, kind__in=WordList.FEATURE_KINDS)
+    chosen = lists.filter(pk__in=ids, kind__in=WordList.MODEL_KINDS)
     copies = [ListCopy(**fields) for fields in chosen.values("id", "name", "kind", "words")]
     if len(copies) < len(set(ids)):
         raise GoneError
@@ -31,17 +35,37 @@ def as_file(copies: list[ListCopy]) -> ContentFile | None:
     return ContentFile(msgspec.json.encode(copies), "lists") if copies else None
 
 
-def words_by_kind(copies: Iterable[ListCopy]) -> dict[str, list[str]]:
-    """Return the merged stopwords and the merged keywords, under the names that a recipe gives them."""
-    merged = {kind.value: set[str]() for kind in WordList.FEATURE_KINDS}
+def words_by_kind(copies: Iterable[ListCopy], labels: QuerySet[Label] | None = None) -> dict[str, list[Any]]:
+    """Return the merged lists of each kind, under the names that a recipe gives them.
+
+    Seed words get the present names of `labels`. Raise InputError if one's label is not among those.
+    """
+    merged: dict[str, set[Any]] = {kind.value: set() for kind in WordList.FEATURE_KINDS}
+    pairs = []
     for copy in copies:
-        merged[copy.kind].update(copy.words)
+        if copy.kind == WordList.Kind.SEED_WORDS:
+            pairs += [(label, word) for label, word in copy.words]
+        else:
+            merged[copy.kind].update(copy.words)
+    if pairs:
+        merged[WordList.Kind.SEED_WORDS.value] = set(pairs if labels is None else _of_classes(pairs, labels))
     return {kind: sorted(words) for kind, words in merged.items()}
+
+
+def _of_classes(pairs: list[tuple[str, str]], labels: QuerySet[Label]) -> list[tuple[str, str]]:
+    classes = list(ids_by_name(labels))
+    if not classes:  # Nothing is labelled yet, so the seed words name the classes.
+        return pairs
+    found = seed_words.matched(pairs, labels, classes)
+    if found.strays:
+        label, _word = found.strays[0]
+        raise InputError(SeedWordMessage.NO_SUCH_CLASS, label=label, labels=", ".join(classes[:100]))
+    return found.pairs
 
 
 def deleted_lists(stored: TrainedModel, ids: Collection[int]) -> list[ListCopy]:
     """Return the model's copies of those of its lists that the project no longer has."""
-    remaining = stored.project.word_lists.filter(pk__in=ids, kind__in=WordList.FEATURE_KINDS)
+    remaining = stored.project.word_lists.filter(pk__in=ids, kind__in=WordList.MODEL_KINDS)
     deleted_ids = set(ids) - set(remaining.values_list("pk", flat=True))
     if not deleted_ids:
         return []

@@ -9,8 +9,9 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from classifier.common.errors import InputError
+from classifier.formats.seed_words.reading import as_csv
 from classifier.forms.corpora.word_lists import TARGET_COOKIE, AddWordForm, CopyListForm, WordListForm
-from classifier.models import Role, WordList
+from classifier.models import Labelling, Role, WordList
 from classifier.requests import access
 from classifier.requests.access import SignedInRequest
 from classifier.responses.confirmations import Question, confirm
@@ -19,6 +20,7 @@ from classifier.responses.forms import errors_in, form_page, posted
 from classifier.responses.htmx import wants_fragment
 from classifier.responses.refusals import refusal
 from classifier.services.corpora import word_lists
+from classifier.services.corpora.seed_words import pairs_of
 
 
 @login_required
@@ -37,7 +39,8 @@ def _tell_how_read(request: SignedInRequest, form: WordListForm) -> None:
 @login_required
 def create(request: SignedInRequest, pk: int) -> HttpResponse:
     project = access.project(request, pk, Role.EDITOR)
-    form = WordListForm(posted(request), request.FILES or None)
+    form = WordListForm(posted(request), request.FILES or None, project=project)
+    form.initial["kind"] = request.GET.get("kind")
     if form.is_valid():
         with errors_in(form):
             word_list = word_lists.create_list(project, user=request.user, **form.contents())
@@ -51,7 +54,7 @@ def create(request: SignedInRequest, pk: int) -> HttpResponse:
 @login_required
 def page(request: SignedInRequest, pk: int) -> HttpResponse:
     word_list = access.load(request, WordList, pk, Role.EDITOR if request.method == "POST" else Role.VIEWER)
-    form = WordListForm(posted(request), request.FILES or None)
+    form = WordListForm(posted(request), request.FILES or None, project=word_list.project)
     form.start_from_list(word_list)
     if form.is_valid():
         with errors_in(form):
@@ -64,6 +67,7 @@ def page(request: SignedInRequest, pk: int) -> HttpResponse:
     if form.is_bound:
         word_list = access.load(request, WordList, pk)  # The conflict may be newer than this request.
     context = {"project": word_list.project, "word_list": word_list, "form": form}
+    context["labellings"] = Labelling.objects.filter(seed_words=word_list).select_related("corpus")
     if form.is_bound and form.cleaned_data.get("version") != word_list.version:
         context["merged"] = form.merge_with_list(word_list)
     form.keep_uploaded_words()
@@ -94,10 +98,16 @@ def copy(request: SignedInRequest, pk: int) -> HttpResponse:
 @login_required
 def export(request: SignedInRequest, pk: int) -> FileResponse:
     word_list = access.load(request, WordList, pk)
-    content = "".join(f"{word}\n" for word in word_list.words).encode("utf-8-sig")
-    name = file_name(word_list.name, "txt")
+    if word_list.has_seed_words:
+        content, extension, content_type = as_csv(pairs_of(word_list)), "csv", "text/csv"
+    else:
+        content = "".join(f"{word}\n" for word in word_list.words).encode("utf-8-sig")
+        extension, content_type = "txt", "text/plain"
     return FileResponse(
-        BytesIO(content), as_attachment=True, filename=name, content_type="text/plain; charset=utf-8"
+        BytesIO(content),
+        as_attachment=True,
+        filename=file_name(word_list.name, extension),
+        content_type=f"{content_type}; charset=utf-8",
     )
 
 
@@ -107,12 +117,15 @@ def delete(request: SignedInRequest, pk: int) -> HttpResponse:
 
     def question() -> Question:
         word_list.refresh_from_db(fields=["words", "version"])
+        notes = [_("Models keep their own copies, and use them when they are trained again.")]
+        for labelling in Labelling.objects.filter(seed_words=word_list):
+            notes.append(_("The queue of “%(corpus)s” will have no seed words.") % {"corpus": labelling})
         return Question(
             _("Delete the word list “%(name)s”?") % {"name": word_list},
             _("Delete"),
             word_list.get_absolute_url(),
             [(_("Words"), len(word_list.words))],
-            notes=[_("Models keep their own copies, and use them when they are trained again.")],
+            notes=notes,
             state=word_list.version,
         )
 
