@@ -88,6 +88,7 @@ urlpatterns = [
     path("corpora/<int:pk>/", corpora.page, name="corpus"),
     path("corpora/<int:pk>/settings/", corpora.settings, name="corpus_settings"),
     path("corpora/<int:pk>/labels/", corpora.rename_label, name="rename_label"),
+    path("corpora/<int:pk>/multi-label/", corpora.make_multi_label, name="make_multi_label"),
     path("corpora/<int:pk>/set-aside/", corpora.set_aside, name="set_aside"),
     path("corpora/<int:pk>/delete/", corpora.delete, name="delete_corpus"),
     path("corpora/<int:pk>/export/<format_name>/", corpora.export, name="export_corpus"),

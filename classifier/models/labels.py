@@ -67,7 +67,12 @@ class Label(models.Model):
         """Return the names of the single labels that it stands for."""
         if not self.is_set:
             return (self.name,)
-        return tuple(sorted(self.parts.values_list("part__name", flat=True)))
+        return tuple(sorted(link.part.name for link in self.parts.all()))
+
+
+class _WithPart(models.Manager["LabelPart"]):
+    def get_queryset(self) -> models.QuerySet["LabelPart"]:
+        return super().get_queryset().select_related("part")
 
 
 class LabelPart(models.Model):
@@ -75,6 +80,8 @@ class LabelPart(models.Model):
 
     label_set = models.ForeignKey(Label, models.CASCADE, related_name="parts")
     part = models.ForeignKey(Label, models.CASCADE, related_name="+")
+
+    objects = _WithPart()
 
     def __str__(self) -> str:
         return str(self.part)

@@ -85,6 +85,7 @@ ROUTES = {
     "corpus_settings": (["corpus"], EDITOR, EDITOR),
     "rename_label": (["corpus"], EDITOR, EDITOR),
     "set_aside": (["corpus"], EDITOR, EDITOR),
+    "make_multi_label": (["corpus"], EDITOR, EDITOR),
     "delete_corpus": (["corpus"], EDITOR, EDITOR),
     "export_corpus": (["corpus", "format"], VIEWER, VIEWER),
     "bulk": (["corpus"], EDITOR, EDITOR),

@@ -19,6 +19,10 @@ class CorpusMessage(Template):
     NEEDS_SINGLE_LABEL_CORPUS = gettext_noop(
         "This needs a corpus with one label a row, and “%(corpus)s” is a multi-label corpus."
     )
+    NO_MULTI_LABEL_REVIEWS = gettext_noop(
+        "Label reviews are for corpora with one label a row. A report on this corpus lists the rows that "
+        "are wrong for each label."
+    )
     NO_SUCH_LABEL = gettext_noop("The corpus no longer has that label. Nothing was changed: look again.")
     FORMER_NAME = gettext_noop(
         "The label “%(old)s” was renamed or merged, so rows with that label get “%(new)s”."

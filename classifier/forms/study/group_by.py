@@ -14,7 +14,11 @@ _ROW_FIELD_NAMES = {"label": _("Label"), "source": _("Source"), "title": _("Titl
 
 def column_choices(project: Project) -> dict[str, Any]:
     """Return the columns of a project's corpora, with the name to show for each."""
-    return {column: _ROW_FIELD_NAMES.get(column, column) for column in study_columns(project.corpora.all())}
+    corpora = project.corpora.all()
+    columns = study_columns(corpora)
+    if "label" not in columns and corpora.filter(is_multi_label=False).exists():
+        columns.append("label")
+    return {column: _ROW_FIELD_NAMES.get(column, column) for column in columns}
 
 
 def _column_field(label: Any, help_text: Any = "") -> forms.CharField:

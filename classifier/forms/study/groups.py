@@ -7,6 +7,7 @@ from classifier.forms.study.base import work_field
 from classifier.forms.study.group_by import column_choices
 from classifier.models import Project, RowCount
 from classifier.models.cells import MAX_FILTER_LENGTH
+from classifier.services.corpora.row_counts import by_single_label
 from classifier.services.study.groups import Group
 
 
@@ -31,13 +32,10 @@ class GroupForm(forms.Form):
 
     def __init__(self, data: Any, *, project: Project, **options: Any) -> None:
         super().__init__(data, **options)
-        labels = (
-            RowCount.objects.filter(corpus__project=project)
-            .values_list("label__name", flat=True)
-            .order_by("label__name")
-        )
+        counts = by_single_label(RowCount.objects.filter(corpus__project=project))
+        labels = sorted({name for name, _split in counts})
         self.columns = column_choices(project)
-        self.fields["label"].choices = [("", _("Any")), *((name, name) for name in labels.distinct() if name)]
+        self.fields["label"].choices = [("", _("Any")), *((name, name) for name in labels)]
         self.fields["column"].choices = [("", _("Any")), *self.columns.items()]
 
     def clean(self) -> None:

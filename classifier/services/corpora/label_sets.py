@@ -53,7 +53,7 @@ def parts_of(label: Label) -> list[Label]:
     """Return the single labels in the set, in the order of their names."""
     if not label.is_set:
         return [label]
-    return sorted((link.part for link in label.parts.select_related("part")), key=lambda part: part.name)
+    return sorted((link.part for link in label.parts.all()), key=lambda part: part.name)
 
 
 def sizes(sources: Iterable[Corpus], split: str) -> Counter[str]:

@@ -103,7 +103,7 @@ def named(corpus: Corpus, name: str, *, is_new: bool = False) -> Label | None:
         return None
     corpus.lock()
     if is_new:
-        _release(corpus, name)
+        release(corpus, name)
     return all_named(corpus, [name])[name]
 
 
@@ -131,7 +131,7 @@ def rename(corpus: Corpus, *, user: User, old: str, new: str) -> int:
     count = row_counts.RowTotals(corpus).matching(label=old)
     if new == old:
         return count
-    _release(corpus, new)
+    release(corpus, new)
     if other := corpus.labels.filter(name=new).first():
         _merge(corpus, label, into=other)
     else:
@@ -145,7 +145,7 @@ def rename(corpus: Corpus, *, user: User, old: str, new: str) -> int:
     return count
 
 
-def _release(corpus: Corpus, name: str) -> None:
+def release(corpus: Corpus, name: str) -> None:
     """Let a former name be used again."""
     corpus.labels.filter(name=name).exclude(replaced_by=None).update(name="")
 
@@ -168,9 +168,9 @@ def replace(corpus: Corpus, successors: Mapping[int, int]) -> None:
 
     Rows keep their versions, as nobody has judged them anew.
     """
-    replaced = [Label(pk=old, replaced_by_id=new, position=None, key="") for old, new in successors.items()]
-    Label.objects.bulk_update(replaced, ["replaced_by", "position", "key"], batch_size=200)
+    bulk.update(Label, "replaced_by_id", successors)
     for ids in bulk.query_sized(list(successors)):
+        Label.objects.filter(pk__in=ids).update(position=None, key="")
         before = row_counts.count(corpus.rows.filter(label__in=ids))
         after = row_counts.changed(
             before, lambda cell: cell._replace(label_id=successors[cell.label_id or 0])

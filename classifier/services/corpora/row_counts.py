@@ -88,6 +88,14 @@ class LabelCount:
         return self.train + self.test + self.model
 
 
+def none_of_these(corpus: Corpus) -> LabelCount:
+    """Return the rows of a multi-label corpus that were judged to have none of the labels."""
+    empty_set = corpus.labels.filter(set_key=EMPTY_SET_KEY)
+    counts = corpus.row_counts.filter(label__in=empty_set)
+    rows = Counter(dict(counts.values_list("split").annotate(Sum("rows"))))
+    return LabelCount("", rows[Split.TRAIN], rows[Split.TEST], rows[Split.MODEL])
+
+
 class LengthCount(NamedTuple):
     shortest: int
     longest: int
@@ -101,13 +109,14 @@ class RowTotals:
     """
 
     def __init__(self, corpus: Corpus) -> None:
-        self._counts = corpus.row_counts.all()
-        self._by_label_and_split = by_single_label(self._counts)
-        for split, rows in self._counts.filter(label=None).values_list("split", "rows"):
+        self._corpus = corpus
+        counts = corpus.row_counts.all()
+        self._by_label_and_split = by_single_label(counts)
+        for split, rows in counts.filter(label=None).values_list("split", "rows"):
             self._by_label_and_split["", split] += rows
         self._by_split: Counter[str] = Counter()
         self._by_band: Counter[int] = Counter()
-        for split, band, rows in self._counts.values_list("split", "length_band").annotate(Sum("rows")):
+        for split, band, rows in counts.values_list("split", "length_band").annotate(Sum("rows")):
             self._by_split[split] += rows
             self._by_band[band] += rows
         self.rows = self._by_band.total()
@@ -120,10 +129,7 @@ class RowTotals:
 
     @cached_property
     def none_of_these(self) -> LabelCount:
-        """Return the rows of a multi-label corpus that were judged to have none of the labels."""
-        counts = self._counts.filter(label__set_key=EMPTY_SET_KEY)
-        rows = Counter(dict(counts.values_list("split").annotate(Sum("rows"))))
-        return LabelCount("", rows[Split.TRAIN], rows[Split.TEST], rows[Split.MODEL])
+        return none_of_these(self._corpus)
 
     @property
     def names(self) -> list[str]:

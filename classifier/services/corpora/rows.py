@@ -13,6 +13,7 @@ from classifier.common.messages import ActivityMessage, CorpusMessage
 from classifier.models import Corpus, Label, Row, Split
 from classifier.models.cells import has_cell
 from classifier.models.corpora import Edit, length_band
+from classifier.models.labels import EMPTY_SET_KEY
 from classifier.services.corpora import kept_columns, labels, row_counts
 from classifier.services.corpora.corpora import UNLABELLED
 from classifier.services.corpora.row_counts import Cell
@@ -74,16 +75,20 @@ def _note_labeller(row: Row, stored: Row, user: User) -> None:
 
 @transaction.atomic
 def add_rows(corpus: Corpus, named_rows: Sequence[tuple[str, Row]], *, user: User) -> list[Row]:
-    """Add rows, each with its label's name. The user is the labeller of those that no model labelled."""
+    """Add rows, each with its label's name."""
     by_name = labels.all_named(corpus, (name for name, _ in named_rows))
-    rows = []
     for name, row in named_rows:
-        row.corpus = corpus
         row.label = by_name.get(name)
+    return insert(corpus, [row for _, row in named_rows], user=user)
+
+
+def insert(corpus: Corpus, rows: Sequence[Row], *, user: User) -> list[Row]:
+    """Add rows under the caller's lock. The user is the labeller of those that no model labelled."""
+    for row in rows:
+        row.corpus = corpus
         row.length_band = length_band(row.text)
         if row.split != Split.MODEL:
-            row.labeller = user.username if name else None
-        rows.append(row)
+            row.labeller = user.username if row.label_id else None
     row_counts.adjust(corpus, added=_cells(*rows))
     kept_columns.add(corpus, (name for row in rows for name in row.columns))
     activity.record(corpus.project, user, ActivityMessage.ADDED_ROWS, corpus=corpus, count=len(rows))
@@ -94,6 +99,7 @@ def matching(
     corpus: Corpus,
     *,
     label: str | None = None,
+    none_of_these: bool = False,
     split: str = "",
     query: str = "",
     column: str = "",
@@ -105,11 +111,9 @@ def matching(
         rows = rows.filter(label=None)
     elif label:
         wanted = corpus.labels.filter(name=label, replaced_by=None).first()
-        rows = (
-            rows.filter(labels.having(wanted) if corpus.is_multi_label else Q(label=wanted))
-            if wanted
-            else rows.none()
-        )
+        rows = rows.filter(_has_label(corpus, wanted)) if wanted else rows.none()
+    if none_of_these:
+        rows = rows.filter(label__in=corpus.labels.filter(set_key=EMPTY_SET_KEY))
     if split:
         rows = rows.filter(split=split)
     if column:
@@ -117,6 +121,11 @@ def matching(
     if query:
         rows = rows.filter(Q(text__icontains=query) | Q(title__icontains=query) | Q(source__icontains=query))
     return rows
+
+
+def _has_label(corpus: Corpus, label: Label) -> Q:
+    # Plain equality lets the database read one label's rows in order from the index.
+    return labels.having(label) if corpus.is_multi_label else Q(label=label)
 
 
 def with_ids(rows: QuerySet[Row], ids: Sequence[int]) -> Iterator[QuerySet[Row]]:

@@ -1,6 +1,6 @@
 """Writes many rows quickly, in chunks that never hold the database's lock for long."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain
 from typing import Any, TypeVar
 
@@ -31,3 +31,10 @@ def insert(table: type[models.Model], columns: Sequence[str], rows: Sequence[Seq
             placeholders = ", ".join([row_placeholders] * len(group))
             statement = f"INSERT INTO {table._meta.db_table} ({column_names}) VALUES {placeholders}"
             cursor.execute(statement, list(chain.from_iterable(group)))
+
+
+def update(table: type[models.Model], column: str, values: Mapping[int, Any]) -> None:
+    """Give each row, by its id, its own value of one column. bulk_update takes many times as long."""
+    statement = f"UPDATE {table._meta.db_table} SET {connection.ops.quote_name(column)} = %s WHERE id = %s"
+    with connection.cursor() as cursor:
+        cursor.executemany(statement, [(value, pk) for pk, value in values.items()])

@@ -11,8 +11,8 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef, QuerySet
 from django.urls import reverse
 
-from classifier.common.errors import GoneError
-from classifier.common.messages import ActivityMessage, gettext_noop
+from classifier.common.errors import GoneError, InputError
+from classifier.common.messages import ActivityMessage, CorpusMessage, gettext_noop
 from classifier.engine.evaluation import label_issues
 from classifier.engine.evaluation.folds import FoldConfig
 from classifier.engine.evaluation.label_issues import LabelIssue
@@ -58,7 +58,13 @@ class _Ranking(NamedTuple):
     label_ids: LabelIds
 
 
+def require_reviewable(corpus: Corpus) -> None:
+    if corpus.is_multi_label:
+        raise InputError(CorpusMessage.NO_MULTI_LABEL_REVIEWS)
+
+
 def start_review(corpus: Corpus, *, user: User, params: ReviewParams) -> Job:
+    require_reviewable(corpus)
     classes = len(corpora.labelled_sizes([corpus], ""))
     cost = scoring_cost(classes)
     if params.kind == Review.Kind.WRONG:
@@ -93,6 +99,7 @@ def run_review(run: Run) -> None:
 
 def _corpus(run: Run, params: ReviewParams) -> Corpus:
     if corpus := run.job.project.corpora.filter(pk=params.corpus_id).first():
+        require_reviewable(corpus)
         return corpus
     raise GoneError
 

@@ -10,6 +10,7 @@ from classifier.formats.books import CHAPTER_COLUMN
 from classifier.models import Corpus, KeptColumn, Row
 from classifier.models.cells import has_cell, unpacked
 from classifier.services.corpora import corpora
+from classifier.services.corpora.interning import PartIds, part_ids
 from classifier.services.db.snapshots import Snapshot
 
 _MAX_OPENED_ROWS = 2_000
@@ -18,9 +19,13 @@ ROW_FIELDS = "label", "source", "title"
 
 
 def study_columns(sources: Iterable[Corpus]) -> list[str]:
-    """Return the columns that these corpora can be grouped by: the kept ones, and then the rows' own."""
+    """Return the columns that these corpora can be grouped by: the kept ones, and then the rows' own.
+
+    Groups must not overlap, so the label is no column of a multi-label corpus.
+    """
     kept = KeptColumn.objects.filter(corpus__in=sources).order_by("name").values_list("name", flat=True)
-    return [*kept.distinct(), *ROW_FIELDS]
+    has_label_sets = any(corpus.is_multi_label for corpus in sources)
+    return [*kept.distinct(), *(name for name in ROW_FIELDS if name != "label" or not has_label_sets)]
 
 
 class PlacedRow(NamedTuple):
@@ -28,7 +33,7 @@ class PlacedRow(NamedTuple):
     work: str
     number: int
     heading: str
-    label_id: int | None
+    label_ids: PartIds  # of its single labels
     cells: str | None
     label: str
     source: str
@@ -62,14 +67,18 @@ def placed_rows(
 ) -> Iterator[PlacedRow]:
     for corpus in sources:
         rows = corpus.rows.filter(only or Q())
-        for key, source, title, cells, label_id, label, text in corpora.stream(
-            moment, corpus, rows, "id", "source", "title", "cells", "label_id", "label", "text"
+        labels = moment.of(corpus.labels.all())
+        parts = part_ids(labels)
+        classes = {} if corpus.is_multi_label else dict(labels.values_list("pk", "name"))
+        for key, source, title, cells, label_id, text in corpora.stream(
+            moment, corpus, rows, "id", "source", "title", "cells", "label_id", "text"
         ):
             on_row()
             work, number = source or corpus.name, _number_in(cells) if cells else None
             place = contents.place_of(work, title, number, key)
             number = contents.places[place].number if number is None else number
-            yield PlacedRow(Passage(place, text, key), work, number, title, label_id, cells, label, source)
+            label_ids, label = parts.get(label_id, frozenset()), classes.get(label_id, "")
+            yield PlacedRow(Passage(place, text, key), work, number, title, label_ids, cells, label, source)
 
 
 def _number_in(cells: str) -> int | None:

@@ -44,6 +44,7 @@ class Group(Struct, frozen=True, omit_defaults=True):
         else:  # A present name in one corpus counts before a former name in another.
             meant = labels.filter(name=self.label, replaced_by=None) or labels.filter(name=self.label)
         present = [label.replaced_by or label for label in meant]
+        present = [label for label in present if not label.is_set]  # A class may have been split.
         if not present:
             return self
         return replace(self, label=present[0].name, label_ids=tuple(label.pk for label in present))
@@ -74,7 +75,7 @@ class Members:
     def has(self, row: PlacedRow) -> bool:
         group = self._group
         return (
-            (not group.label or row.label_id in group.label_ids)
+            (not group.label or not row.label_ids.isdisjoint(group.label_ids))
             and self.has_work(row)
             and (group.first or 0) <= row.number <= (group.last or row.number)
             and (not group.column or self.values.has(row.columns.get(group.column, "")))

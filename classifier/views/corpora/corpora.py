@@ -9,7 +9,8 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from classifier.formats.registry import EXPORTS
-from classifier.forms.corpora.corpora import BulkForm, RenameLabelForm, RowFilterForm
+from classifier.forms.corpora.corpora import NewCorpusForm, RenameLabelForm, RowFilterForm
+from classifier.forms.corpora.multi_label import MakeMultiLabelForm, bulk_form
 from classifier.forms.fields import NameForm
 from classifier.forms.reports.reports import SetAsideForm
 from classifier.models import Corpus, Role
@@ -19,22 +20,25 @@ from classifier.requests.access import SignedInRequest
 from classifier.responses.confirmations import Question, confirm
 from classifier.responses.downloads import attachment, file_name
 from classifier.responses.forms import errors_in, errors_on_next_page, form_page, posted
-from classifier.services.corpora import corpora, exports, labels, splitting
+from classifier.services.corpora import conversion, corpora, exports, labels, splitting
 from classifier.services.corpora.row_counts import RowTotals
 from classifier.services.db.snapshots import snapshot
 from classifier.services.labelling import second_opinions
+
+_SHOWN_COMBINATIONS = 5
 
 
 @login_required
 def page(request: SignedInRequest, pk: int) -> HttpResponse:
     corpus = access.load(request, Corpus, pk)
-    return render(request, "corpora/page.html", corpus_page(corpus, request.user, request.GET, BulkForm()))
+    context = corpus_page(corpus, request.user, request.GET, bulk_form(None, corpus))
+    return render(request, "corpora/page.html", context)
 
 
 @login_required
 def create(request: SignedInRequest, pk: int) -> HttpResponse:
     project = access.project(request, pk, Role.EDITOR)
-    form = NameForm(posted(request))
+    form = NewCorpusForm(posted(request))
     if form.is_valid():
         return redirect(corpora.create_corpus(project, user=request.user, **form.cleaned_data))
     return form_page(
@@ -88,6 +92,50 @@ def _rename_or_merge(request: SignedInRequest, corpus: Corpus, old: str, new: st
         return redirect(corpus)
 
     return confirm(request, corpus.project, question, act)
+
+
+@login_required
+def make_multi_label(request: SignedInRequest, pk: int) -> HttpResponse:
+    corpus = access.load(request, Corpus, pk, Role.EDITOR)
+    if corpus.is_multi_label:
+        return redirect(corpus)
+    likely = conversion.likely_separators(conversion.class_names(corpus))
+    form = MakeMultiLabelForm(posted(request), initial={"separators": likely})
+
+    def act() -> HttpResponse:
+        conversion.make_multi_label(corpus, user=request.user, **form.cleaned_data)
+        messages.success(request, _("A row of this corpus may now have any number of labels."))
+        return redirect(corpus)
+
+    if form.is_valid():
+        with errors_in(form):
+            return confirm(
+                request, corpus.project, partial(_conversion_question, corpus, **form.cleaned_data), act
+            )
+    return form_page(
+        request,
+        corpus.project,
+        form,
+        title=_("Allow several labels a row"),
+        hint=_("A row of a multi-label corpus has any number of labels, and a model judges each by itself."),
+        button=_("Continue"),
+        back=corpus.get_absolute_url(),
+    )
+
+
+def _conversion_question(corpus: Corpus, separators: str) -> Question:
+    names = conversion.class_names(corpus)
+    sets = conversion.combinations(names, separators)
+    after = {part for name in names for part in sets.get(name, (name,))}
+    notes = [f"“{name}” → {' + '.join(parts)}" for name, parts in list(sets.items())[:_SHOWN_COMBINATIONS]]
+    notes.append(_("Labels afterwards: %(count)s.") % {"count": f"{len(after):,}"})
+    notes.append(_("Its models and reports stay as they are. The queue keeps its answers, and learns anew."))
+    lost = [(_("Classes to split"), len(sets))]
+    if review_count := corpus.reviews.count():
+        lost.append((_("Label reviews"), review_count))
+        notes.append(_("Its label reviews are deleted. The labels that they gave stay."))
+    title = _("Make “%(name)s” a multi-label corpus?") % {"name": corpus}
+    return Question(title, _("Confirm"), corpus.get_absolute_url(), lost, notes, state=sets)
 
 
 @login_required

@@ -1,3 +1,5 @@
+from functools import partial
+
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.db import transaction
@@ -7,14 +9,15 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 
 from classifier.common.messages import LabellingMessage
-from classifier.forms.corpora.corpora import ACTIONS, BulkForm, RowFilterForm, RowForm
+from classifier.forms.corpora.corpora import BaseRowForm, BulkForm, RowFilterForm
+from classifier.forms.corpora.multi_label import bulk_form, row_form
 from classifier.models import Corpus, Role, Row, Split
 from classifier.presenters.corpus_page import corpus_page
 from classifier.requests import access
 from classifier.requests.access import SignedInRequest
 from classifier.responses.confirmations import Question, confirm
 from classifier.responses.forms import errors_in, posted, question_label, typed_label
-from classifier.services.corpora import rows
+from classifier.services.corpora import multi_label_rows, rows
 from classifier.services.corpora.row_counts import RowTotals
 
 
@@ -40,7 +43,7 @@ def page(request: SignedInRequest, pk: int, row_pk: int | None = None) -> HttpRe
             "reason": _(LabellingMessage.HELD_FOR_SECOND_OPINION),
         }
         return render(request, "corpora/held_row.html", held, status=409 if is_change else 200)
-    form = RowForm(posted(request), row=row)
+    form = row_form(posted(request), row)
     if was_deleted:
         form.add_error(None, _("Someone else has deleted this row. Save again to add it as a new one."))
     if form.is_valid():
@@ -65,10 +68,9 @@ def page(request: SignedInRequest, pk: int, row_pk: int | None = None) -> HttpRe
 
 
 @transaction.atomic
-def _save(request: SignedInRequest, form: RowForm) -> None:
+def _save(request: SignedInRequest, form: BaseRowForm) -> None:
     row = form.edited_row()
-    if form.is_relabelled():
-        row.label = typed_label(request, row.corpus, form.cleaned_data["label"])
+    row.label = form.chosen_label(partial(typed_label, request, row.corpus))
     rows.save_row(row, user=request.user)
 
 
@@ -77,10 +79,10 @@ def bulk(request: SignedInRequest, pk: int) -> HttpResponse:
     corpus = access.load(request, Corpus, pk, Role.EDITOR)
     if request.method != "POST":  # The links on a refused change's page lead here.
         return redirect(_same_view(request, corpus))
-    form = BulkForm(request.POST)
+    form = bulk_form(request.POST, corpus)
     if form.is_valid():
         with errors_in(form):
-            if form.cleaned_data["action"] == "relabel":
+            if form.cleaned_data["action"] in ("relabel", "add_label"):
                 question_label(request, corpus, form.cleaned_data["new_label"], RowTotals(corpus).names)
             return _confirm_and_apply(request, corpus, form)
     return render(request, "corpora/page.html", corpus_page(corpus, request.user, request.GET, form))
@@ -90,8 +92,8 @@ def _confirm_and_apply(request: SignedInRequest, corpus: Corpus, form: BulkForm)
     ticked = form.cleaned_data["ticked"] if form.cleaned_data["scope"] == "ticked" else None
     action = form.cleaned_data["action"]
     back = _same_view(request, corpus)
-    name = str(ACTIONS[action])
-    title = f"{name}: {form.cleaned_data['new_label']}" if action == "relabel" else name
+    title = form.title()
+    notes = [_("A row that is not labelled yet will have this label alone.")] if action == "add_label" else []
 
     def question() -> Question | None:
         if ticked:  # They carry their own versions.
@@ -99,7 +101,7 @@ def _confirm_and_apply(request: SignedInRequest, corpus: Corpus, form: BulkForm)
             return Question(title, _("Confirm"), back, [(_("Rows"), count)]) if action == "delete" else None
         corpus.refresh_from_db(fields=["revision"])
         count = RowFilterForm(request.GET, corpus=corpus, user=request.user).count()
-        return Question(title, _("Confirm"), back, [(_("Rows"), count)], state=corpus.revision)
+        return Question(title, _("Confirm"), back, [(_("Rows"), count)], notes, state=corpus.revision)
 
     def act() -> HttpResponse:
         chosen = (
@@ -122,5 +124,17 @@ def _apply(request: SignedInRequest, corpus: Corpus, chosen: QuerySet[Row], form
         if chosen.filter(split=Split.MODEL).exists():
             messages.error(request, _("Model-labelled rows were not moved. Set their label yourself first."))
         return rows.move(corpus, chosen, user=request.user, split=Split(action))
-    label = typed_label(request, corpus, form.cleaned_data["new_label"]) if action == "relabel" else None
-    return rows.relabel(corpus, chosen, user=request.user, label=label, picked=bool(request.GET.get("q")))
+    name, picked = form.cleaned_data["new_label"], bool(request.GET.get("q"))
+    if action == "none_of_these":
+        return multi_label_rows.set_none_of_these(corpus, chosen, user=request.user, picked=picked)
+    label = typed_label(request, corpus, name) if action in form.ACTIONS_WITH_LABEL else None
+    if action in ("relabel", "unlabel"):
+        return rows.relabel(corpus, chosen, user=request.user, label=label, picked=picked)
+    assert label
+    if chosen.filter(split=Split.MODEL).exists():
+        messages.error(
+            request, _("Model-labelled rows were not changed. Open a row to set its labels yourself.")
+        )
+    if action == "add_label":
+        return multi_label_rows.add_label(corpus, chosen, user=request.user, label=label, picked=picked)
+    return multi_label_rows.remove_label(corpus, chosen, user=request.user, label=label)

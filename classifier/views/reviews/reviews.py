@@ -19,7 +19,7 @@ from classifier.requests import access
 from classifier.requests.access import SignedInRequest
 from classifier.responses.cards import act_on_card
 from classifier.responses.confirmations import Question, confirm
-from classifier.responses.forms import posted
+from classifier.responses.forms import errors_on_next_page, posted
 from classifier.services.cards import dealing
 from classifier.services.corpora.row_counts import RowTotals
 from classifier.services.reviews import reviews
@@ -34,6 +34,13 @@ _EXCERPT_CHARACTERS = 100
 @login_required
 def create(request: SignedInRequest, pk: int) -> HttpResponse:
     corpus = access.load(request, Corpus, pk, Role.EDITOR)
+    with errors_on_next_page(request):
+        reviews.require_reviewable(corpus)
+        return _new_review_page(request, corpus)
+    return redirect(corpus)
+
+
+def _new_review_page(request: SignedInRequest, corpus: Corpus) -> HttpResponse:
     totals = RowTotals(corpus)
     is_labelling = request.POST.get("kind") == Review.Kind.UNLABELLED
     wrong = WrongLabelsForm(None if is_labelling else posted(request))
