@@ -2,21 +2,25 @@
 
 from collections.abc import Iterable
 from os import PathLike
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal, overload
 
 from classifier.common.errors import InputError
 
 if TYPE_CHECKING:
     from classifier.engine.degree.scale import Degree
     from classifier.engine.proofreading.marks import Strictness
-    from classifier.library.classifiers import Classifier
+    from classifier.library.classifiers import AnyClassifier, Classifier
     from classifier.library.proofreaders import Proofreader
 
 __version__ = "0.2.0"
 __all__ = ["InputError", "__version__", "degree", "degrees", "load", "proofreader"]
 
 
-def load(model: "str | PathLike[str]" = "default") -> "Classifier":
+@overload
+def load(model: Literal["default", "registers", "classic"] = "default") -> "Classifier": ...
+@overload
+def load(model: "str | PathLike[str]") -> "AnyClassifier": ...
+def load(model: "str | PathLike[str]" = "default") -> "AnyClassifier":
     """A built-in model, "default", "registers" or "classic", or the path of a model file."""
     from classifier.library.classifiers import (
         open_model,

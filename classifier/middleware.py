@@ -12,7 +12,7 @@ from django.utils.deprecation import MiddlewareMixin
 from django.utils.translation import gettext as _
 
 from classifier.common.checkpoints import checked_by
-from classifier.common.errors import UnreadableModelError
+from classifier.common.errors import NeedsSingleLabelModelError, UnreadableModelError
 from classifier.requests import access
 from classifier.responses.refusals import is_api, refusal
 from classifier.services.accounts import host_names, rate_limit, tokens
@@ -112,12 +112,14 @@ def _busy(request: HttpRequest) -> HttpResponse:
     return response
 
 
-class RefuseUnreadableModels(MiddlewareMixin):
-    """Any page may open a stored model, so one that cannot be opened is refused here for them all."""
+class RefuseUnusableModels(MiddlewareMixin):
+    """Any page may open a stored model, so one that it cannot open or use is refused here for them all."""
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
         if isinstance(error, UnreadableModelError):
             return refusal(request, 422, error.message.render(_))
+        if isinstance(error, NeedsSingleLabelModelError):
+            return refusal(request, 400, error.message.render(_))
         return None
 
 

@@ -91,7 +91,7 @@ MIDDLEWARE = [
     "classifier.middleware.by_api_token",
     "classifier.middleware.limit_requests",
     "classifier.middleware.AdmitByCost",
-    "classifier.middleware.RefuseUnreadableModels",
+    "classifier.middleware.RefuseUnusableModels",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
 ]

@@ -19,9 +19,9 @@ from classifier.engine.documents.pieces import (
     Unit,
     classify_documents,
 )
-from classifier.engine.scoring.model import Model
-from classifier.library.classifiers import strongest_phrases
+from classifier.engine.multi_label.model import AnyModel, MultiLabelModel
 from classifier.library.degrees import degrees_of
+from classifier.library.phrases import phrases_of_labels, strongest_phrases
 from classifier.requests import access
 from classifier.responses.downloads import reply_of_any_size
 from classifier.workflows import built_in
@@ -51,7 +51,8 @@ class Phrase(Schema):
     start: int
     end: int
     label: str
-    bits: float
+    bits: float = Field(description="Negative where it speaks against a multi-label model's label.")
+    seed_word_of: list[str] = Field([], description="The labels whose seed word it is.")
 
 
 class _Verdict(Schema):
@@ -70,6 +71,7 @@ class Span(_Verdict):
 
 
 class Verdict(_Verdict):
+    labels: list[str] | None = Field(None, description="From a multi-label model, the likeliest first.")
     shares: dict[str, float] | None = None
     evidence: list[Phrase] | None = None
     degree: float | None = Field(None, description="From 0 to 1, or null for junk or too short a text.")
@@ -85,13 +87,16 @@ class Verdicts(Schema):
 def classify(request: HttpRequest, body: ClassifyIn) -> HttpResponseBase:
     """Return a verdict for each text, in order. Offsets count code points, and exclude the end."""
     check_limits(body.texts)
-    model = access.usable_model(request, built_in.DEFAULT if body.model is None else str(body.model)).model
+    key = built_in.DEFAULT if body.model is None else str(body.model)
+    model = access.any_usable_model(request, key).model
+    if body.spans and isinstance(model, MultiLabelModel):
+        raise HttpError(400, "spans: a multi-label model judges whole texts. Send each span as a text.")
     access.expect_cost(request, len(body.texts) * len(model.labels) / _CELLS_PER_SECOND)
     # Checking 10,000 verdicts against the schema would take longer than making them.
     return reply_of_any_size(lambda out: out.writelines(_reply(model, body)), "application/json")
 
 
-def _reply(model: Model, body: ClassifyIn) -> Iterator[bytes]:
+def _reply(model: AnyModel, body: ClassifyIn) -> Iterator[bytes]:
     """Yield the reply's JSON, classifying one part of the texts at a time."""
     yield b'{"results":['
     span_count = 0
@@ -100,7 +105,7 @@ def _reply(model: Model, body: ClassifyIn) -> Iterator[bytes]:
         if number > 0:
             yield b","
         results = _results(model, texts, body)
-        if not body.spans:
+        if not body.spans or isinstance(model, MultiLabelModel):
             yield json_items(results)
             continue
         try:
@@ -116,14 +121,23 @@ def _reply(model: Model, body: ClassifyIn) -> Iterator[bytes]:
     yield b"]}"
 
 
-def _results(model: Model, texts: list[str], body: ClassifyIn) -> list[Any]:
+def _verdicts(model: AnyModel, texts: list[str], top: int | None) -> list[Any]:
+    predictions: Any = model.predict(texts)  # Each kind of model takes back its own kind.
+    return model.verdicts(predictions, top=top)
+
+
+def _results(model: AnyModel, texts: list[str], body: ClassifyIn) -> list[Any]:
     """Return each text's verdict, with its evidence and its degree if the call asks for those."""
-    verdicts = model.verdicts(model.predict(texts), top=body.top)
+    verdicts = _verdicts(model, texts, body.top)
     if not (body.evidence or body.degree):
         return verdicts
     results = msgspec.to_builtins(verdicts)
     if body.evidence:
-        for result, phrases in zip(results, strongest_phrases(model, texts), strict=True):
+        if isinstance(model, MultiLabelModel):
+            phrases_by_text = phrases_of_labels(model, texts, [result["labels"] for result in results])
+        else:
+            phrases_by_text = strongest_phrases(model, texts)
+        for result, phrases in zip(results, phrases_by_text, strict=True):
             result["evidence"] = phrases
     if body.degree:
         for result, degree in zip(results, degrees_of(texts), strict=True):

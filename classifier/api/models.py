@@ -1,4 +1,5 @@
 from datetime import datetime
+from functools import partial
 from typing import Annotated, Any
 
 import msgspec
@@ -13,10 +14,10 @@ from pydantic import StrictBool
 from classifier.api.common import Body, ById, Id, Name, Named, Search, Text
 from classifier.api.jobs import JobOut
 from classifier.engine.explanation.keywords import Ranking, keywords_of
+from classifier.engine.multi_label.model import MultiLabelModel
 from classifier.engine.text.features import FeatureKind
 from classifier.engine.training.presets import PRESETS
-from classifier.forms.training.recipes import RecipeForm
-from classifier.forms.training.trained_models import TrainForm
+from classifier.forms.training.trained_models import train_form_for
 from classifier.models import Role, TrainedModel
 from classifier.requests import access
 from classifier.requests.access import SignedInRequest
@@ -31,7 +32,11 @@ _MAX_KEYWORDS = 50_000
 class TrainingIn(Named):
     corpora: list[Id] = Field(min_length=1, max_length=1000)
     lists: list[Id] = Field([], max_length=1000)
-    preset: str = Field("fast", json_schema_extra={"enum": list(PRESETS)})
+    preset: str = Field(
+        "fast",
+        description="Multi-label corpora have one method, so they use no preset.",
+        json_schema_extra={"enum": list(PRESETS)},
+    )
     keywords_only: StrictBool = False
     settings: dict[str, StrictBool | int | float | Text] = Field(
         {}, description="As the train command's flags, with _ for -.", examples=[{"event_model": "mixed"}]
@@ -50,6 +55,8 @@ class ModelEntry(Schema):
     preset: str
     rows: int
     held_out_accuracy: float | None = Field(description="Null unless at least 30 random rows measured it.")
+    is_multi_label: bool
+    held_out_f1: float | None = Field(description="A multi-label model's micro-F1, in place of the accuracy.")
     picked_left_out: int | None = Field(
         validation_alias="picked_rows", description="Training rows that were picked, so did not measure it."
     )
@@ -59,7 +66,13 @@ class ModelEntry(Schema):
 
 class ModelOut(ModelEntry):
     labels: list[str] = Field(description="Empty only in the reply to withdrawing an unreadable model.")
+    label_rows: dict[str, int] = Field(description="How many training rows had each label.")
     recipe: dict[str, Any]
+
+    @staticmethod
+    def resolve_label_rows(stored: TrainedModel) -> dict[str, int]:
+        model = trained_models.load_if_readable(stored)
+        return trained_models.rows_by_label(model) if model else {}
 
     @staticmethod
     def resolve_labels(stored: TrainedModel) -> list[str]:
@@ -73,7 +86,8 @@ class ModelOut(ModelEntry):
 
 
 class KeywordOut(Schema):
-    text: str
+    text: str = Field(description='For the kind "s", the label whose seed words the feature stands for.')
+    kind: FeatureKind
     count: int
     count_elsewhere: int
     weight: float | None = Field(description="In bits. Null where it is infinite.")
@@ -83,6 +97,7 @@ class KeywordOut(Schema):
 class ClassKeywords(Schema):
     label: str
     keywords: list[KeywordOut]
+    against: list[KeywordOut] | None = Field(None, description="Only from a multi-label model.")
 
 
 class Keywords(Schema):
@@ -92,11 +107,12 @@ class Keywords(Schema):
 @router.post("projects/{project_id}/trainings", response={202: JobOut})
 def train(request: SignedInRequest, project_id: Id, body: TrainingIn) -> Status:
     project = access.project(request, project_id, Role.EDITOR)
-    unknown = body.settings.keys() - RecipeForm.declared_fields.keys()
+    form_class = train_form_for(project.corpora.filter(pk__in=body.corpora))
+    unknown = body.settings.keys() - set(form_class.setting_names)
     if unknown:
-        raise HttpError(400, f"settings.{min(unknown)}: not one of {', '.join(RecipeForm.declared_fields)}")
+        raise HttpError(400, f"settings.{min(unknown)}: not one of {', '.join(form_class.setting_names)}")
     typed = {name: _as_typed(value) for name, value in body.settings.items()}
-    form = TrainForm(body.model_dump() | typed, project=project)
+    form = form_class(body.model_dump() | typed, project=project)
     # A project with no list has no field for them, which would let an unknown id pass.
     for name in {"lists", "keywords_only"} - form.fields.keys():
         if getattr(body, name):
@@ -134,7 +150,7 @@ def upload_model(
 @router.get("models/{model_id}", response=ModelOut)
 def get_model(request: SignedInRequest, model_id: Id) -> TrainedModel:
     stored = access.load(request, TrainedModel, model_id)
-    trained_models.load(stored)  # A refusal has to come before the reply is built.
+    trained_models.load_any(stored)  # A refusal has to come before the reply is built.
     return stored
 
 
@@ -167,7 +183,7 @@ def retrain(request: SignedInRequest, model_id: Id) -> Status:
     return Status(202, training.retrain(stored, user=request.user))
 
 
-@router.get("models/{model}/keywords", response=Keywords)
+@router.get("models/{model}/keywords", response=Keywords, exclude_unset=True)
 def keywords(
     request: SignedInRequest,
     model: str,
@@ -178,16 +194,21 @@ def keywords(
     ranking: Ranking = "reliability",
 ) -> dict[str, Any]:
     """Return each class's keywords. `model` is an id, "default", "registers" or "classic"."""
-    loaded = access.usable_model(request, model, whole=True).model
+    loaded = access.any_usable_model(request, model, whole=True).model
     columns = [column for column, name in enumerate(loaded.labels) if label in (None, name)]
     if not columns:
         raise HttpError(400, f"label: not one of {', '.join(loaded.labels)}")
-    if k * len(columns) > _MAX_KEYWORDS:
+    lists_per_label = 2 if isinstance(loaded, MultiLabelModel) else 1
+    if k * len(columns) * lists_per_label > _MAX_KEYWORDS:
         raise HttpError(413, f"One call gives at most {_MAX_KEYWORDS:,} keywords. Name a label, or lower k.")
-    lists = keywords_of(loaded, columns, k, query=q, kind=kind, ranking=ranking)
-    return {
-        "classes": [
-            {"label": loaded.labels[column], "keywords": words}
-            for column, words in zip(columns, lists, strict=True)
-        ]
-    }
+    lists_of = partial(keywords_of, k=k, query=q, kind=kind, ranking=ranking)
+    names = [loaded.labels[column] for column in columns]
+    classes = []
+    if isinstance(loaded, MultiLabelModel):
+        for name in names:
+            in_favour, against = lists_of(loaded.binary(name), [0, 1])
+            classes.append({"label": name, "keywords": in_favour, "against": against})
+    else:
+        for name, words in zip(names, lists_of(loaded, columns), strict=True):
+            classes.append({"label": name, "keywords": words})
+    return {"classes": classes}

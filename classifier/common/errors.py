@@ -41,6 +41,13 @@ class DamagedModelError(InputError):
         super().__init__(ModelMessage.DAMAGED)
 
 
+class NeedsSingleLabelModelError(InputError):
+    """A multi-label model was chosen for work that needs exactly one label for each text."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__(ModelMessage.IS_MULTI_LABEL, name=name)
+
+
 class UnreadableModelError(InputError):
     """A model that a project has stored cannot be opened, through no fault of the request."""
 

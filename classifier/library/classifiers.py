@@ -5,10 +5,9 @@ from functools import lru_cache
 from hashlib import sha256
 from os import PathLike
 from pathlib import Path
-from typing import Any, NamedTuple, get_args
+from typing import Any, Generic, NamedTuple, TypeVar, get_args
 
 import numpy as np
-from msgspec import Struct
 from numpy.typing import NDArray
 
 from classifier.common.errors import InputError
@@ -17,23 +16,14 @@ from classifier.common.messages import FileMessage
 from classifier.engine.arrays import Flags, Floats
 from classifier.engine.documents.pieces import SpanVerdict, Unit, classify_document
 from classifier.engine.explanation.keywords import Keyword, top_keywords
-from classifier.engine.explanation.phrases import runners_up, top_phrases
-from classifier.engine.scoring import model_file
+from classifier.engine.multi_label import model_file
+from classifier.engine.multi_label.model import AnyModel, MultiLabelModel, MultiLabelVerdict
 from classifier.engine.scoring.model import REASONS, Model, Verdict
 from classifier.engine.scoring.rules import Outcome
+from classifier.library.phrases import LabelledPhrase, phrases_of_labels, strongest_phrases
 from classifier.workflows import built_in
 
-_PHRASES = 8
-
-
-class LabelledPhrase(Struct, frozen=True):
-    """One occurrence of `text` puts the class `label` this many bits ahead of the other."""
-
-    text: str
-    start: int
-    end: int
-    label: str
-    bits: float
+ModelKind = TypeVar("ModelKind", Model, MultiLabelModel)
 
 
 class Verdicts(NamedTuple):
@@ -45,9 +35,18 @@ class Verdicts(NamedTuple):
     reasons: NDArray[np.str_]
 
 
-class Classifier:
-    def __init__(self, model: Model, source: str | bytes, limits: Limits) -> None:
-        self._model = model
+class MultiLabelVerdicts(NamedTuple):
+    """Many texts' label sets, as arrays with a row for each text."""
+
+    chosen: Flags  # a column for each of the model's labels: whether the text gets it
+    decided: Flags
+    probabilities: Floats  # a column for each of the model's labels
+    reasons: NDArray[np.str_]
+
+
+class _OpenedModel(Generic[ModelKind]):
+    def __init__(self, model: ModelKind, source: str | bytes, limits: Limits) -> None:
+        self._model: ModelKind = model
         self._source = source
         self._limits = limits
 
@@ -58,6 +57,10 @@ class Classifier:
     @property
     def labels(self) -> tuple[str, ...]:
         return self._model.labels
+
+
+class Classifier(_OpenedModel[Model]):
+    """A model that gives each text one label."""
 
     def classify(self, text: str) -> Verdict:
         return self.classify_many([text])[0]
@@ -96,44 +99,68 @@ class Classifier:
         return top_keywords(self._model, self.labels.index(label), k)
 
 
+class MultiLabelClassifier(_OpenedModel[MultiLabelModel]):
+    """A model that gives each text any number of labels."""
+
+    def classify(self, text: str) -> MultiLabelVerdict:
+        return self.classify_many([text])[0]
+
+    def classify_many(self, texts: Iterable[str]) -> list[MultiLabelVerdict]:
+        """Return a verdict for each text. This is far quicker than one text at a time."""
+        return self._model.classify(as_list(texts))
+
+    def predict(self, texts: Iterable[str]) -> MultiLabelVerdicts:
+        """Return the same verdicts as `classify_many`, in arrays."""
+        predictions = self._model.predict(as_list(texts))
+        return MultiLabelVerdicts(
+            chosen=predictions.chosen,
+            decided=predictions.has_evidence,
+            probabilities=predictions.probabilities,
+            reasons=np.where(predictions.has_evidence, "", "no_evidence"),
+        )
+
+    def evidence(self, text: str, label: str | None = None) -> list[LabelledPhrase]:
+        """Return the strongest phrases for and against the label, or else each one that the text gets."""
+        if label is not None and label not in self.labels:
+            raise ValueError(f"label must be one of {self.labels}")
+        labels = self.classify(text).labels if label is None else [label]
+        return phrases_of_labels(self._model, as_list([text]), [labels])[0]
+
+    def keywords(self, label: str, k: int = 20, *, against: bool = False) -> list[Keyword]:
+        """Return the `k` features that speak most for a label, or most against it."""
+        if label not in self.labels or k < 1:
+            raise ValueError(f"label must be one of {self.labels}, and k at least 1")
+        return top_keywords(self._model.binary(label), 1 if against else 0, k)
+
+
+AnyClassifier = Classifier | MultiLabelClassifier
+
+
 @lru_cache(2)  # Dask and Spark unpickle it for every task.
-def from_source(source: str | bytes, limits: Limits = DEFAULT_LIMITS) -> Classifier:
+def from_source(source: str | bytes, limits: Limits = DEFAULT_LIMITS) -> AnyClassifier:
     """Return the classifier for a built-in model's name, or a model file's bytes."""
     model = built_in.load(source) if isinstance(source, str) else model_file.loads(source, limits=limits)
+    if isinstance(model, MultiLabelModel):
+        return MultiLabelClassifier(model, source, limits)
     return Classifier(model, source, limits)
 
 
-def model_in(classifier: Classifier) -> Model:
+def model_in(classifier: AnyClassifier) -> AnyModel:
     return classifier._model
 
 
-def model_digest(classifier: Classifier) -> str:
+def model_digest(classifier: AnyClassifier) -> str:
     source = classifier._source
     return sha256(built_in.PATHS[source].read_bytes() if isinstance(source, str) else source).hexdigest()
 
 
-def open_model(name: str | PathLike[str]) -> Classifier:
+def open_model(name: str | PathLike[str]) -> AnyClassifier:
     if isinstance(name, str) and name in built_in.PATHS:
         return from_source(name)
     try:
         return from_source(Path(name).read_bytes())
     except InputError as error:
         raise InputError(FileMessage.ABOUT_FILE, file=name, notice=error.message) from error
-
-
-def strongest_phrases(model: Model, texts: list[str]) -> list[list[LabelledPhrase]]:
-    predictions = model.predict(texts)
-    favoured = predictions.favoured.clip(0)
-    runner_up = runners_up(predictions.scores, favoured)
-    phrases_by_text = top_phrases(model, texts, favoured, runner_up, _PHRASES)
-    results = []
-    for text, first, second, phrases in zip(texts, favoured, runner_up, phrases_by_text, strict=True):
-        labelled = []
-        for start, end, bits in phrases:
-            label = model.labels[first if bits >= 0 else second]
-            labelled.append(LabelledPhrase(text[start:end], start, end, label, abs(bits)))
-        results.append(labelled)
-    return results
 
 
 def as_list(texts: Iterable[str]) -> list[str]:

@@ -14,13 +14,14 @@ import django
 from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError
 
-from classifier.common.errors import InputError
+from classifier.common.errors import InputError, NeedsSingleLabelModelError
 from classifier.common.label_sets import LabelSetExample
 from classifier.common.messages import LabelSetMessage, Message, Template
 from classifier.engine.examples import Example
+from classifier.engine.multi_label.model import AnyModel, MultiLabelModel
 from classifier.engine.scoring.model import Model
 from classifier.formats import ReadOptions, SeveralLabelsError, path_sources
-from classifier.library.classifiers import Classifier, from_source, model_in
+from classifier.library.classifiers import AnyClassifier, from_source, model_in
 from classifier.services.imports.reading import ReadLog
 from classifier.workflows import built_in
 
@@ -120,7 +121,7 @@ def add_model_argument(parser: ArgumentParser) -> None:
     )
 
 
-def load_classifier(name: str) -> Classifier:
+def load_classifier(name: str) -> AnyClassifier:
     """Open the model that --model names: a built-in one, a stored one's id, or a file."""
     if name in built_in.PATHS:
         return from_source(name)
@@ -139,8 +140,16 @@ def load_classifier(name: str) -> Classifier:
         raise CommandError(f"{name}: {error}") from error
 
 
-def load_model(name: str) -> Model:
+def load_any_model(name: str) -> AnyModel:
     return model_in(load_classifier(name))
+
+
+def load_model(name: str) -> Model:
+    """Open the model that --model names, for a command that cannot use a multi-label one."""
+    model = load_any_model(name)
+    if isinstance(model, MultiLabelModel):
+        raise NeedsSingleLabelModelError(name)
+    return model
 
 
 def add_file_arguments(parser: ArgumentParser) -> Any:

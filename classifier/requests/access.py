@@ -4,17 +4,19 @@ What a user may not see does not exist: 404. A member whose role is too low gets
 """
 
 from dataclasses import dataclass
-from typing import TypeVar
+from typing import Generic, TypeVar
 
 from django.conf import settings
 from django.contrib.auth.models import User
 from django.core.exceptions import PermissionDenied
-from django.db.models import F, QuerySet
+from django.db.models import F, Q, QuerySet
 from django.http import Http404, HttpRequest
 from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 
+from classifier.common.errors import NeedsSingleLabelModelError
 from classifier.common.limits import Limits
+from classifier.engine.multi_label.model import AnyModel, MultiLabelModel
 from classifier.engine.scoring.model import Model
 from classifier.models import (
     ApiToken,
@@ -58,6 +60,8 @@ InProject = TypeVar(
     TrainedModel,
     WordList,
 )
+
+ModelKind_co = TypeVar("ModelKind_co", bound=AnyModel, covariant=True)
 
 TICKET = "wenbai.ticket"  # in request.META
 
@@ -166,10 +170,10 @@ def invitation(request: HttpRequest, pk: int) -> Invitation:
 
 
 @dataclass(frozen=True)
-class ChosenModel:
+class ChosenModel(Generic[ModelKind_co]):
     key: str
     name: str
-    model: Model
+    model: ModelKind_co
     project: Project | None = None  # if the user belongs to it
 
     @property
@@ -181,18 +185,30 @@ def built_in_names() -> dict[str, str]:
     return {key: _(title) for key, title in built_in.TITLES.items()}
 
 
-def model_choices(request: HttpRequest, *, whole: bool = False) -> dict[str, str]:
-    """Return the key and name of every model that this user may classify with, or with `whole`, look into."""
+def model_choices(request: HttpRequest, *, whole: bool = False, any_kind: bool = False) -> dict[str, str]:
+    """Return the key and name of every model that this user may classify with, or with `whole`, look into.
+
+    Multi-label models are among them only with `any_kind`.
+    """
+    of_kind = Q() if any_kind else Q(is_multi_label=False)
     choices = built_in_names()
-    for stored in every(request, TrainedModel).order_by("project__name", "-pk"):
+    for stored in every(request, TrainedModel).filter(of_kind).order_by("project__name", "-pk"):
         choices[str(stored.pk)] = f"{stored} · {stored.project}"
     if not whole:
-        for stored in TrainedModel.objects.filter(published=True):
+        for stored in TrainedModel.objects.filter(of_kind, published=True):
             choices.setdefault(str(stored.pk), _("%(name)s (published)") % {"name": stored})
     return choices
 
 
-def usable_model(request: HttpRequest, key: str, *, whole: bool = False) -> ChosenModel:
+def usable_model(request: HttpRequest, key: str) -> ChosenModel[Model]:
+    """Load a model as `any_usable_model` does, but refuse a multi-label one."""
+    chosen = any_usable_model(request, key)
+    if isinstance(chosen.model, MultiLabelModel):
+        raise NeedsSingleLabelModelError(chosen.name)
+    return ChosenModel(chosen.key, chosen.name, chosen.model, chosen.project)
+
+
+def any_usable_model(request: HttpRequest, key: str, *, whole: bool = False) -> ChosenModel[AnyModel]:
     """Load the built-in or stored model that has this key, if the user may use it.
 
     `whole` is for pages that reveal a model's keywords, and so its corpus. Only members may see those.
@@ -205,7 +221,7 @@ def usable_model(request: HttpRequest, key: str, *, whole: bool = False) -> Chos
     users_project = projects(request).filter(pk=stored.project_id).first()
     if not users_project and (whole or not stored.published):
         raise NoSuchModelError
-    return ChosenModel(str(stored.pk), str(stored), trained_models.load(stored), users_project)
+    return ChosenModel(str(stored.pk), str(stored), trained_models.load_any(stored), users_project)
 
 
 def limits(request: HttpRequest) -> Limits:

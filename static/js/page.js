@@ -46,9 +46,9 @@ document.addEventListener("click", ({ target }) => {
 });
 
 document.addEventListener("htmx:afterSettle", ({ target }) => {
-  if (reveal && target.matches(reveal) && target.getBoundingClientRect().top > innerHeight * 0.6) {
-    target.scrollIntoView();
-  }
+  if (!reveal || !target.matches(reveal)) return;
+  const { top } = target.getBoundingClientRect();
+  if (top < 0 || top > innerHeight * 0.6) target.scrollIntoView();
 });
 
 // The server hangs up on an upload that is far too large, and a browser cannot show why.

@@ -24,6 +24,10 @@ class ModelMessage(Template):
     )
     BAD_CLASS_NAME = gettext_noop("A class's name must be one line of at most %(limit)s characters.")
     NOT_TRAINED_HERE = gettext_noop("This model was not trained here, so it cannot be trained again.")
+    IS_MULTI_LABEL = gettext_noop(
+        "“%(name)s” is a multi-label model, and this needs a model that gives each text exactly one label. "
+        "Choose another model."
+    )
     SHARE_OUT_OF_RANGE = gettext_noop("A probability or a share must be between 0 and 1.")
     NO_CLASS_TO_KEEP = gettext_noop("Choose the class to keep, too.")
 

@@ -5,6 +5,7 @@ from scipy.special import ndtri
 
 from classifier.engine.arrays import Floats
 from classifier.engine.frozen import Frozen
+from classifier.engine.multi_label.model import MultiLabelModel
 from classifier.engine.scoring.model import Model
 
 SIGNIFICANCE = 0.05
@@ -16,6 +17,13 @@ def sound_accuracy(model: Model) -> float | None:
     """Return the model's held-out accuracy, if enough rows measured it."""
     if model.held_out and model.held_out.rows >= MIN_MEASURED_ROWS:
         return model.held_out.accuracy
+    return None
+
+
+def sound_micro_f1(model: MultiLabelModel) -> float | None:
+    """Return the model's held-out micro-F1, if enough rows measured it."""
+    if model.held_out and model.held_out.rows >= MIN_MEASURED_ROWS:
+        return model.held_out.micro_f1
     return None
 
 

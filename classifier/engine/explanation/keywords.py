@@ -30,6 +30,11 @@ class Keyword:
     def word(self) -> str:
         return self.text.strip(f"{BOUNDARY_SIGN} ")
 
+    @property
+    def is_seed_feature(self) -> bool:
+        """Say whether it stands for all the seed words of the label that is its `text`."""
+        return self.kind == FeatureKind.SEED_WORD
+
 
 def keywords_of(
     model: Model,

@@ -143,13 +143,16 @@ class MultiLabelModel:
     def _prior(self) -> Floats:
         return prior_log_odds(self.label_rows, self.rows, self.recipe.smoothing)
 
-    def verdicts(self, predictions: MultiLabelPredictions) -> list[MultiLabelVerdict]:
+    def verdicts(
+        self, predictions: MultiLabelPredictions, *, top: int | None = None
+    ) -> list[MultiLabelVerdict]:
+        """Return a verdict for each row. With `top`, it has only that many probabilities, highest first."""
         rows, columns = np.nonzero(predictions.chosen)
         order = np.lexsort((-predictions.probabilities[rows, columns], rows))
         label_lists: list[list[str]] = [[] for _ in predictions.has_evidence]
         for row, column in zip(rows[order].tolist(), columns[order].tolist(), strict=True):
             label_lists[row].append(self.labels[column])
-        probabilities = by_label(predictions.probabilities, self.labels, top=None)
+        probabilities = by_label(predictions.probabilities, self.labels, top)
         return [
             MultiLabelVerdict(
                 labels=labels,

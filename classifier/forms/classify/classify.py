@@ -1,3 +1,4 @@
+from hashlib import sha256
 from typing import Any
 
 from django import forms
@@ -15,16 +16,24 @@ _MAX_PRIOR_FIELDS = 12
 _MAX_TITLE_LENGTH = 1_000
 
 
-class ClassifyForm(RuleForm):
-    """A blank setting means the model's own, which shows as its placeholder."""
-
+class TextForm(forms.Form):
     text = LimitedTextField(label=_("Text"), required=False)
     title = forms.CharField(label=_("Title (optional)"), required=False, max_length=_MAX_TITLE_LENGTH)
 
-    def __init__(self, data: Any, *, model: Model) -> None:
+    def __init__(self, data: Any) -> None:
         if data and TITLE_END in data.get("text", ""):  # A report sends a row's title and text as one.
             title, _end, text = data["text"].partition(TITLE_END)
             data = {**data.dict(), "title": title[:_MAX_TITLE_LENGTH], "text": text}
+        super().__init__(data)
+
+    def whole_text(self) -> str:
+        return titled(self.cleaned_data["title"], self.cleaned_data["text"])
+
+
+class ClassifyForm(TextForm, RuleForm):
+    """A blank setting means the model's own, which shows as its placeholder."""
+
+    def __init__(self, data: Any, *, model: Model) -> None:
         super().__init__(data)
         self._model = model
         rule = model.recipe.rule
@@ -88,5 +97,26 @@ class ClassifyForm(RuleForm):
         """Forget a class that was chosen under another model."""
         return self.cleaned_data["target"] if self.cleaned_data["target"] in self._model.labels else ""
 
-    def whole_text(self) -> str:
-        return titled(self.cleaned_data["title"], self.cleaned_data["text"])
+
+class MultiLabelClassifyForm(TextForm):
+    """A label's button sends `label`. The result sends that choice back, for a reload or another model."""
+
+    label = forms.CharField(required=False)
+    shown_label = forms.CharField(required=False)
+    shown_for = forms.CharField(required=False)  # the digest of the text that it was shown for
+
+    def text_digest(self) -> str:
+        return sha256(self.whole_text().encode(errors="surrogatepass")).hexdigest()[:16]
+
+    def chosen_label(self) -> str:
+        """Return the label to explain, or "" for the likeliest. A choice does not outlast its text."""
+        if self.cleaned_data["label"]:
+            return self.cleaned_data["label"]
+        return (
+            self.cleaned_data["shown_label"] if self.cleaned_data["shown_for"] == self.text_digest() else ""
+        )
+
+    def has_single_label_settings(self) -> bool:
+        """Say whether a prior or a decision rule was sent, as it is on changing from a single-label model."""
+        names = [name for name in self.data if name in RuleForm.declared_fields or name.startswith("prior-")]
+        return any(self.data[name] for name in names)

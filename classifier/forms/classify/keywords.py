@@ -3,7 +3,7 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from classifier.engine.scoring.model import Model
+from classifier.engine.multi_label.model import AnyModel, MultiLabelModel
 from classifier.engine.text.features import FeatureKind
 
 KIND_NAMES = {
@@ -40,16 +40,29 @@ class KeywordsForm(forms.Form):
         required=False,
         choices=[("reliability", _("z-score")), ("weight", _("Weight"))],
     )
+    label = forms.CharField(label=_("Label"), required=False)
 
-    def __init__(self, data: Any, *, model: Model) -> None:
+    def __init__(self, data: Any, *, model: AnyModel) -> None:
         super().__init__(data)
+        self._labels = model.labels
+        if isinstance(model, MultiLabelModel):
+            self._kinds = model.vocabulary.kinds
+            labels = [("", _("All labels")), *((label, label) for label in model.labels)]
+            self.fields["label"].widget = forms.Select({"data-resubmit": True}, labels)
+        else:
+            self._kinds = model.counts.vocabulary.kinds
+            del self.fields["label"]
         for name in ("kind", "ranking"):
             self.fields[name].widget.attrs["data-resubmit"] = True
-        self._kinds = model.counts.vocabulary.kinds
         self.fields["kind"].widget.choices = [
             ("", _("All kinds")),
             *((kind, KIND_NAMES[kind]) for kind in self._kinds),
         ]
+
+    def labels(self) -> tuple[str, ...]:
+        """Return the chosen label, or else all. One that was chosen under another model is forgotten."""
+        chosen = self.cleaned_data.get("label", "")
+        return (chosen,) if chosen in self._labels else self._labels
 
     def clean_k(self) -> int:
         return self.cleaned_data["k"] or DEFAULT_K

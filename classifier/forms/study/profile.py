@@ -9,6 +9,7 @@ from classifier.forms.study.group_by import GroupByForm, column_choices
 from classifier.models import Project
 from classifier.requests import access
 from classifier.services.study.profiles import ProfileParams
+from classifier.services.trained_models.trained_models import single_label_models
 
 
 class ProfileForm(StudyForm, GroupByForm):
@@ -19,7 +20,7 @@ class ProfileForm(StudyForm, GroupByForm):
 
     def __init__(self, data: Any, *, project: Project, query: QueryDict) -> None:
         super().__init__(data, project=project, query=query)
-        stored = {str(model.pk): str(model) for model in project.trained_models.all()}
+        stored = {str(model.pk): str(model) for model in single_label_models(project)}
         self.fields["model"].choices = access.built_in_names() | stored
         self.offer_columns(column_choices(project), ungrouped=_("Works and chapters"))
 

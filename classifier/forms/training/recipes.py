@@ -1,6 +1,6 @@
 """The advanced settings of training, for the page and the `train` command alike. Blank keeps the preset's."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Any
 
 from django import forms
@@ -98,6 +98,8 @@ def shares_text(prior: Mapping[str, float]) -> str:
 
 
 class RecipeForm(RuleForm):
+    setting_names: Collection[str] = [name for names in GROUPS.values() for name in names]  # those it shows
+
     event_model = _named(_("Event model"), EVENT_MODEL_NAMES, _("How the counts of features become scores."))
     smoothing = _number(_("Smoothing (λ)"), 0, 1e6, _("Added to every count. 1 is Laplace; 0 is none."))
     flexibility = _number(
@@ -179,7 +181,11 @@ class RecipeForm(RuleForm):
     )
 
     def groups(self) -> list[tuple[Any, list[forms.BoundField]]]:
-        return [(title, [self[name] for name in names]) for title, names in GROUPS.items()]
+        groups = [
+            (title, [self[name] for name in names if name in self.setting_names])
+            for title, names in GROUPS.items()
+        ]
+        return [(title, fields) for title, fields in groups if fields]
 
     def clean_patterns(self) -> list[str] | None:
         lines = [line.strip() for line in self.cleaned_data["patterns"].splitlines() if line.strip()]

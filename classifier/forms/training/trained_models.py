@@ -2,11 +2,13 @@ import re
 from typing import Any
 
 from django import forms
+from django.db.models import QuerySet
 from django.utils.translation import gettext_lazy as _
 
+from classifier.engine.multi_label import recipe as multi_label
 from classifier.engine.training.presets import PRESETS
 from classifier.forms.fields import NameForm
-from classifier.forms.training.recipes import RecipeForm
+from classifier.forms.training.recipes import OptionField, RecipeForm
 from classifier.models import Corpus, Project, WordList
 from classifier.models.projects import NAME_LENGTH
 from classifier.services.training.training import TrainingParams
@@ -24,6 +26,8 @@ class _ListsField(forms.ModelMultipleChoiceField):
 
 
 class TrainForm(NameForm, RecipeForm):
+    is_multi_label = False
+
     corpora = forms.ModelMultipleChoiceField(
         Corpus.objects.none(),
         label=_("Corpora"),
@@ -41,7 +45,10 @@ class TrainForm(NameForm, RecipeForm):
     def __init__(self, data: Any, *, project: Project, **options: Any) -> None:
         super().__init__(data, **options)
         self.fields["name"].help_text = _("A name that is already in use gets the next version.")
+        # Only one kind is offered. Any other that is sent gets training's own refusal, which names it.
         self.fields["corpora"].queryset = project.corpora.all()
+        offered = project.corpora.filter(is_multi_label=self.is_multi_label)
+        self.fields["corpora"].widget.choices = [(corpus.pk, str(corpus)) for corpus in offered]
         lists = project.word_lists.filter(kind__in=WordList.FEATURE_KINDS).defer("words")
         self.fields["lists"].queryset = lists
         if not lists.exists():
@@ -81,7 +88,34 @@ class TrainForm(NameForm, RecipeForm):
         changes = self.changes()
         if chosen.get("keywords_only"):
             changes["keywords_only"] = True
-        return TrainingParams(chosen["name"], chosen["preset"], corpus_ids, list_ids, changes)
+        return TrainingParams(chosen["name"], self._preset(), corpus_ids, list_ids, changes)
+
+    def _preset(self) -> str:
+        return self.cleaned_data["preset"]
+
+
+class MultiLabelTrainForm(TrainForm):
+    """A multi-label model has one method, so there is no preset, and there are fewer settings."""
+
+    is_multi_label = True
+    setting_names = multi_label.SETTINGS
+
+    def __init__(self, data: Any, *, project: Project, **options: Any) -> None:
+        super().__init__(data, project=project, **options)
+        del self.fields["preset"]
+        for field in self.fields.values():
+            if isinstance(field, OptionField):
+                _blank, *named = field.widget.choices
+                field.choices = [("", _("Default")), *named]
+
+    def _preset(self) -> str:
+        return multi_label.PRESET
+
+
+def train_form_for(corpora: QuerySet[Corpus]) -> type[TrainForm]:
+    """Return the multi-label form if these corpora are all multi-label, and otherwise the usual one."""
+    kinds = set(corpora.values_list("is_multi_label", flat=True))
+    return MultiLabelTrainForm if kinds == {True} else TrainForm
 
 
 class UploadModelForm(forms.Form):

@@ -1,6 +1,7 @@
 """An explanation, arranged for the templates."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import cached_property
 
@@ -9,8 +10,10 @@ import numpy as np
 from classifier.engine.arrays import run_starts
 from classifier.engine.explanation.contributions import explain
 from classifier.engine.explanation.score_table import score_table
-from classifier.engine.scoring.model import Model
+from classifier.engine.explanation.seed_words import SeedSpans, seed_spans, without_seed_words
+from classifier.engine.scoring.model import Model, Verdict
 from classifier.engine.scoring.recipe import Prior, Rule
+from classifier.engine.text.features import FeatureKind
 from classifier.engine.text.positions import TITLE_END
 from classifier.presenters.classify.mixture import Mixture
 from classifier.presenters.classify.rule_steps import TopKSteps, VoteSteps
@@ -31,6 +34,7 @@ class PaintedText:
     tone: int
     depth: int = 0
     bits: float = 0
+    seed_word_of: Sequence[str] = ()  # the labels whose seed word it is
 
 
 @dataclass(frozen=True)
@@ -104,13 +108,15 @@ class Evidence:
         ahead, behind = (side.total for side in self.by_raw_score)
         return 0 if ahead == behind else float(ahead - behind)
 
+    def _name_of(self, column: int) -> str:
+        return self.model.labels[column]
+
     def _side(self, place: int, column: int) -> Side:
-        label = self.model.labels[column]
         estimator = self.formula.estimator
         return Side(
-            label=label,
+            label=self._name_of(column),
             tone=tone(column),
-            probability=self.verdict.probabilities[label],
+            probability=self.verdict.probabilities[self.model.labels[column]],
             perplexity=self._perplexity(self._table.evidence[place]),
             trials=int(estimator.trials[column]) if estimator else 0,
             prior=self._table.prior[place],
@@ -138,6 +144,28 @@ class Evidence:
             return None
         return Mixture(self.model, self._whole_text, self.verdict.shares, shown_characters=PAINTED_CHARACTERS)
 
+    @cached_property
+    def _seed_spans(self) -> SeedSpans:
+        return seed_spans(self.model.recipe.features, [self._whole_text])[0]
+
+    @cached_property
+    def seed_words(self) -> dict[str, list[str]]:
+        """Return the seed words that the text has, as it writes them, under the labels whose they are."""
+        words: dict[str, dict[str, None]] = {}
+        for (start, end), labels in self._seed_spans.items():
+            for label in labels:
+                words.setdefault(label, {})[self.text[start:end]] = None
+        return {label: list(distinct) for label, distinct in words.items()}
+
+    @cached_property
+    def verdict_without_seed_words(self) -> Verdict | None:
+        """Return the verdict that the other features would give alone, if a seed word changed it."""
+        if not self.seed_words:
+            return None
+        model = without_seed_words(self.model)
+        (other,) = model.classify([self._whole_text], prior=self._prior, rule=self.rule)
+        return other if _decided_label(other) != _decided_label(self.verdict) else None
+
     def _mark(self, text: str, contribution: float, depth: int = 2) -> PaintedText:
         side = self.favoured if contribution >= 0 else self.runner_up
         return PaintedText(text, side.label, side.tone, depth, abs(contribution))
@@ -160,8 +188,10 @@ class Evidence:
     @cached_property
     def phrases(self) -> list[PaintedText]:
         return [
-            self._mark(self.text[phrase.start : phrase.end], phrase.bits)
-            for phrase in self._explanation.phrases
+            replace(
+                self._mark(self.text[start:end], bits), seed_word_of=self._seed_spans.get((start, end), ())
+            )
+            for start, end, bits in self._explanation.phrases
         ]
 
     @cached_property
@@ -170,14 +200,15 @@ class Evidence:
         scorer = self.model.scorer
         ids = explanation.ids[:LISTED_FEATURES]
         table = scorer.counts(ids)[:, self._table.columns].toarray().tolist()
-        columns = (
-            scorer.names(ids),
-            explanation.contributions,
-            explanation.times.tolist(),
-            table,
-            self._table.features,
-        )
-        return [
-            FeatureRow(self._mark(name, contribution), times, seen, scores)
-            for name, contribution, times, seen, scores in zip(*columns, strict=False)
-        ]
+        marks = map(self._feature_mark, ids.tolist(), scorer.names(ids), explanation.contributions)
+        return list(map(FeatureRow, marks, explanation.times.tolist(), table, self._table.features))
+
+    def _feature_mark(self, feature: int, name: str, contribution: float) -> PaintedText:
+        """Return a feature as the table shows it. A seed feature shows its words, in place of its label."""
+        if name in self.seed_words and self.model.counts.vocabulary.kind(feature) == FeatureKind.SEED_WORD:
+            return replace(self._mark(" · ".join(self.seed_words[name]), contribution), seed_word_of=[name])
+        return self._mark(name, contribution)
+
+
+def _decided_label(verdict: Verdict) -> str | None:
+    return verdict.label if verdict.decided else None

@@ -9,13 +9,15 @@ from django.contrib.auth.models import User
 from django.core.exceptions import PermissionDenied
 from django.core.files.base import ContentFile
 from django.db import transaction
+from django.db.models import QuerySet
 from msgspec import structs
 
-from classifier.common.errors import GoneError, InputError, UnreadableModelError
+from classifier.common.errors import GoneError, InputError, NeedsSingleLabelModelError, UnreadableModelError
 from classifier.common.messages import ActivityMessage, ModelMessage
 from classifier.engine.arrays import Integers
-from classifier.engine.evaluation.significance import sound_accuracy
-from classifier.engine.scoring import model_file
+from classifier.engine.evaluation.significance import sound_accuracy, sound_micro_f1
+from classifier.engine.multi_label import model_file
+from classifier.engine.multi_label.model import AnyModel, MultiLabelModel
 from classifier.engine.scoring.model import Model
 from classifier.engine.scoring.rules import TEXT_RULES
 from classifier.models import Project, TrainedModel
@@ -31,9 +33,14 @@ _MAX_ID_DIGITS = 18
 class Version:
     """A model serialised for storing. That is slow, so it is done here, outside any transaction."""
 
-    def __init__(self, stored: TrainedModel, model: Model, fingerprints: Integers | None = None) -> None:
-        stored.rows = int(model.counts.documents.sum())
-        stored.held_out_accuracy = sound_accuracy(model)
+    def __init__(self, stored: TrainedModel, model: AnyModel, fingerprints: Integers | None = None) -> None:
+        if isinstance(model, MultiLabelModel):
+            stored.is_multi_label = True
+            stored.rows = model.rows
+            stored.held_out_f1 = sound_micro_f1(model)
+        else:
+            stored.rows = int(model.counts.documents.sum())
+            stored.held_out_accuracy = sound_accuracy(model)
         if fingerprints is not None:
             stored.fingerprints = ContentFile(fingerprints.tobytes(), "seen")
             model = model.with_fingerprints(fingerprints)
@@ -59,16 +66,34 @@ def is_id(key: str) -> bool:
     return key.isascii() and key.isdecimal() and len(key) <= _MAX_ID_DIGITS
 
 
+def single_label_models(project: Project) -> QuerySet[TrainedModel]:
+    return project.trained_models.filter(is_multi_label=False)
+
+
 def load(stored: TrainedModel) -> Model:
-    """Return the model, or raise UnreadableModelError."""
+    """Return the single-label model, or raise UnreadableModelError or NeedsSingleLabelModelError."""
+    model = load_any(stored)
+    if isinstance(model, MultiLabelModel):
+        raise NeedsSingleLabelModelError(str(stored))
+    return model
+
+
+def load_any(stored: TrainedModel) -> AnyModel:
+    """Return the model, of either kind, or raise UnreadableModelError."""
     return model_cache.cached(stored, partial(model_file.loads, limits=settings.LIMITS))
 
 
-def load_if_readable(stored: TrainedModel) -> Model | None:
+def load_if_readable(stored: TrainedModel) -> AnyModel | None:
     try:
-        return load(stored)
+        return load_any(stored)
     except UnreadableModelError:
         return None
+
+
+def rows_by_label(model: AnyModel) -> dict[str, int]:
+    """Return how many training rows had each label. One that has only seed words has none."""
+    rows = model.label_rows if isinstance(model, MultiLabelModel) else model.counts.documents
+    return dict(zip(model.labels, rows.tolist(), strict=True))
 
 
 def seen_texts(stored: TrainedModel) -> Integers | None:
@@ -79,7 +104,9 @@ def seen_texts(stored: TrainedModel) -> Integers | None:
 
 
 def previous_version(stored: TrainedModel) -> TrainedModel | None:
-    return stored.project.trained_models.filter(name=stored.name, version__lt=stored.version).first()
+    """Return the last earlier version of the same kind. One of the other kind could not be compared."""
+    earlier = stored.project.trained_models.filter(name=stored.name, version__lt=stored.version)
+    return earlier.filter(is_multi_label=stored.is_multi_label).first()
 
 
 def later_version(stored: TrainedModel) -> TrainedModel | None:
@@ -142,7 +169,7 @@ def upload_model(project: Project, *, user: User, name: str, data: bytes) -> Tra
 
 def publish(stored: TrainedModel, *, user: User, published: bool) -> None:
     if published:
-        load(stored)  # A model that cannot be opened may only be withdrawn.
+        load_any(stored)  # A model that cannot be opened may only be withdrawn.
     message = ActivityMessage.PUBLISHED_MODEL if published else ActivityMessage.WITHDREW_MODEL
     with transaction.atomic():
         stored.project.lock()

@@ -5,6 +5,7 @@ from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 from django.http.response import HttpResponseBase
 from django.views.decorators.http import require_safe
 
+from classifier.engine.multi_label.model import AnyModel, MultiLabelModel
 from classifier.formats.types.csv_writer import csv_chunks
 from classifier.forms.classify.keywords import KeywordsForm
 from classifier.forms.corpora.word_lists import TARGET_COOKIE
@@ -15,19 +16,21 @@ from classifier.presenters.classify.keywords import (
 )
 from classifier.requests import access
 from classifier.requests.access import ChosenModel
-from classifier.responses.model_choice import chosen_model, render_with_model
+from classifier.responses.model_choice import any_chosen_model, render_with_model
 from classifier.responses.refusals import refusal
 from classifier.services.trained_models.trained_models import is_id
 
-_CLASSES_PER_PAGE = 12
+_LISTS_PER_PAGE = 12
 
 
 @require_safe
 def page(request: HttpRequest) -> HttpResponse:
-    chosen = chosen_model(request, whole=True)
+    chosen = any_chosen_model(request, whole=True)
     form = KeywordsForm(request.GET, model=chosen.model)
-    columns = Paginator(range(len(chosen.model.labels)), _CLASSES_PER_PAGE).get_page(request.GET.get("page"))
-    classes = list(class_keywords(chosen.model, form, columns)) if form.is_valid() else []
+    is_multi_label = isinstance(chosen.model, MultiLabelModel)
+    per_page = _LISTS_PER_PAGE // 2 if is_multi_label else _LISTS_PER_PAGE
+    labels = Paginator(form.labels() if form.is_valid() else (), per_page).get_page(request.GET.get("page"))
+    classes = list(class_keywords(chosen.model, form, list(labels))) if labels else []
     # One scale for every chart, so that bars can be compared across classes.
     weights = (keyword.weight for listed in classes for keyword in listed.charted)
     longest = max(filter(math.isfinite, weights), default=1)
@@ -36,16 +39,17 @@ def page(request: HttpRequest) -> HttpResponse:
         "form": form,
         "classes": classes,
         "longest": longest,
-        "page": columns,
+        "page": labels,
+        "is_multi_label": is_multi_label,
         "targets": targets,
         "target": _remembered(request, targets),
     }
-    return render_with_model(request, "keywords", chosen, context, whole=True)
+    return render_with_model(request, "keywords", chosen, context, whole=True, any_kind=True)
 
 
 @require_safe
 def download(request: HttpRequest) -> HttpResponseBase:
-    chosen = chosen_model(request, whole=True)
+    chosen = any_chosen_model(request, whole=True)
     form = KeywordsForm(request.GET, model=chosen.model)
     if not form.is_valid():
         return refusal(request, 400, form.errors.as_text())
@@ -56,7 +60,7 @@ def download(request: HttpRequest) -> HttpResponseBase:
     )
 
 
-def _targets(request: HttpRequest, chosen: ChosenModel) -> dict[str, str]:
+def _targets(request: HttpRequest, chosen: ChosenModel[AnyModel]) -> dict[str, str]:
     """Return the key and name of each list that a word can be added to.
 
     The model's own project comes first. A kind of list that it lacks is offered too, as "kind:project".
