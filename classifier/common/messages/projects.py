@@ -23,6 +23,14 @@ class CorpusMessage(Template):
         "Label reviews are for corpora with one label a row. A report on this corpus lists the rows that "
         "are wrong for each label."
     )
+    NEEDS_ONE_LABEL = gettext_noop(
+        "These files are read with several labels a row, and “%(corpus)s” has one label a row. Import them "
+        "into a new corpus, or first choose “Allow several labels a row” on its page."
+    )
+    NEEDS_LABEL_SETS = gettext_noop(
+        "These files are read with one label a row, and “%(corpus)s” is a multi-label corpus. Read them as "
+        "multi-label, or import them into a new corpus."
+    )
     NO_SUCH_LABEL = gettext_noop("The corpus no longer has that label. Nothing was changed: look again.")
     FORMER_NAME = gettext_noop(
         "The label “%(old)s” was renamed or merged, so rows with that label get “%(new)s”."

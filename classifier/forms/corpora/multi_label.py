@@ -6,6 +6,8 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
+from classifier.common.label_sets import LabelSet
+from classifier.formats.tables.label_sets.splitting import plain_parts
 from classifier.forms.corpora.corpora import (
     NONE_OF_THESE,
     ROW_ACTIONS,
@@ -15,6 +17,7 @@ from classifier.forms.corpora.corpora import (
     RowForm,
     label_field,
 )
+from classifier.forms.fields import SeparatorField
 from classifier.models import Corpus, Label, Row
 from classifier.services.corpora import conversion, label_sets
 
@@ -23,8 +26,8 @@ _NOT_LABELLED = "unlabelled"
 
 def require_one_label(typed: str, known: Collection[str]) -> None:
     """Refuse a new name that lists known labels, such as 口味,配送, which would become a label of its own."""
-    parts = conversion.combinations([typed], conversion.likely_separators([typed])).get(typed, ())
-    if typed not in known and any(part in known for part in parts):
+    parts = plain_parts(typed)
+    if typed not in known and len(parts) > 1 and any(part in known for part in parts):
         raise forms.ValidationError(_("Type one label at a time."))
 
 
@@ -130,10 +133,13 @@ def bulk_form(data: Any, corpus: Corpus) -> BulkForm:
 
 
 class MakeMultiLabelForm(forms.Form):
-    separators = forms.CharField(
-        label=_("Split classes at any of these characters"),
-        help_text=_("With a comma, the class 口味,配送 becomes the labels 口味 and 配送. Empty splits none."),
+    split_classes = forms.BooleanField(
+        label=_("Split classes that combine labels, so that 口味,配送 becomes 口味 and 配送"),
         required=False,
-        strip=False,
-        max_length=20,
+        initial=True,
     )
+    separator = SeparatorField()
+
+    def splits(self, corpus: Corpus) -> dict[str, LabelSet]:
+        chosen = self.cleaned_data
+        return conversion.combinations(corpus, chosen["separator"]) if chosen["split_classes"] else {}

@@ -1,19 +1,16 @@
 """Turns a corpus with one label a row into a multi-label one."""
 
-from collections.abc import Iterable
-
 from django.contrib.auth.models import User
 from django.db import transaction
 from django.db.models import F
 
-from classifier.common.label_sets import LabelSet, label_set
+from classifier.common.label_sets import LabelSet
 from classifier.common.messages import ActivityMessage
+from classifier.formats.tables.label_sets.splitting import label_sets_of
 from classifier.models import Card, Corpus, Job, Labelling
 from classifier.services.corpora import corpora, label_sets, labels, row_counts
 from classifier.services.jobs import jobs
 from classifier.services.projects import activity
-
-_USUAL_SEPARATORS = ",，、;；|"
 
 
 def class_names(corpus: Corpus) -> list[str]:
@@ -22,31 +19,21 @@ def class_names(corpus: Corpus) -> list[str]:
     return sorted({*row_counts.RowTotals(corpus).names, *offered})
 
 
-def likely_separators(names: Iterable[str]) -> str:
-    """Return the usual separators that occur in these names."""
-    characters = set("".join(names))
-    return "".join(separator for separator in _USUAL_SEPARATORS if separator in characters)
-
-
-def combinations(names: Iterable[str], separators: str) -> dict[str, LabelSet]:
-    """Return the labels in each name that has one of these separating characters."""
-    to_line_breaks = str.maketrans(dict.fromkeys(separators, "\n"))
-    found = {}
-    for name in names:
-        parts = [part.strip() for part in name.translate(to_line_breaks).split("\n")]
-        if len(parts) > 1 and any(parts):
-            found[name] = label_set(filter(None, parts))
-    return found
+def combinations(corpus: Corpus, separator: str | None = None) -> dict[str, LabelSet]:
+    """Return the labels in each class that combines some, as an import would read them from a cell."""
+    sets = label_sets_of(class_names(corpus), set(), separator)
+    parts = {part for names in sets.values() for part in names}
+    return {name: names for name, names in sorted(sets.items()) if names and name not in parts}
 
 
 @transaction.atomic
-def make_multi_label(corpus: Corpus, *, user: User | None, separators: str = "") -> None:
-    """Let rows have any number of labels, and split each class whose name has one of the separators."""
+def make_multi_label(corpus: Corpus, *, user: User, splits: dict[str, LabelSet]) -> None:
+    """Let rows have any number of labels, and replace each class in `splits` with its labels."""
     corpus.lock()
     corpus.refresh_from_db(fields=["is_multi_label"])
     corpora.require_single_label([corpus])
     set_kind(corpus, is_multi_label=True)
-    _split_classes(corpus, combinations(class_names(corpus), separators))
+    _split_classes(corpus, splits)
     activity.record(corpus.project, user, ActivityMessage.MADE_MULTI_LABEL, corpus=corpus)
 
 
@@ -60,6 +47,8 @@ def set_kind(corpus: Corpus, *, is_multi_label: bool) -> None:
     Labelling.objects.filter(corpus=corpus).update(
         version=F("version") + 1, revision=None, figures={}, model=None, model_revision=None, sure=[]
     )
+    if not corpus.row_counts.exists():  # The answers about deleted rows may be of the other kind.
+        Card.objects.filter(labelling__corpus=corpus).delete()
     unanswered = Card.objects.filter(labelling__corpus=corpus, kind=Card.Kind.QUEUE, answer_count=0)
     unanswered.update(suggestion=None, runner_up=None, confidence=0, phrases=[])
 

@@ -1,12 +1,12 @@
 """Writes a corpus's rows to a file, with the marks that keep some of them out of tests."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from itertools import count
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 from django.db.models import QuerySet
 
-from classifier.formats.base import EXPORT_COLUMNS, Export, ExportRow
+from classifier.formats.base import EXPORT_COLUMNS, Export
 from classifier.formats.tables import marks
 from classifier.models import Corpus, Row, Split
 from classifier.models.cells import unpacked
@@ -33,14 +33,19 @@ def export_rows(
     if has_picked:
         names.append(_free_name(marks.PICKED_COLUMN, kept))
 
-    def lines() -> Iterator[ExportRow]:
-        found = corpora.stream(
-            moment, corpus, rows, *EXPORT_COLUMNS, "cells", "split", "labeller", "was_picked"
-        )
+    write: Callable[..., None]
+    if corpus.is_multi_label:
+        label_field, no_label, write = "labels", None, kind.write_label_sets
+    else:
+        label_field, no_label, write = "label", "", kind.write
+
+    def lines() -> Iterator[tuple[Any, ...]]:
+        fields = (label_field, *EXPORT_COLUMNS[1:], "cells", "split", "labeller", "was_picked")
+        found = corpora.stream(moment, corpus, rows, *fields)
         for label, text, title, source, cells, split, labeller, was_picked in found:
             is_models = split == Split.MODEL
             columns = unpacked(cells)
-            line = ["" if is_models and not kind.keeps_marks else label, text, title, source]
+            line = [no_label if is_models and not kind.keeps_marks else label, text, title, source]
             line += [columns.get(name, "") for name in kept]
             if has_labellers:
                 line.append(marks.model_cell(labeller or "") if is_models else labeller or "")
@@ -48,7 +53,7 @@ def export_rows(
                 line.append(marks.PICKED_CELL if was_picked else "")
             yield tuple(line)
 
-    kind.write(names, lines(), out)
+    write(names, lines(), out)
 
 
 def _free_name(name: str, taken: Collection[str]) -> str:

@@ -19,7 +19,7 @@ from classifier.models import Corpus, Import, Job, Project, Upload
 from classifier.models.projects import NAME_LENGTH
 from classifier.services.corpora import corpora
 from classifier.services.db.storage import stored_source
-from classifier.services.imports import previews, storing
+from classifier.services.imports import corpus_kinds, previews, storing
 from classifier.services.imports.abandoned import SignsOfLife, discard, remove_abandoned
 from classifier.services.imports.duplicates import Duplicates
 from classifier.services.imports.previews import Scan
@@ -43,6 +43,8 @@ def begin(
     corpus: Corpus | None,
     options: ReadOptions | None = None,
 ) -> Import:
+    if corpus and corpus.is_multi_label:
+        options = corpus_kinds.options_for(corpus, options or ReadOptions())
     import_ = _create(project, user, sources, corpus=corpus, options=asdict(options) if options else {})
     try:
         for source in sources:
@@ -58,7 +60,7 @@ def begin(
 @transaction.atomic
 def read_again(import_: Import, *, user: User, options: ReadOptions) -> None:
     _require_idle(import_)
-    import_.options, import_.preview = asdict(options), None
+    import_.options, import_.preview = asdict(corpus_kinds.options_for(import_.corpus, options)), None
     import_.save(update_fields=["options", "preview"])
     _submit(import_, user, PREVIEW_JOB)
 
@@ -74,12 +76,20 @@ def confirm(
         raise InputError(CorpusMessage.IMPORT_NOT_READ)
     if not import_.corpus and params.same_work == "replace":
         import_.corpus = previews.same_works_of(import_).home()
+    # The corpus may have become multi-label since the preview.
+    options = corpus_kinds.options_for(import_.corpus, ReadOptions(**import_.options))
+    corpus_kinds.require_same_kind(import_.corpus, options)
     if not import_.corpus:
-        import_.corpus = corpora.create_corpus(import_.project, user=user, name=corpus_name)
+        import_.corpus = _new_corpus(import_.project, user, corpus_name, options)
         import_.made_corpus = True
     import_.author = user
-    import_.save(update_fields=["corpus", "made_corpus", "author"])
+    import_.options = asdict(options)
+    import_.save(update_fields=["corpus", "made_corpus", "author", "options"])
     _submit(import_, user, IMPORT_JOB, params)
+
+
+def _new_corpus(project: Project, user: User | None, name: str, options: ReadOptions) -> Corpus:
+    return corpora.create_corpus(project, user=user, name=name, is_multi_label=bool(options.multi_label))
 
 
 def _submit(import_: Import, user: User, kind: JobKind, params: ImportParams | None = None) -> None:
@@ -150,11 +160,13 @@ def import_now(
 ) -> tuple[Import, ReadLog]:
     """Import without a job, for a command or a small sample. The corpus is made if it is new."""
     corpus = project.corpora.filter(name=corpus_name).first()
+    options = corpus_kinds.options_for(corpus, options)
+    corpus_kinds.require_same_kind(corpus, options)
     scan = Scan(sources, options)
     duplicates = scan.compare_with(corpus, on_row=lambda: None)
     with transaction.atomic():
         fields = {"made_corpus": not corpus, "options": asdict(options), "touched": timezone.now()}
-        corpus = corpus or corpora.create_corpus(project, user=user, name=corpus_name)
+        corpus = corpus or _new_corpus(project, user, corpus_name, options)
         import_ = _create(project, user, sources, corpus=corpus, **fields)
     compared, progress = corpus.revision, SignsOfLife(import_)
 

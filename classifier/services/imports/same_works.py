@@ -16,13 +16,13 @@ from django.db.models import QuerySet
 from msgspec import Struct
 
 from classifier.common.errors import InputError
-from classifier.common.messages import ActivityMessage
+from classifier.common.messages import ActivityMessage, CorpusMessage
 from classifier.formats import ReadOptions, Source
 from classifier.formats.books import CHAPTER_COLUMN, MATTER
-from classifier.models import Corpus, Import, Project, Row, Split
+from classifier.models import Corpus, Import, Label, Project, Row, Split
 from classifier.models.cells import has_cell
 from classifier.models.corpora import Edit
-from classifier.services.corpora import kept_columns, labels, row_counts, rows
+from classifier.services.corpora import kept_columns, label_sets, row_counts, rows
 from classifier.services.imports.reading import ReadLog
 from classifier.services.projects import activity
 from classifier.workflows.studying.books import unused_name
@@ -196,7 +196,7 @@ def _pass_on(old: Row, new: Row) -> None:
     before = row_counts.count(stored)
     takes_label = new.label_id is None or old.edits & Edit.LABEL
     if takes_label:
-        new.label = labels.named(corpus, old.label_name)
+        new.label = _same_label(old, corpus)
         new.labeller = old.labeller
         new.was_picked = old.was_picked
     if takes_label or old.split != Split.MODEL:
@@ -206,3 +206,10 @@ def _pass_on(old: Row, new: Row) -> None:
     new.save()
     kept_columns.add(corpus, new.columns)
     row_counts.adjust(corpus, added=row_counts.count(stored), removed=before)
+
+
+def _same_label(old: Row, corpus: Corpus) -> Label | None:
+    """Return the row's label as the corpus has it. Only a multi-label corpus can take a set of labels."""
+    if old.label and old.label.is_set and not corpus.is_multi_label:
+        raise InputError(CorpusMessage.NEEDS_SINGLE_LABEL_CORPUS, corpus=old.corpus.name)
+    return label_sets.named(corpus, old.label_names)

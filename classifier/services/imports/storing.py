@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from itertools import compress
 from typing import Any, Literal, NamedTuple
 
@@ -13,15 +14,17 @@ from msgspec import Struct
 
 from classifier.common.chunking import chunks
 from classifier.common.errors import InputError
+from classifier.common.label_sets import LabelSet
 from classifier.common.messages import ActivityMessage, CorpusMessage
 from classifier.engine.training.sampling import text_hash
 from classifier.formats import ReadOptions, Record, Source
 from classifier.models import Corpus, Import, Job, Row, SharedRow, Split
 from classifier.models.cells import packed
 from classifier.models.corpora import length_band
-from classifier.services.corpora import kept_columns, labels, row_counts
+from classifier.services.corpora import kept_columns, label_sets, labels, row_counts
 from classifier.services.corpora.row_counts import Cell
 from classifier.services.db import bulk
+from classifier.services.imports import corpus_kinds
 from classifier.services.imports.duplicates import ConflictPolicy, DuplicatePolicy, Duplicates
 from classifier.services.imports.reading import ReadLog
 from classifier.services.imports.same_works import SameWorkPolicy, SameWorks, incoming_books
@@ -42,6 +45,8 @@ _MARK_COLUMNS = ("labeller", "was_picked")
 _SHARED_COLUMNS = ("later_import_id", "row_id", "split", "title", "source", "cells", "was_picked")
 _TEST_ROW_IN = 5  # of a mixed import
 _NAMED_WORKS = 10
+
+_LabelIds = dict[str | LabelSet, int | None]  # by a label's name, or by the names in a set
 
 
 class ImportParams(Struct, frozen=True):
@@ -122,12 +127,14 @@ def _store_hidden(
     is_kept = iter(kept[wanted].tolist())
     originals = iter(duplicates.originals)
     log = ReadLog()
-    records = compress(log.records(sources, ReadOptions(**import_.options), settings.LIMITS), wanted)
+    options = ReadOptions(**import_.options)
+    options = replace(options, multi_label=bool(options.multi_label))  # It is too late to ask.
+    records = compress(log.records(sources, options, settings.LIMITS), wanted)
     packed_records = ((record, packed(record.columns)) for record in records)
 
     counts: Counter[Cell] = Counter()
     column_names: set[str] = set()
-    label_ids: dict[str, int | None] = {"": None}
+    label_ids: _LabelIds = {"": None}
     done, total = 0, int(wanted.sum())
     for chunk in chunks(packed_records, _stored_text, characters=bulk.CHUNK_CHARACTERS, rows=bulk.CHUNK_ROWS):
         new, shared = [], []
@@ -138,9 +145,7 @@ def _store_hidden(
                 new.append((record._replace(source=new_names[record.source]), cells))
             else:
                 new.append((record, cells))
-        names = dict.fromkeys(record.label for record, _ in new)  # in order, so that ids do not vary by run
-        if unknown := [name for name in names if name not in label_ids]:
-            label_ids |= {name: label.pk for name, label in labels.all_named(import_.corpus, unknown).items()}
+        _find_labels(import_.corpus, [record for record, _ in new], label_ids)
         has_marks = bool(log.model_labelled or log.picked)
         columns, values = _row_values(import_, new, label_ids, params, has_marks=has_marks)
         column_names.update(*(record.columns for record, _ in new))
@@ -154,6 +159,15 @@ def _store_hidden(
     return _Hidden(counts, [name for name in log.kept_columns if name in column_names])
 
 
+def _find_labels(corpus: Corpus, records: Sequence[Record], known: _LabelIds) -> None:
+    """Add the ids of the records' labels and sets. New ones are made in order, so ids do not vary by run."""
+    if names := [record.label for record in records if record.label not in known]:
+        known.update((name, label.pk) for name, label in labels.all_named(corpus, names).items())
+    sets = [record.labels for record in records if record.labels is not None and record.labels not in known]
+    if sets:
+        known.update(label_sets.ids_of_named(corpus, sets).items())
+
+
 def _stored_text(packed_record: tuple[Record, str | None]) -> str:
     record, cells = packed_record
     return record.text + (cells or "")
@@ -162,7 +176,7 @@ def _stored_text(packed_record: tuple[Record, str | None]) -> str:
 def _row_values(
     import_: Import,
     rows: list[tuple[Record, str | None]],
-    label_ids: Mapping[str, int | None],
+    label_ids: _LabelIds,
     params: ImportParams,
     *,
     has_marks: bool,
@@ -170,7 +184,7 @@ def _row_values(
     """Return the columns to insert, and each row's values. Without marks there are fewer, for speed."""
     values: list[tuple[Any, ...]] = [
         (
-            label_ids[record.label],
+            label_ids[record.label if record.labels is None else record.labels],
             _split(record, params) if record.model is None else Split.MODEL.value,
             length_band(record.text),
             import_.corpus_id,
@@ -201,10 +215,12 @@ def _shared_values(
 def _commit(import_: Import, hidden: _Hidden) -> None:
     corpus = import_.corpus
     assert corpus
+    corpus_kinds.take_kind(corpus, ReadOptions(**import_.options))
     # A label may have been merged into another while the rows were stored.
     merged = labels.merged_ids(corpus)
-    for label_id in merged.keys() & {cell.label_id for cell in hidden.counts}:
-        import_.rows.filter(label=label_id).update(label=merged[label_id])
+    used = {cell.label_id for cell in hidden.counts if cell.label_id}
+    for ids in bulk.query_sized([label_id for label_id in used if label_id in merged]):
+        labels.follow_merges(import_.rows.all(), "label", ids)
     counts = row_counts.changed(
         hidden.counts, lambda cell: cell._replace(label_id=merged.get(cell.label_id, cell.label_id))
     )

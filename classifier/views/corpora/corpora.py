@@ -8,6 +8,7 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
+from classifier.common.label_sets import LabelSet
 from classifier.formats.registry import EXPORTS
 from classifier.forms.corpora.corpora import NewCorpusForm, RenameLabelForm, RowFilterForm
 from classifier.forms.corpora.multi_label import MakeMultiLabelForm, bulk_form
@@ -25,7 +26,7 @@ from classifier.services.corpora.row_counts import RowTotals
 from classifier.services.db.snapshots import snapshot
 from classifier.services.labelling import second_opinions
 
-_SHOWN_COMBINATIONS = 5
+_SHOWN_COMBINATIONS, _SHOWN_LABELS = 5, 200
 
 
 @login_required
@@ -99,19 +100,19 @@ def make_multi_label(request: SignedInRequest, pk: int) -> HttpResponse:
     corpus = access.load(request, Corpus, pk, Role.EDITOR)
     if corpus.is_multi_label:
         return redirect(corpus)
-    likely = conversion.likely_separators(conversion.class_names(corpus))
-    form = MakeMultiLabelForm(posted(request), initial={"separators": likely})
+    form = MakeMultiLabelForm(posted(request))
+
+    def question() -> Question:
+        return _conversion_question(corpus, form.splits(corpus))
 
     def act() -> HttpResponse:
-        conversion.make_multi_label(corpus, user=request.user, **form.cleaned_data)
+        conversion.make_multi_label(corpus, user=request.user, splits=form.splits(corpus))
         messages.success(request, _("A row of this corpus may now have any number of labels."))
         return redirect(corpus)
 
     if form.is_valid():
         with errors_in(form):
-            return confirm(
-                request, corpus.project, partial(_conversion_question, corpus, **form.cleaned_data), act
-            )
+            return confirm(request, corpus.project, question, act)
     return form_page(
         request,
         corpus.project,
@@ -123,12 +124,14 @@ def make_multi_label(request: SignedInRequest, pk: int) -> HttpResponse:
     )
 
 
-def _conversion_question(corpus: Corpus, separators: str) -> Question:
+def _conversion_question(corpus: Corpus, sets: dict[str, LabelSet]) -> Question:
     names = conversion.class_names(corpus)
-    sets = conversion.combinations(names, separators)
     after = {part for name in names for part in sets.get(name, (name,))}
     notes = [f"“{name}” → {' + '.join(parts)}" for name, parts in list(sets.items())[:_SHOWN_COMBINATIONS]]
-    notes.append(_("Labels afterwards: %(count)s.") % {"count": f"{len(after):,}"})
+    listed = ", ".join(sorted(after)[:_SHOWN_LABELS]) + (", …" if len(after) > _SHOWN_LABELS else "")
+    notes.append(
+        _("Labels afterwards (%(count)s): %(names)s") % {"count": f"{len(after):,}", "names": listed}
+    )
     notes.append(_("Its models and reports stay as they are. The queue keeps its answers, and learns anew."))
     lost = [(_("Classes to split"), len(sets))]
     if review_count := corpus.reviews.count():

@@ -93,14 +93,14 @@ def test_deleting_a_corpus_deletes_its_sets(team):
 def test_a_conversion_splits_combined_classes_and_keeps_the_queues_answers(team):
     labelling = labelling_of(team, ["一", "二", "三", "四"])
     corpus = labelling.corpus
-    said = {"一": "口味,配送", "二": "配送， 口味", "三": "甲", "四": "x/y"}
+    said = {"一": "口味,配送", "二": "配送， 口味", "三": "甲", "四": "其他（丙、丁）"}
     shown = label(labelling, team.owner, 4, said.get)
     labels.rename(corpus, user=team.owner, old="甲", new="甲,乙")
     learned_from = labels.ids_by_name(corpus.labels.all())
     group = Group(label="口味,配送").with_present_label([corpus.pk])
 
-    conversion.make_multi_label(corpus, user=team.owner, separators=",，")
-    assert sets_in(corpus) == [("口味", "配送"), ("口味", "配送"), ("乙", "甲"), ("x/y",)]
+    conversion.make_multi_label(corpus, user=team.owner, splits=conversion.combinations(corpus))
+    assert sets_in(corpus) == [("口味", "配送"), ("口味", "配送"), ("乙", "甲"), ("其他（丙、丁）",)]
     assert [answer.label for answer in Answer.objects.all()] == [
         corpus.rows.get(pk=each.row.pk).label for each in shown
     ]

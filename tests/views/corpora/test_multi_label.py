@@ -124,18 +124,18 @@ def test_a_stored_corpus_becomes_multi_label_once_the_user_has_seen_what_changes
     address = f"/corpora/{corpus.pk}/multi-label/"
     asked = submitted(client, soup(client.get(address)), "main form", address)
     assert "“配送,口味” → 口味 + 配送" in asked.text
-    assert "Labels afterwards: 2." in asked.text
+    assert "Labels afterwards (2): 口味, 配送" in asked.text
     assert not Corpus.objects.get().is_multi_label
 
-    client.post(address, {"separators": ",", **answer_on(asked)})
+    client.post(address, {"split_classes": "on", **answer_on(asked)})
     assert sets_in(Corpus.objects.get(is_multi_label=True)) == [("口味",), None, *[("口味", "配送")] * 2]
     assert not Review.objects.exists()
 
 
-def test_classes_stay_whole_unless_a_separator_is_given(team):
+def test_classes_stay_whole_unless_the_user_lets_them_be_split(team):
     corpus = team.corpus([("甲", "一")])
     labels.rename(corpus, user=team.owner, old="甲", new="Law, Order")
-    confirmed(team.client(), f"/corpora/{corpus.pk}/multi-label/", {"separators": ""})
+    confirmed(team.client(), f"/corpora/{corpus.pk}/multi-label/", {"separator": ""})
     assert sets_in(Corpus.objects.get(is_multi_label=True)) == [("Law, Order",)]
 
 
