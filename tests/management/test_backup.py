@@ -8,6 +8,7 @@ import pytest
 from django.db import connection
 
 from classifier.models import Project
+from tests.label_set_corpora import corpus_of
 from tests.processes import manage
 from tests.servers import Postgres
 from tests.teams import add_texts
@@ -39,8 +40,9 @@ def test_everything_comes_back_in_postgresql_and_from_there_in_sqlite(things, te
     here, first, second = database_environment(), tmp_path / "first.zip", tmp_path / "second.zip"
     deleted_id = Project.objects.create(name="Deleted").pk
     Project.objects.filter(pk=deleted_id).delete()
+    corpus_of(team)
     expected = contents(**here)
-    assert {"row", "wordlist", "trainedmodel", "reportrow", "filechunk"} <= {
+    assert {"row", "labelpart", "wordlist", "trainedmodel", "reportrow", "filechunk"} <= {
         r["model"].split(".")[1] for r in expected
     }
     verdicts = succeeds("classify", "--model", things["model"], stdin=TEXTS, **here)
