@@ -139,7 +139,7 @@ def _fit_each(loss: _LogLoss, shared: _Scaling, labels: int) -> _Scaling:
         slopes = np.append(
             _SHIFT_SPREAD * gradient.shifts, _LOG_TEMPERATURE_SPREAD * gradient.log_temperatures
         )
-        return value + parameters @ parameters / 2, slopes + parameters
+        return value + float(parameters @ parameters) / 2, slopes + parameters
 
     bounds = [(-8, 8)] * (2 * labels)
     return scaling_of(minimize(objective, np.zeros(2 * labels), jac=True, bounds=bounds, tol=1e-5).x)

@@ -48,7 +48,9 @@ class MultiLabelPredictions(NamedTuple):
     has_evidence: Flags  # (texts,)
 
     def part(self, rows: slice | Integers) -> "MultiLabelPredictions":
-        return MultiLabelPredictions(*(values[rows] for values in self))
+        return MultiLabelPredictions(
+            self.scores[rows], self.probabilities[rows], self.chosen[rows], self.has_evidence[rows]
+        )
 
 
 class RawScores(NamedTuple):
