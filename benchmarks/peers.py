@@ -13,7 +13,7 @@ from classifier.engine.text.normalise import normalise
 _PREFIX = "__label__"
 
 
-def _spaced(texts: Sequence[str]) -> list[str]:
+def spaced(texts: Sequence[str]) -> list[str]:
     """Put spaces between the characters. Wenbai's own table folds scripts, far quicker than OpenCC."""
     return [" ".join(line) for line in normalise("\n".join(texts)).split("\n")]
 
@@ -34,15 +34,15 @@ def best_labels(model: Any, lines: list[str]) -> list[str]:
 
 def train_fasttext(examples: Sequence[tuple[str, str]]) -> Any:
     labels, texts = zip(*examples, strict=True)
-    return fit_fasttext(labels, _spaced(texts), wordNgrams=3, dim=16, epoch=5)
+    return fit_fasttext(labels, spaced(texts), wordNgrams=3, dim=16, epoch=5)
 
 
 def fasttext_probabilities(model: Any, texts: Sequence[str]) -> tuple[list[list[str]], list[Any]]:
-    return model.predict(_spaced(texts), k=-1)
+    return model.predict(spaced(texts), k=-1)
 
 
 def fasttext_labels(model: Any, texts: Sequence[str]) -> list[str]:
-    return best_labels(model, _spaced(texts))
+    return best_labels(model, spaced(texts))
 
 
 def train_scikit_learn(examples: Sequence[tuple[str, str]]) -> Any:
@@ -80,7 +80,7 @@ def _filter_file(model_path: str, path: str, out_path: str) -> None:
     with Path(path).open(encoding="utf-8") as file, Path(out_path).open("w", encoding="utf-8") as out:
         while lines := list(islice(file, 1_000)):
             labels, probabilities = model.predict(
-                _spaced([json.loads(line)["text"].replace("\n", "") for line in lines])
+                spaced([json.loads(line)["text"].replace("\n", "") for line in lines])
             )
             for line, (label,), (probability,) in zip(lines, labels, probabilities, strict=True):
                 if label == f"{_PREFIX}文言" and probability >= 0.9:
