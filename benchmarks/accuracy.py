@@ -6,10 +6,9 @@ from statistics import mean
 import numpy as np
 from opencc import OpenCC
 
-import classifier
 from benchmarks import data, peers
 from benchmarks.measuring import Targets, percent
-from benchmarks.saved_models import accuracy
+from benchmarks.saved_models import accuracy, single_label
 from classifier.engine.examples import Example
 from classifier.engine.training.sampling import shuffled, unpunctuated
 from classifier.library.classifiers import Classifier
@@ -38,7 +37,7 @@ def _confidence_rows(
 
 
 def _registers(targets: Targets, default: Classifier, files: list[list[Example]]) -> None:
-    model = classifier.load(built_in.REGISTERS)
+    model = single_label(built_in.REGISTERS)
     rows = data.genres()
     fasttext = peers.train_fasttext(shuffled(register_examples(files)))
     by_register = {register: data.texts_of(rows, register) for register in model.labels}
@@ -70,7 +69,7 @@ def _registers(targets: Targets, default: Classifier, files: list[list[Example]]
 
 
 def main() -> None:
-    model, classic = classifier.load(built_in.DEFAULT), classifier.load(built_in.CLASSIC)
+    model, classic = single_label(built_in.DEFAULT), single_label(built_in.CLASSIC)
     files = training_files(data.ALL_TRAIN)
     fasttext = peers.train_fasttext(shuffled(default_examples(files)))
     targets = Targets()

@@ -7,9 +7,9 @@ from itertools import cycle, islice
 
 import numpy as np
 
-import classifier
 from benchmarks import data
 from benchmarks.measuring import Targets, seconds
+from benchmarks.saved_models import single_label
 from classifier.engine.examples import Example
 from classifier.engine.text.normalise import Kind, character_tables, code_points
 from classifier.library.classifiers import Classifier
@@ -57,7 +57,7 @@ def accuracy(
 
 def main() -> None:
     targets = Targets()
-    model = classifier.load(built_in.DEFAULT)
+    model = single_label(built_in.DEFAULT)
     for name in ("unseen-books", "independent"):
         rows = data.wenyan_dev(name)
         cases: list[tuple[str, int, Callable[[str], str], float]] = [

@@ -8,7 +8,7 @@ from typing import Any
 
 import httpx
 
-import classifier
+from benchmarks.saved_models import single_label
 from benchmarks.site import running_site
 from classifier.engine.examples import Example
 from classifier.library.classifiers import Classifier
@@ -36,7 +36,7 @@ def through_queue(rows: Sequence[Example], labels: int) -> Classifier:
         assert job["model_id"], job["error"]
         saved = Path(folder, "model.wenbai")
         saved.write_bytes(api.get(f"models/{job['model_id']}/file").raise_for_status().content)
-        return classifier.load(saved)
+        return single_label(saved)
 
 
 def _begin(api: httpx.Client, rows: Sequence[Example]) -> str:

@@ -15,9 +15,9 @@ import numpy as np
 from msgspec import structs
 from opencc import OpenCC
 
-import classifier
 from benchmarks import data, peers
 from benchmarks.measuring import Targets, percent
+from benchmarks.saved_models import single_label
 from classifier.engine.scoring import model_file
 from classifier.engine.text.sentences import sentences
 from classifier.library.classifiers import Classifier
@@ -46,7 +46,7 @@ def _without_the_check(name: str) -> Classifier:
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "plain.wenbai")
         path.write_bytes(model_file.dumps(plain))
-        return classifier.load(path)
+        return single_label(path)
 
 
 def _openings(pages: list[str], lengths: list[int], chance: random.Random) -> list[str]:
@@ -94,7 +94,7 @@ def _decided(model: Classifier, texts: list[str], label: str | None = None) -> f
 
 
 def _whole_texts(targets: Targets, name: str, plain: Classifier, pages: dict[str, list[str]]) -> None:
-    model = classifier.load(name)
+    model = single_label(name)
     modern = "白话" if name == built_in.DEFAULT else "现代白话"
 
     def measure(texts: list[str], label: str | None = None) -> tuple[float, str]:
@@ -119,7 +119,7 @@ def _whole_texts(targets: Targets, name: str, plain: Classifier, pages: dict[str
 
 def _sentences(targets: Targets, name: str, plain: Classifier) -> None:
     texts = [text for part in ("unseen-books", "independent") for _, text in data.wenyan_dev(part)]
-    checked = classifier.load(name).predict(texts)
+    checked = single_label(name).predict(texts)
     unchecked = plain.predict(texts)
     changed = np.abs(checked.probabilities - unchecked.probabilities).max(axis=1) > 1e-12
     changed |= checked.labels != unchecked.labels
@@ -134,7 +134,7 @@ def _speed(targets: Targets, plain: Classifier, pages: list[str]) -> None:
     rows = data.wenyan_train()
     texts = [text for _, text in rows[:_TIMED_SENTENCES]]
     fasttext = peers.train_fasttext(rows)
-    model = classifier.load(built_in.DEFAULT)
+    model = single_label(built_in.DEFAULT)
     ours, unchecked, theirs = _processor_seconds(
         lambda: model.classify_many(texts),
         lambda: plain.classify_many(texts),

@@ -8,10 +8,9 @@ from collections.abc import Callable, Sequence
 
 from pypinyin import Style, lazy_pinyin
 
-import classifier
 from benchmarks import data
 from benchmarks.measuring import Targets, percent
-from benchmarks.saved_models import accuracy
+from benchmarks.saved_models import accuracy, single_label
 from classifier.engine.training.sampling import unpunctuated
 from classifier.library.classifiers import Classifier
 from classifier.workflows import built_in
@@ -75,7 +74,7 @@ def main() -> None:
     targets = Targets()
     for name in (built_in.DEFAULT, built_in.REGISTERS):
         for measure in (_layout, _junk, _real, _shuffled):
-            measure(targets, name, classifier.load(name))
+            measure(targets, name, single_label(name))
     targets.exit()
 
 

@@ -13,13 +13,20 @@ from classifier.engine.text.positions import TITLE_END
 from classifier.library.classifiers import Classifier
 
 
+def single_label(name: str | Path) -> Classifier:
+    """Return the built-in model of this name, or the model in this file, which must be single-label."""
+    model = classifier.load(name)
+    assert isinstance(model, Classifier)
+    return model
+
+
 def trained(rows: Sequence[Example], *flags: str) -> Classifier:
     """Return the model that `train` saves with these flags. A row with an empty label is unlabelled."""
     with tempfile.TemporaryDirectory() as folder:
         source, out = Path(folder, "rows.jsonl"), Path(folder, "model.wenbai")
         source.write_bytes(msgspec.json.Encoder().encode_lines(map(_as_record, rows)))
         run_python(["manage.py", "train", source, "--out", out, *flags])
-        return classifier.load(out)
+        return single_label(out)
 
 
 def accuracy(model: Classifier, texts: Sequence[str], labels: Sequence[str]) -> float:

@@ -5,7 +5,7 @@ from functools import lru_cache
 from hashlib import sha256
 from os import PathLike
 from pathlib import Path
-from typing import Any, Generic, NamedTuple, TypeVar, get_args
+from typing import Any, Generic, NamedTuple, TypeVar, get_args, overload
 
 import numpy as np
 from numpy.typing import NDArray
@@ -145,6 +145,10 @@ def from_source(source: str | bytes, limits: Limits = DEFAULT_LIMITS) -> AnyClas
     return Classifier(model, source, limits)
 
 
+@overload
+def model_in(classifier: Classifier) -> Model: ...
+@overload
+def model_in(classifier: AnyClassifier) -> AnyModel: ...
 def model_in(classifier: AnyClassifier) -> AnyModel:
     return classifier._model
 

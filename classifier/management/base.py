@@ -71,7 +71,12 @@ class WenbaiCommand(BaseCommand):
             sys.exit(130)
 
     def examples(
-        self, options: dict[str, Any], *, and_unlabelled: bool = False, picked: set[str] | None = None
+        self,
+        options: dict[str, Any],
+        *,
+        and_unlabelled: bool = False,
+        needs_labels: bool = True,
+        picked: set[str] | None = None,
     ) -> Iterator[Example]:
         """Yield the rows to train on. `picked` receives a picked example's text before it is yielded."""
         log = ReadLog()
@@ -80,6 +85,7 @@ class WenbaiCommand(BaseCommand):
             read_options(options),
             settings.LIMITS,
             and_unlabelled=and_unlabelled,
+            needs_labels=needs_labels,
             picked=picked,
         )
         self._report_training_rows(log)

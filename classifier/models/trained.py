@@ -44,5 +44,9 @@ class TrainedModel(Authored):
     def get_absolute_url(self) -> str:
         return reverse("model", args=[self.pk])
 
+    @property
+    def held_out_figure(self) -> float | None:
+        return self.held_out_f1 if self.is_multi_label else self.held_out_accuracy
+
 
 post_delete.connect(delete_files, TrainedModel)

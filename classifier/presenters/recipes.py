@@ -6,6 +6,7 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext as _
 
+from classifier.engine.multi_label.recipe import SETTINGS as MULTI_LABEL_SETTINGS
 from classifier.engine.scoring.event_models.registry import EVENT_MODELS, event_model_of
 from classifier.engine.scoring.model import Model
 from classifier.engine.scoring.recipe import Recipe
@@ -38,6 +39,12 @@ def described(recipe: Recipe, model: Model | None = None) -> list[tuple[Any, Any
     if recipe.flag_scrambled:
         lines.append((_("Check for scrambled text"), _("Yes")))
     return lines
+
+
+def described_multi_label(recipe: Recipe) -> list[tuple[Any, Any]]:
+    """Return the label and value of each setting that acts on a multi-label model."""
+    fixed = [field.label for name, field in _FIELDS.items() if name not in MULTI_LABEL_SETTINGS]
+    return [(label, value) for label, value in described(recipe) if label not in fixed]
 
 
 def ignored(recipe: Recipe, changes: Mapping[str, Any]) -> list[Any]:

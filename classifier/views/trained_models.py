@@ -3,6 +3,7 @@ from typing import Any
 import msgspec
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
+from django.db.models import QuerySet
 from django.http import FileResponse, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -12,10 +13,13 @@ from django.views.decorators.http import require_POST
 from classifier.common.errors import UnreadableModelError
 from classifier.engine.evaluation.significance import sound_accuracy
 from classifier.engine.explanation.keywords import unmatched_patterns
+from classifier.engine.explanation.seed_words import words_by_label
+from classifier.engine.multi_label.model import MultiLabelModel
+from classifier.engine.scoring.model import Model
 from classifier.engine.training.presets import AUTO_TITLES, PRESETS
-from classifier.forms.training.trained_models import TrainForm, UploadModelForm
-from classifier.models import Project, Role, TrainedModel
-from classifier.presenters.recipes import described, ignored
+from classifier.forms.training.trained_models import TrainForm, UploadModelForm, train_form_for
+from classifier.models import Corpus, Project, Role, TrainedModel
+from classifier.presenters.recipes import described, described_multi_label, ignored
 from classifier.requests import access
 from classifier.requests.access import SignedInRequest
 from classifier.responses.confirmations import Question, confirm
@@ -41,13 +45,25 @@ def index(request: SignedInRequest, pk: int) -> HttpResponse:
 @login_required
 def train(request: SignedInRequest, pk: int) -> HttpResponse:
     project = access.project(request, pk, Role.EDITOR)
-    form = TrainForm(posted(request), project=project, initial=_initial_choices(request, project))
+    initial = _initial_choices(request, project)
+    form_class = train_form_for(_intended_corpora(request, project, initial))
+    form = form_class(posted(request), project=project, initial=initial)
     if form.is_valid():
         with errors_in(form):
             return redirect(
                 training.start_training(project, user=request.user, params=form.training_params())
             )
-    return render(request, "models/train.html", {"project": project, "form": form})
+    other_kind = project.corpora.exclude(is_multi_label=form.is_multi_label).first()
+    return render(request, "models/train.html", {"project": project, "form": form, "other_kind": other_kind})
+
+
+def _intended_corpora(
+    request: SignedInRequest, project: Project, initial: dict[str, Any]
+) -> QuerySet[Corpus]:
+    """Return the corpora that were ticked, or else those that are suggested, or else all."""
+    ticked = [key for key in request.POST.getlist("corpora") if trained_models.is_id(key)]
+    intended = project.corpora.filter(pk__in=ticked or initial["corpora"])
+    return intended if intended.exists() else project.corpora.all()
 
 
 def _initial_choices(request: SignedInRequest, project: Project) -> dict[str, Any]:
@@ -60,36 +76,55 @@ def _initial_choices(request: SignedInRequest, project: Project) -> dict[str, An
     corpora = list(project.corpora.all())
     if len(corpora) > 1:
         corpora = [corpus for corpus in corpora if str(corpus.pk) == request.GET.get("corpus")]
-    return {"name": corpora[0].name if corpora else "", "corpora": corpora}
+    return {"name": corpora[0].name if corpora else "", "corpora": [corpus.pk for corpus in corpora]}
 
 
 @login_required
 def page(request: SignedInRequest, pk: int) -> HttpResponse:
     stored = access.load(request, TrainedModel, pk)
     try:
-        model = trained_models.load(stored)
+        model = trained_models.load_any(stored)
     except UnreadableModelError as error:
         return _unreadable_page(request, stored, error)
+    rows_by_label = trained_models.rows_by_label(model)
     context = {
         "project": stored.project,
         "stored": stored,
         "model": model,
+        "ignored": ignored(model.recipe, stored.params["changes"] if stored.params else {}),
+        "classes": list(rows_by_label.items()),
+        "largest": max(rows_by_label.values()),
+        "without_rows": [label for label, rows in rows_by_label.items() if not rows],
+        "seed_words": words_by_label(model.recipe.features, model.labels).items(),
+        "previous": trained_models.previous_version(stored),
+        "reports": stored.reports.select_related("author").defer("findings", "recipes"),
+    }
+    if isinstance(model, MultiLabelModel):
+        return render(request, "models/multi_label.html", context | _multi_label_facts(model))
+    return render(request, "models/page.html", context | _single_label_facts(stored, model))
+
+
+def _single_label_facts(stored: TrainedModel, model: Model) -> dict[str, Any]:
+    return {
         "has_enough_held_out": sound_accuracy(model) is not None,
         "preset": _(PRESETS[stored.preset].description) if stored.preset else "",
         "recipe": described(model.recipe, model),
-        "ignored": ignored(model.recipe, stored.params["changes"] if stored.params else {}),
-        "unmatched": unmatched_patterns(model),
+        "unmatched": unmatched_patterns(model.recipe.features, model.counts.vocabulary),
         "leaderboard": [
             (_(AUTO_TITLES[entry.name]) if entry.name in AUTO_TITLES else entry.name, entry)
             for entry in model.leaderboard
         ],
         "features": len(model.counts.vocabulary),
-        "classes": list(zip(model.labels, model.counts.documents.tolist(), strict=True)),
-        "largest": model.counts.documents.max(),
-        "previous": trained_models.previous_version(stored),
-        "reports": stored.reports.select_related("author").defer("findings", "recipes"),
     }
-    return render(request, "models/page.html", context)
+
+
+def _multi_label_facts(model: MultiLabelModel) -> dict[str, Any]:
+    return {
+        "preset": _("Multi-label: one yes-or-no model for each label."),
+        "recipe": described_multi_label(model.recipe),
+        "unmatched": unmatched_patterns(model.recipe.features, model.vocabulary),
+        "features": len(model.vocabulary),
+    }
 
 
 def _unreadable_page(

@@ -41,6 +41,10 @@ class TrainingMessage(Template):
     ONE_LABEL_SET = gettext_noop(
         "Every row has the same labels. Training needs some rows that have a label and some that lack it."
     )
+    MIXED_KINDS = gettext_noop(
+        "“%(multi_label)s” is a multi-label corpus, and “%(single_label)s” has one label for each row. "
+        "One model cannot learn from both. Choose corpora of one kind."
+    )
     NOT_FOR_MULTI_LABEL = gettext_noop("These settings do not apply to a multi-label model: %(settings)s.")
     COMPLEMENT_NEEDS_SMOOTHING = gettext_noop(
         "The complement model needs smoothing above 0, or a feature seen in one class is infinite."

@@ -9,6 +9,8 @@ import numpy as np
 from classifier.engine.arrays import Integers
 from classifier.engine.scoring.log_ratios import log_ratios
 from classifier.engine.scoring.model import Model
+from classifier.engine.scoring.vocabulary import Vocabulary
+from classifier.engine.text.feature_config import FeatureConfig
 from classifier.engine.text.features import FeatureKind, prepared
 from classifier.engine.text.ngrams import BOUNDARY_SIGN
 from classifier.engine.text.normalise import normalise
@@ -97,9 +99,7 @@ def describe(model: Model, column: int, ids: Integers) -> list[Keyword]:
     ]
 
 
-def unmatched_patterns(model: Model) -> list[str]:
+def unmatched_patterns(features: FeatureConfig, vocabulary: Vocabulary) -> list[str]:
     """Return the user's own patterns that matched too rarely in training to become features."""
-    typed = [pattern for pattern in model.recipe.features.patterns if pattern not in BUILT_IN]
-    return [
-        pattern for pattern in typed if FeatureKind.PATTERN + pattern not in model.counts.vocabulary.terms
-    ]
+    typed = [pattern for pattern in features.patterns if pattern not in BUILT_IN]
+    return [pattern for pattern in typed if FeatureKind.PATTERN + pattern not in vocabulary.terms]

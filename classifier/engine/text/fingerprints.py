@@ -3,17 +3,22 @@
 from collections.abc import Iterable, Iterator, Sequence
 from hashlib import blake2b
 from math import inf
+from operator import itemgetter
+from typing import TypeVar
 
 import numpy as np
 
 from classifier.common.chunking import chunks
+from classifier.common.label_sets import LabelSet
 from classifier.engine.arrays import Integers, run_starts
-from classifier.engine.examples import Example, text_of
 from classifier.engine.text.batch import batches
 from classifier.engine.text.normalise import Kind, as_text, character_tables
 from classifier.engine.text.positions import TITLE_END
 
 _CHUNK_CHARACTERS = 250_000
+UNLABELLED = ("", None)  # An empty label set is an answer: none of the labels.
+
+Labels = TypeVar("Labels", bound=str | LabelSet | None)
 
 
 def fingerprints(texts: Sequence[str]) -> Integers:
@@ -39,11 +44,11 @@ class SeenTexts:
     def is_complete(self) -> bool:
         return self._rows_left >= 0
 
-    def noting(self, examples: Iterable[Example]) -> Iterator[Example]:
+    def noting(self, examples: Iterable[tuple[Labels, str]]) -> Iterator[tuple[Labels, str]]:
         """Yield the examples unchanged, and note the labelled ones on the way."""
         remaining = iter(examples)
-        for chunk in chunks(remaining, text_of, characters=_CHUNK_CHARACTERS):
-            texts = [text for label, text in chunk if label]
+        for chunk in chunks(remaining, itemgetter(1), characters=_CHUNK_CHARACTERS):
+            texts = [text for label, text in chunk if label not in UNLABELLED]
             self.add(fingerprints(texts), has_titles=TITLE_END in "".join(texts))
             self._rows_left -= len(texts)
             yield from chunk

@@ -91,6 +91,7 @@ class Preset(NamedTuple):
     recipe: Recipe | None  # None for `auto`, which chooses among AUTO
 
 
+DEFAULT = "fast"
 PRESETS = {
     "fast": Preset(
         TitleMessage.FAST_PRESET, gettext_noop("Fast: plain counting, for a first try on any text."), FAST

@@ -49,7 +49,7 @@ class TrainForm(NameForm, RecipeForm):
         self.fields["corpora"].queryset = project.corpora.all()
         offered = project.corpora.filter(is_multi_label=self.is_multi_label)
         self.fields["corpora"].widget.choices = [(corpus.pk, str(corpus)) for corpus in offered]
-        lists = project.word_lists.filter(kind__in=WordList.FEATURE_KINDS).defer("words")
+        lists = project.word_lists.filter(kind__in=WordList.MODEL_KINDS).defer("words")
         self.fields["lists"].queryset = lists
         if not lists.exists():
             del self.fields["lists"]

@@ -157,6 +157,10 @@ class Evidence:
                 words.setdefault(label, {})[self.text[start:end]] = None
         return {label: list(distinct) for label, distinct in words.items()}
 
+    @property
+    def seed_word_lists(self) -> list[tuple[str, list[str]]]:
+        return list(self.seed_words.items())
+
     @cached_property
     def verdict_without_seed_words(self) -> Verdict | None:
         """Return the verdict that the other features would give alone, if a seed word changed it."""

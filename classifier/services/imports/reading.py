@@ -85,6 +85,7 @@ class ReadLog:
         limits: Limits,
         *,
         and_unlabelled: bool = False,
+        needs_labels: bool = True,
         picked: set[str] | None = None,
     ) -> Iterator[Example]:
         """Yield the rows to learn from, among which model-labelled rows count as unlabelled.
@@ -103,7 +104,7 @@ class ReadLog:
                 yield "", text
             elif not record.label:
                 self._skip(record.file, record.line, _NO_LABEL)
-        if not has_labels:
+        if needs_labels and not has_labels:
             self._refuse_unlabelled()
 
     def training_label_sets(

@@ -1,41 +1,32 @@
 """Trains a project's models, as jobs."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Sequence
 from contextlib import ExitStack
-from functools import partial
 from typing import Any
 
 import msgspec
-from django.conf import settings
 from django.contrib.auth.models import User
+from django.db.models import QuerySet
 from django.urls import reverse
 
 from classifier.common.errors import InputError
-from classifier.common.messages import ActivityMessage, ModelMessage, gettext_noop
-from classifier.engine.examples import Example, require_two_classes
-from classifier.engine.progress import within
-from classifier.engine.scoring.model import Model
-from classifier.engine.scoring.recipe import Recipe
+from classifier.common.messages import ActivityMessage, ModelMessage, TrainingMessage, gettext_noop
+from classifier.engine.multi_label.model import AnyModel
+from classifier.engine.multi_label.recipe import PRESET as MULTI_LABEL_PRESET
 from classifier.engine.text.fingerprints import SeenTexts
 from classifier.engine.training import presets
-from classifier.engine.training.costs import training_cost
-from classifier.engine.training.fitting import Stage, train_from_counts
 from classifier.models import Corpus, Job, Label, Project, Split, TrainedModel
 from classifier.services.corpora import corpora
 from classifier.services.corpora.labels import ids_by_name
-from classifier.services.db.snapshots import Snapshot, snapshot
+from classifier.services.db.snapshots import snapshot
 from classifier.services.jobs import jobs
 from classifier.services.jobs.kind import JobKind
 from classifier.services.jobs.runner import Run
 from classifier.services.projects import activity
 from classifier.services.reports import reports
 from classifier.services.trained_models import trained_models
-from classifier.services.training import list_copies, sharded_counting
+from classifier.services.training import list_copies, multi_label, sharded_counting, single_label
 from classifier.services.training.list_copies import ListCopy
-from classifier.services.training.sharded_counting import COUNTED_AT
-
-# The share of the progress bar that is full once the model is fitted.
-_FITTED_AT = 0.95
 
 
 class TrainingParams(msgspec.Struct, frozen=True):
@@ -53,17 +44,20 @@ class TrainingParams(msgspec.Struct, frozen=True):
 def start_training(project: Project, *, user: User, params: TrainingParams) -> Job:
     """Queue a training. What the job would refuse later is refused now."""
     corpora.require_corpora(project, params.corpus_ids)
-    recipes = _recipes(params, list_copies.copies_of(project.word_lists.all(), params.list_ids))
-    labels = list(corpora.labelled_sizes(project.corpora.filter(pk__in=params.corpus_ids), Split.TRAIN))
-    require_two_classes(labels)
-    for recipe in recipes.values():
-        recipe.check_labels(labels)
+    sources = list(project.corpora.filter(pk__in=params.corpus_ids))
+    params = _suited_to(sources, params)
+    lists = list_copies.copies_of(project.word_lists.all(), params.list_ids)
+    changes = _changes(params, lists, Label.objects.filter(corpus__in=sources))
+    if params.preset == MULTI_LABEL_PRESET:
+        cost = multi_label.checked_cost(sources, changes)
+    else:
+        cost = single_label.checked_cost(sources, presets.recipes(params.preset, changes))
     return jobs.submit(
         project,
         user=user,
         kind=TRAINING_JOB,
         title=params.name,
-        cost=corpora.size_of(params.corpus_ids) * training_cost(recipes.values(), len(labels)),
+        cost=corpora.size_of(params.corpus_ids) * cost,
         arguments=params,
     )
 
@@ -100,16 +94,23 @@ def run_training(run: Run) -> None:
         database = reading.enter_context(snapshot())
         sources = corpora.corpora_in(database, project, params.corpus_ids)
         lists = list_copies.copies_of(database.of(project.word_lists.all()), params.list_ids)
-        recipes = _recipes(params, lists)
+        params = _suited_to(sources, params)
+        labels = database.of(Label.objects.filter(corpus__in=params.corpus_ids))
+        changes = _changes(params, lists, labels)
         picked_count = corpora.picked_count(database, sources, Split.TRAIN)
-        label_ids = ids_by_name(database.of(Label.objects.filter(corpus__in=params.corpus_ids)))
-        model = _train(run, database, sources, recipes, seen, on_read=reading.close)
+        label_ids = ids_by_name(labels)
+        model: AnyModel
+        if params.preset == MULTI_LABEL_PRESET:
+            model = multi_label.train(run, database, sources, changes, seen, on_read=reading.close)
+        else:
+            recipes = presets.recipes(params.preset, changes)
+            model = single_label.train(run, database, sources, recipes, seen, on_read=reading.close)
     stored = TrainedModel(
         project=project,
         author=run.job.author,
         name=params.name,
         preset=params.preset,
-        params=run.job.arguments,
+        params=run.job.arguments | {"preset": params.preset},
         corpus_names=[corpus.name for corpus in sources],
         label_ids=label_ids,
         list_names=[copy.name for copy in lists + params.deleted_lists],
@@ -125,59 +126,35 @@ def run_training(run: Run) -> None:
         Job.objects.filter(pk=run.job.pk).update(model=stored, successor=_start_comparison(stored, params))
 
 
-def _train(
-    run: Run,
-    database: Snapshot,
-    sources: list[Corpus],
-    recipes: dict[str, Recipe],
-    seen: SeenTexts,
-    *,
-    on_read: Callable[[], None],
-) -> Model:
-    """Return the trained model, and note its training texts in `seen`.
-
-    `on_read` ends the snapshot before the long fit, since SQLite's log grows while one is open.
-    """
-
-    def on_stage(stage: Stage) -> None:
-        run.enter(Job.Stage(stage))
-
-    on_progress = within(run.advance, COUNTED_AT, _FITTED_AT)
-
-    if sharded_counting.is_worth_it(recipes, sources):
-        (recipe,) = recipes.values()
-        counts = sharded_counting.count_in_shards(run, database, sources, recipe, seen)
-        on_read()
-        return train_from_counts(counts, on_stage, on_progress)
-
-    def examples() -> Iterator[Example]:
-        counter = partial(run.counter, Job.Stage.COUNTING, end=COUNTED_AT)
-        yield from seen.noting(corpora.labelled_examples(database, sources, Split.TRAIN, counter))
-        if presets.reads_unlabelled(recipes):
-            yield from corpora.unlabelled_examples(database, sources)
-        on_read()
-
-    return presets.train_best(
-        examples(),
-        recipes,
-        picked=corpora.picked_texts(database, sources),
-        max_classes=settings.LIMITS.classes,
-        on_stage=on_stage,
-        on_progress=on_progress,
-    )
+def _are_multi_label(sources: Sequence[Corpus]) -> bool:
+    """Say whether the corpora are multi-label, or raise InputError if only some are."""
+    names = {corpus.is_multi_label: corpus.name for corpus in sources}
+    if len(names) > 1:
+        raise InputError(TrainingMessage.MIXED_KINDS, multi_label=names[True], single_label=names[False])
+    return True in names
 
 
-def _recipes(params: TrainingParams, lists: list[ListCopy]) -> dict[str, Recipe]:
-    words = list_copies.words_by_kind(lists + params.deleted_lists)
-    return presets.recipes(params.preset, params.changes | words)
+def _suited_to(sources: Sequence[Corpus], params: TrainingParams) -> TrainingParams:
+    """Return the parameters with a preset for these corpora, whose kind may have changed since last time."""
+    if _are_multi_label(sources):
+        return msgspec.structs.replace(params, preset=MULTI_LABEL_PRESET)
+    if params.preset == MULTI_LABEL_PRESET:
+        return msgspec.structs.replace(params, preset=presets.DEFAULT)
+    return params
+
+
+def _changes(params: TrainingParams, lists: list[ListCopy], labels: QuerySet[Label]) -> dict[str, Any]:
+    """Return the changes to the preset, with the lists' words. Seed words follow their labels' new names."""
+    return params.changes | list_copies.words_by_kind(lists + params.deleted_lists, labels)
 
 
 def _start_comparison(stored: TrainedModel, params: TrainingParams) -> Job | None:
     """Queue a report that sets the new model against the one it replaces, if there are test rows."""
     project = stored.project
-    if params.replaces is None or not project.trained_models.filter(pk=params.replaces).exists():
+    of_its_kind = project.trained_models.filter(is_multi_label=stored.is_multi_label)
+    if params.replaces is None or not of_its_kind.filter(pk=params.replaces).exists():
         return None
-    if not corpora.labelled_sizes(project.corpora.filter(pk__in=params.corpus_ids), Split.TEST):
+    if not corpora.labelled_count(project.corpora.filter(pk__in=params.corpus_ids), Split.TEST):
         return None
     comparison = reports.ReportParams(
         subject=str(stored.pk),
