@@ -15,6 +15,7 @@ from classifier.models import Report, ReportRow, Role
 from classifier.requests import access
 from classifier.requests.access import SignedInRequest
 from classifier.services.reports import report_figures, reports
+from classifier.services.reports.multi_label.stored_rows import is_wrong_for
 
 router = Router()
 
@@ -59,7 +60,11 @@ class ReportEntry(Schema):
     corpus_names: list[str]
     accuracy: float | None = Field(
         validation_alias="listed_accuracy",
-        description="Null if under 30 rows, or picked ones, gave it.",
+        description="Null if under 30 rows, or picked ones, gave it, and in a multi-label report.",
+    )
+    multi_label: bool = Field(validation_alias="is_multi_label")
+    micro_f1: float | None = Field(
+        validation_alias="listed_micro_f1", description="Of a multi-label report on at least 30 rows."
     )
     created: datetime
 
@@ -69,8 +74,19 @@ class ReportEntry(Schema):
 
 
 class ReportOut(ReportEntry):
-    accuracy: float = Field(description="`figures` has its number of rows, and its interval.")
+    accuracy: float | None = Field(
+        description="`figures` has its number of rows, and its interval. Null in a multi-label report."
+    )
+    micro_f1: float | None = Field(description="Of a multi-label report.")
     figures: dict[str, Any] = Field(description="As in the report's JSON download.")
+
+    @staticmethod
+    def resolve_accuracy(report: Report) -> float | None:
+        return None if report.is_multi_label else report.accuracy
+
+    @staticmethod
+    def resolve_micro_f1(report: Report) -> float | None:
+        return report.findings["evaluation"]["micro_f1"] if report.is_multi_label else None
 
     @staticmethod
     def resolve_figures(report: Report) -> dict[str, Any]:
@@ -83,7 +99,7 @@ class ReportRowOut(Schema):
 
     @staticmethod
     def resolve_row(row: ReportRow) -> dict[str, Any]:
-        return report_figures.row_values(row, row.report.findings["labels"])
+        return report_figures.row_values(row.report, row)
 
 
 @router.get("projects/{project_id}/reports", response=list[ReportEntry])
@@ -116,11 +132,23 @@ def get_report(request: SignedInRequest, report_id: Id) -> Report:
 @router.get("reports/{report_id}/rows", response=list[ReportRowOut])
 @paginate(ById)
 def list_report_rows(
-    request: SignedInRequest, report_id: Id, result: ReportRow.Result | None = None
+    request: SignedInRequest,
+    report_id: Id,
+    result: ReportRow.Result | None = None,
+    wrong_for: Label | None = None,
 ) -> QuerySet[ReportRow]:
-    """List the tested rows, with those that the model is surest of first."""
-    rows = access.load(request, Report, report_id).rows
-    return rows.filter(result=result) if result else rows.all()
+    """List the tested rows, with those that the model is surest of first.
+
+    In a multi-label report, `wrong_for` keeps the rows where this label was missed or wrongly given.
+    """
+    report = access.load(request, Report, report_id)
+    rows = report.rows.filter(result=result) if result else report.rows.all()
+    if wrong_for is None:
+        return rows
+    labels = report.findings["labels"]
+    if not report.is_multi_label or wrong_for not in labels:
+        raise HttpError(400, f"wrong_for: “{wrong_for}” is not a label of a multi-label report.")
+    return rows.filter(is_wrong_for(labels.index(wrong_for)))
 
 
 @router.delete("reports/{report_id}", response={204: None})

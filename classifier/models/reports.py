@@ -23,12 +23,14 @@ class Report(Authored):
     subject = models.JSONField()
     rival = models.JSONField(null=True)
     corpus_names = models.JSONField()
-    params = models.JSONField()  # see ReportParams in services/reports/reports.py
+    params = models.JSONField()  # see services/reports/report_params.py
     recipes = models.JSONField()
-    accuracy = models.FloatField(null=True)  # Empty, and the report hidden, until all its rows are in.
+    is_multi_label = models.BooleanField(default=False)
+    # This is the micro-F1 in a multi-label report. It is empty, and the report hidden, until all rows are in.
+    accuracy = models.FloatField(null=True)
     # Whether a list may show that accuracy: it rests on enough rows, and none of them was picked.
     is_sound = models.BooleanField(default=False)
-    findings = models.JSONField()  # see services/reports/findings.py
+    findings = models.JSONField()  # see findings.py in services/reports/, and in multi_label/ there
     learning_curve = models.JSONField(null=True)
 
     objects = _Complete()
@@ -45,7 +47,11 @@ class Report(Authored):
 
     @property
     def listed_accuracy(self) -> float | None:
-        return self.accuracy if self.is_sound else None
+        return self.accuracy if self.is_sound and not self.is_multi_label else None
+
+    @property
+    def listed_micro_f1(self) -> float | None:
+        return self.accuracy if self.is_sound and self.is_multi_label else None
 
 
 class ReportRow(WithCells):
@@ -74,6 +80,12 @@ class ReportRow(WithCells):
     # For rows that are not right: the class that the favoured one was set against, and the phrases why.
     runner_up = models.SmallIntegerField(null=True)
     phrases = models.JSONField(null=True)  # each as [start, end, bits]
+    # A multi-label report has these instead of classes and phrases. See multi_label/stored_rows.py.
+    found_labels = models.TextField(null=True)  # noqa: DJ001
+    missed_labels = models.TextField(null=True)  # noqa: DJ001
+    wrongly_given_labels = models.TextField(null=True)  # noqa: DJ001
+    rival_labels = models.TextField(null=True)  # noqa: DJ001
+    mistakes = models.JSONField(null=True)
     source = models.TextField(blank=True)
     text = models.TextField()
 

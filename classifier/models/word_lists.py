@@ -36,7 +36,7 @@ class WordList(models.Model):
 
     @property
     def is_for_models(self) -> bool:
-        return self.kind in self.FEATURE_KINDS
+        return self.kind in self.MODEL_KINDS
 
     @property
     def has_seed_words(self) -> bool:

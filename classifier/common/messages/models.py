@@ -135,4 +135,20 @@ class ReportMessage(Template):
         "Only rows that were drawn at random and labelled by a person can measure a model."
     )
     NO_SUCH_ROWS = gettext_noop("The corpus has no such labelled rows. Choose other rows, or add some.")
+    CORPUS_HAS_SEVERAL_LABELS = gettext_noop(
+        "%(name)s gives each text one label, so it cannot be tested on a multi-label corpus. Choose a "
+        "multi-label model, or a single-label corpus."
+    )
+    FILE_HAS_SEVERAL_LABELS = gettext_noop(
+        "%(reason)s This model gives each text one label, so it cannot be tested on rows that have several."
+    )
+    DIFFERENT_KINDS = gettext_noop("A single-label model cannot be compared with a multi-label one.")
+    ONE_MULTI_LABEL_METHOD = gettext_noop(
+        "A multi-label corpus has one recipe and no presets to compare. Compare it with a model's settings "
+        "instead."
+    )
+    NO_KNOWN_LABEL = gettext_noop(
+        "The model knows none of the rows' labels, which are: %(labels)s. Its own are: %(classes)s."
+    )
+    SINGLE_LABEL_ONLY = gettext_noop("Only the report of a single-label model offers this.")
     NO_COMMON_CLASS = gettext_noop("The two models have no class in common, so they cannot be compared.")

@@ -17,6 +17,7 @@ class TitleMessage(Template):
     TOPICS_PRESET = gettext_noop("News topics preset")
     LANGUAGE_PRESET = gettext_noop("Language preset")
     WENYAN_PRESET = gettext_noop("文言/白话 preset")
+    MULTI_LABEL_RECIPE = gettext_noop("Multi-label recipe")
     WITH_LIST = gettext_noop("%(name)s with “%(list)s”")
     WITHOUT_LIST = gettext_noop("%(name)s without “%(list)s”")
     CLASSICAL_WORDS = gettext_noop("Function words of 文言")

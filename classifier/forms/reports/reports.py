@@ -2,16 +2,16 @@ from collections.abc import Mapping
 from typing import Any
 
 from django import forms
-from django.db.models import Q, QuerySet
+from django.db.models import Q
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
+from classifier.common.messages import TitleMessage
 from classifier.engine.evaluation.folds import MAX_FOLDS, MAX_SEED, FoldConfig
+from classifier.engine.multi_label.recipe import PRESET as MULTI_LABEL_PRESET
 from classifier.engine.training.presets import PRESETS
-from classifier.models import Corpus, Project, Report, ReportRow, RowCount, Split
-from classifier.models.cells import MAX_FILTER_LENGTH, has_cell
-from classifier.services.reports.findings import Findings
-from classifier.services.reports.reports import ReportParams
+from classifier.models import Corpus, Project, RowCount, Split
+from classifier.services.reports.report_params import ReportParams
 from classifier.services.trained_models.trained_models import is_id
 from classifier.workflows import built_in
 
@@ -41,9 +41,8 @@ def _likely_corpus(project: Project, key: str, split: Split) -> Corpus | None:
 
 
 class _ReportForm(forms.Form):
-    """Offers the project's models first, and then the subclass's `other_choices`."""
+    """Offers the project's models first, and then `other_choices`."""
 
-    other_choices: Mapping[str, str]
     usual_split = Split.TRAIN
 
     model = forms.ChoiceField(label=_("Model"))
@@ -53,7 +52,7 @@ class _ReportForm(forms.Form):
     def __init__(self, data: Any, *, project: Project, **options: Any) -> None:
         super().__init__(data, **options)
         choices = {str(model.pk): str(model) for model in project.trained_models.all()}
-        choices |= {key: gettext(title) for key, title in self.other_choices.items()}
+        choices |= {key: gettext(title) for key, title in self.other_choices(project).items()}
         self.fields["model"].choices = choices
         self.fields["corpus"].queryset = project.corpora.all()
         key = self.initial.get("model") or next(iter(choices))
@@ -61,17 +60,28 @@ class _ReportForm(forms.Form):
         if "rival" in self.fields:
             self.fields["rival"].choices = {"": _("Nothing")} | choices
 
+    def other_choices(self, project: Project) -> Mapping[str, str]:
+        """Return the titles of the presets that suit the project's corpora, by name."""
+        if not project.corpora.filter(is_multi_label=True).exists():
+            return _PRESET_TITLES
+        multi_label = {MULTI_LABEL_PRESET: TitleMessage.MULTI_LABEL_RECIPE}
+        if not project.corpora.filter(is_multi_label=False).exists():
+            return multi_label
+        return _PRESET_TITLES | multi_label
+
     def clean(self) -> None:
         if self.cleaned_data.get("rival", "") == self.cleaned_data.get("model"):
             self.add_error("rival", _("Choose another one to compare with."))
 
 
 class ModelTestForm(_ReportForm):
-    other_choices = built_in.TITLES
     usual_split = Split.TEST
     field_order = ["model", "corpus", "split"]
 
     split = _split_field(Split.TEST, _("Test set"))
+
+    def other_choices(self, project: Project) -> Mapping[str, str]:
+        return built_in.TITLES
 
     def report_params(self) -> ReportParams:
         chosen = self.cleaned_data
@@ -103,7 +113,6 @@ class SetAsideForm(FoldConfigForm):
 
 
 class CrossValidationForm(_ReportForm, FoldConfigForm):
-    other_choices = _PRESET_TITLES
     field_order = ["model", "corpus", "split", "rival"]
 
     model = forms.ChoiceField(label=_("Recipe"))
@@ -121,8 +130,6 @@ class CrossValidationForm(_ReportForm, FoldConfigForm):
 
 
 class ListPreviewForm(_ReportForm):
-    other_choices = _PRESET_TITLES
-
     model = forms.ChoiceField(label=_("Recipe"))
     rival = None  # type: ignore[assignment]
 
@@ -136,43 +143,3 @@ class ListPreviewForm(_ReportForm):
 
 class ThresholdForm(forms.Form):
     confidence = forms.FloatField(min_value=0, max_value=1)
-
-
-class ReportRowsForm(forms.Form):
-    q = forms.CharField(label=_("Search"), required=False, max_length=200, widget=forms.SearchInput)
-    show = forms.ChoiceField(label=_("Which rows"), required=False)
-    truth = forms.TypedChoiceField(label=_("Label"), required=False, coerce=int, empty_value=None)
-    favoured = forms.TypedChoiceField(label=_("Verdict"), required=False, coerce=int, empty_value=None)
-    column = forms.ChoiceField(label=_("Column"), required=False)
-    value = forms.CharField(label=_("Equals"), required=False, max_length=MAX_FILTER_LENGTH)
-
-    def __init__(self, data: Any, *, report: Report, findings: Findings) -> None:
-        super().__init__(data)
-        self._report = report
-        shown = {"wrong": _("Wrong"), "undecided": _("Undecided"), "right": _("Right"), "": _("All rows")}
-        if findings.leaked:
-            shown["leaked"] = _("Also in the training set")
-        if findings.comparison:
-            shown["disputed"] = _("Where the two disagree")
-        self.fields["show"].choices = shown
-        for name in ("truth", "favoured"):
-            self.fields[name].choices = [("", _("Any")), *enumerate(findings.labels)]
-        columns = {breakdown.column: breakdown.column for breakdown in findings.by_column}
-        self.fields["column"].choices = {"": "–"} | columns
-        if not findings.by_column:
-            del self.fields["column"], self.fields["value"]
-
-    def rows(self) -> QuerySet[ReportRow]:
-        if not self.is_valid():
-            return ReportRow.objects.none()
-        chosen = self.cleaned_data
-        special = {"": Q(), "leaked": Q(leaked=True), "disputed": Q(rival_favoured__isnull=False)}
-        rows = self._report.rows.filter(special.get(chosen["show"], Q(result=chosen["show"])))
-        for name in ("truth", "favoured"):
-            if chosen[name] is not None:
-                rows = rows.filter(**{name: chosen[name]})
-        if chosen.get("column"):
-            rows = rows.filter(has_cell(chosen["column"], chosen["value"]))
-        if chosen["q"]:
-            rows = rows.filter(Q(text__icontains=chosen["q"]) | Q(source__icontains=chosen["q"]))
-        return rows

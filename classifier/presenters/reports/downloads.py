@@ -1,7 +1,7 @@
 """A report as one HTML file, as a workbook, or as JSON."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from itertools import chain
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -11,21 +11,20 @@ from django.template.loader import render_to_string
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
-from classifier.engine.evaluation.breakdowns import Breakdown
 from classifier.formats.types.workbook_writer import write_report_workbook
 from classifier.models import Report
-from classifier.presenters.reports.report_page import ReportPage
+from classifier.presenters.reports import multi_label_workbook
+from classifier.presenters.reports.report_page import page_of
+from classifier.presenters.reports.workbook_lines import Line, breakdown_lines, opening_lines
 from classifier.services.reports import report_figures, reports
 
 _STYLES = "tokens", "layout", "controls", "data", "evidence", "projects", "charts", "reports"
 _LISTED_IN_HTML = 100
 
-Line = Sequence[object]
-
 
 def _write_html(report: Report, out: BinaryIO) -> None:
     styles = "".join(Path(str(finders.find(f"css/{name}.css"))).read_text("utf-8") for name in _STYLES)
-    context = ReportPage(report).context(_LISTED_IN_HTML)
+    context = page_of(report).context(_LISTED_IN_HTML)
     context |= {"is_file": True, "styles": styles, "thresholds": None, "language": get_language()}
     out.write(render_to_string("reports/file.html", context).encode())
 
@@ -40,6 +39,12 @@ def _write_json(report: Report, out: BinaryIO) -> None:
 
 
 def _write_xlsx(report: Report, out: BinaryIO) -> None:
+    write_report_workbook(
+        multi_label_workbook.sheets(report) if report.is_multi_label else _sheets(report), out
+    )
+
+
+def _sheets(report: Report) -> dict[str, Iterable[Line]]:
     figures = report_figures.figures(report, _)
     breakdowns = reports.findings(report).by_column
     columns = (
@@ -52,24 +57,18 @@ def _write_xlsx(report: Report, out: BinaryIO) -> None:
         _("Recall"),
         "F1",
     )
-    sheets = {
-        _("Result"): _summary_lines(figures, ReportPage(report).which_rows),
+    by_column = breakdown_lines(breakdowns, _("Accuracy on all rows"))
+    return {
+        _("Result"): _summary_lines(figures, page_of(report).which_rows),
         _("Each class"): [columns, *(list(of_class.values()) for of_class in figures["classes"])],
         _("Confusion matrix"): _matrix_lines(figures),
-        **({_("Accuracy by column"): _breakdown_lines(breakdowns)} if breakdowns else {}),
+        **({_("Accuracy by column"): by_column} if breakdowns else {}),
         _("All rows"): _row_lines(report, [breakdown.column for breakdown in breakdowns]),
     }
-    write_report_workbook(sheets, out)
 
 
 def _summary_lines(figures: dict[str, Any], which_rows: str) -> Iterator[Line]:
-    yield _("Model"), figures["subject"]
-    yield _("Corpora"), ", ".join(figures["corpora"]), which_rows
-    yield _("Date"), figures["created"][:10], f"Wenbai {figures['wenbai']}"
-    config = figures["cross_validation"]
-    if config:
-        yield _("Folds"), config["folds"], _("Seed"), config["seed"], _("By source"), config["by_source"]
-    yield _("Rows"), figures["rows"]
+    yield from opening_lines(figures, which_rows)
     for title, name in (
         (_("Accuracy on all rows"), "accuracy"),
         (_("Accuracy on decided rows"), "accuracy_decided"),
@@ -98,16 +97,6 @@ def _matrix_lines(figures: dict[str, Any]) -> Iterator[Line]:
     yield _("Label"), *labels, _("Undecided")
     for label in labels:
         yield label, *(counts.get((label, verdict), 0) for verdict in chain(labels, [None]))
-
-
-def _breakdown_lines(breakdowns: list[Breakdown]) -> Iterator[Line]:
-    yield _("Column"), _("Value"), _("Rows"), _("Accuracy on all rows"), _("Interval (95%)")
-    for breakdown in breakdowns:
-        named = [(group.value or _("(empty)"), group) for group in breakdown.groups]
-        if breakdown.others:
-            named.append((_("All other values"), breakdown.others))
-        for value, group in named:
-            yield breakdown.column, value, group.rows, group.accuracy, *group.accuracy_interval_95
 
 
 def _row_lines(report: Report, kept: list[str]) -> Iterator[Line]:

@@ -4,18 +4,16 @@ from collections.abc import Iterable
 from functools import cached_property
 from typing import Any, NamedTuple
 
-import msgspec
-from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from classifier.engine.evaluation.breakdowns import Breakdown
 from classifier.engine.evaluation.significance import McNemarResult
-from classifier.engine.scoring.recipe import Recipe
-from classifier.models import Report, ReportRow, Split
+from classifier.models import Report, ReportRow
 from classifier.presenters.charts.chart import Chart
 from classifier.presenters.highlights import Segment, highlighted
 from classifier.presenters.recipes import described
+from classifier.presenters.reports.base_page import BaseReportPage
 from classifier.presenters.reports.confusion import Confusion
+from classifier.presenters.reports.multi_label_page import MultiLabelReportPage
 from classifier.presenters.reports.report_charts import learning_chart, report_charts
 from classifier.presenters.reports.thresholds import threshold_choices
 from classifier.presenters.tones import tone
@@ -44,23 +42,21 @@ class ShownCase(NamedTuple):
     rival_favoured: ClassName | None
 
 
-class ReportPage:
+class ReportPage(BaseReportPage):
+    body_template = "reports/body.html"
+    cases_template = "reports/cases.html"
+
     def __init__(self, report: Report) -> None:
-        self.report = report
-        self.params = reports.params_of(report)
         self.findings = reports.findings(report)
+        super().__init__(report, self.findings.by_column, self.findings.evaluation.rows)
         self.learning_curve = learning_curves.curve_of(report)
 
     def context(self, listed: int = 5) -> dict[str, Any]:
         report = self.report
         findings = self.findings
         rows = report.rows.order_by("pk")
-        recipes = list(msgspec.convert(report.recipes, dict[str, Recipe]).values())
-        return {
-            "project": report.project,
-            "report": report,
-            "page": self,
-            "params": self.params,
+        recipes = self.recipes
+        return self._shared_context() | {
             "findings": findings,
             "evaluation": findings.evaluation,
             "labels": findings.labels,
@@ -70,25 +66,12 @@ class ReportPage:
                 findings.curves, coverage=findings.evaluation.coverage, confidence=recipes[0].rule.confidence
             ),
             "recipe": described(recipes[0]) if len(recipes) == 1 else [],
-            "corpora": report.project.corpora.filter(pk__in=self.params.corpus_ids),
             "later_version": report.model and trained_models.later_version(report.model),
             "can_draw_curve": learning_curves.is_possible(report),
-            "breakdowns": self.breakdowns(),
             "wrong": self.cases(rows.filter(result="wrong")[:listed]),
             "undecided": self.cases(rows.filter(result="undecided")[:listed]),
             "disputed": self.cases(rows.filter(rival_favoured__isnull=False)[:listed]),
         }
-
-    def breakdowns(self, column: str | None = None) -> list[Breakdown]:
-        """Return this column's breakdown, or else those whose values repeat, with the fewest values first."""
-        by_column = self.findings.by_column
-        asked_for = [breakdown for breakdown in by_column if breakdown.column == column]
-        if asked_for:
-            return asked_for
-        rows = self.findings.evaluation.rows
-        repeating = [breakdown for breakdown in by_column if 2 * breakdown.values <= rows]
-        # A column with only one value tells nothing, so it comes last.
-        return sorted(repeating, key=lambda breakdown: (breakdown.values < 2, breakdown.values))
 
     @cached_property
     def charts(self) -> dict[str, Chart]:
@@ -115,19 +98,10 @@ class ReportPage:
         return McNemarResult(curve.tested, both_right, curve.only_whole, curve.only_half)
 
     @property
-    def which_rows(self) -> str:
-        names = {Split.TEST.value: _("Test set"), Split.TRAIN.value: _("Training set")}
-        return names.get(self.params.split) or _("All rows")
-
-    @property
     def leaks_flatter(self) -> bool:
         """Return whether accuracy is lower without the leaked rows, as the page rounds the two figures."""
         unseen = self.findings.unseen
         return not unseen or round(unseen.accuracy, 4) < round(self.findings.evaluation.accuracy, 4)
-
-    @property
-    def mapping(self) -> list[tuple[str, str]]:
-        return sorted(self.params.mapping.items())
 
     def cases(self, rows: Iterable[ReportRow], *, longest_gap: int = 120) -> list[ShownCase]:
         return [self._case(row, longest_gap) for row in rows]
@@ -146,3 +120,7 @@ class ReportPage:
 
     def _class(self, column: int | None) -> ClassName | None:
         return None if column is None or column < 0 else ClassName(self.findings.labels[column], tone(column))
+
+
+def page_of(report: Report) -> BaseReportPage:
+    return MultiLabelReportPage(report) if report.is_multi_label else ReportPage(report)

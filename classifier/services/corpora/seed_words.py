@@ -5,10 +5,12 @@ from typing import NamedTuple
 
 from django.db.models import QuerySet
 
+from classifier.common.errors import InputError
+from classifier.common.messages import SeedWordMessage
 from classifier.engine.text.normalise import normalise
 from classifier.formats.seed_words.lines import SeedWord, tidy
 from classifier.models import Label, Project, WordList
-from classifier.services.corpora.labels import names_of_classes
+from classifier.services.corpora.labels import ids_by_name, names_of_classes
 
 
 class Matched(NamedTuple):
@@ -49,6 +51,18 @@ def matched(pairs: Iterable[SeedWord], labels: QuerySet[Label], classes: Sequenc
         strays=[(label, word) for label, word in pairs if not found[label]],
         renamed={label: name for label, name in found.items() if name and tidy(name) != label},
     )
+
+
+def of_classes(pairs: list[SeedWord], labels: QuerySet[Label]) -> list[SeedWord]:
+    """Return the pairs under the labels' present names. Raise InputError if one names none of them."""
+    classes = list(ids_by_name(labels))
+    if not classes:  # Nothing is labelled yet, so the seed words name the classes.
+        return pairs
+    found = matched(pairs, labels, classes)
+    if found.strays:
+        label, _word = found.strays[0]
+        raise InputError(SeedWordMessage.NO_SUCH_CLASS, label=label, labels=", ".join(classes[:100]))
+    return found.pairs
 
 
 def _folded(name: str) -> str:

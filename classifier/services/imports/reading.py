@@ -50,6 +50,7 @@ class ReadLog:
     kept_columns: dict[str, None] = field(default_factory=dict)  # in the files' order
     model_labelled: int = 0
     picked: int = 0  # of the rows that a person labelled
+    unlabelled: int = 0  # rows that a test skipped for want of a label
     # The classes of the single-label corpus or model that the rows are for. None of them is taken for a list.
     classes: Collection[str] | None = None
 
@@ -152,6 +153,7 @@ class ReadLog:
         has_examples = False
         for record in self.records(sources, options, limits):
             if not record.is_labelled:
+                self.unlabelled += 1
                 self._skip(record.file, record.line, _NO_LABEL)
             elif record.model is None and not record.was_picked:
                 has_examples = True

@@ -7,7 +7,7 @@ import msgspec
 from django.contrib.auth.models import User
 
 from classifier.common.errors import GoneError, InputError
-from classifier.common.messages import ModelMessage, gettext_noop
+from classifier.common.messages import ModelMessage, ReportMessage, gettext_noop
 from classifier.engine.evaluation.folds import FoldConfig
 from classifier.engine.evaluation.learning_curve import LearningCurve, learning_curve
 from classifier.engine.examples import Example, without_picked
@@ -26,6 +26,8 @@ _PAGE_ROWS = 2_000
 
 def is_possible(report: Report) -> bool:
     """Return whether there are rows to train on: a cross-validation's, or those of the model's corpora."""
+    if report.is_multi_label:
+        return False
     return bool(reports.params_of(report).cross_validation or (report.model and report.model.params))
 
 
@@ -34,6 +36,8 @@ def active_job(report: Report) -> Job | None:
 
 
 def start_learning_curve(report: Report, *, user: User) -> Job:
+    if report.is_multi_label:
+        raise InputError(ReportMessage.SINGLE_LABEL_ONLY)
     if not is_possible(report):
         raise InputError(ModelMessage.NOT_TRAINED_HERE)
     if job := active_job(report):

@@ -1,7 +1,7 @@
 """Tests a model on a stream of rows, a chunk at a time, in constant memory. Nothing is stored."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from operator import attrgetter
 from typing import NamedTuple
@@ -20,10 +20,11 @@ from classifier.engine.evaluation.testing import LabelledRow, TestSet, evaluate_
 from classifier.engine.examples import Example, require_class_limit
 from classifier.engine.scoring.model import Model
 from classifier.engine.scoring.rules import Outcome
+from classifier.formats import SeveralLabelsError
 
 LISTED_ROWS = 1_000
-_LISTED_CHARACTERS = 1_000_000
-_CHUNK_CHARACTERS = 250_000
+LISTED_CHARACTERS = 1_000_000
+CHUNK_CHARACTERS = 250_000
 
 
 class Case(NamedTuple):
@@ -47,7 +48,7 @@ class Listing:
         self.total += int(chosen.sum())
         room = LISTED_ROWS - len(self.cases)
         for row in np.flatnonzero(chosen)[:room].tolist():
-            if self.characters >= _LISTED_CHARACTERS:
+            if self.characters >= LISTED_CHARACTERS:
                 break
             favoured = results.favoured[row]
             case = Case(
@@ -80,8 +81,8 @@ def quick_report(
     model: Model, examples: Iterable[Example], *, mapping: Mapping[str, str], limits: Limits
 ) -> QuickReport:
     report = QuickReport(held_out_accuracy=sound_accuracy(model))
-    labelled = (LabelledRow(label, text) for label, text in examples)
-    for chunk in chunks(labelled, attrgetter("text"), characters=_CHUNK_CHARACTERS):
+    labelled = (LabelledRow(label, text) for label, text in _with_one_label_each(examples))
+    for chunk in chunks(labelled, attrgetter("text"), characters=CHUNK_CHARACTERS):
         sizes = Counter(row.label for row in chunk)
         mapped = {label: size for label, size in sizes.items() if label in mapping}
         report.foreign_labels.update(foreign_labels(sizes, model.labels) | mapped)
@@ -100,3 +101,13 @@ def quick_report(
     if not report.evaluation.rows and not report.unmapped:
         raise InputError(ReportMessage.NO_LABELLED_ROWS)
     return report
+
+
+def _with_one_label_each(examples: Iterable[Example]) -> Iterator[Example]:
+    """Yield the examples. If the files have several labels to a row, say why that will not do."""
+    try:
+        yield from examples
+    except SeveralLabelsError as error:
+        raise SeveralLabelsError(
+            ReportMessage.FILE_HAS_SEVERAL_LABELS, error.examples, reason=error.message
+        ) from error

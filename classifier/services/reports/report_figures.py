@@ -5,7 +5,6 @@ from typing import Any
 
 import msgspec
 
-from classifier.common.messages import Message
 from classifier.engine.evaluation.metrics import scores
 from classifier.engine.evaluation.shortcuts import Shortcut
 from classifier.engine.evaluation.significance import McNemarResult
@@ -13,12 +12,16 @@ from classifier.engine.text.positions import TITLE_END
 from classifier.models import Report, ReportRow
 from classifier.services.reports import reports
 from classifier.services.reports.findings import Comparison
+from classifier.services.reports.multi_label import figures as multi_label
+from classifier.services.reports.report_params import what_was_tested
 
 _PAGE_ROWS = 500
 
 
 def figures(report: Report, translate: Callable[[str], str] = str) -> dict[str, Any]:
     """Return everything in the report but its rows, under the names that the API documents."""
+    if report.is_multi_label:
+        return multi_label.figures(report, translate)
     findings = reports.findings(report)
     params = reports.params_of(report)
     confusion = [
@@ -26,12 +29,7 @@ def figures(report: Report, translate: Callable[[str], str] = str) -> dict[str, 
         for (label, verdict), rows in findings.evaluation.confusion.items()
     ]
     values = {
-        "subject": Message.from_json(report.subject).render(translate),
-        "rival": Message.from_json(report.rival).render(translate) if report.rival else None,
-        "corpora": report.corpus_names,
-        "split": params.split or "all",
-        "cross_validation": params.cross_validation,
-        "created": report.created,
+        **what_was_tested(report, translate),
         "wenbai": findings.wenbai,
         **scores(findings.evaluation),
         "confusion": confusion,
@@ -76,8 +74,11 @@ def _mcnemar(mcnemar: McNemarResult) -> dict[str, Any]:
     return msgspec.structs.asdict(mcnemar) | {"difference": mcnemar.difference, "p_value": mcnemar.p_value}
 
 
-def row_values(row: ReportRow, labels: list[str]) -> dict[str, Any]:
-    """Return a tested row as plain values. `labels` are those of the report's findings."""
+def row_values(report: Report, row: ReportRow) -> dict[str, Any]:
+    """Return a tested row as plain values."""
+    labels = report.findings["labels"]
+    if report.is_multi_label:
+        return multi_label.row_values(row, labels)
     title, _, text = row.text.rpartition(TITLE_END)
     rival_favoured = None  # The two agree.
     if row.rival_favoured is not None:
@@ -114,5 +115,4 @@ def _class_name(column: int, labels: list[str]) -> str | None:
 
 
 def all_rows(report: Report) -> Iterator[dict[str, Any]]:
-    labels = report.findings["labels"]
-    return (row_values(row, labels) for row in report.rows.order_by("pk").iterator(_PAGE_ROWS))
+    return (row_values(report, row) for row in report.rows.order_by("pk").iterator(_PAGE_ROWS))

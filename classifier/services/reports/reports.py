@@ -1,70 +1,54 @@
-"""Tests a model on a project's rows, or cross-validates a recipe, and keeps what it found."""
+"""Starts, runs and deletes reports. `single_label.py` and `multi_label/` measure each kind of model."""
 
-from functools import partial
 from operator import attrgetter
-from typing import Any
+from typing import Any, TypeVar
 
 import msgspec
 from django.contrib.auth.models import User
-from django.db.models import QuerySet
 from django.urls import reverse
 from django.utils.http import urlencode
 
 from classifier.common.errors import GoneError, InputError
 from classifier.common.messages import ActivityMessage, ReportMessage, gettext_noop
 from classifier.engine.evaluation import testing
-from classifier.engine.evaluation.folds import FoldConfig, assign_folds, require_groups
-from classifier.engine.evaluation.testing import LabelledRow, TestSet
-from classifier.engine.examples import Example, require_two_classes
-from classifier.engine.progress import OnProgress
+from classifier.engine.evaluation.folds import FoldConfig, require_groups
 from classifier.engine.text.normalise import class_named
-from classifier.engine.text.positions import titled
 from classifier.engine.training.costs import cross_validation_cost, scoring_cost
-from classifier.engine.training.presets import reads_unlabelled
-from classifier.engine.training.semi_supervised import split_examples
-from classifier.models import Corpus, Job, Label, Project, Report, Row, TrainedModel
-from classifier.services.corpora import corpora
-from classifier.services.db.snapshots import Snapshot, snapshot
+from classifier.models import Corpus, Job, Project, Report, Row, TrainedModel
+from classifier.services.corpora import corpora, label_sets
 from classifier.services.jobs import jobs
 from classifier.services.jobs.kind import JobKind
 from classifier.services.jobs.runner import Run
 from classifier.services.projects import activity
-from classifier.services.reports import report_rows
-from classifier.services.reports.findings import Findings, Trial, findings_of
+from classifier.services.reports import report_rows, single_label
+from classifier.services.reports.findings import Findings
+from classifier.services.reports.measurement import Measurement
+from classifier.services.reports.multi_label import measuring as multi_label
+from classifier.services.reports.report_params import ReportParams as ReportParams
+from classifier.services.reports.report_params import params_of as params_of
 from classifier.services.trained_models import candidates
-from classifier.services.trained_models.candidates import Candidate
+from classifier.services.trained_models.candidates import AnyCandidate, Candidate, MultiLabelCandidate
 
 _FINDINGS_COST = 3  # of explaining, checking and storing the rows
-# Scoring fills the progress bar between these shares.
-_SCORING_FROM, _SCORING_TO = 0.1, 0.7
 
-
-class ReportParams(msgspec.Struct, frozen=True):
-    subject: str  # a key: see trained_models/candidates.py
-    corpus_ids: list[int]
-    split: str  # empty for both
-    rival: str = ""
-    mapping: dict[str, str] = {}  # from a label to the class that it counts as
-    cross_validation: FoldConfig | None = None
-    list_id: int | None = None  # to cross-validate the subject with this word list against without
+Kind = TypeVar("Kind", Candidate, MultiLabelCandidate)
 
 
 def start_report(project: Project, *, user: User, params: ReportParams) -> Job:
     """Queue a report. What the job would refuse later is refused now."""
-    subject, rival = _with_class_names(*_candidates(project, params), _labels(params))
+    tested = [candidate.with_class_names(params.labels) for candidate in _candidates(project, params)]
     sources = _corpora(project, params)
-    sizes = corpora.labelled_sizes(sources, params.split)
-    if not sizes:
+    if not corpora.labelled_count(sources, params.split):
         raise InputError(ReportMessage.NO_SUCH_ROWS)
+    subject, *rivals = tested
     if params.cross_validation:
-        labels = sorted({params.mapping.get(label, label) for label in sizes} - {testing.LEAVE_OUT})
-        require_two_classes(labels)
-        for candidate in _tested(subject, rival):
-            for recipe in candidate.recipes.values():
-                recipe.check_labels(labels)
+        if isinstance(subject, Candidate):
+            single_label.check_recipes(_of_kind(Candidate, tested), sources, params)
         _require_enough_for_folds(sources, params.split, params.cross_validation)
-    elif rival and not _share_a_class(subject, rival):
+    elif not all(_share_a_class(subject, rival) for rival in rivals):
         raise InputError(ReportMessage.NO_COMMON_CLASS)
+    elif isinstance(subject, MultiLabelCandidate):
+        multi_label.check_labels(subject, sources, params)
     return submit(project, user=user, params=params)
 
 
@@ -74,18 +58,8 @@ def _require_enough_for_folds(sources: list[Corpus], split: str, config: FoldCon
     require_groups(groups[: config.folds].count(), config)
 
 
-def _share_a_class(first: Candidate, second: Candidate) -> bool:
+def _share_a_class(first: AnyCandidate, second: AnyCandidate) -> bool:
     return any(class_named(name, second.class_names) for name in first.class_names)
-
-
-def _labels(params: ReportParams) -> QuerySet[Label]:
-    return Label.objects.filter(corpus__in=params.corpus_ids)
-
-
-def _with_class_names(
-    subject: Candidate, rival: Candidate | None, labels: QuerySet[Label]
-) -> tuple[Candidate, Candidate | None]:
-    return subject.with_class_names(labels), rival.with_class_names(labels) if rival else None
 
 
 def submit(project: Project, *, user: User | None, params: ReportParams) -> Job:
@@ -102,9 +76,9 @@ def submit(project: Project, *, user: User | None, params: ReportParams) -> Job:
 
 
 def _cost_per_character(project: Project, params: ReportParams) -> float:
-    class_count = len(corpora.labelled_sizes(_corpora(project, params), params.split))
+    class_count = len(label_sets.sizes(_corpora(project, params), params.split))
     cost: float = _FINDINGS_COST
-    for candidate in _tested(*_candidates(project, params)):
+    for candidate in _candidates(project, params):
         if params.cross_validation:
             folds = params.cross_validation.folds
             cost += cross_validation_cost(candidate.recipes.values(), class_count, folds)
@@ -115,10 +89,16 @@ def _cost_per_character(project: Project, params: ReportParams) -> float:
 
 
 def foreign_labels(project: Project, params: ReportParams) -> tuple[tuple[str, ...], dict[str, int]]:
-    """Return the model's classes, and the number of rows of each label that is none of them."""
-    classes = candidates.trained(project, params.subject).with_class_names(_labels(params)).class_names
+    """Return the model's classes, and the number of rows of each label that the user must map to one.
+
+    A multi-label model needs no mapping, because a label that it lacks is simply missed.
+    """
+    subject = _candidates(project, params)[0].with_class_names(params.labels)
+    classes = tuple(dict.fromkeys(subject.class_names))
+    if isinstance(subject, MultiLabelCandidate):
+        return classes, {}
     sizes = corpora.labelled_sizes(_corpora(project, params), params.split)
-    return tuple(dict.fromkeys(classes)), testing.foreign_labels(sizes, classes)
+    return classes, testing.foreign_labels(sizes, classes)
 
 
 def run_report(run: Run) -> None:
@@ -126,128 +106,43 @@ def run_report(run: Run) -> None:
     params = msgspec.convert(run.job.arguments, ReportParams)
     if run.job.report:  # An earlier attempt was killed while it stored its rows.
         report_rows.remove(run.job.report)
-    subject, rival = _candidates(project, params)
     # Read now, so that the report is finished even if a model is deleted meanwhile.
-    subject = subject.with_training_texts()
-    rival = rival.with_training_texts() if rival else None
-    with snapshot() as database:
-        sources = corpora.corpora_in(database, project, params.corpus_ids)
-        subject, rival = _with_class_names(subject, rival, database.of(_labels(params)))
-        labelled = _test_set(database, sources, params, run)
-        unlabelled = (
-            _unlabelled(database, sources, _tested(subject, rival)) if params.cross_validation else []
-        )
-
-    if params.cross_validation:
-        trial = _cross_validate(run, subject, rival, labelled, unlabelled, params.cross_validation)
+    tested = [candidate.with_training_texts() for candidate in _candidates(project, params)]
+    subject, *rivals = tested
+    if isinstance(subject, MultiLabelCandidate):
+        measurement = multi_label.measure(run, params, *_of_kind(MultiLabelCandidate, tested))
     else:
-        trial = _test_models(run, subject, rival, labelled)
-    run.report(Job.Stage.MEASURING, _SCORING_TO)
-    new_findings = findings_of(trial, picked_left_out=sum(labelled.picked))
+        measurement = single_label.measure(run, params, *_of_kind(Candidate, tested))
 
     report = Report(
         project=project,
         author=run.job.author,
+        is_multi_label=isinstance(subject, MultiLabelCandidate),
         subject=subject.name.to_json(),
-        rival=rival.name.to_json() if rival else None,
-        corpus_names=[corpus.name for corpus in sources],
+        rival=rivals[0].name.to_json() if rivals else None,
+        corpus_names=[corpus.name for corpus in measurement.sources],
         params=run.job.arguments,
-        recipes=msgspec.to_builtins(subject.recipes),
-        findings=msgspec.to_builtins(new_findings),
+        recipes=msgspec.to_builtins(subject.with_class_names(params.labels).recipes),
+        findings=msgspec.to_builtins(measurement.findings),
     )
     with run.writing():
         report.save()
         run.claimed_job.update(report=report)
     try:
-        report_rows.store(report, trial, run)
+        report_rows.store(report, measurement.records(report.pk), measurement.row_count, run)
         with run.finishing():
-            _commit(report, subject.stored, new_findings)
+            _commit(report, subject.stored, measurement)
     except Exception:
         report_rows.remove(report)
         raise
 
 
-def _test_models(run: Run, subject: Candidate, rival: Candidate | None, labelled: TestSet) -> Trial:
-    rows = labelled.without_picked()
-    subject_progress, rival_progress = _begin_scoring(run, Job.Stage.SCORING, has_rival=rival is not None)
-    assert subject.model
-    performance = testing.evaluate_model(
-        subject.model,
-        rows,
-        class_names=subject.class_names,
-        trained_on=subject.trained_on,
-        explained=True,
-        on_progress=subject_progress,
-    )
-    rival_performance = None
-    if rival:
-        assert rival.model
-        rival_performance = testing.evaluate_model(
-            rival.model,
-            rows,
-            class_names=rival.class_names,
-            trained_on=rival.trained_on,
-            beside=performance,
-            on_progress=rival_progress,
-        )
-    return Trial(rows, performance, rival_performance, folds=None)
-
-
-def _cross_validate(
-    run: Run,
-    subject: Candidate,
-    rival: Candidate | None,
-    labelled: TestSet,
-    unlabelled: list[Example],
-    config: FoldConfig,
-) -> Trial:
-    folds = assign_folds(labelled.labels, labelled.fingerprints, labelled.sources, config)
-    subject_progress, rival_progress = _begin_scoring(run, Job.Stage.CALIBRATING, has_rival=rival is not None)
-    evaluate = partial(testing.evaluate_recipes, rows=labelled, folds=folds, unlabelled=unlabelled)
-    performance = evaluate(subject.recipes, explained=True, on_progress=subject_progress)
-    rival_performance = (
-        evaluate(rival.recipes, explained=False, on_progress=rival_progress) if rival else None
-    )
-    return Trial(labelled.without_picked(), performance, rival_performance, folds[labelled.drawn])
-
-
-def _begin_scoring(run: Run, stage: Job.Stage, *, has_rival: bool) -> tuple[OnProgress, OnProgress]:
-    """Show the stage, and return what moves the bar for the subject and what moves it for the rival."""
-    run.report(stage, _SCORING_FROM)
-    handover = (_SCORING_FROM + _SCORING_TO) / 2 if has_rival else _SCORING_TO
-    return run.between(stage, _SCORING_FROM, handover), run.between(stage, handover, _SCORING_TO)
-
-
-def _test_set(database: Snapshot, sources: list[Corpus], params: ReportParams, run: Run) -> TestSet:
-    fields = "label", "title", "text", "source", "corpus_id", "id", "cells", "was_picked"
-    counter = partial(run.counter, Job.Stage.READING, end=_SCORING_FROM)
-    records = corpora.labelled_rows(database, sources, params.split, counter, *fields)
-    rows = (
-        LabelledRow(label, titled(title, text), source, corpus_id, row_id, cells, was_picked)
-        for label, title, text, source, corpus_id, row_id, cells, was_picked in records
-    )
-    test_set = TestSet(rows, params.mapping)
-    if not test_set.texts:
-        raise InputError(ReportMessage.NO_LABELLED_ROWS)
-    if all(test_set.picked):
-        raise InputError(ReportMessage.ALL_PICKED)
-    return test_set
-
-
-def _unlabelled(database: Snapshot, sources: list[Corpus], tested: list[Candidate]) -> list[Example]:
-    """Return the unlabelled rows that training would learn from, if a tested recipe reads any."""
-    if not any(reads_unlabelled(candidate.recipes) for candidate in tested):
-        return []
-    _, unlabelled = split_examples(corpora.unlabelled_examples(database, sources))
-    return unlabelled
-
-
-def _commit(report: Report, stored: TrainedModel | None, new_findings: Findings) -> None:
+def _commit(report: Report, stored: TrainedModel | None, measurement: Measurement) -> None:
     """Give the report its accuracy, which makes it visible, and its model, unless that has been deleted."""
     if stored:
         report.model = report.project.trained_models.filter(pk=stored.pk).first()
-    report.accuracy = new_findings.evaluation.accuracy
-    report.is_sound = new_findings.is_sound
+    report.accuracy = measurement.score
+    report.is_sound = measurement.is_sound
     report.save(update_fields=["model", "accuracy", "is_sound"])
     activity.record(report.project, report.author, ActivityMessage.TESTED_MODEL, corpus=report)
 
@@ -257,25 +152,31 @@ def _corpora(project: Project, params: ReportParams) -> list[Corpus]:
     return list(project.corpora.filter(pk__in=params.corpus_ids))
 
 
-def _candidates(project: Project, params: ReportParams) -> tuple[Candidate, Candidate | None]:
-    """Return the subject, and the rival if there is one."""
-    find = candidates.recipe if params.cross_validation else candidates.trained
-    subject = find(project, params.subject)
+def _candidates(project: Project, params: ReportParams) -> list[AnyCandidate]:
+    """Return the subject, and then the rival if there is one. Refuse a kind that does not suit."""
+    has_label_sets = any(corpus.is_multi_label for corpus in _corpora(project, params))
+    keys = [params.subject, params.rival] if params.rival else [params.subject]
+    if params.cross_validation:
+        tested = [candidates.recipe(project, key, for_label_sets=has_label_sets) for key in keys]
+    else:
+        tested = [candidates.trained_any(project, key) for key in keys]
+    single = _of_kind(Candidate, tested)
+    if single and has_label_sets:
+        raise InputError(ReportMessage.CORPUS_HAS_SEVERAL_LABELS, name=single[0].name)
+    if 0 < len(single) < len(tested):
+        raise InputError(ReportMessage.DIFFERENT_KINDS)
+    if params.rival and has_label_sets and not any(candidate.model for candidate in tested):
+        raise InputError(ReportMessage.ONE_MULTI_LABEL_METHOD)
     if params.list_id is None:
-        rival = find(project, params.rival) if params.rival else None
-        return subject, rival
+        return tested
     word_list = project.word_lists.filter(pk=params.list_id).first()
     if not word_list:
         raise GoneError
-    return candidates.with_and_without(subject, word_list)
+    return list(candidates.with_and_without(tested[0], word_list, params.labels))
 
 
-def _tested(subject: Candidate, rival: Candidate | None) -> list[Candidate]:
-    return [subject, rival] if rival else [subject]
-
-
-def params_of(report: Report) -> ReportParams:
-    return msgspec.convert(report.params, ReportParams)
+def _of_kind(kind: type[Kind], tested: list[AnyCandidate]) -> list[Kind]:
+    return [candidate for candidate in tested if isinstance(candidate, kind)]
 
 
 def findings(report: Report) -> Findings:

@@ -7,11 +7,9 @@ import msgspec
 from django.core.files.base import ContentFile
 from django.db.models import QuerySet
 
-from classifier.common.errors import GoneError, InputError
-from classifier.common.messages import SeedWordMessage
+from classifier.common.errors import GoneError
 from classifier.models import Label, TrainedModel, WordList
 from classifier.services.corpora import seed_words
-from classifier.services.corpora.labels import ids_by_name
 from classifier.services.db.storage import read_whole
 
 
@@ -48,19 +46,10 @@ def words_by_kind(copies: Iterable[ListCopy], labels: QuerySet[Label] | None = N
         else:
             merged[copy.kind].update(copy.words)
     if pairs:
-        merged[WordList.Kind.SEED_WORDS.value] = set(pairs if labels is None else _of_classes(pairs, labels))
+        merged[WordList.Kind.SEED_WORDS.value] = set(
+            pairs if labels is None else seed_words.of_classes(pairs, labels)
+        )
     return {kind: sorted(words) for kind, words in merged.items()}
-
-
-def _of_classes(pairs: list[tuple[str, str]], labels: QuerySet[Label]) -> list[tuple[str, str]]:
-    classes = list(ids_by_name(labels))
-    if not classes:  # Nothing is labelled yet, so the seed words name the classes.
-        return pairs
-    found = seed_words.matched(pairs, labels, classes)
-    if found.strays:
-        label, _word = found.strays[0]
-        raise InputError(SeedWordMessage.NO_SUCH_CLASS, label=label, labels=", ".join(classes[:100]))
-    return found.pairs
 
 
 def deleted_lists(stored: TrainedModel, ids: Collection[int]) -> list[ListCopy]:

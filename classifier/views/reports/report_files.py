@@ -8,7 +8,7 @@ from django.shortcuts import redirect
 from classifier.models import Report
 from classifier.presenters.charts.chart import svg_file
 from classifier.presenters.reports.downloads import WRITERS
-from classifier.presenters.reports.report_page import ReportPage
+from classifier.presenters.reports.report_page import page_of
 from classifier.requests import access
 from classifier.requests.access import SignedInRequest
 from classifier.responses.downloads import attachment, file_name
@@ -29,7 +29,7 @@ def download(request: SignedInRequest, pk: int, format_name: str) -> HttpRespons
 @login_required
 def chart(request: SignedInRequest, pk: int, name: str) -> HttpResponseBase:
     report = access.load(request, Report, pk)
-    charts = ReportPage(report).charts
+    charts = page_of(report).charts
     if name not in charts:
         raise Http404
     svg = svg_file(charts[name]).encode()

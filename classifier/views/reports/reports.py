@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 from msgspec import structs
 
+from classifier.common.messages import Message, ReportMessage
 from classifier.forms.reports.mapping import chosen_mapping, mapping_fields
 from classifier.forms.reports.reports import (
     CrossValidationForm,
@@ -18,7 +19,7 @@ from classifier.forms.reports.reports import (
     ThresholdForm,
 )
 from classifier.models import Project, Report, Role, WordList
-from classifier.presenters.reports.report_page import ReportPage
+from classifier.presenters.reports.report_page import page_of
 from classifier.requests import access
 from classifier.requests.access import SignedInRequest
 from classifier.responses.confirmations import Question, ask, is_confirmed
@@ -88,7 +89,7 @@ def _start(request: SignedInRequest, project: Project, params: reports.ReportPar
 @login_required
 def page(request: SignedInRequest, pk: int) -> HttpResponse:
     report = access.load(request, Report, pk)
-    shown = ReportPage(report)
+    shown = page_of(report)
     context = shown.context() | {
         "curve_job": learning_curves.active_job(report),
         "breakdowns": shown.breakdowns(request.GET.get("by"))[:1],
@@ -110,6 +111,8 @@ def learning_curve(request: SignedInRequest, pk: int) -> HttpResponse:
 def set_threshold(request: SignedInRequest, pk: int) -> HttpResponse:
     report = access.load(request, Report, pk, Role.EDITOR)
     form = ThresholdForm(request.POST)
+    if report.is_multi_label:
+        return refusal(request, 400, Message(ReportMessage.SINGLE_LABEL_ONLY).render(_))
     if not report.model:
         messages.error(request, _("This report has no model of the project's to change."))
         return redirect(report)

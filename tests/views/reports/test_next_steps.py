@@ -5,23 +5,15 @@ from collections import Counter
 from django.urls import reverse
 
 from classifier.engine.evaluation.folds import FoldConfig
-from classifier.models import Job, TrainedModel
+from classifier.models import TrainedModel
 from classifier.services.reports import reports
 from classifier.services.trained_models import trained_models
 from tests.colleagues import while_rows_are_read
 from tests.pages import soup, table_rows, texts
-from tests.reports import model_of, report_on
+from tests.reports import model_of, outcome, report_on
 from tests.reviews import NOISY, review_of
 from tests.samples import topics
 from tests.workers import ran
-
-
-def outcome(team, address, fields=None):
-    """Posts, runs every job that follows, and gives the page that the user ends on."""
-    target = team.client().post(address, fields)["Location"]
-    while job := Job.objects.filter(status="queued").first():
-        assert ran(job).status == "done"
-    return soup(team.client().get(target, follow=True))
 
 
 def test_a_threshold_makes_a_new_version_that_decides_as_the_chart_promised(team):

@@ -1,0 +1,227 @@
+"""Reports on multi-label models."""
+
+import io
+import json
+
+import pytest
+from bs4 import BeautifulSoup
+from python_calamine import CalamineWorkbook
+
+from classifier.common.errors import InputError
+from classifier.engine.evaluation.folds import FoldConfig
+from classifier.models import WordList
+from classifier.services.corpora import labels
+from tests.label_set_corpora import add, corpus_of
+from tests.pages import soup, table_rows, texts
+from tests.reports import model_of, outcome, report_on, scenes
+from tests.samples import topics
+
+MISSED = (("hill", "town"), "那里有山石。<b>")
+WRONGLY_GIVEN = ((), "那里有海浪。")
+UNKNOWN = (("moon", "sea"), "那里有海浪和月亮。")
+RIGHT = [(("hill", "sea"), f"那里有山石，还有海浪。{number}") for number in range(27)]
+TESTED = [MISSED, WRONGLY_GIVEN, UNKNOWN, ((), "那里有云。"), *RIGHT]
+# There are 56 hits and 3 mistakes. The four labels' F1 are 1, 0, 56/57 and 0.
+FIGURES = [f"{112 / 115:.2%}", f"{(1 + 56 / 57) / 4:.2%}", f"{28 / 31:.2%}"]
+
+
+def opened(team, address, **query):
+    return soup(team.client("viewer").get(address, query, follow=True))
+
+
+@pytest.fixture
+def corpus(team):
+    corpus = corpus_of(team, scenes(150))
+    add(team, corpus, [*TESTED, (None, "那里有街楼。")], split="test")
+    return corpus
+
+
+@pytest.fixture
+def model(team, corpus):
+    return model_of(team, corpus, preset="multi-label")
+
+
+@pytest.fixture
+def report(team, corpus, model):
+    return report_on(team, corpus, model.pk, "test")
+
+
+def test_the_page_gives_f1_and_each_labels_mistakes_with_their_evidence(team, corpus, model):
+    add(team, corpus, [(("town",), "那里有云和海浪。")], split="test", was_picked=True)
+    fields = {"model": model.pk, "corpus": corpus.pk, "split": "test"}
+    page = outcome(team, f"/projects/{team.project.pk}/reports/", fields)
+    assert texts(page, ".figures dd") == FIGURES
+    assert table_rows(page, "#classes") == [
+        ["hill", "28", "0", "0", "100.0%", "100.0%", "100.0%"],
+        ["moon", "1", "1", "0", "–", "0.0%", "0.0%"],
+        ["sea", "28", "0", "1", "96.6%", "100.0%", "98.2%"],
+        ["town", "1", "1", "0", "–", "0.0%", "0.0%"],
+    ]
+    assert (
+        "Of the 2 rows that have none of the labels, it rightly leaves 1" in texts(page, ".plain-summary")[0]
+    )
+    assert texts(page, "#unknown-labels")[0].endswith("misses all their rows: moon")
+    assert texts(page, "#unlabelled")[0].endswith(": 1.")
+    assert "measurement: 1." in texts(page, "#picked")[0]
+    assert not page.select(
+        "#confusion, #chart-coverage, [action*=threshold], [action*=curve], [href*=review]"
+    )
+
+    listed = [opened(team, link["href"]) for link in page.select("#classes a")]
+    assert [texts(rows, ".cases .reading") for rows in listed] == [
+        [UNKNOWN[1]],
+        [WRONGLY_GIVEN[1]],
+        [MISSED[1]],
+    ]
+    assert set("海浪") <= set("".join(texts(listed[1], ".cases mark")))
+    row = opened(team, listed[1].select_one(".cases a[href*='/rows/']")["href"])
+    assert (texts(row, ".painting"), row.select_one("form [name=label][type=hidden]")["value"]) == (
+        [WRONGLY_GIVEN[1]],
+        "sea",
+    )
+    assert "Micro-F1 97.39%" in opened(team, f"/projects/{team.project.pk}/reports/").text
+
+
+def test_the_lists_of_rows_go_by_one_label_or_by_any(team, report):
+    def count(**query):
+        found = opened(team, f"/reports/{report.pk}/rows/", **query)
+        return int(texts(found, "#rows [role=status]")[0].split()[2])
+
+    lists = ("", "wrong", "missed", "wrongly_given", "right", "no_label")
+    assert [count(show=show) for show in lists] == [31, 3, 2, 1, 28, 2]
+    assert [count(show=show, label=2) for show in lists] == [29, 1, 0, 1, 28, 1]
+
+
+def test_the_downloads_and_the_api_have_the_same_figures(team, report):
+    def download(path):
+        return team.client("viewer").get(f"/reports/{report.pk}/{path}").getvalue()
+
+    page = BeautifulSoup(download("download/html/"), "html.parser")
+    assert texts(page, ".figures dd") == FIGURES
+    assert not page.select("script, link, form, [src], [href]")
+    assert b"<svg" in download("charts/labels.svg")
+    found = json.loads(download("download/json/"))
+    assert (found["micro_f1"], len(found["tested_rows"])) == (pytest.approx(112 / 115), 31)
+    book = CalamineWorkbook.from_filelike(io.BytesIO(download("download/xlsx/")))
+    mistakes = book.get_sheet_by_name("Mistakes", load_merged_cells=False).to_python()[1:]
+    assert sorted(line[:2] for line in mistakes) == [
+        ["moon", "Missed"],
+        ["sea", "Wrongly given"],
+        ["town", "Missed"],
+    ]
+
+    api = team.api("viewer")
+    (entry,) = api.get(f"projects/{team.project.pk}/reports").json()["items"]
+    whole = api.get(f"reports/{report.pk}").json()
+    for reply in (entry, whole):
+        assert (reply["multi_label"], reply["accuracy"], reply["micro_f1"]) == (True, None, found["micro_f1"])
+    assert whole["figures"]["classes"] == found["classes"]
+    (item,) = api.get(f"reports/{report.pk}/rows?wrong_for=town").json()["items"]
+    assert (item["row"]["labels"], item["row"]["given"]) == (["hill", "town"], ["hill"])
+    assert api.get(f"reports/{report.pk}/rows?wrong_for=sun").status_code == 400
+
+
+def test_rows_that_the_model_learned_from_are_scored_apart(team, corpus, model):
+    page = opened(team, report_on(team, corpus, model.pk).get_absolute_url())
+    assert (
+        f"training set: 150. That can flatter a model. Without them, its micro-F1 is {FIGURES[0]}"
+        in (texts(page, "#leaks")[0])
+    )
+
+
+def test_training_again_after_a_rename_ends_on_a_paired_comparison(team, corpus, model):
+    labels.rename(corpus, user=team.owner, old="sea", new="ocean")
+    moons = [(("moon",), f"那里有月亮。{number}") for number in range(50)]
+    add(team, corpus, moons[:30])
+    add(team, corpus, moons[30:], split="test")
+    page = outcome(team, f"/models/{model.pk}/retrain/")
+    assert texts(page, "#comparison .plain-summary")[0].startswith("Topics v2 is better")
+    assert texts(page, "#comparison .notice") == [
+        "Topics v1 does not know these labels, so it misses all their rows: moon"
+    ]
+    report = team.project.reports.get()
+    row = report.rows.get(text=WRONGLY_GIVEN[1])
+    shown = opened(team, f"/reports/{report.pk}/rows/{row.pk}/")
+    assert texts(shown, "form.card h2") == ["ocean Topics v2", "sea Topics v1"]
+
+
+def test_a_recipe_is_cross_validated_and_picked_rows_only_teach(team):
+    corpus = corpus_of(team, scenes(60))
+    add(team, corpus, scenes(10, seed=1), was_picked=True)
+    fields = {"model": "multi-label", "corpus": corpus.pk, "split": "train", "folds": 3, "seed": 0}
+    page = outcome(team, f"/projects/{team.project.pk}/reports/cross-validate/", fields)
+    assert texts(page, ".plain-summary") == [
+        "Of 60 rows, it gives 60 exactly the right labels. "
+        "Of the 9 rows that have none of the labels, it rightly leaves 9 without any."
+    ]
+    report = team.project.reports.get()
+    assert set(report.rows.values_list("fold", flat=True)) == {1, 2, 3}
+    assert "Judged in fold" in opened(team, f"/reports/{report.pk}/rows/{report.rows.first().pk}/").text
+
+
+@pytest.mark.parametrize("is_multi_label", [True, False], ids=["multi-label", "single-label"])
+def test_the_effect_of_seed_words_is_previewed(team, is_multi_label):
+    # Each row has a character of its own, so only the seed words can tell its label.
+    rows = [(("sun", "rain")[number % 2], chr(0x5000 + number)) for number in range(40)]
+    examples = [(label, f"{word}。") for label, word in rows]
+    if is_multi_label:
+        corpus = corpus_of(team, [((label,), text) for label, text in examples])
+    else:
+        corpus = team.corpus(examples)
+    seeds = team.project.word_lists.create(name="Seeds", kind=WordList.Kind.SEED_WORDS, words=rows)
+    labels.rename(corpus, user=team.owner, old="sun", new="shine")
+    fields = {"model": "multi-label" if is_multi_label else "fast", "corpus": corpus.pk}
+    page = outcome(team, f"/lists/{seeds.pk}/preview/", fields)
+    with_seeds, without = table_rows(page, ".duel")
+    assert with_seeds[1] == "100.00%"
+    assert float(without[1].rstrip("%")) < 70
+
+
+@pytest.mark.parametrize("preset", ["fast", "few-labels", "multi-label"])
+def test_a_models_seed_words_follow_a_rename_into_its_cross_validation(team, preset):
+    examples = topics(60, purity=1)
+    if preset == "multi-label":
+        corpus = corpus_of(team, [((label,), text) for label, text in examples])
+    else:
+        corpus = team.corpus(examples)
+    words = [["hill", "山"], ["sea", "海"]]
+    seeds = team.project.word_lists.create(name="Seeds", kind=WordList.Kind.SEED_WORDS, words=words)
+    model = model_of(team, corpus, preset=preset, list_ids=[seeds.pk])
+    labels.rename(corpus, user=team.owner, old="sea", new="ocean")
+    report = report_on(team, corpus, model.pk, cross_validation=FoldConfig(folds=3))
+    assert (report.findings["labels"], report.accuracy > 0.9) == (["hill", "ocean", "town"], True)
+    if not report.is_multi_label:
+        assert outcome(team, f"/reports/{report.pk}/learning-curve/").select("#more-data")
+
+
+def test_kinds_that_do_not_go_together_are_refused_at_once(team, corpus, model, report):
+    single = team.corpus([("sea", "那里有海浪。"), ("hill", "那里有山石。")], name="Single")
+    assert report_on(team, single, model.pk).accuracy == 1
+    refused = {
+        "cannot be tested on a multi-label corpus": (corpus, "default", {}),
+        "cannot be compared with a multi-label one": (single, model.pk, {"rival": "default"}),
+        "knows none of the rows' labels": (team.corpus(), model.pk, {}),
+        "no presets to compare": (corpus, "fast", {"rival": "auto", "cross_validation": FoldConfig()}),
+    }
+    for message, (tested, subject, choices) in refused.items():
+        with pytest.raises(InputError, match=message):
+            report_on(team, tested, subject, **choices)
+    assert team.client().post(f"/reports/{report.pk}/threshold/", {"confidence": 0.5}).status_code == 400
+    asked = team.client().post(f"/reports/{report.pk}/learning-curve/", follow=True)
+    assert "Only the report of a single-label model" in soup(asked).text
+
+
+def test_the_test_report_page_takes_a_multi_label_model(team, model):
+    lines = [json.dumps({"labels": names, "text": text}) for names, text in [*TESTED, (None, "那里有街楼。")]]
+
+    def result(key):
+        upload = io.BytesIO("\n".join(lines).encode())
+        upload.name = "rows.jsonl"
+        return soup(team.client().post("/report/", {"model": key, "uploads": upload}))
+
+    page = result(model.pk)
+    assert texts(page, ".figures dd") == FIGURES
+    assert texts(page, "#unlabelled")[0].endswith(": 1.")
+    assert texts(page, "#wrong summary") == ["moon 1", "sea 1", "town 1"]
+    assert texts(page, "#wrong .reading") == [UNKNOWN[1], WRONGLY_GIVEN[1], MISSED[1]]
+    assert "This model gives each text one label" in result("default").text
