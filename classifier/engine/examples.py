@@ -8,7 +8,7 @@ import numpy as np
 from classifier.common.errors import InputError
 from classifier.common.messages import TrainingMessage
 from classifier.engine.arrays import Integers
-from classifier.engine.text.normalise import class_named
+from classifier.engine.text.normalise import normalise
 
 # A label and a text. It is a plain pair, because training makes millions, and a named one is slower to make.
 Example = tuple[str, str]
@@ -33,10 +33,12 @@ def without_picked(examples: Iterable[Example], picked: Container[str]) -> list[
 
 def classes_of(labels: Iterable[str], seed_words: Iterable[tuple[str, str]]) -> tuple[str, ...]:
     """Return a model's classes, sorted: the rows' labels, and each label of seed words that names none."""
-    classes = sorted(set(labels) - {""})
+    classes = set(labels) - {""}
+    names = set(map(normalise, classes))
     for label in sorted({label for label, _ in seed_words}):
-        if class_named(label, classes) is None:
-            classes.append(label)
+        if normalise(label) not in names:
+            names.add(normalise(label))
+            classes.add(label)
     return tuple(sorted(classes))
 
 

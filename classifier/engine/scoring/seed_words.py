@@ -16,7 +16,8 @@ from classifier.engine.text.features import FeatureKind
 from classifier.engine.text.normalise import class_named
 
 _HEAD_START_BITS = 10.0
-_HALVING_COUNT = 10.0
+# A head start is halved once labelled rows have held the seed feature this often.
+_HALVING_COUNT = 10
 # A class with no rows starts this far behind, so that it never wins a tie.
 _HANDICAP_BITS = 1.0
 

@@ -39,16 +39,22 @@ def fit_em(
     counts = labelled_counts
     if unlabelled.shape[0]:
         row_weight = min(_UNLABELLED_ROWS / unlabelled.shape[0], _MAX_WEIGHT)
-        for _ in range(_ROUNDS):
+
+        def recounted(counts: Floats, row_weights: Floats | float) -> Floats:
+            """Guess the unlabelled rows' classes, and count each row as those fractions of a labelled one."""
             checkpoint()
-            # Guess the unlabelled rows' classes, and count each row as those fractions of a labelled one.
-            guesses = softmax(
-                _SHARPNESS * (unlabelled @ (_weights(counts) + head_starts)) / _root_lengths(unlabelled),
-                axis=1,
-            )
-            fractions = (row_weight * _rescaled(guesses, shares)).astype(np.float32)
-            counts = labelled_counts + unlabelled.T @ fractions
-    weights = _weights(counts) + head_starts
+            scores = unlabelled @ _weights(counts, head_starts)
+            guesses = softmax(_SHARPNESS * scores / _root_lengths(unlabelled), axis=1)
+            fractions = (row_weights * _rescaled(guesses, shares)).astype(np.float32)
+            return labelled_counts + unlabelled.T @ fractions
+
+        # Rows with a seed word go first, or the many poor guesses from a few labels would drown them.
+        has_seed_word = unlabelled @ head_starts.sum(axis=1) > 0
+        if has_seed_word.any():
+            counts = recounted(counts, row_weight * has_seed_word[:, None])
+        for _ in range(_ROUNDS):
+            counts = recounted(counts, row_weight)
+    weights = _weights(counts, head_starts)
     if not len(targets):
         return weights
     # A labelled row's score as it would be without that row's own counts, which only its true class has.
@@ -58,10 +64,12 @@ def fit_em(
     return weights + _correction(labelled, errors, rarity) / _TRUST
 
 
-def _weights(counts: Floats) -> Floats:
-    """Return ln P(feature | class), less each feature's mean over the classes."""
+def _weights(counts: Floats, head_starts: sparse.csr_array) -> Floats:
+    """Return ln P(feature | class), less each feature's mean over the classes, plus the head starts."""
     weights = np.log(counts / counts.sum(axis=0))
-    return weights - weights.mean(axis=1, keepdims=True)
+    weights -= weights.mean(axis=1, keepdims=True)
+    weights[head_starts.nonzero()] += head_starts.data
+    return weights
 
 
 def _root_lengths(values: sparse.csr_array) -> Floats:

@@ -7,7 +7,7 @@ from msgspec import structs
 from scipy import sparse
 
 from classifier.common.sample import Sample
-from classifier.engine.arrays import Flags, Floats
+from classifier.engine.arrays import Flags, Floats, Integers
 from classifier.engine.examples import (
     Example,
     checked_classes,
@@ -87,25 +87,43 @@ class Pool:
         table = self._values[taught].sign().T @ one_hot
         documents = np.bincount(truth, minlength=classes)
         counts = Counts(self.labels, documents, self._vocabulary, table.tocsr().astype(np.int32))
-        recipe, shares = self._with_shares(taught)
         seed_nats = head_starts(counts) * np.log(2)
+        recipe, shares = self._with_shares(taught, seed_nats)
         nats = fit_em(self._values, np.where(taught, self._truth, -1), shares, recipe.smoothing, seed_nats)
         if classes == 2:  # Two classes are stored as one column: the first less the second.
             nats = -np.diff(nats)
         bits = (nats / np.log(2)).astype(np.float16)
         return Model(recipe, counts, LearnedWeights(bits, np.zeros(classes)))
 
-    def _with_shares(self, taught: Flags) -> tuple[Recipe, Floats]:
+    def _with_shares(self, taught: Flags, seed_nats: sparse.csr_array) -> tuple[Recipe, Floats]:
         """Return the recipe and the classes' shares. Those become its prior if the rows' counts mislead."""
         recipe = self._recipe
         random = taught & self._is_random
         is_distorted = MIN_RANDOM_ROWS <= random.sum() < taught.sum()
         sizes = np.bincount(self._truth[random if is_distorted else taught], minlength=len(self.labels))
         shares = (sizes + _PSEUDO_ROWS) / (sizes + _PSEUDO_ROWS).sum()
+        if recipe.features.seed_words and taught.any():
+            shares = _evened(shares, sizes)
+            has_rows = np.isin(np.arange(len(self.labels)), self._truth[taught])
+            seeded_rows = (self._values @ seed_nats).sign().sum(axis=0)
+            # A class may lack rows only because nobody has labelled any, so its seed words speak for it.
+            shares = np.where(has_rows, shares, np.maximum(shares, seeded_rows / max(seeded_rows.sum(), 1)))
+            shares /= shares.sum()
         if (is_distorted or not sizes.all()) and recipe.prior in ("empirical", "smoothed"):
             prior = dict(zip(self.labels, shares.round(6).tolist(), strict=True))
             recipe = structs.replace(recipe, prior=prior)
         return recipe, shares
+
+
+def _evened(shares: Floats, sizes: Integers) -> Floats:
+    """Return the shares moved towards equal ones, as far as chance explains the classes' different sizes.
+
+    This is James and Stein's shrinkage, which leaves three classes or fewer as they are.
+    """
+    classes = len(sizes)
+    chi_squared = classes * sizes.var() / sizes.mean()
+    shrinkage = max(classes - 3, 0) / max(chi_squared, classes - 3, 1)
+    return shrinkage / classes + (1 - shrinkage) * shares
 
 
 def train_semi_supervised(
