@@ -56,6 +56,7 @@ class TrainingMessage(Template):
     LANGUAGE_MODEL_TAKES_NO_SEED_WORDS = gettext_noop(
         "The language model reads every token in order, so it takes no seed words. Choose another method."
     )
+    BLANK_SEED_WORD = gettext_noop("Each seed word needs a label and a word, and neither may be blank.")
     SEED_WORDS_NEED_SMOOTHING = gettext_noop(
         "Seed words need smoothing above 0, or a word that no labelled row has would rule out every class."
     )

@@ -12,12 +12,14 @@ from classifier.common.messages import ReportMessage
 from classifier.engine.arrays import Integers
 from classifier.engine.evaluation.fold_counts import FoldCounts
 from classifier.engine.evaluation.row_results import RowResults
-from classifier.engine.examples import Example, require_two_classes, truth_of
+from classifier.engine.examples import Example, classes_of, require_two_classes, truth_of
 from classifier.engine.progress import OnProgress, step, unwatched
 from classifier.engine.scoring.event_models.registry import event_model_of
 from classifier.engine.scoring.model import Model
 from classifier.engine.scoring.recipe import Recipe
 from classifier.engine.scoring.rules import TEXT_RULES
+from classifier.engine.text.feature_config import as_seed_words
+from classifier.engine.text.normalise import class_named
 from classifier.engine.training.presets import reads_unlabelled, train_best
 
 # With fewer rows, each fold is trained in full: it is quick, and calibration needs every row.
@@ -44,13 +46,19 @@ def cross_validate(
     on_progress: OnProgress = unwatched,
 ) -> RowResults:
     """Return each example's result under a model that was trained on the other folds."""
-    labels = sorted({label for label, _ in examples})
-    require_two_classes(labels)
+    labels = tested_classes(examples, choices)
     results = RowResults(labels, truth_of(examples, labels))
     texts = [text for _, text in examples]
     for fold, model in _fold_models(examples, texts, folds, choices, aids, results, on_progress):
         results.fill(model, texts, np.flatnonzero(folds == fold), explained=explained)
     return results
+
+
+def tested_classes(examples: Sequence[Example], choices: Mapping[str, Recipe]) -> tuple[str, ...]:
+    """Return the examples' classes, of which there must be two, and any that have only seed words."""
+    labels = sorted({label for label, _ in examples})
+    require_two_classes(labels)
+    return classes_of(labels, next(iter(choices.values())).features.seed_words)
 
 
 def require_classes_outside(folds: Integers, truth: Integers) -> None:
@@ -67,24 +75,31 @@ def train_on_part(
     aids: TrainingAids = NO_AIDS,
 ) -> Model:
     """Train on part of a corpus. `labels` are the classes of the whole, and the part may lack some."""
-    absent = set(labels) - {label for label, _ in part}
-    recipes = {name: _without(absent, recipe) for name, recipe in choices.items()}
+    present = {label for label, _ in part}
+    recipes = {name: _for_part(recipe, present, labels) for name, recipe in choices.items()}
     if reads_unlabelled(recipes):
         part = [*part, *aids.unlabelled]
     return train_best(part, recipes, picked=aids.picked, on_progress=on_progress)
 
 
-def _without(absent: set[str], recipe: Recipe) -> Recipe:
-    """Return the recipe without its mentions of absent classes.
+def _for_part(recipe: Recipe, present: set[str], labels: Sequence[str]) -> Recipe:
+    """Return the recipe for a part whose rows have only the `present` classes, of all the `labels`.
 
-    A typed prior or a target may name a class that has all its rows in the fold that is held out.
+    A typed prior or a target may name a class that has all its rows in the fold that is held out. If that
+    class has seed words it stays, and they must then write its name as its rows do.
     """
+    seed_words = recipe.features.seed_words
+    names = {label: class_named(label, labels) or label for label in recipe.features.seed_labels}
+    features = structs.replace(
+        recipe.features, seed_words=as_seed_words((names[label], word) for label, word in seed_words)
+    )
+    absent = set(labels) - present - set(features.seed_labels)
     prior, rule = recipe.prior, recipe.rule
     if isinstance(prior, dict):
         prior = {label: share for label, share in prior.items() if label not in absent}
     if rule.target in absent:
         rule = structs.replace(rule, target=None, name="best" if rule.name in TEXT_RULES else rule.name)
-    return structs.replace(recipe, prior=prior, rule=rule)
+    return structs.replace(recipe, features=features, prior=prior, rule=rule)
 
 
 def _fold_models(
@@ -103,11 +118,11 @@ def _fold_models(
     numbers = np.unique(folds).tolist()
     on_progress(0)
     if len(choices) == 1 and _only_counts(recipe, truth) and len(examples) >= _SHARED_FROM_ROWS:
+        recipe = _for_part(recipe, set(labels), labels)
         counts = FoldCounts(texts, truth, labels, folds, recipe, aids.picked)
         for place, fold in enumerate(numbers, 1):
             on_progress(place / (len(numbers) + 1))
-            absent = set(labels) - counts.labels_without(fold)
-            yield fold, counts.model_without(fold, _without(absent, recipe))
+            yield fold, counts.model_without(fold, _for_part(recipe, counts.labels_without(fold), labels))
     else:
         for place, fold in enumerate(numbers):
             part = list(compress(examples, folds != fold))

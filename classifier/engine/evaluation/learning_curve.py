@@ -7,10 +7,14 @@ import numpy as np
 from classifier.common.errors import InputError
 from classifier.common.messages import ReportMessage
 from classifier.engine.arrays import Flags, Integers
-from classifier.engine.evaluation.cross_validation import require_classes_outside, train_on_part
+from classifier.engine.evaluation.cross_validation import (
+    require_classes_outside,
+    tested_classes,
+    train_on_part,
+)
 from classifier.engine.evaluation.folds import FoldConfig, assign_folds
 from classifier.engine.evaluation.row_results import RowResults
-from classifier.engine.examples import Example, require_two_classes, truth_of
+from classifier.engine.examples import Example, truth_of
 from classifier.engine.frozen import Frozen
 from classifier.engine.progress import OnProgress, unwatched
 from classifier.engine.scoring.recipe import Recipe
@@ -43,8 +47,7 @@ def learning_curve(
     on_progress: OnProgress = unwatched,
 ) -> LearningCurve:
     """Train on all the training rows, then on half, a quarter and so on, and test each model."""
-    labels = sorted({label for label, _ in examples})
-    require_two_classes(labels)
+    labels = tested_classes(examples, choices)
     texts = [text for _, text in examples]
     truth = truth_of(examples, labels)
     prints = fingerprints(texts)

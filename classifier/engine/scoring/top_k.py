@@ -11,6 +11,7 @@ from classifier.engine.scoring.hyperparameters import Hyperparameters
 from classifier.engine.scoring.log_ratios import log_ratios
 from classifier.engine.scoring.recipe import Rule
 from classifier.engine.scoring.scorer import occurrences
+from classifier.engine.scoring.seed_words import head_starts
 from classifier.engine.text.features import prepared
 
 BLOCK_CHARACTERS = 500
@@ -67,6 +68,8 @@ def top_blocks(
         blocks = first_blocks[texts_done + item_texts] + offsets // BLOCK_CHARACTERS
         distinct, places = np.unique(items.ids, return_inverse=True)
         weights = np.clip(log_ratios(counts, config, target, distinct).weights, -_MAX_WEIGHT, _MAX_WEIGHT)
+        if config.features.seed_words:
+            weights += head_starts(counts)[distinct][:, [target]].toarray().ravel()
         parts.append(_highest(_Words(blocks, items.ids, weights[places]), items.values, sizes))
         texts_done += batch.size
     words = _Words(*(np.concatenate(field) for field in zip(*parts, strict=True)))

@@ -65,4 +65,7 @@ class FeatureConfig(Frozen, frozen=True):
 
 def as_seed_words(pairs: Iterable[Sequence[str]]) -> SeedWords:
     """Return the (label, word) pairs sorted and distinct, as a recipe holds them."""
-    return tuple(sorted({(label, word) for label, word in pairs}))
+    distinct = {(label, word) for label, word in pairs}
+    if not all(label.strip() and word.strip() for label, word in distinct):
+        raise InputError(TrainingMessage.BLANK_SEED_WORD)
+    return tuple(sorted(distinct))

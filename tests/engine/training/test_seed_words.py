@@ -2,11 +2,16 @@ import numpy as np
 import pytest
 
 from classifier.common.errors import InputError
+from classifier.engine.evaluation.cross_validation import cross_validate
+from classifier.engine.evaluation.learning_curve import learning_curve
 from classifier.engine.explanation.contributions import explain
 from classifier.engine.labelling.learning import Lesson, Text
+from classifier.engine.progress import unwatched
 from classifier.engine.scoring import model_file
+from classifier.engine.scoring.recipe import Rule
 from classifier.engine.text.features import FeatureKind
 from classifier.engine.training import presets
+from classifier.engine.training.fitting import CountAccumulator, ignore_stage, train_from_counts
 
 SEED_WORDS = [["sport", "足球"], ["sport", "冠军"], ["money", "股票"], ["money", "银行"], ["food", "火锅"]]
 CONTEXTS = {
@@ -111,6 +116,7 @@ def test_a_seed_label_names_a_class_in_any_script_or_case(preset):
     [
         ("language", {}, SEED_WORDS, "takes no seed words"),
         ("fast", {"smoothing": 0}, SEED_WORDS, "smoothing above 0"),
+        ("fast", {}, [*SEED_WORDS, ["", "火锅"]], "neither may be blank"),
         *((name, {}, [["food", "火锅"]], "Only “food”") for name in ("fast", "auto", "few-labels")),
     ],
 )
@@ -125,3 +131,59 @@ def test_the_queue_learns_before_the_first_label():
     model, figures = lesson.measured(len(UNLABELLED))
     assert labels_of(model, "教练和球员") == ["sport"]
     assert (figures.labels, figures.sample, figures.curve) == (0, 0, [])
+
+
+@pytest.mark.parametrize(("seen", "bits"), [(0, 10), (10, 5), (90, 1)])
+def test_the_head_start_fades_as_rows_show_the_word(seen, bits):
+    # The classes have the same rows, so the counts favour neither.
+    rows = [(label, text) for label in ("sport", "money") for text in ["教练", *["足球"] * (seen // 2)]]
+    model = trained(rows, "fast", seed_words=[["sport", "足球"]])
+    money, sport = model.predict(["足球"]).scores[0]
+    assert sport - money == pytest.approx(bits)
+
+
+def test_the_top_k_rule_counts_the_head_start():
+    model = trained([*rows_of("sport", 5), *rows_of("money", 5)], "fast")
+    verdicts = model.classify(["股票", "足球"], rule=Rule("top-k", target="money"))
+    assert [verdict.label for verdict in verdicts] == ["money", "sport"]
+
+
+def test_a_class_with_no_rows_takes_its_share_from_its_seed_words():
+    model = trained([*rows_of("sport", 100, "足球"), *rows_of("money", 100, "股票")])
+    # 20 of the 300 rows with a seed word have one of food's. The labels alone would give it 2 in 206.
+    assert model.recipe.prior["food"] == pytest.approx((20 / 300) / (20 / 300 + 204 / 206), abs=1e-5)
+    assert labels_of(model, "麻辣汤底") == ["food"]
+
+
+def test_counting_in_shards_gives_the_same_model():
+    rows = [*rows_of("sport", 40, "足球"), *rows_of("money", 40, "股票")]
+    recipes = presets.recipes("fast", {"seed_words": SEED_WORDS})
+    own, other = (CountAccumulator(recipes["fast"], max_classes=3) for _ in range(2))
+    own.add(rows[:30])
+    other.add(rows[30:])
+    own.absorb(other.packed())
+    sharded = train_from_counts(own, ignore_stage, unwatched)
+    assert model_file.dumps(sharded) == model_file.dumps(presets.train_best(rows, recipes))
+
+
+@pytest.mark.parametrize("preset", ["fast", "few-labels", "sentiment"])
+def test_classes_with_only_seed_words_count_towards_the_limit(preset):
+    recipes = presets.recipes(preset, {"seed_words": SEED_WORDS})
+    with pytest.raises(InputError, match="more than 2 different labels"):
+        presets.train_best(rows_of("sport", 3), recipes, max_classes=2)
+
+
+# From 1,000 rows, the folds of a counted model share their counts.
+@pytest.mark.parametrize(("preset", "size"), [("fast", 20), ("fast", 500), ("few-labels", 20), ("auto", 10)])
+def test_cross_validation_finds_a_class_whose_only_row_is_held_out(preset, size):
+    rows = [("FOOD", "火锅"), *rows_of("sport", size), *rows_of("money", size)]
+    recipes = presets.recipes(preset, {"seed_words": [*SEED_WORDS, ["weather", "下雨"]]})
+    results = cross_validate(rows, np.arange(len(rows)) % 2, recipes)
+    assert results.labels == ("FOOD", "money", "sport", "weather")
+    assert results.right.all()
+
+
+def test_a_learning_curve_takes_a_class_with_only_seed_words():
+    rows = [*rows_of("sport", 40), *rows_of("money", 40)]
+    curve = learning_curve(rows, presets.recipes("fast", {"seed_words": SEED_WORDS}))
+    assert curve.points[-1].accuracy == 1
