@@ -1,3 +1,4 @@
+from dataclasses import replace
 from typing import Any
 
 import msgspec
@@ -5,6 +6,7 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from classifier.formats import NO_COLUMN, ReadOptions, Source, pasted_source
+from classifier.formats.tables.separators import MAX_SEPARATOR_LENGTH
 from classifier.forms.fields import (
     AddHeadingsField,
     DropHeadingsField,
@@ -166,6 +168,10 @@ class ReadOptionsForm(TextOptionsForm):
         "plain",
         "label_from",
         "label",
+        "multi_label",
+        "label_separator",
+        "empty_labels",
+        "label_columns",
     ]
 
     label_column = _choice(_("Label column"))
@@ -180,6 +186,27 @@ class ReadOptionsForm(TextOptionsForm):
         ("none", _("Nowhere: leave unlabelled")),
     )
     label = forms.CharField(label=_("Or one label for every row"), required=False, max_length=LABEL_LENGTH)
+    multi_label = forms.NullBooleanField(
+        label=_("Labels to a row"),
+        required=False,
+        widget=forms.Select(choices=[_AUTOMATIC, ("False", _("One")), ("True", _("Any number"))]),
+    )
+    label_separator = forms.CharField(
+        label=_("Between a cell's labels"),
+        required=False,
+        strip=False,
+        max_length=MAX_SEPARATOR_LENGTH,
+        help_text=_("Such as | or /, or the word space, newline or none."),
+        widget=forms.TextInput({"placeholder": _("Automatic"), "autocapitalize": "off"}),
+    )
+    empty_labels = _choice(
+        _("A row without a label"),
+        ("none", _("Has none of the labels")),
+        ("unlabelled", _("Is not labelled yet")),
+    )
+    label_columns = forms.MultipleChoiceField(
+        label=_("Columns that each stand for a label"), required=False, widget=forms.CheckboxSelectMultiple
+    )
     drop_columns = forms.BooleanField(label=_("Leave the other columns out"), required=False)
     drop_headings = DropHeadingsField()
     add_headings = AddHeadingsField()
@@ -189,6 +216,38 @@ class ReadOptionsForm(TextOptionsForm):
         self.fields["plain"].choices += [("chapters", _("A book, with a row for each chapter"))]
         if upload.options.get("plain") != "chapters":
             del self.fields["drop_headings"], self.fields["add_headings"]
+        self._is_for_multi_label_corpus = bool(upload.corpus and upload.corpus.is_multi_label)
+        if self._is_for_multi_label_corpus:
+            del self.fields["multi_label"]
+        if upload.options.get("multi_label"):
+            self._offer_label_columns(upload.preview or {}, upload.options.get("label_columns") or [])
+        else:
+            del self.fields["label_separator"], self.fields["empty_labels"], self.fields["label_columns"]
+
+    def _offer_label_columns(self, preview: dict[str, Any], chosen: list[str]) -> None:
+        """Give each column a box, unless the labels are in one column and hardly any other is left."""
+        layouts = preview.get("layouts", [])
+        found = [name for layout in layouts for name in layout["label_columns"]]
+        self._found_label_columns = set() if chosen else set(found)
+        names = [name for layout in layouts for name in layout["columns"] if name != layout["text_column"]]
+        if chosen or found or (len(names) > 2 and not all(layout["label_column"] for layout in layouts)):
+            self.fields["label_columns"].choices = [(name, name) for name in dict.fromkeys([*names, *chosen])]
+            self.initial = {**self.initial, "label_columns": chosen or found}
+        else:
+            del self.fields["label_columns"]
+
+    def clean_label_columns(self) -> list[str] | None:
+        """Return None while the ticks are untouched, as `clean_sheets` does."""
+        ticked: list[str] = self.cleaned_data["label_columns"]
+        return ticked if ticked and set(ticked) != self._found_label_columns else None
+
+    def options(self) -> ReadOptions:
+        """Return the corrections, with the answer to the preview's question if its button sent them."""
+        options = super().options()
+        answer = self.data.get("answer")
+        if self._is_for_multi_label_corpus or answer == "multi-label":
+            return replace(options, multi_label=True)
+        return replace(options, multi_label=False) if answer == "single-label" else options
 
 
 class ConfirmImportForm(forms.Form):

@@ -1,3 +1,5 @@
+from typing import Any
+
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpResponse
@@ -53,13 +55,19 @@ def page(request: SignedInRequest, pk: int) -> HttpResponse:
         "project": import_.project,
         "import_": import_,
         "preview": import_.preview,
-        "largest": max((rows for _label, rows in (import_.preview or {}).get("labels", ())), default=0),
+        "largest": _largest_count(import_.preview or {}),
+        "is_kind_settled": previews.is_kind_settled(import_.corpus),
         "job": job,
         "same_works": same_works,
         "form": form,
         "options_form": ReadOptionsForm(None, upload=import_),
     }
     return render(request, "imports/page.html", context)
+
+
+def _largest_count(preview: dict[str, Any]) -> int:
+    counts: list[int] = [rows for _label, rows in preview.get("labels", ())]
+    return max([*counts, preview.get("none_of_these", 0)])
 
 
 @login_required

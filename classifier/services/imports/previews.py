@@ -1,7 +1,6 @@
 """Reads files as an import would, and says what it found. No row is stored."""
 
-from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict
 from typing import Any
 
@@ -9,15 +8,16 @@ import msgspec
 from django.conf import settings
 
 from classifier.common.errors import InputError
-from classifier.common.messages import CorpusMessage, Message, RowMessage
-from classifier.engine.examples import Example, require_class_limit
-from classifier.formats import ReadOptions, Record, Source
+from classifier.common.surrogates import without_surrogates
+from classifier.engine.examples import Example
+from classifier.formats import ReadOptions, Record, SeveralLabelsError, Source
 from classifier.formats.books import CHAPTER_COLUMN
+from classifier.formats.tables.cells import NESTED
 from classifier.models import Corpus, Import, Split
-from classifier.models.labels import LABEL_LENGTH
-from classifier.services.corpora import corpora, labels
+from classifier.services.corpora import corpora
 from classifier.services.db.snapshots import Snapshot, snapshot
 from classifier.services.imports.duplicates import Duplicates, find_duplicates
+from classifier.services.imports.label_counts import LabelCounts, LabelSetCounts, SingleLabelCounts
 from classifier.services.imports.reading import ReadLog
 from classifier.services.imports.same_works import IncomingBooks, SameWorks, incoming_books
 
@@ -32,7 +32,7 @@ class Scan:
     def __init__(self, sources: Sequence[Source], options: ReadOptions) -> None:
         self._sources, self._options = sources, options
         self.log = ReadLog()
-        self.labels: Counter[str] = Counter()
+        self.counts: LabelCounts = SingleLabelCounts(None)
         self.sample: list[Record] = []
         self.chapters: list[dict[str, Any]] = []  # of books
         self.books = incoming_books(sources, options)
@@ -43,22 +43,28 @@ class Scan:
         A book that has the name of one of the project's works is imported whole, so it has no duplicates.
         """
         apart = SameWorks(corpus.project, corpus, self.books).names if corpus else set()
-        renamed = labels.former_names(corpus) if corpus else {}
+        if self._options.multi_label:
+            self.counts = LabelSetCounts(corpus)
+        else:
+            self.counts = SingleLabelCounts(corpus)
+            self.log.classes = _classes_of(corpus)
         with snapshot() as moment:
-            existing = _existing_rows(moment, corpus, apart) if corpus else ()
-            duplicates = find_duplicates(existing, self._examples(renamed, apart, on_row))
-        for old in sorted(renamed.keys() & self.labels.keys()):
-            self.log.remarks.insert(0, Message(CorpusMessage.FORMER_NAME, old=old, new=renamed[old]))
+            existing = self._existing_rows(moment, corpus, apart) if corpus else ()
+            duplicates = find_duplicates(existing, self._examples(apart, on_row))
+        self.log.remarks[:0] = self.counts.former_name_notices()
         return duplicates
 
-    def _examples(
-        self, renamed: Mapping[str, str], apart: set[str], on_row: Callable[[], None]
-    ) -> Iterator[Example]:
+    def _existing_rows(
+        self, moment: Snapshot, corpus: Corpus, apart: set[str]
+    ) -> Iterator[tuple[int, str, str]]:
+        rows = corpus.rows.exclude(source__in=apart)
+        found = corpora.stream(moment, corpus, rows, "id", self.counts.field, "split", "text")
+        for row_id, stored, split, text in found:
+            yield row_id, "" if split == Split.MODEL else self.counts.stored_key(stored), text
+
+    def _examples(self, apart: set[str], on_row: Callable[[], None]) -> Iterator[Example]:
         for number, record in enumerate(self.log.records(self._sources, self._options, settings.LIMITS)):
-            self.labels[record.label] += 1
-            seen = self.labels[record.label]
-            if seen == 1:
-                _check_label(record, self.labels)
+            seen = self.counts.add(record)
             # The first rows are shown, and a few of each label that turns up later.
             is_early = len(self.sample) < _SHOWN_ROWS // 2
             if is_early or (seen <= _SHOWN_FOR_EACH_LABEL and len(self.sample) < _SHOWN_ROWS):
@@ -66,7 +72,7 @@ class Scan:
             if self._options.plain == "chapters" and len(self.chapters) < _SHOWN_CHAPTERS:
                 self._note_chapter(record)
             on_row()
-            label = renamed.get(record.label, record.label) if record.model is None else ""
+            label = self.counts.key(record) if record.model is None else ""
             if record.source in apart:  # A prefix of its own keeps the text from equalling any other.
                 yield label, f"{number}\0{record.text}"
             else:
@@ -80,16 +86,16 @@ class Scan:
             )
 
 
-def _existing_rows(moment: Snapshot, corpus: Corpus, apart: set[str]) -> Iterator[tuple[int, str, str]]:
-    rows = corpus.rows.exclude(source__in=apart)
-    for row_id, label, split, text in corpora.stream(moment, corpus, rows, "id", "label", "split", "text"):
-        yield row_id, "" if split == Split.MODEL else label, text
+def is_kind_settled(corpus: Corpus | None) -> bool:
+    """Say whether the corpus decides how many labels a row has. An empty one follows its first import."""
+    return corpus is not None and (corpus.is_multi_label or corpus.row_counts.exists())
 
 
-def _check_label(record: Record, seen: Counter[str]) -> None:
-    require_class_limit(len(seen.keys() - {""}), settings.LIMITS.classes)
-    if len(record.label) > LABEL_LENGTH:
-        raise InputError(RowMessage.LABEL_TOO_LONG, file=record.file, line=record.line, limit=LABEL_LENGTH)
+def _classes_of(corpus: Corpus | None) -> set[str] | None:
+    """Return the present and former names of a single-label corpus's classes."""
+    if corpus is None or not is_kind_settled(corpus):
+        return None
+    return set(corpus.labels.values_list("name", flat=True))
 
 
 def preview(
@@ -104,13 +110,14 @@ def preview(
             "conflicts": int(duplicates.conflict.sum()),
         }
         found |= duplicates.to_json()
+    except SeveralLabelsError as error:
+        found = {"error": error.message.to_json(), "question": {"examples": _shown_examples(error)}}
     except InputError as error:
         found = {"error": error.message.to_json()}
     return {
         **found,
         "revision": corpus.revision if corpus else 0,
-        "rows": scan.labels.total(),
-        "labels": sorted(scan.labels.items()),
+        **scan.counts.to_json(),
         "sample": [_shortened(record) for record in scan.sample],
         "layouts": [asdict(layout) for layout in scan.log.layouts],
         "chapters": scan.chapters,
@@ -122,6 +129,16 @@ def preview(
         "skipped": scan.log.skipped,
         "remarks": [remark.to_json() for remark in scan.log.remarks],
     }
+
+
+def _shown_examples(error: SeveralLabelsError) -> list[dict[str, Any]]:
+    def shown(cell: str) -> str:
+        return without_surrogates(cell[:_SHOWN_CHARACTERS].removeprefix(NESTED))
+
+    return [
+        {"text": shown(example.text), "labels": list(map(shown, example.labels[:_SHOWN_ROWS]))}
+        for example in error.examples
+    ]
 
 
 def same_works_of(import_: Import) -> SameWorks:

@@ -127,7 +127,7 @@ def find_label_columns(columns: Columns, roles: dict[str, int], options: ReadOpt
         return TickColumns(columns, places) if are_ticks else NameColumns(columns, places)
     if options.label_column:
         return None
-    named = roles.get("label")
+    named = _named_label(columns, roles)
     if named is not None and _is_for_lists(columns, named):
         return None
     others = {role: place for role, place in roles.items() if role != "label"}
@@ -158,6 +158,15 @@ def _without_known_name(
     if len(lists) == 1 and (options.multi_label or not candidates):
         return ListColumn(columns, lists[0])
     return None
+
+
+def _named_label(columns: Columns, roles: dict[str, int]) -> int | None:
+    """Return the column with a label's name, unless it is only the null of an object such as labels.口味."""
+    place = roles.get("label")
+    if place is None or columns.values[place]:
+        return place
+    prefix = columns.header[place] + "."
+    return None if any(name.startswith(prefix) for name in columns.header) else place
 
 
 def _is_for_lists(columns: Columns, place: int) -> bool:

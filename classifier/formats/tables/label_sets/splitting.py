@@ -88,7 +88,7 @@ def _split(parts: Parts, mark: re.Pattern[str], keep: Collection[str]) -> Parts:
 
 
 def _pieces(mark: re.Pattern[str], name: str) -> list[str]:
-    if mark in _DOUBTFUL_MARKS and (mark.match(name) or mark.match(name[-1])):
+    if mark in _DOUBTFUL_MARKS and (mark.match(name) or mark.match(name[-1:])):
         return [name]  # such as C++
     return [piece.strip() for piece in mark.split(name) if piece.strip()]
 
@@ -103,7 +103,7 @@ def _has_several(parts: Parts) -> bool:
 
 def _lists(mark: re.Pattern[str], names: set[str]) -> Parts:
     """Return the pieces of each name that the mark would split."""
-    split = {name: _pieces(mark, name) for name in names if name}
+    split = {name: _pieces(mark, name) for name in names}
     return {name: pieces for name, pieces in split.items() if len(pieces) > 1}
 
 
