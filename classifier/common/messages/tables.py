@@ -106,6 +106,7 @@ class RowMessage(Template):
         "The labels “%(first)s” and “%(second)s” (line %(line)s) look alike, and were read as different "
         "labels."
     )
+    # Only previews that release 0.2.0 stored have this one.
     SEVERAL_LABELS_IN_A_CELL = gettext_noop(
         "“%(label)s” (line %(line)s) seems to be several labels in one cell, and was read as a class of "
         "its own. Such classes: %(count)s. A row can have only one label, so relabel or remove their "

@@ -64,7 +64,7 @@ def asking(events: Iterator[Event], classes: Collection[str] | None, most_labels
                 if len(first_records) <= most_labels:
                     settled.add(event.label)
                     first_records[event.label] = event._replace(text=event.text[:_SHOWN_CHARACTERS])
-            if counts_repeats and event.label:
+            if counts_repeats and not hash(event.text) & repeats.mask and event.label:
                 repeats.add(event)
         elif isinstance(event, Layout):
             has_cells = event.label_from == "column"
@@ -73,7 +73,8 @@ def asking(events: Iterator[Event], classes: Collection[str] | None, most_labels
                 yield event
                 raise SeveralLabelsError(LabelSetMessage.OWN_EXPORT, _more_sightings(events), file=event.file)
         yield event
-    hidden = [first_records[cell] for cell in hidden_lists(sorted(settled)) if cell in first_records]
+    lists = hidden_lists(settled)
+    hidden = [record for cell, record in first_records.items() if cell in lists]
     if hidden:
         raise _about_cell(hidden[0], [Sighting([record.label], record.text) for record in hidden])
     repeats.ask_if_common()

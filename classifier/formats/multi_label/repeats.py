@@ -9,7 +9,7 @@ from classifier.common.messages import LabelSetMessage
 from classifier.formats.events import Record
 from classifier.formats.tables.label_sets.question import SHOWN_EXAMPLES, SeveralLabelsError, Sighting
 
-_SAMPLED_TEXTS = 50_000
+_SAMPLED_TEXTS = 20_000
 # Fewer repeats than these are taken for the slips that most single-label files have.
 _MANY_TEXTS, _SHARE_OF_MANY = 10, 0.05
 _FEW_TEXTS, _SHARE_OF_FEW = 3, 0.3
@@ -23,16 +23,16 @@ class RepeatSample:
     """Measures how many texts come with different labels, on a sample of texts that never grows large."""
 
     def __init__(self) -> None:
-        self._first_labels: dict[int, str] = {}  # by text key
-        self._repeated: set[int] = set()
-        self._mask = 0  # A text is in the sample if its key has none of these bits.
+        # A text is in the sample if its hash has none of these bits.
+        self.mask = 0
+        self._first_labels: dict[tuple[int, int], str] = {}  # by the hashes of the text and the title
+        self._repeated: set[tuple[int, int]] = set()
         self._examples: list[Sighting] = []
         self._file = ""
 
     def add(self, record: Record) -> None:
-        key = text_key(record)
-        if key & self._mask:
-            return
+        """Note a record whose text is in the sample. The caller tests that, to spare most rows a call."""
+        key = hash(record.text), hash(record.title)
         first_label = self._first_labels.setdefault(key, record.label)
         if first_label != record.label and key not in self._repeated:
             self._repeated.add(key)
@@ -43,8 +43,12 @@ class RepeatSample:
             self._halve()
 
     def _halve(self) -> None:
-        self._mask = mask = 2 * self._mask + 1
-        self._first_labels = {key: label for key, label in self._first_labels.items() if not key & mask}
+        self.mask = 2 * self.mask + 1
+        self._first_labels = {
+            (text, title): label
+            for (text, title), label in self._first_labels.items()
+            if not text & self.mask
+        }
         self._repeated &= self._first_labels.keys()
 
     def ask_if_common(self) -> None:

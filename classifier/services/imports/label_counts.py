@@ -37,7 +37,7 @@ class LabelCounts(ABC):
         """Return that string for a row of the corpus."""
 
     def to_json(self) -> dict[str, Any]:
-        return {"rows": self.rows, "labels": sorted(self.by_label.items())}
+        return {"rows": self.rows, "is_multi_label": False, "labels": sorted(self.by_label.items())}
 
     def former_name_notices(self) -> list[Message]:
         used = sorted(self._renamed.keys() & self.by_label.keys())

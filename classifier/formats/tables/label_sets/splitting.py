@@ -40,13 +40,13 @@ def holds_lists(cells: Sequence[str]) -> bool:
     return has_several and len(set(names)) <= 0.6 * len(names) and all(map(is_short_phrase, set(names)))
 
 
-def hidden_lists(cells: Collection[str]) -> list[str]:
+def hidden_lists(cells: set[str]) -> set[str]:
     """Return the cells, such as 体育/财经, that only the other cells show to be lists."""
     parts = {cell: [cell] for cell in cells}
     for mark in _DOUBTFUL_MARKS:
-        if _separates(mark, set(cells)):
+        if _separates(mark, cells):
             parts = _split(parts, mark, keep=())
-    return [cell for cell in cells if len(set(parts[cell])) > 1]
+    return {cell for cell in cells if len(set(parts[cell])) > 1}
 
 
 def label_sets_of(cells: Iterable[str], known: set[str], separator: str | None) -> dict[str, LabelSet]:

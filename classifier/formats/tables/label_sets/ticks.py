@@ -6,7 +6,8 @@ from collections.abc import Iterable
 from classifier.formats.tables.column_names import BOOKKEEPING, NUMBER, fold
 from classifier.formats.tables.columns import Columns
 
-_YES = "1 1.0 1.00 true t yes y wahr vrai 是 有 对 對 真 √ ✓ ✔ ✔️ ☑ ✅ ●".split()  # noqa: SIM905
+_TICKS = {"√", "✓", "✔", "✔️", "☑", "✅", "●"}
+_YES = [*_TICKS, *"1 1.0 1.00 true t yes y wahr vrai 是 有 对 對 真".split()]  # noqa: SIM905
 _NO = "0 0.0 0.00 false f no n falsch faux 否 不是 无 無 没有 沒有 错 錯 假 × ✗ ✘ ☐ ❌ - — /".split()  # noqa: SIM905
 _MEANINGS = dict.fromkeys(_YES, True) | dict.fromkeys(_NO, False)
 _CROSS = "x"  # It says no beside a tick, and yes where nothing else does.
@@ -24,7 +25,10 @@ def meanings(cells: Iterable[str]) -> dict[str, bool]:
 
 def are_ticks(cells: list[str]) -> bool:
     """Say whether the cells say yes or no. A few slips may be among them, but no other number."""
-    odd = [cell for cell in map(fold, cells) if cell not in _MEANINGS and cell != _CROSS]
+    folded = list(map(fold, cells))
+    # Beside a letter or a number, such as y, the cross is a letter too.
+    known = _MEANINGS.keys() | {_CROSS} if set(folded) <= {_CROSS, *_TICKS} else _MEANINGS.keys()
+    odd = [cell for cell in folded if cell not in known]
     return len(odd) <= len(cells) / 10 and not any(map(NUMBER.fullmatch, odd))
 
 
