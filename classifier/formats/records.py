@@ -16,7 +16,7 @@ from classifier.formats.events import Event, Notice, Skipped
 from classifier.formats.files import archives
 from classifier.formats.files.sources import Source, is_system_file
 from classifier.formats.multi_label.many_labels import with_label_sets
-from classifier.formats.multi_label.one_label import asking, with_one_label
+from classifier.formats.multi_label.one_label import with_one_label
 from classifier.formats.options import ReadOptions
 from classifier.formats.planner import Planner
 from classifier.formats.registry import format_of
@@ -51,10 +51,9 @@ def read(
     if options.multi_label:
         events = with_label_sets(partial(_read_all, list(sources), options, limits), options)
     else:
-        events = _read_all(sources, options, limits)
-        if options.multi_label is None:
-            events = asking(events, classes, limits.classes)
-        events = with_one_label(events, limits.classes)
+        asks = options.multi_label is None
+        unchecked = _read_all(sources, options, limits)
+        events = with_one_label(unchecked, limits.classes, asks=asks, classes=classes)
     return with_consistency_notices(events, limits.classes)
 
 

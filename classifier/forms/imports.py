@@ -26,6 +26,7 @@ from classifier.services.imports.same_works import SameWorks
 from classifier.services.imports.storing import ImportParams
 
 _AUTOMATIC = ("", _("Automatic"))
+_ANSWERS = {"multi-label": True, "single-label": False}
 
 
 class UploadForm(forms.Form):
@@ -216,8 +217,7 @@ class ReadOptionsForm(TextOptionsForm):
         self.fields["plain"].choices += [("chapters", _("A book, with a row for each chapter"))]
         if upload.options.get("plain") != "chapters":
             del self.fields["drop_headings"], self.fields["add_headings"]
-        self._is_for_multi_label_corpus = bool(upload.corpus and upload.corpus.is_multi_label)
-        if self._is_for_multi_label_corpus:
+        if upload.corpus and upload.corpus.is_multi_label:
             del self.fields["multi_label"]
         if upload.options.get("multi_label"):
             self._offer_label_columns(upload.preview or {}, upload.options.get("label_columns") or [])
@@ -244,10 +244,8 @@ class ReadOptionsForm(TextOptionsForm):
     def options(self) -> ReadOptions:
         """Return the corrections, with the answer to the preview's question if its button sent them."""
         options = super().options()
-        answer = self.data.get("answer")
-        if self._is_for_multi_label_corpus or answer == "multi-label":
-            return replace(options, multi_label=True)
-        return replace(options, multi_label=False) if answer == "single-label" else options
+        answer = _ANSWERS.get(self.data.get("answer", ""))
+        return options if answer is None else replace(options, multi_label=answer)
 
 
 class ConfirmImportForm(forms.Form):

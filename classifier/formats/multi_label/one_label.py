@@ -22,62 +22,70 @@ _SEARCHED_EVENTS = 500  # for more examples, once it is clear that the user must
 _SHOWN_CHARACTERS = 100
 
 
-def with_one_label(events: Iterator[Event], most_labels: int) -> Iterator[Event]:
-    """Pass on the events of files whose rows have one label, and report any row that lists several."""
-    names: dict[str, str] = {}  # by cell
-    for event in events:
-        if type(event) is Record:
-            if event.labels:
-                yield Skipped(event.file, event.line, SEVERAL_LABELS)
-                continue
-            name = names.get(event.label)
-            if name is None:
-                name = _only_label(event.label)
-                if len(names) <= most_labels:
-                    names[event.label] = name
-            if name != event.label:
-                event = event._replace(label=name)
-        yield event
+def with_one_label(
+    events: Iterator[Event], most_labels: int, *, asks: bool, classes: Collection[str] | None
+) -> Iterator[Event]:
+    """Pass on the events of files whose rows have one label, and report any row that lists several.
 
-
-def _only_label(cell: str) -> str:
-    """Return the label in a cell such as ['spam'], and any other cell as it is."""
-    listed = written_list(cell)
-    return listed[0] if listed and len(listed) == 1 else cell
-
-
-def asking(events: Iterator[Event], classes: Collection[str] | None, most_labels: int) -> Iterator[Event]:
-    """Pass events on, and raise SeveralLabelsError as soon as they show rows with several labels.
-
-    `classes` are those of the single-label corpus or model that the rows are for, if there is one.
+    With `asks`, raise SeveralLabelsError instead, as soon as the rows seem to have several. `classes` are
+    those of the single-label corpus or model that the rows are for, if there is one.
     """
-    settled = {"", *(classes or ())}  # the cells that need no second look
-    first_records: dict[str, Record] = {}  # by cell
+    cells = _Cells(events, most_labels, classes or ())
+    names = cells.names
     repeats = RepeatSample()
-    has_cells = False  # as opposed to labels that are the names of files or folders
+    is_kind_open = asks and classes is None
     counts_repeats = False
     for event in events:
         if type(event) is Record:
-            if has_cells and (event.labels or event.label not in settled):
-                if _sighting(event):
-                    raise _about_cell(event, _more_sightings(events, event))
-                if len(first_records) <= most_labels:
-                    settled.add(event.label)
-                    first_records[event.label] = event._replace(text=event.text[:_SHOWN_CHARACTERS])
-            if counts_repeats and not hash(event.text) & repeats.mask and event.label:
+            name = names.get(event.label)
+            if name is None or event.labels:
+                name = cells.name_in(event)
+            if event.labels:
+                yield Skipped(event.file, event.line, SEVERAL_LABELS)
+                continue
+            if name != event.label:
+                event = event._replace(label=name)
+            if counts_repeats and not hash(event.text) & repeats.mask and name:
                 repeats.add(event)
         elif isinstance(event, Layout):
-            has_cells = event.label_from == "column"
-            counts_repeats = classes is None and event.label_from != "header"
-            if classes is None and is_own_export(event):
+            cells.may_be_lists = asks and event.label_from == "column"
+            counts_repeats = is_kind_open and event.label_from != "header"
+            if is_kind_open and is_own_export(event):
                 yield event
                 raise SeveralLabelsError(LabelSetMessage.OWN_EXPORT, _more_sightings(events), file=event.file)
         yield event
-    lists = hidden_lists(settled)
-    hidden = [record for cell, record in first_records.items() if cell in lists]
-    if hidden:
-        raise _about_cell(hidden[0], [Sighting([record.label], record.text) for record in hidden])
+    cells.ask_about_hidden_lists()
     repeats.ask_if_common()
+
+
+class _Cells:
+    """Looks at each distinct label cell once."""
+
+    def __init__(self, events: Iterator[Event], most_labels: int, classes: Collection[str]) -> None:
+        self.names = {name: name for name in ("", *classes)}  # by cell
+        self.may_be_lists = False  # The name of a file or folder is no list.
+        self._events = events
+        self._most_names = len(self.names) + most_labels
+        self._first_records: dict[str, Record] = {}  # by cell
+
+    def name_in(self, record: Record) -> str:
+        """Return the label in a cell such as ['spam'], and any other cell as it is."""
+        if self.may_be_lists and _sighting(record):
+            raise _about_cell(record, _more_sightings(self._events, record))
+        cell = record.label
+        listed = written_list(cell)
+        name = listed[0] if listed and len(listed) == 1 else cell
+        if len(self.names) <= self._most_names:
+            self.names[cell] = name
+            if self.may_be_lists:
+                self._first_records[cell] = record._replace(text=record.text[:_SHOWN_CHARACTERS])
+        return name
+
+    def ask_about_hidden_lists(self) -> None:
+        lists = hidden_lists(set(self.names))
+        records = [record for cell, record in self._first_records.items() if cell in lists]
+        if records:
+            raise _about_cell(records[0], [Sighting([record.label], record.text) for record in records])
 
 
 def _sighting(record: Record) -> Sighting | None:

@@ -16,6 +16,11 @@ def options_for(corpus: Corpus | None, options: ReadOptions) -> ReadOptions:
     return options
 
 
+def answered(options: ReadOptions) -> ReadOptions:
+    """Return the options of an import that is past its preview, when it is too late to ask."""
+    return replace(options, multi_label=bool(options.multi_label))
+
+
 def require_same_kind(corpus: Corpus | None, options: ReadOptions) -> None:
     """Refuse files that are read as the other kind, unless the corpus has no rows yet."""
     if corpus and _differs(corpus, options) and corpus.row_counts.exists():

@@ -135,10 +135,12 @@ def run_import(run: Run) -> None:
 
     def duplicates_in(corpus: Corpus) -> Duplicates:
         # Whether a book has duplicates depends on the other corpora too.
-        if corpus.revision == preview["revision"] and not preview.get("books"):
+        is_current = corpus.revision == preview["revision"] and not preview.get("books")
+        if is_current and "is_multi_label" in preview:  # Release 0.2.0 skipped some rows that are read now.
             return Duplicates.from_json(preview)
         on_row = run.counter(Job.Stage.READING, preview["rows"])
-        return Scan(sources, ReadOptions(**import_.options)).compare_with(corpus, on_row)
+        options = corpus_kinds.answered(ReadOptions(**import_.options))
+        return Scan(sources, options).compare_with(corpus, on_row)
 
     try:
         while not import_.is_committed:

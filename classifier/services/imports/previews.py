@@ -16,6 +16,7 @@ from classifier.formats.tables.cells import NESTED
 from classifier.models import Corpus, Import, Split
 from classifier.services.corpora import corpora
 from classifier.services.db.snapshots import Snapshot, snapshot
+from classifier.services.imports import corpus_kinds
 from classifier.services.imports.duplicates import Duplicates, find_duplicates
 from classifier.services.imports.label_counts import LabelCounts, LabelSetCounts, SingleLabelCounts
 from classifier.services.imports.reading import ReadLog
@@ -104,6 +105,7 @@ def preview(
     """Return the preview page's JSON. It names any error in reading, since the user may correct it there."""
     scan = Scan(sources, options)
     try:
+        corpus_kinds.require_same_kind(corpus, options)
         duplicates = scan.compare_with(corpus, on_row)
         found: dict[str, Any] = {
             "duplicates": int(duplicates.duplicate.sum()),

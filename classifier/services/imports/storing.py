@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from itertools import compress
 from typing import Any, Literal, NamedTuple
 
@@ -127,8 +126,7 @@ def _store_hidden(
     is_kept = iter(kept[wanted].tolist())
     originals = iter(duplicates.originals)
     log = ReadLog()
-    options = ReadOptions(**import_.options)
-    options = replace(options, multi_label=bool(options.multi_label))  # It is too late to ask.
+    options = corpus_kinds.answered(ReadOptions(**import_.options))
     records = compress(log.records(sources, options, settings.LIMITS), wanted)
     packed_records = ((record, packed(record.columns)) for record in records)
 

@@ -25,7 +25,7 @@ def upload_table(team, table=TABLE, **fields):
 
 
 def read_again(team, address, **fields):
-    team.client().post(f"{address}read-again/", fields)
+    team.client().post(f"{address}read/", fields)
     return after_job(team, address)
 
 
