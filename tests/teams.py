@@ -51,12 +51,13 @@ class Team:
         )
 
     def corpus(self, examples=REGISTERS, name="Texts", **choices):
+        is_multi_label = self.project.corpora.filter(name=name, is_multi_label=True).exists()
         import_, _ = imports.import_now(
             self.project,
             user=self.owner,
             corpus_name=name,
             sources=[pasted_source(as_tsv([("label", "text"), *examples]), "rows.tsv")],
-            options=ReadOptions(),
+            options=ReadOptions(multi_label=is_multi_label),
             params=ImportParams(**choices),
         )
         return import_.corpus
