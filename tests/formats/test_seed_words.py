@@ -40,6 +40,7 @@ def read(name, content, **options):
         ("a.csv", "口味：,好吃,难吃,咸\n配送：,很快,迟到\n"),
         ("a.tsv", "口味\t好吃,难吃,咸\n配送\t很快,迟到\n"),
         ("a.txt", "口味：好吃、难吃 咸\n\n配送: 很快，迟到。\n"),
+        ("a.txt", "- **口味**：好吃、难吃、咸\n- **配送：** 很快、迟到\n"),
         ("a.txt", "1. 口味：好吃 难吃 咸\n2. 配送：很快；迟到\n"),
         ("a.txt", "口味 好吃，难吃，咸\n配送 很快、迟到\n口味 咸"),
         ("a.txt", "口味：\n好吃\n难吃 咸\n配送：\n- 很快\n- 迟到\n"),
@@ -64,6 +65,7 @@ def test_seed_words_read_the_same_however_they_are_saved(name, content):
         ("口味:,配送:\n好吃,很快\n难吃,迟到\n咸,\n", [], "Each column was read as a class"),
         ("好吃,口味\n难吃,口味\n咸,口味\n很快,配送\n迟到,配送\n", [], "from the second column"),
         (ROWS.replace("\t", ",").replace("\n", ",0.5\n"), [], "The column “3” was left out"),
+        (ROWS.replace("\t", ",").replace("\n", ",已核\n"), [], "The column “3” was left out"),
         ("序号,标签,词,备注\n1,口味,好吃 难吃 咸,常见\n2,配送,很快 迟到,\n", [], "“备注” was left out"),
         ("外卖种子词\n" + ROWS.replace("\t", ","), [], "left out as a title"),
         (ROWS.replace("\t", ",") + "价格,\n", [], "“价格” has no words"),
@@ -99,9 +101,15 @@ def test_an_english_phrase_stays_whole_where_a_separator_shows_it(name, content)
     )
 
 
-def test_a_label_keeps_its_slash_and_its_colon():
-    pairs, _ = read("a.tsv", "人生:产子/女\t产子\n人生:产子/女\t女\n")
-    assert pairs == [("人生:产子/女", "产子"), ("人生:产子/女", "女")]
+@pytest.mark.parametrize(("name", "separator"), [("a.tsv", "\t"), ("a.csv", ",")])
+def test_a_label_keeps_its_slash_and_its_colon(name, separator):
+    pairs = [("人生：产子/女", "产子"), ("人生：婚礼", "婚礼")]
+    assert read(name, "\n".join(map(separator.join, pairs)))[0] == pairs
+
+
+def test_classes_that_sound_like_a_header_are_classes():
+    pairs, _ = read("a.json", '{"情感": ["爱情"], "诗词": ["绝句"]}')
+    assert pairs == [("情感", "爱情"), ("诗词", "绝句")]
 
 
 @pytest.mark.parametrize(
@@ -135,7 +143,7 @@ def test_rows_pasted_from_a_spreadsheet_may_follow_typed_lines():
     assert typed_seed_words("口味：好吃、难吃、咸\n配送\t很快\n配送\t迟到") == PAIRS
 
 
-awkward = st.text("ab好吃 ,、:：\"“”'/-=[]1.。|", min_size=1, max_size=6).map(tidy).filter(bool)
+awkward = st.text("ab好吃 ,、:：\"“”'/-=[]1.。|*", min_size=1, max_size=6).map(tidy).filter(bool)
 
 
 @settings(max_examples=200, derandomize=True, deadline=None)

@@ -89,6 +89,13 @@ def tagged_words(text: str) -> list[tuple[str, str]]:
     return rjieba.tag(text)
 
 
+def is_dictionary_word(text: str) -> bool:
+    """Say whether jieba's dictionary has the text as one word, so that jieba need not guess at it."""
+    import rjieba
+
+    return rjieba.cut(text, False) == [text]
+
+
 class DictionaryEntry(NamedTuple):
     frequency: int
     tag: str  # its part of speech

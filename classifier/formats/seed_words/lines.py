@@ -12,7 +12,7 @@ SeedWord = tuple[str, str]  # a label, and one of its words
 COLONS = ":："
 QUOTED_LENGTH = 40  # of a user's text in a message
 # Han characters, kana and their punctuation, which are written without spaces.
-_UNSPACED = "\u2e80-\u9fff\uf900-\ufaff\U00020000-\U0003ffff"
+_UNSPACED = "\u2e80-\u30ff\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff"
 _MARKS = ",，、;；|｜\t\r\n"
 _MARK = re.compile(f"[{_MARKS}]")
 # Matches text in quotation marks that is a whole entry. Straight marks inside it are doubled.
@@ -26,6 +26,8 @@ _LABELLED_LINE = re.compile(
 )
 # Matches the bullet or number of an item in a list, such as "- " or "1. ".
 _BULLET = re.compile(r"^\s*([-*•·] |\d{1,3}(\. |、|[.．](?=[^\x00-\x7f])))")
+# Matches a label in Markdown's bold type.
+_BOLD_OPENING = re.compile(r"^\*\*([^*]+)\*\*")
 _PLAIN_HEADERS = {
     ("label", "word"),
     ("label", "words"),
@@ -76,10 +78,11 @@ def require_clear_phrases(texts: Iterable[str]) -> None:
         raise InputError(SeedWordMessage.PHRASE_OR_WORDS, text=phrase[:QUOTED_LENGTH])
 
 
-def has_label(line: str) -> bool:
-    """Say whether a line opens with a label and a colon."""
+def label_of(line: str) -> str:
+    """Return the label and the colon that a line opens with, or "" if it has none."""
     found = _LABELLED_LINE.fullmatch(line)
-    return bool(found and line[found.start("words") - 1] in COLONS)
+    opening = line[: found.start("words")] if found else ""
+    return opening if opening.endswith(tuple(COLONS)) else ""
 
 
 def without_label(line: int, text: str) -> InputError:
@@ -100,7 +103,7 @@ def seed_words_in_lines(lines: Iterable[tuple[int, str]]) -> list[SeedWord]:
 def _labelled_texts(lines: Iterable[tuple[int, str]]) -> Iterator[tuple[str, str]]:
     heading = ""
     for number, typed in lines:
-        line = _BULLET.sub("", typed).strip()
+        line = _BOLD_OPENING.sub(r"\1", _BULLET.sub("", typed).strip())
         if not line:
             continue
         found = _LABELLED_LINE.fullmatch(line)
@@ -144,7 +147,7 @@ def as_lines(seed_words: Iterable[SeedWord]) -> str:
     """Return a line for each label, with its words."""
     lines = []
     for label, words in words_by_label(seed_words).items():
-        is_plain = set(label).isdisjoint(f'{COLONS}"“') and not _BULLET.match(label)
+        is_plain = set(label).isdisjoint(f'{COLONS}"“*') and not _BULLET.match(label)
         box = as_box(words)
         if (fold(label), fold(box)) in _PLAIN_HEADERS:
             box = _quoted(box)

@@ -17,10 +17,9 @@ from classifier.formats.plan import Plan
 from classifier.formats.registry import DATA_SUFFIXES, format_of
 from classifier.formats.seed_words.lines import (
     CHINESE_SPACE,
-    COLONS,
     SeedWord,
     as_cell,
-    has_label,
+    label_of,
     seed_words_in_lines,
     tidy,
     unquoted,
@@ -28,7 +27,6 @@ from classifier.formats.seed_words.lines import (
 from classifier.formats.seed_words.objects import seed_words_in_json
 from classifier.formats.seed_words.tables import Note, header_place, seed_words_in_table
 from classifier.formats.tables.cells import count_filled
-from classifier.formats.tables.header import count_title_rows
 from classifier.formats.tables.rows import Row
 from classifier.formats.types.csv_writer import csv_chunks
 from classifier.formats.types.delimited import Delimited
@@ -114,7 +112,7 @@ def _in_text(lines: list[tuple[int, str]], labels: Collection[str], note: Note) 
     if not lines:
         return []
     rows = [(number, cells) for number, line in lines if any(cells := _cells(line))]
-    has_typed_line = any(has_label(line) and "\t" not in line.strip() for _, line in lines)
+    has_typed_line = any(label_of(line) and "\t" not in line.strip() for _, line in lines)
     if not rows or (has_typed_line and not _has_header_over_table(rows, lines)):
         return seed_words_in_lines(lines)
     if all(count_filled(cells) == 1 for _, cells in rows):
@@ -124,7 +122,7 @@ def _in_text(lines: list[tuple[int, str]], labels: Collection[str], note: Note) 
 
 def _has_header_over_table(rows: list[Row], lines: list[tuple[int, str]]) -> bool:
     place = header_place(rows)
-    return place is not None and not has_label(dict(lines)[rows[place][0]])
+    return place is not None and not label_of(dict(lines)[rows[place][0]])
 
 
 def _cells(line: str) -> list[str]:
@@ -146,21 +144,18 @@ def _in_table(file: InputFile, table: Table, labels: Collection[str]) -> list[Se
         rows.insert(0, (0, list(table.header)))
     if not rows:
         return []
-    if header_place(rows) is None and _are_typed_lines([cells for _, cells in rows]):
+    if header_place(rows) is None and _are_typed_lines([cells for _, cells in rows], table.layout.format):
         return seed_words_in_lines((line, ",".join(filter(None, cells))) for line, cells in rows)
     return seed_words_in_table(rows, labels, file.note)
 
 
-def _are_typed_lines(table: list[list[str]]) -> bool:
-    """Say whether a table's rows are lines such as `口味：好吃,难吃`, which may have been cut into cells."""
-    table = table[count_title_rows(table) :] if not all(has_label(cells[0]) for cells in table) else table
-    widths = set(map(count_filled, table))
-    if widths == {1}:
-        return has_label(table[0][0])
-    typed = [cells[0] for cells in table if has_label(cells[0]) and not cells[0].endswith(tuple(COLONS))]
-    # In a table of two columns, a label may have a colon of its own, as `event:meeting` has.
-    is_two_columns = widths == {2} and not any("：" in cell for cell in typed)
-    return len(typed) > len(table) / 2 and not is_two_columns
+def _are_typed_lines(table: list[list[str]], format_name: str) -> bool:
+    """Say whether a table's rows are lines such as `口味：好吃,难吃`, perhaps cut into cells at commas."""
+    if all(count_filled(cells) == 1 for cells in table):
+        return bool(label_of(table[0][0]))
+    labels = [label for first, *_ in table if (label := label_of(first)) and label != first]
+    # A label may have a colon of its own, as `event:meeting` has. What precedes that is then common to many.
+    return format_name == "csv" and len(set(labels)) == len(labels) > len(table) / 2
 
 
 def _filled(file: InputFile, rows: Iterable[Row], *, trims: bool = True) -> list[Row]:

@@ -26,9 +26,11 @@ from classifier.formats.tables.rows import Row
 _SURE_LABEL_NAME = re.compile(r"(labels?|class|category)([ _]name)?|(标签|標籤|类别|類別|分类|分類)(名称?)?")
 _SURE_WORD_NAME = re.compile(r"(seed|key)[ _-]?words?|(种子|種子|[关關][键鍵])[词詞字]")
 _OTHER_LABEL_NAME = re.compile(r"aspect|intent|event|name|方面|维度|維度|意图|意圖|.*(类型|類型)|[类類]名?")
-# Matches the folded name of a column of words, such as word 2, terms or 触发词.
+# Matches the folded name of a column of words, such as word 2, terms or 触发词, but not the class 诗词.
 _WORD_NAME = re.compile(
-    r"(.*(words?|terms?|seeds?|phrases?|[词詞][语語汇彙条條表组組]?|[关關][键鍵]字)|text|短[语語])[ _]?\d*"
+    r"((.*[ _-]|seed|key)?(words?|terms?|seeds?|phrases?)|text|短[语語]|[关關][键鍵]字"
+    r"|(种子|種子|[关關][键鍵]|[触觸][发發]|特[征徵]|情感|主[题題]|提示|示例|[单單])?[词詞][语語汇彙条條表组組]?)"
+    r"(列表)?[ _]?\d*"
 )
 # Matches a remark in brackets at the end of a name, as in "种子词(用逗号分隔)".
 _REMARK = re.compile(r"\s*\(.*\)$")
@@ -122,7 +124,7 @@ def _under_header(rows: list[Row], note: Note) -> list[SeedWord]:
 
 
 def _without_idle_columns(rows: list[Row], note: Note) -> list[Row]:
-    """Return the rows without a margin of empty columns, a column that numbers them, or one of weights."""
+    """Return the rows without a margin of empty columns, a column that numbers them, or one of remarks."""
     margin = min(next(column for column, cell in enumerate(cells) if cell) for _, cells in rows)
     table = [cells[margin:] for _, cells in rows]
     idle = set()
@@ -130,7 +132,7 @@ def _without_idle_columns(rows: list[Row], note: Note) -> list[Row]:
         if all(map(looks_numeric, _column(table, 0))) and _repeats(table, 1) and not _repeats(table, 0):
             idle.add(0)
         width = min(map(len, table))
-        idle.update(column for column in range(2, width) if all(map(looks_numeric, _column(table, column))))
+        idle.update(column for column in range(2, width) if _is_about_words(table, column))
     for column in sorted(idle):
         if _column(table, column):
             note(Message(SeedWordMessage.COLUMN_LEFT_OUT, column=margin + column + 1))
@@ -138,6 +140,13 @@ def _without_idle_columns(rows: list[Row], note: Note) -> list[Row]:
         (line, [cell for column, cell in enumerate(cells) if column not in idle] or [""])
         for (line, _), cells in zip(rows, table, strict=True)
     ]
+
+
+def _is_about_words(table: list[list[str]], column: int) -> bool:
+    """Say whether a column holds weights, or says the same of every word."""
+    cells = _column(table, column)
+    is_constant = len(cells) == len(table) > 2 and len(set(cells)) == 1
+    return is_constant or all(map(looks_numeric, cells))
 
 
 def _column(table: list[list[str]], column: int) -> list[str]:

@@ -17,7 +17,7 @@ from classifier.common.errors import ConflictError
 from classifier.common.messages import ActivityMessage, CorpusMessage
 from classifier.engine.text.normalise import class_named
 from classifier.models import Answer, Card, Corpus, Label, Labelling, LabelPart, Row
-from classifier.services.corpora import interning, row_counts
+from classifier.services.corpora import interning, row_counts, word_lists
 from classifier.services.db import bulk
 from classifier.services.projects import activity
 
@@ -146,7 +146,9 @@ def rename(corpus: Corpus, *, user: User, old: str, new: str) -> int:
 
 
 def release(corpus: Corpus, name: str) -> None:
-    """Let a former name be used again."""
+    """Let a former name be used again. Seed words that still go by it stay with their label."""
+    if present_name := former_names(corpus).get(name):
+        word_lists.rename_seed_label(corpus, old=name, new=present_name)
     corpus.labels.filter(name=name).exclude(replaced_by=None).update(name="")
 
 

@@ -9,7 +9,7 @@ from django.db import transaction
 from classifier.common.errors import ConflictError, InputError
 from classifier.common.messages import ActivityMessage, CorpusMessage, SeedWordMessage
 from classifier.formats.seed_words.lines import seed_words_in_lines, tidy, without_label
-from classifier.models import Labelling, Project, WordList
+from classifier.models import Corpus, Labelling, Project, WordList
 from classifier.models.labels import LABEL_LENGTH
 from classifier.services.projects import activity
 
@@ -119,6 +119,18 @@ def add_word(word_list: WordList, *, user: User, word: str) -> None:
     if words != word_list.words:
         WordList.objects.filter(pk=word_list.pk).update(words=words, version=word_list.version + 1)
         activity.record(word_list.project, user, ActivityMessage.ADDED_WORD, word=word, name=word_list)
+
+
+def rename_seed_label(corpus: Corpus, *, old: str, new: str) -> None:
+    """Rename a label in the seed words of the corpus's queue, unless another queue shares the list."""
+    chosen = Labelling.objects.filter(corpus=corpus).values("seed_words")
+    word_list = WordList.objects.filter(pk__in=chosen).first()
+    if not word_list or Labelling.objects.filter(seed_words=word_list).count() > 1:
+        return
+    pairs = dict.fromkeys((new if label == old else label, word) for label, word in word_list.words)
+    words = [list(pair) for pair in pairs]
+    if words != word_list.words:
+        WordList.objects.filter(pk=word_list.pk).update(words=words, version=word_list.version + 1)
 
 
 @transaction.atomic

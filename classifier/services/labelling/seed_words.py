@@ -136,7 +136,7 @@ def proposed_for(labelling: Labelling, pairs: Sequence[SeedWord]) -> dict[str, l
     classes = [label.name for label in keys.classes_of(labelling.corpus)]
     by_class = words_by_label(matched(proposed, labelling.corpus.labels.all(), classes).pairs)
     seed_words = [word for _, word in pairs]
-    return {label: unlike(words, seed_words)[:SHOWN_PROPOSALS] for label, words in by_class.items()}
+    return {label: unlike(words, seed_words, SHOWN_PROPOSALS) for label, words in by_class.items()}
 
 
 def row_counts_of(labelling: Labelling, words: Sequence[str]) -> RowCounts:
