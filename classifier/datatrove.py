@@ -9,6 +9,7 @@ from datatrove.pipeline.writers.disk_base import DiskWriter
 from classifier.common.limits import DEFAULT_LIMITS
 from classifier.library.classifiers import model_in, open_model
 from classifier.workflows.annotating.annotations import AnnotationParams, cut_down
+from classifier.workflows.annotating.judges import fitted
 from classifier.workflows.filtering.pipeline import judge_texts
 
 __all__ = ["WenbaiFilter"]
@@ -35,19 +36,23 @@ class WenbaiFilter(BaseFilter):
         wanted = AnnotationParams(
             keep, min_probability, add_columns=False, min_share=min_share, passages=passages
         )
-        self._params = wanted.checked(model_in(self._classifier))
+        self._params = fitted(model_in(self._classifier), wanted)
 
     def filter(self, doc: Document) -> bool | tuple[bool, str]:
         return self.filter_batch([doc])[0]
 
     def filter_batch(self, batch: list[Document]) -> list[bool | tuple[bool, str]]:
         texts = [doc.text for doc in batch]
-        annotations = judge_texts(model_in(self._classifier), texts, self._params, DEFAULT_LIMITS).rows()
+        columns = judge_texts(model_in(self._classifier), texts, self._params, DEFAULT_LIMITS)
+        # The labels are text, since a Parquet writer cannot tell the type of an empty list.
+        annotations = columns.with_labels_as_text().rows()
         results: list[bool | tuple[bool, str]] = []
         for doc, text, annotation in zip(batch, texts, annotations, strict=True):
             # Never None, which a Parquet writer would take for the column's type.
             doc.metadata["wenbai_label"] = annotation.label or ""
             doc.metadata["wenbai_probability"] = annotation.probability or 0.0
+            if annotation.labels is not None:
+                doc.metadata["wenbai_labels"] = annotation.labels
             if annotation.reason:
                 results.append((False, annotation.reason))
                 continue

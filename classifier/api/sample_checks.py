@@ -31,6 +31,12 @@ class CheckIn(Body):
     label: Label | None = Field(description="A class, “–” for none of them, empty to skip, or null to undo.")
 
 
+def _sampled_file(request: SignedInRequest, file_id: int, role: Role = Role.VIEWER) -> BatchFile:
+    file = access.load(request, BatchFile, file_id, role)
+    sample_checks.require_single_label(file)
+    return file
+
+
 @router.get("projects/{project_id}/files", response=list[FileOut])
 @paginate(ById)
 def list_files(request: SignedInRequest, project_id: Id) -> QuerySet[BatchFile]:
@@ -42,15 +48,15 @@ def list_files(request: SignedInRequest, project_id: Id) -> QuerySet[BatchFile]:
 @paginate(ById)
 def list_sample(request: SignedInRequest, file_id: Id, kept: bool = False) -> QuerySet[SampledRow]:
     """Check them in this order: answers after an open row do not count yet."""
-    return sample_checks.with_answers(access.load(request, BatchFile, file_id)).filter(of_kept=kept)
+    return sample_checks.with_answers(_sampled_file(request, file_id)).filter(of_kept=kept)
 
 
 @router.put("files/{file_id}/sample/{sampled_id}", response={204: None})
 def check_row(request: SignedInRequest, file_id: Id, sampled_id: Id, body: CheckIn) -> None:
-    file = access.load(request, BatchFile, file_id, Role.EDITOR)
+    file = _sampled_file(request, file_id, Role.EDITOR)
     sample_checks.set_answer(file, user=request.user, row_id=sampled_id, class_name=body.label)
 
 
 @router.get("files/{file_id}/estimates", response=dict[str, Any])
 def get_estimates(request: SignedInRequest, file_id: Id) -> dict[str, Any]:
-    return msgspec.to_builtins(sample_checks.checked(access.load(request, BatchFile, file_id)))
+    return msgspec.to_builtins(sample_checks.checked(_sampled_file(request, file_id)))

@@ -4,6 +4,7 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
+from classifier.engine.multi_label.model import AnyModel, MultiLabelModel
 from classifier.forms.training.rules import PercentField
 from classifier.models import Project
 from classifier.workflows.annotating.annotations import AnnotationParams
@@ -31,16 +32,34 @@ class BatchChoicesForm(forms.Form):
     )
     bare = forms.BooleanField(label=_("Only filter: add no columns"), required=False)
 
+    keep_wording = _("Only %(label)s")
+    adds_shares = True
+
     def __init__(self, data: Any, *, labels: Sequence[str]) -> None:
         super().__init__(data)
-        only = _("Only %(label)s")
         self.fields["keep"].choices = [
             ("", _("All rows")),
-            *((label, only % {"label": label}) for label in labels),
+            *((label, self.keep_wording % {"label": label}) for label in labels),
         ]
 
     def params(self) -> AnnotationParams:
         chosen = self.cleaned_data
         return AnnotationParams(
-            chosen["keep"], chosen["min_probability"], add_columns=not chosen["bare"], shares=True
+            chosen["keep"], chosen["min_probability"], add_columns=not chosen["bare"], shares=self.adds_shares
         )
+
+
+class MultiLabelChoicesForm(BatchChoicesForm):
+    min_probability = PercentField(
+        label=_("Probability threshold (%)"),
+        help_text=_("If empty, the rows to which the model gives that label."),
+    )
+
+    keep_wording = _("Rows that have %(label)s")
+    adds_shares = False
+
+
+def choices_form(data: Any, model: AnyModel | None) -> BatchChoicesForm:
+    """Return the form that suits the file's model, which may have been deleted."""
+    form = MultiLabelChoicesForm if isinstance(model, MultiLabelModel) else BatchChoicesForm
+    return form(data, labels=model.labels if model else ())

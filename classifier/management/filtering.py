@@ -100,6 +100,8 @@ def in_words(run: FilterRun) -> Iterator[str]:
     summary = run.summary
     figures = summary.as_json()
     verdicts = figures["decided"] | {"undecided": figures["undecided"]}
+    if summary.no_label is not None:
+        verdicts["no label"] = summary.no_label
     if SCREENED in summary.outcomes:
         verdicts[SCREENED] = summary.outcomes[SCREENED]
     yield f"Rows: {summary.rows:,} ({_listed(verdicts)}). Written: {figures['kept']:,}."

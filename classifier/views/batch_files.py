@@ -7,7 +7,7 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from classifier.forms.batch_files import BatchChoicesForm, BatchUploadForm
+from classifier.forms.batch_files import BatchUploadForm, choices_form
 from classifier.forms.fields import upload_source
 from classifier.forms.imports import TextOptionsForm
 from classifier.models import BatchFile, Role
@@ -42,7 +42,7 @@ def page(request: SignedInRequest, pk: int) -> HttpResponse:
     file = access.load(request, BatchFile, pk, Role.EDITOR if request.method == "POST" else Role.VIEWER)
     job = latest_job(file)
     chosen = model_if_usable(request, file.model_key)
-    form = BatchChoicesForm(posted(request), labels=chosen.model.labels if chosen else ())
+    form = choices_form(posted(request), chosen.model if chosen else None)
     if form.is_valid():
         with errors_in(form):
             batch_files.start(file, user=request.user, params=form.params())

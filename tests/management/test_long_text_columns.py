@@ -82,7 +82,7 @@ def test_a_model_of_topics_gets_shares_but_no_degree():
     model = train(topics(60), FAST)
     params = AnnotationParams(shares=True).checked(model)
     assert params.kept_columns[-1] == "shares"
-    assert params.share_columns == [f"share_{label}" for label in model.labels]
+    assert params.class_columns == [f"share_{label}" for label in model.labels]
 
 
 def test_a_share_column_from_an_earlier_run_is_not_overwritten():

@@ -1,3 +1,4 @@
+import csv
 import io
 import json
 import zipfile
@@ -5,10 +6,13 @@ import zipfile
 import pyarrow as pa
 import xlsxwriter
 from django.core.files.uploadedfile import SimpleUploadedFile
+from django.urls import reverse
 from pyarrow import parquet
 from python_calamine import CalamineWorkbook
 
-from classifier.models import BatchFile, Job, StoredFile
+from classifier.models import BatchFile, Job, StoredFile, TrainedModel
+from classifier.services.trained_models.trained_models import Version
+from tests.multi_label_reviews import BOTH, NEITHER, TASTE, UNKNOWN, reviews_model
 from tests.pages import confirmed, soup, table_rows, texts
 from tests.samples import CLASSICAL, VERNACULAR, zipped
 from tests.workers import finished
@@ -22,11 +26,11 @@ def step(team, address, fields):
     return soup(team.client().get(target))
 
 
-def uploaded(team, name, content):
+def uploaded(team, name, content, model="default"):
     page = step(
         team,
         f"/projects/{team.project.pk}/files/",
-        {"file": SimpleUploadedFile(name, content), "model": "default"},
+        {"file": SimpleUploadedFile(name, content), "model": model},
     )
     return page, BatchFile.objects.first().get_absolute_url()
 
@@ -140,3 +144,36 @@ def test_parquets_nan_becomes_null_and_the_page_says_so(worker, team):
     assert "those in “score” are null" in " ".join(texts(step(team, address, {}), "#outcome"))
     rows = map(json.loads, team.client().get(f"{address}download/").getvalue().splitlines())
     assert [(row["parts"][0]["weight"], row["score"]) for row in rows] == [(None, None), (1.0, 0.5)]
+
+
+def test_a_multi_label_model_counts_rows_by_label_and_offers_no_sample_check(worker, team):
+    stored = TrainedModel(
+        project=team.project,
+        author=team.owner,
+        name="Aspects",
+        preset="multi-label",
+        corpus_names=[],
+        list_names=[],
+    )
+    Version(stored, reviews_model()).save()
+    content = "\n".join(["text", TASTE, BOTH, NEITHER, UNKNOWN]).encode()
+    page, address = uploaded(team, "a.csv", content, model=stored.pk)
+    assert texts(page, "[name=keep] option") == ["All rows", "Rows that have 口味", "Rows that have 配送"]
+
+    def column(name):
+        lines = team.client().get(f"{address}download/").getvalue().decode("utf-8-sig").splitlines()
+        return [row[name] for row in csv.DictReader(lines)]
+
+    page = step(team, address, {})
+    assert texts(page, "#outcome dt, #outcome dd") == ["Rows", "4", "Undecided", "1", "With no label", "1"]
+    assert texts(page, "#outcome .bar-name, #outcome .bars .number") == ["口味", "2", "配送", "1"]
+    assert column("wenbai_has_配送") == ["0", "1", "0", ""]
+    step(team, address, {"keep": "口味"})
+    assert column("text") == [TASTE, BOTH]
+
+    file = BatchFile.objects.get()
+    assert texts(page, "#outcome a") == ["Download"]
+    assert not file.sampled_rows.exists()
+    refused = team.client().get(reverse("check_sample", args=[file.pk]), follow=True)
+    assert "cannot be checked by sample" in refused.content.decode()
+    assert "cannot be checked by sample" in team.api().get(f"files/{file.pk}/estimates").content.decode()

@@ -18,4 +18,14 @@ class FilterMessage(Template):
     RESULT_REPLACES = gettext_noop(
         "The result for %(file)s would replace %(path)s. Rename it, or choose another --out."
     )
+    KEEPS_ONE_CLASS = gettext_noop("This model gives each text one label, so name only one class to keep.")
+    NO_SHARES_OF_LABELS = gettext_noop(
+        "A multi-label model judges each text whole, so it gives no shares and no passages."
+    )
+    TOO_MANY_LABELS_FOR_COLUMNS = gettext_noop(
+        "The model has more than %(limit)s labels, so they are listed in one column, and not in one each."
+    )
+    NO_SAMPLE_OF_LABELS = gettext_noop(
+        "A multi-label model's results cannot be checked by sample. Test the model with a report instead."
+    )
     PIPE_TOO_LARGE = gettext_noop("Standard input is too large to hold. Name the file instead.")

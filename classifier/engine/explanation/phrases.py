@@ -51,9 +51,13 @@ def top_phrases(
 
 def supporting_phrases(model: Model, batches: Iterable[Batch], predictions: Predictions) -> list[str]:
     """Return for each text the strongest phrase for its verdict, and up to two at least half as strong."""
-    phrases: list[str] = []
     ahead = np.maximum(predictions.favoured, 0)
-    behind = runners_up(predictions.scores, ahead)
+    return phrases_for(model, batches, ahead, runners_up(predictions.scores, ahead))
+
+
+def phrases_for(model: Model, batches: Iterable[Batch], ahead: Integers, behind: Integers) -> list[str]:
+    """Return what `supporting_phrases` does, for any two classes of each text."""
+    phrases: list[str] = []
     for batch in batches:
         first = len(phrases)
         rounds = _rounds(model, batch, ahead[first:], behind[first:], _SUPPORTING_PHRASES, supporting=True)

@@ -145,15 +145,20 @@ class MultiLabelModel:
     def _prior(self) -> Floats:
         return prior_log_odds(self.label_rows, self.rows, self.recipe.smoothing)
 
-    def verdicts(
-        self, predictions: MultiLabelPredictions, *, top: int | None = None
-    ) -> list[MultiLabelVerdict]:
-        """Return a verdict for each row. With `top`, it has only that many probabilities, highest first."""
+    def label_lists(self, predictions: MultiLabelPredictions) -> list[list[str]]:
+        """Return each text's labels, the likeliest first."""
         rows, columns = np.nonzero(predictions.chosen)
         order = np.lexsort((-predictions.probabilities[rows, columns], rows))
         label_lists: list[list[str]] = [[] for _ in predictions.has_evidence]
         for row, column in zip(rows[order].tolist(), columns[order].tolist(), strict=True):
             label_lists[row].append(self.labels[column])
+        return label_lists
+
+    def verdicts(
+        self, predictions: MultiLabelPredictions, *, top: int | None = None
+    ) -> list[MultiLabelVerdict]:
+        """Return a verdict for each row. With `top`, it has only that many probabilities, highest first."""
+        label_lists = self.label_lists(predictions)
         probabilities = by_label(predictions.probabilities, self.labels, top)
         return [
             MultiLabelVerdict(

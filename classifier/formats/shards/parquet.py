@@ -20,6 +20,8 @@ _TYPES = {
     "share": pa.float64(),
     "degree": pa.float64(),
     "decided": pa.bool_(),
+    "has": pa.int8(),
+    "labels": pa.list_(pa.string()),
     "passages": pa.list_(pa.list_(pa.int64())),
 }
 

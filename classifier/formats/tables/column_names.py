@@ -16,6 +16,8 @@ NAMES = {
     "title": "title 标题 標題 题目 題目 subject headline 篇名",
     "source": "source 来源 來源 出处 出處 book 书名 書名",
 }
+# Matches the name of a column that Classify files adds beside the labels, such as wenbai_has_内容.
+ADDED_COLUMN = re.compile(r"wenbai\d*_(decided|evidence|(has|probability)_.*)")
 # Matches the folded name of a column that is never guessed to be the text or the label, such as user_id.
 BOOKKEEPING = re.compile(
     r"(.*[ _.])?(id|no|index|idx|date|time|url|author|user|notes?|split|chapter|file)|unnamed.*|#"
@@ -23,6 +25,7 @@ BOOKKEEPING = re.compile(
     r"|.*(_at|_by|_hash)|annotator|annotations|predictions"  # as labelling tools add them
     r"|文件名|文件大小|是否(待查|重复)文件|(去重|低质量)?段落数|最长段落长度|simhash|扩展字段"  # MNBVC's
     r"|(labelled[ _]by|was[ _]picked)(_\d+)?"  # an export's marks
+    rf"|{ADDED_COLUMN.pattern}"
 )
 # Matches the folded name of a column that says when, where or by whom a document was made, such as pub_year.
 # It is kept beside the text, and is the label only if the user says so.
@@ -74,7 +77,7 @@ _ENDINGS = {
         r".*([ _]text|[ _]content|[ _]comments?|[ _]feedback|"
         r"文本|内容|內容|正文|留言|评论|評論|评语|評語|反馈|反饋|意见|意見|句子)"
     ),
-    "label": re.compile(r".*([ _]label|[ _]class|标签|標籤|类别|類別|分类|分類)"),
+    "label": re.compile(r".*([ _]label|[ _]class|标签|標籤|类别|類別|分类|分類)|wenbai\d*_labels"),
 }
 
 
@@ -90,7 +93,7 @@ def fold_path(name: str) -> str:
 
 def role_of(cell: str, *, loosely: bool = False) -> KnownName | None:
     """Return the role that a column's name stands for. Loosely, `评论内容` and `data.text` count too."""
-    if len(cell) > 60:
+    if len(cell) > 60 or ADDED_COLUMN.fullmatch(cell):
         return None
     name = _REMARK.sub("", fold(cell)).strip("#*: ")
     known = _KNOWN_NAMES.get(name) or _KNOWN_NAMES.get(name.removesuffix("s"))

@@ -8,6 +8,7 @@ from classifier.formats.options import NO_COLUMN, ReadOptions
 from classifier.formats.plan import Plan
 from classifier.formats.tables.cells import cell_at, count_filled
 from classifier.formats.tables.column_names import (
+    ADDED_COLUMN,
     BOOKKEEPING,
     fold,
     is_short_phrase,
@@ -90,6 +91,8 @@ def _score(rows: list[list[str]], place: int, given: dict[str, str]) -> int:
     given_roles = {given[name] for name in map(fold, row) if name in given} if given else set()
     known_roles = _known_roles(row)
     if len(row) > 1 and parallel_pair(row) and all(map(is_short_phrase, row)):
+        known_roles |= {"text", "label"}
+    if len(row) > 1 and any(map(ADDED_COLUMN.fullmatch, row)):  # Wenbai wrote this row as a header.
         known_roles |= {"text", "label"}
     if given_roles or (len(known_roles) > 1 and known_roles & {"text", "label"}):
         return 2 * len(given_roles) + len(known_roles)

@@ -14,7 +14,7 @@ from django.core.management.base import CommandError
 from classifier import __version__
 from classifier.common.messages import Message
 from classifier.engine.documents.pieces import Unit, classify_document
-from classifier.engine.scoring.model import Model
+from classifier.engine.multi_label.model import AnyModel, MultiLabelModel
 from classifier.formats import NO_COLUMN, path_sources, read_lines, read_text
 from classifier.formats.files.pipes import held_input, open_input
 from classifier.formats.files.sources import ARCHIVE_NAME, COMPRESSED_NAME
@@ -82,7 +82,13 @@ class Command(WenbaiCommand):
             "Any of these, or of the reading options but those for encodings, writes the file back.",
         )
         group.add_argument("--out", type=Path, metavar="PATH", help="a file, or a folder for a folder or zip")
-        group.add_argument("--keep", type=_as_typed, metavar="LABEL", help="write only this class's rows")
+        group.add_argument(
+            "--keep",
+            action="append",
+            type=_as_typed,
+            metavar="LABEL",
+            help="write only the rows that have this label; with a multi-label model, it may be repeated",
+        )
         group.add_argument("--min-probability", type=float, metavar="P", help="for --keep, from 0 to 1")
         group.add_argument("--bare", action="store_true", default=None, help="for --keep: add no columns")
         group.add_argument(
@@ -148,6 +154,7 @@ class Command(WenbaiCommand):
         # Lines are the common case, and should not wait for these.
         from classifier.management import filtering
         from classifier.workflows.annotating.annotations import AnnotationParams
+        from classifier.workflows.annotating.judges import fitted
         from classifier.workflows.annotating.text_column import without_guessed_title
         from classifier.workflows.filtering import reports
         from classifier.workflows.filtering.pipeline import FilterParams
@@ -157,15 +164,20 @@ class Command(WenbaiCommand):
 
         out = None if str(options["out"]) == "-" else options["out"]
         rejected = options["rejected"]
-        wanted = AnnotationParams(
-            keep=options["keep"],
+        keep, *also_keep = dict.fromkeys(options["keep"] or [None])
+        asked = AnnotationParams(
+            keep=keep,
+            also_keep=tuple(also_keep),
             min_probability=options["min_probability"],
             add_columns=not options["bare"],
             shares=bool(options["shares"]),
             min_share=options["min_share"],
             passages=options["passages"] or 0,
             screen=not (rejected or options["summary"] or options["by"]),
-        ).checked(workers.model)
+        )
+        wanted = fitted(workers.model, asked)
+        for remark in wanted.remarks:
+            self.stderr.write(str(remark))
         reading = read_options(options)
         if wanted.is_by_sentence:  # Offsets and shares are of the text alone.
             reading = replace(reading, title_column=NO_COLUMN)
@@ -198,7 +210,7 @@ class Command(WenbaiCommand):
         if options["summary"]:
             reports.write_summary(run, options["summary"])
         if options["sample"]:
-            reports.write_sample(run.summary, options["sample"])
+            reports.write_sample(run.summary, wanted, options["sample"])
         self.stderr.write("\n".join(filtering.in_words(run)))
         if run.failed and not reading.skip_unreadable:
             raise CommandError(f"Files that could not be read, and have no result: {len(run.failed):,}.")
@@ -241,7 +253,9 @@ def _as_typed(argument: str) -> str:
     return argument.encode(errors="surrogateescape").decode()
 
 
-def _classify_document(model: Model, file: str, options: dict[str, Any]) -> None:
+def _classify_document(model: AnyModel, file: str, options: dict[str, Any]) -> None:
+    if isinstance(model, MultiLabelModel):
+        raise CommandError("--document gives each sentence one class, so it needs a single-label model.")
     if Path(file).is_dir():
         raise CommandError(f"--document takes one file, and {file} is a folder.")
     source = (
@@ -261,7 +275,7 @@ def _classify_document(model: Model, file: str, options: dict[str, Any]) -> None
     sys.stdout.buffer.write(msgspec.json.Encoder().encode_lines(document.verdicts()))
 
 
-def _verdict_lines(model: Model, lines: list[str | Message]) -> tuple[bytes, int]:
+def _verdict_lines(model: AnyModel, lines: list[str | Message]) -> tuple[bytes, int]:
     """Return the verdicts as JSON Lines, and the number of lines that the reader had refused."""
     refused = []
     if set(map(type, lines)) != {str}:  # This is quicker than the search, which is seldom needed.

@@ -1,6 +1,7 @@
 """A file to classify: upload, preview, run and delete."""
 
 import tempfile
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import asdict
@@ -20,6 +21,7 @@ from django.db import transaction
 from classifier.common.errors import InputError
 from classifier.common.messages import ActivityMessage, FileMessage, Message, SiteMessage, gettext_noop
 from classifier.common.surrogates import without_surrogates
+from classifier.engine.multi_label.model import AnyModel, MultiLabelModel
 from classifier.engine.training.costs import scoring_cost
 from classifier.formats import ReadOptions, Source
 from classifier.formats.files.sources import ARCHIVE_NAME
@@ -27,22 +29,23 @@ from classifier.formats.grids import Grid, GridFile, open_grids
 from classifier.formats.tables.cells import cell_text
 from classifier.models import BatchFile, Job, Project
 from classifier.services.batch import sample_checks
+from classifier.services.batch.file_models import model_for
 from classifier.services.batch.sharded_scoring import filter_in_shards, help_annotate
 from classifier.services.db.storage import stored_source, stored_unless_error
 from classifier.services.jobs import jobs
 from classifier.services.jobs.kind import JobKind
 from classifier.services.jobs.runner import Run
 from classifier.services.projects import activity
-from classifier.services.trained_models import candidates
 from classifier.workflows import built_in
 from classifier.workflows.annotating.annotations import AnnotationParams
+from classifier.workflows.annotating.judges import fitted
 from classifier.workflows.annotating.reading_remarks import reading_of
 from classifier.workflows.annotating.row_sampling import RowSampler
 from classifier.workflows.annotating.text_column import TextColumn, without_guessed_title
 from classifier.workflows.filtering.faults import fault_remarks
 from classifier.workflows.filtering.pipeline import FilterParams, Output, filter_file
 from classifier.workflows.filtering.summary import FilterSummary
-from classifier.workflows.filtering.table_files import TableFile
+from classifier.workflows.filtering.table_files import TableFile, unwatched
 
 _SHOWN_ROWS = 5
 _SHOWN_COLUMNS = 30
@@ -78,7 +81,7 @@ def _submit_preview(file: BatchFile, user: User) -> None:
 @transaction.atomic
 def start(file: BatchFile, *, user: User, params: AnnotationParams) -> Job:
     _require_idle(file)
-    model = candidates.model_of(file.project, file.model_key)
+    model = model_for(file).model
     return jobs.submit(
         file.project,
         user=user,
@@ -86,7 +89,7 @@ def start(file: BatchFile, *, user: User, params: AnnotationParams) -> Job:
         title=file.name,
         cost=file.upload.size * scoring_cost(len(model.labels)),
         file=file,
-        arguments=params.checked(model),
+        arguments=fitted(model, params),
     )
 
 
@@ -163,28 +166,27 @@ def _first_rows(grid: Grid) -> dict[str, Any]:
 def run_classification(run: Run) -> None:
     file = run.job.file
     assert file
-    candidate = candidates.trained(file.project, file.model_key)
-    assert candidate.model
-    wanted = msgspec.convert(run.job.arguments, AnnotationParams).checked(candidate.model)
+    model_name, model = model_for(file)
+    wanted = fitted(model, msgspec.convert(run.job.arguments, AnnotationParams))
     # No share of unreadable rows is too large here, since the page shows them above the download.
     params = FilterParams(wanted, _options(file), settings.LIMITS, max_unreadable=1)
     earlier_result = file.result.name
     total = FilterSummary()
     sampler = RowSampler(wanted)
+    # A sample check asks for one class a row, so a multi-label model's file gets no sample.
+    watch = unwatched if isinstance(model, MultiLabelModel) else sampler.watching
     columns: list[Message] = []
-    remarks: list[Message] = []
+    remarks = list(wanted.remarks)
     faults: list[Message] = []
     with tempfile.TemporaryFile() as out:
         with _opened(file, remarks) as grid_files, _Download(file.name, out) as output:
             for grid_file in grid_files:
                 table = TableFile(
-                    grid_file, params, watch=sampler.watching, block_characters=settings.SHARD_CHARACTERS // 2
+                    grid_file, params, watch=watch, block_characters=settings.SHARD_CHARACTERS // 2
                 )
                 table.on_rows = run.counter(Job.Stage.SCORING, table.rows)
                 with output.member(table.name) as member:
-                    map_blocks = partial(
-                        filter_in_shards, run, candidate.model, on_wait=partial(table.on_rows, 0)
-                    )
+                    map_blocks = partial(filter_in_shards, run, model, on_wait=partial(table.on_rows, 0))
                     summary = filter_file(table, Output(member, table.name), None, params, map_blocks)
                 total.add(summary, params.summary)
                 columns += table.columns
@@ -195,20 +197,31 @@ def run_classification(run: Run) -> None:
             "rows": figures["rows"],
             "written": figures["kept"],
             "undecided": figures["undecided"],
-            "decided": list(figures["decided"].items()),
             "unjudged": sum(total.faults.values()),
             "faults": [message.to_json() for message in faults[:_KEPT_REMARKS]],
             "name": output.name,
-            "model": candidate.name.to_json(),
+            "model": model_name.to_json(),
             "keep": wanted.keep,
-            "labels": candidate.model.labels,
             "options": file.options,
+            **_stored_counts(model, total),
             **_stored_reading(columns, remarks),
         }
         with stored_unless_error(file.result, File(out)), run.finishing():
             file.save(update_fields=["result", "outcome"])
             sample_checks.replace_sample(file, sampler)
             file.result.storage.delete(earlier_result or "")
+
+
+def _stored_counts(model: AnyModel, summary: FilterSummary) -> dict[str, Any]:
+    """Return the part of an outcome that counts rows by label."""
+    if isinstance(model, MultiLabelModel):
+        rows_by_label = Counter({label: summary.verdicts.get(label, 0) for label in model.labels})
+        return {
+            "is_multi_label": True,
+            "decided": rows_by_label.most_common(),
+            "no_label": summary.no_label or 0,
+        }
+    return {"decided": list(summary.as_json()["decided"].items()), "labels": model.labels}
 
 
 class _Download(AbstractContextManager["_Download"]):

@@ -11,7 +11,7 @@ from django.db.models.functions import Coalesce
 from msgspec import Struct
 
 from classifier.common.errors import ConflictError, InputError
-from classifier.common.messages import LabellingMessage
+from classifier.common.messages import FilterMessage, LabellingMessage
 from classifier.engine.evaluation.significance import interval
 from classifier.engine.labelling.shares import Estimate, estimates
 from classifier.models import Answer, BatchFile, Card, Decision, SampledRow
@@ -62,6 +62,11 @@ def _kind(of_kept: bool) -> Card.Kind:
 def classes_of(file: BatchFile) -> list[str]:
     """Return the classes of the model that classified the file, or none if no sample was drawn."""
     return (file.outcome or {}).get("labels", [])
+
+
+def require_single_label(file: BatchFile) -> None:
+    if (file.outcome or {}).get("is_multi_label"):
+        raise InputError(FilterMessage.NO_SAMPLE_OF_LABELS)
 
 
 def with_answers(file: BatchFile) -> QuerySet[SampledRow]:

@@ -8,14 +8,15 @@ import msgspec
 from django.conf import settings
 from django.core.files.base import ContentFile
 
-from classifier.engine.scoring.model import Model
+from classifier.engine.multi_label.model import AnyModel
 from classifier.models import Shard
+from classifier.services.batch.file_models import model_for
 from classifier.services.db.storage import read_whole, stored_unless_error
 from classifier.services.jobs import workers
 from classifier.services.jobs.runner import Run
 from classifier.services.jobs.shards import ShardLease, invite_workers, sharing
-from classifier.services.trained_models import candidates
 from classifier.workflows.annotating.annotations import AnnotationColumns, AnnotationParams
+from classifier.workflows.annotating.judges import fitted
 from classifier.workflows.filtering.pipeline import (
     BlockFilter,
     FilteredBlock,
@@ -30,7 +31,12 @@ _IDLE_SECONDS = 3
 
 
 def filter_in_shards(
-    run: Run, model: Model, work: BlockFilter, blocks: Iterable[TextBlock], *, on_wait: Callable[[], object]
+    run: Run,
+    model: AnyModel,
+    work: BlockFilter,
+    blocks: Iterable[TextBlock],
+    *,
+    on_wait: Callable[[], object],
 ) -> Iterator[FilteredBlock]:
     """Yield the blocks' results in order. Idle workers may score the blocks that are read ahead."""
     if run.job.is_small or workers.workers_alive() < 2:
@@ -73,13 +79,13 @@ def filter_in_shards(
 def help_annotate(lease: ShardLease) -> None:
     """Score shards of another worker's job, until none has come for a while."""
     assert lease.job.file
-    model = candidates.model_of(lease.job.project, lease.job.file.model_key)
+    model = model_for(lease.job.file).model
     busy_at = time.monotonic()
     while time.monotonic() < busy_at + _IDLE_SECONDS:
         if shard := lease.take_next():
             given = msgspec.msgpack.decode(read_whole(shard.given), type=list[bytes])
             texts = [text.decode(errors="surrogatepass") for text in given]
-            wanted = msgspec.convert(shard.part, AnnotationParams)
+            wanted = fitted(model, msgspec.convert(shard.part, AnnotationParams))
             lease.deliver([shard], msgspec.msgpack.encode(judge_texts(model, texts, wanted, settings.LIMITS)))
             busy_at = time.monotonic()
         else:

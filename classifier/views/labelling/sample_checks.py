@@ -7,6 +7,7 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 
+from classifier.common.errors import InputError
 from classifier.models import BatchFile, Role
 from classifier.presenters.cards import CardFace, class_buttons, standing
 from classifier.presenters.labelling import check_exhibit
@@ -22,6 +23,11 @@ from classifier.services.cards import dealing
 @never_cache
 def page(request: SignedInRequest, pk: int) -> HttpResponseBase:
     file = access.load(request, BatchFile, pk, Role.EDITOR if request.method == "POST" else Role.VIEWER)
+    try:
+        sample_checks.require_single_label(file)
+    except InputError as error:
+        messages.error(request, error.message.render(_))
+        return redirect(file)
     classes = sample_checks.classes_of(file)
     if not classes:
         messages.error(request, _("Classify the file again, so that a sample is drawn."))

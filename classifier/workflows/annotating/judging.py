@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from classifier.common.chunking import chunks
 from classifier.engine.explanation.phrases import supporting_phrases
+from classifier.engine.multi_label.model import AnyModel
 from classifier.engine.scoring.model import REASONS, Model, Predictions
 from classifier.engine.scoring.rules import UNREADABLE, Outcome
 from classifier.engine.text.batch import Batch
@@ -26,7 +27,7 @@ _CHARACTERS_BY_SENTENCE = 500_000  # Sentences take more memory than whole texts
 _CHUNK_CELLS = 2**20  # texts times classes
 
 
-def in_chunks(model: Model, texts: Iterable[str]) -> Iterator[list[str]]:
+def in_chunks(model: AnyModel, texts: Iterable[str]) -> Iterator[list[str]]:
     """Cut the texts into lists that are small enough for `judge`."""
     return chunks(texts, str, characters=_CHUNK_CHARACTERS, rows=_CHUNK_CELLS // len(model.labels))
 
@@ -58,7 +59,7 @@ def _all_screened(rows: int, params: AnnotationParams) -> AnnotationColumns:
         if params.shares:
             columns.shares = [""] * rows
             columns.degree = [None] * rows if params.degree else []
-            columns.class_shares = [None] * rows if params.share_labels else []
+            columns.class_cells = [None] * rows if params.share_labels else []
     return columns
 
 

@@ -16,7 +16,7 @@ def add_long_text_columns(
     shares_by_text = _shares_by_text(model, texts)
     columns.shares = [_in_words(shares) if shares else "" for shares in shares_by_text]
     if params.share_labels:
-        columns.class_shares = [
+        columns.class_cells = [
             [shares[label] for label in params.share_labels] if shares else None for shares in shares_by_text
         ]
     if params.degree:

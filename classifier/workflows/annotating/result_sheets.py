@@ -51,7 +51,7 @@ def kept_sheet(
     params: AnnotationParams,
     column: TextColumn,
 ) -> Sheet:
-    added_names = params.kept_columns + params.share_columns
+    added_names = params.kept_columns + params.class_columns
 
     def kept_rows() -> Iterator[Cells]:
         added_cells = _added_cells(params) if added_names else None
@@ -76,10 +76,10 @@ def kept_sheet(
 def _added_cells(params: AnnotationParams) -> Callable[[Annotation], Iterable[Any]]:
     """Return the function that gives a kept row's new cells."""
     fields = attrgetter(*params.kept_columns)
-    if not params.share_labels:
+    if not params.class_columns:
         return fields
-    no_shares = [None] * len(params.share_labels)
-    return lambda annotation: [*fields(annotation), *(annotation.class_shares or no_shares)]
+    empty_cells = [None] * len(params.class_columns)
+    return lambda annotation: [*fields(annotation), *(annotation.class_cells or empty_cells)]
 
 
 def rejected_sheet(grid: Grid, width: int, rows: AnnotatedRows, params: AnnotationParams) -> Sheet:

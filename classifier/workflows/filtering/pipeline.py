@@ -13,10 +13,11 @@ from msgspec import structs
 
 from classifier.common.limits import Limits
 from classifier.common.messages import Message
-from classifier.engine.scoring.model import Model
+from classifier.engine.multi_label.model import AnyModel
 from classifier.formats import ReadOptions
 from classifier.workflows.annotating.annotations import AnnotationColumns, AnnotationParams, cut_down
-from classifier.workflows.annotating.judging import in_chunks, judge
+from classifier.workflows.annotating.judges import judge_chunk
+from classifier.workflows.annotating.judging import in_chunks
 from classifier.workflows.filtering.faults import check_losses
 from classifier.workflows.filtering.summary import (
     BAD_LINE,
@@ -93,7 +94,7 @@ class BlockFilter:
     file: str
     params: FilterParams
 
-    def __call__(self, model: Model, block: TextBlock) -> FilteredBlock:
+    def __call__(self, model: AnyModel, block: TextBlock) -> FilteredBlock:
         rows = block.parsed()
         return self.finish(rows, judge_texts(model, rows.texts, self.params.annotation, self.params.limits))
 
@@ -136,12 +137,14 @@ def filter_file(
     return summary
 
 
-def in_this_process(model: Model, work: BlockFilter, blocks: Iterable[TextBlock]) -> Iterator[FilteredBlock]:
+def in_this_process(
+    model: AnyModel, work: BlockFilter, blocks: Iterable[TextBlock]
+) -> Iterator[FilteredBlock]:
     return (work(model, block) for block in blocks)
 
 
 def judge_texts(
-    model: Model, texts: list[str], wanted: AnnotationParams, limits: Limits
+    model: AnyModel, texts: list[str], wanted: AnnotationParams, limits: Limits
 ) -> AnnotationColumns:
     """Return the texts' annotations. A text that is too long gets no verdict, so a filter rejects it."""
     too_long = _too_long(texts, limits)
@@ -150,7 +153,7 @@ def judge_texts(
         texts[place] = ""
     columns = AnnotationColumns()
     for chunk in in_chunks(model, texts):
-        columns.extend(judge(model, chunk, wanted))
+        columns.extend(judge_chunk(model, chunk, wanted))
     if wanted.keep:
         for place in too_long:
             columns.reason[place] = TOO_LONG

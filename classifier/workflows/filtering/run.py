@@ -10,7 +10,7 @@ from typing import NamedTuple, Protocol
 
 from classifier.common.errors import InputError
 from classifier.common.messages import FileMessage, FilterMessage, Message
-from classifier.engine.scoring.model import Model
+from classifier.engine.multi_label.model import AnyModel
 from classifier.formats import Source, path_sources
 from classifier.formats.files.pipes import STANDARD_INPUT, held_input, open_input
 from classifier.formats.grids import open_grids
@@ -262,7 +262,7 @@ def _do_task(
         return _failure(task.name, error)
 
 
-def _do_task_in_worker(params: FilterParams, model: Model, task: _ShardTask) -> _FileResult:
+def _do_task_in_worker(params: FilterParams, model: AnyModel, task: _ShardTask) -> _FileResult:
     return _do_task(task, params, partial(in_this_process, model), count_bytes)
 
 

@@ -70,7 +70,7 @@ class ShardFile(RowFile):
         blocks = (_ShardBlock(block, self._fields, self._params) for block in self._shard.blocks())
         bytes_counted = 0
         with ExitStack() as writers:
-            write_kept = writers.enter_context(self._writer(kept, wanted.kept_columns + wanted.share_columns))
+            write_kept = writers.enter_context(self._writer(kept, wanted.kept_columns + wanted.class_columns))
             if rejected:
                 write_rejected = writers.enter_context(self._writer(rejected, wanted.rejected_columns))
             for kept_rows, rejected_rows in judge_blocks(blocks, wanted):
@@ -177,7 +177,7 @@ class _ShardRows(TextRows):
             cut_texts = [cut_down(self.texts[place], columns.passages[place]) for place in places]
             new_texts = Replacement(self._fields.text, cut_texts, passages)
         added = _added(prefix, wanted.kept_columns, columns, places)
-        added |= _added_shares(prefix, wanted.share_columns, columns, places)
+        added |= _added_class_cells(prefix, wanted.class_columns, columns, places)
         rejected = _rejected(self._rows, columns, prefix, wanted) if self._params.with_rejected else None
         return self._rows.taken(places, added, new_texts), rejected
 
@@ -208,9 +208,9 @@ def _added(prefix: str, names: list[str], columns: AnnotationColumns, places: li
     return added
 
 
-def _added_shares(prefix: str, names: list[str], columns: AnnotationColumns, places: list[int]) -> Added:
+def _added_class_cells(prefix: str, names: list[str], columns: AnnotationColumns, places: list[int]) -> Added:
     added = {}
     for number, name in enumerate(names):
-        rows = (columns.class_shares[place] for place in places)
-        added[prefix + name] = [shares[number] if shares else None for shares in rows]
+        rows = (columns.class_cells[place] for place in places)
+        added[prefix + name] = [cells[number] if cells else None for cells in rows]
     return added

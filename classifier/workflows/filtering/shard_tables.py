@@ -58,10 +58,11 @@ def table_writer(
             items = partial(_json_items, path)
         # The shard's first rows give a result its columns even if it has no rows.
         all_items = chain(enumerate(map(object_in, first_rows)), items())
+        added_names = set(added)
         named = params.options.columns.values()
-        fields = Fields(shard.name, ((line, _without(added, item)) for line, item in all_items), named)
+        fields = Fields(shard.name, ((line, _without(added_names, item)) for line, item in all_items), named)
         rows = (
-            fields.cells(_without(added, item)) + [item.get(name, ABSENT) for name in added]
+            fields.cells(_without(added_names, item)) + [item.get(name, ABSENT) for name in added]
             for _, item in items()
         )
         origin = Table(layout, rows=lambda: iter(()), is_typed=True)
@@ -74,7 +75,7 @@ def table_writer(
             GridFile(shard.name, Json(), []).write([sheet], suffix_of(out.name), stream)
 
 
-def _without(names: list[str], item: Any) -> dict[str, Any]:
+def _without(names: set[str], item: Any) -> dict[str, Any]:
     return {name: value for name, value in item.items() if name not in names}
 
 

@@ -3,7 +3,7 @@
 import zlib
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from itertools import compress
+from itertools import chain, compress
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,7 +12,7 @@ from msgspec import Struct
 from classifier.common.surrogates import without_surrogates
 from classifier.engine.labelling.drawing import lots
 from classifier.formats.tables.cells import cell_text
-from classifier.workflows.annotating.annotations import SCREENED, AnnotationColumns
+from classifier.workflows.annotating.annotations import SCREENED, AnnotationColumns, LabelsCell
 
 KEPT = "kept"
 # These three are faults: reasons for which a row cannot be judged at all.
@@ -38,6 +38,7 @@ class SampleRow(Struct, order=True):
     text: str
     label: str | None
     probability: float | None
+    labels: LabelsCell = None
 
 
 class FilterSummary(Struct):
@@ -47,6 +48,7 @@ class FilterSummary(Struct):
     sample: list[SampleRow] = []
     faults: dict[str, int] = {}  # rows by fault
     fault_lines: dict[str, list[int]] = {}  # the first few lines of one file that have each fault
+    no_label: int | None = None  # the decided rows to which a multi-label model gives none of its labels
 
     @property
     def rows(self) -> int:
@@ -55,6 +57,8 @@ class FilterSummary(Struct):
     def add(self, other: "FilterSummary", params: SummaryParams) -> None:
         _add(self.outcomes, other.outcomes)
         _add(self.verdicts, other.verdicts)
+        if other.no_label is not None:
+            self.no_label = (self.no_label or 0) + other.no_label
         for name, values in other.by.items():
             totals = self.by.setdefault(name, {})
             for value, outcomes in values.items():
@@ -76,7 +80,10 @@ class FilterSummary(Struct):
             for name, values in self.by.items()
         }
         decided = {label: rows for label, rows in sorted(self.verdicts.items()) if label}
-        return _figures(self.outcomes) | {"decided": decided, "undecided": self.verdicts.get("", 0), "by": by}
+        figures = _figures(self.outcomes) | {"decided": decided, "undecided": self.verdicts.get("", 0)}
+        if self.no_label is not None:
+            figures["no_label"] = self.no_label
+        return figures | {"by": by}
 
 
 def _add(total: dict[str, int], part: Mapping[str, int]) -> None:
@@ -102,10 +109,14 @@ def summary_of(
     """Summarise some rows of one file. `fields` holds their values in each field that `params.by` names."""
     outcomes = [reason or KEPT for reason in columns.reason]
     rows_by_outcome = Counter(outcomes)
-    verdicts = Counter(filter(None, compress(columns.label, columns.decided)))
-    if undecided := len(outcomes) - verdicts.total() - rows_by_outcome[SCREENED]:
-        verdicts[""] = undecided
-    summary = FilterSummary(dict(rows_by_outcome), dict(verdicts))
+    summary = FilterSummary(dict(rows_by_outcome))
+    if columns.labels:
+        summary.verdicts = dict(Counter(chain.from_iterable(filter(None, columns.labels))))
+        summary.no_label = columns.labels.count([])
+    else:
+        summary.verdicts = dict(Counter(filter(None, compress(columns.label, columns.decided))))
+    if undecided := columns.decided.count(False) - rows_by_outcome[SCREENED]:
+        summary.verdicts[""] = undecided
     for name, values in fields.items():
         totals = summary.by[name] = {}
         for (value, outcome), rows in Counter(zip(map(cell_text, values), outcomes, strict=True)).items():
@@ -131,6 +142,7 @@ def _sample(
             without_surrogates(texts[row]),
             columns.label[row],
             columns.probability[row],
+            columns.labels[row] if columns.labels else None,
         )
         for lot, row in zip(kept_lots[lowest].tolist(), kept[lowest].tolist(), strict=True)
     ]

@@ -32,6 +32,11 @@ from classifier.workflows.filtering.places import is_shard_name, suffix_of
 # A watcher sees a table's rows on their way to the result, and the names of its columns.
 Watcher = Callable[[AnnotatedRows, TextColumn, Sequence[str]], AnnotatedRows]
 _MAX_BLOCK_ROWS = 50_000
+_MAX_BLOCK_CELLS = 1_000_000  # in the columns that each class has to itself
+
+
+def unwatched(rows: AnnotatedRows, column: TextColumn, names: Sequence[str]) -> AnnotatedRows:
+    return rows
 
 
 class TableFile(RowFile):
@@ -42,7 +47,7 @@ class TableFile(RowFile):
         file: GridFile,
         params: FilterParams,
         *,
-        watch: Watcher = lambda rows, column, names: rows,
+        watch: Watcher = unwatched,
         block_characters: int = 500_000,
     ) -> None:
         self._file = file
@@ -66,16 +71,24 @@ class TableFile(RowFile):
 
     def write(self, judge_blocks: JudgeBlocks, kept: Output, rejected: Output | None) -> None:
         if not rejected:
-            self._write_sheets(self._kept_sheets(judge_blocks, None), kept)
+            self._write_sheets(self._kept_sheets(judge_blocks, None, kept), kept)
             return
         # The rejected rows are written in a second pass, so the verdicts wait on disk, a block to a line.
         with tempfile.TemporaryFile() as verdicts:
-            self._write_sheets(self._kept_sheets(judge_blocks, verdicts), kept)
+            self._write_sheets(self._kept_sheets(judge_blocks, verdicts, kept), kept)
             verdicts.seek(0)
-            self._write_sheets(self._rejected_sheets(verdicts), rejected)
+            self._write_sheets(self._rejected_sheets(verdicts, rejected), rejected)
+
+    def _suffix_for(self, out: Output) -> str:
+        """Return the suffix of the format that the sheets are written in. Parquet is made from JSON Lines."""
+        return ".jsonl" if is_shard_name(out.name) else suffix_of(out.name or self.name)
+
+    def _annotations_for(self, out: Output, columns: AnnotationColumns) -> Iterator[Annotation]:
+        holds_lists = self._suffix_for(out) in Json.suffixes
+        return (columns if holds_lists else columns.with_labels_as_text()).rows()
 
     def _write_sheets(self, sheets: list[Sheet], out: Output) -> None:
-        suffix = ".jsonl" if is_shard_name(out.name) else suffix_of(out.name or self.name)
+        suffix = self._suffix_for(out)
         is_json = suffix in Json.suffixes and suffix_of(out.name) != PARQUET
         if is_json and isinstance(self._file.format, Parquet):
             from classifier.formats.shards.conversion import Notices, sheet_for_json  # It imports Arrow.
@@ -85,12 +98,12 @@ class TableFile(RowFile):
         with result_stream(out.stream, out.name, self.remarks.append) as stream:
             self._file.write(sheets, suffix, stream)
 
-    def _kept_sheets(self, judge_blocks: JudgeBlocks, verdicts: BinaryIO | None) -> list[Sheet]:
+    def _kept_sheets(self, judge_blocks: JudgeBlocks, verdicts: BinaryIO | None, out: Output) -> list[Sheet]:
         def rows_of(columns: AnnotationColumns) -> Iterator[Annotation]:
             self.on_rows(len(columns.reason))
             if verdicts:
                 verdicts.write(msgspec.json.encode(columns.verdicts_only()) + b"\n")
-            return columns.rows()
+            return self._annotations_for(out, columns)
 
         asked = self._params.annotation
         sheets = []
@@ -111,7 +124,8 @@ class TableFile(RowFile):
     def _blocks(self, rows: Iterator[Line], column: TextColumn, names: Sequence[str]) -> Iterator[TextRows]:
         rows, rows_ahead = tee(rows)
         all_texts = column.texts(rows_ahead)
-        for texts in chunks(all_texts, str, characters=self._block_characters, rows=_MAX_BLOCK_ROWS):
+        max_rows = min(_MAX_BLOCK_ROWS, _MAX_BLOCK_CELLS // (len(self._params.annotation.class_columns) + 1))
+        for texts in chunks(all_texts, str, characters=self._block_characters, rows=max_rows):
             lines = list(islice(rows, len(texts)))
             without_text = [place for place, text in enumerate(texts) if not text.strip()]
             yield TextRows(
@@ -121,9 +135,9 @@ class TableFile(RowFile):
                 blank=[place for place in without_text if not is_filled(lines[place][1])],
             )
 
-    def _rejected_sheets(self, verdicts: BinaryIO) -> list[Sheet]:
+    def _rejected_sheets(self, verdicts: BinaryIO, out: Output) -> list[Sheet]:
         blocks = (msgspec.json.decode(line, type=AnnotationColumns) for line in verdicts)
-        annotations = chain.from_iterable(block.rows() for block in blocks)
+        annotations = chain.from_iterable(self._annotations_for(out, block) for block in blocks)
         wanted = self._params.annotation
         return [
             rejected_sheet(grid, size.width, zip(grid.rows(), annotations, strict=False), wanted)

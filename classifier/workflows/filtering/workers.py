@@ -10,7 +10,7 @@ from contextlib import AbstractContextManager
 from threading import Thread
 from typing import Any, TypeVar
 
-from classifier.engine.scoring.model import Model
+from classifier.engine.multi_label.model import AnyModel
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -18,11 +18,11 @@ _QUEUED_PER_PROCESS = 3
 _UNREAD_RESULTS_PER_PROCESS = 12
 
 # These are set only inside a worker process.
-_model: Model
+_model: AnyModel
 _bytes_read: Any  # a number that all the processes share
 
 
-def _start_worker(load_model: Callable[[], Model], bytes_read: Any) -> None:
+def _start_worker(load_model: Callable[[], AnyModel], bytes_read: Any) -> None:
     global _model, _bytes_read
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # The command decides what Ctrl-C does.
     _model = load_model()
@@ -36,7 +36,7 @@ def _end_with_parent() -> None:
         os._exit(1)
 
 
-def _call(work: Callable[[Model, Item], Result], item: Item) -> Result:
+def _call(work: Callable[[AnyModel, Item], Result], item: Item) -> Result:
     return work(_model, item)
 
 
@@ -49,7 +49,7 @@ def count_bytes(size: int) -> None:
 class Workers(AbstractContextManager["Workers"]):
     """`jobs` processes at work, whose results come in the items' order."""
 
-    def __init__(self, load_model: Callable[[], Model], jobs: int) -> None:
+    def __init__(self, load_model: Callable[[], AnyModel], jobs: int) -> None:
         self.model = load_model()
         self.jobs = jobs
         if jobs > 1:
@@ -60,7 +60,7 @@ class Workers(AbstractContextManager["Workers"]):
             self._full_pool = ProcessPoolExecutor(jobs, context, _start_worker, arguments)
             self._helper_pool = ProcessPoolExecutor(jobs - 1, context, _start_worker, arguments)
 
-    def map(self, work: Callable[[Model, Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+    def map(self, work: Callable[[AnyModel, Item], Result], items: Iterable[Item]) -> Iterator[Result]:
         """Yield each item's result. This process works too: it takes an item when the others have enough."""
         waiting = deque[Future[Result]]()
         max_queued = _QUEUED_PER_PROCESS * (self.jobs - 1)
@@ -80,7 +80,10 @@ class Workers(AbstractContextManager["Workers"]):
             yield waiting.popleft().result()
 
     def map_long(
-        self, work: Callable[[Model, Item], Result], items: Iterable[Item], on_bytes: Callable[[int], object]
+        self,
+        work: Callable[[AnyModel, Item], Result],
+        items: Iterable[Item],
+        on_bytes: Callable[[int], object],
     ) -> Iterator[Result]:
         """Yield the results of long items, such as whole shards. This process only reports progress."""
         waiting = deque(self._full_pool.submit(_call, work, item) for item in items)
