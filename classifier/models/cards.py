@@ -106,7 +106,7 @@ class Answer(models.Model):
         ordering = ["pk"]
 
     def __str__(self) -> str:
-        return self.label.name if self.label else self.class_name
+        return str(self.label) if self.label else self.class_name
 
     @property
     def is_skip(self) -> bool:

@@ -1,6 +1,6 @@
 """What templates/cards/deck.html shows: one row, and the keys that answer it."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -15,7 +15,7 @@ from classifier.services.cards.deck import Deck
 
 
 class ClassButton(NamedTuple):
-    field: str  # of AnswerForm
+    field: str  # of the card's form
     value: str
     name: str
     key: str
@@ -38,6 +38,18 @@ class CardFace:
         return highlighted(
             self.text, self.phrases, self.suggestion_tone, self.runner_up_tone, longest_gap=len(self.text)
         )
+
+
+@dataclass
+class LabelSetFace(CardFace):
+    """A multi-label card, whose buttons are checkboxes."""
+
+    ticked: Collection[str] = ()  # the values of those that start ticked
+    takes_label_set = True
+
+    @property
+    def has_more_labels_than_keys(self) -> bool:
+        return not all(button.key for button in self.buttons)
 
 
 class Standing(NamedTuple):
@@ -83,6 +95,23 @@ def row_face(
         if face.runner_up_tone == face.suggestion_tone:
             face.runner_up_tone = tone(face.suggestion_tone + 1)
     return face
+
+
+def label_set_face(
+    row: Row, classes: Sequence[Label], ticked: Iterable[int], *, suggested: Card | None = None
+) -> LabelSetFace:
+    """Return the face of a multi-label row, painted with the evidence for the suggestion's closest call."""
+    buttons = [
+        ClassButton("ticked", str(label.pk), label.name, label.key, label.guidance) for label in classes
+    ]
+    return LabelSetFace(
+        row.pk,
+        titled(row.title, row.text),
+        buttons,
+        row.version,
+        phrases=suggested.phrases if suggested else (),
+        ticked={str(label_id) for label_id in ticked},
+    )
 
 
 def class_buttons(names: Sequence[str], *, reserved_keys: str) -> list[ClassButton]:

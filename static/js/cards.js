@@ -1,24 +1,31 @@
 // Each key presses the control that names it in aria-keyshortcuts.
+import "./label_ticks.js";
+
 function keyName({ key, code }) {
   if (/^[a-z\d]$/i.test(key)) return key.toUpperCase();
+  if (key === "Enter" || key === "-") return key;
   // An input method reports "Process" or a full-width letter, but still says which key it was.
+  if (code === "Minus") return "-";
   return /^(?:Key|Digit)(\w)$/.exec(code)?.[1] ?? (key === "Process" && /^Numpad(\d)$/.exec(code)?.[1]);
 }
 
 const deck = () => document.getElementById("deck");
 
 document.addEventListener("keydown", (event) => {
-  if (event.target.matches("input, textarea, select")) {
+  if (event.target.matches("input:not([type=checkbox]), textarea, select")) {
     if (event.key === "Escape" && !event.isComposing) deck().focus({ preventScroll: true });
     return;
   }
-  // A key that is held down decides one row, not twenty.
-  if (event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
+  if (event.key === "Enter" && event.target.matches("a, button, summary")) return;
+  if (event.ctrlKey || event.metaKey || event.altKey) return;
   const control = deck().querySelector(`[aria-keyshortcuts="${keyName(event)}"]`);
   if (!control) return;
   event.preventDefault();
-  if (control.matches("button")) control.click();
-  else control.focus();
+  // A key that is held down decides one row, not twenty.
+  if (event.repeat) return;
+  // A checkbox takes the focus too, so that a screen reader says whether it is ticked.
+  if (control.matches("input")) control.focus({ preventScroll: control.type === "checkbox" });
+  if (control.matches("button, [type=checkbox]")) control.click();
 });
 
 // Without the deck, the answer is a refusal, which htmx must not cut down to the deck.

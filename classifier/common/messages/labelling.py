@@ -21,6 +21,14 @@ class LabellingMessage(Template):
     )
     CLASSES_CHANGED_MEANWHILE = gettext_noop("Someone else has just changed the classes. Nothing was saved.")
     CLASS_COUNT = gettext_noop("Name from 2 to %(limit)s classes.")
+    LABEL_COUNT = gettext_noop("Name from 1 to %(limit)s labels.")
+    NOTHING_TICKED = gettext_noop("Tick the labels that apply, or tick “None of these”.")
+    NONE_AND_SOME_TICKED = gettext_noop("“None of these” cannot go with a label. Untick one or the other.")
+    TYPED_BUT_NOT_ADDED = gettext_noop("Press Add to give the row “%(typed)s”, or empty the box.")
+    SEND_LABELS = gettext_noop(
+        "This corpus is multi-label. Send `labels`: a list, which is empty for none of them, or null to skip."
+    )
+    SEND_LABEL = gettext_noop("This corpus is single-label. Send `label`, which is empty to skip the row.")
     BAD_KEY = gettext_noop("“%(key)s” cannot be a key. Take a digit, or a letter other than F, L, S and U.")
     GIVEN_TWICE = gettext_noop("“%(value)s” is given to two classes.")
     TOO_FEW_TO_ACCEPT = gettext_noop(

@@ -9,6 +9,8 @@ from collections.abc import Sequence
 import numpy as np
 from msgspec import Struct
 
+from classifier.common.label_sets import LabelSet
+
 
 class Agreement(Struct):
     label: str  # empty for all the classes together
@@ -17,28 +19,30 @@ class Agreement(Struct):
     kappa: float | None  # None where everyone always said one and the same
 
 
-def agreements(pairs: Sequence[tuple[str, str]]) -> list[Agreement]:
-    """Measure agreement from each row's two labels: first overall, then for each class against the rest."""
+def agreements(pairs: Sequence[tuple[LabelSet, LabelSet]]) -> list[Agreement]:
+    """Measure agreement from each row's two answers: first on the whole answer, then on each label.
+
+    In a single-label corpus, each answer is a set of one label.
+    """
     if not pairs:
         return []
-    labels = np.array(pairs, object)  # (rows, 2)
-    agreed = int((labels[:, 0] == labels[:, 1]).sum())
-    results = [Agreement("", len(labels), agreed, _fleiss_kappa(labels))]
-    for label in sorted(set(labels.flat)):
-        said = labels == label
+    distinct = sorted({answer for pair in pairs for answer in pair})
+    numbers = {answer: number for number, answer in enumerate(distinct)}
+    answers = np.array([(numbers[first], numbers[second]) for first, second in pairs])  # (rows, 2)
+    agreed = int((answers[:, 0] == answers[:, 1]).sum())
+    results = [Agreement("", len(answers), agreed, _fleiss_kappa(answers))]
+    for label in sorted({label for answer in distinct for label in answer}):
+        said = np.array([label in answer for answer in distinct])[answers]
         by_either, by_both = int(said.any(axis=1).sum()), int(said.all(axis=1).sum())
         results.append(Agreement(label, by_either, by_both, _fleiss_kappa(said)))
     return results
 
 
 def _fleiss_kappa(answers: np.ndarray) -> float | None:
-    """Return Fleiss's κ for answers of shape (rows, 2), or None if all are the same.
-
-    With two answers a row, it equals Cohen's κ over every pair taken in both orders.
-    """
-    from sklearn.metrics import cohen_kappa_score
-
-    if len(set(answers.flat)) < 2:
+    """Return Fleiss's κ for answers of shape (rows, 2), or None if all are the same."""
+    _, counts = np.unique(answers, return_counts=True)
+    if len(counts) < 2:
         return None
-    first, second = np.concatenate([answers, answers[:, ::-1]]).T
-    return round(float(cohen_kappa_score(first, second)), 4)
+    observed = (answers[:, 0] == answers[:, 1]).mean()
+    by_chance = ((counts / answers.size) ** 2).sum()
+    return round(float((observed - by_chance) / (1 - by_chance)), 4)

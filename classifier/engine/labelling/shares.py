@@ -5,12 +5,12 @@ sample (Cochran 1977). A bad model makes the interval no wider than the sample's
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
 from msgspec import Struct
 
-from classifier.engine.arrays import Floats, Integers
+from classifier.engine.arrays import Flags, Floats, Integers
 from classifier.engine.evaluation.significance import effective_intervals
 
 MIN_SAMPLE = 10
@@ -40,24 +40,58 @@ def estimate(labels: Sequence[str], guesses: Floats, truth: Integers, rows: floa
     """
     in_sample = truth >= 0
     size = int(in_sample.sum())
-    if size < min(MIN_SAMPLE, max(rows, 2)):
+    if _is_too_small(size, rows):
         return Estimate(size, [])
     actual = np.eye(len(labels))[truth[in_sample]]
-    sample_guesses = guesses[in_sample]
-
-    # The slope says how far the guesses can be trusted. By that much, the sample's shares are corrected
-    # for how its guesses differ from those of the whole part.
-    centred = sample_guesses - sample_guesses.mean(axis=0)
-    slope = np.clip((centred * actual).sum() / max((centred**2).sum(), 1e-9), 0, 1)
-    correction = slope * (guesses.mean(axis=0) - sample_guesses.mean(axis=0))
-    shares = (actual.mean(axis=0) + correction).clip(0, 1)
+    slope = _slope(guesses[in_sample], actual)
+    shares = _corrected_shares(guesses, in_sample, actual, slope)
     shares /= shares.sum()
+    return _with_intervals(labels, shares, actual - slope * guesses[in_sample], len(guesses), rows)
 
+
+def multi_label_estimate(
+    labels: Sequence[str], guesses: Floats, truth: Flags, in_sample: Flags, rows: float
+) -> Estimate:
+    """Estimate the share of `rows` rows that have each label. The shares need not add up to 1.
+
+    `guesses` and `truth` have the shape (a random part of the rows, labels). The truth is known only for the
+    rows that are `in_sample`.
+    """
+    size = int(in_sample.sum())
+    if _is_too_small(size, rows):
+        return Estimate(size, [])
+    actual = truth[in_sample].astype(float)
+    slope = _slope(guesses[in_sample], actual)
+    shares = _corrected_shares(guesses, in_sample, actual, slope)
+    return _with_intervals(labels, shares, actual - slope * guesses[in_sample], len(guesses), rows)
+
+
+def _is_too_small(size: int, rows: float) -> bool:
+    return size < min(MIN_SAMPLE, max(rows, 2))
+
+
+def _slope(sample_guesses: Floats, actual: Floats) -> float:
+    """Return how far the guesses can be trusted, from 0 to 1."""
+    centred = sample_guesses - sample_guesses.mean(axis=0)
+    return float(np.clip((centred * actual).sum() / max((centred**2).sum(), 1e-9), 0, 1))
+
+
+def _corrected_shares(guesses: Floats, in_sample: Flags, actual: Floats, slope: float) -> Floats:
+    """Return the sample's shares, corrected for how its guesses differ from those of the whole part."""
+    correction = slope * (guesses.mean(axis=0) - guesses[in_sample].mean(axis=0))
+    return (actual.mean(axis=0) + correction).clip(0, 1)
+
+
+def _with_intervals(
+    labels: Sequence[str], shares: Floats, errors: Floats, part: int, rows: float
+) -> Estimate:
+    """Give each share its interval. `errors` are what the guesses leave unexplained in the sample's rows."""
+    size = len(errors)
     # The variance has two phases: the sample is drawn from the part, and the part from all the rows.
-    unexplained = (size * (actual - slope * sample_guesses).var(axis=0) + _PSEUDO_ERROR) / (size - 1)
+    unexplained = (size * errors.var(axis=0) + _PSEUDO_ERROR) / (size - 1)
     smoothed = (size * shares + 0.5) / (size + 1)
     row_variance = smoothed * (1 - smoothed)
-    variance = unexplained * (1 / size - 1 / len(truth)) + row_variance * (1 / len(truth) - 1 / rows)
+    variance = unexplained * (1 / size - 1 / part) + row_variance * (1 / part - 1 / rows)
     effective_sizes = np.maximum(row_variance / np.maximum(variance, 1e-15), size)
     intervals = effective_intervals(shares, effective_sizes)
     by_class = zip(labels, shares.round(6).tolist(), intervals, strict=True)
@@ -67,11 +101,38 @@ def estimate(labels: Sequence[str], guesses: Floats, truth: Integers, rows: floa
 def estimates(
     labels: Sequence[str], guesses: Floats, truth: Integers, rows: int, columns: Sequence[Mapping[str, str]]
 ) -> list[Estimate]:
+    """Estimate each class's share of all the rows, and then by column."""
+
+    def of_part(places: list[int], part_rows: float) -> Estimate:
+        return estimate(labels, guesses[places], truth[places], part_rows)
+
+    return _whole_and_by_column(of_part, rows, columns)
+
+
+def multi_label_estimates(
+    labels: Sequence[str],
+    guesses: Floats,
+    truth: Flags,
+    in_sample: Flags,
+    rows: int,
+    columns: Sequence[Mapping[str, str]],
+) -> list[Estimate]:
+    """Estimate each label's share of all the rows, and then by column."""
+
+    def of_part(places: list[int], part_rows: float) -> Estimate:
+        return multi_label_estimate(labels, guesses[places], truth[places], in_sample[places], part_rows)
+
+    return _whole_and_by_column(of_part, rows, columns)
+
+
+def _whole_and_by_column(
+    of_part: Callable[[list[int], float], Estimate], rows: int, columns: Sequence[Mapping[str, str]]
+) -> list[Estimate]:
     """Estimate the shares of all the rows, and then of those with each of a column's commonest values.
 
     A column is left out if most of its values are rare, as those of an id are.
     """
-    results = [estimate(labels, guesses, truth, rows)]
+    results = [of_part(list(range(len(columns))), rows)]
     cells: dict[str, dict[int, str]] = defaultdict(dict)  # by column, and then by row
     for place, row in enumerate(columns):
         for name, value in row.items():
@@ -83,6 +144,6 @@ def estimates(
             continue
         for value, count in sorted(commonest):
             places = [place for place, cell in values.items() if cell == value]
-            part = estimate(labels, guesses[places], truth[places], rows * count / len(truth))
+            part = of_part(places, rows * count / len(columns))
             results.append(Estimate(part.sample, part.shares, name, value))
     return results

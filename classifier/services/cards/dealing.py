@@ -82,8 +82,8 @@ def last_answer(deck: Deck, user: User) -> Answer | None:
     return deck.answers().filter(user=user, can_undo=True).last()
 
 
-def undo(deck: Deck, *, user: User, answer_id: int) -> None:
-    """Take back one of the user's answers, and hold its card for them. A repeat undoes nothing more."""
+def undo(deck: Deck, *, user: User, answer_id: int) -> Answer:
+    """Take back and return one of the user's answers, and hold its card. A repeat undoes nothing more."""
     with transaction.atomic():
         deck.lock()
         answer = deck.answers().filter(pk=answer_id, user=user, can_undo=True).first()
@@ -93,7 +93,7 @@ def undo(deck: Deck, *, user: User, answer_id: int) -> None:
             answer.delete()
             _hold(deck, user, answer.card)
             _recount(deck, answer.card, user)
-            return
+            return answer
         # It must not stand in the way of the answers before it.
         Answer.objects.filter(pk=answer.pk).update(can_undo=False)
     raise ConflictError(LabellingMessage.CHANGED_SINCE_ANSWER)

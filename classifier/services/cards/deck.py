@@ -1,6 +1,7 @@
 """What each kind of deck supplies. dealing.py does the rest in the same way for all."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Iterable
 
 from django.contrib.auth.models import User
 from django.db.models import Exists, F, OuterRef, Q, QuerySet
@@ -68,12 +69,16 @@ class CorpusDeck(Deck):
         """Return the labels that its cards offer, each with its key."""
         return keys.classes_of(self.corpus)
 
-    def offered_label(self, label_id: int) -> Label:
-        """Return the label that a card's button stands for, unless that class has been removed since."""
-        label = labels.present(self.corpus, label_id)
-        if not label or label not in self.classes():
-            raise ConflictError(CorpusMessage.NO_SUCH_LABEL)
-        return label
+    def offered_labels(self, label_ids: Iterable[int]) -> list[Label]:
+        """Return the labels that a card's buttons stand for, unless one has been removed since."""
+        offered = {label.pk: label for label in self.classes()}
+        found = []
+        for label_id in label_ids:
+            label = labels.present(self.corpus, label_id)
+            if not label or label.pk not in offered:
+                raise ConflictError(CorpusMessage.NO_SUCH_LABEL)
+            found.append(label)
+        return found
 
 
 def has_row(*conditions: Q, **lookups: object) -> Q:

@@ -13,7 +13,7 @@ from classifier.common.messages import ActivityMessage, LabellingMessage
 from classifier.engine.training.semi_supervised import MAX_CLASSES
 from classifier.models import Corpus, Label, Labelling
 from classifier.services.cards import keys
-from classifier.services.corpora import labels
+from classifier.services.corpora import label_sets, labels
 from classifier.services.labelling import second_opinions
 from classifier.services.projects import activity
 
@@ -47,7 +47,7 @@ def set_classes(
     """Store the classes and the overlap. `version` is 0 at first. `corpus.project` has the role."""
     corpus.lock()
     labelling = labelling_of(corpus) or Labelling(project=corpus.project, corpus=corpus, author=user)
-    _check(classes)
+    _check(corpus, classes)
     overlap = labelling.overlap if overlap is None else overlap
     is_new_overlap = overlap != labelling.overlap
     if is_new_overlap and not corpus.project.can_manage:
@@ -74,9 +74,15 @@ def set_classes(
     return labelling
 
 
-def _check(classes: Sequence[NamedClass]) -> None:
-    if not 2 <= len(classes) <= MAX_CLASSES:
+def _check_count(corpus: Corpus, count: int) -> None:
+    if corpus.is_multi_label and not 1 <= count <= MAX_CLASSES:
+        raise InputError(LabellingMessage.LABEL_COUNT, limit=MAX_CLASSES)
+    if not corpus.is_multi_label and not 2 <= count <= MAX_CLASSES:
         raise InputError(LabellingMessage.CLASS_COUNT, limit=MAX_CLASSES)
+
+
+def _check(corpus: Corpus, classes: Sequence[NamedClass]) -> None:
+    _check_count(corpus, len(classes))
     chosen_keys = [named.key for named in classes if named.key]
     for key in chosen_keys:
         if key not in keys.KEYS:
@@ -87,13 +93,13 @@ def _check(classes: Sequence[NamedClass]) -> None:
                 raise InputError(LabellingMessage.GIVEN_TWICE, value=value)
 
 
-def add_class(labelling: Labelling, label: Label) -> None:
-    """Name a class that a labeller has typed, so that it keeps its place and key even without rows."""
-    if label.position is not None:
+def add_classes(labelling: Labelling, label: Label) -> None:
+    """Name a label that was typed, or each in a set, so that it keeps its place and key even without rows."""
+    unnamed = [part.pk for part in label_sets.parts_of(label) if part.position is None]
+    if not unnamed:
         return
-    classes = keys.classes_of(labelling.corpus, also=[label.pk])
-    if len(classes) > MAX_CLASSES:
-        raise InputError(LabellingMessage.CLASS_COUNT, limit=MAX_CLASSES)
+    classes = keys.classes_of(labelling.corpus, also=unnamed)
+    _check_count(labelling.corpus, len(classes))
     for position, each in enumerate(classes):
         each.position = position
     Label.objects.bulk_update(classes, ["position", "key"])

@@ -7,17 +7,14 @@ from django.db.models import Count, Exists, OuterRef, Q, QuerySet
 
 from classifier.models import Answer, Card, Decision, Labelling
 from classifier.services.cards import row_labels
-from classifier.services.cards.deck import CorpusDeck, has_row
-from classifier.services.labelling import classes, drawing
+from classifier.services.cards.deck import has_row
+from classifier.services.labelling import classes
+from classifier.services.labelling.deck import LabellingDeck
 
 
-class DisagreementDeck(CorpusDeck):
+class DisagreementDeck(LabellingDeck):
     def __init__(self, labelling: Labelling) -> None:
-        super().__init__(labelling.cards.filter(kind=Card.Kind.DISAGREEMENT), labelling.corpus)
-        self.labelling = labelling
-
-    def lock(self) -> None:
-        drawing.lock(self.labelling)
+        super().__init__(labelling.cards.filter(kind=Card.Kind.DISAGREEMENT), labelling)
 
     def still_asks(self) -> Q:
         """Leave out a disagreement whose row has got another label, or whose two labels were merged."""
@@ -29,7 +26,7 @@ class DisagreementDeck(CorpusDeck):
         row = row_labels.row_as_seen(self.corpus, answer, version)
         assert answer.label
         row_labels.label_row(self.corpus, row, answer)
-        classes.add_class(self.labelling, answer.label)
+        classes.add_classes(self.labelling, answer.label)
 
     def revert(self, answer: Answer) -> bool:
         return row_labels.put_label_back(self.corpus, answer)

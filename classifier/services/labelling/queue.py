@@ -9,24 +9,21 @@ from classifier.common.messages import ActivityMessage
 from classifier.engine.labelling.drawing import is_random_turn
 from classifier.models import Answer, Card, Decision, Labelling, Row
 from classifier.services.cards import row_labels
-from classifier.services.cards.deck import CorpusDeck, has_row
+from classifier.services.cards.deck import has_row
 from classifier.services.cards.tallies import record_tally
 from classifier.services.corpora import rows
 from classifier.services.corpora.corpora import UNLABELLED
 from classifier.services.labelling import classes, disagreements, drawing, learning
+from classifier.services.labelling.deck import LabellingDeck
 
 Way = Card.Way
 
 
-class QueueDeck(CorpusDeck):
+class QueueDeck(LabellingDeck):
     def __init__(self, labelling: Labelling, *, query: str = "") -> None:
         """With a query, the next card is always that of an unlabelled row that holds it."""
-        super().__init__(drawing.queue_cards(labelling), labelling.corpus)
-        self.labelling = labelling
+        super().__init__(drawing.queue_cards(labelling), labelling)
         self._query = query
-
-    def lock(self) -> None:
-        drawing.lock(self.labelling)
 
     def still_asks(self) -> Q:
         return Q(has_row(UNLABELLED), answer_count=0) | Q(has_row(~UNLABELLED), answer_count__gt=0)
@@ -76,7 +73,7 @@ class QueueDeck(CorpusDeck):
         assert answer.label
         if answer.card.answer_count == 0:
             row_labels.label_row(self.corpus, row, answer, picked=answer.card.way != Way.RANDOM)
-        classes.add_class(self.labelling, answer.label)
+        classes.add_classes(self.labelling, answer.label)
 
     def revert(self, answer: Answer) -> bool:
         if answer.row_before is None:

@@ -13,7 +13,7 @@ from classifier.engine.labelling.agreement import Agreement, agreements
 from classifier.engine.labelling.drawing import lots
 from classifier.models import Answer, Card, Corpus, Decision, Hold, Labelling, Row
 from classifier.services.cards.deck import has_row
-from classifier.services.corpora import rows
+from classifier.services.corpora import label_sets, rows
 from classifier.services.corpora.corpora import UNLABELLED
 from classifier.services.labelling import drawing
 
@@ -101,7 +101,9 @@ def pass_on(corpus: Corpus, user: User) -> None:
 
 def agreement(labelling: Labelling) -> list[Agreement]:
     answers = Answer.objects.filter(card__labelling=labelling, card__answer_count=2).exclude(label=None)
-    names = defaultdict(list)
-    for card_id, name in answers.values_list("card", "label__name"):
-        names[card_id].append(name)
-    return agreements([(first, second) for first, second in names.values()])
+    given = list(answers.values_list("card", "label"))
+    names = label_sets.names_by_id(labelling.corpus.labels.all()) if given else {}
+    by_card = defaultdict(list)
+    for card_id, label_id in given:
+        by_card[card_id].append(names[label_id])
+    return agreements([(first, second) for first, second in by_card.values()])

@@ -8,14 +8,15 @@ from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 
 from classifier.forms.cards import PlaceForm
-from classifier.models import Corpus, Labelling, Role
-from classifier.presenters.cards import row_face, standing
+from classifier.models import Card, Corpus, Labelling, Role, Row
+from classifier.presenters.cards import CardFace, label_set_face, row_face, standing
 from classifier.presenters.labelling import accuracy_finding, advice, curve_chart, scope_notices
 from classifier.requests import access
 from classifier.requests.access import SignedInRequest
-from classifier.responses.cards import act_on_card
+from classifier.responses.cards import act_on_labelling_card
 from classifier.services.cards import dealing
 from classifier.services.labelling import classes, learning
+from classifier.services.labelling.deck import LabellingDeck
 from classifier.services.labelling.disagreements import DisagreementDeck, opinions
 from classifier.services.labelling.queue import QueueDeck, shows_suggestion
 
@@ -30,7 +31,7 @@ def page(request: SignedInRequest, pk: int) -> HttpResponse:
     place = PlaceForm(request.GET)
     deck = QueueDeck(labelling, query=place.wanted("q") or "")
     if request.method == "POST":
-        return act_on_card(request, deck)
+        return act_on_labelling_card(request, deck)
     card = dealing.take_next(deck, user=request.user)
     learning.learn_if_due(labelling, user=request.user)
     context: dict[str, Any] = {
@@ -48,8 +49,14 @@ def page(request: SignedInRequest, pk: int) -> HttpResponse:
         if not row:  # It was deleted in this very moment.
             return redirect(request.get_full_path())
         context["suggested"] = card if shows_suggestion(card, row) else None
-        context["face"] = row_face(row, deck.classes(), suggested=context["suggested"])
+        context["face"] = _face(deck, row, place, context["suggested"])
     return render(request, "labelling/queue.html", context | _panel(labelling))
+
+
+def _face(deck: LabellingDeck, row: Row, place: PlaceForm, suggested: Card | None = None) -> CardFace:
+    if deck.corpus.is_multi_label:
+        return label_set_face(row, deck.classes(), place.ticks_on(row.pk), suggested=suggested)
+    return row_face(row, deck.classes(), suggested=suggested)
 
 
 def _panel(labelling: Labelling) -> dict[str, Any]:
@@ -74,17 +81,18 @@ def disagreements(request: SignedInRequest, pk: int) -> HttpResponse:
     corpus = labelling.corpus
     deck = DisagreementDeck(labelling)
     if request.method == "POST":
-        return act_on_card(request, deck)
+        return act_on_labelling_card(request, deck)
+    place = PlaceForm(request.GET)
     card = dealing.take_next(deck, user=request.user)
     context: dict[str, Any] = {
         "project": corpus.project,
         "corpus": corpus,
         "standing": standing(deck, request.user, card),
-        "typed": PlaceForm(request.GET).wanted("typed"),
+        "typed": place.wanted("typed"),
         "disagreements": deck.open_cards().count(),
     }
     if card and (row := corpus.rows.filter(pk=card.row_id).first()):
         context["row"] = row
         context["opinions"] = opinions(labelling, row.pk).select_related("user", "label")
-        context["face"] = row_face(row, deck.classes())
+        context["face"] = _face(deck, row, place)
     return render(request, "labelling/disagreements.html", context)

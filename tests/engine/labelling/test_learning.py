@@ -64,15 +64,16 @@ def test_a_share_is_exact_when_every_row_is_labelled_and_absent_when_few_are():
 
 def test_kappa_is_fleiss_s_for_a_worked_table_whoever_answered_first():
     """35 of 50 agree. 55 of the 100 answers are y, so chance is 0.505: (0.7 − 0.505) / (1 − 0.505)."""
-    agreeing = [("y", "y")] * 20 + [("n", "n")] * 15
+    y, n = ("y",), ("n",)
+    agreeing = [(y, y)] * 20 + [(n, n)] * 15
     for y_first in (0, 5, 15):
-        pairs = agreeing + [("y", "n")] * y_first + [("n", "y")] * (15 - y_first)
+        pairs = agreeing + [(y, n)] * y_first + [(n, y)] * (15 - y_first)
         assert [(e.label, e.rows, e.agreed, e.kappa) for e in agreements(pairs)] == [
             ("", 50, 35, 0.3939),
             ("n", 30, 15, 0.3939),
             ("y", 35, 20, 0.3939),
         ]
-    assert agreements([("y", "y")])[0].kappa is None
+    assert agreements([(y, y)])[0].kappa is None
 
 
 def test_the_first_forty_rows_are_random_and_then_every_third():
