@@ -20,7 +20,8 @@ from benchmarks.site import running_site
 from classifier.engine.evaluation.significance import interval
 from classifier.engine.examples import Example
 from classifier.engine.labelling.drawing import FIRST_RANDOM
-from classifier.engine.labelling.learning import Lesson, Text
+from classifier.engine.labelling.learning import Lesson
+from classifier.engine.labelling.texts import Text
 from classifier.library.classifiers import Classifier
 
 # Each task's accuracy with FEW random labels, and with MORE through the queue.
@@ -78,7 +79,7 @@ def share_draw(rows: list[Example], seed: int) -> tuple[bool, float]:
     """
     sample = set(random.Random(seed).sample(range(len(rows)), SHARE_SAMPLE))
     texts = [
-        Text(text, label, is_random=True) if place in sample else Text(text)
+        Text(text, (label,), is_random=True) if place in sample else Text(text)
         for place, (label, text) in enumerate(rows)
     ]
     _, figures = Lesson(texts).measured(len(rows))

@@ -10,6 +10,7 @@ from classifier.api.common import Body, ById, Id, Label, Name, Search
 from classifier.api.corpora import RowOut
 from classifier.api.jobs import JobOut
 from classifier.common.errors import InputError
+from classifier.common.label_sets import LabelSet, label_set
 from classifier.common.messages import LabellingMessage
 from classifier.engine.text.positions import titled
 from classifier.engine.training.semi_supervised import MAX_CLASSES
@@ -18,7 +19,7 @@ from classifier.requests import access
 from classifier.requests.access import SignedInRequest
 from classifier.services.cards import dealing, keys
 from classifier.services.cards.deck import CorpusDeck
-from classifier.services.corpora import labels
+from classifier.services.corpora import label_sets, labels
 from classifier.services.corpora.near_labels import near_label
 from classifier.services.labelling import classes, learning, model_labels, second_opinions
 from classifier.services.labelling.disagreements import DisagreementDeck, opinions
@@ -60,13 +61,19 @@ class Suggestion(Schema):
     evidence: list[str] = Field(description="The phrases that speak for it.")
 
 
+class LabelSetSuggestion(Schema):
+    labels: list[str]
+    probability: float = Field(description="That exactly these labels are right.")
+    closest_call: Suggestion = Field(description="The label that is nearest to 50%.")
+
+
 class CardOut(Schema):
     row_id: int
     version: int
     title: str
     text: str
     way: Card.Way
-    suggestion: Suggestion | None
+    suggestion: Suggestion | LabelSetSuggestion | None
 
 
 class NextOut(Schema):
@@ -76,18 +83,28 @@ class NextOut(Schema):
 class LabelIn(Body):
     row_id: Id
     version: Id
-    label: Label = Field(description="Empty to skip the row.")
+    label: Label = Field("", description="For a single-label corpus. Empty to skip the row.")
+    labels: list[Name] | None = Field(
+        None,
+        max_length=MAX_CLASSES,
+        description="For a multi-label corpus. Empty for none of them, and null to skip the row.",
+    )
     is_new: bool = Field(False, description="It is meant as a new class, though it is nearly another.")
 
 
 class AnswerOut(Schema):
     id: int
     label: str
+    labels: list[str] | None = Field(description="Null for a skip.")
     labeller: str | None = Field(None, alias="user.username")
 
     @staticmethod
     def resolve_label(answer: Answer) -> str:
         return str(answer)
+
+    @staticmethod
+    def resolve_labels(answer: Answer) -> LabelSet | None:
+        return answer.label.names if answer.label else None
 
 
 class DisagreementOut(Schema):
@@ -122,14 +139,42 @@ def _described(labelling: Labelling) -> dict[str, Any]:
     }
 
 
+def _names_in(body: LabelIn, corpus: Corpus) -> LabelSet | None:
+    """Return the labels that were sent in the field for this kind of corpus, or None for a skip."""
+    sent = body.model_fields_set & {"label", "labels"}
+    if corpus.is_multi_label:
+        if sent != {"labels"}:
+            raise InputError(LabellingMessage.SEND_LABELS)
+        return None if body.labels is None else label_set(body.labels)
+    if sent != {"label"}:
+        raise InputError(LabellingMessage.SEND_LABEL)
+    return (body.label,) if body.label else None
+
+
+def _suggestion(corpus: Corpus, card: Card, row: Row) -> Suggestion | LabelSetSuggestion:
+    assert card.suggestion
+    text = titled(row.title, row.text)
+    evidence = [text[start:end] for start, end, bits in card.phrases if bits > 0]
+    if not corpus.is_multi_label:
+        return Suggestion(label=card.suggestion.name, probability=card.confidence, evidence=evidence)
+    closest = Suggestion(label=str(card.runner_up), probability=card.label_probability, evidence=evidence)
+    return LabelSetSuggestion(
+        labels=list(card.suggestion.names), probability=card.confidence, closest_call=closest
+    )
+
+
 @transaction.atomic
 def _give(request: SignedInRequest, deck: CorpusDeck, body: LabelIn) -> Answer:
     """Store the answer. A former name stands for the label that had it, unless `is_new` is set."""
     corpus = deck.corpus
+    names = _names_in(body, corpus)
     known = [*(label.name for label in deck.classes()), *labels.former_names(corpus)]
-    if not body.is_new and (near := near_label(body.label, known)):
-        raise InputError(LabellingMessage.NEARLY_A_CLASS_SEND_IS_NEW, typed=body.label, near=near)
-    label = labels.named(corpus, body.label, is_new=body.is_new)
+    for name in names or ():
+        if body.is_new:
+            labels.named(corpus, name, is_new=True)
+        elif near := near_label(name, known):
+            raise InputError(LabellingMessage.NEARLY_A_CLASS_SEND_IS_NEW, typed=name, near=near)
+    label = label_sets.named(corpus, names)
     answer = Answer(user=request.user, decision=Decision.LABELLED if label else Decision.SKIPPED, label=label)
     return dealing.give(deck, answer, row_id=body.row_id, version=body.version)
 
@@ -160,11 +205,7 @@ def take_next(request: SignedInRequest, corpus_id: Id, body: NextIn) -> dict[str
     row = labelling.corpus.rows.filter(pk=card.row_id).first() if card else None
     if not card or not row:
         return {"item": None}
-    suggestion = None
-    if shows_suggestion(card, row):
-        text = titled(row.title, row.text)
-        evidence = [text[start:end] for start, end, bits in card.phrases if bits > 0]
-        suggestion = {"label": str(card.suggestion), "probability": card.confidence, "evidence": evidence}
+    suggestion = _suggestion(labelling.corpus, card, row) if shows_suggestion(card, row) else None
     shown = {"row_id": row.pk, "version": row.version, "title": row.title, "text": row.text}
     return {"item": {**shown, "way": card.way, "suggestion": suggestion}}
 

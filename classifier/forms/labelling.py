@@ -1,7 +1,7 @@
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from classifier.engine.labelling.learning import SURE
+from classifier.engine.labelling.figures import SURE
 from classifier.engine.training.semi_supervised import MAX_CLASSES
 from classifier.forms.cards import IdField, LabelField
 from classifier.services.labelling.classes import MAX_GUIDANCE, NamedClass

@@ -1,4 +1,5 @@
 from classifier.models import Job
+from tests import multi_label_queue
 from tests.labelling import TRUTH, labelling_of, run_jobs
 
 
@@ -24,3 +25,24 @@ def test_a_program_labels_saves_and_accepts(team):
     run_jobs()
     assert api.get(f"corpora/{corpus.pk}/rows?split=model").json()["items"][0]["labeller"] == "Comments v1"
     assert api.send("put", at, {"classes": found["classes"], "overlap": 5, "version": 1}).status_code == 403
+
+
+def test_a_multi_label_answer_is_a_list_and_null_skips(team):
+    api, corpus = team.api(), multi_label_queue.labelling_of(team).corpus
+    at = f"corpora/{corpus.pk}/labelling"
+
+    def answer(**fields):
+        item = api.post(f"{at}/next", {}).json()["item"]
+        return api.post(f"{at}/answers", {"row_id": item["row_id"], "version": item["version"], **fields})
+
+    for wrong in ({}, {"label": "口味"}, {"labels": ["價格"]}):
+        assert answer(**wrong).status_code == 400
+    sent = [["配送", "口味", "配送"], [], None, ["包装"]]
+    assert [answer(labels=labels).json()["labels"] for labels in sent] == [
+        ["口味", "配送"],
+        [],
+        None,
+        ["包装"],
+    ]
+    assert corpus.rows.exclude(label=None).count() == 3
+    assert [each["label"] for each in api.get(at).json()["classes"]] == ["口味", "配送", "价格", "包装"]

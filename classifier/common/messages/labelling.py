@@ -29,10 +29,16 @@ class LabellingMessage(Template):
         "This corpus is multi-label. Send `labels`: a list, which is empty for none of them, or null to skip."
     )
     SEND_LABEL = gettext_noop("This corpus is single-label. Send `label`, which is empty to skip the row.")
+    NOTHING_TO_LEARN = gettext_noop("There is nothing to learn from yet. Label a row, or add seed words.")
+    NO_ROWS_TO_LEARN_FROM = gettext_noop("The corpus has no training rows. Import some texts first.")
     BAD_KEY = gettext_noop("“%(key)s” cannot be a key. Take a digit, or a letter other than F, L, S and U.")
     GIVEN_TWICE = gettext_noop("“%(value)s” is given to two classes.")
     TOO_FEW_TO_ACCEPT = gettext_noop(
         "Label at least 50 random rows, and then save the model. With fewer, nobody can tell which "
+        "suggestions are sure."
+    )
+    TOO_FEW_TO_ACCEPT_SETS = gettext_noop(
+        "Label about 70 random rows, and then save the model. With fewer, nobody can tell which "
         "suggestions are sure."
     )
     TOO_MANY_LABELS = gettext_noop(

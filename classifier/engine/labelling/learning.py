@@ -1,86 +1,25 @@
 """One round of the queue's learning: a model, what the random rows say of it, and the rows to ask next."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import compress
-from typing import NamedTuple
 
 import numpy as np
-from msgspec import Struct
 
 from classifier.engine.arrays import Flags, Floats, Integers
 from classifier.engine.evaluation.significance import MIN_MEASURED_ROWS, interval
-from classifier.engine.labelling.shares import Estimate, estimates
+from classifier.engine.labelling.figures import Figures, Point, earlier_sizes, has_levelled, sure_rows
+from classifier.engine.labelling.shares import estimates
+from classifier.engine.labelling.texts import Text, folds_of, open_places, taught_in_folds
 from classifier.engine.scoring.calibration import Calibration
 from classifier.engine.scoring.model import Model
 from classifier.engine.training.fitting import held_out_scores
 from classifier.engine.training.held_out import calibrate
 from classifier.engine.training.presets import FEW_LABELS, adjusted
-from classifier.engine.training.sampling import FOLDS, text_hash
 from classifier.engine.training.semi_supervised import Pool
 
-SURE = 0.8, 0.9, 0.95, 0.99  # the probabilities from which suggestions may be accepted
 _UNCALIBRATED = Calibration(temperature=2, growth=0.5)
-_CURVE = 0.125, 0.25, 0.5  # the shares of the labels at the curve's earlier points
-_MIN_LABELS = 10  # for a point of the curve
 _MIN_FEATURES = 3  # A text with fewer known features is asked about last.
-# The curve has levelled if a sample of this size shows that doubling the labels gained less than this.
-_LEVEL_SAMPLE = 100
-_LEVEL_GAIN = 0.02
-
-
-class Text(NamedTuple):
-    text: str
-    label: str = ""
-    is_test: bool = False
-    is_drawn: bool = True  # one of a random part of the corpus, labelled or not
-    is_random: bool = False  # one of the labelled random sample
-    is_open: bool = True  # It may be asked about.
-    columns: Mapping[str, str] = {}
-
-
-class Point(Struct):
-    labels: int
-    accuracy: float
-    low: float
-    high: float
-
-
-class SureRows(Struct):
-    """The random rows whose suggestion had at least this probability."""
-
-    probability: float
-    rows: int
-    right: int
-
-
-class Acceptable(Struct):
-    """How many unlabelled rows the saved model would label, if it took those with this probability."""
-
-    probability: float
-    rows: int
-    is_estimate: bool  # Only a random part of the rows was judged.
-
-
-class Figures(Struct):
-    labels: int = 0
-    sample: int = 0
-    curve: list[Point] = []
-    majority_baseline: float = 0
-    has_levelled: bool = False
-    sure: list[SureRows] = []
-    estimates: list[Estimate] = []
-    acceptable: list[Acceptable] = []
-    # The figures describe the rows whose ids go up to `last_row`. Later ones need more random labels.
-    rows: int = 0
-    last_row: int = 0
-    later_rows: int = 0
-    labels_needed: int = 0
-    cut_at: int | None = None  # how many characters of each row were read, if any row has more
-
-    @property
-    def beats_guessing(self) -> bool:
-        return bool(self.curve) and self.curve[-1].low > self.majority_baseline
 
 
 class Lesson:
@@ -94,19 +33,12 @@ class Lesson:
         is_random = np.array([row.is_random for row in training], bool)
         recipe = adjusted(FEW_LABELS, {"seed_words": seed_words})
         self._pool = Pool([(row.label, row.text) for row in training], recipe, is_random)
-        self._folds = np.array([_fold(row) for row in training])
+        self._folds = folds_of(training)
         self._model = self._pool.fit(self._pool.is_labelled)
 
     def least_sure(self, count: int) -> list[int]:
-        """Return the places of the unlabelled texts whose two best classes are closest. None repeats a
-        text.
-        """
-        seen = {row.text for row in self._texts if row.label}
-        places = {
-            row.text: place
-            for place, row in enumerate(self._texts)
-            if row.is_open and not row.is_test and row.text not in seen
-        }
+        """Return the places of the unlabelled texts whose two best classes are closest."""
+        places = open_places(self._texts)
         sums, known, *_ = self._model.feature_sums(list(places))
         sorted_scores = np.sort(sums + self._model.prior_bits(), axis=1)
         margins = (sorted_scores[:, -1] - sorted_scores[:, -2]) / np.sqrt(np.maximum(known, 1))
@@ -142,7 +74,7 @@ class Lesson:
             figures.majority_baseline = float(np.bincount(sample_truth).max() / len(sample_truth))
             figures.has_levelled = bool(earlier) and _has_levelled(earlier[max(earlier)], right)
             if model.calibration:
-                figures.sure = [_sure_rows(least, sample_guesses, right) for least in SURE]
+                figures.sure = sure_rows(sample_guesses.max(axis=1), right)
         return model, figures
 
     def _calibrated(self, fold_models: list[Model], sample: list[Text]) -> Model:
@@ -150,7 +82,7 @@ class Lesson:
         usable = [row for row in sample if row.label in self._model.labels and not row.is_test]
         held_out = []
         for fold, fold_model in enumerate(fold_models):
-            examples = [(row.label, row.text) for row in usable if _fold(row) == fold]
+            examples = [(row.label, row.text) for row in usable if row.fold == fold]
             if examples:
                 held_out.append(held_out_scores(fold_model, examples))
         return calibrate(self._model, held_out, spare_thresholds=False)
@@ -159,26 +91,21 @@ class Lesson:
         self, labelled: int, sample: list[Text], truth: Integers
     ) -> dict[int, Flags]:
         """Return, for each smaller number of labels on the curve, the sample's rows that it gets right."""
-        sizes = [round(share * labelled) for share in _CURVE]
         return {
             size: _guesses(self._fold_models(size), sample, None).argmax(axis=1) == truth
-            for size in sizes
-            if size >= _MIN_LABELS
+            for size in earlier_sizes(labelled)
         }
 
     def _fold_models(self, labels: int) -> list[Model]:
         """Return a model for each fold, trained on the first `labels` labels less those of that fold."""
-        is_early = np.cumsum(self._pool.is_labelled) <= labels
-        return [self._pool.fit(is_early & (self._folds != fold)) for fold in range(FOLDS)]
-
-
-def _fold(text: Text) -> int:
-    return text_hash(text.text) % FOLDS
+        return [
+            self._pool.fit(taught) for taught in taught_in_folds(self._pool.is_labelled, self._folds, labels)
+        ]
 
 
 def _guesses(models: list[Model], texts: Sequence[Text], calibration: Calibration | None) -> Floats:
     """Return probabilities of shape (texts, classes), each text's from the model of its own fold."""
-    folds = np.array([_fold(row) for row in texts])
+    folds = folds_of(texts)
     guesses = np.zeros((len(texts), len(models[0].labels)))
     for fold, model in enumerate(models):
         in_fold = [row.text for row in compress(texts, folds == fold)]
@@ -192,12 +119,6 @@ def _point(labels: int, right: Flags) -> Point:
     return Point(labels, float(right.mean()), low, high)
 
 
-def _sure_rows(least: float, guesses: Floats, right: Flags) -> SureRows:
-    is_sure = guesses.max(axis=1) >= least
-    return SureRows(probability=least, rows=int(is_sure.sum()), right=int(right[is_sure].sum()))
-
-
 def _has_levelled(before: Flags, after: Flags) -> bool:
-    """Say whether doubling the labels gained little, even with a standard error added."""
     gains = after.astype(int) - before
-    return len(gains) >= _LEVEL_SAMPLE and bool(gains.mean() + gains.std() / len(gains) ** 0.5 < _LEVEL_GAIN)
+    return has_levelled(gains.mean(), gains.std() / len(gains) ** 0.5, len(gains))

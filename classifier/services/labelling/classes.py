@@ -67,6 +67,7 @@ def set_classes(
     keys.keep_keys(corpus)
     labelling.overlap = overlap
     labelling.version += 1
+    labelling.revision = None  # The classes decide which seed words count, so a round is due.
     labelling.save()
     if is_new_overlap:
         second_opinions.apply_overlap(labelling)

@@ -11,24 +11,26 @@ from django.db import transaction
 from django.db.models import QuerySet
 
 from classifier.common.chunking import chunks
-from classifier.common.errors import InputError
-from classifier.common.messages import ActivityMessage, LabellingMessage, gettext_noop
-from classifier.engine.arrays import Flags
+from classifier.common.errors import GoneError, InputError
+from classifier.common.label_sets import LabelSet
+from classifier.common.messages import ActivityMessage, gettext_noop
 from classifier.engine.labelling.drawing import lots
-from classifier.engine.labelling.learning import SURE, Acceptable
-from classifier.engine.scoring.model import Model, Predictions
+from classifier.engine.labelling.figures import SURE, Acceptable
+from classifier.engine.labelling.suggestions import sure_labels
+from classifier.engine.multi_label.model import AnyModel
 from classifier.engine.text.positions import titled
 from classifier.engine.training.costs import scoring_cost
-from classifier.models import Corpus, Job, Labelling, Row, Split
-from classifier.services.corpora import corpora, labels, rows
+from classifier.models import Corpus, Job, Labelling, Project, Row, Split, TrainedModel
+from classifier.services.corpora import corpora, label_sets, labels, rows
 from classifier.services.corpora.row_counts import RowTotals
 from classifier.services.db.snapshots import Snapshot, snapshot
 from classifier.services.jobs import jobs
 from classifier.services.jobs.kind import JobKind
 from classifier.services.jobs.runner import Run
 from classifier.services.labelling import drawing
+from classifier.services.labelling.methods import method_for
 from classifier.services.projects import activity
-from classifier.services.trained_models import candidates
+from classifier.services.trained_models import trained_models
 
 # Beyond these, the rows that a threshold would label are counted in a random part.
 _COUNTED_CHARACTERS, _MAX_COUNTED_ROWS = 1_000_000, 20_000
@@ -68,28 +70,24 @@ def open_rows_sample(moment: Snapshot, corpus: Corpus) -> OpenRows:
     return OpenRows(len(ids), texts)
 
 
-def acceptable(model: Model | None, open_rows: OpenRows) -> list[Acceptable]:
+def acceptable(model: AnyModel | None, open_rows: OpenRows) -> list[Acceptable]:
     """Count the rows that the model would label at each threshold."""
     if not model or not open_rows.texts:
         return []
-    predictions = model.predict(open_rows.texts)
+    _, confidence = sure_labels(model, open_rows.texts)
     is_estimate = len(open_rows.texts) < open_rows.total
     return [
-        Acceptable(least, round(_is_sure(predictions, least).mean() * open_rows.total), is_estimate)
+        Acceptable(least, round((confidence >= least).mean() * open_rows.total), is_estimate)
         for least in SURE
     ]
-
-
-def _is_sure(predictions: Predictions, least: float) -> Flags:
-    return (predictions.favoured >= 0) & (predictions.probabilities.max(axis=1) >= least)
 
 
 @transaction.atomic
 def accept(labelling: Labelling, *, user: User, probability: float) -> Job:
     drawing.lock(labelling)
     if not labelling.model_id or not labelling.sure:
-        raise InputError(LabellingMessage.TOO_FEW_TO_ACCEPT)
-    classes = candidates.model_of(labelling.project, str(labelling.model_id)).labels
+        raise InputError(method_for(labelling.corpus).too_few_to_accept)
+    classes = trained_models.load_any(_stored(labelling.project, labelling.model_id)).labels
     return ACCEPTING_JOB.active(labelling.jobs.all()).first() or jobs.submit(
         labelling.project,
         user=user,
@@ -101,21 +99,27 @@ def accept(labelling: Labelling, *, user: User, probability: float) -> Job:
     )
 
 
+def _stored(project: Project, model_id: int) -> TrainedModel:
+    if stored := project.trained_models.filter(pk=model_id).first():
+        return stored
+    raise GoneError
+
+
 def run_accepting(run: Run) -> None:
     params = msgspec.convert(run.job.arguments, AcceptingParams)
     assert run.job.labelling
     corpus = run.job.labelling.corpus
-    candidate = candidates.trained(run.job.project, str(params.model_id))
-    assert candidate.model
-    assert candidate.stored
-    sure = _sure_rows(run, corpus, candidate.model, params.probability)
-    name = str(candidate.stored)
+    stored = _stored(run.job.project, params.model_id)
+    model = trained_models.load_any(stored)
+    sure = _sure_rows(run, corpus, model, params.probability)
+    name = str(stored)
     with run.finishing():
-        by_class = labels.of_classes(corpus, candidate.model.labels, candidate.stored.label_ids)
+        by_class = labels.of_classes(corpus, model.labels, stored.label_ids)
         count = 0
-        for (class_name, version), ids in sure.items():
+        for (suggested, version), ids in sure.items():
+            label = label_sets.interned(corpus, (by_class[each] for each in suggested))
             for unchanged in rows.with_ids(_open_rows(corpus).filter(version=version), ids):
-                count += rows.set_model_label(corpus, unchanged, by_class[class_name].pk, model=name)
+                count += rows.set_model_label(corpus, unchanged, label.pk, model=name)
         activity.record(
             corpus.project,
             run.job.author,
@@ -126,18 +130,20 @@ def run_accepting(run: Run) -> None:
         )
 
 
-def _sure_rows(run: Run, corpus: Corpus, model: Model, least: float) -> dict[tuple[str, int], list[int]]:
-    """Return the ids of the open rows that the model is sure of, by its class and the row's version."""
+def _sure_rows(
+    run: Run, corpus: Corpus, model: AnyModel, least: float
+) -> dict[tuple[LabelSet, int], list[int]]:
+    """Return the ids of the open rows that the model is sure of, by its labels and the row's version."""
     sure = defaultdict(list)
     count = run.counter(Job.Stage.SCORING, RowTotals(corpus).matching(label="", split=Split.TRAIN))
     with snapshot() as moment:
         fields = corpora.stream(moment, corpus, _open_rows(corpus), "pk", "version", "title", "text")
         open_rows = (_OpenRow(pk, version, titled(title, text)) for pk, version, title, text in fields)
         for part in chunks(open_rows, attrgetter("text"), characters=250_000):
-            predictions = model.predict([row.text for row in part])
-            for place in np.flatnonzero(_is_sure(predictions, least)).tolist():
+            suggested, confidence = sure_labels(model, [row.text for row in part])
+            for place in np.flatnonzero(confidence >= least).tolist():
                 row = part[place]
-                sure[model.labels[predictions.favoured[place]], row.version].append(row.pk)
+                sure[suggested[place], row.version].append(row.pk)
             count(len(part))
     return sure
 

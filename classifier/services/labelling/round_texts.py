@@ -12,12 +12,12 @@ from classifier.common.errors import InputError
 from classifier.common.messages import LabellingMessage
 from classifier.engine.arrays import Integers
 from classifier.engine.labelling.drawing import lots
-from classifier.engine.labelling.learning import Text
 from classifier.engine.labelling.random_sample import RandomSample, first_unshown, random_sample
+from classifier.engine.labelling.texts import Text
 from classifier.engine.text.positions import titled
 from classifier.engine.training.semi_supervised import MAX_UNLABELLED_CHARACTERS, MAX_UNLABELLED_ROWS
 from classifier.models import Card, Labelling, Row, Split
-from classifier.services.corpora import rows
+from classifier.services.corpora import label_sets, rows
 from classifier.services.db.snapshots import Snapshot
 from classifier.services.labelling import drawing
 from classifier.services.labelling.drawing import MAX_LABELS
@@ -64,13 +64,13 @@ def round_texts(moment: Snapshot, labelling: Labelling, *, last_described: int, 
     # The learning curve takes the labels in the order in which they were given.
     answered = cards.filter(answer_count__gt=0).exclude(way=Card.Way.SECOND_OPINION).order_by()
     first_answers = dict(answered.values_list("row_id").annotate(Min("answers__pk")))
-    names = dict(moment.of(labelling.corpus.labels.all()).values_list("pk", "name"))
+    names = label_sets.names_by_id(moment.of(labelling.corpus.labels.all()))
     places = {row: place for place, row in enumerate(order)}
     found.sort(key=lambda row: (first_answers.get(row.pk, 0), places[row.pk]))
     texts = [
         Text(
             titled(row.title, row.opening),  # type: ignore[attr-defined]
-            names[row.label_id] if row.label_id and row.pk in labelled else "",
+            names[row.label_id] if row.label_id and row.pk in labelled else None,
             is_test=row.split == Split.TEST,
             is_drawn=row.pk in drawn,
             is_random=row.pk in sample.rows,

@@ -31,7 +31,7 @@ def page(request: SignedInRequest, pk: int) -> HttpResponse:
                 question_label(request, corpus, named.label, known)
                 known.append(named.label)
             classes.set_classes(corpus, user=request.user, classes=typed, **form.cleaned_data)
-            return redirect("label_classes" if "more" in request.POST else "label_queue", pk)
+            return redirect(_next_page(request), pk)
         form.data = {**request.POST.dict(), "version": version}  # Sent again, it replaces theirs.
     in_use = RowTotals(corpus).names
     for line in formset:
@@ -46,3 +46,10 @@ def page(request: SignedInRequest, pk: int) -> HttpResponse:
         "in_use": in_use,
     }
     return render(request, "labelling/classes.html", context)
+
+
+def _next_page(request: SignedInRequest) -> str:
+    """Return the name of the page that the pressed button leads to."""
+    if "more" in request.POST:
+        return "label_classes"
+    return "labelling_seed_words" if "seed_words" in request.POST else "label_queue"

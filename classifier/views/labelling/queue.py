@@ -10,7 +10,7 @@ from django.views.decorators.cache import never_cache
 from classifier.forms.cards import PlaceForm
 from classifier.models import Card, Corpus, Labelling, Role, Row
 from classifier.presenters.cards import CardFace, label_set_face, row_face, standing
-from classifier.presenters.labelling import accuracy_finding, advice, curve_chart, scope_notices
+from classifier.presenters.labelling import advice, curve_chart, scope_notices, score_finding
 from classifier.requests import access
 from classifier.requests.access import SignedInRequest
 from classifier.responses.cards import act_on_labelling_card
@@ -63,8 +63,13 @@ def _panel(labelling: Labelling) -> dict[str, Any]:
     job = learning.LEARNING_JOB.latest(labelling.jobs.all())
     labelling.refresh_from_db(fields=["figures"])
     figures = learning.figures_of(labelling)
-    findings = [accuracy_finding(figures), advice(figures), *scope_notices(figures)]
-    return {"job": job, "findings": findings, "chart": curve_chart(figures), "can_save": figures.labels}
+    findings = [score_finding(figures), advice(figures), *scope_notices(figures)]
+    return {
+        "job": job,
+        "findings": findings,
+        "chart": curve_chart(figures),
+        "can_save": bool(labelling.figures),
+    }
 
 
 @login_required

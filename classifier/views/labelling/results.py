@@ -10,7 +10,8 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
-from classifier.engine.labelling.learning import SureRows
+from classifier.common.messages import Message
+from classifier.engine.labelling.figures import SureRows
 from classifier.forms.labelling import AcceptForm
 from classifier.models import Job, Role, Split
 from classifier.presenters.labelling import labelling_exhibit, thresholds
@@ -22,6 +23,7 @@ from classifier.responses.forms import errors_on_next_page, is_usable
 from classifier.services.corpora.row_counts import RowTotals
 from classifier.services.labelling import learning, model_labels, second_opinions
 from classifier.services.labelling.disagreements import DisagreementDeck
+from classifier.services.labelling.methods import method_for
 
 
 @login_required
@@ -44,6 +46,7 @@ def page(request: SignedInRequest, pk: int) -> HttpResponseBase:
         "job": job,
         "exhibit": exhibit,
         "thresholds": thresholds(msgspec.convert(labelling.sure, list[SureRows]), figures),
+        "too_few_to_accept": Message(method_for(labelling.corpus).too_few_to_accept),
         "unlabelled": totals.matching(label="", split=Split.TRAIN),
         "model_labelled": totals.matching(split=Split.MODEL),
         "disagreements": DisagreementDeck(labelling).open_cards().count(),

@@ -3,14 +3,15 @@ import pytest
 
 from classifier.engine.labelling.agreement import agreements
 from classifier.engine.labelling.drawing import is_random_turn, lots
-from classifier.engine.labelling.learning import Lesson, Text
+from classifier.engine.labelling.learning import Lesson
 from classifier.engine.labelling.shares import estimate, estimates
+from classifier.engine.labelling.texts import Text
 from tests.labelling import TRUTH
 
 
 def texts(labelled=60, truth=TRUTH):
     return [
-        Text(text, label * (n < labelled), is_random=n < labelled)
+        Text(text, (label,) if n < labelled else None, is_random=n < labelled)
         for n, (text, label) in enumerate(truth.items())
     ]
 
@@ -31,7 +32,10 @@ def test_an_easy_task_levels_off():
 
 
 def test_a_test_row_is_neither_learned_from_nor_asked_about():
-    hidden = [Text("鹦鹉学舌", label, is_test=True, is_random=bool(label)) for label in ("好评", "", "", "")]
+    hidden = [
+        Text("鹦鹉学舌", labels, is_test=True, is_random=bool(labels))
+        for labels in [("好评",), None, None, None]
+    ]
     lesson = Lesson(texts() + hidden)
     assert lesson.measured(404)[0].classify(["鹦鹉学舌"])[0].reason == "no_evidence"
     assert sorted(lesson.least_sure(999)) == list(range(60, 400))

@@ -5,7 +5,8 @@ from classifier.common.errors import InputError
 from classifier.engine.evaluation.cross_validation import cross_validate
 from classifier.engine.evaluation.learning_curve import learning_curve
 from classifier.engine.explanation.contributions import explain
-from classifier.engine.labelling.learning import Lesson, Text
+from classifier.engine.labelling.learning import Lesson
+from classifier.engine.labelling.texts import Text
 from classifier.engine.progress import unwatched
 from classifier.engine.scoring import model_file
 from classifier.engine.scoring.recipe import Rule
