@@ -11,12 +11,12 @@ from classifier.engine.text.feature_config import FeatureConfig
 from classifier.engine.training import presets
 
 PRESET = "multi-label"
-# Chosen on held-out training rows of short and long texts, with few labels to a row and with many.
+# Chosen on held-out training rows of short and long texts, with few labels or many, clean or noisy.
 _RECIPE = Recipe(
     features=FeatureConfig(character_orders=(1, 2), min_count=2),
     event_model="nb-logistic-binary",
     smoothing=0.5,
-    logistic=LogisticConfig(flexibility=1.0, bayes_share=0.0),
+    logistic=LogisticConfig(flexibility=0.5, bayes_share=0.0),
     prior="smoothed",
     rule=Rule("best"),
 )

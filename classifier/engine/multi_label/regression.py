@@ -18,7 +18,8 @@ _SEED_SCALE = 10.0
 # Seed words count as this many rows that have the label and nothing but a seed word, and as many that have
 # neither. Real rows soon outweigh them.
 _SEED_ROWS = 2.0
-_INTERCEPT_SCALE = 5.0
+# A larger scale frees the intercept further from the penalty, but then noisy labels need many more passes.
+_INTERCEPT_SCALE = 2.0
 # More passes took longer, and were no more accurate on held-out rows.
 _PASSES = 20
 _TOLERANCE = 0.1
