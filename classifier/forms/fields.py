@@ -96,6 +96,29 @@ class ColumnField(forms.CharField):
         super().__init__(label=label, required=False, max_length=200, empty_value=None, help_text=hint)
 
 
+class LabelSeparatorField(forms.CharField):
+    def __init__(self) -> None:
+        super().__init__(
+            label=_("Between a cell's labels"),
+            required=False,
+            strip=False,
+            max_length=MAX_SEPARATOR_LENGTH,
+            empty_value=None,
+            help_text=_("Such as | or /, or the word space, newline or none."),
+            widget=forms.TextInput({"placeholder": _("Automatic"), "autocapitalize": "off"}),
+        )
+
+
+class EmptyLabelsField(forms.TypedChoiceField):
+    def __init__(self) -> None:
+        choices = [
+            ("", _("Automatic")),
+            ("none", _("Has none of the labels")),
+            ("unlabelled", _("Is not labelled yet")),
+        ]
+        super().__init__(label=_("A row without a label"), required=False, choices=choices, empty_value=None)
+
+
 class HeaderField(forms.NullBooleanField):
     def __init__(self) -> None:
         choices = [

@@ -6,14 +6,15 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from classifier.formats import NO_COLUMN, ReadOptions, Source, pasted_source
-from classifier.formats.tables.separators import MAX_SEPARATOR_LENGTH
 from classifier.forms.fields import (
     AddHeadingsField,
     DropHeadingsField,
+    EmptyLabelsField,
     EncodingField,
     FilesField,
     HeaderField,
     HeaderRowField,
+    LabelSeparatorField,
     MarkBadBytesField,
     SeparatorField,
     TextField,
@@ -192,19 +193,8 @@ class ReadOptionsForm(TextOptionsForm):
         required=False,
         widget=forms.Select(choices=[_AUTOMATIC, ("False", _("One")), ("True", _("Any number"))]),
     )
-    label_separator = forms.CharField(
-        label=_("Between a cell's labels"),
-        required=False,
-        strip=False,
-        max_length=MAX_SEPARATOR_LENGTH,
-        help_text=_("Such as | or /, or the word space, newline or none."),
-        widget=forms.TextInput({"placeholder": _("Automatic"), "autocapitalize": "off"}),
-    )
-    empty_labels = _choice(
-        _("A row without a label"),
-        ("none", _("Has none of the labels")),
-        ("unlabelled", _("Is not labelled yet")),
-    )
+    label_separator = LabelSeparatorField()
+    empty_labels = EmptyLabelsField()
     label_columns = forms.MultipleChoiceField(
         label=_("Columns that each stand for a label"), required=False, widget=forms.CheckboxSelectMultiple
     )

@@ -4,10 +4,12 @@ from django.utils.translation import gettext_lazy as _
 from classifier.formats import ReadOptions, Source, pasted_source
 from classifier.forms.fields import (
     ColumnField,
+    EmptyLabelsField,
     EncodingField,
     FilesField,
     HeaderField,
     HeaderRowField,
+    LabelSeparatorField,
     MarkBadBytesField,
     SeparatorField,
     TextField,
@@ -21,6 +23,8 @@ _READING = (
     "header_row",
     "text_column",
     "label_column",
+    "label_separator",
+    "empty_labels",
     "mark_bad_bytes",
     "skip_unreadable",
 )
@@ -45,12 +49,16 @@ class QuickReportForm(forms.Form):
     skip_unreadable = forms.BooleanField(label=_("Skip files that cannot be read"), required=False)
     text_column = ColumnField(_("Text column"))
     label_column = ColumnField(_("Label column"))
+    # These two act only with a multi-label model.
+    label_separator = LabelSeparatorField()
+    empty_labels = EmptyLabelsField()
 
     def reading_fields(self) -> list[forms.BoundField]:
         return [self[name] for name in _READING]
 
     def options(self) -> ReadOptions:
-        return ReadOptions(**{name: self.cleaned_data[name] for name in _READING})
+        given = {name: self.cleaned_data[name] for name in _READING}
+        return ReadOptions(**{name: value for name, value in given.items() if value is not None})
 
     def clean(self) -> None:
         if not self.errors and not (self.cleaned_data["rows"].strip() or self.cleaned_data["uploads"]):

@@ -81,7 +81,7 @@ def _mistake_lines(report: Report) -> Iterator[Line]:
 def _row_lines(report: Report, kept: list[str]) -> Iterator[Line]:
     yield (
         _("Result"),
-        _("Labels"),
+        _("True labels"),
         _("Verdict"),
         _("Text"),
         _("Title"),

@@ -225,3 +225,13 @@ def test_the_test_report_page_takes_a_multi_label_model(team, model):
     assert texts(page, "#wrong summary") == ["moon 1", "sea 1", "town 1"]
     assert texts(page, "#wrong .reading") == [UNKNOWN[1], WRONGLY_GIVEN[1], MISSED[1]]
     assert "This model gives each text one label" in result("default").text
+
+
+def test_pasted_rows_follow_the_given_separator_and_meaning_of_a_blank(team, model):
+    rows = "label\ttext\nhill+sea\t那里有山石，还有海浪。\n\t那里有海浪。\n"
+    fields = {"model": model.pk, "rows": rows, "label_separator": "+", "empty_labels": "none"}
+    page = soup(team.client().post("/report/", fields))
+    assert [row[:4] for row in table_rows(page, "#classes")] == [
+        ["hill", "1", "0", "0"],
+        ["sea", "1", "0", "1"],
+    ]
