@@ -229,7 +229,8 @@ def list_rows(
         column=column,
         value=value,
     )
-    found = found.prefetch_related("corpus", "label__parts")
+    # Prefetching a thousand different labels would pass the depth that SQLite allows an expression.
+    found = found.select_related("label").prefetch_related("corpus", "label__parts")
     if label is None and not none_of_these:
         return second_opinions.marking_hidden(found, hidden)
     return found.exclude(pk__in=hidden)

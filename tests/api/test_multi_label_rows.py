@@ -57,3 +57,9 @@ def test_the_field_of_the_other_kind_of_corpus_is_refused(team):
             assert (reply.status_code, advice in reply.json()["error"]) == (400, True)
     assert sets_in(multi) == [names for names, _ in REVIEWS]
     assert "labels" not in api.get(f"corpora/{single.pk}/rows").json()["items"][0]
+
+
+def test_the_longest_page_may_have_a_different_set_in_every_row(team):
+    examples = [((f"A{number // 40}", f"B{number % 40}"), "文") for number in range(1000)]
+    rows = team.api().get(f"corpora/{corpus_of(team, examples).pk}/rows?limit=1000").json()["items"]
+    assert [tuple(row["labels"]) for row in rows] == [names for names, _ in examples]
