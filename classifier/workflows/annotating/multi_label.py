@@ -79,7 +79,7 @@ def judge(model: MultiLabelModel, texts: list[str], params: MultiLabelParams) ->
     if params.keep is None:
         reasons = np.full(len(texts), None)
     else:
-        has_wanted = predictions.chosen[:, wanted].any(axis=1)
+        has_wanted = predictions.chosen[:, wanted].sum(axis=1) > 0
         reasons = _reasons_to_reject(texts, has_evidence, has_wanted, highest, params.min_probability)
     labels = model.label_lists(predictions)
     decided = has_evidence.tolist()
