@@ -1,0 +1,78 @@
+"""The train command with label sets and seed words, and its models in the library."""
+
+import pickle
+from io import StringIO
+
+import pytest
+from django.core.management import CommandError, call_command
+
+import classifier
+from tests.review_models import NONE_OF_THEM, TASTE_AND_DELIVERY, model_bytes, reviews
+from tests.samples import as_tsv
+
+
+@pytest.fixture
+def train(tmp_path):
+    def run(rows, *flags, seed_words=()):
+        (tmp_path / "rows.tsv").write_text(as_tsv([("label", "text"), *rows]), encoding="utf-8")
+        if seed_words:
+            (tmp_path / "seeds.tsv").write_text(as_tsv([("label", "word"), *seed_words]), encoding="utf-8")
+            flags += ("--seed-words", tmp_path / "seeds.tsv")
+        said = StringIO()
+        call_command("train", tmp_path / "rows.tsv", "--out", tmp_path / "model", *flags, stderr=said)
+        return classifier.load(tmp_path / "model"), said.getvalue()
+
+    return run
+
+
+def test_it_says_what_it_learned_and_which_seed_words_met_nothing(train):
+    rows = [("+".join(labels), text) for labels, text in reviews(fewest_labels=1)]
+    seed_words = [("配送", "騎手"), ("配送", "快递"), ("包装", "盒子")]
+    model, said = train(rows, "--multi-label", "--label-separator", "+", seed_words=seed_words)
+    assert sorted(model.classify(TASTE_AND_DELIVERY).labels) == ["口味", "配送"]
+    assert "150 rows, 4 labels" in said
+    assert "Micro-F1 on 150 held-out rows" in said
+    assert "Labels that have seed words and no labelled row: 包装\n" in said
+    assert "Seed words that occur in no text: 快递, 盒子\n" in said
+
+
+@pytest.mark.parametrize("flags", [(), ("--preset", "fast"), ("--multi-label",)])
+def test_seed_words_need_no_labelled_row(train, flags):
+    rows = [("", text) for _, text in reviews(40)]
+    model, said = train(rows, *flags, seed_words=[("配送", "骑手"), ("口味", "好吃")])
+    assert [verdict.label for verdict in model.classify_many(["骑手迟到", "非常好吃"])] == ["配送", "口味"]
+    assert "Rows without a label: 40." in said
+    assert ("It learned from them too." in said) == (flags == ())
+
+
+def test_a_setting_of_single_label_models_is_refused_by_its_flag(train):
+    with pytest.raises(CommandError, match="do not apply to a multi-label model: --confidence"):
+        train([("a", "甲")], "--multi-label", "--confidence", "90")
+
+
+@pytest.fixture
+def model_path(tmp_path):
+    (tmp_path / "reviews.wenbai").write_bytes(model_bytes())
+    return tmp_path / "reviews.wenbai"
+
+
+def test_a_command_for_one_label_refuses_the_model(model_path, tmp_path):
+    (tmp_path / "book.txt").write_text(NONE_OF_THEM, encoding="utf-8")
+    with pytest.raises(CommandError, match="is a multi-label model"):
+        call_command("profile", tmp_path / "book.txt", "--model", model_path)
+
+
+def test_the_library_gives_arrays_evidence_and_keywords(model_path):
+    model = pickle.loads(pickle.dumps(classifier.load(model_path)))  # as Dask and Spark send it
+    verdicts = model.predict([TASTE_AND_DELIVERY, NONE_OF_THEM, ""])
+    assert model.labels == ("价格", "口味", "配送")
+    assert verdicts.chosen.tolist() == [[False, True, True], [False] * 3, [False] * 3]
+    assert verdicts.reasons.tolist() == ["", "", "no_evidence"]
+    strongest = model.evidence(TASTE_AND_DELIVERY, "配送")[0]
+    assert strongest.text in "送餐很快"
+    assert strongest.bits > 0
+    assert {phrase.label for phrase in model.evidence(TASTE_AND_DELIVERY)} == {"口味", "配送"}
+    assert model.keywords("价格", 1)[0].count_elsewhere == 0
+    assert model.keywords("价格", 1, against=True)[0].text not in "价格便宜 太贵了 很实惠"
+    with pytest.raises(ValueError, match="label must be one of"):
+        model.evidence(TASTE_AND_DELIVERY, "服务")
