@@ -13,7 +13,7 @@ from pydantic import StrictBool
 
 from classifier.api.common import Body, ById, Id, Name, Named, Search, Text
 from classifier.api.jobs import JobOut
-from classifier.engine.explanation.keywords import Ranking, keywords_of
+from classifier.engine.explanation.keywords import Ranking, keyword_model, keywords_of
 from classifier.engine.multi_label.model import MultiLabelModel
 from classifier.engine.text.features import FeatureKind
 from classifier.engine.training.presets import PRESETS
@@ -206,7 +206,7 @@ def keywords(
     classes = []
     if isinstance(loaded, MultiLabelModel):
         for name in names:
-            in_favour, against = lists_of(loaded.binary(name), [0, 1])
+            in_favour, against = lists_of(keyword_model(loaded, name), [0, 1])
             classes.append({"label": name, "keywords": in_favour, "against": against})
     else:
         for name, words in zip(names, lists_of(loaded, columns), strict=True):

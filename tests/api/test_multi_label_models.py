@@ -24,5 +24,6 @@ def test_spans_are_refused(team):
 def test_only_a_multi_label_model_has_keywords_against(team):
     (price,) = team.api().get(f"models/{uploaded(team).pk}/keywords?label=价格&k=3").json()["classes"]
     assert all(keyword["text"] in "价格便宜 太贵了 很实惠" for keyword in price["keywords"])
-    assert [keyword["count_elsewhere"] < keyword["count"] for keyword in price["against"]] == [True] * 3
+    assert len(price["against"]) == 3
+    assert not any(keyword["text"] in "价格便宜 太贵了 很实惠" for keyword in price["against"])
     assert "against" not in team.api().get("models/classic/keywords?k=1").json()["classes"][0]

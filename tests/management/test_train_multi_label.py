@@ -2,6 +2,7 @@
 
 import pickle
 from io import StringIO
+from math import log2
 
 import pytest
 from django.core.management import CommandError, call_command
@@ -72,7 +73,11 @@ def test_the_library_gives_arrays_evidence_and_keywords(model_path):
     assert strongest.text in "送餐很快"
     assert strongest.bits > 0
     assert {phrase.label for phrase in model.evidence(TASTE_AND_DELIVERY)} == {"口味", "配送"}
-    assert model.keywords("价格", 1)[0].count_elsewhere == 0
+    (keyword,) = model.keywords("价格", 1)
+    with_label = sum("价格" in labels for labels, _ in reviews())
+    share = (keyword.count + 0.5) / (with_label + 1)
+    share_elsewhere = (keyword.count_elsewhere + 0.5) / (len(reviews()) - with_label + 1)
+    assert keyword.weight == pytest.approx(log2(share / share_elsewhere))
     assert model.keywords("价格", 1, against=True)[0].text not in "价格便宜 太贵了 很实惠"
     with pytest.raises(ValueError, match="label must be one of"):
         model.evidence(TASTE_AND_DELIVERY, "服务")

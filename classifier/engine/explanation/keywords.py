@@ -1,12 +1,14 @@
 """Each class's top-k keywords, by their log ratios."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
+from msgspec import structs
 
 from classifier.engine.arrays import Integers
+from classifier.engine.multi_label.model import MultiLabelModel
 from classifier.engine.scoring.log_ratios import log_ratios
 from classifier.engine.scoring.model import Model
 from classifier.engine.scoring.vocabulary import Vocabulary
@@ -36,6 +38,16 @@ class Keyword:
     def is_seed_feature(self) -> bool:
         """Say whether it stands for all the seed words of the label that is its `text`."""
         return self.kind == FeatureKind.SEED_WORD
+
+
+def keyword_model(model: MultiLabelModel, label: str) -> Model:
+    """Return the model whose first class has the keywords for a label, and whose second has those against.
+
+    It compares the shares of rows that have a feature. A rare label has so few tokens that smoothing over
+    the whole vocabulary would swamp them, and every common word would seem to speak against it.
+    """
+    binary = model.binary(label)
+    return replace(binary, recipe=structs.replace(binary.recipe, event_model="presence"))
 
 
 def keywords_of(

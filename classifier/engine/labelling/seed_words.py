@@ -9,7 +9,7 @@ import numpy as np
 from scipy import sparse
 
 from classifier.engine.arrays import Flags
-from classifier.engine.explanation.keywords import Keyword, top_keywords
+from classifier.engine.explanation.keywords import Keyword, keyword_model, top_keywords
 from classifier.engine.multi_label.model import AnyModel, MultiLabelModel
 from classifier.engine.scoring.counts import Counts
 from classifier.engine.scoring.recipe import Recipe
@@ -77,7 +77,7 @@ def _chosen_classes(model: AnyModel, texts: Sequence[str]) -> Flags:
 
 def _own_keywords(model: AnyModel, column: int) -> list[Keyword]:
     if isinstance(model, MultiLabelModel):
-        return top_keywords(model.binary(model.labels[column]), 0, _KEYWORDS)
+        return top_keywords(keyword_model(model, model.labels[column]), 0, _KEYWORDS)
     return top_keywords(model, column, _KEYWORDS)
 
 

@@ -7,7 +7,7 @@ from itertools import chain
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from classifier.engine.explanation.keywords import Keyword, keywords_of
+from classifier.engine.explanation.keywords import Keyword, keyword_model, keywords_of
 from classifier.engine.explanation.seed_words import words_by_label
 from classifier.engine.multi_label.model import AnyModel, MultiLabelModel
 from classifier.engine.scoring.model import Model
@@ -45,7 +45,7 @@ def class_keywords(model: AnyModel, form: KeywordsForm, labels: Sequence[str]) -
     seed_words = words_by_label(model.recipe.features, model.labels)
     if isinstance(model, MultiLabelModel):
         for label in labels:
-            in_favour, against = _lists(model.binary(label), form, [0, 1])
+            in_favour, against = _lists(keyword_model(model, label), form, [0, 1])
             yield ShownKeywords(label, tone(0), in_favour, seed_words.get(label, ()))
             yield ShownKeywords(absence_name(label), tone(1), against)
     else:

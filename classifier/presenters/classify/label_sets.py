@@ -10,7 +10,7 @@ from classifier.engine.multi_label.model import MultiLabelModel
 from classifier.presenters.classify.evidence import Evidence
 
 # This many of the likeliest labels are listed in the open, whether or not the text gets them.
-_LISTED_LABELS = 5
+_LISTED_LABELS = 4
 
 
 @dataclass(frozen=True)

@@ -96,7 +96,7 @@ def test_keywords_speak_for_and_against_each_label(team):
     assert texts(page, ".seed-words .reading") == ["送餐 · 骑手"]
     download = b"".join(team.client().get("/keywords.csv", query).streaming_content).decode("utf-8-sig")
     lines = list(csv.reader(io.StringIO(download)))[1:]
-    assert lines[0][:3] == ["配送", "Seed words of 配送", "Seed words"]
+    assert ["配送", "Seed words of 配送", "Seed words"] in [line[:3] for line in lines]
     assert {line[0] for line in lines} == {"配送", "not 配送"}
 
 
