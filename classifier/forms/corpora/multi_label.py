@@ -38,7 +38,7 @@ class _IdsField(forms.TypedMultipleChoiceField):
 
 class MultiLabelRowForm(BaseRowForm):
     # Labels go by id, so a tick still means the same label after a colleague has renamed it.
-    labels = _IdsField(label=_("Labels"), widget=forms.CheckboxSelectMultiple)
+    labels = _IdsField(label=_("Its labels"), widget=forms.CheckboxSelectMultiple)
     labels_before = _IdsField(widget=forms.MultipleHiddenInput)
     new_label = label_field(_("Add a new label"))
     without_labels = forms.ChoiceField(
