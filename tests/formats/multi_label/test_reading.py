@@ -182,10 +182,11 @@ def test_a_label_that_is_first_ticked_far_down_is_found():
     assert sets("a.csv", table(["text", "a", "b", "c"], rows))[-1][0] == ("a", "c")
 
 
-def test_a_cell_that_is_neither_yes_nor_no_is_named_and_its_column_can_be_left_out():
-    rows = [[f"第{number}句。", 1, 0, "?" if number == 7 else 1] for number in range(20)]
+@pytest.mark.parametrize("slip", ["n/a", "11"])
+def test_a_cell_that_is_neither_yes_nor_no_is_named_and_its_column_can_be_left_out(slip):
+    rows = [[f"第{number}句。", 1, 0, slip if number == 7 else "1.00E+00"] for number in range(8)]
     content = table(["text", "a", "b", "c"], rows)
-    with pytest.raises(InputError, match=r"line 9: “\?” in the column “c”"):
+    with pytest.raises(InputError, match=f"line 9: “{slip}” in the column “c”"):
         sets("a.csv", content)
     assert sets("a.csv", content, label_columns=["a", "b"])[7][0] == ("a",)
 

@@ -3,6 +3,7 @@
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
+from functools import lru_cache, partial
 
 from classifier.common.errors import InputError
 from classifier.common.messages import LabelSetMessage, Message, RowMessage
@@ -95,7 +96,8 @@ class TickColumns(LabelColumns):
     def __init__(self, columns: Columns, places: list[int]) -> None:
         super().__init__(columns, places)
         self._labels = ticks.label_names([columns.header[place] or str(place + 1) for place in places])
-        self._meanings = ticks.meanings(value for place in places for value in columns.values[place])
+        cross = ticks.meaning_of_cross(value for place in places for value in columns.values[place])
+        self._meaning = lru_cache(partial(ticks.meaning, cross=cross))
 
     def labelled(self, record: Record, cells: list[str]) -> Record:
         ticked = []
@@ -105,7 +107,7 @@ class TickColumns(LabelColumns):
             if not cell:
                 continue
             is_filled = True
-            is_ticked = self._meanings.get(cell if cell in self._meanings else fold(cell))
+            is_ticked = self._meaning(cell)
             if is_ticked is None:
                 raise InputError(
                     LabelSetMessage.NOT_YES_OR_NO,

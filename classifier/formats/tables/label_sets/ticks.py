@@ -1,14 +1,16 @@
 """Columns that say yes or no for one label each: 1 and 0, TRUE and FALSE, 是 and 否, or √ and a blank."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable
 
-from classifier.formats.tables.column_names import BOOKKEEPING, NUMBER, fold
+from classifier.formats.tables.column_names import BOOKKEEPING, fold
 from classifier.formats.tables.columns import Columns
+from classifier.formats.tables.numbers import as_number, looks_numeric
 
 _TICKS = {"√", "✓", "✔", "✔️", "☑", "✅", "●"}
-_YES = [*_TICKS, *"1 1.0 1.00 true t yes y wahr vrai 是 有 对 對 真".split()]  # noqa: SIM905
-_NO = "0 0.0 0.00 false f no n falsch faux 否 不是 无 無 没有 沒有 错 錯 假 × ✗ ✘ ☐ ❌ - — /".split()  # noqa: SIM905
+_YES = [*_TICKS, *"1 true t yes y wahr vrai 是 有 对 對 真".split()]  # noqa: SIM905
+_NO = "0 false f no n falsch faux 否 不是 无 無 没有 沒有 错 錯 假 × ✗ ✘ ☐ ❌ - — /".split()  # noqa: SIM905
 _MEANINGS = dict.fromkeys(_YES, True) | dict.fromkeys(_NO, False)
 _CROSS = "x"  # It says no beside a tick, and yes where nothing else does.
 # Matches the folded name of a column of stars or scores.
@@ -17,19 +19,31 @@ _RATING = re.compile(r"(.*[ _.])?(stars?|ratings?|scores?)|.*(星级|星級|评�
 _LABEL_WORD = re.compile(r"labels?|class|category|target|y|标签|標籤|类别|類別|分类|分類")
 
 
-def meanings(cells: Iterable[str]) -> dict[str, bool]:
-    """Return whether each folded cell says yes, in a table that has these cells."""
-    has_yes = any(_MEANINGS.get(fold(cell)) for cell in set(cells))
-    return _MEANINGS | {_CROSS: not has_yes}
+def meaning(cell: str, *, cross: bool | None) -> bool | None:
+    """Return whether the cell says yes, or None if it says neither. `cross` is what an x says."""
+    folded = fold(cell)
+    if folded == _CROSS:
+        return cross
+    if folded in _MEANINGS:
+        return _MEANINGS[folded]
+    number = as_number(folded)
+    return bool(number) if number in (0, 1) else None
+
+
+def meaning_of_cross(cells: Iterable[str]) -> bool:
+    """Return whether an x says yes in a table that has these cells."""
+    return not any(meaning(cell, cross=None) for cell in set(cells))
 
 
 def are_ticks(cells: list[str]) -> bool:
-    """Say whether the cells say yes or no. A few slips may be among them, but no other number."""
-    folded = list(map(fold, cells))
+    """Say whether the cells say yes or no. A few slips may be among them, which reading then names."""
+    counts = Counter(map(fold, cells))
     # Beside a letter or a number, such as y, the cross is a letter too.
-    known = _MEANINGS.keys() | {_CROSS} if set(folded) <= {_CROSS, *_TICKS} else _MEANINGS.keys()
-    odd = [cell for cell in folded if cell not in known]
-    return len(odd) <= len(cells) / 10 and not any(map(NUMBER.fullmatch, odd))
+    cross = False if counts.keys() <= {_CROSS, *_TICKS} else None
+    slips = Counter({cell: count for cell, count in counts.items() if meaning(cell, cross=cross) is None})
+    # More other numbers than this make a column of counts or grades.
+    number_count = sum(count for cell, count in slips.items() if looks_numeric(cell))
+    return slips.total() <= len(cells) / 4 and number_count <= max(1, len(cells) / 200)
 
 
 def is_rating(name: str) -> bool:
@@ -45,7 +59,8 @@ def tick_columns(columns: Columns, taken: set[int]) -> list[int]:
     ]
     filled = [place for place in places if columns.values[place]]
     cells = {fold(cell) for place in filled for cell in columns.values[place]}
-    said = set(map(meanings(cells).get, cells))
+    cross = meaning_of_cross(cells)
+    said = {meaning(cell, cross=cross) for cell in cells}
     if True not in said:
         return []
     # Where a blank means no, a rare label's column may be empty in all the rows that were looked at.
