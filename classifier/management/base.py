@@ -54,6 +54,7 @@ class WenbaiCommand(BaseCommand):
 
     def execute(self, *args: Any, **options: Any) -> None:
         self.stderr.style_func = None
+        _imply_multi_label(options)
         try:
             super().execute(*args, **options)
             sys.stdout.flush()
@@ -197,6 +198,16 @@ def _add_label_set_arguments(parser: ArgumentParser) -> None:
         choices=["none", "unlabelled"],
         help="whether a row without a label has none of them, or is not labelled yet",
     )
+
+
+def _imply_multi_label(options: dict[str, Any]) -> None:
+    """Take a flag that says how to read several labels to mean that there may be several."""
+    for name in ("label_separator", "label_columns", "empty_labels"):
+        if options.get(name):
+            if options["multi_label"] is False:
+                flag = "--" + name.replace("_", "-")
+                raise CommandError(f"{flag} is for several labels to a row, so leave out --single-label.")
+            options["multi_label"] = True
 
 
 def add_reading_arguments(parser: ArgumentParser, *roles: str) -> Any:

@@ -84,6 +84,10 @@ def test_files_from_other_tools_give_the_expected_rows():
     for name, expected in plain.items():
         if {"rows", "texts", "label_counts"}.isdisjoint(expected):
             continue
+        if name == "several-labels.csv":
+            with pytest.raises(InputError, match="seems to be a list of labels"):
+                read_shared(f"user-files/more/{name}")
+            continue
         reading = read_shared(f"user-files/more/{name}")
         found = {
             "rows": [list(row) for row in reading.rows],

@@ -44,7 +44,7 @@ def test_the_preview_asks_then_counts_each_label_and_the_corpus_remembers(worker
     assert not page.select("#confirm-import")
 
     page = read_again(team, address, answer="multi-label")
-    counts = ["None of these", "1", "Unlabelled", "1", "口味", "3", "配送", "2"]
+    counts = ["None of these", "1", "Not labelled yet", "1", "口味", "3", "配送", "2"]
     assert texts(page, ".bar-name, .bars .number") == counts
     confirm_as_shown(team, address)
     corpus = Corpus.objects.get()
@@ -90,4 +90,7 @@ def test_a_command_names_both_flags_and_tells_what_a_blank_meant(tmp_path, capsy
     rows, remarks = printed("--multi-label")
     assert [row["labels"] for row in rows[1:]] == [["口味", "配送"], ["口味"], None, None]
     assert "--empty-labels none" in remarks
+    assert printed("--label-separator", "、")[0] == rows
+    with pytest.raises(CommandError, match="--label-separator is for several labels"):
+        printed("--single-label", "--label-separator", "、")
     assert printed("--multi-label", "--empty-labels", "none")[0][-1]["labels"] == []

@@ -126,7 +126,9 @@ def find_label_columns(columns: Columns, roles: dict[str, int], options: ReadOpt
     if options.label_columns:
         places = sorted({columns.find(name) for name in options.label_columns})
         are_ticks = all(ticks.are_ticks(columns.values[place]) for place in places)
-        return TickColumns(columns, places) if are_ticks else NameColumns(columns, places)
+        if are_ticks:
+            return TickColumns(columns, places)
+        return NameColumns(columns, places) if len(places) > 1 else ListColumn(columns, places[0])
     if options.label_column:
         return None
     named = _named_label(columns, roles)
