@@ -116,7 +116,7 @@ def curve_chart(figures: AnyFigures) -> Chart | None:
             "19 times in 20."
         )
     else:
-        counted, measure = _("Labels"), _("Accuracy")
+        counted, measure = _("Labels given"), _("Accuracy")
         points = [(each.labels, each.accuracy) for each in figures.curve]
         hint = _("The band is the interval that holds the true accuracy 19 times in 20.")
     bands = [(each.low, each.high) for each in figures.curve]
