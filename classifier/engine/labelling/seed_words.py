@@ -143,7 +143,9 @@ def _is_worth_adding(keyword: Keyword) -> bool:
     word = keyword.word
     if keyword.kind in (FeatureKind.SEED_WORD, FeatureKind.PATTERN) or not word.isalpha():
         return False
-    if keyword.weight < _MIN_WEIGHT or keyword.reliability < _MIN_RELIABILITY:
+    if keyword.count < _MIN_OCCURRENCES or keyword.weight < _MIN_WEIGHT:
+        return False
+    if keyword.reliability < _MIN_RELIABILITY:
         return False
     if word.isascii():
         return len(word) > 2
