@@ -13,6 +13,14 @@ function clearFinder() {
   showMatches();
 }
 
+function listTicks() {
+  const tags = [...document.querySelectorAll(".ticks :checked")].map(({ parentElement: choice }) => {
+    const textContent = choice.dataset.name ?? choice.lastElementChild.textContent;
+    return Object.assign(document.createElement("span"), { className: "label-tag", textContent });
+  });
+  document.getElementById("ticked")?.replaceChildren(...tags);
+}
+
 document.addEventListener("input", ({ target }) => {
   if (target === finder()) showMatches();
 });
@@ -24,6 +32,7 @@ document.addEventListener("change", ({ target }) => {
     if (other.name !== target.name) other.checked = false;
   }
   document.getElementById("tick-first").hidden = true;
+  listTicks();
   clearFinder();
 });
 

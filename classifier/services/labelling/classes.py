@@ -67,7 +67,9 @@ def set_classes(
     keys.keep_keys(corpus)
     labelling.overlap = overlap
     labelling.version += 1
-    labelling.revision = None  # The classes decide which seed words count, so a round is due.
+    labelling.revision = None  # A round is due, to give new labels their shares and their seed words.
+    if labelling.seed_words_id:
+        labelling.model_revision = None
     labelling.save()
     if is_new_overlap:
         second_opinions.apply_overlap(labelling)
