@@ -18,7 +18,7 @@ def spaced(texts: Sequence[str]) -> list[str]:
     return [" ".join(line) for line in normalise("\n".join(texts)).split("\n")]
 
 
-def fit_fasttext(labels: Sequence[str], lines: Sequence[str], **options: float) -> Any:
+def fit_fasttext(labels: Sequence[str], lines: Sequence[str], **options: float | str) -> Any:
     import fasttext
 
     with tempfile.TemporaryDirectory() as folder:

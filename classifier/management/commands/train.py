@@ -24,9 +24,9 @@ from classifier.engine.multi_label import training as multi_label_training
 from classifier.engine.multi_label.model import AnyModel, MultiLabelModel
 from classifier.engine.scoring.model import MAX_FINGERPRINTS, Model
 from classifier.engine.scoring.vocabulary import Vocabulary
-from classifier.engine.text.fingerprints import UNLABELLED, Labels, SeenTexts
 from classifier.engine.training import presets
 from classifier.engine.training.fitting import Stage
+from classifier.engine.training.seen_texts import UNLABELLED, Labels, SeenTexts
 from classifier.forms.training.recipes import RecipeForm
 from classifier.management.base import WenbaiCommand, add_file_arguments
 from classifier.management.reading import seed_words_in, words_in

@@ -15,8 +15,9 @@ from classifier.engine.labelling.seed_words import proposals
 from classifier.engine.labelling.suggestions import Suggestion, suggestions
 from classifier.engine.labelling.texts import Text
 from classifier.engine.multi_label.model import AnyModel
-from classifier.engine.text.fingerprints import SeenTexts, fingerprints
+from classifier.engine.text.fingerprints import fingerprints
 from classifier.engine.text.positions import TITLE_END
+from classifier.engine.training.seen_texts import SeenTexts
 from classifier.models import Card, Job, Label, Labelling, Row, Split, TrainedModel
 from classifier.services.corpora import corpora, label_sets, labels
 from classifier.services.db.snapshots import snapshot

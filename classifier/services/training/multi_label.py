@@ -14,8 +14,8 @@ from classifier.engine.multi_label import training
 from classifier.engine.multi_label.model import MultiLabelModel
 from classifier.engine.multi_label.recipe import recipe
 from classifier.engine.progress import within
-from classifier.engine.text.fingerprints import SeenTexts
 from classifier.engine.training.costs import training_cost
+from classifier.engine.training.seen_texts import SeenTexts
 from classifier.models import Corpus, Job, RowCount, Split
 from classifier.services.corpora import corpora, label_sets
 from classifier.services.db.snapshots import Snapshot

@@ -11,9 +11,9 @@ from django.db.models import Max, Min
 
 from classifier.engine.examples import Example
 from classifier.engine.scoring.recipe import Recipe
-from classifier.engine.text.fingerprints import SeenTexts
 from classifier.engine.text.positions import titled
 from classifier.engine.training.fitting import CountAccumulator, PartialCounts, is_shardable
+from classifier.engine.training.seen_texts import SeenTexts
 from classifier.models import Corpus, Job, Row, Shard, Split
 from classifier.services.corpora import corpora
 from classifier.services.db.snapshots import Snapshot, snapshot

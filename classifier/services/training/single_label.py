@@ -9,10 +9,10 @@ from classifier.engine.examples import Example, checked_classes
 from classifier.engine.progress import within
 from classifier.engine.scoring.model import Model
 from classifier.engine.scoring.recipe import Recipe
-from classifier.engine.text.fingerprints import SeenTexts
 from classifier.engine.training import presets
 from classifier.engine.training.costs import training_cost
 from classifier.engine.training.fitting import Stage, train_from_counts
+from classifier.engine.training.seen_texts import SeenTexts
 from classifier.models import Corpus, Job, Split
 from classifier.services.corpora import corpora
 from classifier.services.db.snapshots import Snapshot

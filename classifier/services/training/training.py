@@ -13,8 +13,8 @@ from classifier.common.errors import InputError
 from classifier.common.messages import ActivityMessage, ModelMessage, TrainingMessage, gettext_noop
 from classifier.engine.multi_label.model import AnyModel
 from classifier.engine.multi_label.recipe import PRESET as MULTI_LABEL_PRESET
-from classifier.engine.text.fingerprints import SeenTexts
 from classifier.engine.training import presets
+from classifier.engine.training.seen_texts import SeenTexts
 from classifier.models import Corpus, Job, Label, Project, Split, TrainedModel
 from classifier.services.corpora import corpora
 from classifier.services.corpora.labels import ids_by_name

@@ -16,8 +16,8 @@ from classifier.engine.scoring.event_models.registry import EVENT_MODELS
 from classifier.engine.scoring.model import MAX_FINGERPRINTS
 from classifier.engine.scoring.recipe import Recipe
 from classifier.engine.scoring.weights import LearnedWeights
-from classifier.engine.text.fingerprints import SeenTexts
 from classifier.engine.training.presets import FAST, adjusted
+from classifier.engine.training.seen_texts import SeenTexts
 from classifier.engine.training.trainers import train
 from tests.samples import topics
 
