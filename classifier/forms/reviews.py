@@ -7,6 +7,7 @@ from classifier.engine.evaluation.label_issues import DEFAULT_PRESET
 from classifier.forms.training.trained_models import PresetField
 from classifier.models import Corpus, Review
 from classifier.services.reviews.reviews import ReviewParams
+from classifier.services.trained_models.trained_models import single_label_models
 
 
 class WrongLabelsForm(forms.Form):
@@ -22,7 +23,7 @@ class UnlabelledForm(forms.Form):
 
     def __init__(self, data: Any, *, corpus: Corpus, built_in: dict[str, str]) -> None:
         super().__init__(data)
-        trained = {str(each.pk): str(each) for each in corpus.project.trained_models.all()}
+        trained = {str(each.pk): str(each) for each in single_label_models(corpus.project)}
         self.fields["model"].choices = trained | built_in
 
     def params(self, corpus: Corpus) -> ReviewParams:
