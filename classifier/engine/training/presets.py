@@ -267,10 +267,9 @@ def train_best(
         on_stage=on_stage,
         on_progress=within(on_progress, 0, supervised_end),
     )
-    # No held-out row can speak for a class that has only seed words, and only EM learns more about it.
-    needs_em = bool(first_recipe.features.seed_words) and not (
-        supervised.leaderboard and supervised.counts.documents.all()
-    )
+    # Held-out rows cannot choose if they are very few, or if a class has none. EM makes most of seed words.
+    can_choose = supervised.calibration is not None and supervised.counts.documents.all()
+    needs_em = bool(first_recipe.features.seed_words) and not can_choose
     if not tries_em or not (supervised.leaderboard or needs_em):
         return supervised
 
