@@ -177,7 +177,7 @@ def _turns(scores: Floats, empty_share: float) -> Floats:
 
 def _ranks(values: Floats) -> Floats:
     """Return each value's place in ascending order, from 1."""
-    return values.argsort(kind="stable").argsort() + 1.0
+    return values.argsort(kind="stable").argsort().astype(float) + 1
 
 
 def _micro_f1(truth: Flags, chosen: Flags, draws: Floats) -> _Resampled:
