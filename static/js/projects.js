@@ -24,9 +24,21 @@ document.getElementById("corrections")?.addEventListener("input", () => {
   document.getElementById("confirm-import")?.setAttribute("disabled", "");
 });
 
+// An open menu covers part of the page, so it closes on a click elsewhere, on Tab past its end, and on Esc.
+function closeOtherMenus({ target }) {
+  for (const menu of document.querySelectorAll(".menu[open]")) menu.open = menu.contains(target);
+}
+document.addEventListener("click", closeOtherMenus);
+document.addEventListener("focusin", closeOtherMenus);
+document.addEventListener("keydown", ({ key, target }) => {
+  const menu = key === "Escape" && target.closest(".menu[open]");
+  if (!menu) return;
+  menu.open = false;
+  menu.querySelector("summary").focus();
+});
+
 document.addEventListener("click", (event) => {
   const { target } = event;
-  for (const menu of document.querySelectorAll(".menu[open]")) menu.open = menu.contains(target);
   if (target.matches("[data-back]")) { // The browser's own Back keeps what was ticked and typed.
     event.preventDefault();
     history.back();

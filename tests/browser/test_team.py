@@ -44,7 +44,6 @@ def test_from_the_set_up_link_through_invitation_upload_and_training_to_a_verdic
     student.get_by_role("button", name="Classify").click()
     expect(student.locator(".stamp")).to_have_text("sea")
 
-    student.get_by_text("More", exact=True).click()
     student.get_by_role("link", name="Keywords").click()
     student.get_by_role("button", name="Add 海 to the list").click()
     student.get_by_role("link", name="Added to Stopword list").click()
