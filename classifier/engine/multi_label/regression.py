@@ -75,6 +75,7 @@ class LabelRegression:
         return np.log(here / here.sum()) - np.log(elsewhere / elsewhere.sum())
 
     def _solve(self, values: sparse.csr_array, has_label: Flags, row_weights: Floats) -> tuple[Floats, float]:
+        from sklearn import config_context
         from sklearn.exceptions import ConvergenceWarning
         from sklearn.linear_model import LogisticRegression
 
@@ -90,6 +91,10 @@ class LabelRegression:
         # liblinear takes only 32-bit indices.
         values.indices = values.indices.astype(np.int32, copy=False)
         values.indptr = values.indptr.astype(np.int32, copy=False)
-        with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+        with (
+            warnings.catch_warnings(action="ignore", category=ConvergenceWarning),
+            # With few rows, these checks take longer than the fit.
+            config_context(skip_parameter_validation=True, assume_finite=True),
+        ):
             regression.fit(values, has_label, sample_weight=row_weights)
         return regression.coef_[0], float(regression.intercept_[0])
