@@ -19,6 +19,8 @@ from classifier.engine.text.batch import BATCH_CHARACTERS, batches
 # With fewer function words, an interval in the middle of the scale spans over half of it.
 MIN_WORDS = 15
 # The words of a sentence are alike, so a degree varies this many times as much as independent words would.
+# That does not cover an author's habits: mixes of 50 sentences from two unrelated training sources are about
+# 10 points from their true share of characters, and only two intervals in three hold that share.
 DISPERSION = 2
 _MAX_DEVIANCE = DISPERSION * 1.96**2  # for a 95% interval
 _TEXTS_AT_ONCE = 2_000

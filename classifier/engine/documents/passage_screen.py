@@ -1,4 +1,7 @@
-"""The screen for filters that keep a text by its sentences. See screen.py and docs/methods.md."""
+"""The screen for filters that keep a text by its sentences. screen.py says how its limits were set.
+
+A text is cut into *segments* wherever a passage could start or end, and a *window* is a run of segments.
+"""
 
 import sys
 from collections.abc import Sequence
@@ -16,16 +19,20 @@ from classifier.engine.text.features import prepared
 from classifier.engine.text.normalise import Kind, code_points
 from classifier.engine.text.positions import TITLE_END
 
-# Between these estimates, in bits, the model is asked for a window's score.
+# A window that is estimated under the first of these, in bits, is modern. One that reaches the second sends
+# its whole text to the model. In between, the model is asked for the window's score.
 _MODERN_WINDOW = -12
 _CLASSICAL_WINDOW = 16
-# The model's score for a window must reach the first of these, or the second if it has to be sure.
+# The model's score for some window must reach the first of these, or the second if it has to be sure.
+# The lowest training pages that are kept score −0.1 at any probability, and 2.5 at a sure one.
 LOWEST_WINDOW = -4
 LOWEST_SURE_WINDOW = 1
 _SURE = 0.9
 
-_MODERN_SEGMENT = -4
-SHARE_MARGIN = 2  # The share that is asked for is divided by this.
+_MODERN_SEGMENT = -4  # bits
+# The segments that are not plainly modern must make up the share that is asked for, divided by this.
+# The lowest training pages that are kept have 0.17 where 0.2 is asked for, and 0.47 where 0.5 is.
+SHARE_MARGIN = 2
 SHARE_WINDOW = 50  # characters
 FEWEST_IN_A_SHARE = 60  # One misjudged sentence could make up a share of fewer characters.
 

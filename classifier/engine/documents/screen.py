@@ -1,8 +1,11 @@
 """A quick estimate of the default model's scores, which rejects plainly modern texts. See docs/methods.md.
 
 It looks up one small table, of pairs of neighbouring characters, where the model looks up three large ones.
-Scores are in bits, and are positive for 文言. scripts/build_screen.py prints how near the training texts that
-the model keeps come to each limit.
+Scores are in bits, and are positive for 文言. A title counts as part of its text.
+
+The limits here and in passage_screen.py are measured margins, and no proof. They were set on the training
+rows and on pages assembled from them, many of them mixed. scripts/build_screen.py makes the table, and prints
+how near the texts that the model keeps come to each limit.
 """
 
 from collections.abc import Iterator, Sequence
@@ -16,6 +19,7 @@ from classifier.engine.text.batch import Batch, batches
 
 GROUPS = 2048
 STEPS_PER_BIT = 4
+# A whole text is rejected below this. No training text that the model keeps scores under −2.0.
 LOWEST_TEXT_SCORE = -5.0
 _ALLOWANCE_PER_CHARACTER = 0.1  # for errors that grow with a text's length
 _BATCH_CHARACTERS = 40_000  # Larger working arrays leave the cache.
