@@ -146,7 +146,8 @@ def test_two_processes_give_the_bytes_that_one_gives(classify, tmp_path, monkeyp
         (folder := tmp_path / jobs).mkdir()
         out = f"{jobs}/out" + ("" if given == "in" else ".jsonl.gz")
         flags = "--rejected", f"{jobs}/no.jsonl", "--sample", f"{jobs}/s.jsonl", "--summary", f"{jobs}/s.json"
-        classify(given, *KEEP, "--out", out, "--jobs", jobs, *flags, **files)
+        said = classify(given, *KEEP, "--out", out, "--jobs", jobs, *flags, **files)
+        assert given.endswith(".txt") or "the text is the column “text”" in said
         files = {}
         found.append({p.relative_to(folder): p.read_bytes() for p in folder.rglob("*") if p.is_file()})
     assert found[0] == found[1]

@@ -56,6 +56,12 @@ def test_a_table_is_previewed_corrected_classified_filtered_and_deleted(worker, 
     assert not StoredFile.objects.exists()
 
 
+def test_the_fields_of_json_are_offered_as_text_columns_under_their_own_names(worker, team):
+    row = {"text": CLASSICAL, "meta": {"note": VERNACULAR}}
+    page, _ = uploaded(team, "a.jsonl", (json.dumps(row) + "\n").encode() * 2)
+    assert texts(page, "#id_text_column option") == ["Automatic", "text", "meta.note"]
+
+
 def test_the_page_names_the_rows_that_a_filter_drops_for_having_no_text(worker, team):
     _, address = uploaded(team, "a.csv", f"id,text\n1,{CLASSICAL}\n2,\n,\n4,{VERNACULAR}\n".encode())
     page = step(team, address, {"keep": "文言"})

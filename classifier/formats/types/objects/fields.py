@@ -26,6 +26,10 @@ class FieldName(str):
         name.keys = keys
         return name
 
+    def __getnewargs__(self) -> tuple[Keys]:  # type: ignore[override]
+        """Make a copy from the keys. Made from the name, it would take each letter for a key."""
+        return (self.keys,)
+
 
 class Fields:
     """Finds the fields of all the items. One may first appear in the last row, so this takes its own pass.
