@@ -1,11 +1,10 @@
 """Evidence as the library and the API give it: a text's few strongest phrases."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 
-import numpy as np
 from msgspec import Struct
 
+from classifier.engine.explanation.label_phrases import top_label_phrases
 from classifier.engine.explanation.phrases import runners_up, top_phrases
 from classifier.engine.explanation.seed_words import seed_spans
 from classifier.engine.multi_label.model import MultiLabelModel
@@ -50,17 +49,8 @@ def phrases_of_labels(
     model: MultiLabelModel, texts: list[str], labels_by_text: Sequence[Sequence[str]]
 ) -> list[list[LabelledPhrase]]:
     """Return for each text the strongest phrases for and against each of its labels, label after label."""
-    rows_by_label = defaultdict(list)
-    for row, labels in enumerate(labels_by_text):
-        for label in labels:
-            rows_by_label[label].append(row)
-    phrases = {}
-    for label, rows in rows_by_label.items():
-        presence = np.zeros(len(rows), np.int64)
-        found = top_phrases(
-            model.binary(label), [texts[row] for row in rows], presence, presence + 1, _PHRASES
-        )
-        phrases.update({(row, label): each for row, each in zip(rows, found, strict=True)})
+    asked = [(row, label) for row, labels in enumerate(labels_by_text) for label in labels]
+    phrases = top_label_phrases(model, texts, asked, _PHRASES)
     seeds = seed_spans(model.recipe.features, texts)
     return [
         [

@@ -7,10 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from classifier.common.label_sets import LabelSet, label_set
-from classifier.engine.arrays import Floats, Integers
+from classifier.engine.arrays import Floats
 from classifier.engine.evaluation import label_issues
 from classifier.engine.explanation.contributions import Phrase
-from classifier.engine.explanation.phrases import top_phrases
+from classifier.engine.explanation.label_phrases import top_label_phrases
 from classifier.engine.multi_label.model import AnyModel, MultiLabelModel, MultiLabelPredictions
 from classifier.engine.scoring.model import Model
 
@@ -62,27 +62,15 @@ def _suggested_sets(model: MultiLabelModel, texts: Sequence[str]) -> list[Sugges
     predictions = model.predict(texts)
     confidence = set_confidence(predictions)
     closest = np.abs(predictions.probabilities - 0.5).argmin(axis=1)
-    phrases = _phrases_for(model, texts, closest)
+    closest_labels = [model.labels[column] for column in closest.tolist()]
+    phrases = top_label_phrases(model, texts, enumerate(closest_labels), _PHRASES)
     found: list[Suggestion | None] = [None] * len(texts)
     for row in np.flatnonzero(predictions.has_evidence).tolist():
         found[row] = Suggestion(
             labels=label_set(compress(model.labels, predictions.chosen[row])),
             confidence=float(confidence[row]),
-            runner_up=model.labels[closest[row]],
-            phrases=phrases[row],
+            runner_up=closest_labels[row],
+            phrases=phrases[row, closest_labels[row]],
             closest_probability=float(predictions.probabilities[row, closest[row]]),
         )
     return found
-
-
-def _phrases_for(model: MultiLabelModel, texts: Sequence[str], columns: Integers) -> dict[int, list[Phrase]]:
-    """Return, by its place, each text's strongest phrases for and against the label in its column."""
-    phrases: dict[int, list[Phrase]] = {}
-    for column in np.unique(columns).tolist():
-        rows = np.flatnonzero(columns == column).tolist()
-        has, lacks = np.zeros(len(rows), np.int64), np.ones(len(rows), np.int64)
-        found = top_phrases(
-            model.binary(model.labels[column]), [texts[row] for row in rows], has, lacks, _PHRASES
-        )
-        phrases.update(zip(rows, found, strict=True))
-    return phrases

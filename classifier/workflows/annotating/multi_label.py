@@ -10,9 +10,8 @@ from numpy.typing import NDArray
 from classifier.common.errors import InputError
 from classifier.common.messages import FilterMessage, Message
 from classifier.engine.arrays import Flags, Floats
-from classifier.engine.explanation.phrases import phrases_for
+from classifier.engine.explanation.label_phrases import supporting_label_phrases
 from classifier.engine.multi_label.model import MultiLabelModel
-from classifier.engine.text.features import prepared
 from classifier.workflows.annotating.annotations import (
     HAS_LABEL,
     LABEL_PROBABILITY,
@@ -91,9 +90,10 @@ def judge(model: MultiLabelModel, texts: list[str], params: MultiLabelParams) ->
         labels=[names if is_decided else None for names, is_decided in zip(labels, decided, strict=True)],
     )
 
-    is_described = has_evidence & ~reasons.astype(bool)
+    described = np.flatnonzero(has_evidence & ~reasons.astype(bool)).tolist()
     if params.add_columns:
-        phrases = _phrases(model, texts, predictions.chosen & is_described[:, None])
+        asked = [(row, label) for row in described for label in labels[row]]
+        phrases = supporting_label_phrases(model, texts, asked)
         columns.evidence = [
             "; ".join(f"{label}: {phrases[row, label]}" for label in names if phrases.get((row, label)))
             for row, names in enumerate(labels)
@@ -101,7 +101,7 @@ def judge(model: MultiLabelModel, texts: list[str], params: MultiLabelParams) ->
     if params.column_labels:
         columns.class_cells = [None] * len(texts)
         flags = predictions.chosen.astype(np.int8)
-        for row in np.flatnonzero(is_described).tolist():
+        for row in described:
             columns.class_cells[row] = flags[row].tolist() + probabilities[row].tolist()
     return columns
 
@@ -115,20 +115,3 @@ def _reasons_to_reject(
     for row in np.flatnonzero(~has_evidence).tolist():
         reasons[row] = "no_evidence" if texts[row].strip() else "no_text"
     return reasons
-
-
-def _phrases(model: MultiLabelModel, texts: list[str], is_asked: Flags) -> dict[tuple[int, str], str]:
-    """Return the strongest phrases for each asked pair of a text's place and a label."""
-    found = {}
-    for place, label in enumerate(model.labels):
-        rows = np.flatnonzero(is_asked[:, place]).tolist()
-        if not rows:
-            continue
-        batches = prepared([texts[row] for row in rows], model.recipe.features)
-        present = np.zeros(len(rows), np.int64)  # A binary model's classes are the label and its absence.
-        absent = np.ones(len(rows), np.int64)
-        for row, phrases in zip(
-            rows, phrases_for(model.binary(label), batches, present, absent), strict=True
-        ):
-            found[row, label] = phrases
-    return found

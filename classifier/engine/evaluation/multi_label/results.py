@@ -6,12 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from classifier.common.checkpoints import checkpoint
 from classifier.common.label_sets import LabelSet
 from classifier.engine.arrays import Floats
 from classifier.engine.evaluation.multi_label.metrics import Answer
 from classifier.engine.explanation.contributions import Phrase
-from classifier.engine.explanation.phrases import top_phrases
+from classifier.engine.explanation.label_phrases import top_label_phrases
 from classifier.engine.multi_label.model import MultiLabelModel
 from classifier.engine.progress import OnProgress, unwatched
 
@@ -91,22 +90,17 @@ def _mistakes(
 
 def explained(model: MultiLabelModel, texts: Sequence[str], results: Sequence[RowResult]) -> list[RowResult]:
     """Return the results with each mistake's strongest phrases, which come from its own label's model."""
-    rows_by_label: dict[str, list[int]] = defaultdict(list)
-    for row, result in enumerate(results):
-        for mistake in result.mistakes:
-            if mistake.own_label is not None:
-                rows_by_label[mistake.own_label].append(row)
-    phrases: dict[tuple[str | None, int], list[Phrase]] = {}
-    for label, rows in rows_by_label.items():
-        checkpoint()
-        present, absent = np.zeros(len(rows), int), np.ones(len(rows), int)
-        found = top_phrases(model.binary(label), [texts[row] for row in rows], present, absent, _PHRASES)
-        phrases.update(zip([(label, row) for row in rows], found, strict=True))
-
+    asked = [
+        (row, mistake.own_label)
+        for row, result in enumerate(results)
+        for mistake in result.mistakes
+        if mistake.own_label is not None
+    ]
+    phrases = top_label_phrases(model, texts, asked, _PHRASES)
     with_phrases = list(results)
-    for row in {row for _, row in phrases}:
+    for row in {row for row, _ in asked}:
         mistakes = tuple(
-            mistake._replace(phrases=phrases.get((mistake.own_label, row), ()))
+            mistake._replace(phrases=phrases[row, mistake.own_label]) if mistake.own_label else mistake
             for mistake in results[row].mistakes
         )
         with_phrases[row] = RowResult(results[row].answer, mistakes)
