@@ -12,7 +12,7 @@ class BatchFile(Authored):
 
     name = models.TextField()
     upload = models.FileField(upload_to=random_name)
-    model_key = models.CharField(max_length=20)  # see services/batch/file_models.py
+    model_key = models.CharField(max_length=20)  # see services/trained_models/candidates.py
     options = models.JSONField(default=dict)
     preview = models.JSONField(null=True)
     result = models.FileField(upload_to=random_name, blank=True)

@@ -18,8 +18,6 @@ from classifier.engine.scoring.event_models.registry import event_model_of
 from classifier.engine.scoring.model import Model
 from classifier.engine.scoring.recipe import Recipe
 from classifier.engine.scoring.rules import TEXT_RULES
-from classifier.engine.text.feature_config import as_seed_words
-from classifier.engine.text.normalise import class_named
 from classifier.engine.training.presets import reads_unlabelled, train_best
 
 # With fewer rows, each fold is trained in full: it is quick, and calibration needs every row.
@@ -88,11 +86,7 @@ def _for_part(recipe: Recipe, present: set[str], labels: Sequence[str]) -> Recip
     A typed prior or a target may name a class that has all its rows in the fold that is held out. If that
     class has seed words it stays, and they must then write its name as its rows do.
     """
-    seed_words = recipe.features.seed_words
-    names = {label: class_named(label, labels) or label for label in recipe.features.seed_labels}
-    features = structs.replace(
-        recipe.features, seed_words=as_seed_words((names[label], word) for label, word in seed_words)
-    )
+    features = structs.replace(recipe.features, seed_words=recipe.features.seed_words_as_in(labels))
     absent = set(labels) - present - set(features.seed_labels)
     prior, rule = recipe.prior, recipe.rule
     if isinstance(prior, dict):

@@ -15,7 +15,7 @@ from classifier.engine.scoring.model import Model
 from classifier.engine.text.batch import BATCH_CHARACTERS
 from classifier.engine.text.feature_config import FeatureConfig
 from classifier.engine.text.features import prepared
-from classifier.engine.text.normalise import class_named, normalise
+from classifier.engine.text.normalise import normalise
 from classifier.engine.text.word_lists import keyword_spans, seed_word_spans
 
 Labelled = TypeVar("Labelled")
@@ -44,8 +44,8 @@ def seed_spans(features: FeatureConfig, texts: Sequence[str]) -> list[SeedSpans]
 def words_by_label(features: FeatureConfig, labels: Sequence[str]) -> dict[str, list[str]]:
     """Return the seed words under a model's own labels, which the list may write in the other script."""
     words = defaultdict(list)
-    for label, word in features.seed_words:
-        words[class_named(label, labels) or label].append(word)
+    for label, word in features.seed_words_as_in(labels):
+        words[label].append(word)
     return dict(words)
 
 

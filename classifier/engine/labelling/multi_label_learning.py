@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from classifier.engine.arrays import Flags, Floats
-from classifier.engine.evaluation.multi_label.resampling import f1, percentile_interval, resamples
+from classifier.engine.evaluation.multi_label.resampling import MAX_GROUPS, f1, percentile_interval, resamples
 from classifier.engine.evaluation.significance import MIN_MEASURED_ROWS
 from classifier.engine.labelling.figures import (
     F1Point,
@@ -58,12 +58,12 @@ class MultiLabelLesson:
         """
         self._texts = texts
         taught = [row for row in texts if row.labels is not None and not row.is_test]
-        self._pool = LabelSetPool(
-            [(row.labels, row.text) for row in taught], recipe({"seed_words": seed_words})
-        )
+        examples = [(row.labels or (), row.text) for row in taught]
+        self._pool = LabelSetPool(examples, recipe({"seed_words": seed_words}))
+        self._every_row = np.ones(len(taught), bool)
         self._folds = folds_of(taught)
         self._random = [row for row in taught if row.is_drawn and row.is_random]
-        self._model = self._pool.fit(self._pool.is_labelled)
+        self._model = self._pool.fit(self._every_row)
         # The model's labels come first. It never guesses the others, which at most test rows have.
         others = {label for row in texts for label in row.labels or ()}.union(offered)
         self._labels = [*self._model.labels, *sorted(others.difference(self._model.labels))]
@@ -116,7 +116,8 @@ class MultiLabelLesson:
             for size in earlier_sizes(figures.labels)
         }
         chosen_by_size[figures.labels] = chosen
-        draws = resamples(len(sample))  # The same for every point, so that two can be compared.
+        # They are the same for every point, so that two can be compared.
+        draws = resamples(min(len(sample), MAX_GROUPS))
         scores = [_micro_f1(truth, each, draws) for each in chosen_by_size.values()]
         figures.curve = [
             F1Point(size, score.value, *percentile_interval(score.value, score.draws, len(sample)))
@@ -130,9 +131,7 @@ class MultiLabelLesson:
 
     def _fold_models(self, labels: int) -> _FoldModels:
         """Return a model for each fold, trained on the first `labels` labelled rows less that fold's."""
-        models = [
-            self._pool.fit(taught) for taught in taught_in_folds(self._pool.is_labelled, self._folds, labels)
-        ]
+        models = [self._pool.fit(taught) for taught in taught_in_folds(self._every_row, self._folds, labels)]
         held_out = []
         for fold, model in enumerate(models):
             in_fold = [row for row in self._random if row.fold == fold]
@@ -181,8 +180,10 @@ def _ranks(values: Floats) -> Floats:
 
 
 def _micro_f1(truth: Flags, chosen: Flags, draws: Floats) -> _Resampled:
-    hits = (truth & chosen).sum(axis=1)
-    mistakes = (truth != chosen).sum(axis=1)
+    """Return the rows' micro-F1. They are dealt into as many groups as `draws` resamples."""
+    groups = np.arange(len(truth)) % draws.shape[1]
+    hits = np.bincount(groups, (truth & chosen).sum(axis=1))
+    mistakes = np.bincount(groups, (truth != chosen).sum(axis=1))
     return _Resampled(float(f1(hits.sum(), mistakes.sum())), f1(draws @ hits, draws @ mistakes))
 
 

@@ -8,7 +8,7 @@ from scipy import sparse
 
 from classifier.common.checkpoints import checkpoint
 from classifier.common.errors import InputError
-from classifier.common.label_sets import LabelSetExample
+from classifier.common.label_sets import LabelSet, LabelSetExample
 from classifier.common.limits import DEFAULT_LIMITS
 from classifier.common.messages import TrainingMessage
 from classifier.engine.arrays import Flags, Integers
@@ -21,9 +21,7 @@ from classifier.engine.progress import OnProgress, step, unwatched
 from classifier.engine.scoring.counts import frequent
 from classifier.engine.scoring.recipe import Recipe
 from classifier.engine.scoring.vocabulary import Vocabulary
-from classifier.engine.text.feature_config import as_seed_words
 from classifier.engine.text.features import FeatureKind, prepared
-from classifier.engine.text.normalise import class_named
 from classifier.engine.training.fitting import OnStage, Stage, counter_for, ignore_stage, require_features
 from classifier.engine.training.sampling import FOLDS, text_hash
 
@@ -34,24 +32,25 @@ _ROWS_FOR_EACH_COUNT = 40  # A few rows have too few repeats for a minimum count
 # It takes this many rows, all with a label, to show that a text is unlikely to have none.
 _ROWS_TO_ALWAYS_LABEL = 30
 
+_Labelled = tuple[LabelSet, str]
+
 
 class LabelSetPool:
-    """Rows whose features are extracted once, for models that learn from some of their labels."""
+    """Labelled rows whose features are extracted once, for models that learn from some of them."""
 
-    def __init__(self, rows: Sequence[LabelSetExample], recipe: Recipe) -> None:
-        """The labels are those of the rows and of the recipe's seed words. Unlabelled rows teach nothing."""
-        row_labels = {label for labels, _ in rows for label in labels or ()}
+    def __init__(self, rows: Sequence[_Labelled], recipe: Recipe) -> None:
+        """The labels are those of the rows and of the recipe's seed words."""
+        row_labels = {label for labels, _ in rows for label in labels}
         self.labels = classes_of(row_labels, recipe.features.seed_words)
-        self._recipe = _with_seed_labels_as_in(self.labels, recipe)
-        features = self._recipe.features
+        features = structs.replace(recipe.features, seed_words=recipe.features.seed_words_as_in(self.labels))
+        self._recipe = structs.replace(recipe, features=features)
         self.truth = truth_of([labels for labels, _ in rows], self.labels)
-        self.is_labelled = np.array([labels is not None for labels, _ in rows], bool)
 
-        texts = ["" if labels is None else text for labels, text in rows]
+        texts = [text for _, text in rows]
         counter = counter_for(self._recipe)
         counter.add_texts("", texts or [""])
         counts = counter.counts()
-        min_count = self._min_count(int(self.is_labelled.sum()))
+        min_count = self._min_count(len(rows))
         if not features.seed_words:
             require_features(counts, structs.replace(features, min_count=min_count))
         found = counts.at_least(min_count).vocabulary
@@ -64,8 +63,7 @@ class LabelSetPool:
         self._values = sparse.vstack(parts, "csr", np.float32)
 
     def fit(self, taught: Flags, on_progress: OnProgress = unwatched) -> MultiLabelModel:
-        """Return an uncalibrated model of the labelled rows among the `taught` ones."""
-        taught = taught & self.is_labelled
+        """Return an uncalibrated model of the `taught` rows."""
         truth = self.truth[taught]
         values = self._values[taught]
         feature_rows = np.bincount(values.indices, minlength=len(self._vocabulary))
@@ -113,7 +111,7 @@ def train(
 ) -> MultiLabelModel:
     """Return a calibrated model of the examples, which are read once, before any progress is reported.
 
-    The `picked` texts teach the model, and never calibrate or measure it.
+    Unlabelled rows teach nothing. The `picked` texts teach the model, and never calibrate or measure it.
     """
     on_stage(Stage.COUNTING)
     rows = _labelled(examples, max_classes)
@@ -134,13 +132,13 @@ def train(
         held_out.append(held_out_rows(fold_model, fold_texts, pool.truth[fold]))
 
     on_stage(Stage.FITTING)
-    model = pool.fit(pool.is_labelled, step(on_progress, len(folds), len(folds) + 1))
+    model = pool.fit(np.ones(len(rows), bool), step(on_progress, len(folds), len(folds) + 1))
     return calibrated(model, held_out)
 
 
-def _labelled(examples: Iterable[LabelSetExample], max_classes: int) -> list[LabelSetExample]:
+def _labelled(examples: Iterable[LabelSetExample], max_classes: int) -> list[_Labelled]:
     """Return the labelled examples in the order of their hashes, so that row order never changes a model."""
-    rows: list[LabelSetExample] = []
+    rows: list[_Labelled] = []
     seen: set[str] = set()
     for labels, text in examples:
         if labels is not None:
@@ -150,7 +148,7 @@ def _labelled(examples: Iterable[LabelSetExample], max_classes: int) -> list[Lab
     return sorted(rows, key=lambda row: (text_hash(row[1]), row))
 
 
-def _require_different_label_sets(rows: Sequence[LabelSetExample]) -> None:
+def _require_different_label_sets(rows: Sequence[_Labelled]) -> None:
     if not rows:
         raise InputError(TrainingMessage.NO_LABELLED_ROWS)
     if len({labels for labels, _ in rows}) == 1:
@@ -166,13 +164,6 @@ def _held_out_folds(texts: Sequence[str], picked: Container[str]) -> list[Intege
         if len(fold) and sum(map(len, folds)) < _ENOUGH_HELD_OUT:
             folds.append(fold)
     return folds
-
-
-def _with_seed_labels_as_in(labels: Sequence[str], recipe: Recipe) -> Recipe:
-    """Return the recipe with its seed words under the rows' own spelling of each label."""
-    names = {label: class_named(label, labels) or label for label in recipe.features.seed_labels}
-    seed_words = as_seed_words((names[label], word) for label, word in recipe.features.seed_words)
-    return structs.replace(recipe, features=structs.replace(recipe.features, seed_words=seed_words))
 
 
 def _as_table(fitted: Sequence[LabelWeights], features: int) -> sparse.csr_array:

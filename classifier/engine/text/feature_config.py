@@ -8,6 +8,7 @@ from msgspec import Meta
 from classifier.common.errors import InputError
 from classifier.common.messages import TrainingMessage
 from classifier.engine.frozen import Frozen
+from classifier.engine.text.normalise import class_named
 from classifier.engine.text.patterns import MAX_PATTERNS, compiled
 
 NgramOrder = Annotated[int, Meta(ge=1, le=3)]
@@ -53,6 +54,11 @@ class FeatureConfig(Frozen, frozen=True):
     @property
     def has_position_weights(self) -> bool:
         return self.title_weight != 1 or self.first_sentence_weight != 1
+
+    def seed_words_as_in(self, classes: Sequence[str]) -> SeedWords:
+        """Return the seed words, with each label that names one of the classes spelled as that class is."""
+        names = {label: class_named(label, classes) or label for label in self.seed_labels}
+        return as_seed_words((names[label], word) for label, word in self.seed_words)
 
     def __post_init__(self) -> None:
         if not (self.character_orders or self.has_words or self.keywords or self.patterns or self.seed_words):

@@ -29,13 +29,13 @@ from classifier.formats.grids import Grid, GridFile, open_grids
 from classifier.formats.tables.cells import cell_text
 from classifier.models import BatchFile, Job, Project
 from classifier.services.batch import sample_checks
-from classifier.services.batch.file_models import model_for
 from classifier.services.batch.sharded_scoring import filter_in_shards, help_annotate
 from classifier.services.db.storage import stored_source, stored_unless_error
 from classifier.services.jobs import jobs
 from classifier.services.jobs.kind import JobKind
 from classifier.services.jobs.runner import Run
 from classifier.services.projects import activity
+from classifier.services.trained_models import candidates
 from classifier.workflows import built_in
 from classifier.workflows.annotating.annotations import AnnotationParams
 from classifier.workflows.annotating.judges import fitted
@@ -81,7 +81,7 @@ def _submit_preview(file: BatchFile, user: User) -> None:
 @transaction.atomic
 def start(file: BatchFile, *, user: User, params: AnnotationParams) -> Job:
     _require_idle(file)
-    model = model_for(file).model
+    model = candidates.any_model_of(file.project, file.model_key)
     return jobs.submit(
         file.project,
         user=user,
@@ -166,7 +166,9 @@ def _first_rows(grid: Grid) -> dict[str, Any]:
 def run_classification(run: Run) -> None:
     file = run.job.file
     assert file
-    model_name, model = model_for(file)
+    candidate = candidates.trained_any(file.project, file.model_key)
+    model = candidate.model
+    assert model
     wanted = fitted(model, msgspec.convert(run.job.arguments, AnnotationParams))
     # No share of unreadable rows is too large here, since the page shows them above the download.
     params = FilterParams(wanted, _options(file), settings.LIMITS, max_unreadable=1)
@@ -200,7 +202,7 @@ def run_classification(run: Run) -> None:
             "unjudged": sum(total.faults.values()),
             "faults": [message.to_json() for message in faults[:_KEPT_REMARKS]],
             "name": output.name,
-            "model": model_name.to_json(),
+            "model": candidate.name.to_json(),
             "keep": wanted.keep,
             "options": file.options,
             **_stored_counts(model, total),

@@ -10,11 +10,11 @@ from django.core.files.base import ContentFile
 
 from classifier.engine.multi_label.model import AnyModel
 from classifier.models import Shard
-from classifier.services.batch.file_models import model_for
 from classifier.services.db.storage import read_whole, stored_unless_error
 from classifier.services.jobs import workers
 from classifier.services.jobs.runner import Run
 from classifier.services.jobs.shards import ShardLease, invite_workers, sharing
+from classifier.services.trained_models import candidates
 from classifier.workflows.annotating.annotations import AnnotationColumns, AnnotationParams
 from classifier.workflows.annotating.judges import fitted
 from classifier.workflows.filtering.pipeline import (
@@ -79,7 +79,7 @@ def filter_in_shards(
 def help_annotate(lease: ShardLease) -> None:
     """Score shards of another worker's job, until none has come for a while."""
     assert lease.job.file
-    model = model_for(lease.job.file).model
+    model = candidates.any_model_of(lease.job.project, lease.job.file.model_key)
     busy_at = time.monotonic()
     while time.monotonic() < busy_at + _IDLE_SECONDS:
         if shard := lease.take_next():

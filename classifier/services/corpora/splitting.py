@@ -1,6 +1,6 @@
 """Sets a share of a corpus's training rows aside for the test."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Sequence
 from itertools import compress
 
@@ -11,6 +11,7 @@ from classifier.common.label_sets import LabelSet
 from classifier.common.messages import ReportMessage, TrainingMessage
 from classifier.engine.arrays import Flags, Integers
 from classifier.engine.evaluation.folds import FoldConfig, assign_folds
+from classifier.engine.evaluation.multi_label.cross_validation import rarest_labels
 from classifier.engine.text.fingerprints import fingerprints
 from classifier.models import Corpus, Split
 from classifier.services.corpora import corpora, rows
@@ -47,9 +48,7 @@ def _test_rows_by_label_set(
     sets: Sequence[LabelSet], prints: Integers, sources: Sequence[str], config: FoldConfig
 ) -> Flags:
     """Stratify by each row's rarest label, and then see that rare labels are on both sides."""
-    sizes = Counter(name for names in sets for name in names)
-    rarest = [min(names, key=sizes.__getitem__, default="") for names in sets]
-    is_test = _test_rows_by_class(rarest, prints, sources, config)
+    is_test = _test_rows_by_class(rarest_labels(sets), prints, sources, config)
     if not config.by_source:  # Moving a whole source for one label's sake could upset the share.
         _spread_rare_labels(sets, prints, is_test)
     return is_test

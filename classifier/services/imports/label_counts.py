@@ -75,10 +75,6 @@ class LabelSetCounts(LabelCounts):
         super().__init__(corpus)
         self._none_of_these = 0
         self._several = 0
-        # A former name may lead to several labels, if it was a class that combined them.
-        former = corpus.labels.filter(name__in=self._renamed).select_related("replaced_by") if corpus else ()
-        self._present = {label.name: label.replaced_by.names for label in former if label.replaced_by}
-        self._renamed = {old: ", ".join(names) for old, names in self._present.items()}
 
     def add(self, record: Record) -> int:
         self.rows += 1
@@ -94,8 +90,7 @@ class LabelSetCounts(LabelCounts):
     def key(self, record: Record) -> str:
         if record.labels is None:
             return ""
-        present = (name for label in record.labels for name in self._present.get(label, (label,)))
-        return self.stored_key(label_set(present))
+        return self.stored_key(label_set(self._renamed.get(label, label) for label in record.labels))
 
     def stored_key(self, stored: LabelSet | None) -> str:
         return "" if stored is None else repr(stored)

@@ -6,7 +6,6 @@ import msgspec
 from django.contrib.auth.models import User
 from django.db import transaction
 
-from classifier.common.chunking import chunks
 from classifier.common.errors import InputError
 from classifier.common.label_sets import label_set
 from classifier.common.messages import ActivityMessage, LabellingMessage, gettext_noop
@@ -15,8 +14,6 @@ from classifier.engine.labelling.seed_words import proposals
 from classifier.engine.labelling.suggestions import Suggestion, suggestions
 from classifier.engine.labelling.texts import Text
 from classifier.engine.multi_label.model import AnyModel
-from classifier.engine.text.fingerprints import fingerprints
-from classifier.engine.text.positions import TITLE_END
 from classifier.engine.training.seen_texts import SeenTexts
 from classifier.models import Card, Job, Label, Labelling, Row, Split, TrainedModel
 from classifier.services.corpora import corpora, label_sets, labels
@@ -119,7 +116,7 @@ def run_learning(run: Run) -> None:
         figures.acceptable = model_labels.acceptable(model if params.save else _saved(labelling), open_rows)
     least_sure = lesson.least_sure(drawing.READY)
     suggested = suggestions(model, [read.texts[place].text for place in least_sure])
-    proposed = proposals(model, [each.text for each in read.texts])
+    proposed = proposals(model, [each.text for each in read.texts if not each.is_test])
     version = _version(run, model, read.texts, label_ids, seeds) if params.save else None
     with run.finishing():
         drawing.lock(labelling)
@@ -175,9 +172,7 @@ def _version(
     preset = method_for(corpus).preset
     taught = [each for each in texts if each.labels is not None and not each.is_test]
     seen = SeenTexts()
-    for part in chunks(taught, attrgetter("text"), characters=250_000):
-        part_texts = [each.text for each in part]
-        seen.add(fingerprints(part_texts), has_titles=TITLE_END in "".join(part_texts))
+    list(seen.noting((each.labels, each.text) for each in taught))
     params = TrainingParams(corpus.name, preset, [corpus.pk], [copy.id for copy in seeds.lists])
     stored = TrainedModel(
         project=run.job.project,

@@ -11,7 +11,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 
 from classifier.common.chunking import chunks
-from classifier.common.errors import GoneError, InputError
+from classifier.common.errors import InputError
 from classifier.common.label_sets import LabelSet
 from classifier.common.messages import ActivityMessage, gettext_noop
 from classifier.engine.labelling.drawing import lots
@@ -20,7 +20,7 @@ from classifier.engine.labelling.suggestions import sure_labels
 from classifier.engine.multi_label.model import AnyModel
 from classifier.engine.text.positions import titled
 from classifier.engine.training.costs import scoring_cost
-from classifier.models import Corpus, Job, Labelling, Project, Row, Split, TrainedModel
+from classifier.models import Corpus, Job, Labelling, Row, Split
 from classifier.services.corpora import corpora, label_sets, labels, rows
 from classifier.services.corpora.row_counts import RowTotals
 from classifier.services.db.snapshots import Snapshot, snapshot
@@ -30,7 +30,7 @@ from classifier.services.jobs.runner import Run
 from classifier.services.labelling import drawing
 from classifier.services.labelling.methods import method_for
 from classifier.services.projects import activity
-from classifier.services.trained_models import trained_models
+from classifier.services.trained_models import candidates
 
 # Beyond these, the rows that a threshold would label are counted in a random part.
 _COUNTED_CHARACTERS, _MAX_COUNTED_ROWS = 1_000_000, 20_000
@@ -87,7 +87,7 @@ def accept(labelling: Labelling, *, user: User, probability: float) -> Job:
     drawing.lock(labelling)
     if not labelling.model_id or not labelling.sure:
         raise InputError(method_for(labelling.corpus).too_few_to_accept)
-    classes = trained_models.load_any(_stored(labelling.project, labelling.model_id)).labels
+    classes = candidates.any_model_of(labelling.project, str(labelling.model_id)).labels
     return ACCEPTING_JOB.active(labelling.jobs.all()).first() or jobs.submit(
         labelling.project,
         user=user,
@@ -99,18 +99,14 @@ def accept(labelling: Labelling, *, user: User, probability: float) -> Job:
     )
 
 
-def _stored(project: Project, model_id: int) -> TrainedModel:
-    if stored := project.trained_models.filter(pk=model_id).first():
-        return stored
-    raise GoneError
-
-
 def run_accepting(run: Run) -> None:
     params = msgspec.convert(run.job.arguments, AcceptingParams)
     assert run.job.labelling
     corpus = run.job.labelling.corpus
-    stored = _stored(run.job.project, params.model_id)
-    model = trained_models.load_any(stored)
+    candidate = candidates.trained_any(run.job.project, str(params.model_id))
+    model, stored = candidate.model, candidate.stored
+    assert model
+    assert stored
     sure = _sure_rows(run, corpus, model, params.probability)
     name = str(stored)
     with run.finishing():

@@ -15,7 +15,6 @@ from classifier.engine.multi_label.model import AnyModel, MultiLabelModel
 from classifier.engine.scoring.model import Model
 from classifier.engine.scoring.recipe import Recipe
 from classifier.engine.text.feature_config import FeatureConfig, as_seed_words
-from classifier.engine.text.normalise import class_named
 from classifier.engine.training import presets
 from classifier.models import Label, Project, TrainedModel, WordList
 from classifier.services.corpora import seed_words
@@ -89,12 +88,6 @@ def trained(project: Project, key: str) -> Candidate:
     return candidate
 
 
-def model_of(project: Project, key: str) -> Model:
-    model = trained(project, key).model
-    assert model
-    return model
-
-
 def any_model_of(project: Project, key: str) -> AnyModel:
     model = trained_any(project, key).model
     assert model
@@ -144,11 +137,8 @@ def with_and_without(
 
 def _with_seed_labels(recipe: Recipe, names: Mapping[str, str]) -> Recipe:
     """Return the recipe with its seed words under the names that `names` gives their classes."""
-    classes = list(names)
-    renamed = {
-        label: names.get(class_named(label, classes) or "", label) for label in recipe.features.seed_labels
-    }
-    pairs = as_seed_words((renamed[label], word) for label, word in recipe.features.seed_words)
+    by_class = recipe.features.seed_words_as_in(list(names))
+    pairs = as_seed_words((names.get(label, label), word) for label, word in by_class)
     return _with_features(recipe, {"seed_words": pairs})
 
 

@@ -33,7 +33,7 @@ def as_file(copies: list[ListCopy]) -> ContentFile | None:
     return ContentFile(msgspec.json.encode(copies), "lists") if copies else None
 
 
-def words_by_kind(copies: Iterable[ListCopy], labels: QuerySet[Label] | None = None) -> dict[str, list[Any]]:
+def words_by_kind(copies: Iterable[ListCopy], labels: QuerySet[Label]) -> dict[str, list[Any]]:
     """Return the merged lists of each kind, under the names that a recipe gives them.
 
     Seed words get the present names of `labels`. Raise InputError if one's label is not among those.
@@ -46,9 +46,7 @@ def words_by_kind(copies: Iterable[ListCopy], labels: QuerySet[Label] | None = N
         else:
             merged[copy.kind].update(copy.words)
     if pairs:
-        merged[WordList.Kind.SEED_WORDS.value] = set(
-            pairs if labels is None else seed_words.of_classes(pairs, labels)
-        )
+        merged[WordList.Kind.SEED_WORDS.value] = set(seed_words.of_classes(pairs, labels))
     return {kind: sorted(words) for kind, words in merged.items()}
 
 

@@ -6,7 +6,7 @@ from itertools import compress
 
 import numpy as np
 
-from classifier.common.label_sets import LabelSet, LabelSetExample
+from classifier.common.label_sets import LabelSet
 from classifier.engine.arrays import Integers
 from classifier.engine.evaluation.multi_label.results import RowResult, explained, row_results
 from classifier.engine.multi_label import training
@@ -27,7 +27,6 @@ def cross_validate(
     recipe: Recipe,
     *,
     picked: Container[str] = (),
-    unlabelled: Sequence[str] = (),
     is_explained: bool,
     max_classes: int,
     on_progress: OnProgress = unwatched,
@@ -36,10 +35,8 @@ def cross_validate(
     results: dict[int, RowResult] = {}
     numbers = np.unique(folds).tolist()
     for place, fold in enumerate(numbers):
-        taught: list[LabelSetExample] = list(compress(zip(truth, texts, strict=True), folds != fold))
-        taught += [(None, text) for text in unlabelled]
         model = training.train(
-            taught,
+            compress(zip(truth, texts, strict=True), folds != fold),
             recipe,
             picked=picked,
             max_classes=max_classes,

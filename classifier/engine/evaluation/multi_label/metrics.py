@@ -11,6 +11,7 @@ from classifier.common.checkpoints import checkpoint
 from classifier.common.label_sets import LabelSet
 from classifier.engine.arrays import Floats
 from classifier.engine.evaluation.multi_label.resampling import (
+    MAX_GROUPS,
     f1,
     paired_p_value,
     percentile_interval,
@@ -18,10 +19,6 @@ from classifier.engine.evaluation.multi_label.resampling import (
 )
 from classifier.engine.evaluation.significance import MIN_MEASURED_ROWS, SIGNIFICANCE, interval
 from classifier.engine.frozen import Frozen
-
-# Up to this many rows are resampled one by one. Each later row joins one of them at random, and the groups
-# are resampled, which gives the same spread in constant time and memory.
-_GROUPS = 2_000
 
 Interval = tuple[float, float]
 
@@ -121,18 +118,18 @@ class Tally:
         self._missed: Counter[str] = Counter()
         self._missed_undecided: Counter[str] = Counter()
         # For each label, a count for each group of rows.
-        self._hits: dict[str, list[int]] = defaultdict(lambda: [0] * _GROUPS)
-        self._mistakes: dict[str, list[int]] = defaultdict(lambda: [0] * _GROUPS)
+        self._hits: dict[str, list[int]] = defaultdict(lambda: [0] * MAX_GROUPS)
+        self._mistakes: dict[str, list[int]] = defaultdict(lambda: [0] * MAX_GROUPS)
         self._random = np.random.default_rng(0)
-        self._groups = list(range(_GROUPS))  # of the present run of _GROUPS rows
+        self._groups = list(range(MAX_GROUPS))  # of the present run of MAX_GROUPS rows
         self.add(answers)
 
     def add(self, answers: Iterable[Answer]) -> None:
         for answer in answers:
-            place = self.rows % _GROUPS
+            place = self.rows % MAX_GROUPS
             if self.rows and not place:
                 checkpoint()
-                self._groups = self._random.integers(_GROUPS, size=_GROUPS).tolist()
+                self._groups = self._random.integers(MAX_GROUPS, size=MAX_GROUPS).tolist()
             self._count_row(answer)
             self._count_labels(answer, self._groups[place])
 
@@ -168,7 +165,7 @@ class Tally:
     def _tables(self) -> tuple[Floats, Floats]:
         """Return the hits and the mistakes, each in an array of shape (groups, labels)."""
         labels = self.labels
-        hits, mistakes = np.zeros((2, _GROUPS, len(labels)))
+        hits, mistakes = np.zeros((2, MAX_GROUPS, len(labels)))
         for column, label in enumerate(labels):
             hits[:, column] = self._hits.get(label, 0)
             mistakes[:, column] = self._mistakes.get(label, 0)

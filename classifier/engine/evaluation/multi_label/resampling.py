@@ -9,6 +9,9 @@ import numpy as np
 from classifier.engine.arrays import Floats
 from classifier.engine.evaluation.significance import SIGNIFICANCE, effective_intervals
 
+# Up to this many rows are resampled one by one. Each later row joins one of them, and the groups are
+# resampled, which gives the same spread in constant time and memory.
+MAX_GROUPS = 2_000
 _RESAMPLES = 1_000
 _SHUFFLES = 1_999
 _SEED = 0

@@ -45,11 +45,9 @@ def measure(
         names = LabelNames(() if params.cross_validation else subject.class_names, params.mapping)
         rows = _test_rows(run, database, sources, params.split, names)
         unlabelled_count = _unlabelled_count(database, sources, params.split)
-        unlabelled = corpora.unlabelled_examples(database, sources) if params.cross_validation else ()
-        unlabelled_texts = [text for _, text in unlabelled]
 
     if params.cross_validation:
-        trial = _cross_validate(run, subject, rival, rows, unlabelled_texts, params.cross_validation)
+        trial = _cross_validate(run, subject, rival, rows, params.cross_validation)
     else:
         trial = _test_models(run, subject, rival, [row for row in rows if not row.was_picked])
     run.report(Job.Stage.MEASURING, SCORING_TO)
@@ -121,7 +119,6 @@ def _cross_validate(
     subject: MultiLabelCandidate,
     rival: MultiLabelCandidate | None,
     rows: list[TestRow],
-    unlabelled: list[str],
     config: FoldConfig,
 ) -> Trial:
     """Cross-validate the recipes. Picked rows teach the other folds' models, and get no result."""
@@ -139,7 +136,6 @@ def _cross_validate(
             folds,
             recipe,
             picked=set(compress(texts, ~drawn)),
-            unlabelled=unlabelled,
             is_explained=is_explained,
             max_classes=settings.LIMITS.classes,
             on_progress=on_progress,

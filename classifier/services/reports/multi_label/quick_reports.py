@@ -16,7 +16,7 @@ from classifier.common.messages import ReportMessage
 from classifier.engine.evaluation.multi_label.label_names import LabelNames, require_known_label
 from classifier.engine.evaluation.multi_label.metrics import MultiLabelEvaluation, Tally
 from classifier.engine.evaluation.multi_label.results import RowResult, explained, row_results
-from classifier.engine.evaluation.significance import MIN_MEASURED_ROWS
+from classifier.engine.evaluation.significance import sound_micro_f1
 from classifier.engine.examples import require_class_limit
 from classifier.engine.multi_label.model import MultiLabelModel
 from classifier.engine.text.fingerprints import fingerprints
@@ -93,11 +93,10 @@ def multi_label_quick_report(
     if not tally.rows:
         raise InputError(ReportMessage.NO_LABELLED_ROWS)
     require_known_label(sorted(labels), model.labels)
-    held_out = model.held_out
     return MultiLabelQuickReport(
         evaluation=tally.evaluation(),
         listing=listing,
         unknown_labels=sorted(labels.difference(model.labels)),
         seen=None if model.fingerprints is None else seen,
-        held_out_micro_f1=held_out.micro_f1 if held_out and held_out.rows >= MIN_MEASURED_ROWS else None,
+        held_out_micro_f1=sound_micro_f1(model),
     )
