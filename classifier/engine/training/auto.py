@@ -55,7 +55,8 @@ def train_auto(
 ) -> Model:
     """Return a model of the candidate with the lowest log loss on held-out rows.
 
-    The first candidate must have every kind of feature that any has. It wins where nothing can be held out.
+    The first candidate must have every kind of feature that any has. It wins where too few rows can be held
+    out to calibrate.
     """
     on_stage(Stage.COUNTING)
     rows = sampling.shuffled(examples)
@@ -98,8 +99,14 @@ def _comparison_rows(rows: Sequence[Example]) -> list[Example]:
     return [*rows[:size], *first_of_missing.values()]
 
 
-def candidate_score(name: str, held_out: Sequence[HeldOutScores]) -> CandidateScore:
+def candidate_score(name: str, held_out: Sequence[HeldOutScores]) -> CandidateScore | None:
+    """Return the candidate's score, or None if the rows are too few to calibrate it.
+
+    The log loss of raw probabilities would favour the most timid recipe, and not the best.
+    """
     predictions = calibrated_predictions(held_out[0].model, held_out)
+    if predictions.model.calibration is None:
+        return None
     truth = np.concatenate([scores.truth for scores in held_out])
     of_true_class = predictions.probabilities[np.arange(len(truth)), truth]
     # One sure error should cost a lot, but not decide everything.
@@ -108,9 +115,9 @@ def candidate_score(name: str, held_out: Sequence[HeldOutScores]) -> CandidateSc
     return CandidateScore(name, accuracy, log_loss=float(-np.log2(of_true_class).mean()))
 
 
-def ranked(scores: Iterable[CandidateScore]) -> tuple[CandidateScore, ...]:
+def ranked(scores: Iterable[CandidateScore | None]) -> tuple[CandidateScore, ...]:
     """Return the scores as a leaderboard, with the lowest log loss first."""
-    return tuple(sorted(scores, key=lambda score: score.log_loss))
+    return tuple(sorted(filter(None, scores), key=lambda score: score.log_loss))
 
 
 class _SharedFeatures:

@@ -267,10 +267,7 @@ def train_best(
         on_stage=on_stage,
         on_progress=within(on_progress, 0, supervised_end),
     )
-    # Held-out rows cannot choose if they are very few, or if a class has none. EM makes most of seed words.
-    can_choose = supervised.calibration is not None and supervised.counts.documents.all()
-    needs_em = bool(first_recipe.features.seed_words) and not can_choose
-    if not tries_em or not (supervised.leaderboard or needs_em):
+    if not tries_em:
         return supervised
 
     em = train_semi_supervised(
@@ -281,8 +278,11 @@ def train_best(
         on_stage=on_stage,
         on_progress=within(on_progress, supervised_end, 1),
     )
-    if needs_em:
+    # Held-out rows cannot choose if they are very few, or if a class has none. EM is at its best there.
+    if supervised.calibration is None or not supervised.counts.documents.all():
         return em.model
+    if not supervised.leaderboard:
+        return supervised
     leaderboard = ranked([*supervised.leaderboard, candidate_score(_EM_NAME, em.held_out)])
     winner = em.model if leaderboard[0].name == _EM_NAME else supervised
     return replace(winner, leaderboard=leaderboard)

@@ -64,13 +64,6 @@ def test_unlabelled_rows_teach_the_words_that_go_with_seed_words(preset):
     assert labels_of(trained([], preset), "教练和球员", "利率上涨", "麻辣汤底") == ["sport", "money", "food"]
 
 
-@pytest.mark.parametrize(("size", "compares"), [(5, False), (30, True)])
-def test_auto_takes_em_until_rows_are_enough_to_compare_recipes(size, compares):
-    model = trained([row for label in CONTEXTS for row in rows_of(label, size)], "auto")
-    assert bool(model.leaderboard) == compares
-    assert compares or model.recipe.event_model == "em"
-
-
 @every_method
 def test_a_class_may_have_seed_words_and_no_row(preset, changes):
     model = trained([*rows_of("sport", 30), *rows_of("money", 30)], preset, changes)

@@ -44,9 +44,15 @@ def test_picked_rows_neither_measure_the_model_nor_set_its_prior():
 
 def test_auto_tries_it_only_with_unlabelled_rows():
     for extra, tried in ((UNLABELLED, True), ([], False)):
-        model = train_best(ROWS[:12] + extra, recipes("auto", {"confidence": 0.8}))
+        model = train_best(ROWS[:60] + extra, recipes("auto", {"confidence": 0.8}))
         assert ("few labels" in [each.name for each in model.leaderboard]) == tried
         assert (model.labels, model.recipe.rule.confidence) == (("好评", "差评"), 0.8)
+
+
+def test_auto_compares_nothing_on_rows_that_are_too_few_to_calibrate():
+    for extra, event_model in ((UNLABELLED, "em"), ([], "binary")):
+        model = train_best(ROWS[:40] + extra, recipes("auto", {}))
+        assert (model.recipe.event_model, model.leaderboard, model.held_out.rows) == (event_model, (), 40)
 
 
 def test_it_needs_two_classes():
