@@ -135,6 +135,20 @@ def test_json_and_parquet_tell_an_empty_list_from_none():
     asks_and_reads("a.parquet", out.getvalue(), rows)
 
 
+@pytest.mark.parametrize("kind", [int, float, bool])
+def test_a_flag_for_each_of_two_labels_is_not_a_list_of_labels(kind):
+    vectors = [[kind(flag) for flag in flags] for flags in ([0, 1], [1, 0], [1, 1], [0, 0])]
+    rows = [(labels, f"第{number}句。") for number, labels in enumerate([("1",), ("0",), ("0", "1"), ()])]
+    items = [{"text": text, "labels": vector} for vector, (_, text) in zip(vectors, rows, strict=True)]
+    asks_and_reads("a.jsonl", json_lines(items), rows)
+    asks_and_reads("a.csv", table(["text", "labels"], map(dict.values, items)), rows)
+
+
+def test_lists_of_the_labels_0_and_1_are_not_flags():
+    items = [{"text": "一", "labels": [0, 1]}, {"text": "二", "labels": [1]}]
+    assert sets("a.jsonl", json_lines(items)) == [(("0", "1"), "一"), (("1",), "二")]
+
+
 def test_labels_count_before_the_label_beside_them():
     items = [{"text": text, "label": labels[0], "labels": labels} for labels, text in ROWS]
     asks_and_reads("a.jsonl", json_lines(items))

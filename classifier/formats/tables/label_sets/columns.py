@@ -14,7 +14,7 @@ from classifier.formats.tables.cells import padded
 from classifier.formats.tables.column_names import fold, role_of
 from classifier.formats.tables.columns import Columns
 from classifier.formats.tables.label_sets import ticks
-from classifier.formats.tables.label_sets.lists import ListedCell, labels_in, tidied
+from classifier.formats.tables.label_sets.lists import ListedCell, flag_pair, labels_in, tidied
 from classifier.formats.tables.label_sets.question import EXPORT_COLUMN, SeveralLabelsError, Sighting
 from classifier.formats.tables.label_sets.splitting import holds_lists, plain_parts
 from classifier.formats.tables.marks import MarkColumns
@@ -72,10 +72,15 @@ class ListColumn(LabelColumns):
         # Label Studio fills this column in for a task that someone has annotated, even with no label.
         names = list(map(fold, columns.header))
         self._annotation_place = names.index("annotation_id") if "annotation_id" in names else None
+        # Lists of the labels 0 and 1 would not all have two items, nor repeat one, nor differ in order.
+        pairs = {flag_pair(cell) for cell in columns.values[place]}
+        self._holds_flag_pairs = None not in pairs and len(pairs) > 1
 
     def labelled(self, record: Record, cells: list[str]) -> Record:
         cell = cells[self.places[0]]
-        labels = labels_in(cell.items) if isinstance(cell, ListedCell) else None
+        labels = flag_pair(cell) if self._holds_flag_pairs else None
+        if labels is None and isinstance(cell, ListedCell):
+            labels = labels_in(cell.items)
         if labels is not None:
             return record._replace(label="", labels=labels)
         if not cell.strip() and self._annotation_place is not None and cells[self._annotation_place].strip():

@@ -16,6 +16,8 @@ _QUOTED_NAME = re.compile(_QUOTED)
 _QUOTED_LIST = re.compile(rf"(?:[\[{{(]|c\()\s*(?:(?:{_QUOTED})[\s,，、]*+)++[\]}})]")
 # Matches bare names in brackets, such as [a, b] or PostgreSQL's {a,b}, and captures what is inside.
 _BARE_LIST = re.compile(r"[\[{]([^][{}:]*)[\]}]")
+# Matches a list of two flags, such as [0, 1] or [true, false], and captures them.
+_FLAG_PAIR = re.compile(r"(?i)\[\s*(0|1|true|false)(?:\.0?)?[\s,]+(0|1|true|false)(?:\.0?)?\s*\]")
 _COMMA = re.compile(r"[,，、]")
 _OPENINGS = "[", "{", "(", "c(", NESTED
 
@@ -65,6 +67,17 @@ def written_list(cell: str) -> LabelSet | None:
     if isinstance(value, dict) and all(flag in (0, 1) for flag in value.values()):
         return tidied(name for name, flag in value.items() if flag)
     return labels_in(value)
+
+
+def flag_pair(cell: str) -> LabelSet | None:
+    """Return the places of the 1s in a cell such as [0, 1], or None if it is no such pair.
+
+    By itself, that cell could as well list the labels 0 and 1. Only its column can tell.
+    """
+    match = _FLAG_PAIR.fullmatch(cell.removeprefix(NESTED).strip())
+    if not match:
+        return None
+    return label_set(str(place) for place, flag in enumerate(match.groups()) if flag.lower() in ("1", "true"))
 
 
 def bare_list(cell: str) -> LabelSet | None:
