@@ -19,6 +19,7 @@ from classifier.responses.forms import errors_on_next_page, is_usable, typed_lab
 from classifier.services.cards import dealing
 from classifier.services.cards.deck import CorpusDeck, Deck
 from classifier.services.corpora import corpora, label_sets
+from classifier.services.corpora.near_labels import lists_labels
 from classifier.services.labelling import classes
 from classifier.services.labelling.deck import LabellingDeck
 
@@ -148,6 +149,8 @@ def _ticked_set(deck: LabellingDeck, sent: dict[str, Any]) -> Label:
 def _add_typed_label(request: SignedInRequest, deck: LabellingDeck, typed: str) -> Label:
     deck.lock()
     offered = deck.classes()
+    if lists_labels(typed, [label.name for label in offered]):
+        raise InputError(LabellingMessage.ONE_AT_A_TIME)
     label = typed_label(request, deck.corpus, typed)
     assert label
     classes.add_classes(deck.labelling, label)

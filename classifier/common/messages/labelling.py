@@ -25,6 +25,7 @@ class LabellingMessage(Template):
     NOTHING_TICKED = gettext_noop("Tick the labels that apply, or tick “None of these”.")
     NONE_AND_SOME_TICKED = gettext_noop("“None of these” cannot go with a label. Untick one or the other.")
     TYPED_BUT_NOT_ADDED = gettext_noop("Press Add to give the row “%(typed)s”, or empty the box.")
+    ONE_AT_A_TIME = gettext_noop("Type one label at a time.")
     SEND_LABELS = gettext_noop(
         "This corpus is multi-label. Send `labels`: a list, which is empty for none of them, or null to skip."
     )

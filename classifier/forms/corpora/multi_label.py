@@ -7,7 +7,7 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from classifier.common.label_sets import LabelSet
-from classifier.formats.tables.label_sets.splitting import plain_parts
+from classifier.common.messages import LabellingMessage
 from classifier.forms.corpora.corpora import (
     NONE_OF_THESE,
     ROW_ACTIONS,
@@ -17,18 +17,17 @@ from classifier.forms.corpora.corpora import (
     RowForm,
     label_field,
 )
-from classifier.forms.fields import SeparatorField
+from classifier.forms.fields import LabelSeparatorField
 from classifier.models import Corpus, Label, Row
 from classifier.services.corpora import conversion, label_sets
+from classifier.services.corpora.near_labels import lists_labels
 
 _NOT_LABELLED = "unlabelled"
 
 
-def require_one_label(typed: str, known: Collection[str]) -> None:
-    """Refuse a new name that lists known labels, such as 口味,配送, which would become a label of its own."""
-    parts = plain_parts(typed)
-    if typed not in known and len(parts) > 1 and any(part in known for part in parts):
-        raise forms.ValidationError(_("Type one label at a time."))
+def _require_one_label(typed: str, known: Collection[str]) -> None:
+    if lists_labels(typed, known):
+        raise forms.ValidationError(_(LabellingMessage.ONE_AT_A_TIME))
 
 
 class _IdsField(forms.TypedMultipleChoiceField):
@@ -74,7 +73,7 @@ class MultiLabelRowForm(BaseRowForm):
 
     def clean_new_label(self) -> str:
         typed: str = self.cleaned_data["new_label"]
-        require_one_label(typed, self._names)
+        _require_one_label(typed, self._names)
         return typed
 
     def chosen_label(self, find: FindLabel) -> Label | None:
@@ -118,7 +117,7 @@ class MultiLabelBulkForm(BulkForm):
         typed: str = self.cleaned_data["new_label"]
         if typed and self.cleaned_data.get("action") in self.ACTIONS_WITH_LABEL:
             known = conversion.class_names(self._corpus)
-            require_one_label(typed, known)
+            _require_one_label(typed, known)
             if self.cleaned_data["action"] == "remove_label" and typed not in known:
                 raise forms.ValidationError(_("No row has the label “%(name)s”."), params={"name": typed})
         return typed
@@ -138,7 +137,7 @@ class MakeMultiLabelForm(forms.Form):
         required=False,
         initial=True,
     )
-    separator = SeparatorField()
+    separator = LabelSeparatorField()
 
     def splits(self, corpus: Corpus) -> dict[str, LabelSet]:
         chosen = self.cleaned_data

@@ -56,6 +56,7 @@ def test_a_typed_label_joins_the_ticks_and_answers_nothing(team):
     page = soup(client.get(f"/corpora/{labelling.corpus_id}/labelling/"))
     assert "Press Add" in texts(send(client, page, "口味", typed="包装"), "#alerts")[0]
     assert "is nearly “价格”" in texts(send(client, page, typed="價格", add="1"), "#alerts")[0]
+    assert "one label at a time" in texts(send(client, page, typed="口味，配送", add="1"), "#alerts")[0]
     page = send(client, page, "口味", typed="包装", add="1")
     assert (ticked(page), labels_in(labelling.corpus)) == (["口味", "包装"], [()])
     assert "count as not having it" in texts(page, "#alerts")[0]
