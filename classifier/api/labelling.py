@@ -96,7 +96,7 @@ class AnswerOut(Schema):
     id: int
     label: str
     labels: list[str] | None = Field(description="Null for a skip.")
-    labeller: str | None = Field(None, alias="user.username")
+    labeller: str | None
 
     @staticmethod
     def resolve_label(answer: Answer) -> str:
@@ -105,6 +105,10 @@ class AnswerOut(Schema):
     @staticmethod
     def resolve_labels(answer: Answer) -> LabelSet | None:
         return answer.label.names if answer.label else None
+
+    @staticmethod
+    def resolve_labeller(answer: Answer) -> str | None:
+        return answer.user.username if answer.user else None
 
 
 class DisagreementOut(Schema):
@@ -221,7 +225,7 @@ def undo(request: SignedInRequest, corpus_id: Id, answer_id: Id) -> None:
     dealing.undo(deck, user=request.user, answer_id=answer_id)
 
 
-@router.get(f"{_AT}/disagreements", response=list[DisagreementOut])
+@router.get(f"{_AT}/disagreements", response=list[DisagreementOut], exclude_unset=True)
 @paginate(ById)
 def list_disagreements(request: SignedInRequest, corpus_id: Id) -> QuerySet[Card]:
     return DisagreementDeck(access.labelling(request, corpus_id)).open_cards()

@@ -12,7 +12,7 @@ from classifier.presenters.charts.axes import share_axis
 from classifier.presenters.charts.chart import Chart
 from classifier.presenters.charts.dots import Dot, Dots
 from classifier.presenters.highlights import Segment, highlighted
-from classifier.presenters.recipes import described
+from classifier.presenters.recipes import described_multi_label
 from classifier.presenters.reports.base_page import BaseReportPage
 from classifier.presenters.reports.thresholds import share
 from classifier.presenters.tones import tone
@@ -67,7 +67,7 @@ class MultiLabelReportPage(BaseReportPage):
             "findings": findings,
             "evaluation": findings.evaluation,
             "label_results": [(result, places[result.label]) for result in findings.evaluation.classes],
-            "recipe": described(self.recipes[0]),
+            "recipe": described_multi_label(self.recipes[0]),
             "wrong": self.cases(rows.filter(result="wrong")[:listed]),
             "disputed": self.cases(disputed),
         }

@@ -89,6 +89,12 @@ def test_colleagues_disagree_about_one_label_and_settle_it(team):
         ["口味", "2", "1"],
         ["配送", "2", "1"],
     ]
+    (listed,) = team.api().get(f"corpora/{labelling.corpus_id}/labelling/disagreements").json()["items"]
+    assert "label" not in listed["row"]
+    assert [(each["labeller"], each["labels"]) for each in listed["answers"]] == [
+        ("owner", ["口味", "配送"]),
+        ("editor", []),
+    ]
     page = soup(client.get(f"/corpora/{labelling.corpus_id}/labelling/disagreements/"))
     assert texts(page, ".opinions dd") == ["口味 配送", "∅ None of these", "口味 配送"]
     assert texts(send(client, page, "配送"), "#finished") == ["No disagreement is open."]

@@ -62,6 +62,7 @@ def test_the_page_gives_f1_and_each_labels_mistakes_with_their_evidence(team, co
     )
     assert texts(page, "#unknown-labels")[0].endswith("misses all their rows: moon")
     assert texts(page, "#unlabelled")[0].endswith(": 1.")
+    assert "Prior" not in texts(page, ".facts dt")
     assert "measurement: 1." in texts(page, "#picked")[0]
     assert not page.select(
         "#confusion, #chart-coverage, [action*=threshold], [action*=curve], [href*=review]"
