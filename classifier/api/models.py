@@ -1,5 +1,4 @@
 from datetime import datetime
-from functools import partial
 from typing import Annotated, Any
 
 import msgspec
@@ -13,8 +12,9 @@ from pydantic import StrictBool
 
 from classifier.api.common import Body, ById, Id, Name, Named, Search, Text
 from classifier.api.jobs import JobOut
-from classifier.engine.explanation.keywords import Ranking, keyword_model, keywords_of
+from classifier.engine.explanation.keywords import Ranking, keywords_of, label_keywords
 from classifier.engine.multi_label.model import MultiLabelModel
+from classifier.engine.multi_label.recipe import PRESET as MULTI_LABEL_PRESET
 from classifier.engine.text.features import FeatureKind
 from classifier.engine.training.presets import PRESETS
 from classifier.forms.training.trained_models import train_form_for
@@ -34,7 +34,7 @@ class TrainingIn(Named):
     lists: list[Id] = Field([], max_length=1000)
     preset: str = Field(
         "fast",
-        description="Multi-label corpora have one method, so they use no preset.",
+        description="Multi-label corpora have one method, so leave it out for them.",
         json_schema_extra={"enum": list(PRESETS)},
     )
     keywords_only: StrictBool = False
@@ -108,6 +108,8 @@ class Keywords(Schema):
 def train(request: SignedInRequest, project_id: Id, body: TrainingIn) -> Status:
     project = access.project(request, project_id, Role.EDITOR)
     form_class = train_form_for(project.corpora.filter(pk__in=body.corpora))
+    if form_class.is_multi_label and "preset" in body.model_fields_set and body.preset != MULTI_LABEL_PRESET:
+        raise HttpError(400, "preset: a multi-label model has one method, so leave this out.")
     unknown = body.settings.keys() - set(form_class.setting_names)
     if unknown:
         raise HttpError(400, f"settings.{min(unknown)}: not one of {', '.join(form_class.setting_names)}")
@@ -201,14 +203,14 @@ def keywords(
     lists_per_label = 2 if isinstance(loaded, MultiLabelModel) else 1
     if k * len(columns) * lists_per_label > _MAX_KEYWORDS:
         raise HttpError(413, f"One call gives at most {_MAX_KEYWORDS:,} keywords. Name a label, or lower k.")
-    lists_of = partial(keywords_of, k=k, query=q, kind=kind, ranking=ranking)
     names = [loaded.labels[column] for column in columns]
     classes = []
     if isinstance(loaded, MultiLabelModel):
         for name in names:
-            in_favour, against = lists_of(keyword_model(loaded, name), [0, 1])
+            in_favour, against = label_keywords(loaded, name, k, query=q, kind=kind, ranking=ranking)
             classes.append({"label": name, "keywords": in_favour, "against": against})
     else:
-        for name, words in zip(names, lists_of(loaded, columns), strict=True):
+        lists = keywords_of(loaded, columns, k, query=q, kind=kind, ranking=ranking)
+        for name, words in zip(names, lists, strict=True):
             classes.append({"label": name, "keywords": words})
     return {"classes": classes}

@@ -15,7 +15,7 @@ from classifier.common.limits import DEFAULT_LIMITS, Limits
 from classifier.common.messages import FileMessage
 from classifier.engine.arrays import Flags, Floats
 from classifier.engine.documents.pieces import SpanVerdict, Unit, classify_document
-from classifier.engine.explanation.keywords import Keyword, keyword_model, top_keywords
+from classifier.engine.explanation.keywords import Keyword, label_keywords, top_keywords
 from classifier.engine.multi_label import model_file
 from classifier.engine.multi_label.model import AnyModel, MultiLabelModel, MultiLabelVerdict
 from classifier.engine.scoring.model import REASONS, Model, Verdict
@@ -130,7 +130,8 @@ class MultiLabelClassifier(_OpenedModel[MultiLabelModel]):
         """Return the `k` features that speak most for a label, or most against it."""
         if label not in self.labels or k < 1:
             raise ValueError(f"label must be one of {self.labels}, and k at least 1")
-        return top_keywords(keyword_model(self._model, label), 1 if against else 0, k)
+        found = label_keywords(self._model, label, k)
+        return found.against if against else found.in_favour
 
 
 AnyClassifier = Classifier | MultiLabelClassifier

@@ -48,6 +48,9 @@ def test_what_cannot_be_trained_is_refused_before_it_is_queued(team):
     assert "“Reviews” is a multi-label corpus, and “Texts” has one label" in refusal(single, multi)
     assert "settings.prior: not one of flexibility" in refusal(multi, prior="uniform")
     assert "Every row has the same labels" in refusal(alike)
+    with_preset = {"name": "M", "corpora": [multi.pk], "preset": "auto"}
+    reply = team.api().post(f"projects/{team.project.pk}/trainings", with_preset)
+    assert reply.json()["error"].startswith("preset: a multi-label model has one method")
     assert not Job.objects.filter(kind="train").exists()
 
 

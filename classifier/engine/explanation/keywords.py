@@ -1,15 +1,17 @@
 """Each class's top-k keywords, by their log ratios."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 from msgspec import structs
 
 from classifier.engine.arrays import Integers
 from classifier.engine.multi_label.model import MultiLabelModel
-from classifier.engine.scoring.log_ratios import log_ratios
+from classifier.engine.scoring.counts import Counts
+from classifier.engine.scoring.hyperparameters import Hyperparameters
+from classifier.engine.scoring.log_ratios import LogRatios, log_ratios, share_ratios
 from classifier.engine.scoring.model import Model
 from classifier.engine.scoring.vocabulary import Vocabulary
 from classifier.engine.text.feature_config import FeatureConfig
@@ -19,6 +21,7 @@ from classifier.engine.text.normalise import normalise
 from classifier.engine.text.patterns import BUILT_IN
 
 Ranking = Literal["reliability", "weight"]
+_RatiosOf = Callable[[Counts, Hyperparameters, int, Integers], LogRatios]
 
 
 @dataclass(frozen=True)
@@ -40,6 +43,27 @@ class Keyword:
         return self.kind == FeatureKind.SEED_WORD
 
 
+class LabelKeywords(NamedTuple):
+    in_favour: list[Keyword]
+    against: list[Keyword]
+
+
+def label_keywords(
+    model: MultiLabelModel,
+    label: str,
+    k: int,
+    *,
+    query: str = "",
+    kind: FeatureKind | None = None,
+    ranking: Ranking = "reliability",
+) -> LabelKeywords:
+    """Return the features that speak most for a label, and those that speak most against it."""
+    binary = keyword_model(model, label)
+    return LabelKeywords(
+        *keywords_of(binary, [0, 1], k, query=query, kind=kind, ranking=ranking, ratios_of=share_ratios)
+    )
+
+
 def keyword_model(model: MultiLabelModel, label: str) -> Model:
     """Return the model whose first class has the keywords for a label, and whose second has those against.
 
@@ -58,28 +82,38 @@ def keywords_of(
     query: str = "",
     kind: FeatureKind | None = None,
     ranking: Ranking = "reliability",
+    ratios_of: _RatiosOf = log_ratios,
 ) -> Iterator[list[Keyword]]:
     """Yield for each class its strongest features, or how it weighs those that hold the query."""
     if not query:
-        return (top_keywords(model, column, k, kind=kind, ranking=ranking) for column in columns)
+        return (
+            top_keywords(model, column, k, kind=kind, ranking=ranking, ratios_of=ratios_of)
+            for column in columns
+        )
     matches = search_features(model, query, k, kind=kind)
-    return (describe(model, column, matches) for column in columns)
+    return (describe(model, column, matches, ratios_of) for column in columns)
 
 
 def top_keywords(
-    model: Model, column: int, k: int, *, kind: FeatureKind | None = None, ranking: Ranking = "reliability"
+    model: Model,
+    column: int,
+    k: int,
+    *,
+    kind: FeatureKind | None = None,
+    ranking: Ranking = "reliability",
+    ratios_of: _RatiosOf = log_ratios,
 ) -> list[Keyword]:
     """Return the k features that most favour the class in `column`, strongest first."""
     ids = model.counts.table[:, [column]].nonzero()[0]
     if kind:
         ids = ids[model.counts.vocabulary.of_kind(kind)[ids]]
-    ratios = log_ratios(model.counts, model.recipe, column, ids)
+    ratios = ratios_of(model.counts, model.recipe, column, ids)
     strengths = ratios.weights if ranking == "weight" else ratios.z_scores
     places = np.flatnonzero(ratios.weights > 0)
     if len(places) > k:  # Only those as strong as the kth need sorting.
         places = places[strengths[places] >= np.partition(strengths[places], -k)[-k]]
     order = np.lexsort((-ratios.z_scores[places], -strengths[places]))  # The z-score breaks a tie.
-    return describe(model, column, ids[places[order[:k]]])
+    return describe(model, column, ids[places[order[:k]]], ratios_of)
 
 
 def search_features(model: Model, query: str, k: int, *, kind: FeatureKind | None = None) -> Integers:
@@ -94,10 +128,10 @@ def search_features(model: Model, query: str, k: int, *, kind: FeatureKind | Non
     return ids[np.argsort(-model.counts.feature_totals[ids], kind="stable")[:k]]
 
 
-def describe(model: Model, column: int, ids: Integers) -> list[Keyword]:
+def describe(model: Model, column: int, ids: Integers, ratios_of: _RatiosOf = log_ratios) -> list[Keyword]:
     """Return these features as keywords of the class in `column`."""
     vocabulary = model.counts.vocabulary
-    ratios = log_ratios(model.counts, model.recipe, column, ids)
+    ratios = ratios_of(model.counts, model.recipe, column, ids)
     return [
         Keyword(
             text=vocabulary.text(feature),

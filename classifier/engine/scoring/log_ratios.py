@@ -28,9 +28,9 @@ def log_ratios(counts: Counts, config: Hyperparameters, column: int, ids: Intege
     inside = estimator.of(column)
     outside = estimator.of_the_rest().of(column)
 
-    def weights(smoothing: float) -> Floats:
-        bits_here = inside.bits(here, smoothing)
-        bits_elsewhere = outside.bits(elsewhere, smoothing)
+    def weights(added: float) -> Floats:
+        bits_here = inside.bits(here + added, config.smoothing)
+        bits_elsewhere = outside.bits(elsewhere + added, config.smoothing)
         # With no smoothing, a feature can be impossible on both sides.
         return np.subtract(
             bits_here, bits_elsewhere, out=np.zeros(len(ids)), where=bits_here != bits_elsewhere
@@ -38,4 +38,23 @@ def log_ratios(counts: Counts, config: Hyperparameters, column: int, ids: Intege
 
     floor = max(config.smoothing, _MIN_SMOOTHING)
     error = np.sqrt(1 / (here + floor) + 1 / (elsewhere + floor)) / np.log(2)
-    return LogRatios(here, elsewhere, weights(config.smoothing), weights(floor) / error)
+    # Only the feature's own counts get the extra smoothing. Spread over the whole vocabulary, it would swamp
+    # a small class, and every common word would seem to speak for the large one.
+    return LogRatios(here, elsewhere, weights(0), weights(floor - config.smoothing) / error)
+
+
+def share_ratios(counts: Counts, config: Hyperparameters, column: int, ids: Integers) -> LogRatios:
+    """Return the same figures, with the z-score of the two-proportion test on the rows that have a feature.
+
+    A weight's own standard error is huge when a feature never occurs elsewhere, so it would bury the very
+    word that names a label.
+    """
+    ratios = log_ratios(counts, config, column, ids)
+    rows_here = float(counts.documents[column])
+    rows_elsewhere = float(counts.documents.sum()) - rows_here
+    if not rows_here or not rows_elsewhere:
+        return ratios._replace(z_scores=np.zeros(len(ids)))
+    difference = ratios.counts / rows_here - ratios.counts_elsewhere / rows_elsewhere
+    pooled = np.minimum((ratios.counts + ratios.counts_elsewhere) / (rows_here + rows_elsewhere), 1)
+    error = np.sqrt(pooled * (1 - pooled) * (1 / rows_here + 1 / rows_elsewhere))
+    return ratios._replace(z_scores=np.divide(difference, error, out=np.zeros(len(ids)), where=error > 0))

@@ -2,15 +2,15 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import chain
 
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from classifier.engine.explanation.keywords import Keyword, keyword_model, keywords_of
+from classifier.engine.explanation.keywords import Keyword, keywords_of, label_keywords
 from classifier.engine.explanation.seed_words import words_by_label
 from classifier.engine.multi_label.model import AnyModel, MultiLabelModel
-from classifier.engine.scoring.model import Model
 from classifier.engine.text.features import FeatureKind
 from classifier.forms.classify.keywords import KIND_NAMES, KeywordsForm
 from classifier.presenters.classify.label_sets import absence_name
@@ -39,27 +39,31 @@ class ShownKeywords:
     def charted(self) -> list[Keyword]:
         return [keyword for keyword in self.keywords if keyword.weight > 0][:_CHARTED]
 
+    @cached_property
+    def whole_words_listed_twice(self) -> list[Keyword]:
+        """Return the Chinese words that are also in the list as characters, and would look like repeats."""
+        others = {keyword.text for keyword in self.keywords if keyword.kind != FeatureKind.JIEBA_WORD}
+        return [each for each in self.keywords if each.kind == FeatureKind.JIEBA_WORD and each.text in others]
+
 
 def class_keywords(model: AnyModel, form: KeywordsForm, labels: Sequence[str]) -> Iterator[ShownKeywords]:
     """Yield a list for each class. A multi-label model has two for each label: for it, and against it."""
     seed_words = words_by_label(model.recipe.features, model.labels)
+    k, query, kind, ranking = (form.cleaned_data[name] for name in ("k", "q", "kind", "ranking"))
     if isinstance(model, MultiLabelModel):
         for label in labels:
-            in_favour, against = _lists(keyword_model(model, label), form, [0, 1])
-            yield ShownKeywords(label, tone(0), in_favour, seed_words.get(label, ()))
-            yield ShownKeywords(absence_name(label), tone(1), against)
+            found = label_keywords(model, label, k, query=query, kind=kind, ranking=ranking)
+            yield ShownKeywords(label, tone(0), _shown(found.in_favour), seed_words.get(label, ()))
+            yield ShownKeywords(absence_name(label), tone(1), _shown(found.against))
     else:
         columns = [model.labels.index(label) for label in labels]
-        for label, column, keywords in zip(labels, columns, _lists(model, form, columns), strict=True):
-            yield ShownKeywords(label, tone(column), keywords, seed_words.get(label, ()))
+        lists = keywords_of(model, columns, k, query=query, kind=kind, ranking=ranking)
+        for label, column, keywords in zip(labels, columns, lists, strict=True):
+            yield ShownKeywords(label, tone(column), _shown(keywords), seed_words.get(label, ()))
 
 
-def _lists(model: Model, form: KeywordsForm, columns: Sequence[int]) -> Iterator[list[Keyword]]:
-    chosen = form.cleaned_data
-    for keywords in keywords_of(
-        model, columns, chosen["k"], query=chosen["q"], kind=chosen["kind"], ranking=chosen["ranking"]
-    ):
-        yield [_in_words(keyword) for keyword in keywords]
+def _shown(keywords: Sequence[Keyword]) -> list[Keyword]:
+    return [_in_words(keyword) for keyword in keywords]
 
 
 def _in_words(keyword: Keyword) -> Keyword:

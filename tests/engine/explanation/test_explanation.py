@@ -1,6 +1,7 @@
 from decimal import Decimal
 from functools import cache
-from math import log2
+from itertools import product
+from math import log, log2
 
 import pytest
 from hypothesis import given
@@ -83,6 +84,15 @@ def test_a_feature_seen_twice_leads_by_weight_but_not_by_reliability():
     model = train([("a", "rare " * 3 + "common " * 300), ("b", "common " * 100 + "other " * 200)], Recipe())
     assert [keyword.text for keyword in top_keywords(model, 0, 2)] == ["common", "rare"]
     assert [keyword.text for keyword in top_keywords(model, 0, 1, ranking="weight")] == ["rare"]
+
+
+def test_with_little_smoothing_a_common_word_s_z_score_still_follows_its_weight():
+    rare_words = " ".join("".join(letters) for letters in product("bcdfghjklm", repeat=3))
+    rows = [("small", "the " * 50 + "good " * 50), ("large", "the " * 1050 + "late " * 50 + rare_words)]
+    model = train(rows, Recipe(smoothing=0.03))
+    (the,) = describe(model, 1, search_features(model, "the", 1))
+    error = (1 / 1050.5 + 1 / 50.5) ** 0.5 / log(2)
+    assert the.reliability == pytest.approx(the.weight / error, abs=0.1)
 
 
 def test_keywords_can_be_limited_to_one_kind():

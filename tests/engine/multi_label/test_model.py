@@ -1,9 +1,10 @@
 import numpy as np
 import pytest
+from scipy.stats import chi2_contingency
 from sklearn.metrics import f1_score
 
 from classifier.engine.explanation.contributions import explain
-from classifier.engine.explanation.keywords import top_keywords
+from classifier.engine.explanation.keywords import label_keywords, top_keywords
 from classifier.engine.multi_label.recipe import recipe
 from classifier.engine.multi_label.training import train
 from classifier.engine.multi_label.truth import micro_f1, truth_of
@@ -76,3 +77,13 @@ def test_micro_f1_is_scikit_learns():
     chosen = np.array([[1, 0], [0, 1], [0, 1], [1, 1]], bool)
     assert truth.tolist() == [[True, True], [False, False], [False, True], [False, False]]
     assert micro_f1(truth, chosen) == pytest.approx(f1_score(truth, chosen, average="micro"))
+
+
+def test_a_word_that_occurs_only_with_its_label_leads_its_keywords():
+    recalls = [(("recall",), "recalled cars")] * 30 + [(("recall",), "recalled")] * 20
+    others = [((), "cars")] * 40 + [((), "rain")] * 400
+    found = label_keywords(train(recalls + others, recipe({})), "recall", 2)
+    assert [keyword.text for keyword in found.in_favour] == ["recalled", "cars"]
+    assert [keyword.text for keyword in found.against] == ["rain"]
+    chi_square = chi2_contingency([[30, 20], [40, 400]], correction=False).statistic
+    assert found.in_favour[1].reliability == pytest.approx(chi_square**0.5)

@@ -60,3 +60,10 @@ def test_the_list_that_words_are_added_to_survives_a_search(team):
     client.post("/lists/add-word/", {"word": "海", "target": chosen.pk})
     page = soup(client.get("/keywords/", {"model": model.pk, "q": "山"}))
     assert page.select_one("#target [selected]")["value"] == str(chosen.pk)
+
+
+def test_a_word_that_is_also_listed_as_a_character_is_told_apart(team):
+    corpus = team.corpus([("甲", "山，水"), ("乙", "街，楼")] * 5)
+    model = model_of(team, corpus, preset="few-labels")
+    page = soup(team.client().get("/keywords/", {"model": model.pk, "q": "山"}))
+    assert sorted(texts(page.select_one("table"), ".feature"))[:2] == ["山", "山 as a word"]
