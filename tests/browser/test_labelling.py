@@ -37,9 +37,7 @@ def test_unlabelled_texts_become_a_saved_model_by_keyboard(visit, site):  # noqa
 def test_keys_tick_several_labels_and_a_second_enter_labels_nothing(visit, site):  # noqa: F811
     page = at_classes_of_a_new_corpus(visit, site)
     page.get_by_role("link", name="Allow several labels a row").click()
-    page.get_by_role("button", name="Continue").click()
-    page.locator("form:has([name=confirmed]) button").click()
-    page.get_by_role("link", name="Label rows").click()
+    page.get_by_role("button", name="Confirm").click()
     for line, name in enumerate(["口味", "配送速度", "价格"]):
         page.fill(f"[name=form-{line}-label]", name)
     page.get_by_role("button", name="Start labelling").click()

@@ -91,7 +91,7 @@ class ModelTestForm(_ReportForm):
 class FoldConfigForm(forms.Form):
     folds = forms.IntegerField(label=_("Folds"), initial=FoldConfig().folds, min_value=2, max_value=MAX_FOLDS)
     seed = forms.IntegerField(
-        label=_("Seed"),
+        label=_("Random seed"),
         initial=0,
         min_value=0,
         max_value=MAX_SEED,

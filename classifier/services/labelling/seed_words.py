@@ -21,6 +21,7 @@ from classifier.services.cards import keys
 from classifier.services.corpora import corpora, rows, word_lists
 from classifier.services.corpora.seed_words import Matched, matched, pairs_of
 from classifier.services.labelling import drawing
+from classifier.services.labelling.classes import NamedClass, described, set_classes
 from classifier.services.projects import activity
 from classifier.services.training.list_copies import ListCopy
 
@@ -127,6 +128,16 @@ def _store(labelling: Labelling, word_list: WordList | None, pairs: list[SeedWor
             labelling.project, user=user, name=name[:NAME_LENGTH], kind=kind, words=pairs
         )
         choose_list(labelling, made, user=user)
+
+
+@transaction.atomic
+def make_classes_of_strays(labelling: Labelling, *, user: User) -> None:
+    """Add a class for each of the list's labels that is not one yet."""
+    drawing.lock(labelling)
+    labelling.refresh_from_db(fields=["version"])
+    strays = words_by_label(matched_in(labelling, list_of(labelling)).strays)
+    wanted = [*described(keys.classes_of(labelling.corpus)), *map(NamedClass, strays)]
+    set_classes(labelling.corpus, user=user, classes=wanted, overlap=None, version=labelling.version)
 
 
 def proposed_for(labelling: Labelling, pairs: Sequence[SeedWord]) -> dict[str, list[str]]:

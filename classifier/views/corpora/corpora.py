@@ -7,6 +7,7 @@ from django.http.response import HttpResponseBase
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from classifier.common.label_sets import LabelSet
 from classifier.formats.registry import EXPORTS
@@ -27,6 +28,9 @@ from classifier.services.db.snapshots import snapshot
 from classifier.services.labelling import second_opinions
 
 _SHOWN_COMBINATIONS, _SHOWN_LABELS = 5, 200
+_ABOUT_MULTI_LABEL = gettext_lazy(
+    "A row of a multi-label corpus has any number of labels, and a model judges each by itself."
+)
 
 
 @login_required
@@ -100,7 +104,8 @@ def make_multi_label(request: SignedInRequest, pk: int) -> HttpResponse:
     corpus = access.load(request, Corpus, pk, Role.EDITOR)
     if corpus.is_multi_label:
         return redirect(corpus)
-    form = MakeMultiLabelForm(posted(request))
+    has_classes = bool(conversion.class_names(corpus))
+    form = MakeMultiLabelForm(posted(request) if has_classes else {})  # With no classes, none can be split.
 
     def question() -> Question:
         return _conversion_question(corpus, form.splits(corpus))
@@ -108,6 +113,8 @@ def make_multi_label(request: SignedInRequest, pk: int) -> HttpResponse:
     def act() -> HttpResponse:
         conversion.make_multi_label(corpus, user=request.user, splits=form.splits(corpus))
         messages.success(request, _("A row of this corpus may now have any number of labels."))
+        if not has_classes and corpus.rows.exists():
+            return redirect("label_classes", pk)
         return redirect(corpus)
 
     if form.is_valid():
@@ -118,7 +125,7 @@ def make_multi_label(request: SignedInRequest, pk: int) -> HttpResponse:
         corpus.project,
         form,
         title=_("Allow several labels a row"),
-        hint=_("A row of a multi-label corpus has any number of labels, and a model judges each by itself."),
+        hint=str(_ABOUT_MULTI_LABEL),
         button=_("Continue"),
         back=corpus.get_absolute_url(),
     )
@@ -126,6 +133,9 @@ def make_multi_label(request: SignedInRequest, pk: int) -> HttpResponse:
 
 def _conversion_question(corpus: Corpus, sets: dict[str, LabelSet]) -> Question:
     names = conversion.class_names(corpus)
+    title = _("Make “%(name)s” a multi-label corpus?") % {"name": corpus}
+    if not names and not corpus.reviews.exists():
+        return Question(title, _("Confirm"), corpus.get_absolute_url(), notes=[str(_ABOUT_MULTI_LABEL)])
     after = {part for name in names for part in sets.get(name, (name,))}
     notes = [f"“{name}” → {' + '.join(parts)}" for name, parts in list(sets.items())[:_SHOWN_COMBINATIONS]]
     listed = ", ".join(sorted(after)[:_SHOWN_LABELS]) + (", …" if len(after) > _SHOWN_LABELS else "")
@@ -137,7 +147,6 @@ def _conversion_question(corpus: Corpus, sets: dict[str, LabelSet]) -> Question:
     if review_count := corpus.reviews.count():
         lost.append((_("Label reviews"), review_count))
         notes.append(_("Its label reviews are deleted. The labels that they gave stay."))
-    title = _("Make “%(name)s” a multi-label corpus?") % {"name": corpus}
     return Question(title, _("Confirm"), corpus.get_absolute_url(), lost, notes, state=sets)
 
 

@@ -41,6 +41,8 @@ def page(request: SignedInRequest, pk: int) -> HttpResponse:
     if form.is_valid():
         with errors_in(form):
             seed_words.edit(labelling, form.edits(), user=request.user, list_id=form.cleaned_data["list_id"])
+            if "make_classes" in request.POST:
+                seed_words.make_classes_of_strays(labelling, user=request.user)
             return _after_saving(request, pk, pressed=form.cleaned_data["add"])
         if form.cleaned_data["list_id"] not in (None, list_id):
             form.carry_over_to(list_id)

@@ -33,7 +33,9 @@ EXAMPLE = """\
 def page(request: HttpRequest) -> HttpResponse:
     chosen = any_chosen_model(request)
     form = QuickReportForm(request.POST or None, request.FILES or None)
-    context: dict[str, Any] = {"form": form, "example": EXAMPLE}
+    context: dict[str, Any] = {"form": form}
+    if {"文言", "白话"} <= set(chosen.model.labels):
+        context["example"] = EXAMPLE
     if form.is_valid():
         with errors_in(form):
             if isinstance(chosen.model, MultiLabelModel):

@@ -132,6 +132,14 @@ def test_a_stored_corpus_becomes_multi_label_once_the_user_has_seen_what_changes
     assert not Review.objects.exists()
 
 
+def test_a_corpus_with_no_classes_is_asked_once_and_goes_on_to_name_them(team):
+    corpus, client = team.corpus([("", "一"), ("", "二")]), team.client()
+    address = f"/corpora/{corpus.pk}/multi-label/"
+    reply = client.post(address, answer_on(client.get(address)))
+    assert reply.url == f"/corpora/{corpus.pk}/classes/"
+    assert Corpus.objects.get().is_multi_label
+
+
 def test_classes_stay_whole_unless_the_user_lets_them_be_split(team):
     corpus = team.corpus([("甲", "一")])
     labels.rename(corpus, user=team.owner, old="甲", new="Law, Order")

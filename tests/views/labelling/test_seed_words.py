@@ -19,7 +19,7 @@ def opened(client, labelling):
 def saved(client, page, add="", **boxes):
     names = {label.text: page.find(id=label["for"])["name"] for label in page.select(".seed-class label")}
     typed = {names[label]: words for label, words in boxes.items()}
-    return soup(submitted(client, page, "#seed-words", add=add, then_label=[], **typed))
+    return soup(submitted(client, page, "#seed-words", add=add, then_label=[], make_classes=[], **typed))
 
 
 def test_typed_words_are_counted_and_bring_proposals_before_any_label(team, labelling):
@@ -110,3 +110,12 @@ def test_editing_the_list_makes_the_queue_learn_again_and_its_kind_stays(team, l
     assert not opened(client, labelling).select("#learning[hx-get]")
     api.send("put", address, body | {"kind": "seed_words", "words": ["好评：新鲜", "差评：怪味"]})
     assert opened(client, labelling).select("#learning[hx-get]")
+
+
+def test_one_press_makes_classes_of_a_list_s_other_labels(team, labelling):
+    client = team.client()
+    word_list = create(team, kind="seed_words", words="好評：好吃\n中评：一般\n广告：加微信")
+    page = soup(submitted(client, opened(client, labelling), "#seed-list", word_list=word_list.pk))
+    page = soup(submitted(client, page, "#seed-words", add="", then_label=[], make_classes=""))
+    assert texts(page, ".seed-class label") == ["好评", "差评", "中评", "广告"]
+    assert len(seed_words.seed_words_of(labelling)) == 3
