@@ -64,6 +64,14 @@ def test_evaluate_begins_with_the_rows_that_the_model_learned_from(trained, tabl
     assert output_of("evaluate", table(NEW), "--model", model).startswith("Rows")
 
 
+def test_one_learned_row_among_many_is_named_but_spoils_no_test(trained, table):
+    model = trained(LEARNED)
+    assert output_of("evaluate", table(LEARNED[:1] + NEW), "--model", model).splitlines()[:2] == [
+        "The model learned from 1 of these 41 rows, which may raise the figures below a little.",
+        "",
+    ]
+
+
 def test_a_held_out_accuracy_of_too_few_rows_is_not_given(trained, table):
     model = trained(LEARNED[:20])
     said = output_of("evaluate", table(LEARNED), "--model", model)
@@ -99,6 +107,10 @@ def test_a_projects_model_knows_its_rows_in_its_file_and_on_the_page(team, table
     page = soup(team.client().post("/report/", {"rows": as_tsv(LEARNED + NEW), "model": stored.pk}))
     assert "learned from 100 of these 140 rows" in texts(page, "#seen")[0]
     assert f"{stored.held_out_accuracy:.2%}" in texts(page, "#seen")[0]
+    page = soup(team.client().post("/report/", {"rows": as_tsv(LEARNED[:1] + NEW), "model": stored.pk}))
+    assert texts(page, "#seen") == [
+        "The model learned from 1 of these 41 rows, which may raise the figures below a little."
+    ]
 
 
 def test_an_uploaded_model_brings_its_fingerprints_to_the_projects_reports(team, trained):

@@ -11,6 +11,13 @@ from classifier.engine.scoring.model import Model
 SIGNIFICANCE = 0.05
 # An accuracy from fewer rows is mostly luck: 29 right of 29 is still compatible with 88%.
 MIN_MEASURED_ROWS = 30
+# A smaller share of learned rows in a test raises its accuracy by less than five points, and mostly far less.
+_SPOILING_SHARE = 0.05
+
+
+def spoils_test(seen: int, rows: int) -> bool:
+    """Return whether a model learned from so many of the tested rows that the figures are no test of it."""
+    return seen >= _SPOILING_SHARE * rows
 
 
 def sound_accuracy(model: Model) -> float | None:

@@ -11,7 +11,7 @@ from django.core.management.base import CommandError
 from classifier.common.label_sets import LabelSet
 from classifier.engine.evaluation.metrics import scores
 from classifier.engine.evaluation.multi_label.metrics import multi_label_scores
-from classifier.engine.evaluation.significance import MIN_MEASURED_ROWS
+from classifier.engine.evaluation.significance import MIN_MEASURED_ROWS, spoils_test
 from classifier.engine.evaluation.testing import LEAVE_OUT
 from classifier.engine.multi_label.model import AnyModel, MultiLabelModel
 from classifier.engine.scoring.model import Model
@@ -48,7 +48,7 @@ class Command(WenbaiCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         add_file_arguments(parser)
         add_model_argument(parser)
-        parser.add_argument("--json", action="store_true")
+        parser.add_argument("--json", action="store_true", help="write the figures as JSON")
         parser.add_argument(
             "--map",
             action="append",
@@ -137,12 +137,13 @@ def _opening_lines(figures: dict[str, Any], measure: str, held_out: float | None
     """Return any warning of rows that the model learned from, and the counts of rows."""
     lines = []
     if figures["seen"]:
-        lines.append(
-            f"The model learned from {figures['seen']:,} of these {figures['rows']:,} rows, "
-            "so the figures below are no test of it."
-        )
-        if held_out is not None:
-            lines.append(f"On rows held out of its training, its {measure} was {held_out:.2%}.")
+        learned = f"The model learned from {figures['seen']:,} of these {figures['rows']:,} rows"
+        if spoils_test(figures["seen"], figures["rows"]):
+            lines.append(f"{learned}, so the figures below are no test of it.")
+            if held_out is not None:
+                lines.append(f"On rows held out of its training, its {measure} was {held_out:.2%}.")
+        else:
+            lines.append(f"{learned}, which may raise the figures below a little.")
         lines.append("")
     lines.append(f"{'Rows':26}{figures['rows']}")
     return lines + [f"{title:26}{figures[name]}" for name, title in _LEFT_OUT.items() if figures.get(name)]

@@ -15,7 +15,7 @@ from classifier.common.messages import ReportMessage
 from classifier.engine.arrays import Flags
 from classifier.engine.evaluation.metrics import Evaluation
 from classifier.engine.evaluation.row_results import RowResults
-from classifier.engine.evaluation.significance import sound_accuracy
+from classifier.engine.evaluation.significance import sound_accuracy, spoils_test
 from classifier.engine.evaluation.testing import LabelledRow, TestSet, evaluate_model, foreign_labels
 from classifier.engine.examples import Example, require_class_limit
 from classifier.engine.scoring.model import Model
@@ -75,6 +75,10 @@ class QuickReport:
     # How many of the tested rows the model learned from, or None if its file does not say.
     seen: int | None = None
     held_out_accuracy: float | None = None  # the model's own, where enough rows measured it
+
+    @property
+    def is_spoiled(self) -> bool:
+        return spoils_test(self.seen or 0, self.evaluation.rows)
 
 
 def quick_report(

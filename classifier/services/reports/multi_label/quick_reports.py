@@ -16,7 +16,7 @@ from classifier.common.messages import ReportMessage
 from classifier.engine.evaluation.multi_label.label_names import LabelNames, require_known_label
 from classifier.engine.evaluation.multi_label.metrics import MultiLabelEvaluation, Tally
 from classifier.engine.evaluation.multi_label.results import RowResult, explained, row_results
-from classifier.engine.evaluation.significance import sound_micro_f1
+from classifier.engine.evaluation.significance import sound_micro_f1, spoils_test
 from classifier.engine.examples import require_class_limit
 from classifier.engine.multi_label.model import MultiLabelModel
 from classifier.engine.text.fingerprints import fingerprints
@@ -65,6 +65,10 @@ class MultiLabelQuickReport:
     unknown_labels: list[str]
     seen: int | None  # how many of the tested rows the model learned from, or None if its file does not say
     held_out_micro_f1: float | None  # the model's own, where enough rows measured it
+
+    @property
+    def is_spoiled(self) -> bool:
+        return spoils_test(self.seen or 0, self.evaluation.rows)
 
 
 def multi_label_quick_report(
