@@ -3,6 +3,7 @@ from typing import Annotated, Any
 import msgspec
 from django.db import transaction
 from django.db.models import QuerySet
+from django.shortcuts import get_object_or_404
 from ninja import Field, Router, Schema, Status
 from ninja.pagination import paginate
 
@@ -14,14 +15,14 @@ from classifier.common.label_sets import LabelSet, label_set
 from classifier.common.messages import LabellingMessage
 from classifier.engine.text.positions import titled
 from classifier.engine.training.semi_supervised import MAX_CLASSES
-from classifier.models import Answer, Card, Corpus, Decision, Labelling, Role, Row
+from classifier.models import Answer, Card, Corpus, Decision, Labelling, Role, Row, WordList
 from classifier.requests import access
 from classifier.requests.access import SignedInRequest
 from classifier.services.cards import dealing, keys
 from classifier.services.cards.deck import CorpusDeck
 from classifier.services.corpora import label_sets, labels
 from classifier.services.corpora.near_labels import near_label
-from classifier.services.labelling import classes, learning, model_labels, second_opinions
+from classifier.services.labelling import classes, learning, model_labels, second_opinions, seed_words
 from classifier.services.labelling.disagreements import DisagreementDeck, opinions
 from classifier.services.labelling.queue import QueueDeck, shows_suggestion
 
@@ -38,12 +39,17 @@ class ClassIn(Body):
 class LabellingIn(Body):
     classes: list[ClassIn] = Field(max_length=MAX_CLASSES)
     overlap: int | None = Field(None, ge=0, le=100, description="The percentage that two people label.")
+    seed_words_id: Id | None = Field(
+        None,
+        description="The project's list of seed words to use, or null for none. Leave it out to keep it.",
+    )
     version: Id = Field(0, description="The version that you read, or 0 at first.")
 
 
 class LabellingOut(Schema):
     classes: list[ClassIn]
     overlap: int
+    seed_words_id: int | None = Field(description="The list of seed words that the queue learns from.")
     version: int
     model_id: int | None = Field(description="The model that was saved last.")
     is_learning: bool = Field(description="Newer figures are on their way.")
@@ -131,10 +137,11 @@ class AcceptIn(Body):
 
 def _described(labelling: Labelling) -> dict[str, Any]:
     is_learning = learning.LEARNING_JOB.active(labelling.jobs.all()).exists()
-    labelling.refresh_from_db(fields=["figures", "model"])
+    labelling.refresh_from_db(fields=["figures", "model", "seed_words"])
     return {
         "classes": [named._asdict() for named in classes.described(keys.classes_of(labelling.corpus))],
         "overlap": labelling.overlap,
+        "seed_words_id": labelling.seed_words_id,
         "version": labelling.version,
         "model_id": labelling.model_id,
         "is_learning": is_learning,
@@ -184,12 +191,17 @@ def _give(request: SignedInRequest, deck: CorpusDeck, body: LabelIn) -> Answer:
 
 
 @router.put(_AT, response=LabellingOut)
+@transaction.atomic
 def set_classes(request: SignedInRequest, corpus_id: Id, body: LabellingIn) -> dict[str, Any]:
     corpus = access.load(request, Corpus, corpus_id, Role.EDITOR)
     named = [classes.NamedClass(sent.label, sent.guidance, sent.key.upper()) for sent in body.classes]
     labelling = classes.set_classes(
         corpus, user=request.user, classes=named, overlap=body.overlap, version=body.version
     )
+    if "seed_words_id" in body.model_fields_set:
+        seed_lists = corpus.project.word_lists.filter(kind=WordList.Kind.SEED_WORDS)
+        chosen = None if body.seed_words_id is None else get_object_or_404(seed_lists, pk=body.seed_words_id)
+        seed_words.choose_list(labelling, chosen, user=request.user)
     return _described(labelling)
 
 

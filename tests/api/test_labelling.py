@@ -27,6 +27,21 @@ def test_a_program_labels_saves_and_accepts(team):
     assert api.send("put", at, {"classes": found["classes"], "overlap": 5, "version": 1}).status_code == 403
 
 
+def test_a_program_chooses_the_list_of_seed_words(team):
+    api, at = team.api(), f"corpora/{labelling_of(team).corpus.pk}/labelling"
+    lists = f"projects/{team.project.pk}/lists"
+    seeds = api.post(lists, {"name": "Seeds", "kind": "seed_words", "words": [["好评", "好吃"]]}).json()["id"]
+    stopwords = api.post(lists, {"name": "Stop", "kind": "stopwords", "words": ["的"]}).json()["id"]
+    body = {"classes": [{"label": "好评"}, {"label": "差评"}], "version": 1}
+
+    assert api.send("put", at, body | {"seed_words_id": seeds}).json()["seed_words_id"] == seeds
+    assert api.send("put", at, body).json()["seed_words_id"] == seeds
+    three = [*body["classes"], {"label": "中评"}]
+    assert api.send("put", at, body | {"classes": three, "seed_words_id": stopwords}).status_code == 404
+    assert len(api.get(at).json()["classes"]) == 2
+    assert api.send("put", at, body | {"seed_words_id": None}).json()["seed_words_id"] is None
+
+
 def test_a_multi_label_answer_is_a_list_and_null_skips(team):
     api, corpus = team.api(), multi_label_queue.labelling_of(team).corpus
     at = f"corpora/{corpus.pk}/labelling"
