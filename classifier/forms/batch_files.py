@@ -28,15 +28,18 @@ class BatchUploadForm(forms.Form):
 class BatchChoicesForm(forms.Form):
     keep = forms.TypedChoiceField(label=_("Rows to keep"), required=False, empty_value=None)
     min_probability = PercentField(
-        label=_("Probability threshold (%)"), help_text=_("If empty, the rows that the model decides.")
+        label=_("Probability threshold (%)"),
+        help_text=_("Leave it empty to keep the rows that the model decides."),
     )
     bare = forms.BooleanField(label=_("Only filter: add no columns"), required=False)
 
     keep_wording = _("Only %(label)s")
     adds_shares = True
 
-    def __init__(self, data: Any, *, labels: Sequence[str]) -> None:
-        super().__init__(data)
+    def __init__(self, data: Any, *, labels: Sequence[str], last: AnnotationParams) -> None:
+        percent = "" if last.min_probability is None else f"{last.min_probability * 100:.10g}"
+        initial = {"keep": last.keep, "min_probability": percent, "bare": not last.add_columns}
+        super().__init__(data, initial=initial)
         self.fields["keep"].choices = [
             ("", _("All rows")),
             *((label, self.keep_wording % {"label": label}) for label in labels),
@@ -52,14 +55,14 @@ class BatchChoicesForm(forms.Form):
 class MultiLabelChoicesForm(BatchChoicesForm):
     min_probability = PercentField(
         label=_("Probability threshold (%)"),
-        help_text=_("If empty, the rows to which the model gives that label."),
+        help_text=_("Leave it empty to keep the rows to which the model gives that label."),
     )
 
     keep_wording = _("Rows that have %(label)s")
     adds_shares = False
 
 
-def choices_form(data: Any, model: AnyModel | None) -> BatchChoicesForm:
-    """Return the form that suits the file's model, which may have been deleted."""
+def choices_form(data: Any, model: AnyModel | None, last: AnnotationParams) -> BatchChoicesForm:
+    """Return the form that suits the file's model, which may have been deleted. It shows the last choices."""
     form = MultiLabelChoicesForm if isinstance(model, MultiLabelModel) else BatchChoicesForm
-    return form(data, labels=model.labels if model else ())
+    return form(data, labels=model.labels if model else (), last=last)

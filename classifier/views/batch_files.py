@@ -42,7 +42,7 @@ def page(request: SignedInRequest, pk: int) -> HttpResponse:
     file = access.load(request, BatchFile, pk, Role.EDITOR if request.method == "POST" else Role.VIEWER)
     job = latest_job(file)
     chosen = model_if_usable(request, file.model_key)
-    form = choices_form(posted(request), chosen.model if chosen else None)
+    form = choices_form(posted(request), chosen.model if chosen else None, batch_files.last_choices(file))
     if form.is_valid():
         with errors_in(form):
             batch_files.start(file, user=request.user, params=form.params())

@@ -62,6 +62,14 @@ def test_the_fields_of_json_are_offered_as_text_columns_under_their_own_names(wo
     assert texts(page, "#id_text_column option") == ["Automatic", "text", "meta.note"]
 
 
+def test_the_form_shows_the_choices_that_gave_the_result(worker, team):
+    _, address = uploaded(team, "a.csv", f"text\n{CLASSICAL}\n".encode())
+    page = step(team, address, {"keep": "文言", "min_probability": "57", "bare": "on"})
+    assert texts(page, "#id_keep [selected]") == ["Only 文言"]
+    assert page.select_one("#id_min_probability")["value"] == "57"
+    assert page.select_one("#id_bare").has_attr("checked")
+
+
 def test_the_page_names_the_rows_that_a_filter_drops_for_having_no_text(worker, team):
     _, address = uploaded(team, "a.csv", f"id,text\n1,{CLASSICAL}\n2,\n,\n4,{VERNACULAR}\n".encode())
     page = step(team, address, {"keep": "文言"})

@@ -93,6 +93,12 @@ def start(file: BatchFile, *, user: User, params: AnnotationParams) -> Job:
     )
 
 
+def last_choices(file: BatchFile) -> AnnotationParams:
+    """Return what the file's latest classification was asked for, or the defaults if it has had none."""
+    job = file.jobs.filter(kind=CLASSIFICATION_JOB.name).order_by("pk").last()
+    return msgspec.convert(job.arguments, AnnotationParams) if job else AnnotationParams()
+
+
 def _require_idle(file: BatchFile) -> None:
     file.project.lock()
     if file.jobs.filter(status__in=Job.ACTIVE).exists():
