@@ -163,7 +163,11 @@ def add_file_arguments(parser: ArgumentParser) -> Any:
     """Add the arguments for files of labelled rows, and return their "reading" group."""
     parser.add_argument("files", nargs="+", type=Path, metavar="FILE", help="a file, folder, zip or tar")
     group = add_reading_arguments(parser, "text", "label", "title", "source")
-    group.add_argument("--label-from", choices=["column", "folder", "file", "sheet", "header", "none"])
+    group.add_argument(
+        "--label-from",
+        choices=["column", "folder", "file", "sheet", "header", "none"],
+        help="where each row's label comes from; with header, each column is a class",
+    )
     group.add_argument("--label", help="one label for every row")
     _add_label_set_arguments(parser)
     return group
@@ -229,7 +233,7 @@ def add_reading_arguments(parser: ArgumentParser, *roles: str) -> Any:
     group.add_argument(
         "--plain",
         choices=["lines", "document", "chapters"] if "source" in roles else ["lines", "document"],
-        help="what each text of a text file is",
+        help="read a text file as this, even if it looks like a table",
     )
     switch: dict[str, Any] = {"action": "store_true", "default": None}
     group.add_argument("--mark-bad-bytes", **switch, help="go on past bytes that do not fit the encoding")

@@ -42,7 +42,7 @@ class _Parser(HTTPRequestParser):
 
 def add_address_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--host", default="127.0.0.1", help="0.0.0.0 opens the site to your network")
-    parser.add_argument("--port", default=8000, type=int)
+    parser.add_argument("--port", default=8000, type=int, help="the port to listen on (default: 8000)")
 
 
 class WebServer:

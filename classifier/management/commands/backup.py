@@ -15,7 +15,7 @@ class Command(WenbaiCommand):
     help = "Write the whole installation to one file. The site may go on running."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("path", type=Path, metavar="PATH")
+        parser.add_argument("path", type=Path, metavar="PATH", help="the zip file to write")
 
     def handle(self, *args: Any, path: Path, **options: Any) -> None:
         check_destination(path, [Path(settings.DATABASES["default"]["NAME"])])

@@ -70,18 +70,30 @@ class Command(WenbaiCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("file", nargs="?", default="-", metavar="FILE", help="standard input if left out")
         add_model_argument(parser)
-        parser.add_argument("--jobs", type=int, default=1, metavar="N", help="the number of processes")
+        parser.add_argument(
+            "--jobs", type=int, default=1, metavar="N", help="how many processes to use (default: 1)"
+        )
         group = parser.add_argument_group("one long text")
-        group.add_argument("--document", action="store_true", help="split it, and judge each sentence")
+        group.add_argument(
+            "--document", action="store_true", help="take FILE as one text, and judge each sentence"
+        )
         group.add_argument("--clauses", action="store_true", default=None, help="judge each clause instead")
         group.add_argument(
-            "--neighbours", action=BooleanOptionalAction, help="let them inform each piece (the default)"
+            "--neighbours",
+            action=BooleanOptionalAction,
+            help="let the sentences round each one sway its verdict (on by default)",
         )
         group = parser.add_argument_group(
             "a table or a folder",
-            "Any of these, or of the reading options but those for encodings, writes the file back.",
+            "With any of these, FILE is read as a table, and its rows are written back with their verdicts. "
+            "The reading options do that too, except --encoding and --mark-bad-bytes.",
         )
-        group.add_argument("--out", type=Path, metavar="PATH", help="a file, or a folder for a folder or zip")
+        group.add_argument(
+            "--out",
+            type=Path,
+            metavar="PATH",
+            help="the file to write, or the folder if FILE is a folder or zip",
+        )
         group.add_argument(
             "--keep",
             action="append",
@@ -89,8 +101,13 @@ class Command(WenbaiCommand):
             metavar="LABEL",
             help="write only the rows that have this label; with a multi-label model, it may be repeated",
         )
-        group.add_argument("--min-probability", type=float, metavar="P", help="for --keep, from 0 to 1")
-        group.add_argument("--bare", action="store_true", default=None, help="for --keep: add no columns")
+        group.add_argument(
+            "--min-probability",
+            type=float,
+            metavar="P",
+            help="with --keep: the lowest probability to keep, from 0 to 1",
+        )
+        group.add_argument("--bare", action="store_true", default=None, help="with --keep: add no columns")
         group.add_argument(
             "--shares",
             action="store_true",
@@ -98,7 +115,10 @@ class Command(WenbaiCommand):
             help="add each long text's share of every class, and its degree of 文言",
         )
         group.add_argument(
-            "--min-share", type=float, metavar="S", help="for --keep: by its share of the text"
+            "--min-share",
+            type=float,
+            metavar="S",
+            help="with --keep: keep a text if the class has this share of its characters, from 0 to 1",
         )
         group.add_argument(
             "--passages",
@@ -106,24 +126,42 @@ class Command(WenbaiCommand):
             nargs="?",
             const=10,
             metavar="N",
-            help="for --keep: cut each text down to the class's passages of N characters or more (10)",
+            help="with --keep: cut each text down to the class's passages of at least N characters "
+            "(default: 10)",
         )
         group.add_argument(
             "--max-unreadable",
             type=float,
             metavar="S",
-            help="the share of a file's rows that may be dropped as unreadable (0.01 with --keep, or else 0)",
+            help="the share of a file's rows that may be dropped as unreadable "
+            "(default: 0.01 with --keep, or else 0)",
         )
-        group.add_argument("--rejected", type=Path, metavar="PATH", help="the other rows, with their reasons")
-        group.add_argument("--summary", type=Path, metavar="PATH", help="the run's counts, as JSON")
         group.add_argument(
-            "--by", action="append", type=_as_typed, metavar="FIELD", help="count by this field too"
+            "--rejected", type=Path, metavar="PATH", help="write the other rows here, with their reasons"
         )
-        group.add_argument("--sample", type=Path, metavar="PATH", help="random kept rows: jsonl, csv or xlsx")
-        group.add_argument("--sample-size", type=int, default=100, metavar="N")
-        group.add_argument("--seed", type=int, default=0, help="for --sample")
         group.add_argument(
-            "--progress", action=BooleanOptionalAction, help="a bar (by default, on a terminal)"
+            "--summary", type=Path, metavar="PATH", help="write the run's counts here, as JSON"
+        )
+        group.add_argument(
+            "--by",
+            action="append",
+            type=_as_typed,
+            metavar="FIELD",
+            help="count rows by this field too, such as meta.site",
+        )
+        group.add_argument(
+            "--sample", type=Path, metavar="PATH", help="write random kept rows to this .jsonl, .csv or .xlsx"
+        )
+        group.add_argument(
+            "--sample-size", type=int, default=100, metavar="N", help="how many rows to sample (default: 100)"
+        )
+        group.add_argument(
+            "--seed", type=int, default=0, metavar="N", help="another number draws another sample"
+        )
+        group.add_argument(
+            "--progress",
+            action=BooleanOptionalAction,
+            help="show a progress bar (on by default in a terminal)",
         )
         add_reading_arguments(parser, "text", "title")
 

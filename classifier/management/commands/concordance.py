@@ -20,7 +20,9 @@ class Command(WenbaiCommand):
     )
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("word", metavar="WORD", help="found in either script")
+        parser.add_argument(
+            "word", metavar="WORD", help="it is found in simplified and traditional characters alike"
+        )
         add_book_arguments(parser)
         matching = parser.add_mutually_exclusive_group()
         matching.add_argument(
@@ -33,7 +35,12 @@ class Command(WenbaiCommand):
             "--whole-word", dest="mode", action="store_const", const="word", help="as jieba cuts the text"
         )
         parser.add_argument("--front-matter", action="store_true", help="search prefaces and the like too")
-        parser.add_argument("--sort", choices=["text", "left", "right"], default="text")
+        parser.add_argument(
+            "--sort",
+            choices=["text", "left", "right"],
+            default="text",
+            help="order the hits as in the text, or by what stands to their left or right",
+        )
         parser.add_argument(
             "--context", type=int, default=CONTEXT, metavar="N", help="characters on either side"
         )

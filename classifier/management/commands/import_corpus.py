@@ -33,10 +33,23 @@ class Command(WenbaiCommand):
             "--corpus", metavar="NAME", help="made if it is new; named after the first file by default"
         )
         parser.add_argument(
-            "--split", choices=["train", "test", "mixed"], default="train", help="mixed tests one in five"
+            "--split",
+            choices=["train", "test", "mixed"],
+            default="train",
+            help="the set that the rows join; mixed puts one in five in the test set (default: train)",
         )
-        parser.add_argument("--duplicates", choices=["skip", "keep"], default="skip")
-        parser.add_argument("--conflicts", choices=["keep", "first", "skip"], default="keep")
+        parser.add_argument(
+            "--duplicates",
+            choices=["skip", "keep"],
+            default="skip",
+            help="what to do with a row that repeats another's text and label (default: skip)",
+        )
+        parser.add_argument(
+            "--conflicts",
+            choices=["keep", "first", "skip"],
+            default="keep",
+            help="what to do with a text that has different labels; first keeps its first label (default: keep)",
+        )
         parser.add_argument(
             "--same-work",
             choices=["refuse", "replace", "keep"],

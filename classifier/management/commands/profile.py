@@ -40,7 +40,9 @@ class Command(WenbaiCommand):
         add_model_argument(parser)
         add_out_argument(parser)
         parser.add_argument(
-            "--front-matter", action="store_true", help="give it a JSON line too, with the number 0"
+            "--front-matter",
+            action="store_true",
+            help="give the text before the first chapter a JSON line too, numbered 0",
         )
         group = parser.add_argument_group("a table of documents")
         group.add_argument(

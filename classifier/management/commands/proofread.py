@@ -26,7 +26,9 @@ class Command(WenbaiCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("file", nargs="?", default="-", metavar="FILE", help="standard input if left out")
-        parser.add_argument("--strictness", choices=LEVELS, default="normal")
+        parser.add_argument(
+            "--strictness", choices=LEVELS, default="normal", help="strict marks the most (default: normal)"
+        )
         parser.add_argument(
             "--allow", type=Path, metavar="FILE", help="a list of words that are never marked"
         )
@@ -38,7 +40,10 @@ class Command(WenbaiCommand):
         group.add_argument("--text-column", metavar="COLUMN", help="a name, or a number from 1")
         group.add_argument("--name-column", metavar="COLUMN", help="a name, or a number from 1")
         group.add_argument(
-            "--language", choices=["zh", "en"], default="zh", help="of the comments and the table"
+            "--language",
+            choices=["zh", "en"],
+            default="zh",
+            help="the language of the comments and the table (default: zh)",
         )
 
     def handle(self, *args: Any, file: str, out: Path | None, allow: Path | None, **options: Any) -> None:

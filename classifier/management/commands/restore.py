@@ -13,7 +13,7 @@ class Command(WenbaiCommand):
     help = "Fill the database from a backup. Stop the site first."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("path", type=Path, metavar="PATH")
+        parser.add_argument("path", type=Path, metavar="PATH", help="a file that backup wrote")
         parser.add_argument("--overwrite", action="store_true", help="replace all that the database holds")
 
     def handle(self, *args: Any, path: Path, overwrite: bool, **options: Any) -> None:

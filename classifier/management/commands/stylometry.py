@@ -24,14 +24,24 @@ class Command(WenbaiCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         add_book_arguments(parser)
         add_out_argument(parser)
-        parser.add_argument("--unit", choices=["characters", "words"], default="characters")
         parser.add_argument(
-            "--features", type=int, default=100, metavar="N", help="how many of the commonest"
+            "--unit",
+            choices=["characters", "words"],
+            default="characters",
+            help="what to count (default: characters)",
+        )
+        parser.add_argument(
+            "--features", type=int, default=100, metavar="N", help="count the N commonest (default: 100)"
         )
         parser.add_argument(
             "--words", metavar="LIST", help=f"count these instead: a file, or {', '.join(FUNCTION_WORDS)}"
         )
-        parser.add_argument("--delta", choices=["burrows", "cosine"], default="burrows")
+        parser.add_argument(
+            "--delta",
+            choices=["burrows", "cosine"],
+            default="burrows",
+            help="the measure of distance (default: burrows)",
+        )
 
     def handle(
         self, *args: Any, unit: Any, features: int, words: str | None, delta: Any, **options: Any

@@ -21,7 +21,7 @@ class Command(WenbaiCommand):
             parser.add_argument(
                 name, type=Path, nargs="+", required=True, metavar="FILE", help="CoNLL-U or word/TAG"
             )
-        parser.add_argument("--json", action="store_true")
+        parser.add_argument("--json", action="store_true", help="write the figures as JSON")
         parser.add_argument("--encoding", help="such as utf-8, gb18030 or big5")
 
     def handle(self, *args: Any, train: list[Path], test: list[Path], **options: Any) -> None:

@@ -55,7 +55,12 @@ class Command(WenbaiCommand):
         group = parser.add_argument_group("recipe", "Each changes the preset. See docs/methods.md.")
         for kind in ("stopwords", "keywords"):
             group.add_argument(
-                f"--{kind}", action="append", default=[], type=Path, metavar="FILE", help="one a line"
+                f"--{kind}",
+                action="append",
+                default=[],
+                type=Path,
+                metavar="FILE",
+                help="a file with one word on each line",
             )
         group.add_argument(
             "--seed-words",
@@ -65,7 +70,7 @@ class Command(WenbaiCommand):
             metavar="FILE",
             help="a table of label and word, to learn from besides the rows",
         )
-        group.add_argument("--keywords-only", action="store_true", help="use no other features")
+        group.add_argument("--keywords-only", action="store_true", help="use no features but the keywords")
         for name in RecipeForm.setting_names:
             field = RecipeForm.declared_fields[name]
             choices = [value for value, _ in getattr(field, "choices", ()) if value] or None

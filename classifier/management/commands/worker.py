@@ -29,7 +29,7 @@ class Command(WenbaiCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument(
-            "--name", help="of this worker alone; after a crash, the next of that name resumes at once"
+            "--name", help="a unique name; after a crash, a new worker of that name resumes its jobs at once"
         )
         parser.add_argument("--attached", action="store_true", help="stop when standard input is closed")
 
