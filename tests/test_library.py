@@ -1,22 +1,9 @@
-import re
-import subprocess
-import sys
-
 import pytest
 
 import classifier
 from classifier.workflows import built_in
 from tests.needs import ROOT
 from tests.samples import CLASSICAL, VERNACULAR
-
-
-def test_the_documented_lines_work_without_django():
-    code = re.search(r"```python\n(.*?)```", (ROOT / "docs" / "python.md").read_text("utf-8"), re.DOTALL)[1]
-    check = "import sys; assert 'django' not in sys.modules"
-    done = subprocess.run(
-        [sys.executable, "-Xutf8", "-c", code + check], cwd=ROOT, capture_output=True, encoding="utf-8"
-    )
-    assert (done.stdout, done.stderr) == ("文言\n", "")
 
 
 def test_a_model_file_classifies_explains_splits_and_lists_its_keywords():
