@@ -48,7 +48,7 @@ class Command(WenbaiCommand):
             "--conflicts",
             choices=["keep", "first", "skip"],
             default="keep",
-            help="what to do with a text that has different labels; first keeps its first label (default: keep)",
+            help="what to do with a text that has different labels; first keeps the first (default: keep)",
         )
         parser.add_argument(
             "--same-work",

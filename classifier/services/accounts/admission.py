@@ -11,7 +11,7 @@ from threading import Condition
 MAX_LIGHT_COST = 0.05
 # A request that looked light is taken for heavy once it has used this much of the processor.
 _MAX_LIGHT_SECONDS = 0.5
-# A heavy request has a place while it waits or runs, and ticket place holds one of the server's threads.
+# A heavy request has a place while it waits or runs, and each place holds one of the server's threads.
 MAX_PLACES = 12
 _MAX_PLACES_PER_USER = 6
 _MAX_RUNNING = 3
