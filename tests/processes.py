@@ -11,9 +11,10 @@ from dataclasses import dataclass
 import psutil
 
 from benchmarks.site import User
-from tests.needs import ROOT
+from tests.needs import IS_WINDOWS, ROOT
 
 MANAGE = [sys.executable, str(ROOT / "manage.py")]
+PATIENCE = 4 if IS_WINDOWS else 1  # Under Wine, a process takes several times as long to start.
 
 
 def manage(*arguments, stdin=b"", **environment):
@@ -22,15 +23,21 @@ def manage(*arguments, stdin=b"", **environment):
         input=stdin,
         capture_output=True,
         env=os.environ | environment,
-        timeout=120,
+        timeout=120 * PATIENCE,
     )
-    done.stdout, done.stderr = done.stdout.decode(), done.stderr.decode()
+    done.stdout = done.stdout.decode().replace(os.linesep, "\n")
+    done.stderr = done.stderr.decode().replace(os.linesep, "\n")
     assert "Traceback" not in done.stderr
     return done
 
 
+def is_private(path):
+    """Say whether only its owner may read a file. Windows has no modes, and leaves that to the folder."""
+    return path.is_file() if IS_WINDOWS else path.stat().st_mode & 0o077 == 0
+
+
 def eventually(condition, seconds=30):
-    deadline = time.monotonic() + seconds
+    deadline = time.monotonic() + seconds * PATIENCE
     while not (result := condition()):
         assert time.monotonic() < deadline, "waited in vain"
         time.sleep(0.02)
@@ -56,7 +63,10 @@ class Site:
 def running_site(data_dir, command="start", arguments=(), **environment):
     environment = os.environ | {"NBSITE_DATA_DIR": str(data_dir)} | environment
     command = [*MANAGE, command, "--port", "0", *arguments]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, env=environment, encoding="utf-8") as process:
+    own_group = subprocess.CREATE_NEW_PROCESS_GROUP if IS_WINDOWS else 0  # so that it alone gets a Ctrl-Break
+    with subprocess.Popen(
+        command, stdout=subprocess.PIPE, env=environment, encoding="utf-8", creationflags=own_group
+    ) as process:
         try:
             yield Site(re.search(r"http://\S+", process.stdout.readline())[0], process)
         finally:

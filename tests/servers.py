@@ -9,7 +9,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from tests.needs import missing
+from tests.needs import IS_WINDOWS, missing
 
 
 def free_port():
@@ -67,7 +67,7 @@ class Postgres(Server):
     stop_signal = signal.SIGINT  # which does not wait for clients to leave
 
     def prepare(self):
-        if os.geteuid() == 0:  # It refuses to run as root.
+        if not IS_WINDOWS and os.geteuid() == 0:  # It refuses to run as root.
             self.user = "postgres"
             shutil.chown(self.folder, self.user)
         options = "--username=wenbai", "--auth=trust", "--encoding=UTF8", "--no-locale", "--no-sync"

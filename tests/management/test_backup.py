@@ -9,7 +9,7 @@ from django.db import connection
 
 from classifier.models import Project
 from tests.label_set_corpora import corpus_of
-from tests.processes import manage
+from tests.processes import is_private, manage
 from tests.servers import Postgres
 from tests.teams import add_texts
 from tests.workers import database_environment
@@ -47,7 +47,7 @@ def test_everything_comes_back_in_postgresql_and_from_there_in_sqlite(things, te
     }
     verdicts = succeeds("classify", "--model", things["model"], stdin=TEXTS, **here)
     succeeds("backup", first, **here)
-    assert first.stat().st_mode & 0o077 == 0
+    assert is_private(first)
     with Postgres() as server:
         for backup, there in ((first, {"DATABASE_URL": server.url}), (second, in_folder(tmp_path / "new"))):
             succeeds("restore", backup, **there)

@@ -8,10 +8,11 @@ import httpx
 import psutil
 import pytest
 
-from tests.processes import eventually, manage, running_site
+from tests.needs import IS_WINDOWS
+from tests.processes import eventually, is_private, manage, running_site
 
 
-@pytest.mark.parametrize("stop", [signal.SIGTERM, signal.SIGINT])
+@pytest.mark.parametrize("stop", [signal.CTRL_BREAK_EVENT] if IS_WINDOWS else [signal.SIGTERM, signal.SIGINT])
 def test_start_serves_from_an_empty_folder_and_stops_when_asked(tmp_path, stop):
     with running_site(tmp_path / "new" / "data") as site:
         assert urlsplit(site.url).hostname == "127.0.0.1"
@@ -21,7 +22,7 @@ def test_start_serves_from_an_empty_folder_and_stops_when_asked(tmp_path, stop):
         site.process.send_signal(stop)
         assert site.process.wait(15) == 0
         assert not worker.is_running()
-    assert (tmp_path / "new" / "data" / "secret-key").stat().st_mode & 0o077 == 0
+    assert is_private(tmp_path / "new" / "data" / "secret-key")
 
 
 def test_a_site_on_every_address_answers_to_addresses_and_its_own_names_alone(tmp_path):
