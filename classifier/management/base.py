@@ -1,5 +1,6 @@
 """What Wenbai's commands share: clean errors, and their arguments for models and files."""
 
+import errno
 import os
 import re
 import signal
@@ -22,6 +23,7 @@ from classifier.engine.multi_label.model import AnyModel, MultiLabelModel
 from classifier.engine.scoring.model import Model
 from classifier.formats import ReadOptions, SeveralLabelsError, path_sources
 from classifier.library.classifiers import AnyClassifier, from_source, model_in
+from classifier.management.wildcards import ExpandWildcards
 from classifier.services.imports.reading import ReadLog
 from classifier.workflows import built_in
 
@@ -62,12 +64,13 @@ class WenbaiCommand(BaseCommand):
             raise CommandError(f"{error} {_NAME_THE_KIND}") from error
         except InputError as error:
             raise CommandError(error) from error
-        except BrokenPipeError:
-            # The reader has gone, as `head` does. Python would complain when it next flushed.
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-            sys.exit(1)
         except OSError as error:
-            raise CommandError(f"{error.filename}: {error.strerror}" if error.filename else error) from error
+            if _is_broken_pipe(error):
+                # The reader has gone, as `head` does. Python would complain when it next flushed.
+                os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+                sys.exit(1)
+            path = error.filename2 or error.filename  # When a draft cannot replace a result, name the result.
+            raise CommandError(f"{path}: {error.strerror}" if path else error) from error
         except KeyboardInterrupt:
             sys.exit(130)
 
@@ -119,6 +122,12 @@ class WenbaiCommand(BaseCommand):
             self.stderr.write(f"Rows skipped: {log.skipped}")
 
 
+def _is_broken_pipe(error: OSError) -> bool:
+    if sys.platform == "win32" and error.errno == errno.EINVAL and not error.filename:
+        return True  # Windows reports a write to a closed pipe as an invalid argument.
+    return isinstance(error, BrokenPipeError)
+
+
 def add_model_argument(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--model",
@@ -161,7 +170,9 @@ def load_model(name: str) -> Model:
 
 def add_file_arguments(parser: ArgumentParser) -> Any:
     """Add the arguments for files of labelled rows, and return their "reading" group."""
-    parser.add_argument("files", nargs="+", type=Path, metavar="FILE", help="a file, folder, zip or tar")
+    parser.add_argument(
+        "files", nargs="+", action=ExpandWildcards, metavar="FILE", help="a file, folder, zip or tar"
+    )
     group = add_reading_arguments(parser, "text", "label", "title", "source")
     group.add_argument(
         "--label-from",

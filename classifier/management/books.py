@@ -13,6 +13,7 @@ from classifier.common.whole_files import whole_file
 from classifier.formats import ReadOptions, path_sources
 from classifier.formats.book_files import Book, read_books
 from classifier.management.reading import print_notice
+from classifier.management.wildcards import ExpandWildcards
 from classifier.management.writing import check_destination
 from classifier.workflows.studying.books import with_distinct_works
 
@@ -22,7 +23,7 @@ if TYPE_CHECKING:
 
 def add_book_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
-        "files", nargs="+", type=Path, metavar="FILE", help="a book, or a folder or zip of them"
+        "files", nargs="+", action=ExpandWildcards, metavar="FILE", help="a book, or a folder or zip of them"
     )
     parser.add_argument("--json", action="store_true", help="write JSON")
     group = parser.add_argument_group("reading")

@@ -1,6 +1,7 @@
 """The check that commands make of a file that they are to write."""
 
 import os
+import sys
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -13,3 +14,8 @@ def check_destination(out: Path, inputs: Iterable[Path] = ()) -> None:
         raise CommandError(f"{out} cannot be written. Name a file in a folder that exists and is writable.")
     if out.resolve() in {path.resolve() for path in inputs}:
         raise CommandError(f"{out} is one of the files to read. Choose another name for the result.")
+    if sys.platform == "win32" and out.is_file():
+        try:
+            out.rename(out)  # This changes nothing, but Windows refuses it for a file that is open.
+        except PermissionError as error:
+            raise CommandError(f"{out} is open in another program, such as Excel. Close it first.") from error

@@ -64,6 +64,7 @@ class _WorkerKeeper(threading.Thread):
             cwd=Path(nbsite.__file__).parent.parent,
             env=os.environ | {"NBSITE_DATA_DIR": str(settings.DATA_DIR)},
             start_new_session=True,
+            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),  # the same, for Windows
         )
 
     def run(self) -> None:

@@ -11,6 +11,7 @@ from classifier.engine.lab.tagging import Tagger, score_taggers
 from classifier.formats import path_sources
 from classifier.formats.tagged import read_tagged
 from classifier.management.base import WenbaiCommand
+from classifier.management.wildcards import ExpandWildcards
 
 
 class Command(WenbaiCommand):
@@ -19,7 +20,12 @@ class Command(WenbaiCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         for name in ("--train", "--test"):
             parser.add_argument(
-                name, type=Path, nargs="+", required=True, metavar="FILE", help="CoNLL-U or word/TAG"
+                name,
+                nargs="+",
+                action=ExpandWildcards,
+                required=True,
+                metavar="FILE",
+                help="CoNLL-U or word/TAG",
             )
         parser.add_argument("--json", action="store_true", help="write the figures as JSON")
         parser.add_argument("--encoding", help="such as utf-8, gb18030 or big5")

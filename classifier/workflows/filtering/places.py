@@ -10,6 +10,7 @@ from typing import BinaryIO, NamedTuple
 import msgspec
 
 from classifier.common.errors import InputError
+from classifier.common.file_names import name_for_windows
 from classifier.common.messages import FilterMessage
 from classifier.common.whole_files import whole_file
 from classifier.formats.files.sources import ARCHIVE_NAME, COMPRESSED_NAME
@@ -109,9 +110,8 @@ class Places:
         """Return the place for results with these names. A file with no `source` on disk is never skipped."""
         if not (self.is_many and self.out):
             return Place(self.out, self.rejected)
-        folder = f"{self.given.absolute().name}/"
-        out = self.out / name.removeprefix(folder)
-        note = self.out / NOTES / f"{name.removeprefix(folder)}.done"
+        out = self.out / self._relative(name)
+        note = self.out / NOTES / f"{self._relative(name)}.done"
         self._claim(out, name, source)
         rejected = None
         if self.rejected:
@@ -119,7 +119,7 @@ class Places:
                 rejected = note.with_name(f"{note.name}-{self.rejected.name}")
                 self._rejected_parts[rejected] = None
             else:
-                rejected = self.rejected / rejected_name.removeprefix(folder)
+                rejected = self.rejected / self._relative(rejected_name)
             self._claim(rejected, name, source)
         if not source:
             return Place(out, rejected)
@@ -128,7 +128,7 @@ class Places:
 
     def of_unread(self, name: str) -> Place:
         """Return the place of an earlier result of a file that will not open. Only its name can tell it."""
-        name = COMPRESSED_NAME.sub("", name).removeprefix(f"{self.given.absolute().name}/")
+        name = self._relative(COMPRESSED_NAME.sub("", name))
         suffix = suffix_of(name)
         if suffix in Workbook.suffixes and suffix != ".xlsx":
             name += ".xlsx"
@@ -141,6 +141,13 @@ class Places:
             return folder / name
 
         return Place(under(self.out), under(self.rejected))
+
+    def _relative(self, name: str) -> str:
+        """Return a result's path inside the folder of results."""
+        name = name.removeprefix(f"{self.given.absolute().name}/")
+        if sys.platform == "win32":  # An archive made elsewhere may hold a:b.csv, which here names a drive.
+            return "/".join(map(name_for_windows, name.split("/")))
+        return name
 
     def _claim(self, path: Path, name: str, source: Path | None) -> None:
         """Refuse a result that would replace an input, or another file's result."""

@@ -9,6 +9,7 @@ from zipfile import ZipFile
 
 from classifier.common.checkpoints import checkpoint
 from classifier.common.errors import InputError
+from classifier.common.file_names import name_for_windows
 from classifier.common.limits import DEFAULT_LIMITS, Limits
 from classifier.common.messages import Message, ProofreadingMessage, gettext_noop
 from classifier.formats import Source, read_text
@@ -30,8 +31,7 @@ Originals = Callable[[], Iterable[Source]]  # the files that the compositions ca
 
 TABLE = "class.xlsx"
 _PRODUCT = "文白 Wenbai"
-# Windows refuses these characters and device names, and a leading dot would hide the file elsewhere.
-_UNSAFE_NAME = re.compile(r'[<>:"/\\|?*\0-\x1f]|^[. ]|(?i:^(?=(con|prn|aux|nul|com\d|lpt\d)(\.|$)))')
+_HIDDEN_START = re.compile(r"^[. ]")  # A leading dot would hide the file.
 _MAX_NAME_LENGTH = 60
 _SECONDS_PER_WORD_FILE = 0.05
 _SECONDS_PER_COMMENT = 0.0003
@@ -80,7 +80,7 @@ class HandBack:
         taken = set[str]()
         for marked in self.compositions:
             checkpoint()
-            stem = _UNSAFE_NAME.sub("_", marked.composition.name)[:_MAX_NAME_LENGTH]
+            stem = _HIDDEN_START.sub("_", name_for_windows(marked.composition.name))[:_MAX_NAME_LENGTH]
             name = f"{stem} ({len(taken)})" if stem.lower() in taken else stem
             while name.lower() in taken:
                 name += "_"
