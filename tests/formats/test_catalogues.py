@@ -4,6 +4,7 @@ import pytest
 
 from classifier.common.limits import DEFAULT_LIMITS
 from classifier.formats import ReadOptions, Record, pasted_source, read
+from tests.formats.helpers import read_file, xlsx
 from tests.samples import CLASSICAL
 
 YEARS = "1917", "1918"
@@ -41,3 +42,26 @@ def test_a_label_beside_the_year_is_still_guessed():
 
 def test_the_year_is_the_label_if_it_is_named():
     assert first_record({"year": YEARS, "journal": NAMES}, label_column="year").label == "1917"
+
+
+def headerless_sheet(cells, **options):
+    return read_file(
+        "a.xlsx", xlsx(一=[[cell, f"{CLASSICAL}{n}"] for n, cell in enumerate(cells)]), **options
+    )
+
+
+@pytest.mark.parametrize(
+    "names", [["张三", "李小四", "欧阳五"], [f"Pupil {letter}" for letter in "ABCDEFGHIJKL"]]
+)
+def test_the_names_in_a_headerless_sheet_are_kept_and_are_no_labels(names):
+    reading = headerless_sheet(names)
+    assert [(record.label, record.columns) for record in reading.records] == [
+        ("", {"1": name}) for name in names
+    ]
+    assert "No column looks like labels" in reading.notices[0]
+    assert [label for label, _text in headerless_sheet(names, label_column="1").rows] == names
+
+
+@pytest.mark.parametrize("labels", [["文言", "白话"], ["体育", "金融", "高考"], ["张三", "李四"] * 3])
+def test_a_few_classes_or_authors_who_repeat_are_labels(labels):
+    assert [label for label, _text in headerless_sheet(labels).rows] == labels

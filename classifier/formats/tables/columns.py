@@ -1,5 +1,6 @@
 """Which columns of a table hold the text, the label, the title and the source."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 
@@ -22,6 +23,12 @@ from classifier.formats.tables.column_names import (
 
 FEW_ROWS = 10
 _PEOPLE = {"姓名", "学号", "學號", "学生", "學生"}  # Such a column is no label unless its values repeat.
+# Matches a name of two or three characters that opens with a common surname, in either script.
+_PERSONAL_NAME = re.compile(
+    "[王李张張刘劉陈陳杨楊黄黃赵趙吴吳周徐孙孫马馬朱胡郭何林高罗羅郑鄭梁谢謝宋唐许許韩韓邓鄧冯馮曹彭曾肖萧蕭田董"
+    "潘袁蔡蒋蔣余于杜叶葉程魏苏蘇吕呂丁任卢盧姚沈钟鍾姜崔谭譚陆陸范汪廖石贾賈夏韦韋傅方邹鄒孟熊秦邱江尹薛阎閻段雷"
+    "侯龙龍史陶黎贺賀顾顧毛郝龚龔邵万萬钱錢严嚴戴莫孔汤湯][\u4e00-\u9fff]{1,2}"
+)
 
 
 class Columns:
@@ -62,7 +69,7 @@ class Columns:
         taken = {*roles.values(), *self.provenance()}
         unused = [column for column in self._guessable() if column not in taken]
         short = [column for column in unused if _could_be_labels(values[column])]
-        repeating = [column for column in short if len(set(values[column])) <= 0.8 * len(values[column])]
+        repeating = [column for column in short if _repeat(values[column])]
         # Remarks are filled in here and there, and labels nearly everywhere.
         filled = [column for column in repeating if len(values[column]) > self.row_count / 2]
         candidates = filled or repeating
@@ -73,6 +80,17 @@ class Columns:
         if len(worded) == 1 and all(_are_alike(values[worded[0]], values[column]) for column in candidates):
             return worded
         return candidates
+
+    def tells_rows_apart(self, column: int) -> bool:
+        """Say whether a column names each row, as pupils' names do, and so cannot hold classes.
+
+        In a table of a few rows the classes need not repeat either, so there only personal names count.
+        """
+        values = self.values[column]
+        if _repeat(values):
+            return False
+        name_count = sum(bool(_PERSONAL_NAME.fullmatch(value)) for value in values)
+        return len(values) > FEW_ROWS or (len(values) > 1 and name_count > len(values) / 2)
 
     def provenance(self) -> list[int]:
         """Return the columns that say where documents come from, such as the year or the journal."""
@@ -170,6 +188,10 @@ def _usable_names(header: list[str]) -> tuple[str, ...]:
 
 def _could_be_labels(values: list[str]) -> bool:
     return sum(map(is_short_phrase, values)) >= 0.9 * len(values) and not _counts_rows(values)
+
+
+def _repeat(values: list[str]) -> bool:
+    return len(set(values)) <= 0.8 * len(values)
 
 
 def _are_texts(values: list[str]) -> bool:

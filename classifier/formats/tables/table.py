@@ -252,6 +252,8 @@ def _settle_label(
         # Commas also part clauses, and two columns may be an original and its translation.
         if separator == "," and len(set(labels)) == len(labels) > 2 and max(map(len, labels)) > 3:
             raise InputError(TableMessage.LABELS_ALL_DIFFER, file=columns.file, column=columns.names[column])
+        if plan.label_from != "column" and columns.tells_rows_apart(column):
+            return [Message(TableMessage.UNLABELLED, column=columns.names[roles["text"]])]
         roles["label"] = column
         if any(columns.header):
             return [Message(TableMessage.GUESSED_LABEL_COLUMN, column=columns.names[column])]
