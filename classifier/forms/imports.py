@@ -28,6 +28,18 @@ from classifier.services.imports.storing import ImportParams
 
 _AUTOMATIC = ("", _("Automatic"))
 _ANSWERS = {"multi-label": True, "single-label": False}
+# The upload page can set these, so they are no corrections.
+_UPLOAD_OPTIONS = ReadOptions(), ReadOptions(plain="chapters"), ReadOptions(label_from="none")
+_TABLE_FIELDS = (
+    "separator",
+    "header",
+    "header_row",
+    "text_column",
+    "label_column",
+    "title_column",
+    "source_column",
+    "drop_columns",
+)
 
 
 class UploadForm(forms.Form):
@@ -205,8 +217,13 @@ class ReadOptionsForm(TextOptionsForm):
     def __init__(self, data: Any, *, upload: Import) -> None:
         super().__init__(data, upload=upload)
         self.fields["plain"].choices += [("chapters", _("A book, with a row for each chapter"))]
+        self.has_corrections = ReadOptions(**upload.options) not in _UPLOAD_OPTIONS
+        layouts = (upload.preview or {}).get("layouts", [])
         if upload.options.get("plain") != "chapters":
             del self.fields["drop_headings"], self.fields["add_headings"]
+        elif layouts and not any(layout["columns"] for layout in layouts):
+            for name in _TABLE_FIELDS:
+                del self.fields[name]
         if upload.corpus and upload.corpus.is_multi_label:
             del self.fields["multi_label"]
         if upload.options.get("multi_label"):
@@ -280,6 +297,10 @@ class ConfirmImportForm(forms.Form):
         super().__init__(data, initial={"name": name, "shown": import_.options})
         if import_.corpus:
             del self.fields["name"]
+        for name, default in (("duplicates", "skip"), ("conflicts", "keep")):
+            if not (import_.preview or {}).get(name):  # The files have none, so there is nothing to ask.
+                self.fields[name].widget = forms.HiddenInput()
+                self.initial[name] = default
         self.initial["seen_works"] = same_works.token
         if not same_works.works:
             del self.fields["same_work"]

@@ -6,6 +6,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 
 from classifier.models import Corpus, Import, Job, Row, StoredFile
 from classifier.services.corpora import row_counts
+from tests.books import book
 from tests.needs import shared_data
 from tests.pages import confirmed, soup, table_rows, texts
 from tests.processes import eventually
@@ -59,6 +60,13 @@ def test_the_preview_stores_no_row_and_the_import_follows_the_choices_and_can_be
     confirmed(team.client(), f"{address}undo/")
     assert rows_of(corpus) == REGISTERS[:2]
     assert row_counts.stored(corpus) == row_counts.count(corpus.rows)
+
+
+def test_the_preview_of_a_book_asks_nothing_about_columns_or_duplicates(worker, team):
+    _, page = upload(team, uploads=SimpleUploadedFile("甲书.txt", book().encode()), are_books="on")
+    assert not page.select("#corrections[open], [name=text_column], select[name=duplicates]")
+    assert page.select("[name=add_headings]")
+    assert page.select_one("[type=hidden][name=duplicates]")["value"] == "skip"
 
 
 def test_rows_added_after_the_preview_still_count_as_duplicates(worker, team):
