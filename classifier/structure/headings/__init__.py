@@ -1,4 +1,4 @@
-"""Finds the headings of a book's chapters. docs/studies.md gives the rules."""
+"""Finds the headings of a book's chapters. docs/studies.md outlines the rules."""
 
 from classifier.structure.headings.finder import find_headings
 from classifier.structure.headings.heading import Heading
