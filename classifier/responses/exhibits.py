@@ -17,6 +17,6 @@ def exhibit_download(request: HttpRequest, exhibit: Exhibit, wanted: str, *, tit
     if not write:
         raise Http404
     try:
-        return attachment(file_name(f"{title[:60]} {name}", extension), write)
+        return attachment(file_name(f"{title[:60]} {exhibit.title_of(name)[:60]}", extension), write)
     except InputError as error:
         return refusal(request, 400, error.message.render(_))

@@ -19,7 +19,7 @@ class Tick(NamedTuple):
     text: str
 
     def is_clear_of(self, on_the_left: "Tick") -> bool:
-        return self.x - on_the_left.x > width_of(self.text + on_the_left.text) / 2 + 2
+        return self.x - on_the_left.x > width_of(self.text + on_the_left.text) / 2 + 4
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from xml.etree.ElementTree import Element, SubElement
 
 # A unit is about a pixel on a phone.
 WIDTH = 360
-WIDE = 720  # for a chart along a book, which a phone scrolls
+WIDE = 720  # for a chart along a book, which is drawn again at WIDTH for a phone
 FONT_SIZE = 12
 # The light scheme of tokens.css.
 COLOURS = {

@@ -1,7 +1,7 @@
 """A chart, as SVG for a page or as a file of its own."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from xml.etree.ElementTree import Element, tostring
 
 from django.utils.safestring import SafeString, mark_safe
@@ -29,6 +29,7 @@ class Chart:
     headings: Sequence[str] = ()
     rows: Sequence[Sequence[str]] = ()
     note: str = ""
+    click_hint: str = ""  # what a click on a point opens, which a saved chart's caption must not say
 
     @property
     def is_wide(self) -> bool:
@@ -37,6 +38,12 @@ class Chart:
     @property
     def svg(self) -> SafeString:
         return mark_safe(tostring(_drawn(self, is_file=False), "unicode"))
+
+    @property
+    def narrow_svg(self) -> SafeString:
+        """Return a wide chart drawn again to fit a phone. Scaled down, its text would be too small."""
+        assert not isinstance(self.plot, Dots)
+        return replace(self, name=f"{self.name}-narrow", plot=replace(self.plot, width=WIDTH)).svg
 
 
 def svg_file(chart: Chart) -> str:

@@ -10,7 +10,7 @@ from classifier.presenters.charts.canvas import WIDE, ChartLink, add, fitted, li
 _TOP = 44
 _ROW_HEIGHT = 14
 _MAX_LABEL_WIDTH = 200
-_LEGEND_COLUMNS = 4
+_LEGEND_COLUMN_WIDTH = 180
 _LEGEND_ROW_HEIGHT = 20
 
 
@@ -41,11 +41,10 @@ class Tree:
         """Draw the legend, which is on top because a tree is long, and return its height."""
         rows = 0
         for place, (label, tone) in enumerate(self.legend.items()):
-            row, column = divmod(place, _LEGEND_COLUMNS)
-            room = self.width / _LEGEND_COLUMNS
-            x, y = 4 + column * room, _LEGEND_ROW_HEIGHT * (row + 0.5)
+            row, column = divmod(place, self.width // _LEGEND_COLUMN_WIDTH)
+            x, y = 4 + column * _LEGEND_COLUMN_WIDTH, _LEGEND_ROW_HEIGHT * (row + 0.5)
             add(svg, "rect", x=x, y=y - 5, width=10, height=10, fill=f"tone-{tone}")
-            write(svg, fitted(label, room - 24), x + 16, y)
+            write(svg, fitted(label, _LEGEND_COLUMN_WIDTH - 24), x + 16, y)
             rows = row + 1
         return rows * _LEGEND_ROW_HEIGHT
 

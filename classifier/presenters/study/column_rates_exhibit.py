@@ -70,6 +70,7 @@ def _chart(title: str, rates: ColumnRates, addresses: list[str]) -> Chart:
         scale=rates.scales[along],
         series=series,
         value_axis=lambda values: number_axis(axis_title, [0, *values]),
+        click_hint=_("A point opens its hits."),
     )
 
 

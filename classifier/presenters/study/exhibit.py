@@ -103,6 +103,10 @@ class Exhibit:
             return lambda out: out.write(svg_file(charts[0]).encode())
         return None
 
+    def title_of(self, name: str) -> str:
+        """Return the title of the table or chart with this name, or of "all"."""
+        return next((part.title for part in self.parts if part.name == name), _("All tables"))
+
     def _write_workbook(self, tables: list[ExhibitTable], out: BinaryIO) -> None:
         sheets = {table.title: table.lines() for table in tables}
         about = ([text] for text in (self.method, *self.findings, *self.notices))

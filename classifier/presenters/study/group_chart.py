@@ -59,6 +59,7 @@ def group_chart(
     scale: Scale,
     series: Mapping[str, Sequence[GroupPoint]],
     value_axis: Callable[[list[float]], Axis],
+    click_hint: str,
 ) -> Chart:
     """Return a chart of each series' points, which are in order. Its note says what is not drawn.
 
@@ -74,9 +75,10 @@ def group_chart(
     hints = [_("The stroke through a point is its 95 percent interval.")]
     if any(point.interval is None for point in points):
         hints.append(_("A hollow point rests on one unit, so it has no interval."))
-    if any(point.address for point in points):
-        hints.append(_("A point opens its documents."))
-    return Chart(name, title, " ".join(hints), plot, note=" ".join(notes))
+    has_links = any(point.address for point in points)
+    return Chart(
+        name, title, " ".join(hints), plot, note=" ".join(notes), click_hint=click_hint if has_links else ""
+    )
 
 
 def _link(point: GroupPoint, label: str) -> ChartLink:

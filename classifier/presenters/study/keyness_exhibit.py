@@ -80,6 +80,8 @@ def _group_finding(letter: str, name: str, size: GroupSize) -> str:
             "Group %(letter)s is %(name)s. It has %(tokens)s tokens, in %(parts)s parts of about %(size)s "
             "characters."
         )
+    if size.by_chapter and size.parts == size.rows:
+        return text % values
     documents = _("Documents in it: %(count)s.") % {"count": f"{size.rows:,}"}
     return f"{text % values} {documents}"
 

@@ -200,6 +200,7 @@ class GroupedExhibit:
             scale=self._profile.scales[along],
             series=series,
             value_axis=lambda _values: axis,
+            click_hint=_("A point opens its documents."),
         )
 
     def _groups(self) -> ExhibitTable:

@@ -45,14 +45,16 @@ def charts_along(
     x_title = _("Chapter of %(work)s") % {"work": work.work[:30]}
     numbers = ChapterNumbers(chapter for chapter in profile.chapters if chapter.work == work.work)
     x = number_axis(x_title, [numbers.of(work.work, chapter.number) for chapter in chapters], whole=True)
-    band_hint = _("The band is the 95 percent interval. A point opens its chapter.")
+    band_hint = _("The band is the 95 percent interval.")
+    click_hint = _("A point opens its chapter.")
 
     shares = [
         _series(label, tone(profile.labels.index(label)), _share_points(chapters, label), numbers, address)
         for label in charted
     ]
-    title = _("Along %(work)s") % {"work": work.work}
-    charts = [Chart(f"along-{number}", title, band_hint, Lines(x, _shares_axis(), shares, width=WIDE))]
+    title = _("Shares along %(work)s") % {"work": work.work}
+    plot = Lines(x, _shares_axis(), shares, width=WIDE)
+    charts = [Chart(f"along-{number}", title, band_hint, plot, click_hint=click_hint)]
 
     degrees = [
         _ChapterPoint(chapter, chapter.degree, in_points(chapter.degree), chapter.degree_interval)
@@ -64,7 +66,7 @@ def charts_along(
             x, degree_axis(), [_series(_("Degree of 文言"), tone(0), degrees, numbers, address)], width=WIDE
         )
         title = _("The degree of 文言 along %(work)s") % {"work": work.work}
-        charts.append(Chart(f"degree-{number}", title, band_hint, plot))
+        charts.append(Chart(f"degree-{number}", title, band_hint, plot, click_hint=click_hint))
 
     label = charted[0]
     by_voice = {name: _voice_points(chapters, voice, label) for voice, name in voice_names().items()}
@@ -75,7 +77,7 @@ def charts_along(
     ]
     if len(voices) > 1:
         title = _("%(label)s in the narration, speech and verse of %(work)s")
-        hint = _("A part of under %(count)s characters has no point. A point opens its chapter.")
+        hint = _("A part of under %(count)s characters has no point.")
         plot = Lines(x, _shares_axis(), voices, width=WIDE)
         charts.append(
             Chart(
@@ -83,6 +85,7 @@ def charts_along(
                 title % {"label": label, "work": work.work},
                 hint % {"count": _MIN_VOICE},
                 plot,
+                click_hint=click_hint,
             )
         )
     return charts

@@ -118,7 +118,8 @@ class ProfileExhibit:
         values = {name: percent(figure, 1) for name, figure in figures.items()}
         finding = _(
             "%(work)s is %(share)s %(label)s (%(low)s to %(high)s). "
-            "With other units it is from %(least)s to %(most)s, so compare only like with like."
+            "Cut into sentences or clauses, and judged with or without neighbours, it is from %(least)s to "
+            "%(most)s, so compare only shares that were measured alike."
         ) % {"work": work.work, "label": label, **values}
         if work.degree is None or work.degree_interval is None:
             return finding

@@ -84,9 +84,12 @@ class ChapterLikeness:
             )
             for number, (name, members) in enumerate(groups)
         ]
-        hint = _("Chapters that lie close are alike in style. A point opens its chapter.")
+        hint = _("Chapters that lie close are alike in style.")
+        click_hint = _("A point opens its chapter.")
         plot = Lines(self._component_axis(0), self._component_axis(1), series, width=WIDE)
-        return Chart("map", _("Map of the chapters (PCA)"), hint, plot, note=self._subject())
+        return Chart(
+            "map", _("Map of the chapters (PCA)"), hint, plot, note=self._subject(), click_hint=click_hint
+        )
 
     def _component_axis(self, component: int) -> Axis:
         share = percent(self._style.explained[component], 0)

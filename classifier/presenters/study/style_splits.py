@@ -36,8 +36,8 @@ def _finding(work: WorkStyle, style: Style, numbers: ChapterNumbers) -> str:
         text = _("%(work)s has no change of style beyond what its chapters would give in a random order.")
         return text % values
     text = _(
-        "%(work)s changes most after chapter %(after)s, with a strength of %(strength)s. Chance "
-        "gives up to %(chance)s."
+        "%(work)s changes most after chapter %(after)s, with a strength of %(strength)s. "
+        "In a random order, its chapters seldom reach %(chance)s."
     )
     sentences = [text % values]
     if work.within:
@@ -53,7 +53,7 @@ def _finding(work: WorkStyle, style: Style, numbers: ChapterNumbers) -> str:
 
 def _strongest_inner_split(work: WorkStyle, numbers: ChapterNumbers) -> str:
     split = max(work.within, key=attrgetter("strength"))
-    text = _("Chapters %(first)s–%(last)s alone split after %(after)s, at %(strength)s.")
+    text = _("Within chapters %(first)s–%(last)s, the strongest change is after %(after)s, at %(strength)s.")
     return text % {
         "first": numbers.of(work.work, split.first),
         "last": numbers.of(work.work, split.last),

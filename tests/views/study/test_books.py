@@ -36,7 +36,7 @@ def test_each_chapter_has_its_narration_and_speech(client):
     page = soup(client.post("/books/", {"uploads": SimpleUploadedFile("书.txt", text.encode())}))
     rows = table_rows(page, "#table-chapter-voices")
     assert [row[3::2] for row in rows] == [["100.0", "0.0", "–"]] * 2
-    assert len(page.select("#chart-voices-1 a")) == 4
+    assert len(page.select("#chart-voices-1 .wide a")) == 4
 
 
 def test_a_visitor_groups_a_table_and_opens_a_group_and_a_document(client):

@@ -1,3 +1,5 @@
+from urllib.parse import unquote
+
 import pytest
 
 from classifier.formats import ReadOptions, pasted_source
@@ -45,6 +47,24 @@ def test_a_point_of_a_profile_by_decade_opens_its_documents(team, corpus):
 
     again = soup(client.get(page.select_one("a[href*='new/profile']")["href"]))
     assert again.select_one("[name=by] [selected]")["value"] == "year"
+
+
+def test_a_column_of_a_corpus_that_is_not_ticked_names_that_corpus(team, corpus):
+    other = team.corpus([("文言", "学而时习之。")])
+    typed = {"corpus_ids": other.pk, "model": "default", "by": "year"}
+    page = team.client().post(f"/projects/{team.project.pk}/studies/new/profile/", typed)
+    assert "Tick one that has it: 报刊." in page.text
+
+
+def test_a_saved_chart_is_named_by_its_title_and_does_not_ask_for_a_click(team, corpus):
+    client = team.client()
+    typed = {"corpus_ids": corpus.pk, "model": "default", "by": "year"}
+    client.post(f"/projects/{team.project.pk}/studies/new/profile/", typed)
+    page = client.get(ran(Job.objects.first()).get_absolute_url(), follow=True)
+    assert "A point opens" in texts(soup(page), "#chart-degree header")[0]
+    saved = client.get(soup(page).select_one("#chart-degree a[download]")["href"])
+    assert unquote(saved["Content-Disposition"]).endswith("by year.svg")
+    assert "A point opens" not in saved.getvalue().decode()
 
 
 def test_nothing_is_drawn_along_a_table_s_rows_and_its_download_keeps_the_columns(team, corpus):
