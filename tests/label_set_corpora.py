@@ -1,8 +1,10 @@
-"""A small multi-label corpus of model-written reviews."""
+"""A project's multi-label corpus and model, of model-written reviews."""
 
 from classifier.models import Row
 from classifier.services.corpora import corpora, multi_label_rows, row_counts
 from classifier.services.db.snapshots import snapshot
+from classifier.services.trained_models import trained_models
+from tests.multi_label_reviews import model_bytes
 
 REVIEWS = [
     (("口味", "配送"), "菜很香，送得也快"),
@@ -23,6 +25,10 @@ def corpus_of(team, examples=REVIEWS, name="Reviews", **fields):
 def add(team, corpus, examples, **fields):
     named_rows = [(names, Row(text=text, **fields)) for names, text in examples]
     return multi_label_rows.add_rows(corpus, named_rows, user=team.owner)
+
+
+def uploaded(team, **options):
+    return trained_models.upload_model(team.project, user=team.owner, name="M", data=model_bytes(**options))
 
 
 def sets_in(corpus, **conditions):

@@ -1,41 +1,18 @@
-"""Model-written comments that are about any of three topics, and a labeller who knows which."""
-
-import random
+"""A queue of model-written reviews, and a labeller who knows their labels."""
 
 from classifier.models import Answer, Decision, Row
 from classifier.services.cards import dealing
 from classifier.services.corpora import corpora, label_sets, rows
 from classifier.services.labelling import classes
 from classifier.services.labelling.queue import QueueDeck
-from tests.labelling import DISHES, run_jobs, take
+from tests.labelling import run_jobs, take
+from tests.multi_label_reviews import PHRASES, reviews
 
-TOPICS = {
-    "口味": ["很好吃", "太咸了", "味道正宗"],
-    "配送": ["送得快", "等了半天", "骑手迷路"],
-    "价格": ["十分实惠", "涨价不少", "有优惠券"],
-}
 SEED_WORDS = [("口味", "好吃"), ("配送", "骑手"), ("价格", "实惠")]
-_FILLERS = ["今天中午", "昨天晚上", "周末在家", "加班时候", "朋友推荐", "第二回点"]
+LABEL_SETS = {text: labels for labels, text in reviews(300)}
 
 
-def _comments(count=300):
-    """Text: labels. Each topic is in four comments of ten, so about a fifth have none."""
-    chance, found = random.Random(0), {}
-    while len(found) < count:
-        topics = tuple(topic for topic in sorted(TOPICS) if chance.random() < 0.4)
-        parts = [
-            *chance.sample(_FILLERS, 2),
-            chance.choice(DISHES),
-            *(chance.choice(TOPICS[t]) for t in topics),
-        ]
-        found["，".join(parts)] = topics
-    return found
-
-
-LABEL_SETS = _comments()
-
-
-def labelling_of(team, overlap=0, names=TOPICS):
+def labelling_of(team, overlap=0, names=PHRASES):
     team.project.role = 3
     corpus = corpora.create_corpus(team.project, user=team.owner, name="Topics", is_multi_label=True)
     added = [

@@ -1,9 +1,10 @@
-from tests.review_models import NONE_OF_THEM, TASTE_AND_DELIVERY, uploaded
+from tests.label_set_corpora import uploaded
+from tests.multi_label_reviews import BOTH, NEITHER
 
 
 def test_verdicts_have_label_sets_with_each_labels_evidence(team):
-    stored = uploaded(team, seed_words=(("配送", "送餐"),))
-    body = {"model": stored.pk, "texts": [NONE_OF_THEM, TASTE_AND_DELIVERY, ""], "evidence": True, "top": 2}
+    stored = uploaded(team, seed_words=(("配送", "骑手"),))
+    body = {"model": stored.pk, "texts": [NEITHER, BOTH, ""], "evidence": True, "top": 2}
     none, both, blank = team.api().post("classify", body).json()["results"]
     assert (none["labels"], none["label"], none["decided"], none["evidence"]) == ([], None, True, [])
     assert (blank["labels"], blank["decided"], blank["reason"]) == ([], False, "no_evidence")
@@ -12,7 +13,7 @@ def test_verdicts_have_label_sets_with_each_labels_evidence(team):
     seeds = {
         (phrase["text"], *phrase["seed_word_of"]) for phrase in both["evidence"] if "seed_word_of" in phrase
     }
-    assert seeds == {("送餐", "配送")}
+    assert seeds == {("骑手", "配送")}
 
 
 def test_spans_are_refused(team):
@@ -23,7 +24,7 @@ def test_spans_are_refused(team):
 
 def test_only_a_multi_label_model_has_keywords_against(team):
     (price,) = team.api().get(f"models/{uploaded(team).pk}/keywords?label=价格&k=3").json()["classes"]
-    assert all(keyword["text"] in "价格便宜 太贵了 很实惠" for keyword in price["keywords"])
+    assert all(keyword["text"] in "价格实惠 有点贵 性价比高 涨价了" for keyword in price["keywords"])
     assert len(price["against"]) == 3
-    assert not any(keyword["text"] in "价格便宜 太贵了 很实惠" for keyword in price["against"])
+    assert not any(keyword["text"] in "价格实惠 有点贵 性价比高 涨价了" for keyword in price["against"])
     assert "against" not in team.api().get("models/classic/keywords?k=1").json()["classes"][0]

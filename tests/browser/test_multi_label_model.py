@@ -6,10 +6,10 @@ from playwright.sync_api import expect
 from benchmarks.site import id_in
 from tests.browser.test_back import leave_and_come_back
 from tests.browser.test_every_page import LOOKS, UNFOLD, faults_of
+from tests.multi_label_reviews import BOTH, model_bytes
 from tests.processes import running_site
-from tests.review_models import TASTE_AND_DELIVERY, model_bytes
 
-SEED_WORDS = (("包装", "盒子"), ("服务", "态度"), ("配送", "送餐"))
+SEED_WORDS = (("包装", "盒子"), ("服务", "态度"), ("配送", "骑手"))
 
 
 @pytest.fixture(scope="module")
@@ -32,7 +32,7 @@ def address(site):
 def test_the_chosen_label_outlasts_a_reload_and_back_but_not_its_text(visit, address):
     page = visit(address)
     heading = page.locator("#label-evidence-title")
-    page.locator("#id_text").fill(TASTE_AND_DELIVERY)
+    page.locator("#id_text").fill(BOTH)
     page.get_by_role("button", name="Classify").click()
     page.locator("#other-labels summary").click()
     folded = page.locator("#other-labels button")
@@ -51,7 +51,7 @@ def test_the_chosen_label_outlasts_a_reload_and_back_but_not_its_text(visit, add
 
 @pytest.mark.parametrize("look", LOOKS)
 def test_the_result_is_accessible(visit, address, look):
-    page = visit(f"{address}&text={TASTE_AND_DELIVERY}，盒子破了", **LOOKS[look])
+    page = visit(f"{address}&text={BOTH}，盒子破了", **LOOKS[look])
     page.evaluate(UNFOLD)
     expect(page.locator(".by-seed-words")).to_be_visible()
     assert faults_of(page) == []

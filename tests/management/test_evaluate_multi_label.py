@@ -11,9 +11,9 @@ from classifier.engine.multi_label import model_file
 from classifier.engine.multi_label.recipe import recipe
 from classifier.engine.multi_label.training import train
 from classifier.engine.text.fingerprints import fingerprints
-from tests.reports import scenes
+from tests.multi_label_reviews import reviews
 
-TAUGHT = scenes(150)
+TAUGHT = reviews(150)
 
 
 @pytest.fixture(scope="module")
@@ -40,8 +40,8 @@ def as_lines(examples):
 
 
 def test_the_figures_are_scikit_learns_without_the_unlabelled_rows(evaluate, model):
-    rows = [*scenes(60, seed=1), (("moon", "town"), "那里有海浪。"), (("sea",), "OK")]
-    figures = evaluate(as_lines([*rows, (None, "那里有山石。")]), "--json")
+    rows = [*reviews(60, seed=1), (("包装", "配送"), "味道很好。"), (("口味",), "OK")]
+    figures = evaluate(as_lines([*rows, (None, "价格实惠。")]), "--json")
     binarizer = MultiLabelBinarizer()
     truth = binarizer.fit_transform([labels for labels, _ in rows])
     given = binarizer.transform([verdict.labels for verdict in model.classify([text for _, text in rows])])
@@ -49,8 +49,8 @@ def test_the_figures_are_scikit_learns_without_the_unlabelled_rows(evaluate, mod
         assert figures[f"{average}_f1"] == pytest.approx(f1_score(truth, given, average=average))
     assert [row["f1"] for row in figures["classes"]] == pytest.approx(f1_score(truth, given, average=None))
     assert (figures["rows"], figures["unlabelled_left_out"], figures["seen"]) == (62, 1, 0)
-    assert figures["unknown_labels"] == ["moon"]
-    assert evaluate(as_lines(rows), "--json", "--map", "moon=")["unknown_labels"] == []
+    assert figures["unknown_labels"] == ["包装"]
+    assert evaluate(as_lines(rows), "--json", "--map", "包装=")["unknown_labels"] == []
 
 
 def test_the_text_warns_of_rows_that_the_model_learned_from(evaluate):
@@ -61,14 +61,14 @@ def test_the_text_warns_of_rows_that_the_model_learned_from(evaluate):
 
 
 def test_a_file_with_one_label_a_row_is_a_test_too(evaluate):
-    table = "label\ttext\nsea\t那里有海浪。\nhill\t那里有山石，还有海浪。\n"
+    table = "label\ttext\n口味\t味道很好。\n价格\t价格实惠，味道很好。\n"
     for flags in ([], ["--single-label"]):
         assert evaluate(table, "--json", *flags, name="rows.tsv")["micro_f1"] == 0.8
 
 
 def test_rows_with_no_label_of_the_models_are_refused(evaluate):
     with pytest.raises(CommandError, match="knows none of the rows' labels, which are: 1, 2"):
-        evaluate(as_lines([(["1", "2"], "那里有海浪。")]))
+        evaluate(as_lines([(["1", "2"], "味道很好。")]))
 
 
 @pytest.mark.parametrize(

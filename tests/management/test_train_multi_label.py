@@ -8,7 +8,7 @@ import pytest
 from django.core.management import CommandError, call_command
 
 import classifier
-from tests.review_models import NONE_OF_THEM, TASTE_AND_DELIVERY, model_bytes, reviews
+from tests.multi_label_reviews import BOTH, DELIVERY, NEITHER, model_bytes, reviews
 from tests.samples import as_tsv
 
 
@@ -27,10 +27,10 @@ def train(tmp_path):
 
 
 def test_it_says_what_it_learned_and_which_seed_words_met_nothing(train):
-    rows = [("+".join(labels), text) for labels, text in reviews(fewest_labels=1)]
+    rows = [("+".join(labels), text) for labels, text in reviews(300) if labels][:150]
     seed_words = [("配送", "騎手"), ("配送", "快递"), ("包装", "盒子")]
     model, said = train(rows, "--multi-label", "--label-separator", "+", seed_words=seed_words)
-    assert sorted(model.classify(TASTE_AND_DELIVERY).labels) == ["口味", "配送"]
+    assert sorted(model.classify(BOTH).labels) == ["口味", "配送"]
     assert "150 rows, 4 labels" in said
     assert "Micro-F1 on 150 held-out rows" in said
     assert "Labels that have seed words and no labelled row: 包装\n" in said
@@ -41,7 +41,7 @@ def test_it_says_what_it_learned_and_which_seed_words_met_nothing(train):
 def test_seed_words_need_no_labelled_row(train, flags):
     rows = [("", text) for _, text in reviews(40)]
     model, said = train(rows, *flags, seed_words=[("配送", "骑手"), ("口味", "好吃")])
-    assert [verdict.label for verdict in model.classify_many(["骑手迟到", "非常好吃"])] == ["配送", "口味"]
+    assert [verdict.label for verdict in model.classify_many(["骑手迷路", "非常好吃"])] == ["配送", "口味"]
     assert "Rows without a label: 40." in said
     assert ("It learned from them too." in said) == (flags == ())
 
@@ -58,26 +58,26 @@ def model_path(tmp_path):
 
 
 def test_a_command_for_one_label_refuses_the_model(model_path, tmp_path):
-    (tmp_path / "book.txt").write_text(NONE_OF_THEM, encoding="utf-8")
+    (tmp_path / "book.txt").write_text(NEITHER, encoding="utf-8")
     with pytest.raises(CommandError, match="is a multi-label model"):
         call_command("profile", tmp_path / "book.txt", "--model", model_path)
 
 
 def test_the_library_gives_arrays_evidence_and_keywords(model_path):
     model = pickle.loads(pickle.dumps(classifier.load(model_path)))  # as Dask and Spark send it
-    verdicts = model.predict([TASTE_AND_DELIVERY, NONE_OF_THEM, ""])
+    verdicts = model.predict([BOTH, NEITHER, ""])
     assert model.labels == ("价格", "口味", "配送")
     assert verdicts.chosen.tolist() == [[False, True, True], [False] * 3, [False] * 3]
     assert verdicts.reasons.tolist() == ["", "", "no_evidence"]
-    strongest = model.evidence(TASTE_AND_DELIVERY, "配送")[0]
-    assert strongest.text in "送餐很快"
+    strongest = model.evidence(BOTH, "配送")[0]
+    assert strongest.text in DELIVERY
     assert strongest.bits > 0
-    assert {phrase.label for phrase in model.evidence(TASTE_AND_DELIVERY)} == {"口味", "配送"}
+    assert {phrase.label for phrase in model.evidence(BOTH)} == {"口味", "配送"}
     (keyword,) = model.keywords("价格", 1)
-    with_label = sum("价格" in labels for labels, _ in reviews())
+    with_label = sum("价格" in labels for labels, _ in reviews(150))
     share = (keyword.count + 0.5) / (with_label + 1)
-    share_elsewhere = (keyword.count_elsewhere + 0.5) / (len(reviews()) - with_label + 1)
+    share_elsewhere = (keyword.count_elsewhere + 0.5) / (len(reviews(150)) - with_label + 1)
     assert keyword.weight == pytest.approx(log2(share / share_elsewhere))
-    assert model.keywords("价格", 1, against=True)[0].text not in "价格便宜 太贵了 很实惠"
+    assert model.keywords("价格", 1, against=True)[0].text not in "价格实惠 有点贵 性价比高 涨价了"
     with pytest.raises(ValueError, match="label must be one of"):
-        model.evidence(TASTE_AND_DELIVERY, "服务")
+        model.evidence(BOTH, "服务")

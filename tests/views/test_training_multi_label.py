@@ -4,8 +4,8 @@ from classifier.models import Job, Split, WordList
 from classifier.services.corpora import corpora, labels
 from classifier.services.trained_models import trained_models
 from tests import label_set_corpora
+from tests.multi_label_reviews import reviews
 from tests.pages import soup, submitted, table_rows, texts
-from tests.review_models import reviews
 from tests.teams import add_texts
 from tests.workers import ran
 
@@ -55,7 +55,7 @@ def test_what_cannot_be_trained_is_refused_before_it_is_queued(team):
 
 
 def test_the_page_and_the_api_give_the_labels_rows_and_the_micro_f1(team):
-    examples = reviews()
+    examples = reviews(150)
     label_set_corpora.corpus_of(team, [*examples, (None, "还没吃")])
     stored = trained(team, min_count="1")
     facts = team.api().get(f"models/{stored.pk}").json()

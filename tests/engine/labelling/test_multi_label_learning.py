@@ -47,7 +47,7 @@ def test_a_test_row_is_measured_and_never_learned_from():
 
 def test_where_every_row_has_a_label_a_topic_that_is_new_is_asked_about_first():
     with_labels = {text: labels for text, labels in LABEL_SETS.items() if labels}
-    new_topic = Text("今天中午，朋友推荐，米饭，盒子破损")
+    new_topic = Text("今天下雨，周末在家，盒子破损")
     assert MultiLabelLesson([*texts(100, with_labels), new_topic]).least_sure(1) == [len(with_labels)]
 
 

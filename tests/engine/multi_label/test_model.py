@@ -8,7 +8,7 @@ from classifier.engine.explanation.keywords import label_keywords, top_keywords
 from classifier.engine.multi_label.recipe import recipe
 from classifier.engine.multi_label.training import train
 from classifier.engine.multi_label.truth import micro_f1, truth_of
-from tests.engine.multi_label.reviews import reviews
+from tests.multi_label_reviews import reviews
 
 TEXTS = ["味道很好，就是有点贵", "今天下雨\x1f骑手迷路了，骑手迷路了", "周末在家", "", "zzz"]
 

@@ -8,8 +8,8 @@ from classifier.engine.multi_label.recipe import recipe
 from classifier.engine.multi_label.training import train
 from classifier.engine.scoring import model_file as single_label_file
 from classifier.engine.text.fingerprints import fingerprints
-from tests.engine.multi_label.reviews import reviews
 from tests.engine.scoring.test_model_file import array, header, resealed
+from tests.multi_label_reviews import reviews
 
 ROWS = reviews(120, noise=0.1)
 TEXTS = [text for _, text in ROWS]

@@ -6,7 +6,7 @@ from classifier.engine.multi_label import model_file
 from classifier.engine.multi_label.recipe import recipe
 from classifier.engine.multi_label.training import train
 from classifier.engine.multi_label.truth import micro_f1, truth_of
-from tests.engine.multi_label.reviews import reviews
+from tests.multi_label_reviews import reviews
 
 SEEDS = [["口味", "味道"], ["配送", "骑手"]]
 

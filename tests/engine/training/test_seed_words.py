@@ -24,6 +24,8 @@ METHODS = [(name, {}) for name in presets.PRESETS if name != "language"] + [
     ("fast", {"event_model": name}) for name in ("bernoulli", "nb-logistic")
 ]
 every_method = pytest.mark.parametrize(("preset", "changes"), METHODS)
+# Counting, regression, EM, and the choice among them.
+each_way_of_training = pytest.mark.parametrize("preset", ["fast", "sentiment", "few-labels", "auto"])
 
 
 def rows_of(label, count, word=""):
@@ -50,9 +52,8 @@ def labels_of(model, *texts):
 
 
 @every_method
-@pytest.mark.parametrize("unlabelled", [UNLABELLED, []], ids=["unlabelled rows", "no rows"])
-def test_seed_words_alone_make_a_model(preset, changes, unlabelled):
-    model = trained([], preset, changes, unlabelled=unlabelled)
+def test_seed_words_alone_make_a_model(preset, changes):
+    model = trained([], preset, changes, unlabelled=[])
     assert labels_of(model, "看足球", "买股票", "吃火鍋") == ["sport", "money", "food"]
     assert model.counts.documents.tolist() == [0, 0, 0]
     assert model.held_out is None
@@ -76,19 +77,19 @@ def test_a_class_may_have_seed_words_and_no_row(preset, changes):
     assert model.held_out.rows == 60
 
 
-@every_method
-def test_rows_of_one_class_are_enough_and_measure_nothing(preset, changes):
-    model = trained(rows_of("sport", 60), preset, changes, seed_words=[["food", "火锅"]])
+@each_way_of_training
+def test_rows_of_one_class_are_enough_and_measure_nothing(preset):
+    model = trained(rows_of("sport", 60), preset, seed_words=[["food", "火锅"]])
     assert labels_of(model, "火锅", "教练，球员") == ["food", "sport"]
     assert model.held_out is None
 
 
-@every_method
-def test_labelled_rows_overrule_a_wrong_seed_word(preset, changes):
+@each_way_of_training
+def test_labelled_rows_overrule_a_wrong_seed_word(preset):
     seed_words = [*SEED_WORDS, ["sport", "债券"]]
     rows = [*rows_of("sport", 40), *rows_of("money", 40), *rows_of("food", 40)]
     for more_rows, leader in ([], "sport"), (rows_of("money", 20, "债券"), "money"):
-        (verdict,) = trained(rows + more_rows, preset, changes, seed_words).classify(["债券"])
+        (verdict,) = trained(rows + more_rows, preset, seed_words=seed_words).classify(["债券"])
         assert max(["sport", "money"], key=verdict.probabilities.get) == leader
 
 

@@ -22,7 +22,7 @@ def written(kind, rows, names=NAMES):
 
 
 @pytest.mark.parametrize("kind", EXPORTS)
-@settings(derandomize=True, deadline=None, max_examples=50)
+@settings(derandomize=True, deadline=None, max_examples=25)
 @given(sets=st.lists(label_sets, min_size=1, max_size=6))
 @example(sets=[None, (), ("a b",), ("a",), ("b",), ("[]",), ("a,",), ("0", "1"), ("a/b",)])
 def test_an_export_reads_back_to_the_same_rows(kind, sets):

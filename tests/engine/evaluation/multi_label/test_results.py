@@ -8,37 +8,37 @@ from classifier.engine.evaluation.multi_label.results import explained, row_resu
 from classifier.engine.multi_label.recipe import recipe
 from classifier.engine.multi_label.training import train
 from classifier.engine.text.fingerprints import fingerprints
-from tests.reports import scenes
+from tests.multi_label_reviews import reviews
 
 
 @pytest.fixture(scope="module")
 def model():
-    return train(scenes(200), recipe({}))
+    return train(reviews(200), recipe({}))
 
 
 def test_each_mistake_has_the_evidence_of_its_own_label(model):
-    text = "那里有海浪，还有山石。"
-    results = list(row_results(model, [text], [("hill", "moon", "town")]))
+    text = "味道很好，价格实惠。"
+    results = list(row_results(model, [text], [("价格", "包装", "配送")]))
     ((answer, mistakes),) = explained(model, [text], results)
-    assert answer.given == ("hill", "sea")
+    assert answer.given == ("价格", "口味")
     by_label = {mistake.label: mistake for mistake in mistakes}
     assert {label: mistake.is_missed for label, mistake in by_label.items()} == {
-        "sea": False,
-        "town": True,
-        "moon": True,
+        "口味": False,
+        "配送": True,
+        "包装": True,
     }
-    start, end, bits = by_label["sea"].phrases[0]
-    assert (set(text[start:end]) & set("海浪") != set(), bits > 0) == (True, True)
-    assert by_label["sea"].probability == model.classify([text])[0].probabilities["sea"]
-    assert (mistakes[-1].label, mistakes[-1].probability, mistakes[-1].phrases) == ("moon", None, ())
+    start, end, bits = by_label["口味"].phrases[0]
+    assert (set(text[start:end]) & set("味道很好") != set(), bits > 0) == (True, True)
+    assert by_label["口味"].probability == model.classify([text])[0].probabilities["口味"]
+    assert (mistakes[-1].label, mistakes[-1].probability, mistakes[-1].phrases) == ("包装", None, ())
 
 
 def test_a_label_that_two_were_merged_into_is_given_wherever_either_is(model):
-    names = ["nature", "nature", "town"]
-    texts = ["那里有海浪。", "那里有山石。", "那里有街楼。"]
-    results = list(row_results(model, texts, [(), ("nature",), ("town",)], class_names=names))
-    assert [result.answer.given for result in results] == [("nature",), ("nature",), ("town",)]
-    assert [mistake.own_label for mistake in results[0].mistakes] == ["sea"]
+    names = ["菜品", "菜品", "配送"]
+    texts = ["味道很好。", "价格实惠。", "送得很快。"]
+    results = list(row_results(model, texts, [(), ("菜品",), ("配送",)], class_names=names))
+    assert [result.answer.given for result in results] == [("菜品",), ("菜品",), ("配送",)]
+    assert [mistake.own_label for mistake in results[0].mistakes] == ["口味"]
 
 
 def test_labels_follow_the_models_spelling_and_the_users_mapping():
