@@ -15,7 +15,7 @@ from classifier.requests.access import SignedInRequest
 from classifier.responses.confirmations import Question, confirm, is_ticked
 from classifier.responses.forms import errors_on_next_page, posted
 from classifier.responses.job_pages import latest_job
-from classifier.services.imports import imports, previews, undoing
+from classifier.services.imports import corpus_kinds, imports, previews, undoing
 
 
 @login_required
@@ -56,7 +56,7 @@ def page(request: SignedInRequest, pk: int) -> HttpResponse:
         "import_": import_,
         "preview": import_.preview,
         "largest": _largest_count(import_.preview or {}),
-        "is_kind_settled": previews.is_kind_settled(import_.corpus),
+        "is_kind_settled": corpus_kinds.is_kind_settled(import_.corpus),
         "job": job,
         "same_works": same_works,
         "form": form,

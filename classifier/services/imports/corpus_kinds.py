@@ -21,6 +21,18 @@ def answered(options: ReadOptions) -> ReadOptions:
     return replace(options, multi_label=bool(options.multi_label))
 
 
+def is_kind_settled(corpus: Corpus | None) -> bool:
+    """Say whether the corpus decides how many labels a row has. An empty one follows its first import."""
+    return corpus is not None and (corpus.is_multi_label or corpus.row_counts.exists())
+
+
+def classes_of(corpus: Corpus | None) -> set[str] | None:
+    """Return the present and former names of the corpus's classes, which reading never takes for lists."""
+    if corpus is None or not is_kind_settled(corpus):
+        return None
+    return set(corpus.labels.single().values_list("name", flat=True))
+
+
 def require_same_kind(corpus: Corpus | None, options: ReadOptions) -> None:
     """Refuse files that are read as the other kind, unless the corpus has no rows yet."""
     if corpus and _differs(corpus, options) and corpus.row_counts.exists():

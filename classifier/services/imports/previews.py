@@ -48,7 +48,7 @@ class Scan:
             self.counts = LabelSetCounts(corpus)
         else:
             self.counts = SingleLabelCounts(corpus)
-            self.log.classes = _classes_of(corpus)
+            self.log.classes = corpus_kinds.classes_of(corpus)
         with snapshot() as moment:
             existing = self._existing_rows(moment, corpus, apart) if corpus else ()
             duplicates = find_duplicates(existing, self._examples(apart, on_row))
@@ -85,18 +85,6 @@ class Scan:
             self.chapters.append(
                 {"work": record.source, "heading": record.title, "line": record.line, "number": int(number)}
             )
-
-
-def is_kind_settled(corpus: Corpus | None) -> bool:
-    """Say whether the corpus decides how many labels a row has. An empty one follows its first import."""
-    return corpus is not None and (corpus.is_multi_label or corpus.row_counts.exists())
-
-
-def _classes_of(corpus: Corpus | None) -> set[str] | None:
-    """Return the present and former names of a single-label corpus's classes."""
-    if corpus is None or not is_kind_settled(corpus):
-        return None
-    return set(corpus.labels.values_list("name", flat=True))
 
 
 def preview(

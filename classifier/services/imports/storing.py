@@ -125,7 +125,7 @@ def _store_hidden(
     wanted = kept | duplicates.shared if params.duplicates == "skip" else kept
     is_kept = iter(kept[wanted].tolist())
     originals = iter(duplicates.originals)
-    log = ReadLog()
+    log = ReadLog(classes=corpus_kinds.classes_of(import_.corpus))
     options = corpus_kinds.answered(ReadOptions(**import_.options))
     records = compress(log.records(sources, options, settings.LIMITS), wanted)
     packed_records = ((record, packed(record.columns)) for record in records)

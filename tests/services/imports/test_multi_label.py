@@ -53,6 +53,13 @@ def test_a_corpus_with_rows_refuses_the_other_kind(team):
     assert (sets_in(multi), single.imports.count(), multi.imports.count()) == (SETS, 1, 0)
 
 
+def test_a_stored_class_that_looks_like_a_list_gets_its_further_rows(team):
+    corpus = team.corpus([("口味", "好吃")])
+    labels.rename(corpus, user=team.owner, old="口味", new="['口味']")
+    imported(team, pasted_source("label\ttext\n['口味']\t太咸", "rows.tsv"), "Texts")
+    assert sets_in(corpus) == [("['口味']",)] * 2
+
+
 def test_duplicates_and_conflicts_compare_whole_sets_and_an_undo_takes_back_the_rest(team):
     corpus = corpus_of(team)
     again = [
