@@ -10,7 +10,7 @@ from classifier.engine.arrays import Flags, Floats, Integers
 from classifier.engine.evaluation.significance import MIN_MEASURED_ROWS, interval
 from classifier.engine.labelling.figures import Figures, Point, earlier_sizes, has_levelled, sure_rows
 from classifier.engine.labelling.shares import estimates
-from classifier.engine.labelling.texts import Text, folds_of, open_places, taught_in_folds
+from classifier.engine.labelling.texts import MIN_FEATURES, Text, folds_of, open_places, taught_in_folds
 from classifier.engine.scoring.calibration import Calibration
 from classifier.engine.scoring.model import Model
 from classifier.engine.training.fitting import held_out_scores
@@ -19,7 +19,6 @@ from classifier.engine.training.presets import FEW_LABELS, adjusted
 from classifier.engine.training.semi_supervised import Pool
 
 _UNCALIBRATED = Calibration(temperature=2, growth=0.5)
-_MIN_FEATURES = 3  # A text with fewer known features is asked about last.
 
 
 class Lesson:
@@ -42,7 +41,7 @@ class Lesson:
         sums, known, *_ = self._model.feature_sums(list(places))
         sorted_scores = np.sort(sums + self._model.prior_bits(), axis=1)
         margins = (sorted_scores[:, -1] - sorted_scores[:, -2]) / np.sqrt(np.maximum(known, 1))
-        order = np.lexsort((margins, known < _MIN_FEATURES))[:count]
+        order = np.lexsort((margins, known < MIN_FEATURES))[:count]
         return np.array(list(places.values()), int)[order].tolist()
 
     def measured(self, rows: int) -> tuple[Model, Figures]:

@@ -19,7 +19,7 @@ from classifier.engine.labelling.figures import (
 )
 from classifier.engine.labelling.shares import multi_label_estimates
 from classifier.engine.labelling.suggestions import set_confidence
-from classifier.engine.labelling.texts import Text, folds_of, open_places, taught_in_folds
+from classifier.engine.labelling.texts import MIN_FEATURES, Text, folds_of, open_places, taught_in_folds
 from classifier.engine.multi_label.calibration import HeldOutRows, calibrated, held_out_rows
 from classifier.engine.multi_label.model import MultiLabelHeldOut, MultiLabelModel
 from classifier.engine.multi_label.recipe import recipe
@@ -27,7 +27,6 @@ from classifier.engine.multi_label.training import LabelSetPool
 from classifier.engine.multi_label.truth import truth_of
 
 NO_LABEL = ""  # names the share of the rows that have none of the labels
-_MIN_FEATURES = 3  # A text with fewer known features is asked about last.
 
 
 class _FoldModels(NamedTuple):
@@ -75,7 +74,7 @@ class MultiLabelLesson:
             return []
         scores, known = self._model.raw_scores(list(places))
         empty_share = sum(not row.labels for row in self._random) / max(len(self._random), 1)
-        order = np.lexsort((_turns(scores, empty_share), known < _MIN_FEATURES))[:count]
+        order = np.lexsort((_turns(scores, empty_share), known < MIN_FEATURES))[:count]
         return np.array(list(places.values()), int)[order].tolist()
 
     def measured(self, rows: int) -> tuple[MultiLabelModel, MultiLabelFigures]:

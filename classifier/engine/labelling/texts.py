@@ -9,6 +9,8 @@ from classifier.common.label_sets import LabelSet
 from classifier.engine.arrays import Flags, Integers
 from classifier.engine.training.sampling import FOLDS, text_hash
 
+MIN_FEATURES = 3  # A text with fewer known features is asked about last.
+
 
 class Text(NamedTuple):
     text: str

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from typing import Literal
 
 from classifier.common.checkpoints import checkpoint
 from classifier.common.errors import InputError
@@ -16,6 +17,7 @@ from classifier.formats.tables.label_sets.question import is_own_export
 from classifier.formats.tables.label_sets.splitting import label_sets_of
 
 Cell = str | LabelSet  # a row's labels as its file gave them: as text that may need splitting, or as a list
+_Kind = Literal["unlabelled", "none", "one", "several"]  # of a row, by its number of labels
 _CHECKED_EVENTS = 1_000  # between two checkpoints
 
 
@@ -114,25 +116,34 @@ class _Tally:
 
     def __init__(self) -> None:
         self.merged_rows = 0
-        self._sizes = Counter[int | None]()  # of the label sets
-        self._files: dict[int | None, str] = {}  # in which each size is first seen
+        self._rows = Counter[_Kind]()
+        self._first_files: dict[_Kind, str] = {}
 
     def count(self, record: Record, labels: LabelSet | None) -> None:
-        size = None if labels is None else min(len(labels), 2)
-        self._sizes[size] += 1
-        self._files.setdefault(size, record.file)
+        kind = _kind_of(labels)
+        self._rows[kind] += 1
+        self._first_files.setdefault(kind, record.file)
 
     def notices(self, options: ReadOptions) -> Iterator[Notice]:
-        sizes = self._sizes
+        rows, files = self._rows, self._first_files
         if self.merged_rows:
-            file = next(iter(self._files.values()))
+            file = next(iter(files.values()))
             yield Notice(file, Message(LabelSetMessage.ROWS_MERGED, count=f"{self.merged_rows:,}"))
-        if sizes[1] and not sizes[2] and not sizes[0] and not options.label_separator:
-            yield Notice(self._files[1], Message(LabelSetMessage.NEVER_SEVERAL))
-        if options.empty_labels != "auto" or sizes[None] == sizes.total():
+        if rows["one"] and not rows["several"] and not rows["none"] and not options.label_separator:
+            yield Notice(files["one"], Message(LabelSetMessage.NEVER_SEVERAL))
+        if options.empty_labels != "auto" or rows["unlabelled"] == rows.total():
             return
         # Files that have both kinds of empty row evidently tell them apart.
-        if sizes[None] and not sizes[0]:
-            yield Notice(self._files[None], Message(LabelSetMessage.BLANK_ROWS, count=f"{sizes[None]:,}"))
-        if sizes[0] and not sizes[None]:
-            yield Notice(self._files[0], Message(LabelSetMessage.EMPTY_SETS, count=f"{sizes[0]:,}"))
+        if rows["unlabelled"] and not rows["none"]:
+            message = Message(LabelSetMessage.BLANK_ROWS, count=f"{rows['unlabelled']:,}")
+            yield Notice(files["unlabelled"], message)
+        if rows["none"] and not rows["unlabelled"]:
+            yield Notice(files["none"], Message(LabelSetMessage.EMPTY_SETS, count=f"{rows['none']:,}"))
+
+
+def _kind_of(labels: LabelSet | None) -> _Kind:
+    if labels is None:
+        return "unlabelled"
+    if not labels:
+        return "none"
+    return "one" if len(labels) == 1 else "several"

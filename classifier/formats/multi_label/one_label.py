@@ -45,7 +45,7 @@ def with_one_label(
                 continue
             if name != event.label:
                 event = event._replace(label=name)
-            if counts_repeats and not hash(event.text) & repeats.mask and name:
+            if counts_repeats and name and hash(event.text) & repeats.mask == 0:
                 repeats.add(event)
         elif isinstance(event, Layout):
             cells.may_be_lists = asks and event.label_from == "column"

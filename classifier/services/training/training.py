@@ -128,10 +128,11 @@ def run_training(run: Run) -> None:
 
 def _are_multi_label(sources: Sequence[Corpus]) -> bool:
     """Say whether the corpora are multi-label, or raise InputError if only some are."""
-    names = {corpus.is_multi_label: corpus.name for corpus in sources}
-    if len(names) > 1:
-        raise InputError(TrainingMessage.MIXED_KINDS, multi_label=names[True], single_label=names[False])
-    return True in names
+    multi = [corpus.name for corpus in sources if corpus.is_multi_label]
+    single = [corpus.name for corpus in sources if not corpus.is_multi_label]
+    if multi and single:
+        raise InputError(TrainingMessage.MIXED_KINDS, multi_label=multi[0], single_label=single[0])
+    return bool(multi)
 
 
 def _suited_to(sources: Sequence[Corpus], params: TrainingParams) -> TrainingParams:

@@ -95,7 +95,7 @@ def _multi_label_row(request: SignedInRequest, report: Report, row: ReportRow) -
     place = form.cleaned_data["label"] if form.is_valid() else None
     (case,) = shown.cases([row], label=place, longest_gap=settings.LIMITS.text_characters)
     at_issue = [*(mistake.label for mistake in case.mistakes), *case.truth, *(case.rival_given or ())]
-    label = findings.labels[place] if place is not None else [*at_issue, *findings.labels, ""][0]
+    label = next(iter(at_issue or findings.labels), "") if place is None else findings.labels[place]
 
     explained = []
     class_names = findings.class_names, findings.comparison.class_names if findings.comparison else []

@@ -24,9 +24,8 @@ class StoredMistake(NamedTuple):
     place: int  # the label's
     is_missed: bool
     probability: float | None  # None if the model lacks the label
-    phrases: Sequence[
-        tuple[int, int, float]
-    ]  # each as start, end and bits; positive bits speak for the label
+    # Each is a start, an end and bits. Positive bits speak for the label.
+    phrases: Sequence[tuple[int, int, float]]
 
 
 def has_label(field: str, place: int | None = None) -> Q:
@@ -70,7 +69,7 @@ def records(trial: Trial, labels: Sequence[str], report_id: int) -> Iterator[Rec
     places = {label: place for place, label in enumerate(labels)}
 
     def packed(names: Iterable[str]) -> str:
-        return _NO_LABELS + "".join(f"{places[name]}," for name in names)
+        return "," + "".join(f"{places[name]}," for name in names)
 
     results = trial.subject.results
     rival_results = trial.rival.results if trial.rival else results
