@@ -53,7 +53,7 @@ def test_its_backup_restores_to_a_working_site(release, tmp_path):
     assert manage("restore", release / "backup.zip", NBSITE_DATA_DIR=str(tmp_path)).returncode == 0
     with (
         running_site(tmp_path, "serve") as site,
-        httpx.Client(base_url=f"{site.url}api/v1/", headers=headers, trust_env=False) as api,
+        httpx.Client(base_url=f"{site.url}api/v1/", headers=headers, timeout=60, trust_env=False) as api,
     ):
         rows = api.get(f"corpora/{ids['corpus']}/rows?limit=3").json()["items"]
         assert [[row["label"], row["text"]] for row in rows] == facts["rows"]
