@@ -47,21 +47,32 @@ function fill(form, values) {
   return unplaced;
 }
 
+// Returns null in a browser that blocks storage. The pages then work without drafts.
+function allowedStorage() {
+  try {
+    return sessionStorage;
+  } catch {
+    return null;
+  }
+}
+const storage = allowedStorage();
+const read = (key) => JSON.parse(storage?.getItem(key) ?? null);
+
 function store(key, draft) {
   try {
-    sessionStorage.setItem(key, JSON.stringify(draft));
+    storage?.setItem(key, JSON.stringify(draft));
   } catch {
-    sessionStorage.removeItem(key); // Too large. An older draft must not stand in for it.
-    const [oldest] = Object.keys(sessionStorage).filter((name) => name.startsWith("visit ")).sort();
+    storage.removeItem(key); // Too large. An older draft must not stand in for it.
+    const [oldest] = Object.keys(storage).filter((name) => name.startsWith("visit ")).sort();
     if (!oldest) return;
-    sessionStorage.removeItem(oldest);
+    storage.removeItem(oldest);
     store(key, draft);
   }
 }
 
 function take(key) {
-  const draft = JSON.parse(sessionStorage.getItem(key));
-  sessionStorage.removeItem(key);
+  const draft = read(key);
+  storage?.removeItem(key);
   return draft;
 }
 
@@ -130,7 +141,7 @@ const language = document.getElementById("language");
 language.addEventListener("submit", async (event) => {
   event.preventDefault();
   const { name, value } = event.submitter;
-  if (hasFiles()) await withFiles((files) => files.put(fileFields().map((field) => [...field.files]), here));
+  if (storage && hasFiles()) await withFiles((files) => files.put(fileFields().map((field) => [...field.files]), here));
   const draft = draftOfPage();
   draft.hasResult ||= Boolean(mainForm?.elements.text?.value.trim());
   store("language", { ...draft, page: here });
@@ -157,7 +168,7 @@ addEventListener("pagehide", () => {
 document.addEventListener("submit", ({ target: form, defaultPrevented }) => {
   if (defaultPrevented || form.method !== "post" || here === document.body.dataset.signIn) return;
   isSigningOut = Boolean(form.closest(".menu"));
-  if (isSigningOut) sessionStorage.clear(); // It leaves nothing for the next person.
+  if (isSigningOut) storage?.clear(); // It leaves nothing for the next person.
   if (!form.closest("main") || !form.querySelector("textarea, select, input:not([type=hidden])")) return;
   store("sent", { page: here + location.search, action: form.getAttribute("action"), values: valuesOf(form) });
 });
@@ -182,7 +193,7 @@ function afterSignIn() {
 async function restorePage() {
   afterSignIn();
   const switched = take("language");
-  const left = JSON.parse(sessionStorage.getItem(visit));
+  const left = read(visit);
   if (switched?.page === here) {
     if (switched.hasFiles) await restoreFiles();
     await restore(switched);

@@ -54,6 +54,21 @@ def test_another_language_keeps_the_unit_and_an_uploaded_documents_result(visit)
     expect(page.locator("#id_unit")).to_have_value("clause")
 
 
+BLOCK_STORAGE = """for (const name of ["sessionStorage", "localStorage", "indexedDB"]) {
+  Object.defineProperty(window, name, { get() { throw new DOMException("Denied", "SecurityError"); } });
+}"""
+
+
+def test_pages_work_without_drafts_in_a_browser_that_blocks_storage(visit):
+    page = visit()
+    page.add_init_script(BLOCK_STORAGE)
+    page.goto("/document/")
+    assert page.locator("#alerts").inner_text() == ""
+    page.set_input_files("#id_file", {"name": "a.txt", "mimeType": "", "buffer": CLASSICAL.encode()})
+    page.get_by_role("button", name="中文").click()
+    expect(page.get_by_role("button", name="English")).to_be_visible()
+
+
 def test_a_slow_refresh_leaves_the_field_that_is_being_typed(visit):
     page, held = classified(visit, CLASSICAL), []
     page.route("**/*", lambda route: held.append(route))
