@@ -22,6 +22,7 @@ from classifier.engine.text.ngrams import BOUNDARY_SIGN
 from classifier.engine.text.positions import TITLE_END
 from classifier.models import Job
 from classifier.presenters import numbers
+from classifier.presenters.classify.evidence import Evidence
 from classifier.presenters.refusals import refusal
 from classifier.presenters.study.stored_exhibit import concordance_address
 from classifier.presenters.tones import tone
@@ -133,6 +134,11 @@ def width(value: float, longest: float = 1) -> str:
 @register.filter
 def tone_in(label: str, labels: Sequence[str]) -> int:
     return tone(labels.index(label))
+
+
+@register.filter
+def tone_in_evidence(label: str, evidence: Evidence) -> int:
+    return evidence.tone_of(label)
 
 
 @register.filter

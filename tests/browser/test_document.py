@@ -8,7 +8,7 @@ def test_a_teacher_finds_the_vernacular_phrase_on_a_phone_and_downloads_twice(vi
     page.locator("#id_text").fill("今日天朗气清，余与友人登山，风景真的很好看，遂坐而饮茶，至暮乃归。")
     page.get_by_role("button", name="判别", exact=True).click()
     with page.expect_navigation():
-        page.get_by_role("button", name="逐个分句判别").click()
+        page.get_by_role("button", name="按分句判别").click()
     page.locator("[data-next='1']").click()
     expect(page.locator("#pieces .current")).to_have_text("风景真的很好看，")
     expect(page.locator("#sheet .painting")).to_have_text("风景真的很好看，")

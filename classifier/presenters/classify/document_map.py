@@ -17,7 +17,7 @@ from classifier.engine.documents.pieces import Document
 from classifier.engine.scoring.rules import JUNK, Outcome
 from classifier.presenters.numbers import chance, percent
 from classifier.presenters.refusals import refusal
-from classifier.presenters.tones import tone
+from classifier.presenters.tones import distinct_tones
 
 _CELLS = 150
 _MIN_HEIGHT = 0.2
@@ -64,6 +64,8 @@ class DocumentMap:
         self._document = document
         self._labels = document.model.labels
         self._favoured = document.predictions.favoured
+        commonest_first = [column for column, _pieces in Counter(self._favoured.tolist()).most_common()]
+        self._tones = distinct_tones(column for column in commonest_first if column >= 0)
         self._lengths = document.ends - document.starts
         self._offsets = np.cumsum(self._lengths) - self._lengths
         self._characters = document.characters()
@@ -72,7 +74,6 @@ class DocumentMap:
         outcomes = document.predictions.outcomes
         self.junk = int(np.isin(outcomes, JUNK).sum())
         self.undecided = int((outcomes != Outcome.DECIDED).sum()) - self.junk
-        self.tipped = int((self._favoured != document.alone.favoured).sum())
         self.shares = self._shares(0, self.pieces)
         total = max(int(self._lengths.sum()), 1)
         _cell_numbers, firsts = np.unique(self._offsets * _CELLS // total, return_index=True)
@@ -116,7 +117,7 @@ class DocumentMap:
         del sizes[-1]  # These pieces favour no class.
         total = sizes.total() or 1
         return [
-            MappedClass(self._labels[column], column, tone(column), size / total, pieces[column])
+            MappedClass(self._labels[column], column, self._tones[column], size / total, pieces[column])
             for column, size in sorted(sizes.items())
         ]
 
@@ -177,7 +178,7 @@ class DocumentMap:
                 look = "blank"
                 title = reasons.get(outcome, undecided)
             else:
-                look = f"tone-{tone(column)}"
+                look = f"tone-{self._tones[column]}"
                 title = f"{labels[column]} {chance(probability)}"
                 if outcome != Outcome.DECIDED:
                     look += " unsure"

@@ -18,7 +18,7 @@ from classifier.engine.text.positions import TITLE_END
 from classifier.presenters.classify.mixture import Mixture
 from classifier.presenters.classify.rule_steps import TopKSteps, VoteSteps
 from classifier.presenters.refusals import refusal
-from classifier.presenters.tones import tone
+from classifier.presenters.tones import distinct_tones, tone
 
 PAINTED_CHARACTERS = 20_000
 LISTED_FEATURES = 500
@@ -71,7 +71,9 @@ class Evidence:
         self.verdict = explanation.verdict
         leaders = [explanation.favoured, explanation.runner_up]
         ranking = np.argsort(-explanation.predictions.scores[0], kind="stable").tolist()
-        columns = sorted(list(dict.fromkeys(leaders + ranking))[:_SHOWN_CLASSES])
+        shown = list(dict.fromkeys(leaders + ranking))[:_SHOWN_CLASSES]
+        self._tones = distinct_tones(shown)
+        columns = sorted(shown)
         self._table = score_table(model, explanation, columns, listed=LISTED_FEATURES)
         self.formula = model.event_model.formula(model.counts)
         self.sides = [self._side(place, column) for place, column in enumerate(columns)]
@@ -108,6 +110,10 @@ class Evidence:
         ahead, behind = (side.total for side in self.by_raw_score)
         return 0 if ahead == behind else float(ahead - behind)
 
+    def tone_of(self, label: str) -> int:
+        column = self.model.labels.index(label)
+        return self._tones.get(column, tone(column))
+
     def _name_of(self, column: int) -> str:
         return self.model.labels[column]
 
@@ -115,7 +121,7 @@ class Evidence:
         estimator = self.formula.estimator
         return Side(
             label=self._name_of(column),
-            tone=tone(column),
+            tone=self._tones[column],
             probability=self.verdict.probabilities[self.model.labels[column]],
             perplexity=self._perplexity(self._table.evidence[place]),
             trials=int(estimator.trials[column]) if estimator else 0,
