@@ -13,7 +13,7 @@ from classifier.engine.proofreading.names import heading_end
 from classifier.engine.proofreading.reading import word_spans
 from classifier.engine.scoring.model import Verdict
 from classifier.workflows import built_in
-from classifier.workflows.marking.advice import KIND_NAMES, correction, kind_name
+from classifier.workflows.marking.advice import correction, kind_name
 from classifier.workflows.marking.built_in_proofreader import built_in_proofreader
 from classifier.workflows.marking.marked_compositions import Mark, MarkedComposition
 
@@ -56,6 +56,12 @@ class ShownMark(NamedTuple):
     def correction(self) -> str:
         return correction(self.mark, gettext)
 
+    @property
+    def needs_explaining(self) -> bool:
+        """Say whether a list should give its explanation. A plain 白话 word's would only repeat its kind."""
+        flag = self.mark.flag
+        return flag is not None and not (flag.cause == "word" and self.correction)
+
 
 class Piece(NamedTuple):
     """Characters that are under the same marks. Marks may overlap, so one may take several pieces."""
@@ -90,11 +96,6 @@ class MarkedText:
             elif not self._is_printed:
                 shown.append(ShownMark(mark, 0))
         return shown
-
-    @property
-    def rates(self) -> list[tuple[str, float | None]]:
-        """Return each kind's name, and its slips per hundred characters."""
-        return [(gettext(name), self.marked.slip_rate(kind)) for kind, name in KIND_NAMES.items()]
 
     @cached_property
     def verdict(self) -> Verdict:

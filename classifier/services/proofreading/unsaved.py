@@ -2,7 +2,7 @@
 
 import secrets
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -57,6 +57,14 @@ class UnsavedClass(Struct):
 
     def remove(self, key: int) -> None:
         self.entries = [entry for entry in self.entries if entry.key != key]
+
+    def remove_examples(self, examples: Container[str]) -> None:
+        """Remove the page's own examples, unless they have been edited or have notes."""
+        self.entries = [
+            entry
+            for entry in self.entries
+            if entry.upload or entry.notes or entry.composition.text not in examples
+        ]
 
     def add(self, upload: str, compositions: Sequence[Composition], limits: Limits) -> bool:
         """Add the compositions that are new, and return whether there were any.

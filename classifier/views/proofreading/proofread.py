@@ -46,6 +46,8 @@ def page(request: HttpRequest) -> HttpResponse:
     form = ProofreadForm(posted(request), request.FILES or None)
     context: dict[str, Any] = {"form": form, "examples": EXAMPLES, "can_note": True}
     if form.is_valid():
+        if form.cleaned_data["uploads"]:  # An example that was tried first is no pupil of the class.
+            form.cleaned_data["carried"].remove_examples([text for _title, text in EXAMPLES])
         with errors_in(form):  # The class is still shown when a late file is refused.
             form.update_class(access.limits(request))
         context |= _result(request, form)

@@ -5,6 +5,7 @@ import pytest
 from python_calamine import CalamineWorkbook
 
 from classifier.common.checkpoints import checked_by
+from classifier.views.proofreading.proofread import EXAMPLES
 from classifier.workflows.marking.marked_compositions import findings_in
 from tests.compositions import FIRST, SECOND, THIRD, comments, edits, members, uploads
 from tests.pages import soup, submitted, table_rows, texts
@@ -38,11 +39,24 @@ def test_a_mark_shows_its_kind_explanation_and_suggestions(client):
     page = start(client, text="余觉得<b>此言甚善。")
     assert texts(page, "#words .slip") == ["觉得"]
     assert texts(page, "#mark-1-3 .kind") == ["白话 word"]
-    assert "“觉得” is a 白话 word" in page.select_one("#mark-1-3 .hint").text
+    assert "“觉得” is a 白话 word" in str(page.select_one("#mark-1-3 template"))  # for the editor
     assert "以为" in [
         button["data-choose"] for button in page.find_all("button", attrs={"data-choose": True})
     ]
     assert not page.select("#words b")
+
+
+def test_the_list_explains_only_the_marks_whose_kind_and_correction_do_not(client):
+    page = start(client, text="余觉得此言甚善。吾们携手机而往。")
+    explained = [item.select_one(".link").text for item in page.select("#mark-list > li:has(> .hint)")]
+    assert "觉得" in texts(page, "#mark-list .link")
+    assert explained == ["吾们", "手机"]
+
+
+@pytest.mark.parametrize(("text", "pupils"), [(EXAMPLES[1][1], 3), (FIRST, 4)], ids=["example", "own text"])
+def test_a_pasted_text_joins_the_class_but_an_example_does_not(client, text, pupils):
+    page = soup(again(client, start(client, text=text), text="", uploads=uploads()))
+    assert len(table_rows(page, "#class")) == pupils
 
 
 @pytest.mark.parametrize("text", [THIRD, "我们今天去超市买了很多苹果，然后就回家了。"])
