@@ -1,4 +1,7 @@
-"""The error model of a noisy-channel speller, P(typed | word), from the likeliest edits."""
+"""The error model of a noisy-channel speller, P(typed | word), from the likeliest edits.
+
+Only edits have a probability: a letter that is typed rightly counts as 1.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
