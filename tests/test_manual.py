@@ -92,3 +92,18 @@ def test_every_flag_that_a_reference_page_names_exists(page, commands):
     named = set(FLAG.findall((ROOT / "docs" / page).read_text("utf-8")))
     assert named
     assert named - set().union(*map(flags_of, commands)) == set()
+
+
+def anchors_of(page):
+    headings = re.findall(r"(?m)^#+ (.*)", page.read_text("utf-8"))
+    return {re.sub(r"[^\w\- ]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if page.suffix == ".md"], ids=lambda page: page.name)
+def test_every_link_leads_to_a_file_and_a_heading_that_exist(page):
+    broken = []
+    for path, anchor in re.findall(r'(?:\]\(|src=")([^)#:"]*)(?:#([^)]*))?[)"]', page.read_text("utf-8")):
+        target = page.parent / path if path else page
+        if not target.exists() or (anchor and anchor not in anchors_of(target)):
+            broken.append(f"{path}#{anchor}")
+    assert broken == []

@@ -56,7 +56,9 @@ class ModelEntry(Schema):
     rows: int
     held_out_accuracy: float | None = Field(description="Null unless at least 30 random rows measured it.")
     is_multi_label: bool
-    held_out_f1: float | None = Field(description="A multi-label model's micro-F1, in place of the accuracy.")
+    held_out_micro_f1: float | None = Field(
+        description="A multi-label model's micro-F1, in place of the accuracy."
+    )
     picked_left_out: int | None = Field(
         validation_alias="picked_rows", description="Training rows that were picked, so did not measure it."
     )

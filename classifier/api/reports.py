@@ -62,7 +62,7 @@ class ReportEntry(Schema):
         validation_alias="listed_accuracy",
         description="Null if under 30 rows, or picked ones, gave it, and in a multi-label report.",
     )
-    multi_label: bool = Field(validation_alias="is_multi_label")
+    is_multi_label: bool
     micro_f1: float | None = Field(
         validation_alias="listed_micro_f1", description="Of a multi-label report on at least 30 rows."
     )

@@ -41,7 +41,7 @@ class Migration(migrations.Migration):
         ),
         migrations.AddField(
             model_name="trainedmodel",
-            name="held_out_f1",
+            name="held_out_micro_f1",
             field=models.FloatField(null=True),
         ),
         migrations.AddField(

@@ -25,7 +25,7 @@ class TrainedModel(Authored):
     rows = models.PositiveIntegerField()
     held_out_accuracy = models.FloatField(null=True)  # empty unless enough random rows measured it
     is_multi_label = models.BooleanField(default=False, db_default=False)
-    held_out_f1 = models.FloatField(null=True)  # micro-F1, which a multi-label model has in place of accuracy
+    held_out_micro_f1 = models.FloatField(null=True)  # A multi-label model has it in place of accuracy.
     # How many training rows were picked for labelling, and so could not measure it. Empty if that is unknown.
     picked_rows = models.PositiveIntegerField(null=True)
     # Each word list as it was, for training again after the list has been deleted.
@@ -46,7 +46,7 @@ class TrainedModel(Authored):
 
     @property
     def held_out_figure(self) -> float | None:
-        return self.held_out_f1 if self.is_multi_label else self.held_out_accuracy
+        return self.held_out_micro_f1 if self.is_multi_label else self.held_out_accuracy
 
 
 post_delete.connect(delete_files, TrainedModel)

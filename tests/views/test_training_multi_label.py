@@ -63,10 +63,10 @@ def test_the_page_and_the_api_give_the_labels_rows_and_the_micro_f1(team):
     assert facts["label_rows"] == {
         label: sum(label in names for names, _ in examples) for label in ("价格", "口味", "配送")
     }
-    assert facts["held_out_f1"] > 0.95
+    assert facts["held_out_micro_f1"] > 0.95
     assert facts["recipe"]["features"]["min_count"] == 1
     page = soup(team.client().get(stored.get_absolute_url()))
-    assert texts(page, ".figures > div")[0] == f"Held-out micro-F1{facts['held_out_f1']:.1%}"
+    assert texts(page, ".figures > div")[0] == f"Held-out micro-F1{facts['held_out_micro_f1']:.1%}"
     assert "Prior" not in texts(page, ".facts dt")
 
 

@@ -23,6 +23,9 @@ class CorpusMessage(Template):
         "Label reviews are for corpora with one label a row. A report on this corpus lists the rows that "
         "are wrong for each label."
     )
+    KIND_CHANGED = gettext_noop(
+        "Someone has just changed how many labels a row of this corpus may have. Add the rows again."
+    )
     NEEDS_ONE_LABEL = gettext_noop(
         "These files are read with several labels a row, and “%(corpus)s” has one label a row. Import them "
         "into a new corpus, or first choose “Allow several labels a row” on its page."

@@ -84,6 +84,8 @@ def add_rows(corpus: Corpus, named_rows: Sequence[tuple[str, Row]], *, user: Use
 
 def insert(corpus: Corpus, rows: Sequence[Row], *, user: User) -> list[Row]:
     """Add rows under the caller's lock. The user is the labeller of those that no model labelled."""
+    if not Corpus.objects.filter(pk=corpus.pk, is_multi_label=corpus.is_multi_label).exists():
+        raise ConflictError(CorpusMessage.KIND_CHANGED)
     for row in rows:
         row.corpus = corpus
         row.length_band = length_band(row.text)

@@ -37,7 +37,7 @@ class Version:
         if isinstance(model, MultiLabelModel):
             stored.is_multi_label = True
             stored.rows = model.rows
-            stored.held_out_f1 = sound_micro_f1(model)
+            stored.held_out_micro_f1 = sound_micro_f1(model)
         else:
             stored.rows = int(model.counts.documents.sum())
             stored.held_out_accuracy = sound_accuracy(model)

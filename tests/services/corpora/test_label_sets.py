@@ -128,3 +128,11 @@ def test_a_test_set_has_each_label_that_two_texts_have(team, seed):
     assert set(train) == {*test, "仅有"} != set(test)
     assert len(train) == 7
     assert corpus.rows.filter(text=examples[-1][1]).values("split").distinct().count() == 1
+
+
+def test_label_sets_are_not_added_to_a_corpus_that_has_just_become_single_label(team):
+    corpus = corpus_of(team, [])
+    conversion.set_kind(team.project.corpora.get(), is_multi_label=False)
+    with pytest.raises(InputError, match="Add the rows again"):
+        add(team, corpus, REVIEWS)
+    assert not corpus.rows.exists()

@@ -29,7 +29,7 @@ def test_the_queue_learns_label_sets_and_its_model_labels_the_rest(team):
     stored = ran(learning.save_model(labelling, user=owner)).model
     found = figures(labelling, owner)
     assert (stored.is_multi_label, stored.rows, stored.picked_rows, found.sample) == (True, 83, 3, 80)
-    assert stored.held_out_f1 == pytest.approx(found.curve[-1].micro_f1)
+    assert stored.held_out_micro_f1 == pytest.approx(found.curve[-1].micro_f1)
     page = soup(team.client().get(labelling.get_absolute_url()))
     assert "micro-F1" in texts(page, "#findings")[0]
     assert [row[0] for row in table_rows(page, "#table-shares")] == ["价格", "口味", "配送", "None of these"]

@@ -115,7 +115,11 @@ def test_the_downloads_and_the_api_have_the_same_figures(team, report):
     (entry,) = api.get(f"projects/{team.project.pk}/reports").json()["items"]
     whole = api.get(f"reports/{report.pk}").json()
     for reply in (entry, whole):
-        assert (reply["multi_label"], reply["accuracy"], reply["micro_f1"]) == (True, None, found["micro_f1"])
+        assert (reply["is_multi_label"], reply["accuracy"], reply["micro_f1"]) == (
+            True,
+            None,
+            found["micro_f1"],
+        )
     assert whole["figures"]["classes"] == found["classes"]
     (item,) = api.get(f"reports/{report.pk}/rows?wrong_for=配送").json()["items"]
     assert (item["row"]["labels"], item["row"]["given"]) == (["价格", "配送"], ["价格"])
