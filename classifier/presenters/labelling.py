@@ -112,8 +112,8 @@ def curve_chart(figures: AnyFigures) -> Chart | None:
         counted, measure = _("Labelled rows"), _("Micro-F1")
         points = [(each.labels, each.micro_f1) for each in figures.curve]
         hint = _(
-            "Micro-F1 falls with each label that is missed or wrongly given. The band holds its true value "
-            "19 times in 20."
+            "Micro-F1 falls with each label that is missed or wrongly given. The band is its "
+            "confidence interval."
         )
     else:
         counted, measure = _("Labels given"), _("Accuracy")

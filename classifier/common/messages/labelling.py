@@ -35,12 +35,12 @@ class LabellingMessage(Template):
     BAD_KEY = gettext_noop("“%(key)s” cannot be a key. Take a digit, or a letter other than F, L, S and U.")
     GIVEN_TWICE = gettext_noop("“%(value)s” is given to two classes.")
     TOO_FEW_TO_ACCEPT = gettext_noop(
-        "Label at least 50 random rows, and then save the model. With fewer, nobody can tell which "
-        "suggestions are sure."
+        "Label at least 50 random rows and save the model, and it can then label the rows that it is sure "
+        "of. With fewer, nobody can tell which suggestions are sure."
     )
     TOO_FEW_TO_ACCEPT_SETS = gettext_noop(
-        "Label about 70 random rows, and then save the model. With fewer, nobody can tell which "
-        "suggestions are sure."
+        "Label about 70 random rows and save the model, and it can then label the rows that it is sure "
+        "of. With fewer, nobody can tell which suggestions are sure."
     )
     TOO_MANY_LABELS = gettext_noop(
         "The queue learns from at most %(limit)s labels, and now draws its rows at random. Train a model "

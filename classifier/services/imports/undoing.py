@@ -94,6 +94,7 @@ def _hand_over(corpus: Corpus, import_: Import, heir: Import) -> dict[str, None]
 
 def _take_values(passing: QuerySet[Row], heir: Import) -> None:
     """Give each row the heir's use, title, source and kept columns, except those that a person has set."""
+    # Release 0.2.0 recorded no values for a duplicate, so a row that passes to its import stays as it is.
     offers = heir.shared_rows.filter(row_id=OuterRef("pk")).exclude(split="")
     passing.filter(Exists(offers.filter(was_picked=True))).update(was_picked=True)
 
