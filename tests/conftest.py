@@ -1,4 +1,5 @@
 import dataclasses
+import os
 
 import pytest
 from hypothesis import settings as hypothesis_settings
@@ -9,6 +10,7 @@ from tests.workers import running_worker
 
 hypothesis_settings.register_profile("quick", derandomize=True, max_examples=60, deadline=None, database=None)
 hypothesis_settings.load_profile("quick")
+os.environ.pop("PYTHONIOENCODING", None)  # Commands must write UTF-8 without being told to.
 
 
 @pytest.fixture

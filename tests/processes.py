@@ -2,6 +2,7 @@
 
 import os
 import re
+import signal
 import subprocess
 import sys
 import time
@@ -15,6 +16,16 @@ from tests.needs import IS_WINDOWS, ROOT
 
 MANAGE = [sys.executable, str(ROOT / "manage.py")]
 PATIENCE = 4 if IS_WINDOWS else 1  # Under Wine, a process takes several times as long to start.
+
+# Windows sends Ctrl-C to a whole console, and only from a process that has joined it.
+_PRESS_CTRL_C = """
+import ctypes, sys
+kernel = ctypes.windll.kernel32
+kernel.FreeConsole()
+assert kernel.AttachConsole(int(sys.argv[1]))
+kernel.SetConsoleCtrlHandler(None, True)
+assert kernel.GenerateConsoleCtrlEvent(0, 0)
+"""
 
 
 def manage(*arguments, stdin=b"", **environment):
@@ -52,8 +63,20 @@ class Site:
     def set_up_link(self):
         return next(line.strip() for line in self.process.stdout if "/set-up/" in line)
 
+    def send_signal(self, number):
+        if IS_WINDOWS and number == signal.SIGINT:
+            subprocess.run([sys.executable, "-c", _PRESS_CTRL_C, str(self.process.pid)], check=True)
+        else:
+            self.process.send_signal(number)
+
     def worker(self):
-        return eventually(psutil.Process(self.process.pid).children)[0]
+        def workers():
+            children = psutil.Process(self.process.pid).children(recursive=True)
+            if IS_WINDOWS:  # Its console is a child too.
+                return [child for child in children if "worker" in child.cmdline()]
+            return children
+
+        return eventually(workers)[0]
 
     def administrator(self):
         return User(self.set_up_link(), "first")
@@ -63,9 +86,9 @@ class Site:
 def running_site(data_dir, command="start", arguments=(), **environment):
     environment = os.environ | {"NBSITE_DATA_DIR": str(data_dir)} | environment
     command = [*MANAGE, command, "--port", "0", *arguments]
-    own_group = subprocess.CREATE_NEW_PROCESS_GROUP if IS_WINDOWS else 0  # so that it alone gets a Ctrl-Break
+    own_console = subprocess.CREATE_NO_WINDOW if IS_WINDOWS else 0  # so that its Ctrl-C reaches no test
     with subprocess.Popen(
-        command, stdout=subprocess.PIPE, env=environment, encoding="utf-8", creationflags=own_group
+        command, stdout=subprocess.PIPE, env=environment, encoding="utf-8", creationflags=own_console
     ) as process:
         try:
             yield Site(re.search(r"http://\S+", process.stdout.readline())[0], process)

@@ -8,18 +8,18 @@ import httpx
 import psutil
 import pytest
 
-from tests.needs import IS_WINDOWS
+from tests.needs import posix
 from tests.processes import eventually, is_private, manage, running_site
 
 
-@pytest.mark.parametrize("stop", [signal.CTRL_BREAK_EVENT] if IS_WINDOWS else [signal.SIGTERM, signal.SIGINT])
+@pytest.mark.parametrize("stop", [pytest.param(signal.SIGTERM, marks=posix("SIGTERM")), signal.SIGINT])
 def test_start_serves_from_an_empty_folder_and_stops_when_asked(tmp_path, stop):
     with running_site(tmp_path / "new" / "data") as site:
         assert urlsplit(site.url).hostname == "127.0.0.1"
         eventually(lambda: json.load(urlopen(f"{site.url}healthz")) == {"status": "ok", "worker": True})
         worker = site.worker()
         assert b"--vermilion" in urlopen(f"{site.url}static/css/tokens.css").read()
-        site.process.send_signal(stop)
+        site.send_signal(stop)
         assert site.process.wait(15) == 0
         assert not worker.is_running()
     assert is_private(tmp_path / "new" / "data" / "secret-key")
@@ -34,7 +34,7 @@ def test_a_site_on_every_address_answers_to_addresses_and_its_own_names_alone(tm
         running_site(
             tmp_path, arguments=["--host", "0.0.0.0"], NBSITE_ALLOWED_HOSTS=".school.example"
         ) as site,
-        httpx.Client(base_url=site.url, trust_env=False) as visitor,
+        httpx.Client(base_url=site.url, trust_env=False, timeout=60) as visitor,
     ):
         for path in ("/", "/api/v1/openapi.json"):
             replies = {host: visitor.get(path, headers={"Host": host}) for host in own + foreign}

@@ -12,7 +12,7 @@ from tests.samples import CLASSICAL, VERNACULAR
 
 @pytest.fixture
 def path(tmp_path):
-    (made := tmp_path / "甲书.txt").write_text(book(), "gb18030")
+    (made := tmp_path / "甲书.txt").write_text(book(), "gb18030", newline="\n")
     return made
 
 

@@ -1,3 +1,4 @@
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -56,5 +57,8 @@ def test_a_request_that_only_looked_light_is_counted_once_it_has_worked_a_while(
     small_zip.check()
     monkeypatch.setattr(admission, "_MAX_LIGHT_SECONDS", 0)
     monkeypatch.setattr(admission, "MAX_LIGHT_COST", 0)
+    began = time.thread_time()
+    while time.thread_time() == began:  # On Windows, this clock ticks only 64 times a second.
+        pass
     with pytest.raises(BusyError):
         small_zip.check()
