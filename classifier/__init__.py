@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from classifier.library.classifiers import AnyClassifier, Classifier
     from classifier.library.proofreaders import Proofreader
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 __all__ = ["InputError", "__version__", "degree", "degrees", "load", "proofreader"]
 
 

@@ -16,3 +16,15 @@ def headlines(rows, *, classes, seed=0):
         chosen = chance.choices(own, k=2) + chance.choices(words, k=3)
         examples.append((f"topic {row % classes}", "".join(chance.sample(chosen, len(chosen)))))
     return examples
+
+
+def digests(rows, *, labels, seed=0):
+    """Return examples that join up to three headlines, and have the label of each."""
+    chance = random.Random(seed)
+    stories = headlines(3 * rows, classes=labels, seed=seed)
+    examples = []
+    for number in range(rows):
+        chosen = chance.sample(stories, chance.randint(0, 3))
+        text = "，".join([f"第{number}期", *(text for _, text in chosen)])
+        examples.append((tuple(sorted({label for label, _ in chosen})), text))
+    return examples

@@ -38,11 +38,13 @@ def site(tmp_path_factory):
 
 def addresses(ids):
     for name, (arguments, may_get, _) in ROUTES.items():
-        # A page that is newer than the backup has nothing to show in it.
-        if may_get and set(arguments) <= ids.keys() and not any(word in name for word in NOT_PAGES):
+        if may_get and not any(word in name for word in NOT_PAGES):
             query = "?q=的" * name.startswith("concordance")
             yield reverse(name, args=[ids[argument] for argument in arguments]) + query
     yield "/lab/?example"
+    for name in ("corpus", "model", "report"):
+        yield reverse(name, args=[ids[f"multi-label {name}"]])
+    yield reverse("labelling_progress", args=[ids["multi-label corpus"]])
 
 
 def faults_of(page):

@@ -4,6 +4,7 @@ import json
 import re
 
 import httpx
+import msgspec
 import pytest
 from django.utils import translation
 
@@ -40,10 +41,15 @@ def test_the_docs_list_every_command_page_and_setting():
 
 
 @each_release
-def test_its_model_files_give_the_same_probabilities(release):
+def test_its_model_files_give_the_same_verdicts(release):
     for name, expected in facts_of(release)["verdicts"].items():
         verdicts = classifier.load(release / f"{name}.wenbai").classify_many(TEXTS)
         assert [verdict.probabilities for verdict in verdicts] == list(map(pytest.approx, expected))
+    for name, by_text in facts_of(release).get("whole verdicts", {}).items():
+        verdicts = classifier.load(release / f"{name}.wenbai").classify_many(by_text)
+        for verdict, expected in zip(msgspec.to_builtins(verdicts), by_text.values(), strict=True):
+            expected["probabilities"] = pytest.approx(expected["probabilities"])
+            assert {field: verdict[field] for field in expected} == expected
 
 
 @each_release
