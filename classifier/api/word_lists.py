@@ -1,4 +1,4 @@
-from typing import Literal
+from typing import Annotated, Literal
 
 from django.db.models import QuerySet
 from ninja import Field, Router, Schema, Status
@@ -12,11 +12,12 @@ from classifier.services.corpora import word_lists
 
 router = Router()
 Kind = Literal["stopwords", "keywords", "allowed", "seed_words"]
+LabelAndWord = Annotated[list[Text], Field(min_length=2, max_length=2)]
 
 
 class WordListIn(Named):
     kind: Kind
-    words: list[Text | tuple[Text, Text]] = Field(
+    words: list[Text | LabelAndWord] = Field(
         fail_fast=True, description="Each seed word is a pair of its label and the word."
     )
 
@@ -34,7 +35,7 @@ class WordListEntry(Schema):
 
 
 class WordListOut(WordListEntry):
-    words: list[str | tuple[str, str]]
+    words: list[str | list[str]]
 
 
 @router.get("projects/{project_id}/lists", response=list[WordListEntry])

@@ -13,7 +13,7 @@ pytestmark = pytest.mark.django_db
 def test_each_way_of_a_new_project_opens_and_the_tabs_lead_to_every_list(team):
     client = team.client("owner")
     page = soup(client.get(team.project.get_absolute_url()))
-    assert [len(page.select(each)) for each in (".masthead nav > *", ".tabs a", ".ways a")] == [5, 6, 5]
+    assert [len(page.select(each)) for each in (".masthead nav > *", ".tabs a", ".ways a")] == [7, 6, 5]
     assert {client.get(link["href"]).status_code for link in page.select(".ways a")} == {200}
     inner = [texts(soup(client.get(tab["href"])), ".subtabs a") for tab in page.select(".tabs a")]
     assert list(filter(None, inner)) == [

@@ -245,6 +245,6 @@ def test_pasted_rows_follow_the_given_separator_and_meaning_of_a_blank(team, mod
 def test_the_test_report_page_offers_what_suits_the_model(team, model):
     assert opened(team, "/report/").select("[data-example]")
     assert not opened(team, "/report/", model=model.pk).select("[data-example]")
-    rows = "labels\ttext\nhill,sea\t那里有山石和海浪。\n\t那里有云。\n"
+    rows = "labels\ttext\n价格,口味\t价格实惠，味道很好。\n\t今天下雨。\n"
     page = soup(team.client().post("/report/", {"model": model.pk, "rows": rows}))
     assert page.select_one(page.select_one("details.notice a")["href"])["name"] == "empty_labels"
