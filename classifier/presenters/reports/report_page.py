@@ -16,7 +16,7 @@ from classifier.presenters.reports.confusion import Confusion
 from classifier.presenters.reports.multi_label_page import MultiLabelReportPage
 from classifier.presenters.reports.report_charts import learning_chart, report_charts
 from classifier.presenters.reports.thresholds import threshold_choices
-from classifier.presenters.tones import tone
+from classifier.presenters.tones import distinct_tones
 from classifier.services.reports import learning_curves, reports
 from classifier.services.trained_models import trained_models
 
@@ -107,19 +107,24 @@ class ReportPage(BaseReportPage):
         return [self._case(row, longest_gap) for row in rows]
 
     def _case(self, row: ReportRow, longest_gap: int) -> ShownCase:
-        tones = tone(row.favoured), tone(row.runner_up or 0)
-        segments = highlighted(row.text, row.phrases or (), *tones, longest_gap=longest_gap)
+        classes = self._classes([row.favoured, row.runner_up, row.truth, row.rival_favoured])
+        favoured, runner_up = classes.get(row.favoured), classes.get(row.runner_up)
+        ahead_tone = favoured.tone if favoured else 0
+        behind_tone = runner_up.tone if runner_up else 0
+        segments = highlighted(row.text, row.phrases or (), ahead_tone, behind_tone, longest_gap=longest_gap)
         return ShownCase(
             row=row,
             segments=segments,
-            truth=self._class(row.truth),
-            favoured=self._class(row.favoured),
-            runner_up=self._class(row.runner_up),
-            rival_favoured=self._class(row.rival_favoured),
+            truth=classes.get(row.truth),
+            favoured=favoured,
+            runner_up=runner_up,
+            rival_favoured=classes.get(row.rival_favoured),
         )
 
-    def _class(self, column: int | None) -> ClassName | None:
-        return None if column is None or column < 0 else ClassName(self.findings.labels[column], tone(column))
+    def _classes(self, columns: list[int | None]) -> dict[int | None, ClassName]:
+        """Return each class of one case, in a tone of its own. None and −1 stand for no class."""
+        tones = distinct_tones(column for column in columns if column is not None and column >= 0)
+        return {column: ClassName(self.findings.labels[column], tone) for column, tone in tones.items()}
 
 
 def page_of(report: Report) -> BaseReportPage:
