@@ -7,8 +7,9 @@ import numpy as np
 from opencc import OpenCC
 
 from benchmarks import data, peers
+from benchmarks.leads import mean_lead, paired_lead
 from benchmarks.measuring import Targets, percent
-from benchmarks.saved_models import accuracy, single_label
+from benchmarks.saved_models import accuracy, right_rows, single_label
 from classifier.engine.examples import Example
 from classifier.engine.training.sampling import shuffled, unpunctuated
 from classifier.library.classifiers import Classifier
@@ -39,7 +40,7 @@ def _confidence_rows(
 def _registers(targets: Targets, default: Classifier, files: list[list[Example]]) -> None:
     model = single_label(built_in.REGISTERS)
     rows = data.genres()
-    fasttext = peers.train_fasttext(shuffled(register_examples(files)))
+    fasttext = peers.train_fasttext(shuffled(register_examples(files)), peers.tuned_settings("default"))
     by_register = {register: data.texts_of(rows, register) for register in model.labels}
     for register, label, target in (("文言", "文言", 97.5), ("粤语", "白话", 99)):
         texts = by_register[register]
@@ -47,19 +48,21 @@ def _registers(targets: Targets, default: Classifier, files: list[list[Example]]
             f"genres: default on {register}", accuracy(default, texts, [label] * len(texts)), target
         )
     for together, target in ((1, 94), (5, 99.5)):
-        recalls, rivals = {}, []
+        ours, theirs = {}, {}
         for register, sentences in by_register.items():
             starts = range(0, len(sentences) - together + 1, together)
             texts = ["".join(sentences[start : start + together]) for start in starts]
-            recalls[register] = accuracy(model, texts, [register] * len(texts))
-            rivals.append(percent(np.array(peers.fasttext_labels(fasttext, texts)) == register))
+            ours[register] = right_rows(model, texts, [register] * len(texts))
+            theirs[register] = np.array(peers.fasttext_labels(fasttext, texts)) == register
         name = f"genres: `registers` on {together} at a time"
-        recall = mean(recalls.values())
-        detail = ", ".join(f"{register} {value:.2f}" for register, value in recalls.items())
-        targets.at_least(f"{name}, mean recall", recall, target, detail)
-        targets.at_least(
-            f"{name}, lead over fastText", recall - mean(rivals), 0.01, f"fastText {mean(rivals):.2f}"
-        )
+        targets.at_least(f"{name}, mean recall", mean(map(percent, ours.values())), target)
+        leads = {register: paired_lead(ours[register], theirs[register]) for register in by_register}
+        lead = mean_lead(list(leads.values()))
+        detail = f"fastText {mean(map(percent, theirs.values())):.2f}; {lead}"
+        targets.at_least(f"{name}, lead over fastText", lead.points, 0.01, detail)
+        for register in by_register:
+            detail = f"fastText {percent(theirs[register]):.2f}; {leads[register]}"
+            targets.note(f"{name}, recall of {register}", percent(ours[register]), detail)
     verdicts = model.classify_many([text for _, text in rows])
     right = np.array([verdict.label == label for verdict, (label, _) in zip(verdicts, rows, strict=True)])
     confidence = np.array([max(verdict.probabilities.values()) for verdict in verdicts])
@@ -71,14 +74,16 @@ def _registers(targets: Targets, default: Classifier, files: list[list[Example]]
 def main() -> None:
     model, classic = single_label(built_in.DEFAULT), single_label(built_in.CLASSIC)
     files = training_files(data.ALL_TRAIN)
-    fasttext = peers.train_fasttext(shuffled(default_examples(files)))
+    fasttext = peers.train_fasttext(shuffled(default_examples(files)), peers.tuned_settings("default"))
     targets = Targets()
     for name, target in (("unseen-books", 99.15), ("independent", 99.2)):
         labels, texts = zip(*data.wenyan_dev(name), strict=True)
-        ours = accuracy(model, texts, labels)
-        rival = percent(np.array(peers.fasttext_labels(fasttext, texts)) == np.array(labels))
-        targets.at_least(f"{name}: accuracy", ours, target)
-        targets.at_least(f"{name}: lead over fastText", ours - rival, 0.01, f"fastText {rival:.2f}")
+        ours = right_rows(model, texts, labels)
+        theirs = np.array(peers.fasttext_labels(fasttext, texts)) == labels
+        lead = paired_lead(ours, theirs)
+        targets.at_least(f"{name}: accuracy", percent(ours), target)
+        detail = f"fastText {percent(theirs):.2f}; {lead}"
+        targets.at_least(f"{name}: lead over fastText", lead.points, 0.01, detail)
         bare = list(unpunctuated(texts))
         if name == "independent":
             targets.at_least(

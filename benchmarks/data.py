@@ -1,5 +1,7 @@
 """The public corpora, from the folder that WENBAI_DATA names."""
 
+import gzip
+import json
 import os
 import random
 from collections.abc import Iterable
@@ -15,6 +17,7 @@ DATA = Path(os.environ.get("WENBAI_DATA", ROOT.parent / "shared" / "data"))
 WENYAN_TRAIN = DATA / "wenyan" / "train"
 ALL_TRAIN = WENYAN_TRAIN, DATA / "registers" / "train"
 REGISTERS_DEV = DATA / "registers" / "dev"
+TASKS = "sms", "email-zh", "waimai", "thucnews", "langid"
 
 
 def examples(path: Path) -> list[Example]:
@@ -49,6 +52,12 @@ def as_tsv(rows: Iterable[Example]) -> bytes:
 
 def genres() -> list[Example]:
     return examples(REGISTERS_DEV / "genres.tsv")
+
+
+def pages() -> list[Example]:
+    """Return runs of paragraphs from sources that are in no training file."""
+    with gzip.open(DATA / "pages" / "pages.jsonl.gz") as lines:
+        return [(row["label"], row["text"]) for row in map(json.loads, lines)]
 
 
 def task(name: str, part: str) -> list[Example]:

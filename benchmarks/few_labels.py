@@ -1,5 +1,6 @@
 """Few labels: accuracy with 100 random labels and through the queue, and the intervals of class shares."""
 
+import argparse
 import random
 import tempfile
 from concurrent.futures import ProcessPoolExecutor
@@ -9,17 +10,16 @@ from statistics import mean, median
 
 import numpy as np
 from bs4 import BeautifulSoup
-from sklearn.feature_extraction.text import TfidfVectorizer
-from sklearn.svm import LinearSVC
 
 from benchmarks import data
-from benchmarks.labelling_queue import STEP, through_queue
+from benchmarks.few_labels_svm import FewLabelsSvm
+from benchmarks.labelling_queue import through_queue
+from benchmarks.leads import paired_lead
 from benchmarks.measuring import Targets, percent, seconds, timed
-from benchmarks.saved_models import accuracy_on, trained
+from benchmarks.saved_models import right_rows, trained
 from benchmarks.site import running_site
 from classifier.engine.evaluation.significance import interval
 from classifier.engine.examples import Example
-from classifier.engine.labelling.drawing import FIRST_RANDOM
 from classifier.engine.labelling.learning import Lesson
 from classifier.engine.labelling.texts import Text
 from classifier.library.classifiers import Classifier
@@ -37,39 +37,39 @@ def at_random(rows: list[Example], labels: int) -> Classifier:
     return trained([*rows[:labels], *(("", text) for _, text in rows[labels:])], "--preset", "few-labels")
 
 
-def svm(rows: list[Example], test: list[Example], labels: int, *, least_sure: bool = False) -> float:
-    """Return an SVM's accuracy with this many labels, taken in order or where it is least sure."""
-    vectorizer = TfidfVectorizer(analyzer="char", ngram_range=(1, 3), min_df=2, sublinear_tf=True)
-    values = vectorizer.fit_transform(text for _, text in rows)
-    truth = np.array([label for label, _ in rows])
-    chosen = list(range(FIRST_RANDOM if least_sure else labels))
-    model = LinearSVC().fit(values[chosen], truth[chosen])
-    while len(chosen) < labels:
-        scores = model.decision_function(values)
-        margins = abs(scores) if scores.ndim == 1 else np.diff(np.sort(scores)[:, -2:]).ravel()
-        margins[chosen] = np.inf
-        chosen += margins.argsort()[:STEP].tolist()
-        model = LinearSVC().fit(values[chosen], truth[chosen])
-    return 100 * model.score(vectorizer.transform(text for _, text in test), [label for label, _ in test])
+def _compare(targets: Targets, name: str, ours: list[np.ndarray], theirs: list[np.ndarray]) -> None:
+    targets.note(name, percent(theirs), str(paired_lead(ours, theirs)))
 
 
-def task(targets: Targets, name: str) -> None:
+def task(targets: Targets, name: str, queue_draws: int) -> None:
     train, test = data.task(name, "train"), data.task(name, "test")
-    draws = [random.Random(seed).sample(train, len(train)) for seed in range(DRAWS)]
+    test_labels, test_texts = zip(*test, strict=True)
+    orders = [random.Random(seed).sample(range(len(train)), len(train)) for seed in range(DRAWS)]
+    draws = [[train[place] for place in order] for order in orders]
     few_target, queued_target = TARGETS[name]
+    svm = FewLabelsSvm(train, test)
+    settings = {labels: svm.best_settings(labels) for labels in (FEW, MORE)}
 
-    few = mean(accuracy_on(at_random(rows, FEW), test) for rows in draws)
-    svm_few = mean(svm(rows, test, FEW) for rows in draws)
-    targets.at_least(f"{name}, {FEW} random labels, %", few, few_target, f"SVM {svm_few:.2f}")
+    unqueued = {}
+    for labels in (FEW, MORE):
+        ours = [right_rows(at_random(rows, labels), test_texts, test_labels) for rows in draws]
+        unqueued[labels] = ours
+        if labels == FEW:
+            targets.at_least(f"{name}, {labels} random labels, %", percent(ours), few_target)
+        else:
+            targets.note(f"{name}, {labels} random labels, %", percent(ours))
+        for setting in settings[labels]:
+            theirs = [svm.right_at_random(setting, order, labels) for order in orders]
+            _compare(targets, f"SVM on the same, {setting}", ours, theirs)
 
-    queued = mean(accuracy_on(through_queue(rows, MORE), test) for rows in draws)
-    svm_random = mean(svm(rows, test, MORE) for rows in draws)
-    svm_active = mean(svm(rows, test, MORE, least_sure=True) for rows in draws)
-    detail = f"SVM {svm_random:.2f} at random, {svm_active:.2f} by least sure"
-    targets.at_least(f"{name}, {MORE} through the queue, %", queued, queued_target, detail)
-
-    unqueued = mean(accuracy_on(at_random(rows, MORE), test) for rows in draws)
-    targets.at_least(f"{name}, the queue less {MORE} at random", queued - unqueued, 0, f"{unqueued:.2f}")
+    queued = [right_rows(through_queue(rows, MORE), test_texts, test_labels) for rows in draws[:queue_draws]]
+    detail = f"draws: {', '.join(f'{percent(right):.2f}' for right in queued)}"
+    targets.at_least(f"{name}, {MORE} through the queue, %", percent(queued), queued_target, detail)
+    lead = paired_lead(queued, unqueued[MORE][:queue_draws])
+    targets.at_least(f"{name}, the queue less {MORE} at random", lead.points, 0, str(lead))
+    for setting in settings[MORE]:
+        theirs = [svm.right_by_least_sure(setting, order, MORE) for order in orders[:queue_draws]]
+        _compare(targets, f"SVM on the {MORE} that it is least sure of, {setting}", queued, theirs)
 
 
 def share_draw(rows: list[Example], seed: int) -> tuple[bool, float]:
@@ -131,9 +131,18 @@ def queue_speed(targets: Targets) -> None:
 
 
 def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument(
+        "--queue-draws",
+        type=int,
+        choices=range(1, DRAWS + 1),
+        default=DRAWS,
+        help="how many of the draws also go through a real site's queue, which takes minutes for each",
+    )
+    queue_draws = parser.parse_args().queue_draws
     targets = Targets()
     for name in TARGETS:
-        task(targets, name)
+        task(targets, name, queue_draws)
     queue_speed(targets)
     shares(targets)
     targets.exit()

@@ -32,15 +32,10 @@ SCREEN_CHECKS = {
 }
 
 
-def pages() -> list[tuple[str, str]]:
-    with gzip.open(data.DATA / "pages" / "pages.jsonl.gz") as lines:
-        return [(row["label"], row["text"]) for row in map(json.loads, lines)]
-
-
 def crawl() -> Iterator[str]:
     """Yield pages without end, drawn with repetition. Nearly all are modern, as in a real crawl."""
     chance = random.Random(0)
-    labelled = pages()
+    labelled = data.pages()
     pools = [data.texts_of(labelled, label) for label in CRAWL_SHARES]
     while True:
         (pool,) = chance.choices(pools, list(CRAWL_SHARES.values()))
@@ -138,7 +133,7 @@ def kept_labels(rows: Iterable[tuple[str, str]], folder: Path, *flags: object) -
 def precision(targets: Targets, folder: Path) -> None:
     """Measure what is kept as 文言. Every other row should be rejected, those of 近代白话 too."""
     sentences = [*data.wenyan_dev("independent"), *data.genres(), *junk()]
-    for name, rows in {"Sentences": sentences, "Pages": pages()}.items():
+    for name, rows in {"Sentences": sentences, "Pages": data.pages()}.items():
         for model in (built_in.DEFAULT, built_in.REGISTERS):
             kept = kept_labels(rows, folder, "--model", model)
             right, early = kept.count("文言"), kept.count("近代白话")
@@ -171,7 +166,7 @@ def annotations_of(texts: list[str], params: AnnotationParams) -> list[Annotatio
 def screen_changes(targets: Targets) -> None:
     """Count the rows that are kept with the screen or without it, and whose annotations differ."""
     labelled = [*data.wenyan_dev("independent"), *data.wenyan_dev("unseen-books"), *data.genres(), *junk()]
-    texts = [text for _, text in labelled + pages()] + list(novel_texts())
+    texts = [text for _, text in labelled + data.pages()] + list(novel_texts())
     for name, params in SCREEN_CHECKS.items():
         plain = annotations_of(texts, params)
         screened = annotations_of(texts, structs.replace(params, screen=True))
@@ -187,7 +182,9 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         fasttext_model = folder / "fasttext.bin"
-        peers.train_fasttext(data.wenyan_train()).save_model(str(fasttext_model))
+        peers.train_fasttext(data.wenyan_train(), peers.tuned_settings("default")).save_model(
+            str(fasttext_model)
+        )
         crawl_speed(targets, folder, fasttext_model)
         half_and_half_speed(targets, folder, fasttext_model)
         precision(targets, folder)

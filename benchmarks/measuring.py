@@ -29,6 +29,18 @@ def seconds(work: Callable[[], object], *, repeats: int = 1) -> float:
     return min(spent for _, spent in runs)
 
 
+def cpu_timed(work: Callable[[], Result]) -> tuple[Result, float]:
+    """Return the work's result, and the CPU seconds that it took."""
+    start = time.process_time()
+    return work(), time.process_time() - start
+
+
+def cpu_seconds_in_turns(*works: Callable[[], object], turns: int = 3) -> list[float]:
+    """Return each work's shortest CPU time. They take turns, so that a busy spell slows them all."""
+    times = [[cpu_timed(work)[1] for work in works] for _ in range(turns)]
+    return np.min(times, axis=0).tolist()
+
+
 def percent(flags: ArrayLike) -> float:
     return 100 * float(np.mean(np.asarray(flags)))
 
@@ -40,11 +52,15 @@ class Process(NamedTuple):
 
 
 def run_python(arguments: Sequence[object]) -> Process:
-    """Run Python to its end, and return the process's times and peak resident memory."""
+    return run([sys.executable, *arguments])
+
+
+def run(arguments: Sequence[object]) -> Process:
+    """Run a command to its end, and return the process's times and peak resident memory."""
     start = time.perf_counter()
     peak = 0
     cpu_seconds = 0.0
-    command = [sys.executable, *map(str, arguments)]
+    command = list(map(str, arguments))
     process = psutil.Popen(command, cwd=ROOT, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
     while process.poll() is None:
         with suppress(psutil.Error):

@@ -2,7 +2,6 @@
 
 from benchmarks import data
 from benchmarks.saved_models import accuracy_on, trained
-from benchmarks.tasks import TARGETS
 from classifier.engine.scoring.event_models.registry import EVENT_MODELS
 
 WENYAN_ROWS = 100_000
@@ -20,7 +19,7 @@ FLAGS = {
 
 
 def main() -> None:
-    tasks = {name: (data.task(name, "train"), data.task(name, "test")) for name in TARGETS}
+    tasks = {name: (data.task(name, "train"), data.task(name, "test")) for name in data.TASKS}
     tasks["文言/白话"] = data.wenyan_train()[:WENYAN_ROWS], data.wenyan_dev("independent")
     print(f"| Method | {' | '.join(tasks)} |\n|{' --- |' * (len(tasks) + 1)}")
     for name, flags in FLAGS.items():

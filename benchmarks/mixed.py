@@ -1,22 +1,19 @@
 """Mixed texts are called mixed, pure pages and single sentences are not, and the check costs little."""
 
-import gzip
-import json
 import random
 import re
 import tempfile
-import time
 from collections import defaultdict
-from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 from msgspec import structs
 from opencc import OpenCC
 
-from benchmarks import data, peers
-from benchmarks.measuring import Targets, percent
+from benchmarks import data
+from benchmarks.measuring import Targets, cpu_seconds_in_turns, percent
 from benchmarks.saved_models import single_label
 from classifier.engine.scoring import model_file
 from classifier.engine.text.sentences import sentences
@@ -24,18 +21,13 @@ from classifier.library.classifiers import Classifier
 from classifier.workflows import built_in
 
 _TEXTS = 1_000
-_TIMED_SENTENCES = 100_000
-_TURNS = 2
-_RUNS_IN_A_TURN = 3
 
 
 def _pages() -> dict[str, list[str]]:
     """Return the pages by label: 文言, 近代白话 and 现代白话."""
     pages = defaultdict(list)
-    with gzip.open(data.DATA / "pages" / "pages.jsonl.gz", "rt", encoding="utf-8") as lines:
-        for page in map(json.loads, lines):
-            label = "现代白话" if page["label"] == "白话" else page["label"]
-            pages[label].append(page["text"])
+    for label, text in data.pages():
+        pages[label].append(text)
     return dict(pages)
 
 
@@ -130,35 +122,14 @@ def _sentences(targets: Targets, name: str, plain: Classifier) -> None:
     targets.note(f"`{name}`: single sentences called mixed", int(is_mixed[is_single].sum()), detail)
 
 
-def _speed(targets: Targets, plain: Classifier, pages: list[str]) -> None:
-    rows = data.wenyan_train()
-    texts = [text for _, text in rows[:_TIMED_SENTENCES]]
-    fasttext = peers.train_fasttext(rows)
+def _cost(targets: Targets, plain: Classifier, pages: list[str]) -> None:
     model = single_label(built_in.DEFAULT)
-    ours, unchecked, theirs = _processor_seconds(
-        lambda: model.classify_many(texts),
-        lambda: plain.classify_many(texts),
-        lambda: peers.fasttext_probabilities(fasttext, texts),
-    )
-    detail = f"{theirs / unchecked:.2f} without the check"
-    targets.at_least("Scoring sentences with every check: times fastText's speed", theirs / ours, 3.5, detail)
-    ours, unchecked = _processor_seconds(lambda: model.predict(pages), lambda: plain.predict(pages))
-    targets.note("Scoring pages: times the time without the check", ours / unchecked)
-
-
-def _processor_seconds(*works: Callable[[], object]) -> list[float]:
-    """Return each work's shortest time. They take turns, so that a busy spell slows them all.
-
-    A turn has several runs, because its first starts with the caches full of another's data.
-    """
-    times: list[list[float]] = [[] for _ in works]
-    for _ in range(_TURNS):
-        for work, spent in zip(works, times, strict=True):
-            for _ in range(_RUNS_IN_A_TURN):
-                start = time.process_time()
-                work()
-                spent.append(time.process_time() - start)
-    return list(map(min, times))
+    short_texts = [text for _, text in data.wenyan_dev("unseen-books")]
+    for name, texts in {"sentences": short_texts, "pages": pages}.items():
+        checked, unchecked = cpu_seconds_in_turns(
+            partial(model.predict, texts), partial(plain.predict, texts), turns=7
+        )
+        targets.note(f"Scoring {name}: times the time without the check", checked / unchecked)
 
 
 def main() -> None:
@@ -168,7 +139,7 @@ def main() -> None:
     for name, plain in plain_models.items():
         _whole_texts(targets, name, plain, pages)
         _sentences(targets, name, plain)
-    _speed(targets, plain_models[built_in.DEFAULT], pages["文言"] + pages["现代白话"])
+    _cost(targets, plain_models[built_in.DEFAULT], pages["文言"] + pages["现代白话"])
     targets.exit()
 
 

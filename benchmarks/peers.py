@@ -1,6 +1,7 @@
 """fastText and scikit-learn, set up for 文言/白话. Run as a program, this is fastText's `classify`."""
 
 import json
+import re
 import sys
 import tempfile
 from collections.abc import Sequence
@@ -10,7 +11,20 @@ from typing import Any
 
 from classifier.engine.text.normalise import normalise
 
+Settings = dict[str, float]
+SETTINGS_FILE = Path(__file__).with_name("fasttext_settings.json")
 _PREFIX = "__label__"
+_TOKEN = re.compile(r"[\u3400-\u9fff]|[^\W\u3400-\u9fff]+|[^\w\s]")
+
+
+def tuned_settings(name: str) -> Settings:
+    """Return fastText's settings for a task or the default model's rows, as tune_fasttext chose them."""
+    return json.loads(SETTINGS_FILE.read_bytes())[name]
+
+
+def tokenised(texts: Sequence[str]) -> list[str]:
+    """Put spaces between the Han characters, alphabetic words and punctuation marks."""
+    return [" ".join(_TOKEN.findall(text.lower())) for text in texts]
 
 
 def spaced(texts: Sequence[str]) -> list[str]:
@@ -32,9 +46,9 @@ def best_labels(model: Any, lines: list[str]) -> list[str]:
     return [labels[0].removeprefix(_PREFIX) for labels in model.predict(lines)[0]]
 
 
-def train_fasttext(examples: Sequence[tuple[str, str]]) -> Any:
+def train_fasttext(examples: Sequence[tuple[str, str]], settings: Settings) -> Any:
     labels, texts = zip(*examples, strict=True)
-    return fit_fasttext(labels, spaced(texts), wordNgrams=3, dim=16, epoch=5)
+    return fit_fasttext(labels, spaced(texts), **settings)
 
 
 def fasttext_probabilities(model: Any, texts: Sequence[str]) -> tuple[list[list[str]], list[Any]]:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import msgspec
+import numpy as np
 
 import classifier
 from benchmarks.measuring import percent, run_python
@@ -29,9 +30,13 @@ def trained(rows: Sequence[Example], *flags: str) -> Classifier:
         return single_label(out)
 
 
+def right_rows(model: Classifier, texts: Sequence[str], labels: Sequence[str]) -> np.ndarray:
+    """Return which texts favour their label. One with no evidence counts as wrong."""
+    return model.predict(texts).labels == labels
+
+
 def accuracy(model: Classifier, texts: Sequence[str], labels: Sequence[str]) -> float:
-    """Return the percentage of texts that favour their label. One with no evidence counts as wrong."""
-    return percent(model.predict(texts).labels == labels)
+    return percent(right_rows(model, texts, labels))
 
 
 def accuracy_on(model: Classifier, rows: Sequence[Example]) -> float:

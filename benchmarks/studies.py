@@ -36,6 +36,8 @@ def novels(targets: Targets) -> None:
     contents = Contents()
     for work in StyleCounts(book_passages(books, contents), contents, "characters", ()).splits(100):
         targets.note(f"Strongest split of {work.work}", work.best_split, f"strength {work.strength:.1f}")
+        if "红楼梦" in work.work:
+            targets.at_most("Chapters from that split to chapter 80", abs(work.best_split - 80), 0)
 
 
 def shares(targets: Targets) -> None:
