@@ -11,7 +11,7 @@ from pathlib import Path
 from msgspec import structs
 
 from benchmarks import data, peers
-from benchmarks.measuring import Process, Targets, run_python
+from benchmarks.measuring import Process, Targets, run, run_python
 from classifier.formats import Record, path_sources, read
 from classifier.formats.options import ReadOptions
 from classifier.workflows import built_in
@@ -43,9 +43,9 @@ def crawl() -> Iterator[str]:
 
 
 def half_and_half() -> Iterator[str]:
-    """Yield documents without end. Each has 1 to 12 paragraphs of five training sentences of one class."""
+    """Yield documents without end. Each has 1 to 12 paragraphs of five test sentences of one class."""
     chance = random.Random(0)
-    pools = [data.texts_of(data.wenyan_train(), label) for label in ("文言", "白话")]
+    pools = [data.texts_of(data.wenyan_dev("unseen-books"), label) for label in ("文言", "白话")]
     while True:
         pool = chance.choice(pools)
         yield "\n".join("".join(chance.choices(pool, k=5)) for _ in range(chance.randint(1, 12)))
@@ -71,14 +71,23 @@ def fasttext_script(model: Path, path: Path) -> Process:
     return run_python(["-m", "benchmarks.peers", model, path, path.with_name("out.jsonl")])
 
 
-def compare(targets: Targets, name: str, run: Process, peer: Process, target: float | None) -> None:
-    measure = f"{name}: times the script's speed"
-    detail = f"{run.seconds:.1f} s against {peer.seconds:.1f} s, {run.megabytes:.0f} MB"
-    detail += f", {peer.cpu_seconds / run.cpu_seconds:.2f} by CPU time"
+def fasttext_command(model: Path, path: Path) -> Process:
+    """Time fastText's own command, which is spared the JSON: it gets spaced texts, and writes only labels."""
+    spaced = path.with_name("spaced.txt")
+    with path.open(encoding="utf-8") as lines, spaced.open("w", encoding="utf-8") as out:
+        for line in lines:
+            print(*peers.spaced([json.loads(line)["text"].replace("\n", "")]), file=out)
+    return run(["fasttext", "predict-prob", model, spaced])
+
+
+def compare(targets: Targets, name: str, ours: Process, peer: Process, target: float | None) -> None:
+    measure = f"{name}: times the peer's speed"
+    ratio = peer.cpu_seconds / ours.cpu_seconds
+    detail = f"{ours.cpu_seconds:.1f} CPU seconds against {peer.cpu_seconds:.1f}, {ours.megabytes:.0f} MB"
     if target:
-        targets.at_least(measure, peer.seconds / run.seconds, target, detail)
+        targets.at_least(measure, ratio, target, detail)
     else:
-        targets.note(measure, peer.seconds / run.seconds, detail)
+        targets.note(measure, ratio, detail)
 
 
 def crawl_speed(targets: Targets, folder: Path, fasttext_model: Path) -> None:
@@ -90,6 +99,8 @@ def crawl_speed(targets: Targets, folder: Path, fasttext_model: Path) -> None:
     long_passages = classify(path, "--bare", "--passages", 50)
     by_share = classify(path, "--bare", "--min-share", 0.5)
     compare(targets, "Crawl, --bare", whole, peer, 6)
+    command = fasttext_command(fasttext_model, path)
+    compare(targets, "Crawl, --bare, against fastText's command", whole, command, None)
     compare(targets, "Crawl, --passages", passages, peer, 2)
     compare(targets, "Crawl, --passages 50", long_passages, peer, 2)
     compare(targets, "Crawl, --min-share 0.5", by_share, peer, 2)
@@ -103,9 +114,9 @@ def crawl_speed(targets: Targets, folder: Path, fasttext_model: Path) -> None:
     targets.at_least(
         "Five times the crawl: two processes against one", one.seconds / two.seconds, 1.6, detail
     )
-    rate = path.stat().st_size / one.seconds
+    rate = path.stat().st_size / one.cpu_seconds
     targets.note("Core-hours for a terabyte", 1e12 / rate / 3600, f"{rate / 1e6:.0f} MB/s")
-    peak = max(run.megabytes for run in (whole, passages, by_share, unscreened, one, two))
+    peak = max(process.megabytes for process in (whole, passages, by_share, unscreened, one, two))
     targets.at_most("Peak MB of a process", peak, 500)
     targets.at_most("Peak memory with five times the input, as a ratio", one.megabytes / whole.megabytes, 1.1)
     path.unlink()
