@@ -1,4 +1,4 @@
-"""What each event model and each preset scores on every task: the table in docs/benchmarks.md."""
+"""What each event model and each preset scores on every task, as a Markdown table."""
 
 from benchmarks import data
 from benchmarks.saved_models import accuracy_on, trained
