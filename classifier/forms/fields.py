@@ -51,14 +51,17 @@ class EncodingField(forms.TypedChoiceField):
 
 
 class SeparatorField(forms.CharField):
+    title = _("Separator")
+    hint = _("Such as , or _!_, or the word tab or space.")
+
     def __init__(self) -> None:
         super().__init__(
-            label=_("Separator"),
+            label=self.title,
             required=False,
             strip=False,
             max_length=MAX_SEPARATOR_LENGTH,
             empty_value=None,
-            help_text=_("Such as , or _!_, or the word tab or space."),
+            help_text=self.hint,
             widget=forms.TextInput({"placeholder": _("Automatic"), "autocapitalize": "off"}),
         )
 
@@ -96,17 +99,9 @@ class ColumnField(forms.CharField):
         super().__init__(label=label, required=False, max_length=200, empty_value=None, help_text=hint)
 
 
-class LabelSeparatorField(forms.CharField):
-    def __init__(self) -> None:
-        super().__init__(
-            label=_("Between a cell's labels"),
-            required=False,
-            strip=False,
-            max_length=MAX_SEPARATOR_LENGTH,
-            empty_value=None,
-            help_text=_("Such as | or /, or the word space, newline or none."),
-            widget=forms.TextInput({"placeholder": _("Automatic"), "autocapitalize": "off"}),
-        )
+class LabelSeparatorField(SeparatorField):
+    title = _("Between a cell's labels")
+    hint = _("Such as | or /, or the word space, newline or none.")
 
 
 class EmptyLabelsField(forms.TypedChoiceField):
