@@ -10,8 +10,8 @@ from classifier.common.errors import InputError
 from classifier.common.limits import DEFAULT_LIMITS, Limits
 from classifier.common.messages import ModelMessage
 from classifier.engine.frozen import Frozen
+from classifier.engine.multi_label.base_recipe import is_multi_label_recipe
 from classifier.engine.multi_label.model import AnyModel, MultiLabelHeldOut, MultiLabelModel
-from classifier.engine.multi_label.recipe import is_multi_label_recipe
 from classifier.engine.scoring import model_file as single_label_file
 from classifier.engine.scoring.calibration import Calibration
 from classifier.engine.scoring.model import Model

@@ -1,25 +1,15 @@
-"""The one recipe of multi-label models, and the settings that a user may change in it."""
+"""The settings that a user may change in the recipe of a multi-label model."""
 
 from collections.abc import Mapping
 from typing import Any
 
 from classifier.common.errors import InputError
 from classifier.common.messages import TrainingMessage
-from classifier.engine.scoring.hyperparameters import LogisticConfig
-from classifier.engine.scoring.recipe import Recipe, Rule
-from classifier.engine.text.feature_config import FeatureConfig
+from classifier.engine.multi_label.base_recipe import BASE_RECIPE
+from classifier.engine.scoring.recipe import Recipe
 from classifier.engine.training import presets
 
 PRESET = "multi-label"
-# Chosen on held-out training rows of short and long texts, with few labels or many, clean or noisy.
-_RECIPE = Recipe(
-    features=FeatureConfig(character_orders=(1, 2), min_count=2),
-    event_model="nb-logistic-binary",
-    smoothing=0.5,
-    logistic=LogisticConfig(flexibility=0.5, bayes_share=0.0),
-    prior="smoothed",
-    rule=Rule("best"),
-)
 SETTINGS = (
     "flexibility",
     "character_orders",
@@ -42,13 +32,4 @@ def recipe(changes: Mapping[str, Any]) -> Recipe:
     """Return the recipe with these changes, which are named as in `presets.settings_of`."""
     if others := sorted(changes.keys() - {*SETTINGS, *_LISTS}):
         raise InputError(TrainingMessage.NOT_FOR_MULTI_LABEL, settings=", ".join(others))
-    return presets.adjusted(_RECIPE, changes)
-
-
-def is_multi_label_recipe(candidate: Recipe) -> bool:
-    """Say whether a label's binary model would score and decide under this recipe as the whole model does."""
-    return (
-        candidate.event_model == _RECIPE.event_model
-        and candidate.rule.name == _RECIPE.rule.name
-        and candidate.smoothing > 0
-    )
+    return presets.adjusted(BASE_RECIPE, changes)
