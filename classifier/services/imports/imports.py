@@ -83,7 +83,8 @@ def confirm(
         import_.corpus = _new_corpus(import_.project, user, corpus_name, options)
         import_.made_corpus = True
     import_.author = user
-    import_.options = asdict(options)
+    if options != ReadOptions(**import_.options):  # Otherwise an open page can still confirm after a failure.
+        import_.options = asdict(options)
     import_.save(update_fields=["corpus", "made_corpus", "author", "options"])
     _submit(import_, user, IMPORT_JOB, params)
 
