@@ -76,7 +76,12 @@ def _initial_choices(request: SignedInRequest, project: Project) -> dict[str, An
     corpora = list(project.corpora.all())
     if len(corpora) > 1:
         corpora = [corpus for corpus in corpora if str(corpus.pk) == request.GET.get("corpus")]
-    return {"name": corpora[0].name if corpora else "", "corpora": [corpus.pk for corpus in corpora]}
+    queues = project.labellings.filter(corpus__in=corpora).exclude(seed_words=None)
+    return {
+        "name": corpora[0].name if corpora else "",
+        "corpora": [corpus.pk for corpus in corpora],
+        "lists": list(queues.values_list("seed_words", flat=True)),
+    }
 
 
 @login_required

@@ -3,7 +3,7 @@
 from classifier.models import Job, Split, WordList
 from classifier.services.corpora import corpora, labels
 from classifier.services.trained_models import trained_models
-from tests import label_set_corpora
+from tests import label_set_corpora, multi_label_queue
 from tests.multi_label_reviews import reviews
 from tests.pages import soup, submitted, table_rows, texts
 from tests.teams import add_texts
@@ -95,3 +95,12 @@ def test_seed_words_alone_train_a_single_label_model_whose_evidence_names_them(t
     assert table_rows(page, "#ledger")[0][0] == "中獎 seed word of 垃圾"
     page = soup(team.client().get("/keywords/", {"model": stored.pk}))
     assert texts(page, ".seed-words .reading") == ["中奖", "开会"]
+
+
+def test_the_form_ticks_the_seed_words_that_the_corpus_queue_uses(team):
+    labelling = multi_label_queue.labelling_of(team)
+    seed_list(team, ("口味", "咸"))
+    labelling.seed_words = seed_list(team, *multi_label_queue.SEED_WORDS)
+    labelling.save()
+    page = soup(team.client().get(form_address(team)))
+    assert [box["value"] for box in page.select("[name=lists][checked]")] == [str(labelling.seed_words_id)]
