@@ -151,9 +151,12 @@ class TextOptionsForm(forms.Form):
             del self.fields["sheets"]
 
     def clean_sheets(self) -> list[str] | None:
+        return self._changed_ticks("sheets", self._found_sheets)
+
+    def _changed_ticks(self, field: str, found: set[str]) -> list[str] | None:
         """Return None while the ticks are untouched, so that other corrections can still change them."""
-        ticked: list[str] = self.cleaned_data["sheets"]
-        return ticked if ticked and set(ticked) != self._found_sheets else None
+        ticked: list[str] = self.cleaned_data[field]
+        return ticked if ticked and set(ticked) != found else None
 
     def refusal(self) -> str:
         """Say why the form is invalid. A column that is no longer offered means that the preview changed."""
@@ -244,9 +247,7 @@ class ReadOptionsForm(TextOptionsForm):
             del self.fields["label_columns"]
 
     def clean_label_columns(self) -> list[str] | None:
-        """Return None while the ticks are untouched, as `clean_sheets` does."""
-        ticked: list[str] = self.cleaned_data["label_columns"]
-        return ticked if ticked and set(ticked) != self._found_label_columns else None
+        return self._changed_ticks("label_columns", self._found_label_columns)
 
     def options(self) -> ReadOptions:
         """Return the corrections, with the answer to the preview's question if its button sent them."""

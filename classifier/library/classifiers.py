@@ -5,7 +5,7 @@ from functools import lru_cache
 from hashlib import sha256
 from os import PathLike
 from pathlib import Path
-from typing import Any, Generic, NamedTuple, TypeVar, get_args, overload
+from typing import Any, Generic, NamedTuple, get_args, overload
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,13 +17,11 @@ from classifier.engine.arrays import Flags, Floats
 from classifier.engine.documents.pieces import SpanVerdict, Unit, classify_document
 from classifier.engine.explanation.keywords import Keyword, label_keywords, top_keywords
 from classifier.engine.multi_label import model_file
-from classifier.engine.multi_label.model import AnyModel, MultiLabelModel, MultiLabelVerdict
+from classifier.engine.multi_label.model import AnyModel, ModelKind, MultiLabelModel, MultiLabelVerdict
 from classifier.engine.scoring.model import REASONS, Model, Verdict
 from classifier.engine.scoring.rules import Outcome
 from classifier.library.phrases import LabelledPhrase, phrases_of_labels, strongest_phrases
 from classifier.workflows import built_in
-
-ModelKind = TypeVar("ModelKind", Model, MultiLabelModel)
 
 
 class Verdicts(NamedTuple):

@@ -15,11 +15,11 @@ import django
 from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError
 
-from classifier.common.errors import InputError, NeedsSingleLabelModelError
+from classifier.common.errors import InputError
 from classifier.common.label_sets import LabelSetExample
 from classifier.common.messages import LabelSetMessage, Message, Template
 from classifier.engine.examples import Example
-from classifier.engine.multi_label.model import AnyModel, MultiLabelModel
+from classifier.engine.multi_label.model import AnyModel, as_single_label
 from classifier.engine.scoring.model import Model
 from classifier.formats import ReadOptions, SeveralLabelsError, path_sources
 from classifier.library.classifiers import AnyClassifier, from_source, model_in
@@ -162,10 +162,7 @@ def load_any_model(name: str) -> AnyModel:
 
 def load_model(name: str) -> Model:
     """Open the model that --model names, for a command that cannot use a multi-label one."""
-    model = load_any_model(name)
-    if isinstance(model, MultiLabelModel):
-        raise NeedsSingleLabelModelError(name)
-    return model
+    return as_single_label(load_any_model(name), name)
 
 
 def add_file_arguments(parser: ArgumentParser) -> Any:

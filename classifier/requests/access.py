@@ -14,9 +14,8 @@ from django.http import Http404, HttpRequest
 from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 
-from classifier.common.errors import NeedsSingleLabelModelError
 from classifier.common.limits import Limits
-from classifier.engine.multi_label.model import AnyModel, MultiLabelModel
+from classifier.engine.multi_label.model import AnyModel, as_single_label
 from classifier.engine.scoring.model import Model
 from classifier.models import (
     ApiToken,
@@ -203,9 +202,7 @@ def model_choices(request: HttpRequest, *, whole: bool = False, any_kind: bool =
 def usable_model(request: HttpRequest, key: str) -> ChosenModel[Model]:
     """Load a model as `any_usable_model` does, but refuse a multi-label one."""
     chosen = any_usable_model(request, key)
-    if isinstance(chosen.model, MultiLabelModel):
-        raise NeedsSingleLabelModelError(chosen.name)
-    return ChosenModel(chosen.key, chosen.name, chosen.model, chosen.project)
+    return ChosenModel(chosen.key, chosen.name, as_single_label(chosen.model, chosen.name), chosen.project)
 
 
 def any_usable_model(request: HttpRequest, key: str, *, whole: bool = False) -> ChosenModel[AnyModel]:

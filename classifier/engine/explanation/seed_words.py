@@ -10,8 +10,7 @@ import numpy as np
 from msgspec import structs
 
 from classifier.common.chunking import chunks
-from classifier.engine.multi_label.model import MultiLabelModel
-from classifier.engine.scoring.model import Model
+from classifier.engine.multi_label.model import ModelKind
 from classifier.engine.text.batch import BATCH_CHARACTERS
 from classifier.engine.text.feature_config import FeatureConfig
 from classifier.engine.text.features import prepared
@@ -19,7 +18,6 @@ from classifier.engine.text.normalise import normalise
 from classifier.engine.text.word_lists import keyword_spans, seed_word_spans
 
 Labelled = TypeVar("Labelled")
-ModelKind = TypeVar("ModelKind", Model, MultiLabelModel)
 # For the start and end of each seed word in a text, the labels whose seed word it is.
 SeedSpans = dict[tuple[int, int], list[str]]
 

@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 from msgspec import Struct, structs
 from scipy import sparse
 
+from classifier.common.errors import NeedsSingleLabelModelError
 from classifier.engine.arrays import Flags, Floats, Integers
 from classifier.engine.frozen import Frozen, Probability
 from classifier.engine.scoring.calibration import Calibration
@@ -194,3 +195,11 @@ class MultiLabelModel:
 
 
 AnyModel = Model | MultiLabelModel
+ModelKind = TypeVar("ModelKind", Model, MultiLabelModel)
+
+
+def as_single_label(model: AnyModel, name: str) -> Model:
+    """Return the model, or refuse it by this name if it is a multi-label one."""
+    if isinstance(model, MultiLabelModel):
+        raise NeedsSingleLabelModelError(name)
+    return model

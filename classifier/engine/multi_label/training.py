@@ -20,7 +20,7 @@ from classifier.engine.multi_label.truth import truth_of
 from classifier.engine.progress import OnProgress, step, unwatched
 from classifier.engine.scoring.counts import frequent
 from classifier.engine.scoring.recipe import Recipe
-from classifier.engine.scoring.vocabulary import Vocabulary
+from classifier.engine.scoring.seed_words import seeded_vocabulary
 from classifier.engine.text.features import FeatureKind, prepared
 from classifier.engine.training.fitting import OnStage, Stage, counter_for, ignore_stage, require_features
 from classifier.engine.training.sampling import FOLDS, text_hash
@@ -53,10 +53,7 @@ class LabelSetPool:
         min_count = self._min_count(len(rows))
         if not features.seed_words:
             require_features(counts, structs.replace(features, min_count=min_count))
-        found = counts.at_least(min_count).vocabulary
-        # A label's seed feature has a weight even if no row has any of the words.
-        terms = {*found.terms, *(FeatureKind.SEED_WORD + label for label in features.seed_labels)}
-        self._vocabulary = Vocabulary(found.ngram_keys, sorted(terms))
+        self._vocabulary = seeded_vocabulary(counts.at_least(min_count).vocabulary, features)
         parts = [sparse.csr_array((0, len(self._vocabulary)))]
         for batch in prepared(texts, features):
             parts.append(self._vocabulary.matrix(batch, features, once=True).astype(np.float32))

@@ -12,12 +12,12 @@ from django.db import transaction
 from django.db.models import QuerySet
 from msgspec import structs
 
-from classifier.common.errors import GoneError, InputError, NeedsSingleLabelModelError, UnreadableModelError
+from classifier.common.errors import GoneError, InputError, UnreadableModelError
 from classifier.common.messages import ActivityMessage, ModelMessage
 from classifier.engine.arrays import Integers
 from classifier.engine.evaluation.significance import sound_accuracy, sound_micro_f1
 from classifier.engine.multi_label import model_file
-from classifier.engine.multi_label.model import AnyModel, MultiLabelModel
+from classifier.engine.multi_label.model import AnyModel, MultiLabelModel, as_single_label
 from classifier.engine.scoring.model import Model
 from classifier.engine.scoring.rules import TEXT_RULES
 from classifier.models import Project, TrainedModel
@@ -72,10 +72,7 @@ def single_label_models(project: Project) -> QuerySet[TrainedModel]:
 
 def load(stored: TrainedModel) -> Model:
     """Return the single-label model, or raise UnreadableModelError or NeedsSingleLabelModelError."""
-    model = load_any(stored)
-    if isinstance(model, MultiLabelModel):
-        raise NeedsSingleLabelModelError(str(stored))
-    return model
+    return as_single_label(load_any(stored), str(stored))
 
 
 def load_any(stored: TrainedModel) -> AnyModel:
